@@ -1,0 +1,3 @@
+from gameworks.cli.main import main
+
+main()

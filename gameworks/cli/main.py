@@ -1,0 +1,87 @@
+"""The `gameworks` command."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gameworks.cli.output import complain
+from gameworks.version import __version__
+
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+PANELS = ("Play", "Analyse", "Store", "Write your own")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="gameworks",
+        help="Find out whether a board game is balanced, and why.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    modules = [importlib.import_module(name) for name in _command_modules()]
+    for module in sorted(modules, key=lambda module: (*PANELS, module.PANEL).index(module.PANEL)):
+        for name, command in module.COMMANDS.items():
+            app.command(name, rich_help_panel=module.PANEL)(command)
+    return app
+
+
+def _command_modules() -> Iterator[str]:
+    package = Path(__file__).parent.parent
+    for pattern in ("cli/commands/[!_]*.py", "games/*/commands.py"):
+        for path in sorted(package.glob(pattern)):
+            yield ".".join(path.relative_to(package.parent).with_suffix("").parts)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"gameworks {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        build_app()(arguments, prog_name="gameworks")
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED and arguments is None:
+            complain("Stopped.")
+            sys.stdout.flush()
+            os._exit(INTERRUPTED)  # a rule that never ends would hold its thread for ever
+        raise
+    except Exception as error:
+        sys.exit(_report(error))
+
+
+def _report(error: Exception) -> int:
+    from gameworks.engine.user_code import describe, in_users_code
+    from gameworks.kit.errors import GameworksError
+
+    if isinstance(error, GameworksError):
+        complain(f"Error: {error}")
+        return BAD_INPUT
+    if in_users_code(error):
+        complain(f"Error: {describe(error)}")
+        return BAD_INPUT
+    if isinstance(error, OSError):
+        complain(f"Error: {error.filename or 'a file'}: {error.strerror or error}.")
+        return FAILED
+    raise error

@@ -1,0 +1,136 @@
+"""What `gameworks list` says about games."""
+
+import inspect
+import textwrap
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from gameworks.engine import catalog
+from gameworks.kit.contract import Rules
+from gameworks.kit.errors import InputError
+from gameworks.kit.settings import Options, about, choices
+from gameworks.policies.lookup import bots
+from gameworks.policies.search import Search, SearchParameters
+from gameworks.runs.display import WIDTH, Grid, as_text
+from gameworks.runs.provenance import as_typed
+
+Facts = dict[str, Any]
+MARKS = {"ruling": "(R) ", "assumption": "(A) ", "": ""}
+
+
+def all_games() -> Facts:
+    games = []
+    for name in catalog.names():
+        try:
+            games.append(_heading(catalog.find(name)) | {"name": name})
+        except InputError as error:  # one broken package must not hide the others
+            games.append({"name": name, "title": str(error).split("\n")[0], "players": []})
+    return {"games": games}
+
+
+def one_game(name: str) -> Facts:
+    game = catalog.game(name)
+    rules = game._rules
+    policies: Facts = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
+    policies["search"] = (Search, SearchParameters)
+    return _heading(rules) | {
+        "usual_players": game.players,
+        "settings": _options(rules.settings),
+        "default_policy": rules.default_policy,
+        "policies": [
+            {
+                "name": name,
+                "meaning": (inspect.getdoc(function) or "").split("\n\n")[0].replace("\n", " "),
+                "parameters": _options(parameters or Options),
+            }
+            for name, (function, parameters) in policies.items()
+        ],
+        "decisions": list(game.decisions) if len(game.actions) else [],
+        "actions": list(game.actions),
+        "observation": list(game._shape.observation._fields),
+        "traits": list(game._shape.traits),
+    }
+
+
+def _heading(rules: Rules) -> Facts:
+    return {"name": rules.name, "title": rules.title or rules.name, "players": list(rules.players)}
+
+
+def _options(model: type[Options]) -> list[Facts]:
+    defaults = model.read({}).flat()
+    return [
+        {
+            "name": key,
+            "default": as_typed(defaults[key]),
+            "values": _values(field),
+            "basis": about(field).basis,
+            "meaning": field.description or "",
+        }
+        for key, field in model.leaves()
+    ]
+
+
+def _values(field: FieldInfo) -> str:
+    limits = about(field)
+    values = ", ".join(map(str, choices(field)))
+    if limits.low is not None and limits.high is not None:
+        values = f"{limits.low:,} to {limits.high:,}"
+    return values + ("; one value, or one per seat" if limits.per_seat else "")
+
+
+def _span(players: list[int]) -> str:
+    return " to ".join(map(str, dict.fromkeys(players[:1] + players[-1:])))
+
+
+def all_games_text(facts: Facts) -> str:
+    rows = [[game["name"], _span(game["players"]), game["title"]] for game in facts["games"]]
+    hint = "`gameworks list GAME` shows a game's settings and policies."
+    return as_text([Grid(["Game", "players", "title"], rows), hint])
+
+
+def one_game_text(facts: Facts) -> str:
+    lines = [
+        f"{facts['title']}: {_span(facts['players'])} players, {facts['usual_players']} by default",
+        "",
+        "Settings (--set KEY=VALUE). (R) marks a ruling of ours, (A) an assumption.",
+        *_option_lines(facts["settings"], 2),
+        "",
+        f"Policies (--policy NAME:key=value,...). The default is {facts['default_policy']}.",
+    ]
+    for policy in facts["policies"]:
+        lines.append(_indented(f"{policy['name']}: {policy['meaning']}", 2))
+        lines += _option_lines(policy["parameters"], 6)
+    lines.append("")
+    for title, names in (
+        ("Decisions", facts["decisions"]),
+        ("Actions", _abridged(facts["actions"])),
+        ("Observation", facts["observation"]),
+        ("Traits", facts["traits"]),
+    ):
+        if names:
+            lines.append(_indented(f"{title}: {', '.join(names)}", 0))
+    return "\n".join(lines)
+
+
+def _option_lines(options: list[Facts], indent: int) -> list[str]:
+    lines = []
+    for option in options:
+        values = f" [{option['values']}]" if option["values"] else ""
+        start = f"{option['name']} = {option['default'] or '(none)'}".ljust(36 - indent)
+        lines.append(
+            _indented(f"{start} {MARKS[option['basis']]}{option['meaning']}{values}", indent, 37)
+        )
+    return lines
+
+
+def _indented(text: str, indent: int, hanging: int | None = None) -> str:
+    later = " " * (hanging or indent + 2)
+    return textwrap.fill(text, WIDTH, initial_indent=" " * indent, subsequent_indent=later)
+
+
+def _abridged(names: list[str]) -> list[str]:
+    runs: dict[str, list[str]] = {}
+    for name in names:
+        runs.setdefault(name.rstrip("0123456789"), []).append(name)
+    return [f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(run) for run in runs.values()]

@@ -1,0 +1,1 @@
+"""Plays any game with any policies. It names none of them."""

@@ -1,0 +1,122 @@
+"""Putting the decisions of waiting lanes to policies that live in Python."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine.players import Player
+from gameworks.kit.primitives import read_only
+from gameworks.kit.records import Record, dtype_of, size_of
+from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble, whole_below
+
+Ints = NDArray[np.int64]
+
+
+class AnswerError(Exception):
+    """A policy raised its `__cause__`, or gave something that is no action, at one decision."""
+
+    def __init__(self, place: int, answer: Any = None) -> None:
+        self.place, self.answer = place, answer
+
+
+class BatchRng:
+    """One stream for each game. Each call gives an array, with the numbers that `Rng` would."""
+
+    def __init__(self, positions: Ints) -> None:
+        self._positions = positions
+
+    def _words(self) -> Ints:
+        self._positions = self._positions + STEP
+        words: Ints = scramble(self._positions)
+        return words
+
+    def below(self, n: Any) -> Ints:
+        n = np.asarray(n, np.int64)
+        if n.min() < 1 or n.max() > MAX_BELOW:
+            raise ValueError("below(n) needs an n from 1 to 2**31")
+        numbers: Ints = whole_below(self._words(), n)
+        return numbers
+
+    def random(self) -> NDArray[np.float64]:
+        numbers: NDArray[np.float64] = fraction(self._words())
+        return numbers
+
+    def choice(self, legal: NDArray[np.bool_]) -> Ints:
+        games, width = legal.shape
+        places = np.flatnonzero(legal)
+        firsts = np.arange(games + 1) * width
+        starts = np.searchsorted(places, firsts)
+        chosen: Ints = places[starts[:-1] + self.below(np.diff(starts))] - firsts[:-1]
+        return chosen
+
+
+class Observations(np.recarray[Any, Any]):
+    """Many observations as one read-only record array. `settings` and `tables` are shared."""
+
+    links: dict[str, Record] = {}  # noqa: RUF012
+
+    def __getattribute__(self, name: str) -> Any:
+        # A field named like one of an array's own attributes, such as `size`, is read as [name].
+        links = object.__getattribute__(self, "links")
+        return links[name] if name in links else super().__getattribute__(name)
+
+
+def as_observations(raw: NDArray[np.uint8], record: type[Record], links: dict[str, Record]) -> Any:
+    observations = raw.view(dtype_of(record))[:, 0].view(Observations)
+    object.__setattr__(observations, "links", {k: read_only(v) for k, v in links.items()})
+    observations.flags.writeable = False
+    return observations
+
+
+def answer_together(player: Player, observations: Any, legal: Any, positions: Ints) -> Ints:
+    try:
+        answer = _bound(player)(observations, legal, BatchRng(positions))
+    except Exception as error:
+        raise AnswerError(0) from error
+    actions = np.asarray(answer)
+    if actions.shape != positions.shape or actions.dtype.kind not in "iub":
+        raise AnswerError(
+            0, f"{actions.dtype} of shape {actions.shape} for a batch of {len(positions)} games"
+        )
+    return actions.astype(np.int64)
+
+
+def answer_one_by_one(
+    player: Player,
+    record: type[Record],
+    raw: NDArray[np.uint8],
+    legal: Any,
+    positions: Ints,
+    stopped: Callable[[], bool],
+) -> list[int]:
+    choose, size = _bound(player), size_of(record)
+    memory, streams = raw.data.cast("B").toreadonly(), positions.data.cast("B")
+    actions: list[int] = []
+    for place, flags in enumerate(legal):
+        if stopped():
+            return actions + [0] * (len(legal) - place)
+        try:
+            answer = choose(record(memory, place * size), flags, Rng(streams, place * 8))
+        except Exception as error:
+            raise AnswerError(place) from error
+        if type(answer) is not int:
+            try:
+                answer = operator.index(int(answer) if isinstance(answer, np.bool_) else answer)
+            except TypeError:
+                raise AnswerError(place, repr(answer)) from None
+        if abs(answer) >> 62:
+            raise AnswerError(place, str(answer))
+        actions.append(answer)
+    return actions
+
+
+def _bound(player: Player) -> Callable[[Any, Any, Any], Any]:
+    function = player.function
+    assert function is not None
+    if player.parameters is None:
+        return function
+    parameters = read_only(player.parameters)
+    return lambda observation, legal, rng: function(observation, legal, rng, parameters)

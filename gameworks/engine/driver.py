@@ -1,0 +1,266 @@
+"""The one loop that plays every game. Like the rules, it runs compiled or as it stands.
+
+A lane holds one game in play. With compiled policies, a single lane plays game after game.
+A policy that lives in Python makes its lane wait, and many lanes are kept going at once.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from gameworks.kit.primitives import (
+    as_action,
+    as_flags,
+    call,
+    copy_bytes,
+    copy_public,
+    copy_record,
+    local,
+    read_only,
+    signed,
+    view,
+    wrapping_add,
+    wrapping_multiply,
+)
+from gameworks.kit.records import Array, Int32, Link, Record, array, size_of
+from gameworks.kit.settings import MAX_SEATS
+from gameworks.kit.state import DECIDED, ENDED, TRUNCATED, State, end, key_chance, mark, tell
+from gameworks.kit.streams import Rng, branch, scramble
+
+MAX_DECISIONS = 32
+
+# What a lane is doing. From STUCK on, it has failed.
+FREE, NEW, PLAYING, WAITING, ANSWERED, OVER, STUCK, ILLEGAL, NO_SUCH_SEAT = range(9)
+
+# Large odd numbers, which set the streams of turns, steps and seats far apart.
+TURN_STRIDE = signed(0xD1B54A32D192ED03)
+STEP_STRIDE = signed(0xABC98388FB8FAC03)
+SEAT_STRIDE = signed(0x8CB92BA72F3D8DD7)
+
+
+class Chair(Record):
+    """Who takes one kind of decision for one seat."""
+
+    entry: int
+    parameters: int
+
+
+class Seating(Record):
+    chairs: Array[Array[Chair]] = array(MAX_SEATS, MAX_DECISIONS)
+
+
+class Flag(Record):
+    raised: bool
+
+
+class Lane(Record):
+    """Each game adds `legal` and `state` to this."""
+
+    status: int
+    action: int
+    game: int
+    row: int
+    key: int
+    policy_key: int
+    skipped_firing: int
+    max_steps: int
+    parameters: int
+    # Addresses
+    blank_state: int
+    seating: int
+    stop: int
+    observation: int
+    flags: int
+    position: int
+
+
+class Job(Record):
+    """Games to play on some lanes, and where their rows go."""
+
+    advance: int
+    seed_key: int
+    stop: Link[Flag]
+    lanes: int
+    lane_count: int
+    lane_size: int
+    current_lane: int
+    games: int
+    skipped_firings: int
+    game_count: int
+    dealt: int
+    rows: int
+    row_stride: int
+    column_offsets: int
+    column_count: int
+
+
+class Word(Record):
+    value: int
+
+
+class Cell(Record):
+    value: Int32
+
+
+def work(job: Job) -> int:
+    """Run each lane until it waits or the games run out. Returns how many lanes wait."""
+    waiting = 0
+    for number in range(job.lane_count):
+        job.current_lane = number
+        address = job.lanes + number * job.lane_size
+        lane = view(Lane, address)
+        while not job.stop.raised:
+            if lane.status == FREE and job.dealt < job.game_count:
+                assign_game(job, lane)
+            if lane.status == NEW:
+                lane.key = branch(job.seed_key, lane.game)
+            if lane.status == NEW or lane.status == ANSWERED:
+                lane.status = call(job.advance, lane)
+            if lane.status != OVER or not job.rows:
+                break
+            write_row(job, address, lane.row)
+            lane.status = FREE
+        if lane.status >= STUCK:
+            return -1
+        waiting += lane.status == WAITING
+    return waiting
+
+
+def assign_game(job: Job, lane: Lane) -> None:
+    lane.row = job.dealt
+    lane.game = view(Word, job.games + 8 * lane.row).value
+    if job.skipped_firings:
+        lane.skipped_firing = view(Word, job.skipped_firings + 8 * lane.row).value
+    lane.status = NEW
+    job.dealt += 1
+
+
+def write_row(job: Job, lane_address: int, row: int) -> None:
+    to, offsets, stride = job.rows + 4 * row, job.column_offsets, job.row_stride
+    for column in range(job.column_count):
+        offset = view(Word, offsets + 8 * column).value
+        view(Cell, to + column * stride).value = view(Cell, lane_address + offset).value
+
+
+def advance_function(
+    state_type: type[State],
+    decisions: int,
+    setup: Callable[[Any], None],
+    legal: Callable[[Any, Any], None],
+    apply: Callable[[Any, int], None],
+) -> Callable[[Any], int]:
+    def advance(lane: Any) -> int:
+        """Play on until the game ends, fails or has to wait. Returns the lane's new status."""
+        state, allowed, action = lane.state, lane.legal, lane.action
+        ledger = state.ledger
+        seating = view(Seating, lane.seating)
+        answered = lane.status == ANSWERED
+        if not answered:
+            copy_record(state, view(state_type, lane.blank_state))
+            ledger.row, ledger.skipped_firing = lane.row, lane.skipped_firing
+            key_game(lane, lane.key)
+            setup(state)
+        lane.status = PLAYING
+        while not state.over:
+            if not answered:
+                if ledger.steps >= lane.max_steps:
+                    end(state, TRUNCATED)
+                    break
+                if not (0 <= state.seat < state.players and 0 <= state.decision < decisions):
+                    return NO_SUCH_SEAT
+                allowed.clear()
+                legal(state, allowed)
+                options = len(allowed)
+                if options == 0:
+                    return STUCK
+                if options == 1:
+                    action = allowed.first_from(0)
+                else:
+                    ledger.decisions += 1
+                    chair = seating.chairs[state.seat][state.decision]
+                    lane.parameters = chair.parameters
+                    action = call(chair.entry, lane)
+                    if lane.status == WAITING:
+                        return WAITING
+            answered = False
+            if action not in allowed:
+                lane.action = action
+                return ILLEGAL
+            tell(state, DECIDED, state.seat, state.decision, action, len(allowed))
+            ledger.steps += 1
+            apply(state, action)
+        mark(state, ENDED)
+        return OVER
+
+    return advance
+
+
+def key_game(lane: Any, key: int) -> None:
+    lane.state.ledger.key = key
+    lane.policy_key = scramble(key)
+    key_chance(lane.state)
+
+
+def policy_position(lane: Any) -> int:
+    """The start of a stream that belongs to this one decision."""
+    state = lane.state
+    step = state.ledger.steps - state.ledger.steps_before_turn
+    position = wrapping_add(lane.policy_key, wrapping_multiply(state.turn, TURN_STRIDE))
+    position = wrapping_add(position, wrapping_multiply(step, STEP_STRIDE))
+    start: int = wrapping_add(position, wrapping_multiply(state.seat, SEAT_STRIDE))
+    return start
+
+
+def look_function(observe: Callable[[Any, int, Any], None]) -> Callable[[Any, int, Any], None]:
+    def look(state: Any, seat: int, observation: Any) -> None:
+        """Fill a zeroed observation."""
+        copy_public(observation, state)
+        observation.seat = seat
+        observe(read_only(state), seat, observation)
+
+    return look
+
+
+def decide_function(
+    look: Callable[[Any, int, Any], None],
+    observation_type: type[Record],
+    actions: int,
+    choose: Callable[..., int],
+    parameters_type: type[Record] | None,
+) -> Callable[[Any], int]:
+    """A policy as the driver calls it. It gets copies, and never the state."""
+
+    def without_parameters(observation: Any, legal: Any, rng: Rng, address: int) -> int:
+        return choose(observation, legal, rng)
+
+    def with_parameters(observation: Any, legal: Any, rng: Rng, address: int) -> int:
+        parameters = read_only(view(parameters_type, address))  # type: ignore[arg-type]
+        return choose(observation, legal, rng, parameters)
+
+    consult = with_parameters if parameters_type else without_parameters
+
+    def decide(lane: Any) -> int:
+        observation, rng = local(observation_type), local(Rng)
+        look(lane.state, lane.state.seat, observation)
+        rng.position = policy_position(lane)
+        legal = as_flags(lane.legal, actions)
+        return as_action(consult(read_only(observation), legal, rng, lane.parameters))
+
+    return decide
+
+
+def hand_over_function(
+    look: Callable[[Any, int, Any], None], observation_type: type[Record], actions: int
+) -> Callable[[Any], int]:
+    size = size_of(observation_type)
+
+    def hand_over(lane: Any) -> int:
+        """Lay out the decision for a policy in Python, and wait."""
+        observation = local(observation_type)
+        look(lane.state, lane.state.seat, observation)
+        copy_bytes(lane.observation, observation, size)
+        copy_bytes(lane.flags, as_flags(lane.legal, actions), actions)
+        lane.position = policy_position(lane)
+        lane.status = WAITING
+        return 0
+
+    return hand_over

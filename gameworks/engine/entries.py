@@ -1,0 +1,53 @@
+"""Functions that are called by address, whether compiled or plain."""
+
+import ctypes
+import itertools
+import os
+import weakref
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, cast
+
+from gameworks.kit.primitives import PLAIN_ENTRIES
+from gameworks.kit.records import Record, address_of, record_at
+
+# Numba's convention: a status comes back, and the result and any exception through pointers.
+NativeFunction = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
+_plain_addresses = itertools.count(1)
+
+
+class CompiledCodeError(Exception):
+    """Compiled code raised an exception. It has no traceback; plain Python can give one."""
+
+
+def compiling_is_on() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("", "0")
+
+
+class Entry:
+    """`function(record) -> int`, with an address that the `call` primitive takes."""
+
+    def __init__(
+        self, function: Callable[[Any], int], record: type[Record], compiled: bool, what: str
+    ) -> None:
+        self.compiled = compiled
+        if compiled:
+            from gameworks.engine.native.entry import native_address
+
+            self.address = native_address(cast(FunctionType, function), record, what)
+            self._native = NativeFunction(self.address)
+        else:
+            self.address = next(_plain_addresses)
+            PLAIN_ENTRIES[self.address] = lambda given: function(
+                given if type(given) is record else record_at(record, address_of(given))
+            )
+            weakref.finalize(self, PLAIN_ENTRIES.pop, self.address)
+
+    def __call__(self, record: Record) -> int:
+        """Compiled code runs without the GIL."""
+        if not self.compiled:
+            return PLAIN_ENTRIES[self.address](record)
+        result, exception = ctypes.c_int64(), ctypes.c_void_p()
+        if self._native(ctypes.byref(result), ctypes.byref(exception), address_of(record)):
+            raise CompiledCodeError
+        return result.value

@@ -1,0 +1,178 @@
+"""A set of games in play, seen from Python."""
+
+import threading
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine import answers, driver
+from gameworks.engine.entries import CompiledCodeError
+from gameworks.engine.errors import IllegalActionError, PlayError
+from gameworks.engine.game import Game
+from gameworks.engine.players import Lineup, seating_of
+from gameworks.engine.shape import work_entry
+from gameworks.engine.user_code import describe
+from gameworks.kit.primitives import signed
+from gameworks.kit.records import address_of, aligned_zeros, dtype_of, size_of
+from gameworks.kit.state import Log
+from gameworks.kit.streams import branch
+
+MAX_ACTIONS_SHOWN = 40
+
+
+class Stop:
+    """Asks running games to end early. Both compiled loops and Python read it."""
+
+    def __init__(self) -> None:
+        self.flag = driver.Flag()
+        self._event = threading.Event()
+        self.is_set = self._event.is_set
+
+    def set(self) -> None:
+        self.flag.raised = True
+        self._event.set()
+
+
+class StoppedError(Exception):
+    """The games were stopped before their end."""
+
+
+class Lanes:
+    def __init__(
+        self,
+        game: Game,
+        lineup: Lineup,
+        seed: int,
+        count: int,
+        compiled: bool,
+        stop: Stop | None = None,
+        log: Log | None = None,
+    ) -> None:
+        self.game, self.lineup, self.seed, self.compiled = game, lineup, seed, compiled
+        self.shape = shape = game._shape
+        self.stop = stop or Stop()
+        self.seating, self.in_python = seating_of(lineup)
+        self.blank_state = game._blank_state()
+        if log is not None:
+            self.blank_state.ledger.log = address_of(log)
+        self.memory = aligned_zeros(count * size_of(shape.lane))
+        self.array: Any = self.memory.view(dtype_of(shape.lane))
+        self.observations = np.zeros((count, size_of(shape.observation)), np.uint8)
+        self.flags = np.zeros((count, len(game.actions)), bool)
+
+        lanes = self.array
+        lanes["max_steps"] = game.settings.max_steps
+        lanes["blank_state"] = address_of(self.blank_state)
+        lanes["seating"] = address_of(self.seating)
+        lanes["stop"] = address_of(self.stop.flag)
+        for name, rows in (("observation", self.observations), ("flags", self.flags)):
+            lanes[name] = rows.ctypes.data + np.arange(count) * rows.shape[1]
+
+        self.job = job = driver.Job()
+        job.advance = shape.advance(compiled).address
+        job.seed_key = branch(0, signed(seed) - 1)
+        job.stop = self.stop.flag
+        job.lanes, job.lane_count = self.memory.ctypes.data, count
+        job.lane_size = size_of(shape.lane)
+
+    def lane(self, number: int) -> Any:
+        return self.shape.lane(self.memory.data, number * size_of(self.shape.lane))
+
+    def run(self) -> None:
+        """Play until each lane is done, or waits for an answer from outside."""
+        while self._work() and self._answer():
+            pass
+
+    def observed(self, numbers: Any) -> Any:
+        state, record = self.blank_state, self.shape.observation
+        links: dict[str, Any] = {
+            name: getattr(state, name)
+            for name in ("settings", "tables")
+            if name in record._fields and name in state._fields
+        }
+        return answers.as_observations(self.observations[numbers], record, links)
+
+    def give(self, numbers: NDArray[np.intp], actions: Any) -> None:
+        self.array["action"][numbers] = actions
+        self.array["status"][numbers] = driver.ANSWERED
+
+    def _work(self) -> int:
+        try:
+            waiting = work_entry(self.compiled)(self.job)
+        except CompiledCodeError:
+            problem = "failed in compiled code. Play it as plain Python to see the line."
+            self._fail(self.job.current_lane, problem)
+        except Exception as error:
+            self._fail(self.job.current_lane, f"failed. {describe(error)}", error)
+        if self.stop.is_set():
+            raise StoppedError
+        if waiting < 0:
+            self._explain(self.job.current_lane)
+        return waiting
+
+    def _answer(self) -> bool:
+        waiting = self.array["status"] == driver.WAITING
+        answered = False
+        for number, player in enumerate(self.in_python):
+            if player.outside:
+                continue
+            numbers = np.flatnonzero(waiting & (self.array["parameters"] == number))
+            if not len(numbers):
+                continue
+            legal, positions = self.flags[numbers], self.array["position"][numbers]
+            legal.flags.writeable = False
+            actions: Any
+            try:
+                if player.batched:
+                    observed = self.observed(numbers)
+                    actions = answers.answer_together(player, observed, legal, positions)
+                else:
+                    record, raw = self.shape.observation, self.observations[numbers]
+                    actions = answers.answer_one_by_one(
+                        player, record, raw, legal, positions, self.stop.is_set
+                    )
+            except answers.AnswerError as error:
+                lane, cause = int(numbers[error.place]), error.__cause__
+                if cause is None:
+                    self.refuse(lane, error.answer)
+                self._fail(lane, f"failed in the policy {player.name}. {describe(cause)}", cause)
+            self.give(numbers, actions)
+            answered = True
+        return answered
+
+    def _explain(self, number: int) -> NoReturn:
+        lane = self.lane(number)
+        state = lane.state
+        if lane.status == driver.ILLEGAL:
+            self.refuse(number, lane.action)
+        if lane.status == driver.NO_SUCH_SEAT:
+            problem = f"asks seat {state.seat} for decision {state.decision}: no such seat or kind."
+        elif len(self.game.actions):
+            decision = self.game.decisions[state.decision]
+            problem = f"gives seat {state.seat} no legal action at the decision {decision!r}."
+        else:
+            problem = "has no actions, but its setup stopped before the game was over."
+        self._fail(number, problem)
+
+    def refuse(self, number: int, action: int | str) -> NoReturn:
+        lane, actions = self.lane(number), self.game.actions
+        seat, decision = lane.state.seat, lane.state.decision
+        legal = [f"{actions[each]} ({each})" for each in lane.legal if each < len(actions)]
+        if len(legal) > MAX_ACTIONS_SHOWN:
+            legal[MAX_ACTIONS_SHOWN // 2 : -MAX_ACTIONS_SHOWN // 2] = ["..."]
+        if not isinstance(action, str) and 0 <= action < len(actions):
+            action = f"{actions[action]} ({action})"
+        raise IllegalActionError(
+            f"Illegal action: the policy {self.lineup[seat][decision].name} chose {action} for "
+            f"seat {seat} at the decision {self.game.decisions[decision]!r}, in "
+            f"{self.where(number)}. The legal actions were: {', '.join(legal)}."
+        )
+
+    def where(self, number: int) -> str:
+        lane = self.lane(number)
+        return f"game {lane.game} of {self.game.name} (seed {self.seed}, turn {lane.state.turn})"
+
+    def _fail(self, number: int, problem: str, cause: BaseException | None = None) -> NoReturn:
+        where = self.where(number)
+        raise PlayError(f"G{where[1:]} {problem}", self.lane(number).game) from cause

@@ -1,0 +1,144 @@
+"""A game, its policies and a seed: all that fixes the course of game 0, 1, 2 and so on."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine.entries import compiling_is_on
+from gameworks.engine.errors import PlayError
+from gameworks.engine.game import Game
+from gameworks.engine.lanes import Lanes, Stop
+from gameworks.engine.players import Lineup, Player
+from gameworks.engine.rows import Columns, Rows
+from gameworks.kit.errors import InputError
+from gameworks.kit.records import dtype_of, size_of
+from gameworks.kit.state import ENDED, TURN, Entry, Log, State
+
+Games = range | Sequence[int] | NDArray[np.int64]
+
+LANES_FOR_PYTHON = 2048
+MAX_LOG_BYTES = 1 << 30
+# Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
+ROW_PADDING = 48
+
+
+class Seatable(Protocol):
+    """What the engine needs of a policy."""
+
+    @property
+    def name(self) -> str: ...
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+        """A player for each kind of decision."""
+
+    def _identity(self, game: Game) -> str:
+        """A portable fingerprint of all that decides its actions."""
+
+
+@dataclass(frozen=True)
+class Watched:
+    """Games with everything that happened in them."""
+
+    rows: Rows
+    entries: NDArray[np.void]
+    """The log, game by game. `row` is a place in `rows`."""
+    snapshots: NDArray[np.uint8]
+    """The state, or only what every state has, before each turn and at each game's end."""
+
+
+class Match:
+    def __init__(
+        self, game: Game, policies: Sequence[Seatable], seed: int, compiled: bool = True
+    ) -> None:
+        self.game, self.policies, self.seed = game, tuple(policies), seed
+        self.compiled = compiled and compiling_is_on()
+        shape = game._shape
+        traits = {name: field.labels for name, field in shape.traits.items()}
+        self.columns = Columns(game.players, tuple(shape.counters), traits)
+        self._lineup: Lineup | None = None
+        self._seating = threading.Lock()
+
+    def __reduce__(self) -> Any:
+        return Match, (self.game, self.policies, self.seed, self.compiled)
+
+    @property
+    def lineup(self) -> Lineup:
+        """The seated policies. The first call compiles what is not in the cache."""
+        with self._seating:
+            if self._lineup is None:
+                self.game._shape.advance(self.compiled)
+                distinct = {id(policy): policy for policy in self.policies}
+                seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
+                self._lineup = [seated[id(policy)] for policy in self.policies]
+            return self._lineup
+
+    @property
+    def needs_python(self) -> bool:
+        """Whether play holds the GIL, so that a second thread would not help."""
+        return not self.compiled or any(p.function for seat in self.lineup for p in seat)
+
+    def play(
+        self,
+        games: Games,
+        skipped_firings: NDArray[np.int64] | None = None,
+        stop: Stop | None = None,
+        log: Log | None = None,
+    ) -> Rows:
+        """Play the games with these indices. Each may skip its nth firing, counted from 1."""
+        if isinstance(games, range):
+            games = np.arange(games.start, games.stop, games.step)
+        indices = np.ascontiguousarray(games, np.int64)
+        in_python = self.compiled and self.needs_python
+        count = min(len(indices), LANES_FOR_PYTHON) if in_python else 1
+        lanes = Lanes(self.game, self.lineup, self.seed, count, self.compiled, stop, log)
+
+        shape = self.game._shape
+        offsets = np.array(list(shape.columns(self.game.players).values()), np.int64)
+        offsets += shape.lane._fields["state"].offset
+        values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
+        job = lanes.job
+        job.games, job.game_count = indices.ctypes.data, len(indices)
+        job.rows, job.row_stride = values.ctypes.data, values.strides[0]
+        job.column_offsets, job.column_count = offsets.ctypes.data, len(offsets)
+        if skipped_firings is not None:
+            skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
+            job.skipped_firings = skipped_firings.ctypes.data
+        try:
+            lanes.run()
+        except PlayError as error:
+            if self.compiled and error.__cause__ is None and log is None:
+                # Compiled code has no traceback. The same game in plain Python fails with one.
+                Match(self.game, self.policies, self.seed, False).play([error.game], stop=stop)
+            raise
+        return Rows(self.columns, indices, values[:, : len(indices)])
+
+    def watch(self, games: Games, whole_states: bool = False, stop: Stop | None = None) -> Watched:
+        """Play the games with a log."""
+        size = size_of(self.game._rules.state if whole_states else State)
+        entry_room, snapshot_room = 600 * len(games), 80 * len(games)
+        while True:
+            entries = np.empty(entry_room, dtype_of(Entry))
+            snapshots = np.empty((snapshot_room, size), np.uint8)
+            log = Log()
+            log.entries, log.entry_room = entries.ctypes.data, entry_room
+            log.snapshots, log.snapshot_room = snapshots.ctypes.data, snapshot_room
+            log.snapshot_size = size
+            rows = self.play(games, stop=stop, log=log)
+            if log.entry_count <= entry_room and log.snapshot_count <= snapshot_room:
+                break
+            entry_room, snapshot_room = log.entry_count, log.snapshot_count
+            if entry_room * size_of(Entry) + snapshot_room * size > MAX_LOG_BYTES:
+                raise InputError(
+                    f"These games hold {entry_room:,} events, too many to list. "
+                    "Ask for fewer games, or lower max_turns or max_steps."
+                )
+        entries, snapshots = entries[: log.entry_count], snapshots[: log.snapshot_count]
+        if self.needs_python:  # several lanes wrote at once
+            owners = entries["row"][np.isin(entries["event"], (TURN, ENDED))]
+            snapshots = snapshots[np.argsort(owners, kind="stable")]
+            entries = entries[np.argsort(entries["row"], kind="stable")]
+        return Watched(rows, entries, snapshots)

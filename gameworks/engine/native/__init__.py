@@ -1,0 +1,1 @@
+"""Turns plain functions into machine code. Nothing else touches Numba."""

@@ -1,0 +1,190 @@
+"""Lets compiled code call plain Python functions and records' methods, with no decorator."""
+
+import enum
+import inspect
+import operator
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from numba import typeof
+from numba.core import cgutils, errors, types
+from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    fold_arguments,
+    infer_getattr,
+    signature,
+)
+
+from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.native.pieces import compile_piece, refusal
+from gameworks.engine.native.primitives import NATIVE
+from gameworks.engine.native.records import (
+    WORD,
+    BitsIterator,
+    BitsStruct,
+    Struct,
+    struct_type,
+    typing_of,
+)
+from gameworks.engine.references import is_rule, methods, references
+from gameworks.kit.names import NamesType
+from gameworks.kit.records import Record
+
+_rules: dict[tuple[FunctionType, str], "Rule"] = {}
+
+
+class Rule:
+    """A function as compiled code sees it: one piece for each set of argument types."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self.function = function
+        self.pieces: dict[tuple[Any, ...], Any] = {}
+        self.compiling = False
+        resolve = self.resolve
+
+        class Template(AbstractTemplate):
+            key = self
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                owner = getattr(self, "this", None)
+                if owner is None:
+                    return resolve(args, keywords)
+                return resolve((owner, *args), keywords).as_method()
+
+        self.template = Template
+        self._numba_type_ = types.Function(Template)
+        lower_builtin(self, types.VarArg(types.Any))(self.emit)
+
+    def __repr__(self) -> str:
+        return self.function.__name__
+
+    def piece(self, arguments: tuple[Any, ...], result: Any = None) -> Any:
+        if arguments not in self.pieces:
+            if self.compiling:
+                raise refusal(self.function, "it calls itself. Write the repeat as a loop.")
+            self.compiling = True
+            try:
+                frozen = freeze_function(self.function)
+                self.pieces[arguments] = compile_piece(self.function, frozen, arguments, result)
+            finally:
+                self.compiling = False
+        return self.pieces[arguments]
+
+    def resolve(self, args: Any, keywords: Any) -> Any:
+        shape = inspect.signature(self.function)
+        arguments = fold_arguments(
+            shape,
+            args,
+            keywords,
+            lambda index, parameter, given: widen(given),
+            lambda index, parameter, default: widen(typeof(default)),
+            lambda index, parameter, rest: types.StarArgTuple(rest),
+        )
+        result = self.piece(arguments).signature.return_type
+        return signature(result, *arguments).replace(pysig=shape)
+
+    def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        piece = self.piece(tuple(sig.args))
+        context.add_linking_libs([piece.library])
+        return context.call_internal(builder, piece.fndesc, piece.signature, args)
+
+
+def widen(kind: Any) -> Any:
+    """One type for all whole numbers, so that a function is compiled once."""
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
+
+
+def rule_for(function: FunctionType) -> Rule:
+    key = function, fingerprint(function)
+    if key not in _rules:
+        _rules[key] = Rule(function)
+    return _rules[key]
+
+
+def freeze_function(function: FunctionType) -> FunctionType:
+    """A copy of the function in which all that it reaches is something Numba understands."""
+    outside = ModuleType("outside")
+    for chain, value in references(function).items():
+        holder = outside
+        for name in chain[:-1]:
+            if not isinstance(getattr(holder, name, None), ModuleType):
+                setattr(holder, name, ModuleType(name))
+            holder = getattr(holder, name)
+        setattr(holder, chain[-1], freeze(value))
+    scope = {**vars(outside), "__name__": __name__, "__builtins__": function.__builtins__}
+    scope.setdefault("print", "print, which only works in plain Python")
+    cells = tuple(CellType(scope.get(name)) for name in function.__code__.co_freevars)
+    return FunctionType(function.__code__, scope, None, function.__defaults__, cells)
+
+
+def freeze(value: Any) -> Any:
+    if is_rule(value):
+        return NATIVE[value] if value in NATIVE else rule_for(value)
+    if isinstance(value, type) and issubclass(value, Record):
+        return struct_type(value)
+    if isinstance(value, NamesType):
+        names = ModuleType(value.__name__)
+        vars(names).update({key: getattr(value, key) for key in dir(value) if key[0] != "_"})
+        return names
+    if isinstance(value, enum.IntEnum):
+        return int(value)
+    return tuple(map(freeze, value)) if type(value) in (list, tuple) else value
+
+
+def method(owner: Struct, name: str) -> Rule:
+    if name not in methods(owner.record):
+        raise errors.TypingError(f"{owner} has no method {name}.")
+    return rule_for(methods(owner.record)[name])
+
+
+@infer_getattr
+class Methods(AttributeTemplate):
+    key = Struct
+
+    def generic_resolve(self, owner: Struct, name: str) -> Any:
+        if name in methods(owner.record):
+            return types.BoundFunction(method(owner, name).template, owner)
+        return None
+
+
+def _forward(operation: Any, name: str, *others: Any) -> None:
+    @typing_of(operation)
+    def _resolve(owner: Any, *args: Any) -> Any:
+        if isinstance(owner, BitsStruct) and all(map(isinstance, args, others)):
+            return method(owner, name).resolve((owner, *args), {})
+        return None
+
+    @lower_builtin(operation, BitsStruct, *others)
+    def _emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        return method(sig.args[0], name).emit(context, builder, sig, args)
+
+
+_forward(len, "__len__")
+_forward(operator.contains, "__contains__", types.Integer)
+_forward(operator.getitem, "__getitem__", types.Integer)
+
+
+@lower_builtin("getiter", BitsStruct)
+def _start_iterating(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    iterator = context.make_helper(builder, sig.return_type)
+    iterator.bits, iterator.cursor = args[0], cgutils.alloca_once_value(builder, WORD(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", BitsIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    bits = sig.args[0].bits
+    iterator = context.make_helper(builder, sig.args[0], args[0])
+    member = method(bits, "first_from").emit(
+        context,
+        builder,
+        types.int64(bits, types.int64),
+        [iterator.bits, builder.load(iterator.cursor)],
+    )
+    result.set_valid(builder.icmp_signed(">=", member, WORD(0)))
+    result.yield_(member)
+    builder.store(builder.add(member, WORD(1)), iterator.cursor)

@@ -1,0 +1,106 @@
+"""Compiles each function to unoptimised LLVM, and links the pieces of an entry point.
+
+Left to itself, Numba optimises and assembles each function again at every level of the call
+tree. Doing both once, for the whole program, is several times quicker.
+"""
+
+import inspect
+import linecache
+import re
+from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import compiler, errors
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+
+from gameworks.engine.errors import CompileError
+from gameworks.engine.references import is_built_in
+
+
+class Piece(JITCodeLibrary):
+    """One function's code, waiting to be linked."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        return self._final_module
+
+
+def compile_piece(
+    original: FunctionType, frozen: Callable[..., Any], arguments: Sequence[Any], result: Any = None
+) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
+    flags.error_model = "python"
+    # A user's index out of range must be an error, not a write to some other field.
+    flags.boundscheck = not is_built_in(original)
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    piece = Piece(target.codegen(), original.__name__)
+    try:
+        return compiler.compile_extra(typing, target, frozen, arguments, result, flags, {}, piece)
+    except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+        if is_built_in(original):
+            raise errors.TypingError(_reason(error)) from error  # the caller's line says more
+        raise refusal(original, _reason(error), _line_of(error, original)) from error
+
+
+def link(entry: Any, symbol: str) -> Any:
+    """An optimised library that offers one function, under the name `symbol`."""
+    codegen = cpu_target.target_context.codegen()
+    library = codegen.create_library(symbol)
+    library.enable_object_caching()
+    module = library._final_module
+    needed = [entry.library]
+    for part in needed:
+        module.link_in(part._get_module_for_linking(), preserve=True)
+        if isinstance(part, Piece):
+            needed += [
+                more for more in dict.fromkeys(part._linking_libraries) if more not in needed
+            ]
+    for value in (*module.functions, *module.global_variables):
+        if value.name == entry.fndesc.mangled_name:
+            value.name = symbol
+        elif not value.is_declaration and not value.name.startswith(("NRT_", "llvm.")):
+            value.linkage = llvm.Linkage.internal
+    library.finalize()
+    return library
+
+
+def refusal(function: FunctionType, reason: str, line: int | None = None) -> CompileError:
+    code = function.__code__
+    line = line or code.co_firstlineno
+    source = linecache.getline(code.co_filename, line).strip()
+    return CompileError(
+        f"{function.__name__} cannot be compiled: {reason}\n"
+        f'  File "{code.co_filename}", line {line}\n    {source}'
+    )
+
+
+def _line_of(error: Exception, function: FunctionType) -> int | None:
+    file = function.__code__.co_filename
+    place = getattr(error, "loc", None)
+    if place is not None and place.filename == file:
+        return int(place.line)
+    mention = re.search(re.escape(file) + r'(?:", line | \()(\d+)', str(error))
+    mention = mention or re.search(r"[Ll]ine (\d+)", str(error))
+    return int(mention[1]) if mention else None
+
+
+def _reason(error: Exception) -> str:
+    """The one line of Numba's long message that gives the cause."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    lines = [line.strip() for line in inspect.cleandoc(text).splitlines() if line.strip()]
+    lines = [line for line in lines if not line.startswith("Failed in nopython")]
+    for line in reversed(lines):
+        if line.startswith("TypingError:") and "Failed in" not in line:
+            return line.removeprefix("TypingError:").strip()
+    if len(lines) > 1 and lines[0].startswith("No implementation of"):
+        return f"there is no compiled form of {lines[1].removeprefix('>>> ')}"
+    return lines[0] if lines else type(error).__name__

@@ -1,0 +1,196 @@
+"""The instructions that stand in for `kit.primitives`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, errors, types
+from numba.core.registry import cpu_target
+from numba.core.typing import signature
+from numba.extending import intrinsic
+
+from gameworks.engine.native.records import (
+    BYTE,
+    POINTER,
+    WORD,
+    Cells,
+    make_cells,
+    struct_type,
+)
+from gameworks.kit import primitives
+from gameworks.kit.records import size_of
+
+INT = types.int64
+NATIVE: dict[Any, Any] = {}
+
+
+def native(typer: Callable[..., Any]) -> None:
+    """Register the machine's version of the primitive of the same name."""
+    NATIVE[getattr(primitives, typer.__name__)] = intrinsic(prefer_literal=True)(typer)
+
+
+def on_stack(builder: Any, size: int) -> Any:
+    return builder.bitcast(cgutils.alloca_once(builder, WORD, size=-(-size // 8)), POINTER)
+
+
+def copy(builder: Any, to: Any, source: Any, size: Any) -> None:
+    cgutils.raw_memcpy(builder, to, source, size, 1)
+
+
+@native
+def wrapping_add(_: Any, a: Any, b: Any) -> Any:
+    return INT(INT, INT), lambda context, builder, sig, args: builder.add(*args)
+
+
+@native
+def wrapping_multiply(_: Any, a: Any, b: Any) -> Any:
+    return INT(INT, INT), lambda context, builder, sig, args: builder.mul(*args)
+
+
+@native
+def shift_left(_: Any, word: Any, places: Any) -> Any:
+    return INT(INT, INT), lambda context, builder, sig, args: builder.shl(*args)
+
+
+@native
+def count_bits(_: Any, word: Any) -> Any:
+    return INT(INT), lambda context, builder, sig, args: builder.ctpop(args[0])
+
+
+@native
+def lowest_bit(_: Any, word: Any) -> Any:
+    return INT(INT), lambda context, builder, sig, args: builder.cttz(args[0], cgutils.false_bit)
+
+
+def _nth_bit_by_deposit(_: Any, word: Any, n: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        shape = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
+        bit = builder.call(deposit, [builder.shl(WORD(1), args[1]), args[0]])
+        return builder.cttz(bit, cgutils.false_bit)
+
+    return INT(INT, INT), emit
+
+
+# Other processors compile the plain loop.
+if "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2]:
+    NATIVE[primitives.nth_bit] = intrinsic(_nth_bit_by_deposit)
+
+
+@native
+def members(_: Any, flags: Any) -> Any:
+    if not (isinstance(flags, types.Array) and flags.dtype == types.boolean and flags.ndim == 1):
+        raise errors.TypingError("expected an array of booleans, such as `legal`")
+    bits = getattr(flags, "bits", None)
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if bits is None:
+            return context.compile_internal(builder, lambda flags: np.flatnonzero(flags), sig, args)
+        return context.make_array(flags)(context, builder, args[0]).parent
+
+    return signature(INT[::1] if bits is None else bits, flags), emit
+
+
+@native
+def as_flags(_: Any, bits: Any, length: Any) -> Any:
+    kind = Cells(types.boolean, 1, True, struct_type(bits.record, True))
+    size = 8 * size_of(bits.record)
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        flags = on_stack(builder, size)
+        mask, spread = ir.VectorType(ir.IntType(1), 64), ir.VectorType(BYTE, 64)
+        for start in range(0, size, 64):
+            word = builder.bitcast(builder.gep(args[0], [WORD(start // 8)]), WORD.as_pointer())
+            to = builder.bitcast(builder.gep(flags, [WORD(start)]), spread.as_pointer())
+            builder.store(builder.zext(builder.bitcast(builder.load(word), mask), spread), to, 8)
+        return make_cells(context, builder, kind, flags, (length.literal_value,), args[0])
+
+    return signature(kind, bits, length), emit
+
+
+@native
+def as_action(_: Any, choice: Any) -> Any:
+    if not isinstance(choice, types.Integer | types.Boolean):
+        raise errors.TypingError(f"A policy must always return a whole number, not {choice}.")
+    return INT(INT), lambda context, builder, sig, args: args[0]
+
+
+@native
+def local(_: Any, record: Any) -> Any:
+    size = size_of(record.instance_type.record)
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        memory = on_stack(builder, size)
+        cgutils.memset(builder, memory, WORD(size), 0)
+        return memory
+
+    return signature(record.instance_type, record), emit
+
+
+@native
+def view(_: Any, record: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        return builder.inttoptr(args[1], POINTER)
+
+    return signature(record.instance_type, record, INT), emit
+
+
+@native
+def read_only(_: Any, record: Any) -> Any:
+    sealed = struct_type(record.record, readonly=True)
+    return signature(sealed, record), lambda context, builder, sig, args: args[0]
+
+
+@native
+def rarely(_: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        shape = ir.FunctionType(args[0].type, [args[0].type] * 2)
+        expect = cgutils.get_or_insert_function(builder.module, shape, "llvm.expect.i1")
+        return builder.call(expect, [args[0], cgutils.false_bit])
+
+    return types.boolean(types.boolean), emit
+
+
+@native
+def copy_bytes(_: Any, to: Any, source: Any, size: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
+        data = args[1]
+        if isinstance(source, Cells):
+            data = builder.bitcast(context.make_array(source)(context, builder, data).data, POINTER)
+        copy(builder, builder.inttoptr(args[0], POINTER), data, args[2])
+
+    return signature(types.none, INT, source, INT), emit
+
+
+@native
+def copy_record(_: Any, to: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
+        copy(builder, args[0], args[1], WORD(size_of(to.record)))
+
+    return signature(types.none, to, source), emit
+
+
+@native
+def copy_public(_: Any, to: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
+        for mine, theirs in primitives.shared_fields(to.record, source.record):
+            here = builder.gep(args[0], [WORD(mine.offset)])
+            copy(builder, here, builder.gep(args[1], [WORD(theirs.offset)]), WORD(mine.size))
+
+    return signature(types.none, to, source), emit
+
+
+@native
+def call(_: Any, entry: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        convention = context.call_conv
+        shape = convention.get_function_type(INT, [record])
+        function = builder.inttoptr(args[0], shape.as_pointer())
+        # Numba's own convention: a C callback would swallow an exception and return 0.
+        status, result = convention.call_function(builder, function, INT, [record], [args[1]])
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return INT(INT, record), emit

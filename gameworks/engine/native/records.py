@@ -1,0 +1,273 @@
+"""Numba's view of a record: a bare pointer, whose whole numbers are read as int64."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import from_dtype
+from numba.core import cgutils, errors, types
+from numba.core.datamodel import models
+from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    infer,
+    infer_getattr,
+    infer_global,
+    signature,
+)
+from numba.extending import register_model
+from numba.np.arrayobj import populate_array
+
+from gameworks.kit.bits import Bits
+from gameworks.kit.errors import unknown
+from gameworks.kit.records import Field, Record, size_of
+
+BYTE, WORD = ir.IntType(8), ir.IntType(64)
+POINTER = BYTE.as_pointer()
+
+
+class Struct(types.Type):
+    def __init__(self, record: type[Record], readonly: bool) -> None:
+        self.record, self.readonly = record, readonly
+        super().__init__(record.__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.record, self.readonly
+
+    def field(self, name: str) -> Field:
+        if name not in self.record._fields:
+            raise errors.TypingError(str(unknown("field", name, self.record._fields)))
+        return self.record._fields[name]
+
+
+class BitsStruct(Struct, types.IterableType):
+    @property
+    def iterator_type(self) -> "BitsIterator":
+        return BitsIterator(self)
+
+
+class BitsIterator(types.SimpleIteratorType):
+    def __init__(self, bits: Struct) -> None:
+        self.bits = bits
+        super().__init__(f"iter({bits})", types.int64)
+
+    @property
+    def key(self) -> Any:
+        return self.bits
+
+
+class Structs(types.Type):
+    """An array of records."""
+
+    def __init__(self, item: Struct, shape: tuple[int, ...]) -> None:
+        self.item, self.shape = item, shape
+        super().__init__(f"{item}{list(shape)}")
+
+    @property
+    def key(self) -> Any:
+        return self.item, self.shape
+
+
+class Cells(types.Array):
+    """An array inside a record. It owns no memory, so it needs no reference counts."""
+
+    def __init__(self, dtype: Any, ndim: int, readonly: bool, bits: Struct | None = None) -> None:
+        self.bits = bits  # for `legal`: the same set as bits, found through `parent`
+        super().__init__(dtype, ndim, "C", readonly, name=f"array({dtype}, {ndim}d)")
+
+    @property
+    def key(self) -> Any:
+        return super().key, self.bits
+
+
+class Choice(types.Type):
+    """A setting that is one of a few words."""
+
+    def __init__(self, labels: tuple[str, ...]) -> None:
+        self.labels = labels
+        super().__init__(f"choice({', '.join(labels)})")
+
+
+def struct_type(record: type[Record], readonly: bool = False) -> Struct:
+    return (BitsStruct if issubclass(record, Bits) else Struct)(record, readonly)
+
+
+@register_model(Struct)
+@register_model(BitsStruct)
+@register_model(Structs)
+class PointerModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, POINTER)
+
+
+@register_model(Choice)
+class ChoiceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, BYTE)
+
+
+@register_model(BitsIterator)
+class BitsIteratorModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        cursor = types.EphemeralPointer(types.int64)
+        super().__init__(manager, kind, [("bits", kind.bits), ("cursor", cursor)])
+
+
+@register_model(Cells)
+class CellsModel(models.ArrayModel):
+    def traverse(self, builder: Any) -> list[Any]:
+        return []
+
+    def inner_models(self) -> list[Any]:
+        return []
+
+
+def stored_type(field: Field) -> Any:
+    return from_dtype(np.dtype(field.code))
+
+
+def read_type(owner: Struct, field: Field) -> Any:
+    if field.record:
+        item = struct_type(field.record, owner.readonly)
+        return Structs(item, field.shape) if field.shape else item
+    if field.shape:
+        return Cells(stored_type(field), len(field.shape), owner.readonly)
+    if field.role == "choice":
+        return Choice(field.labels)
+    return types.int64 if isinstance(stored_type(field), types.Integer) else stored_type(field)
+
+
+def place(context: Any, builder: Any, record: Any, field: Field) -> Any:
+    pointer = builder.gep(record, [WORD(field.offset)], inbounds=True)
+    if not field.code:
+        return pointer
+    stored = POINTER if field.role == "link" else context.get_data_type(stored_type(field))
+    return builder.bitcast(pointer, stored.as_pointer())
+
+
+def make_cells(
+    context: Any, builder: Any, kind: Cells, data: Any, shape: tuple[int, ...], parent: Any = None
+) -> Any:
+    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+    strides = [WORD(size * math.prod(shape[axis + 1 :])) for axis in range(len(shape))]
+    cells = context.make_array(kind)(context, builder)
+    populate_array(cells, data, [WORD(n) for n in shape], strides, WORD(size), None, parent)
+    return cells._getvalue()
+
+
+@infer_getattr
+class Fields(AttributeTemplate):
+    key = Struct
+
+    def generic_resolve(self, owner: Struct, name: str) -> Any:
+        if name not in owner.record._fields and hasattr(owner.record, name):
+            return None  # a method: see calls.py
+        return read_type(owner, owner.field(name))
+
+    def resolve_setattr(self, owner: Struct, name: str, value: Any) -> Any:
+        field = owner.field(name)
+        if owner.readonly or field.record or field.shape:
+            why = "is read-only" if owner.readonly else "is set part by part"
+            raise errors.TypingError(f"{owner}.{name} {why}.")
+        return signature(types.none, owner, read_type(owner, field))
+
+
+@lower_getattr_generic(Struct)
+def read_field(context: Any, builder: Any, owner: Struct, record: Any, name: str) -> Any:
+    field = owner.field(name)
+    kind, pointer = read_type(owner, field), place(context, builder, record, field)
+    if not field.code:
+        return pointer
+    if field.shape:
+        return make_cells(context, builder, kind, pointer, field.shape)
+    if field.role in ("link", "choice"):
+        return builder.load(pointer)
+    stored = stored_type(field)
+    return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, kind)
+
+
+@lower_setattr_generic(Struct)
+def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    field = sig.args[0].field(name)
+    value = context.cast(builder, args[1], sig.args[1], stored_type(field))
+    context.pack_value(builder, stored_type(field), value, place(context, builder, args[0], field))
+
+
+def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
+    """Teach Numba a new case of a built-in operation. The function returns a signature or None."""
+
+    def register(resolve: Callable[..., Any]) -> None:
+        class Template(AbstractTemplate):
+            key = operation
+            prefer_literal = True
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                return resolve(*args) if isinstance(args[0], Struct | Structs | Choice) else None
+
+        infer(Template)
+        infer_global(operation, types.Function(Template))
+
+    return register
+
+
+def item_type(records: Structs) -> Any:
+    return Structs(records.item, records.shape[1:]) if records.shape[1:] else records.item
+
+
+@typing_of(operator.getitem)
+def _item(owner: Any, index: Any) -> Any:
+    if isinstance(owner, Structs) and isinstance(index, types.Integer):
+        return signature(item_type(owner), owner, types.int64)
+    if isinstance(owner, Struct) and isinstance(index, types.StringLiteral):
+        return signature(read_type(owner, owner.field(index.literal_value)), owner, index)
+    return None
+
+
+@lower_builtin(operator.getitem, Struct, types.StringLiteral)
+def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return read_field(context, builder, sig.args[0], args[0], sig.args[1].literal_value)
+
+
+@lower_builtin(operator.getitem, Structs, types.Integer)
+def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    length, *rest = sig.args[0].shape
+    negative = builder.icmp_signed("<", args[1], WORD(0))
+    index = builder.select(negative, builder.add(args[1], WORD(length)), args[1])
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, index, WORD(length))
+    stride = size_of(sig.args[0].item.record) * math.prod(rest)
+    return builder.gep(args[0], [builder.mul(index, WORD(stride))], inbounds=True)
+
+
+@typing_of(len)
+def _length(records: Any) -> Any:
+    return signature(types.int64, records) if isinstance(records, Structs) else None
+
+
+@lower_builtin(len, Structs)
+def _count_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return WORD(sig.args[0].shape[0])
+
+
+def _compare_choices_with(operation: Any, symbol: str) -> None:
+    @typing_of(operation)
+    def _comparison(choice: Any, word: Any) -> Any:
+        if not (isinstance(choice, Choice) and isinstance(word, types.StringLiteral)):
+            return None
+        if word.literal_value not in choice.labels:
+            raise errors.TypingError(str(unknown("value", word.literal_value, choice.labels)))
+        return signature(types.boolean, choice, word)
+
+    @lower_builtin(operation, Choice, types.StringLiteral)
+    def _compare(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        wanted = sig.args[0].labels.index(sig.args[1].literal_value)
+        return builder.icmp_signed(symbol, args[0], BYTE(wanted))
+
+
+_compare_choices_with(operator.eq, "==")
+_compare_choices_with(operator.ne, "!=")

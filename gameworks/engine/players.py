@@ -1,0 +1,88 @@
+"""A policy once it is seated at a game: the form in which the engine runs it."""
+
+import dis
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any, Literal
+
+from gameworks.engine import driver
+from gameworks.engine.entries import Entry
+from gameworks.engine.game import Game
+from gameworks.kit.records import Record, address_of
+
+Mode = Literal["compiled", "python", "batch"]
+
+
+@dataclass(frozen=True)
+class Player:
+    """Takes decisions for a seat."""
+
+    name: str
+    entry: Entry
+    parameters: Record | None = None
+    function: Callable[..., Any] | None = None
+    """If it lives in Python, the function that answers its waiting lanes."""
+    batched: bool = False
+    outside: bool = False
+    """Whether the caller of a `Batch` answers."""
+    keeps: Any = None
+    """Whatever `parameters` points to, which must live as long."""
+
+
+Lineup = Sequence[Sequence[Player]]
+"""A player for each seat and each kind of decision."""
+
+
+def seat_function(
+    game: Game,
+    name: str,
+    function: Callable[..., Any],
+    mode: Mode,
+    parameters: Record | None,
+    compiled: bool,
+) -> Player:
+    shape = game._shape
+    if mode != "compiled":
+        return Player(name, shape.hand_over(compiled), parameters, function, mode == "batch")
+    decide = driver.decide_function(
+        shape.look if _reads_observation(function) else _skip_looking,
+        shape.observation,
+        len(game.actions),
+        function,
+        None if parameters is None else type(parameters),
+    )
+    label = name.partition(":")[0] if ".py:" not in name else name
+    return Player(name, Entry(decide, shape.lane, compiled, f"the policy {label}"), parameters)
+
+
+def _skip_looking(state: Any, seat: int, observation: Any) -> None:
+    pass
+
+
+def _reads_observation(function: Callable[..., Any]) -> bool:
+    if not isinstance(function, FunctionType) or not function.__code__.co_argcount:
+        return True
+    code = function.__code__
+    name = code.co_varnames[0]
+    return name in code.co_cellvars or any(
+        name == step.argval or (isinstance(step.argval, tuple) and name in step.argval)
+        for step in dis.get_instructions(code)
+    )
+
+
+def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[Player]]:
+    """The driver's table of chairs, and the players in Python, whom a chair names by number."""
+    seating = driver.Seating()
+    in_python: list[Player] = []
+    for seat, players in enumerate(lineup):
+        for decision, player in enumerate(players):
+            chair = seating.chairs[seat][decision]
+            chair.entry = player.entry.address
+            if player.function or player.outside:
+                if not any(player is other for other in in_python):
+                    in_python.append(player)
+                chair.parameters = [id(other) for other in in_python].index(id(player))
+            elif player.parameters is not None:
+                chair.parameters = address_of(player.parameters)
+    return seating, in_python

@@ -1,0 +1,136 @@
+"""One game, told turn by turn."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from string import Formatter
+from typing import Any
+
+from gameworks.engine.game import Game
+from gameworks.engine.match import Match
+from gameworks.kit.drawing import Scene
+from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
+
+SEAT_FIELDS = ("seat", "other")
+
+
+@dataclass
+class Turn:
+    number: int
+    """0 for the set-up."""
+    seat: int | None
+    lines: list[str] = field(default_factory=list)
+    scores: list[int] = field(default_factory=list)
+    """As they stand after the turn, like the scene."""
+    scene: Scene | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"Turn {self.number}, seat {self.seat}" if self.number else "Set-up"
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """Print it to read the game."""
+
+    game: Game
+    index: int
+    seed: int
+    policies: Sequence[str]
+    turns: Sequence[Turn]
+    ending: str
+
+    @property
+    def heading(self) -> str:
+        return f"{self.game.title}: game {self.index} of seed {self.seed}"
+
+    def __str__(self) -> str:
+        seats = "; ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.policies))
+        lines = [self.heading, sentence(seats)]
+        shown = [0] * self.game.players
+        for turn in self.turns:
+            told = list(turn.lines)
+            if turn.scores != shown:
+                shown = turn.scores
+                name = sentence(self.game._rules.score_name)
+                told.append(f"{name}: {', '.join(map(str, shown))}.")
+            if told or turn.number:
+                lines += ["", turn.heading, *(f"  {line}" for line in told)]
+        return "\n".join([*lines, "", self.ending])
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(str(self))}</pre>"
+
+
+def replay(match: Match, index: int) -> Replay:
+    game = match.game
+    watched = match.watch([index], whole_states=True)
+    turns = tell_turns(game, watched.entries.tolist())
+    states = [game._rules.state(row.data) for row in watched.snapshots]
+    drawing = game._rules.drawing
+    for turn, state in zip(turns, states, strict=True):
+        turn.scores = [state.score[seat] for seat in range(game.players)]
+        turn.scene = drawing.scene(state) if drawing else None
+    names = [policy.name for policy in match.policies]
+    return Replay(game, index, match.seed, names, turns, _ending(states[-1]))
+
+
+def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
+    turns = [Turn(0, None)]
+    entries = [entry for entry in entries if entry[2] != FIRED]
+    for place, (_, number, event, seat, *values) in enumerate(entries):
+        if event == TURN:
+            turns.append(Turn(number, seat))
+        elif event >= 0:
+            text = game._rules.events._texts[event] or f"{{seat}}: {game._rules.events[event]}."
+            turns[-1].lines.append(_say(game, text, seat, values))
+        elif event == DECIDED:
+            _, action, options = values
+            told_next = place + 1 < len(entries) and entries[place + 1][2] >= 0
+            text = game.actions._texts[action]
+            if not text and not told_next and options > 1 and not any(game.actions._texts):
+                text = f"{{seat}} chooses {game.actions[action].replace('_', ' ')}."
+            if text:
+                turns[-1].lines.append(_say(game, text, seat, []))
+    return turns
+
+
+@cache
+def fields_of(text: str) -> list[str]:
+    """The fields of an event's text that `tell` fills, in order."""
+    names = (name for _, name, _, _ in Formatter().parse(text) if name and name != "seat")
+    return list(dict.fromkeys(names))
+
+
+def word(game: Game, name: str, value: int) -> Any:
+    """How the game says this value of a field."""
+    say = game._rules.words.get(name)
+    if say is None:
+        return f"seat {value}" if name in SEAT_FIELDS else value
+    return say[value] if hasattr(say, "__getitem__") else say(game.settings, value)
+
+
+def _say(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
+    given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
+    return sentence(text.format(**{name: word(game, name, value) for name, value in given.items()}))
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _ending(state: Any) -> str:
+    winners = [str(seat) for seat in range(state.players) if state.ledger.winners >> seat & 1]
+    after = f"after {state.turn} turn{'s' * (state.turn != 1)}"
+    seats = f"Seats {', '.join(winners[:-1])} and {''.join(winners[-1:])}"
+    return {
+        "win": f"{seats} win together {after}."
+        if winners[1:]
+        else f"Seat {''.join(winners)} wins {after}.",
+        "tie": f"{seats} share the win {after}.",
+        "loss": f"Everybody loses {after}.",
+        "truncated": f"The game is truncated {after}, and nobody wins.",
+    }[OUTCOMES[state.ledger.outcome]]

@@ -1,0 +1,146 @@
+"""What follows from a game's rules alone, whatever its settings: record types and row columns."""
+
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+from gameworks.engine import driver
+from gameworks.engine.entries import Entry
+from gameworks.kit.bits import legal_record
+from gameworks.kit.contract import Rules
+from gameworks.kit.errors import InputError
+from gameworks.kit.records import Field, make_record, size_of
+from gameworks.kit.settings import MAX_SEATS
+from gameworks.kit.state import Observation
+
+MAX_ACTIONS = 4096
+MAX_STATE_BYTES = 65_536
+
+
+def _observe_nothing_more(state: Any, seat: int, observation: Any) -> None:
+    pass
+
+
+def _allow_nothing(state: Any, legal: Any) -> None:
+    pass
+
+
+def _apply_nothing(state: Any, action: int) -> None:
+    pass
+
+
+class Shape:
+    def __init__(self, rules: Rules) -> None:
+        _check_declaration(rules)
+        self.rules = rules
+        self.observation = rules.observation or _open_fields(rules)
+        self.look = driver.look_function(rules.observe or _observe_nothing_more)
+        legal = Field("legal", record=legal_record(len(rules.actions)))
+        self.lane = make_record("Lane", driver.Lane, [legal, Field("state", record=rules.state)])
+
+    @property
+    def fields(self) -> list[Field]:
+        return list(self.rules.state._fields.values())
+
+    @cached_property
+    def hides_anything(self) -> bool:
+        return any(field.hidden and field.name not in ("chance", "ledger") for field in self.fields)
+
+    @cached_property
+    def counters(self) -> dict[str, int]:
+        """Each counter's column, and its offset in the state."""
+        return {
+            f"{field.name}_{label}" if field.shape else field.name: field.offset + 4 * place
+            for field in self.fields
+            if field.role == "counter"
+            for place, label in enumerate(field.labels or range(field.size // 4))
+        }
+
+    @cached_property
+    def traits(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields if field.role == "trait"}
+
+    def columns(self, players: int) -> dict[str, int]:
+        """Each number in a game's raw row, and its offset in the state."""
+        fields = self.rules.state._fields
+        ledger = fields["ledger"]
+
+        def in_ledger(name: str) -> int:
+            return ledger.offset + ledger.nested._fields[name].offset
+
+        def by_seat(field: Field) -> dict[str, int]:
+            return {f"{field.name}_{seat}": field.offset + 4 * seat for seat in range(players)}
+
+        columns = {
+            "outcome": in_ledger("outcome"),
+            "turns": fields["turn"].offset,
+            "decisions": in_ledger("decisions"),
+            "winners": in_ledger("winners"),
+            **by_seat(fields["score"]),
+        }
+        for more in (self.counters, *map(by_seat, self.traits.values())):
+            for name in more.keys() & {*columns, "game", *(f"win_{n}" for n in range(players))}:
+                raise InputError(
+                    f"{self.rules.name}: rename {name!r}, which every row has already."
+                )
+            columns |= more
+        return columns
+
+    @cache  # noqa: B019 (shapes last as long as the process)
+    def advance(self, compiled: bool) -> Entry:
+        rules = self.rules
+        function = driver.advance_function(
+            rules.state,
+            len(rules.decisions),
+            rules.setup,
+            rules.legal or _allow_nothing,
+            rules.apply or _apply_nothing,
+        )
+        return Entry(function, self.lane, compiled, f"the rules of {rules.name}")
+
+    @cache  # noqa: B019
+    def hand_over(self, compiled: bool) -> Entry:
+        function = driver.hand_over_function(self.look, self.observation, len(self.rules.actions))
+        return Entry(function, self.lane, compiled, f"the observations of {self.rules.name}")
+
+
+@cache
+def shape_of(rules: Rules) -> Shape:
+    return Shape(rules)
+
+
+@cache
+def work_entry(compiled: bool) -> Entry:
+    return Entry(driver.work, driver.Job, compiled, "the engine")
+
+
+def _open_fields(rules: Rules) -> type[Observation]:
+    fields = [
+        field if field.role != "alias" else replace(field, role="")
+        for field in rules.state._fields.values()
+        if not field.hidden and field.name not in Observation._fields
+    ]
+    return make_record("Observation", Observation, fields)
+
+
+def _check_declaration(rules: Rules) -> None:
+    if not isinstance(rules.players, range) or not rules.players or rules.players[0] < 1:
+        raise InputError(f"{rules.name}: players must be a range, such as range(2, 5) for 2 to 4.")
+    if len(rules.actions) and not (rules.legal and rules.apply):
+        raise InputError(f"{rules.name} has actions, so its Rules need `legal` and `apply`.")
+    if rules.legal and not len(rules.actions):
+        raise InputError(f"{rules.name} has `legal`, so its Rules need `actions`.")
+    for what, size, limit in (
+        ("seats", rules.players[-1], MAX_SEATS),
+        ("actions", len(rules.actions), MAX_ACTIONS),
+        ("kinds of decision", len(rules.decisions), driver.MAX_DECISIONS),
+        ("bytes of state", size_of(rules.state), MAX_STATE_BYTES),
+        ("bytes of observation", size_of(rules.observation or Observation), MAX_STATE_BYTES),
+    ):
+        if size > limit:
+            raise InputError(f"{rules.name} has {size:,} {what}; the limit is {limit:,}.")
+    link = rules.state._fields.get("settings")
+    if link and link.record is not rules.settings.record_type():
+        raise InputError(f"{rules.name}: give Rules the class of State.settings, as `settings=`.")
+    if ("tables" in rules.state._fields) != bool(rules.prepare):
+        raise InputError(f"{rules.name}: `prepare` in Rules and `tables` in State go together.")

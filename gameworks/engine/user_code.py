@@ -1,0 +1,86 @@
+"""Loading a user's Python file, and pointing at the user's line when it fails."""
+
+import hashlib
+import importlib.util
+import linecache
+import sys
+import threading
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from gameworks.engine.references import PACKAGE, STANDARD_LIBRARY
+from gameworks.kit.errors import InputError
+
+_loading = threading.RLock()
+
+
+def load_file(name: str | Path) -> ModuleType:
+    """Run a file as a module. It is read again each time, so an edit always counts."""
+    path = Path(name).expanduser()
+    if not path.exists():
+        path = Path(str(path).replace("\\", "/"))  # as typed on Windows
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    path = path.resolve()
+    module = ModuleType(f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    module.__file__ = str(path)
+    with _loading:
+        before = set(sys.modules)
+        sys.modules[module.__name__] = module
+        sys.path.insert(0, str(path.parent))
+        importlib.invalidate_caches()
+        linecache.checkcache()
+        try:
+            exec(compile(_decoded(source), path, "exec"), vars(module))
+        except Exception as error:
+            raise InputError(f"{name} could not be loaded. {describe(error)}") from error
+        finally:
+            sys.path.remove(str(path.parent))
+            _forget_neighbours(set(sys.modules) - before, path.parent)
+    return module
+
+
+def _decoded(source: bytes) -> str:
+    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return source.decode("utf-16")
+    try:
+        return importlib.util.decode_source(source)
+    except (SyntaxError, UnicodeDecodeError):
+        return source.decode("cp1252")
+
+
+def _forget_neighbours(imported: set[str], folder: Path) -> None:
+    # Out of sys.modules, they are read afresh next time, and travel to a cluster by value.
+    for name in imported:
+        file = Path(getattr(sys.modules[name], "__file__", None) or "")
+        top = folder / name.partition(".")[0]
+        ours = str(file).startswith(PACKAGE) and name.startswith("gameworks")
+        if not ours and (file.parent == folder or top in file.parents):
+            del sys.modules[name]
+
+
+def describe(error: BaseException) -> str:
+    """The exception in one line, then the innermost line of the user's code that led to it."""
+    if isinstance(error, SyntaxError):
+        return f'SyntaxError: {error.msg}\n  File "{error.filename}", line {error.lineno}'
+    summary = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if is_users_file(frame.filename)] or frames
+    if not own:
+        return summary
+    return f'{summary}\n  File "{own[-1].filename}", line {own[-1].lineno}\n    {own[-1].line}'
+
+
+def is_users_file(file: str) -> bool:
+    if Path(file).is_relative_to(PACKAGE):
+        return Path(file).is_relative_to(Path(PACKAGE) / "games")
+    return not (file.startswith((STANDARD_LIBRARY, "<frozen")) or "site-packages" in file)
+
+
+def in_users_code(error: BaseException) -> bool:
+    """Whether the exception came out of a game or a policy that Gameworks was running."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return any(is_users_file(frame.filename) for frame in frames)

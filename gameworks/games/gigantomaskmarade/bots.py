@@ -1,0 +1,215 @@
+"""The greedy masked chick, and its stay-at-home cousin."""
+
+from typing import Any
+
+from gameworks.games.gigantomaskmarade.names import (
+    DIE_FACES,
+    KINDS_OF_CARD,
+    NO_CARD,
+    UNKNOWN,
+    Action,
+    Card,
+    Decision,
+)
+from gameworks.games.gigantomaskmarade.pieces import BY_CARD, BY_SIX, BY_THEFT, gives_the_head
+from gameworks.games.gigantomaskmarade.rules import mask_may_refuse, pouss1_needed
+from gameworks.games.gigantomaskmarade.state import Observation
+from gameworks.kit import Options, Rng, members, setting
+
+MOVES_THE_LANDER = (Card.TRAMPOLINE, Card.DESERT, Card.PAUSE_PIPI, Card.ECHANGE)
+TIE_BREAK = 1e-6
+
+
+def weight(default: float, meaning: str) -> Any:
+    return setting(default, meaning, low=-100, high=100)
+
+
+class Weights(Options):
+    piece: float = weight(1.0, "The worth of a piece.")
+    win: float = weight(10.0, "Of the head.")
+    mask: float = weight(0.5, "Of wearing the mask.")
+    rob: float = weight(0.4, "Of a piece that the leader loses. Other seats count for less.")
+    turn: float = weight(0.6, "Of one more roll, or of one not missed.")
+    pouss1: float = weight(0.3, "Of a Pouss'1 card in hand.")
+    peek: float = weight(0.3, "Of the mask's peek: it peeks when a roll promises less.")
+    kick: float = weight(0.05, "Of kicking a chick home.")
+    caution: float = weight(1.0, "How much the mask fears the squares that others can reach.")
+
+
+def greedy(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
+    """Goes for the square worth most to it, hunts the mask and robs the leader."""
+    decision = seen.decision
+    if decision == Decision.MOVE or decision == Decision.NUDGE:
+        return best_move(seen, legal, rng, weights)
+    if decision == Decision.TURN:
+        return Action.PEEK if legal[Action.PEEK] and peek_pays(seen, weights) else Action.ROLL
+    if decision == Decision.ACCEPT:
+        worth = effect_worth(seen, seen.effect, seen.mask == seen.seat, weights)
+        return Action.YES if worth > 0 else Action.NO
+    if decision == Decision.TARGET:
+        return Action.SEAT + richest_rival(seen)
+    return best_peek(seen, legal, rng)
+
+
+def camper(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
+    """Greedy, but once masked it never moves: it rolls for a 6 and stays where it is."""
+    if seen.mask == seen.seat:
+        if seen.decision == Decision.TURN:
+            return Action.ROLL
+        if legal[Action.STAY]:
+            return Action.STAY
+        if seen.decision == Decision.ACCEPT and seen.effect in MOVES_THE_LANDER:
+            return Action.NO
+    return greedy(seen, legal, rng, weights)
+
+
+def best_move(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
+    here, hand = seen.square[seen.seat], seen.hand[seen.seat]
+    mystery = mystery_worth(seen, seen.mask == seen.seat, weights)
+    best, most = Action.STAY, -1e18
+    for action in members(legal):
+        if action == Action.STAY:
+            worth = -danger(seen, here, weights) if seen.mask == seen.seat else 0.0
+        else:
+            nudged = seen.decision == Decision.NUDGE
+            cards = 1 if nudged else pouss1_needed(seen.tables, here, action, seen.roll, hand)
+            worth = square_worth(seen, action, mystery, weights) - cards * weights.pouss1
+        worth += TIE_BREAK * rng.random()
+        if worth > most:
+            best, most = action, worth
+    return best
+
+
+def square_worth(seen: Observation, square: int, mystery: float, weights: Weights) -> float:
+    masked, worth = seen.mask == seen.seat, 0.0
+    if masked:
+        for seat in range(seen.players):
+            worth += weights.kick * (seen.square[seat] == square)
+    elif seen.square[seen.mask] == square:
+        masked, worth = True, weights.mask + theft_worth(seen, seen.mask, weights)
+        mystery = mystery_worth(seen, masked, weights)
+    if masked:
+        worth -= danger(seen, square, weights)
+
+    card = seen.card[square]
+    if card == UNKNOWN:
+        return worth + mystery
+    if card == NO_CARD:
+        card = seen.tables.special[square]
+    elif seen.settings.rulings.face_up_cards == "spent" and square not in seen.face_down:
+        card = NO_CARD
+    return worth + landing_worth(seen, card, masked, weights)
+
+
+def mystery_worth(seen: Observation, masked: bool, weights: Weights) -> float:
+    """The mean worth of the cards that are still unseen."""
+    total, count = 0.0, 0
+    for card in range(KINDS_OF_CARD):
+        total += seen.unseen[card] * landing_worth(seen, card, masked, weights)
+        count += seen.unseen[card]
+    return total / max(count, 1)
+
+
+def landing_worth(seen: Observation, card: int, masked: bool, weights: Weights) -> float:
+    worth = effect_worth(seen, card, masked, weights)
+    return max(worth, 0.0) if masked and mask_may_refuse(seen.settings, card) else worth
+
+
+def effect_worth(seen: Observation, card: int, masked: bool, weights: Weights) -> float:
+    pieces = seen.pieces[seen.seat]
+    if card == Card.MASQUE:
+        return gain_worth(seen, BY_CARD, weights) + (0.0 if masked else weights.mask)
+    if card == Card.TRAMPOLINE:
+        return theft_worth(seen, richest_rival(seen), weights)
+    if card == Card.DE:
+        return weights.turn
+    if card == Card.POUSS1:
+        return weights.pouss1
+    if card == Card.POUSSISKOP:
+        return weights.peek / 4
+    if card == Card.ECHANGE:
+        mine = gain_worth(seen, BY_CARD, weights) + weights.mask
+        theirs = rivals_draw_worth(seen, weights)
+        return (mine - theirs) / seen.players - (weights.mask if masked else 0.0)
+    if card == Card.BOKADO:
+        wins = pieces == seen.settings.pieces_to_win - 1
+        return gain_worth(seen, BY_CARD, weights) - (
+            0.0 if wins else rivals_draw_worth(seen, weights)
+        )
+    if masked:
+        return 0.0
+    if card == Card.DESERT:
+        return -weights.piece * min(pieces, 1)
+    if card == Card.AIE_AIE:
+        return -weights.piece * min(pieces, seen.settings.aie_aie_loss)
+    return -weights.turn if card == Card.PAUSE_PIPI else 0.0
+
+
+def gain_worth(seen: Observation, way: int, weights: Weights) -> float:
+    if seen.pieces[seen.seat] < seen.settings.pieces_to_win - 1:
+        return weights.piece
+    return weights.win if gives_the_head(seen.settings, way) else 0.0
+
+
+def theft_worth(seen: Observation, victim: int, weights: Weights) -> float:
+    if seen.pieces[victim] == 0:
+        return 0.0
+    standing = seen.pieces[victim] / seen.pieces[richest_rival(seen)]
+    return gain_worth(seen, BY_THEFT, weights) + weights.rob * standing
+
+
+def rivals_draw_worth(seen: Observation, weights: Weights) -> float:
+    """What it costs this seat if each of the others draws."""
+    if seen.pieces[richest_rival(seen)] == seen.settings.pieces_to_win - 1:
+        return weights.win / 2
+    return 2 * weights.rob
+
+
+def richest_rival(seen: Observation) -> int:
+    """Among equals, the one who plays soonest."""
+    richest, most = 0, -1
+    for distance in range(1, seen.players):
+        seat = seen.seat + distance
+        seat -= seen.players if seat >= seen.players else 0
+        if seen.pieces[seat] > most:
+            richest, most = seat, seen.pieces[seat]
+    return richest
+
+
+def danger(seen: Observation, square: int, weights: Weights) -> float:
+    """What the mask can expect to lose by being caught on this square."""
+    faces = 0
+    for seat in range(seen.players):
+        if seat != seen.seat:
+            faces += seen.tables.faces_to[seen.square[seat]][square]
+    stake = weights.mask + weights.piece * min(seen.pieces[seen.seat], 1)
+    return weights.caution * stake * min(faces, DIE_FACES) / DIE_FACES
+
+
+def peek_pays(seen: Observation, weights: Weights) -> bool:
+    here = seen.square[seen.seat]
+    enough = weights.peek * seen.settings.people.recall[seen.seat] * DIE_FACES
+    mystery, exposed = mystery_worth(seen, True, weights), danger(seen, here, weights)
+    promise = gain_worth(seen, BY_SIX, weights)
+    for pips in range(1, DIE_FACES + 1):
+        if promise >= enough:
+            return False
+        best = 0.0
+        for square in seen.tables.reach[pips][here]:
+            best = max(best, square_worth(seen, square, mystery, weights) + exposed)
+        promise += best
+    for square in seen.face_down:
+        if seen.card[square] == UNKNOWN:
+            return promise < enough
+    return False
+
+
+def best_peek(seen: Observation, legal: Any, rng: Rng) -> int:
+    """The unknown card that the next roll is likeliest to reach."""
+    faces_to = seen.tables.faces_to[seen.square[seen.seat]]
+    best, most = 0, -1.0
+    for square in members(legal):
+        worth = (1 + faces_to[square]) * (seen.card[square] == UNKNOWN) + rng.random()
+        if worth > most:
+            best, most = square, worth
+    return best

@@ -1,0 +1,43 @@
+"""The game as the engine gets it."""
+
+from gameworks.games.gigantomaskmarade import bots, drawing, names, rules, state, tables
+from gameworks.games.gigantomaskmarade.settings import Settings
+from gameworks.kit import Drawing, Rules
+
+
+def pieces(_: Settings, count: int) -> str:
+    return {0: "nothing", 1: "a piece"}.get(count, f"{count} pieces")
+
+
+GAME = Rules(
+    name="gigantomaskmarade",
+    title="La Gigantomaskmarade",
+    players=range(2, names.MAX_PLAYERS + 1),
+    usual_players=4,
+    settings=Settings,
+    prepare=tables.prepare,
+    state=state.State,
+    observation=state.Observation,
+    decisions=names.Decision,
+    actions=names.Action,
+    setup=rules.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    observe=state.observe,
+    resample=state.resample,
+    components=tables.components,
+    events=names.Event,
+    words={"card": names.CARD_TITLES, "pieces": pieces},
+    drawing=Drawing(drawing.layout, drawing.scene, landing="land"),
+    bots={"greedy": bots.greedy, "camper": bots.camper},
+    default_policy="greedy",
+    tactics=["camper"],
+    alternatives=[
+        {"board": "path"},
+        {"board": "crossroads"},
+        {"people.talk_chance": 0.4},
+        {"people.recall": 0.5},
+    ],
+    score_name="pieces",
+    seconds_per_turn=25,
+)

@@ -1,0 +1,124 @@
+"""The state of a game, and what each seat knows of it."""
+
+from gameworks import kit
+from gameworks.games.gigantomaskmarade.names import (
+    KINDS_OF_CARD,
+    MAX_PLAYERS,
+    MAX_SQUARES,
+    NO_CARD,
+    UNKNOWN,
+    Card,
+)
+from gameworks.games.gigantomaskmarade.settings import Settings
+from gameworks.games.gigantomaskmarade.tables import MAX_DECK, Tables
+from gameworks.kit import (
+    Array,
+    BitSet,
+    Counter,
+    Hidden,
+    Int8,
+    Int16,
+    Int32,
+    Link,
+    Rng,
+    alias,
+    array,
+    counters,
+    trait,
+)
+
+
+class State(kit.State):
+    settings: Settings
+    tables: Link[Tables]
+
+    pieces: Array[Int32] = alias("score")
+    mask: Int8  # the seat that wears it
+    square: Array[Int8] = array(MAX_PLAYERS)
+    house: Array[Int8] = array(MAX_PLAYERS)
+    hand: Array[Int8] = array(MAX_PLAYERS)  # Pouss'1 cards
+    must_miss: Array[bool] = array(MAX_PLAYERS)
+    silence: Int8
+    roll: Int8
+    effect: Int8  # the card or special square that the lander is dealing with
+    peeks_left: Int8
+    last_peek: Int8
+
+    with_card: BitSet
+    face_down: BitSet
+    pouss1_taken: Int8
+    card: Hidden[Array[Int8]] = array(MAX_SQUARES)
+    known_by: Hidden[Array[Int8]] = array(MAX_SQUARES)  # a bit for each seat that knows the card
+    pile: Hidden[Array[Int8]] = array(MAX_DECK)  # only used while dealing
+
+    fired: Array[Counter] = counters(Card)
+    captures: Counter
+    mask_changes: Counter
+    first_house: Array[int] = trait()
+
+
+class Observation(kit.Observation):
+    settings: Settings
+    tables: Link[Tables]
+
+    pieces: Array[Int32] = array(MAX_PLAYERS)
+    mask: Int8
+    square: Array[Int8] = array(MAX_PLAYERS)
+    house: Array[Int8] = array(MAX_PLAYERS)
+    hand: Array[Int8] = array(MAX_PLAYERS)
+    must_miss: Array[bool] = array(MAX_PLAYERS)
+    silence: Int8
+    roll: Int8
+    effect: Int8
+    face_down: BitSet
+    card: Array[Int8] = array(MAX_SQUARES)  # a Card, NO_CARD or UNKNOWN
+    unseen: Array[Int16] = array(KINDS_OF_CARD)  # copies that may be under an UNKNOWN
+
+
+def can_see(state: State, seat: int, square: int) -> bool:
+    return state.known_by[square] >> seat & 1 == 1
+
+
+def observe(state: State, seat: int, observation: Observation) -> None:
+    for other in range(MAX_PLAYERS):
+        observation.pieces[other] = state.pieces[other]
+    for square in range(MAX_SQUARES):
+        card = state.card[square]
+        hidden = card != NO_CARD and not can_see(state, seat, square)
+        observation.card[square] = UNKNOWN if hidden else card
+    for card in range(KINDS_OF_CARD):
+        observation.unseen[card] = state.tables.copies[card]
+    observation.unseen[Card.POUSS1] -= state.pouss1_taken
+    for square in range(state.tables.squares):
+        card = observation.card[square]
+        observation.unseen[max(card, 0)] -= card >= 0
+
+
+def resample(state: State, seat: int, rng: Rng) -> None:
+    """Deal the cards that `seat` has not seen afresh, from those that it knows to be left."""
+    left = 0
+    for card in range(KINDS_OF_CARD):
+        unseen = state.tables.copies[card] - (state.pouss1_taken if card == Card.POUSS1 else 0)
+        for square in range(state.tables.squares):
+            unseen -= state.card[square] == card and can_see(state, seat, square)
+        for _ in range(unseen):
+            state.pile[left] = card
+            left += 1
+    for place in range(left, state.tables.deck_size):
+        state.pile[place] = NO_CARD
+    # Whether another seat has forgotten a card is hidden too. Those who might have, have.
+    reliable = 1 << seat
+    for other in range(state.players):
+        reliable |= (state.settings.people.recall[other] == 1) << other
+    for square in state.face_down:
+        if not can_see(state, seat, square):
+            state.card[square] = draw_from_pile(state, left, rng)
+            left -= 1
+        state.known_by[square] &= reliable
+
+
+def draw_from_pile(state: State, left: int, rng: Rng) -> int:
+    place = rng.below(left)
+    card = state.pile[place]
+    state.pile[place] = state.pile[left - 1]
+    return card

@@ -1,0 +1,100 @@
+"""The contract between a game and the engine."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gameworks.kit.drawing import Drawing
+from gameworks.kit.names import Names, named
+from gameworks.kit.records import Record
+from gameworks.kit.settings import Options, Settings
+from gameworks.kit.state import Observation, State
+
+
+class Nothing(Names):
+    pass
+
+
+class Decision(Names):
+    PLAY = named()
+
+
+@dataclass(frozen=True)
+class Component:
+    """A card or square whose effect passes `fires`."""
+
+    name: str
+    copies: int = 1
+    blanked: Mapping[str, Any] | None = None
+    """The settings that blank every copy. Without them the component is muted."""
+    one_blanked: Mapping[str, Any] | None = None
+    """The settings that blank a single copy."""
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A policy that comes with a game: `choose(observation, legal, rng)`.
+
+    With `parameters`, `choose` gets them as a fourth argument, or gets the record that
+    `prepare(parameters, settings)` makes of them once before play.
+    """
+
+    choose: Callable[..., int]
+    parameters: type[Options] | None = None
+    prepare: Callable[[Any, Any], Record] | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rules:
+    """A game. A module offers one by naming it `GAME`."""
+
+    name: str
+    players: range
+    state: type[State]
+    setup: Callable[[Any], None]
+    """`setup(state)` deals a new game and runs to its first decision."""
+    actions: type[Names] = Nothing
+    legal: Callable[[Any, Any], None] | None = None
+    """`legal(state, legal)` adds the actions open to `state.seat`."""
+    apply: Callable[[Any, int], None] | None = None
+    """`apply(state, action)` runs, chance included, to the next decision or the end."""
+
+    title: str = ""
+    version: int = 1
+    """Raise it when the games that a seed gives change."""
+    usual_players: int | None = None
+    settings: type[Settings] = Settings
+    prepare: Callable[[Any, int], Record] | None = None
+    """`prepare(settings, players)` builds `state.tables` once, or raises InputError."""
+    decisions: type[Names] = Decision
+    low_score_leads: bool = False
+
+    observation: type[Observation] | None = None
+    """By default, every field of the state that is not `Hidden`."""
+    observe: Callable[[Any, int, Any], None] | None = None
+    """`observe(state, seat, observation)` fills the fields that are not plain copies."""
+    resample: Callable[[Any, int, Any], None] | None = None
+    """`resample(state, seat, rng)` redraws all that `seat` cannot see, from what it knows."""
+
+    events: type[Names] = Nothing
+    words: Mapping[str, Any] = field(default_factory=dict)
+    """How to say a field of an event: a list of names, or `say(settings, number)`."""
+    components: type[Names] | Callable[[Any], Sequence[Component]] = Nothing
+    """In the order of the numbers given to `fires`: names, or `components(settings)`."""
+    drawing: Drawing | None = None
+
+    bots: Mapping[str, Bot | Callable[..., int]] = field(default_factory=dict)
+    default_policy: str = "random"
+    ladder: Sequence[str] = ()
+    """Policies from weak to strong. By default: random, the default policy, search."""
+    tactics: Sequence[str] = ()
+    """Cheap tactics, which a sound game does not reward."""
+    free_choices: Sequence[str] = ()
+    """The decisions that are choices, if others stand for skill or luck. By default, all."""
+    alternatives: Sequence[Mapping[str, Any]] = ()
+    """Other assumptions for the report to try. It tries each ruling by itself."""
+    lineups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Mixed tables for the report to show, by title."""
+    score_name: str = "points"
+    seconds_per_turn: float | None = None
+    """An assumption, by which the report turns a length into minutes."""

@@ -1,0 +1,31 @@
+"""The errors that Gameworks raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GameworksError(Exception):
+    """An error whose message is meant for the user as it stands."""
+
+
+class InputError(GameworksError, ValueError):
+    """A name, value or file that cannot be used. The message gives the cause and the fix."""
+
+
+def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name that is none of `choices`. It offers the nearest."""
+    valid = list(choices)
+    if not valid:
+        return InputError(f"Unknown {kind} {name!r}: there are none to choose from.")
+    return InputError(
+        f"Unknown {kind} {name!r}. Did you mean {nearest(str(name), valid)!r}? "
+        f"Valid choices: {', '.join(valid)}."
+    )
+
+
+def nearest(name: str, choices: list[str]) -> str:
+    typed = name.strip().lower()
+    same_ending = [choice for choice in choices if choice.endswith(f".{typed}")]
+    same_start = [choice for choice in choices if choice.startswith(typed)]
+    close = get_close_matches(typed, choices, n=1, cutoff=0.75)
+    return (same_ending or close or same_start or get_close_matches(typed, choices, cutoff=0))[0]

@@ -1,0 +1,122 @@
+"""The few operations that plain Python and machine code each do in their own way.
+
+These are the plain bodies. The compiler swaps in the instructions.
+"""
+
+import ctypes
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gameworks.kit.records import Field, Record, bytes_of, record_at
+
+R = TypeVar("R", bound=Record)
+
+WORD = (1 << 64) - 1
+SIGN = 1 << 63
+
+# Stands in for function pointers when nothing is compiled.
+PLAIN_ENTRIES: dict[int, Callable[[Any], int]] = {}
+
+
+def signed(value: Any) -> Any:
+    """The low 64 bits of a Python int, as a signed number. Arrays wrap by themselves."""
+    return ((value + SIGN) & WORD) - SIGN if type(value) is int else value
+
+
+def wrapping_add(a: Any, b: Any) -> Any:
+    return signed(a + b)
+
+
+def wrapping_multiply(a: Any, b: Any) -> Any:
+    return signed(a * b)
+
+
+def shift_left(word: int, places: int) -> int:
+    return int(signed(int(word) << int(places)))
+
+
+def count_bits(word: int) -> int:
+    return (word & WORD).bit_count()
+
+
+def lowest_bit(word: int) -> int:
+    return (word & -word).bit_length() - 1
+
+
+def nth_bit(word: int, n: int) -> int:
+    for _ in range(n):
+        word &= word - 1
+    return lowest_bit(word)
+
+
+def members(flags: Any) -> Sequence[int]:
+    """The places at which an array of booleans is true: `for action in members(legal)`."""
+    if not isinstance(flags, np.ndarray) or flags.dtype.kind != "b" or flags.ndim != 1:
+        raise TypeError("expected an array of booleans, such as `legal`")
+    places: list[int] = flags.nonzero()[0].tolist()
+    return places
+
+
+def as_flags(bits: Record, length: int) -> Any:
+    """A set of bits as a read-only array of booleans."""
+    flags = np.unpackbits(np.frombuffer(bytes_of(bits), np.uint8), bitorder="little")
+    flags.flags.writeable = False
+    return flags[:length].view(bool)
+
+
+def as_action(choice: Any) -> int:
+    return operator.index(choice)
+
+
+def local(record: type[R]) -> R:
+    """A zeroed record that lasts until the calling function returns."""
+    return record()
+
+
+def view(record: type[R], address: int) -> R:
+    return record_at(record, address)
+
+
+def read_only(record: R) -> R:
+    return type(record)(record._memory.toreadonly(), record._offset)
+
+
+def rarely(condition: bool) -> bool:
+    """The condition, with a hint to keep what it guards out of the fast path."""
+    return condition
+
+
+def copy_bytes(to: int, source: Any, size: int) -> None:
+    """Copy the start of a record or an array to an address."""
+    ctypes.memmove(to, bytes(bytes_of(source) if isinstance(source, Record) else source), size)
+
+
+def copy_record(to: R, source: R) -> None:
+    bytes_of(to)[:] = bytes_of(source)
+
+
+def copy_public(to: Record, source: Record) -> None:
+    """Copy each field that both records have, unless it is hidden."""
+    for mine, theirs in shared_fields(type(to), type(source)):
+        values = bytes_of(source)[theirs.offset : theirs.offset + theirs.size]
+        bytes_of(to)[mine.offset : mine.offset + mine.size] = values
+
+
+def shared_fields(to: type[Record], source: type[Record]) -> list[tuple[Field, Field]]:
+    pairs = [
+        (to._fields[name], source._fields[name]) for name in to._fields if name in source._fields
+    ]
+    return [
+        (mine, theirs)
+        for mine, theirs in pairs
+        if not theirs.hidden
+        and (mine.code, mine.record, mine.shape) == (theirs.code, theirs.record, theirs.shape)
+    ]
+
+
+def call(entry: int, record: Record) -> int:
+    """Call the function at an address."""
+    return PLAIN_ENTRIES[entry](record)

@@ -1,0 +1,193 @@
+"""What every game's state and observation start from, and the steps that all rules share."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from gameworks.kit.bits import BitSet
+from gameworks.kit.primitives import copy_bytes, rarely, view
+from gameworks.kit.records import Array, Extent, Hidden, Int32, Record, array, size_of
+from gameworks.kit.settings import MAX_SEATS
+from gameworks.kit.streams import Rng, branch
+
+OUTCOMES = ("win", "tie", "loss", "truncated")
+WIN, TIE, LOSS, TRUNCATED = range(4)
+
+# The engine's own events. A game's are numbered from 0.
+TURN, DECIDED, FIRED, ENDED = -1, -2, -3, -4
+
+
+class Entry(Record):
+    """One event in a log."""
+
+    row: Int32
+    turn: Int32
+    event: Int32
+    seat: Int32
+    a: Int32
+    b: Int32
+    c: Int32
+
+
+ENTRY_SIZE = size_of(Entry)
+
+
+class Log(Record):
+    """Where watched games write. The counts run past the room, so the reader can make more."""
+
+    entries: int
+    entry_count: int
+    entry_room: int
+    snapshots: int
+    snapshot_count: int
+    snapshot_room: int
+    snapshot_size: int
+
+
+class Ledger(Record):
+    """The engine's part of a state."""
+
+    key: int
+    log: int  # the address of a Log, or 0
+    muted: BitSet
+    row: Int32
+    outcome: Int32
+    winners: Int32  # a bit for each seat
+    decisions: Int32
+    steps: Int32
+    steps_before_turn: Int32
+    firings: Int32
+    skipped_firing: Int32
+    max_turns: Int32
+
+
+class State(Record):
+    """The whole of one game in play. A game adds its own fields in a subclass."""
+
+    seat: Int32
+    decision: Int32
+    turn: Int32
+    players: Int32
+    score: Array[Int32] = array(MAX_SEATS)
+    over: bool
+    chance: Hidden[Rng]
+    ledger: Hidden[Ledger]
+
+
+class Observation(Record):
+    """What one seat knows. A field with the name and type of an open one in the state is copied."""
+
+    seat: Int32
+    decision: Int32
+    turn: Int32
+    players: Int32
+
+    if not TYPE_CHECKING:
+
+        def __getitem__(self, name):
+            return getattr(self, name)
+
+
+def trait(labels: Iterable[str] = ()) -> Any:
+    """A number for each seat by which wins can be grouped: `side: Array[int] = trait(Side)`."""
+    return Extent((MAX_SEATS,), tuple(labels), "trait")
+
+
+def begin_turn(state: State, seat: int) -> bool:
+    """Start `seat`'s turn. False, and nothing starts, if the game is over or out of turns."""
+    ledger = state.ledger
+    if not state.over and state.turn >= ledger.max_turns:
+        end(state, TRUNCATED)
+    if state.over:
+        return False
+    state.turn += 1
+    state.seat = seat
+    ledger.steps_before_turn = ledger.steps
+    key_chance(state)
+    mark(state, TURN)
+    return True
+
+
+def key_chance(state: State) -> None:
+    # A stream for each turn: one extra draw does not shift every later roll.
+    state.chance.position = branch(state.ledger.key, state.turn)
+
+
+def next_seat(state: State, seat: int) -> int:
+    """The seat after this one, round the table."""
+    return seat + 1 if seat + 1 < state.players else 0
+
+
+def ask(state: State, seat: int, decision: int) -> None:
+    """Put the next decision to `seat`."""
+    state.seat = seat
+    state.decision = decision
+
+
+def fires(state: State, component: int, seat: int) -> bool:
+    """The gate that each component's effect must pass: `if fires(state, Card.BOMB, seat): ...`
+
+    It is False for the one firing that card impact skips, and for a muted component.
+    """
+    ledger = state.ledger
+    if component in ledger.muted:
+        return False
+    ledger.firings += 1
+    tell(state, FIRED, seat, component, ledger.firings)
+    return ledger.firings != ledger.skipped_firing
+
+
+def win(state: State, seat: int, team: bool = False) -> None:
+    """End the game with `seat` among its winners. Several winners tie, unless they are a team."""
+    others = state.ledger.winners & ~(1 << seat)
+    state.ledger.winners = others | 1 << seat
+    end(state, TIE if others and not team else WIN)
+
+
+def best_score_wins(state: State, lowest: bool = False) -> None:
+    """End the game. The seats with the highest score, or the lowest, share the win."""
+    best = state.score[0]
+    for seat in range(state.players):
+        best = min(best, state.score[seat]) if lowest else max(best, state.score[seat])
+    for seat in range(state.players):
+        if state.score[seat] == best:
+            win(state, seat)
+
+
+def all_lose(state: State) -> None:
+    """End the game with no winner."""
+    state.ledger.winners = 0
+    end(state, LOSS)
+
+
+def end(state: State, outcome: int) -> None:
+    state.over = True
+    state.ledger.outcome = outcome
+
+
+def tell(state: State, event: int, seat: int, a: int = 0, b: int = 0, c: int = 0) -> None:
+    """Note an event for replays. `a`, `b` and `c` fill the fields of its text, in order."""
+    if rarely(state.ledger.log != 0):
+        write_entry(state, event, seat, a, b, c)
+
+
+def mark(state: State, event: int) -> None:
+    """Note the start of a turn or the end of the game, with a copy of the state."""
+    if rarely(state.ledger.log != 0):
+        write_snapshot(state)
+        write_entry(state, event, state.seat, 0, 0, 0)
+
+
+def write_entry(state: State, event: int, seat: int, a: int, b: int, c: int) -> None:
+    log = view(Log, state.ledger.log)
+    if log.entry_count < log.entry_room:
+        entry = view(Entry, log.entries + log.entry_count * ENTRY_SIZE)
+        entry.row, entry.turn, entry.event, entry.seat = state.ledger.row, state.turn, event, seat
+        entry.a, entry.b, entry.c = a, b, c
+    log.entry_count += 1
+
+
+def write_snapshot(state: State) -> None:
+    log = view(Log, state.ledger.log)
+    if log.snapshot_count < log.snapshot_room:
+        copy_bytes(log.snapshots + log.snapshot_count * log.snapshot_size, state, log.snapshot_size)
+    log.snapshot_count += 1

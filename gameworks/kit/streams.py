@@ -1,0 +1,69 @@
+"""Counter-based random numbers: each is a hash of a position, so streams need no shared state.
+
+The hash is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+"""
+
+from typing import Any
+
+from gameworks.kit.primitives import members, signed, wrapping_add, wrapping_multiply
+from gameworks.kit.records import Array, Record
+
+STEP = signed(0x9E3779B97F4A7C15)
+FIRST_FACTOR = signed(0xBF58476D1CE4E5B9)
+SECOND_FACTOR = signed(0x94D049BB133111EB)
+MAX_BELOW = 1 << 31
+
+
+def scramble(word: Any) -> Any:
+    word = wrapping_multiply(word ^ (word >> 30 & (1 << 34) - 1), FIRST_FACTOR)
+    word = wrapping_multiply(word ^ (word >> 27 & (1 << 37) - 1), SECOND_FACTOR)
+    return word ^ (word >> 31 & (1 << 33) - 1)
+
+
+def branch(key: Any, index: Any) -> Any:
+    """The key of the `index`th stream under `key`."""
+    return scramble(wrapping_add(key, wrapping_multiply(index + 1, STEP)))
+
+
+def whole_below(word: Any, n: Any) -> Any:
+    return (word >> 32 & 0xFFFFFFFF) * n >> 32
+
+
+def fraction(word: Any) -> Any:
+    return (word >> 11 & (1 << 53) - 1) * 2.0**-53
+
+
+class Rng(Record):
+    """A stream of random numbers."""
+
+    position: int
+
+    def word(self) -> int:
+        """64 random bits."""
+        position = wrapping_add(self.position, STEP)
+        self.position = position
+        word: int = scramble(position)
+        return word
+
+    def below(self, n: int) -> int:
+        """A whole number from 0 to n - 1."""
+        if not 0 < n <= MAX_BELOW:
+            raise ValueError("below(n) needs an n from 1 to 2**31")
+        number: int = whole_below(self.word(), int(n))
+        return number
+
+    def random(self) -> float:
+        """A number that is at least 0 and below 1."""
+        number: float = fraction(self.word())
+        return number
+
+    def choice(self, legal: Any) -> int:
+        """One of the places at which an array of booleans is true."""
+        places = members(legal)
+        return places[self.below(len(places))]
+
+    def shuffle(self, items: Array[Any], count: int) -> None:
+        """Put the first `count` items in random order."""
+        for place in range(count - 1):
+            other = place + self.below(count - place)
+            items[place], items[other] = items[other], items[place]

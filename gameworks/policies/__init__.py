@@ -1,0 +1,1 @@
+"""The policies that play any game, and the way in for users' own."""

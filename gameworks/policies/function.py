@@ -1,0 +1,140 @@
+"""A policy that is one function: a game's own bot, or a user's."""
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType
+from typing import Any, get_args, overload
+
+from gameworks.engine.errors import CompileError
+from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.game import Game
+from gameworks.engine.players import Mode, Player, seat_function
+from gameworks.kit.contract import Bot
+from gameworks.kit.errors import InputError, unknown
+from gameworks.kit.records import Record, bytes_of
+from gameworks.kit.settings import Options
+from gameworks.policies.base import Policy, spelled
+
+Function = Callable[..., Any]
+
+
+class FunctionPolicy(Policy):
+    def __init__(
+        self,
+        bot: Bot,
+        mode: Mode | None,
+        stem: str,
+        values: Mapping[str, Any] | None = None,
+        findable: bool = False,
+    ) -> None:
+        self._bot, self._mode, self._stem, self._findable = bot, mode, stem, findable
+        self._values = dict(values or {})
+        self.name = spelled(stem, self._values)
+        self._recipe = self.name if findable else None
+        try:
+            self._parameters = (bot.parameters or Options).read(self._values, "parameter")
+        except InputError as error:
+            raise InputError(f"Policy {stem}: {error}") from None
+        self._refused: set[str] = set()
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._bot.choose(*arguments)
+
+    @property
+    def py_func(self) -> Function:
+        """Lets another compiled policy call this one."""
+        return self._bot.choose
+
+    def _record(self, game: Game) -> Record | None:
+        if self._bot.prepare:
+            return self._bot.prepare(self._parameters, game.settings)
+        return self._parameters.record() if self._bot.parameters else None
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+        def seat(mode: Mode) -> Sequence[Player]:
+            record = self._record(game)
+            player = seat_function(game, self.name, self._bot.choose, mode, record, compiled)
+            return [player] * len(game.decisions)
+
+        if game.name in self._refused:
+            return seat("python")
+        try:
+            return seat(self._mode or "compiled")
+        except CompileError as error:
+            if self._mode:
+                raise CompileError(
+                    f'{error}\nPlain Python mode will run it: gw.policy(..., mode="python"), '
+                    "or FILE.py:NAME:mode=python on the command line."
+                ) from error.__cause__
+            print(f"{error}\nPlain Python mode will run it, more slowly.", file=sys.stderr)
+            self._refused.add(game.name)
+            return seat("python")
+
+    def _identity(self, game: Game) -> str:
+        record = self._record(game)
+        values = b"" if record is None else bytes(bytes_of(record))
+        return fingerprint(self._bot.choose, values, portable=True)
+
+    def _parameter_names(self) -> list[str]:
+        return list(self._parameters.flat())
+
+    def _with(self, values: Mapping[str, Any]) -> Policy:
+        changed = {**self._values, **values}
+        return FunctionPolicy(self._bot, self._mode, self._stem, changed, self._findable)
+
+
+@overload
+def policy(function: Function, mode: Mode | None = None, name: str | None = None) -> Policy: ...
+@overload
+def policy(
+    *, mode: Mode | None = None, name: str | None = None
+) -> Callable[[Function], Policy]: ...
+def policy(
+    function: Function | None = None, mode: Mode | None = None, name: str | None = None
+) -> Any:
+    """Make a policy of `function(observation, legal, rng)`. It also works as a decorator.
+
+    `mode` is "compiled", "python", or "batch" for a function over arrays of games. With no mode
+    the function is compiled if it can be, and runs as plain Python, with a notice, if not.
+    """
+    mode = checked_mode(mode)
+    if function is None:
+        return lambda later: policy(later, mode, name)
+    function = getattr(function, "py_func", function)
+    assert function is not None
+    name = name or getattr(function, "__name__", type(function).__name__)
+    bot = as_bot(function, name)
+    if not isinstance(function, FunctionType) and mode != "batch":
+        if mode == "compiled":
+            raise CompileError(f"{name} is not a plain function. Plain Python mode will run it.")
+        mode = "python"
+    return FunctionPolicy(bot, mode, name)
+
+
+def checked_mode(mode: Any) -> Mode | None:
+    if mode is not None and mode not in get_args(Mode):
+        raise unknown("mode", mode, get_args(Mode))
+    checked: Mode | None = mode
+    return checked
+
+
+def as_bot(function: Any, name: str) -> Bot:
+    """A fourth argument that is annotated with `Options` gives the policy parameters."""
+    if isinstance(function, Bot):
+        return function
+    if not callable(function):
+        raise InputError(f"A policy is a name or a function, not {function!r}.")
+    shape = inspect.signature(function)
+    parameters = None
+    if len(shape.parameters) == 4:
+        hint = list(shape.parameters.values())[3].annotation
+        hint = function.__globals__.get(hint) if isinstance(hint, str) else hint
+        parameters = hint if isinstance(hint, type) and issubclass(hint, Options) else None
+    try:
+        shape.bind(*range(4 if parameters else 3))
+    except TypeError:
+        raise InputError(
+            f"The policy {name} must take three arguments: (observation, legal, rng)."
+        ) from None
+    return Bot(function, parameters)

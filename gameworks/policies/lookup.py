@@ -1,0 +1,115 @@
+"""From what a user writes for a policy to the policy itself."""
+
+import re
+from collections.abc import Mapping
+from types import FunctionType
+from typing import Any
+
+from gameworks.engine.game import Game
+from gameworks.engine.user_code import load_file
+from gameworks.kit.contract import Bot
+from gameworks.kit.errors import InputError, unknown
+from gameworks.policies.base import Policy, spelled
+from gameworks.policies.function import FunctionPolicy, as_bot, checked_mode, policy
+from gameworks.policies.mixed import Mix, MixedPolicy
+from gameworks.policies.search import Search
+from gameworks.policies.uniform import random
+
+IN_FILE = re.compile(r"(?P<file>[^=]+?\.py)(?::(?P<name>[^:]*)(?::(?P<values>.*))?)?", re.I | re.S)
+
+
+def bots(game: Game) -> dict[str, Bot]:
+    """The policies that go by a name, apart from search."""
+    named = {"random": random, **game._rules.bots}
+    return {name: as_bot(bot, name) for name, bot in named.items()}
+
+
+def table_of(game: Game, given: Any) -> list[Policy]:
+    """A policy for each seat, from none (the game's default), one, or one for each."""
+    several = isinstance(given, list | tuple)
+    wanted = list(given) if several else [given]
+    if len(wanted) not in (1, game.players):
+        raise InputError(
+            f"{len(wanted)} policies for {game.players} players. "
+            "Give one for all seats, or one for each."
+        )
+    found: dict[Any, Policy] = {}
+    keys = [item if isinstance(item, str) else id(item) for item in wanted]
+    for key, item in zip(keys, wanted, strict=True):
+        if key not in found:
+            found[key] = resolve(game, item)
+    return [found[key] for key in keys] * (game.players // len(wanted))
+
+
+def resolve(game: Game, given: Any) -> Policy:
+    if given is None:
+        given = game._rules.default_policy
+    if isinstance(given, Policy):
+        return given
+    if isinstance(given, Mapping) and set(given) == {"base", "by_decision"}:
+        given = Mix(**given)
+    if isinstance(given, Mix):
+        others = {
+            game.decisions[game.decisions[kind]]: resolve(game, other)
+            for kind, other in given.by_decision.items()
+        }
+        base = resolve(game, given.base)
+        return MixedPolicy(base, others) if others else base
+    if not isinstance(given, str):
+        return policy(given)
+    if found := IN_FILE.fullmatch(given.strip()):
+        return _from_file(game, found["file"], found["name"] or "", _values(found["values"] or ""))
+    name, _, values = given.partition(":")
+    return _by_name(game, name.strip(), _values(values))
+
+
+def _by_name(game: Game, name: str, values: dict[str, str]) -> Policy:
+    known = bots(game)
+    name = next((key for key in (*known, "search") if key.lower() == name.lower()), name)
+    if name in known:
+        mode = checked_mode(values.pop("mode", None))
+        return FunctionPolicy(known[name], mode, name, values, findable=True)
+    if name != "search":
+        raise unknown("policy", name, [*known, "search"])
+    if values.get("base", "").lower().startswith("search"):
+        raise InputError("search cannot be its own base. Raise its budget instead.")
+    return Search(values, lambda other: resolve(game, other), game._rules.default_policy)
+
+
+def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Policy:
+    module = load_file(file)
+    offered = [
+        key
+        for key, value in vars(module).items()
+        if isinstance(value, Policy | Mix | Bot)
+        or (isinstance(value, FunctionType) and value.__module__ == module.__name__)
+    ]
+    if not name:
+        raise InputError(f"Name the policy too, as {file}:NAME. It has: {', '.join(offered)}.")
+    if not hasattr(module, name):
+        raise unknown(f"policy in {file}:", name, offered)
+    found, stem = getattr(module, name), f"{file}:{name}"
+    mode = checked_mode(values.pop("mode", None))
+    if isinstance(found, Bot):
+        return FunctionPolicy(found, mode, stem, values, findable=True)
+    loaded = resolve(game, found)
+    if isinstance(loaded, FunctionPolicy) and not isinstance(found, str):
+        return FunctionPolicy(loaded._bot, mode or loaded._mode, stem, values, findable=True)
+    for key in values.keys() - {*loaded._parameter_names()}:
+        raise unknown("parameter", key, loaded._parameter_names())
+    loaded = loaded._with(values)
+    loaded.name = loaded._recipe = spelled(stem, values)
+    return loaded
+
+
+def _values(text: str) -> dict[str, str]:
+    values = {}
+    for pair in re.split(r",(?=[\w. ]+=)", text.strip().rstrip(",")) if text.strip() else ():
+        key, equals, value = pair.partition("=")
+        key = key.strip().lower()
+        if not equals:
+            raise InputError(f"Write a policy as NAME:key=value,key=value. {pair!r} has no '='.")
+        if key in values:
+            raise InputError(f"The parameter {key} is given twice. Keep one.")
+        values[key] = value.strip()
+    return values

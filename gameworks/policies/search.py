@@ -1,0 +1,102 @@
+"""The `search` policy, which plays any game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from gameworks.engine.driver import Seating
+from gameworks.engine.entries import Entry
+from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.game import Game
+from gameworks.engine.players import Player, seating_of
+from gameworks.kit.errors import InputError, unknown
+from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record, size_of
+from gameworks.kit.settings import MAX_SEATS, Options, setting
+from gameworks.policies.base import Policy, spelled
+from gameworks.policies.playouts import Plan, search_function
+
+Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
+
+
+class SearchParameters(Options):
+    budget: int = setting(512, "Playouts for each decision.", low=2, high=1_000_000)
+    caution: float = setting(
+        0.25,
+        "How clearly an action must beat the base policy's choice: in wins, times the square "
+        "root of the playouts of each.",
+        low=0,
+        high=100,
+    )
+    base: str = setting(
+        "",
+        "The policy that it improves on; by default the game's. Its parameters can be given too.",
+    )
+
+
+class Search(Policy):
+    """Tries its actions in sampled games, played out by the game's default policy."""
+
+    def __init__(
+        self, values: Mapping[str, Any], find: Callable[[str], Policy], usual: str
+    ) -> None:
+        own = {key: value for key, value in values.items() if key in SearchParameters.model_fields}
+        try:
+            self._parameters = SearchParameters.read(own, "parameter")
+        except InputError as error:
+            raise InputError(f"Policy search: {error}") from None
+        self._values, self._usual = dict(values), usual
+        self.name = self._recipe = spelled("search", values)
+        self._rival = find(usual)
+        self._base = find(self._parameters.base or usual)
+        for key in values.keys() - {*self._parameter_names()}:
+            raise InputError(f"Policy search: {unknown('parameter', key, self._parameter_names())}")
+        self._base = self._base._with({k: v for k, v in values.items() if k not in own})
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+        shape = game._shape
+        own, rival = self._base._seat(game, compiled), self._rival._seat(game, compiled)
+        seatings: Any = Seatings()
+        for seat in range(game.players):
+            lineup = [own if other == seat else rival for other in range(game.players)]
+            seating, in_python = seating_of(lineup)
+            if in_python:
+                raise InputError(f"search needs compiled policies, and {in_python[0].name} is not.")
+            bytes_of(seatings.of[seat])[:] = bytes_of(seating)
+        plan = Plan()
+        plan.budget = self._parameters.budget
+        # Chance has no opinion worth deferring to.
+        plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
+        plan.advance, plan.seatings = shape.advance(compiled).address, address_of(seatings)
+        entry = Entry(self._function(game), shape.lane, compiled, "the policy search")
+        searcher = Player(self.name, entry, plan, keeps=(seatings, own, rival))
+        free = game._rules.free_choices or list(game.decisions)
+        return [searcher if kind in free else own[n] for n, kind in enumerate(game.decisions)]
+
+    def _function(self, game: Game) -> Callable[[Any], int]:
+        resample = game._rules.resample
+        if resample is None and game._shape.hides_anything:
+            raise InputError(
+                f"search cannot play {game.name}, which has Hidden fields but no `resample`. "
+                "Add one to its Rules."
+            )
+        actions = max(len(game.actions), 2)
+        return search_function(
+            game._shape.lane, actions, resample or _nothing_hidden, size_of(Seating)
+        )
+
+    def _identity(self, game: Game) -> str:
+        policies = self._base._identity(game), self._rival._identity(game)
+        plan = self._parameters.budget, self._parameters.caution, game._rules.free_choices
+        return fingerprint(self._function(game), policies, plan, portable=True)
+
+    def _parameter_names(self) -> list[str]:
+        return [*SearchParameters.model_fields, *self._base._parameter_names()]
+
+    def _with(self, values: Mapping[str, Any]) -> Policy:
+        known = {self._parameters.base: self._base, self._usual: self._rival}
+        if "base" in values:
+            raise InputError("The base of search cannot be varied. Name two policies instead.")
+        return Search(self._values | dict(values), known.__getitem__, self._usual)
+
+
+def _nothing_hidden(state: Any, seat: int, rng: Any) -> None:
+    pass

@@ -1,0 +1,125 @@
+"""`gw.Batch`: many games stepped together, with the caller choosing the actions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine import driver
+from gameworks.engine.catalog import as_game
+from gameworks.engine.entries import compiling_is_on
+from gameworks.engine.game import Game
+from gameworks.engine.lanes import Lanes
+from gameworks.engine.players import Player
+from gameworks.engine.rows import win_shares
+from gameworks.kit.errors import InputError
+from gameworks.kit.records import size_of
+from gameworks.kit.state import OUTCOMES
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import table_of
+from gameworks.runs.arguments import chosen_seed, whole_number
+
+MAX_BATCH_BYTES = 1 << 32
+
+
+class Caller(Policy):
+    """Stands for whoever calls `Batch.step`."""
+
+    name = "given to Batch.step"
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+        player = Player(self.name, game._shape.hand_over(compiled), outside=True)
+        return [player] * len(game.decisions)
+
+
+class Batch:
+    """Games 0 to `size` - 1 of a seed, each stopped at a decision that has a real choice.
+
+    Each array has a row for each game, and is a copy that later steps leave alone.
+    """
+
+    def __init__(
+        self, game: Any, size: int = 1, seed: int | None = None, *, compiled: bool = True
+    ) -> None:
+        game = as_game(game)
+        self._start(game, Caller(), size, seed, compiled)
+
+    def _start(self, game: Game, policy: Any, size: int, seed: int | None, compiled: bool) -> None:
+        each = size_of(game._shape.lane) + size_of(game._shape.observation) + len(game.actions)
+        self.game, self.seed = game, chosen_seed(seed)
+        self.size = whole_number("size", size, 1, MAX_BATCH_BYTES // each)
+        compiled = compiled and compiling_is_on()
+        lineup = [seated._seat(game, compiled) for seated in table_of(game, policy)]
+        self._lanes = Lanes(game, lineup, self.seed, self.size, compiled)
+        self._states = self._lanes.array["state"]
+        self._dealt = 0
+        self.reset()
+
+    @property
+    def index(self) -> NDArray[np.int64]:
+        """Which game of the seed each row is playing."""
+        return np.array(self._lanes.array["game"])
+
+    @property
+    def seat(self) -> NDArray[np.int32]:
+        """The seat to act."""
+        return np.array(self._states["seat"])
+
+    @property
+    def observation(self) -> Any:
+        """What the seat to act knows, as a read-only record array."""
+        return self._lanes.observed(np.arange(self.size))
+
+    @property
+    def legal(self) -> NDArray[np.bool_]:
+        """A column for each action. A finished game has no legal action."""
+        legal: NDArray[np.bool_] = self._lanes.flags & ~self.done[:, None]
+        return legal
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        return np.asarray(self._lanes.array["status"] == driver.OVER)
+
+    @property
+    def wins(self) -> NDArray[np.float64]:
+        """Each seat's share of the win; zeros until the game is done."""
+        return win_shares(self._states["ledger"]["winners"], self.game.players)
+
+    @property
+    def scores(self) -> NDArray[np.int32]:
+        return np.array(self._states["score"][:, : self.game.players])
+
+    @property
+    def outcome(self) -> NDArray[np.str_]:
+        """As in `run.table`; empty until the game is done."""
+        return np.where(self.done, np.array(OUTCOMES)[self._states["ledger"]["outcome"]], "")
+
+    def step(self, actions: Any) -> None:
+        """Act in each game; finished ones ignore theirs. If one action is illegal, none moves."""
+        actions = np.asarray(actions)
+        if actions.shape != (self.size,) or actions.dtype.kind not in "iu":
+            raise InputError(
+                f"step needs {self.size} whole numbers, one for each game, "
+                f"not {actions.dtype} of shape {actions.shape}."
+            )
+        live = np.flatnonzero(~self.done)
+        chosen = actions[live]
+        exists = (chosen >= 0) & (chosen < len(self.game.actions))
+        allowed = exists & self._lanes.flags[live, np.where(exists, chosen, 0)]
+        for place in np.flatnonzero(~allowed)[:1]:
+            self._lanes.refuse(int(live[place]), int(chosen[place]))
+        self._lanes.give(live, chosen)
+        self._lanes.run()
+
+    def reset(self, which: Any = None) -> None:
+        """Deal the seed's next games into the rows where `which` is true; by default, into all."""
+        which = np.ones(self.size, bool) if which is None else np.asarray(which)
+        if which.shape != (self.size,) or which.dtype != bool:
+            raise InputError(f"reset needs {self.size} booleans, such as batch.done.")
+        rows = np.flatnonzero(which)
+        self._lanes.array["game"][rows] = self._dealt + np.arange(len(rows))
+        self._lanes.array["status"][rows] = driver.NEW
+        self._lanes.observations[rows] = 0
+        self._dealt += len(rows)
+        self._lanes.run()

@@ -1,0 +1,123 @@
+"""How a result shows itself: as text, in a notebook, as JSON and as CSV."""
+
+import html
+import json
+import math
+import re
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gameworks.runs.intervals import Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table whose cells are already text."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Block = str | Grid
+
+
+class Result(ABC):
+    """What a run and every analysis have in common."""
+
+    @property
+    @abstractmethod
+    def table(self) -> "pd.DataFrame": ...
+
+    @abstractmethod
+    def _blocks(self) -> list[Block]:
+        """Paragraphs and tables, starting with a heading."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain data, as `--json` prints it."""
+
+    def __str__(self) -> str:
+        return as_text(self._blocks())
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        heading, *blocks = self._blocks()
+        return f"<h4>{html.escape(str(heading))}</h4>" + "".join(map(_as_html, blocks))
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(
+        _wrapped(block) if isinstance(block, str) else _aligned(block) for block in blocks
+    )
+
+
+def _wrapped(text: str) -> str:
+    whole_words = {"break_long_words": False, "break_on_hyphens": False}
+    return "\n".join(textwrap.fill(line, WIDTH, **whole_words) for line in text.split("\n"))  # type: ignore[arg-type]
+
+
+def _aligned(grid: Grid) -> str:
+    lines = [[" ".join(cell.split()) for cell in line] for line in (grid.header, *grid.rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    numeric = [
+        all(re.match(r"[-+≥ ]*\d|$", line[place]) for line in lines[1:]) and place > 0
+        for place in range(len(widths))
+    ]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(line, widths, numeric, strict=True)
+        ).rstrip()
+        for line in lines
+    )
+
+
+def _as_html(block: Block) -> str:
+    if isinstance(block, str):
+        return f"<p>{html.escape(block).replace(chr(10), '<br>')}</p>"
+
+    def line(cells: Sequence[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(line(row, "td") for row in block.rows)
+    return f"<table><thead>{line(block.header, 'th')}</thead><tbody>{body}</tbody></table>"
+
+
+def with_interval(estimate: Estimate, form: str) -> list[str]:
+    """Two cells: the value, and its interval."""
+    value, low, high = estimate
+    if math.isnan(value):
+        return ["no data", ""]
+    return [f"{value:{form}}", "" if math.isnan(low) else f"{low:{form}} to {high:{form}}"]
+
+
+def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
+    """A table as plain data, with None for what is missing."""
+    named = table.reset_index() if table.index.name else table
+    rows: list[dict[str, Any]] = json.loads(named.to_json(orient="records", double_precision=15))
+    return rows
+
+
+def as_csv(table: "pd.DataFrame", header: bool = True) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    from pandas.api.types import is_numeric_dtype
+
+    def inert(cell: Any) -> Any:
+        runs = isinstance(cell, str) and re.match(r"[\t\r]|\s*[-=+@]", cell)
+        return f"'{cell}" if runs else cell
+
+    safe = table.reset_index() if table.index.name else table.copy(deep=False)
+    for name in safe.columns:
+        if not is_numeric_dtype(safe[name]):
+            safe[name] = safe[name].map(inert)
+    text: str = safe.rename(columns=inert).to_csv(index=False, header=header, lineterminator="\n")
+    return text

@@ -1,0 +1,74 @@
+"""Tidy tables of what happened inside games."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine.game import Game
+from gameworks.engine.match import Watched
+from gameworks.engine.replay import SEAT_FIELDS, fields_of, word
+from gameworks.kit.records import dtype_of
+from gameworks.kit.state import DECIDED, ENDED, FIRED, TURN, State
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WATCHED_CHUNK = 1000
+"""Logs are large beside rows, so watched games go in small chunks."""
+
+
+def events_table(game: Game, watched: Watched) -> "pd.DataFrame":
+    import pandas as pd
+
+    entries = watched.entries[~np.isin(watched.entries["event"], (TURN, ENDED))]
+    kinds = entries["event"]
+    events = game._rules.events
+    names = {FIRED: "fired", DECIDED: "decided"} | dict(enumerate(events))
+    slots = {FIRED: ["component"], DECIDED: ["decision", "action"]}
+    slots |= {kind: fields_of(text) for kind, text in enumerate(events._texts)}
+    engine_words: dict[str, Any] = {
+        "component": [component.name for component in game._components],
+        "decision": game.decisions,
+        "action": game.actions,
+    }
+    table = pd.DataFrame({"game": watched.rows.games[entries["row"]], "turn": entries["turn"]})
+    table["event"] = pd.Series(kinds).map(names)
+    table["seat"] = entries["seat"]
+    for name in dict.fromkeys(name for fields in slots.values() for name in fields):
+        numbers, present = np.zeros(len(entries), np.int64), np.zeros(len(entries), bool)
+        for kind, fields in slots.items():
+            if name in fields[:3]:
+                numbers[kinds == kind] = entries["abc"[fields.index(name)]][kinds == kind]
+                present |= kinds == kind
+        column = pd.Series(pd.arrays.IntegerArray(numbers, ~present))
+        seen = np.unique(numbers[present]).tolist()
+        if hasattr(game._rules.words.get(name), "__getitem__") and name not in SEAT_FIELDS:
+            column = column.map({number: word(game, name, number) for number in seen})
+        elif name in engine_words and not any(name in slots[k] for k in range(len(events))):
+            column = column.map({number: engine_words[name][number] for number in seen})
+        table[name] = column
+    return table
+
+
+def score_history(watched: Watched) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """For each turn of each game, and its set-up: the row, the turn, and the scores after it."""
+    marks = watched.entries[np.isin(watched.entries["event"], (TURN, ENDED))]
+    header = np.ascontiguousarray(watched.snapshots[:, : dtype_of(State).itemsize])
+    scores = header.view(dtype_of(State))[:, 0]["score"][:, : watched.rows.columns.players]
+    return marks["row"], marks["turn"] - (marks["event"] == TURN), scores
+
+
+def scores_table(watched: Watched) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows, turns, scores = score_history(watched)
+    players = scores.shape[1]
+    return pd.DataFrame(
+        {
+            "game": watched.rows.games[rows].repeat(players),
+            "turn": turns.repeat(players),
+            "seat": np.tile(np.arange(players), len(rows)),
+            "score": scores.ravel(),
+        }
+    )

@@ -1,0 +1,80 @@
+"""A progress bar for long work: in a terminal or a notebook, and never in a pipe."""
+
+import html
+import sys
+import time
+from typing import Any
+
+QUIET_SECONDS = 0.7
+REFRESH_SECONDS = 0.15
+
+
+class Progress:
+    """Counts games. Nothing shows until the work has proved to be long."""
+
+    def __init__(self, label: str, total: int = 0) -> None:
+        self.label, self.total, self.done = label, total, 0
+        self._next_refresh = time.monotonic() + QUIET_SECONDS
+        self._bar: _TerminalBar | _NotebookBar | None = None
+
+    def advance(self, games: int) -> None:
+        self.done += games
+        if time.monotonic() < self._next_refresh:
+            return
+        self._next_refresh = time.monotonic() + REFRESH_SECONDS
+        if self._bar is None and _in_notebook():
+            self._bar = _NotebookBar()
+        elif self._bar is None and sys.stderr is not None and sys.stderr.isatty():
+            self._bar = _TerminalBar()
+        if self._bar:
+            self._bar.show(self.label, self.done, max(self.total, self.done))
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.close()
+        self._bar = None
+
+
+def _in_notebook() -> bool:
+    ipython: Any = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+class _TerminalBar:
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self._bar = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeRemainingColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+        )
+        self._task = self._bar.add_task("")
+        self._bar.start()
+
+    def show(self, label: str, done: int, total: int) -> None:
+        self._bar.update(self._task, description=label, completed=done, total=total, refresh=True)
+
+    def close(self) -> None:
+        self._bar.stop()
+
+
+class _NotebookBar:
+    def __init__(self) -> None:
+        from IPython.display import display
+
+        self._handle = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def show(self, label: str, done: int, total: int) -> None:
+        text = f"{label}: {done / total:.0%}"
+        bar = f'<progress value="{done}" max="{total}"></progress> {html.escape(text)}'
+        self._handle.update({"text/html": bar, "text/plain": text}, raw=True)
+
+    def close(self) -> None:
+        self._handle.update({"text/plain": ""}, raw=True)

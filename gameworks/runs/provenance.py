@@ -1,0 +1,68 @@
+"""What a result rests on: the game, its settings, the policies and the seed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gameworks.engine.match import Match
+from gameworks.kit.settings import about
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Plain data, so that a stored run has it without its game."""
+
+    game: str
+    title: str
+    players: int
+    policies: list[str]
+    seed: int
+    alike: bool
+    """Whether all seats play the same way, without which seats get no verdict."""
+    changed: dict[str, str]
+    rulings: dict[str, str]
+    assumptions: dict[str, str]
+
+    @classmethod
+    def of(cls, match: Match) -> "Provenance":
+        game = match.game
+        values = {key: as_typed(value) for key, value in game.settings.flat().items()}
+        basis = {key: about(field).basis for key, field in game._leaves.items()}
+        distinct = {id(policy): policy for policy in match.policies}.values()
+        return cls(
+            game.name,
+            game.title,
+            game.players,
+            [policy.name for policy in match.policies],
+            match.seed,
+            len(distinct) == 1 or len({policy._identity(game) for policy in distinct}) == 1,
+            {key: values[key] for key in game._changes if not basis[key]},
+            {key: value for key, value in values.items() if basis[key] == "ruling"},
+            {key: value for key, value in values.items() if basis[key] == "assumption"},
+        )
+
+    def heading(self, games: int) -> str:
+        players = f"{self.players} player{'s' * (self.players > 1)}"
+        played = f"{games:,} simulated game{'s' * (games > 1)}"
+        return f"{self.title}, {players}: {played}, seed {self.seed}"
+
+    def footnote(self) -> str:
+        names = self.policies
+        seated = f"{names[0]} at every seat" if len(set(names)) == 1 else "; ".join(names)
+        lines = [f"Policies: {seated}."]
+        for title, values in (
+            ("Settings changed", self.changed),
+            ("Rulings", self.rulings),
+            ("Assumptions", self.assumptions),
+        ):
+            if values:
+                lines.append(f"{title}: {'; '.join(f'{k}={v}' for k, v in values.items())}.")
+        return "\n".join(lines)
+
+    def to_dict(self) -> dict[str, Any]:
+        shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
+        return {name: getattr(self, name) for name in shown}
+
+
+def as_typed(value: Any) -> str:
+    """A setting's value as `--set` takes it."""
+    return ",".join(map(as_typed, value)) if isinstance(value, tuple | list) else str(value)

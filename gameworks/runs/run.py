@@ -1,0 +1,169 @@
+"""The result of `gw.simulate`."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
+
+from gameworks.engine.match import Match, Watched
+from gameworks.engine.replay import Replay, replay
+from gameworks.engine.rows import Rows, join
+from gameworks.kit.errors import GameworksError, unknown
+from gameworks.kit.state import OUTCOMES
+from gameworks.runs import fairness, history
+from gameworks.runs.arguments import fraction, whole_number
+from gameworks.runs.display import Block, Result, records
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+from gameworks.runs.summary import summary
+from gameworks.runs.tally import Tally
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gameworks.engine.game import Game
+
+MAX_WATCHED_GAMES = 100_000
+
+
+class Source(Protocol):
+    """Where a run's rows and games come from."""
+
+    def rows(self) -> Iterator[Rows]: ...
+
+    def match(self) -> Match: ...
+
+
+class Run(Result):
+    """Many games of one match. Summaries are ready at once; rows are fetched when asked for."""
+
+    def __init__(self, provenance: Provenance, tally: Tally, source: Source) -> None:
+        self._provenance, self._tally, self._source = provenance, tally, source
+        self.games: int = tally.games
+        self.seed: int = provenance.seed
+        self.policies: list[str] = list(provenance.policies)
+
+    @property
+    def game(self) -> "Game":
+        return self._source.match().game
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row for each game."""
+        columns = self._tally.columns
+        size = self.games * (4 * len(columns.names) + 8 * columns.players + 16)
+        if 3 * size > _memory_bytes():  # building it takes copies
+            raise GameworksError(
+                f"A table of {self.games:,} games takes {size / 1e9:.1f} GB, which would not fit "
+                "in memory. Read it piece by piece with run.chunks()."
+            )
+        return join(list(self._source.rows())).table()
+
+    def chunks(self) -> Iterator["pd.DataFrame"]:
+        """The table in pieces, in order."""
+        return (rows.table() for rows in self._source.rows())
+
+    def win_rates(self, by: str = "seat", margin: float = fairness.MARGIN) -> "pd.DataFrame":
+        """Win shares with 95% intervals, by seat or by one of the game's traits.
+
+        A share is fair if it is surely within `margin` of even. Unlike policies get no verdict.
+        """
+        import pandas as pd
+
+        margin, traits = fraction("margin", margin), self._tally.columns.traits
+        standings: dict[Any, fairness.Standing]
+        if by == "seat":
+            standings = dict(enumerate(fairness.seat_standings(self._tally, margin)))
+        elif by in traits:
+            found = fairness.trait_standings(self._source.rows(), by, margin)
+            standings = {traits[by][n] if traits[by] else n: each for n, each in found.items()}
+        else:
+            raise unknown("grouping", by, ["seat", *traits])
+        shares = [standing.share for standing in standings.values()]
+        table = pd.DataFrame(shares, pd.Index(list(standings), name=by), ["share", "low", "high"])
+        alike = self._provenance.alike
+        table["verdict"] = [each.verdict if alike else None for each in standings.values()]
+        needed = [each.games_to_settle if alike else None for each in standings.values()]
+        table["games_to_settle"] = pd.array(needed, "Int64")
+        return table
+
+    def lengths(self) -> "pd.DataFrame":
+        """Turns per game. `lower_bound` marks a figure that truncated games cut short."""
+        import pandas as pd
+
+        tally, cut = self._tally, self._tally.shortest_cut
+        measures = {
+            "mean": tally.mean("turns"),
+            "median": tally.turns_quantile(0.5),
+            "p90": tally.turns_quantile(0.9),
+        }
+        table = pd.DataFrame(list(measures.values()), pd.Index(list(measures), name="measure"))
+        table["lower_bound"] = [
+            cut is not None and (name == "mean" or estimate.value >= cut)
+            for name, estimate in measures.items()
+        ]
+        return table
+
+    def outcomes(self) -> "pd.DataFrame":
+        """How games ended: `win`, `tie`, `loss` (by all) or `truncated`."""
+        import pandas as pd
+
+        rows = [(self._tally.count(name), *self._tally.outcome(name)) for name in OUTCOMES]
+        index = pd.Index(OUTCOMES, name="outcome")
+        return pd.DataFrame(rows, index, ["games", "share", "low", "high"])
+
+    def counters(self) -> "pd.DataFrame":
+        """The mean per game of each of the game's counters."""
+        import pandas as pd
+
+        names = list(self._tally.columns.counters)
+        means = [tuple(self._tally.mean(name)) for name in names]
+        return pd.DataFrame(means, pd.Index(names, name="counter"), ["mean", "low", "high"])
+
+    def replay(self, index: int) -> Replay:
+        """One game, turn by turn."""
+        return replay(
+            self._source.match(), whole_number("The game's index", index, 0, self.games - 1)
+        )
+
+    def events(self, games: int = 1000) -> "pd.DataFrame":
+        """A row for each decision, firing and event in the first games."""
+        game = self.game
+        return self._watch(games, lambda watched: history.events_table(game, watched))
+
+    def scores(self, games: int = 1000) -> "pd.DataFrame":
+        """Each seat's score after each turn of the first games. Turn 0 is the set-up."""
+        return self._watch(games, history.scores_table)
+
+    def _watch(self, games: int, tabulate: Callable[[Watched], "pd.DataFrame"]) -> "pd.DataFrame":
+        import pandas as pd
+
+        match = self._source.match()
+        count = min(whole_number("games", games, 1, MAX_WATCHED_GAMES), self.games)
+        with Pool(games=count) as pool:
+            parts = pool.map(
+                lambda chunk, stop: match.watch(chunk, stop=stop),
+                range(count),
+                [match],
+                history.WATCHED_CHUNK,
+            )
+            return pd.concat(map(tabulate, parts), ignore_index=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._provenance.to_dict() | {
+            "games": self.games,
+            "win_rates": records(self.win_rates()),
+            "lengths": records(self.lengths()),
+            "outcomes": records(self.outcomes()),
+            "counters": records(self.counters()),
+        }
+
+    def _blocks(self) -> list[Block]:
+        return summary(self)
+
+
+def _memory_bytes() -> int:
+    try:
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    except (AttributeError, ValueError, OSError):
+        return 8 << 30  # an assumption, where the system does not say

@@ -1,0 +1,96 @@
+"""`gw.simulate`."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from gameworks.engine.lanes import Stop
+from gameworks.engine.match import Match
+from gameworks.engine.rows import Rows
+from gameworks.kit.errors import InputError
+from gameworks.runs import fairness
+from gameworks.runs.arguments import fraction, game_count, match_of, other_seed
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+from gameworks.runs.run import Run
+from gameworks.runs.tally import Tally
+
+USUAL_GAMES = 100_000
+PILOT_GAMES = 5_000
+KEPT_BYTES = 1 << 27
+"""Rows up to this size stay in memory. Larger runs are played again if their rows are wanted."""
+
+
+def simulate(
+    game: Any,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    precision: float | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    compiled: bool = True,
+) -> Run:
+    """Play games 0 to `games` - 1 of a seed.
+
+    `policy` is one for all seats or a list with one for each; by default, the game's own.
+    In place of `games`, `precision=0.005` plays enough to give each win share to half a point.
+    `compiled=False` plays the same games in plain Python, where a debugger can follow them.
+    """
+    if games is not None and precision is not None:
+        raise InputError("Give games or precision, not both.")
+    match = match_of(game, policy, seed, compiled)
+    with Pool(workers, client) as pool:
+        if precision is not None:
+            games = _games_for(match, fraction("precision", precision), pool)
+        count = game_count(USUAL_GAMES if games is None else games)
+        pool.progress.total += count
+        return _in_memory(match, count, pool)
+
+
+def _games_for(match: Match, precision: float, pool: Pool) -> int:
+    """Sized from a pilot on other games, so the run never stops because it looks good."""
+    pilot = Match(match.game, match.policies, other_seed(match.seed, 1), match.compiled)
+    pool.progress.total += PILOT_GAMES
+    standings = fairness.seat_standings(pool.tally(pilot, range(PILOT_GAMES)))
+    widest = max(standing.share.high - standing.share.low for standing in standings) / 2
+    # A tenth more, since the pilot's own estimate is noisy.
+    return math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2)
+
+
+def _in_memory(match: Match, games: int, pool: Pool) -> Run:
+    keep = games * (4 * len(match.columns.names) + 8) <= KEPT_BYTES
+
+    def play(chunk: range, stop: Stop) -> tuple[Tally, list[Rows]]:
+        rows = match.play(chunk, stop=stop)
+        return Tally.of(rows), [rows] if keep else []
+
+    tally, kept = Tally(match.columns), []
+    for part, rows in pool.map(play, range(games), [match]):
+        tally.add(part)
+        kept += rows
+    return Run(Provenance.of(match), tally, Played(match, games, kept, pool.workers, pool.client))
+
+
+@dataclass(frozen=True)
+class Played:
+    played: Match
+    games: int
+    kept: list[Rows]
+    workers: int
+    client: Any
+
+    def match(self) -> Match:
+        return self.played
+
+    def rows(self) -> Iterator[Rows]:
+        if self.kept:
+            yield from self.kept
+            return
+        match = self.played
+        with Pool(self.workers, self.client, games=self.games) as pool:
+            yield from pool.map(
+                lambda chunk, stop: match.play(chunk, stop=stop), range(self.games), [match]
+            )
