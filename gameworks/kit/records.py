@@ -297,15 +297,19 @@ def record_at(record: type[R], address: int, readonly: bool = False) -> R:
     return record(memory.toreadonly() if readonly else memory)
 
 
-@cache
 def dtype_of(record: type[Record]) -> np.dtype[np.void]:
     """The NumPy view of a record. Links are left out."""
-    fields = [field for field in record._fields.values() if field.role not in ("link", "alias")]
+    return _dtype(tuple(record._fields.values()), size_of(record))
+
+
+@cache
+def _dtype(every_field: tuple[Field, ...], size: int) -> np.dtype[np.void]:
+    fields = [field for field in every_field if field.role not in ("link", "alias")]
     layout: Any = {
         "names": [field.name for field in fields],
         "formats": [(field.code or dtype_of(field.nested), field.shape) for field in fields],
         "offsets": [field.offset for field in fields],
-        "itemsize": size_of(record),
+        "itemsize": size,
     }
     dtype: np.dtype[np.void] = np.dtype(layout)
     return dtype

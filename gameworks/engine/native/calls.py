@@ -1,5 +1,6 @@
 """Lets compiled code call plain Python functions and records' methods, with no decorator."""
 
+import builtins
 import enum
 import inspect
 import operator
@@ -114,7 +115,7 @@ def freeze_function(function: FunctionType) -> FunctionType:
                 setattr(holder, name, ModuleType(name))
             holder = getattr(holder, name)
         setattr(holder, chain[-1], freeze(value))
-    scope = {**vars(outside), "__name__": __name__, "__builtins__": function.__builtins__}
+    scope = {**vars(outside), "__name__": __name__, "__builtins__": builtins}
     scope.setdefault("print", "print, which only works in plain Python")
     cells = tuple(CellType(scope.get(name)) for name in function.__code__.co_freevars)
     return FunctionType(function.__code__, scope, None, function.__defaults__, cells)
