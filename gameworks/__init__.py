@@ -30,6 +30,14 @@ _HOMES = {
     "mix": "policies.mixed",
     "policy": "policies.function",
     "simulate": "runs.simulate",
+    "card_impact": "analysis.impact",
+    "compare": "analysis.comparison",
+    "load": "runs.stored",
+    "report": "page.build",
+    "skill": "analysis.skills",
+    "sweep": "analysis.sweeping",
+    "tournament": "analysis.tournaments",
+    "tune": "analysis.tuning",
 }
 
 __all__ = [

@@ -27,13 +27,13 @@ def weight(default: float, meaning: str) -> Any:
 class Weights(Options):
     piece: float = weight(1.0, "The worth of a piece.")
     win: float = weight(10.0, "Of the head.")
-    mask: float = weight(0.5, "Of wearing the mask.")
-    rob: float = weight(0.4, "Of a piece that the leader loses. Other seats count for less.")
+    mask: float = weight(0.25, "Of wearing the mask.")
+    rob: float = weight(0.6, "Of a piece that the leader loses. Other seats count for less.")
+    gift: float = weight(2.5, "What it costs when every other seat draws.")
     turn: float = weight(0.6, "Of one more roll, or of one not missed.")
-    pouss1: float = weight(0.3, "Of a Pouss'1 card in hand.")
+    pouss1: float = weight(0.45, "Of a Pouss'1 card in hand.")
     peek: float = weight(0.3, "Of the mask's peek: it peeks when a roll promises less.")
     kick: float = weight(0.05, "Of kicking a chick home.")
-    caution: float = weight(1.0, "How much the mask fears the squares that others can reach.")
 
 
 def greedy(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
@@ -69,7 +69,7 @@ def best_move(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
     best, most = Action.STAY, -1e18
     for action in members(legal):
         if action == Action.STAY:
-            worth = -danger(seen, here, weights) if seen.mask == seen.seat else 0.0
+            worth = 0.0
         else:
             nudged = seen.decision == Decision.NUDGE
             cards = 1 if nudged else pouss1_needed(seen.tables, here, action, seen.roll, hand)
@@ -88,8 +88,6 @@ def square_worth(seen: Observation, square: int, mystery: float, weights: Weight
     elif seen.square[seen.mask] == square:
         masked, worth = True, weights.mask + theft_worth(seen, seen.mask, weights)
         mystery = mystery_worth(seen, masked, weights)
-    if masked:
-        worth -= danger(seen, square, weights)
 
     card = seen.card[square]
     if card == UNKNOWN:
@@ -162,7 +160,7 @@ def rivals_draw_worth(seen: Observation, weights: Weights) -> float:
     """What it costs this seat if each of the others draws."""
     if seen.pieces[richest_rival(seen)] == seen.settings.pieces_to_win - 1:
         return weights.win / 2
-    return 2 * weights.rob
+    return weights.gift
 
 
 def richest_rival(seen: Observation) -> int:
@@ -176,27 +174,17 @@ def richest_rival(seen: Observation) -> int:
     return richest
 
 
-def danger(seen: Observation, square: int, weights: Weights) -> float:
-    """What the mask can expect to lose by being caught on this square."""
-    faces = 0
-    for seat in range(seen.players):
-        if seat != seen.seat:
-            faces += seen.tables.faces_to[seen.square[seat]][square]
-    stake = weights.mask + weights.piece * min(seen.pieces[seen.seat], 1)
-    return weights.caution * stake * min(faces, DIE_FACES) / DIE_FACES
-
-
 def peek_pays(seen: Observation, weights: Weights) -> bool:
     here = seen.square[seen.seat]
     enough = weights.peek * seen.settings.people.recall[seen.seat] * DIE_FACES
-    mystery, exposed = mystery_worth(seen, True, weights), danger(seen, here, weights)
+    mystery = mystery_worth(seen, True, weights)
     promise = gain_worth(seen, BY_SIX, weights)
     for pips in range(1, DIE_FACES + 1):
         if promise >= enough:
             return False
         best = 0.0
         for square in seen.tables.reach[pips][here]:
-            best = max(best, square_worth(seen, square, mystery, weights) + exposed)
+            best = max(best, square_worth(seen, square, mystery, weights))
         promise += best
     for square in seen.face_down:
         if seen.card[square] == UNKNOWN:
