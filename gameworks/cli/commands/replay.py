@@ -1,18 +1,31 @@
 """`replay`."""
 
-from typing import Annotated
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import say
+from gameworks.cli.output import complain, say, target, write_file
+
+if TYPE_CHECKING:
+    from gameworks.engine.replay import Replay
+
+PAGES = (".html", ".htm")
 
 
 def replay(
-    game: options.GameName,
-    position: Annotated[
-        str | None, typer.Argument(metavar="[INDEX]", help="Which game of the run; by default, 0.")
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A name from `gameworks list`, a .py file or a stored run."
+        ),
+    ],
+    rest: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[INDEX]", help="Which game of the run; by default, 0."),
     ] = None,
     index: Annotated[
         str | None, typer.Option("--index", "--game", metavar="N", help="The same as INDEX.")
@@ -21,17 +34,79 @@ def replay(
     policy: options.Policies = None,
     settings: options.Settings = None,
     seed: options.Seed = None,
+    html: Annotated[
+        bool, typer.Option("--html", help="Write a page that steps through it on the board.")
+    ] = False,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", metavar="FILE.html", help="The page; by default, in this folder."),
+    ] = None,
+    as_json: options.Json = False,
     plain: options.Plain = False,
 ) -> None:
     """Tell one game turn by turn. Give the run's players, policies, settings and seed."""
     from gameworks.engine.replay import replay as tell
     from gameworks.runs.arguments import MAX_GAMES, match_of, whole_number
 
-    if position is not None and index is not None:
-        raise gw.InputError("The game's index is given twice. Keep one.")
-    number = whole_number("The game's index", position or index or 0, 0, MAX_GAMES - 1)
-    match = match_of(options.game_from(game, players, settings), policy, seed, not plain)
-    say(tell(match, number))
+    # `--html FILE.html` is as natural to type as `--html --out FILE.html`.
+    files = [word for word in rest or () if word.lower().endswith(PAGES)]
+    page = target(_once("The page's file", [*files, out]), *PAGES)
+    numbers = [word for word in rest or () if word not in files]
+    typed = _once("The game's index", [*numbers, index]) or 0
+    number = whole_number("The game's index", typed, 0, MAX_GAMES - 1)
+
+    if _is_stored(game):
+        if players or policy or settings or seed or plain:
+            raise gw.InputError(
+                "A stored run has its own players, policies, settings and seed. "
+                "Give only the folder and the game's index."
+            )
+        told = gw.load(game).replay(number)
+    else:
+        told = tell(
+            match_of(options.game_from(game, players, settings), policy, seed, not plain), number
+        )
+
+    if as_json:
+        print(json.dumps(_as_dict(told), indent=2))
+    if html or page:
+        from gameworks.page.render import file_name
+        from gameworks.page.stepper import replay_page
+
+        page = page or Path(file_name(f"{told.game.name}-seed-{told.seed}-game-{number}"))
+        write_file(page, [replay_page(told)])
+        complain(f"Wrote {page}")
+    elif not as_json:
+        say(told)
+
+
+def _once(what: str, given: list[str | None]) -> str | None:
+    found = [word for word in given if word is not None]
+    if len(found) > 1:
+        raise gw.InputError(f"{what} is given twice: {found[0]} and {found[1]}. Keep one.")
+    return found[0] if found else None
+
+
+def _is_stored(name: str) -> bool:
+    """A folder that has a game's name is written `./NAME`."""
+    from gameworks.engine.catalog import names
+
+    return name not in names() and (Path(name).is_dir() or ("/" in name and not Path(name).suffix))
+
+
+def _as_dict(told: "Replay") -> dict[str, Any]:
+    return {
+        "game": told.game.name,
+        "players": told.game.players,
+        "policies": list(told.policies),
+        "seed": told.seed,
+        "index": told.index,
+        "turns": [
+            {"turn": turn.number, "seat": turn.seat, "lines": turn.lines, "scores": turn.scores}
+            for turn in told.turns
+        ],
+        "ending": told.ending,
+    }
 
 
 PANEL = "Play"

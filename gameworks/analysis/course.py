@@ -1,0 +1,160 @@
+"""The course of a game: who led when, how close it ended, and where pawns landed."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine.game import Game
+from gameworks.engine.match import Match, Watched
+from gameworks.engine.replay import fields_of
+from gameworks.kit.errors import InputError, unknown
+from gameworks.runs import intervals
+from gameworks.runs.fairness import share_of
+from gameworks.runs.history import WATCHED_CHUNK, score_history
+from gameworks.runs.intervals import Estimate
+from gameworks.runs.pool import Pool
+
+Numbers = NDArray[np.int64]
+
+TENTHS = range(1, 10)
+HALF_TIME = 5
+EVENTS_AT_ONCE = 500_000
+
+
+@dataclass
+class Course:
+    """For each measure, how many games gave each whole number. It is folded chunk by chunk."""
+
+    games: int = 0
+    counts: defaultdict[Any, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def add(self, other: "Course") -> None:
+        self.games += other.games
+        for measure, counts in other.counts.items():
+            self.counts[measure].update(counts)
+
+    def note(self, measure: Any, values: NDArray[Any]) -> None:
+        distinct, counts = np.unique(values.astype(np.int64), return_counts=True)
+        self.counts[measure].update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+
+    @property
+    def has_leaders(self) -> bool:
+        """False for a game that keeps no score, or has one seat."""
+        return self.counts["ever_led"][1] > 0
+
+    def mean(self, measure: Any) -> Estimate | None:
+        counts = self.counts[measure]
+        if not counts:
+            return None
+        total, squares = (sum(n * value**power for value, n in counts.items()) for power in (1, 2))
+        value, low, high = intervals.mean(total, squares, counts.total())
+        return Estimate(value, max(low, 0.0) if min(counts) >= 0 else low, high)
+
+    def comebacks(self) -> Estimate | None:
+        """Of the games that somebody won, those in which every winner trailed at half-time."""
+        counts = self.counts["comeback"]
+        return intervals.proportion(counts[1], counts.total()) if counts else None
+
+    def leader_wins(self, tenth: int = HALF_TIME) -> Estimate | None:
+        """The win share of the seat that leads alone after this many tenths of a game."""
+        counts = self.counts["sharing_with_leader", tenth]
+        if not counts:
+            return None
+        winners = sorted(counts)
+        shares = np.array([1 / count if count else 0.0 for count in winners])
+        return share_of(shares, np.array([counts[count] for count in winners]))
+
+    def landings(self) -> dict[int, Estimate]:
+        """Landings per game, on each square that had any."""
+        totals, squares = self.counts["landings"], self.counts["landings_squared"]
+        means = {n: intervals.mean(totals[n], squares[n], self.games) for n in sorted(totals)}
+        return {square: mean._replace(low=max(mean.low, 0.0)) for square, mean in means.items()}
+
+
+def course(match: Match, games: int, pool: Pool, events_per_game: float = 1) -> Course:
+    """Watch games. The longer they are, the fewer are held at once."""
+    largest = int(np.clip(EVENTS_AT_ONCE / events_per_game, 1, WATCHED_CHUNK))
+    total = Course()
+    for part in pool.map(
+        lambda chunk, stop: course_of(match.game, match.watch(chunk, stop=stop)),
+        range(games),
+        [match],
+        largest,
+    ):
+        total.add(part)
+    return total
+
+
+def course_of(game: Game, watched: Watched) -> Course:
+    found = Course(len(watched.rows))
+    if game.players > 1:
+        rows, _, scores = score_history(watched)
+        standing = scores.astype(np.int64) * (-1 if game._rules.low_score_leads else 1)
+        note_scores(found, rows, standing, watched.rows.wins > 0)
+    if landing := landing_event(game):
+        _note_landings(found, watched, *landing)
+    return found
+
+
+def note_scores(found: Course, rows: Numbers, scores: Numbers, won: NDArray[np.bool_]) -> None:
+    """`scores` has a line for each game's set-up and turns, `rows` names its game; high leads."""
+    starts = np.flatnonzero(np.diff(rows, prepend=-1))
+    ends = np.append(starts[1:], len(rows)) - 1
+    best = scores.max(axis=1)
+    alone = (scores == best[:, None]).sum(axis=1) == 1
+    leader = scores.argmax(axis=1)
+
+    led, by = rows[alone], leader[alone]
+    changes = (led[1:] == led[:-1]) & (by[1:] != by[:-1])
+    found.note("ever_led", np.bincount(led, minlength=len(starts)) > 0)
+    found.note("lead_changes", np.bincount(led[1:][changes], minlength=len(starts)))
+
+    moved = np.diff(scores, axis=0, prepend=scores[:1]).any(axis=1)
+    moved[starts] = True
+    places = np.arange(len(rows))
+    since_moved = places - np.maximum.accumulate(places * moved)
+    found.note("longest_stall", np.maximum.reduceat(since_moved, starts))
+
+    winners = won.sum(axis=1)
+    decided = winners > 0
+    lowest = scores.min()
+    best_winner = np.where(won[rows], scores, lowest).max(axis=1)
+    best_loser = np.where(won, lowest, scores[ends]).max(axis=1)
+    deficit = best - best_winner
+    found.note("worst_deficit", np.maximum.reduceat(deficit, starts)[decided])
+    found.note("final_margin", np.where(winners == 1, best_winner[ends] - best_loser, 0)[decided])
+    for tenth in TENTHS:
+        then = starts + (ends - starts) * tenth // 10
+        sharing = winners * won[np.arange(len(starts)), leader[then]]
+        found.note(("sharing_with_leader", tenth), sharing[decided & alone[then]])
+        if tenth == HALF_TIME:
+            found.note("comeback", deficit[then][decided] > 0)
+
+
+def landing_event(game: Game) -> tuple[int, str] | None:
+    """The event that the heat map counts, and the column of the log that holds its square."""
+    drawing, events = game._rules.drawing, game._rules.events
+    if drawing is None or not drawing.landing:
+        return None
+    if drawing.landing.lower() not in events:
+        raise unknown("landing event", drawing.landing, events)
+    event = events[drawing.landing]
+    fields = fields_of(events._texts[event])[:3]
+    if "square" not in fields:
+        raise InputError(f"The landing event {drawing.landing!r} needs {{square}} in its text.")
+    return event, "abc"[fields.index("square")]
+
+
+def _note_landings(found: Course, watched: Watched, event: int, column: str) -> None:
+    landed = watched.entries[watched.entries["event"] == event]
+    games = len(watched.rows)
+    pairs, counts = np.unique(
+        landed[column].astype(np.int64) * games + landed["row"], return_counts=True
+    )
+    squares, starts = np.unique(pairs // games, return_index=True)
+    for name, values in (("landings", counts), ("landings_squared", counts**2)):
+        sums = np.add.reduceat(values, starts).tolist()
+        found.counts[name].update(dict(zip(squares.tolist(), sums, strict=True)))

@@ -1,0 +1,33 @@
+"""Templates to HTML. Every value is escaped, and everything that a page needs is inside it."""
+
+import re
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gameworks.engine.replay import sentence
+from gameworks.version import __version__
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def file_name(stem: str) -> str:
+    """A page's name in the current folder, whatever a game is called."""
+    return re.sub(r"[^\w-]+", "_", stem).lstrip("-")[-120:] + ".html"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("gameworks.page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["version"] = __version__
+    environment.filters["sentence"] = sentence
+    return environment
