@@ -1,0 +1,1 @@
+"""Blackout, a party game of reflexes, speech and memory by Wolfgang Kramer."""

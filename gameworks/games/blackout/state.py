@@ -1,0 +1,91 @@
+"""The state of a game, and what each seat knows of it."""
+
+from gameworks import kit
+from gameworks.games.blackout.names import KINDS_OF_OBJECT, MAX_PLAYERS, Action, Cause, Decision
+from gameworks.games.blackout.settings import Settings
+from gameworks.games.blackout.tables import Tables
+from gameworks.kit import (
+    Array,
+    BitSet,
+    Counter,
+    Hidden,
+    Int8,
+    Int16,
+    Int32,
+    Link,
+    Rng,
+    array,
+    counters,
+    trait,
+)
+
+
+class State(kit.State):
+    settings: Settings
+    tables: Link[Tables]
+
+    box: BitSet  # the property cards that were not dealt
+    cards: Array[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
+    owned: Array[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)  # what those cards add up to
+    nicknames: Array[Int8] = array(MAX_PLAYERS)
+    met_orange: Array[bool] = array(MAX_PLAYERS)
+    pardons: Array[Int16] = array(MAX_PLAYERS)
+    by_age: Array[Int8] = array(MAX_PLAYERS)  # the seats, youngest first
+    placer: Int8
+
+    roller: Int8
+    wild: bool
+    square: Int16  # where the pawn is; during `watch`, where it is going
+    topic: Int8
+    monkey_taken: bool
+    answers: Hidden[Array[Int16]] = array(MAX_PLAYERS)  # those given at the same moment
+
+    speakers: Int8
+    has_spoken: Int8  # a bit for each seat
+    asked: Int8
+    command: Int16
+    commands: Int16
+    items: Int16
+    embellished: Int16
+
+    tokens: Array[Counter] = counters(Cause)
+    nicknames_taken: Counter
+    age_rank: Array[int] = trait()  # 0 for the youngest
+    largest_pile: Array[int] = trait()  # the most cards that a seat holds of one object
+
+
+class Observation(kit.Observation):
+    settings: Settings
+    tables: Link[Tables]
+
+    tokens: Array[Int32] = array(MAX_PLAYERS)
+    cards: Array[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
+    nicknames: Array[Int8] = array(MAX_PLAYERS)
+    met_orange: Array[bool] = array(MAX_PLAYERS)
+    placer: Int8
+    roller: Int8
+    wild: bool
+    square: Int16
+    colour: Int8  # of that square
+    topic: Int8
+    speakers: Int8  # so far in a yellow round, this one included
+    asked: Int8
+    command: Int16
+    commands: Int16
+    items: Int16
+    embellished: Int16
+
+
+def observe(state: State, seat: int, observation: Observation) -> None:
+    for other in range(MAX_PLAYERS):
+        observation.tokens[other] = state.score[other]
+    observation.colour = state.tables.colour[state.square]
+
+
+def resample(state: State, seat: int, rng: Rng) -> None:
+    """Nothing can be known of the answers given at this moment, so any will do."""
+    for other in range(state.players):
+        if state.decision == Decision.FOLLOW:
+            state.answers[other] = Action.CORRECT + rng.below(2)
+        else:
+            state.answers[other] = rng.below(Action.HOLD + 1)
