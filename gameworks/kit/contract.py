@@ -75,6 +75,8 @@ class Rules:
     """`observe(state, seat, observation)` fills the fields that are not plain copies."""
     resample: Callable[[Any, int, Any], None] | None = None
     """`resample(state, seat, rng)` redraws all that `seat` cannot see, from what it knows."""
+    outlook: Callable[[Any, int], float] | None = None
+    """`outlook(state, seat)` guesses the seat's share of the win, so search can stop early."""
 
     events: type[Names] = Nothing
     words: Mapping[str, Any] = field(default_factory=dict)

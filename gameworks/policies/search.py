@@ -9,8 +9,8 @@ from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
 from gameworks.engine.players import Player, seating_of
 from gameworks.kit.errors import InputError, unknown
-from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record, size_of
-from gameworks.kit.settings import MAX_SEATS, Options, setting
+from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
+from gameworks.kit.settings import MAX_SEATS, MAX_TURNS, Options, setting
 from gameworks.policies.base import Policy, spelled
 from gameworks.policies.playouts import Plan, search_function
 
@@ -18,13 +18,12 @@ Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(M
 
 
 class SearchParameters(Options):
-    budget: int = setting(512, "Playouts for each decision.", low=2, high=1_000_000)
+    budget: int = setting(1024, "Playouts for each decision.", low=2, high=1_000_000)
     caution: float = setting(
-        0.25,
-        "How clearly an action must beat the base policy's choice: in wins, times the square "
-        "root of the playouts of each.",
-        low=0,
-        high=100,
+        0.75, "By how many standard errors an action must beat the base's choice.", low=0, high=100
+    )
+    rounds: int = setting(
+        1, "How far a playout goes, if the game can judge a position.", low=1, high=MAX_TURNS
     )
     base: str = setting(
         "",
@@ -63,6 +62,7 @@ class Search(Policy):
             bytes_of(seatings.of[seat])[:] = bytes_of(seating)
         plan = Plan()
         plan.budget = self._parameters.budget
+        plan.horizon = self._parameters.rounds * game.players if game._rules.outlook else MAX_TURNS
         # Chance has no opinion worth deferring to.
         plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
         plan.advance, plan.seatings = shape.advance(compiled).address, address_of(seatings)
@@ -79,13 +79,12 @@ class Search(Policy):
                 "Add one to its Rules."
             )
         actions = max(len(game.actions), 2)
-        return search_function(
-            game._shape.lane, actions, resample or _nothing_hidden, size_of(Seating)
-        )
+        outlook = game._rules.outlook or _no_win
+        return search_function(game._shape.lane, actions, resample or _nothing_hidden, outlook)
 
     def _identity(self, game: Game) -> str:
         policies = self._base._identity(game), self._rival._identity(game)
-        plan = self._parameters.budget, self._parameters.caution, game._rules.free_choices
+        plan = self._parameters.flat(), game._rules.free_choices
         return fingerprint(self._function(game), policies, plan, portable=True)
 
     def _parameter_names(self) -> list[str]:
@@ -100,3 +99,7 @@ class Search(Policy):
 
 def _nothing_hidden(state: Any, seat: int, rng: Any) -> None:
     pass
+
+
+def _no_win(state: Any, seat: int) -> float:
+    return 0.0

@@ -13,7 +13,7 @@ from gameworks.games.gigantomaskmarade.names import (
 )
 from gameworks.games.gigantomaskmarade.pieces import BY_CARD, BY_SIX, BY_THEFT, gives_the_head
 from gameworks.games.gigantomaskmarade.rules import mask_may_refuse, pouss1_needed
-from gameworks.games.gigantomaskmarade.state import Observation
+from gameworks.games.gigantomaskmarade.state import Observation, State
 from gameworks.kit import Options, Rng, members, setting
 
 MOVES_THE_LANDER = (Card.TRAMPOLINE, Card.DESERT, Card.PAUSE_PIPI, Card.ECHANGE)
@@ -32,7 +32,7 @@ class Weights(Options):
     gift: float = weight(2.5, "What it costs when every other seat draws.")
     turn: float = weight(0.6, "Of one more roll, or of one not missed.")
     pouss1: float = weight(0.45, "Of a Pouss'1 card in hand.")
-    peek: float = weight(0.3, "Of the mask's peek: it peeks when a roll promises less.")
+    peek: float = weight(0.38, "Of the mask's peek: it peeks when a roll promises less.")
     kick: float = weight(0.05, "Of kicking a chick home.")
 
 
@@ -201,3 +201,14 @@ def best_peek(seen: Observation, legal: Any, rng: Rng) -> int:
         if worth > most:
             best, most = square, worth
     return best
+
+
+def outlook(state: State, seat: int) -> float:
+    """A rough share of the win, for search: each piece doubles a seat's odds."""
+    own = everybody = 0.0
+    for other in range(state.players):
+        standing = state.pieces[other] + 0.3 * (state.hand[other] + (state.mask == other))
+        odds = 2.0 ** (standing - 0.5 * state.must_miss[other])
+        everybody += odds
+        own += odds * (other == seat)
+    return own / everybody

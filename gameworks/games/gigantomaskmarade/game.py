@@ -25,6 +25,7 @@ GAME = Rules(
     apply=rules.apply,
     observe=state.observe,
     resample=state.resample,
+    outlook=bots.outlook,
     components=tables.components,
     events=names.Event,
     words={"card": names.CARD_TITLES, "pieces": pieces},
