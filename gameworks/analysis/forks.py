@@ -1,0 +1,133 @@
+"""What one firing of a component is worth to the seat that sets it off.
+
+A game is fixed by its seed, so a fork is the same game played again with that firing skipped.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.analysis.pairs import ENOUGH_TO_CALL_IDENTICAL, as_arrays
+from gameworks.analysis.plans import effort, pilot_of, play
+from gameworks.analysis.result import NO_DATA, ZERO
+from gameworks.analysis.rotation import whole_win, win_units
+from gameworks.engine.lanes import Stop
+from gameworks.engine.match import Match
+from gameworks.kit.state import FIRED
+from gameworks.runs import intervals
+from gameworks.runs.fairness import Floats
+from gameworks.runs.history import WATCHED_CHUNK
+from gameworks.runs.intervals import Estimate
+from gameworks.runs.pool import Pool
+
+GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
+WORK_OF_WATCHING = 3
+COUNTING_GAMES = 200
+
+
+@dataclass
+class Forks:
+    """One component's firings, in whole numbers."""
+
+    players: int
+    firings: int = 0
+    differing: int = 0
+    """Forks whose game came out otherwise in any way."""
+    games: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Games that were forked, by their number of forks and what the landers gained in all."""
+
+    def add(self, other: "Forks") -> None:
+        self.firings += other.firings
+        self.differing += other.differing
+        self.games.update(other.games)
+
+    @property
+    def count(self) -> int:
+        return sum(forks * games for (forks, _), games in self.games.items())
+
+    def effect(self, among: int = 1) -> Estimate:
+        """The mean over firings. Those of one game hang together, so the game is the unit."""
+        games = self.games.total()
+        if not games:
+            return NO_DATA
+        if not self.differing and games >= ENOUGH_TO_CALL_IDENTICAL:
+            return ZERO
+        kinds, counts = as_arrays(self.games)
+        forks, gains = kinds[:, 0], kinds[:, 1] / whole_win(self.players)
+        value = float(gains @ counts) / self.count
+        # The delta method: the ratio errs as the mean of these residuals does.
+        residuals = (gains - value * forks) * games / self.count
+        half = intervals.mean(0, float(residuals**2 @ counts), games, among).high
+        half = float(np.fmax(half, intervals.proportion(0, games, among).high))
+        return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+
+
+def fork_effort(match: Match, forks_per_game: float) -> int:
+    return effort([match]) * (1 + math.ceil(forks_per_game)) + WORK_OF_WATCHING
+
+
+def fork(pool: Pool, match: Match, games: int, chances: Floats, work: int) -> list[Forks]:
+    """Fork each firing with its component's chance. `work` is that of a game and its forks."""
+    totals = [Forks(match.game.players) for _ in chances]
+    for parts in play(
+        pool,
+        lambda chunk, stop: _fork_chunk(match, chunk, chances, stop),
+        games,
+        [match],
+        work,
+        WATCHED_CHUNK,
+    ):
+        for total, part in zip(totals, parts, strict=True):
+            total.add(part)
+    return totals
+
+
+def fork_unplanned(
+    pool: Pool, match: Match, games: int, chances: Floats, forks_per_game: float
+) -> list[Forks]:
+    """`fork`, for work that the progress bar has not been told of."""
+    work = fork_effort(match, forks_per_game)
+    pool.progress.total += games * work
+    return fork(pool, match, games, chances, work)
+
+
+def usual_chances(pool: Pool, match: Match, games: int) -> Floats:
+    """About one fork a game for each component: more of the same game would add little."""
+    counted, never = min(COUNTING_GAMES, games), np.zeros(len(match.game._components))
+    firings = [each.firings for each in fork_unplanned(pool, pilot_of(match), counted, never, 0)]
+    chances: Floats = counted / np.maximum(firings, counted)
+    return chances
+
+
+def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: Stop) -> list[Forks]:
+    watched = match.watch(chunk, stop=stop)
+    played, players = watched.rows, match.game.players
+    fired = watched.entries[watched.entries["event"] == FIRED]
+    fired = fired[(fired["a"] >= 0) & (fired["a"] < len(chances))]
+    firings = np.bincount(fired["a"], minlength=len(chances)).tolist()
+    chosen = fired[_lots(played.games[fired["row"]], fired["b"]) < chances[fired["a"]]]
+    found = [Forks(players, count) for count in firings]
+    if not len(chosen):
+        return found
+
+    rows, seats = chosen["row"], chosen["seat"]
+    skipped = match.play(played.games[rows], chosen["b"], stop)
+    gains = win_units(played["winners"][rows], seats, players)
+    gains -= win_units(skipped["winners"], seats, players)
+    differs = (skipped.values != played.values[:, rows]).any(axis=0)
+    for component, forks in enumerate(found):
+        own = chosen["a"] == component
+        counts = np.bincount(rows[own])
+        sums = np.bincount(rows[own], gains[own]).astype(np.int64)
+        forks.games.update(zip(counts[counts > 0].tolist(), sums[counts > 0].tolist(), strict=True))
+        forks.differing = int(differs[own].sum())
+    return found
+
+
+def _lots(games: NDArray[np.int64], ordinals: NDArray[np.int32]) -> Floats:
+    """Spread evenly over 0 to 1, and blind to what happens in a game, its length included."""
+    lots: Floats = (games + ordinals) * GOLDEN_RATIO % 1
+    return lots

@@ -1,0 +1,154 @@
+"""`gw.card_impact`: what each card does, to the player and to the game."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from gameworks.analysis.forks import (
+    COUNTING_GAMES,
+    Forks,
+    fork,
+    fork_effort,
+    fork_unplanned,
+    usual_chances,
+)
+from gameworks.analysis.impact_result import Card, CardImpact
+from gameworks.analysis.pairs import Pairs
+from gameworks.analysis.plans import carry_out, effort, games_or_usual, pilot_of, play
+from gameworks.engine.lanes import Stop
+from gameworks.engine.match import Match
+from gameworks.kit.contract import Component
+from gameworks.kit.errors import InputError
+from gameworks.runs import intervals
+from gameworks.runs.arguments import MAX_GAMES, fraction, match_of
+from gameworks.runs.fairness import MARGIN
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+
+USUAL_GAMES = 50_000
+PILOT_GAMES = 5_000
+
+
+def card_impact(
+    game: Any,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    precision: float | None = None,
+    margin: float = MARGIN,
+    workers: int | None = None,
+    client: Any = None,
+) -> CardImpact:
+    """Measure each card or square by skipping single firings, and by blanking it.
+
+    In place of `games`, `precision=0.005` plays enough to give each `lander_effect` to half a
+    point. An effect that is surely within `margin` of nothing is called negligible.
+    """
+    plan = ImpactPlan(game, policy, games, seed, precision=precision, margin=margin)
+    return carry_out(plan, "Card impact", workers, client)
+
+
+class ImpactPlan:
+    def __init__(
+        self,
+        game: Any,
+        policy: Any = None,
+        games: int | None = None,
+        seed: int | None = None,
+        *,
+        precision: float | None = None,
+        margin: float = MARGIN,
+    ) -> None:
+        if games is not None and precision is not None:
+            raise InputError("Give games or precision, not both.")
+        self.precision = None if precision is None else fraction("precision", precision)
+        self.margin = fraction("margin", margin)
+        self.match = match = match_of(game, policy, seed)
+        self.components = match.game._components
+        self.blanked = {
+            (component.name, copies): self._changed(settings)
+            for component in self.components
+            for copies, settings in self._blankings(component).items()
+        }
+        self._fork_effort = fork_effort(match, len(self.components))
+        self._pair_effort = effort([match]) * (1 + len(self.blanked))
+        whole_effort = self._fork_effort + self._pair_effort
+        self.games = games_or_usual(games, USUAL_GAMES, whole_effort)
+        if self.precision:  # enough for any share; the forks are sized later, from a pilot
+            self.games = _affordable((intervals.z_score() / 2 / self.precision) ** 2)
+        self.work = self.games * whole_effort if self.components else 0
+
+    def _blankings(self, component: Component) -> dict[int, Mapping[str, Any]]:
+        """The settings that blank a component, by how many copies they blank."""
+        if not component.copies:
+            return {}
+        one = {} if component.one_blanked is None else {1: component.one_blanked}
+        muted = {"muted": (*self.match.game.settings.muted, component.name)}
+        return one | {component.copies: muted if component.blanked is None else component.blanked}
+
+    def _changed(self, settings: Mapping[str, Any]) -> Match:
+        match = self.match
+        return Match(match.game.with_settings(settings), match.policies, match.seed)
+
+    def run(self, pool: Pool) -> CardImpact:
+        provenance = Provenance.of(self.match)
+        if not self.components:
+            return CardImpact(provenance, 0, 0, [], self.margin)
+        games, forks = self._fork(pool)
+        pairs = self._pair(pool)
+        cards = [
+            Card(c.name, c.copies, each, pairs.get((c.name, c.copies)), pairs.get((c.name, 1)))
+            for c, each in zip(self.components, forks, strict=True)
+        ]
+        return CardImpact(provenance, games, self.games, cards, self.margin)
+
+    def _fork(self, pool: Pool) -> tuple[int, list[Forks]]:
+        chances = usual_chances(pool, self.match, self.games)
+        if not self.precision:
+            return self.games, fork(pool, self.match, self.games, chances, self._fork_effort)
+
+        trial_games = min(PILOT_GAMES, max(self.games, COUNTING_GAMES))
+        trial = fork_unplanned(pool, pilot_of(self.match), trial_games, chances, len(chances))
+        needed = trial_games * np.array([_times_more(each, self.precision) for each in trial])
+        games = _affordable(max(needed.max(), self.games))
+        # A component that needs fewer games than the rarest has fewer of its firings forked.
+        thinning = np.where(needed > 0, needed / games, 1)
+        forks_per_game = float(thinning @ np.array([each.count for each in trial])) / trial_games
+        pool.progress.total -= self.games * self._fork_effort
+        return games, fork_unplanned(pool, self.match, games, chances * thinning, forks_per_game)
+
+    def _pair(self, pool: Pool) -> dict[tuple[str, int], Pairs]:
+        whole, blanked = self.match, list(self.blanked.values())
+
+        def task(chunk: range, stop: Stop) -> list[Pairs]:
+            rows = whole.play(chunk, stop=stop)
+            return [Pairs.of(match.play(chunk, stop=stop), rows) for match in blanked]
+
+        totals = [Pairs((whole.game.players, whole.game.players)) for _ in blanked]
+        for parts in play(pool, task, self.games, [whole, *blanked]):
+            for total, part in zip(totals, parts, strict=True):
+                total.add(part)
+        return dict(zip(self.blanked, totals, strict=True))
+
+
+def _times_more(pilot: Forks, precision: float) -> float:
+    """How many times the pilot's forks it takes to reach the precision."""
+    if not pilot.count:
+        return 0.0
+    value, low, high = pilot.effect()
+    # The pilot's own error is noisy, the more so the fewer of its forks changed who won.
+    telling = sum(games for (_, gain), games in pilot.games.items() if gain)
+    safety = 1.1 + 3 / math.sqrt(telling + 1)
+    return max(safety * (max(high - value, value - low) / precision) ** 2, 1.0)
+
+
+def _affordable(games: float) -> int:
+    if games > MAX_GAMES:
+        raise InputError(
+            f"That precision takes {games:.1e} games; the limit is {MAX_GAMES:,}. "
+            "Ask for a coarser one, or give a number of games."
+        )
+    return math.ceil(games)

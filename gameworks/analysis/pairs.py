@@ -1,0 +1,124 @@
+"""Differences between two variants that played the same games."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.analysis import measures
+from gameworks.analysis.result import ZERO
+from gameworks.engine.rows import Rows, win_shares
+from gameworks.kit.state import OUTCOMES, TRUNCATED
+from gameworks.runs import fairness, intervals
+from gameworks.runs.intervals import Estimate
+
+ENDING_BITS = 18  # a bit for each of 16 seats, and two for the outcome
+ENOUGH_TO_CALL_IDENTICAL = 30
+
+
+@dataclass
+class Pairs:
+    """Whole-number sums, folded chunk by chunk. A change is `after` minus `before`."""
+
+    players: tuple[int, int]
+    games: int = 0
+    differing: int = 0
+    """Pairs that differ in any way."""
+    endings: Counter[int] = field(default_factory=Counter)
+    """Pairs by how both games ended."""
+    totals: Counter[str] = field(default_factory=Counter)
+    squares: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, before: Rows, after: Rows, averaged: Iterable[str] = ("turns",)) -> "Pairs":
+        pairs = cls((before.columns.players, after.columns.players), len(before), len(before))
+        if before.columns == after.columns:
+            pairs.differing = int((before.values != after.values).any(axis=0).sum())
+        pairs.endings = histogram(_ending(after) << ENDING_BITS | _ending(before))
+        for name in averaged:
+            for change, count in histogram(after[name].astype(np.int64) - before[name]).items():
+                pairs.totals[name] += count * change
+                pairs.squares[name] += count * change * change
+        return pairs
+
+    def add(self, other: "Pairs") -> None:
+        self.games += other.games
+        self.differing += other.differing
+        for name in ("endings", "totals", "squares"):
+            getattr(self, name).update(getattr(other, name))
+
+    @property
+    def identical(self) -> bool:
+        return not self.differing and self.games >= ENOUGH_TO_CALL_IDENTICAL
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether any game, on either side, was truncated."""
+        return any(((side & 3) == TRUNCATED).any() for side in self._sides()[0])
+
+    def change(self, name: str, among: int = 1) -> Estimate:
+        """The change in a measure, with the interval of the paired difference."""
+        if self.identical:
+            return ZERO
+        if not measures.is_share(name):
+            return intervals.mean(self.totals[name], self.squares[name], self.games, among)
+        sides, counts = self._sides()
+        if name in measures.ENDINGS:
+            before, after = (((side & 3) == OUTCOMES.index(name)) * 1.0 for side in sides)
+            return fairness.difference(after - before, counts, among)
+        before, after = map(win_shares, [side >> 2 for side in sides], self.players)
+        if (seat := measures.seat_of(name)) is not None:
+            return fairness.difference(after[:, seat] - before[:, seat], counts, among)
+        return _spread_change(before, after, counts, among)
+
+    def _sides(self) -> tuple[Sequence[NDArray[np.int64]], NDArray[np.int64]]:
+        both, counts = as_arrays(self.endings)
+        return (both & (1 << ENDING_BITS) - 1, both >> ENDING_BITS), counts
+
+
+def histogram(values: NDArray[np.integer[Any]]) -> Counter[int]:
+    distinct, counts = np.unique(values, return_counts=True)
+    return Counter(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+
+
+def as_arrays(counts: Counter[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """A histogram in a fixed order, so that the order of folding cannot change a digit."""
+    values = sorted(counts)
+    return np.array(values, np.int64), np.array([counts[value] for value in values], np.int64)
+
+
+def _ending(rows: Rows) -> NDArray[np.int64]:
+    return rows["winners"].astype(np.int64) << 2 | rows["outcome"]
+
+
+def _spread_change(
+    before: fairness.Floats, after: fairness.Floats, counts: NDArray[np.int64], among: int
+) -> Estimate:
+    """A spread is the largest gap between two seats, and nobody knows which two.
+
+    So every gap after is set against every gap before, with intervals that hold all at once.
+    """
+    games, seats = int(counts.sum()), before.shape[1]
+    shares = np.hstack([before, after])
+    means = counts @ shares / games
+    covariance = (shares - means).T * counts @ (shares - means) / max(games - 1, 1)
+    axes = np.eye(len(means))
+    old, new = _gaps(axes[:seats]), _gaps(axes[seats:])
+    contrasts = new[:, None] - old[None, :]
+    among *= max(len(old) * len(new) // 2, 1)
+    variances = np.maximum((contrasts @ covariance * contrasts).sum(axis=2), 0)
+    halves = intervals.z_score(among) * np.sqrt(variances / games)
+    # As in `fairness.difference`: games that happen to agree do not prove that all would.
+    halves = np.maximum(halves, intervals.proportion(0, games, among).high * contrasts.any(axis=2))
+    changes = (new @ means)[:, None] - (old @ means)[None, :]
+    ends = changes, changes - halves, changes + halves
+    return Estimate(*(float(np.clip(end.min(axis=1).max(), -1, 1)) for end in ends))
+
+
+def _gaps(seats: fairness.Floats) -> fairness.Floats:
+    """A row for each seat minus each other one. A seat alone has a gap of nothing."""
+    return np.array([one - other for one, other in permutations(seats, 2)] or 0 * seats)

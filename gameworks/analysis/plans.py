@@ -1,0 +1,94 @@
+"""An analysis is checked and sized first, and played afterwards."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar
+
+from gameworks.engine.match import Match
+from gameworks.policies.mixed import MixedPolicy
+from gameworks.policies.search import Search
+from gameworks.runs.arguments import game_count, other_seed
+from gameworks.runs.chunks import LARGEST_CHUNK, Task
+from gameworks.runs.pool import Pool
+from gameworks.runs.tally import Tally
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+# Work is counted in games of plain compiled bots. A clock would not give the same sizes twice.
+WORK_OF_A_PLAYOUT = 6
+WORK_IN_PYTHON = 20
+USUAL_WORK = 5_000_000
+FEWEST_GAMES = 10
+
+# What each fresh seed is for: see `other_seed`.
+PILOT, SHORTLIST, REPLAY = 1, 2, 3
+
+
+class Plan(Protocol[T_co]):
+    """Making one checks all its arguments. Several can share a pool and its progress bar."""
+
+    @property
+    def work(self) -> int:
+        """How far `run` will advance the pool's progress."""
+
+    def run(self, pool: Pool) -> T_co: ...
+
+
+def carry_out(plan: Plan[T], label: str, workers: Any, client: Any) -> T:
+    with Pool(workers, client, label, plan.work) as pool:
+        return plan.run(pool)
+
+
+def pilot_of(match: Match) -> Match:
+    """The same table on other games, by which a run can be sized without biasing it."""
+    return Match(match.game, match.policies, other_seed(match.seed, PILOT))
+
+
+def playouts(policy: Any) -> int:
+    """A policy's budget for a decision, which is 0 unless it searches."""
+    if isinstance(policy, MixedPolicy):
+        return max(map(playouts, policy._parts))
+    return policy._parameters.budget if isinstance(policy, Search) else 0
+
+
+def effort(matches: Iterable[Match]) -> int:
+    """The work of playing one game of each match."""
+    return sum(
+        (WORK_IN_PYTHON if match.needs_python else 1)
+        + WORK_OF_A_PLAYOUT * sum(map(playouts, match.policies))
+        for match in matches
+    )
+
+
+def games_or_usual(games: Any, usual: int, effort_per_game: int, work: int = USUAL_WORK) -> int:
+    """The games that were asked for. By default `usual`, or fewer if they would take long."""
+    if games is not None:
+        return game_count(games)
+    affordable = int(float(f"{work // max(effort_per_game, 1):.2g}"))
+    return min(usual, max(affordable, FEWEST_GAMES))
+
+
+def play(
+    pool: Pool,
+    task: Task[T],
+    games: int,
+    matches: Sequence[Match],
+    effort_per_game: int | None = None,
+    largest: int = LARGEST_CHUNK,
+) -> Iterator[T]:
+    """`pool.map`, with progress counted in work."""
+    uncounted = (effort_per_game or effort(matches)) - len(matches)
+    for count, result in pool.map(
+        lambda chunk, stop: (len(chunk), task(chunk, stop)), range(games), matches, largest
+    ):
+        pool.progress.advance(count * uncounted)
+        yield result
+
+
+def tally_of(pool: Pool, match: Match, games: int) -> Tally:
+    total = Tally(match.columns)
+    for part in play(
+        pool, lambda chunk, stop: Tally.of(match.play(chunk, stop=stop)), games, [match]
+    ):
+        total.add(part)
+    return total

@@ -1,0 +1,114 @@
+"""What the results of all analyses share."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from gameworks.runs import fairness
+from gameworks.runs.display import Result, records, with_interval
+from gameworks.runs.intervals import Estimate
+from gameworks.runs.provenance import Provenance
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+NO_DATA = Estimate(math.nan, math.nan, math.nan)
+ZERO = Estimate(0.0, 0.0, 0.0)
+INTERVAL = "95% interval"
+
+
+class Analysis(Result):
+    """An answer: `finding` in a sentence, `table` in figures, and `plot()` as a chart."""
+
+    def __init__(self, provenance: Provenance, games: int) -> None:
+        self._provenance = provenance
+        self.games: int = games
+        self.seed: int = provenance.seed
+
+    @property
+    @abstractmethod
+    def finding(self) -> str:
+        """The answer in plain words."""
+
+    @property
+    @abstractmethod
+    def verdicts(self) -> "pd.DataFrame":
+        """What can be said for sure, from intervals that are widened to hold all at once."""
+
+    @abstractmethod
+    def plot(self) -> "Figure":
+        """A chart. A notebook shows it; elsewhere, call its `savefig`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._provenance.to_dict() | {
+            "games": self.games,
+            "finding": self.finding,
+            "table": records(self.table),
+            "verdicts": records(self.verdicts),
+        }
+
+    def _heading(self, question: str, games_are: str = "") -> str:
+        heading = self._provenance.heading(self.games)
+        return f"{question}. {heading}".replace(", seed ", f"{games_are}, seed ")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    word: str
+    games_to_settle: int | None = None
+
+    def __str__(self) -> str:
+        needed = self.games_to_settle
+        return f"{self.word} (about {needed:,} games would settle it)" if needed else self.word
+
+
+def verdict_on(widened: Estimate, games: int, margin: float, words: Sequence[str]) -> Verdict:
+    """`words` are for an effect that is surely above the margin, below it, and within it."""
+    if math.isnan(widened.value):
+        return Verdict("no data")
+    standing = fairness.judge(widened, widened, games, margin)
+    said = dict(zip(("favoured", "handicapped", "fair"), words, strict=True))
+    return Verdict(said.get(standing.verdict, "undecided"), standing.games_to_settle)
+
+
+def tidy(
+    keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Mapping[str, Estimate]]]
+) -> "pd.DataFrame":
+    """A row for each cell and measure."""
+    import pandas as pd
+
+    rows = [(*cell, name, *each) for cell, measured in cells for name, each in measured.items()]
+    return pd.DataFrame(rows, columns=[*keys, "measure", *Estimate._fields])
+
+
+def verdict_table(
+    keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Verdict]]
+) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = [(*cell, verdict.word, verdict.games_to_settle) for cell, verdict in cells]
+    table = pd.DataFrame(rows, columns=[*keys, "verdict", "games_to_settle"])
+    return table.astype({"games_to_settle": "Int64"})
+
+
+def points(estimate: Estimate) -> Estimate:
+    """From shares to percentage points."""
+    return Estimate(*(100 * end for end in estimate))
+
+
+def in_points(estimate: Estimate) -> list[str]:
+    return with_interval(points(estimate), "+.2f")
+
+
+def margin_text(margin: float) -> str:
+    return f"{100 * margin:g} point{'s' * (margin != 0.01)}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """a, b and c"""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,160 @@
+"""The result of `gw.skill`."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gameworks.analysis.result import (
+    INTERVAL,
+    Analysis,
+    Verdict,
+    in_points,
+    listed,
+    margin_text,
+    points,
+    tidy,
+    verdict_on,
+    verdict_table,
+)
+from gameworks.analysis.rotation import Showing
+from gameworks.analysis.tournaments import STRENGTHS, TOGETHER, duel_grid, no_decisions
+from gameworks.runs.display import Block, Grid
+from gameworks.runs.intervals import Estimate
+from gameworks.runs.provenance import Provenance
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+Key = tuple[str, str, str]
+KEYS = ("part", "name", "against")
+LADDER, DECISION, TACTIC = "ladder", "decision", "tactic"
+WORDS = {
+    LADDER: STRENGTHS,
+    DECISION: ("matters", "better at random", "negligible"),
+    TACTIC: ("beats the table", "loses", "even"),
+}
+
+
+class Skill(Analysis):
+    def __init__(
+        self,
+        provenance: Provenance,
+        games: int,
+        showings: dict[Key, Showing],
+        margin: float,
+        has_decisions: bool,
+    ) -> None:
+        super().__init__(provenance, games)
+        self._showings, self._margin, self._has_decisions = showings, margin, has_decisions
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A cell for each rung of the ladder, kind of decision and tactic."""
+        cells = (
+            (
+                key,
+                showing.measures() | ({"share_lost": _lost(showing)} if key[0] == DECISION else {}),
+            )
+            for key, showing in self._showings.items()
+        )
+        return tidy(KEYS, cells)
+
+    @cached_property
+    def verdicts(self) -> "pd.DataFrame":
+        table = verdict_table(KEYS, ((key, self._verdict(key)) for key in self._showings))
+        return table.assign(games=[showing.games for showing in self._showings.values()])
+
+    def _part(self, part: str) -> dict[Key, Showing]:
+        found = [(key, showing) for key, showing in self._showings.items() if key[0] == part]
+        if part == DECISION:
+            found.sort(key=lambda item: -_lost(item[1]).value)
+        return dict(found)
+
+    def _verdict(self, key: Key) -> Verdict:
+        showing, among = self._showings[key], len(self._showings)
+        effect = _lost(showing, among) if key[0] == DECISION else showing.edge(among)
+        return verdict_on(effect, showing.games, self._margin, WORDS[key[0]])
+
+    def _sure(self, part: str) -> list[Key]:
+        return [key for key in self._part(part) if self._verdict(key).word == WORDS[part][0]]
+
+    @property
+    def finding(self) -> str:
+        if not self._has_decisions:
+            return no_decisions(self._provenance.title)
+        return " ".join(self._findings().values()) or "There are no policies to set side by side."
+
+    def _findings(self) -> dict[str, str]:
+        """A sentence for each part that was played."""
+        says = {LADDER: self._on_ladder, DECISION: self._on_decisions, TACTIC: self._on_tactics}
+        return {part: say() for part, say in says.items() if self._part(part)}
+
+    def _on_ladder(self) -> str:
+        if not (steps := self._sure(LADDER)):
+            return "No policy on the ladder surely beats a weaker one."
+        key = max(steps, key=lambda key: self._showings[key].edge().value)
+        return f"Skill counts: {self._wins(key)}."
+
+    def _on_decisions(self) -> str:
+        if not (kinds := self._sure(DECISION)):
+            return f"No kind of decision is surely worth more than {margin_text(self._margin)}."
+        _, kind, policy = kinds[0]
+        lost = 100 * _lost(self._showings[kinds[0]]).value
+        cost = f"at random, it costs {policy} {lost:.1f} points"
+        return f"The decision that matters most is {kind}: {cost}."
+
+    def _on_tactics(self) -> str:
+        if not (flaws := self._sure(TACTIC)):
+            return "No cheap tactic that was tried surely beats the table."
+        return f"A cheap tactic pays: {listed([self._wins(key) for key in flaws])}."
+
+    def _wins(self, key: Key) -> str:
+        showing = self._showings[key]
+        if showing.together:
+            more = 100 * showing.players * showing.gain().value
+            return f"the table wins {more:.1f} points more with {key[1]} in a seat of {key[2]}"
+        return f"{key[1]} wins {showing.win_share().value:.1%} at a table of {key[2]}"
+
+    def plot(self) -> "Figure":
+        from gameworks.charts.intervals import Panel, stacked
+
+        def edges(part: str) -> dict[str, Estimate]:
+            return {f"{a} among {b}": points(s.edge()) for (_, a, b), s in self._part(part).items()}
+
+        lost = {kind: points(_lost(s)) for (_, kind, _), s in self._part(DECISION).items()}
+        panels = [
+            Panel("Ladder: edge over the table (points)", edges(LADDER)),
+            Panel("Win share lost when a decision is taken at random (points)", lost),
+            Panel("Cheap tactics: edge over the table (points)", edges(TACTIC)),
+        ]
+        return stacked(self.finding, panels)
+
+    def _blocks(self) -> list[Block]:
+        if not self._showings:
+            return [f"Skill. {self._provenance.title}", self.finding]
+        blocks: list[Block] = [self._heading("Skill", " in every seat"), self.finding]
+        blocks += [self._duels(LADDER, "Ladder", "The ladder has fewer than two policies.")]
+        blocks += [self._decisions(), self._duels(TACTIC, "Tactic", "There is no tactic to try.")]
+        for games in {showing.games for showing in self._showings.values()} - {self.games}:
+            blocks.append(f"Pairings that search played {games:,} games in every seat.")
+        if all(showing.together for showing in self._showings.values()):
+            blocks.append(TOGETHER)
+        return [*blocks, self._provenance.footnote()]
+
+    def _duels(self, part: str, title: str, if_none: str) -> Block:
+        duels = [(key[1:], each, self._verdict(key)) for key, each in self._part(part).items()]
+        return duel_grid(title, duels) if duels else if_none
+
+    def _decisions(self) -> Block:
+        rows = [
+            [*key[1:], *in_points(_lost(showing)), str(self._verdict(key))]
+            for key, showing in self._part(DECISION).items()
+        ]
+        if not rows:
+            return "A policy that plays at random has nothing to lose in any decision."
+        return Grid(["At random", "for", "points lost", INTERVAL, "verdict"], rows)
+
+
+def _lost(showing: Showing, among: int = 1) -> Estimate:
+    value, low, high = showing.gain(among)
+    return Estimate(0 - value, -high, -low)

@@ -1,0 +1,141 @@
+"""`gw.skill`: how much skill counts, which decisions matter, and whether a cheap tactic wins."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gameworks.analysis.plans import USUAL_WORK, carry_out, games_or_usual, playouts
+from gameworks.analysis.rotation import Rotation, Showing, alone
+from gameworks.analysis.skill_result import DECISION, LADDER, TACTIC, Key, Skill
+from gameworks.analysis.tournaments import entrants, has_decisions, provenance_of
+from gameworks.engine.catalog import as_game
+from gameworks.engine.game import Game
+from gameworks.kit.errors import InputError
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import resolve
+from gameworks.policies.mixed import mix
+from gameworks.runs.arguments import chosen_seed, fraction
+from gameworks.runs.fairness import MARGIN
+from gameworks.runs.pool import Pool
+
+USUAL_GAMES = 20_000
+SMALL_SEARCH = "search:budget=32"
+
+Duel = tuple[Policy, Policy]
+"""The policy that sits alone, and the one at all other seats."""
+
+
+def skill(
+    game: Any,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    ladder: Sequence[Any] | None = None,
+    tactics: Sequence[Any] | None = None,
+    search_games: int | None = None,
+    margin: float = MARGIN,
+    workers: int | None = None,
+    client: Any = None,
+) -> Skill:
+    """Climb the game's ladder of policies, take each decision at random, and try its tactics.
+
+    `policy` is the one whose decisions are studied, and the table that the tactics face.
+    Each pairing plays `games` games in every seat; one that searches plays `search_games`.
+    """
+    plan = SkillPlan(
+        game,
+        policy,
+        games,
+        seed,
+        ladder=ladder,
+        tactics=tactics,
+        search_games=search_games,
+        margin=margin,
+    )
+    return carry_out(plan, "Skill", workers, client)
+
+
+class SkillPlan:
+    def __init__(
+        self,
+        game: Any,
+        policy: Any = None,
+        games: int | None = None,
+        seed: int | None = None,
+        *,
+        ladder: Sequence[Any] | None = None,
+        tactics: Sequence[Any] | None = None,
+        search_games: int | None = None,
+        margin: float = MARGIN,
+        search_work: int = USUAL_WORK,
+    ) -> None:
+        game, seed = as_game(game), chosen_seed(seed)
+        self.margin = fraction("margin", margin)
+        duels = _duels(game, policy, ladder, tactics)
+        self.order = list(duels)
+        sittings = {key: alone(game.players, *duel) for key, duel in duels.items()}
+        slow = {key: sittings[key] for key, duel in duels.items() if any(map(playouts, duel))}
+        quick = {key: sittings[key] for key in duels if key not in slow}
+        plain, searching = Rotation(game, quick, seed), Rotation(game, slow, seed)
+        self.games = games_or_usual(games, USUAL_GAMES, plain.effort)
+        fewer = games_or_usual(search_games, self.games, searching.effort, search_work)
+        self.rotations = [(plain, self.games), (searching, fewer)]
+        self.work = sum(rotation.effort * count for rotation, count in self.rotations)
+        names = [name for part, name, _ in duels if part != DECISION]
+        tables = [against for _, _, against in duels]
+        self.provenance = provenance_of(game, list(dict.fromkeys(tables + names)), seed)
+        self.has_decisions = has_decisions(game)
+
+    def run(self, pool: Pool) -> Skill:
+        found: dict[Key, Showing] = {}
+        for rotation, games in self.rotations:
+            found |= rotation.run(pool, games)
+        showings = {key: found[key] for key in self.order}
+        games = self.games if showings else 0
+        return Skill(self.provenance, games, showings, self.margin, self.has_decisions)
+
+
+def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel]:
+    if isinstance(policy, list | tuple):
+        if len(policy) != 1:
+            raise InputError("skill studies one policy. Give several as its ladder instead.")
+        policy = policy[0]
+    table = resolve(game, policy)
+    rungs = entrants(game, _usual_ladder(game) if ladder is None else ladder)
+    cheap = entrants(game, game._rules.tactics if tactics is None else tactics)
+    if not has_decisions(game):
+        return {}
+
+    duels: dict[Key, Duel] = {}
+    names = list(rungs)
+    for place, name in enumerate(names[1:], 1):
+        # A table of searchers is slow, and one fixed table shows best what a budget adds.
+        plain = [below for below in names[:place] if not playouts(rungs[below])]
+        below = (plain or names[:place])[-1]
+        duels[LADDER, name, below] = rungs[name], rungs[below]
+    studied = table if policy is not None else _best_judge(game, [table, *rungs.values()])
+    if studied.name != "random":
+        for kind in game._rules.free_choices or game.decisions:
+            careless = resolve(game, mix(studied, **{kind: "random"}))
+            duels[DECISION, kind, studied.name] = careless, studied
+    for name, tactic in cheap.items():
+        duels[TACTIC, name, table.name] = tactic, table
+    return duels
+
+
+def _usual_ladder(game: Game) -> Sequence[str]:
+    rules = game._rules
+    rungs = dict.fromkeys(["random", rules.default_policy, *["search"] * _can_search(game)])
+    return rules.ladder or list(rungs)
+
+
+def _can_search(game: Game) -> bool:
+    if game._shape.hides_anything and game._rules.resample is None:
+        return False
+    return not any(player.function for player in resolve(game, None)._seat(game, True))
+
+
+def _best_judge(game: Game, rising: Sequence[Policy]) -> Policy:
+    """The strongest policy that is quick. Only one that chooses well has something to lose."""
+    quick = [policy for policy in rising if policy.name != "random" and not playouts(policy)]
+    return quick[-1] if quick else resolve(game, SMALL_SEARCH if _can_search(game) else None)

@@ -1,0 +1,218 @@
+"""`gw.tournament`: which policy is best."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import permutations
+from typing import TYPE_CHECKING, Any
+
+from gameworks.analysis.plans import carry_out, games_or_usual
+from gameworks.analysis.result import (
+    INTERVAL,
+    Analysis,
+    Verdict,
+    listed,
+    points,
+    tidy,
+    verdict_on,
+    verdict_table,
+)
+from gameworks.analysis.rotation import Rotation, Showing, Sitting, alone
+from gameworks.engine.catalog import as_game
+from gameworks.engine.game import Game
+from gameworks.kit.errors import InputError
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import bots, resolve
+from gameworks.runs.arguments import chosen_seed, fraction, match_of
+from gameworks.runs.display import Block, Grid, records, with_interval
+from gameworks.runs.fairness import MARGIN
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+USUAL_GAMES = 20_000
+MAX_POLICIES = 32
+STRENGTHS = ("stronger", "weaker", "even")
+TOGETHER = (
+    "The table always won or lost as one, so a policy is judged by the win share that it adds "
+    "in the place of the table's own."
+)
+
+
+def tournament(
+    game: Any,
+    policies: Sequence[Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    margin: float = MARGIN,
+    workers: int | None = None,
+    client: Any = None,
+) -> "Tournament":
+    """Seat each policy alone at a table of each other one: `games` games in every seat.
+
+    By default the policies are `random` and the game's own bots.
+    """
+    plan = TournamentPlan(game, policies, games, seed, margin=margin)
+    return carry_out(plan, "Tournament", workers, client)
+
+
+def entrants(game: Game, given: Any) -> dict[str, Policy]:
+    """Policies by name. Functions that share a name are numbered."""
+    given = list(given) if isinstance(given, list | tuple) else [given]
+    if len(given) > MAX_POLICIES:
+        raise InputError(f"{len(given)} policies: the limit is {MAX_POLICIES}.")
+    found: dict[str, Policy] = {}
+    seen: Counter[str] = Counter()
+    for each in given:
+        policy = resolve(game, each)
+        seen[policy.name] += 1
+        if seen[policy.name] > 1 and (policy._recipe or policy in found.values()):
+            raise InputError(f"The policy {policy.name} is given twice. Keep one.")
+        found[policy.name + f" #{seen[policy.name]}" * (seen[policy.name] > 1)] = policy
+    return found
+
+
+def has_decisions(game: Game) -> bool:
+    return len(game.actions) > 1
+
+
+def no_decisions(title: str) -> str:
+    return f"{title} has no decisions, so every policy plays it alike."
+
+
+class TournamentPlan:
+    def __init__(
+        self,
+        game: Any,
+        policies: Sequence[Any] | None = None,
+        games: int | None = None,
+        seed: int | None = None,
+        *,
+        margin: float = MARGIN,
+    ) -> None:
+        game, seed = as_game(game), chosen_seed(seed)
+        self.margin = fraction("margin", margin)
+        field = entrants(game, list(bots(game)) if policies is None else policies)
+        if len(field) < 2 and has_decisions(game):
+            raise InputError(
+                "A tournament takes two policies or more. "
+                f"Valid choices: {', '.join([*bots(game), 'search'])}, or your own."
+            )
+        # Under (policy, None) is its showing against all the others.
+        groups: dict[tuple[str, str | None], list[Sitting]] = {}
+        for one, other in permutations(field if has_decisions(game) else (), 2):
+            groups[one, other] = alone(game.players, field[one], field[other])
+            groups.setdefault((one, None), []).extend(groups[one, other])
+        self.rotation = Rotation(game, groups, seed)
+        self.games = games_or_usual(games, USUAL_GAMES, self.rotation.effort)
+        self.work = self.games * self.rotation.effort
+        self.provenance = provenance_of(game, list(field), seed)
+
+    def run(self, pool: Pool) -> "Tournament":
+        showings = self.rotation.run(pool, self.games)
+        return Tournament(self.provenance, self.games if showings else 0, showings, self.margin)
+
+
+def provenance_of(game: Game, names: list[str], seed: int) -> Provenance:
+    return replace(Provenance.of(match_of(game, None, seed)), policies=names, alike=False)
+
+
+class Tournament(Analysis):
+    def __init__(
+        self,
+        provenance: Provenance,
+        games: int,
+        showings: dict[tuple[str, str | None], Showing],
+        margin: float,
+    ) -> None:
+        super().__init__(provenance, games)
+        self._margin = margin
+        self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
+        overall = [(name, each) for (name, other), each in showings.items() if other is None]
+        self._overall = dict(sorted(overall, key=lambda item: -item[1].edge().value))
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """How each `policy` does alone at a table of `against`."""
+        cells = ((duel, showing.measures()) for duel, showing in self._duels.items())
+        return tidy(["policy", "against"], cells)
+
+    @cached_property
+    def ranking(self) -> "pd.DataFrame":
+        """Each policy's mean over all the tables that it sat at, the best first."""
+        return tidy(["policy"], (([name], s.measures()) for name, s in self._overall.items()))
+
+    @cached_property
+    def verdicts(self) -> "pd.DataFrame":
+        return verdict_table(["policy", "against"], ((d, self._verdict(d)) for d in self._duels))
+
+    def _verdict(self, duel: tuple[str, str]) -> Verdict:
+        edge = self._duels[duel].edge(len(self._duels))
+        return verdict_on(edge, self.games, self._margin, STRENGTHS)
+
+    @property
+    def finding(self) -> str:
+        if not self._duels:
+            return no_decisions(self._provenance.title)
+        if all(self._verdict(duel).word == "even" for duel in self._duels):
+            return "The policies are even: none wins more than another."
+        best, *rest = self._overall
+        unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
+        if not unbeaten:
+            return f"{best} is best: alone, it beats a table of each other policy."
+        return f"{best} ranks first, but does not surely beat a table of {listed(unbeaten)}."
+
+    def plot(self) -> "Figure":
+        from gameworks.charts.intervals import Panel, stacked
+
+        shares = {f"{a} among {b}": points(s.win_share()) for (a, b), s in self._ordered()}
+        even = None if self._together else 100 / self._provenance.players
+        return stacked(self.finding, [Panel("Win share of the lone policy (%)", shares, even)])
+
+    @property
+    def _together(self) -> bool:
+        return all(showing.together for showing in self._duels.values())
+
+    def _ordered(self) -> list[tuple[tuple[str, str], Showing]]:
+        return [(duel, self._duels[duel]) for duel in permutations(self._overall, 2)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"ranking": records(self.ranking)}
+
+    def _blocks(self) -> list[Block]:
+        if not self._duels:
+            return [f"Tournament. {self._provenance.title}", self.finding]
+        ranking = [
+            [name, *with_interval(showing.win_share(), ".2%")]
+            for name, showing in self._overall.items()
+        ]
+        duels = [(duel, showing, self._verdict(duel)) for duel, showing in self._ordered()]
+        return [
+            self._heading("Tournament", " in every seat of every pairing"),
+            self.finding,
+            Grid(["Over all tables", "win share", INTERVAL], ranking),
+            duel_grid("Alone", duels),
+            *[TOGETHER] * self._together,
+            self._provenance.footnote(),
+        ]
+
+
+def duel_grid(title: str, duels: Sequence[tuple[Sequence[str], Showing, Verdict]]) -> Grid:
+    """Games that nobody won get a column if there were any."""
+    stalls = [showing.measures()["no_winner"].value for _, showing, _ in duels]
+    rows = [
+        [
+            *names,
+            *with_interval(showing.win_share(), ".2%"),
+            *[f"{stall:.2%}"] * any(stalls),
+            str(verdict),
+        ]
+        for (names, showing, verdict), stall in zip(duels, stalls, strict=True)
+    ]
+    header = [title, "at a table of", "win share", INTERVAL, *["no winner"] * any(stalls)]
+    return Grid([*header, "verdict"], rows)

@@ -1,0 +1,110 @@
+"""A game and its policies with something changed: a setting, the players, or a parameter."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from gameworks.engine.catalog import as_game
+from gameworks.engine.game import Game, _checked_players
+from gameworks.engine.match import Match
+from gameworks.kit.errors import InputError, unknown
+from gameworks.kit.settings import dotted
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import resolve, table_of
+from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.provenance import Provenance, as_typed
+
+PARAMETER = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?\.(?P<name>.+)")
+
+
+class Variants:
+    """Makes matches that differ from one another only as asked, and share a seed."""
+
+    def __init__(self, game: Any, policy: Any, seed: Any) -> None:
+        self.game: Game = as_game(game)
+        self.seed = chosen_seed(seed)
+        given = policy if isinstance(policy, list | tuple) else [policy]
+        self.policies = [resolve(self.game, each) for each in given]
+
+    def by_key(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The same values under dotted names, each of which is known."""
+        flat = dotted(values, self.game._leaves)
+        parameters = [f"policy.{name}" for p in self.policies for name in p._parameter_names()]
+        known = list(dict.fromkeys(["players", *self.game._leaves, *parameters]))
+        for key in flat:
+            found = self._parameter(key)
+            if (f"policy.{found['name']}" if found else key) not in known:
+                raise unknown("setting", key, known)
+        return flat
+
+    def match(self, changes: Mapping[str, Any], seed: int | None = None) -> Match:
+        settings = {key: value for key, value in changes.items() if not self._parameter(key)}
+        game = self.game.with_settings(settings) if settings else self.game
+        policies = table_of(game, self.policies)
+        for key, value in changes.items():
+            if found := self._parameter(key):
+                policies = _with_parameter(policies, found["seat"], found["name"], value)
+        return Match(game, policies, self.seed if seed is None else seed)
+
+    def check(self, key: str, value: Any) -> None:
+        """Refuse a value that could not be played, whatever else were changed with it."""
+        if found := self._parameter(key):
+            _with_parameter(self.policies, None, found["name"], value)
+        elif key == "players":
+            _checked_players(self.game._rules, value)
+        else:
+            self.game._rules.settings.read(self.game.settings.flat() | {key: value})
+
+    def value_in(self, match: Match, key: str, given: Any) -> Any:
+        """A value as the game understood it, and as a table's cell can hold it."""
+        if key == "players":
+            return match.game.players
+        if self._parameter(key):
+            return _number_or_text(given)
+        value = match.game.settings.flat()[key]
+        if isinstance(value, tuple) and len(value) == 1:
+            value = value[0]
+        return value if isinstance(value, int | float) else as_typed(value)
+
+    def provenance(self, match: Match, varied: Iterable[str]) -> Provenance:
+        """What all the variants have in common."""
+        whole, keys = Provenance.of(match), set(varied)
+        names = [policy.name for policy in self.policies]
+        common: dict[str, Any] = {
+            part: {key: value for key, value in getattr(whole, part).items() if key not in keys}
+            for part in ("changed", "rulings", "assumptions")
+        }
+        return replace(whole, policies=names, seed=self.seed, **common)
+
+    def _parameter(self, key: str) -> re.Match[str] | None:
+        return None if key in self.game._leaves else PARAMETER.fullmatch(key)
+
+
+def _with_parameter(
+    policies: list[Policy], seat: str | None, name: str, value: Any
+) -> list[Policy]:
+    """Change a parameter at one seat, or at every seat whose policy has it."""
+    seats = [n for n, policy in enumerate(policies) if name in policy._parameter_names()]
+    if seat is not None and int(seat) not in seats:
+        raise InputError(
+            f"Seat {seat} has no policy with the parameter {name}. "
+            f"Valid seats: {', '.join(map(str, seats))}."
+        )
+    seats = seats if seat is None else [int(seat)]
+    changed = {each: each._with({name: value}) for each in {policies[n] for n in seats}}
+    return [changed[policy] if n in seats else policy for n, policy in enumerate(policies)]
+
+
+def _number_or_text(value: Any) -> Any:
+    text = as_typed(value).strip()
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
+def spelled_out(changes: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={as_typed(value)}" for key, value in changes.items())

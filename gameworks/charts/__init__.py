@@ -1,0 +1,1 @@
+"""Tables in, figures out. Nothing here knows a game or plays one."""

@@ -1,0 +1,84 @@
+"""Estimates as dots, one to a row, with their intervals as bars."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from gameworks.charts import style
+from gameworks.charts.style import Chart
+
+ROW, AXIS = 0.26, 0.7
+MOST_ROWS = 130
+LONGEST_LABEL = 56
+
+
+class Panel(NamedTuple):
+    axis: str
+    rows: Mapping[str, tuple[float, float, float]]
+    """The value, low and high of each row, from the top."""
+    reference: float | None = 0.0
+    """Where a line marks no effect."""
+    band: tuple[float, float] | None = None
+    """A range to shade, such as a target. Either end may be infinite."""
+
+
+def stacked(title: str, panels: Sequence[Panel]) -> Chart:
+    """Panels one above another. Those with no rows are left out."""
+    panels = [panel for panel in panels if panel.rows]
+    heights = [ROW * (min(len(panel.rows), MOST_ROWS) + 0.6) for panel in panels]
+    chart = style.figure(title, sum(heights) + AXIS * len(panels) + 0.2)
+    if panels:
+        grid = chart.subplots(len(panels), squeeze=False, height_ratios=heights)
+        for axes, panel in zip(grid.flat, panels, strict=True):
+            draw(axes, panel)
+    return chart
+
+
+def side_by_side(title: str, panels: Sequence[Panel]) -> Chart:
+    """Panels that have the same rows."""
+    if not panels[0].rows:
+        return stacked(title, [])
+    height = ROW * min(len(panels[0].rows), MOST_ROWS) + AXIS + 0.3
+    chart = style.figure(title, height, style.WIDTH + 1.5)
+    grid = chart.subplots(1, len(panels), squeeze=False, sharey=True)
+    for axes, panel in zip(grid.flat, panels, strict=True):
+        draw(axes, panel)
+    return chart
+
+
+def draw(axes: Axes, panel: Panel) -> None:
+    rows = list(panel.rows.items())[:MOST_ROWS]
+    for place, (_, (value, low, high)) in enumerate(rows):
+        if math.isnan(value):
+            axes.text(0.02, place, "no data", transform=axes.get_yaxis_transform(), va="center")
+            continue
+        colour = _colour(low, high, panel.reference)
+        axes.plot([low, high], [place, place], color=colour, linewidth=2)
+        axes.plot(value, place, "o", color=colour, markersize=5)
+    if panel.reference is not None:
+        axes.axvline(panel.reference, color=style.GREY, linewidth=1, zorder=1)
+    if panel.band:
+        _shade(axes, *panel.band)
+    axes.set_yticks(range(len(rows)), [style.safe(name, LONGEST_LABEL) for name, _ in rows])
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    left_out = len(panel.rows) - len(rows)
+    style.dress(
+        axes, panel.axis + f"; {left_out} more are in the table" * bool(left_out), grid="both"
+    )
+
+
+def _colour(low: float, high: float, reference: float | None) -> str:
+    if reference is None or low > reference:
+        return style.BLUE
+    return style.VERMILION if high < reference else style.GREY
+
+
+def _shade(axes: Axes, low: float, high: float) -> None:
+    for end in filter(math.isfinite, (low, high)):
+        axes.axvline(end, color=style.GREEN, linewidth=1)
+    axes.margins(x=0.15)
+    left, right = axes.get_xlim()
+    axes.axvspan(max(low, left), min(high, right), color=style.GREEN, alpha=0.15, linewidth=0)
+    axes.set_xlim(left, right)

@@ -1,0 +1,58 @@
+"""The look that all charts share."""
+
+import io
+import textwrap
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, YELLOW, BLACK = "#CC79A7", "#56B4E9", "#F0E442", "#000000"
+PALETTE = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, BLACK)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+GREY, FAINT = "#666666", "#E4E4E4"
+
+WIDTH = 8.0
+TITLE_LETTERS_PER_INCH = 10.5
+TITLE_LINE = 0.22
+
+
+class Chart(Figure):
+    """A figure that pyplot does not know of, so a notebook shows it once: as a cell's value."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def safe(text: Any, longest: int | None = None) -> str:
+    """Users' text as text: matplotlib would read what lies between dollar signs as a formula."""
+    shown = "".join(c if c.isprintable() or c == "\n" else " " for c in str(text))
+    if longest and len(shown) > longest:
+        shown = f"{shown[: longest // 2]}…{shown[-(longest // 2) :]}"
+    return shown.replace("$", r"\$")
+
+
+def figure(title: str, height: float, width: float = WIDTH) -> Chart:
+    """An empty figure, with `height` inches below a title that states the finding."""
+    lines = textwrap.wrap(title, int(TITLE_LETTERS_PER_INCH * width))
+    chart = Chart((width, height + TITLE_LINE * len(lines)), 100, layout="constrained")
+    chart.suptitle(safe("\n".join(lines)), x=0.01, ha="left", size=11, weight="bold")
+    return chart
+
+
+def dress(axes: Axes, x: str = "", y: str = "", grid: Any = "y") -> None:
+    """Label the axes and take away what is not data."""
+    axes.set_xlabel(safe(x))
+    axes.set_ylabel(safe(y))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis=grid, color=FAINT)
+    axes.set_axisbelow(True)
+
+
+def series(number: int) -> dict[str, Any]:
+    """A colour and a marker, so that lines differ in print too."""
+    return {"color": PALETTE[number % len(PALETTE)], "marker": MARKERS[number % len(MARKERS)]}
