@@ -53,7 +53,7 @@ def answer(seen: Observation, rng: Rng, habits: Habits) -> int:
         return Action.NO_MONKEY
     if rng.random() < habits.omission:
         return Action.NO_OWN_NAME
-    if rng.random() < habits.wrong_count[seen.cards[seen.seat][seen.topic]]:
+    if rng.random() < habits.wrong_count[seen.cards_to_add]:
         return Action.WRONG_COUNT
     return Action.SLIP if rng.random() < habits.slip else Action.CORRECT
 
@@ -61,6 +61,6 @@ def answer(seen: Observation, rng: Rng, habits: Habits) -> int:
 def question(seen: Observation, rng: Rng, habits: Habits) -> int:
     if rng.random() < habits.repeat[seen.speakers - 1]:
         return Action.REPEAT
-    if rng.random() < habits.wrong_name[seen.nicknames[seen.asked]]:
+    if rng.random() < habits.wrong_name[seen.asked_nicknames]:
         return Action.WRONG_NAME
     return Action.SLIP if rng.random() < habits.slip else Action.CORRECT

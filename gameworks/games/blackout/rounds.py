@@ -13,7 +13,7 @@ from gameworks.games.blackout.names import (
     Event,
 )
 from gameworks.games.blackout.state import State
-from gameworks.games.blackout.tokens import blackout, blackout_together
+from gameworks.games.blackout.tokens import ask_together, blackout, blackout_together
 from gameworks.kit import ask, fires, tell
 
 # Yellow: questions
@@ -73,12 +73,11 @@ def command(state: State, conductor: int, action: int) -> None:
     state.command = action
     state.commands += 1
     if action == Action.MONKEY:
-        ask(state, 0, Decision.GRAB)
+        ask_together(state, 0, Decision.GRAB)
         return
     if action != Action.BARE_MONKEY:
         tell(state, Event.CONCERT + action - Action.CONCERT, conductor, story.instrument(state))
-    state.answers[conductor] = Action.CORRECT
-    ask(state, follower_after(state, -1), Decision.FOLLOW)
+    ask_together(state, follower_after(state, -1), Decision.FOLLOW)
 
 
 def follower_after(state: State, seat: int) -> int:
@@ -86,17 +85,14 @@ def follower_after(state: State, seat: int) -> int:
 
 
 def follow(state: State, seat: int, action: int) -> None:
-    state.answers[seat] = action
+    state.movers |= (action == Action.WRONG) << seat
     if follower_after(state, seat) < state.players:
         ask(state, follower_after(state, seat), Decision.FOLLOW)
-        return
-    wrong = 0
-    for follower in range(state.players):
-        wrong |= (state.answers[follower] == Action.WRONG) << follower
-    if wrong:
+    elif state.movers:
         if state.command == Action.BARE_MONKEY:
             state.monkey_taken = True
-        blackout_together(state, wrong, Cause.MISSED_SWITCH + state.command - Action.CONCERT)
+        cause = Cause.MISSED_SWITCH + state.command - Action.CONCERT
+        blackout_together(state, state.movers, cause)
     elif state.commands == LONGEST_ROUND:
         tell(state, Event.GIVE_UP, state.roller)
     else:

@@ -3,6 +3,7 @@
 from gameworks.games.blackout import rounds
 from gameworks.games.blackout.names import (
     HAND_SIZE,
+    MAX_PLAYERS,
     WILD_PIPS,
     Action,
     Cause,
@@ -13,6 +14,7 @@ from gameworks.games.blackout.names import (
 from gameworks.games.blackout.state import State
 from gameworks.games.blackout.tables import DECK_SIZE, WILD
 from gameworks.games.blackout.tokens import (
+    ask_together,
     blackout_together,
     grab,
     make_placer,
@@ -32,6 +34,7 @@ def setup(state: State) -> None:
     for seat in range(state.players):
         state.score[seat] = state.settings.start_tokens[seat]
         state.pardons[seat] = state.settings.pardons[seat]
+    state.placer = NONE
     make_placer(state, state.by_age[0])
     start_turn(state, 0)
 
@@ -78,14 +81,14 @@ def announce(state: State, pips: int) -> None:
     """The number is known, and everybody watches the pawn."""
     tell(state, Event.WILD if state.wild else Event.ROLL, state.roller, pips)
     state.square = state.tables.square_at[state.square + pips]
-    state.topic = state.tables.topic[state.square]
-    ask(state, 0, Decision.WATCH)
+    state.colour, state.topic = state.tables.colour[state.square], state.tables.topic[state.square]
+    ask_together(state, 0, Decision.WATCH)
 
 
 def land(state: State) -> None:
-    colour = state.tables.colour[state.square]
+    colour = state.colour
     tell(state, Event.LAND, state.roller, state.square, colour)
-    if colour != Colour.BLUE:
+    if colour != Colour.BLUE and state.movers:
         blackout_together(state, share_out_monkeys(state), Cause.FALSE_GRAB)
     if state.over or colour == Colour.START or not fires(state, colour, state.roller):
         return
@@ -102,7 +105,7 @@ def land(state: State) -> None:
 
 
 def end_turn(state: State) -> None:
-    if state.monkey_taken and most_tokens(state) != state.placer:
+    if state.monkey_taken:
         make_placer(state, most_tokens(state))
     start_turn(state, next_seat(state, state.roller))
 
@@ -131,10 +134,11 @@ def legal(state: State, legal: Legal) -> None:
     elif decision == Decision.PIPS:
         legal.add_range(Action.PIPS, WILD_PIPS)
     else:
+        legal.add_range(Action.SEAT, state.players)
         barred = state.has_spoken if decision == Decision.ASK else 1 << state.seat
-        for seat in range(state.players):
-            if not barred >> seat & 1:
-                legal.add(Action.SEAT + seat)
+        for seat in range(MAX_PLAYERS):
+            if barred >> seat & 1:
+                legal.discard(Action.SEAT + seat)
 
 
 def apply(state: State, action: int) -> None:

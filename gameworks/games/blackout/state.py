@@ -1,7 +1,7 @@
 """The state of a game, and what each seat knows of it."""
 
 from gameworks import kit
-from gameworks.games.blackout.names import KINDS_OF_OBJECT, MAX_PLAYERS, Action, Cause, Decision
+from gameworks.games.blackout.names import KINDS_OF_OBJECT, MAX_PLAYERS, TICKS, Cause, Decision
 from gameworks.games.blackout.settings import Settings
 from gameworks.games.blackout.tables import Tables
 from gameworks.kit import (
@@ -36,9 +36,12 @@ class State(kit.State):
     roller: Int8
     wild: bool
     square: Int16  # where the pawn is; during `watch`, where it is going
+    colour: Int8
     topic: Int8
     monkey_taken: bool
-    answers: Hidden[Array[Int16]] = array(MAX_PLAYERS)  # those given at the same moment
+    # The answers given at the same moment: a bit for each seat that grabbed or followed wrongly
+    movers: Hidden[Int8]
+    grab_ticks: Hidden[Array[Int16]] = array(MAX_PLAYERS)
 
     speakers: Int8
     has_spoken: Int8  # a bit for each seat
@@ -67,9 +70,11 @@ class Observation(kit.Observation):
     wild: bool
     square: Int16
     colour: Int8  # of that square
-    topic: Int8
+    topic: Int8  # its object or theme
+    cards_to_add: Int8  # those that this seat holds of the object
     speakers: Int8  # so far in a yellow round, this one included
     asked: Int8
+    asked_nicknames: Int8
     command: Int16
     commands: Int16
     items: Int16
@@ -79,13 +84,16 @@ class Observation(kit.Observation):
 def observe(state: State, seat: int, observation: Observation) -> None:
     for other in range(MAX_PLAYERS):
         observation.tokens[other] = state.score[other]
-    observation.colour = state.tables.colour[state.square]
+    # Looked up here, a compiled policy pays for these alone and not for copies of whole arrays.
+    observation.cards_to_add = state.cards[seat][state.topic]
+    observation.asked_nicknames = state.nicknames[state.asked]
 
 
 def resample(state: State, seat: int, rng: Rng) -> None:
     """Nothing can be known of the answers given at this moment, so any will do."""
+    state.movers = 0
     for other in range(state.players):
-        if state.decision == Decision.FOLLOW:
-            state.answers[other] = Action.CORRECT + rng.below(2)
-        else:
-            state.answers[other] = rng.below(Action.HOLD + 1)
+        state.grab_ticks[other] = rng.below(TICKS)
+        conducts = state.decision == Decision.FOLLOW and other == state.roller
+        if other < state.seat and not conducts:
+            state.movers |= rng.below(2) << other

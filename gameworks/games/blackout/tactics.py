@@ -7,6 +7,7 @@ import numpy as np
 from gameworks.games.blackout import formulas
 from gameworks.games.blackout.names import (
     HAND_SIZE,
+    KINDS_OF_OBJECT,
     LONGEST_ROUND,
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -17,7 +18,7 @@ from gameworks.games.blackout.names import (
 )
 from gameworks.games.blackout.people import Person
 from gameworks.games.blackout.state import Observation
-from gameworks.kit import Array, Record, Rng, array, members
+from gameworks.kit import Array, Record, Rng, array
 
 # `concert` 0.50, `concert_feint` 0.15, `bare` 0.20, `bare_monkey` 0.05, `monkey` 0.10
 WHIMS = (
@@ -34,8 +35,8 @@ TIE_BREAK = 1e-6
 class Plan(Record):
     sharp: bool
     trickster: bool
-    worth: Array[Array[Array[float]]] = array(MAX_PLAYERS + 1, len(Colour), HAND_SIZE + 1)
-    """[players][colour][cards of its object]: a rival's expected tokens there, less one's own."""
+    worth: Array[Array[float]] = array(MAX_PLAYERS + 1, len(Colour))
+    """[players][colour]: a rival's expected tokens there, less one's own."""
 
 
 def choose(seen: Observation, legal: Any, rng: Rng, plan: Plan) -> int:
@@ -63,8 +64,7 @@ def best_pips(seen: Observation, rng: Rng, plan: Plan) -> int:
     best, most = 0, -2.0
     for pips in range(1, WILD_PIPS + 1):
         square = tables.square_at[seen.square + pips]
-        cards = seen.cards[seen.seat][tables.topic[square]]
-        worth = plan.worth[seen.players][tables.colour[square]][cards] + TIE_BREAK * rng.random()
+        worth = plan.worth[seen.players][tables.colour[square]] + TIE_BREAK * rng.random()
         if worth > most:
             best, most = pips, worth
     return Action.PIPS + best - 1
@@ -73,11 +73,11 @@ def best_pips(seen: Observation, rng: Rng, plan: Plan) -> int:
 def leader(seen: Observation, legal: Any, rng: Rng) -> int:
     """Of the seats that can be chosen, one with the fewest tokens."""
     best, fewest = 0, 1e9
-    for action in members(legal):
-        tokens = seen.tokens[action - Action.SEAT] + TIE_BREAK * rng.random()
-        if tokens < fewest:
-            best, fewest = action, tokens
-    return best
+    for seat in range(MAX_PLAYERS):
+        tokens = seen.tokens[seat] + TIE_BREAK * rng.random()
+        if legal[Action.SEAT + seat] and tokens < fewest:
+            best, fewest = seat, tokens
+    return Action.SEAT + best
 
 
 def make_plan(plan: Plan, person: Person) -> None:
@@ -89,7 +89,7 @@ def make_plan(plan: Plan, person: Person) -> None:
     for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
         for colour, prospect in PROSPECTS.items():
             own, theirs = prospect(person, rival, players - 1)
-            np.asarray(plan.worth)[players, colour] = np.round(theirs / (players - 1) - own, 6)
+            plan.worth[players][colour] = round(theirs / (players - 1) - own, 6)
 
 
 # Each of these gives the tokens that the roller of a wild can expect, and all rivals together.
@@ -107,14 +107,15 @@ def _on_red(person: Person, rival: Person, rivals: int) -> tuple[Any, Any]:
 
 
 def _on_yellow(person: Person, rival: Person, rivals: int) -> tuple[Any, Any]:
-    def answers(who: Person, cards: Any) -> Any:
-        return (1 - who.omission) ** 2 * (1 - formulas.wrong_count(who, cards)) * (1 - who.slip)
+    def answers(who: Person) -> Any:
+        adds_up = 1 - formulas.wrong_count(who, HAND_SIZE / KINDS_OF_OBJECT)
+        return (1 - who.omission) ** 2 * adds_up * (1 - who.slip)
 
     def asks(who: Person) -> Any:
         return (1 - formulas.wrong_name(who, 0)) * (1 - who.slip)
 
-    survives = answers(person, np.arange(HAND_SIZE + 1)) * asks(person)
-    all_survive = answers(rival, HAND_SIZE / 4) ** (rivals - 1) * asks(rival) ** (rivals - 2)
+    survives = answers(person) * asks(person)
+    all_survive = answers(rival) ** (rivals - 1) * asks(rival) ** (rivals - 2)
     return 1 - survives, survives * (1 - all_survive)
 
 

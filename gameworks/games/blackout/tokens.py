@@ -1,8 +1,8 @@
 """Tokens and monkeys, which every colour of square deals in."""
 
-from gameworks.games.blackout.names import MAX_PLAYERS, TICK_MS, Action, Event
+from gameworks.games.blackout.names import MAX_PLAYERS, TICK_MS, TICKS, Action, Event
 from gameworks.games.blackout.state import State
-from gameworks.kit import best_score_wins, tell
+from gameworks.kit import ask, best_score_wins, tell
 
 
 def blackout(state: State, seat: int, cause: int, detail: int = 0) -> None:
@@ -15,7 +15,7 @@ def blackout(state: State, seat: int, cause: int, detail: int = 0) -> None:
 def blackout_together(state: State, seats: int, cause: int) -> None:
     """A token for each seat whose bit is set. All are handed out before the game can end."""
     most = 0
-    for seat in range(state.players):
+    for seat in range(MAX_PLAYERS):
         if seats >> seat & 1:
             give_token(state, seat, cause, 0)
             most = max(most, state.score[seat])
@@ -33,17 +33,22 @@ def give_token(state: State, seat: int, cause: int, detail: int) -> None:
         state.tokens[cause] += 1
 
 
+def ask_together(state: State, first: int, decision: int) -> None:
+    """Open a moment at which several seats act. They are asked in order, and in secret."""
+    state.movers = 0
+    ask(state, first, decision)
+
+
 def grab(state: State, seat: int, action: int) -> None:
-    state.answers[seat] = action
     if action != Action.HOLD:
+        state.movers |= 1 << seat
+        state.grab_ticks[seat] = action
         tell(state, Event.GRAB, seat, action * TICK_MS)
 
 
 def share_out_monkeys(state: State) -> int:
     """The seats that get a monkey, a bit for each. There is one too few for everybody."""
-    grabbers = 0
-    for seat in range(state.players):
-        grabbers |= (state.answers[seat] != Action.HOLD) << seat
+    grabbers = state.movers
     if grabbers:
         state.monkey_taken = True
     return grabbers ^ 1 << slowest(state) if grabbers == everybody(state) else grabbers
@@ -58,27 +63,25 @@ def everybody(state: State) -> int:
 
 
 def slowest(state: State) -> int:
-    last, latest = 0, -2.0 * Action.HOLD
+    last, latest = 0, -2.0 * TICKS
     for seat in range(state.players):
         edge = state.tables.placer_edge if seat == state.placer else 0
         # A fraction of a tick, drawn by lot, orders equal times.
-        time = state.answers[seat] - edge + state.chance.random()
-        if time > latest:
-            last, latest = seat, time
+        time = state.grab_ticks[seat] - edge + state.chance.random()
+        last, latest = seat if time > latest else last, max(time, latest)
     return last
 
 
 def most_tokens(state: State) -> int:
     """The youngest among equals."""
-    worst = state.by_age[0]
-    for rank in range(1, state.players):
+    worst, most = 0, -1
+    for rank in range(state.players):
         seat = state.by_age[rank]
-        if state.score[seat] > state.score[worst]:
-            worst = seat
+        worst, most = seat if state.score[seat] > most else worst, max(state.score[seat], most)
     return worst
 
 
 def make_placer(state: State, seat: int) -> None:
-    state.placer = seat
-    if state.players < MAX_PLAYERS:
+    if seat != state.placer and state.players < MAX_PLAYERS:
         tell(state, Event.PLACE, seat)
+    state.placer = seat
