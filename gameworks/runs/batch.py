@@ -44,17 +44,29 @@ class Batch:
     ) -> None:
         game = as_game(game)
         self._start(game, Caller(), size, seed, compiled)
+        self.reset()
+
+    @classmethod
+    def _among(cls, game: Game, policies: Sequence[Policy], compiled: bool) -> "Batch":
+        """One game, not dealt yet, in which policies take some decisions and `Caller` the rest."""
+        batch = cls.__new__(cls)
+        batch._start(game, list(policies), 1, 0, compiled)
+        return batch
+
+    def _reseed(self, seed: int) -> None:
+        self.seed, self._dealt = seed, 0
+        self._lanes.use_seed(seed)
 
     def _start(self, game: Game, policy: Any, size: int, seed: int | None, compiled: bool) -> None:
         each = size_of(game._shape.lane) + size_of(game._shape.observation) + len(game.actions)
         self.game, self.seed = game, chosen_seed(seed)
         self.size = whole_number("size", size, 1, MAX_BATCH_BYTES // each)
         compiled = compiled and compiling_is_on()
+        game._shape.refresh()
         lineup = [seated._seat(game, compiled) for seated in table_of(game, policy)]
         self._lanes = Lanes(game, lineup, self.seed, self.size, compiled)
         self._states = self._lanes.array["state"]
         self._dealt = 0
-        self.reset()
 
     @property
     def index(self) -> NDArray[np.int64]:

@@ -11,6 +11,7 @@ from gameworks.engine.rows import Rows
 from gameworks.kit.errors import InputError
 from gameworks.runs import fairness
 from gameworks.runs.arguments import fraction, game_count, match_of, other_seed
+from gameworks.runs.cluster import is_open
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
@@ -90,7 +91,8 @@ class Played:
             yield from self.kept
             return
         match = self.played
-        with Pool(self.workers, self.client, games=self.games) as pool:
+        client = self.client if is_open(self.client) else None
+        with Pool(self.workers, client, games=self.games) as pool:
             yield from pool.map(
                 lambda chunk, stop: match.play(chunk, stop=stop), range(self.games), [match]
             )

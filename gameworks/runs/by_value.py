@@ -1,0 +1,145 @@
+"""Pickling that carries users' code along, where cloudpickle alone would only name it."""
+
+import io
+import pickle
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from gameworks.engine.game import Game
+from gameworks.engine.user_code import is_users_file
+from gameworks.kit.contract import Rules
+from gameworks.kit.records import Record, bytes_of
+from gameworks.kit.settings import Options
+from gameworks.policies.function import FunctionPolicy
+
+CachedFunction = type(cache(print))
+_registering = threading.RLock()
+
+
+def dumps(value: Any, games: Sequence[Game]) -> bytes:
+    """`games` are those at which the policies inside `value` will be seated."""
+    with _registering, io.BytesIO() as file:
+        before = cloudpickle.list_registry_pickle_by_value()
+        try:
+            Pickler(file, value, games).dump(value)
+        finally:
+            for name in cloudpickle.list_registry_pickle_by_value() - before:
+                cloudpickle.unregister_pickle_by_value(sys.modules[name])
+        return file.getvalue()
+
+
+class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, root: Any, games: Sequence[Game]) -> None:
+        super().__init__(file)
+        self.root, self.games = root, games
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, ModuleType):
+            _send_along(value.__name__)
+        elif isinstance(value, FunctionType | type):
+            _send_along(value.__module__)
+        if isinstance(value, Rules) and not isinstance(self.root, Rules):
+            return _rules, (dumps(value, ()),)
+        if isinstance(value, type) and issubclass(value, Record):
+            return self._record_type(value)
+        if isinstance(value, Record) and not _has_links(type(value)):
+            return _record, (type(value), bytes(bytes_of(value)))
+        if isinstance(value, FunctionPolicy) and value._bot.prepare:
+            return object.__new__, (type(value),), self._prepared(value)
+        if isinstance(value, cached_property):
+            return cached_property, (value.func,), {"attrname": value.attrname}
+        if isinstance(value, CachedFunction) and _is_users(value.__module__):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+    def _record_type(self, record: type[Record]) -> Any:
+        for model in _descendants(Options):
+            if model.__name__ == record.__name__ and model.record_type() is record:
+                return _settings_record, (model,)
+        reduced = super().reducer_override(record)
+        if reduced is not NotImplemented:
+            # The fields arrive ready-made, and must not be declared a second time.
+            (_, _, _, namespace, *_), (attributes, _) = reduced[1:3]
+            namespace["__annotations__"] = attributes["__annotations__"] = {}
+        return reduced
+
+    def _prepared(self, policy: FunctionPolicy) -> dict[str, Any]:
+        """`prepare` may read a file, so it runs here and its records travel."""
+        records = []
+        for game in self.games:
+            with suppress(Exception):  # then the policy is not one of this game's
+                record = policy._record(game)
+                if record is not None and not _has_links(type(record)):
+                    records.append((game.settings.flat(), record))
+        prepare = partial(_look_up, records, policy._bot.prepare)
+        return vars(policy) | {"_bot": replace(policy._bot, prepare=prepare)}
+
+
+def _send_along(module: str | None) -> None:
+    if module and _is_users(module) and module in sys.modules:
+        cloudpickle.register_pickle_by_value(sys.modules[module])
+
+
+def _is_users(name: str) -> bool:
+    """Whether a module is neither ours nor an installed library's."""
+    if name.partition(".")[0] == "gameworks":
+        return False
+    if name not in sys.modules or name == "__main__":
+        return True
+    module = vars(sys.modules[name])
+    place = module.get("__file__") or next(iter(module.get("__path__", ())), None)
+    if place is None or sys.modules[name].__name__ != name:
+        return False
+    installed = "dist-packages" in place or not is_users_file(place)
+    return not installed and Path(place).suffix.lower() not in (".so", ".pyd")
+
+
+def _descendants(model: type[Options]) -> Iterator[type[Options]]:
+    yield model
+    for child in model.__subclasses__():
+        yield from _descendants(child)
+
+
+def _has_links(record: type[Record]) -> bool:
+    return any(
+        field.role == "link" or (field.record is not None and _has_links(field.record))
+        for field in record._fields.values()
+    )
+
+
+@lru_cache(maxsize=64)
+def _rules(pickled: bytes) -> Any:
+    """The same object each time, so that a worker sets a game up once for a whole sweep."""
+    return pickle.loads(pickled)
+
+
+def _settings_record(model: type[Options]) -> type[Record]:
+    return model.record_type()
+
+
+def _record(kind: type[Record], content: bytes) -> Record:
+    record = kind()
+    bytes_of(record)[:] = content
+    return record
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+def _look_up(
+    records: list[tuple[Any, Record]], prepare: Any, parameters: Any, settings: Any
+) -> Any:
+    for values, record in records:
+        if values == settings.flat():
+            return record
+    return prepare(parameters, settings)

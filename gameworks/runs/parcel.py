@@ -1,0 +1,58 @@
+"""A task, packed for a worker that has Gameworks but none of the user's files."""
+
+import pickle
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from gameworks.engine import catalog
+from gameworks.engine.match import Match
+from gameworks.kit.errors import GameworksError, InputError
+from gameworks.runs.by_value import dumps
+from gameworks.runs.identity import rules_fingerprint
+from gameworks.version import __version__
+
+
+def pack(task: Any, matches: Sequence[Match]) -> bytes:
+    games = list({id(match.game): match.game for match in matches}.values())
+    by_name = {game.name for game in games if isinstance(catalog.portable(game._rules), str)}
+    try:
+        content = dumps(task, games)
+    except (TypeError, pickle.PicklingError, RecursionError) as error:
+        raise InputError(
+            f"The game or a policy cannot be sent to the cluster: {error}. Keep open files, locks "
+            "and connections out of the variables that it uses."
+        ) from error
+    return pickle.dumps((_installation(sorted(by_name)), sorted(by_name), content))
+
+
+@lru_cache(maxsize=8)
+def unpack(parcel: bytes) -> Any:
+    theirs, by_name, content = pickle.loads(parcel)
+    for what, ours in _installation(by_name).items():
+        if theirs[what] != ours:
+            raise GameworksError(
+                f"A worker differs from this machine in {what} ({ours}, not {theirs[what]}), so it "
+                "might play other games. Install the same on the workers, and start them again."
+            )
+    try:
+        return pickle.loads(content)
+    except ImportError as error:
+        raise GameworksError(
+            f"A worker lacks a library that the game or a policy uses: {error}. Install it there."
+        ) from error
+
+
+def _installation(games: Sequence[str]) -> dict[str, str]:
+    """What does not travel, and so must be the same at both ends."""
+    return {
+        "its version of Python": f"{sys.version_info.major}.{sys.version_info.minor}",
+        "its version of Gameworks": __version__,
+        **{f"the rules of {name}": _built_in_fingerprint(name) for name in games},
+    }
+
+
+@lru_cache
+def _built_in_fingerprint(name: str) -> str:
+    return rules_fingerprint(catalog.find(name))
