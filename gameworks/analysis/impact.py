@@ -78,7 +78,7 @@ class ImpactPlan:
         whole_effort = self._fork_effort + self._pair_effort
         self.games = games_or_usual(games, USUAL_GAMES, whole_effort)
         if self.precision:  # enough for any share; the forks are sized later, from a pilot
-            self.games = _affordable((intervals.z_score() / 2 / self.precision) ** 2)
+            self.games = _affordable(min(intervals.z_score() / 2 / self.precision, MAX_GAMES) ** 2)
         self.work = self.games * whole_effort if self.components else 0
 
     def _blankings(self, component: Component) -> dict[int, Mapping[str, Any]]:
@@ -148,7 +148,7 @@ def _times_more(pilot: Forks, precision: float) -> float:
 def _affordable(games: float) -> int:
     if games > MAX_GAMES:
         raise InputError(
-            f"That precision takes {games:.1e} games; the limit is {MAX_GAMES:,}. "
+            f"That precision takes too many games: the limit is {MAX_GAMES:,}. "
             "Ask for a coarser one, or give a number of games."
         )
     return math.ceil(games)

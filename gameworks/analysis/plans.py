@@ -15,7 +15,7 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 # Work is counted in games of plain compiled bots. A clock would not give the same sizes twice.
-WORK_OF_A_PLAYOUT = 6
+WORK_OF_A_PLAYOUT = 4
 WORK_IN_PYTHON = 20
 USUAL_WORK = 5_000_000
 FEWEST_GAMES = 10

@@ -6,7 +6,7 @@ from typing import Any
 from gameworks.analysis.plans import USUAL_WORK, carry_out, games_or_usual, playouts
 from gameworks.analysis.rotation import Rotation, Showing, alone
 from gameworks.analysis.skill_result import DECISION, LADDER, TACTIC, Key, Skill
-from gameworks.analysis.tournaments import entrants, has_decisions, provenance_of
+from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
 from gameworks.engine.catalog import as_game
 from gameworks.engine.game import Game
 from gameworks.kit.errors import InputError
@@ -91,7 +91,7 @@ class SkillPlan:
         for rotation, games in self.rotations:
             found |= rotation.run(pool, games)
         showings = {key: found[key] for key in self.order}
-        games = self.games if showings else 0
+        games = max((showing.games for showing in showings.values()), default=0)
         return Skill(self.provenance, games, showings, self.margin, self.has_decisions)
 
 
@@ -113,7 +113,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
         plain = [below for below in names[:place] if not playouts(rungs[below])]
         below = (plain or names[:place])[-1]
         duels[LADDER, name, below] = rungs[name], rungs[below]
-    studied = table if policy is not None else _best_judge(game, [table, *rungs.values()])
+    studied = table if policy is not None else _best_judge(game, table, list(rungs.values()))
     if studied.name != "random":
         for kind in game._rules.free_choices or game.decisions:
             careless = resolve(game, mix(studied, **{kind: "random"}))
@@ -125,17 +125,15 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
 
 def _usual_ladder(game: Game) -> Sequence[str]:
     rules = game._rules
-    rungs = dict.fromkeys(["random", rules.default_policy, *["search"] * _can_search(game)])
+    rungs = dict.fromkeys(["random", rules.default_policy, *["search"] * can_search(game)])
     return rules.ladder or list(rungs)
 
 
-def _can_search(game: Game) -> bool:
-    if game._shape.hides_anything and game._rules.resample is None:
-        return False
-    return not any(player.function for player in resolve(game, None)._seat(game, True))
-
-
-def _best_judge(game: Game, rising: Sequence[Policy]) -> Policy:
-    """The strongest policy that is quick. Only one that chooses well has something to lose."""
-    quick = [policy for policy in rising if policy.name != "random" and not playouts(policy)]
-    return quick[-1] if quick else resolve(game, SMALL_SEARCH if _can_search(game) else None)
+def _best_judge(game: Game, usual: Policy, rungs: Sequence[Policy]) -> Policy:
+    """Only a policy that chooses well has something to lose: the next quick one up the ladder."""
+    names = [rung.name for rung in rungs]
+    above = rungs[names.index(usual.name) + 1 :] if usual.name in names else []
+    for policy in (*above, usual):
+        if policy.name != "random" and not playouts(policy):
+            return policy
+    return resolve(game, SMALL_SEARCH) if can_search(game) else usual

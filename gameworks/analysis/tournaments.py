@@ -55,7 +55,7 @@ def tournament(
 ) -> "Tournament":
     """Seat each policy alone at a table of each other one: `games` games in every seat.
 
-    By default the policies are `random` and the game's own bots.
+    By default the policies are `random` and the game's own bots, or `search` if it has none.
     """
     plan = TournamentPlan(game, policies, games, seed, margin=margin)
     return carry_out(plan, "Tournament", workers, client)
@@ -81,6 +81,17 @@ def has_decisions(game: Game) -> bool:
     return len(game.actions) > 1
 
 
+def can_search(game: Game) -> bool:
+    if not has_decisions(game) or (game._shape.hides_anything and not game._rules.resample):
+        return False
+    return not match_of(game, None, 0).needs_python
+
+
+def _usual_entrants(game: Game) -> list[str]:
+    own = list(bots(game))
+    return [*own, "search"] if len(own) == 1 and can_search(game) else own
+
+
 def no_decisions(title: str) -> str:
     return f"{title} has no decisions, so every policy plays it alike."
 
@@ -97,7 +108,7 @@ class TournamentPlan:
     ) -> None:
         game, seed = as_game(game), chosen_seed(seed)
         self.margin = fraction("margin", margin)
-        field = entrants(game, list(bots(game)) if policies is None else policies)
+        field = entrants(game, _usual_entrants(game) if policies is None else policies)
         if len(field) < 2 and has_decisions(game):
             raise InputError(
                 "A tournament takes two policies or more. "
@@ -160,7 +171,8 @@ class Tournament(Analysis):
         if not self._duels:
             return no_decisions(self._provenance.title)
         if all(self._verdict(duel).word == "even" for duel in self._duels):
-            return "The policies are even: none wins more than another."
+            hint = " With one player, look at their turns." * (self._provenance.players == 1)
+            return f"The policies are even: none wins more than another.{hint}"
         best, *rest = self._overall
         unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
         if not unbeaten:
@@ -203,16 +215,14 @@ class Tournament(Analysis):
 
 
 def duel_grid(title: str, duels: Sequence[tuple[Sequence[str], Showing, Verdict]]) -> Grid:
-    """Games that nobody won get a column if there were any."""
-    stalls = [showing.measures()["no_winner"].value for _, showing, _ in duels]
-    rows = [
-        [
-            *names,
-            *with_interval(showing.win_share(), ".2%"),
-            *[f"{stall:.2%}"] * any(stalls),
-            str(verdict),
-        ]
-        for (names, showing, verdict), stall in zip(duels, stalls, strict=True)
-    ]
-    header = [title, "at a table of", "win share", INTERVAL, *["no winner"] * any(stalls)]
+    """Games that nobody won get a column, if there were any."""
+    stalled = any(showing.measures()["no_winner"].value for _, showing, _ in duels)
+    rows = []
+    for names, showing, verdict in duels:
+        found = showing.measures()
+        share, stalls = with_interval(found["win_share"], ".2%"), f"{found['no_winner'].value:.2%}"
+        rows.append(
+            [*names, *share, f"{found['turns'].value:.1f}", *[stalls] * stalled, str(verdict)]
+        )
+    header = [title, "at a table of", "win share", INTERVAL, "turns", *["no winner"] * stalled]
     return Grid([*header, "verdict"], rows)

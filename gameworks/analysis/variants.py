@@ -56,12 +56,15 @@ class Variants:
         else:
             self.game._rules.settings.read(self.game.settings.flat() | {key: value})
 
-    def value_in(self, match: Match, key: str, given: Any) -> Any:
-        """A value as the game understood it, and as a table's cell can hold it."""
+    def as_understood(self, match: Match, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The values as the game read them, and as a table's cell can hold them."""
+        return {key: self._value_in(match, key, given) for key, given in changes.items()}
+
+    def _value_in(self, match: Match, key: str, given: Any) -> Any:
         if key == "players":
             return match.game.players
         if self._parameter(key):
-            return _number_or_text(given)
+            return number_or_text(given)
         value = match.game.settings.flat()[key]
         if isinstance(value, tuple) and len(value) == 1:
             value = value[0]
@@ -96,7 +99,7 @@ def _with_parameter(
     return [changed[policy] if n in seats else policy for n, policy in enumerate(policies)]
 
 
-def _number_or_text(value: Any) -> Any:
+def number_or_text(value: Any) -> Any:
     text = as_typed(value).strip()
     for kind in (int, float):
         try:

@@ -1,0 +1,231 @@
+"""`gw.sweep`: how balance moves with settings and the number of players."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from gameworks.analysis import measures
+from gameworks.analysis.plans import carry_out, effort, games_or_usual, tally_of
+from gameworks.analysis.result import INTERVAL, Analysis, Verdict, points, tidy, verdict_table
+from gameworks.analysis.space import grid_axes
+from gameworks.analysis.variants import Variants, spelled_out
+from gameworks.engine.match import Match
+from gameworks.kit.errors import InputError, unknown
+from gameworks.runs import fairness
+from gameworks.runs.arguments import fraction
+from gameworks.runs.display import Block, Grid
+from gameworks.runs.intervals import Estimate
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+from gameworks.runs.tally import Tally
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+USUAL_GAMES = 100_000
+MAX_CELLS = 2_000
+
+
+def sweep(
+    game: Any,
+    vary: Mapping[str, Any],
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    margin: float = fairness.MARGIN,
+    workers: int | None = None,
+    client: Any = None,
+) -> "Sweep":
+    """Play `games` games of every combination of values, all on the same seeds.
+
+    `vary` maps settings, `players` or `policy.KEY` to the values to try.
+    """
+    plan = SweepPlan(game, vary, policy, games, seed, margin=margin)
+    return carry_out(plan, "Sweeping", workers, client)
+
+
+class SweepPlan:
+    def __init__(
+        self,
+        game: Any,
+        vary: Mapping[str, Any],
+        policy: Any = None,
+        games: int | None = None,
+        seed: int | None = None,
+        *,
+        margin: float = fairness.MARGIN,
+    ) -> None:
+        self.margin = fraction("margin", margin)
+        self.variants = Variants(game, policy, seed)
+        axes = grid_axes(self.variants, vary)
+        if (size := math.prod(map(len, axes.values()))) > MAX_CELLS:
+            raise InputError(
+                f"This sweep has {size:,} cells; the limit is {MAX_CELLS:,}. "
+                "Try fewer values, or let tune search them."
+            )
+        self.cells = [self._cell(dict(zip(axes, c, strict=True))) for c in product(*axes.values())]
+        each = effort(match for _, match in self.cells)
+        self.games = games_or_usual(games, USUAL_GAMES, each)
+        self.work = self.games * each
+
+    def _cell(self, changes: dict[str, Any]) -> tuple[dict[str, Any], Match]:
+        try:
+            match = self.variants.match(changes)
+        except InputError as error:
+            raise InputError(f"With {spelled_out(changes)}: {error}") from None
+        return self.variants.as_understood(match, changes), match
+
+    def run(self, pool: Pool) -> "Sweep":
+        cells = [
+            Cell(values, tally_of(pool, match, self.games), Provenance.of(match).alike)
+            for values, match in self.cells
+        ]
+        keys, first = self.cells[0]
+        return Sweep(self.variants.provenance(first, keys), cells, self.margin)
+
+
+@dataclass(frozen=True)
+class Cell:
+    values: dict[str, Any]
+    tally: Tally
+    alike: bool
+
+    @cached_property
+    def measured(self) -> dict[str, Estimate]:
+        return measures.measured(self.tally)
+
+
+class Sweep(Analysis):
+    def __init__(self, provenance: Provenance, cells: list[Cell], margin: float) -> None:
+        super().__init__(provenance, cells[0].tally.games)
+        self._cells, self._margin, self._keys = cells, margin, list(cells[0].values)
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row for each cell and measure."""
+        return tidy(self._keys, (([*c.values.values()], c.measured) for c in self._cells))
+
+    @cached_property
+    def verdicts(self) -> "pd.DataFrame":
+        """Whether each seat of each cell is fair. Unlike policies get no verdict."""
+        rows = (
+            ([*cell.values.values(), seat], verdict)
+            for cell, seats in zip(self._cells, self._seats, strict=True)
+            for seat, verdict in enumerate(seats)
+        )
+        return verdict_table([*self._keys, "seat"], rows)
+
+    @cached_property
+    def _seats(self) -> list[list[Verdict]]:
+        among = sum(cell.tally.columns.players for cell in self._cells if cell.alike)
+        return [
+            [
+                Verdict(standing.verdict, standing.games_to_settle)
+                for standing in fairness.seat_standings(cell.tally, self._margin, among)
+            ]
+            if cell.alike
+            else []
+            for cell in self._cells
+        ]
+
+    @cached_property
+    def _main(self) -> list[str]:
+        """The measures to lead with. Seats that always win together have no spread to show."""
+        shares = [
+            n for n in ("seat_spread", "loss") if any(c.measured[n].value for c in self._cells)
+        ]
+        return [*shares, "turns"]
+
+    @property
+    def finding(self) -> str:
+        sentences = [self._range_of(name) for name in self._main]
+        words = [{verdict.word for verdict in seats} for seats in self._seats if seats]
+        if words and "seat_spread" in self._main:
+            fair = words.count({"fair"})
+            unfair = sum(bool(each & {"favoured", "handicapped"}) for each in words)
+            sentences.append(
+                f"The seats are surely fair in {fair} and surely unfair in {unfair} "
+                f"of {len(words)} cell{'s' * (len(words) > 1)}."
+            )
+        return " ".join(sentences)
+
+    def _range_of(self, name: str) -> str:
+        def said(cell: Cell) -> str:
+            at_least = "at least " * measures.is_lower_bound(cell.tally, name)
+            amount = f"{_shown(cell, name).value:.1f} {measures.unit(name)}"
+            return f"{at_least}{amount} ({spelled_out(cell.values)})"
+
+        cells = sorted(self._cells, key=lambda cell: cell.measured[name].value)
+        if len(cells) == 1:
+            return f"{measures.title(name)}: {said(cells[0])}."
+        widened = [measures.measure(cell.tally, name, len(cells)) for cell in cells]
+        apart = max(each.low for each in widened) > min(each.high for each in widened)
+        doubt = "" if apart else ", a gap that chance could explain"
+        return f"{measures.title(name)}: from {said(cells[0])} to {said(cells[-1])}{doubt}."
+
+    def plot(self, *names: str) -> "Figure":
+        """A panel for each measure that is named; by default, seat spread and length."""
+        from gameworks.charts.curves import curves
+
+        known = list(dict.fromkeys(name for cell in self._cells for name in cell.measured))
+        panels = {}
+        for name in names or self._main:
+            if name not in known:
+                raise unknown("measure", name, known)
+            cells = [cell for cell in self._cells if name in cell.measured]
+            axis = f"{measures.title(name)} ({measures.unit(name)})"
+            panels[axis] = {tuple(cell.values.values()): _shown(cell, name) for cell in cells}
+        everywhere = [n for n in names if all(n in cell.measured for cell in self._cells)]
+        title = " ".join(map(self._range_of, everywhere)) or self.finding
+        return curves(title, self._keys, panels)
+
+    def to_dict(self) -> dict[str, Any]:
+        fixed = {"players": None} if "players" in self._keys else {}
+        return super().to_dict() | fixed | {"varied": self._keys}
+
+    def _blocks(self) -> list[Block]:
+        heading = self._heading("Sweep", " in each cell")
+        if "players" in self._keys:
+            title = self._provenance.title
+            heading = (
+                f"Sweep. {title}: {self.games:,} simulated games in each cell, seed {self.seed}"
+            )
+        endings = [n for n in measures.ENDINGS if any(c.tally.count(n) for c in self._cells)]
+        seats, lengths = [], []
+        for cell, verdicts in zip(self._cells, self._seats, strict=True):
+            keys, tally = list(map(str, cell.values.values())), cell.tally
+            shares = [cell.measured[f"win_{seat}"].value for seat in range(tally.columns.players)]
+            wins = " ".join(f"{100 * share:.1f}" for share in shares)
+            seats.append([*keys, wins, *measures.cells(tally, "seat_spread"), _in_short(verdicts)])
+            others = [measures.cells(tally, name)[0] for name in ("median_turns", *endings)]
+            lengths.append([*keys, *measures.cells(tally, "turns"), *others])
+        return [
+            heading,
+            self.finding,
+            Grid([*self._keys, "win shares (%)", "seat_spread", INTERVAL, "seats"], seats),
+            Grid([*self._keys, "turns", INTERVAL, "median_turns", *endings], lengths),
+            "The table has every measure, each with its interval.",
+            self._provenance.footnote(),
+        ]
+
+
+def _shown(cell: Cell, name: str) -> Estimate:
+    return points(cell.measured[name]) if measures.is_share(name) else cell.measured[name]
+
+
+def _in_short(verdicts: list[Verdict]) -> str:
+    if not verdicts:
+        return "unlike policies"
+    unfair = [
+        f"{', '.join(seats)} {word}"
+        for word in ("favoured", "handicapped")
+        if (seats := [str(seat) for seat, each in enumerate(verdicts) if each.word == word])
+    ]
+    undecided = [each for each in verdicts if each.word == "undecided"]
+    hardest = max(undecided, key=lambda each: each.games_to_settle or 0, default="fair")
+    return "; ".join(unfair) or str(hardest)

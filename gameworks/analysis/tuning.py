@@ -1,0 +1,120 @@
+"""`gw.tune`: which settings meet a designer's targets."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from gameworks.analysis import measures
+from gameworks.analysis.optimiser import Point, Score, minimise, require_optuna
+from gameworks.analysis.plans import REPLAY, SHORTLIST, carry_out, effort, games_or_usual, tally_of
+from gameworks.analysis.space import is_ordered, search_axes
+from gameworks.analysis.targets import read_targets
+from gameworks.analysis.tune_result import Tuning
+from gameworks.analysis.variants import Variants, spelled_out
+from gameworks.engine.match import Match
+from gameworks.kit.errors import InputError
+from gameworks.runs.arguments import other_seed, whole_number
+from gameworks.runs.pool import Pool
+from gameworks.runs.tally import Tally
+
+USUAL_GAMES = 20_000
+USUAL_TRIALS = 60
+MAX_TRIALS = 2_000
+FINALISTS = 4
+# How many times a trial's games the finalists play, and then the winner.
+FINALIST_GAMES, WINNER_GAMES = 4, 10
+
+
+def tune(
+    game: Any,
+    vary: Mapping[str, Any],
+    targets: Any,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    trials: int = USUAL_TRIALS,
+    workers: int | None = None,
+    client: Any = None,
+) -> Tuning:
+    """Search settings for targets, then play the best again on fresh seeds and report only that.
+
+    `vary` maps settings, `players` or `policy.KEY` to a list of values or a span `(low, high)`.
+    `targets` is such as `{"seat_spread": "<0.02", "median_turns": (30, 40)}`.
+    Each of at most `trials` candidates plays `games` games, and the winner ten times as many.
+    """
+    plan = TunePlan(game, vary, targets, policy, games, seed, trials=trials)
+    return carry_out(plan, "Tuning", workers, client)
+
+
+class TunePlan:
+    def __init__(
+        self,
+        game: Any,
+        vary: Mapping[str, Any],
+        targets: Any,
+        policy: Any = None,
+        games: int | None = None,
+        seed: int | None = None,
+        *,
+        trials: int = USUAL_TRIALS,
+    ) -> None:
+        require_optuna()
+        self.variants = Variants(game, policy, seed)
+        self.axes = search_axes(self.variants, vary)
+        usual = self.variants.match({})
+        most_seats = max(map(int, self.axes.get("players", [usual.game.players])))
+        self.targets = read_targets(
+            targets, measures.names(replace(usual.columns, players=most_seats))
+        )
+        size = math.prod(map(len, self.axes.values()))
+        self.trials = min(whole_number("trials", trials, 1, MAX_TRIALS), size)
+        runs = self.trials + min(FINALISTS, self.trials) * FINALIST_GAMES + WINNER_GAMES
+        self.games = games_or_usual(games, USUAL_GAMES, runs * effort([usual]))
+        self.work = self.games * runs * effort([usual])
+
+    def run(self, pool: Pool) -> Tuning:
+        seed, refusals = self.variants.seed, []
+
+        def trial(point: Point) -> Score | None:
+            try:
+                match = self._match(point, seed)
+            except InputError as error:
+                refusals.append(f"With {spelled_out(self._changes(point))}: {error}")
+                return None
+            return self._score(tally_of(pool, match, self.games))
+
+        def final(point: Point) -> Score:
+            match = self._match(point, other_seed(seed, SHORTLIST))
+            return self._score(tally_of(pool, match, FINALIST_GAMES * self.games))
+
+        shape = [(len(values), is_ordered(values)) for values in self.axes.values()]
+        ranked = minimise(trial, shape, self.trials, seed)
+        if not ranked:
+            raise InputError(f"None of the candidates can be played. {refusals[0]}")
+        winner = min(ranked[:FINALISTS], key=final)
+        match = self._match(winner, other_seed(seed, REPLAY))
+        return Tuning(
+            self.variants.provenance(match, self.axes),
+            self.variants.as_understood(match, self._changes(winner)),
+            self.targets,
+            tally_of(pool, match, WINNER_GAMES * self.games),
+            len(ranked),
+            refusals,
+        )
+
+    def _changes(self, point: Point) -> dict[str, Any]:
+        return {key: values[n] for (key, values), n in zip(self.axes.items(), point, strict=True)}
+
+    def _match(self, point: Point, seed: int) -> Match:
+        match = self.variants.match(self._changes(point), seed)
+        for target in self.targets:
+            if target.measure not in measures.names(match.columns):
+                raise InputError(f"{match.game.players} players have no {target.measure}.")
+        return match
+
+    def _score(self, tally: Tally) -> Score:
+        """The sum of the misses. With none, the room that the tightest target has, negated."""
+        misses = [target.miss(tally) for target in self.targets]
+        return sum(miss for miss in misses if miss > 0) or max(misses)

@@ -1,0 +1,59 @@
+"""Measures across a grid of settings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from gameworks.charts import style
+from gameworks.charts.intervals import Panel, stacked
+from gameworks.charts.style import Chart
+
+Cells = Mapping[tuple[Any, ...], tuple[float, float, float]]
+"""A value, low and high for each combination of settings."""
+
+MOST_LINES = 8
+MOST_TICKS = 12
+PANEL_HEIGHT = 2.3
+
+
+def curves(title: str, keys: Sequence[str], panels: Mapping[str, Cells]) -> Chart:
+    """The setting with the most values runs along the bottom, with a line for each of the rest."""
+    cells = list(dict.fromkeys(cell for panel in panels.values() for cell in panel))
+    columns = [list(dict.fromkeys(column)) for column in zip(*cells, strict=True)]
+    along = max(range(len(keys)), key=lambda n: (_are_numbers(columns[n]), len(columns[n])))
+
+    def label(cell: tuple[Any, ...], without: int = -1) -> str:
+        return ", ".join(f"{keys[n]}={value}" for n, value in enumerate(cell) if n != without)
+
+    lines = list(dict.fromkeys(label(cell, along) for cell in cells))
+    if len(lines) > MOST_LINES or not _are_numbers(columns[along]):
+        rows = {axis: {label(c): each for c, each in p.items()} for axis, p in panels.items()}
+        return stacked(title, [Panel(axis, each, None) for axis, each in rows.items()])
+
+    chart = style.figure(title, PANEL_HEIGHT * len(panels) + 0.5 + 0.12 * len(lines))
+    grid = chart.subplots(len(panels), squeeze=False, sharex=True)[:, 0]
+    handles = {}
+    for axes, (axis, panel) in zip(grid, panels.items(), strict=True):
+        for number, line in enumerate(lines):
+            dots = [(c[along], *each) for c, each in panel.items() if label(c, along) == line]
+            if dots:
+                handles[style.safe(line, 50)] = _line(axes, sorted(dots), number)
+        style.dress(axes, keys[along] if axes is grid[-1] else "", axis)
+    if len(columns[along]) <= MOST_TICKS:
+        grid[-1].set_xticks(columns[along])
+    if len(keys) > 1:
+        place: Any = "outside lower center"
+        chart.legend(list(handles.values()), list(handles), loc=place, ncols=2, frameon=False)
+    return chart
+
+
+def _line(axes: Axes, dots: Sequence[Sequence[float]], number: int) -> Any:
+    x, value, low, high = np.array(dots).T
+    bars = np.maximum([value - low, high - value], 0)
+    return axes.errorbar(x, value, bars, capsize=3, markersize=5, **style.series(number))
+
+
+def _are_numbers(values: Sequence[Any]) -> bool:
+    return all(isinstance(value, int | float) and not isinstance(value, bool) for value in values)
