@@ -31,6 +31,7 @@ _HOMES = {
     "policy": "policies.function",
     "simulate": "runs.simulate",
     "card_impact": "analysis.impact",
+    "check": "checks.check",
     "compare": "analysis.comparison",
     "load": "runs.stored",
     "report": "page.build",

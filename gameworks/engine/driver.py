@@ -151,7 +151,7 @@ def advance_function(
     def advance(lane: Any) -> int:
         """Play on until the game ends, fails or has to wait. Returns the lane's new status."""
         state, allowed, action = lane.state, lane.legal, lane.action
-        ledger = state.ledger
+        ledger, frozen = state.ledger, read_only(state)
         seating = view(Seating, lane.seating)
         answered = lane.status == ANSWERED
         if not answered:
@@ -168,7 +168,7 @@ def advance_function(
                 if not (0 <= state.seat < state.players and 0 <= state.decision < decisions):
                     return NO_SUCH_SEAT
                 allowed.clear()
-                legal(state, allowed)
+                legal(frozen, allowed)
                 options = len(allowed)
                 if options == 0:
                     return STUCK

@@ -13,6 +13,7 @@ class PlayError(GameworksError):
     def __init__(self, message: str, game: int) -> None:
         super().__init__(message, game)
         self.game = game
+        self.entries: list[tuple[int, ...]] = []  # the log up to the failure, if one was kept
 
     def __str__(self) -> str:
         return str(self.args[0])

@@ -28,6 +28,11 @@ class Stop:
         self.flag = driver.Flag()
         self._event = threading.Event()
         self.is_set = self._event.is_set
+        self.first_lane: Any = None
+
+    def current_game(self) -> int | None:
+        """The game in the first lane of those that it would stop."""
+        return None if self.first_lane is None else int(self.first_lane["game"][0])
 
     def set(self) -> None:
         self.flag.raised = True
@@ -49,7 +54,7 @@ class Lanes:
         stop: Stop | None = None,
         log: Log | None = None,
     ) -> None:
-        self.game, self.lineup, self.seed, self.compiled = game, lineup, seed, compiled
+        self.game, self.lineup, self.compiled = game, lineup, compiled
         self.shape = shape = game._shape
         self.stop = stop or Stop()
         self.seating, self.in_python = seating_of(lineup)
@@ -61,7 +66,7 @@ class Lanes:
         self.observations = np.zeros((count, size_of(shape.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
 
-        lanes = self.array
+        lanes = self.stop.first_lane = self.array
         lanes["max_steps"] = game.settings.max_steps
         lanes["blank_state"] = address_of(self.blank_state)
         lanes["seating"] = address_of(self.seating)
@@ -71,10 +76,14 @@ class Lanes:
 
         self.job = job = driver.Job()
         job.advance = shape.advance(compiled).address
-        job.seed_key = branch(0, signed(seed) - 1)
         job.stop = self.stop.flag
         job.lanes, job.lane_count = self.memory.ctypes.data, count
         job.lane_size = size_of(shape.lane)
+        self.use_seed(seed)
+
+    def use_seed(self, seed: int) -> None:
+        self.seed = seed
+        self.job.seed_key = branch(0, signed(seed) - 1)
 
     def lane(self, number: int) -> Any:
         return self.shape.lane(self.memory.data, number * size_of(self.shape.lane))

@@ -70,6 +70,7 @@ class Match:
         """The seated policies. The first call compiles what is not in the cache."""
         with self._seating:
             if self._lineup is None:
+                self.game._shape.refresh()
                 self.game._shape.advance(self.compiled)
                 distinct = {id(policy): policy for policy in self.policies}
                 seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
@@ -110,7 +111,7 @@ class Match:
         try:
             lanes.run()
         except PlayError as error:
-            if self.compiled and error.__cause__ is None and log is None:
+            if self.compiled and error.__cause__ is None:
                 # Compiled code has no traceback. The same game in plain Python fails with one.
                 Match(self.game, self.policies, self.seed, False).play([error.game], stop=stop)
             raise
@@ -119,7 +120,7 @@ class Match:
     def watch(self, games: Games, whole_states: bool = False, stop: Stop | None = None) -> Watched:
         """Play the games with a log."""
         size = size_of(self.game._rules.state if whole_states else State)
-        entry_room, snapshot_room = 600 * len(games), 80 * len(games)
+        entry_room, snapshot_room = 600 * len(games) + 50_000, 80 * len(games) + 100
         while True:
             entries = np.empty(entry_room, dtype_of(Entry))
             snapshots = np.empty((snapshot_room, size), np.uint8)
@@ -127,7 +128,11 @@ class Match:
             log.entries, log.entry_room = entries.ctypes.data, entry_room
             log.snapshots, log.snapshot_room = snapshots.ctypes.data, snapshot_room
             log.snapshot_size = size
-            rows = self.play(games, stop=stop, log=log)
+            try:
+                rows = self.play(games, stop=stop, log=log)
+            except PlayError as error:
+                error.entries = entries[: min(log.entry_count, entry_room)].tolist()
+                raise
             if log.entry_count <= entry_room and log.snapshot_count <= snapshot_room:
                 break
             entry_room, snapshot_room = log.entry_count, log.snapshot_count

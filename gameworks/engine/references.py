@@ -59,8 +59,8 @@ def is_rule(value: object) -> bool:
     return isinstance(value, FunctionType) and not _is_library(value.__module__ or "")
 
 
-def is_built_in(function: FunctionType) -> bool:
-    return function.__code__.co_filename.startswith(str(Path(PACKAGE) / "_")[:-1])
+def is_built_in(function: Any) -> bool:
+    return is_rule(function) and Path(function.__code__.co_filename).is_relative_to(PACKAGE)
 
 
 def methods(record: type[Record]) -> dict[str, FunctionType]:

@@ -7,12 +7,14 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
+from gameworks.engine.errors import PlayError
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match
 from gameworks.kit.drawing import Scene
 from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
 
 SEAT_FIELDS = ("seat", "other")
+LAST_LINES = 16
 
 
 @dataclass
@@ -67,7 +69,11 @@ class Replay:
 
 def replay(match: Match, index: int) -> Replay:
     game = match.game
-    watched = match.watch([index], whole_states=True)
+    try:
+        watched = match.watch([index], whole_states=True)
+    except PlayError as error:
+        story = last_lines(tell_turns(game, error.entries))
+        raise PlayError(f"{error}\nUp to then:\n{story}", index) from error.__cause__
     turns = tell_turns(game, watched.entries.tolist())
     states = [game._rules.state(row.data) for row in watched.snapshots]
     drawing = game._rules.drawing
@@ -96,6 +102,15 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
             if text:
                 turns[-1].lines.append(_say(game, text, seat, []))
     return turns
+
+
+def last_lines(turns: Sequence[Turn]) -> str:
+    lines = [
+        line
+        for turn in turns[-LAST_LINES:]
+        for line in (f"  {turn.heading}", *(f"    {told}" for told in turn.lines[-LAST_LINES:]))
+    ]
+    return "\n".join(["  ..."] * (len(lines) > LAST_LINES) + lines[-LAST_LINES:])
 
 
 @cache

@@ -1,11 +1,14 @@
 """What follows from a game's rules alone, whatever its settings: record types and row columns."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
 from gameworks.engine import driver
 from gameworks.engine.entries import Entry
+from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.references import is_built_in
 from gameworks.kit.bits import legal_record
 from gameworks.kit.contract import Rules
 from gameworks.kit.errors import InputError
@@ -33,10 +36,21 @@ class Shape:
     def __init__(self, rules: Rules) -> None:
         _check_declaration(rules)
         self.rules = rules
-        self.observation = rules.observation or _open_fields(rules)
+        self.open_fields = _open_fields(rules)
+        self.observation = rules.observation or self.open_fields
         self.look = driver.look_function(rules.observe or _observe_nothing_more)
         legal = Field("legal", record=legal_record(len(rules.actions)))
         self.lane = make_record("Lane", driver.Lane, [legal, Field("state", record=rules.state)])
+        self._advance = driver.advance_function(
+            rules.state,
+            len(rules.decisions),
+            rules.setup,
+            rules.legal or _allow_nothing,
+            rules.apply or _apply_nothing,
+        )
+        self._hand_over = driver.hand_over_function(self.look, self.observation, len(rules.actions))
+        self._entries: dict[tuple[Any, bool], Entry] = {}
+        self._compiled_from = ""
 
     @property
     def fields(self) -> list[Field]:
@@ -86,22 +100,25 @@ class Shape:
             columns |= more
         return columns
 
-    @cache  # noqa: B019 (shapes last as long as the process)
     def advance(self, compiled: bool) -> Entry:
-        rules = self.rules
-        function = driver.advance_function(
-            rules.state,
-            len(rules.decisions),
-            rules.setup,
-            rules.legal or _allow_nothing,
-            rules.apply or _apply_nothing,
-        )
-        return Entry(function, self.lane, compiled, f"the rules of {rules.name}")
+        return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")
 
-    @cache  # noqa: B019
     def hand_over(self, compiled: bool) -> Entry:
-        function = driver.hand_over_function(self.look, self.observation, len(self.rules.actions))
-        return Entry(function, self.lane, compiled, f"the observations of {self.rules.name}")
+        return self._entry(self._hand_over, compiled, f"the observations of {self.rules.name}")
+
+    def refresh(self) -> None:
+        """Drop compiled code if a notebook has redefined something that the rules reach."""
+        if not is_built_in(self.rules.setup):
+            current = fingerprint(self._advance, self._hand_over)
+            if current != self._compiled_from:
+                self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
+                self._compiled_from = current
+
+    def _entry(self, function: Callable[[Any], int], compiled: bool, what: str) -> Entry:
+        entries, key = self._entries, (function, compiled)
+        return entries.get(key) or entries.setdefault(
+            key, Entry(function, self.lane, compiled, what)
+        )
 
 
 @cache

@@ -29,6 +29,8 @@ class Component:
     """The settings that blank every copy. Without them the component is muted."""
     one_blanked: Mapping[str, Any] | None = None
     """The settings that blank a single copy."""
+    title: str = ""
+    """How a report's sentences say it, if not by its name."""
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,11 @@ def view(record: type[R], address: int) -> R:
     return record_at(record, address)
 
 
+def recast(record: Record, kind: type[R]) -> R:
+    """The same bytes, read as another record."""
+    return kind(record._memory, record._offset)
+
+
 def read_only(record: R) -> R:
     return type(record)(record._memory.toreadonly(), record._offset)
 

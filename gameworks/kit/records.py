@@ -5,7 +5,7 @@ import math
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -112,7 +112,7 @@ class Field:
         if self.code and not self.shape:
             (value,) = struct.unpack_from(self.code, owner._memory, at)
             if self.role == "link":
-                return record_at(self.nested, value, owner._memory.readonly)
+                return _linked(self, value)
             return self.labels[value] if self.role == "choice" else value
         if self.name not in owner.__dict__:
             owner.__dict__[self.name] = self._view(owner._memory, at)
@@ -295,6 +295,11 @@ def record_at(record: type[R], address: int, readonly: bool = False) -> R:
         raise AttributeError(f"No {record.__name__} is linked here.")
     memory = memoryview((ctypes.c_char * size_of(record)).from_address(address)).cast("B")
     return record(memory.toreadonly() if readonly else memory)
+
+
+@lru_cache(maxsize=64)
+def _linked(link: Field, address: int) -> Any:
+    return record_at(link.nested, address, readonly=True)
 
 
 def dtype_of(record: type[Record]) -> np.dtype[np.void]:

@@ -19,6 +19,7 @@ from numba.core.typing.templates import (
 )
 
 from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.native import indexing  # noqa: F401 (registers itself with Numba)
 from gameworks.engine.native.pieces import compile_piece, refusal
 from gameworks.engine.native.primitives import NATIVE
 from gameworks.engine.native.records import (

@@ -27,6 +27,9 @@ class Piece(JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.weak_odr  # two pieces may bring the same helper
         self._finalized = True
 
     def _get_module_for_linking(self) -> Any:
@@ -39,8 +42,8 @@ def compile_piece(
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
     flags.error_model = "python"
-    # A user's index out of range must be an error, not a write to some other field.
-    flags.boundscheck = not is_built_in(original)
+    flags.forceinline = True  # a tenth faster, for a little more time in LLVM
+    flags.boundscheck = True  # an index out of range must not write to some other field
     typing, target = cpu_target.typing_context, cpu_target.target_context
     piece = Piece(target.codegen(), original.__name__)
     try:
@@ -66,7 +69,7 @@ def link(entry: Any, symbol: str) -> Any:
             ]
     for value in (*module.functions, *module.global_variables):
         if value.name == entry.fndesc.mangled_name:
-            value.name = symbol
+            value.name, value.linkage = symbol, llvm.Linkage.external
         elif not value.is_declaration and not value.name.startswith(("NRT_", "llvm.")):
             value.linkage = llvm.Linkage.internal
     library.finalize()

@@ -104,7 +104,7 @@ def as_flags(_: Any, bits: Any, length: Any) -> Any:
             word = builder.bitcast(builder.gep(args[0], [WORD(start // 8)]), WORD.as_pointer())
             to = builder.bitcast(builder.gep(flags, [WORD(start)]), spread.as_pointer())
             builder.store(builder.zext(builder.bitcast(builder.load(word), mask), spread), to, 8)
-        return make_cells(context, builder, kind, flags, (length.literal_value,), args[0])
+        return make_cells(context, builder, kind, flags, [WORD(length.literal_value)], args[0])
 
     return signature(kind, bits, length), emit
 
@@ -134,6 +134,11 @@ def view(_: Any, record: Any, address: Any) -> Any:
         return builder.inttoptr(args[1], POINTER)
 
     return signature(record.instance_type, record, INT), emit
+
+
+@native
+def recast(_: Any, record: Any, kind: Any) -> Any:
+    return signature(kind.instance_type, record, kind), lambda context, builder, sig, args: args[0]
 
 
 @native

@@ -1,16 +1,16 @@
 """Numba's view of a record: a bare pointer, whose whole numbers are read as int64."""
 
-import math
 import operator
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import from_dtype
-from numba.core import cgutils, errors, types
+from numba.core import errors, types
 from numba.core.datamodel import models
-from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
+from numba.core.imputils import lower_builtin, lower_getattr_generic
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -24,7 +24,7 @@ from numba.np.arrayobj import populate_array
 
 from gameworks.kit.bits import Bits
 from gameworks.kit.errors import unknown
-from gameworks.kit.records import Field, Record, size_of
+from gameworks.kit.records import Field, Record
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
@@ -84,6 +84,12 @@ class Cells(types.Array):
     def key(self) -> Any:
         return super().key, self.bits
 
+    def copy(self, dtype: Any = None, ndim: Any = None, layout: Any = None, **more: Any) -> Any:
+        is_line = ndim == self.ndim - 1 and layout == "C" and dtype is None and not more
+        if is_line:
+            return Cells(self.dtype, ndim, not self.mutable)
+        return super().copy(dtype, ndim, layout, **more)
+
 
 class Choice(types.Type):
     """A setting that is one of a few words."""
@@ -133,7 +139,7 @@ def stored_type(field: Field) -> Any:
 
 def read_type(owner: Struct, field: Field) -> Any:
     if field.record:
-        item = struct_type(field.record, owner.readonly)
+        item = struct_type(field.record, owner.readonly or field.role == "link")
         return Structs(item, field.shape) if field.shape else item
     if field.shape:
         return Cells(stored_type(field), len(field.shape), owner.readonly)
@@ -151,12 +157,12 @@ def place(context: Any, builder: Any, record: Any, field: Field) -> Any:
 
 
 def make_cells(
-    context: Any, builder: Any, kind: Cells, data: Any, shape: tuple[int, ...], parent: Any = None
+    context: Any, builder: Any, kind: Cells, data: Any, shape: list[Any], parent: Any = None
 ) -> Any:
     size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
-    strides = [WORD(size * math.prod(shape[axis + 1 :])) for axis in range(len(shape))]
+    strides = [reduce(builder.mul, shape[axis + 1 :], WORD(size)) for axis in range(len(shape))]
     cells = context.make_array(kind)(context, builder)
-    populate_array(cells, data, [WORD(n) for n in shape], strides, WORD(size), None, parent)
+    populate_array(cells, data, shape, strides, WORD(size), None, parent)
     return cells._getvalue()
 
 
@@ -184,18 +190,11 @@ def read_field(context: Any, builder: Any, owner: Struct, record: Any, name: str
     if not field.code:
         return pointer
     if field.shape:
-        return make_cells(context, builder, kind, pointer, field.shape)
+        return make_cells(context, builder, kind, pointer, list(map(WORD, field.shape)))
     if field.role in ("link", "choice"):
         return builder.load(pointer)
     stored = stored_type(field)
     return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, kind)
-
-
-@lower_setattr_generic(Struct)
-def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
-    field = sig.args[0].field(name)
-    value = context.cast(builder, args[1], sig.args[1], stored_type(field))
-    context.pack_value(builder, stored_type(field), value, place(context, builder, args[0], field))
 
 
 def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
@@ -213,45 +212,6 @@ def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
         infer_global(operation, types.Function(Template))
 
     return register
-
-
-def item_type(records: Structs) -> Any:
-    return Structs(records.item, records.shape[1:]) if records.shape[1:] else records.item
-
-
-@typing_of(operator.getitem)
-def _item(owner: Any, index: Any) -> Any:
-    if isinstance(owner, Structs) and isinstance(index, types.Integer):
-        return signature(item_type(owner), owner, types.int64)
-    if isinstance(owner, Struct) and isinstance(index, types.StringLiteral):
-        return signature(read_type(owner, owner.field(index.literal_value)), owner, index)
-    return None
-
-
-@lower_builtin(operator.getitem, Struct, types.StringLiteral)
-def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return read_field(context, builder, sig.args[0], args[0], sig.args[1].literal_value)
-
-
-@lower_builtin(operator.getitem, Structs, types.Integer)
-def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    length, *rest = sig.args[0].shape
-    negative = builder.icmp_signed("<", args[1], WORD(0))
-    index = builder.select(negative, builder.add(args[1], WORD(length)), args[1])
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, index, WORD(length))
-    stride = size_of(sig.args[0].item.record) * math.prod(rest)
-    return builder.gep(args[0], [builder.mul(index, WORD(stride))], inbounds=True)
-
-
-@typing_of(len)
-def _length(records: Any) -> Any:
-    return signature(types.int64, records) if isinstance(records, Structs) else None
-
-
-@lower_builtin(len, Structs)
-def _count_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return WORD(sig.args[0].shape[0])
 
 
 def _compare_choices_with(operation: Any, symbol: str) -> None:

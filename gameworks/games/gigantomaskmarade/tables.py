@@ -7,6 +7,7 @@ import numpy as np
 
 from gameworks.games.gigantomaskmarade.board import Board
 from gameworks.games.gigantomaskmarade.names import (
+    CARD_TITLES,
     DIE_FACES,
     KINDS_OF_CARD,
     MAX_SQUARES,
@@ -109,6 +110,7 @@ def components(settings: Settings) -> list[Component]:
             copies=deck.count(card),
             blanked={"blanked": before + (name,) * deck.count(card)},
             one_blanked={"blanked": (*before, name)},
+            title=CARD_TITLES[card],
         )
         for card, name in enumerate(Card)
     ]

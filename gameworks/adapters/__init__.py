@@ -1,0 +1,1 @@
+"""Gameworks games behind other libraries' interfaces."""

@@ -1,0 +1,173 @@
+"""Any game as a PettingZoo environment, for reinforcement learning."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gameworks.engine.catalog import as_game
+from gameworks.engine.game import Game
+from gameworks.kit.bits import Bits
+from gameworks.kit.errors import InputError, unknown
+from gameworks.kit.primitives import as_flags
+from gameworks.kit.records import Record, Records
+from gameworks.policies.lookup import resolve
+from gameworks.policies.mixed import Mix
+from gameworks.runs.arguments import chosen_seed, whole_number
+from gameworks.runs.batch import Batch, Caller
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ImportError as missing:
+    raise ImportError("This adapter needs PettingZoo: pip install pettingzoo") from missing
+
+__all__ = ["env"]
+
+MAX_DEALS = 1000
+
+
+def env(
+    game: Any,
+    *,
+    seats: Mapping[int, Any] | None = None,
+    decisions: Mapping[str, Any] | None = None,
+    render_mode: str | None = None,
+    compiled: bool = True,
+) -> Any:
+    """A turn-based (AEC) environment whose agents are `player_0`, `player_1` and so on.
+
+    `seats={1: "greedy"}` leaves whole seats to policies; they are not agents.
+    `decisions={"peek": "random"}` leaves kinds of decision to policies at the agents' seats.
+    An agent's reward, at the end, is its share of the win.
+    """
+    return OrderEnforcingWrapper(
+        Environment(as_game(game), seats or {}, decisions or {}, render_mode, compiled)
+    )
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        game: Game,
+        seats: Mapping[int, Any],
+        decisions: Mapping[str, Any],
+        render_mode: str | None,
+        compiled: bool,
+    ) -> None:
+        super().__init__()
+        if not len(game.actions):
+            raise InputError(f"{game.name} has no decisions, so an agent would have nothing to do.")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise unknown("render mode", render_mode, self.metadata["render_modes"])
+        left = {whole_number("A seat", seat, 0, game.players - 1): seats[seat] for seat in seats}
+        self._seats = {f"player_{seat}": seat for seat in range(game.players) if seat not in left}
+        if not self._seats:
+            raise InputError("Every seat is left to a policy. Keep one for an agent.")
+        agent = Mix(Caller(), decisions)
+        policies = [resolve(game, left.get(seat, agent)) for seat in range(game.players)]
+        self._batch = Batch._among(game, policies, compiled)
+        self._seeded = False
+
+        self.game, self.render_mode = game, render_mode
+        self.metadata = self.metadata | {"name": f"{game.name}_v{game._rules.version}"}  # type: ignore[misc]
+        self.possible_agents = list(self._seats)
+        numbers = len(_flat(game._shape.observation()))
+        widest = float(np.finfo(np.float32).max)
+        view = spaces.Dict(
+            observation=spaces.Box(-widest, widest, (numbers,), np.float32),
+            action_mask=spaces.Box(0, 1, (len(game.actions),), np.int8),
+        )
+        self.observation_spaces = {name: copy.deepcopy(view) for name in self._seats}
+        self.action_spaces = {name: spaces.Discrete(len(game.actions)) for name in self._seats}
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> None:
+        """With a seed, deal its game 0; without, the next game."""
+        if seed is not None or not self._seeded:
+            self._batch._reseed(chosen_seed(seed))
+            self._seeded = True
+        for _ in range(MAX_DEALS):
+            self._batch.reset()
+            if not self._batch.done[0]:
+                break
+        else:
+            raise InputError(f"In {MAX_DEALS:,} games, no decision came to an agent.")
+        self.agents = list(self._seats)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {name: {} for name in self.agents}
+        self.agent_selection = f"player_{self._batch.seat[0]}"
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        batch, seat, shape = self._batch, self._seats[agent], self.game._shape
+        acts = seat == batch.seat[0] and not batch.done[0]
+        if acts:
+            seen = shape.observation(batch._lanes.observations[0].data)
+        else:
+            seen = shape.observation()
+            shape.look(batch._lanes.lane(0).state, seat, seen)
+        return {"observation": _flat(seen), "action_mask": (batch.legal[0] & acts).astype(np.int8)}
+
+    def step(self, action: Any) -> None:
+        agent, batch = self.agent_selection, self._batch
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        batch.step(np.reshape(action, 1))
+        if batch.done[0]:
+            ended = self.truncations if batch.outcome[0] == "truncated" else self.terminations
+            for name, seat in self._seats.items():
+                ended[name], self.rewards[name] = True, float(batch.wins[0, seat])
+            self._accumulate_rewards()
+        else:
+            self.agent_selection = f"player_{batch.seat[0]}"
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        state = self._batch._lanes.lane(0).state
+        now = f"seat {state.seat} decides: {self.game.decisions[state.decision]}"
+        if state.over:
+            now = f"over: {self._batch.outcome[0]}"
+        text = f"Turn {state.turn}, scores {self._batch.scores[0].tolist()}, {now}"
+        if self.render_mode == "human":
+            print(text)
+        return text if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        pass
+
+
+def _flat(seen: Any) -> NDArray[np.float32]:
+    """The observation's fields in order. A set of bits gives a number for each bit."""
+    return np.concatenate([np.ravel(part) for part in _parts(seen)], dtype=np.float32)
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, Bits):
+        yield as_flags(value, 64 * len(value.words))
+    elif isinstance(value, Records):
+        for item in value:
+            yield from _parts(item)
+    elif isinstance(value, Record):
+        for name, field in value._fields.items():
+            if field.role not in ("link", "alias"):
+                yield from _parts(getattr(value, name))
+    else:
+        yield np.asarray(value)

@@ -1,0 +1,244 @@
+"""The checks themselves, in the order in which they are safe to run."""
+
+import copy
+import shlex
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+import numpy as np
+
+from gameworks.checks import probe
+from gameworks.checks.naming import explain
+from gameworks.checks.verdict import Check, Mistake
+from gameworks.checks.watchdog import watchdog
+from gameworks.engine.catalog import as_game
+from gameworks.engine.errors import CompileError, PlayError
+from gameworks.engine.game import Game
+from gameworks.engine.lanes import Stop
+from gameworks.engine.match import Match
+from gameworks.engine.replay import last_lines, replay, tell_turns
+from gameworks.engine.rows import Rows, join
+from gameworks.engine.shape import work_entry
+from gameworks.engine.user_code import describe
+from gameworks.kit.errors import InputError
+from gameworks.kit.settings import MAX_TURNS
+from gameworks.kit.state import TRUNCATED
+from gameworks.kit.streams import Rng
+from gameworks.policies.lookup import table_of
+from gameworks.runs.arguments import chosen_seed, whole_number
+from gameworks.runs.provenance import as_typed
+
+USUAL_GAMES = 5_000
+MAX_GAMES = 10_000_000
+PLAIN_STEPS = 400
+"""Plain Python is slow, so it plays about this many decisions and turns at each table."""
+STEPS_PER_GAME = 20_000
+PATIENCE = 20
+"""A truncated game gets this many times the turns before it is called endless."""
+SECONDS_PER_CHUNK = 3.0
+CHUNK = 100
+
+NO_END = "a game that does not end"
+
+
+class MistakeError(Exception):
+    def __init__(self, kind: str, detail: str, game: int | None = None, story: str = "") -> None:
+        self.kind, self.detail, self.game, self.story = kind, detail, game, story
+
+
+def check(game: Any, games: int = USUAL_GAMES, seed: int | None = None) -> Check:
+    """Play a game at random, with each number of players, and name the first mistake found."""
+    game, seed = as_game(game), chosen_seed(seed)
+    games = whole_number("games", games, 1, MAX_GAMES)
+    tables = [game, *_other_tables(game)]
+    for table in tables:
+        try:
+            Trial(table, seed).run(games)
+        except MistakeError as found:
+            command = "" if found.game is None else _command(table, seed, found.game)
+            mistake = Mistake(
+                found.kind, found.detail, table.players, found.game, found.story, command
+            )
+            return Check(game.title, seed, "", [mistake])
+    counts = ", ".join(map(str, sorted(table.players for table in tables)))
+    return Check(game.title, seed, f"Played {games:,} random games each with {counts} players", [])
+
+
+def _other_tables(game: Game) -> list[Game]:
+    counts = list(game._rules.players)
+    tables = []
+    for players in counts if len(counts) <= 6 else [*counts[:4], counts[-1]]:
+        try:
+            tables += [game.with_settings({"players": players})] * (players != game.players)
+        except InputError:  # a setting with a value for each seat fits one table only
+            continue
+    return tables
+
+
+class Trial:
+    """The checks at one table."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.original, self.seed = game, seed
+        values = game.settings.flat()
+        values["max_steps"] = min(values["max_steps"], STEPS_PER_GAME)
+        self.game = Game(probe.probed(game._rules), game.players, values, game._source)
+        self.plain, self.compiled = self.match(self.game, False), self.match(self.game, True)
+
+    def match(self, game: Game, compiled: bool) -> Match:
+        return Match(game, table_of(game, "random"), self.seed, compiled)
+
+    def run(self, games: int) -> None:
+        try:
+            plain = self.play_plain(games)
+            again = self.play_plain(len(plain), backwards=True)
+            self.compare(plain, again, "a result that changes between runs")
+            rows = self.play_compiled(range(games))
+            self.compare(plain, rows, "a result that differs between compiled and plain Python")
+            self.compare(
+                rows, self.play_compiled(range(games)), "a result that changes between runs"
+            )
+            self.check_endings(rows)
+            self.check_resample()
+            self.story(0)
+        except PlayError as error:
+            raise self.name(error) from error
+        except CompileError as error:
+            raise MistakeError("a rule that cannot be compiled", str(error)) from error
+
+    def play_plain(self, games: int, backwards: bool = False) -> Rows:
+        parts: list[Rows] = []
+        steps = 0
+        # A turn that never ends is left to compiled code, which reaches the limit at once.
+        brief = self.match(self.game.with_settings({"max_steps": self.plain_limit}), False)
+        with watchdog():
+            for index in reversed(range(games)) if backwards else range(games):
+                parts.append(brief.play([index]))
+                steps += parts[-1]["decisions"][0] + parts[-1]["turns"][0] + 1
+                if steps >= PLAIN_STEPS and len(parts) >= 2 and not backwards:
+                    break
+        return join(parts[::-1] if backwards else parts)
+
+    @property
+    def plain_limit(self) -> int:
+        return min(self.game.settings.max_steps, 5 * PLAIN_STEPS)
+
+    def play_compiled(self, games: range, match: Match | None = None) -> Rows:
+        match = match or self.compiled
+        match.lineup  # noqa: B018 (compiles, before the clock starts)
+        if not match.compiled:
+            with watchdog():
+                return match.play(games)
+        work_entry(True)
+        return join(
+            [self.guarded(match, games[at : at + CHUNK]) for at in range(0, len(games), CHUNK)]
+        )
+
+    def guarded(self, match: Match, games: range) -> Rows:
+        """Nothing can interrupt a compiled loop, so it gets a thread that can be left behind."""
+        stop = Stop()
+        rows = _in_background(lambda: match.play(games, stop=stop))
+        while True:
+            current = stop.current_game()
+            try:
+                return rows.result(SECONDS_PER_CHUNK)
+            except TimeoutError:
+                if current is not None and current == stop.current_game():
+                    with watchdog():
+                        self.match(match.game, False).play([current])
+
+    def compare(self, first: Rows, second: Rows, kind: str) -> None:
+        differs = first.values != second.values[:, : len(first)]
+        for place in np.flatnonzero(differs.any(axis=0) & (first["outcome"] != TRUNCATED))[:1]:
+            line = int(np.flatnonzero(differs[:, place])[0])
+            values = f"{first.values[line, place]} and then {second.values[line, place]}"
+            hint = (
+                "Take all chance from state.chance, and keep all memory in the state."
+                if kind.endswith("runs")
+                else "Look for arithmetic past 64 bits, chance that is not from state.chance, "
+                "or a global that changes: compiled code keeps its first value."
+            )
+            detail = f"The same game gave {first.columns.names[line]} = {values}. {hint}"
+            raise MistakeError(kind, detail, int(place), self.story(int(place)))
+
+    def check_endings(self, rows: Rows) -> None:
+        settings = self.original.settings
+        longer = {
+            "max_turns": min(PATIENCE * settings.max_turns, MAX_TURNS),
+            "max_steps": settings.max_steps,
+        }
+        patient = self.match(self.game.with_settings(longer), True)
+        for index in rows.games[rows["outcome"] == TRUNCATED][:20].tolist():
+            row = self.play_compiled(range(index, index + 1), patient)
+            if row["outcome"][0] != TRUNCATED:
+                continue
+            turns = int(row["turns"][0])
+            detail = f"It was still going after {turns:,} turns."
+            if turns < longer["max_turns"]:
+                detail = f"It used up max_steps ({settings.max_steps:,}) in turn {turns:,}."
+            raise MistakeError(
+                NO_END, f"{detail} Check that win() can be reached.", index, self.story(index)
+            )
+
+    def check_resample(self) -> None:
+        """Without a `resample` that does something, the test for leaks could not fail."""
+        rules = self.original._rules
+        if not self.original._shape.hides_anything or rules.legal is None:
+            return
+        if rules.resample is None:
+            detail = "Without one in its Rules, leaks cannot be ruled out and search cannot play."
+            raise MistakeError("Hidden fields but no resample", detail)
+        for snapshot in self.compiled.watch(range(20), whole_states=True).snapshots[:500]:
+            state = rules.state(snapshot.data)
+            twin = copy.copy(state)
+            twin.ledger.log = 0
+            before = copy.copy(twin)
+            rules.resample(twin, state.seat, Rng())
+            if twin != before:
+                return
+        if self.original.players > 1:
+            raise MistakeError(
+                "a resample that changes nothing", "It must redraw what the seat cannot see."
+            )
+
+    def story(self, index: int) -> str:
+        match = self.compiled if self.compiled._lineup else self.plain
+        try:
+            with watchdog():
+                return last_lines(replay(match, index).turns)
+        except PlayError:
+            raise
+        except Exception as error:
+            raise MistakeError("a replay that cannot be told", describe(error)) from error
+
+    def name(self, error: PlayError) -> MistakeError:
+        """Play the failed game once more, in plain Python and with a log."""
+        try:
+            with watchdog():
+                self.plain.watch([error.game])
+        except PlayError as again:
+            error = again
+        story = last_lines(tell_turns(self.game, error.entries)) if error.entries else ""
+        return MistakeError(*explain(self.game, error), error.game, story)
+
+
+def _in_background(work: Callable[[], Rows]) -> Future[Rows]:
+    future: Future[Rows] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _command(game: Game, seed: int, index: int) -> str:
+    words = ["gameworks", "replay", game._source, str(index), "--players", str(game.players)]
+    for key, value in game._changes.items():
+        words += ["--set", f"{key}={as_typed(value)}"]
+    return shlex.join([*words, "--policy", "random", "--seed", str(seed), "--plain"])

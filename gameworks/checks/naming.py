@@ -1,0 +1,49 @@
+"""From a game's failure to the name of the mistake, and what to do about it."""
+
+from gameworks.checks import probe
+from gameworks.checks.watchdog import MAX_LINES, EndlessRuleError
+from gameworks.engine.errors import PlayError
+from gameworks.engine.game import Game
+from gameworks.engine.user_code import describe
+from gameworks.kit.records import Record
+
+LEAK = "an observation that leaks what is hidden"
+
+
+def explain(game: Game, error: PlayError) -> tuple[str, str]:
+    cause, shape = error.__cause__, game._shape
+    match cause:
+        case None if "no legal action" in str(error):
+            return "a decision with no legal action", f"{error} Add one, such as a pass."
+        case None:
+            return "a game that stops in the wrong place", str(error)
+        case probe.LeakError(args=(seat, offset)):
+            field = _field_at(shape.observation, offset)
+            return LEAK, (
+                f"When only what seat {seat} cannot see was redrawn, observation.{field} "
+                "changed. Mark the field Hidden, or mend observe or resample."
+            )
+        case probe.LegalLeakError():
+            return LEAK, "The legal actions depend on what the seat to act cannot see."
+        case probe.OpenFieldError(args=(offset,)):
+            field = _field_at(shape.open_fields, offset)
+            return LEAK, f"resample changes {field}, which is not Hidden. Mark it so."
+        case probe.NoSuchActionError(args=(action,)):
+            last = len(game.actions) - 1
+            return "an index out of range", f"legal allows {action}; actions go from 0 to {last}."
+        case EndlessRuleError() | RecursionError():
+            place = describe(cause).partition("\n")[2]
+            return "a rule that does not end", (
+                f"It ran {MAX_LINES:,} lines with no new turn or decision, or called itself."
+                f"\n{place}"
+            )
+        case OverflowError():
+            return "a number that overflows its field", describe(cause)
+        case IndexError():
+            return "an index out of range", describe(cause)
+    return "a rule that raises an exception", describe(cause)
+
+
+def _field_at(record: type[Record], offset: int) -> str:
+    fields = record._fields.values()
+    return next(field.name for field in fields if 0 <= offset - field.offset < field.size)

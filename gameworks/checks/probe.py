@@ -1,0 +1,96 @@
+"""A game's rules with extra tests at every decision. They run compiled, like the rules."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from gameworks.engine.shape import shape_of
+from gameworks.kit.contract import Rules
+from gameworks.kit.primitives import copy_public, copy_record, local, read_only, recast
+from gameworks.kit.records import Field, Record, make_record, size_of
+from gameworks.kit.streams import Rng, branch
+
+
+class LeakError(Exception):
+    """Its arguments are the seat, and the offset of the observation's first byte that changed."""
+
+
+class OpenFieldError(Exception):
+    """`resample` changed the byte at this offset among the state's open fields."""
+
+
+class LegalLeakError(Exception):
+    """The legal actions depend on what the seat cannot see."""
+
+
+class NoSuchActionError(Exception):
+    """`legal` allowed this number, which is not an action."""
+
+
+def as_bytes(record: type[Record]) -> type[Record]:
+    return make_record("Bytes", Record, [Field("at", "b", shape=(size_of(record),))])
+
+
+def first_difference(one: Any, other: Any, kind: Any) -> int:
+    left, right = recast(one, kind).at, recast(other, kind).at
+    differs = False
+    for place in range(len(left)):
+        differs |= left[place] != right[place]
+    for place in range(len(left) if differs else 0):
+        if left[place] != right[place]:
+            return place
+    return -1
+
+
+def keep_as_it_is(state: Any, seat: int, rng: Rng) -> None:
+    pass
+
+
+@cache
+def probed(rules: Rules) -> Rules:
+    if rules.legal is None:
+        return rules
+    shape, own_legal, actions = shape_of(rules), rules.legal, len(rules.actions)
+    look, resample = shape.look, rules.resample or keep_as_it_is
+    state_type, observation_type, open_type = rules.state, shape.observation, shape.open_fields
+    legal_type = shape.lane._fields["legal"].nested
+    observation_bytes, open_bytes = as_bytes(observation_type), as_bytes(open_type)
+    legal_bytes = as_bytes(legal_type)
+
+    def test_seat(state: Any, seat: int, allowed: Any) -> None:
+        """Redraw what the seat cannot see, and the dice to come. It must notice nothing."""
+        twin, rng = local(state_type), local(Rng)
+        copy_record(twin, state)
+        rng.position = branch(state.chance.position, state.ledger.steps * 64 + seat)
+        twin.ledger.log, twin.ledger.key, twin.chance.position = 0, rng.word(), rng.word()
+        resample(twin, seat, rng)
+
+        real, other = local(observation_type), local(observation_type)
+        look(state, seat, real)
+        look(read_only(twin), seat, other)
+        changed = first_difference(real, other, observation_bytes)
+        if changed >= 0:
+            raise LeakError(seat, changed)
+
+        before, after = local(open_type), local(open_type)
+        copy_public(before, state)
+        copy_public(after, twin)
+        changed = first_difference(before, after, open_bytes)
+        if changed >= 0:
+            raise OpenFieldError(changed)
+
+        if seat == state.seat:
+            also_allowed = local(legal_type)
+            own_legal(read_only(twin), also_allowed)
+            if first_difference(allowed, also_allowed, legal_bytes) >= 0:
+                raise LegalLeakError
+
+    def legal(state: Any, allowed: Any) -> None:
+        own_legal(state, allowed)
+        if allowed.first_from(actions) >= 0:
+            raise NoSuchActionError(allowed.first_from(actions))
+        for seat in range(state.players):
+            if seat == state.seat or seat == (state.ledger.steps + state.turn // 7) % state.players:
+                test_seat(state, seat, allowed)
+
+    return replace(rules, legal=legal)

@@ -1,0 +1,46 @@
+"""Ends a rule that would run for ever."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from gameworks.engine.user_code import is_users_file
+from gameworks.kit.state import key_chance
+
+MAX_LINES = 2_000_000
+
+
+class EndlessRuleError(Exception):
+    pass
+
+
+@contextmanager
+def watchdog() -> Iterator[None]:
+    """Count the lines that a game runs from one turn or decision to the next."""
+    lines = 0
+    users: dict[str, bool] = {}
+
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal lines
+        lines += 1
+        if lines > MAX_LINES:
+            raise EndlessRuleError
+        return on_line
+
+    def on_call(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal lines
+        code = frame.f_code
+        if code is key_chance.__code__ or code.co_qualname == "probed.<locals>.legal":
+            lines = 0
+        if code.co_filename not in users:
+            users[code.co_filename] = is_users_file(code.co_filename)
+        return on_line if users[code.co_filename] else None
+
+    before = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(before)

@@ -1,0 +1,61 @@
+"""`new` and `check`."""
+
+import keyword
+import re
+import sys
+from pathlib import Path
+from string import Template
+from typing import Annotated, Any
+
+import typer
+
+import gameworks as gw
+from gameworks.cli import options
+from gameworks.cli.output import say, show, write_file
+
+TEMPLATES = Path(__file__).parent.parent / "templates"
+MISTAKE_FOUND = 1
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mygame, or games/mygame.")],
+) -> None:
+    """Write NAME.py, a small working game to turn into your own, and its test."""
+    given = Path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE)).expanduser()
+    stem = re.sub(r"[- ]", "_", given.name)
+    if not stem.isidentifier() or keyword.iskeyword(stem) or len(stem) > 100:
+        raise gw.InputError(
+            f"{name!r} cannot name a game. Start with a letter, and go on with letters, "
+            "digits and underscores, as in my_game."
+        )
+    if stem in (*sys.stdlib_module_names, *sys.modules, "numpy", "numba", "pandas", "pytest"):
+        raise gw.InputError(f"{stem}.py would hide the Python module {stem}. Try {stem}_game.")
+    game, test = given.with_name(f"{stem}.py"), given.with_name(f"test_{stem}.py")
+    for path in (game, test):
+        if path.exists() or path.is_symlink():
+            raise gw.InputError(f"{path} already exists. Choose another name, or move it away.")
+    values = {"name": stem, "file": game.name, "title": stem.replace("_", " ").capitalize()}
+    for path, template in ((game, "game.py.txt"), (test, "test.py.txt")):
+        text = (TEMPLATES / template).read_text(encoding="utf-8")
+        write_file(path, [Template(text).substitute(values)])
+    say(f"Wrote {game} and {test}. Next:\n  gameworks check {game}\n  gameworks report {game}")
+
+
+def check(
+    game: options.GameName,
+    players: options.Players = None,
+    settings: options.Settings = None,
+    games: options.Games = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a game at random and name any mistake in its rules. Exits with 1 if there is one."""
+    typed: dict[str, Any] = {"seed": seed} | ({} if games is None else {"games": games})
+    found = gw.check(options.game_from(game, players, settings), **typed)
+    show(found, as_json)
+    if not found.ok:
+        raise typer.Exit(MISTAKE_FOUND)
+
+
+PANEL = "Write your own"
+COMMANDS = {"new": new, "check": check}
