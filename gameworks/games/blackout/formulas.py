@@ -48,7 +48,9 @@ def grabbed_by(person: Any, start_ms: float) -> Any:
     from scipy.special import erfcx, ndtr
 
     sigma, tau = max(person.rt_sigma, NO_SPREAD), max(person.rt_tau, NO_SPREAD)
-    z = (TICK_ENDS - start_ms - person.rt_mu - 100 * NO_SPREAD) / sigma
+    z = (TICK_ENDS - start_ms - person.rt_mu) / sigma
+    if person.rt_sigma == 0:
+        z -= 40  # a time that is exactly a tick's end belongs to the next tick
     beyond = sigma / tau - z
     # The ex-Gaussian's distribution function is the normal one less this tail, whose two forms
     # are equal, but each overflows where the other is used.

@@ -69,10 +69,12 @@ def components(settings: Settings) -> list[Component]:
     track, found = settings.track, []
     for colour in list(Colour)[:NICKNAME_CARDS]:
         squares = [square for square, name in enumerate(track) if name.startswith(colour)]
-        found.append(Component(colour, len(squares), blanked(squares), blanked(squares[:1])))
+        title = f"{colour.capitalize()} squares"
+        every, one = blanked(squares), blanked(squares[:1])
+        found.append(Component(colour, len(squares), every, one, title=title))
     cards = settings.nicknames
     one_fewer = {"nicknames": max(cards - 1, 0)}
-    return [*found, Component("nicknames", cards, {"nicknames": 0}, one_fewer)]
+    return [*found, Component("nicknames", cards, {"nicknames": 0}, one_fewer, "Nickname cards")]
 
 
 def _check_seats(settings: Settings, players: int) -> None:

@@ -1,0 +1,146 @@
+"""A sheet as counts of outcomes, beside the chances that the error model gives to them."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gameworks.games.blackout import formulas
+from gameworks.games.blackout.calibration.sheet import Sheet
+from gameworks.games.blackout.calibration.tasks import LOST, OK, RACES, TRIALS
+from gameworks.games.blackout.names import TICK_MS, TICKS
+
+STRAY = 1e-5
+"""The share of results taken to be anything at all, so that one odd row cannot wreck a fit."""
+
+
+class Candidate:
+    """A person with a trial set of parameters, and the table's assumptions, as attributes."""
+
+    placer_edge: float
+
+    def __init__(self, values: Mapping[str, float]) -> None:
+        vars(self).update(values)
+        self._races: dict[tuple[Any, ...], Any] = {}
+
+    def grabbed_by(self, task: str, load: float, is_roller: bool, is_placer: bool) -> Any:
+        key = task, load, is_roller, is_placer
+        if key not in self._races:
+            edge = is_placer * self.placer_edge * TICK_MS
+            self._races[key] = sum(
+                chance * formulas.grabbed_by(self, start - edge)
+                for start, chance in RACES[task].starts(self, load, is_roller)
+            )
+        return self._races[key]
+
+
+class Check(NamedTuple):
+    """What happened, beside what the fitted parameters lead one to expect."""
+
+    player: str
+    task: str
+    measure: str
+    attempts: int
+    observed: float
+    fitted: float
+
+
+class Evidence(ABC):
+    """`counts` has a row for each situation in which a task came up, and a column per outcome."""
+
+    def __init__(
+        self, task: str, players: Sequence[str], seen: Counter[tuple[Hashable, int]], outcomes: int
+    ) -> None:
+        self.task, self.players = task, players
+        self.parameters = (TRIALS.get(task) or RACES[task]).parameters
+        rows = {situation: row for row, situation in enumerate(dict.fromkeys(s for s, _ in seen))}
+        self.situations: list[Any] = list(rows)
+        self.counts = np.zeros((len(rows), outcomes))
+        for (situation, outcome), count in seen.items():
+            self.counts[rows[situation], outcome] = count
+        self.attempts = self.counts.sum(axis=1, keepdims=True)
+
+    @abstractmethod
+    def exact_chances(self, people: Sequence[Candidate]) -> Any:
+        """Shaped like `counts`. `people` stand for `players`."""
+
+    @abstractmethod
+    def checks(self, expected: Any) -> Iterator[Check]:
+        """From the expected count of each outcome."""
+
+    def chances(self, people: Sequence[Candidate]) -> Any:
+        return (1 - STRAY) * self.exact_chances(people) + STRAY / self.counts.shape[1]
+
+    def _tally(self, player: str, measure: str, outcome: int, expected: Any) -> Check:
+        observed = self.counts[:, outcome].sum()
+        return Check(
+            player, self.task, measure, int(self.counts.sum()), observed, expected[outcome]
+        )
+
+
+class Slips(Evidence):
+    """One player's results at a task, by load."""
+
+    def exact_chances(self, people: Sequence[Candidate]) -> Any:
+        loads = np.array(self.situations)
+        columns, still_right = [], np.ones(len(loads))
+        for chance in TRIALS[self.task].chances(people[0], loads):
+            columns.append(still_right * chance)
+            still_right = still_right * (1 - chance)
+        return np.column_stack([*columns, still_right])
+
+    def checks(self, expected: Any) -> Iterator[Check]:
+        for outcome, error in enumerate(TRIALS[self.task].errors):
+            yield self._tally(self.players[0], error, outcome, expected)
+
+
+class Times(Evidence):
+    """One player's ticks in a kind of race."""
+
+    def exact_chances(self, people: Sequence[Candidate]) -> Any:
+        grabbed = [people[0].grabbed_by(self.task, *situation) for situation in self.situations]
+        return np.diff(grabbed, prepend=0.0)
+
+    def checks(self, expected: Any) -> Iterator[Check]:
+        ms, attempts = (np.arange(TICKS) + 0.5) * TICK_MS, int(self.counts.sum())
+        observed, fitted = self.counts.sum(axis=0) @ ms / attempts, expected @ ms / attempts
+        yield Check(self.players[0], self.task, "mean_ms", attempts, observed, fitted)
+
+
+class Losses(Evidence):
+    """Who lost a kind of race at one table. Each loss says as much about those who did not."""
+
+    def exact_chances(self, people: Sequence[Candidate]) -> Any:
+        grabbed = [
+            [
+                person.grabbed_by(self.task, load, player == roller, player == placer)
+                for player, person in zip(self.players, people, strict=True)
+            ]
+            for load, roller, placer in self.situations
+        ]
+        return formulas.comes_last(np.array(grabbed))
+
+    def checks(self, expected: Any) -> Iterator[Check]:
+        for outcome, player in enumerate(self.players):
+            yield self._tally(player, LOST, outcome, expected)
+
+
+def evidence_in(sheet: Sheet) -> list[Evidence]:
+    seen: dict[tuple[Any, ...], Counter[tuple[Hashable, int]]] = defaultdict(Counter)
+    for attempt, count in (+sheet.attempts).items():
+        player, task, load, result, roller, placer = attempt
+        if task in TRIALS:
+            results = (*TRIALS[task].errors, OK)
+            seen[Slips, task, (player,), len(results)][load, results.index(result)] += count
+        elif not isinstance(result, str):
+            situation = load, player == roller, player == placer
+            tick = min(int(result // TICK_MS), TICKS - 1)
+            seen[Times, task, (player,), TICKS][situation, tick] += count
+    for table, losses in sheet.losses.items():
+        for (player, task, load, _, roller, placer), count in (+losses).items():
+            seen[Losses, task, table, len(table)][(load, roller, placer), table.index(player)] += (
+                count
+            )
+    return [kind(task, who, counts, size) for (kind, task, who, size), counts in seen.items()]

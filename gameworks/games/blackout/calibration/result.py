@@ -1,0 +1,204 @@
+"""`calibrate`, and what it finds."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import tomli_w
+
+from gameworks.games.blackout.calibration import prior
+from gameworks.games.blackout.calibration.evidence import STRAY, Check, Evidence, evidence_in
+from gameworks.games.blackout.calibration.posterior import Posterior, fit
+from gameworks.games.blackout.calibration.prior import PARAMETERS, Prior
+from gameworks.games.blackout.calibration.sheet import Sheet, read_sheet
+from gameworks.games.blackout.calibration.tasks import TASKS
+from gameworks.games.blackout.people import Person, profile_values, same
+from gameworks.games.blackout.settings import Settings
+from gameworks.kit import InputError, unknown
+from gameworks.runs.display import Block, Grid, Result, records
+
+Z = 1.959964
+DELAYS = ("count_ms", "move_ms", "lead_ms")
+LITTLE = 0.9
+"""The sheet says little if the interval keeps more than this share of the prior's width."""
+
+
+def calibrate(
+    sheet: str | os.PathLike[str],
+    profile: str = "adult",
+    profiles: Mapping[str, str] | None = None,
+    assume: Mapping[str, Any] | None = None,
+) -> "Calibration":
+    """Fit each player's parameters to a CSV or xlsx sheet.
+
+    The prior lies around `profile`, or for the players named in `profiles` around their own.
+    `assume` changes what is not fitted: count_ms, move_ms, lead_ms and placer_edge.
+    """
+    fixed = _assumptions(assume or {})
+    for name in (profile, *(profiles or {}).values()):
+        profile_values(name)
+    path = Path(sheet).expanduser()
+    seen = read_sheet(path)
+    chosen = dict.fromkeys(seen.names, same(profile))
+    for player, own in (profiles or {}).items():
+        if same(player) not in chosen:
+            raise unknown("player", player, seen.names.values())
+        chosen[same(player)] = same(own)
+    evidence = evidence_in(seen)
+    if not evidence:
+        raise InputError(f"{path} holds only races that were won. Write down who lost them.")
+    posterior = fit(evidence, {player: Prior(name) for player, name in chosen.items()}, fixed)
+    return Calibration(path.name, seen, chosen, fixed, evidence, posterior)
+
+
+def _assumptions(given: Mapping[str, Any]) -> dict[str, float]:
+    for key in given.keys() - {*DELAYS, "placer_edge"}:
+        raise unknown("assumption", key, [*DELAYS, "placer_edge"])
+    person = Person.read({key: given[key] for key in given if key in DELAYS}, "assumption")
+    settings = Settings.read({key: given[key] for key in given if key not in DELAYS}, "assumption")
+    return {key: getattr(person, key) for key in DELAYS} | {"placer_edge": settings.placer_edge}
+
+
+class Calibration(Result):
+    """Each player's parameters with 95% intervals, and how well they account for the sheet."""
+
+    fit: pd.DataFrame
+    """Observed against fitted: errors and lost races as counts, times as means."""
+
+    def __init__(
+        self,
+        source: str,
+        sheet: Sheet,
+        profiles: Mapping[str, str],
+        fixed: Mapping[str, float],
+        evidence: list[Evidence],
+        posterior: Posterior,
+    ) -> None:
+        self._source, self._fixed, self._notes = source, dict(fixed), list(sheet.notes)
+        self._attempts = sheet.attempts.total()
+        self._profiles = {sheet.names[player]: name for player, name in profiles.items()}
+        self._table = pd.DataFrame(_estimates(self._profiles, posterior))
+        checks: list[Check] = []
+        strays = 0
+        for part in evidence:
+            chances = part.chances([posterior.people[player] for player in part.players])
+            checks += part.checks((part.attempts * chances).sum(axis=0))
+            strays += int(part.counts[chances < 2 * STRAY / chances.shape[1]].sum())
+        self.fit = _gathered(checks, sheet.names)
+        if strays:
+            self._notes.append(
+                f"{strays:,} of the attempts are all but impossible in the model, and count for "
+                "nothing. If they are times, check the delays that are assumed."
+            )
+        if not posterior.settled:
+            self._notes.append("The fit did not settle, so do not trust its intervals.")
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each player and parameter. `evidence` is none, little or some."""
+        return self._table
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "attempts": self._attempts,
+            "profiles": self._profiles,
+            "prior": prior.STATEMENT,
+            "assumptions": self._fixed,
+            "parameters": records(self.table),
+            "fit": records(self.fit),
+            "notes": self._notes,
+        }
+
+    def to_toml(self) -> str:
+        """The file of people that `human:file=...,person=...` reads."""
+        lines = [f"# Blackout players, fitted to {json.dumps(self._source)}, with 95% intervals."]
+        usual = Person()
+        delays = {
+            key: self._fixed[key] for key in DELAYS if self._fixed[key] != getattr(usual, key)
+        }
+        for player, rows in self.table.groupby("player", sort=False):
+            start = {"people": {player: {"profile": self._profiles[player], **delays}}}
+            lines += ["", tomli_w.dumps(start).rstrip()]
+            for row in rows.itertuples():
+                remark = "not in the sheet" if row.evidence == "none" else _interval(row)
+                lines.append(f"{row.parameter} = {float(f'{row.value:.4g}')}  # {remark}")
+        return "\n".join([*lines, ""])
+
+    def _blocks(self) -> list[Block]:
+        players = f"{len(self._profiles)} player{'s' * (len(self._profiles) > 1)}"
+        attempts = f"{self._attempts:,} attempt{'s' * (self._attempts > 1)}"
+        blocks: list[Block] = [f"Blackout: {players} fitted to {attempts} in {self._source}"]
+        for player in self._profiles:
+            blocks += self._about(player)
+        assumed = "; ".join(f"{key}={value:g}" for key, value in self._fixed.items())
+        return [
+            *blocks,
+            "\n".join([prior.STATEMENT, f"Assumed, not fitted: {assumed}.", *self._notes]),
+        ]
+
+    def _about(self, player: str) -> Iterator[Block]:
+        profile, rows = self._profiles[player], self.table[self.table.player == player]
+        unknowns = ", ".join(rows.parameter[rows.evidence == "none"])
+        silent = f" The sheet says nothing about {unknowns}: the profile's values stand."
+        yield f"{player}, starting from the {profile} profile.{silent if unknowns else ''}"
+        remarks = {"little": "the sheet says little", "some": ""}
+        estimates = [
+            [
+                row.parameter,
+                _short(row.value),
+                _interval(row),
+                f"{row.prior:g}",
+                remarks[row.evidence],
+            ]
+            for row in rows[rows.evidence != "none"].itertuples()
+        ]
+        if estimates:
+            yield Grid(["Parameter", "fitted", "95% interval", profile, ""], estimates)
+        checks = [
+            [
+                row.task,
+                row.measure,
+                f"{row.attempts:,}",
+                f"{row.observed:,.0f}",
+                f"{row.fitted:,.1f}",
+            ]
+            for row in self.fit[self.fit.player == player].itertuples()
+        ]
+        if checks:
+            yield Grid(["Task", "result", "attempts", "observed", "fitted"], checks)
+
+
+def _estimates(profiles: Mapping[str, str], posterior: Posterior) -> Iterator[dict[str, Any]]:
+    for row, (player, profile) in enumerate(profiles.items()):
+        belief = Prior(profile)
+        for column, name in enumerate(PARAMETERS):
+            peak, spread = posterior.peak[row, column], posterior.spread[row, column]
+            informed = posterior.informed[row, column]
+            yield {
+                "player": player,
+                "parameter": name,
+                "value": belief.value(name, peak) if informed else belief.centre[name],
+                "low": belief.value(name, peak - Z * spread),
+                "high": belief.value(name, peak + Z * spread),
+                "prior": belief.centre[name],
+                "evidence": ("little" if spread > LITTLE else "some") if informed else "none",
+            }
+
+
+def _gathered(checks: list[Check], names: Mapping[str, str]) -> pd.DataFrame:
+    """One row for a player's lost races, at however many tables."""
+    players, tasks = list(names), list(TASKS)
+    checks.sort(key=lambda check: (players.index(check.player), tasks.index(check.task)))
+    table = pd.DataFrame(checks).groupby(["player", "task", "measure"], sort=False).sum()
+    return table.reset_index().assign(player=lambda rows: rows.player.map(names))
+
+
+def _short(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def _interval(row: Any) -> str:
+    return f"{_short(row.low)} to {_short(row.high)}"

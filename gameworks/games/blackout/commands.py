@@ -1,0 +1,118 @@
+"""`calibrate`, the game's own command."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import gameworks as gw
+from gameworks.cli import options
+from gameworks.cli.output import complain, show, target, write_file
+
+EVENING = 3
+"""Games in a simulated sheet, unless more are asked for."""
+
+
+def calibrate(
+    sheet: Annotated[
+        str | None,
+        typer.Argument(metavar="[SHEET]", help="The CSV or xlsx file to fit, or else to write."),
+    ] = None,
+    template: Annotated[
+        bool, typer.Option("--template", help="Write an empty sheet for an observer.")
+    ] = False,
+    simulate: Annotated[
+        bool, typer.Option("--simulate", help="Write a sheet of simulated games.")
+    ] = False,
+    profile: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]P", help="The prior's profile: for all, or for one player."),
+    ] = None,
+    assume: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="Change count_ms, move_ms, lead_ms or placer_edge."),
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Where the people go; by default, SHEET with .toml."),
+    ] = None,
+    as_json: options.Json = False,
+    video: Annotated[
+        bool, typer.Option("--video", help="With --simulate: write times, not who lost.")
+    ] = False,
+    players: options.Players = None,
+    policy: options.Policies = None,
+    settings: options.Settings = None,
+    games: options.Games = None,
+    seed: options.Seed = None,
+) -> None:
+    """Fit Blackout's model of human error to your own players, from an observer's sheet."""
+    playing = {"video": video, "players": players, "policy": policy, "set": settings}
+    if not simulate:
+        _refuse(playing | {"games": games, "seed": seed}, "goes with --simulate")
+    if not (template or simulate):
+        _fit(sheet, profile or [], options.pairs(assume, "--assume"), out, as_json)
+        return
+    _refuse({"profile": profile, "assume": assume, "json": as_json}, "goes with fitting a sheet")
+    _refuse({"template": template and simulate}, "does not go with --simulate")
+    _refuse({"out": sheet and out}, "names the sheet a second time")
+
+    from gameworks.games.blackout.calibration.observer import MAX_GAMES, write_sheet
+    from gameworks.games.blackout.calibration.template import new_sheet, write_rows
+    from gameworks.runs.arguments import whole_number
+
+    path = new_sheet(sheet or out or ("table.csv" if template else "simulated.csv"))
+    if template:
+        write_rows(path, [])
+        complain(f"Wrote {path}. Fill it in as it says, then run: gameworks calibrate {path}")
+    else:
+        game = options.game_from("blackout", players, settings)
+        number = whole_number("games", EVENING if games is None else games, 1, MAX_GAMES)
+        run = gw.simulate(game, policy, number, seed)  # type: ignore[arg-type]
+        write_sheet(run, path, video)
+        complain(f"Wrote {path}: simulated games 1 to {run.games:,} of seed {run.seed}.")
+
+
+def _refuse(flags: dict[str, Any], why: str) -> None:
+    for flag, given in flags.items():
+        if given:
+            raise gw.InputError(f"--{flag} {why}. Leave it out.")
+
+
+def _fit(
+    sheet: str | None, profiles: list[str], assume: dict[str, str], out: str | None, as_json: bool
+) -> None:
+    if not sheet or not Path(sheet).name:
+        raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
+    source = Path(sheet).expanduser()
+    path = target(out or str(source.with_suffix(".toml")), ".toml", ".csv")
+    assert path is not None
+    if path.exists() and source.exists() and path.samefile(source):
+        raise gw.InputError(f"The result would replace {sheet}. Name another file with --out.")
+    for_all = [text for text in profiles if "=" not in text] or ["adult"]
+    _refuse({"profile": for_all[1:]}, "is given twice for all players, where once is enough")
+    own = options.pairs([text for text in profiles if "=" in text], "--profile")
+
+    from gameworks.games.blackout.calibration.result import calibrate
+    from gameworks.runs.display import as_csv
+
+    result = calibrate(source, for_all[0], own, assume)
+    show(result, as_json)
+    is_table = path.suffix.lower() == ".csv"
+    _write_but_keep(path, as_csv(result.table) if is_table else result.to_toml())
+    hint = f". To seat a player: --policy human:file={path},person=NAME"
+    complain(f"Wrote {path}{'' if is_table else hint}")
+
+
+def _write_but_keep(path: Path, text: str) -> None:
+    """What was there may have been typed by hand, so it is kept under another name."""
+    if path.exists() and path.read_bytes() != text.encode():
+        spares = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
+        kept = path.rename(next(spare for spare in spares if not spare.exists()))
+        complain(f"Kept the earlier {path} as {kept}")
+    write_file(path, [text])
+
+
+PANEL = "Blackout"
+COMMANDS = {"calibrate": calibrate}
