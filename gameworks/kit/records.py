@@ -1,6 +1,7 @@
 """Records: annotated classes laid out as flat bytes, which plain and compiled code share."""
 
 import ctypes
+import inspect
 import math
 import struct
 from collections.abc import Iterator, Sequence
@@ -151,8 +152,8 @@ class Record:
     _size: ClassVar[int] = 0
 
     def __init_subclass__(cls) -> None:
-        hints = get_type_hints(cls, include_extras=True)
-        own = [name for name in vars(cls).get("__annotations__", hints) if name[0] != "_"]
+        own = [name for name in inspect.get_annotations(cls) if name[0] != "_"]
+        hints = get_type_hints(cls, include_extras=True) if own else {}
         cls._fields = dict(cls._fields)
         for name in own:
             add_field(cls, _declared(cls, name, hints[name]))
@@ -264,7 +265,7 @@ def add_field(owner: type[Record], field: Field) -> None:
 
 def make_record(name: str, base: type[R], fields: Sequence[Field]) -> type[R]:
     """A subclass of `base` whose fields are only known at run time."""
-    record = type(name, (base,), {"__annotations__": {}})
+    record = type(name, (base,), {})
     for field in fields:
         add_field(record, field)
     return record

@@ -1,0 +1,91 @@
+"""`check` on a small card game, broken in each way."""
+
+from pathlib import Path
+
+import pytest
+
+import gameworks as gw
+from gameworks.engine import catalog
+
+SOUND = (Path(__file__).parents[2] / "examples" / "high_card.py").read_text()
+DEAL = "    begin_turn(state, 0)\n"
+PLAY = "    state.played[seat] = card\n"
+
+
+def after(line, code):
+    return line, line + "".join(f"    {added}\n" for added in code.split("\n"))
+
+
+def broken(tmp_path, old, new):
+    assert SOUND.count(old) == 1
+    path = tmp_path / "broken.py"
+    path.write_text("import random\n" + SOUND.replace(old, new))
+    return path
+
+
+RARELY = "if state.chance.below(3000) == 0:\n    "
+BREAKS = {
+    "a decision with no legal action": [
+        ("legal.update(state.hand[state.seat])", "legal.add_range(0, 20 * (state.turn < 4))"),
+    ],
+    "a result that changes between runs": [after(PLAY, "state.score[seat] += random.randrange(9)")],
+    "a result that differs between compiled and plain Python": [
+        after(PLAY, "state.score[seat] += (card + 2) * 2**62 * 4 % 7"),
+    ],
+    "an observation that leaks what is hidden": [
+        ("observation.hand.update(state.hand[seat])", "observation.hand.update(state.hand[0])"),
+        ("hand: Hidden[Array[BitSet]]", "hand: Array[BitSet]"),
+        ("legal.update(state.hand[state.seat])", "legal.update(state.hand[state.seat])\n    legal.update(state.hand[0])"),
+    ],
+    "Hidden fields but no resample": [("    resample=resample,\n", "")],
+    "a resample that changes nothing": [("resample=resample", "resample=lambda state, seat, rng: None")],
+    "a game that does not end": [("best_score_wins(state)", "deal(state)")],
+    "a rule that does not end": [
+        after(PLAY, "while card >= 0:\n    card = card % 7"),
+        after(PLAY, RARELY + "while state.chance.below(2) < 2:\n        state.chance.random()"),
+    ],
+    "a number that overflows its field": [
+        after(PLAY, "state.played[seat] = card * 50"),
+        after(PLAY, RARELY + "state.played[seat] = 1000"),
+    ],
+    "an index out of range": [
+        after(PLAY, "state.played[seat + card] = card"),
+        after(PLAY, RARELY + "state.played[seat + 9] = card"),
+        ("legal.update(state.hand[state.seat])", "legal.update(state.hand[state.seat])\n    legal.add(40)"),
+    ],
+    "a rule that cannot be compiled": [after(PLAY, "sorted({'a': object()})")],
+    "a rule that raises an exception": [after(PLAY, "state.scroe[seat] = 1")],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("kind", "edit"),
+    [
+        pytest.param(kind, edit, id=f"{kind} {n}")
+        for kind in BREAKS
+        for n, edit in enumerate(BREAKS[kind])
+    ],
+)
+def test_each_mistake_is_named(cli, tmp_path, kind, edit):
+    done = cli("check", broken(tmp_path, *edit), "--seed", 1, "--games", 2000)
+    assert done.code == 1
+    assert f"Mistake: {kind}." in done.out
+    if "resample" not in kind and "compiled" not in kind.split()[-1]:
+        assert "up to then:" in done.out
+        assert "gameworks replay" in done.out
+
+
+def test_a_mistake_shows_the_line_and_its_replay_fails_alike(cli, tmp_path):
+    path = broken(tmp_path, *after(PLAY, "state.played[seat] = card * 50"))
+    (mistake,) = gw.check(path, seed=1).mistakes
+    assert "state.played[seat] = card * 50" in mistake.detail
+    done = cli(*mistake.command.split()[1:])
+    assert done.code == 2
+    assert "OverflowError" in done.err
+    assert mistake.replay in done.err
+
+
+@pytest.mark.parametrize("name", catalog.built_in())
+def test_every_built_in_game_passes(cli, name):
+    done = cli("check", name, "--seed", 1, "--games", 1000)
+    assert (done.code, "no mistake found" in done.out) == (0, True), done.out

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import gameworks as gw
+from gameworks.adapters.pettingzoo import env
+from gameworks.engine import catalog
+
+WITH_DECISIONS = [name for name in catalog.built_in() if len(gw.game(name).actions)]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # advice, such as to avoid Dict spaces
+@pytest.mark.parametrize("name", WITH_DECISIONS)
+def test_pettingzoos_own_tests_pass(name):
+    api_test(env(gw.game(name)), num_cycles=300)
+    seed_test(lambda: env(name), num_cycles=100)
+
+
+def play(environment, seed):
+    environment.reset(seed=seed)
+    rewards, asked = {}, set()
+    for agent in environment.agent_iter():
+        seen, rewards[agent], ended, cut, _ = environment.last()
+        if not (ended or cut):
+            asked.add(environment.unwrapped.game.decisions[int(seen["observation"][1])])
+        environment.step(None if ended or cut else seen["action_mask"].argmax())
+    return rewards, asked
+
+
+def test_seats_and_decisions_can_be_left_to_policies():
+    game = gw.game("gigantomaskmarade", 3)
+    first = gw.mix(lambda seen, legal, rng: legal.argmax(), accept="greedy", turn="random")
+    environment = env(game, seats={1: "greedy"}, decisions={"accept": "greedy", "turn": "random"})
+    for seed in range(8):
+        row = gw.simulate(game, [first, "greedy", first], 1, seed).table.loc[0]
+        rewards, asked = play(environment, seed)
+        assert rewards == {"player_0": row.win_0, "player_2": row.win_2}
+        assert "move" in asked
+        assert not asked & {"accept", "turn"}
+
+
+def test_a_waiting_agent_sees_its_own_view_and_may_do_nothing():
+    environment = env("gigantomaskmarade")
+    environment.reset(seed=1)
+    acting, waiting = (environment.observe(f"player_{seat}") for seat in (0, 1))
+    assert (acting["action_mask"].sum(), waiting["action_mask"].sum()) == (3, 0)
+    assert np.flatnonzero(acting["observation"] != waiting["observation"]).tolist() == [0]
+
+
+def test_a_game_without_decisions_is_refused():
+    with pytest.raises(gw.InputError, match="no decisions"):
+        env("snakes_and_ladders")

@@ -1,0 +1,145 @@
+"""Records and bit sets, plain and compiled. These also guard our use of Numba's internals."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gameworks as gw
+from gameworks import kit
+from gameworks.engine.entries import CompiledCodeError, Entry
+from gameworks.engine.fingerprint import fingerprint
+from gameworks.kit import Array, BitSet, Int8, Record, array
+
+
+class Bench(Record):
+    first: int
+    count: int
+    small: Int8
+    bits: BitSet
+    line: Array[Int8] = array(4)
+    grid: Array[Array[Int8]] = array(2, 3)
+    sets: Array[BitSet] = array(2)
+    listed: Array[int] = array(128)
+    ranked: Array[int] = array(128)
+
+
+def use_bits(bench):
+    bench.bits.add_range(bench.first, bench.count)
+    bench.bits.discard(64)
+    bench.sets[-1].update(bench.bits)
+    place = 0
+    for member in bench.sets[1]:
+        bench.listed[place], bench.ranked[place] = member, bench.bits[place]
+        place += member in bench.bits
+    return len(bench.bits)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+@given(st.sets(st.integers(0, 127)), st.integers(0, 127), st.integers(0, 128))
+def test_a_bit_set_is_a_sorted_set(compiled, given_members, first, count):
+    bench = Bench()
+    bench.first, bench.count = first, min(count, 128 - first)
+    for member in given_members:
+        bench.bits.add(member)
+    expected = sorted((given_members | set(range(first, first + bench.count))) - {64})
+    assert Entry(use_bits, Bench, compiled, "a test")(bench) == len(expected)
+    assert bench.listed[: len(expected)].tolist() == expected
+    assert bench.ranked[: len(expected)].tolist() == expected
+
+
+def scaled(value, by=3):
+    return value * by
+
+
+def use_arrays(bench):
+    bench.line[-1] = bench.grid[1][2] = 100
+    bench.grid[0] = 7
+    bench.line[:2] = 1
+    total = bench.line[3] + bench.grid[1, 2] + bench.grid.sum() + np.argmax(bench.line)
+    for value in bench.line:
+        total += scaled(value) + scaled(by=2, value=value)
+    return total
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_arrays_defaults_and_keywords(compiled):
+    assert Entry(use_arrays, Bench, compiled, "a test")(Bench()) == 200 + 121 + 3 + 5 * 102
+
+
+def go_wrong(bench):
+    way = bench.first
+    if way == 0:
+        bench.small = 128 + way
+    elif way == 1:
+        bench.line[0] = -128 - way
+    elif way == 2:
+        bench.line[2 + way] = 1
+    elif way == 3:
+        bench.grid[0][way] = 1
+    elif way == 4:
+        bench.sets[1 - way].add(1)
+    elif way == 5:
+        bench.bits.add(123 + way)
+    return 1 // (way - 6)
+
+
+@pytest.mark.parametrize("way", range(7))
+def test_compiled_code_fails_where_plain_python_does(way):
+    bench = Bench()
+    bench.first = way
+    with pytest.raises((OverflowError, IndexError, ZeroDivisionError)):
+        Entry(go_wrong, Bench, False, "a test")(bench)
+    with pytest.raises(CompiledCodeError):
+        Entry(go_wrong, Bench, True, "a test")(bench)
+
+
+def recurse(bench):
+    return recurse(bench) if bench.first else 0
+
+
+def chatter(bench):
+    print(bench.first)
+    return 0
+
+
+@pytest.mark.parametrize(("function", "why"), [(recurse, "calls itself"), (chatter, "print")])
+def test_what_is_not_compiled_says_why(function, why):
+    with pytest.raises(gw.CompileError, match=f"cannot be compiled: .*{why}"):
+        Entry(function, Bench, True, "a test")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("name: str", "A field is an int"),
+        ("coins: int = 3", "fields start at 0"),
+        ("hand: kit.Array[int]", "an array is written"),
+        ("turn: int", "already has a field 'turn'"),
+    ],
+)
+def test_a_faulty_field_says_how_to_write_it(body, message):
+    with pytest.raises(gw.InputError, match=message):
+        exec(f"class State(kit.State):\n    {body}", {"kit": kit})
+
+
+def test_a_portable_fingerprint_ignores_comments_but_not_what_is_reached(tmp_path):
+    def of(text):
+        from gameworks.engine.user_code import load_file
+
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
+        path.write_text(text)
+        return fingerprint(load_file(path).rule, portable=True)
+
+    code = "N = 1\ndef helper():\n    return N\ndef rule():\n    return helper()\n"
+    assert of(code) == of(code.replace("return N", '"""Why."""\n    return N  # so'))
+    assert of(code) != of(code.replace("N = 1", "N = 2"))
+    assert of(code) != of(code.replace("return N", "return -N"))
+
+
+def test_names_are_numbered_and_say_what_exists():
+    actions = gw.game("gigantomaskmarade").actions
+    assert actions[actions.SEAT + 2] == "seat_2"
+    assert actions["roll"] == actions.ROLL == actions.roll
+    with pytest.raises(AttributeError, match="Did you mean 'ROLL'"):
+        _ = actions.ROL

@@ -1,0 +1,72 @@
+import random
+
+import numpy as np
+import pytest
+
+import gameworks as gw
+from gameworks.kit.records import address_of
+from gameworks.policies.lookup import resolve
+
+CHICKS = gw.game("gigantomaskmarade")
+
+
+def choices_before_and_after(tamper):
+    """What search does at many decisions, and what it does once `tamper` has changed each."""
+    player = resolve(CHICKS, "search:budget=64,caution=0")._seat(CHICKS, True)[0]
+    batch = gw.Batch(CHICKS, 200, seed=1)
+    for _ in range(9):
+        batch.step(batch.legal.argmax(axis=1))
+
+    def choice(lane):
+        lane.parameters = address_of(player.parameters)
+        return player.entry(lane)
+
+    lanes = [batch._lanes.lane(number) for number in np.flatnonzero(~batch.done)]
+    before = [choice(lane) for lane in lanes]
+    for lane in lanes:
+        tamper(lane)
+    return before, [choice(lane) for lane in lanes]
+
+
+def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
+    lots = random.Random(1)
+
+    def change_all_that_is_hidden(lane):
+        state = lane.state
+        unseen = [n for n in state.face_down if not state.known_by[n] >> state.seat & 1]
+        state.card[unseen] = lots.sample(state.card[unseen].tolist(), len(unseen))
+        state.ledger.key, state.chance.position = lots.getrandbits(63), lots.getrandbits(63)
+
+    before, after = choices_before_and_after(change_all_that_is_hidden)
+    assert before == after
+
+
+def test_the_same_comparison_notices_when_search_is_given_other_samples():
+    before, after = choices_before_and_after(lambda lane: setattr(lane, "policy_key", 12345))
+    assert np.mean(np.array(before) != after) > 0.1
+
+
+def test_search_plays_tic_tac_toe_better_with_a_larger_budget():
+    def share(policy):
+        return gw.simulate("tic_tac_toe", ["random", policy], 1500, seed=1).win_rates().share[1]
+
+    assert 0.5 < share("search:budget=16") < share("search:budget=512") - 0.03
+    assert share("search") > 0.88
+
+
+def test_search_is_the_same_in_plain_python():
+    runs = [
+        gw.simulate("tic_tac_toe", "search:budget=8", 4, 1, compiled=on) for on in (True, False)
+    ]
+    assert runs[0].table.equals(runs[1].table)
+
+
+def test_playouts_leave_no_trace_in_a_replay():
+    run = gw.simulate("tic_tac_toe", "search:budget=32", 1, seed=1)
+    assert str(run.replay(0)).count("marks square") == run.table.turns[0]
+
+
+def test_search_hands_other_parameters_to_its_base():
+    assert resolve(CHICKS, "search:budget=8,rob=2")._base.name == "greedy:rob=2"
+    with pytest.raises(gw.InputError, match="Did you mean 'budget'"):
+        resolve(CHICKS, "search:budgte=8")

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import gameworks as gw
+from gameworks.runs import fairness, intervals
+from gameworks.runs.intervals import Estimate
+
+
+@pytest.fixture(scope="module")
+def run():
+    return gw.simulate(gw.game("gigantomaskmarade"), "random", 200_000, seed=1)
+
+
+@given(st.integers(1, 500), st.floats(0, 1))
+def test_a_proportion_has_wilsons_interval(games, share):
+    hits = round(games * share)
+    expected = stats.binomtest(hits, games).proportion_ci(method="wilson")
+    assert intervals.proportion(hits, games)[1:] == pytest.approx(expected, abs=1e-12)
+
+
+def test_folded_summaries_equal_those_of_the_table(run):
+    table = run.table
+    assert run.win_rates().share.tolist() == table.filter(like="win_").mean().tolist()
+    quantiles = np.quantile(table.turns, [0.5, 0.9], method="inverted_cdf")
+    assert run.lengths().value.tolist() == pytest.approx([table.turns.mean(), *quantiles])
+    interval = stats.ttest_1samp(table.captures, 0).confidence_interval()
+    assert run.counters().loc["captures"].tolist() == pytest.approx(
+        [table.captures.mean(), *interval]
+    )
+
+
+def test_a_share_with_ties_in_it_is_a_mean():
+    run = gw.simulate("tic_tac_toe", games=5000, seed=1)
+    interval = stats.ttest_1samp(run.table.win_0, 0).confidence_interval()
+    assert run.win_rates().loc[0, ["low", "high"]].tolist() == pytest.approx(list(interval))
+
+
+def test_seats_get_verdicts(run):
+    assert run.win_rates().verdict[[0, 1, 3]].tolist() == ["handicapped", "favoured", "fair"]
+    assert set(run.win_rates(margin=0.05).verdict) == {"fair"}
+
+
+def test_an_undecided_verdict_says_how_many_games_would_settle_it():
+    standing = fairness.judge(Estimate(0.5, 0, 1), Estimate(0.0, -0.02, 0.02), 1000, margin=0.01)
+    assert (standing.verdict, standing.games_to_settle) == ("undecided", 4000)
+
+
+@pytest.mark.parametrize("name", ["tic_tac_toe", "pig"])
+@pytest.mark.parametrize("games", [1, 2, 3])
+def test_a_handful_of_games_never_shows_that_seats_are_fair(name, games):
+    for seed in range(10):
+        run = gw.simulate(name, games=games, seed=seed)
+        assert "fair" not in set(run.win_rates().verdict)
+        assert "nan" not in str(run)
+
+
+def test_truncated_games_are_counted_and_make_lengths_lower_bounds():
+    run = gw.simulate(gw.game("pig", settings={"max_turns": 20}), games=5000, seed=1)
+    cut = run.outcomes().share["truncated"]
+    assert 0.1 < cut < 0.5
+    assert run.win_rates().share.sum() == pytest.approx(1 - cut)
+    assert run.lengths().lower_bound.tolist() == [True, False, True]
+
+
+def test_seats_get_no_verdict_if_no_game_was_finished():
+    run = gw.simulate(gw.game("pig", settings={"max_turns": 5}), "hold:at=0", 5000, seed=1)
+    assert run.win_rates().verdict.isna().all()
+
+
+def test_win_rates_by_a_trait(run):
+    houses = run.table.filter(like="first_house").to_numpy()
+    wins = run.table.filter(like="win_").to_numpy()
+    rates = run.win_rates(by="first_house")
+    assert rates.share.tolist() == pytest.approx([wins[houses == n].mean() for n in range(5)])
+    wilson = intervals.proportion(wins[houses == 0].sum(), (houses == 0).sum())
+    assert rates.loc[0, ["low", "high"]].tolist() == pytest.approx(wilson[1:], abs=1e-5)
+
+
+def test_precision_sizes_the_run():
+    rates = gw.simulate("pig", precision=0.005, seed=1).win_rates()
+    assert 0.004 < (rates.high - rates.low).max() / 2 <= 0.005
+
+
+def test_events_and_scores_agree_with_the_rows(run):
+    table, events, scores = run.table[:300], run.events(300), run.scores(300)
+    assert (events.event == "capture").sum() == table.captures.sum()
+    assert (events.component == "masque").sum() == table.fired_masque.sum()
+    final = scores.groupby(["game", "seat"]).score.last().unstack()
+    assert (final.to_numpy() == table.filter(like="score_")).all(axis=None)
+    assert scores.groupby("game").turn.max().tolist() == table.turns.tolist()
+
+
+def test_a_replay_tells_the_game_of_its_row(run):
+    row, told = run.table.loc[17], str(run.replay(17))
+    winner = row.filter(like="win_").astype(float).argmax()
+    assert told.endswith(f"Seat {winner} wins after {row.turns} turns.")
+    assert told.count("\nTurn ") == row.turns
+    with pytest.raises(gw.InputError, match="0 to 199,999"):
+        run.replay(200_000)
+
+
+def test_a_table_too_large_for_memory_points_to_chunks(monkeypatch):
+    monkeypatch.setattr("gameworks.runs.run._memory_bytes", lambda: 1000)
+    with pytest.raises(gw.GameworksError, match=r"run.chunks\(\)"):
+        _ = gw.simulate("pig", games=1000, seed=1).table
