@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Self
 
@@ -50,7 +50,7 @@ class Pool:
 
     def map(
         self, task: Task[T], games: range, matches: Sequence[Match], largest: int = LARGEST_CHUNK
-    ) -> Iterator[T]:
+    ) -> Generator[T, None, None]:
         """The task's result for each chunk of `games`, in order.
 
         `matches` are those that the task plays; progress counts a game once for each. Chunks vary

@@ -1,6 +1,7 @@
 """`gw.simulate`."""
 
 import math
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -31,6 +32,7 @@ def simulate(
     *,
     precision: float | None = None,
     workers: int | None = None,
+    out: str | os.PathLike[str] | None = None,
     client: Any = None,
     compiled: bool = True,
 ) -> Run:
@@ -38,27 +40,38 @@ def simulate(
 
     `policy` is one for all seats or a list with one for each; by default, the game's own.
     In place of `games`, `precision=0.005` plays enough to give each win share to half a point.
+    `out` is a folder in which to store the run; if it holds this run already, play goes on there.
+    `client` is a Dask client, whose cluster then plays the games.
     `compiled=False` plays the same games in plain Python, where a debugger can follow them.
     """
     if games is not None and precision is not None:
         raise InputError("Give games or precision, not both.")
     match = match_of(game, policy, seed, compiled)
+    count = None if games is None else game_count(games)
+    wanted = None if precision is None else fraction("precision", precision)
     with Pool(workers, client) as pool:
-        if precision is not None:
-            games = _games_for(match, fraction("precision", precision), pool)
-        count = game_count(USUAL_GAMES if games is None else games)
-        pool.progress.total += count
-        return _in_memory(match, count, pool)
+        if out is None:
+            count = count or _games_for(match, wanted, pool)
+            pool.progress.total += count
+            return _in_memory(match, count, pool)
+        from gameworks.runs.recording import Recording
+
+        recording = Recording(out, match, seed_given=seed is not None)
+        if wanted is None:
+            count = count or recording.games_asked
+        return recording.play(count or _games_for(recording.match, wanted, pool), pool)
 
 
-def _games_for(match: Match, precision: float, pool: Pool) -> int:
+def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
     """Sized from a pilot on other games, so the run never stops because it looks good."""
+    if precision is None:
+        return USUAL_GAMES
     pilot = Match(match.game, match.policies, other_seed(match.seed, 1), match.compiled)
     pool.progress.total += PILOT_GAMES
     standings = fairness.seat_standings(pool.tally(pilot, range(PILOT_GAMES)))
     widest = max(standing.share.high - standing.share.low for standing in standings) / 2
     # A tenth more, since the pilot's own estimate is noisy.
-    return math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2)
+    return game_count(math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2))
 
 
 def _in_memory(match: Match, games: int, pool: Pool) -> Run:

@@ -1,5 +1,6 @@
 """`simulate`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -7,6 +8,8 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show, target
+
+OTHER_FILES = (".htm", ".html", ".json", ".png", ".tsv", ".txt", ".xls", ".xlsx")
 
 
 def simulate(
@@ -16,22 +19,34 @@ def simulate(
     settings: options.Settings = None,
     games: options.Games = None,
     precision: Annotated[
-        float | None,
+        str | None,
         typer.Option(metavar="P", help="In place of --games: 0.005 gives shares to half a point."),
     ] = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
-    out: options.Csv = None,
+    scheduler: options.Scheduler = None,
+    out: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR|FILE.csv",
+            help="Store the run in this folder, or go on with it. Or write its table as CSV.",
+        ),
+    ] = None,
     as_json: options.Json = False,
     plain: options.Plain = False,
 ) -> None:
     """Play many games: win rates, lengths, outcomes and counters."""
-    csv = target(out, ".csv")
-    typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
+    from gameworks.runs.cluster import connected
+
+    suffix = Path(out or "").suffix.lower()
+    if suffix in OTHER_FILES:
+        raise gw.InputError(f"--out takes a folder or a .csv file, and {out} looks like neither.")
+    csv, folder = (target(out, ".csv"), None) if suffix == ".csv" else (None, out)
+    typed: Any = {"games": games, "seed": seed, "precision": precision, "workers": workers}
     chosen = options.game_from(game, players, settings)
-    show(
-        gw.simulate(chosen, policy, precision=precision, compiled=not plain, **typed), as_json, csv
-    )
+    with connected(scheduler) as client:
+        run = gw.simulate(chosen, policy, out=folder, client=client, compiled=not plain, **typed)
+        show(run, as_json, csv)
 
 
 PANEL = "Play"

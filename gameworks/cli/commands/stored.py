@@ -1,0 +1,58 @@
+"""`show`, `resume` and `verify`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import gameworks as gw
+from gameworks.cli import options, output
+
+Folder = Annotated[str, typer.Argument(metavar="DIR", help="The folder of a stored run.")]
+
+
+def show(folder: Folder, out: options.Csv = None, as_json: options.Json = False) -> None:
+    """Sum up a stored run."""
+    csv = output.target(out, ".csv")
+    output.show(gw.load(folder), as_json, csv)
+
+
+def resume(
+    folder: Folder,
+    games: options.Games = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Finish or extend a stored run, with the game, policies and seed in its manifest."""
+    from gameworks.runs.cluster import connected
+    from gameworks.runs.stored import match_in
+
+    match = match_in(folder)
+    typed: Any = {"games": games, "workers": workers}
+    with connected(scheduler) as client:
+        run = gw.simulate(match.game, match.policies, out=folder, client=client, **typed)
+    output.show(run, as_json)
+
+
+def verify(
+    folder: Folder,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="How many to play again; by default, 1000.")
+    ] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Check a stored run's files, then play a sample again and compare it."""
+    from gameworks.runs import verification
+    from gameworks.runs.cluster import connected
+
+    with connected(scheduler) as client:
+        result = verification.verify(folder, games, workers, client)
+    output.show(result, as_json)
+    if not result.ok:
+        raise typer.Exit(1)
+
+
+PANEL = "Store"
+COMMANDS = {"show": show, "resume": resume, "verify": verify}

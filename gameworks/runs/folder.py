@@ -1,0 +1,169 @@
+"""A stored run's folder: what may be in it, and how its files are read and replaced.
+
+Names that start with an underscore are passed over by programs that read a folder of Parquet.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from gameworks.kit.errors import InputError
+from gameworks.runs import parts
+from gameworks.runs.arguments import MAX_GAMES
+from gameworks.runs.manifest import Manifest
+from gameworks.runs.parts import Part
+from gameworks.runs.tally import Tally
+
+MANIFEST, LOCK, DRAFT = "_manifest.json", "_gameworks.lock", "_gameworks.draft"
+PART = re.compile(r"part-(\d{10})\.parquet")
+LEFT_BY_THE_SYSTEM = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|lost\+found|\.nfs\w+")
+MAX_FILE_BYTES = 1 << 28
+MAX_NAMED = 8
+
+
+@dataclass
+class Survey:
+    """What the parts in a folder add up to."""
+
+    tally: Tally
+    held: dict[int, int] = field(default_factory=dict)
+    """The games in each sound part, by its first game."""
+    missing: list[str] = field(default_factory=list)
+    damaged: list[str] = field(default_factory=list)
+
+
+class Folder:
+    def __init__(self, given: Any) -> None:
+        if not isinstance(given, str | os.PathLike) or not str(given).strip() or "\0" in str(given):
+            raise InputError(f"A stored run needs the name of a folder, not {given!r}.")
+        self.name = os.fspath(given)
+        self.path = Path(os.path.expanduser(self.name)).absolute()  # noqa: PTH111 (never raises)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def names(self) -> list[str]:
+        try:
+            names = os.listdir(self.path)  # noqa: PTH208
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise InputError(f"Cannot use {self} as a run's folder: {error.strerror}.") from None
+        return sorted(name for name in names if not LEFT_BY_THE_SYSTEM.fullmatch(name))
+
+    def strangers(self) -> list[str]:
+        """The files that are no part of a run."""
+        names = self.names()
+        others = [name for name in names if name not in (MANIFEST, LOCK, DRAFT)]
+        if MANIFEST not in names:
+            return others
+        return [name for name in others if not PART.fullmatch(name) and name[0] not in "._"]
+
+    def manifest(self) -> Manifest | None:
+        if MANIFEST not in self.names():
+            return None
+        content = self._read(MANIFEST)
+        try:
+            return Manifest.from_json(content)
+        except InputError as error:
+            raise InputError(f"The manifest {Path(self.name, MANIFEST)} {error}") from None
+
+    def part(self, manifest: Manifest, first: int, least: int = 1) -> Part:
+        """The part that starts at this game, which must hold at least so many."""
+        name = part_name(first)
+        part = parts.decode(self._read(name), manifest.columns)
+        if part is None:
+            fault = "is damaged"
+        elif part.run != manifest.run:
+            fault = "belongs to another run"
+        elif part.first != first:
+            fault = f"holds the games of {part_name(part.first)}"
+        elif part.tally.games < least:
+            fault = "has lost games since the run was opened"
+        else:
+            return part
+        raise InputError(f"{Path(self.name, name)} {fault}.")
+
+    def survey(self, manifest: Manifest, games: int = MAX_GAMES) -> Survey:
+        """Check the parts that hold the first `games` against their checksums, and add them up."""
+        size, survey = manifest.games_per_part, Survey(Tally(manifest.columns))
+        promised = min(manifest.stored, games)
+        present = {int(found[1]) for found in map(PART.fullmatch, self.names()) if found}
+        for first in sorted({n for n in present if n < games}.union(range(0, promised, size))):
+            name = Path(self.name, part_name(first))
+            if first not in present:
+                survey.missing.append(f"{name} is missing.")
+                continue
+            try:
+                part = self.part(manifest, first)
+            except InputError as error:
+                survey.damaged.append(str(error))
+                continue
+            survey.held[first] = held = part.tally.games
+            if held < min(promised - first, size):
+                survey.missing.append(f"{name} ends early, after {held:,} games.")
+            if first == survey.tally.games:  # the run ends at the first gap
+                whole = first + held <= games
+                survey.tally.add(part.tally if whole else Tally.of(part.rows(games - first)))
+        return survey
+
+    def is_writable(self) -> bool:
+        nearest = next(path for path in (self.path, *self.path.parents) if os.path.lexists(path))
+        return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock when its process ends, so it is never stale."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.path / LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(
+                f"{self} holds a run in progress. Wait for it or stop it, or choose another folder."
+            ) from None
+        try:
+            (self.path / DRAFT).unlink(missing_ok=True)
+            yield
+        finally:
+            lock.release()
+
+    def write(self, name: str, content: bytes) -> None:
+        """Whenever the power fails, the file is either the old one or the new one."""
+        draft = self.path / DRAFT
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self.path / name)
+        finally:
+            draft.unlink(missing_ok=True)
+        with suppress(OSError):  # not every system can do this for a folder
+            descriptor = os.open(self.path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def _read(self, name: str) -> bytes:
+        try:
+            with (self.path / name).open("rb") as file:
+                return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES))
+        except OSError as error:
+            raise InputError(f"Cannot read {Path(self.name, name)}: {error.strerror}.") from None
+
+
+def part_name(first: int) -> str:
+    return f"part-{first:010d}.parquet"
+
+
+def some(lines: list[str], between: str = "\n") -> str:
+    more = [f"and {len(lines) - MAX_NAMED:,} more"] if len(lines) > MAX_NAMED else []
+    return between.join(lines[:MAX_NAMED] + more)

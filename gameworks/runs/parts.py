@@ -1,0 +1,120 @@
+"""One Parquet file of a stored run.
+
+Its footer holds its own checksum and its sums. So a part is complete in itself: one rename adds
+it to the run, and a summary needs no rows.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gameworks.engine.rows import Columns, Rows
+from gameworks.runs.tally import Tally
+
+NOTE_KEY = "gameworks"
+CHECKSUM_KEY = "gameworks.sha256"
+CHECKSUM_MARK = b"sha256-of-this-file:"
+UNSEALED = b"0" * 64
+"""Stands in the checksum's place while the checksum is worked out."""
+
+PART_CELLS = 8_000_000
+PART_SIZES = (500_000, 200_000, 100_000, 50_000, 20_000, 10_000, 1000)
+
+
+def games_per_part(columns: Columns) -> int:
+    """As many as take little memory and little time to write, however wide a row is."""
+    width = len(columns.names) + 2 * columns.players
+    return next((size for size in PART_SIZES if size * width <= PART_CELLS), 100)
+
+
+@dataclass(frozen=True)
+class Part:
+    run: str
+    first: int
+    tally: Tally
+    content: bytes
+
+    def rows(self, count: int | None = None) -> Rows:
+        columns = self.tally.columns
+        table = pq.ParquetFile(pa.BufferReader(self.content)).read(use_threads=False)[:count]
+        values = np.zeros((len(columns.names), len(table)), np.int32)
+        rows = Rows(columns, table["game"].to_numpy(), values)
+        labels = rows.labels()
+        for name, line in zip(columns.names, values, strict=True):
+            if name == "winners":
+                for seat in range(columns.players):
+                    line |= (table[f"win_{seat}"].to_numpy() > 0).astype(np.int32) << seat
+            elif name in labels:
+                line[:] = _codes(table[name].combine_chunks(), labels[name])
+            else:
+                line[:] = table[name].to_numpy()
+        return rows
+
+
+def encode(rows: Rows, run: str) -> bytes:
+    arrays = rows.arrays()
+    for name, labels in rows.labels().items():
+        codes = arrays[name]
+        arrays[name] = pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), labels)
+    table, sink = pa.table(arrays), pa.BufferOutputStream()
+    note = {"run": run, "first": int(rows.games[0]), "sums": _plain(Tally.of(rows))}
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        compression="zstd",
+        use_dictionary=table.column_names[1:],
+        column_encoding={"game": "DELTA_BINARY_PACKED"},
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata(
+            {NOTE_KEY: json.dumps(note), CHECKSUM_KEY: CHECKSUM_MARK + UNSEALED}
+        )
+    return _sealed(sink.getvalue().to_pybytes())
+
+
+def decode(content: bytes, columns: Columns) -> Part | None:
+    """None if any byte has changed."""
+    if CHECKSUM_MARK not in content or _sealed(content) != content:
+        return None
+    note = json.loads(pq.read_metadata(pa.BufferReader(content)).metadata[NOTE_KEY.encode()])
+    return Part(note["run"], note["first"], _tally(note["sums"], columns), content)
+
+
+def _sealed(content: bytes) -> bytes:
+    place = content.rindex(CHECKSUM_MARK) + len(CHECKSUM_MARK)
+    before, after = content[:place], content[place + len(UNSEALED) :]
+    return before + hashlib.sha256(before + UNSEALED + after).hexdigest().encode() + after
+
+
+def _codes(column: Any, labels: tuple[str, ...]) -> Any:
+    places = [labels.index(label) for label in column.dictionary.to_pylist()]
+    return np.array([*places, -1])[column.indices.fill_null(-1).to_numpy()]
+
+
+def _plain(tally: Tally) -> dict[str, Any]:
+    return {
+        "games": tally.games,
+        "totals": tally.totals,
+        "squares": tally.squares,
+        "endings": [[*ending, count] for ending, count in tally.endings.items()],
+        "turns": list(tally.turns.items()),
+        "shortest_cut": tally.shortest_cut,
+    }
+
+
+def _tally(sums: dict[str, Any], columns: Columns) -> Tally:
+    return Tally(
+        columns,
+        sums["games"],
+        Counter(sums["totals"]),
+        Counter(sums["squares"]),
+        Counter({(outcome, winners): count for outcome, winners, count in sums["endings"]}),
+        Counter(dict(sums["turns"])),
+        sums["shortest_cut"],
+    )

@@ -1,0 +1,201 @@
+"""Playing a run into a folder, or going on with the one that is there."""
+
+import time
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+from gameworks.engine.match import Match
+from gameworks.engine.rows import Rows, join
+from gameworks.kit.errors import InputError
+from gameworks.runs import parts
+from gameworks.runs.chunks import LARGEST_CHUNK
+from gameworks.runs.folder import MANIFEST, PART, Folder, Survey, part_name, some
+from gameworks.runs.manifest import Manifest, digest
+from gameworks.runs.origin import Origin
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+from gameworks.runs.run import Run
+from gameworks.runs.stored import MENDING, manifest_in, notify, run_of
+
+SAVE_SECONDS = 1.0
+WAITING_BYTES = 1 << 26
+"""The rows that all workers together may hold before they are written."""
+
+
+class Recording:
+    """Whatever is refused is refused before anything is written."""
+
+    def __init__(self, out: Any, match: Match, seed_given: bool) -> None:
+        self.folder = folder = Folder(out)
+        if folder.path.suffix.lower() == ".csv":
+            raise InputError(f"out is a folder for the run. For {folder}, use run.table.to_csv.")
+        found = self._earlier_run()
+        if found and not seed_given:
+            match = Match(match.game, match.policies, found.origin.seed, match.compiled)
+        self.match, self.origin = match, Origin.of(match, folder.path)
+        self.games_asked = found.games if found else None
+        if found:
+            self._check_is_this_run(found)
+        elif not folder.is_writable():
+            raise InputError(f"Cannot store a run in {folder}: it is not open to writing.")
+
+    def play(self, games: int, pool: Pool) -> Run:
+        if not self.folder.is_writable():
+            return self._read_only(games)
+        try:
+            with self.folder.locked():
+                return self._play(games, pool)
+        except OSError as error:
+            advice = "Once that is mended, the same command goes on from what is stored"
+            raise OSError(error.errno, f"{error.strerror}. {advice}", self.folder.name) from error
+
+    def _play(self, games: int, pool: Pool) -> Run:
+        found = self._earlier_run()  # again, now that nobody else can write
+        if found:
+            self._check_is_this_run(found)
+        manifest = found or self._new_manifest(games)
+        survey = self._sound_survey(manifest, games)
+        if gaps := _gaps(survey, manifest.games_per_part, games):
+            if found:
+                notify(
+                    f"{some(survey.missing, ' ')} Going on with {self.folder}, seed "
+                    f"{self.match.seed}: {sum(map(len, gaps)):,} games to play.".strip()
+                )
+            writer = Writer(self.folder, replace(manifest, games=max(games, manifest.stored)))
+            pool.progress.total += sum(map(len, gaps))
+            for gap in gaps:
+                writer.fill(gap, self.match, pool)
+            manifest = writer.manifest
+            survey = self._sound_survey(manifest, games)
+        elif manifest.stored < games:  # killed between the last part and the manifest
+            self.folder.write(MANIFEST, replace(manifest, stored=games).to_json())
+        return self._run(manifest, survey, games)
+
+    def _read_only(self, games: int) -> Run:
+        manifest = manifest_in(self.folder)
+        survey = self._sound_survey(manifest, games)
+        if survey.tally.games < games:
+            raise InputError(
+                f"Cannot go on with {self.folder}: it is not open to writing. Go on with a copy."
+            )
+        return self._run(manifest, survey, games)
+
+    def _run(self, manifest: Manifest, survey: Survey, games: int) -> Run:
+        if games < manifest.stored:
+            notify(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
+        return run_of(self.folder, manifest, survey, self.match)
+
+    def _earlier_run(self) -> Manifest | None:
+        found, strangers = self.folder.manifest(), self.folder.strangers()
+        if strangers and not found and all(map(PART.fullmatch, strangers)):
+            return manifest_in(self.folder)
+        if strangers:
+            raise InputError(
+                f"{self.folder} holds files that are no part of a stored run: "
+                f"{some(strangers, ', ')}. Move them out, or choose a new or empty folder."
+            )
+        return found
+
+    def _check_is_this_run(self, found: Manifest) -> None:
+        if differences := sorted(found.origin.differences(self.origin, self.match.game)):
+            raise InputError(
+                f"{self.folder} holds another run: {some(differences, '; ')}. "
+                "Choose another folder, or ask for that run."
+            )
+        for change in found.origin.changes(self.origin):
+            raise InputError(
+                f"Cannot go on with {self.folder}: {change} since it was stored. "
+                "Its rows still open. Choose another folder, or undo the change."
+            )
+
+    def _new_manifest(self, games: int) -> Manifest:
+        columns = self.match.columns
+        size = parts.games_per_part(columns)
+        run = digest(asdict(replace(self.origin, directories=[])))[:32]
+        return Manifest(run, games, 0, size, self.origin, columns, Provenance.of(self.match))
+
+    def _sound_survey(self, manifest: Manifest, games: int) -> Survey:
+        survey = self.folder.survey(manifest, games)
+        if survey.damaged:
+            raise InputError(f"{some(survey.damaged)}\n{MENDING}")
+        return survey
+
+
+def _gaps(survey: Survey, size: int, games: int) -> list[range]:
+    gaps: list[range] = []
+    for first in range(0, games, size):
+        gap = range(first + survey.held.get(first, 0), min(first + size, games))
+        if gap and gaps and gaps[-1].stop == gap.start:
+            gaps[-1] = range(gaps[-1].start, gap.stop)
+        elif gap:
+            gaps.append(gap)
+    return gaps
+
+
+class Writer:
+    """Parts have a fixed size, so an interrupted run ends with the files of an unbroken one.
+
+    The part in hand is written again every second or so, with the games that it has by then.
+    """
+
+    def __init__(self, folder: Folder, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self._in_hand: list[Rows] = []
+        self._due = 0.0
+        self._begun = False
+
+    def fill(self, games: range, match: Match, pool: Pool) -> None:
+        size = self.manifest.games_per_part
+        first = games.start - games.start % size
+        earlier = games.start > first
+        self._in_hand = [self.folder.part(self.manifest, first).rows()] if earlier else []
+        row_bytes = 4 * len(match.columns.names) + 8
+        largest = max(min(WAITING_BYTES // (2 * pool.workers * row_bytes), LARGEST_CHUNK), 1)
+        chunks = pool.map(lambda chunk, stop: match.play(chunk, stop=stop), games, [match], largest)
+        try:
+            for rows in chunks:
+                self._take(rows)
+            self._save()
+        except BaseException as error:
+            chunks.close()
+            with suppress(OSError):
+                self._save()
+            if isinstance(error, KeyboardInterrupt) and self.manifest.stored:
+                notify(
+                    f"{self.folder} holds {self.manifest.stored:,} of {self.manifest.games:,} "
+                    f"games, seed {match.seed}. The same command goes on."
+                )
+            raise
+
+    def _take(self, rows: Rows) -> None:
+        size = self.manifest.games_per_part
+        while len(rows):
+            room = size - int(rows.games[0]) % size
+            self._in_hand.append(_cut(rows, slice(room)))
+            if len(rows) >= room:
+                self._save()
+                self._in_hand = []
+            rows = _cut(rows, slice(room, None))
+        if time.monotonic() >= self._due:
+            self._save()
+
+    def _save(self) -> None:
+        if not self._in_hand:
+            return
+        started = time.monotonic()
+        rows = join(self._in_hand)
+        self._in_hand = [rows]
+        if not self._begun:  # no part is ever on disk without a manifest
+            self.folder.write(MANIFEST, self.manifest.to_json())
+            self._begun = True
+        self.folder.write(part_name(int(rows.games[0])), parts.encode(rows, self.manifest.run))
+        stored = max(self.manifest.stored, int(rows.games[-1]) + 1)
+        self.manifest = replace(self.manifest, stored=stored)
+        self.folder.write(MANIFEST, self.manifest.to_json())
+        now = time.monotonic()
+        self._due = now + max(SAVE_SECONDS, 20 * (now - started))  # a twentieth of the time at most
+
+
+def _cut(rows: Rows, which: slice) -> Rows:
+    return Rows(rows.columns, rows.games[which], rows.values[:, which])

@@ -1,0 +1,54 @@
+"""Format version 1, as the first release wrote it. Never write `format_1/` again.
+
+It holds 25 games of the sample race, in parts of 10. Beside it are the rows and the summary that
+the same games gave in memory.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import gameworks as gw
+from gameworks.runs.origin import Origin
+from tests.storage.samples import contents, edit
+
+KEPT = Path(__file__).parent / "format_1"
+ROWS = pd.read_csv(KEPT / "rows.csv")
+
+
+def test_the_rows_open():
+    before = contents(KEPT / "run")
+    for table in (
+        gw.load(KEPT / "run").table,
+        pd.read_parquet(KEPT / "run"),
+        duckdb.read_parquet(str(KEPT / "run/*.parquet")).order("game").df(),
+    ):
+        assert_frame_equal(table.astype(ROWS.dtypes), ROWS)
+    assert contents(KEPT / "run") == before
+
+
+def test_the_summaries_open():
+    run, kept = gw.load(KEPT / "run"), json.loads((KEPT / "summary.json").read_text())
+    assert (run.games, run.seed, run.policies) == (25, 1, ["random"] * 3)
+    assert run.win_rates().share.tolist() == pytest.approx(kept["shares"])
+    assert run.lengths().value.tolist() == pytest.approx(kept["lengths"])
+    assert run.outcomes().games.tolist() == kept["outcomes"]
+    assert run.counters().loc["rolls", "mean"] == pytest.approx(ROWS.rolls.mean())
+    assert "Settings changed: goal=12; max_turns=13." in str(run)
+
+
+def test_its_game_is_made_again_from_the_manifest(home, monkeypatch):
+    monkeypatch.setattr(Origin, "changes", lambda *_: ())
+    told = gw.load(KEPT / "run", game="race.py").replay(24)
+    assert (told.game.players, told.game.settings.goal, told.seed) == (3, 12, 1)
+
+
+def test_later_rules_do_not_replay_it(home):
+    edit(home / "race.py", 'name="race",', 'name="race", version=2,')
+    with pytest.raises(gw.InputError, match="from version 1 to 2"):
+        gw.load(shutil.copytree(KEPT / "run", "copy"), game="race.py").replay(0)

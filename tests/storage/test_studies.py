@@ -1,0 +1,139 @@
+import json
+import shlex
+
+import pandas as pd
+import pytest
+
+import gameworks as gw
+
+SWEEP = """\
+# Does the goal matter, caf\u00e9?
+analysis = "sweep"
+game = "pig"
+policy = "hold"
+games = 200
+seed = 1
+
+[settings]
+max_turns = 40
+
+[vary]
+goal = [20, 50]
+policy.at = [10, 20]
+"""
+
+
+@pytest.fixture
+def study(cli, home, monkeypatch):
+    """Runs a study that lies in `home`, from another folder."""
+
+    def run(text, *options):
+        (home / "study.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        with monkeypatch.context() as patch:
+            patch.chdir(home.parent)
+            return cli("run", "home/study.toml", *options)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("keys", "command"),
+    [
+        (
+            'analysis = "simulate"\npolicy = ["random", "bots.py:timid"]\nsettings.goal = 30',
+            "simulate pig --policy random --policy bots.py:timid --set goal=30",
+        ),
+        ('analysis = "compare"\n[change]\ngoal = 50', "compare pig --change goal=50"),
+        (
+            'analysis = "sweep"\n[vary]\nplayers = [2, 3]\ngoal = "10..11"',
+            "sweep pig --vary players=2,3 --vary goal=10,11",
+        ),
+        (
+            'analysis = "tune"\ntrials = 3\nvary.goal = "10..90"\n'
+            '[targets]\nmedian_turns = "5..30"\ntie = "<5%"',
+            "tune pig --trials 3 --vary goal=10..90 --target median_turns=5..30 --target tie<5%",
+        ),
+        (
+            'analysis = "tournament"\npolicies = ["random", "hold"]',
+            "tournament pig --policy random --policy hold",
+        ),
+        (
+            'analysis = "skill"\nladder = ["random", "hold"]\ntactics = ["hold:at=5"]',
+            "skill pig --ladder random --ladder hold --tactic hold:at=5",
+        ),
+    ],
+)
+def test_a_study_gives_what_its_command_gives(study, cli, keys, command):
+    outcome = study(f'game = "pig"\ngames = 2e2\nseed = 1\n{keys}', "--json")
+    assert outcome.code == 0, outcome.err
+    typed = cli(*shlex.split(command), "--games", 200, "--seed", 1, "--json")
+    assert json.loads(outcome.out) == json.loads(typed.out)
+
+
+def test_card_impact_goes_by_either_name(study):
+    keys = 'game = "snakes_and_ladders"\ngames = 50\nseed = 1\njson = true\nanalysis = '
+    result = gw.card_impact("snakes_and_ladders", games=50, seed=1).to_dict()
+    assert json.loads(study(keys + '"cards"').out) == result
+    assert json.loads(study(keys + '"card_impact"').out) == result
+
+
+def test_paths_start_at_the_study_file(study, home):
+    (home / "boards").mkdir()
+    (home / "loop.toml").rename(home / "boards/loop.toml")
+    text = """
+        analysis = "simulate"
+        game = "gigantomaskmarade"
+        policy = "random"
+        games = 20
+        out = 'runs\\first'
+        [settings]
+        board = 'boards\\loop.toml'
+        start_pieces = [0, 1, 0, 2]
+        deck = {de = 1}
+    """
+    assert study(text).code == 0
+    settings = gw.load(home / "runs/first").game.settings
+    assert (settings.board.squares, settings.deck.de) == (45, 1)
+    assert settings.start_pieces == (0, 1, 0, 2)
+
+
+def test_options_overrule_the_file(study, home):
+    outcome = study(SWEEP, "--games", 30, "--seed", 9, "--out", "here.csv", "--json")
+    assert (json.loads(outcome.out)["games"], json.loads(outcome.out)["seed"]) == (30, 9)
+    assert "measure" in pd.read_csv(home.parent / "here.csv")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_reads_alike(study, encoding):
+    saved = SWEEP.replace("\n", "\r\n").replace("games", "Games").encode(encoding)
+    assert study(saved).out == study(SWEEP).out != ""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("games =", "gmaes =", "line 5: Unknown key 'gmaes'. Did you mean 'games'?"),
+        ("[settings]", "[setings]", "line 8: Unknown key 'setings'. Did you mean 'settings'?"),
+        ("analysis =", "analyis =", "line 2: Unknown key 'analyis'. Did you mean 'analysis'?"),
+        ('"sweep"', '"swep"', "line 2: Unknown analysis 'swep'. Did you mean 'sweep'?"),
+        ("max_turns", "max_turn", "line 9, in [settings]: Unknown setting 'max_turn'. Did you"),
+        ("goal =", "gaol =", "line 12, in [vary]: Unknown setting 'gaol'. Did you mean 'goal'?"),
+        ("policy.at", "policy.att", "line 13, in [vary]: Unknown"),
+        ("= 40", "= -1", "line 9, in [settings]: Setting max_turns: -1 is out of range"),
+        ("max_turns", "workers", "move it above the first table"),
+        ("= 200", "= 2.5", "line 5: games must be a whole number"),
+        ("= 200", "= [1, 2]", "line 5: games takes a single value"),
+        ('"hold"', '"hodl"', "line 4: Unknown policy 'hodl'"),
+        ('"pig"', '"pog"', "line 3: Unknown game 'pog'"),
+        ("seed = 1", "seed = 1\nSeed = 2", "is given twice"),
+        ("seed = 1", 'json = "no"', "line 6: json is true or false"),
+        ("seed = 1", 'out = "runs\\new.csv"', "line 6: 'runs\\new.csv' has a control character"),
+        ('game = "pig"', "", 'The key game = "..." is missing'),
+        ('analysis = "sweep"', "", 'The key analysis = "..." is missing. It is one of:'),
+        ('"pig"', "pig", "is not valid TOML"),
+    ],
+)
+def test_a_mistake_gets_its_place_and_its_fix(study, old, new, message):
+    outcome = study(SWEEP.replace(old, new))
+    assert outcome.code == 2 and "home/study.toml" in outcome.err
+    assert message in outcome.err
