@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gameworks.analysis.pairs import histogram
+from gameworks.analysis.plans import play
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match, Watched
 from gameworks.engine.replay import fields_of
@@ -37,8 +39,7 @@ class Course:
             self.counts[measure].update(counts)
 
     def note(self, measure: Any, values: NDArray[Any]) -> None:
-        distinct, counts = np.unique(values.astype(np.int64), return_counts=True)
-        self.counts[measure].update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+        self.counts[measure].update(histogram(values.astype(np.int64)))
 
     @property
     def has_leaders(self) -> bool:
@@ -78,11 +79,12 @@ def course(match: Match, games: int, pool: Pool, events_per_game: float = 1) -> 
     """Watch games. The longer they are, the fewer are held at once."""
     largest = int(np.clip(EVENTS_AT_ONCE / events_per_game, 1, WATCHED_CHUNK))
     total = Course()
-    for part in pool.map(
+    for part in play(
+        pool,
         lambda chunk, stop: course_of(match.game, match.watch(chunk, stop=stop)),
-        range(games),
+        games,
         [match],
-        largest,
+        largest=largest,
     ):
         total.add(part)
     return total

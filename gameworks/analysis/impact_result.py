@@ -127,7 +127,7 @@ class CardImpact(Analysis):
             sentences.append(f"No card surely moves the lander's win share by more than {bar}.")
         elif "negligible" in by_word:
             idle = listed([card.name for card in by_word["negligible"]])
-            sentences.append(f"Next to nothing comes of {idle}.")
+            sentences.append(f"The lander gets next to nothing from {idle}.")
         return " ".join(sentences)
 
     def plot(self) -> "Figure":

@@ -34,8 +34,13 @@ def seat_of(name: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def is_rate(name: str) -> bool:
+    return name in ENDINGS or seat_of(name) is not None
+
+
 def is_share(name: str) -> bool:
-    return name in ("seat_spread", *ENDINGS) or seat_of(name) is not None
+    """Whether it runs from 0 to 1, and changes in points."""
+    return name == "seat_spread" or is_rate(name)
 
 
 def measure(tally: Tally, name: str, among: int = 1) -> Estimate:
@@ -76,6 +81,10 @@ def change_cells(name: str, change: Estimate) -> list[str]:
 def title(name: str) -> str:
     seat = seat_of(name)
     return TITLES.get(name, name) if seat is None else f"Seat {seat}'s win share"
+
+
+def axis(name: str) -> str:
+    return f"{title(name)} ({'%' if is_rate(name) else unit(name)})"
 
 
 def unit(name: str) -> str:

@@ -157,7 +157,8 @@ class Sweep(Analysis):
     def _range_of(self, name: str) -> str:
         def said(cell: Cell) -> str:
             at_least = "at least " * measures.is_lower_bound(cell.tally, name)
-            amount = f"{_shown(cell, name).value:.1f} {measures.unit(name)}"
+            unit = "%" if measures.is_rate(name) else f" {measures.unit(name)}"
+            amount = f"{_shown(cell, name).value:.1f}{unit}"
             return f"{at_least}{amount} ({spelled_out(cell.values)})"
 
         cells = sorted(self._cells, key=lambda cell: cell.measured[name].value)
@@ -178,8 +179,9 @@ class Sweep(Analysis):
             if name not in known:
                 raise unknown("measure", name, known)
             cells = [cell for cell in self._cells if name in cell.measured]
-            axis = f"{measures.title(name)} ({measures.unit(name)})"
-            panels[axis] = {tuple(cell.values.values()): _shown(cell, name) for cell in cells}
+            panels[measures.axis(name)] = {
+                tuple(cell.values.values()): _shown(cell, name) for cell in cells
+            }
         everywhere = [n for n in names if all(n in cell.measured for cell in self._cells)]
         title = " ".join(map(self._range_of, everywhere)) or self.finding
         return curves(title, self._keys, panels)

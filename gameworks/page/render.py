@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from gameworks.engine.replay import sentence
 from gameworks.version import __version__
@@ -30,4 +31,11 @@ def _environment() -> Environment:
     )
     environment.globals["version"] = __version__
     environment.filters["sentence"] = sentence
+    environment.filters["breakable"] = _breakable
+    environment.tests["figure"] = re.compile(r"[-+−≥ ]*\d[^a-z]*(\n.*)?$|no data$").match
     return environment
+
+
+def _breakable(text: str) -> Markup:
+    """Lets a long name such as `rulings.face_up_cards=spent` fold where it has a joint."""
+    return Markup("<wbr>").join(re.split(r"(?<=[:=,.])(?=[^\W\d])", text))

@@ -150,7 +150,7 @@ def test_names_stay_text(tmp_path):
 def test_a_sweep_draws_the_measures_that_are_named():
     result = gw.sweep(lottery(), {"players": [2, 3], "dial": [0, 20, 40]}, games=50, seed=1)
     (axes,) = result.plot("win_2").axes
-    assert (axes.get_xlabel(), axes.get_ylabel()) == ("dial", "Seat 2's win share (points)")
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("dial", "Seat 2's win share (%)")
     with pytest.raises(gw.InputError, match="Did you mean 'turns'"):
         result.plot("turn")
 

@@ -83,6 +83,14 @@ def test_a_time_may_have_its_thousands_marked(sheet, time):
     assert [attempt.result for attempt in read_sheet(sheet).attempts] == [1180]
 
 
+@pytest.mark.parametrize(
+    ("name", "doubted"), [("Lea", True), ("Bo.", True), ("Léna", True), ("Bo 2", False), ("Al", False)]
+)
+def test_a_name_that_looks_misspelt_is_pointed_out(sheet, name, doubted):
+    sheet.write_text(f"{CLEAN}{name},bare,,ok", encoding="utf-8")
+    assert ("read as two players" in "".join(read_sheet(sheet).notes)) == doubted
+
+
 def test_every_worksheet_is_read_or_named(sheet):
     sheet.write_bytes(workbook(CLEAN, CLEAN, CLEAN.replace("load", "lod")))
     seen = read_sheet(sheet)

@@ -1,6 +1,6 @@
 """The game as the engine gets it."""
 
-from gameworks.games.blackout import drawing, names, rules, state, story, tables
+from gameworks.games.blackout import drawing, names, rules, state, story, tables, tactics
 from gameworks.games.blackout.habits import faultless_habits, habits_of
 from gameworks.games.blackout.human import human, perfect
 from gameworks.games.blackout.people import PROFILES, Person, Reflexes
@@ -28,6 +28,7 @@ GAME = Rules(
     apply=rules.apply,
     observe=state.observe,
     resample=state.resample,
+    outlook=tactics.outlook,
     low_score_leads=True,
     components=tables.components,
     events=names.Event,
@@ -39,7 +40,7 @@ GAME = Rules(
     },
     default_policy="human",
     ladder=["human:profile=child", "human", "human:tactics=sharp", "perfect:tactics=sharp"],
-    tactics=["human:tactics=trickster", "human:anticipation=1"],
+    tactics=["human:tactics=trickster"],
     free_choices=["pips", "ask", "command", "add", "name"],
     alternatives=[
         {"track": EVEN_TRACK},

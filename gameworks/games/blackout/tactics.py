@@ -17,7 +17,7 @@ from gameworks.games.blackout.names import (
     Decision,
 )
 from gameworks.games.blackout.people import Person
-from gameworks.games.blackout.state import Observation
+from gameworks.games.blackout.state import Observation, State
 from gameworks.kit import Array, Record, Rng, array
 
 # `concert` 0.50, `concert_feint` 0.15, `bare` 0.20, `bare_monkey` 0.05, `monkey` 0.10
@@ -78,6 +78,15 @@ def leader(seen: Observation, legal: Any, rng: Rng) -> int:
         if legal[Action.SEAT + seat] and tokens < fewest:
             best, fewest = seat, tokens
     return Action.SEAT + best
+
+
+def outlook(state: State, seat: int) -> float:
+    """A rough share of the win, for search: each token halves a seat's odds."""
+    everybody = 0.0
+    for other in range(state.players):
+        ahead = state.score[seat] - state.pardons[seat] - state.score[other] + state.pardons[other]
+        everybody += 2.0 ** min(ahead, 30)
+    return 1 / everybody
 
 
 def make_plan(plan: Plan, person: Person) -> None:

@@ -1,9 +1,12 @@
 """Reading an observer's sheet."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from difflib import SequenceMatcher
+from itertools import combinations, islice
 from pathlib import Path
 
 from gameworks.games.blackout.calibration.cells import BadCell, read_row, tidy
@@ -22,6 +25,7 @@ from gameworks.kit import InputError
 MAX_PEOPLE = 100
 MAX_TABLES = 200
 FAULTS_SHOWN = 10
+ALIKE = 0.85
 
 Table = tuple[str, ...]
 
@@ -72,11 +76,25 @@ def read_sheet(path: Path) -> Sheet:
     if len(titles) > 1:
         sheet.notes.append(f"Worksheets read: {', '.join(titles)}.")
     sheet.notes += [f"Not read: {fault}" for fault in closest]
+    sheet.notes = list(dict.fromkeys([*sheet.notes, *_doubts_about_names(sheet)]))
+    return sheet
+
+
+def _doubts_about_names(sheet: Sheet) -> Iterator[str]:
+    """A misspelt name would seat one player more in each race."""
     named = {name for attempt in sheet.attempts for name in (attempt.roller, attempt.placer)}
     if strangers := sorted(named - {"", *sheet.names}):
-        sheet.notes.append(f"Rollers or placers with no row of their own: {', '.join(strangers)}.")
-    sheet.notes = list(dict.fromkeys(sheet.notes))
-    return sheet
+        yield f"Rollers or placers with no row of their own: {', '.join(strangers)}."
+    for one, other in combinations(sheet.names, 2):
+        numbered = re.findall(r"\d+", one) != re.findall(r"\d+", other)
+        if not numbered and SequenceMatcher(None, _plain(one), _plain(other)).ratio() > ALIKE:
+            pair = f"{sheet.names[one]!r} and {sheet.names[other]!r}"
+            yield f"{pair} are read as two players. If they are one, spell the name one way."
+
+
+def _plain(name: str) -> str:
+    """Without accents and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))) or name
 
 
 def _find_header(grid: Grid) -> tuple[int, Sequence[str]]:

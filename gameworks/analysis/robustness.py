@@ -1,0 +1,164 @@
+"""Which findings hold when a ruling, an assumption or the bots are changed, and which flip."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gameworks.analysis import forks
+from gameworks.analysis.plans import effort, playouts, tally_of
+from gameworks.analysis.result import NO_DATA
+from gameworks.analysis.rotation import Rotation, alone
+from gameworks.analysis.variants import Variants, spelled_out
+from gameworks.engine.game import Game
+from gameworks.engine.match import Match
+from gameworks.kit.errors import InputError
+from gameworks.kit.settings import about, choices
+from gameworks.policies.base import Policy
+from gameworks.runs.intervals import Estimate
+from gameworks.runs.pool import Pool
+from gameworks.runs.tally import Tally
+
+RULING, ASSUMPTION, BOTS = "ruling", "assumption", "bots"
+HOLDS, FLIPS, UNDECIDED, UNTESTED = "holds", "flips", "undecided", "untested"
+
+# Effects of cards and of skill are large beside those of seats, and cost more to measure.
+FEWER_FORKED = 16
+FEWER_DUELS = 4
+
+
+@dataclass(frozen=True)
+class Change:
+    """The game with one thing changed."""
+
+    kind: str
+    label: str
+    match: Match
+
+
+class Trial:
+    """A changed game, which is played as far as the claims need."""
+
+    def __init__(self, change: Change, games: int, pool: Pool) -> None:
+        self.change, self.match, self.games, self._pool = change, change.match, games, pool
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally_of(self._pool, self.match, self.games)
+
+    def lander_effect(self, card: str, among: int) -> Estimate:
+        names = [component.name for component in self.match.game._components]
+        if card not in names or any(map(playouts, self.match.policies)):
+            return NO_DATA
+        chances = self._chances * (np.array(names) == card)
+        games = max(self.games // FEWER_FORKED, 1)
+        found = forks.fork_unplanned(self._pool, self.match, games, chances, 1)
+        return found[names.index(card)].effect(among)
+
+    @cached_property
+    def _chances(self) -> Any:
+        return forks.usual_chances(self._pool, self.match, self.games)
+
+    def edge(self, policy: Policy, others: Policy, among: int) -> Estimate:
+        """A duel names its own bots, so a change of bots leaves nothing to test."""
+        if self.change.kind == BOTS or playouts(policy) or playouts(others):
+            return NO_DATA
+        game = self.match.game
+        rotation = Rotation(game, {0: alone(game.players, policy, others)}, self.match.seed)
+        games = max(self.games // (FEWER_DUELS * game.players), 1)
+        self._pool.progress.total += games * rotation.effort
+        return rotation.run(self._pool, games)[0].edge(among)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A finding, put as a figure that lies between two bounds."""
+
+    text: str
+    figure: str
+    """What is measured, and in what unit."""
+    measure: Callable[[Trial, int], Estimate]
+    """With its interval widened for so many tests at once."""
+    low: float = -np.inf
+    high: float = np.inf
+    is_share: bool = True
+
+    def verdict(self, found: Estimate) -> str:
+        if np.isnan(found.value):
+            return UNTESTED
+        if self.low <= found.low and found.high <= self.high:
+            return HOLDS
+        return FLIPS if found.high < self.low or found.low > self.high else UNDECIDED
+
+
+@dataclass(frozen=True)
+class Check:
+    claim: Claim
+    change: Change
+    estimate: Estimate
+    verdict: str
+
+
+def changes_to(match: Match, bots: Sequence[Policy]) -> tuple[list[Change], dict[str, str]]:
+    """The changes that can be played and, for each of the others, why it cannot."""
+    variants = Variants(match.game, match.policies, match.seed)
+    changes, refused = [], {}
+    for kind, values in _other_readings(match.game):
+        try:
+            changed = variants.match(variants.by_key(values))
+        except InputError as error:
+            refused[spelled_out(values)] = str(error).partition(" Did you mean")[0]
+            continue
+        if changed.game.players != match.game.players:
+            refused[spelled_out(values)] = "Each number of players has findings of its own."
+            continue
+        same_game = changed.game.settings == match.game.settings
+        changes.append(Change(BOTS if same_game else kind, spelled_out(values), changed))
+    for bot in bots:
+        table = Match(match.game, [bot] * match.game.players, match.seed)
+        changes.append(Change(BOTS, bot.name, table))
+
+    seen, distinct = [_essence(match)], []
+    for change in sorted(changes, key=lambda change: (RULING, ASSUMPTION, BOTS).index(change.kind)):
+        if (essence := _essence(change.match)) not in seen:
+            seen.append(essence)
+            distinct.append(change)
+    return distinct, refused
+
+
+def put_to_the_test(
+    claims: Sequence[Claim], games: Mapping[Change, int], pool: Pool
+) -> list[Check]:
+    """Each claim's verdicts hold all at once."""
+    pool.progress.total += sum(count * effort([change.match]) for change, count in games.items())
+    trials = [Trial(change, count, pool) for change, count in games.items()]
+    checks = []
+    for claim in claims:
+        for trial in trials:
+            found = claim.measure(trial, len(trials))
+            checks.append(Check(claim, trial.change, found, claim.verdict(found)))
+    return checks
+
+
+def other_choices(field: Any, value: Any) -> list[Any]:
+    """The other values of a setting that has only a few."""
+    options = (False, True) if field.annotation is bool else choices(field)
+    return [option for option in options if option != value]
+
+
+def _other_readings(game: Game) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    values = game.settings.flat()
+    for key, field in game._leaves.items():
+        basis = about(field).basis
+        others = other_choices(field, values[key]) if basis else []
+        if basis and not others and key in game._changes:
+            others = [field.default]
+        yield from ((basis, {key: other}) for other in others)
+    yield from ((ASSUMPTION, alternative) for alternative in game._rules.alternatives)
+
+
+def _essence(match: Match) -> Any:
+    identities = {policy: policy._identity(match.game) for policy in set(match.policies)}
+    return match.game.settings, [identities[policy] for policy in match.policies]

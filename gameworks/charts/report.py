@@ -1,0 +1,184 @@
+"""The report's charts. Each is narrow enough to read on a phone."""
+
+import io
+import math
+import re
+import textwrap
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from gameworks.charts import intervals, style
+from gameworks.charts.style import Chart
+
+Span = tuple[float, float, float]
+
+WIDTH, HEIGHT = 4.5, 3.0
+LABEL_LETTERS, AXIS_LETTERS = 19, 34
+MOST_BARS = 60
+MOST_NUMBERED_SEATS = 28
+SEAT_MARKS = {
+    "favoured": ("^", style.BLUE),
+    "handicapped": ("v", style.VERMILION),
+    "fair": ("o", style.GREEN),
+    "undecided": ("s", style.GREY),
+    "no verdict": ("D", style.BLACK),
+}
+
+
+class Sketch(NamedTuple):
+    """A chart without its title, which can be drawn alone or among others."""
+
+    draw: Callable[[Axes], None]
+    height: float = HEIGHT
+
+
+def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float) -> Sketch:
+    """For each number of players, each seat's edge in points and its verdict."""
+
+    def draw(axes: Axes) -> None:
+        roomy = sum(map(len, edges.values())) <= MOST_NUMBERED_SEATS
+        axes.axhspan(-margin, margin, color=style.GREEN, alpha=0.13, linewidth=0)
+        axes.axhline(0, color=style.GREY, linewidth=0.8)
+        start, middles, places, marks = 0, [], [], {}
+        for table in edges.values():
+            for seat, ((value, low, high), verdict) in enumerate(table):
+                marker, colour = SEAT_MARKS[verdict]
+                axes.plot([start + seat] * 2, [low, high], color=colour, linewidth=1 + roomy / 2)
+                (marks[verdict],) = axes.plot(
+                    start + seat, value, marker, color=colour, markersize=6 if roomy else 3
+                )
+                places.append((start + seat, str(seat)))
+            room = len(table) if roomy else max(len(table), 7)
+            middles.append(start + (len(table) - 1) / 2)
+            start += room + 1
+        axes.set_xlim(-1, places[-1][0] + 1)
+        axes.set_xticks(middles, map(str, edges), weight="bold")
+        axes.tick_params(axis="x", length=0, pad=17 if roomy else 4)
+        if roomy:
+            axes.xaxis.remove_overlapping_locs = False
+            axes.set_xticks(*zip(*places, strict=True), minor=True, size=9)
+        across = "Seat, and number of players" if roomy else "Number of players (seats in order)"
+        style.dress(axes, across, "Over the even share (points)")
+        _legend(axes, marks)
+
+    return Sketch(draw, 3.3)
+
+
+def lengths(counts: Mapping[int, int], median: float) -> Sketch:
+    """A histogram of turns. The longest game in a thousand falls into the last bar."""
+
+    def draw(axes: Axes) -> None:
+        turns = np.array(sorted(counts))
+        shares = np.array([counts[each] for each in turns]) / sum(counts.values())
+        last = turns[np.searchsorted(np.cumsum(shares), 0.999)]
+        step = math.ceil((last - turns[0] + 1) / MOST_BARS)
+        bins = np.arange(turns[0], last + step + 1, step) - 0.5
+        axes.hist(np.minimum(turns, last), bins.tolist(), weights=shares, color=style.SKY)
+        line = axes.axvline(median, color=style.BLACK, linestyle="--", linewidth=1.2)
+        axes.set_xlim(min(bins[0], max(median - 3, 0)), max(bins[-1], median + 3))
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        style.dress(axes, "Turns" + f" ({step} to a bar)" * (step > 1), "Share of games")
+        _legend(axes, {"median": line})
+
+    return Sketch(draw)
+
+
+def lines(
+    series: Mapping[str, Mapping[int, Span]], x: str, y: str, even: float | None = None
+) -> Sketch:
+    """With `even`, the values are shares, and a line marks that one."""
+
+    def draw(axes: Axes) -> None:
+        marks = {}
+        for place, (name, spans) in enumerate(series.items()):
+            values, lows, highs = zip(*spans.values(), strict=True)
+            look = style.series(place)
+            axes.vlines(list(spans), lows, highs, color=look["color"])
+            (marks[name],) = axes.plot(list(spans), values, markersize=4, **look)
+        if even is not None:
+            marks["even share"] = axes.axhline(even, color=style.GREY, linestyle="--")
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_ylim(0, None if even is None else 1.02)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        style.dress(axes, x, y)
+        _legend(axes, marks)
+
+    return Sketch(draw)
+
+
+def dots(
+    rows: Mapping[str, Span], axis: str, reference: float | None = 0, margin: float = 0
+) -> Sketch:
+    """An estimate to a row. What lies within `margin` of the reference is shaded."""
+    labels = [_folded(name) for name in rows]
+
+    def draw(axes: Axes) -> None:
+        band = (
+            (reference - margin, reference + margin) if margin and reference is not None else None
+        )
+        axis_lines = textwrap.fill(axis, AXIS_LETTERS)
+        intervals.draw(axes, intervals.Panel(axis_lines, rows, reference))
+        if band:
+            axes.axvspan(*band, color=style.GREEN, alpha=0.13, linewidth=0)
+        shown = labels[: intervals.MOST_ROWS]
+        axes.set_yticks(range(len(shown)), shown)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+
+    tallest = max(label.count("\n") for label in labels)
+    return Sketch(draw, 0.9 + min(len(rows), intervals.MOST_ROWS) * (0.27 + 0.17 * tallest))
+
+
+def as_svg(sketch: Sketch, name: str) -> str:
+    """Markup to put inside a page. `name` keeps its ids apart from those of other charts."""
+    text = io.StringIO()
+    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": name}
+    with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
+        chart = Chart((WIDTH, sketch.height), layout="constrained")
+        sketch.draw(chart.subplots())
+        unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        chart.savefig(text, format="svg", metadata=unsigned)
+    markup = text.getvalue()
+    markup = markup[markup.index("<svg") :]
+    return re.sub(r'(?<=<g) id="[^"]*"| xmlns(:xlink)?="http[^"]*"|<style.*?</style>', "", markup)
+
+
+def overview(title: str, sketches: Mapping[str, Sketch]) -> Chart:
+    """Charts two abreast, each under its own title."""
+    heights = [sketch.height + 0.5 for sketch in sketches.values()]
+    rows = [max(heights[place : place + 2]) for place in range(0, len(heights), 2)]
+    chart = style.figure(title, sum(rows), 2 * WIDTH + 1)
+    cells = chart.subfigures(len(rows), min(len(heights), 2), False, height_ratios=rows)
+    for cell, (name, sketch) in zip(cells.flat, sketches.items(), strict=False):
+        cell.suptitle(style.safe(textwrap.fill(name, 55)), size=10, weight="bold")
+        sketch.draw(cell.subplots())
+    return chart
+
+
+def _folded(label: str) -> str:
+    parts = (
+        textwrap.wrap(part, LABEL_LETTERS, max_lines=3, placeholder="…")
+        for part in label.split("\n")
+    )
+    return style.safe("\n".join(line for part in parts for line in part))
+
+
+def _legend(axes: Axes, marks: Mapping[str, Any]) -> None:
+    axes.legend(
+        marks.values(),
+        marks,
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=3,
+        frameon=False,
+        borderaxespad=0,
+        handletextpad=0.3,
+        columnspacing=0.8,
+    )

@@ -1,0 +1,103 @@
+"""What a report is made of, and how it says its figures."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gameworks.analysis.robustness import Claim
+from gameworks.charts.report import Sketch
+from gameworks.page.board import Board
+from gameworks.runs.display import Grid
+from gameworks.runs.intervals import Estimate
+
+PROBLEM, SOUND, OPEN, FACT = "problem", "sound", "undecided", "fact"
+
+
+@dataclass
+class Finding:
+    tone: str
+    weight: float
+    """A problem's grows with the size of the effect. The others' are fixed."""
+    headline: str
+    detail: str
+    claims: Sequence[Claim] = ()
+    flaw: tuple[int, str] | None = None
+    """The number of players and the measure for which a remedy is sought."""
+    advice: str = ""
+    robustness: str = ""
+    topic: str = ""
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        return self.tone == PROBLEM, self.weight
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, [self.headline, self.detail, self.advice, self.robustness]))
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A chart or a board, and its figures. In a cell, a second line is an interval."""
+
+    title: str
+    picture: Sketch | Board | None = None
+    grid: Grid | None = None
+    note: str = ""
+
+
+@dataclass
+class Section:
+    topic: str
+    title: str
+    intro: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    exhibits: list[Exhibit] = field(default_factory=list)
+    appendices: dict[str, Grid] = field(default_factory=dict)
+    """Long tables, which stay folded until they are wanted."""
+    cells: list[tuple[Sequence[Any], Mapping[str, Estimate]]] = field(default_factory=list)
+    """Its rows of the report's table."""
+
+    def find(self, finding: Finding) -> Finding:
+        finding.topic = self.topic
+        self.findings.append(finding)
+        return finding
+
+    def show(
+        self, title: str, picture: Sketch | Board | None, grid: Grid | None = None, note: str = ""
+    ) -> None:
+        self.exhibits.append(Exhibit(title.removesuffix("."), picture, grid, note))
+
+    def record(self, players: int, name: str, figures: Mapping[str, Estimate]) -> None:
+        self.cells.append(((self.topic, players, name), figures))
+
+
+def cell(estimate: Estimate, form: str = ".1%") -> str:
+    value, low, high = estimate
+    if math.isnan(value):
+        return "no data"
+    return number(value, form) + ("" if math.isnan(low) else f"\n{between(estimate, form)}")
+
+
+def said(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
+    """25.1% (24.9% to 25.3%)"""
+    interval = "" if math.isnan(estimate.low) else f" ({between(estimate, form)})"
+    return f"{number(estimate.value, form)} {unit}".strip() + interval
+
+
+def between(estimate: Estimate, form: str) -> str:
+    return f"{number(estimate.low, form)} to {number(estimate.high, form)}"
+
+
+def number(value: float, form: str) -> str:
+    text = format(value, form)
+    return text.replace("-", "−") if text.strip("-+0.%") else text.lstrip("-+")
+
+
+def count(how_many: float, noun: str) -> str:
+    return f"{how_many:,.0f} {noun}{'s' * (round(how_many) != 1)}"
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")

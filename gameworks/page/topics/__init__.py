@@ -1,0 +1,1 @@
+"""One module for each question. Each turns evidence into findings, charts and rows of figures."""

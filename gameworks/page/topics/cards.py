@@ -1,0 +1,157 @@
+"""Which cards or squares decide games, and which do nothing?"""
+
+from gameworks.analysis.impact_result import ON_THE_GAME, Card
+from gameworks.analysis.result import listed, margin_text, points
+from gameworks.analysis.robustness import Claim
+from gameworks.charts import report as charts
+from gameworks.page.content import FACT, OPEN, PROBLEM, Finding, Section, cell, said
+from gameworks.page.evidence import Evidence
+from gameworks.runs.display import Grid
+from gameworks.runs.fairness import MARGIN
+
+SLIGHT = 0.05
+"""A change in length below this fraction of a game is one that players would not notice."""
+
+
+def section(evidence: Evidence) -> Section:
+    found, impact = Section("cards", "Cards and squares"), evidence.impact
+    cards = [card for card in impact._ranked if card.copies]
+    if not cards:
+        return found
+    found.intro = (
+        "Each is measured by intervening: the same game is played again with one firing skipped, "
+        "or with blanks in the place of every copy. The lander is the seat that sets it off."
+    )
+    for card in cards:
+        effects = {f"{name}_effect": card.on_game(each) for name, each in ON_THE_GAME.items()}
+        effects["one_turns_effect"] = card.on_game("turns", one_copy=True)
+        found.record(
+            evidence.game.players, card.name, {"lander_effect": card.forks.effect()} | effects
+        )
+    _on_the_lander(found, evidence, cards)
+    _on_the_game(found, evidence, cards)
+    _idle(found, evidence, cards)
+    return found
+
+
+def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> None:
+    verdicts = {card.name: evidence.impact._verdict(card).word for card in cards}
+    helps = [card for card in cards if verdicts[card.name] == "helps"]
+    hurts = [card for card in reversed(cards) if verdicts[card.name] == "hurts"]
+    strong = sorted(helps + hurts, key=lambda card: -abs(card.forks.effect().value))
+    if strong:
+        names = listed([card.name for card in strong[:3]])
+        sides = (
+            {"The best to set off": helps, "the worst": hurts}
+            if helps
+            else {"The worst to set off": hurts}
+        )
+        detail = "; ".join(
+            f"{side} is {ranked[0].name}, at {said(points(ranked[0].forks.effect()), '+.1f', 'points')}"
+            for side, ranked in sides.items()
+            if ranked
+        )
+        claims = [
+            _claim(ranked[0], verdicts[ranked[0].name]) for ranked in (helps, hurts) if ranked
+        ]
+        headline = f"What sways a game most: {names}."
+        finding = Finding(FACT, 60, headline, f"{detail} of the lander's win share.", claims)
+    else:
+        sure = "undecided" not in verdicts.values()
+        headline = f"No card or square surely moves a win share by over {margin_text(MARGIN)}."
+        detail = "" if sure else "More games may show that some do."
+        finding = Finding(FACT if sure else OPEN, 60, headline, detail)
+    found.find(finding)
+    rows = [
+        [
+            card.name,
+            f"{card.forks.firings / evidence.impact.games:.1f}",
+            cell(points(card.forks.effect()), "+.1f"),
+            verdicts[card.name],
+        ]
+        for card in cards
+    ]
+    effects = {card.name: points(card.forks.effect()) for card in cards}
+    chart = charts.dots(
+        effects, "Win share that one firing gives the lander (points)", 0, 100 * MARGIN
+    )
+    found.show(finding.headline, chart, Grid(["Name", "Fires per game", "Points", "Verdict"], rows))
+
+
+def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
+    impact = evidence.impact
+    measured = [card for card in cards if impact._length(card) != "no data"]
+    if not measured:
+        return
+    measured.sort(key=lambda card: card.on_game("turns").value)
+    sure = [card for card in measured if impact._length(card) in ("longer", "shorter")]
+    title = "None surely changes the length of a game"
+    if sure:
+        card = max(sure, key=lambda card: abs(card.on_game("turns").value))
+        title = (
+            f"The length depends most on {card.name}: with it, games are "
+            f"{abs(card.on_game('turns').value):.1f} turns {impact._length(card)}"
+            + " (some were cut off)"
+            * card.cut_short
+        )
+    rows = [
+        [
+            card.name + " *" * card.cut_short,
+            cell(card.on_game("turns"), "+.1f"),
+            cell(card.on_game("turns", one_copy=True), "+.1f"),
+        ]
+        for card in measured
+    ]
+    chart = charts.dots(
+        {card.name: card.on_game("turns") for card in measured},
+        "Turns with it, minus turns with blanks",
+    )
+    cut = any(card.cut_short for card in measured)
+    note = "* Some games were cut off, so this is a change in a lower bound." * cut
+    found.show(title, chart, Grid(["Name", "Turns, all copies", "One copy"], rows), note)
+    shares = ("seat_spread", "tie", "truncated")
+    rows = [[c.name, *(cell(points(c.on_game(name)), "+.1f") for name in shares)] for c in measured]
+    header = ["Points added to", "Gap between seats", "Ties", "Games cut off"]
+    found.appendices["What each does to seats, ties and endings"] = Grid(header, rows)
+
+
+def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
+    impact, slight = evidence.impact, SLIGHT * evidence.tally.mean("turns").value
+    if not evidence.tally.count("win") + evidence.tally.count("tie"):
+        return  # where nobody wins, nothing can help
+
+    def changes_length(card: Card) -> bool:
+        _, low, high = card.on_game("turns", among=len(cards))
+        return not -slight <= low <= high <= slight
+
+    negligible = [card for card in cards if impact._verdict(card).word == "negligible"]
+    idle = [card.name for card in negligible if not changes_length(card)]
+    if idle:
+        them = "them" if idle[1:] else "it"
+        found.find(
+            Finding(
+                PROBLEM,
+                0.5,
+                f"Next to nothing comes of {listed(idle)}.",
+                f"A firing is worth less than {margin_text(MARGIN)} to the lander, and a blank "
+                f"in {'the place of each' if idle[1:] else 'its place'} changes the length by less than {SLIGHT:.0%}.",
+                advice=f"Strengthen or cut {them}, unless the fun lies in something that bots miss.",
+            )
+        )
+    if neutral := [card.name for card in negligible if card.name not in idle]:
+        detail = f"A firing is worth less than {margin_text(MARGIN)}, though the length may change."
+        found.find(Finding(FACT, 55, f"The lander gets nothing from {listed(neutral)}.", detail))
+    if unseen := [card.name for card in cards if not card.forks.firings]:
+        detail = f"Not once in {impact.games:,} games, so there is no data on what it would do."
+        found.find(Finding(OPEN, 50, f"Nobody set off {listed(unseen)}.", detail))
+
+
+def _claim(card: Card, verdict: str) -> Claim:
+    low, high = (MARGIN, 1.0) if verdict == "helps" else (-1.0, -MARGIN)
+    return Claim(
+        f"{card.name} {verdict} the lander",
+        "its effect, in points",
+        lambda trial, among: trial.lander_effect(card.name, among),
+        low,
+        high,
+    )

@@ -1,0 +1,62 @@
+"""Is the game tense: does the lead change, and can a seat come from behind?"""
+
+from gameworks.analysis.course import TENTHS
+from gameworks.charts import report as charts
+from gameworks.page.content import FACT, PROBLEM, Finding, Section, cell, said
+from gameworks.page.evidence import Evidence
+from gameworks.page.topics.seats import is_contest
+from gameworks.runs.display import Grid
+
+RUNAWAY = 0.85
+"""A half-time leader who wins more often than this leaves the others little to play for."""
+
+
+def section(evidence: Evidence) -> Section:
+    found, course, game = Section("course", "The course of a game"), evidence.course, evidence.game
+    if not (course.has_leaders and is_contest(evidence.tally)):
+        return found
+    score, lowest = game._rules.score_name, game._rules.low_score_leads
+    found.intro = (
+        f"The leader is the one seat with the {'fewest' if lowest else 'most'} {score} after a "
+        "turn. Half-time is half-way through that game's turns."
+    )
+    leader, comebacks, changes = (
+        course.leader_wins(),
+        course.comebacks(),
+        course.mean("lead_changes"),
+    )
+    figures = {
+        "lead_changes": ("Lead changes in a game", changes, ".2f"),
+        "half_time_leader_wins": ("The half-time leader wins", leader, ".1%"),
+        "comebacks": ("Comebacks: the winner trailed at half-time", comebacks, ".1%"),
+        "worst_deficit": (
+            f"The winner's worst deficit, in {score}",
+            course.mean("worst_deficit"),
+            ".2f",
+        ),
+        "final_margin": (f"The final margin, in {score}", course.mean("final_margin"), ".2f"),
+        "longest_stall": (
+            "The longest stall: turns in a row with no change of score",
+            course.mean("longest_stall"),
+            ".1f",
+        ),
+    }
+    found.record(game.players, "", {name: each for name, (_, each, _) in figures.items() if each})
+    rows = [[title, cell(each, form)] for title, each, form in figures.values() if each]
+    title = "No seat led alone at half-time in a game that was won"
+    if leader and comebacks and changes:
+        title = f"The leader at half-time wins {leader.value:.0%} of games."
+        detail = (
+            f"The lead changes {said(changes, '.1f', 'times')} in a game, and "
+            f"{said(comebacks)} of winners come from behind."
+        )
+        if leader.low > RUNAWAY:
+            found.find(Finding(PROBLEM, 4, f"Games are settled early. {title}", detail))
+        else:
+            found.find(Finding(FACT, 30, title, detail))
+    curve = {10 * tenth: share for tenth in TENTHS if (share := course.leader_wins(tenth))}
+    axes = "How much of the game has been played (%)", "The leader's share of the wins"
+    chart = charts.lines({"the leader": curve}, *axes, 1 / game.players) if curve else None
+    note = "Means over games. Those that nobody won count only for lead changes and stalls."
+    found.show(title, chart, Grid(["Measure", "Value"], rows), note)
+    return found

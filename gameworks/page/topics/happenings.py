@@ -1,0 +1,76 @@
+"""What happens in a game: where pawns land, and what the game counts."""
+
+from collections import defaultdict
+
+from gameworks.charts import report as charts
+from gameworks.page.board import board_of
+from gameworks.page.content import FACT, Finding, Section, cell, in_words, said
+from gameworks.page.evidence import Evidence
+from gameworks.runs.display import Grid
+from gameworks.runs.intervals import Estimate
+
+BUSIEST = 8
+
+
+def section(evidence: Evidence) -> Section:
+    found, tally = Section("happenings", "What happens in a game"), evidence.tally
+    _landings(found, evidence)
+    means = {name: tally.mean(name) for name in tally.columns.counters}
+    means = {
+        name: mean._replace(low=max(mean.low, min(mean.value, 0))) for name, mean in means.items()
+    }
+    found.record(evidence.game.players, "", means)
+    groups: dict[str, dict[str, Estimate]] = defaultdict(dict)
+    for name, mean in means.items():
+        prefix, _, rest = name.partition("_")
+        if rest and sum(other.startswith(f"{prefix}_") for other in means) > 1:
+            groups[prefix][in_words(rest)] = mean
+        else:
+            groups[""][in_words(name)] = mean
+    for prefix, members in groups.items():
+        if prefix:
+            _by_cause(found, evidence, prefix, members)
+    if lone := groups.get(""):
+        rows = [[name, cell(mean, ",.2f")] for name, mean in lone.items()]
+        found.show("What else the game counts", None, Grid(["Counter", "Per game"], rows))
+    return found
+
+
+def _landings(found: Section, evidence: Evidence) -> None:
+    landings = evidence.course.landings()
+    board = board_of(evidence.game, {square: each.value for square, each in landings.items()})
+    if not landings or board is None:
+        return
+    for square, each in landings.items():
+        found.record(evidence.game.players, f"square {square}", {"landings": each})
+    labels = {number: square.label for number, square in enumerate(board.squares) if square.label}
+    names = {n: f"{n} ({labels[n]})" if n in labels else str(n) for n in landings}
+    ranked = sorted(landings, key=lambda square: -landings[square].value)
+    share = landings[ranked[0]].value / sum(each.value for each in landings.values())
+    rows = [[names[square], cell(landings[square], ".2f")] for square in ranked]
+    header = ["Square", "Landings per game"]
+    found.show(
+        f"Square {names[ranked[0]]} is the busiest, with {share:.1%} of all landings",
+        board,
+        Grid(header, rows[:BUSIEST]),
+        "Each square shows its share of the landings, in %. The darker, the busier.",
+    )
+    if rows[BUSIEST:]:
+        found.appendices["Landings on every square"] = Grid(header, rows)
+
+
+def _by_cause(found: Section, evidence: Evidence, subject: str, means: dict[str, Estimate]) -> None:
+    ranked = dict(sorted(means.items(), key=lambda item: -item[1].value))
+    total, (top, most) = sum(mean.value for mean in means.values()), next(iter(ranked.items()))
+    is_score = subject == evidence.game._rules.score_name
+    title = f"{subject.capitalize()} by {'cause' if is_score else 'kind'}"
+    parts_of_a_whole = total > 0 and all(mean.value >= 0 for mean in means.values())
+    if parts_of_a_whole:
+        title += f": “{top}” comes first, with {most.value / total:.0%}"
+    if parts_of_a_whole and is_score:
+        headline = f"The main cause of {subject} is “{top}”."
+        detail = f"It gives {said(most, '.2f')} of the {total:.1f} {subject} in a game."
+        found.find(Finding(FACT, 28, headline, detail))
+    chart = charts.dots(ranked, f"{subject.capitalize()}, per game")
+    rows = [[name, cell(mean, ",.2f")] for name, mean in ranked.items()]
+    found.show(title, chart, Grid([subject.capitalize(), "Per game"], rows))

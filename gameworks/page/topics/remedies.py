@@ -1,0 +1,72 @@
+"""What to change: the remedies that were measured to work."""
+
+from collections import defaultdict
+
+from gameworks.analysis.measures import measure
+from gameworks.analysis.remedies import Remedy
+from gameworks.analysis.result import points
+from gameworks.page.content import Finding, Section, cell, count
+from gameworks.page.evidence import Evidence
+from gameworks.page.topics.length import turns
+from gameworks.page.topics.seats import verdict_on_table
+from gameworks.runs.display import Grid
+from gameworks.runs.fairness import seat_standings
+
+MEASURES = {
+    "seat_spread": "Gap between the best and worst seat, in points",
+    "tie": "Tied games, in %",
+    "loss": "Games lost by all, in %",
+    "truncated": "Games cut off, in %",
+}
+CUTS = {
+    "seat_spread": "the gap between the best and worst seat from {:.1f} to {:.1f} points",
+    "tie": "ties from {:.1f}% to {:.1f}%",
+    "truncated": "the games that do not end from {:.1f}% to {:.1f}%",
+}
+
+
+def section(evidence: Evidence, findings: list[Finding]) -> Section:
+    """Also gives each finding with a flaw its advice."""
+    found = Section("remedies", "What to change")
+    flawed = {finding.flaw: finding for finding in findings if finding.flaw}
+    flaws = defaultdict(list)
+    for players, name in flawed:
+        flaws[players].append(name)
+    evidence.seek_remedies(flaws)
+    found.intro = (
+        "Rulings were changed, settings moved by a step and components taken out, one at a time. "
+        "The most promising change was played again on fresh games, and only those count here."
+    )
+    for (players, flaw), finding in flawed.items():
+        treatment = evidence.treatments[players, flaw]
+        if treatment.remedy:
+            finding.advice = _describe(found, treatment.remedy, flaw)
+        elif treatment.tried:
+            finding.advice = (
+                f"No small change surely helps ({treatment.tried} tried), "
+                "so this may take a new rule."
+            )
+    return found
+
+
+def _describe(found: Section, remedy: Remedy, flaw: str) -> str:
+    sides = before, after = remedy.before, remedy.after
+    players = before.columns.players
+    cuts = CUTS[flaw].format(*(100 * measure(side, flaw).value for side in sides))
+    headline = f"{remedy.label} cuts {cuts}"
+    names = [*MEASURES, "median_turns"]
+    for when, side in (("before", before), ("after", after)):
+        found.record(players, f"{remedy.label}: {when}", {n: measure(side, n) for n in names})
+    rows = [
+        [title, *(cell(points(measure(side, name)), ".1f") for side in sides)]
+        for name, title in MEASURES.items()
+        if any(measure(side, name).value for side in sides)
+    ]
+    rows.append(["A typical game", *map(turns, sides)])
+    note = f"{count(players, 'player')}, {count(before.games, 'game')} on each side."
+    found.show(headline, None, Grid(["", "Now", "Changed"], rows), note)
+
+    verdict = verdict_on_table(seat_standings(after)) if flaw == "seat_spread" else ""
+    seats = {"fair": " The seats are then fair.", "uneven": " They are still not fair."}
+    length = f" A typical game goes from {turns(before)} to {turns(after)}."
+    return f"{headline}.{seats.get(verdict, '')}{length * (turns(before) != turns(after))}"

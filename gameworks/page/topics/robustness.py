@@ -1,0 +1,76 @@
+"""Which findings hold under other rulings, assumptions and bots."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from gameworks.analysis.result import listed, points
+from gameworks.analysis.robustness import FLIPS, HOLDS, UNDECIDED, UNTESTED, Change, Check, Claim
+from gameworks.page.content import Finding, between, count, number
+from gameworks.page.evidence import Evidence
+
+LONGEST_LABEL = 44
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A verdict for each claim under each change."""
+
+    claims: list[Claim]
+    rows: dict[Change, list[Check]]
+
+    @property
+    def checks(self) -> list[Check]:
+        return [check for row in self.rows.values() for check in row if check.verdict != UNTESTED]
+
+    @property
+    def title(self) -> str:
+        flipped = {check.claim for check in self.checks if check.verdict == FLIPS}
+        changes = count(len(self.rows), "change")
+        if not flipped:
+            return f"No finding flips under the {changes} tried"
+        flip = "flips" if len(flipped) == 1 else "flip"
+        return f"{len(flipped)} of {count(len(self.claims), 'finding')} {flip} under some of the {changes} tried"
+
+    @staticmethod
+    def figure(check: Check) -> tuple[str, str]:
+        """What was measured, and its widened interval."""
+        if check.verdict == UNTESTED:
+            return "", ""
+        shown, form = (
+            (points(check.estimate), ".1f") if check.claim.is_share else (check.estimate, ",.0f")
+        )
+        return number(shown.value, form), between(shown, form)
+
+    @staticmethod
+    def label(change: Change) -> str:
+        label = change.label
+        return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 12]}…"
+
+
+def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
+    """Also tells each finding how it fared."""
+    claims = [claim for finding in findings for claim in finding.claims]
+    checks = evidence.test(claims) if claims else []
+    rows: dict[Change, list[Check]] = {}
+    for check in checks:
+        rows.setdefault(check.change, []).append(check)
+    for finding in findings:
+        finding.robustness = _how_it_fared([c for c in checks if c.claim in finding.claims])
+    return Matrix(claims, rows)
+
+
+def _how_it_fared(checks: list[Check]) -> str:
+    """Under one change, a finding is as weak as the weakest of its claims."""
+    verdicts: dict[Change, str] = {}
+    for verdict in (HOLDS, UNDECIDED, FLIPS):
+        verdicts |= {check.change: verdict for check in checks if check.verdict == verdict}
+    if not verdicts:
+        return ""
+    tally, changes = Counter(verdicts.values()), count(len(verdicts), "change")
+    if tally[HOLDS] == len(verdicts):
+        return f"Holds under {'all' if tally[HOLDS] > 1 else 'the'} {changes} tried."
+    flips = [Matrix.label(change) for change, verdict in verdicts.items() if verdict == FLIPS]
+    parts = [f"holds under {tally[HOLDS]}"] * bool(tally[HOLDS])
+    parts += [f"is undecided under {tally[UNDECIDED]}"] * bool(tally[UNDECIDED])
+    parts.append(f"flips with {listed(flips, 4)}" if flips else "flips under none")
+    return f"Of {changes} tried, it {listed(parts)}."
