@@ -1,0 +1,27 @@
+"""python -m benchmarks [PART ...]"""
+
+import argparse
+import importlib
+import sys
+
+from benchmarks.timing import HEADER, machine
+
+PARTS = ("rivals", "games", "policies", "cards", "startup")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or PARTS
+    for part in set(parts) - set(PARTS):
+        parser.error(f"there is no part {part!r}. Choose from {', '.join(PARTS)}.")
+    print(f"{machine()}\n\n{HEADER}", flush=True)
+    missed = 0
+    for part in parts:
+        for figure in importlib.import_module(f"benchmarks.{part}").figures():
+            print(figure, flush=True)
+            missed += not figure.met
+    sys.exit(f"\nGoals missed: {missed}." if missed else 0)
+
+
+main()

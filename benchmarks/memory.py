@@ -1,0 +1,68 @@
+"""Peak memory of long runs: only summarised, stored, and opened again.
+
+    python -m benchmarks.memory
+    python -m benchmarks.memory --game gigantomaskmarade --games 1e7
+
+Each figure is the peak resident memory of a whole `gameworks` process, with a warm compile cache.
+It needs Linux or macOS, and fails if any figure passes the limit.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+LIMIT_MB = 600
+USUAL_RUNS = [("tic_tac_toe", 10**7), ("tic_tac_toe", 10**8), ("gigantomaskmarade", 10**7)]
+"""A fast game at both sizes, and a game with wide rows."""
+
+
+def measure(*words: object) -> tuple[float, float]:
+    """The peak megabytes and the seconds of one command."""
+    command = [sys.executable, "-m", "gameworks", *map(str, words)]
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"`gameworks {' '.join(command[3:])}` failed.")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return usage.ru_maxrss * unit / 1e6, time.perf_counter() - started
+
+
+def row(game: str, games: int, more: list[str]) -> float:
+    """Prints a line of the table, and returns its highest peak."""
+    play = ["simulate", game, "--policy", "random", "--seed", 1, *more, "--games"]
+    measure(*play, 10)
+    # In the working folder, since the system's temporary one may be held in memory.
+    with tempfile.TemporaryDirectory(prefix="memory-", dir=".") as folder:
+        figures = [
+            measure(*play, games),
+            measure(*play, games, "--out", folder),
+            measure("show", folder),
+        ]
+        on_disk = sum(path.stat().st_size for path in Path(folder).iterdir())
+    cells = " | ".join(f"{peak:.0f} MB, {seconds:.0f} s" for peak, seconds in figures)
+    print(f"| `{game}` | {games:,} | {cells} | {on_disk / 1e6:,.0f} MB |", flush=True)
+    return max(peak for peak, _ in figures)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("--game", help="measure this game alone")
+    parser.add_argument("--games", type=float, nargs="+", default=[1e7, 1e8], help="with --game")
+    parser.add_argument("--workers", help="by default, one for each core")
+    asked = parser.parse_args()
+    runs = [(asked.game, int(games)) for games in asked.games] if asked.game else USUAL_RUNS
+    more = ["--workers", asked.workers] if asked.workers else []
+    print("| game | games | summarised | stored | opened | on disk |\n|---|--:|--:|--:|--:|--:|")
+    highest = max(row(game, games, more) for game, games in runs)
+    if highest > LIMIT_MB:
+        sys.exit(f"{highest:.0f} MB is over the limit of {LIMIT_MB} MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Random play against OpenSpiel and Pgx, each on one core."""
+
+import math
+from collections.abc import Iterator
+
+import jax
+import jax.numpy as jnp
+import pgx
+import pyspiel
+
+import gameworks as gw
+from benchmarks.timing import Figure, Work, on_cores, playing, race
+
+PGX_BATCHES = [4**power for power in range(3, 10)]
+PGX_GAMES = 4**9
+SQUARES = 9
+
+
+def figures() -> Iterator[Figure]:
+    for name, games, goal in (("pig", 500_000, 12), ("tic_tac_toe", 4_000_000, 15)):
+        with on_cores(1):
+            ours, theirs = race(playing(name, "random", games), open_spiel(name, games // 25))
+        source = f"{ours} and {theirs} games/s"
+        yield Figure(f"`{name}` against OpenSpiel", ours.over(theirs), "×", goal, source=source)
+
+    with on_cores(1):  # JAX starts its threads here, so they are held to that core too
+        ours, *batches = race(
+            playing("tic_tac_toe", "random", 4_000_000), *map(pgx_batches, PGX_BATCHES)
+        )
+    best, size = max(zip(batches, PGX_BATCHES, strict=True), key=lambda each: each[0].median)
+    source = f"{ours} and {best} games/s, at its best batch, {size:,}"
+    yield Figure("`tic_tac_toe` against Pgx", ours.over(best), "×", 3, source=source)
+
+
+def open_spiel(name: str, games: int) -> Work:
+    """Its C++ bots, with each whole game played in one call."""
+    game = pyspiel.load_game(name)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
+    new_state, evaluate, check = game.new_initial_state, pyspiel.evaluate_bots, same_game(name)
+
+    def work() -> float:
+        check(sum([evaluate(new_state(), bots, seed)[0] for seed in range(games)]), games)
+        return games
+
+    return work
+
+
+def pgx_batches(size: int) -> Work:
+    """Dealing, choosing and stepping, for all batches, in one jitted call."""
+    env, check = pgx.make("tic_tac_toe"), same_game("tic_tac_toe")
+
+    def move(state, key):
+        lots = jnp.where(state.legal_action_mask, jax.random.uniform(key, (size, SQUARES)), -1)
+        state = jax.vmap(env.step)(state, lots.argmax(axis=1))
+        return state, state.rewards
+
+    def batch(key):
+        dealing, moving = jax.random.split(key)
+        state = jax.vmap(env.init)(jax.random.split(dealing, size))
+        _, rewards = jax.lax.scan(move, state, jax.random.split(moving, SQUARES))
+        return rewards.sum(axis=0)[jnp.arange(size), state.current_player].sum()
+
+    play = jax.jit(lambda keys: jax.lax.map(batch, keys).sum())
+    keys = jax.random.split(jax.random.key(1), PGX_GAMES // size)
+
+    def work() -> float:
+        check(float(play(keys)), PGX_GAMES)
+        return PGX_GAMES
+
+    return work
+
+
+def same_game(name: str):
+    """A check that a rival's first player wins as often as ours does."""
+    first, second = gw.simulate(name, "random", 2_000_000, seed=1).win_rates().share
+
+    def check(wins_less_losses: float, games: int) -> None:
+        if abs(wins_less_losses / games - (first - second)) > 5 / math.sqrt(games):
+            raise SystemExit(f"The rival's {name} is another game than ours.")
+
+    return check
