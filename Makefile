@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint validate bench
+.PHONY: demo test lint validate bench memory
 
 demo: $(READY)
-	$(BIN)/gameworks simulate gigantomaskmarade --players 4 --games 1000000 --policy greedy --seed 1
+	$(BIN)/gameworks report gigantomaskmarade --seed 1 --out out/gigantomaskmarade.html
+	$(BIN)/gameworks report blackout --seed 1 --out out/blackout.html
 
 test: $(READY)
 	$(BIN)/pytest -n auto
@@ -18,6 +19,13 @@ lint: $(READY)
 
 validate: $(READY)
 	$(BIN)/pytest -m slow -s
+
+bench: $(READY)
+	$(BIN)/pip install --quiet --editable ".[bench]"
+	$(BIN)/python -m benchmarks
+
+memory: $(READY)
+	$(BIN)/python -m benchmarks.memory
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

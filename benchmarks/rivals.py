@@ -57,8 +57,9 @@ def pgx_batches(size: int) -> Work:
     def batch(key):
         dealing, moving = jax.random.split(key)
         state = jax.vmap(env.init)(jax.random.split(dealing, size))
+        first = state.current_player
         _, rewards = jax.lax.scan(move, state, jax.random.split(moving, SQUARES))
-        return rewards.sum(axis=0)[jnp.arange(size), state.current_player].sum()
+        return rewards.sum(axis=0)[jnp.arange(size), first].sum()
 
     play = jax.jit(lambda keys: jax.lax.map(batch, keys).sum())
     keys = jax.random.split(jax.random.key(1), PGX_GAMES // size)

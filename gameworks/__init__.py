@@ -6,15 +6,24 @@ from typing import TYPE_CHECKING, Any
 from gameworks.version import __version__
 
 if TYPE_CHECKING:
+    from gameworks.analysis.comparison import compare
+    from gameworks.analysis.impact import card_impact
+    from gameworks.analysis.skills import skill
+    from gameworks.analysis.sweeping import sweep
+    from gameworks.analysis.tournaments import tournament
+    from gameworks.analysis.tuning import tune
+    from gameworks.checks.check import check
     from gameworks.engine.catalog import game
     from gameworks.engine.errors import CompileError, IllegalActionError, PlayError
     from gameworks.engine.game import Game
     from gameworks.kit.errors import GameworksError, InputError
+    from gameworks.page.build import report
     from gameworks.policies.function import policy
     from gameworks.policies.mixed import mix
     from gameworks.runs.batch import Batch
     from gameworks.runs.run import Run
     from gameworks.runs.simulate import simulate
+    from gameworks.runs.stored import load
 
 # Each name is imported when it is first used, so that `--help` does not wait for NumPy.
 _HOMES = {
@@ -26,15 +35,15 @@ _HOMES = {
     "InputError": "kit.errors",
     "PlayError": "engine.errors",
     "Run": "runs.run",
-    "game": "engine.catalog",
-    "mix": "policies.mixed",
-    "policy": "policies.function",
-    "simulate": "runs.simulate",
     "card_impact": "analysis.impact",
     "check": "checks.check",
     "compare": "analysis.comparison",
+    "game": "engine.catalog",
     "load": "runs.stored",
+    "mix": "policies.mixed",
+    "policy": "policies.function",
     "report": "page.build",
+    "simulate": "runs.simulate",
     "skill": "analysis.skills",
     "sweep": "analysis.sweeping",
     "tournament": "analysis.tournaments",
@@ -51,10 +60,19 @@ __all__ = [
     "PlayError",
     "Run",
     "__version__",
+    "card_impact",
+    "check",
+    "compare",
     "game",
+    "load",
     "mix",
     "policy",
+    "report",
     "simulate",
+    "skill",
+    "sweep",
+    "tournament",
+    "tune",
 ]
 
 

@@ -100,7 +100,14 @@ class ImpactPlan:
         games, forks = self._fork(pool)
         pairs = self._pair(pool)
         cards = [
-            Card(c.name, c.copies, each, pairs.get((c.name, c.copies)), pairs.get((c.name, 1)))
+            Card(
+                c.name,
+                c.title or c.name,
+                c.copies,
+                each,
+                pairs.get((c.name, c.copies)),
+                pairs.get((c.name, 1)),
+            )
             for c, each in zip(self.components, forks, strict=True)
         ]
         return CardImpact(provenance, games, self.games, cards, self.margin)

@@ -36,6 +36,7 @@ ENDS = ("effect", "low", "high")
 @dataclass(frozen=True)
 class Card:
     name: str
+    title: str
     copies: int
     forks: Forks
     all_blanked: Pairs | None

@@ -86,9 +86,4 @@ def play(
 
 
 def tally_of(pool: Pool, match: Match, games: int) -> Tally:
-    total = Tally(match.columns)
-    for part in play(
-        pool, lambda chunk, stop: Tally.of(match.play(chunk, stop=stop)), games, [match]
-    ):
-        total.add(part)
-    return total
+    return pool.tally(match, games, effort([match]))

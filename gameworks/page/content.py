@@ -74,7 +74,7 @@ class Section:
 
 
 def cell(estimate: Estimate, form: str = ".1%") -> str:
-    value, low, high = estimate
+    value, low, _ = estimate
     if math.isnan(value):
         return "no data"
     return number(value, form) + ("" if math.isnan(low) else f"\n{between(estimate, form)}")

@@ -26,7 +26,8 @@ def call(match: Match, games: int) -> str:
     """In Python. `game` and `policy` stand for what has no name by which it could be found."""
     game, recipes = match.game, _recipes(match)
     policy = repr(recipes if recipes[1:] else recipes[0]) if all(recipes) else "policy"
-    return f"gw.report({game if _has_name(game) else 'game'}, {policy}, games={games}, seed={match.seed})"
+    named = game if _has_name(game) else "game"
+    return f"gw.report({named}, {policy}, games={games}, seed={match.seed})"
 
 
 def _recipes(match: Match) -> list[Any]:

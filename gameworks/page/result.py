@@ -2,7 +2,6 @@
 
 import os
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -10,7 +9,6 @@ from markupsafe import Markup
 from gameworks.analysis.result import Analysis, tidy
 from gameworks.charts import report as charts
 from gameworks.engine.game import Game
-from gameworks.kit.errors import InputError
 from gameworks.page.board import board_of
 from gameworks.page.content import Finding, Section
 from gameworks.page.render import render
@@ -18,6 +16,7 @@ from gameworks.page.stepper import Stepper
 from gameworks.page.topics.robustness import Matrix
 from gameworks.runs.display import Block, as_csv
 from gameworks.runs.provenance import Provenance
+from gameworks.saving import target, write_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,15 +91,8 @@ class Report(Analysis):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file that ends in .html, or the table to one that ends in .csv."""
-        file = Path(path).expanduser()
-        if file.suffix.lower() not in (".html", ".htm", ".csv"):
-            raise InputError(f"Give a file name that ends in .html or .csv, not {str(path)!r}.")
-        text = as_csv(self.table) if file.suffix.lower() == ".csv" else self._page
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, encoding="utf-8", newline="")
-        except OSError as error:
-            raise InputError(f"Cannot write {file}: {error.strerror}.") from None
+        file = target(path, ".html", ".htm", ".csv")
+        write_file(file, [as_csv(self.table) if file.suffix.lower() == ".csv" else self._page])
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("topic", "tone", "headline", "detail", "advice", "robustness")

@@ -40,12 +40,13 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.progress.close()
 
-    def tally(self, match: Match, games: range) -> Tally:
+    def tally(self, match: Match, games: int, work_per_game: int = 1) -> Tally:
         total = Tally(match.columns)
         for part in self.map(
-            lambda chunk, stop: Tally.of(match.play(chunk, stop=stop)), games, [match]
+            lambda chunk, stop: Tally.of(match.play(chunk, stop=stop)), range(games), [match]
         ):
             total.add(part)
+            self.progress.advance(part.games * (work_per_game - 1))
         return total
 
     def map(

@@ -68,7 +68,7 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
         return USUAL_GAMES
     pilot = Match(match.game, match.policies, other_seed(match.seed, 1), match.compiled)
     pool.progress.total += PILOT_GAMES
-    standings = fairness.seat_standings(pool.tally(pilot, range(PILOT_GAMES)))
+    standings = fairness.seat_standings(pool.tally(pilot, PILOT_GAMES))
     widest = max(standing.share.high - standing.share.low for standing in standings) / 2
     # A tenth more, since the pilot's own estimate is noisy.
     return game_count(math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2))

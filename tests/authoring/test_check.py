@@ -10,6 +10,7 @@ from gameworks.engine import catalog
 SOUND = (Path(__file__).parents[2] / "examples" / "high_card.py").read_text()
 DEAL = "    begin_turn(state, 0)\n"
 PLAY = "    state.played[seat] = card\n"
+LEGAL = "    legal.update(state.hand[state.seat])\n"
 
 
 def after(line, code):
@@ -35,10 +36,10 @@ BREAKS = {
     "an observation that leaks what is hidden": [
         ("observation.hand.update(state.hand[seat])", "observation.hand.update(state.hand[0])"),
         ("hand: Hidden[Array[BitSet]]", "hand: Array[BitSet]"),
-        ("legal.update(state.hand[state.seat])", "legal.update(state.hand[state.seat])\n    legal.update(state.hand[0])"),
+        after(LEGAL, "legal.update(state.hand[0])"),
     ],
     "Hidden fields but no resample": [("    resample=resample,\n", "")],
-    "a resample that changes nothing": [("resample=resample", "resample=lambda state, seat, rng: None")],
+    "a resample that changes nothing": [("resample=resample", "resample=lambda a, b, c: None")],
     "a game that does not end": [("best_score_wins(state)", "deal(state)")],
     "a rule that does not end": [
         after(PLAY, "while card >= 0:\n    card = card % 7"),
@@ -51,7 +52,7 @@ BREAKS = {
     "an index out of range": [
         after(PLAY, "state.played[seat + card] = card"),
         after(PLAY, RARELY + "state.played[seat + 9] = card"),
-        ("legal.update(state.hand[state.seat])", "legal.update(state.hand[state.seat])\n    legal.add(40)"),
+        after(LEGAL, "legal.add(40)"),
     ],
     "a rule that cannot be compiled": [after(PLAY, "sorted({'a': object()})")],
     "a rule that raises an exception": [after(PLAY, "state.scroe[seat] = 1")],

@@ -84,7 +84,8 @@ def test_a_time_may_have_its_thousands_marked(sheet, time):
 
 
 @pytest.mark.parametrize(
-    ("name", "doubted"), [("Lea", True), ("Bo.", True), ("Léna", True), ("Bo 2", False), ("Al", False)]
+    ("name", "doubted"),
+    [("Lea", True), ("Bo.", True), ("Léna", True), ("Bo 2", False), ("Al", False)],
 )
 def test_a_name_that_looks_misspelt_is_pointed_out(sheet, name, doubted):
     sheet.write_text(f"{CLEAN}{name},bare,,ok", encoding="utf-8")

@@ -57,7 +57,8 @@ def test_neighbouring_seeds_share_no_game(table):
     "environment", [{"PYTHONHASHSEED": "1"}, {"PYTHONHASHSEED": "2", "NUMBA_DISABLE_JIT": "1"}]
 )
 def test_another_process_gives_the_same_rows(table, environment):
-    code = "import gameworks as gw; print(gw.simulate('gigantomaskmarade', games=4, seed=7).table.to_csv())"
+    run = "gw.simulate('gigantomaskmarade', games=4, seed=7)"
+    code = f"import gameworks as gw; print({run}.table.to_csv())"
     done = subprocess.run(
         [sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True
     )

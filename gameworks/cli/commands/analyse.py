@@ -8,7 +8,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, show, target
+from gameworks.cli.output import complain, show
+from gameworks.saving import optional_target
 
 Plot = Annotated[
     str | None,
@@ -228,7 +229,7 @@ def _answer(
 ) -> None:
     from gameworks.runs.cluster import connected
 
-    csv, image = target(out, ".csv"), target(plot, ".png", ".svg", ".pdf")
+    csv, image = optional_target(out, ".csv"), optional_target(plot, ".png", ".svg", ".pdf")
     with connected(scheduler) as client:
         result = question(games=games, seed=seed, workers=workers, client=client)
     show(result, as_json, csv)

@@ -11,7 +11,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import say, show, write_file
+from gameworks.cli.output import say, show
+from gameworks.saving import write_file
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 MISTAKE_FOUND = 1

@@ -8,7 +8,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, say, target, write_file
+from gameworks.cli.output import complain, say
+from gameworks.saving import optional_target, write_file
 
 if TYPE_CHECKING:
     from gameworks.engine.replay import Replay
@@ -50,7 +51,7 @@ def replay(
 
     # `--html FILE.html` is as natural to type as `--html --out FILE.html`.
     files = [word for word in rest or () if word.lower().endswith(PAGES)]
-    page = target(_once("The page's file", [*files, out]), *PAGES)
+    page = optional_target(_once("The page's file", [*files, out]), *PAGES)
     numbers = [word for word in rest or () if word not in files]
     typed = _once("The game's index", [*numbers, index]) or 0
     number = whole_number("The game's index", typed, 0, MAX_GAMES - 1)

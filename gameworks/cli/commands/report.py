@@ -1,13 +1,13 @@
 """`report`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, show, target, write_file
+from gameworks.cli.output import complain, show
+from gameworks.saving import optional_target, write_file
 
 
 def report(
@@ -39,7 +39,7 @@ def report(
     chosen = options.game_from(game, players, settings)
     if out is None and not as_json:
         out = file_name(f"{chosen.name}-report")
-    file: Path | None = target(out, ".html", ".htm", ".csv")
+    file = optional_target(out, ".html", ".htm", ".csv")
     is_table = file is not None and file.suffix.lower() == ".csv"
     typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
     with connected(scheduler) as client:

@@ -7,7 +7,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import show, target
+from gameworks.cli.output import show
+from gameworks.saving import optional_target
 
 OTHER_FILES = (".htm", ".html", ".json", ".png", ".tsv", ".txt", ".xls", ".xlsx")
 
@@ -41,7 +42,7 @@ def simulate(
     suffix = Path(out or "").suffix.lower()
     if suffix in OTHER_FILES:
         raise gw.InputError(f"--out takes a folder or a .csv file, and {out} looks like neither.")
-    csv, folder = (target(out, ".csv"), None) if suffix == ".csv" else (None, out)
+    csv, folder = (optional_target(out, ".csv"), None) if suffix == ".csv" else (None, out)
     typed: Any = {"games": games, "seed": seed, "precision": precision, "workers": workers}
     chosen = options.game_from(game, players, settings)
     with connected(scheduler) as client:

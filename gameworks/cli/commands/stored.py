@@ -6,13 +6,14 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options, output
+from gameworks.saving import optional_target
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="The folder of a stored run.")]
 
 
 def show(folder: Folder, out: options.Csv = None, as_json: options.Json = False) -> None:
     """Sum up a stored run."""
-    csv = output.target(out, ".csv")
+    csv = optional_target(out, ".csv")
     output.show(gw.load(folder), as_json, csv)
 
 

@@ -8,7 +8,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, show, target, write_file
+from gameworks.cli.output import complain, show
+from gameworks.saving import target, write_file
 
 EVENING = 3
 """Games in a simulated sheet, unless more are asked for."""
@@ -87,7 +88,6 @@ def _fit(
         raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
     source = Path(sheet).expanduser()
     path = target(out or str(source.with_suffix(".toml")), ".toml", ".csv")
-    assert path is not None
     if path.exists() and source.exists() and path.samefile(source):
         raise gw.InputError(f"The result would replace {sheet}. Name another file with --out.")
     for_all = [text for text in profiles if "=" not in text] or ["adult"]

@@ -40,16 +40,14 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
     hurts = [card for card in reversed(cards) if verdicts[card.name] == "hurts"]
     strong = sorted(helps + hurts, key=lambda card: -abs(card.forks.effect().value))
     if strong:
-        names = listed([card.name for card in strong[:3]])
+        names = listed([card.title for card in strong[:3]])
         sides = (
             {"The best to set off": helps, "the worst": hurts}
             if helps
             else {"The worst to set off": hurts}
         )
         detail = "; ".join(
-            f"{side} is {ranked[0].name}, at {said(points(ranked[0].forks.effect()), '+.1f', 'points')}"
-            for side, ranked in sides.items()
-            if ranked
+            f"{side} is {_with_effect(ranked[0])}" for side, ranked in sides.items() if ranked
         )
         claims = [
             _claim(ranked[0], verdicts[ranked[0].name]) for ranked in (helps, hurts) if ranked
@@ -64,18 +62,22 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
     found.find(finding)
     rows = [
         [
-            card.name,
+            card.title,
             f"{card.forks.firings / evidence.impact.games:.1f}",
             cell(points(card.forks.effect()), "+.1f"),
             verdicts[card.name],
         ]
         for card in cards
     ]
-    effects = {card.name: points(card.forks.effect()) for card in cards}
+    effects = {card.title: points(card.forks.effect()) for card in cards}
     chart = charts.dots(
         effects, "Win share that one firing gives the lander (points)", 0, 100 * MARGIN
     )
     found.show(finding.headline, chart, Grid(["Name", "Fires per game", "Points", "Verdict"], rows))
+
+
+def _with_effect(card: Card) -> str:
+    return f"{card.title}, at {said(points(card.forks.effect()), '+.1f', 'points')}"
 
 
 def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
@@ -89,28 +91,30 @@ def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     if sure:
         card = max(sure, key=lambda card: abs(card.on_game("turns").value))
         title = (
-            f"The length depends most on {card.name}: with it, games are "
+            f"The length depends most on {card.title}: with it, games are "
             f"{abs(card.on_game('turns').value):.1f} turns {impact._length(card)}"
             + " (some were cut off)"
             * card.cut_short
         )
     rows = [
         [
-            card.name + " *" * card.cut_short,
+            card.title + " *" * card.cut_short,
             cell(card.on_game("turns"), "+.1f"),
             cell(card.on_game("turns", one_copy=True), "+.1f"),
         ]
         for card in measured
     ]
     chart = charts.dots(
-        {card.name: card.on_game("turns") for card in measured},
+        {card.title: card.on_game("turns") for card in measured},
         "Turns with it, minus turns with blanks",
     )
     cut = any(card.cut_short for card in measured)
     note = "* Some games were cut off, so this is a change in a lower bound." * cut
     found.show(title, chart, Grid(["Name", "Turns, all copies", "One copy"], rows), note)
     shares = ("seat_spread", "tie", "truncated")
-    rows = [[c.name, *(cell(points(c.on_game(name)), "+.1f") for name in shares)] for c in measured]
+    rows = [
+        [c.title, *(cell(points(c.on_game(name)), "+.1f") for name in shares)] for c in measured
+    ]
     header = ["Points added to", "Gap between seats", "Ties", "Games cut off"]
     found.appendices["What each does to seats, ties and endings"] = Grid(header, rows)
 
@@ -125,23 +129,23 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
         return not -slight <= low <= high <= slight
 
     negligible = [card for card in cards if impact._verdict(card).word == "negligible"]
-    idle = [card.name for card in negligible if not changes_length(card)]
+    idle = [card.title for card in negligible if not changes_length(card)]
     if idle:
-        them = "them" if idle[1:] else "it"
+        them, place = ("them", "the place of each") if idle[1:] else ("it", "its place")
         found.find(
             Finding(
                 PROBLEM,
                 0.5,
                 f"Next to nothing comes of {listed(idle)}.",
                 f"A firing is worth less than {margin_text(MARGIN)} to the lander, and a blank "
-                f"in {'the place of each' if idle[1:] else 'its place'} changes the length by less than {SLIGHT:.0%}.",
-                advice=f"Strengthen or cut {them}, unless the fun lies in something that bots miss.",
+                f"in {place} changes the length by less than {SLIGHT:.0%}.",
+                advice=f"Strengthen or cut {them}, unless the fun lies in what bots miss.",
             )
         )
-    if neutral := [card.name for card in negligible if card.name not in idle]:
+    if neutral := [card.title for card in negligible if card.title not in idle]:
         detail = f"A firing is worth less than {margin_text(MARGIN)}, though the length may change."
         found.find(Finding(FACT, 55, f"The lander gets nothing from {listed(neutral)}.", detail))
-    if unseen := [card.name for card in cards if not card.forks.firings]:
+    if unseen := [card.title for card in cards if not card.forks.firings]:
         detail = f"Not once in {impact.games:,} games, so there is no data on what it would do."
         found.find(Finding(OPEN, 50, f"Nobody set off {listed(unseen)}.", detail))
 
@@ -149,7 +153,7 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
 def _claim(card: Card, verdict: str) -> Claim:
     low, high = (MARGIN, 1.0) if verdict == "helps" else (-1.0, -MARGIN)
     return Claim(
-        f"{card.name} {verdict} the lander",
+        f"{card.title} {verdict} the lander",
         "its effect, in points",
         lambda trial, among: trial.lander_effect(card.name, among),
         low,

@@ -31,9 +31,7 @@ def _mixed_table(found: Section, title: str, showings: dict[str, Showing]) -> No
     for name, share in shares.items():
         found.record(players, f"{title}: {name}", {"win_share": share})
     uneven = set(verdicts.values()) & {*UNEVEN}
-    headline = (
-        f"{title}: {'their chances are far from' if uneven else 'nobody is surely far from'} even."
-    )
+    headline = f"{title}: nobody is surely far from even."
     if uneven:
         headline = (
             f"{title}: chances run from {shares[worst].value:.0%} to {shares[best].value:.0%}."

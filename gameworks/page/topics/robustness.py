@@ -29,7 +29,8 @@ class Matrix:
         if not flipped:
             return f"No finding flips under the {changes} tried"
         flip = "flips" if len(flipped) == 1 else "flip"
-        return f"{len(flipped)} of {count(len(self.claims), 'finding')} {flip} under some of the {changes} tried"
+        findings = count(len(self.claims), "finding")
+        return f"{len(flipped)} of {findings} {flip} under some of the {changes} tried"
 
     @staticmethod
     def figure(check: Check) -> tuple[str, str]:

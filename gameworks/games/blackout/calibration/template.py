@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gameworks.cli.output import target
 from gameworks.games.blackout.calibration.grids import openpyxl
 from gameworks.games.blackout.calibration.tasks import COLUMNS, LOST, OK, TASKS, WON, Trial
 from gameworks.kit import InputError
 from gameworks.runs.display import as_csv
+from gameworks.saving import target
 
 Rows = Sequence[Sequence[Any]]
 
@@ -32,8 +32,7 @@ def guide() -> Iterator[str]:
 
 def new_sheet(name: str | os.PathLike[str]) -> Path:
     """Checked before any time is spent."""
-    path = target(os.fspath(name), ".csv", ".xlsx")
-    assert path is not None
+    path = target(name, ".csv", ".xlsx")
     if path.exists():
         raise InputError(f"{path} exists, and may be filled in. Give another name, or delete it.")
     if path.suffix.lower() == ".xlsx":
