@@ -102,7 +102,7 @@ def test_help_imports_nothing_heavy():
         text=True,
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "simulate" in done.out
+    assert "simulate" in done.stdout
     assert "typer" in imported
     assert not imported & {"numba", "numpy", "pandas", "pydantic", "scipy", "matplotlib"}
 

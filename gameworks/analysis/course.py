@@ -114,7 +114,7 @@ def note_scores(found: Course, rows: Numbers, scores: Numbers, won: NDArray[np.b
     found.note("ever_led", np.bincount(led, minlength=len(starts)) > 0)
     found.note("lead_changes", np.bincount(led[1:][changes], minlength=len(starts)))
 
-    moved = np.diff(scores, axis=0, prepend=scores[:1]).any(axis=1)
+    moved = np.asarray(np.diff(scores, axis=0, prepend=scores[:1]).any(axis=1))
     moved[starts] = True
     places = np.arange(len(rows))
     since_moved = places - np.maximum.accumulate(places * moved)

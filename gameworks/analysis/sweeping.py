@@ -128,7 +128,7 @@ class Sweep(Analysis):
                 Verdict(standing.verdict, standing.games_to_settle)
                 for standing in fairness.seat_standings(cell.tally, self._margin, among)
             ]
-            if cell.alike
+            if cell.alike and cell.tally.ever_won
             else []
             for cell in self._cells
         ]

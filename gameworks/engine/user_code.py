@@ -6,8 +6,10 @@ import linecache
 import sys
 import threading
 import traceback
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any
 
 from gameworks.engine.references import PACKAGE, STANDARD_LIBRARY
 from gameworks.kit.errors import InputError
@@ -31,6 +33,8 @@ def load_file(name: str | Path) -> ModuleType:
         before = set(sys.modules)
         sys.modules[module.__name__] = module
         sys.path.insert(0, str(path.parent))
+        neighbours: Any = _Neighbours(path.parent)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), neighbours)
         importlib.invalidate_caches()
         linecache.checkcache()
         try:
@@ -39,7 +43,8 @@ def load_file(name: str | Path) -> ModuleType:
             raise InputError(f"{name} could not be loaded. {describe(error)}") from error
         finally:
             sys.path.remove(str(path.parent))
-            _forget_neighbours(set(sys.modules) - before, path.parent)
+            sys.meta_path.remove(neighbours)
+            neighbours.forget(set(sys.modules) - before)
     return module
 
 
@@ -52,14 +57,37 @@ def _decoded(source: bytes) -> str:
         return source.decode("cp1252")
 
 
-def _forget_neighbours(imported: set[str], folder: Path) -> None:
-    # Out of sys.modules, they are read afresh next time, and travel to a cluster by value.
-    for name in imported:
-        file = Path(getattr(sys.modules[name], "__file__", None) or "")
-        top = folder / name.partition(".")[0]
-        ours = str(file).startswith(PACKAGE) and name.startswith("gameworks")
-        if not ours and (file.parent == folder or top in file.parents):
-            del sys.modules[name]
+class _FromSource(SourceFileLoader):
+    """Python's own cache misses an edit that keeps a file's size and falls in the same second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(_decoded(self.get_data(self.path)), self.path, "exec")
+
+
+class _Neighbours:
+    """The modules that a user's file imports from its own folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def holds(self, name: str, file: str | None) -> bool:
+        path = Path(file or "")
+        ours = str(path).startswith(PACKAGE) and name.startswith("gameworks")
+        top = self.folder / name.partition(".")[0]
+        return not ours and (path.parent == self.folder or top in path.parents)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if not (spec and type(spec.loader) is SourceFileLoader and self.holds(name, spec.origin)):
+            return None
+        spec.loader = _FromSource(name, spec.loader.path)
+        return spec
+
+    def forget(self, imported: set[str]) -> None:
+        # Out of sys.modules, they are read afresh next time, and travel to a cluster by value.
+        for name in imported:
+            if self.holds(name, getattr(sys.modules[name], "__file__", None)):
+                del sys.modules[name]
 
 
 def describe(error: BaseException) -> str:

@@ -24,8 +24,9 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
 
 
 def nearest(name: str, choices: list[str]) -> str:
-    typed = name.strip().lower()
-    same_ending = [choice for choice in choices if choice.endswith(f".{typed}")]
-    same_start = [choice for choice in choices if choice.startswith(typed)]
-    close = get_close_matches(typed, choices, n=1, cutoff=0.75)
-    return (same_ending or close or same_start or get_close_matches(typed, choices, cutoff=0))[0]
+    typed, spelled = name.strip().lower(), {choice.lower(): choice for choice in choices}
+    same_ending = [choice for choice in spelled if choice.endswith(f".{typed}")]
+    same_start = [choice for choice in spelled if choice.startswith(typed)]
+    close = get_close_matches(typed, spelled, n=1, cutoff=0.75)
+    found = same_ending or close or same_start or get_close_matches(typed, spelled, cutoff=0)
+    return spelled[found[0]]

@@ -79,7 +79,7 @@ class Report(Analysis):
 
     def plot(self) -> "Figure":
         """The first chart on each topic."""
-        sketches = {}
+        sketches: dict[str, charts.Sketch] = {}
         for section in self._sections:
             drawn = [
                 (e.title, e.picture)

@@ -66,7 +66,8 @@ class Run(Result):
     def win_rates(self, by: str = "seat", margin: float = fairness.MARGIN) -> "pd.DataFrame":
         """Win shares with 95% intervals, by seat or by one of the game's traits.
 
-        A share is fair if it is surely within `margin` of even. Unlike policies get no verdict.
+        A share is fair if it is surely within `margin` of even. There is no verdict if the
+        policies differ, or if nobody ever won.
         """
         import pandas as pd
 
@@ -81,9 +82,9 @@ class Run(Result):
             raise unknown("grouping", by, ["seat", *traits])
         shares = [standing.share for standing in standings.values()]
         table = pd.DataFrame(shares, pd.Index(list(standings), name=by), ["share", "low", "high"])
-        alike = self._provenance.alike
-        table["verdict"] = [each.verdict if alike else None for each in standings.values()]
-        needed = [each.games_to_settle if alike else None for each in standings.values()]
+        judged = self._provenance.alike and self._tally.ever_won
+        table["verdict"] = [each.verdict if judged else None for each in standings.values()]
+        needed = [each.games_to_settle if judged else None for each in standings.values()]
         table["games_to_settle"] = pd.array(needed, "Int64")
         return table
 

@@ -14,7 +14,9 @@ LENGTHS = {"mean": "mean", "median": "median", "p90": "90th percentile"}
 
 def summary(run: "Run") -> list[Block]:
     provenance = run._provenance
-    if provenance.alike:
+    if not run._tally.ever_won:
+        note = "Nobody won a game, so seats get no verdict."
+    elif provenance.alike:
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
         note = "The policies differ, so seats get no verdict. A tournament rotates them."

@@ -55,6 +55,10 @@ class Tally:
         code = OUTCOMES.index(outcome)
         return sum(count for (ended, _), count in self.endings.items() if ended == code)
 
+    @property
+    def ever_won(self) -> bool:
+        return self.count("win") + self.count("tie") > 0
+
     def outcome(self, outcome: str, among: int = 1) -> Estimate:
         return intervals.proportion(self.count(outcome), self.games, among)
 

@@ -85,3 +85,8 @@ def test_every_cell_is_checked_before_any_is_played(vary, message, monkeypatch):
     monkeypatch.delattr(Match, "play")
     with pytest.raises(gw.InputError, match=message):
         gw.sweep(lottery(), vary)
+
+
+def test_a_cell_in_which_nobody_wins_gets_no_verdict():
+    result = gw.sweep(lottery(padding=5), {"max_turns": [2, 1000]}, games=2000, seed=1)
+    assert set(result.verdicts.max_turns) == {1000}

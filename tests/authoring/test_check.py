@@ -1,6 +1,9 @@
 """`check` on a small card game, broken in each way."""
 
+import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,6 +25,12 @@ def broken(tmp_path, old, new):
     path = tmp_path / "broken.py"
     path.write_text("import random\n" + SOUND.replace(old, new))
     return path
+
+
+def in_a_process(*words):
+    command = [sys.executable, "-m", "gameworks", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    return SimpleNamespace(code=done.returncode, out=done.stdout)
 
 
 RARELY = "if state.chance.below(3000) == 0:\n    "
@@ -68,7 +77,9 @@ BREAKS = {
     ],
 )
 def test_each_mistake_is_named(cli, tmp_path, kind, edit):
-    done = cli("check", broken(tmp_path, *edit), "--seed", 1, "--games", 2000)
+    # A compiled loop that never ends keeps a core busy for as long as its process lives.
+    run = in_a_process if kind == "a rule that does not end" else cli
+    done = run("check", broken(tmp_path, *edit), "--seed", 1, "--games", 2000)
     assert done.code == 1
     assert f"Mistake: {kind}." in done.out
     if "resample" not in kind and "compiled" not in kind.split()[-1]:

@@ -21,7 +21,7 @@ def choices_before_and_after(tamper):
         lane.parameters = address_of(player.parameters)
         return player.entry(lane)
 
-    lanes = [batch._lanes.lane(number) for number in np.flatnonzero(~batch.done)]
+    lanes = [batch._lanes.lane(number) for number in np.flatnonzero(~batch.done).tolist()]
     before = [choice(lane) for lane in lanes]
     for lane in lanes:
         tamper(lane)

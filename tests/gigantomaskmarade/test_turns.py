@@ -91,7 +91,7 @@ def test_a_six_draws_a_piece_and_then_moves():
 
 
 def test_a_five_made_six_by_a_pouss1_draws_nothing():
-    table = scenario(square=[44, 8], hand=[0, 1]).start(1, 5).choose(14)
+    table = scenario(square=[44, 11], hand=[0, 1]).start(1, 5).choose(17)
     assert (table.pieces, table.hand) == ([0, 0, 0], [0, 0, 0])
 
 

@@ -9,7 +9,7 @@ import operator
 from functools import reduce
 from typing import Any
 
-from numba.core import cgutils, types
+from numba.core import cgutils, errors, types
 from numba.core.imputils import lower_builtin, lower_setattr_generic
 from numba.core.typing import signature
 from numba.np.arrayobj import setitem_array
@@ -55,7 +55,11 @@ def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointe
 
 @lower_setattr_generic(Struct)
 def _write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
-    field = sig.args[0].field(name)
+    owner, field = sig.args[0], sig.args[0].field(name)
+    # Numba's typing lets any attribute that can be read be written, so it is refused here.
+    if owner.readonly or field.record or field.shape:
+        why = "is read-only" if owner.readonly else "is set part by part"
+        raise errors.TypingError(f"{owner}.{name} {why}.")
     pointer = place(context, builder, args[0], field)
     store(context, builder, args[1], sig.args[1], stored_type(field), pointer)
 

@@ -104,6 +104,8 @@ def _reason(error: Exception) -> str:
     for line in reversed(lines):
         if line.startswith("TypingError:") and "Failed in" not in line:
             return line.removeprefix("TypingError:").strip()
+    if "setitem(read-only" in text:
+        return "it writes to a read-only array."
     if len(lines) > 1 and lines[0].startswith("No implementation of"):
         return f"there is no compiled form of {lines[1].removeprefix('>>> ')}"
     return lines[0] if lines else type(error).__name__

@@ -78,7 +78,8 @@ class Cells(types.Array):
 
     def __init__(self, dtype: Any, ndim: int, readonly: bool, bits: Struct | None = None) -> None:
         self.bits = bits  # for `legal`: the same set as bits, found through `parent`
-        super().__init__(dtype, ndim, "C", readonly, name=f"array({dtype}, {ndim}d)")
+        name = f"{'read-only ' * readonly}array({dtype}, {ndim}d)"
+        super().__init__(dtype, ndim, "C", readonly, name=name)
 
     @property
     def key(self) -> Any:
@@ -174,13 +175,6 @@ class Fields(AttributeTemplate):
         if name not in owner.record._fields and hasattr(owner.record, name):
             return None  # a method: see calls.py
         return read_type(owner, owner.field(name))
-
-    def resolve_setattr(self, owner: Struct, name: str, value: Any) -> Any:
-        field = owner.field(name)
-        if owner.readonly or field.record or field.shape:
-            why = "is read-only" if owner.readonly else "is set part by part"
-            raise errors.TypingError(f"{owner}.{name} {why}.")
-        return signature(types.none, owner, read_type(owner, field))
 
 
 @lower_getattr_generic(Struct)

@@ -121,7 +121,7 @@ def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
 
 def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     impact, slight = evidence.impact, SLIGHT * evidence.tally.mean("turns").value
-    if not evidence.tally.count("win") + evidence.tally.count("tie"):
+    if not evidence.tally.ever_won:
         return  # where nobody wins, nothing can help
 
     def changes_length(card: Card) -> bool:

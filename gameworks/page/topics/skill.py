@@ -11,6 +11,7 @@ from gameworks.page.content import FACT, OPEN, PROBLEM, SOUND, Finding, Section,
 from gameworks.page.evidence import Evidence
 from gameworks.runs.display import Grid
 from gameworks.runs.fairness import MARGIN
+from gameworks.runs.intervals import Estimate
 
 MOST_CLAIMS = 3
 
@@ -108,8 +109,7 @@ def _results(duels: dict[Key, Showing], keys: list[Key]) -> str:
         showing, (_, name, against) = duels[key], key
         if showing.together:
             scale = 100 * showing.players
-            value, low, high = (scale * end for end in showing.gain())
-            change = said(showing.gain()._make((value, low, high)), "+.1f", "points")
+            change = said(Estimate(*(scale * end for end in showing.gain())), "+.1f", "points")
             return f"with {name} in the place of one {against}, wins change by {change}"
         return f"among {against}, {name} wins {said(showing.win_share())}"
 
