@@ -16,25 +16,27 @@ from gameworks.kit.primitives import (
     copy_record,
     local,
     read_only,
-    signed,
     view,
-    wrapping_add,
-    wrapping_multiply,
 )
 from gameworks.kit.records import Array, Int32, Link, Record, array, size_of
 from gameworks.kit.settings import MAX_SEATS
-from gameworks.kit.state import DECIDED, ENDED, TRUNCATED, State, end, key_chance, mark, tell
+from gameworks.kit.state import (
+    DECIDED,
+    ENDED,
+    TRUNCATED,
+    State,
+    count_step,
+    end,
+    key_chance,
+    mark,
+    tell,
+)
 from gameworks.kit.streams import Rng, branch, scramble
 
 MAX_DECISIONS = 32
 
 # What a lane is doing. From STUCK on, it has failed.
 FREE, NEW, PLAYING, WAITING, ANSWERED, OVER, STUCK, ILLEGAL, NO_SUCH_SEAT = range(9)
-
-# Large odd numbers, which set the streams of turns, steps and seats far apart.
-TURN_STRIDE = signed(0xD1B54A32D192ED03)
-STEP_STRIDE = signed(0xABC98388FB8FAC03)
-SEAT_STRIDE = signed(0x8CB92BA72F3D8DD7)
 
 
 class Chair(Record):
@@ -60,7 +62,6 @@ class Lane(Record):
     game: int
     row: int
     key: int
-    policy_key: int
     skipped_firing: int
     max_steps: int
     parameters: int
@@ -186,7 +187,7 @@ def advance_function(
                 lane.action = action
                 return ILLEGAL
             tell(state, DECIDED, state.seat, state.decision, action, len(allowed))
-            ledger.steps += 1
+            count_step(ledger)
             apply(state, action)
         mark(state, ENDED)
         return OVER
@@ -196,18 +197,8 @@ def advance_function(
 
 def key_game(lane: Any, key: int) -> None:
     lane.state.ledger.key = key
-    lane.policy_key = scramble(key)
+    lane.state.ledger.policy_key = scramble(key)
     key_chance(lane.state)
-
-
-def policy_position(lane: Any) -> int:
-    """The start of a stream that belongs to this one decision."""
-    state = lane.state
-    step = state.ledger.steps - state.ledger.steps_before_turn
-    position = wrapping_add(lane.policy_key, wrapping_multiply(state.turn, TURN_STRIDE))
-    position = wrapping_add(position, wrapping_multiply(step, STEP_STRIDE))
-    start: int = wrapping_add(position, wrapping_multiply(state.seat, SEAT_STRIDE))
-    return start
 
 
 def look_function(observe: Callable[[Any, int, Any], None]) -> Callable[[Any, int, Any], None]:
@@ -241,7 +232,7 @@ def decide_function(
     def decide(lane: Any) -> int:
         observation, rng = local(observation_type), local(Rng)
         look(lane.state, lane.state.seat, observation)
-        rng.position = policy_position(lane)
+        rng.position = lane.state.ledger.policy_position
         legal = as_flags(lane.legal, actions)
         return as_action(consult(read_only(observation), legal, rng, lane.parameters))
 
@@ -259,7 +250,7 @@ def hand_over_function(
         look(lane.state, lane.state.seat, observation)
         copy_bytes(lane.observation, observation, size)
         copy_bytes(lane.flags, as_flags(lane.legal, actions), actions)
-        lane.position = policy_position(lane)
+        lane.position = lane.state.ledger.policy_position
         lane.status = WAITING
         return 0
 

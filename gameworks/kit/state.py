@@ -4,16 +4,27 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from gameworks.kit.bits import BitSet
-from gameworks.kit.primitives import copy_bytes, rarely, view
+from gameworks.kit.primitives import (
+    copy_bytes,
+    rarely,
+    signed,
+    view,
+    wrapping_add,
+    wrapping_multiply,
+)
 from gameworks.kit.records import Array, Extent, Hidden, Int32, Record, array, size_of
 from gameworks.kit.settings import MAX_SEATS
-from gameworks.kit.streams import Rng, branch
+from gameworks.kit.streams import Rng
 
 OUTCOMES = ("win", "tie", "loss", "truncated")
 WIN, TIE, LOSS, TRUNCATED = range(4)
 
 # The engine's own events. A game's are numbered from 0.
 TURN, DECIDED, FIRED, ENDED = -1, -2, -3, -4
+
+# Large odd numbers, which set the streams of turns, and of a turn's decisions, far apart.
+TURN_STRIDE = signed(0xD1B54A32D192ED03)
+STEP_STRIDE = signed(0xABC98388FB8FAC03)
 
 
 class Entry(Record):
@@ -47,14 +58,15 @@ class Ledger(Record):
     """The engine's part of a state."""
 
     key: int
+    policy_key: int
+    policy_position: int  # where the stream of the pending decision starts
+    steps: int
     log: int  # the address of a Log, or 0
     muted: BitSet
     row: Int32
     outcome: Int32
     winners: Int32  # a bit for each seat
     decisions: Int32
-    steps: Int32
-    steps_before_turn: Int32
     firings: Int32
     skipped_firing: Int32
     max_turns: Int32
@@ -101,15 +113,22 @@ def begin_turn(state: State, seat: int) -> bool:
         return False
     state.turn += 1
     state.seat = seat
-    ledger.steps_before_turn = ledger.steps
     key_chance(state)
     mark(state, TURN)
     return True
 
 
 def key_chance(state: State) -> None:
-    # A stream for each turn: one extra draw does not shift every later roll.
-    state.chance.position = branch(state.ledger.key, state.turn)
+    # New streams for each turn: one extra draw does not shift every later roll.
+    ledger, offset = state.ledger, wrapping_multiply(state.turn, TURN_STRIDE)
+    state.chance.position = wrapping_add(ledger.key, offset)
+    ledger.policy_position = wrapping_add(ledger.policy_key, offset)
+
+
+def count_step(ledger: Ledger) -> None:
+    """Each decision has a stream of its own, so a policy may draw as often as it likes."""
+    ledger.steps += 1
+    ledger.policy_position = wrapping_add(ledger.policy_position, STEP_STRIDE)
 
 
 def next_seat(state: State, seat: int) -> int:

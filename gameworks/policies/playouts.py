@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, Flag, Seating, key_game, policy_position
+from gameworks.engine.driver import ANSWERED, OVER, Flag, Seating, key_game
 from gameworks.kit.primitives import call, copy_record, count_bits, local, view
 from gameworks.kit.records import Field, Record, make_record, size_of
 from gameworks.kit.state import TRUNCATED
@@ -60,7 +60,7 @@ def search_function(
         instinct = call(chair.entry, lane)
 
         rng = local(Rng)
-        rng.position = scramble(policy_position(lane))
+        rng.position = scramble(lane.state.ledger.policy_position)
         listed: Any = local(shortlist)
         runners = listed.at
         count = min(list_actions(runners, lane.legal, instinct, rng), max(plan.budget // 2, 2))

@@ -42,7 +42,9 @@ def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
 
 
 def test_the_same_comparison_notices_when_search_is_given_other_samples():
-    before, after = choices_before_and_after(lambda lane: setattr(lane, "policy_key", 12345))
+    before, after = choices_before_and_after(
+        lambda lane: setattr(lane.state.ledger, "policy_position", 12345)
+    )
     assert np.mean(np.array(before) != after) > 0.1
 
 
