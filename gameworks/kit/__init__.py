@@ -6,7 +6,7 @@ from gameworks.kit.drawing import Drawing, Layout, Scene, Spot
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.files import read_text, read_toml
 from gameworks.kit.names import Names, named
-from gameworks.kit.primitives import members
+from gameworks.kit.primitives import local, members
 from gameworks.kit.records import (
     Array,
     Counter,
@@ -69,6 +69,7 @@ __all__ = [
     "best_score_wins",
     "counters",
     "fires",
+    "local",
     "members",
     "named",
     "next_seat",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from gameworks.kit.primitives import count_bits, lowest_bit, nth_bit, shift_left
+from gameworks.kit.primitives import WORD, count_bits, lowest_bit, nth_bit, shift_left
 from gameworks.kit.records import Array, Field, Record, array, make_record
 
 
@@ -35,6 +35,10 @@ class Bits(Record):
     def update(self, other: "Bits") -> None:
         for word in range(min(len(self.words), len(other.words))):
             self.words[word] |= other.words[word]
+
+    def difference_update(self, other: "Bits") -> None:
+        for word in range(min(len(self.words), len(other.words))):
+            self.words[word] &= ~other.words[word]
 
     def clear(self) -> None:
         for word in range(len(self.words)):
@@ -71,10 +75,13 @@ class Bits(Record):
         raise IndexError("the set has too few members")
 
     def __iter__(self) -> Iterator[int]:
-        member = self.first_from(0)
-        while member >= 0:
-            yield member
-            member = self.first_from(member + 1)
+        """Over the members that it has when the loop starts."""
+        words = [self.words[word] for word in range(len(self.words))]
+        for word, bits in enumerate(words):
+            bits &= WORD
+            while bits:
+                yield 64 * word + lowest_bit(bits)
+                bits &= bits - 1
 
     def __repr__(self) -> str:
         return f"{{{', '.join(map(str, self))}}}"

@@ -33,7 +33,7 @@ def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
 
     def change_all_that_is_hidden(lane):
         state = lane.state
-        unseen = [n for n in state.face_down if not state.known_by[n] >> state.seat & 1]
+        unseen = [n for n in state.face_down if n not in state.glimpsed[state.seat]]
         state.card[unseen] = lots.sample(state.card[unseen].tolist(), len(unseen))
         state.ledger.key, state.chance.position = lots.getrandbits(63), lots.getrandbits(63)
 

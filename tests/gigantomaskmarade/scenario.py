@@ -99,7 +99,6 @@ def scenario(players=3, cards=None, face_up=(), empty=(), seed=0, settings=None,
         state.card[square] = Card[(cards or {}).get(square, "blank")]
     for square in (*face_up, *empty):
         state.face_down.discard(square)
-        state.known_by[square] = rules.EVERY_SEAT
     for square in empty:
         state.with_card.discard(square)
         state.card[square] = NO_CARD

@@ -8,8 +8,8 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from numba import typeof
-from numba.core import cgutils, errors, types
-from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.core import errors, types
+from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -19,12 +19,10 @@ from numba.core.typing.templates import (
 )
 
 from gameworks.engine.fingerprint import fingerprint
-from gameworks.engine.native import indexing  # noqa: F401 (registers itself with Numba)
+from gameworks.engine.native import indexing, looping  # noqa: F401 (they register with Numba)
 from gameworks.engine.native.pieces import compile_piece, refusal
 from gameworks.engine.native.primitives import NATIVE
 from gameworks.engine.native.records import (
-    WORD,
-    BitsIterator,
     BitsStruct,
     Struct,
     struct_type,
@@ -167,26 +165,3 @@ def _forward(operation: Any, name: str, *others: Any) -> None:
 _forward(len, "__len__")
 _forward(operator.contains, "__contains__", types.Integer)
 _forward(operator.getitem, "__getitem__", types.Integer)
-
-
-@lower_builtin("getiter", BitsStruct)
-def _start_iterating(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    iterator = context.make_helper(builder, sig.return_type)
-    iterator.bits, iterator.cursor = args[0], cgutils.alloca_once_value(builder, WORD(0))
-    return iterator._getvalue()
-
-
-@lower_builtin("iternext", BitsIterator)
-@iternext_impl(RefType.UNTRACKED)
-def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
-    bits = sig.args[0].bits
-    iterator = context.make_helper(builder, sig.args[0], args[0])
-    member = method(bits, "first_from").emit(
-        context,
-        builder,
-        types.int64(bits, types.int64),
-        [iterator.bits, builder.load(iterator.cursor)],
-    )
-    result.set_valid(builder.icmp_signed(">=", member, WORD(0)))
-    result.yield_(member)
-    builder.store(builder.add(member, WORD(1)), iterator.cursor)

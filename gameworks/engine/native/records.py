@@ -121,8 +121,9 @@ class ChoiceModel(models.PrimitiveModel):
 @register_model(BitsIterator)
 class BitsIteratorModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        cursor = types.EphemeralPointer(types.int64)
-        super().__init__(manager, kind, [("bits", kind.bits), ("cursor", cursor)])
+        # A copy of the set, the word that the loop has reached, and what is left of that word
+        slot = types.EphemeralPointer(types.int64)
+        super().__init__(manager, kind, [("words", slot), ("word", slot), ("left", slot)])
 
 
 @register_model(Cells)

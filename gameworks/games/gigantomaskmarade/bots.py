@@ -5,6 +5,7 @@ from typing import Any
 from gameworks.games.gigantomaskmarade.names import (
     DIE_FACES,
     KINDS_OF_CARD,
+    MAX_PLAYERS,
     NO_CARD,
     UNKNOWN,
     Action,
@@ -14,7 +15,7 @@ from gameworks.games.gigantomaskmarade.names import (
 from gameworks.games.gigantomaskmarade.pieces import BY_CARD, BY_SIX, BY_THEFT, gives_the_head
 from gameworks.games.gigantomaskmarade.rules import mask_may_refuse, pouss1_needed
 from gameworks.games.gigantomaskmarade.state import Observation, State
-from gameworks.kit import Options, Rng, members, setting
+from gameworks.kit import Array, Options, Record, Rng, array, local, members, setting
 
 MOVES_THE_LANDER = (Card.TRAMPOLINE, Card.DESERT, Card.PAUSE_PIPI, Card.ECHANGE)
 TIE_BREAK = 1e-6
@@ -34,6 +35,15 @@ class Weights(Options):
     pouss1: float = weight(0.45, "Of a Pouss'1 card in hand.")
     peek: float = weight(0.38, "Of the mask's peek: it peeks when a roll promises less.")
     kick: float = weight(0.05, "Of kicking a chick home.")
+
+
+class Prices(Record):
+    """What it is worth to land on each card, from UNKNOWN and NO_CARD upwards."""
+
+    worth: Array[float] = array(KINDS_OF_CARD - UNKNOWN)
+
+    def of(self, card: int) -> float:
+        return self.worth[card - UNKNOWN]
 
 
 def greedy(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
@@ -65,7 +75,8 @@ def camper(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
 
 def best_move(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
     here, hand = seen.square[seen.seat], seen.hand[seen.seat]
-    mystery = mystery_worth(seen, seen.mask == seen.seat, weights)
+    prices = local(Prices)
+    appraise(prices, seen, seen.mask == seen.seat, weights)
     best, most = Action.STAY, -1e18
     for action in members(legal):
         if action == Action.STAY:
@@ -73,39 +84,39 @@ def best_move(seen: Observation, legal: Any, rng: Rng, weights: Weights) -> int:
         else:
             nudged = seen.decision == Decision.NUDGE
             cards = 1 if nudged else pouss1_needed(seen.tables, here, action, seen.roll, hand)
-            worth = square_worth(seen, action, mystery, weights) - cards * weights.pouss1
+            worth = square_worth(seen, action, prices, weights) - cards * weights.pouss1
         worth += TIE_BREAK * rng.random()
         if worth > most:
             best, most = action, worth
     return best
 
 
-def square_worth(seen: Observation, square: int, mystery: float, weights: Weights) -> float:
-    masked, worth = seen.mask == seen.seat, 0.0
-    if masked:
-        for seat in range(seen.players):
-            worth += weights.kick * (seen.square[seat] == square)
-    elif seen.square[seen.mask] == square:
-        masked, worth = True, weights.mask + theft_worth(seen, seen.mask, weights)
-        mystery = mystery_worth(seen, masked, weights)
-
+def square_worth(seen: Observation, square: int, prices: Prices, weights: Weights) -> float:
     card = seen.card[square]
-    if card == UNKNOWN:
-        return worth + mystery
-    if card == NO_CARD:
-        card = seen.tables.special[square]
-    elif seen.settings.rulings.face_up_cards == "spent" and square not in seen.face_down:
-        card = NO_CARD
-    return worth + landing_worth(seen, card, masked, weights)
+    card = seen.tables.special[square] if card == NO_CARD else card
+    if seen.settings.rulings.face_up_cards == "spent" and seen.card[square] != NO_CARD:
+        card = card if square in seen.face_down else NO_CARD
+
+    if seen.mask == seen.seat:
+        kicked = 0
+        for seat in range(MAX_PLAYERS):
+            kicked += seat < seen.players and seen.square[seat] == square
+        return prices.of(card) + kicked * weights.kick
+    if seen.square[seen.mask] != square:
+        return prices.of(card)
+    with_the_mask = local(Prices)
+    appraise(with_the_mask, seen, True, weights)
+    return with_the_mask.of(card) + weights.mask + theft_worth(seen, seen.mask, weights)
 
 
-def mystery_worth(seen: Observation, masked: bool, weights: Weights) -> float:
-    """The mean worth of the cards that are still unseen."""
+def appraise(prices: Prices, seen: Observation, masked: bool, weights: Weights) -> None:
+    """An UNKNOWN card is worth the mean of those that are still unseen."""
     total, count = 0.0, 0
     for card in range(KINDS_OF_CARD):
-        total += seen.unseen[card] * landing_worth(seen, card, masked, weights)
+        worth = prices.worth[card - UNKNOWN] = landing_worth(seen, card, masked, weights)
+        total += seen.unseen[card] * worth
         count += seen.unseen[card]
-    return total / max(count, 1)
+    prices.worth[0] = total / max(count, 1)
 
 
 def landing_worth(seen: Observation, card: int, masked: bool, weights: Weights) -> float:
@@ -177,14 +188,15 @@ def richest_rival(seen: Observation) -> int:
 def peek_pays(seen: Observation, weights: Weights) -> bool:
     here = seen.square[seen.seat]
     enough = weights.peek * seen.settings.people.recall[seen.seat] * DIE_FACES
-    mystery = mystery_worth(seen, True, weights)
+    prices = local(Prices)
+    appraise(prices, seen, True, weights)
     promise = gain_worth(seen, BY_SIX, weights)
     for pips in range(1, DIE_FACES + 1):
         if promise >= enough:
             return False
         best = 0.0
         for square in seen.tables.reach[pips][here]:
-            best = max(best, square_worth(seen, square, mystery, weights))
+            best = max(best, square_worth(seen, square, prices, weights))
         promise += best
     for square in seen.face_down:
         if seen.card[square] == UNKNOWN:

@@ -118,8 +118,8 @@ def peek(state: State, seat: int, square: int) -> None:
 
 
 def show(state: State, seat: int, square: int) -> None:
-    remembers = state.chance.random() < state.settings.people.recall[seat]
-    state.known_by[square] |= remembers << seat
+    if state.chance.random() < state.settings.people.recall[seat]:
+        state.glimpsed[seat].add(square)
 
 
 def hide_masque(state: State, lander: int) -> None:
@@ -132,11 +132,15 @@ def hide_masque(state: State, lander: int) -> None:
         there = others[state.chance.below(len(others))]
     state.with_card.add(here)
 
-    state.card[here], state.known_by[here] = state.card[there], state.known_by[there]
+    state.card[here], state.card[there] = state.card[there], Card.MASQUE
     if there in state.face_down:
         state.face_down.add(here)
-    state.card[there], state.known_by[there] = Card.MASQUE, 0
     state.face_down.add(there)
     tell(state, Event.HIDE_MASQUE, lander, there)
     for seat in range(state.players):
+        glimpsed = state.glimpsed[seat]
+        glimpsed.discard(here)
+        if there in glimpsed:  # what a seat knows of the other card moves with it
+            glimpsed.add(here)
+        glimpsed.discard(there)
         show(state, seat, there)

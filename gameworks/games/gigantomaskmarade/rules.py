@@ -25,7 +25,6 @@ from gameworks.kit import Legal, ask, begin_turn, fires, next_seat, tell
 
 # The decision while none is pending. If it still stands after an action, the turn is over.
 NONE = -1
-EVERY_SEAT = (1 << MAX_PLAYERS) - 1
 WHOLE_TABLE = (Card.ECHANGE, Card.DOR2BOU, Card.RENDEZ_VOUS, Card.BOKADO, Card.MEZON)
 
 
@@ -191,7 +190,6 @@ def uncover(state: State, lander: int, square: int) -> int:
     else:
         tell(state, Event.FIND, lander, card)
     state.face_down.discard(square)
-    state.known_by[square] = EVERY_SEAT
     return card
 
 

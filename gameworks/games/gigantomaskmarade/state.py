@@ -48,7 +48,7 @@ class State(kit.State):
     face_down: BitSet
     pouss1_taken: Int8
     card: Hidden[Array[Int8]] = array(MAX_SQUARES)
-    known_by: Hidden[Array[Int8]] = array(MAX_SQUARES)  # a bit for each seat that knows the card
+    glimpsed: Hidden[Array[BitSet]] = array(MAX_PLAYERS)  # squares whose card a seat remembers
     pile: Hidden[Array[Int8]] = array(MAX_DECK)  # only used while dealing
 
     fired: Array[Counter] = counters(Card)
@@ -71,27 +71,29 @@ class Observation(kit.Observation):
     roll: Int8
     effect: Int8
     face_down: BitSet
+    known: BitSet  # the card squares that are not UNKNOWN
     card: Array[Int8] = array(MAX_SQUARES)  # a Card, NO_CARD or UNKNOWN
     unseen: Array[Int16] = array(KINDS_OF_CARD)  # copies that may be under an UNKNOWN
 
 
 def can_see(state: State, seat: int, square: int) -> bool:
-    return state.known_by[square] >> seat & 1 == 1
+    return square not in state.face_down or square in state.glimpsed[seat]
 
 
 def observe(state: State, seat: int, observation: Observation) -> None:
     for other in range(MAX_PLAYERS):
         observation.pieces[other] = state.pieces[other]
-    for square in range(MAX_SQUARES):
-        card = state.card[square]
-        hidden = card != NO_CARD and not can_see(state, seat, square)
-        observation.card[square] = UNKNOWN if hidden else card
     for card in range(KINDS_OF_CARD):
         observation.unseen[card] = state.tables.copies[card]
     observation.unseen[Card.POUSS1] -= state.pouss1_taken
-    for square in range(state.tables.squares):
-        card = observation.card[square]
-        observation.unseen[max(card, 0)] -= card >= 0
+    for square in range(MAX_SQUARES):
+        observation.card[square] = NO_CARD if state.card[square] == NO_CARD else UNKNOWN
+    observation.known.update(state.tables.card_squares)
+    observation.known.difference_update(state.face_down)
+    observation.known.update(state.glimpsed[seat])
+    for square in observation.known:
+        card = observation.card[square] = state.card[square]
+        observation.unseen[max(card, 0)] -= card != NO_CARD
 
 
 def resample(state: State, seat: int, rng: Rng) -> None:
@@ -106,15 +108,14 @@ def resample(state: State, seat: int, rng: Rng) -> None:
             left += 1
     for place in range(left, state.tables.deck_size):
         state.pile[place] = NO_CARD
-    # Whether another seat has forgotten a card is hidden too. Those who might have, have.
-    reliable = 1 << seat
-    for other in range(state.players):
-        reliable |= (state.settings.people.recall[other] == 1) << other
     for square in state.face_down:
         if not can_see(state, seat, square):
             state.card[square] = draw_from_pile(state, left, rng)
             left -= 1
-        state.known_by[square] &= reliable
+    # Whether another seat has forgotten a card is hidden too. Those who might have, have.
+    for other in range(state.players):
+        if other != seat and state.settings.people.recall[other] < 1:
+            state.glimpsed[other].clear()
 
 
 def draw_from_pile(state: State, left: int, rng: Rng) -> int:
