@@ -10,9 +10,14 @@ from numpy.typing import NDArray
 from gameworks.engine.players import Player
 from gameworks.kit.primitives import read_only
 from gameworks.kit.records import Record, dtype_of, size_of
-from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble, whole_below
+from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble_top, whole_below
 
 Ints = NDArray[np.int64]
+
+BITS_FROM_THE_TOP = np.array(
+    [sorted(range(8), key=lambda bit: (byte >> bit & 1, bit), reverse=True) for byte in range(256)]
+)
+"""For each byte, the places of its set bits, the highest first."""
 
 
 class AnswerError(Exception):
@@ -30,7 +35,7 @@ class BatchRng:
 
     def _words(self) -> Ints:
         self._positions = self._positions + STEP
-        words: Ints = scramble(self._positions)
+        words: Ints = scramble_top(self._positions)
         return words
 
     def below(self, n: Any) -> Ints:
@@ -45,11 +50,17 @@ class BatchRng:
         return numbers
 
     def choice(self, legal: NDArray[np.bool_]) -> Ints:
-        games, width = legal.shape
-        places = np.flatnonzero(legal)
-        firsts = np.arange(games + 1) * width
-        starts = np.searchsorted(places, firsts)
-        chosen: Ints = places[starts[:-1] + self.below(np.diff(starts))] - firsts[:-1]
+        # Eight actions to a byte, and a line for each byte: far quicker than listing them all.
+        padded = np.zeros((len(legal), -(-legal.shape[1] // 8), 8), bool)
+        padded.reshape(len(legal), -1)[:, : legal.shape[1]] = legal
+        packed = np.packbits(padded, bitorder="little").reshape(len(legal), -1).T.copy()
+        upto = np.bitwise_count(packed).astype(np.int16)
+        for line in range(1, len(upto)):
+            upto[line] += upto[line - 1]
+        rank = self.below(upto[-1]).astype(np.int16)
+        byte = (upto <= rank).sum(axis=0, dtype=np.int16).astype(np.int64)
+        place = byte * len(legal) + np.arange(len(legal))
+        chosen: Ints = 8 * byte + BITS_FROM_THE_TOP[packed.take(place), upto.take(place) - rank - 1]
         return chosen
 
 

@@ -148,7 +148,18 @@ def advance_function(
     setup: Callable[[Any], None],
     legal: Callable[[Any, Any], None],
     apply: Callable[[Any, int], None],
+    decide: Callable[[Any], int] | None = None,
 ) -> Callable[[Any], int]:
+    """With `decide`, that one policy takes every decision, and is compiled into the loop."""
+
+    def by_address(entry: int, lane: Any) -> int:
+        return call(entry, lane)
+
+    def directly(entry: int, lane: Any) -> int:
+        return decide(lane)  # type: ignore[misc]
+
+    consult = directly if decide else by_address
+
     def advance(lane: Any) -> int:
         """Play on until the game ends, fails or has to wait. Returns the lane's new status."""
         state, allowed, action = lane.state, lane.legal, lane.action
@@ -179,7 +190,7 @@ def advance_function(
                     ledger.decisions += 1
                     chair = seating.chairs[state.seat][state.decision]
                     lane.parameters = chair.parameters
-                    action = call(chair.entry, lane)
+                    action = consult(chair.entry, lane)
                     if lane.status == WAITING:
                         return WAITING
             answered = False

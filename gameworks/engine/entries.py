@@ -30,7 +30,7 @@ class Entry:
     def __init__(
         self, function: Callable[[Any], int], record: type[Record], compiled: bool, what: str
     ) -> None:
-        self.compiled = compiled
+        self.function, self.compiled = function, compiled
         if compiled:
             from gameworks.engine.native.entry import native_address
 

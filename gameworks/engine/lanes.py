@@ -100,7 +100,7 @@ class Lanes:
             for name in ("settings", "tables")
             if name in record._fields and name in state._fields
         }
-        return answers.as_observations(self.observations[numbers], record, links)
+        return answers.as_observations(self.observations.take(numbers, axis=0), record, links)
 
     def give(self, numbers: NDArray[np.intp], actions: Any) -> None:
         self.array["action"][numbers] = actions
@@ -129,7 +129,7 @@ class Lanes:
             numbers = np.flatnonzero(waiting & (self.array["parameters"] == number))
             if not len(numbers):
                 continue
-            legal, positions = self.flags[numbers], self.array["position"][numbers]
+            legal, positions = self.flags.take(numbers, axis=0), self.array["position"][numbers]
             legal.flags.writeable = False
             actions: Any
             try:

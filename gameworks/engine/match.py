@@ -20,7 +20,7 @@ from gameworks.kit.state import ENDED, TURN, Entry, Log, State
 
 Games = range | Sequence[int] | NDArray[np.int64]
 
-LANES_FOR_PYTHON = 2048
+LANES_FOR_PYTHON = 4096
 MAX_LOG_BYTES = 1 << 30
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48
@@ -70,10 +70,14 @@ class Match:
         """The seated policies. The first call compiles what is not in the cache."""
         with self._seating:
             if self._lineup is None:
-                self.game._shape.refresh()
-                self.game._shape.advance(self.compiled)
+                shape = self.game._shape
+                shape.refresh()
+                self._advance = shape.advance(self.compiled)
                 distinct = {id(policy): policy for policy in self.policies}
                 seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
+                players = [player for seat in seated.values() for player in seat]
+                if self.compiled and all(player.self_contained for player in players):
+                    self._advance = shape.advance_for([player.entry for player in players])
                 self._lineup = [seated[id(policy)] for policy in self.policies]
             return self._lineup
 
@@ -102,6 +106,7 @@ class Match:
         offsets += shape.lane._fields["state"].offset
         values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
         job = lanes.job
+        job.advance = self._advance.address
         job.games, job.game_count = indices.ctypes.data, len(indices)
         job.rows, job.row_stride = values.ctypes.data, values.strides[0]
         job.column_offsets, job.column_count = offsets.ctypes.data, len(offsets)

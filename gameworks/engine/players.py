@@ -29,6 +29,11 @@ class Player:
     keeps: Any = None
     """Whatever `parameters` points to, which must live as long."""
 
+    @property
+    def self_contained(self) -> bool:
+        """Whether its entry decides by itself, with no help from Python or from other entries."""
+        return not (self.function or self.outside or self.keeps)
+
 
 Lineup = Sequence[Sequence[Player]]
 """A player for each seat and each kind of decision."""

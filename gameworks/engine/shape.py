@@ -1,8 +1,8 @@
 """What follows from a game's rules alone, whatever its settings: record types and row columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from gameworks.engine import driver
@@ -18,6 +18,7 @@ from gameworks.kit.state import Observation
 
 MAX_ACTIONS = 4096
 MAX_STATE_BYTES = 65_536
+SMALL_STATE_BYTES = 256
 
 
 def _observe_nothing_more(state: Any, seat: int, observation: Any) -> None:
@@ -41,13 +42,15 @@ class Shape:
         self.look = driver.look_function(rules.observe or _observe_nothing_more)
         legal = Field("legal", record=legal_record(len(rules.actions)))
         self.lane = make_record("Lane", driver.Lane, [legal, Field("state", record=rules.state)])
-        self._advance = driver.advance_function(
+        self._advance_with = partial(
+            driver.advance_function,
             rules.state,
             len(rules.decisions),
             rules.setup,
             rules.legal or _allow_nothing,
             rules.apply or _apply_nothing,
         )
+        self._advance = self._advance_with()
         self._hand_over = driver.hand_over_function(self.look, self.observation, len(rules.actions))
         self._entries: dict[tuple[Any, bool], Entry] = {}
         self._compiled_from = ""
@@ -102,6 +105,19 @@ class Shape:
 
     def advance(self, compiled: bool) -> Entry:
         return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")
+
+    def advance_for(self, policies: Sequence[Entry]) -> Entry:
+        """The quickest loop for these compiled policies.
+
+        In a small game the call to a policy is much of the work, and the rules compile in a
+        moment. So if all seats have the same policy, it is compiled in with them.
+        """
+        alike = len({policy.address for policy in policies}) == 1
+        small = size_of(self.rules.state) <= SMALL_STATE_BYTES and len(self.rules.actions)
+        if not (alike and small):
+            return self.advance(True)
+        what = f"the rules of {self.rules.name} with their policy"
+        return Entry(self._advance_with(policies[0].function), self.lane, True, what)
 
     def hand_over(self, compiled: bool) -> Entry:
         return self._entry(self._hand_over, compiled, f"the observations of {self.rules.name}")

@@ -17,8 +17,8 @@ class Action(Names):
 
 class Event(Names):
     ROLL = named(text="{seat} rolls a {pips}.")
-    BUST = named(text="{seat} loses the turn's {points} points.")
-    BANK = named(text="{seat} banks {points} points.")
+    HOLD = named(text="{seat} holds.")
+    BANK = named(text="{seat} banks {points} of the turn's {total} points.")
 
 
 class State(kit.State):
@@ -37,19 +37,17 @@ def legal(state: State, legal: Legal) -> None:
 
 
 def apply(state: State, action: int) -> None:
-    seat = state.seat
-    if action == Action.ROLL:
-        pips = 1 + state.chance.below(6)
-        tell(state, Event.ROLL, seat, pips)
-        if pips > 1:
-            state.total += pips
-            return
-        tell(state, Event.BUST, seat, state.total)
-    else:
-        tell(state, Event.BANK, seat, state.total)
-        state.score[seat] += state.total
-        if state.score[seat] >= state.settings.goal:
-            win(state, seat)
+    seat, rolls = state.seat, action == Action.ROLL
+    pips = rolls * (1 + state.chance.below(6))
+    tell(state, Event.ROLL if rolls else Event.HOLD, seat, pips)
+    if pips > 1:
+        state.total += pips
+        return
+    kept = 0 if rolls else state.total  # a 1 wipes it out
+    tell(state, Event.BANK, seat, kept, state.total)
+    state.score[seat] += kept
+    if state.score[seat] >= state.settings.goal:
+        win(state, seat)
     state.total = 0
     begin_turn(state, next_seat(state, seat))
 

@@ -14,9 +14,14 @@ SECOND_FACTOR = signed(0x94D049BB133111EB)
 MAX_BELOW = 1 << 31
 
 
-def scramble(word: Any) -> Any:
+def scramble_top(word: Any) -> Any:
+    """All but the last step, which serves the low bits. Draws are made from the high ones."""
     word = wrapping_multiply(word ^ (word >> 30 & (1 << 34) - 1), FIRST_FACTOR)
-    word = wrapping_multiply(word ^ (word >> 27 & (1 << 37) - 1), SECOND_FACTOR)
+    return wrapping_multiply(word ^ (word >> 27 & (1 << 37) - 1), SECOND_FACTOR)
+
+
+def scramble(word: Any) -> Any:
+    word = scramble_top(word)
     return word ^ (word >> 31 & (1 << 33) - 1)
 
 
@@ -38,23 +43,25 @@ class Rng(Record):
 
     position: int
 
+    def _step(self) -> int:
+        self.position = wrapping_add(self.position, STEP)
+        return self.position
+
     def word(self) -> int:
         """64 random bits."""
-        position = wrapping_add(self.position, STEP)
-        self.position = position
-        word: int = scramble(position)
+        word: int = scramble(self._step())
         return word
 
     def below(self, n: int) -> int:
         """A whole number from 0 to n - 1."""
         if not 0 < n <= MAX_BELOW:
             raise ValueError("below(n) needs an n from 1 to 2**31")
-        number: int = whole_below(self.word(), int(n))
+        number: int = whole_below(scramble_top(self._step()), int(n))
         return number
 
     def random(self) -> float:
         """A number that is at least 0 and below 1."""
-        number: float = fraction(self.word())
+        number: float = fraction(scramble_top(self._step()))
         return number
 
     def choice(self, legal: Any) -> int:

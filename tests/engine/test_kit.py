@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import gameworks as gw
 from gameworks import kit
+from gameworks.engine.answers import BatchRng
 from gameworks.engine.entries import CompiledCodeError, Entry
 from gameworks.engine.fingerprint import fingerprint
 from gameworks.kit import Array, BitSet, Int8, Record, array
@@ -143,3 +144,58 @@ def test_names_are_numbered_and_say_what_exists():
     assert actions["roll"] == actions.ROLL == actions.roll
     with pytest.raises(AttributeError, match="Did you mean 'ROLL'"):
         _ = actions.ROL
+
+
+def empty_while_looping(bench):
+    total = 0
+    for member in bench.bits:
+        bench.bits.clear()
+        bench.sets[0].add(member)
+        total += member
+    bench.sets[0].difference_update(bench.sets[1])
+    return total
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_loop_runs_over_the_members_that_a_set_had_at_its_start(compiled):
+    bench = Bench()
+    for member in (0, 63, 64, 127):
+        bench.bits.add(member)
+    bench.sets[1].add_range(60, 4)
+    assert Entry(empty_while_looping, Bench, compiled, "a test")(bench) == 254
+    assert list(bench.sets[0]) == [0, 64, 127]
+
+
+def new_bench():
+    return kit.local(Bench)
+
+
+def use_a_local(bench):
+    for _ in range(3):
+        fresh = kit.local(Bench)
+        fresh.count += 1
+        bench.count += fresh.count
+    return bench.count
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_local_record_starts_at_zero_each_time(compiled):
+    assert Entry(use_a_local, Bench, compiled, "a test")(Bench()) == 3
+
+
+def test_a_local_record_cannot_be_returned():
+    with pytest.raises(gw.CompileError, match="Make it in the caller"):
+        Entry(lambda bench: new_bench().count, Bench, True, "a test")
+
+
+@given(st.integers(1, 300), st.integers(0, 2**32))
+def test_a_choice_over_arrays_is_each_games_own_choice(actions, seed):
+    lots = np.random.default_rng(seed)
+    legal = lots.random((20, actions)) < lots.random((20, 1))
+    legal[np.arange(20), lots.integers(actions, size=20)] = True
+    positions, alone = lots.integers(2**63, size=20), []
+    for position, flags in zip(positions.tolist(), legal, strict=True):
+        rng = kit.Rng()
+        rng.position = position
+        alone.append(rng.choice(flags))
+    assert BatchRng(positions).choice(legal).tolist() == alone

@@ -24,12 +24,15 @@ from gameworks.engine.native.pieces import compile_piece, refusal
 from gameworks.engine.native.primitives import NATIVE
 from gameworks.engine.native.records import (
     BitsStruct,
+    Cells,
     Struct,
+    Structs,
     struct_type,
     typing_of,
 )
 from gameworks.engine.references import is_rule, methods, references
 from gameworks.kit.names import NamesType
+from gameworks.kit.primitives import local
 from gameworks.kit.records import Record
 
 _rules: dict[tuple[FunctionType, str], "Rule"] = {}
@@ -70,7 +73,16 @@ class Rule:
                 self.pieces[arguments] = compile_piece(self.function, frozen, arguments, result)
             finally:
                 self.compiling = False
+            self._refuse_to_return_a_local(arguments)
         return self.pieces[arguments]
+
+    def _refuse_to_return_a_local(self, arguments: tuple[Any, ...]) -> None:
+        returned = self.pieces[arguments].signature.return_type
+        makes_one = any(value is local for value in references(self.function).values())
+        if makes_one and holds_memory(returned):
+            del self.pieces[arguments]
+            reason = "a `local` record ends with its function. Make it in the caller."
+            raise refusal(self.function, reason)
 
     def resolve(self, args: Any, keywords: Any) -> Any:
         shape = inspect.signature(self.function)
@@ -89,6 +101,12 @@ class Rule:
         piece = self.piece(tuple(sig.args))
         context.add_linking_libs([piece.library])
         return context.call_internal(builder, piece.fndesc, piece.signature, args)
+
+
+def holds_memory(kind: Any) -> bool:
+    if isinstance(kind, types.BaseTuple):
+        return any(map(holds_memory, kind))
+    return isinstance(kind, Struct | Structs | Cells)
 
 
 def widen(kind: Any) -> Any:
