@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+RERUN := import sys, nbclient, nbformat; file = sys.argv[1]; \
+	nbformat.write(nbclient.execute(nbformat.read(file, 4), record_timing=False), file)
 
-.PHONY: demo test lint validate bench memory
+.PHONY: demo test lint validate bench memory notebooks
 
 demo: $(READY)
 	$(BIN)/gameworks report gigantomaskmarade --seed 1 --out out/gigantomaskmarade.html
@@ -26,6 +28,9 @@ bench: $(READY)
 
 memory: $(READY)
 	$(BIN)/python -m benchmarks.memory
+
+notebooks: $(READY)
+	for file in notebooks/*.ipynb; do PATH="$(CURDIR)/$(BIN):$$PATH" python -c "$(RERUN)" $$file || exit; done
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

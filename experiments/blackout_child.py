@@ -13,7 +13,7 @@ parser.add_argument("--games", type=int, default=50_000, help="For each seat of 
 parser.add_argument("--seed", type=int, default=1)
 given = parser.parse_args()
 
-PARDONS = range(9)
+PARDONS = (0, 4, 8, 10, 11, 12, 13, 14, 15)
 
 
 def childs_share(players, pardons):

@@ -29,7 +29,7 @@ def points_lost(parameters, players):
     weaker = "human:" + ",".join(f"{name}={child[name]}" for name in parameters)
     result = gw.tournament(gw.game("blackout", players), [weaker, "human"], given.games, given.seed)
     share = result.table.query("against == 'human' and measure == 'win_share'").iloc[0]
-    return f"{100 * (1 / players - share.value):.1f} ± {50 * (share.high - share.low):.1f}"
+    return f"{100 * (1 / players - share.value):.1f} ± {50 * (share.high - share.low):.2f}"
 
 
 print("Points of win share lost by having a child's level in one faculty\n")

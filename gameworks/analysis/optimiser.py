@@ -1,6 +1,7 @@
 """Finding the lowest score in a grid that may be too large to try in full."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -21,7 +22,9 @@ ASKS_PER_TRIAL = 4
 
 def require_optuna() -> Any:
     try:
-        import optuna
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "IProgress not found")  # a bar that we do not use
+            import optuna
     except ImportError:
         raise InputError(
             'Tuning needs Optuna. Install it with `pip install optuna`, or `pip install ".[tune]"` '

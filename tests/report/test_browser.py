@@ -1,0 +1,90 @@
+"""The report and the replay page, in Chromium."""
+
+from dataclasses import replace
+
+import pytest
+
+import gameworks as gw
+from gameworks import kit
+from gameworks.games import pig
+
+DESKTOP, PHONE = 1280, 375
+SQUARES = {"gigantomaskmarade": 49, "blackout": 22}
+
+
+@pytest.fixture(scope="module", params=SQUARES)
+def saved(request, tmp_path_factory):
+    report = gw.report(request.param, games=3000, seed=1)
+    path = tmp_path_factory.mktemp("report") / f"{request.param}.html"
+    report.save(path)
+    return report, path
+
+
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_the_page_opens_with_its_findings_and_fits_the_screen(visit, saved, width):
+    report, path = saved
+    page = visit(path, width)
+    headlines = page.locator("#findings li strong").all_inner_texts()
+    assert all(text.startswith(h) for text, h in zip(report.findings, headlines, strict=True))
+    assert page.locator("#findings li").first.bounding_box()["y"] < 400
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    pictures = [each.bounding_box() for each in page.locator(".chart svg, .heat .board").all()]
+    assert len(pictures) >= 8
+    assert all(box["width"] > 250 and box["x"] + box["width"] <= width for box in pictures)
+
+
+def test_all_the_evidence_is_there(visit, saved):
+    report, path = saved
+    page = visit(path)
+    assert page.locator("figure.heat .square").count() == SQUARES[path.stem]
+    assert page.locator("#robustness table.matrix td.name").count() >= 5
+    assert page.inner_text("#command") == report.command
+    for link in page.locator("a").all():
+        assert page.locator(link.get_attribute("href")).count() == 1
+
+
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_three_games_can_be_stepped_through(visit, saved, width):
+    page, lengths = visit(saved[1], width), []
+    for tab in page.locator("#replays .tabs button").all():
+        tab.click()
+        game = page.locator(".stepper:visible")
+        assert game.locator(".ending").text_content() == ""
+        game.locator("[data-go=next]").click()
+        assert game.locator(".story h3").inner_text().startswith("Turn 1")
+        game.locator("[data-go=last]").click()
+        assert game.locator(".ending").inner_text() in game.locator(".about").inner_text()
+        lengths.append(int(game.locator("input").input_value()))
+    typical, shortest, longest = lengths
+    assert shortest < typical < longest
+
+
+def test_a_replay_page_ends_as_the_run_did(visit, cli, tmp_path):
+    path = tmp_path / "game.html"
+    assert cli("replay", "gigantomaskmarade", 7, "--seed", 1, "--html", "--out", path).code == 0
+    page = visit(path)
+
+    def pawns():
+        return [int(p.get_attribute("data-square")) for p in page.locator(".board .pawn").all()]
+
+    assert len(pawns()) == 4
+    assert min(pawns()) >= 44  # the houses
+    page.keyboard.press("ArrowRight")
+    assert f"lands on square {pawns()[0]}." in page.inner_text(".story")
+    page.keyboard.press("End")
+    row = gw.simulate("gigantomaskmarade", games=8, seed=1).table.iloc[7]
+    assert list(map(int, page.locator(".score").all_inner_texts())) == [*row.filter(like="score_")]
+
+
+def test_names_stay_text(visit, tmp_path):
+    name = "<b>Léa</b> $x^$ </script><script>throw 1</script>"
+    events = type("Event", (kit.Names,), {key: kit.named(text=name) for key in "ABC"})
+    rules = replace(pig.GAME, title=name, score_name=name, events=events)
+    bot = gw.policy(lambda seen, legal, rng: rng.choice(legal), name=name)
+    gw.report(gw.game(rules, 2), bot, games=200, seed=1).save(tmp_path / "page.html")
+    page = visit(tmp_path / "page.html")
+    page.locator(".stepper:visible [data-go=next]").click()
+    assert page.inner_text("h1") == name
+    assert name in page.locator(".stepper:visible .story li").all_inner_texts()
+    assert name in page.locator(".stepper:visible .seats").inner_text()
+    assert page.locator("b", has_text="Léa").count() == 0
