@@ -38,6 +38,9 @@ class Seatable(Protocol):
     def _identity(self, game: Game) -> str:
         """A portable fingerprint of all that decides its actions."""
 
+    def _assuming(self) -> set[str]:
+        """The names of its parts whose parameters are assumptions."""
+
 
 @dataclass(frozen=True)
 class Watched:

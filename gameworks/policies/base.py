@@ -27,6 +27,10 @@ class Policy(ABC):
     def _parameter_names(self) -> list[str]:
         return []
 
+    def _assuming(self) -> set[str]:
+        """The names of its parts whose parameters are assumptions."""
+        return set()
+
     def _with(self, values: Mapping[str, Any]) -> "Policy":
         """This policy with some of its parameters changed."""
         return self

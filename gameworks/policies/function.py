@@ -13,7 +13,7 @@ from gameworks.engine.players import Mode, Player, seat_function
 from gameworks.kit.contract import Bot
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Record, bytes_of
-from gameworks.kit.settings import Options
+from gameworks.kit.settings import Options, about
 from gameworks.policies.base import Policy, spelled
 
 Function = Callable[..., Any]
@@ -78,6 +78,10 @@ class FunctionPolicy(Policy):
 
     def _parameter_names(self) -> list[str]:
         return list(self._parameters.flat())
+
+    def _assuming(self) -> set[str]:
+        bases = {about(field).basis for _, field in self._parameters.leaves()}
+        return {self._stem} if "assumption" in bases else set()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         changed = {**self._values, **values}

@@ -52,6 +52,9 @@ class MixedPolicy(Policy):
     def _parameter_names(self) -> list[str]:
         return list(dict.fromkeys(key for part in self._parts for key in part._parameter_names()))
 
+    def _assuming(self) -> set[str]:
+        return {name for part in self._parts for name in part._assuming()}
+
     def _with(self, values: Mapping[str, Any]) -> Policy:
         def changed(part: Policy) -> Policy:
             names = part._parameter_names()

@@ -90,6 +90,9 @@ class Search(Policy):
     def _parameter_names(self) -> list[str]:
         return [*SearchParameters.model_fields, *self._base._parameter_names()]
 
+    def _assuming(self) -> set[str]:
+        return self._base._assuming() | self._rival._assuming()
+
     def _with(self, values: Mapping[str, Any]) -> Policy:
         known = {self._parameters.base: self._base, self._usual: self._rival}
         if "base" in values:

@@ -1,6 +1,6 @@
 """What a result rests on: the game, its settings, the policies and the seed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gameworks.engine.match import Match
@@ -21,12 +21,14 @@ class Provenance:
     changed: dict[str, str]
     rulings: dict[str, str]
     assumptions: dict[str, str]
+    assumed_policies: list[str] = field(default_factory=list)
+    """Those whose parameters are assumptions."""
 
     @classmethod
     def of(cls, match: Match) -> "Provenance":
         game = match.game
         values = {key: as_typed(value) for key, value in game.settings.flat().items()}
-        basis = {key: about(field).basis for key, field in game._leaves.items()}
+        basis = {key: about(leaf).basis for key, leaf in game._leaves.items()}
         distinct = {id(policy): policy for policy in match.policies}.values()
         return cls(
             game.name,
@@ -38,6 +40,7 @@ class Provenance:
             {key: values[key] for key in game._changes if not basis[key]},
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
+            sorted({name for policy in distinct for name in policy._assuming()}),
         )
 
     def heading(self, games: int) -> str:
@@ -56,11 +59,15 @@ class Provenance:
         ):
             if values:
                 lines.append(f"{title}: {'; '.join(f'{k}={v}' for k, v in values.items())}.")
+        if self.assumed_policies:
+            lines.append(
+                f"The parameters of {' and '.join(self.assumed_policies)} are assumptions."
+            )
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
-        return {name: getattr(self, name) for name in shown}
+        return {name: getattr(self, name) for name in (*shown, "assumed_policies")}
 
 
 def as_typed(value: Any) -> str:

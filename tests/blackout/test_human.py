@@ -239,3 +239,10 @@ def test_search_chooses_tactics_on_top_of_a_humans_slips():
     events = gw.simulate(gw.game("blackout", 3), policies, 60, seed=1).events()
     follows = events.query("seat == 0 and decision == 'recite'")
     assert 0.1 < (follows.action == "wrong").mean() < 0.5
+
+
+@pytest.mark.parametrize("policy", ["human", "search:budget=2", gw.mix("random", recite="human")])
+def test_a_result_says_that_the_error_model_is_assumed(policy):
+    told = "The parameters of human are assumptions."
+    assert told in str(gw.simulate("blackout", policy, 1, seed=1))
+    assert told not in str(gw.simulate("blackout", "random", 1, seed=1))
