@@ -1,6 +1,5 @@
 """The checks themselves, in the order in which they are safe to run."""
 
-import copy
 import shlex
 import threading
 from collections.abc import Callable
@@ -9,23 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.checks import probe
+from gameworks.checks import probe, secrets
 from gameworks.checks.naming import explain
-from gameworks.checks.verdict import Check, Mistake
+from gameworks.checks.verdict import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
 from gameworks.engine.catalog import as_game
 from gameworks.engine.errors import CompileError, PlayError
 from gameworks.engine.game import Game
 from gameworks.engine.lanes import Stop
 from gameworks.engine.match import Match
-from gameworks.engine.replay import last_lines, replay, tell_turns
+from gameworks.engine.replay import last_lines, replay, story_so_far
 from gameworks.engine.rows import Rows, join
 from gameworks.engine.shape import work_entry
 from gameworks.engine.user_code import describe
 from gameworks.kit.errors import InputError
 from gameworks.kit.settings import MAX_TURNS
 from gameworks.kit.state import TRUNCATED
-from gameworks.kit.streams import Rng
 from gameworks.policies.lookup import table_of
 from gameworks.runs.arguments import chosen_seed, whole_number
 from gameworks.runs.provenance import as_typed
@@ -43,19 +41,15 @@ CHUNK = 100
 NO_END = "a game that does not end"
 
 
-class MistakeError(Exception):
-    def __init__(self, kind: str, detail: str, game: int | None = None, story: str = "") -> None:
-        self.kind, self.detail, self.game, self.story = kind, detail, game, story
-
-
 def check(game: Any, games: int = USUAL_GAMES, seed: int | None = None) -> Check:
     """Play a game at random, with each number of players, and name the first mistake found."""
     game, seed = as_game(game), chosen_seed(seed)
     games = whole_number("games", games, 1, MAX_GAMES)
     tables = [game, *_other_tables(game)]
+    fullest = max(tables, key=lambda table: table.players)
     for table in tables:
         try:
-            Trial(table, seed).run(games)
+            Trial(table, seed).run(games, fullest=table is fullest)
         except MistakeError as found:
             command = "" if found.game is None else _command(table, seed, found.game)
             mistake = Mistake(
@@ -90,7 +84,7 @@ class Trial:
     def match(self, game: Game, compiled: bool) -> Match:
         return Match(game, table_of(game, "random"), self.seed, compiled)
 
-    def run(self, games: int) -> None:
+    def run(self, games: int, fullest: bool) -> None:
         try:
             plain = self.play_plain(games)
             again = self.play_plain(len(plain), backwards=True)
@@ -101,7 +95,9 @@ class Trial:
                 rows, self.play_compiled(range(games)), "a result that changes between runs"
             )
             self.check_endings(rows)
-            self.check_resample()
+            if fullest:
+                secrets.check_observation(self.original)
+                secrets.check_resample(self.original, self.seed)
             self.story(0)
         except PlayError as error:
             raise self.name(error) from error
@@ -182,27 +178,6 @@ class Trial:
                 NO_END, f"{detail} Check that win() can be reached.", index, self.story(index)
             )
 
-    def check_resample(self) -> None:
-        """Without a `resample` that does something, the test for leaks could not fail."""
-        rules = self.original._rules
-        if not self.original._shape.hides_anything or rules.legal is None:
-            return
-        if rules.resample is None:
-            detail = "Without one in its Rules, leaks cannot be ruled out and search cannot play."
-            raise MistakeError("Hidden fields but no resample", detail)
-        for snapshot in self.compiled.watch(range(20), whole_states=True).snapshots[:500]:
-            state = rules.state(snapshot.data)
-            twin = copy.copy(state)
-            twin.ledger.log = 0
-            before = copy.copy(twin)
-            rules.resample(twin, state.seat, Rng())
-            if twin != before:
-                return
-        if self.original.players > 1:
-            raise MistakeError(
-                "a resample that changes nothing", "It must redraw what the seat cannot see."
-            )
-
     def story(self, index: int) -> str:
         match = self.compiled if self.compiled._lineup else self.plain
         try:
@@ -220,7 +195,7 @@ class Trial:
                 self.plain.watch([error.game])
         except PlayError as again:
             error = again
-        story = last_lines(tell_turns(self.game, error.entries)) if error.entries else ""
+        story = story_so_far(self.game, error.entries) if error.entries else ""
         return MistakeError(*explain(self.game, error), error.game, story)
 
 

@@ -14,7 +14,10 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
     cause, shape = error.__cause__, game._shape
     match cause:
         case None if "no legal action" in str(error):
-            return "a decision with no legal action", f"{error} Add one, such as a pass."
+            return "a decision with no legal action", (
+                f"{error} Add one, such as a pass. If it is the wrong decision, `ask` for the "
+                "right one: begin_turn leaves state.decision as it was."
+            )
         case None:
             return "a game that stops in the wrong place", str(error)
         case probe.LeakError(args=(seat, offset)):

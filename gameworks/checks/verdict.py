@@ -9,6 +9,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class MistakeError(Exception):
+    def __init__(self, kind: str, detail: str, game: int | None = None, story: str = "") -> None:
+        self.kind, self.detail, self.game, self.story = kind, detail, game, story
+
+
 @dataclass(frozen=True)
 class Mistake:
     kind: str

@@ -9,7 +9,7 @@ from typing import Any
 from gameworks.engine.user_code import is_users_file
 from gameworks.kit.state import key_chance
 
-MAX_LINES = 2_000_000
+MAX_LINES = 500_000
 
 
 class EndlessRuleError(Exception):

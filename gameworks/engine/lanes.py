@@ -156,7 +156,10 @@ class Lanes:
         if lane.status == driver.ILLEGAL:
             self.refuse(number, lane.action)
         if lane.status == driver.NO_SUCH_SEAT:
-            problem = f"asks seat {state.seat} for decision {state.decision}: no such seat or kind."
+            problem = (
+                f"asks seat {state.seat} for decision {state.decision}: no such seat or kind. "
+                f"The `decisions` of its Rules are: {', '.join(self.game.decisions)}."
+            )
         elif len(self.game.actions):
             decision = self.game.decisions[state.decision]
             problem = f"gives seat {state.seat} no legal action at the decision {decision!r}."

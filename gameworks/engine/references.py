@@ -3,6 +3,7 @@
 import contextlib
 import dis
 import enum
+import random
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -61,6 +62,18 @@ def is_rule(value: object) -> bool:
 
 def is_built_in(function: Any) -> bool:
     return is_rule(function) and Path(function.__code__.co_filename).is_relative_to(PACKAGE)
+
+
+def draws_elsewhere(function: FunctionType) -> bool:
+    """Whether it uses the shared generator of `random` or of `np.random`."""
+    for is_global, (first, *rest) in _chains(function.__code__):
+        value = function.__globals__.get(first) if is_global else None
+        for name in rest:
+            value = getattr(value, name, None) if isinstance(value, ModuleType) else None
+        shared = random.random.__self__, np.random.random.__self__  # type: ignore[attr-defined]
+        if callable(value) and any(getattr(value, "__self__", None) is each for each in shared):
+            return True
+    return False
 
 
 def methods(record: type[Record]) -> dict[str, FunctionType]:

@@ -11,6 +11,7 @@ from gameworks.engine.errors import PlayError
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match
 from gameworks.kit.drawing import Scene
+from gameworks.kit.errors import InputError
 from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
 
 SEAT_FIELDS = ("seat", "other")
@@ -72,7 +73,7 @@ def replay(match: Match, index: int) -> Replay:
     try:
         watched = match.watch([index], whole_states=True)
     except PlayError as error:
-        story = last_lines(tell_turns(game, error.entries))
+        story = story_so_far(game, error.entries)
         raise PlayError(f"{error}\nUp to then:\n{story}", index) from error.__cause__
     turns = tell_turns(game, watched.entries.tolist())
     states = [game._rules.state(row.data) for row in watched.snapshots]
@@ -90,6 +91,10 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
     for place, (_, number, event, seat, *values) in enumerate(entries):
         if event == TURN:
             turns.append(Turn(number, seat))
+        elif event >= len(game._rules.events):
+            raise InputError(
+                f"{game.name} tells event {event}, which is not among the `events` of its Rules."
+            )
         elif event >= 0:
             text = game._rules.events._texts[event] or f"{{seat}}: {game._rules.events[event]}."
             turns[-1].lines.append(_say(game, text, seat, values))
@@ -102,6 +107,14 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
             if text:
                 turns[-1].lines.append(_say(game, text, seat, []))
     return turns
+
+
+def story_so_far(game: Game, entries: list[tuple[int, ...]]) -> str:
+    """For a game that failed. A second fault, in the telling, must not hide the first."""
+    try:
+        return last_lines(tell_turns(game, entries))
+    except InputError as error:
+        return f"  ({error})"
 
 
 def last_lines(turns: Sequence[Turn]) -> str:
@@ -125,10 +138,17 @@ def word(game: Game, name: str, value: int) -> Any:
     say = game._rules.words.get(name)
     if say is None:
         return f"seat {value}" if name in SEAT_FIELDS else value
-    return say[value] if hasattr(say, "__getitem__") else say(game.settings, value)
+    if not hasattr(say, "__getitem__"):
+        return say(game.settings, value)
+    try:
+        return say[value]
+    except LookupError:
+        raise InputError(f"The `words` of {game.name} have no {name} {value}. Add it.") from None
 
 
 def _say(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
+    if len(fields_of(text)) > len(values):
+        raise InputError(f"{text!r} has too many fields: `tell` fills three, beside {{seat}}.")
     given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
     return sentence(text.format(**{name: word(game, name, value) for name, value in given.items()}))
 

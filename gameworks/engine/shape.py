@@ -1,5 +1,6 @@
 """What follows from a game's rules alone, whatever its settings: record types and row columns."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -14,7 +15,7 @@ from gameworks.kit.contract import Rules
 from gameworks.kit.errors import InputError
 from gameworks.kit.records import Field, make_record, size_of
 from gameworks.kit.settings import MAX_SEATS
-from gameworks.kit.state import Observation
+from gameworks.kit.state import Observation, State
 
 MAX_ACTIONS = 4096
 MAX_STATE_BYTES = 65_536
@@ -60,8 +61,9 @@ class Shape:
         return list(self.rules.state._fields.values())
 
     @cached_property
-    def hides_anything(self) -> bool:
-        return any(field.hidden and field.name not in ("chance", "ledger") for field in self.fields)
+    def secrets(self) -> list[Field]:
+        """The game's own hidden fields."""
+        return [field for field in self.fields if field.hidden and field.name not in State._fields]
 
     @cached_property
     def counters(self) -> dict[str, int]:
@@ -172,6 +174,12 @@ def _check_declaration(rules: Rules) -> None:
     ):
         if size > limit:
             raise InputError(f"{rules.name} has {size:,} {what}; the limit is {limit:,}.")
+    for text in rules.actions._texts:
+        if re.search(r"\{(?!seat\})", text.replace("{{", "")):
+            raise InputError(
+                f"{rules.name}: an action's text takes only {{seat}} and {{n}}, unlike {text!r}. "
+                "For other words, `tell` an event in `apply`."
+            )
     link = rules.state._fields.get("settings")
     if link and link.record is not rules.settings.record_type():
         raise InputError(f"{rules.name}: give Rules the class of State.settings, as `settings=`.")

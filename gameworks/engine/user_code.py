@@ -93,10 +93,12 @@ class _Neighbours:
 def describe(error: BaseException) -> str:
     """The exception in one line, then the innermost line of the user's code that led to it."""
     if isinstance(error, SyntaxError):
-        return f'SyntaxError: {error.msg}\n  File "{error.filename}", line {error.lineno}'
+        place = f'\n  File "{error.filename}", line {error.lineno}' if error.lineno else ""
+        return f"SyntaxError: {error.msg}{place}"
     summary = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if is_users_file(frame.filename)] or frames
+    own = [frame for frame in frames if is_users_file(frame.filename)]
+    own = own or ([] if isinstance(error, InputError) else frames)
     if not own:
         return summary
     return f'{summary}\n  File "{own[-1].filename}", line {own[-1].lineno}\n    {own[-1].line}'

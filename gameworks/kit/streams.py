@@ -44,8 +44,9 @@ class Rng(Record):
     position: int
 
     def _step(self) -> int:
-        self.position = wrapping_add(self.position, STEP)
-        return self.position
+        position: int = wrapping_add(self.position, STEP)
+        self.position = position
+        return position
 
     def word(self) -> int:
         """64 random bits."""

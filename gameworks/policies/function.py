@@ -10,6 +10,7 @@ from gameworks.engine.errors import CompileError
 from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
 from gameworks.engine.players import Mode, Player, seat_function
+from gameworks.engine.references import draws_elsewhere
 from gameworks.kit.contract import Bot
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Record, bytes_of
@@ -109,6 +110,12 @@ def policy(
     assert function is not None
     name = name or getattr(function, "__name__", type(function).__name__)
     bot = as_bot(function, name)
+    if isinstance(function, FunctionType) and draws_elsewhere(function):
+        print(
+            f"The policy {name} draws from `random`, so its games will not repeat or replay. "
+            "Draw from its rng instead.",
+            file=sys.stderr,
+        )
     if not isinstance(function, FunctionType) and mode != "batch":
         if mode == "compiled":
             raise CompileError(f"{name} is not a plain function. Plain Python mode will run it.")

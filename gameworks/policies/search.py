@@ -73,7 +73,7 @@ class Search(Policy):
 
     def _function(self, game: Game) -> Callable[[Any], int]:
         resample = game._rules.resample
-        if resample is None and game._shape.hides_anything:
+        if resample is None and game._shape.secrets:
             raise InputError(
                 f"search cannot play {game.name}, which has Hidden fields but no `resample`. "
                 "Add one to its Rules."

@@ -20,10 +20,12 @@ def after(line, code):
     return line, line + "".join(f"    {added}\n" for added in code.split("\n"))
 
 
-def broken(tmp_path, old, new):
-    assert SOUND.count(old) == 1
-    path = tmp_path / "broken.py"
-    path.write_text("import random\n" + SOUND.replace(old, new))
+def broken(tmp_path, *edits):
+    path, text = tmp_path / "broken.py", SOUND
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    path.write_text("import random\n" + text)
     return path
 
 
@@ -49,6 +51,14 @@ BREAKS = {
     ],
     "Hidden fields but no resample": [("    resample=resample,\n", "")],
     "a resample that changes nothing": [("resample=resample", "resample=lambda a, b, c: None")],
+    "a resample that leaves a secret as it is": [
+        ("    hand: Hidden", "    last: Hidden[int]\n    hand: Hidden",
+         *after(PLAY, "state.last = card")),
+    ],
+    "an observation with a field that nothing fills": [
+        ("    observe=observe,\n", ""),
+        ("    unplayed: BitSet\n    played", "    unseen: BitSet\n    played"),
+    ],
     "a game that does not end": [("best_score_wins(state)", "deal(state)")],
     "a rule that does not end": [
         after(PLAY, "while card >= 0:\n    card = card % 7"),
@@ -82,7 +92,7 @@ def test_each_mistake_is_named(cli, tmp_path, kind, edit):
     done = run("check", broken(tmp_path, *edit), "--seed", 1, "--games", 2000)
     assert done.code == 1
     assert f"Mistake: {kind}." in done.out
-    if "resample" not in kind and "compiled" not in kind.split()[-1]:
+    if "resample" not in kind and kind.split()[-1] not in ("compiled", "fills"):
         assert "up to then:" in done.out
         assert "gameworks replay" in done.out
 
@@ -101,3 +111,20 @@ def test_a_mistake_shows_the_line_and_its_replay_fails_alike(cli, tmp_path):
 def test_every_built_in_game_passes(cli, name):
     done = cli("check", name, "--seed", 1, "--games", 1000)
     assert (done.code, "no mistake found" in done.out) == (0, True), done.out
+
+
+@pytest.mark.parametrize(
+    ("edit", "advice"),
+    [
+        (("plays the {n}", "plays the {card}"), "takes only {seat} and {n}"),
+        (("    events=Event,\n", ""), "not among the `events`"),
+        (("events=Event,", "events=Event, words={'points': ['none']},"), "have no points"),
+        (("for {points}.", "for {points} {b} {c} {d}."), "too many fields"),
+        (after(PLAY, "max(n for n in range(3))"), "square brackets"),
+        (after(PLAY, "tell(state, 0, seat, 'x')"), "text where a number belongs"),
+        (("CARDS = 20", "CARDS, WORTH = 20, {1: 2}", *after(PLAY, "WORTH[1]")), "WORTH is a dict"),
+    ],
+)
+def test_a_beginners_slip_gets_its_fix(cli, tmp_path, edit, advice):
+    done = cli("replay", broken(tmp_path, *edit), "--seed", 1)
+    assert (done.code, advice in done.err) == (2, True), done.err

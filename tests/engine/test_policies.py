@@ -215,3 +215,10 @@ def test_every_bot_can_be_copied_pickled_and_repeated(name, bot):
         pickle.loads(pickle.dumps((game, policy))),
     ):
         assert gw.simulate(twin_game, twin, 50, seed=3).table.equals(table)
+
+
+def test_a_policy_that_draws_from_elsewhere_gets_a_warning(capsys):
+    gw.policy(lambda seen, legal, rng: np.random.default_rng(rng.below(9)).integers(2))
+    assert capsys.readouterr().err == ""
+    gw.policy(lambda seen, legal, rng: np.random.choice(np.flatnonzero(legal)))
+    assert "will not repeat or replay" in capsys.readouterr().err

@@ -19,6 +19,20 @@ from numba.core.registry import cpu_target
 from gameworks.engine.errors import CompileError
 from gameworks.engine.references import is_built_in
 
+USUAL_CAUSES = {
+    r"setitem\(read-only": "it writes to a read-only array.",
+    r"global name '(\w+)'.*<class '(dict|set)'>": r"\1 is a \2. Use a tuple or a NumPy array.",
+    "yield in a closure": "it has a generator. Put it in square brackets, or write a loop.",
+    r"Cannot infer the type of variable|Type of variable .* cannot be determined": (
+        "it cannot tell what a list holds. Fill the list with append, or use an array field."
+    ),
+    r"(?s)\{i8\*, i64|Cannot cast (unicode_type|Literal\[str\])": (
+        "it uses text where a number belongs. Give things numbers with `Names`."
+    ),
+    "expected an array of booleans": "it needs an array of booleans here, such as `legal`.",
+}
+"""What Numba's message means, and what to do about it."""
+
 
 class Piece(JITCodeLibrary):
     """One function's code, waiting to be linked."""
@@ -104,8 +118,9 @@ def _reason(error: Exception) -> str:
     for line in reversed(lines):
         if line.startswith("TypingError:") and "Failed in" not in line:
             return line.removeprefix("TypingError:").strip()
-    if "setitem(read-only" in text:
-        return "it writes to a read-only array."
+    for sign, plainly in USUAL_CAUSES.items():
+        if found := re.search(sign, text):
+            return found.expand(plainly)
     if len(lines) > 1 and lines[0].startswith("No implementation of"):
         return f"there is no compiled form of {lines[1].removeprefix('>>> ')}"
     return lines[0] if lines else type(error).__name__

@@ -1,0 +1,92 @@
+"""Mistakes in what a game hides and shows, which would let the test for leaks pass unearned."""
+
+import copy
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from gameworks.checks.verdict import MistakeError
+from gameworks.engine.game import Game
+from gameworks.engine.references import is_rule, references
+from gameworks.kit.errors import InputError
+from gameworks.kit.primitives import shared_fields
+from gameworks.kit.records import Field, bytes_of
+from gameworks.kit.streams import Rng
+from gameworks.runs.batch import Batch
+
+GAMES, STEPS, STATES_PER_STEP = 32, 100, 2
+
+
+def check_observation(game: Game) -> None:
+    rules, observation = game._rules, game._shape.observation
+    filled = {mine.name for mine, _ in shared_fields(observation, rules.state)}
+    filled |= _names_in(rules.observe, set())
+    for name in observation._fields:
+        if name not in filled:
+            raise MistakeError(
+                "an observation with a field that nothing fills",
+                f"observation.{name} would always be 0. Give it the name, type and length of an "
+                "open field of the state, or fill it in the `observe` of your Rules.",
+            )
+
+
+def _names_in(function: Any, visited: set[FunctionType]) -> set[str]:
+    """The attributes that a function, or any that it calls, mentions."""
+    if not is_rule(function) or function in visited:
+        return set()
+    visited.add(function)
+    called = (_names_in(value, visited) for value in references(function).values())
+    return set(function.__code__.co_names).union(*called)
+
+
+def check_resample(game: Game, seed: int) -> None:
+    """A secret that is never redrawn is one that search would read."""
+    rules, secrets = game._rules, game._shape.secrets
+    if not secrets or rules.legal is None:
+        return
+    if rules.resample is None:
+        detail = "Without one in its Rules, leaks cannot be ruled out and search cannot play."
+        raise MistakeError("Hidden fields but no resample", detail)
+    kept: dict[Field, set[bytes]] = {field: set() for field in secrets}
+    rng = Rng()
+    for state in _states(game, seed):
+        twin = copy.copy(state)
+        rules.resample(twin, rng.below(game.players), rng)
+        kept = {
+            field: values | {_value(state, field)}
+            for field, values in kept.items()
+            if _value(state, field) == _value(twin, field)
+        }
+        if not kept:
+            return
+    if forgotten := [field.name for field, values in kept.items() if len(values) > 1]:
+        some = len(kept) < len(secrets)
+        raise MistakeError(
+            "a resample that leaves a secret as it is"
+            if some
+            else "a resample that changes nothing",
+            f"It never changed {', '.join(forgotten)}, so search could read what is there. Redraw "
+            "all that the seat cannot see. What every seat can work out need not be Hidden.",
+        )
+
+
+def _value(state: Any, field: Field) -> bytes:
+    return bytes(bytes_of(state)[field.offset : field.offset + field.size])
+
+
+def _states(game: Game, seed: int) -> Iterator[Any]:
+    """At decisions of random games. A thing may be secret only under other assumptions."""
+    batches, lots = [Batch(game, GAMES, seed)], np.random.default_rng(seed)
+    for settings in game._rules.alternatives:
+        try:
+            batches.append(Batch(game.with_settings(settings), GAMES, seed))
+        except InputError:  # one that concerns the policies, or another number of players
+            continue
+    for _ in range(STEPS):
+        for batch in batches:
+            for lane in lots.permutation(np.flatnonzero(~batch.done))[:STATES_PER_STEP].tolist():
+                yield batch._lanes.lane(lane).state
+            batch.step((batch.legal + lots.random(batch.legal.shape)).argmax(axis=1))
+            batch.reset(batch.done)
