@@ -110,3 +110,8 @@ def test_help_imports_nothing_heavy():
 def test_every_public_name_exists():
     assert [name for name in gw.__all__ if type(getattr(gw, name)) is type(sys)] == []
     assert set(gw.__all__) == {*gw._HOMES, "__version__"}
+
+
+@pytest.mark.parametrize("games", ["1000", "1e3", "1_000", "1,000"])
+def test_a_number_of_games_can_be_typed_in_several_ways(cli, games):
+    assert "1,000 simulated games" in cli("simulate", "pig", "--games", games).out

@@ -131,13 +131,16 @@ class Comparison(Analysis):
         change = spelled_out(self._change) or "the same settings"
         if not self._pairs.differing:
             bound = intervals.proportion(0, self.games).high
-            return f"With {change}, no game differed in any way: at most {bound:.2%} would."
+            return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
         moved = [name for name in self._main if self._verdict(name) in ("higher", "lower")]
         seats = [name for name in moved if measures.seat_of(name) is not None]
         most = sorted(seats, key=lambda name: abs(self._pairs.change(name).value))[-1:]
+        if "players" in self._change:  # every share moves with the even one, which says nothing
+            most = []
         clauses = [self._clause(name) for name in moved if name in most or name not in seats]
         if not clauses:
-            return f"With {change}, no win share, length or way of ending surely changes."
+            shares = "seat spread" if seats else "win share"
+            return f"With {change}, no {shares}, length or way of ending surely changes."
         return f"With {change}, {listed(clauses)}."
 
     def _clause(self, name: str) -> str:

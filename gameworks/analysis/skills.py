@@ -81,9 +81,9 @@ class SkillPlan:
         fewer = games_or_usual(search_games, self.games, searching.effort, search_work)
         self.rotations = [(plain, self.games), (searching, fewer)]
         self.work = sum(rotation.effort * count for rotation, count in self.rotations)
-        names = [name for part, name, _ in duels if part != DECISION]
-        tables = [against for _, _, against in duels]
-        self.provenance = provenance_of(game, list(dict.fromkeys(tables + names)), seed)
+        lone = {name: duel[0] for (part, name, _), duel in duels.items() if part != DECISION}
+        tables = {against: duel[1] for (_, _, against), duel in duels.items()}
+        self.provenance = provenance_of(game, tables | lone, seed)
         self.has_decisions = has_decisions(game)
 
     def run(self, pool: Pool) -> Skill:

@@ -1,6 +1,7 @@
 """`gw.sweep`: how balance moves with settings and the number of players."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -136,6 +137,9 @@ class Sweep(Analysis):
     @cached_property
     def _main(self) -> list[str]:
         """The measures to lead with. Seats that always win together have no spread to show."""
+        seats = [found[1] for key in self._keys if (found := re.match(r"policy_(\d+)\.", key))]
+        if seats:  # one seat's policy varies, so its fortunes are the question
+            return [*dict.fromkeys(f"win_{int(seat)}" for seat in seats), "turns"]
         shares = [
             n for n in ("seat_spread", "loss") if any(c.measured[n].value for c in self._cells)
         ]

@@ -1,7 +1,7 @@
 """`gw.tournament`: which policy is best."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
@@ -82,7 +82,7 @@ def has_decisions(game: Game) -> bool:
 
 
 def can_search(game: Game) -> bool:
-    if not has_decisions(game) or (game._shape.hides_anything and not game._rules.resample):
+    if not has_decisions(game) or (game._shape.secrets and not game._rules.resample):
         return False
     return not match_of(game, None, 0).needs_python
 
@@ -122,15 +122,17 @@ class TournamentPlan:
         self.rotation = Rotation(game, groups, seed)
         self.games = games_or_usual(games, USUAL_GAMES, self.rotation.effort)
         self.work = self.games * self.rotation.effort
-        self.provenance = provenance_of(game, list(field), seed)
+        self.provenance = provenance_of(game, field, seed)
 
     def run(self, pool: Pool) -> "Tournament":
         showings = self.rotation.run(pool, self.games)
         return Tournament(self.provenance, self.games if showings else 0, showings, self.margin)
 
 
-def provenance_of(game: Game, names: list[str], seed: int) -> Provenance:
-    return replace(Provenance.of(match_of(game, None, seed)), policies=names, alike=False)
+def provenance_of(game: Game, field: Mapping[str, Policy], seed: int) -> Provenance:
+    assumed = sorted({name for policy in field.values() for name in policy._assuming()})
+    usual = Provenance.of(match_of(game, None, seed))
+    return replace(usual, policies=list(field), alike=False, assumed_policies=assumed)
 
 
 class Tournament(Analysis):

@@ -180,7 +180,7 @@ class Evidence:
         usual = resolve(game, None)
         own = self.policy(self.match.policies[0].name) if self.provenance.alike else usual
         # Left to itself, the plan studies the decisions of the best quick bot, or of a search.
-        may_choose = own.name == usual.name and sizes.search_work
+        may_choose = own.name == usual.name and (sizes.search_work or usual.name != "random")
         return SkillPlan(
             game,
             None if may_choose else own,

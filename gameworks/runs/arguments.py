@@ -1,5 +1,6 @@
 """Checks on the arguments that every way of playing takes."""
 
+import re
 import secrets
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -12,12 +13,14 @@ from gameworks.policies.lookup import table_of
 MAX_GAMES = 10**10
 MAX_SEED = 2**64 - 1
 MAX_WORKERS = 1024
+IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:
-    """Takes 1000000, 1e6, and the text of either, with or without underscores."""
+    """Takes 1000000, 1e6, and the text of either, with or without thousands separators."""
+    text = str(value).strip()
     try:
-        number = Decimal(str(value).strip())
+        number = Decimal(text.replace(",", "") if IN_THOUSANDS.fullmatch(text) else text)
         whole = number.is_finite() and number == number.to_integral_value()
     except InvalidOperation:
         whole = False

@@ -1,5 +1,6 @@
 """Playing on a Dask cluster."""
 
+import logging
 import sys
 import time
 import uuid
@@ -38,6 +39,7 @@ def connected(address: str | None) -> Iterator[Any]:
     advice = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
     if not address.strip():
         raise InputError(f"The scheduler's address is empty. {advice}")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong
     try:
         client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except OSError:

@@ -59,10 +59,8 @@ class Provenance:
         ):
             if values:
                 lines.append(f"{title}: {'; '.join(f'{k}={v}' for k, v in values.items())}.")
-        if self.assumed_policies:
-            lines.append(
-                f"The parameters of {' and '.join(self.assumed_policies)} are assumptions."
-            )
+        if assumed := " and ".join(self.assumed_policies):
+            lines.append(f"The parameters of {assumed} are assumptions.")
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from gameworks.runs.folder import MANIFEST, PART, Folder, Survey, some
 from gameworks.runs.manifest import Manifest
 from gameworks.runs.run import Run
 
-MENDING = "Delete any damaged part, then run the same command again: it plays what is missing."
+MENDING = "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
 
 
 def load(folder: str | os.PathLike[str], *, game: Any = None, policy: Any = None) -> Run:

@@ -39,14 +39,14 @@ class Verification:
         whole = (
             f"{self.folder}: {held} games in {self.parts:,} part{'s' * (self.parts != 1)}, whole."
         )
-        played = f"{self.replayed:,} games were played again"
+        played = f"Games played again: {self.replayed:,}"
         if self.differences:
             return (
-                f"{whole}\n{played}, and differ.\n{some(self.differences)}\n"
+                f"{whole}\n{played}. Some differ.\n{some(self.differences)}\n"
                 "Does a policy keep something between decisions, or draw from another source "
                 "than its rng?"
             )
-        return f"{whole}\n{played}, and match."
+        return f"{whole}\n{played}. All match."
 
 
 def verify(given: Any, games: Any = None, workers: Any = None, client: Any = None) -> Verification:

@@ -85,3 +85,7 @@ def test_a_change_is_after_minus_before_and_lies_in_its_interval(old, new, dial,
 def test_a_bad_change_is_refused(change, message):
     with pytest.raises(gw.InputError, match=message):
         gw.compare(lottery(), change)
+
+
+def test_a_share_that_rises_with_the_even_one_is_no_finding():
+    assert "win share" not in gw.compare(lottery(4), {"players": 3}, games=5000, seed=1).finding

@@ -90,3 +90,8 @@ def test_every_cell_is_checked_before_any_is_played(vary, message, monkeypatch):
 def test_a_cell_in_which_nobody_wins_gets_no_verdict():
     result = gw.sweep(lottery(padding=5), {"max_turns": [2, 1000]}, games=2000, seed=1)
     assert set(result.verdicts.max_turns) == {1000}
+
+
+def test_a_sweep_of_one_seats_policy_leads_with_that_seat():
+    result = gw.sweep(lottery(), {"policy_1.care": [0, 1]}, games=2000, seed=1)
+    assert result.finding.startswith("Seat 1's win share: from 2")

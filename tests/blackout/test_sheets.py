@@ -255,3 +255,9 @@ def test_names_stay_text_all_the_way_round(sheet, name):
     else:
         cells = (cell for row in openpyxl.load_workbook(name).active for cell in row)
         assert all(cell.data_type != "f" for cell in cells)
+
+
+@pytest.mark.parametrize(("result", "warned"), [("wrong", True), ("ok", False)])
+def test_a_sheet_of_errors_alone_is_pointed_out(sheet, result, warned):
+    sheet.write_text(f"player,task,load,result\nAna,bare,,wrong\nBo,bare,,{result}\n")
+    assert ("only the errors" in "".join(read_sheet(sheet).notes)) == warned

@@ -21,8 +21,8 @@ def test_an_unfair_seat_comes_first_with_a_change_that_helps():
     report = gw.report(lottery(knob=0.8), games=20_000, seed=1)
     assert "seat 0 is favoured" in report.finding
     assert "cuts the gap between the best and worst seat from" in report.finding
-    seats = report.table.query("topic == 'seats' and players == 2").set_index("measure")
-    assert seats.value["win_0"] == pytest.approx(0.6, abs=0.012)
+    seats = report.table.query("topic == 'seats' and players == 2").set_index("name")
+    assert seats.value["seat 0"] == pytest.approx(0.6, abs=0.012)
 
 
 def test_a_fair_game_is_called_fair_and_its_idle_cards_are_named():
@@ -85,3 +85,8 @@ def test_a_name_is_no_formula_in_the_table(tmp_path):
 def test_a_bad_file_name_is_refused_before_any_game_is_played(cli, tmp_path):
     done = cli("report", "pig", "--games", "1e9", "--out", tmp_path / "report.pdf")
     assert (done.code, ".html" in done.err) == (2, True)
+
+
+def test_a_card_is_called_the_best_only_if_it_surely_is():
+    report = gw.report("gigantomaskmarade", games=3000, seed=1)
+    assert "The best to set off may be" in finding(report, "What sways a game most")

@@ -309,7 +309,7 @@ def test_a_manifest_with_windows_line_ends_is_sound(run):
 def test_verify_plays_a_sample_again(run, cli):
     verdict = json.loads(cli("verify", run, "--games", 40, "--json").out)
     assert (verdict["ok"], verdict["replayed"], verdict["parts"]) == (True, 40, 3)
-    assert "250 games were played again, and match" in cli("verify", run).out
+    assert "Games played again: 250. All match." in cli("verify", run).out
     shutil.copy(run / SECOND_PART, run / "copy.parquet")
     assert "copy.parquet is no part of the run" in cli("verify", run).out
 

@@ -4,7 +4,7 @@ from gameworks.analysis.impact_result import ON_THE_GAME, Card
 from gameworks.analysis.result import listed, margin_text, points
 from gameworks.analysis.robustness import Claim
 from gameworks.charts import report as charts
-from gameworks.page.content import FACT, OPEN, PROBLEM, Finding, Section, cell, said
+from gameworks.page.content import FACT, OPEN, PROBLEM, Finding, Section, cell, count, said
 from gameworks.page.evidence import Evidence
 from gameworks.runs.display import Grid
 from gameworks.runs.fairness import MARGIN
@@ -20,7 +20,9 @@ def section(evidence: Evidence) -> Section:
         return found
     found.intro = (
         "Each is measured by intervening: the same game is played again with one firing skipped, "
-        "or with blanks in the place of every copy. The lander is the seat that sets it off."
+        "or with blanks in the place of every copy. The lander is the seat that sets it off. "
+        f"This part rests on {count(impact.games, 'game')}. Verdicts use wider intervals than "
+        "those shown, since there are many at once."
     )
     for card in cards:
         effects = {f"{name}_effect": card.on_game(each) for name, each in ON_THE_GAME.items()}
@@ -47,7 +49,7 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
             else {"The worst to set off": hurts}
         )
         detail = "; ".join(
-            f"{side} is {_with_effect(ranked[0])}" for side, ranked in sides.items() if ranked
+            f"{side} {_is_first(ranked)}" for side, ranked in sides.items() if ranked
         )
         claims = [
             _claim(ranked[0], verdicts[ranked[0].name]) for ranked in (helps, hurts) if ranked
@@ -76,8 +78,11 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
     found.show(finding.headline, chart, Grid(["Name", "Fires per game", "Points", "Verdict"], rows))
 
 
-def _with_effect(card: Card) -> str:
-    return f"{card.title}, at {said(points(card.forks.effect()), '+.1f', 'points')}"
+def _is_first(ranked: list[Card]) -> str:
+    first, *others = (card.forks.effect() for card in ranked)
+    sure = all(other.high < first.low or other.low > first.high for other in others)
+    size = said(points(first), "+.1f", "points")
+    return f"{'is' if sure else 'may be'} {ranked[0].title}, at {size}"
 
 
 def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
@@ -91,8 +96,8 @@ def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     if sure:
         card = max(sure, key=lambda card: abs(card.on_game("turns").value))
         title = (
-            f"The length depends most on {card.title}: with it, games are "
-            f"{abs(card.on_game('turns').value):.1f} turns {impact._length(card)}"
+            f"The length depends most on {card.title}: games are "
+            f"{abs(card.on_game('turns').value):.1f} turns {impact._length(card)} than with blanks"
             + " (some were cut off)"
             * card.cut_short
         )
@@ -153,7 +158,7 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
 def _claim(card: Card, verdict: str) -> Claim:
     low, high = (MARGIN, 1.0) if verdict == "helps" else (-1.0, -MARGIN)
     return Claim(
-        f"{card.title} {verdict} the lander",
+        f"Setting off {card.title} {verdict} the lander",
         "its effect, in points",
         lambda trial, among: trial.lander_effect(card.name, among),
         low,

@@ -25,12 +25,12 @@ class Matrix:
     @property
     def title(self) -> str:
         flipped = {check.claim for check in self.checks if check.verdict == FLIPS}
-        changes = count(len(self.rows), "change")
+        changes = count(len(self.rows), "variant")
         if not flipped:
-            return f"No finding flips under the {changes} tried"
+            return f"No finding flips in the {changes} tried"
         flip = "flips" if len(flipped) == 1 else "flip"
         findings = count(len(self.claims), "finding")
-        return f"{len(flipped)} of {findings} {flip} under some of the {changes} tried"
+        return f"{len(flipped)} of {findings} {flip} in some of the {changes} tried"
 
     @staticmethod
     def figure(check: Check) -> tuple[str, str]:
@@ -67,11 +67,11 @@ def _how_it_fared(checks: list[Check]) -> str:
         verdicts |= {check.change: verdict for check in checks if check.verdict == verdict}
     if not verdicts:
         return ""
-    tally, changes = Counter(verdicts.values()), count(len(verdicts), "change")
+    tally, changes = Counter(verdicts.values()), count(len(verdicts), "variant")
     if tally[HOLDS] == len(verdicts):
-        return f"Holds under {'all' if tally[HOLDS] > 1 else 'the'} {changes} tried."
+        return f"This holds in {'all' if tally[HOLDS] > 1 else 'the'} {changes} tried."
     flips = [Matrix.label(change) for change, verdict in verdicts.items() if verdict == FLIPS]
-    parts = [f"holds under {tally[HOLDS]}"] * bool(tally[HOLDS])
-    parts += [f"is undecided under {tally[UNDECIDED]}"] * bool(tally[UNDECIDED])
-    parts.append(f"flips with {listed(flips, 4)}" if flips else "flips under none")
-    return f"Of {changes} tried, it {listed(parts)}."
+    parts = [f"holds in {tally[HOLDS]}"] * bool(tally[HOLDS])
+    parts += [f"is undecided in {tally[UNDECIDED]}"] * bool(tally[UNDECIDED])
+    parts += [f"no longer holds with {listed(flips, 4)}"] * bool(flips)
+    return f"Of {changes} tried, this {listed(parts)}."

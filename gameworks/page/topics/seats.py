@@ -206,7 +206,8 @@ def _counts(players: list[int]) -> str:
 
 def _to_settle(standings: list[Standing]) -> str:
     needed = max((standing.games_to_settle or 0 for standing in standings), default=0)
-    return f"About {needed:,} games at a table would settle it." if needed else ""
+    advice = f"If the estimates hold, some {needed:,} simulated games would settle it."
+    return advice if needed else ""
 
 
 def _seat_claim(seat: int, verdict: str) -> Claim:

@@ -131,13 +131,11 @@ class Calibration(Result):
         players = f"{len(self._profiles)} player{'s' * (len(self._profiles) > 1)}"
         attempts = f"{self._attempts:,} attempt{'s' * (self._attempts > 1)}"
         blocks: list[Block] = [f"Blackout: {players} fitted to {attempts} in {self._source}"]
+        blocks += [f"Note: {note}" for note in self._notes]
         for player in self._profiles:
             blocks += self._about(player)
         assumed = "; ".join(f"{key}={value:g}" for key, value in self._fixed.items())
-        return [
-            *blocks,
-            "\n".join([prior.STATEMENT, f"Assumed, not fitted: {assumed}.", *self._notes]),
-        ]
+        return [*blocks, f"{prior.STATEMENT}\nAssumed, not fitted: {assumed}."]
 
     def _about(self, player: str) -> Iterator[Block]:
         profile, rows = self._profiles[player], self.table[self.table.player == player]

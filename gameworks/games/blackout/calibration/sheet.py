@@ -17,7 +17,7 @@ from gameworks.games.blackout.calibration.grids import (
     grids,
     headings_in,
 )
-from gameworks.games.blackout.calibration.tasks import COLUMNS, LOST, REQUIRED, Attempt
+from gameworks.games.blackout.calibration.tasks import COLUMNS, LOST, OK, REQUIRED, TRIALS, Attempt
 from gameworks.games.blackout.names import MAX_PLAYERS, MIN_PLAYERS
 from gameworks.games.blackout.people import same
 from gameworks.kit import InputError
@@ -76,6 +76,12 @@ def read_sheet(path: Path) -> Sheet:
     if len(titles) > 1:
         sheet.notes.append(f"Worksheets read: {', '.join(titles)}.")
     sheet.notes += [f"Not read: {fault}" for fault in closest]
+    results = {attempt.result for attempt in sheet.attempts if attempt.task in TRIALS}
+    if results and OK not in results:
+        sheet.notes.append(
+            "No attempt on the sheet went well. If you noted only the errors, the error rates "
+            "come out far too high: add the attempts that were ok."
+        )
     sheet.notes = list(dict.fromkeys([*sheet.notes, *_doubts_about_names(sheet)]))
     return sheet
 
