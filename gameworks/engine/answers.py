@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gameworks.engine.players import Player
 from gameworks.kit.primitives import read_only
-from gameworks.kit.records import Record, dtype_of, size_of
+from gameworks.kit.records import Record, size_of
 from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble_top, whole_below
 
 Ints = NDArray[np.int64]
@@ -64,6 +64,14 @@ class BatchRng:
         return chosen
 
 
+class PrimedRng(Rng):
+    """A stream whose first draw was made beforehand, over an array. Most decisions take one."""
+
+    def _draw(self) -> Any:
+        first = self.__dict__.pop("first", None)
+        return super()._draw() if first is None else first
+
+
 class Observations(np.recarray[Any, Any]):
     """Many observations as one read-only record array. `settings` and `tables` are shared."""
 
@@ -75,9 +83,9 @@ class Observations(np.recarray[Any, Any]):
         return links[name] if name in links else super().__getattribute__(name)
 
 
-def as_observations(raw: NDArray[np.uint8], record: type[Record], links: dict[str, Record]) -> Any:
-    observations = raw.view(dtype_of(record))[:, 0].view(Observations)
-    object.__setattr__(observations, "links", {k: read_only(v) for k, v in links.items()})
+def as_observations(raw: NDArray[np.uint8], dtype: Any, links: dict[str, Record]) -> Any:
+    observations = raw.view(dtype)[:, 0].view(Observations)
+    object.__setattr__(observations, "links", links)
     observations.flags.writeable = False
     return observations
 
@@ -104,13 +112,17 @@ def answer_one_by_one(
     stopped: Callable[[], bool],
 ) -> list[int]:
     choose, size = _bound(player), size_of(record)
-    memory, streams = raw.data.cast("B").toreadonly(), positions.data.cast("B")
+    together = BatchRng(positions)
+    firsts = together._words().tolist()
+    memory, streams = raw.data.cast("B").toreadonly(), together._positions.data.cast("B")
     actions: list[int] = []
     for place, flags in enumerate(legal):
         if stopped():
             return actions + [0] * (len(legal) - place)
+        rng = PrimedRng(streams, place * 8)
+        rng.__dict__["first"] = firsts[place]
         try:
-            answer = choose(record(memory, place * size), flags, Rng(streams, place * 8))
+            answer = choose(record(memory, place * size), flags, rng)
         except Exception as error:
             raise AnswerError(place) from error
         if type(answer) is not int:

@@ -1,6 +1,7 @@
 """A set of games in play, seen from Python."""
 
 import threading
+from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,7 +14,7 @@ from gameworks.engine.game import Game
 from gameworks.engine.players import Lineup, seating_of
 from gameworks.engine.shape import work_entry
 from gameworks.engine.user_code import describe
-from gameworks.kit.primitives import signed
+from gameworks.kit.primitives import read_only, signed
 from gameworks.kit.records import address_of, aligned_zeros, dtype_of, size_of
 from gameworks.kit.state import Log
 from gameworks.kit.streams import branch
@@ -94,13 +95,17 @@ class Lanes:
             pass
 
     def observed(self, numbers: Any) -> Any:
+        return answers.as_observations(self.observations.take(numbers, axis=0), *self._layout)
+
+    @cached_property
+    def _layout(self) -> tuple[Any, dict[str, Any]]:
+        """An observation's dtype, and the records that it links to."""
         state, record = self.blank_state, self.shape.observation
-        links: dict[str, Any] = {
-            name: getattr(state, name)
+        return dtype_of(record), {
+            name: read_only(getattr(state, name))
             for name in ("settings", "tables")
             if name in record._fields and name in state._fields
         }
-        return answers.as_observations(self.observations.take(numbers, axis=0), record, links)
 
     def give(self, numbers: NDArray[np.intp], actions: Any) -> None:
         self.array["action"][numbers] = actions

@@ -20,7 +20,7 @@ from gameworks.kit.state import ENDED, TURN, Entry, Log, State
 
 Games = range | Sequence[int] | NDArray[np.int64]
 
-LANES_FOR_PYTHON = 4096
+LANES_FOR_PYTHON = 2048
 MAX_LOG_BYTES = 1 << 30
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48

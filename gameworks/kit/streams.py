@@ -20,9 +20,12 @@ def scramble_top(word: Any) -> Any:
     return wrapping_multiply(word ^ (word >> 27 & (1 << 37) - 1), SECOND_FACTOR)
 
 
-def scramble(word: Any) -> Any:
-    word = scramble_top(word)
+def scramble_bottom(word: Any) -> Any:
     return word ^ (word >> 31 & (1 << 33) - 1)
+
+
+def scramble(word: Any) -> Any:
+    return scramble_bottom(scramble_top(word))
 
 
 def branch(key: Any, index: Any) -> Any:
@@ -43,26 +46,26 @@ class Rng(Record):
 
     position: int
 
-    def _step(self) -> int:
-        position: int = wrapping_add(self.position, STEP)
+    def _draw(self) -> Any:
+        position = wrapping_add(self.position, STEP)
         self.position = position
-        return position
+        return scramble_top(position)
 
     def word(self) -> int:
         """64 random bits."""
-        word: int = scramble(self._step())
+        word: int = scramble_bottom(self._draw())
         return word
 
     def below(self, n: int) -> int:
         """A whole number from 0 to n - 1."""
         if not 0 < n <= MAX_BELOW:
             raise ValueError("below(n) needs an n from 1 to 2**31")
-        number: int = whole_below(scramble_top(self._step()), int(n))
+        number: int = whole_below(self._draw(), int(n))
         return number
 
     def random(self) -> float:
         """A number that is at least 0 and below 1."""
-        number: float = fraction(scramble_top(self._step()))
+        number: float = fraction(self._draw())
         return number
 
     def choice(self, legal: Any) -> int:

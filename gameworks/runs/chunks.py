@@ -15,7 +15,8 @@ Timed = tuple[range, float, T]
 
 LARGEST_CHUNK = 1 << 17
 CHUNK_SECONDS = 0.1
-BATCH_SECONDS = 0.5
+PYTHON_CHUNK_SECONDS = 0.5
+"""Policies in Python answer many games at once, and those thin out as a chunk ends."""
 FASTEST_GROWTH = 32
 
 
@@ -45,9 +46,8 @@ class Chunker:
 
     def note(self, games: int, seconds: float) -> None:
         self._quickest = min(self._quickest, seconds)
-        # A policy over arrays may take as long for one game as for a thousand. And its
-        # arrays thin out as a chunk ends, so it should not end often.
-        wanted = max(BATCH_SECONDS, 10 * self._quickest) if self.batched else self.seconds
+        # A policy over arrays may take as long for one game as for a thousand.
+        wanted = max(self.seconds, 10 * self._quickest) if self.batched else self.seconds
         ideal = int(games * min(wanted / max(seconds, 1e-6), FASTEST_GROWTH))
         self.size = max(min(ideal, self.largest), 1)
 

@@ -9,7 +9,15 @@ from typing import Any, Self
 from gameworks.engine.lanes import Stop
 from gameworks.engine.match import Match
 from gameworks.runs.arguments import MAX_WORKERS, whole_number
-from gameworks.runs.chunks import LARGEST_CHUNK, Chunker, T, Task, Timed, timed
+from gameworks.runs.chunks import (
+    LARGEST_CHUNK,
+    PYTHON_CHUNK_SECONDS,
+    Chunker,
+    T,
+    Task,
+    Timed,
+    timed,
+)
 from gameworks.runs.cluster import CLUSTER_CHUNK_SECONDS, Cluster
 from gameworks.runs.progress import Progress
 from gameworks.runs.tally import Tally
@@ -64,7 +72,7 @@ class Pool:
             chunker = Chunker(games, threads, largest, CLUSTER_CHUNK_SECONDS, batched)
             results = self._cluster.play(task, chunker, matches)
         elif any(match.needs_python for match in matches):
-            chunker = Chunker(games, 1, largest, batched=batched)
+            chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS, batched)
             results = (timed(task, chunk, Stop()) for chunk in chunker)
         else:
             chunker = Chunker(games, self.workers, largest)
