@@ -19,7 +19,9 @@ SQUARES = 9
 def figures() -> Iterator[Figure]:
     for name, games, goal in (("pig", 500_000, 12), ("tic_tac_toe", 4_000_000, 15)):
         with on_cores(1):
-            ours, theirs = race(playing(name, "random", games), open_spiel(name, games // 25))
+            ours, theirs = race(
+                playing(name, "random", games), open_spiel(name, games // 15), rounds=15
+            )
         source = f"{ours} and {theirs} games/s"
         yield Figure(f"`{name}` against OpenSpiel", ours.over(theirs), "×", goal, source=source)
 

@@ -65,6 +65,9 @@ class Bits(Record):
         return total
 
     def __getitem__(self, rank: int) -> int:
+        first = self.words[0]
+        if len(self.words) == 1 and first & (first + 1) == 0 and 0 <= rank < count_bits(first):
+            return rank  # a set with no gaps from 0, as a small game's actions often are
         if rank < 0:
             rank += len(self)
         for word in range(len(self.words)):

@@ -11,6 +11,7 @@ from gameworks.engine.answers import BatchRng
 from gameworks.engine.entries import CompiledCodeError, Entry
 from gameworks.engine.fingerprint import fingerprint
 from gameworks.kit import Array, BitSet, Int8, Record, array
+from gameworks.kit.bits import legal_record
 
 
 class Bench(Record):
@@ -199,3 +200,13 @@ def test_a_choice_over_arrays_is_each_games_own_choice(actions, seed):
         rng.position = position
         alone.append(rng.choice(flags))
     assert BatchRng(positions).choice(legal).tolist() == alone
+
+
+@given(st.one_of(st.sets(st.integers(0, 63), min_size=1), st.integers(1, 64).map(range)))
+def test_a_set_of_one_word_is_indexed_in_order_with_or_without_gaps(members):
+    legal = legal_record(64)()
+    for member in members:
+        legal.add(member)
+    assert [legal[rank] for rank in range(len(members))] == sorted(members)
+    with pytest.raises(IndexError):
+        legal[len(members)]
