@@ -1,7 +1,6 @@
 """`gw.sweep`: how balance moves with settings and the number of players."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from gameworks.analysis import measures
 from gameworks.analysis.plans import carry_out, effort, games_or_usual, tally_of
 from gameworks.analysis.result import INTERVAL, Analysis, Verdict, points, tidy, verdict_table
 from gameworks.analysis.space import grid_axes
-from gameworks.analysis.variants import Variants, spelled_out
+from gameworks.analysis.variants import PARAMETER, Variants, spelled_out
 from gameworks.engine.match import Match
 from gameworks.kit.errors import InputError, unknown
 from gameworks.runs import fairness
@@ -137,7 +136,8 @@ class Sweep(Analysis):
     @cached_property
     def _main(self) -> list[str]:
         """The measures to lead with. Seats that always win together have no spread to show."""
-        seats = [found[1] for key in self._keys if (found := re.match(r"policy_(\d+)\.", key))]
+        parameters = filter(None, map(PARAMETER.fullmatch, self._keys))
+        seats = [found["seat"] for found in parameters if found["seat"]]
         if seats:  # one seat's policy varies, so its fortunes are the question
             return [*dict.fromkeys(f"win_{int(seat)}" for seat in seats), "turns"]
         shares = [

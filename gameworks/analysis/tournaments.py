@@ -28,7 +28,7 @@ from gameworks.runs.arguments import chosen_seed, fraction, match_of
 from gameworks.runs.display import Block, Grid, records, with_interval
 from gameworks.runs.fairness import MARGIN
 from gameworks.runs.pool import Pool
-from gameworks.runs.provenance import Provenance
+from gameworks.runs.provenance import Provenance, assumed_among
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -130,7 +130,7 @@ class TournamentPlan:
 
 
 def provenance_of(game: Game, field: Mapping[str, Policy], seed: int) -> Provenance:
-    assumed = sorted({name for policy in field.values() for name in policy._assuming()})
+    assumed = assumed_among(field.values())
     usual = Provenance.of(match_of(game, None, seed))
     return replace(usual, policies=list(field), alike=False, assumed_policies=assumed)
 

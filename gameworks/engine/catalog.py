@@ -4,6 +4,7 @@ import importlib
 import os
 import pkgutil
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -73,6 +74,16 @@ def _rules_in(found: ModuleType | Rules, where: str) -> Rules:
     if not isinstance(rules, Rules):
         raise InputError(f"{where} holds no game. It needs `GAME = Rules(...)`.")
     return rules
+
+
+def source_of(game: Game) -> str | None:
+    """The name or file by which a game can be found again; None if it lives only in a program."""
+    if game._source.lower().endswith(".py"):
+        return game._source
+    with suppress(InputError):
+        if find(game._source) is game._rules:
+            return game._source
+    return None
 
 
 def portable(rules: Rules) -> str | Rules:

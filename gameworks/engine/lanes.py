@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine import answers, driver
-from gameworks.engine.entries import CompiledCodeError
+from gameworks.engine.entries import CompiledCodeError, Entry
 from gameworks.engine.errors import IllegalActionError, PlayError
 from gameworks.engine.game import Game
 from gameworks.engine.players import Lineup, seating_of
@@ -51,11 +51,11 @@ class Lanes:
         lineup: Lineup,
         seed: int,
         count: int,
-        compiled: bool,
+        advance: Entry,
         stop: Stop | None = None,
         log: Log | None = None,
     ) -> None:
-        self.game, self.lineup, self.compiled = game, lineup, compiled
+        self.game, self.lineup, self.compiled = game, lineup, advance.compiled
         self.shape = shape = game._shape
         self.stop = stop or Stop()
         self.seating, self.in_python = seating_of(lineup)
@@ -76,7 +76,7 @@ class Lanes:
             lanes[name] = rows.ctypes.data + np.arange(count) * rows.shape[1]
 
         self.job = job = driver.Job()
-        job.advance = shape.advance(compiled).address
+        job.advance = advance.address
         job.stop = self.stop.flag
         job.lanes, job.lane_count = self.memory.ctypes.data, count
         job.lane_size = size_of(shape.lane)

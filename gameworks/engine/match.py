@@ -102,14 +102,13 @@ class Match:
         indices = np.ascontiguousarray(games, np.int64)
         in_python = self.compiled and self.needs_python
         count = min(len(indices), LANES_FOR_PYTHON) if in_python else 1
-        lanes = Lanes(self.game, self.lineup, self.seed, count, self.compiled, stop, log)
+        lanes = Lanes(self.game, self.lineup, self.seed, count, self._advance, stop, log)
 
         shape = self.game._shape
         offsets = np.array(list(shape.columns(self.game.players).values()), np.int64)
         offsets += shape.lane._fields["state"].offset
         values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
         job = lanes.job
-        job.advance = self._advance.address
         job.games, job.game_count = indices.ctypes.data, len(indices)
         job.rows, job.row_stride = values.ctypes.data, values.strides[0]
         job.column_offsets, job.column_count = offsets.ctypes.data, len(offsets)

@@ -66,11 +66,11 @@ def is_built_in(function: Any) -> bool:
 
 def draws_elsewhere(function: FunctionType) -> bool:
     """Whether it uses the shared generator of `random` or of `np.random`."""
+    shared = random.random.__self__, np.random.random.__self__  # type: ignore[attr-defined]
     for is_global, (first, *rest) in _chains(function.__code__):
         value = function.__globals__.get(first) if is_global else None
         for name in rest:
             value = getattr(value, name, None) if isinstance(value, ModuleType) else None
-        shared = random.random.__self__, np.random.random.__self__  # type: ignore[attr-defined]
         if callable(value) and any(getattr(value, "__self__", None) is each for each in shared):
             return True
     return False

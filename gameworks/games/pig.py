@@ -37,6 +37,7 @@ def legal(state: State, legal: Legal) -> None:
 
 
 def apply(state: State, action: int) -> None:
+    # No branch on the action itself: a processor cannot predict a random player's.
     seat, rolls = state.seat, action == Action.ROLL
     pips = rolls * (1 + state.chance.below(6))
     tell(state, Event.ROLL if rolls else Event.HOLD, seat, pips)

@@ -26,7 +26,7 @@ def call(match: Match, games: int) -> str:
     """In Python. `game` and `policy` stand for what has no name by which it could be found."""
     game, recipes = match.game, _recipes(match)
     policy = repr(recipes if recipes[1:] else recipes[0]) if all(recipes) else "policy"
-    named = game if _has_name(game) else "game"
+    named = game if catalog.source_of(game) else "game"
     return f"gw.report({named}, {policy}, games={games}, seed={match.seed})"
 
 
@@ -35,15 +35,8 @@ def _recipes(match: Match) -> list[Any]:
     return recipes[:1] if all(recipe == recipes[0] for recipe in recipes) else recipes
 
 
-def _has_name(game: Game) -> bool:
-    source = game._source
-    return source != game.name or (
-        source in catalog.names() and catalog.find(source) is game._rules
-    )
-
-
 def _can_be_typed(game: Game, settings: dict[str, str]) -> bool:
     try:
-        return _has_name(game) and game._rules.settings.read(settings) == game.settings
+        return bool(catalog.source_of(game)) and game.settings.read(settings) == game.settings
     except InputError:
         return False

@@ -64,7 +64,7 @@ class Batch:
         compiled = compiled and compiling_is_on()
         game._shape.refresh()
         lineup = [seated._seat(game, compiled) for seated in table_of(game, policy)]
-        self._lanes = Lanes(game, lineup, self.seed, self.size, compiled)
+        self._lanes = Lanes(game, lineup, self.seed, self.size, game._shape.advance(compiled))
         self._states = self._lanes.array["state"]
         self._dealt = 0
 

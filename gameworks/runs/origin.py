@@ -53,7 +53,7 @@ class Origin:
             key: Seat(policy.name, getattr(policy, "_recipe", None), policy._identity(game))
             for key, policy in {id(policy): policy for policy in match.policies}.items()
         }
-        source = _source(game)
+        source = catalog.source_of(game)
         typed = [source, *(seat.recipe for seat in seats.values())]
         uses_files = _anchored(typed, [Path.cwd()]) != typed
         return cls(
@@ -157,15 +157,6 @@ class Origin:
         with suppress(InputError):
             return bool(game.settings.read(values | {key: self.settings[key]}) == game.settings)
         return False
-
-
-def _source(game: Game) -> str | None:
-    if game._source.lower().endswith(".py"):
-        return game._source
-    with suppress(InputError):
-        if catalog.find(game._source) is game._rules:
-            return game._source
-    return None
 
 
 def _plain_settings(game: Game) -> dict[str, Any]:

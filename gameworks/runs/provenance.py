@@ -1,9 +1,10 @@
 """What a result rests on: the game, its settings, the policies and the seed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from gameworks.engine.match import Match
+from gameworks.engine.match import Match, Seatable
 from gameworks.kit.settings import about
 
 
@@ -40,7 +41,7 @@ class Provenance:
             {key: values[key] for key in game._changes if not basis[key]},
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
-            sorted({name for policy in distinct for name in policy._assuming()}),
+            assumed_among(distinct),
         )
 
     def heading(self, games: int) -> str:
@@ -66,6 +67,10 @@ class Provenance:
     def to_dict(self) -> dict[str, Any]:
         shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
         return {name: getattr(self, name) for name in (*shown, "assumed_policies")}
+
+
+def assumed_among(policies: Iterable[Seatable]) -> list[str]:
+    return sorted({name for policy in policies for name in policy._assuming()})
 
 
 def as_typed(value: Any) -> str:

@@ -7,7 +7,7 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import complain, show
-from gameworks.saving import optional_target, write_file
+from gameworks.saving import optional_target
 
 
 def report(
@@ -40,13 +40,12 @@ def report(
     if out is None and not as_json:
         out = file_name(f"{chosen.name}-report")
     file = optional_target(out, ".html", ".htm", ".csv")
-    is_table = file is not None and file.suffix.lower() == ".csv"
     typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
     with connected(scheduler) as client:
         result = gw.report(chosen, policy, thorough=thorough, client=client, **typed)
-    show(result, as_json, file if is_table else None)
-    if file and not is_table:
-        write_file(file, [result._page])
+    show(result, as_json)
+    if file:
+        result.save(file)
         complain(f"Wrote {file}")
 
 

@@ -114,15 +114,14 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
     else:
         word = "undecided" if others["undecided"] else "fair"
         widest = max((n for n in tables if n != own), key=lambda n: spreads[n].value)
-        fair = f"They are fair with {_counts(others['fair'])}. " * all(
-            map(others.get, [word, "fair"])
-        )
+        some_of_each = others["undecided"] and others["fair"]
+        fair = f"They are fair with {_counts(others['fair'])}. " if some_of_each else ""
         finding = Finding(
             SOUND if word == "fair" else OPEN,
             80,
             f"With {_counts(others[word])} players, "
             + ("the seats are fair." if word == "fair" else "the seats' fairness is undecided."),
-            f"{fair * (word != 'fair')}The best seat is furthest ahead of the worst with {widest} "
+            f"{fair}The best seat is furthest ahead of the worst with {widest} "
             f"players: by {said(points(spreads[widest]), '.1f', 'points')}.",
             advice=_to_settle([each for n in others["undecided"] for each in tables[n]]),
         )
