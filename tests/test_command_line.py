@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import gameworks as gw
-from gameworks.cli.output import printable
+from gameworks.files.terminal import printable
 from gameworks.runs.display import as_csv
 
 CHICKS = "gigantomaskmarade"

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from gameworks.cli.output import complain
+from gameworks.files.terminal import complain
 from gameworks.version import __version__
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130

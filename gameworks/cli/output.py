@@ -1,27 +1,11 @@
 """Where a command's result goes."""
 
 import json
-import re
-import sys
 from pathlib import Path
 from typing import Any
 
-from gameworks.saving import write_file
-
-CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: object) -> str:
-    """Users' text cannot steer the terminal."""
-    return CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], str(text))
-
-
-def say(text: object) -> None:
-    print(printable(text))
-
-
-def complain(text: object) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+from gameworks.files.terminal import complain, say
+from gameworks.files.writing import write_file
 
 
 def show(result: Any, as_json: bool, csv: Path | None = None) -> None:

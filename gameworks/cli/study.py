@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from gameworks.files.text import MAX_TOML_BYTES, read_text, read_toml
 from gameworks.kit.errors import InputError, unknown
-from gameworks.kit.files import MAX_TOML_BYTES, read_text, read_toml
 
 Place = tuple[str, ...]
 """A key, after the tables that it is in."""

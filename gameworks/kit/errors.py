@@ -1,32 +1,5 @@
-"""The errors that Gameworks raises on purpose."""
+"""The errors of `gameworks.files`, for the modules that build on the kit."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
+from gameworks.files.errors import GameworksError, InputError, nearest, unknown
 
-
-class GameworksError(Exception):
-    """An error whose message is meant for the user as it stands."""
-
-
-class InputError(GameworksError, ValueError):
-    """A name, value or file that cannot be used. The message gives the cause and the fix."""
-
-
-def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
-    """The error for a name that is none of `choices`. It offers the nearest."""
-    valid = list(choices)
-    if not valid:
-        return InputError(f"Unknown {kind} {name!r}: there are none to choose from.")
-    return InputError(
-        f"Unknown {kind} {name!r}. Did you mean {nearest(str(name), valid)!r}? "
-        f"Valid choices: {', '.join(valid)}."
-    )
-
-
-def nearest(name: str, choices: list[str]) -> str:
-    typed, spelled = name.strip().lower(), {choice.lower(): choice for choice in choices}
-    same_ending = [choice for choice in spelled if choice.endswith(f".{typed}")]
-    same_start = [choice for choice in spelled if choice.startswith(typed)]
-    close = get_close_matches(typed, spelled, n=1, cutoff=0.75)
-    found = same_ending or close or same_start or get_close_matches(typed, spelled, cutoff=0)
-    return spelled[found[0]]
+__all__ = ["GameworksError", "InputError", "nearest", "unknown"]

@@ -9,6 +9,8 @@ from markupsafe import Markup
 from gameworks.analysis.result import Analysis, tidy
 from gameworks.charts import report as charts
 from gameworks.engine.game import Game
+from gameworks.files.paths import target
+from gameworks.files.writing import write_file
 from gameworks.page.board import board_of
 from gameworks.page.content import Finding, Section
 from gameworks.page.render import render
@@ -16,7 +18,6 @@ from gameworks.page.stepper import Stepper
 from gameworks.page.topics.robustness import Matrix
 from gameworks.runs.display import Block, as_csv
 from gameworks.runs.provenance import Provenance
-from gameworks.saving import target, write_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,7 +93,7 @@ class Report(Analysis):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file that ends in .html, or the table to one that ends in .csv."""
         file = target(path, ".html", ".htm", ".csv")
-        write_file(file, [as_csv(self.table) if file.suffix.lower() == ".csv" else self._page])
+        write_file(file, as_csv(self.table) if file.suffix.lower() == ".csv" else self._page)
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("topic", "tone", "headline", "detail", "advice", "robustness")

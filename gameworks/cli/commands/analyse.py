@@ -1,5 +1,6 @@
 """`cards`, `compare`, `sweep`, `tune`, `tournament` and `skill`."""
 
+import io
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
@@ -8,8 +9,10 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, show
-from gameworks.saving import optional_target
+from gameworks.cli.output import show
+from gameworks.files.paths import optional_target
+from gameworks.files.terminal import complain
+from gameworks.files.writing import write_file
 
 Plot = Annotated[
     str | None,
@@ -234,8 +237,9 @@ def _answer(
         result = question(games=games, seed=seed, workers=workers, client=client)
     show(result, as_json, csv)
     if image:
-        image.parent.mkdir(parents=True, exist_ok=True)
-        result.plot().savefig(image, dpi=150)
+        drawn = io.BytesIO()
+        result.plot().savefig(drawn, format=image.suffix[1:].lower(), dpi=150)
+        write_file(image, drawn.getvalue())
         complain(f"Wrote {image}")
 
 

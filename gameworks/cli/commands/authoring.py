@@ -11,8 +11,10 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import say, show
-from gameworks.saving import write_file
+from gameworks.cli.output import show
+from gameworks.files.paths import user_path
+from gameworks.files.terminal import say
+from gameworks.files.writing import write_file
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 MISTAKE_FOUND = 1
@@ -22,7 +24,7 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mygame, or games/mygame.")],
 ) -> None:
     """Write NAME.py, a small working game to turn into your own, and its test."""
-    given = Path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE)).expanduser()
+    given = user_path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE))
     stem = re.sub(r"[- ]", "_", given.name)
     if not stem.isidentifier() or keyword.iskeyword(stem) or len(stem) > 100:
         raise gw.InputError(
@@ -38,7 +40,7 @@ def new(
     values = {"name": stem, "file": game.name, "title": stem.replace("_", " ").capitalize()}
     for path, template in ((game, "game.py.txt"), (test, "test.py.txt")):
         text = (TEMPLATES / template).read_text(encoding="utf-8")
-        write_file(path, [Template(text).substitute(values)])
+        write_file(path, Template(text).substitute(values))
     say(f"Wrote {game} and {test}. Next:\n  gameworks check {game}\n  gameworks report {game}")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gameworks.cli import options
-from gameworks.cli.output import say
+from gameworks.files.terminal import say
 
 
 def list_games(

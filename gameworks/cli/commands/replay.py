@@ -8,8 +8,9 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, say
-from gameworks.saving import optional_target, write_file
+from gameworks.files.paths import optional_target
+from gameworks.files.terminal import complain, say
+from gameworks.files.writing import write_file
 
 if TYPE_CHECKING:
     from gameworks.engine.replay import Replay
@@ -75,7 +76,7 @@ def replay(
         from gameworks.page.stepper import replay_page
 
         page = page or Path(file_name(f"{told.game.name}-seed-{told.seed}-game-{number}"))
-        write_file(page, [replay_page(told)])
+        write_file(page, replay_page(told))
         complain(f"Wrote {page}")
     elif not as_json:
         say(told)

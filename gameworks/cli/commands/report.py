@@ -6,8 +6,9 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, show
-from gameworks.saving import optional_target
+from gameworks.cli.output import show
+from gameworks.files.paths import optional_target
+from gameworks.files.terminal import complain
 
 
 def report(

@@ -8,7 +8,7 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show
-from gameworks.saving import optional_target
+from gameworks.files.paths import optional_target
 
 OTHER_FILES = (".htm", ".html", ".json", ".png", ".tsv", ".txt", ".xls", ".xlsx")
 

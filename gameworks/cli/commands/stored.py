@@ -6,7 +6,7 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options, output
-from gameworks.saving import optional_target
+from gameworks.files.paths import optional_target
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="The folder of a stored run.")]
 

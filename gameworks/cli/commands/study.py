@@ -1,13 +1,13 @@
 """`run`."""
 
 import contextlib
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import gameworks as gw
 from gameworks.cli import options
+from gameworks.files.paths import user_path
 
 NO_ANALYSES = ("Store", "Write your own")
 
@@ -34,10 +34,10 @@ def run(
         if command.rich_help_panel not in NO_ANALYSES and name != "list"
     }
     study = Study(file, analyses)
-    out = out and str(Path(out).expanduser().absolute())
+    out = out and str(user_path(out).absolute())
     given = {"games": games, "seed": seed, "workers": workers, "scheduler": scheduler, "out": out}
     words = study.words(given | {"json": as_json or None})
-    with contextlib.chdir(Path(file).expanduser().parent):
+    with contextlib.chdir(user_path(file).parent):
         try:
             study.command.invoke(study.command.make_context(study.command.name, words))
         except typer.BadParameter as error:

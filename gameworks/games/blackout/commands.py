@@ -1,6 +1,5 @@
 """`calibrate`, the game's own command."""
 
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,8 +7,10 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import complain, show
-from gameworks.saving import target, write_file
+from gameworks.cli.output import show
+from gameworks.files.paths import target, user_path
+from gameworks.files.terminal import complain
+from gameworks.files.writing import write_file
 
 EVENING = 3
 """Games in a simulated sheet, unless more are asked for."""
@@ -86,7 +87,7 @@ def _fit(
 ) -> None:
     if not sheet or not Path(sheet).name:
         raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
-    source = Path(sheet).expanduser()
+    source = user_path(sheet)
     path = target(out or str(source.with_suffix(".toml")), ".toml", ".csv")
     if path.exists() and source.exists() and path.samefile(source):
         raise gw.InputError(f"The result would replace {sheet}. Name another file with --out.")
@@ -100,18 +101,10 @@ def _fit(
     result = calibrate(source, for_all[0], own, assume)
     show(result, as_json)
     is_table = path.suffix.lower() == ".csv"
-    _write_but_keep(path, as_csv(result.table) if is_table else result.to_toml())
+    # A stored run may seat the people of an earlier fit, and the sheet has changed since.
+    write_file(path, as_csv(result.table) if is_table else result.to_toml(), keep_ours=True)
     hint = f". To seat a player: --policy human:file={path},person=NAME"
     complain(f"Wrote {path}{'' if is_table else hint}")
-
-
-def _write_but_keep(path: Path, text: str) -> None:
-    """What was there may have been typed by hand, so it is kept under another name."""
-    if path.exists() and path.read_bytes() != text.encode():
-        spares = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
-        kept = path.rename(next(spare for spare in spares if not spare.exists()))
-        complain(f"Kept the earlier {path} as {kept}")
-    write_file(path, [text])
 
 
 PANEL = "Blackout"

@@ -3,12 +3,12 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import tomli_w
 
+from gameworks.files.paths import user_path
 from gameworks.games.blackout.calibration import prior
 from gameworks.games.blackout.calibration.evidence import STRAY, Check, Evidence, evidence_in
 from gameworks.games.blackout.calibration.posterior import Posterior, fit
@@ -40,7 +40,7 @@ def calibrate(
     fixed = _assumptions(assume or {})
     for name in (profile, *(profiles or {}).values()):
         profile_values(name)
-    path = Path(sheet).expanduser()
+    path = user_path(sheet)
     seen = read_sheet(path)
     chosen = dict.fromkeys(seen.names, same(profile))
     for player, own in (profiles or {}).items():

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from gameworks.files.paths import target
+from gameworks.files.writing import write_file
 from gameworks.games.blackout.calibration.grids import openpyxl
 from gameworks.games.blackout.calibration.tasks import COLUMNS, LOST, OK, TASKS, WON, Trial
 from gameworks.kit import InputError
 from gameworks.runs.display import as_csv
-from gameworks.saving import target
 
 Rows = Sequence[Sequence[Any]]
 
@@ -42,12 +43,7 @@ def new_sheet(name: str | os.PathLike[str]) -> Path:
 
 def write_rows(path: Path, rows: Rows, title: str = "") -> None:
     content = _as_xlsx(rows, title) if path.suffix.lower() == ".xlsx" else _as_csv(rows, title)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    write_file(path, content, keep_ours=True)
 
 
 def _as_csv(rows: Rows, title: str) -> bytes:

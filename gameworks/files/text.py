@@ -4,10 +4,10 @@ import codecs
 import os
 import re
 import tomllib
-from pathlib import Path
 from typing import Any
 
-from gameworks.kit.errors import InputError
+from gameworks.files.errors import InputError
+from gameworks.files.paths import user_path
 
 MAX_TOML_BYTES = 1_000_000
 
@@ -15,7 +15,7 @@ MAX_TOML_BYTES = 1_000_000
 def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
     """A file's text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             raw = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -1,0 +1,55 @@
+"""Paths as users type them."""
+
+import os
+from pathlib import Path
+
+from gameworks.files.errors import InputError
+
+PathName = str | os.PathLike[str]
+
+
+def user_path(name: PathName) -> Path:
+    """`~/x` and `~ana/x` are in a home folder. `~draft.csv` and `~$book.xlsx` are just names."""
+    path = Path(name)
+    if not os.fspath(name).startswith("~") or "\0" in str(path):
+        return path
+    first, *rest = path.parts
+    home = os.path.expanduser(first)  # noqa: PTH111 (Path.expanduser raises for such names)
+    is_home = first == "~" or (os.path.isdir(home) and not os.path.lexists(first))  # noqa: PTH112
+    return Path(home, *rest) if is_home else path
+
+
+def is_writable(folder: Path) -> bool:
+    """Whether files can be made in this folder, once it has been made itself."""
+    folder = folder.absolute()
+    nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
+    return os.access(nearest, os.W_OK | os.X_OK) and nearest.is_dir()
+
+
+def target(name: PathName, *suffixes: str) -> Path:
+    """A file to write later. It is checked now, before any time is spent."""
+    name, path = os.fspath(name), user_path(name)
+    if path.suffix.lower() not in suffixes or "\0" in name:
+        raise InputError(f"Give a file name that ends in {' or '.join(suffixes)}, not {name!r}.")
+    real = Path(os.path.realpath(path))
+    if os.path.isdir(real):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        raise InputError(f"{name} is a folder. Give the name of a file.")
+    if not (is_writable(real.parent) or is_stream(path)):
+        raise InputError(f"Cannot write {name}: {real.parent} is not a folder open to writing.")
+    return path
+
+
+def optional_target(name: str | None, *suffixes: str) -> Path | None:
+    return None if name is None else target(name, *suffixes)
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a device: it is written to, and never replaced."""
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())  # noqa: PTH110
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    chosen = os.environ.get("GAMEWORKS_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
+    return user_path(chosen) if chosen else platformdirs.user_cache_path("gameworks", False)
