@@ -13,9 +13,11 @@ FLIPS = [
     ("face_up_cards", "spent"),
     ("head_from", "any_gain"),
     ("head_from", "card_only"),
+    ("head_from", "own_landing"),
     ("masque_swap", "face_down"),
     ("mask_refusal", "exempts_self"),
     ("tunnels", "from_stop"),
+    ("tunnels", "one_hop"),
     ("bokado_finish", "shared"),
 ]
 SHOWN = {"turns": 1, "win_0": 100, "win_3": 100, "tie": 100}

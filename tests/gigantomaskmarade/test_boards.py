@@ -23,17 +23,28 @@ def boards(draw, sizes=(4, 9)):
     }
 
 
-@given(boards(), st.booleans())
-def test_reach_is_the_ends_of_all_walks_that_never_turn_back(content, mid_move):
+@given(boards())
+@pytest.mark.parametrize("tunnels", ["mid_move", "from_stop", "one_hop"])
+def test_reach_is_the_ends_of_all_walks_that_never_turn_back(tunnels, content):
     board = load_board(content)
-    first, later, reach = board.steps(True), board.steps(mid_move), board.reach(7, mid_move)
+    steps, edges, reach = board.steps(True), board.steps(False), board.reach(7, tunnels)
     for start in range(board.squares + 5):
-        walks = {(start, to) for to in first[start]}
+        walks = {(None, start, 0)}
         for length in range(1, 8):
-            assert reach[length][start] == sum(
-                1 << end for end in {to for _, to in walks} - {start}
-            )
-            walks = {(here, to) for came, here in walks for to in later[here] - {came}}
+            may_hop = {"mid_move": (0, 1), "from_stop": (0,) * (length == 1), "one_hop": (0,)}
+            walks = {
+                (here, to, hopped or to not in edges[here])
+                for came, here, hopped in walks
+                for to in (steps if hopped in may_hop[tunnels] else edges)[here] - {came}
+            }
+            ends = {here for _, here, _ in walks} - {start}
+            assert reach[length][start] == sum(1 << end for end in ends)
+
+
+@pytest.mark.parametrize(("tunnels", "mean"), [("mid_move", 36), ("from_stop", 3), ("one_hop", 15)])
+def test_how_many_squares_a_six_reaches_on_the_ring(tunnels, mean):
+    sixes = load_board("ring").reach(6, tunnels)[6][:44]
+    assert round(sum(ends.bit_count() for ends in sixes) / 44) == mean
 
 
 def test_the_built_in_boards():

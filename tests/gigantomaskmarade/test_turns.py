@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 import gameworks as gw
-from gameworks.games.gigantomaskmarade.names import Card
+from gameworks.games.gigantomaskmarade import bots
+from gameworks.games.gigantomaskmarade.names import Action, Card
 from tests.gigantomaskmarade.scenario import HOUSES, Table, scenario
 
 CARD_SQUARES = set(range(44)) - {0, 7, 15, 22, 29, 37, 4, 18, 33}
@@ -119,6 +120,23 @@ def test_from_stop_lets_only_the_first_step_cross_a_tunnel():
     assert {14, 16} <= scenario(square=[44, 7], settings=settings).start(1, 2).legal
 
 
+def test_one_hop_lets_any_one_step_cross_a_tunnel_but_no_second():
+    def legal(square, roll, tunnels="one_hop"):
+        table = scenario(square=[44, square], settings={"rulings.tunnels": tunnels})
+        return table.start(1, roll).legal
+
+    assert legal(8, 2) == {6, 10, 0, 15, 22, 29, 37}
+    assert legal(7, 2) == {5, 9, 43, 1, 14, 16, 21, 23, 28, 30, 36, 38}
+    assert legal(7, 2, "mid_move") - legal(7, 2) == {0, 15, 22, 29, 37}
+
+
+def test_a_step_along_an_edge_between_two_tunnels_is_not_the_one_hop():
+    board = {"squares": 9, "edges": [list(range(9))], "tunnels": [0, 1, 7], "doors": [0] * 5}
+    board |= {"desert": 3, "pause_pipi": 4, "rendez_vous": 5}
+    settings = {"board": board, "surplus": "box", "rulings.tunnels": "one_hop"}
+    assert 8 in scenario(square=[4, 0], settings=settings).start(1, 3).legal  # by 0, 1, 7, 8
+
+
 def test_a_move_cannot_end_where_it_began():
     assert 7 not in scenario(square=[44, 7]).start(1, 3).legal  # though 7-15-22-7 is a walk
 
@@ -191,6 +209,7 @@ def head_by_theft(settings):
         ("any_draw", {head_by_six, head_by_six_after_de, head_by_card}),
         ("any_gain", {head_by_six, head_by_six_after_de, head_by_card, head_by_theft}),
         ("card_only", {head_by_card}),
+        ("own_landing", {head_by_card}),
     ],
 )
 def test_the_head_comes_only_in_the_ways_that_the_ruling_allows(ruling, ways):
@@ -198,6 +217,34 @@ def test_the_head_comes_only_in_the_ways_that_the_ruling_allows(ruling, ways):
         table = way({"rulings.head_from": ruling})
         expected = (5, ("win", [1])) if way in ways else (4, None)
         assert (table.pieces[1], table.result) == expected
+
+
+@pytest.mark.parametrize("finish", ["lander_first", "shared"])
+def test_with_own_landing_a_bokado_gives_the_head_to_its_lander_alone(finish):
+    def after_bokado(pieces, head_from="own_landing"):
+        settings = {"rulings.head_from": head_from, "rulings.bokado_finish": finish}
+        table = scenario(pieces=pieces, cards={5: "bokado"}, settings=settings).land(1, 5)
+        return table.pieces, table.result
+
+    assert after_bokado([2, 0, 4]) == ([3, 1, 4], None)
+    assert after_bokado([4, 4, 4]) == ([4, 5, 4], ("win", [1]))
+    assert after_bokado([2, 0, 4], "card_only")[1] == ("win", [2])
+
+
+def test_with_own_landing_an_echange_gives_the_head_only_if_its_lander_gets_the_mask():
+    settings, heirs = {"rulings.head_from": "own_landing"}, set()
+    for seed in range(12):
+        table = scenario(pieces=[4, 4, 4], cards={5: "echange"}, seed=seed, settings=settings)
+        heirs.add(table.land(1, 5).mask)
+        assert table.pieces == ([4, 5, 4] if table.mask == 1 else [4, 4, 4])
+    assert heirs == {0, 1, 2}
+
+
+@pytest.mark.parametrize(("ruling", "answer"), [("card_only", "no"), ("own_landing", "yes")])
+def test_greedy_accepts_a_bokado_that_cannot_give_its_rivals_the_head(ruling, answer):
+    table = scenario(pieces=[0, 4, 4], cards={5: "bokado"}, settings={"rulings.head_from": ruling})
+    seen = table.land(0, 5).seen_by(0)
+    assert Action[bots.greedy(seen, None, None, bots.Weights())] == answer
 
 
 def test_the_victim_of_a_void_theft_still_loses_the_piece():

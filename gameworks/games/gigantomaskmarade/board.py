@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,9 @@ from gameworks.kit import InputError, read_toml, unknown
 BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "boards").glob("*.toml"))}
 SPECIALS = ("desert", "pause_pipi", "rendez_vous")
 MAX_OPEN_SQUARES = MAX_SQUARES - MAX_PLAYERS
+
+Ends = dict[tuple[int, int], int]
+"""For each step, a bit for each square where the walks of one length that start with it end."""
 
 
 @dataclass(frozen=True)
@@ -47,27 +50,49 @@ class Board:
             steps[tunnel] |= set(self.tunnels) - {tunnel}
         return steps + [{door} for door in self.doors]
 
-    def reach(self, longest: int, tunnels_mid_move: bool) -> list[list[int]]:
-        """`reach[n][s]`: a bit for each square where a walk of n steps from s can end."""
-        first, later = self.steps(True), self.steps(tunnels_mid_move)
-        # For each step that can be made, the ends of the walks of this length that start with it.
-        ends = {(start, to): 1 << to for start, targets in enumerate(first) for to in targets}
-        reach = [[0] * len(first)]
+    def reach(self, longest: int, tunnels: str) -> list[list[int]]:
+        """`reach[n][s]`: a bit for each square where a walk of n steps from s can end.
+
+        `tunnels` is the ruling on which steps may hop from tunnel to tunnel.
+        """
+        any_steps, edges = self.steps(through_tunnels=True), self.steps(through_tunnels=False)
+
+        def may_still_hop(start: int, to: int) -> bool:
+            return tunnels == "mid_move" or (tunnels == "one_hop" and to in edges[start])
+
+        hopping, walking = _first_steps(any_steps), _first_steps(edges)
+        reach = [[0] * len(edges)]
         for _ in range(longest):
             reach.append(
-                [_union(ends, start, to)[0] & ~(1 << start) for start, to in enumerate(first)]
+                [
+                    _union(hopping, start, to)[0] & ~(1 << start)
+                    for start, to in enumerate(any_steps)
+                ]
             )
-            onward = [_union(ends, square, targets) for square, targets in enumerate(later)]
-            longer = {}
-            for start, to in ends:
-                some, several = onward[to]
-                back = ends[to, start] if start in later[to] else 0
-                longer[start, to] = several | (some & ~back)
-            ends = longer
+            hop_on, walk_on = _onward(hopping, any_steps), _onward(walking, edges)
+            hopping = {
+                step: (hop_on if may_still_hop(*step) else walk_on)(*step) for step in hopping
+            }
+            walking = {step: walk_on(*step) for step in walking}
         return reach
 
 
-def _union(ends: dict[tuple[int, int], int], start: int, targets: set[int]) -> tuple[int, int]:
+def _first_steps(steps: list[set[int]]) -> Ends:
+    return {(start, to): 1 << to for start, targets in enumerate(steps) for to in targets}
+
+
+def _onward(ends: Ends, steps: list[set[int]]) -> Callable[[int, int], int]:
+    """Where these walks end if one more step comes before them, which they may not undo."""
+    from_square = [_union(ends, square, targets) for square, targets in enumerate(steps)]
+
+    def after(start: int, to: int) -> int:
+        some, several = from_square[to]
+        return several | (some & ~ends.get((to, start), 0))
+
+    return after
+
+
+def _union(ends: Ends, start: int, targets: set[int]) -> tuple[int, int]:
     """The squares that at least one of these first steps leads to, and that at least two do."""
     some = several = 0
     for to in targets:

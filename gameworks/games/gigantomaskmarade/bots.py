@@ -12,7 +12,13 @@ from gameworks.games.gigantomaskmarade.names import (
     Card,
     Decision,
 )
-from gameworks.games.gigantomaskmarade.pieces import BY_CARD, BY_SIX, BY_THEFT, gives_the_head
+from gameworks.games.gigantomaskmarade.pieces import (
+    BY_OWN_CARD,
+    BY_RIVALS_CARD,
+    BY_SIX,
+    BY_THEFT,
+    gives_the_head,
+)
 from gameworks.games.gigantomaskmarade.rules import mask_may_refuse, pouss1_needed
 from gameworks.games.gigantomaskmarade.state import Observation, State
 from gameworks.kit import Array, Options, Record, Rng, array, local, members, setting
@@ -127,7 +133,7 @@ def landing_worth(seen: Observation, card: int, masked: bool, weights: Weights) 
 def effect_worth(seen: Observation, card: int, masked: bool, weights: Weights) -> float:
     pieces = seen.pieces[seen.seat]
     if card == Card.MASQUE:
-        return gain_worth(seen, BY_CARD, weights) + (0.0 if masked else weights.mask)
+        return gain_worth(seen, BY_OWN_CARD, weights) + (0.0 if masked else weights.mask)
     if card == Card.TRAMPOLINE:
         return theft_worth(seen, richest_rival(seen), weights)
     if card == Card.DE:
@@ -137,12 +143,12 @@ def effect_worth(seen: Observation, card: int, masked: bool, weights: Weights) -
     if card == Card.POUSSISKOP:
         return weights.peek / 4
     if card == Card.ECHANGE:
-        mine = gain_worth(seen, BY_CARD, weights) + weights.mask
+        mine = gain_worth(seen, BY_OWN_CARD, weights) + weights.mask
         theirs = rivals_draw_worth(seen, weights)
         return (mine - theirs) / seen.players - (weights.mask if masked else 0.0)
     if card == Card.BOKADO:
         wins = pieces == seen.settings.pieces_to_win - 1
-        return gain_worth(seen, BY_CARD, weights) - (
+        return gain_worth(seen, BY_OWN_CARD, weights) - (
             0.0 if wins else rivals_draw_worth(seen, weights)
         )
     if masked:
@@ -169,9 +175,15 @@ def theft_worth(seen: Observation, victim: int, weights: Weights) -> float:
 
 def rivals_draw_worth(seen: Observation, weights: Weights) -> float:
     """What it costs this seat if each of the others draws."""
-    if seen.pieces[richest_rival(seen)] == seen.settings.pieces_to_win - 1:
+    all_but_the_head = seen.settings.pieces_to_win - 1
+    if seen.pieces[richest_rival(seen)] < all_but_the_head:
+        return weights.gift
+    if gives_the_head(seen.settings, BY_RIVALS_CARD):
         return weights.win / 2
-    return weights.gift
+    gainers = 0
+    for seat in range(seen.players):
+        gainers += seat != seen.seat and seen.pieces[seat] < all_but_the_head
+    return weights.gift * gainers / (seen.players - 1)
 
 
 def richest_rival(seen: Observation) -> int:

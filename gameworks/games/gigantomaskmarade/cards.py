@@ -2,8 +2,9 @@
 
 from gameworks.games.gigantomaskmarade.names import DIE_FACES, NO_CARD, Card, Decision, Event
 from gameworks.games.gigantomaskmarade.pieces import (
-    BY_CARD,
+    BY_OWN_CARD,
     BY_SIX,
+    by_card,
     gain,
     kick_others_home,
     lose,
@@ -19,7 +20,7 @@ def take_effect(state: State, lander: int, effect: int) -> None:
     masked = state.mask == lander
     if effect == Card.MASQUE:
         take_mask(state, lander)
-        gain(state, lander, BY_CARD)
+        gain(state, lander, BY_OWN_CARD)
     elif effect == Card.TRAMPOLINE:
         ask(state, lander, Decision.TARGET)
     elif effect == Card.DESERT:
@@ -31,7 +32,7 @@ def take_effect(state: State, lander: int, effect: int) -> None:
     elif effect == Card.POUSS1:
         pouss1(state, lander)
     elif effect == Card.ECHANGE:
-        echange(state)
+        echange(state, lander)
     elif effect == Card.DOR2BOU:
         tell(state, Event.SILENCE, lander)
         state.silence = state.players
@@ -78,7 +79,7 @@ def pouss1(state: State, lander: int) -> None:
     ask(state, lander, Decision.NUDGE)
 
 
-def echange(state: State) -> None:
+def echange(state: State, lander: int) -> None:
     """Deal the houses in use out again. The mask goes with its wearer's house."""
     masked_house = state.house[state.mask]
     state.chance.shuffle(state.house, state.players)
@@ -89,13 +90,13 @@ def echange(state: State) -> None:
         if state.house[seat] == masked_house:
             heir = seat
     take_mask(state, heir)
-    gain(state, heir, BY_CARD)
+    gain(state, heir, by_card(heir, lander))
 
 
 def bokado(state: State, lander: int) -> None:
     seat = lander
     for _ in range(state.players):
-        gain(state, seat, BY_CARD)
+        gain(state, seat, by_card(seat, lander))
         if state.over and state.settings.rulings.bokado_finish == "lander_first":
             return
         seat = next_seat(state, seat)

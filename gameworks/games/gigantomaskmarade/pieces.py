@@ -5,14 +5,22 @@ from gameworks.games.gigantomaskmarade.settings import Settings
 from gameworks.games.gigantomaskmarade.state import State
 from gameworks.kit import tell, win
 
-# The ways to gain a piece.
-BY_CARD, BY_SIX, BY_THEFT = range(3)
+# The ways to gain a piece. A seat's own card is one that it landed on.
+BY_OWN_CARD, BY_RIVALS_CARD, BY_SIX, BY_THEFT = range(4)
+
+
+def by_card(seat: int, lander: int) -> int:
+    return BY_OWN_CARD if seat == lander else BY_RIVALS_CARD
 
 
 def gives_the_head(settings: Settings, way: int) -> bool:
-    if settings.rulings.head_from == "any_gain":
-        return True
-    return way == BY_CARD or (way == BY_SIX and settings.rulings.head_from == "any_draw")
+    if settings.rulings.head_from == "any_draw":
+        return way != BY_THEFT
+    if settings.rulings.head_from == "card_only":
+        return way in (BY_OWN_CARD, BY_RIVALS_CARD)
+    if settings.rulings.head_from == "own_landing":
+        return way == BY_OWN_CARD
+    return True
 
 
 def gain(state: State, seat: int, way: int) -> None:

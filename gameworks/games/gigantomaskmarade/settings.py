@@ -37,8 +37,10 @@ def ruling(default: str, meaning: str) -> Any:
 
 class Rulings(Options):
     face_up_cards: Literal["fire", "spent"] = ruling("fire", "Whether a face-up card works again.")
-    head_from: Literal["any_draw", "any_gain", "card_only"] = ruling(
-        "any_draw", "What gives the last piece: any draw, also a theft, or only a card's draw."
+    head_from: Literal["any_draw", "any_gain", "card_only", "own_landing"] = ruling(
+        "any_draw",
+        "What gives the last piece: any draw, also a theft, only a card's draw, "
+        "or only that of a card which the seat landed on.",
     )
     masque_swap: Literal["any_card", "face_down"] = ruling(
         "any_card", "Which cards a used Masque can change places with."
@@ -46,8 +48,8 @@ class Rulings(Options):
     mask_refusal: Literal["cancels", "exempts_self"] = ruling(
         "cancels", "Whether the mask can cancel a card that concerns the whole table."
     )
-    tunnels: Literal["mid_move", "from_stop"] = ruling(
-        "mid_move", "Whether any step of a move can cross a tunnel, or only the first."
+    tunnels: Literal["mid_move", "from_stop", "one_hop"] = ruling(
+        "mid_move", "Which steps of a move can cross a tunnel: all, only the first, or any one."
     )
     bokado_finish: Literal["lander_first", "shared"] = ruling(
         "lander_first", "Who wins when a Bokado would complete several puzzles."

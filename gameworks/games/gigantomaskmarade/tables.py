@@ -54,7 +54,7 @@ def prepare(settings: Settings, players: int) -> Tables:
         tables.copies[card] += 1
 
     longest = DIE_FACES + min(deck.count(Card.POUSS1), len(board.card_squares))
-    reach = _reach(board, longest, settings.rulings.tunnels == "mid_move")
+    reach = _reach(board, longest, settings.rulings.tunnels)
     np.asarray(tables.reach).view(np.uint8)[: longest + 1] = reach
     faces = np.unpackbits(reach[1 : DIE_FACES + 1], axis=1, bitorder="little").sum(axis=0)
     np.asarray(tables.faces_to)[:] = faces.reshape(MAX_SQUARES, MAX_SQUARES)
@@ -62,12 +62,12 @@ def prepare(settings: Settings, players: int) -> Tables:
 
 
 @lru_cache(maxsize=16)
-def _reach(board: Board, longest: int, tunnels_mid_move: bool) -> Any:
+def _reach(board: Board, longest: int, tunnels: str) -> Any:
     """The bytes of each length's bit sets."""
     size = MAX_SQUARES // 8
     lines = [
         b"".join(bits.to_bytes(size, "little") for bits in line).ljust(size * MAX_SQUARES, b"\0")
-        for line in board.reach(longest, tunnels_mid_move)
+        for line in board.reach(longest, tunnels)
     ]
     return np.frombuffer(b"".join(lines), np.uint8).reshape(longest + 1, -1)
 
