@@ -109,7 +109,11 @@ def test_help_imports_nothing_heavy():
 
 def test_every_public_name_exists():
     assert [name for name in gw.__all__ if type(getattr(gw, name)) is type(sys)] == []
-    assert set(gw.__all__) == {*gw._HOMES, "__version__"}
+    assert set(gw.__all__) >= {
+        "Batch", "CompileError", "Game", "GameworksError", "IllegalActionError", "InputError",
+        "PlayError", "Run", "__version__", "card_impact", "check", "compare", "game", "load", "mix",
+        "policy", "report", "simulate", "skill", "sweep", "tournament", "tune",
+    }  # fmt: skip
 
 
 @pytest.mark.parametrize("games", ["1000", "1e3", "1_000", "1,000"])

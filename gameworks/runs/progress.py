@@ -66,6 +66,8 @@ class _TerminalBar:
 
 
 class _NotebookBar:
+    """Rich and tqdm draw their notebook bars with ipywidgets, which a notebook may lack."""
+
     def __init__(self) -> None:
         from IPython.display import display
 

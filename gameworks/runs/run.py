@@ -1,6 +1,5 @@
 """The result of `gw.simulate`."""
 
-import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -164,7 +163,6 @@ class Run(Result):
 
 
 def _memory_bytes() -> int:
-    try:
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError, OSError):
-        return 8 << 30  # an assumption, where the system does not say
+    import psutil
+
+    return int(psutil.virtual_memory().total)
