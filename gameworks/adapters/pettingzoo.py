@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,10 +43,19 @@ def env(
     `seats={1: "greedy"}` leaves whole seats to policies; they are not agents.
     `decisions={"peek": "random"}` leaves kinds of decision to policies at the agents' seats.
     An agent's reward, at the end, is its share of the win.
+    A copy, or a pickled one, goes on by itself from where the game stood.
     """
-    return OrderEnforcingWrapper(
-        Environment(as_game(game), seats or {}, decisions or {}, render_mode, compiled)
-    )
+    return Ordered(Environment(as_game(game), seats or {}, decisions or {}, render_mode, compiled))
+
+
+class Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
+    """A shallow copy of PettingZoo's own wrapper would step the original's game."""
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -77,7 +86,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._batch = Batch._among(game, policies, compiled)
         self._seeded = False
 
-        self.game, self.render_mode = game, render_mode
+        self.render_mode = render_mode
         self.metadata = self.metadata | {"name": f"{game.name}_v{game._rules.version}"}  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         numbers = len(_flat(game._shape.observation()))
@@ -88,6 +97,13 @@ class Environment(AECEnv):  # type: ignore[misc]
         )
         self.observation_spaces = {name: copy.deepcopy(view) for name in self._seats}
         self.action_spaces = {name: spaces.Discrete(len(game.actions)) for name in self._seats}
+
+    @property
+    def game(self) -> Game:
+        return self._batch.game
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]

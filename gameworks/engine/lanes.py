@@ -20,6 +20,8 @@ from gameworks.kit.state import Log
 from gameworks.kit.streams import branch
 
 MAX_ACTIONS_SHOWN = 40
+LINKS = ("settings", "tables")
+"""The only addresses in a state or an observation: rules cannot set a link."""
 
 
 class Stop:
@@ -67,13 +69,9 @@ class Lanes:
         self.observations = np.zeros((count, size_of(shape.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
 
-        lanes = self.stop.first_lane = self.array
-        lanes["max_steps"] = game.settings.max_steps
-        lanes["blank_state"] = address_of(self.blank_state)
-        lanes["seating"] = address_of(self.seating)
-        lanes["stop"] = address_of(self.stop.flag)
-        for name, rows in (("observation", self.observations), ("flags", self.flags)):
-            lanes[name] = rows.ctypes.data + np.arange(count) * rows.shape[1]
+        self.stop.first_lane = self.array
+        self.array["max_steps"] = game.settings.max_steps
+        self._write_addresses()
 
         self.job = job = driver.Job()
         job.advance = advance.address
@@ -81,6 +79,32 @@ class Lanes:
         job.lanes, job.lane_count = self.memory.ctypes.data, count
         job.lane_size = size_of(shape.lane)
         self.use_seed(seed)
+
+    def _write_addresses(self) -> None:
+        lanes = self.array
+        lanes["blank_state"] = address_of(self.blank_state)
+        lanes["seating"] = address_of(self.seating)
+        lanes["stop"] = address_of(self.stop.flag)
+        for name, rows in (("observation", self.observations), ("flags", self.flags)):
+            lanes[name] = rows.ctypes.data + np.arange(len(rows)) * rows.shape[1]
+
+    @property
+    def contents(self) -> list[NDArray[Any]]:
+        """All that play changes."""
+        return [self.memory, self.observations, self.flags]
+
+    def take_over(self, contents: list[NDArray[Any]]) -> None:
+        """Go on from the contents of other lanes of this game, with our addresses for theirs."""
+        for own, theirs in zip(self.contents, contents, strict=True):
+            own[:] = theirs
+        self._write_addresses()
+        state = self.shape.lane._fields["state"]
+        states = self.memory.reshape(len(self.array), -1)[:, state.offset :]
+        for record, rows in ((state.nested, states), (self.shape.observation, self.observations)):
+            for name in LINKS:
+                if name in record._fields and name in self.blank_state._fields:
+                    at, linked = record._fields[name].offset, getattr(self.blank_state, name)
+                    rows[:, at : at + 8] = np.array([address_of(linked)], np.int64).view(np.uint8)
 
     def use_seed(self, seed: int) -> None:
         self.seed = seed
@@ -103,7 +127,7 @@ class Lanes:
         state, record = self.blank_state, self.shape.observation
         return dtype_of(record), {
             name: read_only(getattr(state, name))
-            for name in ("settings", "tables")
+            for name in LINKS
             if name in record._fields and name in state._fields
         }
 

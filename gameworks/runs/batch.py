@@ -1,7 +1,9 @@
 """`gw.Batch`: many games stepped together, with the caller choosing the actions."""
 
+import copy
+import pickle
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +21,11 @@ from gameworks.kit.state import OUTCOMES
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import table_of
 from gameworks.runs.arguments import chosen_seed, whole_number
+from gameworks.runs.identity import tables_fingerprint
 
 MAX_BATCH_BYTES = 1 << 32
+SEATED = ("_advance", "_lanes")
+"""The parts of a batch that hold addresses, and that each process makes for itself."""
 
 
 class Caller(Policy):
@@ -37,6 +42,7 @@ class Batch:
     """Games 0 to `size` - 1 of a seed, each stopped at a decision that has a real choice.
 
     Each array has a row for each game, and is a copy that later steps leave alone.
+    A copy of a batch, or a pickled one, goes on by itself from where the batch stood.
     """
 
     def __init__(
@@ -61,12 +67,63 @@ class Batch:
         each = size_of(game._shape.lane) + size_of(game._shape.observation) + len(game.actions)
         self.game, self.seed = game, chosen_seed(seed)
         self.size = whole_number("size", size, 1, MAX_BATCH_BYTES // each)
-        compiled = compiled and compiling_is_on()
-        game._shape.refresh()
-        lineup = [seated._seat(game, compiled) for seated in table_of(game, policy)]
-        self._lanes = Lanes(game, lineup, self.seed, self.size, game._shape.advance(compiled))
-        self._states = self._lanes.array["state"]
+        self._policies, self._compiled = table_of(game, policy), compiled
         self._dealt = 0
+        self._seat()
+
+    def _seat(self) -> None:
+        game, compiled = self.game, self._compiled and compiling_is_on()
+        game._shape.refresh()
+        lineup = [seated._seat(game, compiled) for seated in self._policies]
+        self._advance = game._shape.advance(compiled)
+        self._lanes = Lanes(game, lineup, self.seed, self.size, self._advance)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._lanes = Lanes(self.game, self._lanes.lineup, self.seed, self.size, self._advance)
+        twin._lanes.take_over(self._lanes.contents)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The game never changes, nor does a compiled policy. One in Python may keep a memory."""
+        twin = self.__copy__()
+        if any(player.function for player in self._lanes.in_python):
+            twin._policies = copy.deepcopy(self._policies, memo)
+            twin._seat()
+            twin._lanes.take_over(self._lanes.contents)
+        return twin
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        from gameworks.runs import by_value, parcel
+
+        games = [self.game]
+        portable = {key: value for key, value in vars(self).items() if key not in SEATED}
+        pickled = by_value.dumps((portable, tables_fingerprint(self.game)), games)
+        return parcel.installation(games), pickled, self._lanes.contents
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        from gameworks.runs import parcel
+
+        installation, pickled, contents = state
+        for difference in parcel.differences(installation):
+            raise InputError(
+                f"This process differs from the one that pickled the batch in {difference}, so "
+                "its games cannot go on here. Install the same in both, or deal a new batch."
+            )
+        portable, tables = pickle.loads(pickled)
+        vars(self).update(portable)
+        if tables_fingerprint(self.game) != tables:
+            raise InputError(
+                f"`prepare` of {self.game.name} gives other tables than when the batch was "
+                "pickled. Restore the data that it reads, or deal a new batch."
+            )
+        self._seat()
+        self._lanes.take_over(contents)
+
+    @property
+    def _states(self) -> Any:
+        return self._lanes.array["state"]
 
     @property
     def index(self) -> NDArray[np.int64]:

@@ -2,21 +2,24 @@
 
 import pickle
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from gameworks.engine import catalog
+from gameworks.engine.game import Game
 from gameworks.engine.match import Match
 from gameworks.kit.errors import GameworksError, InputError
 from gameworks.runs.by_value import dumps
 from gameworks.runs.identity import rules_fingerprint
 from gameworks.version import __version__
 
+Installation = tuple[list[str], dict[str, str]]
+"""The games that travel by name, and all that does not travel and must match at both ends."""
+
 
 def pack(task: Any, matches: Sequence[Match]) -> bytes:
     games = list({id(match.game): match.game for match in matches}.values())
-    by_name = {game.name for game in games if isinstance(catalog.portable(game._rules), str)}
     try:
         content = dumps(task, games)
     except (TypeError, pickle.PicklingError, RecursionError) as error:
@@ -24,18 +27,17 @@ def pack(task: Any, matches: Sequence[Match]) -> bytes:
             f"The game or a policy cannot be sent to the cluster: {error}. Keep open files, locks "
             "and connections out of the variables that it uses."
         ) from error
-    return pickle.dumps((_installation(sorted(by_name)), sorted(by_name), content))
+    return pickle.dumps((installation(games), content))
 
 
 @lru_cache(maxsize=8)
 def unpack(parcel: bytes) -> Any:
-    theirs, by_name, content = pickle.loads(parcel)
-    for what, ours in _installation(by_name).items():
-        if theirs[what] != ours:
-            raise GameworksError(
-                f"A worker differs from this machine in {what} ({ours}, not {theirs[what]}), so it "
-                "might play other games. Install the same on the workers, and start them again."
-            )
+    senders, content = pickle.loads(parcel)
+    for difference in differences(senders):
+        raise GameworksError(
+            f"A worker differs from this machine in {difference}, so it might play other games. "
+            "Install the same on the workers, and start them again."
+        )
     try:
         return pickle.loads(content)
     except ImportError as error:
@@ -44,8 +46,19 @@ def unpack(parcel: bytes) -> Any:
         ) from error
 
 
-def _installation(games: Sequence[str]) -> dict[str, str]:
-    """What does not travel, and so must be the same at both ends."""
+def installation(games: Sequence[Game]) -> Installation:
+    names = sorted({game.name for game in games if isinstance(catalog.portable(game._rules), str)})
+    return names, _installed(names)
+
+
+def differences(senders: Installation) -> Iterator[str]:
+    names, theirs = senders
+    for what, ours in _installed(names).items():
+        if theirs[what] != ours:
+            yield f"{what} ({ours}, not {theirs[what]})"
+
+
+def _installed(games: Sequence[str]) -> dict[str, str]:
     return {
         "its version of Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "its version of Gameworks": __version__,

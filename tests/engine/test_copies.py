@@ -1,0 +1,170 @@
+"""Copies and pickles of a Batch, and of the PettingZoo environment that is built on one."""
+
+import copy
+import gc
+import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gameworks as gw
+from gameworks.adapters.pettingzoo import env
+from gameworks.runs import parcel
+from tests.storage.samples import edit, write_samples
+
+
+def pickled(original):
+    return pickle.loads(pickle.dumps(original))
+
+
+WAYS = [copy.copy, copy.deepcopy, pickled]
+
+
+def course_of_batch(batch, steps):
+    """Steps on, into new games too, and lists all that the caller sees."""
+    seen = []
+    for _ in range(steps):
+        views = [batch.observation[name].tobytes().hex() for name in ("seat", "turn")]
+        seen.append([*views, batch.legal.tolist(), batch.scores.tolist(), batch.index.tolist()])
+        batch.step(batch.legal.argmax(axis=1))
+        batch.reset(batch.done)
+    return seen
+
+
+def course_of_environment(table, steps):
+    seen = []
+    for _ in range(steps):
+        if not table.agents:
+            table.reset()
+        view, reward, over, cut_off, _ = table.last()
+        seen.append([table.agent_selection, view["observation"].tolist(), reward, over])
+        table.step(None if over or cut_off else view["action_mask"].argmax())
+    return seen
+
+
+def batch_in_mid_game(game="gigantomaskmarade", **more):
+    batch = gw.Batch(game, 3, seed=1, **more)
+    course_of_batch(batch, 4)
+    return batch
+
+
+def environment_in_mid_game(game="gigantomaskmarade", **more):
+    table = env(game, **more)
+    table.reset(seed=1)
+    course_of_environment(table, 4)
+    return table
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+@pytest.mark.parametrize("way", WAYS)
+def test_a_batch_and_its_copy_go_on_alike_and_apart(way, compiled):
+    expected = course_of_batch(batch_in_mid_game(compiled=compiled), 90)
+    assert max(expected[-1][-1]) >= 3  # new games were dealt
+    original = batch_in_mid_game(compiled=compiled)
+    first, second = way(original), way(original)
+    assert course_of_batch(first, 90) == expected
+    assert course_of_batch(original, 90) == expected
+    del original, first
+    gc.collect()
+    assert course_of_batch(second, 90) == expected
+
+
+@pytest.mark.parametrize("unwrapped", [False, True])
+@pytest.mark.parametrize("way", WAYS)
+def test_an_environment_and_its_copy_go_on_alike_and_apart(way, unwrapped):
+    original = environment_in_mid_game(seats={1: "greedy"}, decisions={"peek": "random"})
+    original = original.unwrapped if unwrapped else original
+    twin = way(original)
+    course = course_of_environment(twin, 90)
+    assert any(over for *_, over in course)
+    assert course_of_environment(original, 90) == course
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_an_environment_is_copied_before_its_first_reset(way):
+    twin = way(env("pig", compiled=False))
+    twin.reset(seed=1)
+    course_of_environment(twin, 4)
+    expected = course_of_environment(environment_in_mid_game("pig", compiled=False), 20)
+    assert course_of_environment(twin, 20) == expected
+
+
+class Alternating:
+    def __init__(self):
+        self.calls = 0
+
+    def __call__(self, observation, legal, rng):
+        self.calls += 1
+        return int(self.calls % 4 == 0)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_copy_of_an_environment_has_its_own_copy_of_a_policys_memory(way):
+    rival = Alternating()
+    original = environment_in_mid_game("pig", seats={1: rival}, compiled=False)
+    twin, calls = way(original), rival.calls
+    course = course_of_environment(twin, 60)
+    assert rival.calls == calls
+    assert course_of_environment(original, 60) == course
+
+
+GO_ON = """
+import json, pickle, sys
+from tests.engine.test_copies import course_of_batch, course_of_environment
+
+courses = []
+for batch, table in pickle.load(sys.stdin.buffer):
+    courses.append([course_of_batch(batch, 40), course_of_environment(table, 40)])
+print(json.dumps(courses))
+"""
+
+
+def test_another_process_goes_on_without_the_users_files(tmp_path):
+    write_samples(tmp_path)
+    games = [
+        (gw.game("gigantomaskmarade", 3, {"board": tmp_path / "loop.toml"}), "greedy", True),
+        (gw.game(tmp_path / "race.py", 3, {"goal": 30}), "random", False),
+        ("pig", f"{tmp_path / 'bots.py'}:growing:mode=python", False),
+    ]
+    pairs = [
+        (
+            batch_in_mid_game(game, compiled=compiled),
+            environment_in_mid_game(game, seats={1: rival}, compiled=compiled),
+        )
+        for game, rival, compiled in games
+    ]
+    for file in tmp_path.iterdir():
+        file.unlink()
+    command, root = [sys.executable, "-c", GO_ON], Path(__file__).parents[2]
+    there = subprocess.run(command, input=pickle.dumps(pairs), capture_output=True, cwd=root)
+    assert there.returncode == 0, there.stderr.decode()
+    here = [
+        [course_of_batch(batch, 40), course_of_environment(table, 40)] for batch, table in pairs
+    ]
+    assert json.loads(there.stdout) == here
+
+
+def test_a_users_game_is_unpickled_in_its_own_process(tmp_path):
+    write_samples(tmp_path)
+    original = batch_in_mid_game(tmp_path / "race.py", compiled=False)
+    assert course_of_batch(pickled(original), 40) == course_of_batch(original, 40)
+
+
+def test_a_pickle_is_refused_by_another_version(monkeypatch):
+    sent = pickle.dumps(gw.Batch("pig", compiled=False))
+    monkeypatch.setattr(parcel, "__version__", "99")
+    with pytest.raises(gw.InputError, match=r"version of Gameworks \(99, not"):
+        pickle.loads(sent)
+
+
+def test_a_pickle_is_refused_once_the_data_behind_its_tables_has_changed(tmp_path):
+    write_samples(tmp_path)
+    goal = tmp_path / "nerve.txt"
+    edit(tmp_path / "race.py", "= settings.goal", f"= int(open({str(goal)!r}).read())")
+    sent = pickle.dumps(gw.Batch(tmp_path / "race.py", compiled=False))
+    goal.write_text("14")
+    with pytest.raises(gw.InputError, match="other tables"):
+        pickle.loads(sent)
