@@ -18,6 +18,12 @@ class Outcome:
     err: str
 
 
+@pytest.fixture(autouse=True)
+def own_receipts(monkeypatch, tmp_path_factory):
+    """The writer's receipts for scratch files stay out of the real cache."""
+    monkeypatch.setattr("gameworks.files.writing.cache_folder", tmp_path_factory.getbasetemp)
+
+
 @pytest.fixture
 def cli(capsys):
     """Runs a command in this process."""

@@ -8,6 +8,10 @@ from numbers import Real
 from typing import Any
 
 from gameworks.analysis.variants import Variants, number_or_text
+from gameworks.files.typed_numbers import (
+    POINT_OR_THOUSANDS,
+    refuse_thousands,
+)
 from gameworks.kit.errors import InputError
 from gameworks.runs.provenance import as_typed
 
@@ -75,6 +79,10 @@ def _read(key: str, text: str) -> Sequence[Any]:
         if "." in span[1] + span[2]:
             raise InputError(f"{key}={text}: a grid's span takes whole numbers. List the values.")
         return range(int(span[1]), int(span[2]) + 1)
+    try:
+        refuse_thousands(text)
+    except InputError as error:
+        raise InputError(f"{key}={text}: {error}") from None
     items = [item.strip() for item in re.findall(r"(?:\[[^\[\]]*\]|[^,])+", text)]
     for item in items:
         if ("[" in item or "]" in item) and not re.fullmatch(r"\[[^\[\]]*\]", item):
@@ -83,10 +91,12 @@ def _read(key: str, text: str) -> Sequence[Any]:
 
 
 def _span(variants: Variants, key: str, low: Decimal, high: Decimal) -> Sequence[Any]:
+    for end in (low, high):
+        if POINT_OR_THOUSANDS.fullmatch(str(end)):
+            variants.check(key, str(end))  # refused where it must be a whole number
+        variants.check(key, int(end) if end == int(end) else float(end))
     if low >= high:
         raise InputError(f"{key}={low}..{high}: give a span from low to high.")
-    for end in (low, high):
-        variants.check(key, int(end) if end == int(end) else float(end))
     # A few hundred round numbers, which are easy to type again.
     step = Decimal(10) ** (math.floor(math.log10(high - low)) - 2)
     try:

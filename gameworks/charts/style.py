@@ -7,6 +7,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from gameworks.files.terminal import printable
+
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, YELLOW, BLACK = "#CC79A7", "#56B4E9", "#F0E442", "#000000"
@@ -30,7 +32,7 @@ class Chart(Figure):
 
 def safe(text: Any, longest: int | None = None) -> str:
     """Users' text as text: matplotlib would read what lies between dollar signs as a formula."""
-    shown = "".join(c if c.isprintable() or c == "\n" else " " for c in str(text))
+    shown = printable(text).replace("\t", " ")
     if longest and len(shown) > longest:
         shown = f"{shown[: longest // 2]}…{shown[-(longest // 2) :]}"
     return shown.replace("$", r"\$")

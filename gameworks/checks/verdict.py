@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
+from gameworks.files.terminal import for_terminal
 from gameworks.runs.display import Block, Result, as_text
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Mistake:
             )
         if self.command:
             parts.append(f"To play it again: {self.command}")
-        return "\n".join(parts)
+        return for_terminal("\n".join(parts))
 
 
 class Check(Result):
@@ -62,6 +63,7 @@ class Check(Result):
 
     def __str__(self) -> str:
         # Wrapping would break the command and the quoted line of code.
-        return as_text(self._blocks()) if self.ok else "\n\n".join(map(str, self._blocks()))
+        blocks = self._blocks()
+        return as_text(blocks) if self.ok else for_terminal("\n\n".join(map(str, blocks)))
 
     __repr__ = __str__

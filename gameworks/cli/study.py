@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from gameworks.files.text import MAX_TOML_BYTES, read_text, read_toml
+from gameworks.files.text import MAX_TOML_BYTES, as_toml, read_text
+from gameworks.files.typed_numbers import POINT_OR_THOUSANDS
 from gameworks.kit.errors import InputError, unknown
 
 Place = tuple[str, ...]
@@ -22,8 +23,9 @@ NAMED_IN_ERROR = re.compile(
 class Study:
     def __init__(self, file: str, commands: Mapping[str, Any]) -> None:
         self.file = file
-        content = read_toml(file)
-        self._lines = dict(_lines_of_keys(read_text(file, MAX_TOML_BYTES)))
+        text = read_text(file, MAX_TOML_BYTES)
+        content = as_toml(text, file, parse_float=_number)
+        self._lines = dict(_lines_of_keys(text))
         self._values: dict[str, Any] = {}
         for key, value in content.items():
             self._add(self._values, _tidy(key), value, (key,))
@@ -142,6 +144,11 @@ def _keys_of(parameter: Any) -> list[str]:
     """First the usual one: a flag without its dashes, or the plural of a repeated one."""
     flags = [_tidy(flag.lstrip("-")) for flag in parameter.opts]
     return [parameter.name, *flags] if parameter.multiple else flags
+
+
+def _number(typed: str) -> float | str:
+    """100.000 stays as it was typed, to be refused where a whole number is wanted."""
+    return typed if POINT_OR_THOUSANDS.fullmatch(typed) else float(typed)
 
 
 def _tidy(key: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from gameworks.engine.errors import PlayError
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match
+from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
 from gameworks.kit.errors import InputError
 from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
@@ -60,7 +61,7 @@ class Replay:
                 told.append(f"{name}: {', '.join(map(str, shown))}.")
             if told or turn.number:
                 lines += ["", turn.heading, *(f"  {line}" for line in told)]
-        return "\n".join([*lines, "", self.ending])
+        return for_terminal("\n".join([*lines, "", self.ending]))
 
     __repr__ = __str__
 

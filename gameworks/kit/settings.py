@@ -10,6 +10,7 @@ import numpy as np
 import pydantic
 from pydantic.fields import FieldInfo
 
+from gameworks.files.typed_numbers import read_number, read_whole, refuse_thousands
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Field, Record, make_record
 
@@ -89,6 +90,8 @@ class Options(pydantic.BaseModel):
         if isinstance(value, np.generic | np.ndarray):
             value = value.tolist()
         if is_list(field):
+            if isinstance(value, str) and item_type(field) in (int, float):
+                refuse_thousands(value)
             return [_read_item(field, item) for item in _as_list(value)]
         return _read_item(field, value)
 
@@ -161,11 +164,8 @@ def _read_number(value: Any, whole: bool, limits: About) -> float:
     low = -widest if limits.low is None else limits.low
     high = widest if limits.high is None else limits.high
     wanted = f"a {'whole ' if whole else ''}number from {low:,} to {high:,}"
-    try:
-        number = float(value)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    if isinstance(value, bool) or not math.isfinite(number) or (whole and number % 1):
+    exact = read_whole(value) if whole else read_number(value)
+    if exact is None or math.isinf(number := float(exact)):
         raise InputError(f"{value!r} is not {wanted}.")
     if not low <= number <= high:
         closest = low if number < low else high

@@ -1,30 +1,25 @@
 """Checks on the arguments that every way of playing takes."""
 
-import re
 import secrets
-from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from gameworks.engine.catalog import as_game
 from gameworks.engine.match import Match
+from gameworks.files.typed_numbers import read_number, read_whole
 from gameworks.kit.errors import InputError
 from gameworks.policies.lookup import table_of
 
 MAX_GAMES = 10**10
 MAX_SEED = 2**64 - 1
 MAX_WORKERS = 1024
-IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:
-    """Takes 1000000, 1e6, and the text of either, with or without thousands separators."""
-    text = str(value).strip()
     try:
-        number = Decimal(text.replace(",", "") if IN_THOUSANDS.fullmatch(text) else text)
-        whole = number.is_finite() and number == number.to_integral_value()
-    except InvalidOperation:
-        whole = False
-    if not whole:
+        number = read_whole(str(value))
+    except InputError as error:
+        raise InputError(f"{what} is ambiguous: {error}") from None
+    if number is None:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
     if not low <= number <= high:
         raise InputError(
@@ -35,11 +30,8 @@ def whole_number(what: str, value: Any, low: int, high: int) -> int:
 
 
 def fraction(what: str, value: Any, example: str = "0.01 is one point") -> float:
-    try:
-        if 0 < float(value) < 1:
-            return float(value)
-    except (TypeError, ValueError):
-        pass
+    if 0 < (number := float(read_number(value) or 0)) < 1:
+        return number
     raise InputError(f"{what} must lie between 0 and 1 ({example}), not {value!r}.")
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from gameworks.files.terminal import for_terminal
 from gameworks.runs.intervals import Estimate
 
 if TYPE_CHECKING:
@@ -61,15 +62,19 @@ def as_text(blocks: Sequence[Block]) -> str:
 
 
 def _wrapped(text: str) -> str:
+    lines = for_terminal(text).split("\n")
     whole_words = {"break_long_words": False, "break_on_hyphens": False}
-    return "\n".join(textwrap.fill(line, WIDTH, **whole_words) for line in text.split("\n"))  # type: ignore[arg-type]
+    return "\n".join(textwrap.fill(line, WIDTH, **whole_words) for line in lines)  # type: ignore[arg-type]
 
 
 def _aligned(grid: Grid) -> str:
-    lines = [[" ".join(cell.split()) for cell in line] for line in (grid.header, *grid.rows)]
+    lines = [
+        [for_terminal(" ".join(cell.split())) for cell in line]
+        for line in (grid.header, *grid.rows)
+    ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     numeric = [
-        all(re.match(r"[-+≥ ]*\d|$", line[place]) for line in lines[1:]) and place > 0
+        all(re.match(r"(>=)?[-+≥ ]*\d|$", line[place]) for line in lines[1:]) and place > 0
         for place in range(len(widths))
     ]
     return "\n".join(

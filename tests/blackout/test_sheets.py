@@ -241,14 +241,14 @@ def test_a_simulated_sheet_holds_every_error_of_its_run(cli, sheet, name):
 
 @pytest.mark.parametrize("name", ["run.csv", "run.xlsx"])
 def test_names_stay_text_all_the_way_round(sheet, name):
-    names = ["=1+1", "<b>Léa</b>", 'O"Neil, Jo']
+    names = ["=1+1", "<b>Léa</b>", 'O"Neil, Jo', "#1"]
     sheet.with_name("odd.toml").write_text(
         "".join(f"[people.{json.dumps(person)}]\n" for person in names)
     )
     policies = [f"human:file=odd.toml,person={person}" for person in names]
-    write_sheet(gw.simulate(gw.game("blackout", 3), policies, 1, seed=1), name)
+    write_sheet(gw.simulate(gw.game("blackout", 4), policies, 1, seed=1), name)
     sheet.with_name("odd.toml").write_text(calibrate(name).to_toml(), encoding="utf-8")
-    gw.simulate(gw.game("blackout", 3), policies, 1)
+    gw.simulate(gw.game("blackout", 4), policies, 1)
     assert set(calibrate(name).table.player) == set(names)
     if name.endswith("csv"):
         assert "\n=1+1" not in sheet.with_name(name).read_text(encoding="utf-8")
@@ -261,3 +261,72 @@ def test_names_stay_text_all_the_way_round(sheet, name):
 def test_a_sheet_of_errors_alone_is_pointed_out(sheet, result, warned):
     sheet.write_text(f"player,task,load,result\nAna,bare,,wrong\nBo,bare,,{result}\n")
     assert ("only the errors" in "".join(read_sheet(sheet).notes)) == warned
+
+
+HEADER = "player,task,load,result"
+FULL = f"{HEADER},roller,placer,count"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{FULL}\nAna,bare,,ok,,40", "row 2, column placer (F): found '40', expected a player's"),
+        (f"{FULL}\nAna,bare,,ok,x40", "column roller (E): found 'x40'"),
+        (f"{FULL}\nAna,bare,,ok,,,,40", "column with no heading (H): found '40'"),
+        (f"{HEADER}\nAna,bare,,ok,40", "column with no heading (E): found '40'"),
+        (f"{FULL}\nAna,bare,,ok,,,1,200", "column count (G): found '1,200', expected 1200"),
+        (f"{FULL},game\nAna,bare,,ok,,,1,200", "column count (G): found '1,200'"),
+        (f"{FULL},notes\nAna,bare,,ok,,,1,200,late", "column count (G): found '1,200'"),
+        (f"{FULL}\nAna,blue,,1,180", "column result (D): found '1,180'"),
+        (f"{FULL}\nAna,blue,,612,5", "column roller (E): found '5'"),
+        (f"{FULL}\n#REF!,bare,,ok", "column player (A): found '#REF!'"),
+        (f'{FULL}\n",bare,,ok\n",bare,,wrong', "row 2: a cell runs on into the rows below"),
+        (f"{FULL}\nAna,bare,,ok\ncount,{HEADER}\n?,Ana,bare,,ok", "row 4, column count (A)"),
+    ],
+)
+def test_a_number_that_would_be_misread_is_refused(cli, sheet, text, message):
+    sheet.write_text(text)
+    outcome = cli("calibrate", sheet)
+    assert (outcome.code, message in outcome.err) == (2, True), outcome.err
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "note"),
+    [
+        (f'{FULL}\nAna,bare,,ok,,,"1,200"', 1200, ""),
+        (f"{HEADER}\nAna,bare,,ok\n{HEADER},count\nAna,bare,,ok,40", 41, ""),
+        (f"{FULL}\nAna,bare,,ok\n,,,,,,,count,{HEADER}\n,,,,,,,40,Ana,bare,,ok", 41, ""),
+        (f"{FULL}\nAna,bare,,ok\n# a break, then tea, then, more", 1, ""),
+        (f"{FULL}\nAna,bare,,ok\n#Ana,bare,,ok", 1, "a # makes a comment of row 3"),
+        (f"game,{HEADER}\n#1,Ana,bare,,ok", 1, ""),
+        (f"{FULL}\nAna,bare,,ok,,,,she laughed", 1, ""),
+        (f"{FULL},game\nAna,bare,,ok,,,4,101\nAna,bare,,ok,,,,101", 5, ""),
+        (f"{FULL},game\nAna,bare,,ok,,,1.0,200", 1, ""),
+        (f"{FULL},game\nAna,bare,,ok,,,,40", 1, "row 2: 40 is read as the number of a game"),
+    ],
+)
+def test_counts_are_read_as_they_were_meant(sheet, text, count, note):
+    sheet.write_text(text)
+    seen = read_sheet(sheet)
+    assert seen.attempts == {Attempt("ana", "bare", 0, "ok"): count}
+    assert [note in each for each in seen.notes] == [True] * bool(note)
+
+
+def test_players_may_go_by_numbers(sheet):
+    sheet.write_text(f"{FULL}\n1,monkey,,lost,2,3\n2,bare,,ok\n3,bare,,ok")
+    assert read_sheet(sheet).attempts[Attempt("1", "monkey", 0, "lost", "2", "3")] == 1
+
+
+def test_a_formula_that_was_never_worked_out_is_refused(sheet):
+    sheet.write_bytes(workbook(f"{HEADER},count\nAna,bare,,ok,=25+15"))
+    with pytest.raises(gw.InputError, match=r"row 2, column count \(E\): found '=25\+15'.* save"):
+        read_sheet(sheet)
+
+
+def test_a_hidden_worksheet_is_named(sheet):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(CLEAN, CLEAN)))
+    book["Tab 2"].sheet_state = "hidden"
+    book.save(sheet)
+    seen = read_sheet(sheet)
+    assert seen.attempts == ATTEMPTS
+    assert "worksheet Tab 2 is hidden" in seen.notes[-1]

@@ -8,7 +8,7 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.files.paths import optional_target
+from gameworks.files.paths import optional_target, user_path
 from gameworks.files.terminal import complain, say
 from gameworks.files.writing import write_file
 
@@ -93,7 +93,9 @@ def _is_stored(name: str) -> bool:
     """A folder that has a game's name is written `./NAME`."""
     from gameworks.engine.catalog import names
 
-    return name not in names() and (Path(name).is_dir() or ("/" in name and not Path(name).suffix))
+    return name not in names() and (
+        user_path(name).is_dir() or ("/" in name and not Path(name).suffix)
+    )
 
 
 def _as_dict(told: "Replay") -> dict[str, Any]:

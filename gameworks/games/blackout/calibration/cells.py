@@ -46,8 +46,8 @@ def read_row(cells: Mapping[str, str]) -> tuple[Attempt, int]:
 
 
 def tidy(name: str) -> str:
-    """Without stray spaces, or the apostrophe that keeps a spreadsheet from running it."""
-    return re.sub(r"^'(?=[-=+@])", "", " ".join(name.split()))
+    """Without stray spaces, or the apostrophe that keeps it from being a formula or a comment."""
+    return re.sub(r"^'(?=[-=+@#])", "", " ".join(name.split()))
 
 
 def _word(text: str) -> str:

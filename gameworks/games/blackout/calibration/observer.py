@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from gameworks.games.blackout.calibration.grids import MAX_ROWS
+from gameworks.files.tables import MAX_ROWS
 from gameworks.games.blackout.calibration.tasks import LOST, OK, WON, WRONG, Attempt
 from gameworks.games.blackout.calibration.template import new_sheet, write_rows
 from gameworks.games.blackout.names import TICK_MS, Action, Colour

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from gameworks.files.paths import target
+from gameworks.files.tables import openpyxl
 from gameworks.files.writing import write_file
-from gameworks.games.blackout.calibration.grids import openpyxl
 from gameworks.games.blackout.calibration.tasks import COLUMNS, LOST, OK, TASKS, WON, Trial
 from gameworks.kit import InputError
 from gameworks.runs.display import as_csv
@@ -42,6 +42,7 @@ def new_sheet(name: str | os.PathLike[str]) -> Path:
 
 
 def write_rows(path: Path, rows: Rows, title: str = "") -> None:
+    rows = [[f"'{cell}" if str(cell).startswith("#") else cell for cell in row] for row in rows]
     content = _as_xlsx(rows, title) if path.suffix.lower() == ".xlsx" else _as_csv(rows, title)
     write_file(path, content, keep_ours=True)
 
@@ -59,7 +60,7 @@ def _as_xlsx(rows: Rows, title: str) -> bytes:
     from openpyxl.worksheet.datavalidation import DataValidation
 
     def inert(value: Any) -> Any:
-        if not (isinstance(value, str) and value.startswith(("=", "#"))):
+        if not (isinstance(value, str) and value.startswith("=")):
             return None if value == "" else value
         cell = WriteOnlyCell(attempts, value)
         cell.data_type = "s"

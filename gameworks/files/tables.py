@@ -1,0 +1,185 @@
+"""The cells of a CSV or xlsx file, as text, however it was saved."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from gameworks.files.errors import InputError
+from gameworks.files.paths import PathName
+from gameworks.files.text import as_text, read_bytes
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 200
+MAX_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 5 * MAX_BYTES
+HEADER_WITHIN = 200
+SEPARATORS = ",;\t|"
+OLD_EXCEL, ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
+
+HeadingsIn = Callable[[Sequence[str]], int]
+"""How many of the headings that a caller looks for are among a row's cells."""
+
+
+class Formula(str):
+    """The text of a formula whose value the workbook does not hold."""
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet counts: from 1, with empty rows, and a cell of several lines in one row."""
+    cells: Sequence[str]
+
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
+
+@dataclass
+class Table:
+    """A worksheet, or a whole CSV file. Its rows can be gone through once."""
+
+    where: str
+    """The file and worksheet, for messages."""
+    rows: Iterator[Row]
+    title: str = ""
+    hidden: bool = False
+    separator: str = ""
+
+    def find_header(self, headings_in: HeadingsIn, wanted: int) -> Row:
+        """The first row with so many headings or, failing that, the row with most.
+
+        `rows` then goes on below a header that was found.
+        """
+        best = Row(0, [])
+        for row in islice(self.rows, HEADER_WITHIN):
+            if headings_in(row.cells) >= wanted:
+                return row
+            if headings_in(row.cells) > headings_in(best.cells):
+                best = row
+        return best
+
+
+@contextmanager
+def open_tables(path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]]:
+    """Each table in the file. Its content tells its kind, since files get misnamed."""
+    content = read_bytes(path, MAX_BYTES)
+    if content.startswith(OLD_EXCEL):
+        raise InputError(f"{path} is an old or locked Excel file. Save it as plain xlsx, or CSV.")
+    if not content.startswith(ZIP):
+        yield [_csv_table(str(path), as_text(content, path), headings_in)]
+        return
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it would drop
+        yield _worksheets(str(path), content)
+
+
+def column_letters(place: int) -> str:
+    """A column as a spreadsheet names it: 0 is A."""
+    return (column_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+
+
+def openpyxl() -> Any:
+    try:
+        import openpyxl
+    except ImportError:
+        raise InputError(
+            "An xlsx file needs openpyxl: `pip install openpyxl`, or in a clone "
+            '`pip install ".[xlsx]"`. A CSV file works without it.'
+        ) from None
+    return openpyxl
+
+
+def _csv_table(path: str, text: str, headings_in: HeadingsIn) -> Table:
+    """Not by pandas, which takes the separator and the width from the first line.
+
+    That fails on a title above the header, and on a row that is longer than the header.
+    """
+
+    def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+    def fit(separator: str) -> int:
+        heads = (next(split([line[: csv.field_size_limit()]], separator)) for line in top)
+        return max(map(headings_in, heads), default=0)
+
+    def rows() -> Iterator[Row]:
+        number = 1
+        try:
+            # A quotation mark that is left open swallows the rest of the file, this mark included.
+            for cells in split(chain(io.StringIO(text), ["\0"]), separator):
+                if cells == ["\0"]:
+                    return
+                if cells and cells[-1].endswith("\0"):
+                    break
+                yield Row(number, cells)
+                number += 1
+        except csv.Error:
+            pass
+        raise InputError(
+            f"{path}, row {number}: a cell never ends. Close its quotation mark, or take that out."
+        )
+
+    if text.count("\n") > MAX_ROWS + HEADER_WITHIN:
+        raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
+    top = list(islice(io.StringIO(text), HEADER_WITHIN))
+    separator = max(SEPARATORS, key=fit)
+    return Table(path, rows(), separator=separator)
+
+
+def _worksheets(path: str, content: bytes) -> list[Table]:
+    @contextmanager
+    def reading() -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # openpyxl passes on whatever its parsers raise
+            advice = "Save it as xlsx or CSV."
+            raise InputError(f"{path} cannot be read as a workbook ({error}). {advice}") from None
+
+    @cache
+    def book(values: bool) -> Any:
+        """openpyxl gives either the formulas or their values."""
+        return load(io.BytesIO(content), read_only=True, data_only=values)
+
+    def numbered(title: str, values: bool) -> Iterator[tuple[int, Sequence[Any]]]:
+        sheet = book(values)[title]
+        sheet.reset_dimensions()  # some programs state them wrongly
+        yield from enumerate((row[:MAX_COLUMNS] for row in sheet.iter_rows()), 1)
+
+    def rows(title: str) -> Iterator[Row]:
+        formulas = numbered(title, values=False)  # read only as far as there is a doubt
+        with reading():
+            for number, cells in numbered(title, values=True):
+                texts = [_text_of(cell.value) for cell in cells]
+                if doubts := [place for place, cell in enumerate(cells) if _lacks_value(cell)]:
+                    typed = next(row for at, row in formulas if at == number)
+                    for place in doubts:
+                        if (formula := typed[place].value) is not None:
+                            texts[place] = Formula(getattr(formula, "text", formula))
+                yield Row(number, texts)
+
+    load = openpyxl().load_workbook
+    with reading():
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+        if unpacked > MAX_UNPACKED_BYTES:
+            raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
+        states = {sheet.title: sheet.sheet_state for sheet in book(True).worksheets}
+    return [
+        Table(f"{path}, worksheet {title}", rows(title), title, hidden=state != "visible")
+        for title, state in states.items()
+    ]
+
+
+def _text_of(value: Any) -> str:
+    # Excel spells out the carriage return in a cell of several lines.
+    return "" if value is None else str(value).replace("_x000D_", "")
+
+
+def _lacks_value(cell: Any) -> bool:
+    """It is in the file, yet holds nothing, not even the empty text that a formula can give."""
+    return cell.value is None and cell.data_type != "str" and hasattr(cell, "row")
