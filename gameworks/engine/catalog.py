@@ -6,12 +6,12 @@ import pkgutil
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import entry_points
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from gameworks.engine.game import Game
-from gameworks.engine.references import PACKAGE
+from gameworks.engine.outside import warn_of_unseeded_rules
+from gameworks.engine.ownership import PACKAGE
 from gameworks.engine.user_code import describe, load_file
 from gameworks.kit.contract import Rules
 from gameworks.kit.errors import InputError, unknown
@@ -28,12 +28,12 @@ def game(
 
     `settings` maps dotted names, as `gameworks list GAME` shows them, to values.
     """
-    if isinstance(name, Rules):
-        return Game(name, players, settings or {}, name.name)
-    if not isinstance(name, str | os.PathLike):
+    if not isinstance(name, str | os.PathLike | Rules):
         raise InputError(f"A game is a name, the path of a .py file or Rules, not {name!r}.")
-    source = os.fspath(name)
-    return Game(find(source), players, settings or {}, source)
+    source = name.name if isinstance(name, Rules) else os.fspath(name)
+    rules = name if isinstance(name, Rules) else find(source)
+    warn_of_unseeded_rules(rules)
+    return Game(rules, players, settings or {}, source)
 
 
 def as_game(given: Any) -> Game:
@@ -42,7 +42,7 @@ def as_game(given: Any) -> Game:
 
 def built_in() -> dict[str, str]:
     """Each built-in game's name, and the module that holds it."""
-    found = pkgutil.iter_modules([str(Path(PACKAGE) / "games")])
+    found = pkgutil.iter_modules([str(PACKAGE / "games")])
     return {
         module.name: f"gameworks.games.{module.name}{'.game' if module.ispkg else ''}"
         for module in found

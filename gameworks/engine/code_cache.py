@@ -7,7 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import platformdirs
+from gameworks.files.atomic import write_atomically
+from gameworks.files.paths import cache_folder, is_writable
 
 CHECKSUM_BYTES = 32
 
@@ -27,18 +28,14 @@ def write(name: str, code: bytes) -> None:
     for folder in _folders():
         with contextlib.suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                draft = Path(scratch) / name
-                draft.write_bytes(hashlib.sha256(code).digest() + code)
-                draft.replace(folder / name)
+            write_atomically(folder / name, hashlib.sha256(code).digest() + code)
             return
 
 
 def _folders() -> Iterator[Path]:
-    chosen = os.environ.get("GAMEWORKS_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
-    folder = Path(chosen) if chosen else platformdirs.user_cache_path("gameworks", False)
+    folder = cache_folder()
     yield folder
-    if hasattr(os, "getuid") and not _could_write(folder):
+    if hasattr(os, "getuid") and not is_writable(folder):
         with contextlib.suppress(OSError):
             spare = Path(tempfile.gettempdir()) / f"gameworks-{os.getuid()}"
             spare.mkdir(mode=0o700, exist_ok=True)
@@ -46,8 +43,3 @@ def _folders() -> Iterator[Path]:
             status = spare.lstat()
             if status.st_uid == os.getuid() and not status.st_mode & 0o077:
                 yield spare
-
-
-def _could_write(folder: Path) -> bool:
-    existing = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
-    return os.access(existing, os.W_OK | os.X_OK) and existing.is_dir()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, cast
 
+from gameworks.engine.interrupts import never_swallowing_ctrl_c
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Record, address_of, record_at
 
@@ -32,9 +33,10 @@ class Entry:
     ) -> None:
         self.function, self.compiled = function, compiled
         if compiled:
-            from gameworks.engine.native.entry import native_address
+            with never_swallowing_ctrl_c():
+                from gameworks.engine.native.entry import native_address
 
-            self.address = native_address(cast(FunctionType, function), record, what)
+                self.address = native_address(cast(FunctionType, function), record, what)
             self._native = NativeFunction(self.address)
         else:
             self.address = next(_plain_addresses)

@@ -1,112 +1,169 @@
 """Hashes of a function together with everything that it reaches."""
 
-import ast
+import enum
 import hashlib
-import inspect
+import logging
+import random
 import sys
-import textwrap
 from dataclasses import fields
-from functools import lru_cache, partial
-from types import CodeType, FunctionType, MethodType
+from functools import partial
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from gameworks.engine.references import PACKAGE, STANDARD_LIBRARY, is_rule, methods, references
+from gameworks.engine.ownership import Owner, owner_of
+from gameworks.engine.references import is_rule, methods, references, written_members
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Field, Record
 
+GENERATORS = random.Random, np.random.RandomState, np.random.Generator
+PICKLE_PROTOCOL = 4
 
-def fingerprint(*values: Any, portable: bool = False) -> str:
-    """A hash that changes whenever the behaviour of `values` might.
 
-    By default it reads the loaded bytecode, so it is true even if the file has been edited since.
-    A `portable` one reads the source without its comments, and holds across versions of Python.
+def fingerprint(*values: Any) -> str:
+    """A hash that changes whenever the code compiled from `values` might.
+
+    It reads the loaded bytecode, so it is true even if the file has been edited since.
     """
-    return Walk(portable).digest(values)
+    return Walk().digest(values)
 
 
 class Walk:
-    def __init__(self, portable: bool) -> None:
-        self.portable = portable
+    def __init__(self) -> None:
         self.seen: dict[int, tuple[Any, str]] = {}
+        self.unread = ""
+        """The first thing that it met and could not read."""
+        self.in_users_code = True
+        """What installed code keeps in its own objects, such as caches, is none of our business."""
 
     def digest(self, value: Any) -> str:
-        if value is None or isinstance(value, int | float | complex | str | bytes | np.generic):
+        if value is None or type(value) in (bool, float, complex, str, bytes):
             return repr(value)
+        if type(value) is int:
+            return hex(value)
         if value is PLAIN_ENTRIES:  # the engine's own bookkeeping
             return ""
         if id(value) not in self.seen:
             self.seen[id(value)] = value, "itself"  # holding the value keeps its id unique
-            self.seen[id(value)] = value, _hash(self._parts(value))
+            parts = repr(self._parts(value)).encode()
+            self.seen[id(value)] = value, hashlib.sha256(parts).hexdigest()[:32]
         return self.seen[id(value)][1]
 
     def _parts(self, value: Any) -> Any:
         if is_rule(value):
-            reached = references(value), value.__defaults__, value.__kwdefaults__
-            return self._body(value), self.digest(reached)
-        if isinstance(value, type) and issubclass(value, Record):
-            return self.digest((list(value._fields.values()), methods(value)))
+            outer, self.in_users_code = self.in_users_code, owner_of(value) is Owner.USER
+            parts = self._function(value)
+            self.in_users_code = outer
+            return parts
+        if isinstance(value, type):
+            return self._class(value)
         if isinstance(value, Field):
             return [self.digest(getattr(value, part.name)) for part in fields(value)]
-        if isinstance(value, NamesType):
-            return list(value)
-        if isinstance(value, dict):
-            return [self.digest(item) for item in value.items()]
-        if isinstance(value, tuple | list):
-            return [self.digest(item) for item in value]
-        if isinstance(value, set | frozenset):
-            return sorted(map(self.digest, value))
-        if isinstance(value, np.ndarray):
-            return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+        if isinstance(value, enum.Enum):
+            return value.name, self.digest((value.value, type(value)))
+        if isinstance(value, tuple | list | dict | set | frozenset):
+            return self._collection(value)
+        if isinstance(value, np.ndarray | np.generic):
+            return self._array(value)
+        if isinstance(value, np.dtype | range):
+            return str(value)
         if isinstance(value, CodeType):
-            names = value.co_names, value.co_varnames, value.co_freevars, value.co_argcount
-            return value.co_code, value.co_exceptiontable, names, self.digest(value.co_consts)
+            names = value.co_names, value.co_varnames, value.co_freevars
+            call = value.co_argcount, value.co_kwonlyargcount, value.co_flags
+            return value.co_code, value.co_exceptiontable, names, call, self.digest(value.co_consts)
+        if isinstance(value, ModuleType):
+            if owner_of(value) is not Owner.USER:
+                return value.__name__
+            return self.digest({k: v for k, v in vars(value).items() if not k.startswith("__")})
         return self._object(value)
 
+    def _function(self, function: FunctionType) -> Any:
+        defaults = function.__defaults__, function.__kwdefaults__
+        return self.digest((function.__code__, references(function), defaults))
+
+    def _class(self, kind: type) -> Any:
+        if issubclass(kind, Record):
+            return self._record_type(kind)
+        if isinstance(kind, NamesType):
+            more = {k: v for k, v in written_members(kind).items() if not k.startswith("_")}
+            return list(kind), self.digest(more)
+        if issubclass(kind, enum.Enum):
+            values = {name: member.value for name, member in kind.__members__.items()}
+            written = {k: v for k, v in written_members(kind).items() if is_rule(v)}
+            return issubclass(kind, int), self.digest((values, written))
+        if owner_of(kind) is Owner.USER:
+            defaults = getattr(kind, "_field_defaults", None)
+            return self.digest((written_members(kind), defaults))
+        return self._name(kind), getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
+
+    def _record_type(self, record: type[Record]) -> Any:
+        return self.digest((list(record._fields.values()), methods(record)))
+
+    def _collection(self, items: Any) -> Any:
+        digests = list(map(self.digest, items.items() if isinstance(items, dict) else items))
+        if isinstance(items, set | frozenset):
+            digests.sort()
+        if type(items).__module__ == "builtins":
+            return type(items).__name__, digests
+        more = getattr(items, "__dict__", None), getattr(items, "default_factory", None)
+        return self.digest((type(items), more)), digests
+
+    def _array(self, array: Any) -> Any:
+        mask = self.digest(getattr(array, "_mask", None))
+        if array.dtype.hasobject:  # its bytes are addresses
+            return array.shape, self.digest(array.tolist())
+        content = hashlib.sha256(array.tobytes()).hexdigest()
+        return str(array.dtype), array.shape, array.flags.fnc, np.isscalar(array), content, mask
+
     def _object(self, value: Any) -> Any:
+        kind = type(value)
         if isinstance(value, partial):
             return self.digest((value.func, value.args, value.keywords))
         if isinstance(value, MethodType):
             return self.digest((value.__func__, value.__self__))
-        if isinstance(value, type) and _is_users(value):
-            owners = filter(_is_users, value.__mro__)
-            members = [item for owner in owners for item in vars(owner).items()]
-            return self.digest([item for item in members if item[0][0] != "_" or is_rule(item[1])])
-        if _is_users(type(value)):
-            return self.digest((type(value), getattr(value, "__dict__", None)))
-        if is_rule(wrapped := getattr(value, "__wrapped__", None)):
-            return self.digest(wrapped)
+        if isinstance(value, BuiltinMethodType) and not isinstance(value.__self__, ModuleType):
+            return value.__name__, self.digest(value.__self__)
+        if isinstance(value, (*GENERATORS, logging.Logger)):  # they hold no data of the user's
+            return kind.__name__
+        if kind.__module__.startswith("pandas") and (table := self._pandas(value)):
+            return table
+        if owner_of(kind) is not Owner.USER:
+            if is_rule(wrapped := getattr(value, "__wrapped__", None)):
+                return self.digest(wrapped)
+            if kind.__module__.startswith("numba.core.types"):
+                return str(value)
+            is_function = callable(value) and hasattr(kind, "__get__")
+            if is_function or isinstance(value, np.ufunc | BuiltinMethodType):
+                return self._name(value)
+            if not self.in_users_code:
+                return self._name(kind)
+        return self._state(value)
+
+    def _pandas(self, value: Any) -> Any:
+        """By content, since what pandas pickles varies with its version and its caches."""
+        pd = sys.modules["pandas"]
+        if isinstance(value, pd.DataFrame):
+            return self.digest([value.index, value.columns, *(c for _, c in value.items())])
+        if isinstance(value, pd.Series):
+            categories = getattr(value.dtype, "categories", None)
+            return self.digest((value.name, value.index, value.to_numpy(), categories))
+        if isinstance(value, pd.Index):
+            return self.digest((list(value.names), value.to_numpy()))
+        return None
+
+    def _state(self, value: Any) -> Any:
+        """All that pickling would keep of an object."""
+        try:
+            reduced = value.__reduce_ex__(PICKLE_PROTOCOL)
+        except Exception:
+            self.unread = self.unread or f"a {type(value).__name__} object"
+            return id(value)
+        if isinstance(reduced, str):
+            return reduced
+        _, arguments, state, items, pairs = (*reduced, None, None, None)[:5]
+        return self.digest((type(value), arguments, state, list(items or ()), list(pairs or ())))
+
+    def _name(self, value: Any) -> Any:
         return getattr(value, "__module__", ""), getattr(value, "__name__", type(value).__name__)
-
-    def _body(self, function: FunctionType) -> Any:
-        if self.portable:
-            code = function.__code__
-            return _bare_source(code, code.co_filename) or self.digest(code)
-        return self.digest(function.__code__)
-
-
-def _is_users(kind: type) -> bool:
-    """Whether a class comes from a user's own file or notebook."""
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
-    if file is None:
-        return kind.__module__.partition(".")[0] not in sys.stdlib_module_names
-    return not file.startswith((PACKAGE, STANDARD_LIBRARY)) and "site-packages" not in file
-
-
-def _hash(parts: Any) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
-@lru_cache(maxsize=4096)
-def _bare_source(code: CodeType, _file: str) -> str | None:
-    try:
-        (function,) = ast.parse(textwrap.dedent(inspect.getsource(code))).body
-    except (OSError, SyntaxError, TypeError, ValueError):
-        return None
-    if not isinstance(function, ast.FunctionDef):
-        return None
-    body = function.body[1:] if ast.get_docstring(function) else function.body
-    arguments = ", ".join(argument.arg for argument in function.args.args)
-    return "\n".join([arguments, *map(ast.unparse, body)])

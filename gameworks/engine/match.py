@@ -14,6 +14,7 @@ from gameworks.engine.game import Game
 from gameworks.engine.lanes import Lanes, Stop
 from gameworks.engine.players import Lineup, Player
 from gameworks.engine.rows import Columns, Rows
+from gameworks.engine.users_fingerprint import Fingerprint
 from gameworks.kit.errors import InputError
 from gameworks.kit.records import dtype_of, size_of
 from gameworks.kit.state import ENDED, TURN, Entry, Log, State
@@ -35,8 +36,8 @@ class Seatable(Protocol):
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         """A player for each kind of decision."""
 
-    def _identity(self, game: Game) -> str:
-        """A portable fingerprint of all that decides its actions."""
+    def _identity(self, game: Game) -> Fingerprint:
+        """Covers all that decides its actions, apart from Gameworks' own code."""
 
     def _assuming(self) -> set[str]:
         """The names of its parts whose parameters are assumptions."""

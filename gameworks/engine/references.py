@@ -1,79 +1,83 @@
 """What a function reads from outside itself. Compiling freezes these; fingerprints cover them."""
 
+import builtins
 import contextlib
 import dis
 import enum
-import random
+import importlib
+import importlib.util
+import itertools
 import sys
-import sysconfig
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from pathlib import Path
+from dataclasses import dataclass, is_dataclass
+from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from gameworks.engine.ownership import Owner, owner_of, owner_of_file
 from gameworks.kit.names import NamesType
 from gameworks.kit.records import Record
 
 Chain = tuple[str, ...]
 
-PACKAGE = str(Path(__file__).parent.parent)
-STANDARD_LIBRARY = sysconfig.get_path("stdlib")
-LIBRARIES = {"numba", "numpy", "pandas", "scipy"}
-VALUES = (
-    int,
-    float,
-    complex,
-    str,
-    bytes,
-    tuple,
-    list,
-    dict,
-    set,
-    frozenset,
-    np.generic,
-    np.ndarray,
-)
+COLLECTIONS = tuple, list, dict, set, frozenset
+VALUES = int, float, complex, str, bytes, np.generic, np.ndarray, *COLLECTIONS
+
+
+@dataclass(frozen=True)
+class Use:
+    """A place where a function names something from outside, such as `np.random.random`."""
+
+    scope: Literal["global", "closure", "import"]
+    chain: Chain
+    line: int
+    called_bare: bool
+    """Whether it is called there with no arguments."""
 
 
 def references(function: FunctionType) -> dict[Chain, Any]:
     """Each outside value by the way the function spells it: `("Card", "BOMB")` gives 3."""
-    scope = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with contextlib.suppress(ValueError):  # not assigned yet
-            scope[name] = cell.cell_contents
+    scopes = {"global": function.__globals__, "closure": closure_of(function), "import": {}}
     found = {}
-    for is_global, chain in _chains(function.__code__):
-        names = function.__globals__ if is_global else scope
-        if chain[0] in names:
-            value, length = names[chain[0]], 1
+    for scope, chain in _distinct_uses(function.__code__):
+        if chain[0] in scopes[scope]:
+            value, length = scopes[scope][chain[0]], 1
             while length < len(chain) and _is_namespace(value) and hasattr(value, chain[length]):
                 value, length = getattr(value, chain[length]), length + 1
             found[chain[:length]] = getattr(value, "py_func", value) if callable(value) else value
     return found
 
 
+def uses(function: FunctionType) -> Iterator[tuple[Use, Any]]:
+    """Each use and its value. Unlike `references`, it looks into libraries and local imports."""
+    scopes = {"global": vars(builtins) | function.__globals__, "closure": closure_of(function)}
+    for use in _uses(function.__code__):
+        first, *rest = use.chain
+        value = _imported(first) if use.scope == "import" else scopes[use.scope].get(first)
+        while rest and (isinstance(value, ModuleType) or _is_namespace(value)):
+            if not hasattr(value, rest[0]):
+                break
+            value = getattr(value, rest.pop(0))
+        yield use, value
+
+
+def closure_of(function: FunctionType) -> dict[str, Any]:
+    scope = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with contextlib.suppress(ValueError):  # not assigned yet
+            scope[name] = cell.cell_contents
+    return scope
+
+
 def is_rule(value: object) -> bool:
     """Whether this is Python of ours or the user's, as opposed to a library's."""
-    return isinstance(value, FunctionType) and not _is_library(value.__module__ or "")
+    return isinstance(value, FunctionType) and owner_of(value) is not Owner.LIBRARY
 
 
 def is_built_in(function: Any) -> bool:
-    return is_rule(function) and Path(function.__code__.co_filename).is_relative_to(PACKAGE)
-
-
-def draws_elsewhere(function: FunctionType) -> bool:
-    """Whether it uses the shared generator of `random` or of `np.random`."""
-    shared = random.random.__self__, np.random.random.__self__  # type: ignore[attr-defined]
-    for is_global, (first, *rest) in _chains(function.__code__):
-        value = function.__globals__.get(first) if is_global else None
-        for name in rest:
-            value = getattr(value, name, None) if isinstance(value, ModuleType) else None
-        if callable(value) and any(getattr(value, "__self__", None) is each for each in shared):
-            return True
-    return False
+    return isinstance(function, FunctionType) and owner_of(function) in Owner.GAMEWORKS
 
 
 def methods(record: type[Record]) -> dict[str, FunctionType]:
@@ -83,45 +87,109 @@ def methods(record: type[Record]) -> dict[str, FunctionType]:
         for owner in reversed(record.__mro__)
         if owner not in (Record, object)
         for name, value in vars(owner).items()
-        if isinstance(value, FunctionType)
+        if isinstance(value, FunctionType) and not name.startswith("__annotate")
     }
+
+
+def written_members(kind: type) -> dict[str, Any]:
+    """What a user wrote in a class and its bases, without what Python adds to it."""
+    members: dict[str, Any] = {}
+    for base in reversed(kind.__mro__):
+        if owner_of(base) is not Owner.USER:
+            continue
+        has_generated_methods = is_dataclass(base) or issubclass(base, tuple)
+        for name, member in vars(base).items():
+            if isinstance(member, property):
+                member = member.fget
+            elif isinstance(member, cached_property):
+                member = member.func
+            elif isinstance(member, staticmethod | classmethod):
+                member = member.__func__
+            if isinstance(member, FunctionType):
+                generated = has_generated_methods and member.__code__.co_filename == "<string>"
+                written = is_rule(member) and not generated and not name.startswith("__annotate")
+            else:
+                special = name.startswith(("_abc_", "_is_protocol")) or name[0] == name[-1] == "_"
+                written = not special and not hasattr(type(member), "__set__")
+            if written:
+                members[name if name not in members else f"{name} {len(members)}"] = member
+    return members
 
 
 def _is_namespace(value: object) -> bool:
     if isinstance(value, ModuleType):
-        return not _is_library(value.__name__)
+        return owner_of(value) is not Owner.LIBRARY
     if isinstance(value, NamesType | enum.EnumType):
         return True
-    return not (value is None or callable(value) or isinstance(value, VALUES))
+    if value is None or callable(value) or isinstance(value, VALUES):
+        return False
+    return not type(value).__module__.startswith("pandas")  # a table counts as a whole
 
 
-@cache
-def _is_library(module: str) -> bool:
-    top = module.partition(".")[0]
-    if top not in sys.stdlib_module_names:
-        return top in LIBRARIES
-    file = getattr(sys.modules.get(top), "__file__", None)
-    return file is None or file.startswith((STANDARD_LIBRARY, sys.base_prefix))
+def _imported(name: str) -> ModuleType | None:
+    """A module that a function imports when it runs. An installed one may be slow to load."""
+    if name not in sys.modules:
+        with contextlib.suppress(ImportError, ValueError):
+            spec = importlib.util.find_spec(name.partition(".")[0])
+            if spec and owner_of_file(spec.origin or "") is not Owner.INSTALLED:
+                importlib.import_module(name)
+    return sys.modules.get(name)
 
 
 @lru_cache(maxsize=4096)
-def _chains(code: CodeType) -> tuple[tuple[bool, Chain], ...]:
-    return tuple(dict.fromkeys(_walk(code)))
+def _distinct_uses(code: CodeType) -> tuple[tuple[str, Chain], ...]:
+    return tuple(dict.fromkeys((use.scope, use.chain) for use in _uses(code)))
 
 
-def _walk(code: CodeType) -> Iterator[tuple[bool, Chain]]:
-    chain: list[str] = []
-    is_global = False
-    for step in dis.get_instructions(code):
-        if step.opname == "EXTENDED_ARG":
+@lru_cache(maxsize=4096)
+def _uses(code: CodeType) -> tuple[Use, ...]:
+    return tuple(_walk(code, {}))
+
+
+def _walk(code: CodeType, imports: dict[str, Chain]) -> Iterator[Use]:
+    steps = [
+        step
+        for step in dis.get_instructions(code)
+        if step.opname not in ("EXTENDED_ARG", "PUSH_NULL", "PRECALL")
+    ]
+    imports = imports | _local_imports(steps)
+    for place, step in enumerate(steps):
+        # From Python 3.13 on, one step may load two locals.
+        loads_two = "LOAD_FAST" in step.opname and isinstance(step.argval, tuple)
+        name = step.argval[-1] if loads_two else step.argval
+        scope: Literal["global", "closure", "import"]
+        if step.opname == "LOAD_GLOBAL":
+            scope, chain = "global", [name]
+        elif ("LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF") and name in imports:
+            scope, chain = "import", [*imports[name]]
+        elif step.opname == "LOAD_DEREF":
+            scope, chain = "closure", [name]
+        else:
             continue
-        if chain and step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            chain.append(step.argval)
-            continue
-        if chain:
-            yield is_global, tuple(chain)
-        is_global = step.opname == "LOAD_GLOBAL"
-        chain = [step.argval] if is_global or step.opname == "LOAD_DEREF" else []
+        after = place + 1
+        while steps[after].opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            chain.append(steps[after].argval)
+            after += 1
+        line = (step.positions and step.positions.lineno) or code.co_firstlineno
+        yield Use(scope, tuple(chain), line, (steps[after].opname, steps[after].arg) == ("CALL", 0))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _walk(constant)
+            yield from _walk(constant, imports)
+
+
+def _local_imports(steps: list[dis.Instruction]) -> dict[str, Chain]:
+    """For each local that an `import` binds: the module, and the name taken from it."""
+    imports: dict[str, Chain] = {}
+    module = ""
+    for before, step in itertools.pairwise(steps):
+        if before.opname == "IMPORT_NAME":
+            module = before.argval
+        if before.opname in ("IMPORT_NAME", "IMPORT_FROM") and step.opname.startswith("STORE_"):
+            local = step.argval[0] if isinstance(step.argval, tuple) else step.argval
+            if before.opname == "IMPORT_NAME":
+                imports[local] = (module.partition(".")[0],)
+            elif module.endswith(f".{before.argval}"):  # import a.b as c
+                imports[local] = (module,)
+            else:
+                imports[local] = module, before.argval
+    return imports

@@ -1,17 +1,21 @@
 """Loading a user's Python file, and pointing at the user's line when it fails."""
 
 import hashlib
-import importlib.util
+import importlib
+import io
 import linecache
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from gameworks.engine.references import PACKAGE, STANDARD_LIBRARY
+from gameworks.engine.ownership import Owner, owner_of_file
+from gameworks.files.paths import user_path
+from gameworks.files.text import read_text
 from gameworks.kit.errors import InputError
 
 _loading = threading.RLock()
@@ -19,7 +23,7 @@ _loading = threading.RLock()
 
 def load_file(name: str | Path) -> ModuleType:
     """Run a file as a module. It is read again each time, so an edit always counts."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     if not path.exists():
         path = Path(str(path).replace("\\", "/"))  # as typed on Windows
     try:
@@ -38,7 +42,7 @@ def load_file(name: str | Path) -> ModuleType:
         importlib.invalidate_caches()
         linecache.checkcache()
         try:
-            exec(compile(_decoded(source), path, "exec"), vars(module))
+            exec(_compiled(source, str(path)), vars(module))
         except Exception as error:
             raise InputError(f"{name} could not be loaded. {describe(error)}") from error
         finally:
@@ -48,20 +52,21 @@ def load_file(name: str | Path) -> ModuleType:
     return module
 
 
-def _decoded(source: bytes) -> str:
-    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return source.decode("utf-16")
-    try:
-        return importlib.util.decode_source(source)
-    except (SyntaxError, UnicodeDecodeError):
-        return source.decode("cp1252")
+def _compiled(source: bytes, file: str) -> CodeType:
+    linecache.cache.pop(file, None)
+    with suppress(SyntaxError, ValueError):
+        return compile(source, file, "exec", dont_inherit=True)
+    # Python reads neither UTF-16 nor undeclared Windows-1252, and Notepad saves both.
+    text = read_text(file, len(source))
+    linecache.cache[file] = len(source), None, io.StringIO(text).readlines(), file
+    return compile(text, file, "exec", dont_inherit=True)
 
 
 class _FromSource(SourceFileLoader):
     """Python's own cache misses an edit that keeps a file's size and falls in the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(_decoded(self.get_data(self.path)), self.path, "exec")
+        return _compiled(self.get_data(self.path), self.path)
 
 
 class _Neighbours:
@@ -72,7 +77,7 @@ class _Neighbours:
 
     def holds(self, name: str, file: str | None) -> bool:
         path = Path(file or "")
-        ours = str(path).startswith(PACKAGE) and name.startswith("gameworks")
+        ours = owner_of_file(str(path)) in Owner.GAMEWORKS and name.startswith("gameworks")
         top = self.folder / name.partition(".")[0]
         return not ours and (path.parent == self.folder or top in path.parents)
 
@@ -105,9 +110,8 @@ def describe(error: BaseException) -> str:
 
 
 def is_users_file(file: str) -> bool:
-    if Path(file).is_relative_to(PACKAGE):
-        return Path(file).is_relative_to(Path(PACKAGE) / "games")
-    return not (file.startswith((STANDARD_LIBRARY, "<frozen")) or "site-packages" in file)
+    """Whether a line of it is worth showing to a game's author."""
+    return owner_of_file(file) in Owner.USER | Owner.BUILT_IN_GAME
 
 
 def in_users_code(error: BaseException) -> bool:

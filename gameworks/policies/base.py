@@ -6,6 +6,8 @@ from typing import Any
 
 from gameworks.engine.game import Game
 from gameworks.engine.players import Player
+from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
+from gameworks.kit.settings import Options
 
 
 class Policy(ABC):
@@ -20,9 +22,9 @@ class Policy(ABC):
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         """A player for each kind of decision."""
 
-    def _identity(self, game: Game) -> str:
-        """A portable fingerprint of all that decides its actions."""
-        return self.name
+    def _identity(self, game: Game) -> Fingerprint:
+        """Covers all that decides its actions, apart from Gameworks' own code."""
+        return users_fingerprint(self.name)
 
     def _parameter_names(self) -> list[str]:
         return []
@@ -37,6 +39,19 @@ class Policy(ABC):
 
     def __repr__(self) -> str:
         return f"<policy {self.name}>"
+
+
+def chosen_values(parameters: Options) -> dict[str, Any]:
+    """Those of a built-in policy that differ from its defaults, which are part of our code.
+
+    Free text is left out: it names a file or a policy, which counts by what it holds.
+    """
+    values = parameters.flat()
+    return {
+        key: values[key]
+        for key, field in sorted(parameters.leaves())
+        if field.annotation is not str and values[key] != field.default
+    }
 
 
 def spelled(name: str, values: Mapping[str, Any]) -> str:

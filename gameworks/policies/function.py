@@ -7,15 +7,16 @@ from types import FunctionType
 from typing import Any, get_args, overload
 
 from gameworks.engine.errors import CompileError
-from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
+from gameworks.engine.outside import warn_of_unseeded_policy
 from gameworks.engine.players import Mode, Player, seat_function
-from gameworks.engine.references import draws_elsewhere
+from gameworks.engine.references import is_built_in
+from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.contract import Bot
 from gameworks.kit.errors import InputError, unknown
-from gameworks.kit.records import Record, bytes_of
+from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, about
-from gameworks.policies.base import Policy, spelled
+from gameworks.policies.base import Policy, chosen_values, spelled
 
 Function = Callable[..., Any]
 
@@ -72,10 +73,12 @@ class FunctionPolicy(Policy):
             self._refused.add(game.name)
             return seat("python")
 
-    def _identity(self, game: Game) -> str:
-        record = self._record(game)
-        values = b"" if record is None else bytes(bytes_of(record))
-        return fingerprint(self._bot.choose, values, portable=True)
+    def _identity(self, game: Game) -> Fingerprint:
+        choose, prepare = self._bot.choose, self._bot.prepare
+        if not is_built_in(choose) or (prepare and not is_built_in(prepare)):
+            return users_fingerprint(choose, self._record(game))
+        names = (k for k, bot in game._rules.bots.items() if getattr(bot, "choose", bot) is choose)
+        return users_fingerprint(next(names, choose.__name__), chosen_values(self._parameters))
 
     def _parameter_names(self) -> list[str]:
         return list(self._parameters.flat())
@@ -110,12 +113,7 @@ def policy(
     assert function is not None
     name = name or getattr(function, "__name__", type(function).__name__)
     bot = as_bot(function, name)
-    if isinstance(function, FunctionType) and draws_elsewhere(function):
-        print(
-            f"The policy {name} draws from `random`, so its games will not repeat or replay. "
-            "Draw from its rng instead.",
-            file=sys.stderr,
-        )
+    warn_of_unseeded_policy(name, function)
     if not isinstance(function, FunctionType) and mode != "batch":
         if mode == "compiled":
             raise CompileError(f"{name} is not a plain function. Plain Python mode will run it.")

@@ -1,11 +1,13 @@
 """From what a user writes for a policy to the policy itself."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
 from gameworks.engine.game import Game
+from gameworks.engine.outside import warn_of_unseeded_policy
 from gameworks.engine.user_code import load_file
 from gameworks.kit.contract import Bot
 from gameworks.kit.errors import InputError, unknown
@@ -15,7 +17,14 @@ from gameworks.policies.mixed import Mix, MixedPolicy
 from gameworks.policies.search import Search
 from gameworks.policies.uniform import random
 
-IN_FILE = re.compile(r"(?P<file>[^=]+?\.py)(?::(?P<name>[^:]*)(?::(?P<values>.*))?)?", re.I | re.S)
+IN_FILE = re.compile(
+    r"(?![\w -]+:[\w. ]+=)"  # not NAME:key=FILE.py
+    r"(?P<file>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<values>.*))?)?",
+    re.I | re.S,
+)
+
+Locate = Callable[[str], str]
+"""Gives the path of a file that was typed elsewhere, and any other text as it is."""
 
 
 def bots(game: Game) -> dict[str, Bot]:
@@ -41,7 +50,7 @@ def table_of(game: Game, given: Any) -> list[Policy]:
     return [found[key] for key in keys] * (game.players // len(wanted))
 
 
-def resolve(game: Game, given: Any) -> Policy:
+def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
     if given is None:
         given = game._rules.default_policy
     if isinstance(given, Policy):
@@ -50,20 +59,42 @@ def resolve(game: Game, given: Any) -> Policy:
         given = Mix(**given)
     if isinstance(given, Mix):
         others = {
-            game.decisions[game.decisions[kind]]: resolve(game, other)
+            game.decisions[game.decisions[kind]]: resolve(game, other, locate)
             for kind, other in given.by_decision.items()
         }
-        base = resolve(game, given.base)
+        base = resolve(game, given.base, locate)
         return MixedPolicy(base, others) if others else base
     if not isinstance(given, str):
         return policy(given)
-    if found := IN_FILE.fullmatch(given.strip()):
-        return _from_file(game, found["file"], found["name"] or "", _values(found["values"] or ""))
-    name, _, values = given.partition(":")
-    return _by_name(game, name.strip(), _values(values))
+    file, name, typed = _parsed(given)
+    values = {key: locate(value) for key, value in typed.items()}
+    if file:
+        return _from_file(game, locate(file), name, values)
+    return _by_name(game, name, values, locate)
 
 
-def _by_name(game: Game, name: str, values: dict[str, str]) -> Policy:
+def possible_files(recipe: Any) -> Iterator[str]:
+    """A recipe's own files and its parameters' values, any of which may name a file."""
+    if isinstance(recipe, Mapping):
+        for part in recipe.values():
+            yield from possible_files(part)
+    elif isinstance(recipe, str):
+        with suppress(InputError):
+            file, name, values = _parsed(recipe)
+            yield from filter(None, (file, *values.values()))
+            if not file and name == "search":
+                yield from possible_files(values.get("base"))
+
+
+def _parsed(text: str) -> tuple[str, str, dict[str, str]]:
+    """The file, the name and the values of `[FILE.py:]NAME[:key=value,...]`."""
+    if found := IN_FILE.fullmatch(text.strip()):
+        return found["file"], found["name"] or "", _values(found["values"] or "")
+    name, _, values = text.partition(":")
+    return "", name.strip(), _values(values)
+
+
+def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> Policy:
     known = bots(game)
     name = next((key for key in (*known, "search") if key.lower() == name.lower()), name)
     if name in known:
@@ -73,7 +104,7 @@ def _by_name(game: Game, name: str, values: dict[str, str]) -> Policy:
         raise unknown("policy", name, [*known, "search"])
     if values.get("base", "").lower().startswith("search"):
         raise InputError("search cannot be its own base. Raise its budget instead.")
-    return Search(values, lambda other: resolve(game, other), game._rules.default_policy)
+    return Search(values, lambda other: resolve(game, other, locate), game._rules.default_policy)
 
 
 def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Policy:
@@ -91,6 +122,7 @@ def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Poli
     found, stem = getattr(module, name), f"{file}:{name}"
     mode = checked_mode(values.pop("mode", None))
     if isinstance(found, Bot):
+        warn_of_unseeded_policy(stem, found)
         return FunctionPolicy(found, mode, stem, values, findable=True)
     loaded = resolve(game, found)
     if isinstance(loaded, FunctionPolicy) and not isinstance(found, str):

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
 from gameworks.engine.players import Player
+from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
 from gameworks.policies.base import Policy
 
 
@@ -46,8 +46,9 @@ class MixedPolicy(Policy):
             players[decision] = policy._seat(game, compiled)[decision]
         return players
 
-    def _identity(self, game: Game) -> str:
-        return fingerprint(list(self._by_decision), [part._identity(game) for part in self._parts])
+    def _identity(self, game: Game) -> Fingerprint:
+        parts = [part._identity(game) for part in self._parts]
+        return users_fingerprint(list(self._by_decision), parts)
 
     def _parameter_names(self) -> list[str]:
         return list(dict.fromkeys(key for part in self._parts for key in part._parameter_names()))

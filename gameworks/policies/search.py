@@ -5,13 +5,14 @@ from typing import Any
 
 from gameworks.engine.driver import Seating
 from gameworks.engine.entries import Entry
-from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
 from gameworks.engine.players import Player, seating_of
+from gameworks.engine.references import is_built_in
+from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
 from gameworks.kit.settings import MAX_SEATS, MAX_TURNS, Options, setting
-from gameworks.policies.base import Policy, spelled
+from gameworks.policies.base import Policy, chosen_values, spelled
 from gameworks.policies.playouts import Plan, search_function
 
 Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
@@ -82,10 +83,16 @@ class Search(Policy):
         outlook = game._rules.outlook or _no_win
         return search_function(game._shape.lane, actions, resample or _nothing_hidden, outlook)
 
-    def _identity(self, game: Game) -> str:
+    def _identity(self, game: Game) -> Fingerprint:
+        rules = game._rules
         policies = self._base._identity(game), self._rival._identity(game)
-        plan = self._parameters.flat(), game._rules.free_choices
-        return fingerprint(self._function(game), policies, plan, portable=True)
+        aids = {"resample": rules.resample, "outlook": rules.outlook}
+        own: dict[str, Any] = {
+            key: aid for key, aid in aids.items() if aid and not is_built_in(aid)
+        }
+        if not is_built_in(rules.setup):
+            own["free_choices"] = list(rules.free_choices)
+        return users_fingerprint("search", chosen_values(self._parameters), policies, own)
 
     def _parameter_names(self) -> list[str]:
         return [*SearchParameters.model_fields, *self._base._parameter_names()]

@@ -8,14 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
-from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from gameworks.engine.game import Game
-from gameworks.engine.user_code import is_users_file
+from gameworks.engine.ownership import Owner, owner_of_module
 from gameworks.kit.contract import Rules
 from gameworks.kit.records import Record, bytes_of
 from gameworks.kit.settings import Options
@@ -89,18 +88,8 @@ def _send_along(module: str | None) -> None:
         cloudpickle.register_pickle_by_value(sys.modules[module])
 
 
-def _is_users(name: str) -> bool:
-    """Whether a module is neither ours nor an installed library's."""
-    if name.partition(".")[0] == "gameworks":
-        return False
-    if name not in sys.modules or name == "__main__":
-        return True
-    module = vars(sys.modules[name])
-    place = module.get("__file__") or next(iter(module.get("__path__", ())), None)
-    if place is None or sys.modules[name].__name__ != name:
-        return False
-    installed = "dist-packages" in place or not is_users_file(place)
-    return not installed and Path(place).suffix.lower() not in (".so", ".pyd")
+def _is_users(module: str) -> bool:
+    return owner_of_module(module) is Owner.USER
 
 
 def _descendants(model: type[Options]) -> Iterator[type[Options]]:

@@ -6,13 +6,15 @@ Names that start with an underscore are passed over by programs that read a fold
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import filelock
 
+from gameworks.files.atomic import write_atomically
+from gameworks.files.paths import user_path
 from gameworks.kit.errors import InputError
 from gameworks.runs import parts
 from gameworks.runs.arguments import MAX_GAMES
@@ -43,7 +45,7 @@ class Folder:
         if not isinstance(given, str | os.PathLike) or not str(given).strip() or "\0" in str(given):
             raise InputError(f"A stored run needs the name of a folder, not {given!r}.")
         self.name = os.fspath(given)
-        self.path = Path(os.path.expanduser(self.name)).absolute()  # noqa: PTH111 (never raises)
+        self.path = user_path(self.name).absolute()
 
     def __str__(self) -> str:
         return self.name
@@ -58,12 +60,13 @@ class Folder:
         return sorted(name for name in names if not LEFT_BY_THE_SYSTEM.fullmatch(name))
 
     def strangers(self) -> list[str]:
-        """The files that are no part of a run."""
+        """The files in a run's way: before it begins any, and later those that pass for rows."""
         names = self.names()
         others = [name for name in names if name not in (MANIFEST, LOCK, DRAFT)]
         if MANIFEST not in names:
             return others
-        return [name for name in others if not PART.fullmatch(name) and name[0] not in "._"]
+        tables = [name for name in others if name.lower().endswith(".parquet")]
+        return [name for name in tables if not PART.fullmatch(name) and name[0] not in "._"]
 
     def manifest(self) -> Manifest | None:
         if MANIFEST not in self.names():
@@ -113,20 +116,21 @@ class Folder:
                 survey.tally.add(part.tally if whole else Tally.of(part.rows(games - first)))
         return survey
 
-    def is_writable(self) -> bool:
-        nearest = next(path for path in (self.path, *self.path.parents) if os.path.lexists(path))
-        return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
-
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The system drops the lock when its process ends, so it is never stale."""
+        """The system drops the lock when its process ends.
+
+        On a file system with no locks, filelock lets the file itself stand for one, and a killed
+        process may leave that behind.
+        """
         self.path.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.path / LOCK)
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             raise InputError(
-                f"{self} holds a run in progress. Wait for it or stop it, or choose another folder."
+                f"{self} holds a run in progress. Wait for it or stop it, or choose another "
+                f"folder. If none is running, delete {Path(self.name, LOCK)}."
             ) from None
         try:
             (self.path / DRAFT).unlink(missing_ok=True)
@@ -135,22 +139,11 @@ class Folder:
             lock.release()
 
     def write(self, name: str, content: bytes) -> None:
-        """Whenever the power fails, the file is either the old one or the new one."""
-        draft = self.path / DRAFT
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path / name)
-        finally:
-            draft.unlink(missing_ok=True)
-        with suppress(OSError):  # not every system can do this for a folder
-            descriptor = os.open(self.path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        """After a crash the file is the old one or the new one.
+
+        So it is after a power cut, if the drive stores what it says that it has stored.
+        """
+        write_atomically(self.path / name, content, durable=True, draft_name=DRAFT)
 
     def _read(self, name: str) -> bytes:
         try:

@@ -1,26 +1,37 @@
-"""Fingerprints that say whether a seed still gives the same games, here or on another machine."""
+"""Fingerprints of what a user's game adds to a run."""
 
-from gameworks.engine import driver
-from gameworks.engine.fingerprint import fingerprint
+from dataclasses import fields
+
 from gameworks.engine.game import Game
+from gameworks.engine.references import is_built_in
+from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.contract import Rules
-from gameworks.kit.records import bytes_of
+
+PRESENTATION = {
+    "title", "events", "words", "drawing", "score_name", "seconds_per_turn", "low_score_leads",
+    "usual_players", "ladder", "tactics", "alternatives", "lineups",
+}  # fmt: skip
+KEPT_AS_VALUES = {"name", "version", "players", "settings", "prepare", "components"}
+PART_OF_POLICIES = {"bots", "default_policy", "resample", "outlook", "free_choices"}
 
 
-def rules_fingerprint(rules: Rules) -> str:
+def rules_fingerprint(rules: Rules) -> Fingerprint:
     """Covers the code and the state, but neither comments nor the words of replays."""
-    functions = rules.setup, rules.legal, rules.apply, rules.observe
-    shapes = rules.state, rules.observation, rules.actions, rules.decisions
-    return fingerprint(functions, shapes, portable=True)
+    return users_fingerprint(deciding_parts(rules))
 
 
-def tables_fingerprint(game: Game) -> str:
+def deciding_parts(rules: Rules) -> dict[str, object]:
+    """The fields that decide play. One left at its default is left out, so a release may add it."""
+    left_out = PRESENTATION | KEPT_AS_VALUES | PART_OF_POLICIES
+    return {
+        field.name: getattr(rules, field.name)
+        for field in sorted(fields(rules), key=lambda field: field.name)
+        if field.name not in left_out and getattr(rules, field.name) not in (field.default, {})
+    }
+
+
+def tables_fingerprint(game: Game) -> Fingerprint:
     """Covers what the rules work out from the settings before play."""
-    tables = b"" if game._tables is None else bytes(bytes_of(game._tables))
     muted = [component.name in game.settings.muted for component in game._components]
-    return fingerprint(tables, [number for number, is_muted in enumerate(muted) if is_muted])
-
-
-def engine_fingerprint() -> str:
-    loop = driver.work, driver.advance_function, driver.decide_function, driver.look_function
-    return fingerprint(loop, portable=True)
+    tables = None if is_built_in(game._rules.prepare) else game._tables
+    return users_fingerprint(tables, [number for number, is_muted in enumerate(muted) if is_muted])

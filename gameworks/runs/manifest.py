@@ -3,14 +3,18 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import PurePath, PureWindowsPath
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from gameworks.engine.rows import Columns
-from gameworks.kit.errors import InputError
-from gameworks.runs.origin import Origin, Seat
+from gameworks.files.errors import InputError
+from gameworks.runs.origin import Origin, named_files
 from gameworks.runs.provenance import Provenance
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class Manifest:
                 )
             if content.pop("checksum") != digest(content):
                 raise ValueError("wrong checksum")
-            return cls._from_content(content)
+            content = _from_format_1(content) if version == 1 else content
+            return _reader().validate_python(content | {"origin": content})
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -54,21 +59,26 @@ class Manifest:
                 "folder. pandas and DuckDB still read the parts."
             ) from None
 
-    @classmethod
-    def _from_content(cls, content: dict[str, Any]) -> "Manifest":
-        origin = {name: content[name] for name in Origin.__dataclass_fields__}
-        origin["policies"] = [Seat(**seat) for seat in origin["policies"]]
-        columns = content["columns"]
-        traits = {name: tuple(labels) for name, labels in columns["traits"].items()}
-        return cls(
-            content["run"],
-            content["games"],
-            content["stored"],
-            content["games_per_part"],
-            Origin(**origin),
-            Columns(columns["players"], tuple(columns["counters"]), traits),
-            Provenance(**content["provenance"]),
-        )
+
+@cache
+def _reader() -> TypeAdapter[Manifest]:
+    return TypeAdapter(Manifest)
+
+
+def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
+    """Its hashes mix our code with the user's. It kept folders, and not which words are files."""
+    names = named_files(content["source"], [seat["recipe"] for seat in content["policies"]])
+    return content | {
+        "engine_version": 1,
+        "rules": None,
+        "tables": None,
+        "policies": [seat | {"fingerprint": None} for seat in content["policies"]],
+        "files": {
+            name: [str(PurePath(directory, name)) for directory in content["directories"]]
+            for name in names
+            if PureWindowsPath(name).suffix and not PureWindowsPath(name).anchor
+        },
+    }
 
 
 def digest(content: Any) -> str:

@@ -1,10 +1,10 @@
 """A match as plain data: enough to make it again, and to tell whether it is still the same."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,13 @@ from pydantic_core import to_jsonable_python
 from gameworks.engine import catalog
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match
+from gameworks.engine.users_fingerprint import Fingerprint
+from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
-from gameworks.kit.errors import InputError
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import resolve, table_of
-from gameworks.runs.identity import engine_fingerprint, rules_fingerprint, tables_fingerprint
-from gameworks.version import __version__
-
-MAYBE_A_FILE = re.compile(r"[^:,=\s][^:,=]*\.\w+")
+from gameworks.policies.lookup import possible_files, resolve, table_of
+from gameworks.runs.identity import rules_fingerprint, tables_fingerprint
+from gameworks.version import ENGINE_VERSION, __version__
 
 
 @dataclass(frozen=True)
@@ -28,23 +27,35 @@ class Seat:
     name: str
     recipe: Any
     """What `resolve` makes the policy from; None if it lived only in a program or notebook."""
-    fingerprint: str
+    fingerprint: Fingerprint | None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why only playing stored games again can tell whether the seed still gives them."""
+
+    reason: str
+    every_game: bool = False
 
 
 @dataclass(frozen=True)
 class Origin:
+    """A fingerprint covers the user's part. It is None in format 1, whose hashes cover ours too."""
+
     package_version: str
+    engine_version: int
     game: str
     source: str | None
     """The game's name or file; None if it lived only in a program or notebook."""
     rules_version: int
-    fingerprints: dict[str, str]
+    rules: Fingerprint | None
+    tables: Fingerprint | None
     players: int
     settings: dict[str, Any]
     policies: list[Seat]
     seed: int
-    directories: list[str]
-    """Where relative file names start: as seen from the run's folder, and in full."""
+    files: dict[str, list[str]]
+    """For each file as it was typed, where it was: as seen from the run's folder, and in full."""
 
     @classmethod
     def of(cls, match: Match, folder: Path) -> "Origin":
@@ -54,26 +65,24 @@ class Origin:
             for key, policy in {id(policy): policy for policy in match.policies}.items()
         }
         source = catalog.source_of(game)
-        typed = [source, *(seat.recipe for seat in seats.values())]
-        uses_files = _anchored(typed, [Path.cwd()]) != typed
+        typed = named_files(source, [seat.recipe for seat in seats.values()])
+        is_built_in = _is_built_in(game)
         return cls(
             __version__,
+            ENGINE_VERSION,
             game.name,
             source,
             game._rules.version,
-            {
-                "rules": rules_fingerprint(game._rules),
-                "tables": tables_fingerprint(game),
-                "engine": engine_fingerprint(),
-            },
+            BUILT_IN if is_built_in else rules_fingerprint(game._rules),
+            BUILT_IN if is_built_in else tables_fingerprint(game),
             game.players,
-            _plain_settings(game),
+            _plain(game.settings),
             [seats[id(policy)] for policy in match.policies],
             match.seed,
-            list(_ways_here(folder)) if uses_files else [],
+            {name: list(_ways_to(name, folder)) for name in typed if os.path.isfile(name)},  # noqa: PTH113
         )
 
-    def differences(self, now: "Origin", game: Game) -> Iterator[str]:
+    def differences(self, now: "Origin", game: Game, folder: Path) -> Iterator[str]:
         """How `now`, a match of `game`, is another run than this one."""
         if self.game != now.game:
             yield f"its game is {self.game}, not {now.game}"
@@ -83,35 +92,58 @@ class Origin:
             return
         if self.seed != now.seed:
             yield f"its seed is {self.seed}, not {now.seed}"
-        for key in self.settings.keys() & now.settings.keys():
-            if self.settings[key] != now.settings[key] and not self._reads_as(game, key):
-                yield _setting_difference(key, self.settings[key], now.settings[key])
+        then = _plain(game.settings.read({})) | self.settings  # a newer setting had its default
+        for key, value in now.settings.items():
+            if then[key] != value and not _reads_as(game, key, then[key]):
+                yield _setting_difference(key, then[key], value)
         for number, (old, new) in enumerate(zip(self.policies, now.policies, strict=True)):
-            if old.fingerprint != new.fingerprint and old.name != new.name:
+            if old.name != new.name and self._is_another(old, new, game, folder):
                 yield f"its policy at seat {number} is {old.name}, not {new.name}"
                 return
 
     def changes(self, now: "Origin") -> Iterator[str]:
-        """What has been edited since, so that the seed may give other games."""
-        if self.rules_version != now.rules_version:
+        """What the user has edited since, so that the seed may give other games."""
+        if self.rules_version != now.rules_version and now.rules != BUILT_IN:
             yield (
                 f"the rules of {self.game} have changed from version {self.rules_version} "
                 f"to {now.rules_version}"
             )
-        for part, words in (
-            ("rules", f"the rules of {self.game} have changed"),
-            ("tables", f"the tables that the rules of {self.game} prepare have changed"),
-            ("engine", f"the engine of Gameworks {self.package_version} has changed"),
+        for subject, verb, old, new in self._fingerprints(now):
+            if _surely_differ(old, new):
+                yield f"{subject} {verb} changed"
+
+    def doubt(self, now: "Origin") -> Doubt | None:
+        """What neither fingerprints nor versions can vouch for."""
+        pairs = self._fingerprints(now)
+        for subject, _, old, new in pairs:
+            if unread := (new and new.unread) or (old and old.unread):
+                return Doubt(f"For {subject}, no fingerprint covers {unread}.", every_game=True)
+        if self.rules is None:
+            return Doubt(
+                "It was stored in format 1. Since then its game, a policy or their data may have "
+                "been edited, or Gameworks may have corrected a slip that it played, such as a "
+                "negative index into `score`."
+            )
+        for what, old_version, version in (
+            (f"the rules of {self.game}", self.rules_version, now.rules_version),
+            ("the engine", self.engine_version, now.engine_version),
+            ("Gameworks", self.package_version, now.package_version),
         ):
-            if self.fingerprints.get(part) != now.fingerprints[part]:
-                yield words
-        for old, new in zip(self.policies, now.policies, strict=True):
-            if old.fingerprint != new.fingerprint:
-                yield f"the policy {old.name} has changed"
+            if old_version != version:
+                return Doubt(f"It was stored by version {old_version} of {what}, not {version}.")
+        for subject, _, old, new in pairs:
+            if old != new:
+                return Doubt(f"For {subject}, there is no source to compare.")
+        return None
+
+    def with_fingerprints_of(self, now: "Origin") -> "Origin":
+        """A run in format 1 that goes on is tied to the code that has played its sample again."""
+        seats = zip(self.policies, now.policies, strict=True)
+        policies = [replace(old, fingerprint=new.fingerprint) for old, new in seats]
+        return replace(self, rules=now.rules, tables=now.tables, policies=policies)
 
     def match(self, folder: Path, game: Any = None, policy: Any = None) -> Match:
         """The match made again, which runs users' files. `game` and `policy` stand in for them."""
-        anchors = [*(folder / directory for directory in self.directories), Path.cwd()]
         if game is None and self.source is None:
             raise InputError(
                 f"its game, {self.game}, was defined in a program or notebook. "
@@ -120,19 +152,16 @@ class Origin:
         if isinstance(game, Game):
             rules, source = game._rules, game._source
         else:
-            source = _anchored(self.source, anchors) if game is None else game
+            source = self._locate(folder, str(self.source)) if game is None else game
             rules = source if isinstance(source, Rules) else catalog.find(os.fspath(source))
         if rules.name != self.game:
             raise InputError(f"its game is {self.game}, not {rules.name}.")
-        usual = to_jsonable_python(rules.settings.read({}).flat(), fallback=repr)
+        usual = _plain(rules.settings.read({}))
         changed = {key: value for key, value in self.settings.items() if usual.get(key) != value}
         remade = Game(rules, self.players, changed, getattr(source, "name", str(source)))
-        match = Match(remade, self._seated(remade, policy, anchors), self.seed)
-        for change in self.changes(Origin.of(match, folder)):
-            raise InputError(f"{change} since it was stored.")
-        return match
+        return Match(remade, self._seated(remade, policy, folder), self.seed)
 
-    def _seated(self, game: Game, given: Any, anchors: list[Path]) -> list[Policy]:
+    def _seated(self, game: Game, given: Any, folder: Path) -> list[Policy]:
         """One given policy takes the seats that have no recipe or, failing those, all seats."""
         lacking = [seat.name for seat in self.policies if seat.recipe is None]
         if isinstance(given, list | tuple) or (given is not None and not lacking):
@@ -147,21 +176,65 @@ class Origin:
             if seat.recipe is None and seat.name not in made:
                 made[seat.name] = resolve(game, given)
             elif seat.name not in made:
-                made[seat.name] = resolve(game, _anchored(seat.recipe, anchors))
+                made[seat.name] = resolve(game, seat.recipe, partial(self._locate, folder))
                 made[seat.name].name = seat.name
         return [made[seat.name] for seat in self.policies]
 
-    def _reads_as(self, game: Game, key: str) -> bool:
-        """Whether the stored value means the same, like one board under two names."""
-        values = game.settings.flat()
-        with suppress(InputError):
-            return bool(game.settings.read(values | {key: self.settings[key]}) == game.settings)
+    def _locate(self, folder: Path, typed: str) -> str:
+        places = (folder / way for way in self.files.get(typed, ()))
+        return next((str(file) for file in places if os.path.isfile(file)), typed)  # noqa: PTH113
+
+    def _is_another(self, old: Seat, new: Seat, game: Game, folder: Path) -> bool:
+        """Two names may mean one policy, as `hold` and `hold:at=20` do."""
+        fingerprint = old.fingerprint
+        if fingerprint is None and old.recipe is not None:
+            with suppress(InputError):
+                remade = resolve(game, old.recipe, partial(self._locate, folder))
+                fingerprint = remade._identity(game)
+        return _surely_differ(fingerprint, new.fingerprint)
+
+    def _fingerprints(
+        self, now: "Origin"
+    ) -> list[tuple[str, str, Fingerprint | None, Fingerprint | None]]:
+        return [
+            (f"the rules of {self.game}", "have", self.rules, now.rules),
+            (f"the tables that the rules of {self.game} prepare", "have", self.tables, now.tables),
+            *(
+                (f"the policy {old.name}", "has", old.fingerprint, new.fingerprint)
+                for old, new in zip(self.policies, now.policies, strict=True)
+            ),
+        ]
+
+
+BUILT_IN = Fingerprint("built in")
+
+
+def named_files(source: str | None, recipes: list[Any]) -> list[str]:
+    """The parts of a game's source and of policies' recipes that may be names of files."""
+    names = [source] if source and source.lower().endswith(".py") else []
+    return names + [name for recipe in recipes for name in possible_files(recipe)]
+
+
+def _is_built_in(game: Game) -> bool:
+    return isinstance(catalog.portable(game._rules), str)
+
+
+def _surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
+    if old is None or new is None or old.unread or new.unread:
         return False
+    return old.python == new.python and old.hash != new.hash
 
 
-def _plain_settings(game: Game) -> dict[str, Any]:
-    settings: dict[str, Any] = to_jsonable_python(game.settings.flat(), fallback=repr)
-    return settings
+def _reads_as(game: Game, key: str, stored: Any) -> bool:
+    """Whether the stored value means the same, like one board under two names."""
+    with suppress(InputError):
+        return bool(game.settings.read(game.settings.flat() | {key: stored}) == game.settings)
+    return False
+
+
+def _plain(settings: Any) -> dict[str, Any]:
+    values: dict[str, Any] = to_jsonable_python(settings.flat(), fallback=repr)
+    return values
 
 
 def _setting_difference(key: str, old: Any, new: Any) -> str:
@@ -170,21 +243,8 @@ def _setting_difference(key: str, old: Any, new: Any) -> str:
     return f"its setting {key} is {old}, not {new}"
 
 
-def _ways_here(folder: Path) -> Iterator[str]:
+def _ways_to(file: str, folder: Path) -> Iterator[str]:
+    path = Path(file).absolute()
     with suppress(ValueError):  # on Windows, no way leads from one drive to another
-        yield Path(os.path.relpath(Path.cwd(), folder.resolve())).as_posix()
-    yield str(Path.cwd())
-
-
-def _anchored(recipe: Any, anchors: list[Path]) -> Any:
-    """The recipe, with each relative file name made to start at the first anchor that has it."""
-
-    def located(found: re.Match[str]) -> str:
-        files = (anchor / found[0] for anchor in anchors)
-        return next((str(file) for file in files if os.path.isfile(file)), found[0])  # noqa: PTH113
-
-    if isinstance(recipe, dict):
-        return {key: _anchored(part, anchors) for key, part in recipe.items()}
-    if isinstance(recipe, list):
-        return [_anchored(part, anchors) for part in recipe]
-    return MAYBE_A_FILE.sub(located, recipe) if isinstance(recipe, str) else recipe
+        yield Path(os.path.relpath(path, folder.resolve())).as_posix()
+    yield str(path)

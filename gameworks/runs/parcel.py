@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from gameworks.engine import catalog
+from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match
 from gameworks.kit.errors import GameworksError, InputError
 from gameworks.runs.by_value import dumps
-from gameworks.runs.identity import rules_fingerprint
+from gameworks.runs.identity import deciding_parts
 from gameworks.version import __version__
 
 Installation = tuple[list[str], dict[str, str]]
@@ -68,4 +69,4 @@ def _installed(games: Sequence[str]) -> dict[str, str]:
 
 @lru_cache
 def _built_in_fingerprint(name: str) -> str:
-    return rules_fingerprint(catalog.find(name))
+    return fingerprint(deciding_parts(catalog.find(name)))

@@ -1,22 +1,26 @@
 """Playing a run into a folder, or going on with the one that is there."""
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
+from gameworks.files.paths import is_writable
+from gameworks.files.terminal import complain
 from gameworks.kit.errors import InputError
 from gameworks.runs import parts
 from gameworks.runs.chunks import LARGEST_CHUNK
 from gameworks.runs.folder import MANIFEST, PART, Folder, Survey, part_name, some
 from gameworks.runs.manifest import Manifest, digest
-from gameworks.runs.origin import Origin
+from gameworks.runs.origin import Doubt, Origin
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
+from gameworks.runs.repetition import check_repeats
 from gameworks.runs.run import Run
-from gameworks.runs.stored import MENDING, manifest_in, notify, run_of
+from gameworks.runs.stored import MENDING, doubt_about, manifest_in, run_of
 
 SAVE_SECONDS = 1.0
 WAITING_BYTES = 1 << 26
@@ -37,12 +41,12 @@ class Recording:
         self.games_asked = found.games if found else None
         if found:
             self._check_is_this_run(found)
-        elif not folder.is_writable():
+        elif not is_writable(folder.path):
             raise InputError(f"Cannot store a run in {folder}: it is not open to writing.")
 
     def play(self, games: int, pool: Pool) -> Run:
-        if not self.folder.is_writable():
-            return self._read_only(games)
+        if not is_writable(self.folder.path):
+            return self._read_only(games, pool)
         try:
             with self.folder.locked():
                 return self._play(games, pool)
@@ -52,13 +56,15 @@ class Recording:
 
     def _play(self, games: int, pool: Pool) -> Run:
         found = self._earlier_run()  # again, now that nobody else can write
-        if found:
-            self._check_is_this_run(found)
         manifest = found or self._new_manifest(games)
         survey = self._sound_survey(manifest, games)
+        if found:
+            self._check_repeats(found, survey, pool)
+        if manifest.origin.rules is None:
+            manifest = replace(manifest, origin=manifest.origin.with_fingerprints_of(self.origin))
         if gaps := _gaps(survey, manifest.games_per_part, games):
             if found:
-                notify(
+                complain(
                     f"{some(survey.missing, ' ')} Going on with {self.folder}, seed "
                     f"{self.match.seed}: {sum(map(len, gaps)):,} games to play.".strip()
                 )
@@ -72,18 +78,19 @@ class Recording:
             self.folder.write(MANIFEST, replace(manifest, stored=games).to_json())
         return self._run(manifest, survey, games)
 
-    def _read_only(self, games: int) -> Run:
+    def _read_only(self, games: int, pool: Pool) -> Run:
         manifest = manifest_in(self.folder)
         survey = self._sound_survey(manifest, games)
         if survey.tally.games < games:
             raise InputError(
                 f"Cannot go on with {self.folder}: it is not open to writing. Go on with a copy."
             )
+        self._check_repeats(manifest, survey, pool)
         return self._run(manifest, survey, games)
 
     def _run(self, manifest: Manifest, survey: Survey, games: int) -> Run:
         if games < manifest.stored:
-            notify(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
+            complain(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
         return run_of(self.folder, manifest, survey, self.match)
 
     def _earlier_run(self) -> Manifest | None:
@@ -97,22 +104,38 @@ class Recording:
             )
         return found
 
-    def _check_is_this_run(self, found: Manifest) -> None:
-        if differences := sorted(found.origin.differences(self.origin, self.match.game)):
+    def _check_is_this_run(self, found: Manifest) -> Doubt | None:
+        differences = found.origin.differences(self.origin, self.match.game, self.folder.path)
+        if named := sorted(differences):
             raise InputError(
-                f"{self.folder} holds another run: {some(differences, '; ')}. "
+                f"{self.folder} holds another run: {some(named, '; ')}. "
                 "Choose another folder, or ask for that run."
             )
-        for change in found.origin.changes(self.origin):
+        with self._going_on():
+            return doubt_about(found, self.match, self.origin)
+
+    def _check_repeats(self, found: Manifest, survey: Survey, pool: Pool) -> None:
+        if doubt := self._check_is_this_run(found):
+            if doubt.every_game:
+                complain(f"{doubt.reason} So the games in {self.folder} are played and compared.")
+            stored = (self.folder.part(found, first).rows() for first in survey.held)
+            with self._going_on():
+                check_repeats(stored, self.match, doubt, pool)
+
+    @contextmanager
+    def _going_on(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
             raise InputError(
-                f"Cannot go on with {self.folder}: {change} since it was stored. "
-                "Its rows still open. Choose another folder, or undo the change."
-            )
+                f"Cannot go on with {self.folder}: {error} "
+                "Its rows still open. Choose another folder, or undo any edit."
+            ) from error.__cause__
 
     def _new_manifest(self, games: int) -> Manifest:
         columns = self.match.columns
         size = parts.games_per_part(columns)
-        run = digest(asdict(replace(self.origin, directories=[])))[:32]
+        run = digest(asdict(replace(self.origin, files={})))[:32]
         return Manifest(run, games, 0, size, self.origin, columns, Provenance.of(self.match))
 
     def _sound_survey(self, manifest: Manifest, games: int) -> Survey:
@@ -162,7 +185,7 @@ class Writer:
             with suppress(OSError):
                 self._save()
             if isinstance(error, KeyboardInterrupt) and self.manifest.stored:
-                notify(
+                complain(
                     f"{self.folder} holds {self.manifest.stored:,} of {self.manifest.games:,} "
                     f"games, seed {match.seed}. The same command goes on."
                 )

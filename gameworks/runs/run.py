@@ -30,7 +30,8 @@ class Source(Protocol):
 
     def rows(self) -> Iterator[Rows]: ...
 
-    def match(self) -> Match: ...
+    def match(self, shown: int | None = None) -> Match:
+        """`shown` is a game that is about to be told as one of the run's."""
 
 
 class Run(Result):
@@ -122,9 +123,8 @@ class Run(Result):
 
     def replay(self, index: int) -> Replay:
         """One game, turn by turn."""
-        return replay(
-            self._source.match(), whole_number("The game's index", index, 0, self.games - 1)
-        )
+        index = whole_number("The game's index", index, 0, self.games - 1)
+        return replay(self._source.match(index), index)
 
     def events(self, games: int = 1000) -> "pd.DataFrame":
         """A row for each decision, firing and event in the first games."""

@@ -96,7 +96,7 @@ class Played:
     workers: int
     client: Any
 
-    def match(self) -> Match:
+    def match(self, shown: int | None = None) -> Match:
         return self.played
 
     def rows(self) -> Iterator[Rows]:

@@ -1,15 +1,20 @@
 """`gw.load`."""
 
 import os
-import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
+from gameworks.files.terminal import complain
 from gameworks.kit.errors import InputError
 from gameworks.runs.folder import MANIFEST, PART, Folder, Survey, some
 from gameworks.runs.manifest import Manifest
+from gameworks.runs.origin import Doubt, Origin
+from gameworks.runs.pool import Pool
+from gameworks.runs.repetition import OTHER_GAMES, check_repeats, first_difference
 from gameworks.runs.run import Run
 
 MENDING = "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
@@ -29,7 +34,7 @@ def load(folder: str | os.PathLike[str], *, game: Any = None, policy: Any = None
     if not survey.tally.games:
         raise InputError(f"{place} holds no games yet. The command that began it goes on.")
     if survey.tally.games < manifest.games:
-        notify(f"{place} is unfinished: {survey.tally.games:,} of {manifest.games:,} games.")
+        complain(f"{place} is unfinished: {survey.tally.games:,} of {manifest.games:,} games.")
     return run_of(place, manifest, survey, Remade(place, manifest, game, policy))
 
 
@@ -51,26 +56,38 @@ def match_in(folder: str) -> Match:
     return Remade(place, manifest_in(place), None, None)()
 
 
-def notify(text: str) -> None:
-    print("".join(filter(str.isprintable, text)), file=sys.stderr, flush=True)
+def doubt_about(manifest: Manifest, match: Match, now: Origin) -> Doubt | None:
+    """Raises an InputError, worded to follow a colon, if this is surely not the stored match."""
+    for change in manifest.origin.changes(now):
+        raise InputError(f"{change} since it was stored.")
+    if match.columns != manifest.columns:
+        raise InputError(f"the rows of {now.game} have other columns than when it was stored.")
+    return manifest.origin.doubt(now)
+
+
+@contextmanager
+def _playing_again(folder: Folder) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(
+            f"The games in {folder} cannot be played again: {error} "
+            "The rows and summaries still open."
+        ) from error.__cause__
 
 
 class Remade:
     """A stored run's match. It is made when first wanted, since that runs users' files."""
 
     def __init__(self, folder: Folder, manifest: Manifest, game: Any, policy: Any) -> None:
-        self._folder, self._origin, self._given = folder, manifest.origin, (game, policy)
-        self._match: Match | None = None
+        self._folder, self._manifest, self._given = folder, manifest, (game, policy)
+        self.doubt: Doubt | None = None
 
     def __call__(self) -> Match:
-        try:
-            self._match = self._match or self._origin.match(self._folder.path, *self._given)
-        except InputError as error:
-            raise InputError(
-                f"The games in {self._folder} cannot be played again: {error} "
-                "The rows and summaries still open."
-            ) from error.__cause__
-        return self._match
+        with _playing_again(self._folder):
+            match = self._manifest.origin.match(self._folder.path, *self._given)
+            self.doubt = doubt_about(self._manifest, match, Origin.of(match, self._folder.path))
+        return match
 
 
 class Stored:
@@ -79,8 +96,20 @@ class Stored:
     def __init__(self, folder: Folder, manifest: Manifest, games: int, match: Match | Remade):
         self._folder, self._manifest, self._games, self._match = folder, manifest, games, match
 
-    def match(self) -> Match:
-        return self._match if isinstance(self._match, Match) else self._match()
+    def match(self, shown: int | None = None) -> Match:
+        if isinstance(self._match, Remade):
+            match, doubt = self._match(), self._match.doubt
+            if doubt:
+                with _playing_again(self._folder), Pool(label="Checking") as pool:
+                    check_repeats(self.rows(), match, replace(doubt, every_game=False), pool)
+            self._match = match
+        if shown is not None:  # a sample can miss a rare change
+            first = shown - shown % self._manifest.games_per_part
+            with _playing_again(self._folder):
+                part = self._folder.part(self._manifest, first).rows()
+                if difference := first_difference(part, self._match.play([shown])):
+                    raise InputError(f"{OTHER_GAMES} {difference}")
+        return self._match
 
     def rows(self) -> Iterator[Rows]:
         size = self._manifest.games_per_part

@@ -10,9 +10,13 @@ from gameworks.engine.rows import Rows, join
 from gameworks.runs.arguments import game_count
 from gameworks.runs.folder import Folder, part_name, some
 from gameworks.runs.pool import Pool
+from gameworks.runs.repetition import first_difference, unlike_cells
 from gameworks.runs.stored import MENDING, Remade, manifest_in
 
 USUAL_SAMPLE = 1000
+USUAL_CAUSE = (
+    "Does a policy keep something between decisions, or draw from another source than its rng?"
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Verification:
     replayed: int
     damage: list[str]
     differences: list[str]
+    cause: str
+    """What may explain the differences."""
 
     @property
     def ok(self) -> bool:
@@ -41,11 +47,7 @@ class Verification:
         )
         played = f"Games played again: {self.replayed:,}"
         if self.differences:
-            return (
-                f"{whole}\n{played}. Some differ.\n{some(self.differences)}\n"
-                "Does a policy keep something between decisions, or draw from another source "
-                "than its rng?"
-            )
+            return f"{whole}\n{played}. Some differ.\n{some(self.differences)}\n{self.cause}"
         return f"{whole}\n{played}. All match."
 
 
@@ -54,14 +56,15 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
     sample_size = game_count(USUAL_SAMPLE if games is None else games)
     folder = Folder(given)
     manifest = manifest_in(folder)
+    remade = Remade(folder, manifest, None, None)
     with Pool(workers, client, "Verifying") as pool:
         survey = folder.survey(manifest)
-        strays = [name for name in folder.strangers() if name.lower().endswith(".parquet")]
+        strays = folder.strangers()
         damage = survey.damaged + survey.missing
         damage += [f"{name} is no part of the run, yet pandas would read it." for name in strays]
         stored, replayed, differences = survey.tally.games, 0, []
         if not damage:
-            match = Remade(folder, manifest, None, None)()
+            match = remade()
             pool.progress.total = min(sample_size, stored)
             for first in range(0, stored, manifest.games_per_part):
                 sample = _sample(first, first + survey.held[first], sample_size, stored)
@@ -69,8 +72,9 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
                     rows = folder.part(manifest, first).rows()
                     differences += _differences(rows, _played(match, sample, pool))
                     replayed += len(sample)
+    cause = "" if not differences else remade.doubt.reason if remade.doubt else USUAL_CAUSE
     return Verification(
-        folder.name, stored, manifest.games, len(survey.held), replayed, damage, differences
+        folder.name, stored, manifest.games, len(survey.held), replayed, damage, differences, cause
     )
 
 
@@ -90,14 +94,6 @@ def _played(match: Match, games: Any, pool: Pool) -> Rows:
 
 def _differences(part: Rows, played: Rows) -> list[str]:
     """One line for the part, about its first game that differs."""
-    first = int(part.games[0])
-    stored = part.values[:, played.games - first]
-    unlike = np.argwhere((stored != played.values).T)
-    if not len(unlike):
-        return []
-    place, line = unlike[0]
-    return [
-        f"{part_name(first)}: {len(np.unique(unlike[:, 0])):,} differ. In game "
-        f"{played.games[place]}, {part.columns.names[line]} was {stored[line, place]} and is now "
-        f"{played.values[line, place]}."
-    ]
+    count = len(np.unique(unlike_cells(part, played)[:, 0]))
+    name = part_name(int(part.games[0]))
+    return [f"{name}: {count:,} differ. {first_difference(part, played)}"] if count else []

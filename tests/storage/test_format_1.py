@@ -1,4 +1,4 @@
-"""Format version 1, as the first release wrote it. Never write `format_1/` again.
+"""Format version 1, from an engine that seeded its turns otherwise. Never write `format_1/` again.
 
 It holds 25 games of the sample race, in parts of 10. Beside it are the rows and the summary that
 the same games gave in memory.
@@ -14,7 +14,6 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from gameworks.runs.origin import Origin
 from tests.storage.samples import contents, edit
 
 KEPT = Path(__file__).parent / "format_1"
@@ -42,10 +41,9 @@ def test_the_summaries_open():
     assert "Settings changed: goal=12; max_turns=13." in str(run)
 
 
-def test_its_game_is_made_again_from_the_manifest(home, monkeypatch):
-    monkeypatch.setattr(Origin, "changes", lambda *_: ())
-    told = gw.load(KEPT / "run", game="race.py").replay(24)
-    assert (told.game.players, told.game.settings.goal, told.seed) == (3, 12, 1)
+def test_other_seeding_is_noticed(home):
+    with pytest.raises(gw.InputError, match="In game 0, score_0 was 14 and is now 12"):
+        gw.load(KEPT / "run", game="race.py").replay(24)
 
 
 def test_later_rules_do_not_replay_it(home):

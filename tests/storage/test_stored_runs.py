@@ -58,7 +58,7 @@ def test_the_manifest_holds_a_boards_content(home):
     told = str(gw.simulate(game, "random", 20, seed=5, out="run").replay(3))
     text = (home / "run/_manifest.json").read_text()
     manifest = json.loads(text)
-    assert manifest["format_version"] == 1 and manifest["package_version"] == gw.__version__
+    assert manifest["format_version"] == 2 and manifest["package_version"] == gw.__version__
     assert manifest["rules_version"] == game._rules.version and manifest["seed"] == 5
     assert manifest["settings"].keys() == game.settings.flat().keys()
     assert manifest["settings"]["board"]["squares"] == 45 and "loop.toml" not in text
@@ -117,9 +117,15 @@ def test_a_users_files_are_refused(home, run):
         refused(mine, message)
         (mine / name).unlink()
     assert gw.simulate("pig", games=5, out=mine).games == 5
-    (run / "notes.txt").touch()
-    refused(run, "notes.txt")
-    assert gw.load(run).games == 250
+
+
+def test_going_on_and_verifying_agree_about_stray_files(run, cli):
+    (run / "notes.txt").write_text("mine")
+    assert cli("verify", run).code == cli("resume", run, "--games", 260).code == 0
+    assert (run / "notes.txt").read_text() == "mine"
+    (run / "copy.parquet").touch()
+    refused(run, "copy.parquet")
+    assert cli("verify", run).code == 1 and gw.load(run).games == 260
 
 
 @pytest.mark.parametrize("out", ["bots.py", "bots.py/run", "", 7, "table.csv"])
@@ -290,7 +296,7 @@ def test_no_byte_of_a_part_can_change_unnoticed():
     [
         ('"seed": 1', '"seed": 2', "_manifest.json is damaged"),
         ("{", "[", "_manifest.json is damaged"),
-        ('"format_version": 1', '"format_version": 2', "format version 2.*Upgrade"),
+        ('"format_version": 2', '"format_version": 3', "format version 3.*Upgrade"),
     ],
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(run, old, new, message):

@@ -7,6 +7,7 @@ import operator
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from numba import typeof
 from numba.core import errors, types
 from numba.core.imputils import lower_builtin
@@ -20,6 +21,7 @@ from numba.core.typing.templates import (
 
 from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.native import indexing, looping  # noqa: F401 (they register with Numba)
+from gameworks.engine.native.constants import lasting_copy
 from gameworks.engine.native.pieces import compile_piece, refusal
 from gameworks.engine.native.primitives import NATIVE
 from gameworks.engine.native.records import (
@@ -149,6 +151,10 @@ def freeze(value: Any) -> Any:
         return names
     if isinstance(value, enum.IntEnum):
         return int(value)
+    if isinstance(value, np.ndarray):
+        return lasting_copy(value)
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(map(freeze, value))
     return tuple(map(freeze, value)) if type(value) in (list, tuple) else value
 
 

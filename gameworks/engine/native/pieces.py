@@ -33,6 +33,9 @@ USUAL_CAUSES = {
 }
 """What Numba's message means, and what to do about it."""
 
+KEPT_SYMBOLS = "NRT_", "llvm.", "numba.dynamic.globals"
+"""The last marks an address of this process, which keeps the code out of the cache."""
+
 
 class Piece(JITCodeLibrary):
     """One function's code, waiting to be linked."""
@@ -84,7 +87,7 @@ def link(entry: Any, symbol: str) -> Any:
     for value in (*module.functions, *module.global_variables):
         if value.name == entry.fndesc.mangled_name:
             value.name, value.linkage = symbol, llvm.Linkage.external
-        elif not value.is_declaration and not value.name.startswith(("NRT_", "llvm.")):
+        elif not value.is_declaration and not value.name.startswith(KEPT_SYMBOLS):
             value.linkage = llvm.Linkage.internal
     library.finalize()
     return library

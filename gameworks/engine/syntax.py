@@ -1,0 +1,79 @@
+"""A function's source in a form that ignores comments, layout and the version of Python."""
+
+import ast
+import linecache
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+WITHOUT_EFFECT = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx"}
+
+
+@lru_cache(maxsize=4096)
+def syntax_of(code: CodeType, file: str) -> tuple[Any, frozenset[str]] | None:
+    """Its tree, and the names in it. None if the source is lost, or is not what was loaded."""
+    try:
+        tree, compiled = _parsed("".join(linecache.getlines(file)))
+    except (SyntaxError, ValueError):
+        return None
+    if Path(file).is_file() and code not in compiled:
+        return None
+    found = [
+        node for node in ast.walk(tree) if isinstance(node, Definition) and _defines(node, code)
+    ]
+    if not found:
+        return None
+    node, names = found[-1], set[str]()  # of nested lambdas, the innermost that holds the code
+    arguments = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
+    return (arguments, _plain(node.body, names)), frozenset(names)
+
+
+@lru_cache(maxsize=64)
+def _parsed(source: str) -> tuple[ast.AST, list[CodeType]]:
+    with warnings.catch_warnings(action="ignore"):  # they were given when it was loaded
+        tree = ast.parse(source)
+        return tree, list(_nested(compile(tree, "", "exec", dont_inherit=True)))
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _defines(node: Definition, code: CodeType) -> bool:
+    if not isinstance(node, ast.Lambda):
+        first = min(part.lineno for part in (node, *node.decorator_list))
+        return (node.name, first) == (code.co_name, code.co_firstlineno)
+    if (code.co_name, code.co_firstlineno) != ("<lambda>", node.lineno):
+        return False
+    body: Any = node.body
+    starts = [(line, column) for line, _, column, end in code.co_positions() if column or end]
+    span = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    return any(span[0] <= start < span[1] for start in starts) and all(
+        start >= (node.lineno, node.col_offset) for start in starts
+    )
+
+
+def _plain(node: Any, names: set[str]) -> Any:
+    if isinstance(node, list):
+        return [_plain(item, names) for item in node if not _is_docstring(item)]
+    if not isinstance(node, ast.AST):
+        return ascii(node)
+    if isinstance(node, ast.Name):
+        names.add(node.id)
+    parts = dict(ast.iter_fields(node))
+    if isinstance(node, ast.JoinedStr):  # some versions leave empty pieces in an f-string
+        parts["values"] = [part for part in node.values if getattr(part, "value", None) != ""]
+    kept = sorted(key for key in parts.keys() - WITHOUT_EFFECT if parts[key] not in (None, []))
+    return type(node).__name__, [(key, _plain(parts[key], names)) for key in kept]
+
+
+def _is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

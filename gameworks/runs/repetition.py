@@ -1,0 +1,62 @@
+"""Playing stored games again, to learn whether a seed still gives them."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+
+import numpy as np
+
+from gameworks.engine.match import Match
+from gameworks.engine.rows import Rows
+from gameworks.files.errors import GameworksError, InputError
+from gameworks.runs.origin import Doubt
+from gameworks.runs.pool import Pool
+
+SMALLEST_SAMPLE, LARGEST_SAMPLE = 20, 10_000
+SAMPLE_SECONDS = 3.0
+OTHER_GAMES = "the seed now gives other games."
+
+
+def check_repeats(stored: Iterator[Rows], match: Match, doubt: Doubt, pool: Pool) -> None:
+    """Raises an InputError, worded to follow a colon, if the stored games do not come out again.
+
+    Games are independent, so the first ones are as good a sample as any.
+    """
+    _ = match.lineup  # compiling must not use up the sample's time
+    deadline, count = time.monotonic() + SAMPLE_SECONDS, 0
+    for part in stored:
+        first = int(part.games[0])
+        games = range(first, first + len(part))[: None if doubt.every_game else LARGEST_SAMPLE]
+        pool.progress.total += len(games)
+        chunks = pool.map(lambda chunk, stop: match.play(chunk, stop=stop), games, [match])
+        with closing(chunks):
+            for played in _or_why_not(chunks, doubt):
+                if difference := first_difference(part, played):
+                    raise InputError(f"{OTHER_GAMES} {difference} {doubt.reason}")
+                count += len(played)
+                is_late = count >= SMALLEST_SAMPLE and time.monotonic() > deadline
+                if not doubt.every_game and (is_late or count >= LARGEST_SAMPLE):
+                    return
+
+
+def _or_why_not(played: Iterator[Rows], doubt: Doubt) -> Iterator[Rows]:
+    try:
+        yield from played
+    except GameworksError as error:
+        raise InputError(f"its games now fail. {doubt.reason}\n{error}\n") from error.__cause__
+
+
+def unlike_cells(part: Rows, played: Rows) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
+    """For each number that differs, its game's place in `played` and its column."""
+    return np.argwhere((part.values[:, played.games - part.games[0]] != played.values).T)
+
+
+def first_difference(part: Rows, played: Rows) -> str:
+    """A sentence, or nothing if all are the same."""
+    for place, line in unlike_cells(part, played)[:1]:
+        game = played.games[place]
+        return (
+            f"In game {game}, {part.columns.names[line]} was "
+            f"{part.values[line, game - part.games[0]]} and is now {played.values[line, place]}."
+        )
+    return ""

@@ -1,0 +1,132 @@
+"""What tells one function from another, for the cache and for stored runs."""
+
+import os
+import signal
+import sys
+
+import numpy as np
+import pytest
+
+import gameworks as gw
+from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.outside import unseeded_draws
+from gameworks.engine.user_code import load_file
+from gameworks.engine.users_fingerprint import users_fingerprint
+
+IMPORTS = "import collections, enum, numba, os, random\nimport numpy as np\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(source):
+        (tmp_path / "mine.py").write_text(IMPORTS + source)
+        return load_file(tmp_path / "mine.py")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("value", "one", "other"),
+    [
+        ("collections.namedtuple('Limits', '{}')(10, 30)", "careful bold", "bold careful"),
+        ("collections.namedtuple('Limits', '{}')", "careful bold", "bold careful"),
+        ("collections.namedtuple('Limits', 'at', defaults=[{}])", 1, 2),
+        ("enum.Enum('Side', '{}')", "red blue", "blue red"),
+        ("np.dtype([('{}', int)])", "a", "b"),
+        ("np.zeros((2, 2), order='{}')", "C", "F"),
+        ("np.{}(1)", "int8", "int16"),
+        ("numba.{}", "int8", "int16"),
+        ("np.{}", "floor", "ceil"),
+        ("range({})", 2, 3),
+        ("slice({})", 2, 3),
+        ("(lambda: 0, lambda: {})[1]", 2, 3),
+    ],
+)
+def test_values_that_code_can_tell_apart(load, value, one, other):
+    source = f"VALUE = {value}\ndef rule():\n    return VALUE"
+    for hashed in (fingerprint, users_fingerprint):
+        first, again, second = (hashed(load(source.format(x)).rule) for x in (one, one, other))
+        assert first == again != second
+    assert not first.python and not first.unread
+
+
+def test_an_async_function_counts_by_its_source(load):
+    source = "async def turn(state):\n    await state.ask({})\nPLAY = {{'turn': turn}}"
+    first, same, other = (users_fingerprint(load(source.format(n)).PLAY) for n in (1, "(1)", 2))
+    assert first == same != other and not first.python
+
+
+def test_a_file_that_was_edited_after_loading_does_not_speak_for_the_code(load):
+    before = load("def rule():\n    return 1").rule
+    after = load("def rule():\n    return 2").rule
+    assert users_fingerprint(before).hash != users_fingerprint(after).hash
+
+
+def test_a_large_array_is_never_cached_and_outlives_its_owner(load, tmp_path, monkeypatch):
+    usual = gw.simulate("pig", ["hold:at=17", "random"], 50, seed=1).table
+    monkeypatch.setenv("GAMEWORKS_CACHE", str(tmp_path / "cache"))
+    source = (
+        "TABLE = np.full((400, 400), 17)\ndef big(observation, legal, rng):\n"
+        "    return int(observation.total >= TABLE[observation.score[0], observation.total])"
+    )
+    for _ in range(2):
+        module = load(source)
+        assert gw.simulate("pig", [module.big, "random"], 50, seed=1).table.equals(usual)
+        module.TABLE[:] = 0  # as if its memory had been given to something else
+    assert not list(tmp_path.glob("cache/*"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_in_a_finaliser_still_stops_compiling(monkeypatch):
+    from gameworks.engine.native import entry
+
+    class Finalised:
+        def __del__(self):
+            os.kill(os.getpid(), signal.SIGINT)
+            sum(range(1000))
+
+    real = entry.native_address
+    monkeypatch.setattr(entry, "native_address", lambda *given: [Finalised(), real(*given)][1])
+    with pytest.raises(KeyboardInterrupt):
+        gw.simulate("pig", games=1)
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "def coin():\n    return random.random()  # here",
+        "from random import choice\ndef coin():\n    return choice([0, 1])  # here",
+        "def coin():\n    import random as r\n    return r.random()  # here",
+        "def coin():\n    from numpy.random import rand\n    return rand()  # here",
+        "def coin():\n    return np.random.default_rng().random()  # here",
+        "OWN = np.random.default_rng(1)\ndef coin():\n    return OWN.random()  # here",
+        "def coin():\n    return os.urandom(1)[0]  # here",
+        "class A:\n    def toss(self):\n        return random.random()  # here\ncoin = A().toss",
+        "@numba.njit\ndef coin():\n    return np.random.random()  # here",
+    ],
+)
+def test_a_draw_from_elsewhere_is_found_in_any_helper(load, capsys, helper):
+    deep = "\nHELPERS = {0: [lambda: coin()]}\ndef policy(observation, legal, rng):\n"
+    gw.policy(load(f"{helper}{deep}    return HELPERS[0][0]()").policy)
+    warning = capsys.readouterr().err
+    assert "Draw from its rng" in warning and warning.endswith("# here\n")
+
+
+def test_rules_that_draw_from_elsewhere_are_warned_of(load, capsys):
+    source = (
+        "from gameworks import kit\ndef setup(state):\n    kit.win(state, random.randrange(2))\n"
+        "GAME = kit.Rules(name='toss', players=range(2, 3), state=kit.State, setup=setup)"
+    )
+    gw.game(load(source).GAME)
+    assert "The game toss draws from `random.randrange`" in capsys.readouterr().err
+
+
+def test_a_generator_seeded_from_the_rng_is_sound():
+    assert not unseeded_draws(lambda seen, legal, rng: np.random.default_rng(rng.word()).random())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
+    (tmp_path / "mine.py").write_bytes("# dé\r\ndef die():\r\n    return 'dé'".encode(encoding))
+    die = load_file(tmp_path / "mine.py").die
+    assert die() == "dé" and not users_fingerprint(die).python

@@ -1,0 +1,5 @@
+SIDES = 6
+
+
+def roll(chance):
+    return chance.below(SIDES)
