@@ -151,6 +151,8 @@ class Walk:
             return self.digest((value.name, value.index, value.to_numpy(), categories))
         if isinstance(value, pd.Index):
             return self.digest((list(value.names), value.to_numpy()))
+        if type(value).__name__.endswith("Indexer") and hasattr(value, "obj"):  # `table.loc`
+            return value.name, self.digest(value.obj)
         return None
 
     def _state(self, value: Any) -> Any:

@@ -121,9 +121,7 @@ def _is_namespace(value: object) -> bool:
         return owner_of(value) is not Owner.LIBRARY
     if isinstance(value, NamesType | enum.EnumType):
         return True
-    if value is None or callable(value) or isinstance(value, VALUES):
-        return False
-    return not type(value).__module__.startswith("pandas")  # a table counts as a whole
+    return not (value is None or callable(value) or isinstance(value, VALUES))
 
 
 def _imported(name: str) -> ModuleType | None:

@@ -30,23 +30,27 @@ class Fingerprint:
     """If some source was lost and its bytecode stood in: the only Python that gives this hash."""
     unread: str = ""
     """Something that the code depends on and the hash does not cover."""
+    pickled: bool = False
+    """Whether it covers a library's object, which may pickle otherwise though it is the same."""
 
 
 def users_fingerprint(*values: Any) -> Fingerprint:
     """Gameworks' own code counts by name alone: versions say when it plays otherwise."""
     walk = UsersWalk()
     try:
-        return Fingerprint(walk.digest(values), walk.python, walk.unread)
+        return Fingerprint(walk.digest(values), walk.python, walk.unread, walk.pickled)
     except RecursionError:
         return Fingerprint(walk.digest(list(map(id, values))), unread="data nested very deeply")
 
 
 class UsersWalk(Walk):
     python = ""
+    pickled = False
 
     def _parts(self, value: Any) -> Any:
         if isinstance(value, Fingerprint):
             self.python, self.unread = self.python or value.python, self.unread or value.unread
+            self.pickled |= value.pickled
             return value.hash
         if isinstance(value, Record):
             return self._record(value)
@@ -69,6 +73,10 @@ class UsersWalk(Walk):
             for use, value in uses(function):
                 if use.scope == "import" and _is_users_module(use.chain[0]):
                     reached[use.chain] = value
+        else:  # an installed function may have been made around the user's data
+            self.in_users_code = True
+            body = body, self.digest(closure_of(function))
+            self.in_users_code = False
         defaults = function.__defaults__, function.__kwdefaults__
         return body, self.digest((sorted(reached.items(), key=lambda item: item[0]), defaults))
 
@@ -105,6 +113,10 @@ class UsersWalk(Walk):
         layout = dtype_of(type(record))
         values = _leaves(np.ndarray((), layout, bytes_of(record)))
         return values, [self.digest(linked) for linked in _linked(record)]
+
+    def _state(self, value: Any) -> Any:
+        self.pickled |= owner_of(type(value)) is not Owner.USER
+        return super()._state(value)
 
     def _name(self, value: Any) -> Any:
         module, name = super()._name(value)

@@ -17,17 +17,14 @@ PART_OF_POLICIES = {"bots", "default_policy", "resample", "outlook", "free_choic
 
 def rules_fingerprint(rules: Rules) -> Fingerprint:
     """Covers the code and the state, but neither comments nor the words of replays."""
-    return users_fingerprint(deciding_parts(rules))
-
-
-def deciding_parts(rules: Rules) -> dict[str, object]:
-    """The fields that decide play. One left at its default is left out, so a release may add it."""
     left_out = PRESENTATION | KEPT_AS_VALUES | PART_OF_POLICIES
-    return {
+    parts = {
         field.name: getattr(rules, field.name)
         for field in sorted(fields(rules), key=lambda field: field.name)
+        # Without those at their defaults, so that a release may add a field.
         if field.name not in left_out and getattr(rules, field.name) not in (field.default, {})
     }
+    return users_fingerprint(parts)
 
 
 def tables_fingerprint(game: Game) -> Fingerprint:

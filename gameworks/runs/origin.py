@@ -118,6 +118,8 @@ class Origin:
         for subject, _, old, new in pairs:
             if unread := (new and new.unread) or (old and old.unread):
                 return Doubt(f"For {subject}, no fingerprint covers {unread}.", every_game=True)
+            if old and new and old != new and (old.pickled or new.pickled):
+                return Doubt(f"The fingerprint of {subject} is another now.", every_game=True)
         if self.rules is None:
             return Doubt(
                 "It was stored in format 1. Since then its game, a policy or their data may have "
@@ -220,7 +222,7 @@ def _is_built_in(game: Game) -> bool:
 
 
 def _surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
-    if old is None or new is None or old.unread or new.unread:
+    if old is None or new is None or old.unread or new.unread or old.pickled or new.pickled:
         return False
     return old.python == new.python and old.hash != new.hash
 

@@ -7,13 +7,11 @@ from functools import lru_cache
 from typing import Any
 
 from gameworks.engine import catalog
-from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match
 from gameworks.kit.errors import GameworksError, InputError
 from gameworks.runs.by_value import dumps
-from gameworks.runs.identity import deciding_parts
-from gameworks.version import __version__
+from gameworks.version import ENGINE_VERSION, __version__
 
 Installation = tuple[list[str], dict[str, str]]
 """The games that travel by name, and all that does not travel and must match at both ends."""
@@ -63,10 +61,6 @@ def _installed(games: Sequence[str]) -> dict[str, str]:
     return {
         "its version of Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "its version of Gameworks": __version__,
-        **{f"the rules of {name}": _built_in_fingerprint(name) for name in games},
+        "its version of the engine": str(ENGINE_VERSION),
+        **{f"its version of {name}": str(catalog.find(name).version) for name in games},
     }
-
-
-@lru_cache
-def _built_in_fingerprint(name: str) -> str:
-    return fingerprint(deciding_parts(catalog.find(name)))

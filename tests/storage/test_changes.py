@@ -44,8 +44,7 @@ def test_a_run_in_format_2_has_the_fingerprints_of_today(cli):
         ("import pandas as pd\nDF = pd.read_csv('limit.csv')", "DF['limit'][0]"),
         ("import pandas as pd\nDF = pd.read_csv('limit.csv')", "DF.loc[0, 'limit']"),
         ("import pandas as pd\nROWS = pd.read_csv('limit.csv').to_numpy()", "ROWS[0, 1]"),
-        ("import collections\nQ = collections.deque([TEXT])", "int(Q[0][-2:])"),
-        ("import types\nALL = [types.SimpleNamespace(text=TEXT)]", "int(ALL[0].text[-2:])"),
+        ("import pandas as pd\nROW = pd.read_csv('limit.csv').iloc[0]", "ROW.limit"),
         ("look_up = {0: TEXT}.get", "int(look_up(0)[-2:])"),
         ("class Held:\n    _text = TEXT", "int(Held._text[-2:])"),
     ],
@@ -82,6 +81,16 @@ def test_data_that_no_fingerprint_covers_is_checked_by_play(home, capsys, top, l
     for again in (lambda: play(policy, 3), lambda: gw.load("run").replay(0)):
         with pytest.raises(gw.InputError, match="the seed now gives other games"):
             again()
+
+
+def test_a_librarys_object_that_pickles_otherwise_is_checked_by_play(home):
+    policy = write_policy(home, "import collections\nQ = collections.deque([10, 0])", "Q[0]")
+    play(policy, 2)
+    edit(home / "mine.py", "[10, 0]", "[10, 1]")
+    assert play(policy, 3).games == 3
+    edit(home / "mine.py", "[10, 1]", "[30, 0]")
+    with pytest.raises(gw.InputError, match="the seed now gives other games"):
+        play(policy, 3)
 
 
 def test_after_a_change_of_ours_a_sample_decides(home, monkeypatch):
