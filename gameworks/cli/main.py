@@ -59,8 +59,10 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # On Windows, typer would take ~draft.csv for the home folder of a user called draft.csv.
+    expand = not any(word.startswith("~") for word in sys.argv[1:])
     try:
-        build_app()(arguments, prog_name="gameworks")
+        build_app()(arguments, prog_name="gameworks", windows_expand_args=expand)
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED and arguments is None:
             complain("Stopped.")

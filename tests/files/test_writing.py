@@ -118,3 +118,13 @@ def test_a_tilde_alone_is_the_home_folder(monkeypatch, tmp_path):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(tmp_path))
     assert user_path("~/pig.csv") == tmp_path / "pig.csv"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_policy_and_a_stored_run_may_start_with_a_tilde(cli, file, encoding):
+    Path("~bots.py").write_text(
+        "# Léa's\ndef first(view, legal, rng): return legal.argmax()", encoding
+    )
+    assert cli(*PIG, "--policy", "~bots.py:first", "--out", "~run").code == 0
+    assert Path("~run").is_dir()
+    assert cli("replay", "~run", 1).code == 0
