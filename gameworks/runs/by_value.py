@@ -37,6 +37,8 @@ def dumps(value: Any, games: Sequence[Game]) -> bytes:
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Registers each of the user's modules with cloudpickle as it meets it."""
+
     def __init__(self, file: io.BytesIO, root: Any, games: Sequence[Game]) -> None:
         super().__init__(file)
         self.root, self.games = root, games
@@ -46,30 +48,25 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             _send_along(value.__name__)
         elif isinstance(value, FunctionType | type):
             _send_along(value.__module__)
+        if isinstance(value, type) and issubclass(value, Options):
+            value.model_rebuild()  # with pydantic 2.12, one that is not built yet cannot be loaded
         if isinstance(value, Rules) and not isinstance(self.root, Rules):
             return _rules, (dumps(value, ()),)
-        if isinstance(value, type) and issubclass(value, Record):
-            return self._record_type(value)
+        # cloudpickle would make a second record type for the settings, unknown to their model,
+        if isinstance(value, type) and issubclass(value, Record) and (model := _model_of(value)):
+            return _settings_record, (model,)
+        # and would turn a record's memory into bytes that cannot be written.
         if isinstance(value, Record) and not _has_links(type(value)):
             return _record, (type(value), bytes(bytes_of(value)))
-        if isinstance(value, FunctionPolicy) and value._bot.prepare:
-            return object.__new__, (type(value),), self._prepared(value)
+        # It fails on the lock that a cached_property has in Python 3.11,
         if isinstance(value, cached_property):
             return cached_property, (value.func,), {"attrname": value.attrname}
+        # and sends a function under @cache by name, even from a registered module.
         if isinstance(value, CachedFunction) and _is_users(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, FunctionPolicy) and value._bot.prepare:
+            return object.__new__, (type(value),), self._prepared(value)
         return super().reducer_override(value)
-
-    def _record_type(self, record: type[Record]) -> Any:
-        for model in _descendants(Options):
-            if model.__name__ == record.__name__ and model.record_type() is record:
-                return _settings_record, (model,)
-        reduced = super().reducer_override(record)
-        if reduced is not NotImplemented:
-            # The fields arrive ready-made, and must not be declared a second time.
-            (_, _, _, namespace, *_), (attributes, _) = reduced[1:3]
-            namespace["__annotations__"] = attributes["__annotations__"] = {}
-        return reduced
 
     def _prepared(self, policy: FunctionPolicy) -> dict[str, Any]:
         """`prepare` may read a file, so it runs here and its records travel."""
@@ -90,6 +87,12 @@ def _send_along(module: str | None) -> None:
 
 def _is_users(module: str) -> bool:
     return owner_of_module(module) is Owner.USER
+
+
+def _model_of(kind: type) -> type[Options] | None:
+    """The settings whose record type this is."""
+    namesakes = (model for model in _descendants(Options) if model.__name__ == kind.__name__)
+    return next((model for model in namesakes if model.record_type() is kind), None)
 
 
 def _descendants(model: type[Options]) -> Iterator[type[Options]]:

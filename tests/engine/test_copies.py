@@ -13,6 +13,7 @@ import pytest
 import gameworks as gw
 from gameworks.adapters.pettingzoo import env
 from gameworks.runs import parcel
+from tests.analysis.helpers import lottery
 from tests.storage.samples import edit, write_samples
 
 
@@ -127,6 +128,7 @@ def test_another_process_goes_on_without_the_users_files(tmp_path):
     games = [
         (gw.game("gigantomaskmarade", 3, {"board": tmp_path / "loop.toml"}), "greedy", True),
         (gw.game(tmp_path / "race.py", 3, {"goal": 30}), "random", False),
+        (lottery(3), "random", False),  # its bot's parameters are not used, and travel all the same
         ("pig", f"{tmp_path / 'bots.py'}:growing:mode=python", False),
     ]
     pairs = [
