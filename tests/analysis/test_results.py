@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -175,3 +176,16 @@ def test_progress_shows_in_a_terminal_and_not_in_a_pipe(question, terminal, monk
     monkeypatch.setattr(sys, "stderr", errors)
     ask(question, lottery(), games=100)
     assert ("%" in errors.getvalue()) if terminal else not errors.getvalue()
+
+
+def test_a_notebook_gets_a_bar_that_needs_no_widgets_and_is_then_cleared(monkeypatch):
+    shown = []
+    handle = SimpleNamespace(update=lambda content, raw: shown.append(content))
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel=None))
+    monkeypatch.setattr("IPython.display.display", lambda *_, **__: handle)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    bar = progress.Progress("<b>", total=200)
+    bar.advance(50)
+    bar.close()
+    assert shown[0]["text/html"] == '<progress value="50" max="200"></progress> &lt;b&gt;: 25%'
+    assert shown[1:] == [{"text/plain": ""}]

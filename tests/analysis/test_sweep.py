@@ -94,4 +94,9 @@ def test_a_cell_in_which_nobody_wins_gets_no_verdict():
 
 def test_a_sweep_of_one_seats_policy_leads_with_that_seat():
     result = gw.sweep(lottery(), {"policy_1.care": [0, 1]}, games=2000, seed=1)
-    assert result.finding.startswith("Seat 1's win share: from 2")
+    careless, careful = (row(result.table, **{"policy_1.care": n}, measure="win_1") for n in (0, 1))
+    assert near(careless, 1 / 4) and near(careful, 1 / 2)
+    assert result.finding.startswith(
+        f"Seat 1's win share: from {careless.value:.1%} (policy_1.care=0) "
+        f"to {careful.value:.1%} (policy_1.care=1)."
+    )

@@ -1,6 +1,7 @@
 import copy
 import functools
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -84,7 +85,8 @@ def test_an_illegal_action_names_the_policy_game_decision_and_legal_actions(mode
 @pytest.mark.parametrize("mode", ["python", "batch"])
 @pytest.mark.parametrize("answer", [None, "roll", 0.5, 2**80])
 def test_an_answer_that_is_no_number_is_illegal(mode, answer):
-    with pytest.raises(gw.IllegalActionError):
+    chosen = re.escape(repr(answer)) if mode == "python" else r".* of shape \(\) for a batch"
+    with pytest.raises(gw.IllegalActionError, match=rf"chose {chosen} .*roll \(0\), hold \(1\)"):
         gw.simulate(PIG, gw.policy(lambda *_: answer, mode), 10, seed=1)
 
 
