@@ -53,7 +53,7 @@ SESSIONS = {
         ("calibrate sheet.csv", "sheet.toml"),
     ],
 }
-# These cover bad input, and the extras: PettingZoo, Dask, openpyxl and Optuna.
+# These cover bad input, stored runs, and the extras: PettingZoo, Dask, openpyxl and Optuna.
 TEST_FILES = [
     "test_command_line.py",
     "test_pettingzoo.py",
@@ -61,7 +61,10 @@ TEST_FILES = [
     "test_clusters.py",
     "test_sheets.py",
     "test_tuning.py",
+    "test_reading.py",
     "test_format_1.py",
+    "test_first_release.py",
+    "test_playthroughs.py",
 ]
 
 

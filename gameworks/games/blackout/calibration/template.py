@@ -51,7 +51,8 @@ def _as_csv(rows: Rows, title: str) -> bytes:
     import pandas as pd
 
     above = "".join(f"# {line}\n" for line in ([title] if title else guide()))
-    table = pd.DataFrame(rows, columns=COLUMNS, dtype=object).fillna("").astype(str)
+    cells = pd.DataFrame(rows, columns=COLUMNS, dtype=object)
+    table = cells.astype(str).where(cells.notna(), "")
     return (above + as_csv(table)).encode("utf-8-sig")  # Excel needs the mark to read accents
 
 
