@@ -58,3 +58,13 @@ def test_a_setting_that_it_does_not_know_had_its_default(runs):
     game = gw.game("gigantomaskmarade", settings={"rulings.tunnels": "one_hop"})
     with pytest.raises(gw.InputError, match=r"another run: its setting rulings\.tunnels"):
         gw.simulate(game, out=runs / "gigantomaskmarade")
+
+
+@pytest.mark.xfail(strict=True, reason="score[-1] still reads the sixteenth seat")
+def test_a_run_of_a_corrected_slip_opens_and_says_why_it_cannot_go_on(runs, cli):
+    folder, before = runs / "neighbour", contents(runs / "neighbour")
+    assert len(gw.load(folder).table) == 30 and cli("show", folder).code == 0
+    for command in (["replay", folder, 0], ["verify", folder], ["resume", folder, "--games", 45]):
+        outcome = cli(*command)
+        assert outcome.code and "a negative index into `score`" in outcome.out + outcome.err
+    assert before.items() <= contents(folder).items()
