@@ -11,8 +11,8 @@ from gameworks.analysis.pairs import histogram
 from gameworks.analysis.plans import play
 from gameworks.engine.game import Game
 from gameworks.engine.match import Match, Watched
-from gameworks.engine.replay import fields_of
 from gameworks.kit.errors import InputError, unknown
+from gameworks.kit.names import fields_of
 from gameworks.runs import intervals
 from gameworks.runs.fairness import share_of
 from gameworks.runs.history import WATCHED_CHUNK, score_history

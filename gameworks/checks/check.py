@@ -4,23 +4,28 @@ import shlex
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gameworks.checks import probe, secrets
+from gameworks.checks.empty_seats import slips_over_empty_seats
 from gameworks.checks.naming import explain
 from gameworks.checks.verdict import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
 from gameworks.engine.catalog import as_game
-from gameworks.engine.errors import CompileError, PlayError
+from gameworks.engine.errors import CompileError, IllegalActionError, PlayError, SlipError
 from gameworks.engine.game import Game
 from gameworks.engine.lanes import Stop
+from gameworks.engine.linting import slips_in
 from gameworks.engine.match import Match
+from gameworks.engine.outside import unseeded_draws
 from gameworks.engine.replay import last_lines, replay, story_so_far
 from gameworks.engine.rows import Rows, join
 from gameworks.engine.shape import work_entry
 from gameworks.engine.user_code import describe
+from gameworks.kit import slips
 from gameworks.kit.errors import InputError
 from gameworks.kit.settings import MAX_TURNS
 from gameworks.kit.state import TRUNCATED
@@ -37,27 +42,43 @@ PATIENCE = 20
 """A truncated game gets this many times the turns before it is called endless."""
 SECONDS_PER_CHUNK = 3.0
 CHUNK = 100
+SEARCHED_GAMES = 10
 
 NO_END = "a game that does not end"
 
 
-def check(game: Any, games: int = USUAL_GAMES, seed: int | None = None) -> Check:
-    """Play a game at random, with each number of players, and name the first mistake found."""
+def check(
+    game: Any, games: int = USUAL_GAMES, seed: int | None = None, *, policy: Any = None
+) -> Check:
+    """Play a game at random, with each number of players, and name the first mistake found.
+
+    `policy`, one for all seats or a list with one for each, is then checked at the game's table.
+    """
     game, seed = as_game(game), chosen_seed(seed)
     games = whole_number("games", games, 1, MAX_GAMES)
     tables = [game, *_other_tables(game)]
     fullest = max(tables, key=lambda table: table.players)
-    for table in tables:
-        try:
-            Trial(table, seed).run(games, fullest=table is fullest)
-        except MistakeError as found:
-            command = "" if found.game is None else _command(table, seed, found.game)
-            mistake = Mistake(
-                found.kind, found.detail, table.players, found.game, found.story, command
-            )
-            return Check(game.title, seed, "", [mistake])
     counts = ", ".join(map(str, sorted(table.players for table in tables)))
-    return Check(game.title, seed, f"Played {games:,} random games each with {counts} players", [])
+    played = f"Played {games:,} random games each with {counts} players"
+    with slips.collected() as met:
+        trials = [Trial(table, seed, "random", table is fullest) for table in tables]
+        if policy is not None:
+            trials.append(Trial(game, seed, policy))
+            played += f", and tried {' and '.join(trials[-1].names)}"
+        for trial in trials:
+            players = trial.game.players
+            try:
+                trial.run(games)
+                mistakes = []
+            except MistakeError as found:
+                command = "" if found.game is None else trial.command(found.game)
+                mistakes = [
+                    Mistake(found.kind, found.detail, players, found.game, found.story, command)
+                ]
+            mistakes += [Mistake(slip.kind, f"{slip.fix}\n{slip.place}", players) for slip in met]
+            if mistakes:
+                return Check(game.title, seed, "", mistakes)
+    return Check(game.title, seed, played, [])
 
 
 def _other_tables(game: Game) -> list[Game]:
@@ -74,28 +95,43 @@ def _other_tables(game: Game) -> list[Game]:
 class Trial:
     """The checks at one table."""
 
-    def __init__(self, game: Game, seed: int) -> None:
-        self.original, self.seed = game, seed
+    def __init__(self, game: Game, seed: int, policy: Any, secrets_too: bool = False) -> None:
+        self.original, self.seed, self.secrets_too = game, seed, secrets_too
+        self.policies = table_of(game, policy)
+        self.names = list(dict.fromkeys(seated.name for seated in self.policies))
         values = game.settings.flat()
         values["max_steps"] = min(values["max_steps"], STEPS_PER_GAME)
         self.game = Game(probe.probed(game._rules), game.players, values, game._source)
         self.plain, self.compiled = self.match(self.game, False), self.match(self.game, True)
 
     def match(self, game: Game, compiled: bool) -> Match:
-        return Match(game, table_of(game, "random"), self.seed, compiled)
+        return Match(game, self.policies, self.seed, compiled)
 
-    def run(self, games: int, fullest: bool) -> None:
+    def run(self, games: int) -> None:
+        rules = self.original._rules
+        code = [rules.setup, rules.legal, rules.apply, rules.observe, rules.resample]
+        for slip in slips_in(code, rules):
+            slips.warn(slip)
+        code += [function for seated in self.policies for function in seated._functions()]
+        for draw in unseeded_draws(*code):
+            fix = f"`{draw.source}` will not repeat. Draw from state.chance, or a policy's rng."
+            slips.warn(slips.Slip("chance that the seed does not fix", fix, draw.file, draw.line))
         try:
+            if any(player.keeps for seat in self.plain.lineup for player in seat):
+                # A search is far too slow in plain Python, and under the tests for leaks.
+                self.match(self.original, True).play(range(min(games, SEARCHED_GAMES)))
+                return
             plain = self.play_plain(games)
             again = self.play_plain(len(plain), backwards=True)
             self.compare(plain, again, "a result that changes between runs")
+            self.check_empty_seats(len(plain))
             rows = self.play_compiled(range(games))
             self.compare(plain, rows, "a result that differs between compiled and plain Python")
             self.compare(
                 rows, self.play_compiled(range(games)), "a result that changes between runs"
             )
             self.check_endings(rows)
-            if fullest:
+            if self.secrets_too:
                 secrets.check_observation(self.original)
                 secrets.check_resample(self.original, self.seed)
             self.story(0)
@@ -103,12 +139,18 @@ class Trial:
             raise self.name(error) from error
         except CompileError as error:
             raise MistakeError("a rule that cannot be compiled", str(error)) from error
+        except IllegalActionError as error:
+            raise MistakeError("an illegal action", str(error)) from error
+
+    def check_empty_seats(self, games: int) -> None:
+        brief = self.brief
+        for slip in slips_over_empty_seats(lambda: brief.play(range(games)), self.game.players):
+            slips.warn(slip)
 
     def play_plain(self, games: int, backwards: bool = False) -> Rows:
         parts: list[Rows] = []
         steps = 0
-        # A turn that never ends is left to compiled code, which reaches the limit at once.
-        brief = self.match(self.game.with_settings({"max_steps": self.plain_limit}), False)
+        brief = self.brief
         with watchdog():
             for index in reversed(range(games)) if backwards else range(games):
                 parts.append(brief.play([index]))
@@ -117,9 +159,11 @@ class Trial:
                     break
         return join(parts[::-1] if backwards else parts)
 
-    @property
-    def plain_limit(self) -> int:
-        return min(self.game.settings.max_steps, 5 * PLAIN_STEPS)
+    @cached_property
+    def brief(self) -> Match:
+        """A turn that never ends is left to compiled code, which reaches the limit at once."""
+        limit = min(self.game.settings.max_steps, 5 * PLAIN_STEPS)
+        return self.match(self.game.with_settings({"max_steps": limit}), False)
 
     def play_compiled(self, games: range, match: Match | None = None) -> Rows:
         match = match or self.compiled
@@ -151,7 +195,8 @@ class Trial:
             line = int(np.flatnonzero(differs[:, place])[0])
             values = f"{first.values[line, place]} and then {second.values[line, place]}"
             hint = (
-                "Take all chance from state.chance, and keep all memory in the state."
+                "Take all chance from state.chance, or a policy's rng, and keep all memory in the "
+                "state."
                 if kind.endswith("runs")
                 else "Look for arithmetic past 64 bits, chance that is not from state.chance, "
                 "or a global that changes: compiled code keeps its first value."
@@ -188,8 +233,20 @@ class Trial:
         except Exception as error:
             raise MistakeError("a replay that cannot be told", describe(error)) from error
 
+    def command(self, index: int) -> str:
+        game = self.original
+        words = ["gameworks", "replay", game._source, str(index), "--players", str(game.players)]
+        for key, value in game._changes.items():
+            words += ["--set", f"{key}={as_typed(value)}"]
+        for seated in self.policies if self.names[1:] else self.policies[:1]:
+            words += ["--policy", seated.name]
+        return shlex.join([*words, "--seed", str(self.seed), "--plain"])
+
     def name(self, error: PlayError) -> MistakeError:
         """Play the failed game once more, in plain Python and with a log."""
+        if isinstance(error.__cause__, SlipError):
+            slip = error.__cause__.args[0]
+            return MistakeError(slip.kind, f"{slip.fix}\n{slip.place}")
         try:
             with watchdog():
                 self.plain.watch([error.game])
@@ -210,10 +267,3 @@ def _in_background(work: Callable[[], Rows]) -> Future[Rows]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
-
-
-def _command(game: Game, seed: int, index: int) -> str:
-    words = ["gameworks", "replay", game._source, str(index), "--players", str(game.players)]
-    for key, value in game._changes.items():
-        words += ["--set", f"{key}={as_typed(value)}"]
-    return shlex.join([*words, "--policy", "random", "--seed", str(seed), "--plain"])

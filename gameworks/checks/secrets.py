@@ -12,7 +12,7 @@ from gameworks.engine.game import Game
 from gameworks.engine.references import is_rule, references
 from gameworks.kit.errors import InputError
 from gameworks.kit.primitives import shared_fields
-from gameworks.kit.records import Field, bytes_of
+from gameworks.kit.records import bytes_of
 from gameworks.kit.streams import Rng
 from gameworks.runs.batch import Batch
 
@@ -49,19 +49,19 @@ def check_resample(game: Game, seed: int) -> None:
     if rules.resample is None:
         detail = "Without one in its Rules, leaks cannot be ruled out and search cannot play."
         raise MistakeError("Hidden fields but no resample", detail)
-    kept: dict[Field, set[bytes]] = {field: set() for field in secrets}
+    kept: dict[str, set[bytes]] = {name: set() for name in secrets}
     rng = Rng()
     for state in _states(game, seed):
         twin = copy.copy(state)
         rules.resample(twin, rng.below(game.players), rng)
         kept = {
-            field: values | {_value(state, field)}
-            for field, values in kept.items()
-            if _value(state, field) == _value(twin, field)
+            name: values | {_value(state, secrets[name])}
+            for name, values in kept.items()
+            if _value(state, secrets[name]) == _value(twin, secrets[name])
         }
         if not kept:
             return
-    if forgotten := [field.name for field, values in kept.items() if len(values) > 1]:
+    if forgotten := [name for name, values in kept.items() if len(values) > 1]:
         some = len(kept) < len(secrets)
         raise MistakeError(
             "a resample that leaves a secret as it is"
@@ -72,8 +72,8 @@ def check_resample(game: Game, seed: int) -> None:
         )
 
 
-def _value(state: Any, field: Field) -> bytes:
-    return bytes(bytes_of(state)[field.offset : field.offset + field.size])
+def _value(state: Any, places: list[slice]) -> bytes:
+    return b"".join(bytes_of(state)[place] for place in places)
 
 
 def _states(game: Game, seed: int) -> Iterator[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.players import Player
+from gameworks.kit.cells import SeatCells, widened
 from gameworks.kit.primitives import read_only
 from gameworks.kit.records import Record, size_of
 from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble_top, whole_below
@@ -88,6 +89,59 @@ def as_observations(raw: NDArray[np.uint8], dtype: Any, links: dict[str, Record]
     object.__setattr__(observations, "links", links)
     observations.flags.writeable = False
     return observations
+
+
+class BySeat(np.ndarray[Any, Any]):
+    """A line for each game, with room for more seats than there are. Seat -1 is the last."""
+
+    players = 0  # what is made from it is an ordinary array
+
+    def __getitem__(self, index: Any) -> Any:
+        array = self.view(np.ndarray)
+        if self.players and isinstance(index, int | np.integer):
+            line = array[index].view(SeatCells)
+            line.players = np.array([self.players], np.int32).data
+            return line
+        if self.players and isinstance(index, tuple) and len(index) > 1:
+            seats = np.asarray(index[1])
+            if seats.dtype.kind == "i" and (index[0] is not Ellipsis or self.ndim == 2):
+                seats = np.where(
+                    (-self.players <= seats) & (seats < 0), seats + self.players, seats
+                )
+                index = index[0], seats, *index[2:]
+        return array[index]
+
+    def __array_wrap__(self, array: Any, context: Any = None, scalar: bool = False) -> Any:
+        return array[()] if scalar else array.view(np.ndarray)
+
+
+class PolicyObservations(Observations):
+    """Its whole numbers are read as int64, as in the other modes, so arithmetic cannot wrap."""
+
+    by_seat: dict[str, int] = {}  # noqa: RUF012
+
+    def __getattribute__(self, name: str) -> Any:
+        is_field = not hasattr(PolicyObservations, name) and name in (self.dtype.names or ())
+        return self[name] if is_field else super().__getattribute__(name)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        if not isinstance(index, str) or found.dtype.names:
+            return found
+        found = widened(found)
+        if index in self.by_seat:
+            found = found.view(BySeat)
+            found.players = self.by_seat[index]
+        found.flags.writeable = False
+        return found
+
+
+def for_policy(observations: Any, record: type[Record], players: int) -> Any:
+    fields = record._fields.values()
+    given = observations.view(PolicyObservations)
+    by_seat = {field.name: players for field in fields if field.players_at is not None}
+    vars(given).update(links=observations.links, by_seat=by_seat)
+    return given
 
 
 def answer_together(player: Player, observations: Any, legal: Any, positions: Ints) -> Ints:

@@ -21,3 +21,7 @@ class PlayError(GameworksError):
 
 class CompileError(GameworksError):
     """A function uses Python that cannot be compiled."""
+
+
+class SlipError(Exception):
+    """Compiled code stopped at a slip, which is its argument."""

@@ -4,11 +4,13 @@ import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gameworks.engine.linting import misordered
 from gameworks.engine.shape import Shape, shape_of
+from gameworks.kit import slips
 from gameworks.kit.contract import Component, Rules
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.names import Names, NamesType
-from gameworks.kit.settings import Settings, about, dotted
+from gameworks.kit.settings import Settings, about, count_seats, dotted
 from gameworks.kit.state import State
 
 MAX_COMPONENTS = 128
@@ -43,7 +45,10 @@ class Game:
         self._check_seats()
         self._tables = rules.prepare(self.settings, self.players) if rules.prepare else None
         self._settings_record = self.settings.record()
+        count_seats(self._settings_record, self.players)
         self._components = self._list_components()
+        for slip in misordered(rules, self._components):
+            slips.warn(slip)
         self._blank_state()
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Game":

@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from gameworks.engine import answers, driver
 from gameworks.engine.entries import CompiledCodeError, Entry
-from gameworks.engine.errors import IllegalActionError, PlayError
+from gameworks.engine.errors import IllegalActionError, PlayError, SlipError
 from gameworks.engine.game import Game
 from gameworks.engine.players import Lineup, seating_of
 from gameworks.engine.shape import work_entry
 from gameworks.engine.user_code import describe
+from gameworks.kit import slips
+from gameworks.kit.cells import LegalFlags
 from gameworks.kit.primitives import read_only, signed
 from gameworks.kit.records import address_of, aligned_zeros, dtype_of, size_of
 from gameworks.kit.state import Log
@@ -139,6 +141,8 @@ class Lanes:
         try:
             waiting = work_entry(self.compiled)(self.job)
         except CompiledCodeError:
+            if slip := vars(slips.fatal).pop("slip", None):
+                self._fail(self.job.current_lane, f"stopped at {slip}", SlipError(slip))
             problem = "failed in compiled code. Play it as plain Python to see the line."
             self._fail(self.job.current_lane, problem)
         except Exception as error:
@@ -158,12 +162,14 @@ class Lanes:
             numbers = np.flatnonzero(waiting & (self.array["parameters"] == number))
             if not len(numbers):
                 continue
-            legal, positions = self.flags.take(numbers, axis=0), self.array["position"][numbers]
+            legal = self.flags.take(numbers, axis=0).view(LegalFlags)
+            positions = self.array["position"][numbers]
             legal.flags.writeable = False
             actions: Any
             try:
                 if player.batched:
-                    observed = self.observed(numbers)
+                    record, players = self.shape.observation, self.game.players
+                    observed = answers.for_policy(self.observed(numbers), record, players)
                     actions = answers.answer_together(player, observed, legal, positions)
                 else:
                     record, raw = self.shape.observation, self.observations[numbers]

@@ -3,8 +3,6 @@
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from string import Formatter
 from typing import Any
 
 from gameworks.engine.errors import PlayError
@@ -13,6 +11,7 @@ from gameworks.engine.match import Match
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
 from gameworks.kit.errors import InputError
+from gameworks.kit.names import fields_of
 from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
 
 SEAT_FIELDS = ("seat", "other")
@@ -125,13 +124,6 @@ def last_lines(turns: Sequence[Turn]) -> str:
         for line in (f"  {turn.heading}", *(f"    {told}" for told in turn.lines[-LAST_LINES:]))
     ]
     return "\n".join(["  ..."] * (len(lines) > LAST_LINES) + lines[-LAST_LINES:])
-
-
-@cache
-def fields_of(text: str) -> list[str]:
-    """The fields of an event's text that `tell` fills, in order."""
-    names = (name for _, name, _, _ in Formatter().parse(text) if name and name != "seat")
-    return list(dict.fromkeys(names))
 
 
 def word(game: Game, name: str, value: int) -> Any:

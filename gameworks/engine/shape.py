@@ -9,11 +9,13 @@ from typing import Any
 from gameworks.engine import driver
 from gameworks.engine.entries import Entry
 from gameworks.engine.fingerprint import fingerprint
+from gameworks.engine.linting import slips_in
 from gameworks.engine.references import is_built_in
+from gameworks.kit import slips
 from gameworks.kit.bits import legal_record
 from gameworks.kit.contract import Rules
 from gameworks.kit.errors import InputError
-from gameworks.kit.records import Field, make_record, size_of
+from gameworks.kit.records import Field, make_record, secrets_of, size_of
 from gameworks.kit.settings import MAX_SEATS
 from gameworks.kit.state import Observation, State
 
@@ -61,9 +63,13 @@ class Shape:
         return list(self.rules.state._fields.values())
 
     @cached_property
-    def secrets(self) -> list[Field]:
-        """The game's own hidden fields."""
-        return [field for field in self.fields if field.hidden and field.name not in State._fields]
+    def secrets(self) -> dict[str, list[slice]]:
+        """Where each of the game's own hidden fields lies in the state."""
+        places: dict[str, list[slice]] = {}
+        for name, offset, size in secrets_of(self.rules.state):
+            if name not in State._fields:
+                places.setdefault(name, []).append(slice(offset, offset + size))
+        return places
 
     @cached_property
     def counters(self) -> dict[str, int]:
@@ -131,6 +137,8 @@ class Shape:
             if current != self._compiled_from:
                 self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
                 self._compiled_from = current
+                for slip in slips_in([self._advance, self._hand_over], self.rules):
+                    slips.warn(slip)
 
     def _entry(self, function: Callable[[Any], int], compiled: bool, what: str) -> Entry:
         entries, key = self._entries, (function, compiled)
@@ -183,5 +191,13 @@ def _check_declaration(rules: Rules) -> None:
     link = rules.state._fields.get("settings")
     if link and link.record is not rules.settings.record_type():
         raise InputError(f"{rules.name}: give Rules the class of State.settings, as `settings=`.")
+    for field in rules.state._fields.values():
+        for name, _, _ in (
+            secrets_of(field.nested) if field.role == "link" and not field.hidden else ()
+        ):
+            raise InputError(
+                f"{rules.name}: {field.name}.{name} is Hidden, but a Link is shown whole. "
+                f"Make the link Hidden, or keep the secret in the State."
+            )
     if ("tables" in rules.state._fields) != bool(rules.prepare):
         raise InputError(f"{rules.name}: `prepare` in Rules and `tables` in State go together.")

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -15,8 +15,8 @@ WITHOUT_EFFECT = {"annotation", "returns", "type_comment", "type_params", "kind"
 
 
 @lru_cache(maxsize=4096)
-def syntax_of(code: CodeType, file: str) -> tuple[Any, frozenset[str]] | None:
-    """Its tree, and the names in it. None if the source is lost, or is not what was loaded."""
+def definition(code: CodeType, file: str) -> Definition | None:
+    """None if the source is lost, or is not what was loaded. It is shared: copy it to change it."""
     try:
         tree, compiled = _parsed("".join(linecache.getlines(file)))
     except (SyntaxError, ValueError):
@@ -26,9 +26,19 @@ def syntax_of(code: CodeType, file: str) -> tuple[Any, frozenset[str]] | None:
     found = [
         node for node in ast.walk(tree) if isinstance(node, Definition) and _defines(node, code)
     ]
-    if not found:
+    return found[-1] if found else None  # of nested lambdas, the innermost that holds the code
+
+
+def definition_of(function: FunctionType) -> Definition | None:
+    return definition(function.__code__, function.__code__.co_filename)
+
+
+@lru_cache(maxsize=4096)
+def syntax_of(code: CodeType, file: str) -> tuple[Any, frozenset[str]] | None:
+    """Its tree, and the names in it."""
+    node, names = definition(code, file), set[str]()
+    if node is None:
         return None
-    node, names = found[-1], set[str]()  # of nested lambdas, the innermost that holds the code
     arguments = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
     return (arguments, _plain(node.body, names)), frozenset(names)
 

@@ -1,10 +1,15 @@
 """Numbered names: a game's actions, kinds of decision, events and components."""
 
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from string import Formatter
 from typing import TYPE_CHECKING, Any
 
-from gameworks.kit.errors import unknown
+from gameworks.kit.errors import InputError, unknown
+
+MAX_NAMES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -14,13 +19,29 @@ class Slot:
     text: str
 
 
+def checked_count(what: str, count: Any, limit: int = MAX_NAMES) -> int:
+    if not hasattr(count, "__index__") or count < 0:
+        raise InputError(f"{what}() needs a whole number that is 0 or more, not {count!r}.")
+    if count > limit:
+        raise InputError(f"{what}() is given {count:,} entries; the limit is {limit:,}.")
+    return operator.index(count)
+
+
 def named(count: int | None = None, *, first: int = 0, text: str = "") -> int:
     """The next free number, or the first of `count` in a row.
 
     `SQUARE = named(3)` stands for `square_0` to `square_2`; with `first=1` they are shown as
     `square_1` to `square_3`. `text` is how a replay tells an event, or an action.
     """
+    count = None if count is None else checked_count("named", count)
     return Slot(count, first, text)  # type: ignore[return-value]
+
+
+@cache
+def fields_of(text: str) -> list[str]:
+    """The fields of an event's text that `tell` fills, in order."""
+    names = (name for _, name, _, _ in Formatter().parse(text) if name and name != "seat")
+    return list(dict.fromkeys(names))
 
 
 class NamesType(type):

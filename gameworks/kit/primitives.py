@@ -6,11 +6,13 @@ These are the plain bodies. The compiler swaps in the instructions.
 import ctypes
 import operator
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from gameworks.kit.records import Field, Record, bytes_of, record_at
+from gameworks.kit.cells import LegalFlags
+from gameworks.kit.records import Field, Record, bytes_of, record_at, secrets_of
 
 R = TypeVar("R", bound=Record)
 
@@ -64,7 +66,7 @@ def as_flags(bits: Record, length: int) -> Any:
     """A set of bits as a read-only array of booleans."""
     flags = np.unpackbits(np.frombuffer(bytes_of(bits), np.uint8), bitorder="little")
     flags.flags.writeable = False
-    return flags[:length].view(bool)
+    return flags[:length].view(bool, LegalFlags)
 
 
 def as_action(choice: Any) -> int:
@@ -105,9 +107,26 @@ def copy_record(to: R, source: R) -> None:
 
 def copy_public(to: Record, source: Record) -> None:
     """Copy each field that both records have, unless it is hidden."""
-    for mine, theirs in shared_fields(type(to), type(source)):
-        values = bytes_of(source)[theirs.offset : theirs.offset + theirs.size]
-        bytes_of(to)[mine.offset : mine.offset + mine.size] = values
+    written, read = bytes_of(to), bytes_of(source)
+    kinds: list[Any] = [type(to), type(source)]
+    for here, there, size in public_spans(*kinds):
+        written[here : here + size] = read[there : there + size]
+
+
+@lru_cache(maxsize=64)
+def public_spans(to: Any, source: Any) -> list[tuple[int, int, int]]:
+    """What `copy_public` copies: an offset in each record, and a size."""
+    spans = []
+    for mine, theirs in shared_fields(to, source):
+        inside = [] if theirs.code else list(secrets_of(theirs.nested))
+        items = range(0, theirs.size if inside else 0, theirs.item_size or 1)
+        holes = sorted((item + offset, size) for item in items for _, offset, size in inside)
+        start = 0
+        for hole, size in [*holes, (theirs.size, 0)]:
+            if start < hole:
+                spans.append((mine.offset + start, theirs.offset + start, hole - start))
+            start = hole + size
+    return spans
 
 
 def shared_fields(to: type[Record], source: type[Record]) -> list[tuple[Field, Field]]:

@@ -4,7 +4,7 @@ import ctypes
 import inspect
 import math
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import (
@@ -22,8 +22,9 @@ from typing import (
 
 import numpy as np
 
-from gameworks.kit.cells import Cells
+from gameworks.kit.cells import SEAT_WITNESS, Cells, SeatCells, from_last_seat, whole
 from gameworks.kit.errors import InputError
+from gameworks.kit.names import checked_count
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -54,6 +55,10 @@ else:
         """A field of fixed length, given by `array()`."""
 
 
+PerSeat = Annotated[Array[T], "by seat"]
+"""An array with an entry for each seat."""
+
+
 @dataclass(frozen=True)
 class Extent:
     """What `array`, `counters`, `trait` and `alias` say about a field."""
@@ -61,17 +66,24 @@ class Extent:
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
     role: str = ""
+    by_seat: bool = False
     alias: str = ""
 
 
 def array(*shape: int) -> Any:
     """The lengths of an array field: `hand: Array[Int8] = array(5)`."""
-    return Extent(shape)
+    return Extent(tuple(checked_count("array", length, MAX_RECORD_BYTES) for length in shape))
+
+
+def labels_of(what: str, labels: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(labels, Sized):
+        checked_count(what, len(labels))
+    return tuple(labels)
 
 
 def counters(labels: Any) -> Any:
     """One counter for each name: `fired: Array[Counter] = counters(Card)` gives `fired_<card>`."""
-    names = tuple(labels)
+    names = labels_of("counters", labels)
     return Extent((len(names),), names)
 
 
@@ -92,6 +104,7 @@ class Field:
     role: str = ""  # "counter", "trait", "choice" or "link"
     hidden: bool = False
     offset: int = 0
+    players_at: int | None = None  # if it has an entry for each seat: where the record counts them
 
     @property
     def item_size(self) -> int:
@@ -116,14 +129,23 @@ class Field:
                 return _linked(self, value)
             return self.labels[value] if self.role == "choice" else value
         if self.name not in owner.__dict__:
-            owner.__dict__[self.name] = self._view(owner._memory, at)
+            owner.__dict__[self.name] = self._view(owner, at)
         return owner.__dict__[self.name]
 
-    def _view(self, memory: memoryview, at: int) -> Any:
+    def _view(self, owner: "Record", at: int) -> Any:
+        memory, players = owner._memory, None
+        if self.players_at is not None:
+            start = owner._offset + self.players_at
+            players = memory[start : start + 4].cast("B").cast("i")
+        if self.code and players:
+            cells = SeatCells(self.shape, self.code, memory, at)
+            cells.players = players
+            witness = SEAT_WITNESS.get()
+            return witness(self.name, cells) if witness else cells
         if self.code:
             return Cells(self.shape, self.code, memory, at)
         if self.shape:
-            return Records(self.nested, self.shape, memory, at)
+            return Records(self.nested, self.shape, memory, at, players)
         return self.nested(memory, at)
 
     def __set__(self, owner: "Record", value: Any) -> None:
@@ -136,7 +158,7 @@ class Field:
         elif self.role == "choice":
             value = self.labels.index(value)
         elif self.code != "d":
-            value = int(value)
+            value = bool(value) if self.code == "?" else whole(value)
         try:
             struct.pack_into(self.code, owner._memory, owner._offset + self.offset, value)
         except struct.error:
@@ -198,11 +220,13 @@ class Records(Sequence[Any]):
     shape: tuple[int, ...]
     memory: memoryview
     offset: int
+    players: memoryview | None = None
 
     def __len__(self) -> int:
         return self.shape[0]
 
     def __getitem__(self, index: Any) -> Any:
+        index = from_last_seat(index, self.players[0]) if self.players else index
         if not -len(self) <= index < len(self):
             raise IndexError(f"index {index} is out of bounds for size {len(self)}")
         rest = self.shape[1:]
@@ -221,18 +245,26 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     where = f"{owner.__name__}.{name}"
     if not isinstance(extent, Extent):
         raise InputError(f"{where} cannot have a default: fields start at 0. Set it in setup.")
-    if extent.alias:
-        return replace(owner._fields[extent.alias], name=name, role="alias")
     marks: list[Any] = []
     depth = 0
     while get_origin(hint) in (Annotated, Array):
         depth += get_origin(hint) is Array
         hint, *more = get_args(hint)
         marks += more
+    if extent.alias:
+        original = owner._fields[extent.alias]
+        if "hidden" in marks and not original.hidden:
+            raise InputError(
+                f"{where} is Hidden, but every seat sees {extent.alias}. Keep the secret in a "
+                "field of its own."
+            )
+        return replace(original, name=name, role="alias")
     if bool(depth) != bool(extent.shape):
         raise InputError(f"{where}: an array is written `{name}: Array[int] = array(LENGTH)`.")
     role = extent.role or next((mark for mark in ("counter", "link") if mark in marks), "")
     field = Field(name, "", None, extent.shape, extent.labels, role, "hidden" in marks)
+    if extent.by_seat or "by seat" in marks or (name == "score" and extent.shape):
+        field = replace(field, players_at=getattr(owner._fields.get("players"), "offset", None))
     if hint in (int, bool, float):
         width = next((mark for mark in marks if isinstance(mark, type)), None)
         code = np.dtype(width).char if width else {int: "q", bool: "?", float: "d"}[hint]
@@ -269,6 +301,17 @@ def make_record(name: str, base: type[R], fields: Sequence[Field]) -> type[R]:
     for field in fields:
         add_field(record, field)
     return record
+
+
+def secrets_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
+    """The dotted name, offset and size of each hidden field, however deep it lies."""
+    for field in record._fields.values():
+        if field.hidden and field.role != "alias":
+            yield field.name, field.offset, field.size
+        elif field.record and not field.code and field.role != "alias":
+            for name, offset, size in secrets_of(field.record):
+                for start in range(field.offset, field.offset + field.size, field.item_size):
+                    yield f"{field.name}.{name}", start + offset, size
 
 
 def size_of(record: type[Record]) -> int:

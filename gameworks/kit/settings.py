@@ -17,6 +17,7 @@ from gameworks.kit.records import Field, Record, make_record
 MAX_SEATS = 16
 MAX_TURNS = 1_000_000
 MAX_STEPS = 100_000_000
+PLAYERS = "_players"
 MAX_WHOLE = 2**31 - 1
 
 Basis = Literal["", "ruling", "assumption"]
@@ -205,7 +206,8 @@ def _follow(value: Any, key: str) -> Any:
 @cache
 def _record_type(model: type[Options]) -> type[Record]:
     codes = {int: "q", float: "d", bool: "?"}
-    fields = []
+    by_seat = any(about(field).per_seat for field in model.model_fields.values())
+    fields = [Field(PLAYERS, "i")] * by_seat
     for name, field in model.model_fields.items():
         annotation: Any = field.annotation
         options = choices(field)
@@ -216,7 +218,7 @@ def _record_type(model: type[Options]) -> type[Record]:
         elif options:
             fields.append(Field(name, codes[type(options[0])]))
         elif about(field).per_seat:
-            fields.append(Field(name, codes[item_type(field)], shape=(MAX_SEATS,)))
+            fields.append(Field(name, codes[item_type(field)], shape=(MAX_SEATS,), players_at=0))
         elif annotation in codes:
             fields.append(Field(name, codes[annotation]))
     return make_record(model.__name__, Record, fields)
@@ -224,13 +226,22 @@ def _record_type(model: type[Options]) -> type[Record]:
 
 def _fill(record: Record, values: Options) -> None:
     for name, field in record._fields.items():
-        value = getattr(values, name)
+        value: Any = 0 if name == PLAYERS else getattr(values, name)
         if field.record:
             _fill(getattr(record, name), value)
         elif field.shape:
             getattr(record, name)[: len(value) if len(value) != 1 else None] = value
         else:
             setattr(record, name, value)
+
+
+def count_seats(record: Record, players: int) -> None:
+    """Tell the settings that have a value for each seat which seat is the last."""
+    for name, field in record._fields.items():
+        if name == PLAYERS:
+            setattr(record, name, players)
+        elif field.record:
+            count_seats(getattr(record, name), players)
 
 
 class Settings(Options):

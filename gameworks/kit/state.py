@@ -12,7 +12,7 @@ from gameworks.kit.primitives import (
     wrapping_add,
     wrapping_multiply,
 )
-from gameworks.kit.records import Array, Extent, Hidden, Int32, Record, array, size_of
+from gameworks.kit.records import Extent, Hidden, Int32, PerSeat, Record, array, labels_of, size_of
 from gameworks.kit.settings import MAX_SEATS
 from gameworks.kit.streams import Rng
 
@@ -79,7 +79,7 @@ class State(Record):
     decision: Int32
     turn: Int32
     players: Int32
-    score: Array[Int32] = array(MAX_SEATS)
+    score: PerSeat[Int32] = array(MAX_SEATS)
     over: bool
     chance: Hidden[Rng]
     ledger: Hidden[Ledger]
@@ -101,7 +101,7 @@ class Observation(Record):
 
 def trait(labels: Iterable[str] = ()) -> Any:
     """A number for each seat by which wins can be grouped: `side: Array[int] = trait(Side)`."""
-    return Extent((MAX_SEATS,), tuple(labels), "trait")
+    return Extent((MAX_SEATS,), labels_of("trait", labels), "trait", by_seat=True)
 
 
 def begin_turn(state: State, seat: int) -> bool:

@@ -1,7 +1,7 @@
 """What every policy has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from gameworks.engine.game import Game
@@ -25,6 +25,10 @@ class Policy(ABC):
     def _identity(self, game: Game) -> Fingerprint:
         """Covers all that decides its actions, apart from Gameworks' own code."""
         return users_fingerprint(self.name)
+
+    def _functions(self) -> list[Callable[..., Any]]:
+        """The Python that it is made of."""
+        return []
 
     def _parameter_names(self) -> list[str]:
         return []

@@ -8,10 +8,12 @@ from typing import Any, get_args, overload
 
 from gameworks.engine.errors import CompileError
 from gameworks.engine.game import Game
+from gameworks.engine.linting import slips_in
 from gameworks.engine.outside import warn_of_unseeded_policy
 from gameworks.engine.players import Mode, Player, seat_function
 from gameworks.engine.references import is_built_in
 from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
+from gameworks.kit import slips
 from gameworks.kit.contract import Bot
 from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Record
@@ -59,6 +61,8 @@ class FunctionPolicy(Policy):
             player = seat_function(game, self.name, self._bot.choose, mode, record, compiled)
             return [player] * len(game.decisions)
 
+        for slip in slips_in(self._functions(), game._rules):
+            slips.warn(slip)
         if game.name in self._refused:
             return seat("python")
         try:
@@ -79,6 +83,9 @@ class FunctionPolicy(Policy):
             return users_fingerprint(choose, self._record(game))
         names = (k for k, bot in game._rules.bots.items() if getattr(bot, "choose", bot) is choose)
         return users_fingerprint(next(names, choose.__name__), chosen_values(self._parameters))
+
+    def _functions(self) -> list[Function]:
+        return [self._bot.choose]
 
     def _parameter_names(self) -> list[str]:
         return list(self._parameters.flat())

@@ -1,6 +1,6 @@
 """One policy for some kinds of decision, and another for the rest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +49,9 @@ class MixedPolicy(Policy):
     def _identity(self, game: Game) -> Fingerprint:
         parts = [part._identity(game) for part in self._parts]
         return users_fingerprint(list(self._by_decision), parts)
+
+    def _functions(self) -> list[Callable[..., Any]]:
+        return [function for part in self._parts for function in part._functions()]
 
     def _parameter_names(self) -> list[str]:
         return list(dict.fromkeys(key for part in self._parts for key in part._parameter_names()))

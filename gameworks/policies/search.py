@@ -94,6 +94,9 @@ class Search(Policy):
             own["free_choices"] = list(rules.free_choices)
         return users_fingerprint("search", chosen_values(self._parameters), policies, own)
 
+    def _functions(self) -> list[Callable[..., Any]]:
+        return self._base._functions()
+
     def _parameter_names(self) -> list[str]:
         return [*SearchParameters.model_fields, *self._base._parameter_names()]
 

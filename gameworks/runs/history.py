@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from gameworks.engine.game import Game
 from gameworks.engine.match import Watched
-from gameworks.engine.replay import SEAT_FIELDS, fields_of, word
+from gameworks.engine.replay import SEAT_FIELDS, word
+from gameworks.kit.names import fields_of
 from gameworks.kit.records import dtype_of
 from gameworks.kit.state import DECIDED, ENDED, FIRED, TURN, State
 

@@ -48,12 +48,20 @@ def check(
     game: options.GameName,
     players: options.Players = None,
     settings: options.Settings = None,
+    policies: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--policy", metavar="POLICY", help="Check this policy too. Once, or per seat."
+        ),
+    ] = None,
     games: options.Games = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Play a game at random and name any mistake in its rules. Exits with 1 if there is one."""
-    typed: dict[str, Any] = {"seed": seed} | ({} if games is None else {"games": games})
+    typed: dict[str, Any] = {"seed": seed, "policy": policies or None} | (
+        {} if games is None else {"games": games}
+    )
     found = gw.check(options.game_from(game, players, settings), **typed)
     show(found, as_json)
     if not found.ok:

@@ -20,6 +20,7 @@ from gameworks.engine.fingerprint import fingerprint
 from gameworks.engine.native.calls import rule_for
 from gameworks.engine.native.pieces import link
 from gameworks.engine.native.records import struct_type
+from gameworks.engine.native.slip_sites import listen_to
 from gameworks.kit.records import Record
 
 _libraries: dict[str, Any] = {}
@@ -28,6 +29,7 @@ _libraries: dict[str, Any] = {}
 def native_address(function: FunctionType, record: type[Record], what: str) -> int:
     """The address of `function(record) -> int`, which stays valid as long as the process."""
     symbol = f"gameworks_{fingerprint(function, record, _toolchain())}"
+    listen_to(function)
     with global_compiler_lock:
         if symbol not in _libraries:
             _libraries[symbol] = _load(symbol) or _compile(function, record, symbol, what)

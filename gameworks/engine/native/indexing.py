@@ -12,28 +12,32 @@ from typing import Any
 from numba.core import cgutils, errors, types
 from numba.core.imputils import lower_builtin, lower_setattr_generic
 from numba.core.typing import signature
-from numba.np.arrayobj import setitem_array
+from numba.np.arrayobj import getitem_array_tuple, setitem_array
 
 from gameworks.engine.native.records import (
     WORD,
     Cells,
     Struct,
     Structs,
+    end_of,
     make_cells,
+    make_structs,
     place,
     read_field,
     read_type,
     stored_type,
     typing_of,
 )
+from gameworks.engine.native.slip_sites import report_slip
+from gameworks.kit import slips
 from gameworks.kit.records import size_of
 
 
-def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any) -> Any:
+def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any, end: Any) -> Any:
     index = context.cast(builder, index, kind, types.int64)
     before = builder.block
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-        from_end = builder.add(index, length)
+        from_end = counted_back(builder, index, length, end)
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", from_end, length)):
             context.call_conv.return_user_exc(builder, IndexError, ())
         after = builder.block
@@ -43,8 +47,20 @@ def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any
     return merged
 
 
+def counted_back(builder: Any, index: Any, length: Any, end: Any) -> Any:
+    """A negative index as a place. As `from_last_seat` has it, -1 stands just before `end`."""
+    at_table = builder.icmp_signed(">=", index, builder.neg(end))
+    return builder.add(index, builder.select(at_table, end, length))
+
+
 def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointer: Any) -> None:
     narrow = context.cast(builder, value, kind, stored)
+    if isinstance(kind, types.Float) and isinstance(stored, types.Integer):
+        kept = context.cast(
+            builder, context.cast(builder, value, kind, types.int64), types.int64, kind
+        )
+        with cgutils.if_unlikely(builder, builder.fcmp_ordered("!=", kept, value)):
+            report_slip(context, builder, slips.FRACTION)
     if isinstance(stored, types.Integer) and stored.bitwidth < 64:
         wide = context.cast(builder, value, kind, types.int64)
         overflows = builder.icmp_signed("!=", builder.sext(narrow, WORD), wide)
@@ -68,7 +84,8 @@ def _cell(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[An
     """Where an item, or a line of a table, starts; and the shape of that line."""
     cells = context.make_array(sig.args[0])(context, builder, args[0])
     length, *rest = cgutils.unpack_tuple(builder, cells.shape)
-    index = checked_index(context, builder, args[1], sig.args[1], length)
+    end = end_of(builder, sig.args[0], cells, length)
+    index = checked_index(context, builder, args[1], sig.args[1], length, end)
     return builder.gep(cells.data, [reduce(builder.mul, rest, index)], inbounds=True), rest
 
 
@@ -83,9 +100,47 @@ def _read_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, Cells, types.Integer, types.Any)
 def _write_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     if sig.args[0].ndim > 1 or not isinstance(sig.args[2], types.Number | types.Boolean):
-        return setitem_array(context, builder, sig, args)
+        return setitem_array(context, builder, *_from_last_seat(context, builder, sig, args))
     pointer, _ = _cell(context, builder, sig, args)
     store(context, builder, args[2], sig.args[2], sig.args[0].dtype, pointer)
+    return context.get_dummy_value()
+
+
+def _from_last_seat(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[Any]]:
+    """The same indexing for Numba to do, with a negative seat put right."""
+    array, given = sig.args[:2]
+    kinds = list(given) if isinstance(given, types.BaseTuple) else [given]
+    if not (kinds and isinstance(kinds[0], types.Integer)):
+        return sig, args
+    indices = cgutils.unpack_tuple(builder, args[1]) if given is not kinds[0] else [args[1]]
+    cells = context.make_array(array)(context, builder, args[0])
+    length = builder.extract_value(cells.shape, 0)
+    end = end_of(builder, array, cells, length)
+    indices[0] = checked_index(context, builder, indices[0], kinds[0], length, end)
+    together = types.BaseTuple.from_types([types.int64, *kinds[1:]])
+    index = context.make_tuple(builder, together, indices)
+    return sig.replace(args=(array, together, *sig.args[2:])), [args[0], index, *args[2:]]
+
+
+@lower_builtin(operator.getitem, Cells, types.BaseTuple)
+def _read_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return getitem_array_tuple(context, builder, *_from_last_seat(context, builder, sig, args))
+
+
+@lower_builtin(operator.setitem, Cells, types.BaseTuple, types.Any)
+def _write_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    sig, args = _from_last_seat(context, builder, sig, args)
+    array, index, kind = sig.args
+    one_cell = len(index) == array.ndim and all(isinstance(i, types.Integer) for i in index)
+    if not (one_cell and isinstance(kind, types.Number | types.Boolean)):
+        return setitem_array(context, builder, sig, args)
+    cells = context.make_array(array)(context, builder, args[0])
+    lengths, indices = (cgutils.unpack_tuple(builder, each) for each in (cells.shape, args[1]))
+    place = WORD(0)
+    for number, given, length in zip(indices, index, lengths, strict=True):
+        checked = checked_index(context, builder, number, given, length, length)
+        place = builder.add(builder.mul(place, length), checked)
+    store(context, builder, args[2], kind, array.dtype, builder.gep(cells.data, [place]))
     return context.get_dummy_value()
 
 
@@ -109,10 +164,14 @@ def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 @lower_builtin(operator.getitem, Structs, types.Integer)
 def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    length, *rest = sig.args[0].shape
-    index = checked_index(context, builder, args[1], types.int64, WORD(length))
-    stride = size_of(sig.args[0].item.record) * math.prod(rest)
-    return builder.gep(args[0], [builder.mul(index, WORD(stride))], inbounds=True)
+    kind = sig.args[0]
+    records, rest = context.make_helper(builder, kind, args[0]), kind.shape[1:]
+    index = checked_index(context, builder, args[1], types.int64, records.length, records.end)
+    stride = size_of(kind.item.record) * math.prod(rest)
+    item = builder.gep(records.data, [builder.mul(index, WORD(stride))], inbounds=True)
+    if not rest:
+        return item
+    return make_structs(context, builder, sig.return_type, item, WORD(rest[0]), WORD(rest[0]))
 
 
 @typing_of(len)
@@ -122,4 +181,4 @@ def _length(records: Any) -> Any:
 
 @lower_builtin(len, Structs)
 def _count_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return WORD(sig.args[0].shape[0])
+    return context.make_helper(builder, sig.args[0], args[0]).length

@@ -17,6 +17,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
 from gameworks.engine.errors import CompileError
+from gameworks.engine.native.operators import Pipeline
 from gameworks.engine.references import is_built_in
 
 USUAL_CAUSES = {
@@ -64,7 +65,9 @@ def compile_piece(
     typing, target = cpu_target.typing_context, cpu_target.target_context
     piece = Piece(target.codegen(), original.__name__)
     try:
-        return compiler.compile_extra(typing, target, frozen, arguments, result, flags, {}, piece)
+        return compiler.compile_extra(
+            typing, target, frozen, arguments, result, flags, {}, piece, Pipeline
+        )
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
         if is_built_in(original):
             raise errors.TypingError(_reason(error)) from error  # the caller's line says more

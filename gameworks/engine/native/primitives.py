@@ -179,9 +179,9 @@ def copy_record(_: Any, to: Any, source: Any) -> Any:
 @native
 def copy_public(_: Any, to: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
-        for mine, theirs in primitives.shared_fields(to.record, source.record):
-            here = builder.gep(args[0], [WORD(mine.offset)])
-            copy(builder, here, builder.gep(args[1], [WORD(theirs.offset)]), WORD(mine.size))
+        for here, there, size in primitives.public_spans(to.record, source.record):
+            written, read = builder.gep(args[0], [WORD(here)]), builder.gep(args[1], [WORD(there)])
+            copy(builder, written, read, WORD(size))
 
     return signature(types.none, to, source), emit
 

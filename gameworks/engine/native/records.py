@@ -106,10 +106,17 @@ def struct_type(record: type[Record], readonly: bool = False) -> Struct:
 
 @register_model(Struct)
 @register_model(BitsStruct)
-@register_model(Structs)
 class PointerModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, POINTER)
+
+
+@register_model(Structs)
+class StructsModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        # `end` is where negative indices count from.
+        members = [("data", types.voidptr), ("length", types.int64), ("end", types.int64)]
+        super().__init__(manager, kind, members)
 
 
 @register_model(Choice)
@@ -168,6 +175,30 @@ def make_cells(
     return cells._getvalue()
 
 
+def make_structs(
+    context: Any, builder: Any, kind: Structs, data: Any, length: Any, end: Any
+) -> Any:
+    records = context.make_helper(builder, kind)
+    records.data, records.length, records.end = data, length, end
+    return records._getvalue()
+
+
+def seat_tag(builder: Any, players: Any, dimensions: int) -> Any:
+    """How an array by seat carries the number of players: in its `parent`, which is unused.
+
+    A type of its own could not share a variable with other arrays. The dimensions tell it from
+    its own lines, to which Numba hands the parent on.
+    """
+    return builder.inttoptr(builder.or_(players, WORD(dimensions << 8)), POINTER)
+
+
+def end_of(builder: Any, kind: Cells, cells: Any, length: Any) -> Any:
+    """Where negative indices count from."""
+    tag = builder.ptrtoint(cells.parent, WORD)
+    by_seat = builder.icmp_unsigned("==", builder.lshr(tag, WORD(8)), WORD(kind.ndim))
+    return builder.select(by_seat, builder.and_(tag, WORD(255)), length)
+
+
 @infer_getattr
 class Fields(AttributeTemplate):
     key = Struct
@@ -182,10 +213,17 @@ class Fields(AttributeTemplate):
 def read_field(context: Any, builder: Any, owner: Struct, record: Any, name: str) -> Any:
     field = owner.field(name)
     kind, pointer = read_type(owner, field), place(context, builder, record, field)
+    if field.shape:
+        shape, players = list(map(WORD, field.shape)), None
+        if field.players_at is not None:
+            count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
+            players = builder.zext(builder.load(builder.bitcast(count, BYTE.as_pointer())), WORD)
+        if not field.code:
+            return make_structs(context, builder, kind, pointer, shape[0], players or shape[0])
+        tag = players and seat_tag(builder, players, len(shape))
+        return make_cells(context, builder, kind, pointer, shape, tag)
     if not field.code:
         return pointer
-    if field.shape:
-        return make_cells(context, builder, kind, pointer, list(map(WORD, field.shape)))
     if field.role in ("link", "choice"):
         return builder.load(pointer)
     stored = stored_type(field)

@@ -13,6 +13,7 @@ from gameworks.kit import (
     Int16,
     Int32,
     Link,
+    PerSeat,
     Rng,
     array,
     counters,
@@ -25,11 +26,11 @@ class State(kit.State):
     tables: Link[Tables]
 
     box: BitSet  # the property cards that were not dealt
-    cards: Array[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
-    owned: Array[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)  # what those cards add up to
-    nicknames: Array[Int8] = array(MAX_PLAYERS)
-    met_orange: Array[bool] = array(MAX_PLAYERS)
-    pardons: Array[Int16] = array(MAX_PLAYERS)
+    cards: PerSeat[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
+    owned: PerSeat[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)  # what those cards add up to
+    nicknames: PerSeat[Int8] = array(MAX_PLAYERS)
+    met_orange: PerSeat[bool] = array(MAX_PLAYERS)
+    pardons: PerSeat[Int16] = array(MAX_PLAYERS)
     by_age: Array[Int8] = array(MAX_PLAYERS)  # the seats, youngest first
     placer: Int8
 
@@ -41,7 +42,7 @@ class State(kit.State):
     monkey_taken: bool
     # The answers given at the same moment: a bit for each seat that grabbed or followed wrongly
     movers: Hidden[Int8]
-    grab_ticks: Hidden[Array[Int16]] = array(MAX_PLAYERS)
+    grab_ticks: Hidden[PerSeat[Int16]] = array(MAX_PLAYERS)
 
     speakers: Int8
     has_spoken: Int8  # a bit for each seat
@@ -61,10 +62,10 @@ class Observation(kit.Observation):
     settings: Settings
     tables: Link[Tables]
 
-    tokens: Array[Int32] = array(MAX_PLAYERS)
-    cards: Array[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
-    nicknames: Array[Int8] = array(MAX_PLAYERS)
-    met_orange: Array[bool] = array(MAX_PLAYERS)
+    tokens: PerSeat[Int32] = array(MAX_PLAYERS)
+    cards: PerSeat[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
+    nicknames: PerSeat[Int8] = array(MAX_PLAYERS)
+    met_orange: PerSeat[bool] = array(MAX_PLAYERS)
     placer: Int8
     roller: Int8
     wild: bool

@@ -20,6 +20,7 @@ from gameworks.kit import (
     Int16,
     Int32,
     Link,
+    PerSeat,
     Rng,
     alias,
     array,
@@ -34,10 +35,10 @@ class State(kit.State):
 
     pieces: Array[Int32] = alias("score")
     mask: Int8  # the seat that wears it
-    square: Array[Int8] = array(MAX_PLAYERS)
-    house: Array[Int8] = array(MAX_PLAYERS)
-    hand: Array[Int8] = array(MAX_PLAYERS)  # Pouss'1 cards
-    must_miss: Array[bool] = array(MAX_PLAYERS)
+    square: PerSeat[Int8] = array(MAX_PLAYERS)
+    house: PerSeat[Int8] = array(MAX_PLAYERS)
+    hand: PerSeat[Int8] = array(MAX_PLAYERS)  # Pouss'1 cards
+    must_miss: PerSeat[bool] = array(MAX_PLAYERS)
     silence: Int8
     roll: Int8
     effect: Int8  # the card or special square that the lander is dealing with
@@ -48,7 +49,7 @@ class State(kit.State):
     face_down: BitSet
     pouss1_taken: Int8
     card: Hidden[Array[Int8]] = array(MAX_SQUARES)
-    glimpsed: Hidden[Array[BitSet]] = array(MAX_PLAYERS)  # squares whose card a seat remembers
+    glimpsed: Hidden[PerSeat[BitSet]] = array(MAX_PLAYERS)  # squares whose card a seat remembers
     pile: Hidden[Array[Int8]] = array(MAX_DECK)  # only used while dealing
 
     fired: Array[Counter] = counters(Card)
@@ -61,12 +62,12 @@ class Observation(kit.Observation):
     settings: Settings
     tables: Link[Tables]
 
-    pieces: Array[Int32] = array(MAX_PLAYERS)
+    pieces: PerSeat[Int32] = array(MAX_PLAYERS)
     mask: Int8
-    square: Array[Int8] = array(MAX_PLAYERS)
-    house: Array[Int8] = array(MAX_PLAYERS)
-    hand: Array[Int8] = array(MAX_PLAYERS)
-    must_miss: Array[bool] = array(MAX_PLAYERS)
+    square: PerSeat[Int8] = array(MAX_PLAYERS)
+    house: PerSeat[Int8] = array(MAX_PLAYERS)
+    hand: PerSeat[Int8] = array(MAX_PLAYERS)
+    must_miss: PerSeat[bool] = array(MAX_PLAYERS)
     silence: Int8
     roll: Int8
     effect: Int8

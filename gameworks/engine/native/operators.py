@@ -1,0 +1,128 @@
+"""Operators that Numba reads otherwise than an author means them.
+
+They are mended in a pipeline of our own, so that users' other Numba code stays as it is.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba.core import cgutils, compiler, lowering, typed_passes, types
+from numba.core.compiler_machinery import register_pass
+
+from gameworks.engine.native.records import WORD, Cells
+from gameworks.engine.native.slip_sites import report_slip
+from gameworks.kit import slips
+
+EQUALITY = (operator.eq, operator.ne)
+POWERS = (operator.pow, operator.ipow)
+WRAPPING = {
+    operator.add: operator.add,
+    operator.iadd: operator.add,
+    operator.sub: operator.sub,
+    operator.isub: operator.sub,
+    operator.mul: operator.mul,
+    operator.imul: operator.mul,
+}
+
+
+def is_small_array(kind: Any) -> bool:
+    return (
+        isinstance(kind, types.Array)
+        and isinstance(kind.dtype, types.Integer)
+        and kind.dtype.signed
+        and kind.dtype.bitwidth < 64
+    )
+
+
+def is_text(kind: Any) -> bool:
+    if isinstance(kind, types.BaseTuple):
+        return any(map(is_text, kind))
+    return isinstance(types.unliteral(getattr(kind, "dtype", kind)), types.UnicodeType)
+
+
+def is_legal(action: int, legal: Any) -> bool:
+    return bool(0 <= action < len(legal) and legal[action])
+
+
+class Lower(lowering.Lower):
+    def lower_inst(self, inst: Any) -> None:
+        self.builder.source = self.func_ir.func_id.func, inst.loc.line
+        super().lower_inst(inst)
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        context, builder = self.context, self.builder
+        kinds = [
+            types.unliteral(self.typeof(side.name)) for side in (expression.lhs, expression.rhs)
+        ]
+        left, right = kinds
+
+        def values() -> list[Any]:
+            sides = expression.lhs.name, expression.rhs.name
+            return [
+                context.cast(builder, self.loadvar(name), self.typeof(name), kind)
+                for name, kind in zip(sides, kinds, strict=True)
+            ]
+
+        is_in = operation is operator.contains
+        if is_in and getattr(left, "bits", None) and isinstance(right, types.Integer):
+            signature = types.boolean(right, left)
+            return context.compile_internal(builder, is_legal, signature, values()[::-1])
+        has_number = any(isinstance(kind, types.Number | Cells) for kind in kinds)
+        if (is_in or operation in EQUALITY) and has_number and any(map(is_text, kinds)):
+            report_slip(context, builder, slips.TEXT)
+        if operation in POWERS and all(isinstance(kind, types.Integer) for kind in kinds):
+            self.refuse_negative_power(*map(self.as_word, values(), kinds))
+        if operation in WRAPPING and is_small_array(result):
+            self.refuse_wrapping(WRAPPING[operation], result, kinds, values())
+        return super().lower_binop(result, expression, operation)
+
+    def as_word(self, value: Any, kind: Any) -> Any:
+        return self.context.cast(self.builder, value, kind, types.int64)
+
+    def refuse_negative_power(self, base: Any, exponent: Any) -> None:
+        builder = self.builder
+        is_fraction = builder.and_(
+            builder.icmp_signed("<", exponent, WORD(0)),
+            builder.icmp_unsigned(">", builder.add(base, WORD(1)), WORD(2)),  # not -1, 0 or 1
+        )
+        with cgutils.if_unlikely(builder, is_fraction):
+            report_slip(self.context, builder, slips.POWER, fatal=True)
+
+    def refuse_wrapping(self, operation: Any, result: Any, kinds: Any, values: Any) -> None:
+        limit = 1 << result.dtype.bitwidth - 1
+
+        def wraps(left: Any, right: Any) -> Any:
+            exact = operation(left * np.int64(1), right)
+            return ((exact < -limit) | (exact >= limit)).any()
+
+        found = self.context.compile_internal(self.builder, wraps, types.boolean(*kinds), values)
+        with cgutils.if_unlikely(self.builder, found):
+            report_slip(self.context, self.builder, slips.WRAP, fatal=True)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class Lowering(typed_passes.NativeLowering):
+    _name = "gameworks_lowering"
+    lowering_class = Lower
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class Rewrites(typed_passes.NopythonRewrites):
+    """Arithmetic on small arrays is not fused, so that each step can be checked."""
+
+    _name = "gameworks_rewrites"
+
+    def run_pass(self, state: Any) -> Any:
+        if any(is_small_array(call.return_type) for call in state.calltypes.values() if call):
+            return False
+        return super().run_pass(state)
+
+
+class Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        ours = {typed_passes.NativeLowering: Lowering, typed_passes.NopythonRewrites: Rewrites}
+        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [(ours.get(step, step), title) for step, title in manager.passes]
+        manager.finalize()
+        return [manager]

@@ -1,0 +1,60 @@
+"""The functions that a game or a policy is made of, and what the names in them stand for."""
+
+import ast
+import builtins
+from collections.abc import Iterable, Iterator, Mapping
+from types import FunctionType
+from typing import Any
+
+from gameworks.engine.references import closure_of, is_rule, methods, references
+from gameworks.engine.syntax import Definition
+from gameworks.kit.primitives import PLAIN_ENTRIES
+from gameworks.kit.records import Record
+
+UNRESOLVED: Any = object()
+
+
+def reachable(roots: Iterable[Any]) -> Iterator[FunctionType]:
+    """Each function among `roots`, and each that those may call."""
+    seen = {id(PLAIN_ENTRIES)}  # it leads to every other game
+    waiting = list(roots)
+    for value in waiting:
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if is_rule(value):
+            yield value
+            waiting += references(value).values()
+        elif isinstance(value, type) and issubclass(value, Record):
+            waiting += methods(value).values()
+            waiting += [field.record for field in value._fields.values()]
+        elif isinstance(value, Mapping | tuple | list):
+            items = value.values() if isinstance(value, Mapping) else value
+            waiting += filter(callable, items)
+
+
+def local_names(node: Definition) -> set[str]:
+    parts = list(ast.walk(node))
+    stored = {p.id for p in parts if isinstance(p, ast.Name) and not isinstance(p.ctx, ast.Load)}
+    return stored | {part.arg for part in parts if isinstance(part, ast.arg)}
+
+
+class Scope:
+    """What the names outside a function stand for."""
+
+    def __init__(self, function: FunctionType, node: Definition) -> None:
+        self.locals = local_names(node)
+        self.outside = vars(builtins) | function.__globals__ | closure_of(function)
+
+    def resolve(self, node: ast.AST) -> Any:
+        """The value of `Card.GUARD` or of `kit.tell`; UNRESOLVED for what only play can tell."""
+        if isinstance(node, ast.Constant):
+            return node.value
+        if isinstance(node, ast.Name) and node.id not in self.locals:
+            return self.outside.get(node.id, UNRESOLVED)
+        if (
+            isinstance(node, ast.Attribute)
+            and (owner := self.resolve(node.value)) is not UNRESOLVED
+        ):
+            return getattr(owner, node.attr, UNRESOLVED)
+        return UNRESOLVED
