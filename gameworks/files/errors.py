@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+MAX_LISTED = 60
+
 
 class GameworksError(Exception):
     """An error whose message is meant for the user as it stands."""
@@ -17,10 +19,12 @@ def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
     valid = list(choices)
     if not valid:
         return InputError(f"Unknown {kind} {name!r}: there are none to choose from.")
-    return InputError(
-        f"Unknown {kind} {name!r}. Did you mean {nearest(str(name), valid)!r}? "
-        f"Valid choices: {', '.join(valid)}."
-    )
+    guess = nearest(str(name), valid)
+    listed = f"Valid choices: {', '.join(valid)}."
+    if len(valid) > MAX_LISTED:
+        alike = get_close_matches(guess, valid, n=6, cutoff=0)
+        listed = f"Of {len(valid):,} valid choices, the closest are {', '.join(alike)}."
+    return InputError(f"Unknown {kind} {name!r}. Did you mean {guess!r}? {listed}")
 
 
 def nearest(name: str, choices: list[str]) -> str:

@@ -22,6 +22,7 @@ from gameworks.kit.records import (
     counters,
 )
 from gameworks.kit.settings import Options, Settings, setting
+from gameworks.kit.sheets.names import cards
 from gameworks.kit.state import (
     Observation,
     State,
@@ -69,6 +70,7 @@ __all__ = [
     "ask",
     "begin_turn",
     "best_score_wins",
+    "cards",
     "counters",
     "fires",
     "local",

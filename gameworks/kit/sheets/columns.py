@@ -1,0 +1,164 @@
+"""What a column of a card sheet holds: whole numbers, fractions, ticks or words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gameworks.files.errors import InputError
+from gameworks.files.tables import Formula
+from gameworks.kit.settings import MAX_WHOLE
+from gameworks.kit.sheets.slugs import tidy
+
+MAX_CARDS = 2_000
+
+# A spreadsheet saves a tick box in its own language.
+YES = {"x", "yes", "y", "true", "wahr", "vrai", "verdadero", "✓", "✔"}
+NO = {"no", "n", "false", "falsch", "faux", "falso", ""}
+FAILED_FORMULA = re.compile(r"#(N/A|DIV/0!|[A-Z]+[!?])")
+DRESSED_NUMBER = re.compile(
+    r"(?P<sign>[-−–+]?) ?[$€£¥]? ?(?P<late_sign>[-−–+]?)"
+    r"(?P<digits>[\d.,][\d.,'’ ]*?)(?P<power>[eE][-+]?\d{1,3})? ?(?P<unit>[$€£¥%]?)"
+)
+DECIMAL = re.compile(r"\d+\.?|\d*(?P<mark>[.,])\d+")
+IN_THOUSANDS = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<gap>[.,'’ ])\d{3}(?:(?P=gap)\d{3})*)"
+    r"(?:(?!(?P=gap))[.,](?P<fraction>\d+))?"
+)
+EITHER = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
+"""1,500 is a fraction in one country, and thousands in the next."""
+
+
+class Cell(NamedTuple):
+    text: str
+    row: int
+
+
+@dataclass(frozen=True)
+class Values:
+    """A column as the rules read it, with a value for each card."""
+
+    kind: type
+    each: tuple[Any, ...]
+    words: tuple[str, ...] = ()
+    """The choices, if it holds words."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column as it was typed, with a cell for each card."""
+
+    where: str
+    letters: str
+    heading: str
+    cells: Sequence[Cell]
+    has_decimal_points: bool
+    """Whether the kind of file suggests that 1.125 is a fraction."""
+
+    def values(self) -> Values:
+        self.check_formulas()
+        number = next((cell for cell in self.cells if _is_meant_as_number(cell.text)), None)
+        if number or not any(tidy(cell.text) for cell in self.cells):
+            return self._amounts(number)
+        words = tuple(tidy(cell.text).lower() for cell in self.cells)
+        if _are_meant_as_ticks(words):
+            return self._ticks(words)
+        return Values(str, words, tuple(sorted(set(words))))
+
+    def copies(self) -> tuple[int, ...]:
+        self.check_formulas()
+        advice = f"Write a whole number from 0 to {MAX_CARDS:,}, or leave it blank for 1."
+        numbers = self._numbers(1, advice)
+        for cell, number in zip(self.cells, numbers, strict=True):
+            if number < 0 or number % 1:
+                raise self.fault(cell, f"is not a number of copies. {advice}")
+        return tuple(map(int, numbers))
+
+    def check_formulas(self) -> None:
+        for cell in self.cells:
+            if isinstance(cell.text, Formula):
+                advice = "Open the file in a spreadsheet program and save it, or type the value."
+                raise self.fault(cell, f"is a formula with no saved value. {advice}")
+            if FAILED_FORMULA.fullmatch(cell.text.strip()):
+                raise self.fault(cell, "comes from a formula that failed. Mend the formula.")
+
+    def fault(self, cell: Cell, problem: str) -> InputError:
+        text = tidy(cell.text)
+        shown = text if len(text) <= 60 else f"{text[:57]}..."
+        return InputError(
+            f"{self.where}, row {cell.row}, column {self.letters} ({self.heading}): "
+            f"{shown!r} {problem}"
+        )
+
+    def _amounts(self, example: Cell | None) -> Values:
+        advice = "Write a plain number, or leave it blank for 0."
+        if example and DRESSED_NUMBER.fullmatch(tidy(example.text)):
+            advice += f" The column counts as numbers since row {example.row} holds one."
+        numbers = self._numbers(0, advice)
+        if any(number % 1 for number in numbers):
+            return Values(float, tuple(numbers))
+        return Values(int, tuple(map(int, numbers)))
+
+    def _ticks(self, words: Sequence[str]) -> Values:
+        for cell, word in zip(self.cells, words, strict=True):
+            if word not in YES | NO:
+                raise self.fault(cell, "is neither yes nor no, as the rest of the column is.")
+        return Values(bool, tuple(word in YES for word in words))
+
+    def _numbers(self, blank: float, advice: str) -> list[float]:
+        found = [DRESSED_NUMBER.fullmatch(tidy(cell.text)) for cell in self.cells]
+        sure = [each["digits"] for each in found if each and not EITHER.fullmatch(each["digits"])]
+        decimal_marks = {plain["mark"] for each in sure if (plain := DECIMAL.fullmatch(each))}
+        numbers = []
+        for cell, parts in zip(self.cells, found, strict=True):
+            if parts:
+                self._check_doubt(cell, parts["digits"], decimal_marks)
+            number = _number(parts) if parts else None if tidy(cell.text) else blank
+            if number is None:
+                raise self.fault(cell, f"is not a number. {advice}")
+            if abs(number) > MAX_WHOLE:
+                raise self.fault(cell, f"is past the limit of {MAX_WHOLE:,}.")
+            numbers.append(float(number))
+        return numbers
+
+    def _check_doubt(self, cell: Cell, digits: str, decimal_marks: set[str]) -> None:
+        either = EITHER.fullmatch(digits)
+        if not either or either["mark"] in decimal_marks:
+            return
+        is_usual = self.has_decimal_points and either["mark"] == "." and "," not in decimal_marks
+        if is_usual and not digits.endswith("0"):
+            return
+        large, small = digits.replace(either["mark"], ""), digits.replace(",", ".")
+        small = small.rstrip("0").rstrip(".") if small.endswith("0") else f"{small}0"
+        raise self.fault(cell, f"could mean {large} or {small}. Write the one that you mean.")
+
+
+def _number(parts: re.Match[str]) -> float | None:
+    if DECIMAL.fullmatch(parts["digits"]):
+        digits = parts["digits"].replace(",", ".")
+    elif grouped := IN_THOUSANDS.fullmatch(parts["digits"]):
+        digits = f"{grouped['whole'].replace(grouped['gap'], '')}.{grouped['fraction'] or 0}"
+    else:
+        return None
+    sign = parts["sign"] + parts["late_sign"]
+    if len(sign) > 1:
+        return None
+    size = float(digits + (parts["power"] or "")) / (100 if parts["unit"] == "%" else 1)
+    # A spreadsheet shows 15 digits, and a formula's rounding error lies beyond them.
+    return float(f"{size:.15g}") * (1 if sign in ("", "+") else -1)
+
+
+def _is_meant_as_number(text: str) -> bool:
+    """It has a digit and no word: `$3+` and `1-2` are faulty numbers, and `tier 1` is a word."""
+    return any(map(str.isnumeric, text)) and (
+        not any(map(str.isalpha, text)) or bool(DRESSED_NUMBER.fullmatch(tidy(text)))
+    )
+
+
+def _are_meant_as_ticks(words: Sequence[str]) -> bool:
+    """One `TBD` must not make words of them, since the word "no" would count as true."""
+    filled = [word for word in words if word]
+    if {"x", "y"} <= set(filled) and not {"yes", "no", "n"} & set(filled):
+        return False  # they are letters
+    ticks = sum(word in YES | NO for word in filled)
+    return 2 * ticks > len(filled) or {"yes", "no"} <= set(filled)

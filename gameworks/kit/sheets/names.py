@@ -1,0 +1,86 @@
+"""`kit.cards`: the cards of a sheet as `Names`, which carry the sheet with them."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+from gameworks.files.paths import PathName, user_path
+from gameworks.kit.contract import Component
+from gameworks.kit.names import Names, NamesType
+from gameworks.kit.records import Record
+from gameworks.kit.settings import Settings
+from gameworks.kit.sheets.reading import Sheet, read_sheet
+from gameworks.kit.sheets.records import CardRows, rows_type
+from gameworks.kit.sheets.settings import with_cards
+from gameworks.kit.sheets.slugs import card_label, constant
+
+
+class SheetType(NamesType):
+    """The data's names start with `_`, which keeps it out of the key of compiled code.
+
+    `read` holds each name of an attribute that the game's rules and bots mention.
+    """
+
+    _sheet: Sheet
+    _titles: tuple[str, ...]
+    _copies: tuple[int, ...]
+    _record_types: dict[frozenset[str], type[CardRows]]
+    """Kept on the class, so that another process gets the very types that the state links to."""
+
+    def __getitem__(cls, key: Any) -> Any:
+        """The number of a card, by its label or its name as typed, or the label of a number."""
+        if isinstance(key, str) and card_label(key) in cls._labels:
+            key = card_label(key)
+        return super().__getitem__(key)
+
+    def _settings(cls, base: type[Settings], read: frozenset[str]) -> type[Settings]:
+        """`base` with the group `cards`."""
+        return with_cards(base, cls._sheet, read)
+
+    def _record_type(cls, read: frozenset[str]) -> type[CardRows]:
+        columns = frozenset(cls._sheet.column_names[1:]) & read
+        if columns not in cls._record_types:
+            cls._record_types[columns] = rows_type(cls._sheet, columns)
+        return cls._record_types[columns]
+
+    def _record(cls, settings: Any, read: frozenset[str]) -> Record:
+        record = cls._record_type(read)()
+        for card in range(len(cls)):
+            row, values = record[card], settings.cards[card]
+            for name in row._fields:
+                setattr(row, name, getattr(values, name))
+        return record
+
+    def _components(cls, settings: Any) -> list[Component]:
+        return [
+            Component(label, settings.cards[card].copies, title=cls._titles[card])
+            for card, label in enumerate(cls._labels)
+        ]
+
+
+def cards(path: PathName, *, worksheet: str | None = None, name: str = "Card") -> Any:
+    """The cards of a CSV or xlsx sheet, as `Names`: a row "Throne Room" gives `Card.THRONE_ROOM`.
+
+    A relative path starts from the calling file's folder, else from the current folder.
+    """
+    sheet = read_sheet(_located(path, sys._getframe(1).f_globals.get("__file__")), worksheet)
+    for note in sheet.notes:
+        warnings.warn(note, stacklevel=2)
+    numbers = {constant(label): card for card, label in enumerate(sheet.labels)}
+    data = {
+        "_labels": sheet.labels,
+        "_texts": ("",) * len(sheet.labels),
+        "_titles": sheet.titles,
+        "_copies": sheet.copies,
+        "_sheet": sheet,
+        "_record_types": {},
+    }
+    return SheetType(name, (Names,), {"__module__": __name__, **numbers, **data})
+
+
+def _located(path: PathName, caller: str | None) -> Path:
+    given = user_path(path)
+    beside = Path(caller).parent / given if caller else given
+    return given if os.path.lexists(given) and not os.path.lexists(beside) else beside
