@@ -1,1 +1,1 @@
-"""Speed and memory. `python -m benchmarks` runs them all; docs/speed.md has the figures."""
+"""Speed and memory, run by `python -m benchmarks`. docs/reference/speed.md has the figures."""

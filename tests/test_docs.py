@@ -17,7 +17,7 @@ from nbclient import NotebookClient
 from gameworks.games.blackout.people import BY_PROFILE
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 BLOCK = re.compile(r"^```(\w+)\n(?:# (\w+\.\w+)\n)?(.*?)^```", re.M | re.S)
 TAKES_LONG = ("simulate", "report", "cards", "compare", "sweep", "tune", "tournament", "skill")
@@ -59,12 +59,14 @@ def test_a_pages_code_runs(page, cli, tmp_path, monkeypatch):
 
 
 def test_the_how_to_builds_the_example():
-    parts = [code for _, name, code in blocks(ROOT / "docs/own-game.md") if name == "high_card.py"]
+    parts = [
+        code for _, name, code in blocks(ROOT / "docs/how-to/own-game.md") if name == "high_card.py"
+    ]
     assert "\n\n".join(parts) == (ROOT / "examples/high_card.py").read_text("utf-8")
 
 
 def test_the_profiles_in_the_docs_are_those_that_play():
-    page = (ROOT / "docs/blackout.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/games/blackout.md").read_text("utf-8")
     for name, values in BY_PROFILE.items():
         assert f"| `{name}` | {' | '.join(map(str, values))} |" in page
 

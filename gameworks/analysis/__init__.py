@@ -1,1 +1,1 @@
-"""A designer's questions, one to a file. docs/methods.md says how each is answered."""
+"""A designer's questions, one to a file. docs/explanation/methods.md says how each is answered."""

@@ -1,4 +1,4 @@
-"""All that the author of a game or a policy imports. See docs/kit.md."""
+"""All that the author of a game or a policy imports. See docs/reference/kit.md."""
 
 from gameworks.files.text import read_text, read_toml
 from gameworks.kit.bits import BitSet, Legal

@@ -1,4 +1,4 @@
-"""docs/findings.md shows what the experiments print, and its sentences follow from its tables."""
+"""The page of findings shows what the experiments print, and its sentences follow from that."""
 
 import re
 import runpy
@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = sorted(script.stem for script in (ROOT / "experiments").glob("*.py"))
-FINDINGS = (ROOT / "docs/findings.md").read_text("utf-8")
+FINDINGS = (ROOT / "docs/explanation/findings.md").read_text("utf-8")
 FIGURE = r"[-+]?\d+\.\d+"
 FEW_GAMES = 1000
 # In half-widths of a 95% interval: about four standard errors, as some 150 figures are compared.
