@@ -187,6 +187,8 @@ def test_a_bad_sheet_is_refused(sheet, text, message):
         (["x", "", "Yes", "NO", "TRUE", "false"], [True, False, True, False, True, False]),
         (["Tier 1", "", "Night  Action"], ["tier 1", "", "night action"]),
         (["X", "Y"], ["x", "y"]),
+        (["Gem", "gem.", "\uff47\uff45\uff4d"], ["gem"] * 3),
+        (["\uff10\uff0e\uff15"], [0.5]),
     ],
 )
 def test_a_column_has_one_type(column, cells, values):

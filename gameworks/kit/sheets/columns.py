@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gameworks.files.errors import InputError
 from gameworks.files.tables import Formula
 from gameworks.kit.settings import MAX_WHOLE
-from gameworks.kit.sheets.slugs import tidy
+from gameworks.kit.sheets.slugs import plain, tidy
 
 MAX_CARDS = 2_000
 
@@ -60,7 +60,7 @@ class Column:
         number = next((cell for cell in self.cells if _is_meant_as_number(cell.text)), None)
         if number or not any(tidy(cell.text) for cell in self.cells):
             return self._amounts(number)
-        words = tuple(tidy(cell.text).lower() for cell in self.cells)
+        words = tuple(plain(cell.text).lower().removesuffix(".") for cell in self.cells)
         if _are_meant_as_ticks(words):
             return self._ticks(words)
         return Values(str, words, tuple(sorted(set(words))))
@@ -92,7 +92,7 @@ class Column:
 
     def _amounts(self, example: Cell | None) -> Values:
         advice = "Write a plain number, or leave it blank for 0."
-        if example and DRESSED_NUMBER.fullmatch(tidy(example.text)):
+        if example and DRESSED_NUMBER.fullmatch(plain(example.text)):
             advice += f" The column counts as numbers since row {example.row} holds one."
         numbers = self._numbers(0, advice)
         if any(number % 1 for number in numbers):
@@ -106,9 +106,9 @@ class Column:
         return Values(bool, tuple(word in YES for word in words))
 
     def _numbers(self, blank: float, advice: str) -> list[float]:
-        found = [DRESSED_NUMBER.fullmatch(tidy(cell.text)) for cell in self.cells]
+        found = [DRESSED_NUMBER.fullmatch(plain(cell.text)) for cell in self.cells]
         sure = [each["digits"] for each in found if each and not EITHER.fullmatch(each["digits"])]
-        decimal_marks = {plain["mark"] for each in sure if (plain := DECIMAL.fullmatch(each))}
+        decimal_marks = {read["mark"] for each in sure if (read := DECIMAL.fullmatch(each))}
         numbers = []
         for cell, parts in zip(self.cells, found, strict=True):
             if parts:
@@ -151,7 +151,7 @@ def _number(parts: re.Match[str]) -> float | None:
 def _is_meant_as_number(text: str) -> bool:
     """It has a digit and no word: `$3+` and `1-2` are faulty numbers, and `tier 1` is a word."""
     return any(map(str.isnumeric, text)) and (
-        not any(map(str.isalpha, text)) or bool(DRESSED_NUMBER.fullmatch(tidy(text)))
+        not any(map(str.isalpha, text)) or bool(DRESSED_NUMBER.fullmatch(plain(text)))
     )
 
 

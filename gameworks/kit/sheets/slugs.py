@@ -6,11 +6,17 @@ import unicodedata
 APOSTROPHES = re.compile("['`\u00b4\u2018\u2019\u02bc]")
 ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 MINUS = re.compile(r"(?<!\S)[-−–](?=\d)")
+FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def tidy(text: str) -> str:
     """On one line, with single spaces."""
     return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+
+
+def plain(text: str) -> str:
+    """Tidy, with full-width signs as ASCII. NFKC would also make 22 of 2²."""
+    return tidy(text).translate(FULL_WIDTH)
 
 
 def slug(text: str) -> str:
