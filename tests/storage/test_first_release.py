@@ -60,7 +60,6 @@ def test_a_setting_that_it_does_not_know_had_its_default(runs):
         gw.simulate(game, out=runs / "gigantomaskmarade")
 
 
-@pytest.mark.xfail(strict=True, reason="score[-1] still reads the sixteenth seat")
 def test_a_run_of_a_corrected_slip_opens_and_says_why_it_cannot_go_on(runs, cli):
     folder, before = runs / "neighbour", contents(runs / "neighbour")
     assert len(gw.load(folder).table) == 30 and cli("show", folder).code == 0
