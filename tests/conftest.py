@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from gameworks.cli.main import main
+from tests.runs.samples import write_samples
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=HealthCheck
@@ -34,3 +35,13 @@ def cli(capsys):
         return Outcome(leaving.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A user's working folder, with a game, policies and a board."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    write_samples(folder)
+    monkeypatch.chdir(folder)
+    return folder

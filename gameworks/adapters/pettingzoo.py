@@ -7,10 +7,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine.catalog import as_game
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, as_game, layout_of, rules_of
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bits import Bits
-from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.primitives import as_flags
 from gameworks.kit.records import Record, Records
 from gameworks.policies.lookup import resolve
@@ -87,9 +86,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._seeded = False
 
         self.render_mode = render_mode
-        self.metadata = self.metadata | {"name": f"{game.name}_v{game._rules.version}"}  # type: ignore[misc]
+        self.metadata = self.metadata | {"name": f"{game.name}_v{rules_of(game).version}"}  # type: ignore[misc]
         self.possible_agents = list(self._seats)
-        numbers = len(_flat(game._shape.observation()))
+        numbers = len(_flat(layout_of(game).observation()))
         widest = float(np.finfo(np.float32).max)
         view = spaces.Dict(
             observation=spaces.Box(-widest, widest, (numbers,), np.float32),
@@ -131,13 +130,13 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.agent_selection = f"player_{self._batch.seat[0]}"
 
     def observe(self, agent: str) -> dict[str, Any]:
-        batch, seat, shape = self._batch, self._seats[agent], self.game._shape
+        batch, seat, layout = self._batch, self._seats[agent], layout_of(self.game)
         acts = seat == batch.seat[0] and not batch.done[0]
         if acts:
-            seen = shape.observation(batch._lanes.observations[0].data)
+            seen = layout.observation(batch._slots.observations[0].data)
         else:
-            seen = shape.observation()
-            shape.look(batch._lanes.lane(0).state, seat, seen)
+            seen = layout.observation()
+            layout.look(batch._slots.slot(0).state, seat, seen)
         return {"observation": _flat(seen), "action_mask": (batch.legal[0] & acts).astype(np.int8)}
 
     def step(self, action: Any) -> None:
@@ -157,7 +156,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        state = self._batch._lanes.lane(0).state
+        state = self._batch._slots.slot(0).state
         now = f"seat {state.seat} decides: {self.game.decisions[state.decision]}"
         if state.over:
             now = f"over: {self._batch.outcome[0]}"

@@ -1,1 +1,4 @@
-"""A designer's questions, one to a file. docs/explanation/methods.md says how each is answered."""
+"""A designer's questions, one to a file or folder.
+
+docs/explanation/methods.md says how each is answered.
+"""

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis import measures
-from gameworks.analysis.pairs import Pairs
-from gameworks.analysis.plans import carry_out, effort, games_or_usual, play
-from gameworks.analysis.result import INTERVAL, Analysis, listed, points, tidy
-from gameworks.analysis.variants import Variants, spelled_out
-from gameworks.engine.lanes import Stop
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.pairs import Pairs
+from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, play
+from gameworks.analysis.shared.result import INTERVAL, Analysis, listed, points, tidy
+from gameworks.analysis.shared.variants import Variants, spelled_out
+from gameworks.engine.game import name_as_typed
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
-from gameworks.runs import intervals
+from gameworks.output.display import Block, Grid, records
 from gameworks.runs.arguments import match_of
-from gameworks.runs.display import Block, Grid, records
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
-from gameworks.runs.tally import Tally
+from gameworks.stats import intervals
+from gameworks.stats.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +87,12 @@ def _what_differs(before: Match, after: Match) -> dict[str, str]:
         game, names = match.game, [policy.name for policy in match.policies]
         policies = names[0] if len(set(names)) == 1 else "; ".join(names)
         settings = {key: as_typed(value) for key, value in game.settings.flat().items()}
-        return {"game": game._source, "players": str(game.players), "policy": policies, **settings}
+        return {
+            "game": name_as_typed(game),
+            "players": str(game.players),
+            "policy": policies,
+            **settings,
+        }
 
     old = facts(before)
     return {key: value for key, value in facts(after).items() if old.get(key, value) != value}
@@ -157,7 +163,7 @@ class Comparison(Analysis):
         return [name for name in self._names if name not in unseen]
 
     def plot(self) -> "Figure":
-        from gameworks.charts.intervals import Panel, stacked
+        from gameworks.output.charts.intervals import Panel, stacked
 
         change = self._pairs.change
         shares = {measures.title(n): points(change(n)) for n in self._shown if measures.is_share(n)}

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.analysis.pairs import histogram
-from gameworks.analysis.plans import play
-from gameworks.engine.game import Game
+from gameworks.analysis.shared.pairs import histogram
+from gameworks.analysis.shared.plans import play
+from gameworks.engine.game import Game, rules_of
+from gameworks.engine.history import WATCHED_CHUNK, score_history
 from gameworks.engine.match import Match, Watched
-from gameworks.kit.errors import InputError, unknown
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit.names import fields_of
-from gameworks.runs import intervals
-from gameworks.runs.fairness import share_of
-from gameworks.runs.history import WATCHED_CHUNK, score_history
-from gameworks.runs.intervals import Estimate
 from gameworks.runs.pool import Pool
+from gameworks.stats import intervals
+from gameworks.stats.fairness import share_of
+from gameworks.stats.intervals import Estimate
 
 Numbers = NDArray[np.int64]
 
@@ -94,7 +94,7 @@ def course_of(game: Game, watched: Watched) -> Course:
     found = Course(len(watched.rows))
     if game.players > 1:
         rows, _, scores = score_history(watched)
-        standing = scores.astype(np.int64) * (-1 if game._rules.low_score_leads else 1)
+        standing = scores.astype(np.int64) * (-1 if rules_of(game).low_score_leads else 1)
         note_scores(found, rows, standing, watched.rows.wins > 0)
     if landing := landing_event(game):
         _note_landings(found, watched, *landing)
@@ -138,7 +138,7 @@ def note_scores(found: Course, rows: Numbers, scores: Numbers, won: NDArray[np.b
 
 def landing_event(game: Game) -> tuple[int, str] | None:
     """The event that the heat map counts, and the column of the log that holds its square."""
-    drawing, events = game._rules.drawing, game._rules.events
+    drawing, events = rules_of(game).drawing, rules_of(game).events
     if drawing is None or not drawing.landing:
         return None
     if drawing.landing.lower() not in events:

@@ -7,20 +7,27 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis import measures
-from gameworks.analysis.plans import carry_out, effort, games_or_usual, tally_of
-from gameworks.analysis.result import INTERVAL, Analysis, Verdict, points, tidy, verdict_table
-from gameworks.analysis.space import grid_axes
-from gameworks.analysis.variants import PARAMETER, Variants, spelled_out
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, tally_of
+from gameworks.analysis.shared.result import (
+    INTERVAL,
+    Analysis,
+    Verdict,
+    points,
+    tidy,
+    verdict_table,
+)
+from gameworks.analysis.shared.search_space import grid_axes
+from gameworks.analysis.shared.variants import PARAMETER, Variants, spelled_out
 from gameworks.engine.match import Match
-from gameworks.kit.errors import InputError, unknown
-from gameworks.runs import fairness
+from gameworks.files.errors import InputError, unknown
+from gameworks.output.display import Block, Grid
 from gameworks.runs.arguments import fraction
-from gameworks.runs.display import Block, Grid
-from gameworks.runs.intervals import Estimate
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.runs.tally import Tally
+from gameworks.stats import fairness
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -159,7 +166,7 @@ class Sweep(Analysis):
         return " ".join(sentences)
 
     def _range_of(self, name: str) -> str:
-        def said(cell: Cell) -> str:
+        def cell_text(cell: Cell) -> str:
             at_least = "at least " * measures.is_lower_bound(cell.tally, name)
             unit = "%" if measures.is_rate(name) else f" {measures.unit(name)}"
             amount = f"{_shown(cell, name).value:.1f}{unit}"
@@ -167,15 +174,17 @@ class Sweep(Analysis):
 
         cells = sorted(self._cells, key=lambda cell: cell.measured[name].value)
         if len(cells) == 1:
-            return f"{measures.title(name)}: {said(cells[0])}."
+            return f"{measures.title(name)}: {cell_text(cells[0])}."
         widened = [measures.measure(cell.tally, name, len(cells)) for cell in cells]
         apart = max(each.low for each in widened) > min(each.high for each in widened)
         doubt = "" if apart else ", a gap that chance could explain"
-        return f"{measures.title(name)}: from {said(cells[0])} to {said(cells[-1])}{doubt}."
+        return (
+            f"{measures.title(name)}: from {cell_text(cells[0])} to {cell_text(cells[-1])}{doubt}."
+        )
 
     def plot(self, *names: str) -> "Figure":
         """A panel for each measure that is named; by default, seat spread and length."""
-        from gameworks.charts.curves import curves
+        from gameworks.output.charts.curves import curves
 
         known = list(dict.fromkeys(name for cell in self._cells for name in cell.measured))
         panels = {}

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.plans import carry_out, games_or_usual
-from gameworks.analysis.result import (
+from gameworks.analysis.shared.plans import carry_out, games_or_usual
+from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
     Verdict,
@@ -18,17 +18,16 @@ from gameworks.analysis.result import (
     verdict_on,
     verdict_table,
 )
-from gameworks.analysis.rotation import Rotation, Showing, Sitting, alone
-from gameworks.engine.catalog import as_game
-from gameworks.engine.game import Game
-from gameworks.kit.errors import InputError
+from gameworks.analysis.shared.rotation import Performance, Rotation, SeatAssignment, alone
+from gameworks.engine.game import Game, as_game, layout_of, rules_of
+from gameworks.files.errors import InputError
+from gameworks.output.display import Block, Grid, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.runs.arguments import chosen_seed, fraction, match_of
-from gameworks.runs.display import Block, Grid, records, with_interval
-from gameworks.runs.fairness import MARGIN
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, assumed_among
+from gameworks.stats.fairness import MARGIN
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,7 +81,7 @@ def has_decisions(game: Game) -> bool:
 
 
 def can_search(game: Game) -> bool:
-    if not has_decisions(game) or (game._shape.secrets and not game._rules.resample):
+    if not has_decisions(game) or (layout_of(game).secrets and not rules_of(game).resample):
         return False
     return not match_of(game, None, 0).needs_python
 
@@ -115,7 +114,7 @@ class TournamentPlan:
                 f"Valid choices: {', '.join([*bots(game), 'search'])}, or your own."
             )
         # Under (policy, None) is its showing against all the others.
-        groups: dict[tuple[str, str | None], list[Sitting]] = {}
+        groups: dict[tuple[str, str | None], list[SeatAssignment]] = {}
         for one, other in permutations(field if has_decisions(game) else (), 2):
             groups[one, other] = alone(game.players, field[one], field[other])
             groups.setdefault((one, None), []).extend(groups[one, other])
@@ -140,7 +139,7 @@ class Tournament(Analysis):
         self,
         provenance: Provenance,
         games: int,
-        showings: dict[tuple[str, str | None], Showing],
+        showings: dict[tuple[str, str | None], Performance],
         margin: float,
     ) -> None:
         super().__init__(provenance, games)
@@ -182,7 +181,7 @@ class Tournament(Analysis):
         return f"{best} ranks first, but does not surely beat a table of {listed(unbeaten)}."
 
     def plot(self) -> "Figure":
-        from gameworks.charts.intervals import Panel, stacked
+        from gameworks.output.charts.intervals import Panel, stacked
 
         shares = {f"{a} among {b}": points(s.win_share()) for (a, b), s in self._ordered()}
         even = None if self._together else 100 / self._provenance.players
@@ -192,7 +191,7 @@ class Tournament(Analysis):
     def _together(self) -> bool:
         return all(showing.together for showing in self._duels.values())
 
-    def _ordered(self) -> list[tuple[tuple[str, str], Showing]]:
+    def _ordered(self) -> list[tuple[tuple[str, str], Performance]]:
         return [(duel, self._duels[duel]) for duel in permutations(self._overall, 2)]
 
     def to_dict(self) -> dict[str, Any]:
@@ -216,7 +215,7 @@ class Tournament(Analysis):
         ]
 
 
-def duel_grid(title: str, duels: Sequence[tuple[Sequence[str], Showing, Verdict]]) -> Grid:
+def duel_grid(title: str, duels: Sequence[tuple[Sequence[str], Performance, Verdict]]) -> Grid:
     """Games that nobody won get a column, if there were any."""
     stalled = any(showing.measures()["no_winner"].value for _, showing, _ in duels)
     rows = []

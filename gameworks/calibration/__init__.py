@@ -1,1 +1,1 @@
-"""Fitting the error model to real people, from a sheet of what an observer saw."""
+"""Fitting Blackout's error model to real people, from a sheet of what an observer saw."""

@@ -3,15 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from gameworks.games.blackout.calibration.tasks import (
-    LOST,
-    OK,
-    TASKS,
-    WON,
-    WRONG,
-    Attempt,
-    Trial,
-)
+from gameworks.calibration.tasks import LOST, OK, TASKS, WON, WRONG, Attempt, SoloTask
 from gameworks.games.blackout.people import same
 
 MAX_COUNT = 1_000_000
@@ -37,7 +29,7 @@ def read_row(cells: Mapping[str, str]) -> tuple[Attempt, int]:
         raise BadCell("task", f"one of {', '.join(TASKS)}")
     task = TASKS[name]
     load, count = _load(name, cells["load"]), _count(cells.get("count", ""))
-    if isinstance(task, Trial):
+    if isinstance(task, SoloTask):
         return Attempt(player, name, load, _verdict(name, task, cells["result"])), count
     result = _finish(name, cells["result"])
     if task.needs_roller and not roller and result != WON:
@@ -74,7 +66,7 @@ def _count(text: str) -> int:
     return int(_number("count", typed, lambda n: n <= MAX_COUNT and n % 1 == 0, expected))
 
 
-def _verdict(name: str, task: Trial, text: str) -> str:
+def _verdict(name: str, task: SoloTask, text: str) -> str:
     word = _word(text)
     if word in (OK, "correct"):
         return OK

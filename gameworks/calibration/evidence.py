@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gameworks.games.blackout import formulas
-from gameworks.games.blackout.calibration.sheet import Sheet
-from gameworks.games.blackout.calibration.tasks import LOST, OK, RACES, TRIALS
+from gameworks.calibration.sheet import Sheet
+from gameworks.calibration.tasks import LOST, OK, RACES, TRIALS
+from gameworks.games.blackout.bots import formulas
 from gameworks.games.blackout.names import TICK_MS, TICKS
 
 STRAY = 1e-5
@@ -36,7 +36,7 @@ class Candidate:
         return self._races[key]
 
 
-class Check(NamedTuple):
+class FitCheck(NamedTuple):
     """What happened, beside what the fitted parameters lead one to expect."""
 
     player: str
@@ -67,15 +67,15 @@ class Evidence(ABC):
         """Shaped like `counts`. `people` stand for `players`."""
 
     @abstractmethod
-    def checks(self, expected: Any) -> Iterator[Check]:
+    def checks(self, expected: Any) -> Iterator[FitCheck]:
         """From the expected count of each outcome."""
 
     def chances(self, people: Sequence[Candidate]) -> Any:
         return (1 - STRAY) * self.exact_chances(people) + STRAY / self.counts.shape[1]
 
-    def _tally(self, player: str, measure: str, outcome: int, expected: Any) -> Check:
+    def _tally(self, player: str, measure: str, outcome: int, expected: Any) -> FitCheck:
         observed = self.counts[:, outcome].sum()
-        return Check(
+        return FitCheck(
             player, self.task, measure, int(self.counts.sum()), observed, expected[outcome]
         )
 
@@ -91,7 +91,7 @@ class Slips(Evidence):
             still_right = still_right * (1 - chance)
         return np.column_stack([*columns, still_right])
 
-    def checks(self, expected: Any) -> Iterator[Check]:
+    def checks(self, expected: Any) -> Iterator[FitCheck]:
         for outcome, error in enumerate(TRIALS[self.task].errors):
             yield self._tally(self.players[0], error, outcome, expected)
 
@@ -103,10 +103,10 @@ class Times(Evidence):
         grabbed = [people[0].grabbed_by(self.task, *situation) for situation in self.situations]
         return np.diff(grabbed, prepend=0.0)
 
-    def checks(self, expected: Any) -> Iterator[Check]:
+    def checks(self, expected: Any) -> Iterator[FitCheck]:
         ms, attempts = (np.arange(TICKS) + 0.5) * TICK_MS, int(self.counts.sum())
         observed, fitted = self.counts.sum(axis=0) @ ms / attempts, expected @ ms / attempts
-        yield Check(self.players[0], self.task, "mean_ms", attempts, observed, fitted)
+        yield FitCheck(self.players[0], self.task, "mean_ms", attempts, observed, fitted)
 
 
 class Losses(Evidence):
@@ -122,7 +122,7 @@ class Losses(Evidence):
         ]
         return formulas.comes_last(np.array(grabbed))
 
-    def checks(self, expected: Any) -> Iterator[Check]:
+    def checks(self, expected: Any) -> Iterator[FitCheck]:
         for outcome, player in enumerate(self.players):
             yield self._tally(player, LOST, outcome, expected)
 

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from gameworks.calibration.tasks import LOST, OK, WON, WRONG, Attempt
+from gameworks.calibration.template import new_sheet, write_rows
+from gameworks.engine.game import tables_of
 from gameworks.files.tables import MAX_ROWS
-from gameworks.games.blackout.calibration.tasks import LOST, OK, WON, WRONG, Attempt
-from gameworks.games.blackout.calibration.template import new_sheet, write_rows
 from gameworks.games.blackout.names import TICK_MS, Action, Colour
 from gameworks.games.blackout.people import same
 from gameworks.kit import InputError
 
 if TYPE_CHECKING:
-    from gameworks import Run
+    from gameworks.runs.run import Run
 
 MAX_GAMES = 10_000
 
@@ -38,7 +39,7 @@ def rows_of(run: "Run", video: bool) -> list[tuple[Any, ...]]:
     names, rows, game = _names(run.policies), [], -1
     for event in run.events(run.games).itertuples(index=False):
         if event.game != game:
-            game, observer = event.game, Observer(names, run.game._tables, video)
+            game, observer = event.game, Observer(names, tables_of(run.game), video)
         rows += [(*attempt, None, int(game) + 1) for attempt in observer.see(event)]
     return rows
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from gameworks.games.blackout.calibration.evidence import Candidate, Evidence
-from gameworks.games.blackout.calibration.prior import PARAMETERS, Prior
+from gameworks.calibration.evidence import Candidate, Evidence
+from gameworks.calibration.prior import PARAMETERS, Prior
 
 NUDGE = 1e-6
 ROUNDING = 1e-14  # less information than this is the noise of a finite difference

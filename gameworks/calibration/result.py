@@ -8,17 +8,17 @@ from typing import Any
 import pandas as pd
 import tomli_w
 
+from gameworks.calibration import prior
+from gameworks.calibration.evidence import STRAY, Evidence, FitCheck, evidence_in
+from gameworks.calibration.posterior import Posterior, fit
+from gameworks.calibration.prior import PARAMETERS, Prior
+from gameworks.calibration.sheet import Sheet, read_sheet
+from gameworks.calibration.tasks import TASKS
 from gameworks.files.paths import user_path
-from gameworks.games.blackout.calibration import prior
-from gameworks.games.blackout.calibration.evidence import STRAY, Check, Evidence, evidence_in
-from gameworks.games.blackout.calibration.posterior import Posterior, fit
-from gameworks.games.blackout.calibration.prior import PARAMETERS, Prior
-from gameworks.games.blackout.calibration.sheet import Sheet, read_sheet
-from gameworks.games.blackout.calibration.tasks import TASKS
 from gameworks.games.blackout.people import Person, profile_values, same
 from gameworks.games.blackout.settings import Settings
 from gameworks.kit import InputError, unknown
-from gameworks.runs.display import Block, Grid, Result, records
+from gameworks.output.display import Block, Grid, Result, records
 
 Z = 1.959964
 DELAYS = ("count_ms", "move_ms", "lead_ms")
@@ -81,7 +81,7 @@ class Calibration(Result):
         self._attempts = sheet.attempts.total()
         self._profiles = {sheet.names[player]: name for player, name in profiles.items()}
         self._table = pd.DataFrame(_estimates(self._profiles, posterior))
-        checks: list[Check] = []
+        checks: list[FitCheck] = []
         strays = 0
         for part in evidence:
             chances = part.chances([posterior.people[player] for player in part.players])
@@ -186,7 +186,7 @@ def _estimates(profiles: Mapping[str, str], posterior: Posterior) -> Iterator[di
             }
 
 
-def _gathered(checks: list[Check], names: Mapping[str, str]) -> pd.DataFrame:
+def _gathered(checks: list[FitCheck], names: Mapping[str, str]) -> pd.DataFrame:
     """One row for a player's lost races, at however many tables."""
     players, tasks = list(names), list(TASKS)
     checks.sort(key=lambda check: (players.index(check.player), tasks.index(check.task)))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from gameworks.calibration.cells import BadCell, read_row, tidy
+from gameworks.calibration.strays import Strays
+from gameworks.calibration.tasks import COLUMNS, REQUIRED, TASKS, Attempt
 from gameworks.files.tables import MAX_ROWS, Formula, Row, Table, column_letters
-from gameworks.games.blackout.calibration.cells import BadCell, read_row, tidy
-from gameworks.games.blackout.calibration.strays import Strays
-from gameworks.games.blackout.calibration.tasks import COLUMNS, REQUIRED, TASKS, Attempt
 from gameworks.games.blackout.people import same
 from gameworks.kit import InputError
 

@@ -9,9 +9,9 @@ from difflib import SequenceMatcher
 from itertools import combinations
 from pathlib import Path
 
+from gameworks.calibration.rows import Rows, headings_in
+from gameworks.calibration.tasks import LOST, OK, REQUIRED, TRIALS, Attempt
 from gameworks.files.tables import HEADER_WITHIN, open_tables
-from gameworks.games.blackout.calibration.rows import Rows, headings_in
-from gameworks.games.blackout.calibration.tasks import LOST, OK, REQUIRED, TRIALS, Attempt
 from gameworks.games.blackout.names import MAX_PLAYERS, MIN_PLAYERS
 from gameworks.games.blackout.people import same
 from gameworks.kit import InputError
@@ -35,7 +35,7 @@ class Sheet:
 
 
 @dataclass
-class Sitting:
+class ObservedGame:
     """The rows of one game."""
 
     attempts: Counter[Attempt] = field(default_factory=Counter)
@@ -102,23 +102,23 @@ def _plain(name: str) -> str:
 
 def _add(sheet: Sheet, rows: Rows) -> None:
     """Adds one worksheet, or lists its bad cells."""
-    sittings: dict[str, Sitting] = defaultdict(Sitting)
+    observed_games: dict[str, ObservedGame] = defaultdict(ObservedGame)
     for number, game, attempt, count in rows.attempts():
-        sittings[game].attempts[attempt] += count
-        sittings[game].first_row.setdefault(attempt, number)
-    for sitting in sittings.values():
-        _add_losses(sheet, sitting, rows)
-        sheet.attempts.update(sitting.attempts)
+        observed_games[game].attempts[attempt] += count
+        observed_games[game].first_row.setdefault(attempt, number)
+    for observed in observed_games.values():
+        _add_losses(sheet, observed, rows)
+        sheet.attempts.update(observed.attempts)
     rows.stop_if_faulty()
 
 
-def _add_losses(sheet: Sheet, sitting: Sitting, rows: Rows) -> None:
-    table = tuple(sorted({attempt.player for attempt in sitting.attempts}))
+def _add_losses(sheet: Sheet, observed: ObservedGame, rows: Rows) -> None:
+    table = tuple(sorted({attempt.player for attempt in observed.attempts}))
     listed = ", ".join(sheet.names[player] for player in table)
-    for attempt, count in sitting.attempts.items():
+    for attempt, count in observed.attempts.items():
         if attempt.result != LOST:
             continue
-        number = sitting.first_row[attempt]
+        number = observed.first_row[attempt]
         sheet.losses.setdefault(table, Counter())[attempt] += count
         if not MIN_PLAYERS <= len(table) <= MAX_PLAYERS:
             rows.faults.append(

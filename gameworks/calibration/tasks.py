@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from gameworks.games.blackout import formulas
+from gameworks.games.blackout.bots import formulas
 from gameworks.games.blackout.names import HAND_SIZE, LONGEST_ROUND, MAX_NICKNAMES, MAX_PLAYERS
 
 OK, WRONG, LOST, WON = "ok", "wrong", "lost", "won"
@@ -38,7 +38,7 @@ NO_LOAD = Load("", 0, if_empty=0)
 
 
 @dataclass(frozen=True)
-class Trial:
+class SoloTask:
     """A task that a player gets right or wrong alone."""
 
     when: str
@@ -59,8 +59,8 @@ class Race:
     """`starts(person, load, is_roller)`: each moment at which it may set off, with its chance."""
 
 
-def _following(when: str, parameter: str) -> Trial:
-    return Trial(when, NO_LOAD, (parameter,), (WRONG,), lambda who, _: [getattr(who, parameter)])
+def _following(when: str, parameter: str) -> SoloTask:
+    return SoloTask(when, NO_LOAD, (parameter,), (WRONG,), lambda who, _: [getattr(who, parameter)])
 
 
 def _starts_on_blue(who: Any, blue_neighbours: float, _: bool) -> list[tuple[float, float]]:
@@ -69,21 +69,21 @@ def _starts_on_blue(who: Any, blue_neighbours: float, _: bool) -> list[tuple[flo
 
 
 TRIALS = {
-    "answer": Trial(
+    "answer": SoloTask(
         "yellow: a player answers",
         Load("their cards of that object", HAND_SIZE),
         ("omission", "add_error", "slip"),
         ("no_monkey", "no_own_name", "wrong_count", "slip"),
         lambda who, cards: [who.omission, who.omission, formulas.wrong_count(who, cards), who.slip],
     ),
-    "ask": Trial(
+    "ask": SoloTask(
         "yellow: they turn to someone",
         Load("the players who answered before them", MAX_PLAYERS - 2),
         ("track_error",),
         ("repeat",),
         lambda who, spoke_before: [formulas.repeat(who, spoke_before)],
     ),
-    "question": Trial(
+    "question": SoloTask(
         "yellow: they put the question (unless that was a repeat)",
         Load("the nicknames of the player asked", MAX_NICKNAMES),
         ("name_error", "slip"),
@@ -94,14 +94,14 @@ TRIALS = {
     "concert_feint": _following("red: the same with a misleading gesture", "imitation"),
     "bare": _following("red: they hear an instrument without 'concert'", "impulse"),
     "bare_monkey": _following("red: they hear 'singe' without 'concert'", "impulse"),
-    "recite": Trial(
+    "recite": SoloTask(
         "green: a player recites",
         Load("the items so far plus 0.5 for each embellished one", 3 * LONGEST_ROUND // 2, 0.5),
         ("span", "span_spread"),
         (WRONG,),
         lambda who, load: [formulas.forgets(who, load)],
     ),
-    "near_blue": Trial(
+    "near_blue": SoloTask(
         "a rolled number leads next to a blue square and a player must not grab",
         Load("the blue squares next to it (empty means 1)", 2, if_empty=1),
         ("anticipation", "miscount"),
@@ -134,4 +134,4 @@ RACES = {
     ),
 }
 
-TASKS: dict[str, Trial | Race] = {**TRIALS, **RACES}
+TASKS: dict[str, SoloTask | Race] = {**TRIALS, **RACES}

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from gameworks.calibration.tasks import COLUMNS, LOST, OK, TASKS, WON, SoloTask
 from gameworks.files.paths import target
 from gameworks.files.tables import openpyxl
 from gameworks.files.writing import write_file
-from gameworks.games.blackout.calibration.tasks import COLUMNS, LOST, OK, TASKS, WON, Trial
 from gameworks.kit import InputError
-from gameworks.runs.display import as_csv
+from gameworks.output.display import as_csv
 
 Rows = Sequence[Sequence[Any]]
 
@@ -20,7 +20,7 @@ def guide() -> Iterator[str]:
     """Without commas or semicolons, so that each line stays in one cell."""
     yield "Blackout: write one row for each attempt. Those that went well count as much as errors."
     for name, task in TASKS.items():
-        results = (OK, *task.errors) if isinstance(task, Trial) else (LOST, WON, "a time in ms")
+        results = (OK, *task.errors) if isinstance(task, SoloTask) else (LOST, WON, "a time in ms")
         load = f" Load: {task.load.meaning}." if task.load.meaning else ""
         yield f"Task {name} - {task.when}.{load} Result: {' / '.join(results)}."
     yield "A race needs only the row of who lost. From a video write each player's time instead."

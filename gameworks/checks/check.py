@@ -10,23 +10,27 @@ from typing import Any
 import numpy as np
 
 from gameworks.checks import probe, secrets
+from gameworks.checks.diagnosis import explain
 from gameworks.checks.empty_seats import slips_over_empty_seats
-from gameworks.checks.naming import explain
-from gameworks.checks.verdict import Check, Mistake, MistakeError
+from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
-from gameworks.engine.catalog import as_game
-from gameworks.engine.errors import CompileError, IllegalActionError, PlayError, SlipError
-from gameworks.engine.game import Game
-from gameworks.engine.lanes import Stop
-from gameworks.engine.linting import slips_in
+from gameworks.engine.game import Game, as_game, changed_settings, name_as_typed, rules_of
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
-from gameworks.engine.outside import unseeded_draws
 from gameworks.engine.replay import last_lines, replay, story_so_far
 from gameworks.engine.rows import Rows, join
-from gameworks.engine.shape import work_entry
-from gameworks.engine.user_code import describe
+from gameworks.engine.state_layout import work_entry
+from gameworks.engine.user_code.external_inputs import unseeded_draws
+from gameworks.engine.user_code.loading import describe
+from gameworks.engine.user_code.slip_finder import slips_in
+from gameworks.files.errors import (
+    CompileError,
+    IllegalActionError,
+    InputError,
+    PlayError,
+    SlipError,
+)
 from gameworks.kit import slips
-from gameworks.kit.errors import InputError
 from gameworks.kit.settings import MAX_TURNS
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.lookup import table_of
@@ -61,9 +65,9 @@ def check(
     counts = ", ".join(map(str, sorted(table.players for table in tables)))
     played = f"Played {games:,} random games each with {counts} players"
     with slips.collected() as met:
-        trials = [Trial(table, seed, "random", table is fullest) for table in tables]
+        trials = [TableChecks(table, seed, "random", table is fullest) for table in tables]
         if policy is not None:
-            trials.append(Trial(game, seed, policy))
+            trials.append(TableChecks(game, seed, policy))
             played += f", and tried {' and '.join(trials[-1].names)}"
         for trial in trials:
             players = trial.game.players
@@ -82,7 +86,7 @@ def check(
 
 
 def _other_tables(game: Game) -> list[Game]:
-    counts = list(game._rules.players)
+    counts = list(rules_of(game).players)
     tables = []
     for players in counts if len(counts) <= 6 else [*counts[:4], counts[-1]]:
         try:
@@ -92,7 +96,7 @@ def _other_tables(game: Game) -> list[Game]:
     return tables
 
 
-class Trial:
+class TableChecks:
     """The checks at one table."""
 
     def __init__(self, game: Game, seed: int, policy: Any, secrets_too: bool = False) -> None:
@@ -101,14 +105,14 @@ class Trial:
         self.names = list(dict.fromkeys(seated.name for seated in self.policies))
         values = game.settings.flat()
         values["max_steps"] = min(values["max_steps"], STEPS_PER_GAME)
-        self.game = Game(probe.probed(game._rules), game.players, values, game._source)
+        self.game = Game(probe.probed(rules_of(game)), game.players, values, name_as_typed(game))
         self.plain, self.compiled = self.match(self.game, False), self.match(self.game, True)
 
     def match(self, game: Game, compiled: bool) -> Match:
         return Match(game, self.policies, self.seed, compiled)
 
     def run(self, games: int) -> None:
-        rules = self.original._rules
+        rules = rules_of(self.original)
         code = [rules.setup, rules.legal, rules.apply, rules.observe, rules.resample]
         for slip in slips_in(code, rules):
             slips.warn(slip)
@@ -235,8 +239,15 @@ class Trial:
 
     def command(self, index: int) -> str:
         game = self.original
-        words = ["gameworks", "replay", game._source, str(index), "--players", str(game.players)]
-        for key, value in game._changes.items():
+        words = [
+            "gameworks",
+            "replay",
+            name_as_typed(game),
+            str(index),
+            "--players",
+            str(game.players),
+        ]
+        for key, value in changed_settings(game).items():
             words += ["--set", f"{key}={as_typed(value)}"]
         for seated in self.policies if self.names[1:] else self.policies[:1]:
             words += ["--policy", seated.name]

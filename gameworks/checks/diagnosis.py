@@ -2,16 +2,16 @@
 
 from gameworks.checks import probe
 from gameworks.checks.watchdog import MAX_LINES, EndlessRuleError
-from gameworks.engine.errors import PlayError
-from gameworks.engine.game import Game
-from gameworks.engine.user_code import describe
+from gameworks.engine.game import Game, layout_of
+from gameworks.engine.user_code.loading import describe
+from gameworks.files.errors import PlayError
 from gameworks.kit.records import Record
 
 LEAK = "an observation that leaks what is hidden"
 
 
 def explain(game: Game, error: PlayError) -> tuple[str, str]:
-    cause, shape = error.__cause__, game._shape
+    cause, layout = error.__cause__, layout_of(game)
     match cause:
         case None if "no legal action" in str(error):
             return "a decision with no legal action", (
@@ -21,7 +21,7 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
         case None:
             return "a game that stops in the wrong place", str(error)
         case probe.LeakError(args=(seat, offset)):
-            field = _field_at(shape.observation, offset)
+            field = _field_at(layout.observation, offset)
             return LEAK, (
                 f"When only what seat {seat} cannot see was redrawn, observation.{field} "
                 "changed. Mark the field Hidden, or mend observe or resample."
@@ -29,7 +29,7 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
         case probe.LegalLeakError():
             return LEAK, "The legal actions depend on what the seat to act cannot see."
         case probe.OpenFieldError(args=(offset,)):
-            field = _field_at(shape.open_fields, offset)
+            field = _field_at(layout.open_fields, offset)
             return LEAK, f"resample changes {field}, which is not Hidden. Mark it so."
         case probe.NoSuchActionError(args=(action,)):
             last = len(game.actions) - 1

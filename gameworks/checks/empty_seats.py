@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.errors import PlayError
 from gameworks.engine.rows import Rows
-from gameworks.engine.user_code import is_users_file
+from gameworks.engine.user_code.loading import is_users_file
+from gameworks.files.errors import GameworksError, PlayError
 from gameworks.kit import cells, slips
 from gameworks.kit.cells import Cells
-from gameworks.kit.errors import GameworksError
 from gameworks.kit.slips import Slip
 
 Line = tuple[str, int]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from gameworks.engine.shape import shape_of
+from gameworks.engine.state_layout import layout_for
 from gameworks.kit.contract import Rules
 from gameworks.kit.primitives import copy_public, copy_record, local, read_only, recast
 from gameworks.kit.records import Field, Record, make_record, size_of
@@ -50,10 +50,10 @@ def keep_as_it_is(state: Any, seat: int, rng: Rng) -> None:
 def probed(rules: Rules) -> Rules:
     if rules.legal is None:
         return rules
-    shape, own_legal, actions = shape_of(rules), rules.legal, len(rules.actions)
-    look, resample = shape.look, rules.resample or keep_as_it_is
-    state_type, observation_type, open_type = rules.state, shape.observation, shape.open_fields
-    legal_type = shape.lane._fields["legal"].nested
+    layout, own_legal, actions = layout_for(rules), rules.legal, len(rules.actions)
+    look, resample = layout.look, rules.resample or keep_as_it_is
+    state_type, observation_type, open_type = rules.state, layout.observation, layout.open_fields
+    legal_type = layout.slot._fields["legal"].nested
     observation_bytes, open_bytes = as_bytes(observation_type), as_bytes(open_type)
     legal_bytes = as_bytes(legal_type)
 

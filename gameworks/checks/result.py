@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from gameworks.files.terminal import for_terminal
-from gameworks.runs.display import Block, Result, as_text
+from gameworks.output.display import Block, Result, as_text
 
 if TYPE_CHECKING:
     import pandas as pd

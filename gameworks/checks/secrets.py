@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.checks.verdict import MistakeError
-from gameworks.engine.game import Game
-from gameworks.engine.references import is_rule, references
-from gameworks.kit.errors import InputError
+from gameworks.checks.result import MistakeError
+from gameworks.compiler.references import is_rule, references
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.files.errors import InputError
 from gameworks.kit.primitives import shared_fields
 from gameworks.kit.records import bytes_of
 from gameworks.kit.streams import Rng
@@ -20,7 +20,7 @@ GAMES, STEPS, STATES_PER_STEP = 32, 100, 2
 
 
 def check_observation(game: Game) -> None:
-    rules, observation = game._rules, game._shape.observation
+    rules, observation = rules_of(game), layout_of(game).observation
     filled = {mine.name for mine, _ in shared_fields(observation, rules.state)}
     filled |= _names_in(rules.observe, set())
     for name in observation._fields:
@@ -43,7 +43,7 @@ def _names_in(function: Any, visited: set[FunctionType]) -> set[str]:
 
 def check_resample(game: Game, seed: int) -> None:
     """A secret that is never redrawn is one that search would read."""
-    rules, secrets = game._rules, game._shape.secrets
+    rules, secrets = rules_of(game), layout_of(game).secrets
     if not secrets or rules.legal is None:
         return
     if rules.resample is None:
@@ -79,14 +79,14 @@ def _value(state: Any, places: list[slice]) -> bytes:
 def _states(game: Game, seed: int) -> Iterator[Any]:
     """At decisions of random games. A thing may be secret only under other assumptions."""
     batches, lots = [Batch(game, GAMES, seed)], np.random.default_rng(seed)
-    for settings in game._rules.alternatives:
+    for settings in rules_of(game).alternatives:
         try:
             batches.append(Batch(game.with_settings(settings), GAMES, seed))
         except InputError:  # one that concerns the policies, or another number of players
             continue
     for _ in range(STEPS):
         for batch in batches:
-            for lane in lots.permutation(np.flatnonzero(~batch.done))[:STATES_PER_STEP].tolist():
-                yield batch._lanes.lane(lane).state
+            for slot in lots.permutation(np.flatnonzero(~batch.done))[:STATES_PER_STEP].tolist():
+                yield batch._slots.slot(slot).state
             batch.step((batch.legal + lots.random(batch.legal.shape)).argmax(axis=1))
             batch.reset(batch.done)

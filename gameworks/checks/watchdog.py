@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from gameworks.engine.user_code import is_users_file
+from gameworks.engine.user_code.loading import is_users_file
 from gameworks.kit.state import key_chance
 
 MAX_LINES = 500_000

@@ -3,18 +3,18 @@
 import importlib
 import io
 import os
+import pkgutil
 import sys
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gameworks.cli import commands
 from gameworks.files.terminal import complain
 from gameworks.version import __version__
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
-PANELS = ("Play", "Analyse", "Store", "Write your own")
+PANELS = ("Play", "Analyse", "Store", "Write your own", "Blackout")
 
 
 def build_app() -> typer.Typer:
@@ -27,18 +27,12 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    modules = [importlib.import_module(name) for name in _command_modules()]
-    for module in sorted(modules, key=lambda module: (*PANELS, module.PANEL).index(module.PANEL)):
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    modules = [importlib.import_module(f"{commands.__name__}.{name}") for name in names]
+    for module in sorted(modules, key=lambda module: PANELS.index(module.PANEL)):
         for name, command in module.COMMANDS.items():
             app.command(name, rich_help_panel=module.PANEL)(command)
     return app
-
-
-def _command_modules() -> Iterator[str]:
-    package = Path(__file__).parent.parent
-    for pattern in ("cli/commands/[!_]*.py", "games/*/commands.py"):
-        for path in sorted(package.glob(pattern)):
-            yield ".".join(path.relative_to(package.parent).with_suffix("").parts)
 
 
 def _show_version(asked: bool) -> None:
@@ -74,8 +68,8 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _report(error: Exception) -> int:
-    from gameworks.engine.user_code import describe, in_users_code
-    from gameworks.kit.errors import GameworksError
+    from gameworks.engine.user_code.loading import describe, in_users_code
+    from gameworks.files.errors import GameworksError
 
     if isinstance(error, GameworksError):
         complain(f"Error: {error}")

@@ -7,12 +7,13 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from gameworks.engine import catalog
+from gameworks.engine.game import as_game, layout_of, rules_of
+from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
-from gameworks.kit.errors import InputError
 from gameworks.kit.settings import Options, about, choices
+from gameworks.output.display import WIDTH, Grid, as_text
 from gameworks.policies.lookup import bots
 from gameworks.policies.search import Search, SearchParameters
-from gameworks.runs.display import WIDTH, Grid, as_text
 from gameworks.runs.provenance import as_typed
 
 Facts = dict[str, Any]
@@ -30,8 +31,8 @@ def all_games() -> Facts:
 
 
 def one_game(name: str) -> Facts:
-    game = catalog.game(name)
-    rules = game._rules
+    game = as_game(name)
+    rules = rules_of(game)
     policies: Facts = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
     policies["search"] = (Search, SearchParameters)
     return _heading(rules) | {
@@ -48,8 +49,8 @@ def one_game(name: str) -> Facts:
         ],
         "decisions": list(game.decisions) if len(game.actions) else [],
         "actions": list(game.actions),
-        "observation": list(game._shape.observation._fields),
-        "traits": list(game._shape.traits),
+        "observation": list(layout_of(game).observation._fields),
+        "traits": list(layout_of(game).traits),
     }
 
 

@@ -15,7 +15,7 @@ def show(result: Any, as_json: bool, csv: Path | None = None) -> None:
     else:
         say(result)
     if csv:
-        from gameworks.runs.display import as_csv
+        from gameworks.output.display import as_csv
 
         tables = result.chunks() if hasattr(result, "chunks") else [result.table]
         write_file(csv, (as_csv(table, header=not n) for n, table in enumerate(tables)))

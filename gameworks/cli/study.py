@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from gameworks.files.errors import InputError, unknown
 from gameworks.files.text import MAX_TOML_BYTES, as_toml, read_text
 from gameworks.files.typed_numbers import POINT_OR_THOUSANDS
-from gameworks.kit.errors import InputError, unknown
 
 Place = tuple[str, ...]
 """A key, after the tables that it is in."""

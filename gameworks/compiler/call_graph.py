@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
-from gameworks.engine.references import closure_of, is_rule, methods, references
-from gameworks.engine.syntax import Definition
+from gameworks.compiler.references import closure_of, is_rule, methods, references
+from gameworks.compiler.syntax_trees import Definition
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Record
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, cast
 
-from gameworks.engine.interrupts import never_swallowing_ctrl_c
+from gameworks.compiler.interrupts import never_swallowing_ctrl_c
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Record, address_of, record_at
 
@@ -34,7 +34,7 @@ class Entry:
         self.function, self.compiled = function, compiled
         if compiled:
             with never_swallowing_ctrl_c():
-                from gameworks.engine.native.entry import native_address
+                from gameworks.compiler.native.machine_code import native_address
 
                 self.address = native_address(cast(FunctionType, function), record, what)
             self._native = NativeFunction(self.address)

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.ownership import Owner, owner_of
-from gameworks.engine.references import is_rule, methods, references, written_members
+from gameworks.compiler.ownership import Owner, owner_of
+from gameworks.compiler.references import is_rule, methods, references, written_members
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Field, Record

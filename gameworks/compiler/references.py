@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gameworks.engine.ownership import Owner, owner_of, owner_of_file
+from gameworks.compiler.ownership import Owner, owner_of, owner_of_file
 from gameworks.kit.names import NamesType
 from gameworks.kit.records import Record
 

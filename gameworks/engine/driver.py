@@ -1,7 +1,7 @@
 """The one loop that plays every game. Like the rules, it runs compiled or as it stands.
 
-A lane holds one game in play. With compiled policies, a single lane plays game after game.
-A policy that lives in Python makes its lane wait, and many lanes are kept going at once.
+A slot holds one game in play. With compiled policies, a single slot plays game after game.
+A policy that lives in Python makes its slot wait, and many slots are kept going at once.
 """
 
 from collections.abc import Callable
@@ -35,11 +35,11 @@ from gameworks.kit.streams import Rng, branch, scramble
 
 MAX_DECISIONS = 32
 
-# What a lane is doing. From STUCK on, it has failed.
+# What a slot is doing. From STUCK on, it has failed.
 FREE, NEW, PLAYING, WAITING, ANSWERED, OVER, STUCK, ILLEGAL, NO_SUCH_SEAT = range(9)
 
 
-class Chair(Record):
+class Decider(Record):
     """Who takes one kind of decision for one seat."""
 
     entry: int
@@ -47,14 +47,14 @@ class Chair(Record):
 
 
 class Seating(Record):
-    chairs: Array[Array[Chair]] = array(MAX_SEATS, MAX_DECISIONS)
+    deciders: Array[Array[Decider]] = array(MAX_SEATS, MAX_DECISIONS)
 
 
 class Flag(Record):
     raised: bool
 
 
-class Lane(Record):
+class GameSlot(Record):
     """Each game adds `legal` and `state` to this."""
 
     status: int
@@ -75,15 +75,15 @@ class Lane(Record):
 
 
 class Job(Record):
-    """Games to play on some lanes, and where their rows go."""
+    """Games to play on some slots, and where their rows go."""
 
     advance: int
     seed_key: int
     stop: Link[Flag]
-    lanes: int
-    lane_count: int
-    lane_size: int
-    current_lane: int
+    slots: int
+    slot_count: int
+    slot_size: int
+    current_slot: int
     games: int
     skipped_firings: int
     game_count: int
@@ -103,43 +103,43 @@ class Cell(Record):
 
 
 def work(job: Job) -> int:
-    """Run each lane until it waits or the games run out. Returns how many lanes wait."""
+    """Run each slot until it waits or the games run out. Returns how many slots wait."""
     waiting = 0
-    for number in range(job.lane_count):
-        job.current_lane = number
-        address = job.lanes + number * job.lane_size
-        lane = view(Lane, address)
+    for number in range(job.slot_count):
+        job.current_slot = number
+        address = job.slots + number * job.slot_size
+        slot = view(GameSlot, address)
         while not job.stop.raised:
-            if lane.status == FREE and job.dealt < job.game_count:
-                assign_game(job, lane)
-            if lane.status == NEW:
-                lane.key = branch(job.seed_key, lane.game)
-            if lane.status == NEW or lane.status == ANSWERED:
-                lane.status = call(job.advance, lane)
-            if lane.status != OVER or not job.rows:
+            if slot.status == FREE and job.dealt < job.game_count:
+                assign_game(job, slot)
+            if slot.status == NEW:
+                slot.key = branch(job.seed_key, slot.game)
+            if slot.status == NEW or slot.status == ANSWERED:
+                slot.status = call(job.advance, slot)
+            if slot.status != OVER or not job.rows:
                 break
-            write_row(job, address, lane.row)
-            lane.status = FREE
-        if lane.status >= STUCK:
+            write_row(job, address, slot.row)
+            slot.status = FREE
+        if slot.status >= STUCK:
             return -1
-        waiting += lane.status == WAITING
+        waiting += slot.status == WAITING
     return waiting
 
 
-def assign_game(job: Job, lane: Lane) -> None:
-    lane.row = job.dealt
-    lane.game = view(Word, job.games + 8 * lane.row).value
+def assign_game(job: Job, slot: GameSlot) -> None:
+    slot.row = job.dealt
+    slot.game = view(Word, job.games + 8 * slot.row).value
     if job.skipped_firings:
-        lane.skipped_firing = view(Word, job.skipped_firings + 8 * lane.row).value
-    lane.status = NEW
+        slot.skipped_firing = view(Word, job.skipped_firings + 8 * slot.row).value
+    slot.status = NEW
     job.dealt += 1
 
 
-def write_row(job: Job, lane_address: int, row: int) -> None:
+def write_row(job: Job, slot_address: int, row: int) -> None:
     to, offsets, stride = job.rows + 4 * row, job.column_offsets, job.row_stride
     for column in range(job.column_count):
         offset = view(Word, offsets + 8 * column).value
-        view(Cell, to + column * stride).value = view(Cell, lane_address + offset).value
+        view(Cell, to + column * stride).value = view(Cell, slot_address + offset).value
 
 
 def advance_function(
@@ -152,29 +152,29 @@ def advance_function(
 ) -> Callable[[Any], int]:
     """With `decide`, that one policy takes every decision, and is compiled into the loop."""
 
-    def by_address(entry: int, lane: Any) -> int:
-        return call(entry, lane)
+    def by_address(entry: int, slot: Any) -> int:
+        return call(entry, slot)
 
-    def directly(entry: int, lane: Any) -> int:
-        return decide(lane)  # type: ignore[misc]
+    def directly(entry: int, slot: Any) -> int:
+        return decide(slot)  # type: ignore[misc]
 
     consult = directly if decide else by_address
 
-    def advance(lane: Any) -> int:
-        """Play on until the game ends, fails or has to wait. Returns the lane's new status."""
-        state, allowed, action = lane.state, lane.legal, lane.action
+    def advance(slot: Any) -> int:
+        """Play on until the game ends, fails or has to wait. Returns the slot's new status."""
+        state, allowed, action = slot.state, slot.legal, slot.action
         ledger, frozen = state.ledger, read_only(state)
-        seating = view(Seating, lane.seating)
-        answered = lane.status == ANSWERED
+        seating = view(Seating, slot.seating)
+        answered = slot.status == ANSWERED
         if not answered:
-            copy_record(state, view(state_type, lane.blank_state))
-            ledger.row, ledger.skipped_firing = lane.row, lane.skipped_firing
-            key_game(lane, lane.key)
+            copy_record(state, view(state_type, slot.blank_state))
+            ledger.row, ledger.skipped_firing = slot.row, slot.skipped_firing
+            key_game(slot, slot.key)
             setup(state)
-        lane.status = PLAYING
+        slot.status = PLAYING
         while not state.over:
             if not answered:
-                if ledger.steps >= lane.max_steps:
+                if ledger.steps >= slot.max_steps:
                     end(state, TRUNCATED)
                     break
                 if not (0 <= state.seat < state.players and 0 <= state.decision < decisions):
@@ -188,14 +188,14 @@ def advance_function(
                     action = allowed.first_from(0)
                 else:
                     ledger.decisions += 1
-                    chair = seating.chairs[state.seat][state.decision]
-                    lane.parameters = chair.parameters
-                    action = consult(chair.entry, lane)
-                    if lane.status == WAITING:
+                    decider = seating.deciders[state.seat][state.decision]
+                    slot.parameters = decider.parameters
+                    action = consult(decider.entry, slot)
+                    if slot.status == WAITING:
                         return WAITING
             answered = False
             if action not in allowed:
-                lane.action = action
+                slot.action = action
                 return ILLEGAL
             tell(state, DECIDED, state.seat, state.decision, action, len(allowed))
             count_step(ledger)
@@ -206,10 +206,10 @@ def advance_function(
     return advance
 
 
-def key_game(lane: Any, key: int) -> None:
-    lane.state.ledger.key = key
-    lane.state.ledger.policy_key = scramble(key)
-    key_chance(lane.state)
+def key_game(slot: Any, key: int) -> None:
+    slot.state.ledger.key = key
+    slot.state.ledger.policy_key = scramble(key)
+    key_chance(slot.state)
 
 
 def look_function(observe: Callable[[Any, int, Any], None]) -> Callable[[Any, int, Any], None]:
@@ -240,12 +240,12 @@ def decide_function(
 
     consult = with_parameters if parameters_type else without_parameters
 
-    def decide(lane: Any) -> int:
+    def decide(slot: Any) -> int:
         observation, rng = local(observation_type), local(Rng)
-        look(lane.state, lane.state.seat, observation)
-        rng.position = lane.state.ledger.policy_position
-        legal = as_flags(lane.legal, actions)
-        return as_action(consult(read_only(observation), legal, rng, lane.parameters))
+        look(slot.state, slot.state.seat, observation)
+        rng.position = slot.state.ledger.policy_position
+        legal = as_flags(slot.legal, actions)
+        return as_action(consult(read_only(observation), legal, rng, slot.parameters))
 
     return decide
 
@@ -255,14 +255,14 @@ def hand_over_function(
 ) -> Callable[[Any], int]:
     size = size_of(observation_type)
 
-    def hand_over(lane: Any) -> int:
+    def hand_over(slot: Any) -> int:
         """Lay out the decision for a policy in Python, and wait."""
         observation = local(observation_type)
-        look(lane.state, lane.state.seat, observation)
-        copy_bytes(lane.observation, observation, size)
-        copy_bytes(lane.flags, as_flags(lane.legal, actions), actions)
-        lane.position = lane.state.ledger.policy_position
-        lane.status = WAITING
+        look(slot.state, slot.state.seat, observation)
+        copy_bytes(slot.observation, observation, size)
+        copy_bytes(slot.flags, as_flags(slot.legal, actions), actions)
+        slot.position = slot.state.ledger.policy_position
+        slot.status = WAITING
         return 0
 
     return hand_over

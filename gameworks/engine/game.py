@@ -1,14 +1,22 @@
-"""A game as it is set up for play: its rules, a number of players and settings."""
+"""A game as it is set up for play: its rules, a number of players and settings.
+
+`Game` shows users only what is public. The rest of the package reads a game through the functions
+from `rules_of` on.
+"""
 
 import operator
+import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
-from gameworks.engine.linting import misordered
-from gameworks.engine.shape import Shape, shape_of
+from gameworks.engine.catalog import find, portable
+from gameworks.engine.state_layout import StateLayout, layout_for
+from gameworks.engine.user_code.external_inputs import warn_of_unseeded_rules
+from gameworks.engine.user_code.slip_finder import misordered
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit import slips
 from gameworks.kit.contract import Component, Rules
-from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.settings import Settings, about, count_seats, dotted
 from gameworks.kit.state import State
@@ -34,13 +42,13 @@ class Game:
         source: str,
         changes: Mapping[str, Any] | None = None,
     ) -> None:
-        shape_of(rules)  # refuses a faulty declaration
+        layout_for(rules)  # refuses a faulty declaration
         self._rules = rules
-        self._source = source  # what to type on the command line
-        self._changes = dotted(values if changes is None else changes, self._leaves)
+        self._source = source
+        self._changes = dotted(values if changes is None else changes, setting_fields(self))
         self.name, self.title = rules.name, rules.title or rules.name
         self.actions, self.decisions = rules.actions, rules.decisions
-        self.players = _checked_players(rules, players)
+        self.players = checked_players(rules, players)
         self.settings = rules.settings.read(values)
         self._check_seats()
         self._tables = rules.prepare(self.settings, self.players) if rules.prepare else None
@@ -49,37 +57,14 @@ class Game:
         self._components = self._list_components()
         for slip in misordered(rules, self._components):
             slips.warn(slip)
-        self._blank_state()
+        blank_state_of(self)  # refuses a muted component that does not exist
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Game":
         """This game with some settings changed. `players` may be among them."""
-        changes = dotted(settings, self._leaves)
+        changes = dotted(settings, setting_fields(self))
         players = changes.pop("players", self.players)
         values = self.settings.flat() | changes
         return Game(self._rules, players, values, self._source, self._changes | changes)
-
-    @property
-    def _shape(self) -> Shape:
-        return shape_of(self._rules)
-
-    @property
-    def _leaves(self) -> dict[str, Any]:
-        return dict(self._rules.settings.leaves())
-
-    def _blank_state(self) -> Any:
-        """The state from which every game starts, before `setup`."""
-        state: State = self._rules.state()
-        state.players = self.players
-        state.ledger.max_turns = self.settings.max_turns
-        names = [component.name for component in self._components]
-        for name in self.settings.muted:
-            if name not in names:
-                raise unknown("component", name, names)
-            state.ledger.muted.add(names.index(name))
-        for name, record in (("settings", self._settings_record), ("tables", self._tables)):
-            if name in state._fields:
-                setattr(state, name, record)
-        return state
 
     def _list_components(self) -> Sequence[Component]:
         declared: Any = self._rules.components
@@ -93,7 +78,7 @@ class Game:
 
     def _check_seats(self) -> None:
         values = self.settings.flat()
-        for key, field in self._leaves.items():
+        for key, field in setting_fields(self).items():
             if about(field).per_seat and len(values[key]) not in (1, self.players):
                 raise InputError(
                     f"Setting {key} has {len(values[key])} values. "
@@ -101,8 +86,6 @@ class Game:
                 )
 
     def __reduce__(self) -> Any:
-        from gameworks.engine.catalog import portable, rebuild
-
         values = self.settings.flat()
         return rebuild, (portable(self._rules), self.players, values, self._source, self._changes)
 
@@ -111,7 +94,90 @@ class Game:
         return f"gw.game({self._source!r}, players={self.players}{changes})"
 
 
-def _checked_players(rules: Rules, players: Any) -> int:
+def game(
+    name: "str | os.PathLike[str] | Rules",
+    players: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Game:
+    """A game by its name, from a `.py` file, or from its `Rules`, ready to be played.
+
+    `settings` maps dotted names, as `gameworks list GAME` shows them, to values.
+    """
+    if not isinstance(name, str | os.PathLike | Rules):
+        raise InputError(f"A game is a name, the path of a .py file or Rules, not {name!r}.")
+    source = name.name if isinstance(name, Rules) else os.fspath(name)
+    rules = name if isinstance(name, Rules) else find(source)
+    warn_of_unseeded_rules(rules)
+    return Game(rules, players, settings or {}, source)
+
+
+def as_game(given: Any) -> Game:
+    return given if isinstance(given, Game) else game(given)
+
+
+def rebuild(rules: str | Rules, *rest: Any) -> Game:
+    return Game(find(rules) if isinstance(rules, str) else rules, *rest)
+
+
+def rules_of(game: Game) -> Rules:
+    return game._rules
+
+
+def layout_of(game: Game) -> StateLayout:
+    return layout_for(game._rules)
+
+
+def components_of(game: Game) -> Sequence[Component]:
+    return game._components
+
+
+def tables_of(game: Game) -> Any:
+    """What the rules' `prepare` worked out from the settings; None if they have none."""
+    return game._tables
+
+
+def setting_fields(game: Game) -> dict[str, Any]:
+    """Each setting's declaration, by its dotted name."""
+    return dict(game._rules.settings.leaves())
+
+
+def changed_settings(game: Game) -> Mapping[str, Any]:
+    """The settings that the user gave, by their dotted names."""
+    return game._changes
+
+
+def name_as_typed(game: Game) -> str:
+    """What to type for this game on the command line."""
+    return game._source
+
+
+def source_of(game: Game) -> str | None:
+    """The name or file by which a game can be found again; None if it lives only in a program."""
+    if game._source.lower().endswith(".py"):
+        return game._source
+    with suppress(InputError):
+        if find(game._source) is game._rules:
+            return game._source
+    return None
+
+
+def blank_state_of(game: Game) -> Any:
+    """The state from which every game starts, before `setup`."""
+    state: State = game._rules.state()
+    state.players = game.players
+    state.ledger.max_turns = game.settings.max_turns
+    names = [component.name for component in game._components]
+    for name in game.settings.muted:
+        if name not in names:
+            raise unknown("component", name, names)
+        state.ledger.muted.add(names.index(name))
+    for name, record in (("settings", game._settings_record), ("tables", game._tables)):
+        if name in state._fields:
+            setattr(state, name, record)
+    return state
+
+
+def checked_players(rules: Rules, players: Any) -> int:
     allowed = rules.players
     if players is None:
         return rules.usual_players or (2 if 2 in allowed else allowed[0])

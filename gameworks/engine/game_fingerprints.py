@@ -2,9 +2,9 @@
 
 from dataclasses import fields
 
-from gameworks.engine.game import Game
-from gameworks.engine.references import is_built_in
-from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
+from gameworks.compiler.references import is_built_in
+from gameworks.engine.game import Game, components_of, rules_of, tables_of
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.contract import Rules
 
 PRESENTATION = {
@@ -29,6 +29,6 @@ def rules_fingerprint(rules: Rules) -> Fingerprint:
 
 def tables_fingerprint(game: Game) -> Fingerprint:
     """Covers what the rules work out from the settings before play."""
-    muted = [component.name in game.settings.muted for component in game._components]
-    tables = None if is_built_in(game._rules.prepare) else game._tables
+    muted = [component.name in game.settings.muted for component in components_of(game)]
+    tables = None if is_built_in(rules_of(game).prepare) else tables_of(game)
     return users_fingerprint(tables, [number for number, is_muted in enumerate(muted) if is_muted])

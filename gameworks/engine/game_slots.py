@@ -7,13 +7,13 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine import answers, driver
-from gameworks.engine.entries import CompiledCodeError, Entry
-from gameworks.engine.errors import IllegalActionError, PlayError, SlipError
-from gameworks.engine.game import Game
-from gameworks.engine.players import Lineup, seating_of
-from gameworks.engine.shape import work_entry
-from gameworks.engine.user_code import describe
+from gameworks.compiler.entry_points import CompiledCodeError, Entry
+from gameworks.engine import driver, python_policies
+from gameworks.engine.game import Game, blank_state_of, layout_of
+from gameworks.engine.seating import Lineup, seating_of
+from gameworks.engine.state_layout import work_entry
+from gameworks.engine.user_code.loading import describe
+from gameworks.files.errors import IllegalActionError, PlayError, SlipError
 from gameworks.kit import slips
 from gameworks.kit.cells import LegalFlags
 from gameworks.kit.primitives import read_only, signed
@@ -33,11 +33,11 @@ class Stop:
         self.flag = driver.Flag()
         self._event = threading.Event()
         self.is_set = self._event.is_set
-        self.first_lane: Any = None
+        self.first_slot: Any = None
 
     def current_game(self) -> int | None:
-        """The game in the first lane of those that it would stop."""
-        return None if self.first_lane is None else int(self.first_lane["game"][0])
+        """The game in the first slot of those that it would stop."""
+        return None if self.first_slot is None else int(self.first_slot["game"][0])
 
     def set(self) -> None:
         self.flag.raised = True
@@ -48,7 +48,7 @@ class StoppedError(Exception):
     """The games were stopped before their end."""
 
 
-class Lanes:
+class GameSlots:
     def __init__(
         self,
         game: Game,
@@ -60,35 +60,35 @@ class Lanes:
         log: Log | None = None,
     ) -> None:
         self.game, self.lineup, self.compiled = game, lineup, advance.compiled
-        self.shape = shape = game._shape
+        self.layout = layout = layout_of(game)
         self.stop = stop or Stop()
         self.seating, self.in_python = seating_of(lineup)
-        self.blank_state = game._blank_state()
+        self.blank_state = blank_state_of(game)
         if log is not None:
             self.blank_state.ledger.log = address_of(log)
-        self.memory = aligned_zeros(count * size_of(shape.lane))
-        self.array: Any = self.memory.view(dtype_of(shape.lane))
-        self.observations = np.zeros((count, size_of(shape.observation)), np.uint8)
+        self.memory = aligned_zeros(count * size_of(layout.slot))
+        self.array: Any = self.memory.view(dtype_of(layout.slot))
+        self.observations = np.zeros((count, size_of(layout.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
 
-        self.stop.first_lane = self.array
+        self.stop.first_slot = self.array
         self.array["max_steps"] = game.settings.max_steps
         self._write_addresses()
 
         self.job = job = driver.Job()
         job.advance = advance.address
         job.stop = self.stop.flag
-        job.lanes, job.lane_count = self.memory.ctypes.data, count
-        job.lane_size = size_of(shape.lane)
+        job.slots, job.slot_count = self.memory.ctypes.data, count
+        job.slot_size = size_of(layout.slot)
         self.use_seed(seed)
 
     def _write_addresses(self) -> None:
-        lanes = self.array
-        lanes["blank_state"] = address_of(self.blank_state)
-        lanes["seating"] = address_of(self.seating)
-        lanes["stop"] = address_of(self.stop.flag)
+        slots = self.array
+        slots["blank_state"] = address_of(self.blank_state)
+        slots["seating"] = address_of(self.seating)
+        slots["stop"] = address_of(self.stop.flag)
         for name, rows in (("observation", self.observations), ("flags", self.flags)):
-            lanes[name] = rows.ctypes.data + np.arange(len(rows)) * rows.shape[1]
+            slots[name] = rows.ctypes.data + np.arange(len(rows)) * rows.shape[1]
 
     @property
     def contents(self) -> list[NDArray[Any]]:
@@ -96,13 +96,13 @@ class Lanes:
         return [self.memory, self.observations, self.flags]
 
     def take_over(self, contents: list[NDArray[Any]]) -> None:
-        """Go on from the contents of other lanes of this game, with our addresses for theirs."""
+        """Go on from the contents of other slots of this game, with our addresses for theirs."""
         for own, theirs in zip(self.contents, contents, strict=True):
             own[:] = theirs
         self._write_addresses()
-        state = self.shape.lane._fields["state"]
+        state = self.layout.slot._fields["state"]
         states = self.memory.reshape(len(self.array), -1)[:, state.offset :]
-        for record, rows in ((state.nested, states), (self.shape.observation, self.observations)):
+        for record, rows in ((state.nested, states), (self.layout.observation, self.observations)):
             for name in LINKS:
                 if name in record._fields and name in self.blank_state._fields:
                     at, linked = record._fields[name].offset, getattr(self.blank_state, name)
@@ -112,21 +112,23 @@ class Lanes:
         self.seed = seed
         self.job.seed_key = branch(0, signed(seed) - 1)
 
-    def lane(self, number: int) -> Any:
-        return self.shape.lane(self.memory.data, number * size_of(self.shape.lane))
+    def slot(self, number: int) -> Any:
+        return self.layout.slot(self.memory.data, number * size_of(self.layout.slot))
 
     def run(self) -> None:
-        """Play until each lane is done, or waits for an answer from outside."""
+        """Play until each slot is done, or waits for an answer from outside."""
         while self._work() and self._answer():
             pass
 
     def observed(self, numbers: Any) -> Any:
-        return answers.as_observations(self.observations.take(numbers, axis=0), *self._layout)
+        return python_policies.as_observations(
+            self.observations.take(numbers, axis=0), *self._observation_format
+        )
 
     @cached_property
-    def _layout(self) -> tuple[Any, dict[str, Any]]:
+    def _observation_format(self) -> tuple[Any, dict[str, Any]]:
         """An observation's dtype, and the records that it links to."""
-        state, record = self.blank_state, self.shape.observation
+        state, record = self.blank_state, self.layout.observation
         return dtype_of(record), {
             name: read_only(getattr(state, name))
             for name in LINKS
@@ -142,15 +144,15 @@ class Lanes:
             waiting = work_entry(self.compiled)(self.job)
         except CompiledCodeError:
             if slip := vars(slips.fatal).pop("slip", None):
-                self._fail(self.job.current_lane, f"stopped at {slip}", SlipError(slip))
+                self._fail(self.job.current_slot, f"stopped at {slip}", SlipError(slip))
             problem = "failed in compiled code. Play it as plain Python to see the line."
-            self._fail(self.job.current_lane, problem)
+            self._fail(self.job.current_slot, problem)
         except Exception as error:
-            self._fail(self.job.current_lane, f"failed. {describe(error)}", error)
+            self._fail(self.job.current_slot, f"failed. {describe(error)}", error)
         if self.stop.is_set():
             raise StoppedError
         if waiting < 0:
-            self._explain(self.job.current_lane)
+            self._explain(self.job.current_slot)
         return waiting
 
     def _answer(self) -> bool:
@@ -168,29 +170,29 @@ class Lanes:
             actions: Any
             try:
                 if player.batched:
-                    record, players = self.shape.observation, self.game.players
-                    observed = answers.for_policy(self.observed(numbers), record, players)
-                    actions = answers.answer_together(player, observed, legal, positions)
+                    record, players = self.layout.observation, self.game.players
+                    observed = python_policies.for_policy(self.observed(numbers), record, players)
+                    actions = python_policies.answer_together(player, observed, legal, positions)
                 else:
-                    record, raw = self.shape.observation, self.observations[numbers]
-                    actions = answers.answer_one_by_one(
+                    record, raw = self.layout.observation, self.observations[numbers]
+                    actions = python_policies.answer_one_by_one(
                         player, record, raw, legal, positions, self.stop.is_set
                     )
-            except answers.AnswerError as error:
-                lane, cause = int(numbers[error.place]), error.__cause__
+            except python_policies.AnswerError as error:
+                slot, cause = int(numbers[error.place]), error.__cause__
                 if cause is None:
-                    self.refuse(lane, error.answer)
-                self._fail(lane, f"failed in the policy {player.name}. {describe(cause)}", cause)
+                    self.refuse(slot, error.answer)
+                self._fail(slot, f"failed in the policy {player.name}. {describe(cause)}", cause)
             self.give(numbers, actions)
             answered = True
         return answered
 
     def _explain(self, number: int) -> NoReturn:
-        lane = self.lane(number)
-        state = lane.state
-        if lane.status == driver.ILLEGAL:
-            self.refuse(number, lane.action)
-        if lane.status == driver.NO_SUCH_SEAT:
+        slot = self.slot(number)
+        state = slot.state
+        if slot.status == driver.ILLEGAL:
+            self.refuse(number, slot.action)
+        if slot.status == driver.NO_SUCH_SEAT:
             problem = (
                 f"asks seat {state.seat} for decision {state.decision}: no such seat or kind. "
                 f"The `decisions` of its Rules are: {', '.join(self.game.decisions)}."
@@ -203,9 +205,9 @@ class Lanes:
         self._fail(number, problem)
 
     def refuse(self, number: int, action: int | str) -> NoReturn:
-        lane, actions = self.lane(number), self.game.actions
-        seat, decision = lane.state.seat, lane.state.decision
-        legal = [f"{actions[each]} ({each})" for each in lane.legal if each < len(actions)]
+        slot, actions = self.slot(number), self.game.actions
+        seat, decision = slot.state.seat, slot.state.decision
+        legal = [f"{actions[each]} ({each})" for each in slot.legal if each < len(actions)]
         if len(legal) > MAX_ACTIONS_SHOWN:
             legal[MAX_ACTIONS_SHOWN // 2 : -MAX_ACTIONS_SHOWN // 2] = ["..."]
         if not isinstance(action, str) and 0 <= action < len(actions):
@@ -217,9 +219,9 @@ class Lanes:
         )
 
     def where(self, number: int) -> str:
-        lane = self.lane(number)
-        return f"game {lane.game} of {self.game.name} (seed {self.seed}, turn {lane.state.turn})"
+        slot = self.slot(number)
+        return f"game {slot.game} of {self.game.name} (seed {self.seed}, turn {slot.state.turn})"
 
     def _fail(self, number: int, problem: str, cause: BaseException | None = None) -> NoReturn:
         where = self.where(number)
-        raise PlayError(f"G{where[1:]} {problem}", self.lane(number).game) from cause
+        raise PlayError(f"G{where[1:]} {problem}", self.slot(number).game) from cause

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.match import Watched
 from gameworks.engine.replay import SEAT_FIELDS, word
 from gameworks.kit.names import fields_of
@@ -24,12 +24,12 @@ def events_table(game: Game, watched: Watched) -> "pd.DataFrame":
 
     entries = watched.entries[~np.isin(watched.entries["event"], (TURN, ENDED))]
     kinds = entries["event"]
-    events = game._rules.events
+    events = rules_of(game).events
     names = {FIRED: "fired", DECIDED: "decided"} | dict(enumerate(events))
     slots = {FIRED: ["component"], DECIDED: ["decision", "action"]}
     slots |= {kind: fields_of(text) for kind, text in enumerate(events._texts)}
     engine_words: dict[str, Any] = {
-        "component": [component.name for component in game._components],
+        "component": [component.name for component in components_of(game)],
         "decision": game.decisions,
         "action": game.actions,
     }
@@ -44,7 +44,7 @@ def events_table(game: Game, watched: Watched) -> "pd.DataFrame":
                 present |= kinds == kind
         column = pd.Series(pd.arrays.IntegerArray(numbers, ~present))
         seen = np.unique(numbers[present]).tolist()
-        if hasattr(game._rules.words.get(name), "__getitem__") and name not in SEAT_FIELDS:
+        if hasattr(rules_of(game).words.get(name), "__getitem__") and name not in SEAT_FIELDS:
             column = column.map({number: word(game, name, number) for number in seen})
         elif name in engine_words and not any(name in slots[k] for k in range(len(events))):
             column = column.map({number: engine_words[name][number] for number in seen})

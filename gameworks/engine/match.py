@@ -8,20 +8,19 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine.entries import compiling_is_on
-from gameworks.engine.errors import PlayError
-from gameworks.engine.game import Game
-from gameworks.engine.lanes import Lanes, Stop
-from gameworks.engine.players import Lineup, Player
+from gameworks.compiler.entry_points import compiling_is_on
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.game_slots import GameSlots, Stop
 from gameworks.engine.rows import Columns, Rows
-from gameworks.engine.users_fingerprint import Fingerprint
-from gameworks.kit.errors import InputError
+from gameworks.engine.seating import Lineup, Player
+from gameworks.engine.user_code.fingerprint import Fingerprint
+from gameworks.files.errors import InputError, PlayError
 from gameworks.kit.records import dtype_of, size_of
 from gameworks.kit.state import ENDED, TURN, Entry, Log, State
 
 Games = range | Sequence[int] | NDArray[np.int64]
 
-LANES_FOR_PYTHON = 2048
+SLOTS_FOR_PYTHON = 2048
 MAX_LOG_BYTES = 1 << 30
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48
@@ -60,9 +59,9 @@ class Match:
     ) -> None:
         self.game, self.policies, self.seed = game, tuple(policies), seed
         self.compiled = compiled and compiling_is_on()
-        shape = game._shape
-        traits = {name: field.labels for name, field in shape.traits.items()}
-        self.columns = Columns(game.players, tuple(shape.counters), traits)
+        layout = layout_of(game)
+        traits = {name: field.labels for name, field in layout.traits.items()}
+        self.columns = Columns(game.players, tuple(layout.counters), traits)
         self._lineup: Lineup | None = None
         self._seating = threading.Lock()
 
@@ -74,14 +73,14 @@ class Match:
         """The seated policies. The first call compiles what is not in the cache."""
         with self._seating:
             if self._lineup is None:
-                shape = self.game._shape
-                shape.refresh()
-                self._advance = shape.advance(self.compiled)
+                layout = layout_of(self.game)
+                layout.refresh()
+                self._advance = layout.advance(self.compiled)
                 distinct = {id(policy): policy for policy in self.policies}
                 seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
                 players = [player for seat in seated.values() for player in seat]
                 if self.compiled and all(player.self_contained for player in players):
-                    self._advance = shape.advance_for([player.entry for player in players])
+                    self._advance = layout.advance_for([player.entry for player in players])
                 self._lineup = [seated[id(policy)] for policy in self.policies]
             return self._lineup
 
@@ -102,14 +101,14 @@ class Match:
             games = np.arange(games.start, games.stop, games.step)
         indices = np.ascontiguousarray(games, np.int64)
         in_python = self.compiled and self.needs_python
-        count = min(len(indices), LANES_FOR_PYTHON) if in_python else 1
-        lanes = Lanes(self.game, self.lineup, self.seed, count, self._advance, stop, log)
+        count = min(len(indices), SLOTS_FOR_PYTHON) if in_python else 1
+        slots = GameSlots(self.game, self.lineup, self.seed, count, self._advance, stop, log)
 
-        shape = self.game._shape
-        offsets = np.array(list(shape.columns(self.game.players).values()), np.int64)
-        offsets += shape.lane._fields["state"].offset
+        layout = layout_of(self.game)
+        offsets = np.array(list(layout.columns(self.game.players).values()), np.int64)
+        offsets += layout.slot._fields["state"].offset
         values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
-        job = lanes.job
+        job = slots.job
         job.games, job.game_count = indices.ctypes.data, len(indices)
         job.rows, job.row_stride = values.ctypes.data, values.strides[0]
         job.column_offsets, job.column_count = offsets.ctypes.data, len(offsets)
@@ -117,7 +116,7 @@ class Match:
             skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
             job.skipped_firings = skipped_firings.ctypes.data
         try:
-            lanes.run()
+            slots.run()
         except PlayError as error:
             if self.compiled and error.__cause__ is None:
                 # Compiled code has no traceback. The same game in plain Python fails with one.
@@ -127,7 +126,7 @@ class Match:
 
     def watch(self, games: Games, whole_states: bool = False, stop: Stop | None = None) -> Watched:
         """Play the games with a log."""
-        size = size_of(self.game._rules.state if whole_states else State)
+        size = size_of(rules_of(self.game).state if whole_states else State)
         entry_room, snapshot_room = 600 * len(games) + 50_000, 80 * len(games) + 100
         while True:
             entries = np.empty(entry_room, dtype_of(Entry))
@@ -150,7 +149,7 @@ class Match:
                     "Ask for fewer games, or lower max_turns or max_steps."
                 )
         entries, snapshots = entries[: log.entry_count], snapshots[: log.snapshot_count]
-        if self.needs_python:  # several lanes wrote at once
+        if self.needs_python:  # several slots wrote at once
             owners = entries["row"][np.isin(entries["event"], (TURN, ENDED))]
             snapshots = snapshots[np.argsort(owners, kind="stable")]
             entries = entries[np.argsort(entries["row"], kind="stable")]

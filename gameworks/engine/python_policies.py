@@ -1,4 +1,4 @@
-"""Putting the decisions of waiting lanes to policies that live in Python."""
+"""Putting the decisions of waiting slots to policies that live in Python."""
 
 import operator
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine.players import Player
+from gameworks.engine.seating import Player
 from gameworks.kit.cells import SeatCells, widened
 from gameworks.kit.primitives import read_only
 from gameworks.kit.records import Record, size_of

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gameworks.engine.errors import PlayError
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
+from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
-from gameworks.kit.errors import InputError
 from gameworks.kit.names import fields_of
 from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
 
@@ -56,7 +55,7 @@ class Replay:
             told = list(turn.lines)
             if turn.scores != shown:
                 shown = turn.scores
-                name = sentence(self.game._rules.score_name)
+                name = sentence(rules_of(self.game).score_name)
                 told.append(f"{name}: {', '.join(map(str, shown))}.")
             if told or turn.number:
                 lines += ["", turn.heading, *(f"  {line}" for line in told)]
@@ -76,8 +75,8 @@ def replay(match: Match, index: int) -> Replay:
         story = story_so_far(game, error.entries)
         raise PlayError(f"{error}\nUp to then:\n{story}", index) from error.__cause__
     turns = tell_turns(game, watched.entries.tolist())
-    states = [game._rules.state(row.data) for row in watched.snapshots]
-    drawing = game._rules.drawing
+    states = [rules_of(game).state(row.data) for row in watched.snapshots]
+    drawing = rules_of(game).drawing
     for turn, state in zip(turns, states, strict=True):
         turn.scores = [state.score[seat] for seat in range(game.players)]
         turn.scene = drawing.scene(state) if drawing else None
@@ -91,12 +90,14 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
     for place, (_, number, event, seat, *values) in enumerate(entries):
         if event == TURN:
             turns.append(Turn(number, seat))
-        elif event >= len(game._rules.events):
+        elif event >= len(rules_of(game).events):
             raise InputError(
                 f"{game.name} tells event {event}, which is not among the `events` of its Rules."
             )
         elif event >= 0:
-            text = game._rules.events._texts[event] or f"{{seat}}: {game._rules.events[event]}."
+            text = (
+                rules_of(game).events._texts[event] or f"{{seat}}: {rules_of(game).events[event]}."
+            )
             turns[-1].lines.append(_say(game, text, seat, values))
         elif event == DECIDED:
             _, action, options = values
@@ -128,7 +129,7 @@ def last_lines(turns: Sequence[Turn]) -> str:
 
 def word(game: Game, name: str, value: int) -> Any:
     """How the game says this value of a field."""
-    say = game._rules.words.get(name)
+    say = rules_of(game).words.get(name)
     if say is None:
         return f"seat {value}" if name in SEAT_FIELDS else value
     if not hasattr(say, "__getitem__"):

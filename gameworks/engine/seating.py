@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, Literal
 
+from gameworks.compiler.entry_points import Entry
 from gameworks.engine import driver
-from gameworks.engine.entries import Entry
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, layout_of
 from gameworks.kit.records import Record, address_of
 
 Mode = Literal["compiled", "python", "batch"]
@@ -22,7 +22,7 @@ class Player:
     entry: Entry
     parameters: Record | None = None
     function: Callable[..., Any] | None = None
-    """If it lives in Python, the function that answers its waiting lanes."""
+    """If it lives in Python, the function that answers its waiting slots."""
     batched: bool = False
     outside: bool = False
     """Whether the caller of a `Batch` answers."""
@@ -47,18 +47,18 @@ def seat_function(
     parameters: Record | None,
     compiled: bool,
 ) -> Player:
-    shape = game._shape
+    layout = layout_of(game)
     if mode != "compiled":
-        return Player(name, shape.hand_over(compiled), parameters, function, mode == "batch")
+        return Player(name, layout.hand_over(compiled), parameters, function, mode == "batch")
     decide = driver.decide_function(
-        shape.look if _reads_observation(function) else _skip_looking,
-        shape.observation,
+        layout.look if _reads_observation(function) else _skip_looking,
+        layout.observation,
         len(game.actions),
         function,
         None if parameters is None else type(parameters),
     )
     label = name.partition(":")[0] if ".py:" not in name else name
-    return Player(name, Entry(decide, shape.lane, compiled, f"the policy {label}"), parameters)
+    return Player(name, Entry(decide, layout.slot, compiled, f"the policy {label}"), parameters)
 
 
 def _skip_looking(state: Any, seat: int, observation: Any) -> None:
@@ -77,17 +77,17 @@ def _reads_observation(function: Callable[..., Any]) -> bool:
 
 
 def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[Player]]:
-    """The driver's table of chairs, and the players in Python, whom a chair names by number."""
+    """The driver's table of deciders, and the players in Python, whom a decider names by number."""
     seating = driver.Seating()
     in_python: list[Player] = []
     for seat, players in enumerate(lineup):
         for decision, player in enumerate(players):
-            chair = seating.chairs[seat][decision]
-            chair.entry = player.entry.address
+            decider = seating.deciders[seat][decision]
+            decider.entry = player.entry.address
             if player.function or player.outside:
                 if not any(player is other for other in in_python):
                     in_python.append(player)
-                chair.parameters = [id(other) for other in in_python].index(id(player))
+                decider.parameters = [id(other) for other in in_python].index(id(player))
             elif player.parameters is not None:
-                chair.parameters = address_of(player.parameters)
+                decider.parameters = address_of(player.parameters)
     return seating, in_python

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
 
+from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.fingerprint import fingerprint
+from gameworks.compiler.references import is_built_in
 from gameworks.engine import driver
-from gameworks.engine.entries import Entry
-from gameworks.engine.fingerprint import fingerprint
-from gameworks.engine.linting import slips_in
-from gameworks.engine.references import is_built_in
+from gameworks.engine.user_code.slip_finder import slips_in
+from gameworks.files.errors import InputError
 from gameworks.kit import slips
 from gameworks.kit.bits import legal_record
 from gameworks.kit.contract import Rules
-from gameworks.kit.errors import InputError
 from gameworks.kit.records import Field, make_record, secrets_of, size_of
 from gameworks.kit.settings import MAX_SEATS
 from gameworks.kit.state import Observation, State
@@ -36,7 +36,7 @@ def _apply_nothing(state: Any, action: int) -> None:
     pass
 
 
-class Shape:
+class StateLayout:
     def __init__(self, rules: Rules) -> None:
         _check_declaration(rules)
         self.rules = rules
@@ -44,7 +44,9 @@ class Shape:
         self.observation = rules.observation or self.open_fields
         self.look = driver.look_function(rules.observe or _observe_nothing_more)
         legal = Field("legal", record=legal_record(len(rules.actions)))
-        self.lane = make_record("Lane", driver.Lane, [legal, Field("state", record=rules.state)])
+        self.slot = make_record(
+            "GameSlot", driver.GameSlot, [legal, Field("state", record=rules.state)]
+        )
         self._advance_with = partial(
             driver.advance_function,
             rules.state,
@@ -125,7 +127,7 @@ class Shape:
         if not (alike and small):
             return self.advance(True)
         what = f"the rules of {self.rules.name} with their policy"
-        return Entry(self._advance_with(policies[0].function), self.lane, True, what)
+        return Entry(self._advance_with(policies[0].function), self.slot, True, what)
 
     def hand_over(self, compiled: bool) -> Entry:
         return self._entry(self._hand_over, compiled, f"the observations of {self.rules.name}")
@@ -143,13 +145,13 @@ class Shape:
     def _entry(self, function: Callable[[Any], int], compiled: bool, what: str) -> Entry:
         entries, key = self._entries, (function, compiled)
         return entries.get(key) or entries.setdefault(
-            key, Entry(function, self.lane, compiled, what)
+            key, Entry(function, self.slot, compiled, what)
         )
 
 
 @cache
-def shape_of(rules: Rules) -> Shape:
-    return Shape(rules)
+def layout_for(rules: Rules) -> StateLayout:
+    return StateLayout(rules)
 
 
 @cache

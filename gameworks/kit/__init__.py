@@ -1,10 +1,10 @@
 """All that the author of a game or a policy imports. See docs/reference/kit.md."""
 
+from gameworks.files.errors import InputError, unknown
 from gameworks.files.text import read_text, read_toml
 from gameworks.kit.bits import BitSet, Legal
 from gameworks.kit.contract import Bot, Component, Rules
 from gameworks.kit.drawing import Drawing, Layout, Scene, Spot
-from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.names import Names, named
 from gameworks.kit.primitives import local, members
 from gameworks.kit.records import (

@@ -7,7 +7,7 @@ from functools import cache
 from string import Formatter
 from typing import TYPE_CHECKING, Any
 
-from gameworks.kit.errors import InputError, unknown
+from gameworks.files.errors import InputError, unknown
 
 MAX_NAMES = 1_000_000
 

@@ -22,8 +22,8 @@ from typing import (
 
 import numpy as np
 
+from gameworks.files.errors import InputError
 from gameworks.kit.cells import SEAT_WITNESS, Cells, SeatCells, from_last_seat, whole
-from gameworks.kit.errors import InputError
 from gameworks.kit.names import checked_count
 
 T = TypeVar("T")

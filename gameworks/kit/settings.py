@@ -10,8 +10,8 @@ import numpy as np
 import pydantic
 from pydantic.fields import FieldInfo
 
+from gameworks.files.errors import InputError, unknown
 from gameworks.files.typed_numbers import read_number, read_whole, refuse_thousands
-from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Field, Record, make_record
 
 MAX_SEATS = 16

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gameworks.files.terminal import for_terminal
-from gameworks.runs.intervals import Estimate
+from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from gameworks.engine.game import Game
-from gameworks.engine.players import Player
-from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
+from gameworks.engine.seating import Player
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.settings import Options
 
 

@@ -6,16 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType
 from typing import Any, get_args, overload
 
-from gameworks.engine.errors import CompileError
-from gameworks.engine.game import Game
-from gameworks.engine.linting import slips_in
-from gameworks.engine.outside import warn_of_unseeded_policy
-from gameworks.engine.players import Mode, Player, seat_function
-from gameworks.engine.references import is_built_in
-from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
+from gameworks.compiler.references import is_built_in
+from gameworks.engine.game import Game, rules_of
+from gameworks.engine.seating import Mode, Player, seat_function
+from gameworks.engine.user_code.external_inputs import warn_of_unseeded_policy
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.engine.user_code.slip_finder import slips_in
+from gameworks.files.errors import CompileError, InputError, unknown
 from gameworks.kit import slips
 from gameworks.kit.contract import Bot
-from gameworks.kit.errors import InputError, unknown
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, about
 from gameworks.policies.base import Policy, chosen_values, spelled
@@ -61,7 +60,7 @@ class FunctionPolicy(Policy):
             player = seat_function(game, self.name, self._bot.choose, mode, record, compiled)
             return [player] * len(game.decisions)
 
-        for slip in slips_in(self._functions(), game._rules):
+        for slip in slips_in(self._functions(), rules_of(game)):
             slips.warn(slip)
         if game.name in self._refused:
             return seat("python")
@@ -81,7 +80,9 @@ class FunctionPolicy(Policy):
         choose, prepare = self._bot.choose, self._bot.prepare
         if not is_built_in(choose) or (prepare and not is_built_in(prepare)):
             return users_fingerprint(choose, self._record(game))
-        names = (k for k, bot in game._rules.bots.items() if getattr(bot, "choose", bot) is choose)
+        names = (
+            k for k, bot in rules_of(game).bots.items() if getattr(bot, "choose", bot) is choose
+        )
         return users_fingerprint(next(names, choose.__name__), chosen_values(self._parameters))
 
     def _functions(self) -> list[Function]:

@@ -6,11 +6,11 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from gameworks.engine.game import Game
-from gameworks.engine.outside import warn_of_unseeded_policy
-from gameworks.engine.user_code import load_file
+from gameworks.engine.game import Game, rules_of
+from gameworks.engine.user_code.external_inputs import warn_of_unseeded_policy
+from gameworks.engine.user_code.loading import load_file
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit.contract import Bot
-from gameworks.kit.errors import InputError, unknown
 from gameworks.policies.base import Policy, spelled
 from gameworks.policies.function import FunctionPolicy, as_bot, checked_mode, policy
 from gameworks.policies.mixed import Mix, MixedPolicy
@@ -29,7 +29,7 @@ Locate = Callable[[str], str]
 
 def bots(game: Game) -> dict[str, Bot]:
     """The policies that go by a name, apart from search."""
-    named = {"random": random, **game._rules.bots}
+    named = {"random": random, **rules_of(game).bots}
     return {name: as_bot(bot, name) for name, bot in named.items()}
 
 
@@ -52,7 +52,7 @@ def table_of(game: Game, given: Any) -> list[Policy]:
 
 def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
     if given is None:
-        given = game._rules.default_policy
+        given = rules_of(game).default_policy
     if isinstance(given, Policy):
         return given
     if isinstance(given, Mapping) and set(given) == {"base", "by_decision"}:
@@ -104,7 +104,7 @@ def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> P
         raise unknown("policy", name, [*known, "search"])
     if values.get("base", "").lower().startswith("search"):
         raise InputError("search cannot be its own base. Raise its budget instead.")
-    return Search(values, lambda other: resolve(game, other, locate), game._rules.default_policy)
+    return Search(values, lambda other: resolve(game, other, locate), rules_of(game).default_policy)
 
 
 def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Policy:

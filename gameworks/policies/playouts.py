@@ -26,7 +26,7 @@ class Runner(Record):
     lead_squares: float
 
 
-class Plan(Record):
+class SearchPlan(Record):
     budget: int
     caution: float
     horizon: int  # in turns
@@ -35,7 +35,7 @@ class Plan(Record):
 
 
 def search_function(
-    lane_type: type[Record],
+    slot_type: type[Record],
     actions: int,
     resample: Callable[[Any, int, Rng], None],
     outlook: Callable[[Any, int], float],
@@ -52,27 +52,27 @@ def search_function(
             return outlook(fork.state, seat)
         return 1 / count_bits(ledger.winners) if ledger.winners >> seat & 1 else 0.0
 
-    def search(lane: Any) -> int:
-        plan, seat = view(Plan, lane.parameters), lane.state.seat
+    def search(slot: Any) -> int:
+        plan, seat = view(SearchPlan, slot.parameters), slot.state.seat
         seating = plan.seatings + seat * SEATING_SIZE
-        chair = view(Seating, seating).chairs[seat][lane.state.decision]
-        lane.parameters = chair.parameters
-        instinct = call(chair.entry, lane)
+        decider = view(Seating, seating).deciders[seat][slot.state.decision]
+        slot.parameters = decider.parameters
+        instinct = call(decider.entry, slot)
 
         rng = local(Rng)
-        rng.position = scramble(lane.state.ledger.policy_position)
+        rng.position = scramble(slot.state.ledger.policy_position)
         listed: Any = local(shortlist)
         runners = listed.at
-        count = min(list_actions(runners, lane.legal, instinct, rng), max(plan.budget // 2, 2))
+        count = min(list_actions(runners, slot.legal, instinct, rng), max(plan.budget // 2, 2))
         rounds = math.ceil(math.log2(count))
-        world: Any = local(lane_type)
-        fork: Any = local(lane_type)
+        world: Any = local(slot_type)
+        fork: Any = local(slot_type)
         left = plan.budget
-        while rounds and not view(Flag, lane.stop).raised:
+        while rounds and not view(Flag, slot.stop).raised:
             for _ in range(max(left // rounds // count, 1)):
-                if view(Flag, lane.stop).raised:
+                if view(Flag, slot.stop).raised:
                     break
-                copy_record(world, lane)
+                copy_record(world, slot)
                 world.seating = seating
                 detach(world, rng.word(), plan.horizon)
                 resample(world.state, seat, rng)

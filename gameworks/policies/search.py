@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.references import is_built_in
 from gameworks.engine.driver import Seating
-from gameworks.engine.entries import Entry
-from gameworks.engine.game import Game
-from gameworks.engine.players import Player, seating_of
-from gameworks.engine.references import is_built_in
-from gameworks.engine.users_fingerprint import Fingerprint, users_fingerprint
-from gameworks.kit.errors import InputError, unknown
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.seating import Player, seating_of
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
 from gameworks.kit.settings import MAX_SEATS, MAX_TURNS, Options, setting
 from gameworks.policies.base import Policy, chosen_values, spelled
-from gameworks.policies.playouts import Plan, search_function
+from gameworks.policies.playouts import SearchPlan, search_function
 
 Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
 
@@ -52,7 +52,7 @@ class Search(Policy):
         self._base = self._base._with({k: v for k, v in values.items() if k not in own})
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
-        shape = game._shape
+        layout = layout_of(game)
         own, rival = self._base._seat(game, compiled), self._rival._seat(game, compiled)
         seatings: Any = Seatings()
         for seat in range(game.players):
@@ -61,30 +61,32 @@ class Search(Policy):
             if in_python:
                 raise InputError(f"search needs compiled policies, and {in_python[0].name} is not.")
             bytes_of(seatings.of[seat])[:] = bytes_of(seating)
-        plan = Plan()
+        plan = SearchPlan()
         plan.budget = self._parameters.budget
-        plan.horizon = self._parameters.rounds * game.players if game._rules.outlook else MAX_TURNS
+        plan.horizon = (
+            self._parameters.rounds * game.players if rules_of(game).outlook else MAX_TURNS
+        )
         # Chance has no opinion worth deferring to.
         plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
-        plan.advance, plan.seatings = shape.advance(compiled).address, address_of(seatings)
-        entry = Entry(self._function(game), shape.lane, compiled, "the policy search")
+        plan.advance, plan.seatings = layout.advance(compiled).address, address_of(seatings)
+        entry = Entry(self._function(game), layout.slot, compiled, "the policy search")
         searcher = Player(self.name, entry, plan, keeps=(seatings, own, rival))
-        free = game._rules.free_choices or list(game.decisions)
+        free = rules_of(game).free_choices or list(game.decisions)
         return [searcher if kind in free else own[n] for n, kind in enumerate(game.decisions)]
 
     def _function(self, game: Game) -> Callable[[Any], int]:
-        resample = game._rules.resample
-        if resample is None and game._shape.secrets:
+        resample = rules_of(game).resample
+        if resample is None and layout_of(game).secrets:
             raise InputError(
                 f"search cannot play {game.name}, which has Hidden fields but no `resample`. "
                 "Add one to its Rules."
             )
         actions = max(len(game.actions), 2)
-        outlook = game._rules.outlook or _no_win
-        return search_function(game._shape.lane, actions, resample or _nothing_hidden, outlook)
+        outlook = rules_of(game).outlook or _no_win
+        return search_function(layout_of(game).slot, actions, resample or _nothing_hidden, outlook)
 
     def _identity(self, game: Game) -> Fingerprint:
-        rules = game._rules
+        rules = rules_of(game)
         policies = self._base._identity(game), self._rival._identity(game)
         aids = {"resample": rules.resample, "outlook": rules.outlook}
         own: dict[str, Any] = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from matplotlib import colormaps
 from matplotlib.colors import is_color_like, to_hex, to_rgb
 
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, rules_of
 
 PLAIN_SQUARE = "#ffffff"
 HEAT = "YlGnBu"
@@ -36,7 +36,7 @@ class Board:
 
 def board_of(game: Game, heat: Mapping[int, float] | None = None) -> Board | None:
     """The game's board, if it has a drawing. With `heat`, each square shows its share of that."""
-    drawing = game._rules.drawing
+    drawing = rules_of(game).drawing
     layout = drawing.layout(game.settings) if drawing else None
     if layout is None or not layout.spots:
         return None

@@ -3,12 +3,12 @@
 from typing import Any
 
 from gameworks.engine.replay import replay
-from gameworks.page import recipe
-from gameworks.page.evidence import Evidence
-from gameworks.page.result import Report
-from gameworks.page.sizes import Sizes
-from gameworks.page.stepper import Stepper
-from gameworks.page.topics import (
+from gameworks.reports import rerun_command
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.result import Report
+from gameworks.reports.sizes import Sizes
+from gameworks.reports.stepper import Stepper
+from gameworks.reports.topics import (
     cards,
     course,
     happenings,
@@ -60,7 +60,7 @@ def report(
         sections,
         matrix,
         steppers,
-        recipe.command(match, count) or recipe.call(match, count),
+        rerun_command.command(match, count) or rerun_command.call(match, count),
         _games_played(evidence),
         evidence.left_out,
     )

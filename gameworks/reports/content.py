@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gameworks.analysis.robustness import Claim
-from gameworks.charts.report import Sketch
-from gameworks.page.board import Board
-from gameworks.runs.display import Grid
-from gameworks.runs.intervals import Estimate
+from gameworks.output.charts.report import Sketch
+from gameworks.output.display import Grid
+from gameworks.reports.board import Board
+from gameworks.reports.robustness import Claim
+from gameworks.stats.intervals import Estimate
 
 PROBLEM, SOUND, OPEN, FACT = "problem", "sound", "undecided", "fact"
 
@@ -80,7 +80,7 @@ def cell(estimate: Estimate, form: str = ".1%") -> str:
     return number(value, form) + ("" if math.isnan(low) else f"\n{between(estimate, form)}")
 
 
-def said(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
+def estimate_text(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
     """25.1% (24.9% to 25.3%)"""
     interval = "" if math.isnan(estimate.low) else f" ({between(estimate, form)})"
     return f"{number(estimate.value, form)} {unit}".strip() + interval

@@ -4,28 +4,28 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from gameworks.analysis.cards.impact import ImpactPlan
+from gameworks.analysis.cards.result import CardImpact
 from gameworks.analysis.course import Course, course, landing_event
-from gameworks.analysis.impact import ImpactPlan
-from gameworks.analysis.impact_result import CardImpact
-from gameworks.analysis.plans import effort, play, playouts, tally_of
-from gameworks.analysis.remedies import Treatment, treat
-from gameworks.analysis.robustness import Change, Check, Claim, changes_to, put_to_the_test
-from gameworks.analysis.rotation import Rotation, Showing, rotated
-from gameworks.analysis.skill_result import Skill
-from gameworks.analysis.skills import SMALL_SEARCH, SkillPlan, _usual_ladder
+from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
+from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
+from gameworks.analysis.skill.result import Skill
+from gameworks.analysis.skill.skill import SMALL_SEARCH, SkillPlan, _usual_ladder
 from gameworks.analysis.tournaments import has_decisions
-from gameworks.engine.game import Game
-from gameworks.engine.lanes import Stop
+from gameworks.engine.game import Game, components_of, rules_of
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
-from gameworks.kit.errors import InputError
-from gameworks.page.sizes import Sizes
+from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
-from gameworks.runs.fairness import MARGIN, Standing, trait_standings
+from gameworks.reports.remedies import Treatment, treat
+from gameworks.reports.robustness import Change, Claim, ClaimOutcome, changes_to, put_to_the_test
+from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.runs.tally import Tally
+from gameworks.stats.fairness import MARGIN, Standing, trait_standings
+from gameworks.stats.tally import Tally
 
 QUICK_SEARCH = "search:budget=128"
 MOST_ROWS_KEPT = 250_000
@@ -45,7 +45,7 @@ class Evidence:
     first_of_length: dict[int, int] = field(default_factory=dict)
     """For each number of turns, the first game that took so many."""
     traits: dict[str, dict[int, Standing]] = field(default_factory=dict)
-    lineups: dict[str, dict[str, Showing]] = field(default_factory=dict)
+    lineups: dict[str, dict[str, Performance]] = field(default_factory=dict)
     treatments: dict[tuple[int, str], Treatment] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     """What could not be played, and why."""
@@ -59,7 +59,7 @@ class Evidence:
         landing_event(game)
         self._matches = self._every_player_count()
         self._rotations = self._mixed_tables()
-        branches = 3 * len(game._components) + 4
+        branches = 3 * len(components_of(game)) + 4
         self._impact = ImpactPlan(game, match.policies, sizes.each(1 / 4, branches, 4), match.seed)
         self._skill = self._skill_plan()
         swaps = [resolve(game, name) for name in self._ladder(SMALL_SEARCH)]
@@ -103,7 +103,7 @@ class Evidence:
             for treatment in treat(match, self.tallies[players], names, games, self.pool):
                 self.treatments[players, treatment.flaw] = treatment
 
-    def test(self, claims: list[Claim]) -> list[Check]:
+    def test(self, claims: list[Claim]) -> list[ClaimOutcome]:
         self._stage(4, "which findings hold")
         return put_to_the_test(claims, self.changes, self.pool)
 
@@ -133,7 +133,7 @@ class Evidence:
 
     def _every_player_count(self) -> dict[int, Match]:
         match, matches = self.match, {}
-        for players in self.game._rules.players:
+        for players in rules_of(self.game).players:
             if players == self.game.players:
                 matches[players] = match
             elif not self.provenance.alike:
@@ -144,7 +144,7 @@ class Evidence:
 
     def _mixed_tables(self) -> dict[str, Rotation]:
         rotations = {}
-        for title, names in self.game._rules.lineups.items():
+        for title, names in rules_of(self.game).lineups.items():
             if game := self._for(len(names), title):
                 policies = {name: resolve(game, name) for name in names}
                 lineup = [policies[name] for name in names]

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 
 from gameworks.analysis.comparison import ComparisonPlan
-from gameworks.analysis.measures import measure
-from gameworks.analysis.plans import REPLAY, effort, tally_of
-from gameworks.analysis.robustness import other_choices
-from gameworks.analysis.variants import spelled_out
-from gameworks.engine.game import Game
+from gameworks.analysis.shared.measures import measure
+from gameworks.analysis.shared.plans import REPLAY, effort, tally_of
+from gameworks.analysis.shared.variants import spelled_out
+from gameworks.engine.game import Game, components_of, setting_fields
 from gameworks.engine.match import Match
-from gameworks.kit.errors import InputError
+from gameworks.files.errors import InputError
 from gameworks.kit.settings import Settings, about, item_type
+from gameworks.reports.robustness import other_choices
 from gameworks.runs.arguments import other_seed
-from gameworks.runs.fairness import MARGIN
 from gameworks.runs.pool import Pool
-from gameworks.runs.tally import Tally
+from gameworks.stats.fairness import MARGIN
+from gameworks.stats.tally import Tally
 
 HARMS = ("seat_spread", "tie", "loss", "truncated")
 """Seats are also even when nobody wins, so a remedy must not trade one of these for another."""
@@ -73,7 +73,7 @@ def treat(
 def candidates(game: Game, tally: Tally) -> list[Candidate]:
     """What a designer could change: rulings, settings by a step, and components."""
     wanted = {f"Setting {spelled_out(change)}": change for change in _steps(game, tally)}
-    for component in game._components:
+    for component in components_of(game):
         if component.copies:
             muted = {"muted": (*game.settings.muted, component.name)}
             wanted[f"Taking out {component.name}"] = component.blanked or muted
@@ -88,7 +88,7 @@ def _steps(game: Game, tally: Tally) -> Iterator[Mapping[str, Any]]:
     shares, counts = tally.shares()
     by_share = np.argsort(counts @ shares, kind="stable").tolist()
     for key, value in game.settings.flat().items():
-        field = game._leaves[key]
+        field = setting_fields(game)[key]
         if key in Settings.model_fields or about(field).basis == "assumption":
             continue
         if others := other_choices(field, value):

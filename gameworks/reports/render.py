@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from gameworks.engine.game import rules_of
 from gameworks.engine.replay import sentence
 from gameworks.version import __version__
 
@@ -23,13 +24,13 @@ def file_name(stem: str) -> str:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("gameworks.page"),
+        loader=PackageLoader("gameworks.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["version"] = __version__
+    environment.globals.update(version=__version__, rules_of=rules_of)
     environment.filters["sentence"] = sentence
     environment.filters["breakable"] = _breakable
     environment.tests["figure"] = re.compile(r"[-+−≥ ]*\d[^a-z]*(\n.*)?$|no data$").match

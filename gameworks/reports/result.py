@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from gameworks.analysis.result import Analysis, tidy
-from gameworks.charts import report as charts
+from gameworks.analysis.shared.result import Analysis, tidy
 from gameworks.engine.game import Game
 from gameworks.files.paths import target
 from gameworks.files.writing import write_file
-from gameworks.page.board import board_of
-from gameworks.page.content import Finding, Section
-from gameworks.page.render import render
-from gameworks.page.stepper import Stepper
-from gameworks.page.topics.robustness import Matrix
-from gameworks.runs.display import Block, as_csv
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Block, as_csv
+from gameworks.reports.board import board_of
+from gameworks.reports.content import Finding, Section
+from gameworks.reports.render import render
+from gameworks.reports.stepper import Stepper
+from gameworks.reports.topics.robustness import Matrix
 from gameworks.runs.provenance import Provenance
 
 if TYPE_CHECKING:

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis import forks
-from gameworks.analysis.plans import effort, playouts, tally_of
-from gameworks.analysis.result import NO_DATA
-from gameworks.analysis.rotation import Rotation, alone
-from gameworks.analysis.variants import Variants, spelled_out
-from gameworks.engine.game import Game
+from gameworks.analysis.cards import forks
+from gameworks.analysis.shared.plans import effort, playouts, tally_of
+from gameworks.analysis.shared.result import NO_DATA
+from gameworks.analysis.shared.rotation import Rotation, alone
+from gameworks.analysis.shared.variants import Variants, spelled_out
+from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
-from gameworks.kit.errors import InputError
+from gameworks.files.errors import InputError
 from gameworks.kit.settings import about, choices
 from gameworks.policies.base import Policy
-from gameworks.runs.intervals import Estimate
 from gameworks.runs.pool import Pool
-from gameworks.runs.tally import Tally
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 RULING, ASSUMPTION, BOTS = "ruling", "assumption", "bots"
 HOLDS, FLIPS, UNDECIDED, UNTESTED = "holds", "flips", "undecided", "untested"
@@ -38,7 +38,7 @@ class Change:
     match: Match
 
 
-class Trial:
+class ChangedGame:
     """A changed game, which is played as far as the claims need."""
 
     def __init__(self, change: Change, games: int, pool: Pool) -> None:
@@ -49,7 +49,7 @@ class Trial:
         return tally_of(self._pool, self.match, self.games)
 
     def lander_effect(self, card: str, among: int) -> Estimate:
-        names = [component.name for component in self.match.game._components]
+        names = [component.name for component in components_of(self.match.game)]
         if card not in names or any(map(playouts, self.match.policies)):
             return NO_DATA
         chances = self._chances * (np.array(names) == card)
@@ -79,7 +79,7 @@ class Claim:
     text: str
     figure: str
     """What is measured, and in what unit."""
-    measure: Callable[[Trial, int], Estimate]
+    measure: Callable[[ChangedGame, int], Estimate]
     """With its interval widened for so many tests at once."""
     low: float = -np.inf
     high: float = np.inf
@@ -94,7 +94,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Check:
+class ClaimOutcome:
     claim: Claim
     change: Change
     estimate: Estimate
@@ -130,15 +130,15 @@ def changes_to(match: Match, bots: Sequence[Policy]) -> tuple[list[Change], dict
 
 def put_to_the_test(
     claims: Sequence[Claim], games: Mapping[Change, int], pool: Pool
-) -> list[Check]:
+) -> list[ClaimOutcome]:
     """Each claim's verdicts hold all at once."""
     pool.progress.total += sum(count * effort([change.match]) for change, count in games.items())
-    trials = [Trial(change, count, pool) for change, count in games.items()]
+    trials = [ChangedGame(change, count, pool) for change, count in games.items()]
     checks = []
     for claim in claims:
         for trial in trials:
             found = claim.measure(trial, len(trials))
-            checks.append(Check(claim, trial.change, found, claim.verdict(found)))
+            checks.append(ClaimOutcome(claim, trial.change, found, claim.verdict(found)))
     return checks
 
 
@@ -150,13 +150,13 @@ def other_choices(field: Any, value: Any) -> list[Any]:
 
 def _other_readings(game: Game) -> Iterator[tuple[str, Mapping[str, Any]]]:
     values = game.settings.flat()
-    for key, field in game._leaves.items():
+    for key, field in setting_fields(game).items():
         basis = about(field).basis
         others = other_choices(field, values[key]) if basis else []
-        if basis and not others and key in game._changes:
+        if basis and not others and key in changed_settings(game):
             others = [field.default]
         yield from ((basis, {key: other}) for other in others)
-    yield from ((ASSUMPTION, alternative) for alternative in game._rules.alternatives)
+    yield from ((ASSUMPTION, alternative) for alternative in rules_of(game).alternatives)
 
 
 def _essence(match: Match) -> Any:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.analysis.plans import effort, games_or_usual, pilot_of
+from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of
 from gameworks.engine.match import Match
 from gameworks.runs.arguments import MAX_GAMES, whole_number
 

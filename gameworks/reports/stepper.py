@@ -5,8 +5,8 @@ from typing import Any
 
 from gameworks.engine.replay import Replay, Turn
 from gameworks.kit.drawing import Scene
-from gameworks.page.board import board_of
-from gameworks.page.render import render
+from gameworks.reports.board import board_of
+from gameworks.reports.render import render
 
 MAX_LINES = 1000
 """Of one turn. Only a turn that goes on for ever comes near it."""

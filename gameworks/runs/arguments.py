@@ -3,10 +3,10 @@
 import secrets
 from typing import Any
 
-from gameworks.engine.catalog import as_game
+from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
+from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number, read_whole
-from gameworks.kit.errors import InputError
 from gameworks.policies.lookup import table_of
 
 MAX_GAMES = 10**10

@@ -8,23 +8,22 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine import driver
-from gameworks.engine.catalog import as_game
-from gameworks.engine.entries import compiling_is_on
-from gameworks.engine.game import Game
-from gameworks.engine.lanes import Lanes
-from gameworks.engine.players import Player
+from gameworks.engine.game import Game, as_game, layout_of
+from gameworks.engine.game_fingerprints import tables_fingerprint
+from gameworks.engine.game_slots import GameSlots
 from gameworks.engine.rows import win_shares
-from gameworks.kit.errors import InputError
+from gameworks.engine.seating import Player
+from gameworks.files.errors import InputError
 from gameworks.kit.records import size_of
 from gameworks.kit.state import OUTCOMES
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import table_of
 from gameworks.runs.arguments import chosen_seed, whole_number
-from gameworks.runs.identity import tables_fingerprint
 
 MAX_BATCH_BYTES = 1 << 32
-SEATED = ("_advance", "_lanes")
+SEATED = ("_advance", "_slots")
 """The parts of a batch that hold addresses, and that each process makes for itself."""
 
 
@@ -34,7 +33,7 @@ class Caller(Policy):
     name = "given to Batch.step"
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
-        player = Player(self.name, game._shape.hand_over(compiled), outside=True)
+        player = Player(self.name, layout_of(game).hand_over(compiled), outside=True)
         return [player] * len(game.decisions)
 
 
@@ -61,10 +60,12 @@ class Batch:
 
     def _reseed(self, seed: int) -> None:
         self.seed, self._dealt = seed, 0
-        self._lanes.use_seed(seed)
+        self._slots.use_seed(seed)
 
     def _start(self, game: Game, policy: Any, size: int, seed: int | None, compiled: bool) -> None:
-        each = size_of(game._shape.lane) + size_of(game._shape.observation) + len(game.actions)
+        each = (
+            size_of(layout_of(game).slot) + size_of(layout_of(game).observation) + len(game.actions)
+        )
         self.game, self.seed = game, chosen_seed(seed)
         self.size = whole_number("size", size, 1, MAX_BATCH_BYTES // each)
         self._policies, self._compiled = table_of(game, policy), compiled
@@ -73,40 +74,41 @@ class Batch:
 
     def _seat(self) -> None:
         game, compiled = self.game, self._compiled and compiling_is_on()
-        game._shape.refresh()
+        layout_of(game).refresh()
         lineup = [seated._seat(game, compiled) for seated in self._policies]
-        self._advance = game._shape.advance(compiled)
-        self._lanes = Lanes(game, lineup, self.seed, self.size, self._advance)
+        self._advance = layout_of(game).advance(compiled)
+        self._slots = GameSlots(game, lineup, self.seed, self.size, self._advance)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._lanes = Lanes(self.game, self._lanes.lineup, self.seed, self.size, self._advance)
-        twin._lanes.take_over(self._lanes.contents)
+        twin._slots = GameSlots(self.game, self._slots.lineup, self.seed, self.size, self._advance)
+        twin._slots.take_over(self._slots.contents)
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The game never changes, nor does a compiled policy. One in Python may keep a memory."""
         twin = self.__copy__()
-        if any(player.function for player in self._lanes.in_python):
+        if any(player.function for player in self._slots.in_python):
             twin._policies = copy.deepcopy(self._policies, memo)
             twin._seat()
-            twin._lanes.take_over(self._lanes.contents)
+            twin._slots.take_over(self._slots.contents)
         return twin
 
     def __getstate__(self) -> tuple[Any, ...]:
-        from gameworks.runs import by_value, parcel
+        from gameworks.runs import pickling
+        from gameworks.runs.cluster import packing
 
         games = [self.game]
         portable = {key: value for key, value in vars(self).items() if key not in SEATED}
-        pickled = by_value.dumps((portable, tables_fingerprint(self.game)), games)
-        return parcel.installation(games), pickled, self._lanes.contents
+        pickled = pickling.dumps((portable, tables_fingerprint(self.game)), games)
+        return packing.installation(games), pickled, self._slots.contents
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        from gameworks.runs import parcel
+        from gameworks.runs.cluster import packing
 
         installation, pickled, contents = state
-        for difference in parcel.differences(installation):
+        for difference in packing.differences(installation):
             raise InputError(
                 f"This process differs from the one that pickled the batch in {difference}, so "
                 "its games cannot go on here. Install the same in both, or deal a new batch."
@@ -119,16 +121,16 @@ class Batch:
                 "pickled. Restore the data that it reads, or deal a new batch."
             )
         self._seat()
-        self._lanes.take_over(contents)
+        self._slots.take_over(contents)
 
     @property
     def _states(self) -> Any:
-        return self._lanes.array["state"]
+        return self._slots.array["state"]
 
     @property
     def index(self) -> NDArray[np.int64]:
         """Which game of the seed each row is playing."""
-        return np.array(self._lanes.array["game"])
+        return np.array(self._slots.array["game"])
 
     @property
     def seat(self) -> NDArray[np.int32]:
@@ -138,17 +140,17 @@ class Batch:
     @property
     def observation(self) -> Any:
         """What the seat to act knows, as a read-only record array."""
-        return self._lanes.observed(np.arange(self.size))
+        return self._slots.observed(np.arange(self.size))
 
     @property
     def legal(self) -> NDArray[np.bool_]:
         """A column for each action. A finished game has no legal action."""
-        legal: NDArray[np.bool_] = self._lanes.flags & ~self.done[:, None]
+        legal: NDArray[np.bool_] = self._slots.flags & ~self.done[:, None]
         return legal
 
     @property
     def done(self) -> NDArray[np.bool_]:
-        return np.asarray(self._lanes.array["status"] == driver.OVER)
+        return np.asarray(self._slots.array["status"] == driver.OVER)
 
     @property
     def wins(self) -> NDArray[np.float64]:
@@ -175,11 +177,11 @@ class Batch:
         live = np.flatnonzero(~self.done)
         chosen = actions[live]
         exists = (chosen >= 0) & (chosen < len(self.game.actions))
-        allowed = exists & self._lanes.flags[live, np.where(exists, chosen, 0)]
+        allowed = exists & self._slots.flags[live, np.where(exists, chosen, 0)]
         for place in np.flatnonzero(~allowed)[:1]:
-            self._lanes.refuse(int(live[place]), int(chosen[place]))
-        self._lanes.give(live, chosen)
-        self._lanes.run()
+            self._slots.refuse(int(live[place]), int(chosen[place]))
+        self._slots.give(live, chosen)
+        self._slots.run()
 
     def reset(self, which: Any = None) -> None:
         """Deal the seed's next games into the rows where `which` is true; by default, into all."""
@@ -187,8 +189,8 @@ class Batch:
         if which.shape != (self.size,) or which.dtype != bool:
             raise InputError(f"reset needs {self.size} booleans, such as batch.done.")
         rows = np.flatnonzero(which)
-        self._lanes.array["game"][rows] = self._dealt + np.arange(len(rows))
-        self._lanes.array["status"][rows] = driver.NEW
-        self._lanes.observations[rows] = 0
+        self._slots.array["game"][rows] = self._dealt + np.arange(len(rows))
+        self._slots.array["status"][rows] = driver.NEW
+        self._slots.observations[rows] = 0
         self._dealt += len(rows)
-        self._lanes.run()
+        self._slots.run()

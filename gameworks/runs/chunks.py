@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from gameworks.engine.lanes import Stop
+from gameworks.engine.game_slots import Stop
 
 T = TypeVar("T")
 Task = Callable[[range, Stop], T]

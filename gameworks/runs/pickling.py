@@ -13,8 +13,8 @@ from typing import Any
 
 import cloudpickle
 
+from gameworks.compiler.ownership import Owner, owner_of_module
 from gameworks.engine.game import Game
-from gameworks.engine.ownership import Owner, owner_of_module
 from gameworks.kit.contract import Rules
 from gameworks.kit.records import Record, bytes_of
 from gameworks.kit.settings import Options

@@ -6,8 +6,9 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Self
 
-from gameworks.engine.lanes import Stop
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
+from gameworks.output.progress import Progress
 from gameworks.runs.arguments import MAX_WORKERS, whole_number
 from gameworks.runs.chunks import (
     LARGEST_CHUNK,
@@ -18,9 +19,8 @@ from gameworks.runs.chunks import (
     Timed,
     timed,
 )
-from gameworks.runs.cluster import CLUSTER_CHUNK_SECONDS, Cluster
-from gameworks.runs.progress import Progress
-from gameworks.runs.tally import Tally
+from gameworks.runs.cluster.client import CLUSTER_CHUNK_SECONDS, Cluster
+from gameworks.stats.tally import Tally
 
 
 def usable_cores() -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from gameworks.engine.game import changed_settings, setting_fields
 from gameworks.engine.match import Match, Seatable
 from gameworks.kit.settings import about
 
@@ -29,7 +30,7 @@ class Provenance:
     def of(cls, match: Match) -> "Provenance":
         game = match.game
         values = {key: as_typed(value) for key, value in game.settings.flat().items()}
-        basis = {key: about(leaf).basis for key, leaf in game._leaves.items()}
+        basis = {key: about(leaf).basis for key, leaf in setting_fields(game).items()}
         distinct = {id(policy): policy for policy in match.policies}.values()
         return cls(
             game.name,
@@ -38,7 +39,7 @@ class Provenance:
             [policy.name for policy in match.policies],
             match.seed,
             len(distinct) == 1 or len({policy._identity(game) for policy in distinct}) == 1,
-            {key: values[key] for key in game._changes if not basis[key]},
+            {key: values[key] for key in changed_settings(game) if not basis[key]},
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
             assumed_among(distinct),

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
+from gameworks.engine import history
 from gameworks.engine.match import Match, Watched
 from gameworks.engine.replay import Replay, replay
 from gameworks.engine.rows import Rows, join
-from gameworks.kit.errors import GameworksError, unknown
+from gameworks.files.errors import GameworksError, unknown
 from gameworks.kit.state import OUTCOMES
-from gameworks.runs import fairness, history
+from gameworks.output.display import Block, Result, records
 from gameworks.runs.arguments import fraction, whole_number
-from gameworks.runs.display import Block, Result, records
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.summary import summary
-from gameworks.runs.tally import Tally
+from gameworks.stats import fairness
+from gameworks.stats.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -159,7 +160,14 @@ class Run(Result):
         }
 
     def _blocks(self) -> list[Block]:
-        return summary(self)
+        return summary(
+            self._provenance,
+            self._tally,
+            win_rates=self.win_rates(),
+            lengths=self.lengths(),
+            outcomes=self.outcomes(),
+            counters=self.counters(),
+        )
 
 
 def _memory_bytes() -> int:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.engine.lanes import Stop
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
-from gameworks.kit.errors import InputError
-from gameworks.runs import fairness
+from gameworks.files.errors import InputError
 from gameworks.runs.arguments import fraction, game_count, match_of, other_seed
-from gameworks.runs.cluster import is_open
+from gameworks.runs.cluster.client import is_open
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
-from gameworks.runs.tally import Tally
+from gameworks.stats import fairness
+from gameworks.stats.tally import Tally
 
 USUAL_GAMES = 100_000
 PILOT_GAMES = 5_000
@@ -54,7 +54,7 @@ def simulate(
             count = count or _games_for(match, wanted, pool)
             pool.progress.total += count
             return _in_memory(match, count, pool)
-        from gameworks.runs.recording import Recording
+        from gameworks.runs.storage.recording import Recording
 
         recording = Recording(out, match, seed_given=seed is not None)
         if wanted is None:
@@ -85,11 +85,13 @@ def _in_memory(match: Match, games: int, pool: Pool) -> Run:
     for part, rows in pool.map(play, range(games), [match]):
         tally.add(part)
         kept += rows
-    return Run(Provenance.of(match), tally, Played(match, games, kept, pool.workers, pool.client))
+    return Run(
+        Provenance.of(match), tally, PlayedSource(match, games, kept, pool.workers, pool.client)
+    )
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedSource:
     played: Match
     games: int
     kept: list[Rows]

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.rows import Rows
-from gameworks.runs import intervals
-from gameworks.runs.intervals import Estimate
-from gameworks.runs.tally import Tally
+from gameworks.stats import intervals
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 MARGIN = 0.01
 Floats = NDArray[np.float64]

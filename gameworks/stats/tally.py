@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from gameworks.engine.rows import Columns, Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
-from gameworks.runs import intervals
-from gameworks.runs.intervals import Estimate
+from gameworks.stats import intervals
+from gameworks.stats.intervals import Estimate
 
 
 @dataclass

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import gameworks as gw
-from gameworks.analysis.skills import SkillPlan
+from gameworks.analysis.skill.skill import SkillPlan
 from gameworks.analysis.tournaments import TournamentPlan
 from tests.analysis.helpers import CARELESS, lottery, near, row
 

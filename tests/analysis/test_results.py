@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 
 import gameworks as gw
-from gameworks.analysis import plans
-from gameworks.analysis.skills import SkillPlan
+from gameworks.analysis.shared import plans
+from gameworks.analysis.skill.skill import SkillPlan
 from gameworks.analysis.sweeping import SweepPlan
-from gameworks.runs import progress
+from gameworks.engine.game import rules_of
+from gameworks.output import progress
 from gameworks.runs.pool import Pool
 from tests.analysis.helpers import CARELESS, LOTTERY, lottery
 
@@ -27,7 +28,7 @@ COMMANDS = {
 
 
 def ask(question, game, **more):
-    quick = ["random", game._rules.default_policy if game._rules.bots else "search:budget=2"]
+    quick = ["random", rules_of(game).default_policy if rules_of(game).bots else "search:budget=2"]
     return {
         "cards": lambda: gw.card_impact(game, **more),
         "compare": lambda: gw.compare(game, {"max_turns": 5}, **more),
@@ -138,7 +139,7 @@ def test_bad_input_exits_with_2(arguments, message, cli):
 
 
 def test_names_stay_text(tmp_path):
-    from gameworks.runs.display import as_csv
+    from gameworks.output.display import as_csv
 
     names = ["<b>Léa</b>", "=1+1", r"$\nonsense$"]
     bots = [gw.policy(lambda seen, legal, rng: 1, "python", name) for name in names]

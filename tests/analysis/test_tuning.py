@@ -3,9 +3,9 @@ import sys
 import pytest
 
 import gameworks as gw
-from gameworks.analysis.optimiser import minimise
-from gameworks.analysis.plans import REPLAY
-from gameworks.analysis.targets import read_targets
+from gameworks.analysis.shared.plans import REPLAY
+from gameworks.analysis.tuning.optimiser import minimise
+from gameworks.analysis.tuning.targets import read_targets
 from gameworks.runs.arguments import other_seed
 from tests.analysis.helpers import lottery, row
 

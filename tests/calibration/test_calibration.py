@@ -6,9 +6,10 @@ import pytest
 from scipy import integrate, special, stats
 
 import gameworks as gw
-from gameworks.games.blackout import calibrate, write_sheet
-from gameworks.games.blackout.calibration.prior import PARAMETERS, Prior
-from gameworks.games.blackout.calibration.tasks import REACTION
+from gameworks.calibration.observer import write_sheet
+from gameworks.calibration.prior import PARAMETERS, Prior
+from gameworks.calibration.result import calibrate
+from gameworks.calibration.tasks import REACTION
 from gameworks.games.blackout.people import PROFILES, profile_values
 from gameworks.policies.base import spelled
 

@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 
 import gameworks as gw
-from gameworks.games.blackout import calibrate, write_sheet
-from gameworks.games.blackout.calibration.sheet import read_sheet
-from gameworks.games.blackout.calibration.tasks import TASKS, Attempt
+from gameworks.calibration.observer import write_sheet
+from gameworks.calibration.result import calibrate
+from gameworks.calibration.sheet import read_sheet
+from gameworks.calibration.tasks import TASKS, Attempt
 
 CLEAN = """player,task,load,result,roller,placer,count,game
 Léa,recite,7.5,wrong,,,,1

@@ -7,7 +7,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.files.terminal import printable
-from gameworks.runs.display import as_csv
+from gameworks.output.display import as_csv
 
 CHICKS = "gigantomaskmarade"
 

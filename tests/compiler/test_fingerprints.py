@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import gameworks as gw
-from gameworks.engine.fingerprint import fingerprint
-from gameworks.engine.outside import unseeded_draws
-from gameworks.engine.user_code import load_file
-from gameworks.engine.users_fingerprint import users_fingerprint
+from gameworks.compiler.fingerprint import fingerprint
+from gameworks.engine.user_code.external_inputs import unseeded_draws
+from gameworks.engine.user_code.fingerprint import users_fingerprint
+from gameworks.engine.user_code.loading import load_file
 
 IMPORTS = "import collections, enum, numba, os, random\nimport numpy as np\n"
 
@@ -78,15 +78,17 @@ def test_a_large_array_is_never_cached_and_outlives_its_owner(load, tmp_path, mo
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_in_a_finaliser_still_stops_compiling(monkeypatch):
-    from gameworks.engine.native import entry
+    from gameworks.compiler.native import machine_code
 
     class Finalised:
         def __del__(self):
             os.kill(os.getpid(), signal.SIGINT)
             sum(range(1000))
 
-    real = entry.native_address
-    monkeypatch.setattr(entry, "native_address", lambda *given: [Finalised(), real(*given)][1])
+    real = machine_code.native_address
+    monkeypatch.setattr(
+        machine_code, "native_address", lambda *given: [Finalised(), real(*given)][1]
+    )
     with pytest.raises(KeyboardInterrupt):
         gw.simulate("pig", games=1)
 

@@ -11,8 +11,8 @@ import pytest
 import gameworks as gw
 from gameworks.files.tables import Formula, column_letters, open_tables
 from gameworks.kit import Options, read_text, setting
+from gameworks.output.display import Grid, Result
 from gameworks.runs.arguments import whole_number
-from gameworks.runs.display import Grid, Result
 
 CARDS = [["My deck, v2"], [], ["Name", "Text"], ["Épée", "Draw 1,\nthen play"], ["Inn", "007"]]
 

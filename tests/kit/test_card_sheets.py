@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 
 from gameworks import kit
-from gameworks.engine.fingerprint import fingerprint
+from gameworks.compiler.fingerprint import fingerprint
 from gameworks.kit.settings import choices
-from gameworks.runs import by_value
+from gameworks.runs import pickling
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -330,7 +330,7 @@ def test_cards_reach_a_process_that_lacks_the_file(sheet, tmp_path):
     Card = sheet()
     Settings = Card._settings(kit.Settings, READ)
     unused = cloudpickle.dumps((Card, Settings, Card._record_type(READ), None))
-    used = by_value.dumps((Card, Settings, Card._record_type(READ), Settings.read(FLAT)), ())
+    used = pickling.dumps((Card, Settings, Card._record_type(READ), Settings.read(FLAT)), ())
     (tmp_path / "cards.csv").unlink()
     code = f"""
 import pickle, sys

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.engine.answers import BatchRng
-from gameworks.engine.entries import CompiledCodeError, Entry
-from gameworks.engine.fingerprint import fingerprint
+from gameworks.compiler.entry_points import CompiledCodeError, Entry
+from gameworks.compiler.fingerprint import fingerprint
+from gameworks.engine.python_policies import BatchRng
 from gameworks.kit import Array, BitSet, Int8, Record, array
 from gameworks.kit.bits import legal_record
 
@@ -127,7 +127,7 @@ def test_a_faulty_field_says_how_to_write_it(body, message):
 
 def test_a_portable_fingerprint_ignores_comments_but_not_what_is_reached(tmp_path):
     def of(text):
-        from gameworks.engine.user_code import load_file
+        from gameworks.engine.user_code.loading import load_file
 
         path = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
         path.write_text(text)

@@ -7,7 +7,8 @@ import pytest
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.engine.entries import Entry
+from gameworks.compiler.entry_points import Entry
+from gameworks.engine.game import blank_state_of
 from gameworks.kit import Array, Int8, PerSeat, array
 
 RACE = """
@@ -107,7 +108,7 @@ def test_every_array_by_seat_counts_back_from_the_last_seat_and_no_other_does(co
 
 def test_a_setting_for_each_seat_counts_back_from_the_last_seat():
     game = gw.game("blackout", 3, {"pardons": [1, 2, 3]})
-    assert game._blank_state().settings.pardons[-1] == 3
+    assert blank_state_of(game).settings.pardons[-1] == 3
 
 
 def neighbour(observation, legal, rng):

@@ -11,6 +11,7 @@ from itertools import groupby
 from pathlib import Path
 
 import gameworks as gw
+from gameworks.engine.game import rules_of
 from gameworks.kit.state import DECIDED
 from gameworks.runs.arguments import match_of
 from gameworks.version import ENGINE_VERSION
@@ -25,7 +26,7 @@ def file_of(name):
 
 
 def heading(name):
-    version = gw.game(name)._rules.version
+    version = rules_of(gw.game(name)).version
     return f"{name}: rules version {version}, engine version {ENGINE_VERSION}, seed {SEED}"
 
 
@@ -39,7 +40,7 @@ def stored(name):
 def usual_tables(name):
     """The fewest and the most players, each policy that the rules name, and other settings."""
     game = gw.game(name)
-    rules, usual = game._rules, game._rules.default_policy
+    rules, usual = rules_of(game), rules_of(game).default_policy
     policies = [usual, "random", *rules.bots, *rules.ladder, *rules.tactics]
     policies += [SEARCH] if len(game.actions) else []
     tables = [(game.players, policy, {}) for policy in policies]

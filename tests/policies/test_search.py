@@ -17,22 +17,22 @@ def choices_before_and_after(tamper):
     for _ in range(9):
         batch.step(batch.legal.argmax(axis=1))
 
-    def choice(lane):
-        lane.parameters = address_of(player.parameters)
-        return player.entry(lane)
+    def choice(slot):
+        slot.parameters = address_of(player.parameters)
+        return player.entry(slot)
 
-    lanes = [batch._lanes.lane(number) for number in np.flatnonzero(~batch.done).tolist()]
-    before = [choice(lane) for lane in lanes]
-    for lane in lanes:
-        tamper(lane)
-    return before, [choice(lane) for lane in lanes]
+    slots = [batch._slots.slot(number) for number in np.flatnonzero(~batch.done).tolist()]
+    before = [choice(slot) for slot in slots]
+    for slot in slots:
+        tamper(slot)
+    return before, [choice(slot) for slot in slots]
 
 
 def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
     lots = random.Random(1)
 
-    def change_all_that_is_hidden(lane):
-        state = lane.state
+    def change_all_that_is_hidden(slot):
+        state = slot.state
         unseen = [n for n in state.face_down if n not in state.glimpsed[state.seat]]
         state.card[unseen] = lots.sample(state.card[unseen].tolist(), len(unseen))
         state.ledger.key, state.chance.position = lots.getrandbits(63), lots.getrandbits(63)
@@ -43,7 +43,7 @@ def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
 
 def test_the_same_comparison_notices_when_search_is_given_other_samples():
     before, after = choices_before_and_after(
-        lambda lane: setattr(lane.state.ledger, "policy_position", 12345)
+        lambda slot: setattr(slot.state.ledger, "policy_position", 12345)
     )
     assert np.mean(np.array(before) != after) > 0.1
 

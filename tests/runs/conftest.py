@@ -1,17 +1,6 @@
 import pytest
 
-from gameworks.runs import parts
-from tests.storage.samples import write_samples
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    """A user's working folder, with a game, policies and a board."""
-    folder = tmp_path / "home"
-    folder.mkdir()
-    write_samples(folder)
-    monkeypatch.chdir(folder)
-    return folder
+from gameworks.runs.storage import parts
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ import pytest
 
 import gameworks as gw
 from gameworks.adapters.pettingzoo import env
-from gameworks.runs import parcel
+from gameworks.runs.cluster import packing
 from tests.analysis.helpers import lottery
-from tests.storage.samples import edit, write_samples
+from tests.runs.samples import edit, write_samples
 
 
 def pickled(original):
@@ -114,7 +114,7 @@ def test_a_copy_of_an_environment_has_its_own_copy_of_a_policys_memory(way):
 
 GO_ON = """
 import json, pickle, sys
-from tests.engine.test_copies import course_of_batch, course_of_environment
+from tests.runs.test_copies import course_of_batch, course_of_environment
 
 courses = []
 for batch, table in pickle.load(sys.stdin.buffer):
@@ -157,7 +157,7 @@ def test_a_users_game_is_unpickled_in_its_own_process(tmp_path):
 
 def test_a_pickle_is_refused_by_another_version(monkeypatch):
     sent = pickle.dumps(gw.Batch("pig", compiled=False))
-    monkeypatch.setattr(parcel, "__version__", "99")
+    monkeypatch.setattr(packing, "__version__", "99")
     with pytest.raises(gw.InputError, match=r"version of Gameworks \(99, not"):
         pickle.loads(sent)
 

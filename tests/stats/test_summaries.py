@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import gameworks as gw
-from gameworks.runs import fairness, intervals
-from gameworks.runs.intervals import Estimate
+from gameworks.stats import fairness, intervals
+from gameworks.stats.intervals import Estimate
 
 
 @pytest.fixture(scope="module")

@@ -10,18 +10,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.analysis.pairs import ENOUGH_TO_CALL_IDENTICAL, as_arrays
-from gameworks.analysis.plans import effort, pilot_of, play
-from gameworks.analysis.result import NO_DATA, ZERO
-from gameworks.analysis.rotation import whole_win, win_units
-from gameworks.engine.lanes import Stop
+from gameworks.analysis.shared.pairs import ENOUGH_TO_CALL_IDENTICAL, as_arrays
+from gameworks.analysis.shared.plans import effort, pilot_of, play
+from gameworks.analysis.shared.result import NO_DATA, ZERO
+from gameworks.analysis.shared.rotation import whole_win, win_units
+from gameworks.engine.game import components_of
+from gameworks.engine.game_slots import Stop
+from gameworks.engine.history import WATCHED_CHUNK
 from gameworks.engine.match import Match
 from gameworks.kit.state import FIRED
-from gameworks.runs import intervals
-from gameworks.runs.fairness import Floats
-from gameworks.runs.history import WATCHED_CHUNK
-from gameworks.runs.intervals import Estimate
 from gameworks.runs.pool import Pool
+from gameworks.stats import intervals
+from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Estimate
 
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 WORK_OF_WATCHING = 3
@@ -96,7 +97,7 @@ def fork_unplanned(
 
 def usual_chances(pool: Pool, match: Match, games: int) -> Floats:
     """About one fork a game for each component: more of the same game would add little."""
-    counted, never = min(COUNTING_GAMES, games), np.zeros(len(match.game._components))
+    counted, never = min(COUNTING_GAMES, games), np.zeros(len(components_of(match.game)))
     firings = [each.firings for each in fork_unplanned(pool, pilot_of(match), counted, never, 0)]
     chances: Floats = counted / np.maximum(firings, counted)
     return chances

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis.forks import (
+from gameworks.analysis.cards.forks import (
     COUNTING_GAMES,
     Forks,
     fork,
@@ -14,18 +14,19 @@ from gameworks.analysis.forks import (
     fork_unplanned,
     usual_chances,
 )
-from gameworks.analysis.impact_result import Card, CardImpact
-from gameworks.analysis.pairs import Pairs
-from gameworks.analysis.plans import carry_out, effort, games_or_usual, pilot_of, play
-from gameworks.engine.lanes import Stop
+from gameworks.analysis.cards.result import Card, CardImpact
+from gameworks.analysis.shared.pairs import Pairs
+from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, pilot_of, play
+from gameworks.engine.game import components_of
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
+from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component
-from gameworks.kit.errors import InputError
-from gameworks.runs import intervals
 from gameworks.runs.arguments import MAX_GAMES, fraction, match_of
-from gameworks.runs.fairness import MARGIN
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
+from gameworks.stats import intervals
+from gameworks.stats.fairness import MARGIN
 
 USUAL_GAMES = 50_000
 PILOT_GAMES = 5_000
@@ -67,7 +68,7 @@ class ImpactPlan:
         self.precision = None if precision is None else fraction("precision", precision)
         self.margin = fraction("margin", margin)
         self.match = match = match_of(game, policy, seed)
-        self.components = match.game._components
+        self.components = components_of(match.game)
         self.blanked = {
             (component.name, copies): self._changed(settings)
             for component in self.components

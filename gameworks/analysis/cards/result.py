@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.forks import Forks
-from gameworks.analysis.measures import change_cells
-from gameworks.analysis.pairs import Pairs
-from gameworks.analysis.result import (
+from gameworks.analysis.cards.forks import Forks
+from gameworks.analysis.shared.measures import change_cells
+from gameworks.analysis.shared.pairs import Pairs
+from gameworks.analysis.shared.result import (
     INTERVAL,
     NO_DATA,
     Analysis,
@@ -20,9 +20,9 @@ from gameworks.analysis.result import (
     verdict_on,
     verdict_table,
 )
-from gameworks.runs.display import Block, Grid, with_interval
-from gameworks.runs.intervals import Estimate
+from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -132,7 +132,7 @@ class CardImpact(Analysis):
         return " ".join(sentences)
 
     def plot(self) -> "Figure":
-        from gameworks.charts.intervals import Panel, side_by_side
+        from gameworks.output.charts.intervals import Panel, side_by_side
 
         cards = [card for card in self._ranked if card.copies]
         lander = {card.name: points(card.forks.effect()) for card in cards}

@@ -2,12 +2,12 @@
 
 import re
 
-from gameworks.analysis.result import in_points
+from gameworks.analysis.shared.result import in_points
 from gameworks.engine.rows import Columns
-from gameworks.runs import fairness
-from gameworks.runs.display import with_interval
-from gameworks.runs.intervals import Estimate
-from gameworks.runs.tally import Tally
+from gameworks.output.display import with_interval
+from gameworks.stats import fairness
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 QUANTILES = {"median_turns": 0.5, "p90_turns": 0.9}
 ENDINGS = ("tie", "loss", "truncated")

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.analysis import measures
-from gameworks.analysis.result import ZERO
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.result import ZERO
 from gameworks.engine.rows import Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
-from gameworks.runs import fairness, intervals
-from gameworks.runs.intervals import Estimate
+from gameworks.stats import fairness, intervals
+from gameworks.stats.intervals import Estimate
 
 ENDING_BITS = 18  # a bit for each of 16 seats, and two for the outcome
 ENOUGH_TO_CALL_IDENTICAL = 30

@@ -9,7 +9,7 @@ from gameworks.policies.search import Search
 from gameworks.runs.arguments import game_count, other_seed
 from gameworks.runs.chunks import LARGEST_CHUNK, Task
 from gameworks.runs.pool import Pool
-from gameworks.runs.tally import Tally
+from gameworks.stats.tally import Tally
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -24,7 +24,7 @@ FEWEST_GAMES = 10
 PILOT, SHORTLIST, REPLAY = 1, 2, 3
 
 
-class Plan(Protocol[T_co]):
+class AnalysisPlan(Protocol[T_co]):
     """Making one checks all its arguments. Several can share a pool and its progress bar."""
 
     @property
@@ -34,7 +34,7 @@ class Plan(Protocol[T_co]):
     def run(self, pool: Pool) -> T_co: ...
 
 
-def carry_out(plan: Plan[T], label: str, workers: Any, client: Any) -> T:
+def carry_out(plan: AnalysisPlan[T], label: str, workers: Any, client: Any) -> T:
     with Pool(workers, client, label, plan.work) as pool:
         return plan.run(pool)
 

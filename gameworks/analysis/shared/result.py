@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from gameworks.runs import fairness
-from gameworks.runs.display import Result, records, with_interval
-from gameworks.runs.intervals import Estimate
+from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
+from gameworks.stats import fairness
+from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,8 +70,8 @@ def verdict_on(widened: Estimate, games: int, margin: float, words: Sequence[str
     if math.isnan(widened.value):
         return Verdict("no data")
     standing = fairness.judge(widened, widened, games, margin)
-    said = dict(zip(("favoured", "handicapped", "fair"), words, strict=True))
-    return Verdict(said.get(standing.verdict, "undecided"), standing.games_to_settle)
+    wording = dict(zip(("favoured", "handicapped", "fair"), words, strict=True))
+    return Verdict(wording.get(standing.verdict, "undecided"), standing.games_to_settle)
 
 
 def tidy(

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.analysis.pairs import as_arrays, histogram
-from gameworks.analysis.plans import effort, play
+from gameworks.analysis.shared.pairs import as_arrays, histogram
+from gameworks.analysis.shared.plans import effort, play
 from gameworks.engine.game import Game
-from gameworks.engine.lanes import Stop
+from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.policies.base import Policy
-from gameworks.runs import fairness, intervals
-from gameworks.runs.intervals import Estimate
 from gameworks.runs.pool import Pool
+from gameworks.stats import fairness, intervals
+from gameworks.stats.intervals import Estimate
 
 Lineup = tuple[Policy, ...]
 Histograms = dict[str, Counter[int]]
@@ -35,7 +35,7 @@ def win_units(winners: NDArray[np.int32], seat: Any, players: int) -> NDArray[np
 
 
 @dataclass(frozen=True)
-class Showing:
+class Performance:
     """How the lone policy did. The games that share a seed are one unit of error."""
 
     players: int
@@ -79,7 +79,7 @@ class Showing:
         return sums / (scale * self.games_per_seed), counts
 
 
-class Sitting(NamedTuple):
+class SeatAssignment(NamedTuple):
     """A seat at a table."""
 
     lineup: Lineup
@@ -88,22 +88,26 @@ class Sitting(NamedTuple):
     """The table against which its gain is measured."""
 
 
-def alone(players: int, policy: Policy, others: Policy) -> list[Sitting]:
+def alone(players: int, policy: Policy, others: Policy) -> list[SeatAssignment]:
     """A policy in every seat in turn, at a table of another."""
     table = (others,) * players
-    return [Sitting((*table[:n], policy, *table[n + 1 :]), n, table) for n in range(players)]
+    return [SeatAssignment((*table[:n], policy, *table[n + 1 :]), n, table) for n in range(players)]
 
 
-def rotated(lineup: Sequence[Policy], member: int) -> list[Sitting]:
+def rotated(lineup: Sequence[Policy], member: int) -> list[SeatAssignment]:
     """One member of a mixed table, as the whole table moves round the seats."""
     tables = [(*lineup[n:], *lineup[:n]) for n in range(len(lineup))]
-    return [Sitting(table, (member - n) % len(table), table) for n, table in enumerate(tables)]
+    return [
+        SeatAssignment(table, (member - n) % len(table), table) for n, table in enumerate(tables)
+    ]
 
 
 class Rotation:
     """Plays each distinct table once. A group's showing is the mean of its sittings."""
 
-    def __init__(self, game: Game, groups: Mapping[Any, Sequence[Sitting]], seed: int) -> None:
+    def __init__(
+        self, game: Game, groups: Mapping[Any, Sequence[SeatAssignment]], seed: int
+    ) -> None:
         self.players = game.players
         places: dict[Lineup, int] = {}
 
@@ -111,20 +115,24 @@ class Rotation:
             return places.setdefault(lineup, len(places))
 
         self._games = {
-            key: [(seat, place(lineup), place(otherwise)) for lineup, seat, otherwise in sittings]
-            for key, sittings in groups.items()
+            key: [
+                (seat, place(lineup), place(otherwise)) for lineup, seat, otherwise in assignments
+            ]
+            for key, assignments in groups.items()
         }
         self.matches = [Match(game, lineup, seed) for lineup in places]
         self.effort = effort(self.matches)
 
-    def run(self, pool: Pool, games: int) -> dict[Any, Showing]:
+    def run(self, pool: Pool, games: int) -> dict[Any, Performance]:
         totals: dict[Hashable, Histograms] = {key: defaultdict(Counter) for key in self._games}
         if self.matches:
             for part in play(pool, self._play, games, self.matches):
                 for key, histograms in part.items():
                     for name, counts in histograms.items():
                         totals[key][name].update(counts)
-        return {key: Showing(self.players, len(self._games[key]), totals[key]) for key in totals}
+        return {
+            key: Performance(self.players, len(self._games[key]), totals[key]) for key in totals
+        }
 
     def _play(self, chunk: range, stop: Stop) -> dict[Hashable, Histograms]:
         played = (match.play(chunk, stop=stop) for match in self.matches)

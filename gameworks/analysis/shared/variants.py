@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from gameworks.engine.catalog import as_game
-from gameworks.engine.game import Game, _checked_players
+from gameworks.engine.game import Game, as_game, checked_players, rules_of, setting_fields
 from gameworks.engine.match import Match
-from gameworks.kit.errors import InputError, unknown
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit.settings import dotted
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve, table_of
@@ -29,9 +28,9 @@ class Variants:
 
     def by_key(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The same values under dotted names, each of which is known."""
-        flat = dotted(values, self.game._leaves)
+        flat = dotted(values, setting_fields(self.game))
         parameters = [f"policy.{name}" for p in self.policies for name in p._parameter_names()]
-        known = list(dict.fromkeys(["players", *self.game._leaves, *parameters]))
+        known = list(dict.fromkeys(["players", *setting_fields(self.game), *parameters]))
         for key in flat:
             found = self._parameter(key)
             if (f"policy.{found['name']}" if found else key) not in known:
@@ -52,9 +51,9 @@ class Variants:
         if found := self._parameter(key):
             _with_parameter(self.policies, None, found["name"], value)
         elif key == "players":
-            _checked_players(self.game._rules, value)
+            checked_players(rules_of(self.game), value)
         else:
-            self.game._rules.settings.read(self.game.settings.flat() | {key: value})
+            rules_of(self.game).settings.read(self.game.settings.flat() | {key: value})
 
     def as_understood(self, match: Match, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The values as the game read them, and as a table's cell can hold them."""
@@ -81,7 +80,7 @@ class Variants:
         return replace(whole, policies=names, seed=self.seed, **common)
 
     def _parameter(self, key: str) -> re.Match[str] | None:
-        return None if key in self.game._leaves else PARAMETER.fullmatch(key)
+        return None if key in setting_fields(self.game) else PARAMETER.fullmatch(key)
 
 
 def _with_parameter(

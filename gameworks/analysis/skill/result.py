@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gameworks.analysis.result import (
+from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
     Verdict,
@@ -15,11 +15,11 @@ from gameworks.analysis.result import (
     verdict_on,
     verdict_table,
 )
-from gameworks.analysis.rotation import Showing
+from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.tournaments import STRENGTHS, TOGETHER, duel_grid, no_decisions
-from gameworks.runs.display import Block, Grid
-from gameworks.runs.intervals import Estimate
+from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,7 +40,7 @@ class Skill(Analysis):
         self,
         provenance: Provenance,
         games: int,
-        showings: dict[Key, Showing],
+        showings: dict[Key, Performance],
         margin: float,
         has_decisions: bool,
     ) -> None:
@@ -64,7 +64,7 @@ class Skill(Analysis):
         table = verdict_table(KEYS, ((key, self._verdict(key)) for key in self._showings))
         return table.assign(games=[showing.games for showing in self._showings.values()])
 
-    def _part(self, part: str) -> dict[Key, Showing]:
+    def _part(self, part: str) -> dict[Key, Performance]:
         found = [(key, showing) for key, showing in self._showings.items() if key[0] == part]
         if part == DECISION:
             found.sort(key=lambda item: -_lost(item[1]).value)
@@ -116,7 +116,7 @@ class Skill(Analysis):
         return f"{key[1]} wins {showing.win_share().value:.1%} at a table of {key[2]}"
 
     def plot(self) -> "Figure":
-        from gameworks.charts.intervals import Panel, stacked
+        from gameworks.output.charts.intervals import Panel, stacked
 
         def edges(part: str) -> dict[str, Estimate]:
             return {f"{a} among {b}": points(s.edge()) for (_, a, b), s in self._part(part).items()}
@@ -155,6 +155,6 @@ class Skill(Analysis):
         return Grid(["At random", "for", "points lost", INTERVAL, "verdict"], rows)
 
 
-def _lost(showing: Showing, among: int = 1) -> Estimate:
+def _lost(showing: Performance, among: int = 1) -> Estimate:
     value, low, high = showing.gain(among)
     return Estimate(0 - value, -high, -low)

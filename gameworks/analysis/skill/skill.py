@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gameworks.analysis.plans import USUAL_WORK, carry_out, games_or_usual, playouts
-from gameworks.analysis.rotation import Rotation, Showing, alone
-from gameworks.analysis.skill_result import DECISION, LADDER, TACTIC, Key, Skill
+from gameworks.analysis.shared.plans import USUAL_WORK, carry_out, games_or_usual, playouts
+from gameworks.analysis.shared.rotation import Performance, Rotation, alone
+from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
 from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
-from gameworks.engine.catalog import as_game
-from gameworks.engine.game import Game
-from gameworks.kit.errors import InputError
+from gameworks.engine.game import Game, as_game, rules_of
+from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import mix
 from gameworks.runs.arguments import chosen_seed, fraction
-from gameworks.runs.fairness import MARGIN
 from gameworks.runs.pool import Pool
+from gameworks.stats.fairness import MARGIN
 
 USUAL_GAMES = 20_000
 SMALL_SEARCH = "search:budget=32"
@@ -73,9 +72,9 @@ class SkillPlan:
         self.margin = fraction("margin", margin)
         duels = _duels(game, policy, ladder, tactics)
         self.order = list(duels)
-        sittings = {key: alone(game.players, *duel) for key, duel in duels.items()}
-        slow = {key: sittings[key] for key, duel in duels.items() if any(map(playouts, duel))}
-        quick = {key: sittings[key] for key in duels if key not in slow}
+        assignments = {key: alone(game.players, *duel) for key, duel in duels.items()}
+        slow = {key: assignments[key] for key, duel in duels.items() if any(map(playouts, duel))}
+        quick = {key: assignments[key] for key in duels if key not in slow}
         plain, searching = Rotation(game, quick, seed), Rotation(game, slow, seed)
         self.games = games_or_usual(games, USUAL_GAMES, plain.effort)
         fewer = games_or_usual(search_games, self.games, searching.effort, search_work)
@@ -87,7 +86,7 @@ class SkillPlan:
         self.has_decisions = has_decisions(game)
 
     def run(self, pool: Pool) -> Skill:
-        found: dict[Key, Showing] = {}
+        found: dict[Key, Performance] = {}
         for rotation, games in self.rotations:
             found |= rotation.run(pool, games)
         showings = {key: found[key] for key in self.order}
@@ -102,7 +101,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
         policy = policy[0]
     table = resolve(game, policy)
     rungs = entrants(game, _usual_ladder(game) if ladder is None else ladder)
-    cheap = entrants(game, game._rules.tactics if tactics is None else tactics)
+    cheap = entrants(game, rules_of(game).tactics if tactics is None else tactics)
     if not has_decisions(game):
         return {}
 
@@ -115,7 +114,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
         duels[LADDER, name, below] = rungs[name], rungs[below]
     studied = table if policy is not None else _best_judge(game, table, list(rungs.values()))
     if studied.name != "random":
-        for kind in game._rules.free_choices or game.decisions:
+        for kind in rules_of(game).free_choices or game.decisions:
             careless = resolve(game, mix(studied, **{kind: "random"}))
             duels[DECISION, kind, studied.name] = careless, studied
     for name, tactic in cheap.items():
@@ -124,7 +123,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
 
 
 def _usual_ladder(game: Game) -> Sequence[str]:
-    rules = game._rules
+    rules = rules_of(game)
     rungs = dict.fromkeys(["random", rules.default_policy, *["search"] * can_search(game)])
     return rules.ladder or list(rungs)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from gameworks.kit.errors import InputError
+from gameworks.files.errors import InputError
 
 Point = tuple[int, ...]
 """A place along each axis."""

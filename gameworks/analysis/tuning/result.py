@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis import measures
-from gameworks.analysis.result import INTERVAL, Analysis, listed, tidy
-from gameworks.analysis.targets import Target
-from gameworks.analysis.variants import spelled_out
-from gameworks.runs.display import Block, Grid
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.result import INTERVAL, Analysis, listed, tidy
+from gameworks.analysis.shared.variants import spelled_out
+from gameworks.analysis.tuning.targets import Target
+from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
-from gameworks.runs.tally import Tally
+from gameworks.stats.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,7 +62,7 @@ class Tuning(Analysis):
         )
 
     def plot(self) -> "Figure":
-        from gameworks.charts.intervals import Panel, stacked
+        from gameworks.output.charts.intervals import Panel, stacked
 
         panels = []
         for target, word in self._verdicts.items():

@@ -5,18 +5,25 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from gameworks.analysis import measures
-from gameworks.analysis.optimiser import Point, Score, minimise, require_optuna
-from gameworks.analysis.plans import REPLAY, SHORTLIST, carry_out, effort, games_or_usual, tally_of
-from gameworks.analysis.space import is_ordered, search_axes
-from gameworks.analysis.targets import read_targets
-from gameworks.analysis.tune_result import Tuning
-from gameworks.analysis.variants import Variants, spelled_out
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.plans import (
+    REPLAY,
+    SHORTLIST,
+    carry_out,
+    effort,
+    games_or_usual,
+    tally_of,
+)
+from gameworks.analysis.shared.search_space import is_ordered, search_axes
+from gameworks.analysis.shared.variants import Variants, spelled_out
+from gameworks.analysis.tuning.optimiser import Point, Score, minimise, require_optuna
+from gameworks.analysis.tuning.result import Tuning
+from gameworks.analysis.tuning.targets import read_targets
 from gameworks.engine.match import Match
-from gameworks.kit.errors import InputError
+from gameworks.files.errors import InputError
 from gameworks.runs.arguments import other_seed, whole_number
 from gameworks.runs.pool import Pool
-from gameworks.runs.tally import Tally
+from gameworks.stats.tally import Tally
 
 USUAL_GAMES = 20_000
 USUAL_TRIALS = 60

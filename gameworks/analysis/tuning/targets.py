@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.analysis import measures
-from gameworks.analysis.space import NUMBER
-from gameworks.kit.errors import InputError, unknown
-from gameworks.runs.tally import Tally
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.search_space import NUMBER
+from gameworks.files.errors import InputError, unknown
+from gameworks.stats.tally import Tally
 
 AMOUNT = rf"{NUMBER}%?"
 FORMS = '"seat_spread<0.02", "tie<5%", "turns>20" or "median_turns=30..40"'

@@ -230,7 +230,7 @@ def _answer(
     plot: str | None,
     as_json: bool,
 ) -> None:
-    from gameworks.runs.cluster import connected
+    from gameworks.runs.cluster.client import connected
 
     csv, image = optional_target(out, ".csv"), optional_target(plot, ".png", ".svg", ".pdf")
     with connected(scheduler) as client:

@@ -1,4 +1,4 @@
-"""`calibrate`, the game's own command."""
+"""`calibrate`, which fits Blackout's error model."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -60,8 +60,8 @@ def calibrate(
     _refuse({"template": template and simulate}, "does not go with --simulate")
     _refuse({"out": sheet and out}, "names the sheet a second time")
 
-    from gameworks.games.blackout.calibration.observer import MAX_GAMES, write_sheet
-    from gameworks.games.blackout.calibration.template import new_sheet, write_rows
+    from gameworks.calibration.observer import MAX_GAMES, write_sheet
+    from gameworks.calibration.template import new_sheet, write_rows
     from gameworks.runs.arguments import whole_number
 
     path = new_sheet(sheet or out or ("table.csv" if template else "simulated.csv"))
@@ -95,8 +95,8 @@ def _fit(
     _refuse({"profile": for_all[1:]}, "is given twice for all players, where once is enough")
     own = options.pairs([text for text in profiles if "=" in text], "--profile")
 
-    from gameworks.games.blackout.calibration.result import calibrate
-    from gameworks.runs.display import as_csv
+    from gameworks.calibration.result import calibrate
+    from gameworks.output.display import as_csv
 
     result = calibrate(source, for_all[0], own, assume)
     show(result, as_json)

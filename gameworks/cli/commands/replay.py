@@ -72,8 +72,8 @@ def replay(
     if as_json:
         print(json.dumps(_as_dict(told), indent=2))
     if html or page:
-        from gameworks.page.render import file_name
-        from gameworks.page.stepper import replay_page
+        from gameworks.reports.render import file_name
+        from gameworks.reports.stepper import replay_page
 
         page = page or Path(file_name(f"{told.game.name}-seed-{told.seed}-game-{number}"))
         write_file(page, replay_page(told))

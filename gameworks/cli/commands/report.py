@@ -34,8 +34,8 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Is my game balanced? The findings, and one page with all the evidence."""
-    from gameworks.page.render import file_name
-    from gameworks.runs.cluster import connected
+    from gameworks.reports.render import file_name
+    from gameworks.runs.cluster.client import connected
 
     chosen = options.game_from(game, players, settings)
     if out is None and not as_json:

@@ -37,7 +37,7 @@ def simulate(
     plain: options.Plain = False,
 ) -> None:
     """Play many games: win rates, lengths, outcomes and counters."""
-    from gameworks.runs.cluster import connected
+    from gameworks.runs.cluster.client import connected
 
     suffix = Path(out or "").suffix.lower()
     if suffix in OTHER_FILES:

@@ -25,8 +25,8 @@ def resume(
     as_json: options.Json = False,
 ) -> None:
     """Finish or extend a stored run, with the game, policies and seed in its manifest."""
-    from gameworks.runs.cluster import connected
-    from gameworks.runs.stored import match_in
+    from gameworks.runs.cluster.client import connected
+    from gameworks.runs.storage.loading import match_in
 
     match = match_in(folder)
     typed: Any = {"games": games, "workers": workers}
@@ -45,8 +45,8 @@ def verify(
     as_json: options.Json = False,
 ) -> None:
     """Check a stored run's files, then play a sample again and compare it."""
-    from gameworks.runs import verification
-    from gameworks.runs.cluster import connected
+    from gameworks.runs.cluster.client import connected
+    from gameworks.runs.storage import verification
 
     with connected(scheduler) as client:
         result = verification.verify(folder, games, workers, client)

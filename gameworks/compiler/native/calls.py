@@ -19,12 +19,12 @@ from numba.core.typing.templates import (
     signature,
 )
 
-from gameworks.engine.fingerprint import fingerprint
-from gameworks.engine.native import indexing, looping  # noqa: F401 (they register with Numba)
-from gameworks.engine.native.constants import lasting_copy
-from gameworks.engine.native.pieces import compile_piece, refusal
-from gameworks.engine.native.primitives import NATIVE
-from gameworks.engine.native.records import (
+from gameworks.compiler.fingerprint import fingerprint
+from gameworks.compiler.native import indexing, looping  # noqa: F401 (they register with Numba)
+from gameworks.compiler.native.constants import lasting_copy
+from gameworks.compiler.native.pieces import compile_piece, refusal
+from gameworks.compiler.native.primitives import NATIVE
+from gameworks.compiler.native.records import (
     BitsStruct,
     Cells,
     Struct,
@@ -32,7 +32,7 @@ from gameworks.engine.native.records import (
     struct_type,
     typing_of,
 )
-from gameworks.engine.references import is_rule, methods, references
+from gameworks.compiler.references import is_rule, methods, references
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import local
 from gameworks.kit.records import Record

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.fingerprint import fingerprint
+from gameworks.compiler.fingerprint import fingerprint
 
 _copies: dict[str, Any] = {}
 

@@ -14,7 +14,7 @@ from numba.core.imputils import lower_builtin, lower_setattr_generic
 from numba.core.typing import signature
 from numba.np.arrayobj import getitem_array_tuple, setitem_array
 
-from gameworks.engine.native.records import (
+from gameworks.compiler.native.records import (
     WORD,
     Cells,
     Struct,
@@ -28,7 +28,7 @@ from gameworks.engine.native.records import (
     stored_type,
     typing_of,
 )
-from gameworks.engine.native.slip_sites import report_slip
+from gameworks.compiler.native.slip_sites import report_slip
 from gameworks.kit import slips
 from gameworks.kit.records import size_of
 

@@ -5,7 +5,7 @@ from typing import Any
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
 
-from gameworks.engine.native.records import WORD, BitsIterator, BitsStruct
+from gameworks.compiler.native.records import WORD, BitsIterator, BitsStruct
 from gameworks.kit.records import size_of
 
 

@@ -14,13 +14,13 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from gameworks.engine import code_cache
-from gameworks.engine.errors import CompileError
-from gameworks.engine.fingerprint import fingerprint
-from gameworks.engine.native.calls import rule_for
-from gameworks.engine.native.pieces import link
-from gameworks.engine.native.records import struct_type
-from gameworks.engine.native.slip_sites import listen_to
+from gameworks.compiler import code_cache
+from gameworks.compiler.fingerprint import fingerprint
+from gameworks.compiler.native.calls import rule_for
+from gameworks.compiler.native.pieces import link
+from gameworks.compiler.native.records import struct_type
+from gameworks.compiler.native.slip_sites import listen_to
+from gameworks.files.errors import CompileError
 from gameworks.kit.records import Record
 
 _libraries: dict[str, Any] = {}

@@ -10,8 +10,8 @@ import numpy as np
 from numba.core import cgutils, compiler, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
-from gameworks.engine.native.records import WORD, Cells
-from gameworks.engine.native.slip_sites import report_slip
+from gameworks.compiler.native.records import WORD, Cells
+from gameworks.compiler.native.slip_sites import report_slip
 from gameworks.kit import slips
 
 EQUALITY = (operator.eq, operator.ne)

@@ -16,9 +16,9 @@ from numba.core import compiler, errors
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
-from gameworks.engine.errors import CompileError
-from gameworks.engine.native.operators import Pipeline
-from gameworks.engine.references import is_built_in
+from gameworks.compiler.native.operators import Pipeline
+from gameworks.compiler.references import is_built_in
+from gameworks.files.errors import CompileError
 
 USUAL_CAUSES = {
     r"setitem\(read-only": "it writes to a read-only array.",

@@ -10,14 +10,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing import signature
 from numba.extending import intrinsic
 
-from gameworks.engine.native.records import (
-    BYTE,
-    POINTER,
-    WORD,
-    Cells,
-    make_cells,
-    struct_type,
-)
+from gameworks.compiler.native.records import BYTE, POINTER, WORD, Cells, make_cells, struct_type
 from gameworks.kit import primitives
 from gameworks.kit.records import size_of
 

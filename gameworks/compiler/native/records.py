@@ -22,8 +22,8 @@ from numba.core.typing.templates import (
 from numba.extending import register_model
 from numba.np.arrayobj import populate_array
 
+from gameworks.files.errors import unknown
 from gameworks.kit.bits import Bits
-from gameworks.kit.errors import unknown
 from gameworks.kit.records import Field, Record
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)

@@ -15,9 +15,9 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils
 
-from gameworks.engine.native.records import POINTER, WORD
-from gameworks.engine.references import is_built_in
-from gameworks.engine.sources import reachable
+from gameworks.compiler.call_graph import reachable
+from gameworks.compiler.native.records import POINTER, WORD
+from gameworks.compiler.references import is_built_in
 from gameworks.kit import slips
 
 _entries: deque[FunctionType] = deque(maxlen=256)

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.fingerprint import GENERATORS
-from gameworks.engine.ownership import Owner, owner_of
-from gameworks.engine.references import COLLECTIONS, is_built_in, is_rule, uses, written_members
+from gameworks.compiler.fingerprint import GENERATORS
+from gameworks.compiler.ownership import Owner, owner_of
+from gameworks.compiler.references import COLLECTIONS, is_built_in, is_rule, uses, written_members
 from gameworks.files.terminal import complain
 from gameworks.kit.contract import Rules
 

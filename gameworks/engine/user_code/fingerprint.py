@@ -9,17 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.fingerprint import Walk
-from gameworks.engine.outside import data_read_by
-from gameworks.engine.ownership import Owner, owner_of
-from gameworks.engine.references import (
-    closure_of,
-    is_built_in,
-    methods,
-    references,
-    uses,
-)
-from gameworks.engine.syntax import syntax_of
+from gameworks.compiler.fingerprint import Walk
+from gameworks.compiler.ownership import Owner, owner_of
+from gameworks.compiler.references import closure_of, is_built_in, methods, references, uses
+from gameworks.compiler.syntax_trees import syntax_of
+from gameworks.engine.user_code.external_inputs import data_read_by
 from gameworks.kit.records import Field, Record, bytes_of, dtype_of
 
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from gameworks.engine.ownership import Owner, owner_of_file
+from gameworks.compiler.ownership import Owner, owner_of_file
+from gameworks.files.errors import InputError
 from gameworks.files.paths import user_path
 from gameworks.files.text import read_text
-from gameworks.kit.errors import InputError
 
 _loading = threading.RLock()
 

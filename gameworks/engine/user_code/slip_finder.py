@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import FunctionType
 from typing import Any
 
-from gameworks.engine.references import is_built_in, references
-from gameworks.engine.sources import UNRESOLVED, Scope, reachable
-from gameworks.engine.syntax import Definition, definition_of
+from gameworks.compiler.call_graph import UNRESOLVED, Scope, reachable
+from gameworks.compiler.references import is_built_in, references
+from gameworks.compiler.syntax_trees import Definition, definition_of
 from gameworks.kit import slips
 from gameworks.kit.contract import Component, Rules
 from gameworks.kit.names import NamesType, fields_of
@@ -22,7 +22,7 @@ def slips_in(roots: Iterable[Any], rules: Rules) -> Iterator[Slip]:
     fields = list(_fields_in([rules.state, rules.observation]))
     for function in reachable(roots):
         if not is_built_in(function) and (node := definition_of(function)):
-            yield from Reading(function, node, rules, fields).slips()
+            yield from SlipFinder(function, node, rules, fields).slips()
 
 
 def _fields_in(records: Iterable[type[Record] | None]) -> Iterator[Field]:
@@ -32,7 +32,7 @@ def _fields_in(records: Iterable[type[Record] | None]) -> Iterator[Field]:
             yield from _fields_in([field.record])
 
 
-class Reading:
+class SlipFinder:
     """One function, read with no more than the names of the game's fields to go by."""
 
     def __init__(
@@ -172,7 +172,7 @@ def _names_given_to_fires(rules: Rules) -> list[NamesType]:
         node = definition_of(function) if fires in references(function).values() else None
         if node is None:
             continue
-        reading = Reading(function, node, rules, [])
+        reading = SlipFinder(function, node, rules, [])
         for call in ast.walk(node):
             match call:
                 case ast.Call(args=[_, given, *_]) if reading.scope.resolve(call.func) is fires:

@@ -1,8 +1,9 @@
 """The game as the engine gets it."""
 
-from gameworks.games.blackout import drawing, names, rules, state, story, tables, tactics
-from gameworks.games.blackout.habits import faultless_habits, habits_of
-from gameworks.games.blackout.human import human, perfect
+from gameworks.games.blackout import drawing, names, rules, state, story, tables
+from gameworks.games.blackout.bots import tactics
+from gameworks.games.blackout.bots.habits import faultless_habits, habits_of
+from gameworks.games.blackout.bots.human import human, perfect
 from gameworks.games.blackout.people import PROFILES, Person, Reflexes
 from gameworks.games.blackout.settings import Settings
 from gameworks.kit import Bot, Drawing, Rules

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from gameworks.charts import style
-from gameworks.charts.intervals import Panel, stacked
-from gameworks.charts.style import Chart
+from gameworks.output.charts import style
+from gameworks.output.charts.intervals import Panel, stacked
+from gameworks.output.charts.style import Chart
 
 Cells = Mapping[tuple[Any, ...], tuple[float, float, float]]
 """A value, low and high for each combination of settings."""

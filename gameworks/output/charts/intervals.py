@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from gameworks.charts import style
-from gameworks.charts.style import Chart
+from gameworks.output.charts import style
+from gameworks.output.charts.style import Chart
 
 ROW, AXIS = 0.26, 0.7
 MOST_ROWS = 130

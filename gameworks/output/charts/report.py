@@ -13,8 +13,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from gameworks.charts import intervals, style
-from gameworks.charts.style import Chart
+from gameworks.output.charts import intervals, style
+from gameworks.output.charts.style import Chart
 
 Span = tuple[float, float, float]
 

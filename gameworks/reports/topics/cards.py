@@ -1,13 +1,22 @@
 """Which cards or squares decide games, and which do nothing?"""
 
-from gameworks.analysis.impact_result import ON_THE_GAME, Card
-from gameworks.analysis.result import listed, margin_text, points
-from gameworks.analysis.robustness import Claim
-from gameworks.charts import report as charts
-from gameworks.page.content import FACT, OPEN, PROBLEM, Finding, Section, cell, count, said
-from gameworks.page.evidence import Evidence
-from gameworks.runs.display import Grid
-from gameworks.runs.fairness import MARGIN
+from gameworks.analysis.cards.result import ON_THE_GAME, Card
+from gameworks.analysis.shared.result import listed, margin_text, points
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.content import (
+    FACT,
+    OPEN,
+    PROBLEM,
+    Finding,
+    Section,
+    cell,
+    count,
+    estimate_text,
+)
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.robustness import Claim
+from gameworks.stats.fairness import MARGIN
 
 SLIGHT = 0.05
 """A change in length below this fraction of a game is one that players would not notice."""
@@ -81,7 +90,7 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
 def _is_first(ranked: list[Card]) -> str:
     first, *others = (card.forks.effect() for card in ranked)
     sure = all(other.high < first.low or other.low > first.high for other in others)
-    size = said(points(first), "+.1f", "points")
+    size = estimate_text(points(first), "+.1f", "points")
     return f"{'is' if sure else 'may be'} {ranked[0].title}, at {size}"
 
 

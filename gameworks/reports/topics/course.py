@@ -1,11 +1,12 @@
 """Is the game tense: does the lead change, and can a seat come from behind?"""
 
 from gameworks.analysis.course import TENTHS
-from gameworks.charts import report as charts
-from gameworks.page.content import FACT, PROBLEM, Finding, Section, cell, said
-from gameworks.page.evidence import Evidence
-from gameworks.page.topics.seats import is_contest
-from gameworks.runs.display import Grid
+from gameworks.engine.game import rules_of
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, estimate_text
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.topics.seats import is_contest
 
 RUNAWAY = 0.85
 """A half-time leader who wins more often than this leaves the others little to play for."""
@@ -15,7 +16,7 @@ def section(evidence: Evidence) -> Section:
     found, course, game = Section("course", "The course of a game"), evidence.course, evidence.game
     if not (course.has_leaders and is_contest(evidence.tally)):
         return found
-    score, lowest = game._rules.score_name, game._rules.low_score_leads
+    score, lowest = rules_of(game).score_name, rules_of(game).low_score_leads
     found.intro = (
         f"The leader is the one seat with the {'fewest' if lowest else 'most'} {score} after a "
         "turn. Half-time is half-way through that game's turns."
@@ -47,8 +48,8 @@ def section(evidence: Evidence) -> Section:
     if leader and comebacks and changes:
         title = f"The leader at half-time wins {leader.value:.0%} of games."
         detail = (
-            f"The lead changes {said(changes, '.1f', 'times')} in a game, and "
-            f"{said(comebacks)} of winners come from behind."
+            f"The lead changes {estimate_text(changes, '.1f', 'times')} in a game, and "
+            f"{estimate_text(comebacks)} of winners come from behind."
         )
         if leader.low > RUNAWAY:
             found.find(Finding(PROBLEM, 4, f"Games are settled early. {title}", detail))

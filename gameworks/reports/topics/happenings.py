@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 
-from gameworks.charts import report as charts
-from gameworks.page.board import board_of
-from gameworks.page.content import FACT, Finding, Section, cell, in_words, said
-from gameworks.page.evidence import Evidence
-from gameworks.runs.display import Grid
-from gameworks.runs.intervals import Estimate
+from gameworks.engine.game import rules_of
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.board import board_of
+from gameworks.reports.content import FACT, Finding, Section, cell, estimate_text, in_words
+from gameworks.reports.evidence import Evidence
+from gameworks.stats.intervals import Estimate
 
 BUSIEST = 8
 
@@ -62,14 +63,14 @@ def _landings(found: Section, evidence: Evidence) -> None:
 def _by_cause(found: Section, evidence: Evidence, subject: str, means: dict[str, Estimate]) -> None:
     ranked = dict(sorted(means.items(), key=lambda item: -item[1].value))
     total, (top, most) = sum(mean.value for mean in means.values()), next(iter(ranked.items()))
-    is_score = subject == evidence.game._rules.score_name
+    is_score = subject == rules_of(evidence.game).score_name
     title = f"{subject.capitalize()} by {'cause' if is_score else 'kind'}"
     parts_of_a_whole = total > 0 and all(mean.value >= 0 for mean in means.values())
     if parts_of_a_whole:
         title += f": “{top}” comes first, with {most.value / total:.0%}"
     if parts_of_a_whole and is_score:
         headline = f"The main cause of {subject} is “{top}”."
-        detail = f"It gives {said(most, '.2f')} of the {total:.1f} {subject} in a game."
+        detail = f"It gives {estimate_text(most, '.2f')} of the {total:.1f} {subject} in a game."
         found.find(Finding(FACT, 28, headline, detail))
     chart = charts.dots(ranked, f"{subject.capitalize()}, per game")
     rows = [[name, cell(mean, ",.2f")] for name, mean in ranked.items()]

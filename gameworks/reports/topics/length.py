@@ -1,13 +1,14 @@
 """How long is a game, and how does it end?"""
 
-from gameworks.analysis.measures import is_lower_bound, measure
-from gameworks.analysis.robustness import Claim, Trial
-from gameworks.charts import report as charts
-from gameworks.page.content import FACT, PROBLEM, Finding, Section, cell, count, said
-from gameworks.page.evidence import Evidence
-from gameworks.runs.display import Grid
-from gameworks.runs.intervals import Estimate
-from gameworks.runs.tally import Tally
+from gameworks.analysis.shared.measures import is_lower_bound, measure
+from gameworks.engine.game import rules_of
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, count, estimate_text
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.robustness import ChangedGame, Claim
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 LENGTHS = {"median_turns": "Median", "turns": "Mean", "p90_turns": "9 in 10 end by"}
 ENDINGS = {"win": "Won", "tie": "Tied", "loss": "Lost by all", "truncated": "Cut off"}
@@ -34,7 +35,7 @@ def turns(tally: Tally, name: str = "median_turns") -> str:
 
 
 def _length(found: Section, evidence: Evidence) -> None:
-    tally, seconds = evidence.tally, evidence.game._rules.seconds_per_turn
+    tally, seconds = evidence.tally, rules_of(evidence.game).seconds_per_turn
     median = measure(tally, "median_turns")
     headline = f"A typical game lasts {turns(tally)}."
     fastest = count(tally.turns_quantile(0.1).value, "turn")
@@ -91,7 +92,7 @@ def _endings(found: Section, evidence: Evidence) -> None:
     if ties.low > TOO_MANY_TIES:
         claim = _frequent("tie", f"Over {TOO_MANY_TIES:.0%} of games are tied", TOO_MANY_TIES)
         headline = f"{ties.value:.0%} of games end in a tie."
-        detail = f"Several seats share the win in {said(ties)} of games."
+        detail = f"Several seats share the win in {estimate_text(ties)} of games."
         found.find(Finding(PROBLEM, 25 * ties.value, headline, detail, [claim], (players, "tie")))
 
     stuck = [n for n in tallies if tallies[n].outcome("truncated", len(tallies)).low > TOO_MANY_CUT]
@@ -106,9 +107,9 @@ def _endings(found: Section, evidence: Evidence) -> None:
                 PROBLEM,
                 20 + 1000 * share.value if n == players else 100 * share.value,
                 f"With {count(n, 'player')}, {share.value:.0%} of games do not end.",
-                f"{said(share)} of games were cut off at max_turns={settings.max_turns} or "
-                f"max_steps={settings.max_steps}, and nobody won them. If the game is meant to be "
-                "that long, raise the limit.",
+                f"{estimate_text(share)} of games were cut off at max_turns={settings.max_turns} "
+                f"or max_steps={settings.max_steps}, and nobody won them. If the game is meant to "
+                "be that long, raise the limit.",
                 [claim] if n == players else [],
                 (n, "truncated"),
             )
@@ -126,7 +127,7 @@ def _cell(tally: Tally, name: str) -> str:
     return "≥ " * is_lower_bound(tally, name) + cell(measure(tally, name), form)
 
 
-def _median(trial: Trial, among: int) -> Estimate:
+def _median(trial: ChangedGame, among: int) -> Estimate:
     median = measure(trial.tally, "median_turns", among)
     cut = trial.tally.shortest_cut
     return median._replace(high=float("inf")) if cut is not None and median.high >= cut else median

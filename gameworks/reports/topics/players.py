@@ -1,13 +1,13 @@
 """Who wins: at the game's mixed tables, and by what a seat is or was dealt."""
 
-from gameworks.analysis.result import points, verdict_on
-from gameworks.analysis.rotation import Showing
-from gameworks.charts import report as charts
-from gameworks.page.content import FACT, Finding, Section, cell, in_words, said
-from gameworks.page.evidence import Evidence
-from gameworks.page.topics.seats import UNEVEN, is_contest
-from gameworks.runs.display import Grid
-from gameworks.runs.fairness import MARGIN, Standing
+from gameworks.analysis.shared.result import points, verdict_on
+from gameworks.analysis.shared.rotation import Performance
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.content import FACT, Finding, Section, cell, estimate_text, in_words
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.topics.seats import UNEVEN, is_contest
+from gameworks.stats.fairness import MARGIN, Standing
 
 
 def section(evidence: Evidence) -> Section:
@@ -20,7 +20,7 @@ def section(evidence: Evidence) -> Section:
     return found
 
 
-def _mixed_table(found: Section, title: str, showings: dict[str, Showing]) -> None:
+def _mixed_table(found: Section, title: str, showings: dict[str, Performance]) -> None:
     shares = {name: showing.win_share() for name, showing in showings.items()}
     verdicts = {
         name: verdict_on(each.edge(len(showings)), each.games, MARGIN, (*UNEVEN, "fair")).word
@@ -36,7 +36,10 @@ def _mixed_table(found: Section, title: str, showings: dict[str, Showing]) -> No
         headline = (
             f"{title}: chances run from {shares[worst].value:.0%} to {shares[best].value:.0%}."
         )
-    detail = f"At one table, {best} wins {said(shares[best])} and {worst} {said(shares[worst])}."
+    detail = (
+        f"At one table, {best} wins {estimate_text(shares[best])} "
+        f"and {worst} {estimate_text(shares[worst])}."
+    )
     found.find(Finding(FACT, 65 if uneven else 20, headline, detail))
     chart = charts.dots(
         {name: points(share) for name, share in shares.items()}, "Share of the wins (%)", 100 * even
@@ -57,7 +60,10 @@ def _by_trait(
     if uneven:
         title = f"A seat's chances vary with its {subject}."
         ends = (pick(uneven, key=lambda label: named[label].share.value) for pick in (max, min))
-        told = [f"with {label} it wins {said(named[label].share)}" for label in dict.fromkeys(ends)]
+        told = [
+            f"with {label} it wins {estimate_text(named[label].share)}"
+            for label in dict.fromkeys(ends)
+        ]
         found.find(Finding(FACT, 25, title, f"W{'; '.join(told)[1:]}."))
     elif all(each.verdict == "fair" for each in named.values()):
         title = f"A seat's {subject} hardly changes its chances"

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 
-from gameworks.analysis.measures import measure
-from gameworks.analysis.remedies import Remedy
-from gameworks.analysis.result import points
-from gameworks.page.content import Finding, Section, cell, count
-from gameworks.page.evidence import Evidence
-from gameworks.page.topics.length import turns
-from gameworks.page.topics.seats import verdict_on_table
-from gameworks.runs.display import Grid
-from gameworks.runs.fairness import seat_standings
+from gameworks.analysis.shared.measures import measure
+from gameworks.analysis.shared.result import points
+from gameworks.output.display import Grid
+from gameworks.reports.content import Finding, Section, cell, count
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.remedies import Remedy
+from gameworks.reports.topics.length import turns
+from gameworks.reports.topics.seats import verdict_on_table
+from gameworks.stats.fairness import seat_standings
 
 MEASURES = {
     "seat_spread": "Gap between the best and worst seat, in points",

@@ -3,10 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from gameworks.analysis.result import listed, points
-from gameworks.analysis.robustness import FLIPS, HOLDS, UNDECIDED, UNTESTED, Change, Check, Claim
-from gameworks.page.content import Finding, between, count, number
-from gameworks.page.evidence import Evidence
+from gameworks.analysis.shared.result import listed, points
+from gameworks.reports.content import Finding, between, count, number
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.robustness import (
+    FLIPS,
+    HOLDS,
+    UNDECIDED,
+    UNTESTED,
+    Change,
+    Claim,
+    ClaimOutcome,
+)
 
 LONGEST_LABEL = 44
 
@@ -16,10 +24,10 @@ class Matrix:
     """A verdict for each claim under each change."""
 
     claims: list[Claim]
-    rows: dict[Change, list[Check]]
+    rows: dict[Change, list[ClaimOutcome]]
 
     @property
-    def checks(self) -> list[Check]:
+    def checks(self) -> list[ClaimOutcome]:
         return [check for row in self.rows.values() for check in row if check.verdict != UNTESTED]
 
     @property
@@ -33,7 +41,7 @@ class Matrix:
         return f"{len(flipped)} of {findings} {flip} in some of the {changes} tried"
 
     @staticmethod
-    def figure(check: Check) -> tuple[str, str]:
+    def figure(check: ClaimOutcome) -> tuple[str, str]:
         """What was measured, and its widened interval."""
         if check.verdict == UNTESTED:
             return "", ""
@@ -52,7 +60,7 @@ def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
     """Also tells each finding how it fared."""
     claims = [claim for finding in findings for claim in finding.claims]
     checks = evidence.test(claims) if claims else []
-    rows: dict[Change, list[Check]] = {}
+    rows: dict[Change, list[ClaimOutcome]] = {}
     for check in checks:
         rows.setdefault(check.change, []).append(check)
     for finding in findings:
@@ -60,7 +68,7 @@ def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
     return Matrix(claims, rows)
 
 
-def _how_it_fared(checks: list[Check]) -> str:
+def _how_it_fared(checks: list[ClaimOutcome]) -> str:
     """Under one change, a finding is as weak as the weakest of its claims."""
     verdicts: dict[Change, str] = {}
     for verdict in (HOLDS, UNDECIDED, FLIPS):

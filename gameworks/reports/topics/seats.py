@@ -1,16 +1,26 @@
 """Is any seat favoured, at any number of players?"""
 
-from gameworks.analysis.result import listed, margin_text, points
-from gameworks.analysis.robustness import Claim, Trial
-from gameworks.charts import report as charts
+from gameworks.analysis.shared.result import listed, margin_text, points
 from gameworks.kit.state import TIE
-from gameworks.page.content import FACT, OPEN, PROBLEM, SOUND, Finding, Section, cell, count, said
-from gameworks.page.evidence import Evidence
-from gameworks.runs import intervals
-from gameworks.runs.display import Grid
-from gameworks.runs.fairness import MARGIN, Standing, seat_spread, seat_standings
-from gameworks.runs.intervals import Estimate
-from gameworks.runs.tally import Tally
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.content import (
+    FACT,
+    OPEN,
+    PROBLEM,
+    SOUND,
+    Finding,
+    Section,
+    cell,
+    count,
+    estimate_text,
+)
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.robustness import ChangedGame, Claim
+from gameworks.stats import intervals
+from gameworks.stats.fairness import MARGIN, Standing, seat_spread, seat_standings
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 UNEVEN = ("favoured", "handicapped")
 NEAR = margin_text(MARGIN)
@@ -58,8 +68,8 @@ def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> Non
     best, worst = _extremes(table)
     even = sum(standing.share.value for standing in table) / players
     shares = (
-        f"Seat {best} wins {said(table[best].share)} of games and seat {worst} "
-        f"{said(table[worst].share)}; an even share is {even:.1%}."
+        f"Seat {best} wins {estimate_text(table[best].share)} of games and seat {worst} "
+        f"{estimate_text(table[worst].share)}; an even share is {even:.1%}."
     )
     verdict = verdict_on_table(table)
     if verdict == "uneven":
@@ -107,8 +117,8 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
             0 if verdicts.get(own) == "uneven" else 200 * spreads[n].value,
             f"With {_counts(others['uneven'])} players, the seats are uneven.",
             f"{f'The gap is widest with {n} players: seat' if others['uneven'][1:] else 'Seat'} "
-            f"{best} wins {said(tables[n][best].share)} of games and seat {worst} "
-            f"{said(tables[n][worst].share)}.",
+            f"{best} wins {estimate_text(tables[n][best].share)} of games and seat {worst} "
+            f"{estimate_text(tables[n][worst].share)}.",
             flaw=None if verdicts.get(own) == "uneven" else (n, "seat_spread"),
         )
     else:
@@ -122,7 +132,7 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
             f"With {_counts(others[word])} players, "
             + ("the seats are fair." if word == "fair" else "the seats' fairness is undecided."),
             f"{fair}The best seat is furthest ahead of the worst with {widest} "
-            f"players: by {said(points(spreads[widest]), '.1f', 'points')}.",
+            f"players: by {estimate_text(points(spreads[widest]), '.1f', 'points')}.",
             advice=_to_settle([each for n in others["undecided"] for each in tables[n]]),
         )
     found.find(finding)
@@ -163,7 +173,7 @@ def _as_one(found: Section, evidence: Evidence) -> None:
         who = "The one player wins" if players == 1 else "The table wins"
         why = "" if players == 1 else " All win or lose together, so no seat is favoured."
         finding = Finding(
-            FACT, 90, f"{who} {rate.value:.0%} of games.", f"That is {said(rate)}.{why}"
+            FACT, 90, f"{who} {rate.value:.0%} of games.", f"That is {estimate_text(rate)}.{why}"
         )
     found.find(finding)
     rates = {n: rate for n, rate in rates.items() if not is_contest(evidence.tallies[n])}
@@ -178,8 +188,8 @@ def _unlike(found: Section, evidence: Evidence, table: list[Standing]) -> None:
     names, (best, _) = evidence.provenance.policies, _extremes(table)
     headline = f"Seat {best}, played by {names[best]}, wins most often."
     detail = (
-        f"It wins {said(table[best].share)} of games. The seats have unlike policies, so they get "
-        "no verdict: for that, give one policy to all."
+        f"It wins {estimate_text(table[best].share)} of games. The seats have unlike policies, "
+        "so they get no verdict: for that, give one policy to all."
     )
     found.find(Finding(FACT, 90, headline, detail))
     shares = {f"Seat {n}: {names[n]}": each.share for n, each in enumerate(table)}
@@ -210,7 +220,7 @@ def _to_settle(standings: list[Standing]) -> str:
 
 
 def _seat_claim(seat: int, verdict: str) -> Claim:
-    def edge(trial: Trial, among: int) -> Estimate:
+    def edge(trial: ChangedGame, among: int) -> Estimate:
         return seat_standings(trial.tally, among=among)[seat].edge
 
     text, figure = f"Seat {seat} is {verdict}", "its share over even, in points"
@@ -219,7 +229,7 @@ def _seat_claim(seat: int, verdict: str) -> Claim:
     return Claim(text, figure, edge, high=-MARGIN)
 
 
-def _tilt_of(trial: Trial, among: int) -> Estimate:
+def _tilt_of(trial: ChangedGame, among: int) -> Estimate:
     """How far the furthest seat is from the even share."""
     table = seat_standings(trial.tally, among=among * trial.match.game.players)
     edges = [standing.edge for standing in table]

@@ -1,17 +1,26 @@
 """Does skill count, which decisions matter, and does a cheap tactic win?"""
 
-from gameworks.analysis.plans import playouts
-from gameworks.analysis.result import listed, margin_text, points
-from gameworks.analysis.robustness import Claim
-from gameworks.analysis.rotation import Showing
-from gameworks.analysis.skill_result import DECISION, LADDER, TACTIC, Key, _lost
+from gameworks.analysis.shared.plans import playouts
+from gameworks.analysis.shared.result import listed, margin_text, points
+from gameworks.analysis.shared.rotation import Performance
+from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, _lost
 from gameworks.analysis.tournaments import has_decisions
-from gameworks.charts import report as charts
-from gameworks.page.content import FACT, OPEN, PROBLEM, SOUND, Finding, Section, cell, said
-from gameworks.page.evidence import Evidence
-from gameworks.runs.display import Grid
-from gameworks.runs.fairness import MARGIN
-from gameworks.runs.intervals import Estimate
+from gameworks.output.charts import report as charts
+from gameworks.output.display import Grid
+from gameworks.reports.content import (
+    FACT,
+    OPEN,
+    PROBLEM,
+    SOUND,
+    Finding,
+    Section,
+    cell,
+    estimate_text,
+)
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.robustness import Claim
+from gameworks.stats.fairness import MARGIN
+from gameworks.stats.intervals import Estimate
 
 MOST_CLAIMS = 3
 
@@ -37,7 +46,7 @@ def section(evidence: Evidence) -> Section:
 
 
 def _ladder(
-    found: Section, evidence: Evidence, duels: dict[Key, Showing], words: dict[Key, str]
+    found: Section, evidence: Evidence, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
     if steps := evidence.skill._sure(LADDER):
         told = steps if len(steps) < 3 else [steps[0], steps[-1]]
@@ -57,14 +66,16 @@ def _ladder(
 
 
 def _decisions(
-    found: Section, evidence: Evidence, duels: dict[Key, Showing], words: dict[Key, str]
+    found: Section, evidence: Evidence, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
     lost = {key: points(_lost(showing)) for key, showing in duels.items()}
     title = f"No kind of decision is surely worth over {margin_text(MARGIN)}"
     if matter := evidence.skill._sure(DECISION):
         _, kind, policy = matter[0]
         title = f"The decision that matters most is “{kind}”."
-        detail = f"Taken at random, it costs {policy} {said(lost[matter[0]], '.1f', 'points')}."
+        detail = (
+            f"Taken at random, it costs {policy} {estimate_text(lost[matter[0]], '.1f', 'points')}."
+        )
         if idle := [f"“{key[1]}”" for key in duels if words[key] == "negligible"]:
             detail += f" Next to nothing hangs on {listed(idle)}."
         if len(evidence.game.decisions) > 1:
@@ -81,7 +92,7 @@ def _decisions(
 
 
 def _tactics(
-    found: Section, evidence: Evidence, duels: dict[Key, Showing], words: dict[Key, str]
+    found: Section, evidence: Evidence, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
     ranked = sorted(duels, key=lambda key: -duels[key].edge().value)
     if flaws := [key for key in ranked if key in evidence.skill._sure(TACTIC)]:
@@ -104,14 +115,16 @@ def _tactics(
     _show_duels(found, finding.headline, duels, words)
 
 
-def _results(duels: dict[Key, Showing], keys: list[Key]) -> str:
+def _results(duels: dict[Key, Performance], keys: list[Key]) -> str:
     def result(key: Key) -> str:
         showing, (_, name, against) = duels[key], key
         if showing.together:
             scale = 100 * showing.players
-            change = said(Estimate(*(scale * end for end in showing.gain())), "+.1f", "points")
+            change = estimate_text(
+                Estimate(*(scale * end for end in showing.gain())), "+.1f", "points"
+            )
             return f"with {name} in the place of one {against}, wins change by {change}"
-        return f"among {against}, {name} wins {said(showing.win_share())}"
+        return f"among {against}, {name} wins {estimate_text(showing.win_share())}"
 
     first = duels[keys[0]]
     even = first.win_share().value - first.edge().value
@@ -120,7 +133,7 @@ def _results(duels: dict[Key, Showing], keys: list[Key]) -> str:
 
 
 def _show_duels(
-    found: Section, title: str, duels: dict[Key, Showing], words: dict[Key, str]
+    found: Section, title: str, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
     together = all(showing.together for showing in duels.values())
     axis = "Win share gained (points)" if together else "Win share over even (points)"

@@ -1,4 +1,4 @@
-"""Playing on a Dask cluster."""
+"""Sending games to a Dask cluster, and collecting what its workers return."""
 
 import logging
 import sys
@@ -10,7 +10,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
-from gameworks.kit.errors import GameworksError, InputError
+from gameworks.files.errors import GameworksError, InputError
 
 if TYPE_CHECKING:
     from gameworks.engine.match import Match
@@ -95,17 +95,17 @@ class Cluster:
         self, task: "Task[T]", chunker: "Chunker", matches: "Sequence[Match]"
     ) -> "Generator[Timed[T], None, None]":
         """Each chunk's result, in order. Dask plays again what a dead worker had in hand."""
-        from gameworks.runs.parcel import pack
-        from gameworks.runs.worker import play_chunk
+        from gameworks.runs.cluster.packing import pack
+        from gameworks.runs.cluster.worker import play_chunk
 
-        parcel = pack(task, matches)
+        packed = pack(task, matches)
         pending: deque[Any] = deque()
         try:
             for chunk in chunker:
                 key = f"gameworks-{uuid.uuid4().hex}"
                 with self._explained():
                     ends = chunk.start, chunk.stop, chunk.step
-                    pending.append(self._client.submit(play_chunk, parcel, *ends, key=key))
+                    pending.append(self._client.submit(play_chunk, packed, *ends, key=key))
                 chunker.workers = self.threads()
                 while len(pending) > 2 * chunker.workers:
                     yield self._next_result(pending)

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from gameworks.engine import catalog
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
-from gameworks.kit.errors import GameworksError, InputError
-from gameworks.runs.by_value import dumps
+from gameworks.files.errors import GameworksError, InputError
+from gameworks.runs.pickling import dumps
 from gameworks.version import ENGINE_VERSION, __version__
 
 Installation = tuple[list[str], dict[str, str]]
@@ -30,8 +30,8 @@ def pack(task: Any, matches: Sequence[Match]) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def unpack(parcel: bytes) -> Any:
-    senders, content = pickle.loads(parcel)
+def unpack(packed: bytes) -> Any:
+    senders, content = pickle.loads(packed)
     for difference in differences(senders):
         raise GameworksError(
             f"A worker differs from this machine in {difference}, so it might play other games. "
@@ -46,7 +46,9 @@ def unpack(parcel: bytes) -> Any:
 
 
 def installation(games: Sequence[Game]) -> Installation:
-    names = sorted({game.name for game in games if isinstance(catalog.portable(game._rules), str)})
+    names = sorted(
+        {game.name for game in games if isinstance(catalog.portable(rules_of(game)), str)}
+    )
     return names, _installed(names)
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from gameworks.engine.lanes import Stop, StoppedError
-from gameworks.kit.errors import GameworksError
+from gameworks.engine.game_slots import Stop, StoppedError
+from gameworks.files.errors import GameworksError
 from gameworks.runs.chunks import timed
-from gameworks.runs.parcel import unpack
+from gameworks.runs.cluster.packing import unpack
 
 
-def play_chunk(parcel: bytes, start: int, end: int, step: int) -> Any:
+def play_chunk(packed: bytes, start: int, end: int, step: int) -> Any:
     """Our own errors are returned, so that Dask does not log them as crashes."""
     try:
-        task = unpack(parcel)
+        task = unpack(packed)
         with _stopped_when_cancelled() as stop:
             return timed(task, range(start, end, step), stop)
     except StoppedError:

@@ -14,13 +14,13 @@ from typing import Any
 import filelock
 
 from gameworks.files.atomic import write_atomically
+from gameworks.files.errors import InputError
 from gameworks.files.paths import user_path
-from gameworks.kit.errors import InputError
-from gameworks.runs import parts
 from gameworks.runs.arguments import MAX_GAMES
-from gameworks.runs.manifest import Manifest
-from gameworks.runs.parts import Part
-from gameworks.runs.tally import Tally
+from gameworks.runs.storage import parts
+from gameworks.runs.storage.manifest import Manifest
+from gameworks.runs.storage.parts import Part
+from gameworks.stats.tally import Tally
 
 MANIFEST, LOCK, DRAFT = "_manifest.json", "_gameworks.lock", "_gameworks.draft"
 PART = re.compile(r"part-(\d{10})\.parquet")
@@ -157,6 +157,6 @@ def part_name(first: int) -> str:
     return f"part-{first:010d}.parquet"
 
 
-def some(lines: list[str], between: str = "\n") -> str:
+def first_few(lines: list[str], between: str = "\n") -> str:
     more = [f"and {len(lines) - MAX_NAMED:,} more"] if len(lines) > MAX_NAMED else []
     return between.join(lines[:MAX_NAMED] + more)

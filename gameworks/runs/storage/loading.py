@@ -8,14 +8,14 @@ from typing import Any
 
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
+from gameworks.files.errors import InputError
 from gameworks.files.terminal import complain
-from gameworks.kit.errors import InputError
-from gameworks.runs.folder import MANIFEST, PART, Folder, Survey, some
-from gameworks.runs.manifest import Manifest
-from gameworks.runs.origin import Doubt, Origin
 from gameworks.runs.pool import Pool
-from gameworks.runs.repetition import OTHER_GAMES, check_repeats, first_difference
 from gameworks.runs.run import Run
+from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few
+from gameworks.runs.storage.manifest import Manifest
+from gameworks.runs.storage.match_spec import Doubt, MatchSpec
+from gameworks.runs.storage.reproducibility import OTHER_GAMES, check_repeats, first_difference
 
 MENDING = "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
 
@@ -30,12 +30,12 @@ def load(folder: str | os.PathLike[str], *, game: Any = None, policy: Any = None
     manifest = manifest_in(place)
     survey = place.survey(manifest)
     if survey.damaged or survey.missing:
-        raise InputError(f"{some(survey.damaged + survey.missing)}\n{MENDING}")
+        raise InputError(f"{first_few(survey.damaged + survey.missing)}\n{MENDING}")
     if not survey.tally.games:
         raise InputError(f"{place} holds no games yet. The command that began it goes on.")
     if survey.tally.games < manifest.games:
         complain(f"{place} is unfinished: {survey.tally.games:,} of {manifest.games:,} games.")
-    return run_of(place, manifest, survey, Remade(place, manifest, game, policy))
+    return run_of(place, manifest, survey, LazyMatch(place, manifest, game, policy))
 
 
 def manifest_in(folder: Folder) -> Manifest:
@@ -53,16 +53,16 @@ def manifest_in(folder: Folder) -> Manifest:
 
 def match_in(folder: str) -> Match:
     place = Folder(folder)
-    return Remade(place, manifest_in(place), None, None)()
+    return LazyMatch(place, manifest_in(place), None, None)()
 
 
-def doubt_about(manifest: Manifest, match: Match, now: Origin) -> Doubt | None:
+def doubt_about(manifest: Manifest, match: Match, now: MatchSpec) -> Doubt | None:
     """Raises an InputError, worded to follow a colon, if this is surely not the stored match."""
-    for change in manifest.origin.changes(now):
+    for change in manifest.spec.changes(now):
         raise InputError(f"{change} since it was stored.")
     if match.columns != manifest.columns:
         raise InputError(f"the rows of {now.game} have other columns than when it was stored.")
-    return manifest.origin.doubt(now)
+    return manifest.spec.doubt(now)
 
 
 @contextmanager
@@ -76,7 +76,7 @@ def _playing_again(folder: Folder) -> Iterator[None]:
         ) from error.__cause__
 
 
-class Remade:
+class LazyMatch:
     """A stored run's match. It is made when first wanted, since that runs users' files."""
 
     def __init__(self, folder: Folder, manifest: Manifest, game: Any, policy: Any) -> None:
@@ -85,19 +85,19 @@ class Remade:
 
     def __call__(self) -> Match:
         with _playing_again(self._folder):
-            match = self._manifest.origin.match(self._folder.path, *self._given)
-            self.doubt = doubt_about(self._manifest, match, Origin.of(match, self._folder.path))
+            match = self._manifest.spec.match(self._folder.path, *self._given)
+            self.doubt = doubt_about(self._manifest, match, MatchSpec.of(match, self._folder.path))
         return match
 
 
-class Stored:
+class StoredSource:
     """The `Source` of a stored run."""
 
-    def __init__(self, folder: Folder, manifest: Manifest, games: int, match: Match | Remade):
+    def __init__(self, folder: Folder, manifest: Manifest, games: int, match: Match | LazyMatch):
         self._folder, self._manifest, self._games, self._match = folder, manifest, games, match
 
     def match(self, shown: int | None = None) -> Match:
-        if isinstance(self._match, Remade):
+        if isinstance(self._match, LazyMatch):
             match, doubt = self._match(), self._match.doubt
             if doubt:
                 with _playing_again(self._folder), Pool(label="Checking") as pool:
@@ -118,6 +118,6 @@ class Stored:
             yield self._folder.part(self._manifest, first, count).rows(count)
 
 
-def run_of(folder: Folder, manifest: Manifest, survey: Survey, match: Match | Remade) -> Run:
-    source = Stored(folder, manifest, survey.tally.games, match)
+def run_of(folder: Folder, manifest: Manifest, survey: Survey, match: Match | LazyMatch) -> Run:
+    source = StoredSource(folder, manifest, survey.tally.games, match)
     return Run(manifest.provenance, survey.tally, source)

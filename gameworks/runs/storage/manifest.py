@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 
 from gameworks.engine.rows import Columns
 from gameworks.files.errors import InputError
-from gameworks.runs.origin import Origin, named_files
 from gameworks.runs.provenance import Provenance
+from gameworks.runs.storage.match_spec import MatchSpec, named_files
 
 FORMAT_VERSION = 2
 
@@ -20,19 +20,19 @@ FORMAT_VERSION = 2
 @dataclass(frozen=True)
 class Manifest:
     run: str
-    """A hash of the origin. Each part holds it too, so that another run's is noticed."""
+    """A hash of the spec. Each part holds it too, so that another run's is noticed."""
     games: int
     """How many were asked for."""
     stored: int
     """How many are known to be on disk. After a kill, the parts may hold more."""
     games_per_part: int
-    origin: Origin
+    spec: MatchSpec
     columns: Columns
     provenance: Provenance
 
     def to_json(self) -> bytes:
         own = asdict(self)
-        content = {"format_version": FORMAT_VERSION} | own.pop("origin") | own
+        content = {"format_version": FORMAT_VERSION} | own.pop("spec") | own
         content["checksum"] = digest(content)
         return json.dumps(content, indent=1).encode() + b"\n"
 
@@ -50,7 +50,7 @@ class Manifest:
             if content.pop("checksum") != digest(content):
                 raise ValueError("wrong checksum")
             content = _from_format_1(content) if version == 1 else content
-            return _reader().validate_python(content | {"origin": content})
+            return _reader().validate_python(content | {"spec": content})
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):

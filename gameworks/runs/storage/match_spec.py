@@ -11,19 +11,19 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from gameworks.engine import catalog
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, name_as_typed, rules_of, source_of
+from gameworks.engine.game_fingerprints import rules_fingerprint, tables_fingerprint
 from gameworks.engine.match import Match
-from gameworks.engine.users_fingerprint import Fingerprint
+from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import possible_files, resolve, table_of
-from gameworks.runs.identity import rules_fingerprint, tables_fingerprint
 from gameworks.version import ENGINE_VERSION, __version__
 
 
 @dataclass(frozen=True)
-class Seat:
+class SeatSpec:
     name: str
     recipe: Any
     """What `resolve` makes the policy from; None if it lived only in a program or notebook."""
@@ -39,7 +39,7 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Origin:
+class MatchSpec:
     """A fingerprint covers the user's part. It is None in format 1, whose hashes cover ours too."""
 
     package_version: str
@@ -52,19 +52,19 @@ class Origin:
     tables: Fingerprint | None
     players: int
     settings: dict[str, Any]
-    policies: list[Seat]
+    policies: list[SeatSpec]
     seed: int
     files: dict[str, list[str]]
     """For each file as it was typed, where it was: as seen from the run's folder, and in full."""
 
     @classmethod
-    def of(cls, match: Match, folder: Path) -> "Origin":
+    def of(cls, match: Match, folder: Path) -> "MatchSpec":
         game = match.game
         seats = {
-            key: Seat(policy.name, getattr(policy, "_recipe", None), policy._identity(game))
+            key: SeatSpec(policy.name, getattr(policy, "_recipe", None), policy._identity(game))
             for key, policy in {id(policy): policy for policy in match.policies}.items()
         }
-        source = catalog.source_of(game)
+        source = source_of(game)
         typed = named_files(source, [seat.recipe for seat in seats.values()])
         is_built_in = _is_built_in(game)
         return cls(
@@ -72,8 +72,8 @@ class Origin:
             ENGINE_VERSION,
             game.name,
             source,
-            game._rules.version,
-            BUILT_IN if is_built_in else rules_fingerprint(game._rules),
+            rules_of(game).version,
+            BUILT_IN if is_built_in else rules_fingerprint(rules_of(game)),
             BUILT_IN if is_built_in else tables_fingerprint(game),
             game.players,
             _plain(game.settings),
@@ -82,7 +82,7 @@ class Origin:
             {name: list(_ways_to(name, folder)) for name in typed if os.path.isfile(name)},  # noqa: PTH113
         )
 
-    def differences(self, now: "Origin", game: Game, folder: Path) -> Iterator[str]:
+    def differences(self, now: "MatchSpec", game: Game, folder: Path) -> Iterator[str]:
         """How `now`, a match of `game`, is another run than this one."""
         if self.game != now.game:
             yield f"its game is {self.game}, not {now.game}"
@@ -101,7 +101,7 @@ class Origin:
                 yield f"its policy at seat {number} is {old.name}, not {new.name}"
                 return
 
-    def changes(self, now: "Origin") -> Iterator[str]:
+    def changes(self, now: "MatchSpec") -> Iterator[str]:
         """What the user has edited since, so that the seed may give other games."""
         if self.rules_version != now.rules_version and now.rules != BUILT_IN:
             yield (
@@ -112,7 +112,7 @@ class Origin:
             if _surely_differ(old, new):
                 yield f"{subject} {verb} changed"
 
-    def doubt(self, now: "Origin") -> Doubt | None:
+    def doubt(self, now: "MatchSpec") -> Doubt | None:
         """What neither fingerprints nor versions can vouch for."""
         pairs = self._fingerprints(now)
         for subject, _, old, new in pairs:
@@ -138,7 +138,7 @@ class Origin:
                 return Doubt(f"For {subject}, there is no source to compare.")
         return None
 
-    def with_fingerprints_of(self, now: "Origin") -> "Origin":
+    def with_fingerprints_of(self, now: "MatchSpec") -> "MatchSpec":
         """A run in format 1 that goes on is tied to the code that has played its sample again."""
         seats = zip(self.policies, now.policies, strict=True)
         policies = [replace(old, fingerprint=new.fingerprint) for old, new in seats]
@@ -152,7 +152,7 @@ class Origin:
                 "Hand it over with gw.load(folder, game=...)."
             )
         if isinstance(game, Game):
-            rules, source = game._rules, game._source
+            rules, source = rules_of(game), name_as_typed(game)
         else:
             source = self._locate(folder, str(self.source)) if game is None else game
             rules = source if isinstance(source, Rules) else catalog.find(os.fspath(source))
@@ -160,8 +160,8 @@ class Origin:
             raise InputError(f"its game is {self.game}, not {rules.name}.")
         usual = _plain(rules.settings.read({}))
         changed = {key: value for key, value in self.settings.items() if usual.get(key) != value}
-        remade = Game(rules, self.players, changed, getattr(source, "name", str(source)))
-        return Match(remade, self._seated(remade, policy, folder), self.seed)
+        rebuilt = Game(rules, self.players, changed, getattr(source, "name", str(source)))
+        return Match(rebuilt, self._seated(rebuilt, policy, folder), self.seed)
 
     def _seated(self, game: Game, given: Any, folder: Path) -> list[Policy]:
         """One given policy takes the seats that have no recipe or, failing those, all seats."""
@@ -186,17 +186,17 @@ class Origin:
         places = (folder / way for way in self.files.get(typed, ()))
         return next((str(file) for file in places if os.path.isfile(file)), typed)  # noqa: PTH113
 
-    def _is_another(self, old: Seat, new: Seat, game: Game, folder: Path) -> bool:
+    def _is_another(self, old: SeatSpec, new: SeatSpec, game: Game, folder: Path) -> bool:
         """Two names may mean one policy, as `hold` and `hold:at=20` do."""
         fingerprint = old.fingerprint
         if fingerprint is None and old.recipe is not None:
             with suppress(InputError):
-                remade = resolve(game, old.recipe, partial(self._locate, folder))
-                fingerprint = remade._identity(game)
+                rebuilt = resolve(game, old.recipe, partial(self._locate, folder))
+                fingerprint = rebuilt._identity(game)
         return _surely_differ(fingerprint, new.fingerprint)
 
     def _fingerprints(
-        self, now: "Origin"
+        self, now: "MatchSpec"
     ) -> list[tuple[str, str, Fingerprint | None, Fingerprint | None]]:
         return [
             (f"the rules of {self.game}", "have", self.rules, now.rules),
@@ -218,7 +218,7 @@ def named_files(source: str | None, recipes: list[Any]) -> list[str]:
 
 
 def _is_built_in(game: Game) -> bool:
-    return isinstance(catalog.portable(game._rules), str)
+    return isinstance(catalog.portable(rules_of(game)), str)
 
 
 def _surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:

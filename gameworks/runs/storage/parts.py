@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gameworks.engine.rows import Columns, Rows
-from gameworks.runs.tally import Tally
+from gameworks.stats.tally import Tally
 
 NOTE_KEY = "gameworks"
 CHECKSUM_KEY = "gameworks.sha256"

@@ -8,19 +8,19 @@ from typing import Any
 
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
+from gameworks.files.errors import InputError
 from gameworks.files.paths import is_writable
 from gameworks.files.terminal import complain
-from gameworks.kit.errors import InputError
-from gameworks.runs import parts
 from gameworks.runs.chunks import LARGEST_CHUNK
-from gameworks.runs.folder import MANIFEST, PART, Folder, Survey, part_name, some
-from gameworks.runs.manifest import Manifest, digest
-from gameworks.runs.origin import Doubt, Origin
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.runs.repetition import check_repeats
 from gameworks.runs.run import Run
-from gameworks.runs.stored import MENDING, doubt_about, manifest_in, run_of
+from gameworks.runs.storage import parts
+from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few, part_name
+from gameworks.runs.storage.loading import MENDING, doubt_about, manifest_in, run_of
+from gameworks.runs.storage.manifest import Manifest, digest
+from gameworks.runs.storage.match_spec import Doubt, MatchSpec
+from gameworks.runs.storage.reproducibility import check_repeats
 
 SAVE_SECONDS = 1.0
 WAITING_BYTES = 1 << 26
@@ -36,8 +36,8 @@ class Recording:
             raise InputError(f"out is a folder for the run. For {folder}, use run.table.to_csv.")
         found = self._earlier_run()
         if found and not seed_given:
-            match = Match(match.game, match.policies, found.origin.seed, match.compiled)
-        self.match, self.origin = match, Origin.of(match, folder.path)
+            match = Match(match.game, match.policies, found.spec.seed, match.compiled)
+        self.match, self.spec = match, MatchSpec.of(match, folder.path)
         self.games_asked = found.games if found else None
         if found:
             self._check_is_this_run(found)
@@ -60,12 +60,12 @@ class Recording:
         survey = self._sound_survey(manifest, games)
         if found:
             self._check_repeats(found, survey, pool)
-        if manifest.origin.rules is None:
-            manifest = replace(manifest, origin=manifest.origin.with_fingerprints_of(self.origin))
+        if manifest.spec.rules is None:
+            manifest = replace(manifest, spec=manifest.spec.with_fingerprints_of(self.spec))
         if gaps := _gaps(survey, manifest.games_per_part, games):
             if found:
                 complain(
-                    f"{some(survey.missing, ' ')} Going on with {self.folder}, seed "
+                    f"{first_few(survey.missing, ' ')} Going on with {self.folder}, seed "
                     f"{self.match.seed}: {sum(map(len, gaps)):,} games to play.".strip()
                 )
             writer = Writer(self.folder, replace(manifest, games=max(games, manifest.stored)))
@@ -100,19 +100,19 @@ class Recording:
         if strangers:
             raise InputError(
                 f"{self.folder} holds files that are no part of a stored run: "
-                f"{some(strangers, ', ')}. Move them out, or choose a new or empty folder."
+                f"{first_few(strangers, ', ')}. Move them out, or choose a new or empty folder."
             )
         return found
 
     def _check_is_this_run(self, found: Manifest) -> Doubt | None:
-        differences = found.origin.differences(self.origin, self.match.game, self.folder.path)
+        differences = found.spec.differences(self.spec, self.match.game, self.folder.path)
         if named := sorted(differences):
             raise InputError(
-                f"{self.folder} holds another run: {some(named, '; ')}. "
+                f"{self.folder} holds another run: {first_few(named, '; ')}. "
                 "Choose another folder, or ask for that run."
             )
         with self._going_on():
-            return doubt_about(found, self.match, self.origin)
+            return doubt_about(found, self.match, self.spec)
 
     def _check_repeats(self, found: Manifest, survey: Survey, pool: Pool) -> None:
         if doubt := self._check_is_this_run(found):
@@ -135,13 +135,13 @@ class Recording:
     def _new_manifest(self, games: int) -> Manifest:
         columns = self.match.columns
         size = parts.games_per_part(columns)
-        run = digest(asdict(replace(self.origin, files={})))[:32]
-        return Manifest(run, games, 0, size, self.origin, columns, Provenance.of(self.match))
+        run = digest(asdict(replace(self.spec, files={})))[:32]
+        return Manifest(run, games, 0, size, self.spec, columns, Provenance.of(self.match))
 
     def _sound_survey(self, manifest: Manifest, games: int) -> Survey:
         survey = self.folder.survey(manifest, games)
         if survey.damaged:
-            raise InputError(f"{some(survey.damaged)}\n{MENDING}")
+            raise InputError(f"{first_few(survey.damaged)}\n{MENDING}")
         return survey
 
 

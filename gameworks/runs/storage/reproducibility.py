@@ -9,8 +9,8 @@ import numpy as np
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import GameworksError, InputError
-from gameworks.runs.origin import Doubt
 from gameworks.runs.pool import Pool
+from gameworks.runs.storage.match_spec import Doubt
 
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 20, 10_000
 SAMPLE_SECONDS = 3.0

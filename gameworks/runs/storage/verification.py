@@ -8,10 +8,10 @@ import numpy as np
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.runs.arguments import game_count
-from gameworks.runs.folder import Folder, part_name, some
 from gameworks.runs.pool import Pool
-from gameworks.runs.repetition import first_difference, unlike_cells
-from gameworks.runs.stored import MENDING, Remade, manifest_in
+from gameworks.runs.storage.folder import Folder, first_few, part_name
+from gameworks.runs.storage.loading import MENDING, LazyMatch, manifest_in
+from gameworks.runs.storage.reproducibility import first_difference, unlike_cells
 
 USUAL_SAMPLE = 1000
 USUAL_CAUSE = (
@@ -47,7 +47,7 @@ class Verification:
         )
         played = f"Games played again: {self.replayed:,}"
         if self.differences:
-            return f"{whole}\n{played}. Some differ.\n{some(self.differences)}\n{self.cause}"
+            return f"{whole}\n{played}. Some differ.\n{first_few(self.differences)}\n{self.cause}"
         return f"{whole}\n{played}. All match."
 
 
@@ -56,7 +56,7 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
     sample_size = game_count(USUAL_SAMPLE if games is None else games)
     folder = Folder(given)
     manifest = manifest_in(folder)
-    remade = Remade(folder, manifest, None, None)
+    lazy_match = LazyMatch(folder, manifest, None, None)
     with Pool(workers, client, "Verifying") as pool:
         survey = folder.survey(manifest)
         strays = folder.strangers()
@@ -64,7 +64,7 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
         damage += [f"{name} is no part of the run, yet pandas would read it." for name in strays]
         stored, replayed, differences = survey.tally.games, 0, []
         if not damage:
-            match = remade()
+            match = lazy_match()
             pool.progress.total = min(sample_size, stored)
             for first in range(0, stored, manifest.games_per_part):
                 sample = _sample(first, first + survey.held[first], sample_size, stored)
@@ -72,7 +72,7 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
                     rows = folder.part(manifest, first).rows()
                     differences += _differences(rows, _played(match, sample, pool))
                     replayed += len(sample)
-    cause = "" if not differences else remade.doubt.reason if remade.doubt else USUAL_CAUSE
+    cause = "" if not differences else lazy_match.doubt.reason if lazy_match.doubt else USUAL_CAUSE
     return Verification(
         folder.name, stored, manifest.games, len(survey.held), replayed, damage, differences, cause
     )

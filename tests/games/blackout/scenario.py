@@ -1,6 +1,7 @@
 """A table whose every answer a test gives by hand."""
 
 import gameworks as gw
+from gameworks.engine.game import blank_state_of, layout_of
 from gameworks.games.blackout import rules
 from gameworks.games.blackout.names import Action, Cause, Decision
 from gameworks.kit.bits import legal_record
@@ -15,7 +16,7 @@ def scenario(*squares, players=4, key=0, **settings):
 
 class Table:
     def __init__(self, game, key=0):
-        self.game, self.state = game, game._blank_state()
+        self.game, self.state = game, blank_state_of(game)
         self.state.ledger.key = key
         key_chance(self.state)
         rules.setup(self.state)
@@ -34,8 +35,8 @@ class Table:
         return self.play(*["hold"] * self.game.players)
 
     def seen_by(self, seat):
-        observation = self.game._shape.observation()
-        self.game._shape.look(self.state, seat, observation)
+        observation = layout_of(self.game).observation()
+        layout_of(self.game).look(self.state, seat, observation)
         return observation
 
     @property

@@ -8,14 +8,14 @@ import pytest
 from scipy import stats
 
 import gameworks as gw
-from gameworks.games.blackout import formulas
-from gameworks.games.blackout.habits import habits_of
-from gameworks.games.blackout.human import human
+from gameworks.games.blackout.bots import formulas
+from gameworks.games.blackout.bots.habits import habits_of
+from gameworks.games.blackout.bots.human import human
 from gameworks.games.blackout.names import Action, Decision
 from gameworks.games.blackout.people import Person
 from gameworks.games.blackout.state import Observation
 from gameworks.kit import Rng
-from tests.blackout.scenario import scenario
+from tests.games.blackout.scenario import scenario
 
 DRAWS = 4000
 

@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gameworks as gw
+from gameworks.engine.game import components_of
 from gameworks.games.blackout.game import GAME
 from gameworks.games.blackout.settings import SQUARES
 from gameworks.games.blackout.state import resample
 from gameworks.kit import Rng
-from tests.blackout.scenario import Table
+from tests.games.blackout.scenario import Table
 
 POLICIES = ["random", "human", "human:profile=child", "human:tactics=sharp", "perfect"]
 
@@ -115,9 +116,9 @@ def test_a_component_does_nothing_when_blanked_or_muted(name, copies, counter):
         return gw.simulate(game.with_settings(changes), games=200, seed=1).table[counter].sum()
 
     game = gw.game("blackout")
-    (component,) = (each for each in game._components if each.name == name)
+    (component,) = (each for each in components_of(game) if each.name == name)
     (thinned,) = (
-        c for c in game.with_settings(component.one_blanked)._components if c.name == name
+        c for c in components_of(game.with_settings(component.one_blanked)) if c.name == name
     )
     assert (component.copies, thinned.copies) == (copies, copies - 1)
     assert total({}) > 0

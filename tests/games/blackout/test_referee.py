@@ -7,7 +7,7 @@ import pytest
 import gameworks as gw
 from gameworks.games.blackout.names import OBJECTS
 from gameworks.games.blackout.tables import PROPERTY_CARDS
-from tests.blackout.scenario import Table, scenario
+from tests.games.blackout.scenario import Table, scenario
 
 NEXT_TURN = (0, "watch")
 

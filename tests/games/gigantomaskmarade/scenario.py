@@ -3,6 +3,7 @@
 import random
 
 import gameworks as gw
+from gameworks.engine.game import blank_state_of, layout_of
 from gameworks.games.gigantomaskmarade import rules
 from gameworks.games.gigantomaskmarade.names import NO_CARD, Action, Card, Decision
 from gameworks.games.gigantomaskmarade.state import State
@@ -36,7 +37,7 @@ class Table:
     def __init__(self, game, seed):
         self.game, self.dice, self.state = game, LoadedDice(seed), LoadedState()
         self.state.__dict__["dice"] = self.dice
-        bytes_of(self.state)[:] = bytes_of(game._blank_state())
+        bytes_of(self.state)[:] = bytes_of(blank_state_of(game))
         rules.setup(self.state)
 
     def __getattr__(self, name):
@@ -67,8 +68,8 @@ class Table:
         return self.state.fired[Card[card]]
 
     def seen_by(self, seat):
-        observation = self.game._shape.observation()
-        self.game._shape.look(self.state, seat, observation)
+        observation = layout_of(self.game).observation()
+        layout_of(self.game).look(self.state, seat, observation)
         return observation
 
     def start(self, seat, *rolls):

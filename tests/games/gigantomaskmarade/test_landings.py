@@ -3,8 +3,8 @@
 import pytest
 
 from gameworks.games.gigantomaskmarade.names import UNKNOWN, Card
-from tests.gigantomaskmarade.scenario import DESERT, PAUSE_PIPI, RENDEZ_VOUS, scenario
-from tests.gigantomaskmarade.test_turns import CARD_SQUARES
+from tests.games.gigantomaskmarade.scenario import DESERT, PAUSE_PIPI, RENDEZ_VOUS, scenario
+from tests.games.gigantomaskmarade.test_turns import CARD_SQUARES
 
 WHOLE_TABLE = ["echange", "dor2bou", "rendez_vous", "bokado", "mezon"]
 PERSONAL = ["masque", "trampoline", "desert", "de", "pouss1", "pause_pipi", "poussiskop"]

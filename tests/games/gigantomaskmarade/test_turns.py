@@ -7,7 +7,7 @@ import pytest
 import gameworks as gw
 from gameworks.games.gigantomaskmarade import bots
 from gameworks.games.gigantomaskmarade.names import Action, Card
-from tests.gigantomaskmarade.scenario import HOUSES, Table, scenario
+from tests.games.gigantomaskmarade.scenario import HOUSES, Table, scenario
 
 CARD_SQUARES = set(range(44)) - {0, 7, 15, 22, 29, 37, 4, 18, 33}
 BOX = {"masque": 5, "trampoline": 4, "desert": 4, "de": 3, "pouss1": 2, "echange": 4} | {

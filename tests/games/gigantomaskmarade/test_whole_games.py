@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gameworks as gw
+from gameworks.engine.game import layout_of, setting_fields
 from gameworks.games.gigantomaskmarade.names import UNKNOWN, Card
 from gameworks.games.gigantomaskmarade.state import State, resample
 from gameworks.kit import Rng
 from gameworks.kit.settings import choices
 from gameworks.runs.arguments import match_of
 from tests import reference
-from tests.gigantomaskmarade.test_boards import boards
+from tests.games.gigantomaskmarade.test_boards import boards
 
 GAME = gw.game("gigantomaskmarade")
 NO_CARDS = {f"deck.{card}": 0 for card in Card}
@@ -34,7 +35,7 @@ def games(draw):
     deck = st.dictionaries(st.sampled_from(list(NO_CARDS)), edgy(0, 128), max_size=3)
     values = {
         key: st.sampled_from(choices(field))
-        for key, field in GAME._leaves.items()
+        for key, field in setting_fields(GAME).items()
         if "rulings" in key
     } | {
         "board": st.sampled_from(["ring", "path", "crossroads"]) | boards((4, 123)),
@@ -106,8 +107,8 @@ def test_shuffling_the_cards_that_a_seat_has_not_seen_changes_nothing_for_it(gam
     state = states[len(states) // 2]
 
     def look(at):
-        observation = game._shape.observation()
-        game._shape.look(at, seat, observation)
+        observation = layout_of(game).observation()
+        layout_of(game).look(at, seat, observation)
         return observation
 
     before = look(state)

@@ -8,10 +8,10 @@ import pytest
 
 import gameworks as gw
 from gameworks.policies.lookup import possible_files
-from gameworks.runs import origin, repetition
 from gameworks.runs.arguments import match_of
-from gameworks.runs.manifest import Manifest, digest
-from tests.storage.samples import contents, edit
+from gameworks.runs.storage import match_spec, reproducibility
+from gameworks.runs.storage.manifest import Manifest, digest
+from tests.runs.samples import contents, edit
 
 pytestmark = pytest.mark.usefixtures("home")
 FORMAT_2 = Path(__file__).parent / "format_2"
@@ -30,8 +30,8 @@ def write_policy(home, top, limit):
 def test_a_run_in_format_2_has_the_fingerprints_of_today(cli):
     """Whatever has changed in Gameworks, and under any Python. Never write `format_2/` again."""
     folder = shutil.copytree(FORMAT_2, "kept") / Path("run")
-    stored = Manifest.from_json((folder / "_manifest.json").read_bytes()).origin
-    now = origin.Origin.of(stored.match(folder), folder)
+    stored = Manifest.from_json((folder / "_manifest.json").read_bytes()).spec
+    now = match_spec.MatchSpec.of(stored.match(folder), folder)
     assert (now.rules, now.tables) == (stored.rules, stored.tables)
     assert [seat.fingerprint for seat in now.policies] == [s.fingerprint for s in stored.policies]
     assert not any(seat.fingerprint.python or seat.fingerprint.unread for seat in now.policies)
@@ -96,7 +96,7 @@ def test_a_librarys_object_that_pickles_otherwise_is_checked_by_play(home):
 def test_after_a_change_of_ours_a_sample_decides(home, monkeypatch):
     policy = write_policy(home, "import os", "9 + 9 * os.path.exists('mood')")
     play(policy, 3)
-    monkeypatch.setattr(origin, "ENGINE_VERSION", 99)
+    monkeypatch.setattr(match_spec, "ENGINE_VERSION", 99)
     assert play(policy, 4).games == 4
     (home / "mood").touch()  # stands for an engine that plays otherwise
     before = contents(home / "run")
@@ -116,12 +116,14 @@ def test_a_replay_is_never_of_another_game_than_the_stored_one(home):
 def test_a_slow_sample_ends_in_time(monkeypatch):
     match, played = match_of("pig", ["hold", "random"], 1), []
     rows, real = match.play(range(5000)), match.play
-    monkeypatch.setattr(repetition, "SAMPLE_SECONDS", 0)
+    monkeypatch.setattr(reproducibility, "SAMPLE_SECONDS", 0)
     monkeypatch.setattr(match, "play", lambda some, stop: played.extend(some) or real(some))
     for every_game in (False, True):
         played.clear()
-        with repetition.Pool(1) as pool:
-            repetition.check_repeats(iter([rows]), match, origin.Doubt("", every_game), pool)
+        with reproducibility.Pool(1) as pool:
+            reproducibility.check_repeats(
+                iter([rows]), match, match_spec.Doubt("", every_game), pool
+            )
         assert len(played) >= 5000 if every_game else 20 <= len(played) < 5000
 
 
@@ -144,4 +146,4 @@ def test_a_windows_path_stays_whole():
     content["policies"][0]["recipe"] = recipe
     del content["checksum"]
     read = Manifest.from_json(json.dumps(content | {"checksum": digest(content)}).encode())
-    assert read.origin.policies[0].recipe == recipe and not read.origin.files
+    assert read.spec.policies[0].recipe == recipe and not read.spec.files

@@ -8,7 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from tests.storage.samples import contents, edit
+from tests.runs.samples import contents, edit
 
 KEPT = Path(__file__).parent / "first_release"
 RUNS = sorted(path.name for path in (KEPT / "runs").iterdir() if path.name != "neighbour")

@@ -14,7 +14,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from tests.storage.samples import contents, edit
+from tests.runs.samples import contents, edit
 
 KEPT = Path(__file__).parent / "format_1"
 ROWS = pd.read_csv(KEPT / "rows.csv")

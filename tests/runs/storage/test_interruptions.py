@@ -10,10 +10,10 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from gameworks.runs import recording
+from gameworks.output.progress import Progress
 from gameworks.runs.chunks import Chunker
-from gameworks.runs.progress import Progress
-from tests.storage.samples import GAMEWORKS, contents, started, wait_until
+from gameworks.runs.storage import recording
+from tests.runs.samples import GAMEWORKS, contents, started, wait_until
 
 pytestmark = pytest.mark.usefixtures("home")
 

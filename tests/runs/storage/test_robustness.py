@@ -12,7 +12,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from tests.storage.samples import GAMEWORKS, edit, output_of, started
+from tests.runs.samples import GAMEWORKS, edit, output_of, started
 
 pytestmark = pytest.mark.usefixtures("home")
 PLAY = ["--games", 60, "--seed", 1, "--json"]

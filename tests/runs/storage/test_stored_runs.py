@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from gameworks.runs import parts
+from gameworks.engine.game import rules_of
 from gameworks.runs.arguments import match_of
-from gameworks.runs.folder import Folder
-from gameworks.runs.verification import _sample
-from tests.storage.samples import contents, edit
+from gameworks.runs.storage import parts
+from gameworks.runs.storage.folder import Folder
+from gameworks.runs.storage.verification import _sample
+from tests.runs.samples import contents, edit
 
 pytestmark = pytest.mark.usefixtures("home", "small_parts")
 SECOND_PART = "part-0000000100.parquet"
@@ -59,7 +60,7 @@ def test_the_manifest_holds_a_boards_content(home):
     text = (home / "run/_manifest.json").read_text()
     manifest = json.loads(text)
     assert manifest["format_version"] == 2 and manifest["package_version"] == gw.__version__
-    assert manifest["rules_version"] == game._rules.version and manifest["seed"] == 5
+    assert manifest["rules_version"] == rules_of(game).version and manifest["seed"] == 5
     assert manifest["settings"].keys() == game.settings.flat().keys()
     assert manifest["settings"]["board"]["squares"] == 45 and "loop.toml" not in text
     assert [seat["name"] for seat in manifest["policies"]] == ["random"] * 3
@@ -219,7 +220,7 @@ def test_a_moved_folder_still_replays(home, monkeypatch):
 
 
 def test_what_lived_in_a_notebook_is_handed_over():
-    rules = gw.game("race.py")._rules
+    rules = rules_of(gw.game("race.py"))
     bold = gw.policy(lambda observation, legal, rng: 1, mode="python", name="bold")
     told = str(gw.simulate(rules, [bold, "random"], 20, out="run").replay(3))
     for given_back, message in (

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.games.blackout import formulas
+from gameworks.games.blackout.bots import formulas
+from gameworks.games.blackout.bots.tactics import Strategy, make_strategy
 from gameworks.games.blackout.names import (
     HAND_SIZE,
     LONGEST_ROUND,
@@ -14,7 +15,6 @@ from gameworks.games.blackout.names import (
 )
 from gameworks.games.blackout.people import Person, Reflexes
 from gameworks.games.blackout.settings import Settings
-from gameworks.games.blackout.tactics import Plan, make_plan
 from gameworks.kit import Array, Int16, Record, Rng, array
 
 SHORTCUTS = 256
@@ -55,7 +55,7 @@ class Habits(Record):
     waiting: Timing
     conducting: Timing
     following: Timing
-    plan: Plan
+    plan: Strategy
 
 
 def habits_of(person: Person, _: Settings) -> Habits:
@@ -76,7 +76,7 @@ def habits_of(person: Person, _: Settings) -> Habits:
         _fill(timing.grabbed_by, formulas.grabbed_by(person, start_ms))
         slices = np.arange(SHORTCUTS) / SHORTCUTS
         _fill(timing.shortcut, np.asarray(timing.grabbed_by).searchsorted(slices, "right"))
-    make_plan(habits.plan, person)
+    make_strategy(habits.plan, person)
     return habits
 
 

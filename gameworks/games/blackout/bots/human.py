@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from gameworks.games.blackout.habits import Habits
+from gameworks.games.blackout.bots.habits import Habits
+from gameworks.games.blackout.bots.tactics import choose
 from gameworks.games.blackout.names import Action, Colour, Decision
 from gameworks.games.blackout.state import Observation
-from gameworks.games.blackout.tactics import choose
 from gameworks.kit import Rng
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.games.blackout import formulas
+from gameworks.games.blackout.bots import formulas
 from gameworks.games.blackout.names import (
     HAND_SIZE,
     KINDS_OF_OBJECT,
@@ -32,14 +32,14 @@ PATIENCE = 20  # commands of one kind, after which a sharp conductor tries anoth
 TIE_BREAK = 1e-6
 
 
-class Plan(Record):
+class Strategy(Record):
     sharp: bool
     trickster: bool
     worth: Array[Array[float]] = array(MAX_PLAYERS + 1, len(Colour))
     """[players][colour]: a rival's expected tokens there, less one's own."""
 
 
-def choose(seen: Observation, legal: Any, rng: Rng, plan: Plan) -> int:
+def choose(seen: Observation, legal: Any, rng: Rng, plan: Strategy) -> int:
     decision = seen.decision
     if decision == Decision.ADD:
         return Action.PLAIN + rng.below(2)
@@ -59,7 +59,7 @@ def nastiest_command(seen: Observation) -> int:
     return Action.CONCERT_FEINT if seen.commands < 2 * PATIENCE else Action.MONKEY
 
 
-def best_pips(seen: Observation, rng: Rng, plan: Plan) -> int:
+def best_pips(seen: Observation, rng: Rng, plan: Strategy) -> int:
     tables = seen.tables
     best, most = 0, -2.0
     for pips in range(1, WILD_PIPS + 1):
@@ -89,7 +89,7 @@ def outlook(state: State, seat: int) -> float:
     return 1 / everybody
 
 
-def make_plan(plan: Plan, person: Person) -> None:
+def make_strategy(plan: Strategy, person: Person) -> None:
     """A sharp person knows their own strengths, and takes the others for casual adults."""
     plan.sharp, plan.trickster = person.tactics == "sharp", person.tactics == "trickster"
     if not plan.sharp:

@@ -1,0 +1,1 @@
+"""Which settings meet a designer's targets?"""

@@ -1,0 +1,1 @@
+"""Python to machine code, and its cache. Only `native` touches Numba."""

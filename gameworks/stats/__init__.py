@@ -1,0 +1,1 @@
+"""Intervals, tallies and verdicts. They work on rows, and know no game."""
