@@ -1,0 +1,70 @@
+"""The public surface of each release is still there. It may only grow."""
+
+import json
+import pkgutil
+from pathlib import Path
+
+import pytest
+
+import gameworks as gw
+from tests.public_surface import surface
+
+RELEASES = sorted(Path(__file__).parent.glob("*.json"))
+BY_PLACE = "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL"
+
+
+def breaks(then, now):
+    for name, parameters in then.items():
+        if name not in now:
+            yield f"{name} is gone"
+        elif parameters is not None:
+            yield from (f"{name}: {each}" for each in broken_calls(parameters, now[name] or []))
+
+
+def broken_calls(then, now):
+    """Both are lists of [name, kind, default]."""
+    placed_then, placed_now = ([p[0] for p in each if p[1] in BY_PLACE] for each in (then, now))
+    if placed_now[: len(placed_then)] != placed_then:
+        yield f"it takes {placed_now}, not {placed_then}"
+    new = {name: (kind, default) for name, kind, default in now}
+    for name, kind, default in then:
+        new_kind, new_default = new.pop(name, (None, None))
+        if new_kind != kind and (kind, new_kind) != ("KEYWORD_ONLY", "POSITIONAL_OR_KEYWORD"):
+            yield f"{name} is no longer {kind}"
+        elif default not in ("required", new_default):
+            yield f"the default of {name} is {new_default}, not {default}"
+    for name, (kind, default) in new.items():
+        if default == "required" and not kind.startswith("VAR_"):
+            yield f"{name} is new and required"
+
+
+def test_all_that_was_released_is_still_there():
+    now = surface()
+    assert RELEASES
+    for release in RELEASES:
+        assert list(breaks(json.loads(release.read_text()), now)) == [], release.name
+
+
+A, B = ["a", "POSITIONAL_OR_KEYWORD", "required"], ["b", "POSITIONAL_OR_KEYWORD", "1"]
+
+
+@pytest.mark.parametrize(
+    ("now", "is_broken"),
+    [
+        ({"f": [A, B], "g": None}, False),
+        ({"f": [A, B, ["c", "KEYWORD_ONLY", "None"]]}, False),
+        ({}, True),
+        ({"f": None}, True),
+        ({"f": [A]}, True),
+        ({"f": [B, A]}, True),
+        ({"f": [A, ["b", "KEYWORD_ONLY", "1"]]}, True),
+        ({"f": [A, ["b", "POSITIONAL_OR_KEYWORD", "2"]]}, True),
+        ({"f": [A, B, ["c", "KEYWORD_ONLY", "required"]]}, True),
+    ],
+)
+def test_growth_is_told_from_a_break(now, is_broken):
+    assert bool(list(breaks({"f": [A, B]}, now))) == is_broken
+
+
+def test_no_subpackage_hides_a_public_function():
+    assert not {module.name for module in pkgutil.iter_modules(gw.__path__)} & {*gw.__all__}
