@@ -12,7 +12,6 @@ from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, t
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
-    Verdict,
     points,
     tidy,
     verdict_table,
@@ -26,6 +25,7 @@ from gameworks.runs.arguments import fraction
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import fairness
+from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 

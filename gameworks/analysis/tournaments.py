@@ -11,7 +11,6 @@ from gameworks.analysis.shared.plans import carry_out, games_or_usual
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
-    Verdict,
     listed,
     points,
     tidy,
@@ -27,7 +26,7 @@ from gameworks.policies.lookup import bots, resolve
 from gameworks.runs.arguments import chosen_seed, fraction, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, assumed_among
-from gameworks.stats.fairness import MARGIN
+from gameworks.stats.fairness import MARGIN, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -68,6 +68,7 @@ def _wrapped(text: str) -> str:
 
 
 def _aligned(grid: Grid) -> str:
+    # By hand, since Rich takes as many lines for this, and slows both the start and long tables.
     lines = [
         [for_terminal(" ".join(cell.split())) for cell in line]
         for line in (grid.header, *grid.rows)

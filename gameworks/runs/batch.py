@@ -97,18 +97,17 @@ class Batch:
 
     def __getstate__(self) -> tuple[Any, ...]:
         from gameworks.runs import pickling
-        from gameworks.runs.cluster import packing
 
         games = [self.game]
         portable = {key: value for key, value in vars(self).items() if key not in SEATED}
         pickled = pickling.dumps((portable, tables_fingerprint(self.game)), games)
-        return packing.installation(games), pickled, self._slots.contents
+        return pickling.installation(games), pickled, self._slots.contents
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        from gameworks.runs.cluster import packing
+        from gameworks.runs import pickling
 
         installation, pickled, contents = state
-        for difference in packing.differences(installation):
+        for difference in pickling.differences(installation):
             raise InputError(
                 f"This process differs from the one that pickled the batch in {difference}, so "
                 "its games cannot go on here. Install the same in both, or deal a new batch."

@@ -14,12 +14,16 @@ from typing import Any
 import cloudpickle
 
 from gameworks.compiler.ownership import Owner, owner_of_module
-from gameworks.engine.game import Game
+from gameworks.engine import catalog
+from gameworks.engine.game import Game, rules_of
 from gameworks.kit.contract import Rules
 from gameworks.kit.records import Record, bytes_of
 from gameworks.kit.settings import Options
 from gameworks.policies.function import FunctionPolicy
+from gameworks.version import ENGINE_VERSION, __version__
 
+Installation = tuple[list[str], dict[str, str]]
+"""The games that travel by name, and all that does not travel and must match at both ends."""
 CachedFunction = type(cache(print))
 _registering = threading.RLock()
 
@@ -34,6 +38,29 @@ def dumps(value: Any, games: Sequence[Game]) -> bytes:
             for name in cloudpickle.list_registry_pickle_by_value() - before:
                 cloudpickle.unregister_pickle_by_value(sys.modules[name])
         return file.getvalue()
+
+
+def installation(games: Sequence[Game]) -> Installation:
+    names = sorted(
+        {game.name for game in games if isinstance(catalog.portable(rules_of(game)), str)}
+    )
+    return names, _installed(names)
+
+
+def differences(senders: Installation) -> Iterator[str]:
+    names, theirs = senders
+    for what, ours in _installed(names).items():
+        if theirs[what] != ours:
+            yield f"{what} ({ours}, not {theirs[what]})"
+
+
+def _installed(games: Sequence[str]) -> dict[str, str]:
+    return {
+        "its version of Python": f"{sys.version_info.major}.{sys.version_info.minor}",
+        "its version of Gameworks": __version__,
+        "its version of the engine": str(ENGINE_VERSION),
+        **{f"its version of {name}": str(catalog.find(name).version) for name in games},
+    }
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import MARGIN
+from gameworks.stats.fairness import MARGIN, Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 
@@ -44,9 +44,8 @@ def summary(
 
 def _seats(win_rates: "pd.DataFrame", policies: Sequence[str]) -> Grid:
     def verdict(row: Any) -> str:
-        if row.verdict == "undecided" and isinstance(row.games_to_settle, int):
-            return f"undecided (about {row.games_to_settle:,} games would settle it)"
-        return row.verdict if isinstance(row.verdict, str) else ""
+        needed = row.games_to_settle if isinstance(row.games_to_settle, int) else None
+        return str(Verdict(row.verdict, needed)) if isinstance(row.verdict, str) else ""
 
     rows = [
         [

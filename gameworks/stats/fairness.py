@@ -29,6 +29,16 @@ class Standing:
     games_to_settle: int | None
 
 
+@dataclass(frozen=True)
+class Verdict:
+    word: str
+    games_to_settle: int | None = None
+
+    def __str__(self) -> str:
+        needed = self.games_to_settle
+        return f"{self.word} (about {needed:,} games would settle it)" if needed else self.word
+
+
 def seat_standings(
     tally: Tally, margin: float = MARGIN, among: int | None = None
 ) -> list[Standing]:

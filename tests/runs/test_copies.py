@@ -12,7 +12,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.adapters.pettingzoo import env
-from gameworks.runs.cluster import packing
+from gameworks.runs import pickling
 from tests.analysis.helpers import lottery
 from tests.runs.samples import edit, write_samples
 
@@ -157,7 +157,7 @@ def test_a_users_game_is_unpickled_in_its_own_process(tmp_path):
 
 def test_a_pickle_is_refused_by_another_version(monkeypatch):
     sent = pickle.dumps(gw.Batch("pig", compiled=False))
-    monkeypatch.setattr(packing, "__version__", "99")
+    monkeypatch.setattr(pickling, "__version__", "99")
     with pytest.raises(gw.InputError, match=r"version of Gameworks \(99, not"):
         pickle.loads(sent)
 

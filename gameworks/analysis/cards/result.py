@@ -12,7 +12,6 @@ from gameworks.analysis.shared.result import (
     INTERVAL,
     NO_DATA,
     Analysis,
-    Verdict,
     in_points,
     listed,
     margin_text,
@@ -22,6 +21,7 @@ from gameworks.analysis.shared.result import (
 )
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import fairness
+from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:
@@ -53,16 +53,6 @@ class Analysis(Result):
     def _heading(self, question: str, games_are: str = "") -> str:
         heading = self._provenance.heading(self.games)
         return f"{question}. {heading}".replace(", seed ", f"{games_are}, seed ")
-
-
-@dataclass(frozen=True)
-class Verdict:
-    word: str
-    games_to_settle: int | None = None
-
-    def __str__(self) -> str:
-        needed = self.games_to_settle
-        return f"{self.word} (about {needed:,} games would settle it)" if needed else self.word
 
 
 def verdict_on(widened: Estimate, games: int, margin: float, words: Sequence[str]) -> Verdict:

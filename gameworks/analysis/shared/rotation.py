@@ -103,7 +103,7 @@ def rotated(lineup: Sequence[Policy], member: int) -> list[SeatAssignment]:
 
 
 class Rotation:
-    """Plays each distinct table once. A group's showing is the mean of its sittings."""
+    """Plays each distinct table once. A group's performance is its mean over its seats."""
 
     def __init__(
         self, game: Game, groups: Mapping[Any, Sequence[SeatAssignment]], seed: int

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
-    Verdict,
     in_points,
     listed,
     margin_text,
@@ -19,6 +18,7 @@ from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.tournaments import STRENGTHS, TOGETHER, duel_grid, no_decisions
 from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:

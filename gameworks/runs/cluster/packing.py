@@ -1,20 +1,13 @@
 """A task, packed for a worker that has Gameworks but none of the user's files."""
 
 import pickle
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from gameworks.engine import catalog
-from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
 from gameworks.files.errors import GameworksError, InputError
-from gameworks.runs.pickling import dumps
-from gameworks.version import ENGINE_VERSION, __version__
-
-Installation = tuple[list[str], dict[str, str]]
-"""The games that travel by name, and all that does not travel and must match at both ends."""
+from gameworks.runs.pickling import differences, dumps, installation
 
 
 def pack(task: Any, matches: Sequence[Match]) -> bytes:
@@ -43,26 +36,3 @@ def unpack(packed: bytes) -> Any:
         raise GameworksError(
             f"A worker lacks a library that the game or a policy uses: {error}. Install it there."
         ) from error
-
-
-def installation(games: Sequence[Game]) -> Installation:
-    names = sorted(
-        {game.name for game in games if isinstance(catalog.portable(rules_of(game)), str)}
-    )
-    return names, _installed(names)
-
-
-def differences(senders: Installation) -> Iterator[str]:
-    names, theirs = senders
-    for what, ours in _installed(names).items():
-        if theirs[what] != ours:
-            yield f"{what} ({ours}, not {theirs[what]})"
-
-
-def _installed(games: Sequence[str]) -> dict[str, str]:
-    return {
-        "its version of Python": f"{sys.version_info.major}.{sys.version_info.minor}",
-        "its version of Gameworks": __version__,
-        "its version of the engine": str(ENGINE_VERSION),
-        **{f"its version of {name}": str(catalog.find(name).version) for name in games},
-    }

@@ -12,9 +12,9 @@ from pandas.testing import assert_frame_equal
 
 import gameworks as gw
 from gameworks.engine.rows import join
+from gameworks.runs import pickling
 from gameworks.runs.arguments import match_of
 from gameworks.runs.cluster import client as clusters
-from gameworks.runs.cluster import packing
 from gameworks.runs.pool import Pool
 from tests.runs.samples import BOTS, DIE, RACE, edit, wait_until
 
@@ -114,7 +114,7 @@ def test_what_cannot_travel_is_explained(client):
 
 
 def test_a_worker_with_another_version_is_refused(client, monkeypatch):
-    monkeypatch.setattr(packing, "__version__", "0.0.1")
+    monkeypatch.setattr(pickling, "__version__", "0.0.1")
     with pytest.raises(gw.GameworksError, match=r"version of Gameworks \(.*, not 0.0.1\)"):
         gw.simulate("pig", games=10, client=client)
 
