@@ -4,7 +4,7 @@ READY := .venv/.ready
 RERUN := import sys, nbclient, nbformat; file = sys.argv[1]; \
 	nbformat.write(nbclient.execute(nbformat.read(file, 4), record_timing=False), file)
 
-.PHONY: demo test lint validate bench memory notebooks
+.PHONY: demo test lint validate bench memory notebooks docs outputs picture
 
 demo: $(READY)
 	$(BIN)/gameworks report gigantomaskmarade --seed 1 --out out/gigantomaskmarade.html
@@ -31,6 +31,16 @@ memory: $(READY)
 
 notebooks: $(READY)
 	for file in notebooks/*.ipynb; do PATH="$(CURDIR)/$(BIN):$$PATH" python -c "$(RERUN)" $$file || exit; done
+
+docs: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" NO_MKDOCS_2_WARNING=1 DISABLE_MKDOCS_2_WARNING=true \
+		mkdocs build --strict
+
+outputs: $(READY)
+	$(BIN)/python -m tests.docs
+
+picture: demo
+	$(BIN)/python docs/tools/picture.py out/gigantomaskmarade.html
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

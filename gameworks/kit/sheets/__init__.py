@@ -1,1 +1,1 @@
-"""Cards from a designer's spreadsheet, whose cells are settings. See docs/card-sheets.md."""
+"""Cards from a spreadsheet, whose cells are settings. See docs/reference/card-sheets.md."""
