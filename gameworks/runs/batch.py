@@ -149,6 +149,7 @@ class Batch:
 
     @property
     def done(self) -> NDArray[np.bool_]:
+        """Whether the game is over."""
         return np.asarray(self._slots.array["status"] == driver.OVER)
 
     @property
@@ -158,6 +159,7 @@ class Batch:
 
     @property
     def scores(self) -> NDArray[np.int32]:
+        """Each seat's score so far."""
         return np.array(self._states["score"][:, : self.game.players])
 
     @property

@@ -46,6 +46,7 @@ class Run(Result):
 
     @property
     def game(self) -> "Game":
+        """The game that was played, with its settings."""
         return self._source.match().game
 
     @cached_property
@@ -151,6 +152,7 @@ class Run(Result):
             return pd.concat(map(tabulate, parts), ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
+        """What was played, and the summaries, as `--json` prints them."""
         return self._provenance.to_dict() | {
             "games": self.games,
             "win_rates": records(self.win_rates()),

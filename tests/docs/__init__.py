@@ -73,7 +73,7 @@ def commands(code, cut_down):
             continue
         if cut_down and words[1] in TAKES_LONG:
             words = shlex.split(re.sub(r" --(games|precision) \S+", "", line), comments=True)
-            words += ["--games", str(FEW)]
+            words += ["--games", str(FEW)] + ["--search-games", "20"] * (words[1] == "skill")
         yield words[1:]
 
 
