@@ -12,6 +12,7 @@ import numpy as np
 from gameworks.checks import probe, secrets
 from gameworks.checks.diagnosis import explain
 from gameworks.checks.empty_seats import slips_over_empty_seats
+from gameworks.checks.frames import check_frames
 from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
 from gameworks.engine.game import Game, as_game, changed_settings, name_as_typed, rules_of
@@ -138,6 +139,7 @@ class TableChecks:
             if self.secrets_too:
                 secrets.check_observation(self.original)
                 secrets.check_resample(self.original, self.seed)
+                check_frames(self.original, self.seed)
             self.story(0)
         except PlayError as error:
             raise self.name(error) from error

@@ -53,7 +53,7 @@ def probed(rules: Rules) -> Rules:
     layout, own_legal, actions = layout_for(rules), rules.legal, len(rules.actions)
     look, resample = layout.look, rules.resample or keep_as_it_is
     state_type, observation_type, open_type = rules.state, layout.observation, layout.open_fields
-    legal_type = layout.slot._fields["legal"].nested
+    legal_type = layout.legal
     observation_bytes, open_bytes = as_bytes(observation_type), as_bytes(open_type)
     legal_bytes = as_bytes(legal_type)
 

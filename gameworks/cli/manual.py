@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from gameworks.engine import catalog
 from gameworks.engine.game import as_game, layout_of, rules_of
+from gameworks.engine.meanings import described
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.settings import Options, about, choices
@@ -50,6 +51,9 @@ def one_game(name: str) -> Facts:
         "decisions": list(game.decisions) if len(game.actions) else [],
         "actions": list(game.actions),
         "observation": list(layout_of(game).observation._fields),
+        "fields": [
+            described(field, game.players) for field in layout_of(game).observation._fields.values()
+        ],
         "traits": list(layout_of(game).traits),
     }
 
@@ -106,11 +110,14 @@ def one_game_text(facts: Facts) -> str:
     for title, names in (
         ("Decisions", facts["decisions"]),
         ("Actions", _abridged(facts["actions"])),
-        ("Observation", facts["observation"]),
         ("Traits", facts["traits"]),
     ):
         if names:
             lines.append(_indented(f"{title}: {', '.join(names)}", 0))
+    lines += ["", f"Observation, with {facts['usual_players']} players"]
+    for field in facts["fields"]:
+        shaped = field["name"] + "".join(f"[{length}]" for length in field["shape"])
+        lines.append(_indented(f"{shaped.ljust(34)} {field['meaning']}", 2, 37))
     return "\n".join(lines)
 
 

@@ -3,9 +3,10 @@
 import ast
 import builtins
 from collections.abc import Iterable, Iterator, Mapping
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
+from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import closure_of, is_rule, methods, references
 from gameworks.compiler.syntax_trees import Definition
 from gameworks.kit.primitives import PLAIN_ENTRIES
@@ -31,6 +32,18 @@ def reachable(roots: Iterable[Any]) -> Iterator[FunctionType]:
         elif isinstance(value, Mapping | tuple | list):
             items = value.values() if isinstance(value, Mapping) else value
             waiting += filter(callable, items)
+
+
+def attributes_read(roots: Iterable[Any]) -> frozenset[str]:
+    """The names of all fields that a game's or a policy's own functions may read."""
+
+    def named(code: CodeType) -> Iterator[str]:
+        yield from code.co_names
+        for constant in code.co_consts:  # a field is also read as observation["name"]
+            yield from named(constant) if isinstance(constant, CodeType) else [constant]
+
+    functions = (each for each in reachable(roots) if owner_of(each) is not Owner.FRAMEWORK)
+    return frozenset(n for each in functions for n in named(each.__code__) if isinstance(n, str))
 
 
 def local_names(node: Definition) -> set[str]:

@@ -88,7 +88,8 @@ class Walk:
             return self._record_type(kind)
         if isinstance(kind, NamesType):
             more = {k: v for k, v in written_members(kind).items() if not k.startswith("_")}
-            return list(kind), self.digest(more)
+            picks = [each and (each.kind, each.optional, each.if_any) for each in kind._picks]
+            return list(kind), self.digest(more | ({"_picks": picks} if any(picks) else {}))
         if issubclass(kind, enum.Enum):
             values = {name: member.value for name, member in kind.__members__.items()}
             written = {k: v for k, v in written_members(kind).items() if is_rule(v)}

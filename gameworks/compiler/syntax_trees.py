@@ -9,8 +9,11 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from gameworks.files.errors import CompileError
+
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
+SYNTAX = "generated_from"  # where a generated function keeps its syntax
 WITHOUT_EFFECT = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx"}
 
 
@@ -30,7 +33,8 @@ def definition(code: CodeType, file: str) -> Definition | None:
 
 
 def definition_of(function: FunctionType) -> Definition | None:
-    return definition(function.__code__, function.__code__.co_filename)
+    code = function.__code__
+    return getattr(function, SYNTAX, None) or definition(code, code.co_filename)
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +72,16 @@ def _defines(node: Definition, code: CodeType) -> bool:
     span = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
     return any(span[0] <= start < span[1] for start in starts) and all(
         start >= (node.lineno, node.col_offset) for start in starts
+    )
+
+
+def refusal(function: FunctionType, reason: str, line: int | None = None) -> CompileError:
+    code = function.__code__
+    line = line or code.co_firstlineno
+    source = linecache.getline(code.co_filename, line).strip()
+    return CompileError(
+        f"{function.__name__} cannot be compiled: {reason}\n"
+        f'  File "{code.co_filename}", line {line}\n    {source}'
     )
 
 

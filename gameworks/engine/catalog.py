@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from types import ModuleType
 
 from gameworks.compiler.ownership import PACKAGE
+from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.user_code.loading import describe, load_file
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.contract import Rules
@@ -52,4 +53,5 @@ def _rules_in(found: ModuleType | Rules, where: str) -> Rules:
 
 def portable(rules: Rules) -> str | Rules:
     """What another process needs to find these rules: a built-in game goes by name."""
+    rules = declared(rules)
     return rules.name if rules.name in built_in() and find(rules.name) is rules else rules

@@ -7,6 +7,7 @@ A policy that lives in Python makes its slot wait, and many slots are kept going
 from collections.abc import Callable
 from typing import Any
 
+from gameworks.kit.annotations import MAX_SEATS, Array, Int32, Link, array
 from gameworks.kit.primitives import (
     as_action,
     as_flags,
@@ -18,8 +19,7 @@ from gameworks.kit.primitives import (
     read_only,
     view,
 )
-from gameworks.kit.records import Array, Int32, Link, Record, array, size_of
-from gameworks.kit.settings import MAX_SEATS
+from gameworks.kit.records import Record, size_of
 from gameworks.kit.state import (
     DECIDED,
     ENDED,

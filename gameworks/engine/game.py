@@ -11,6 +11,8 @@ from contextlib import suppress
 from typing import Any
 
 from gameworks.engine.catalog import find, portable
+from gameworks.engine.elaboration.fields import MAX_COMPONENTS, lay_out
+from gameworks.engine.elaboration.rules import declared, elaborated
 from gameworks.engine.state_layout import StateLayout, layout_for
 from gameworks.engine.user_code.external_inputs import warn_of_unseeded_rules
 from gameworks.engine.user_code.slip_finder import misordered
@@ -20,8 +22,6 @@ from gameworks.kit.contract import Component, Rules
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.settings import Settings, about, count_seats, dotted
 from gameworks.kit.state import State
-
-MAX_COMPONENTS = 128
 
 
 class Game:
@@ -42,6 +42,7 @@ class Game:
         source: str,
         changes: Mapping[str, Any] | None = None,
     ) -> None:
+        rules = elaborated(rules)
         layout_for(rules)  # refuses a faulty declaration
         self._rules = rules
         self._source = source
@@ -52,8 +53,10 @@ class Game:
         self.settings = rules.settings.read(values)
         self._check_seats()
         self._tables = rules.prepare(self.settings, self.players) if rules.prepare else None
-        self._settings_record = self.settings.record()
-        count_seats(self._settings_record, self.players)
+        self._linked: dict[str, Any] = {"settings": self.settings.record(), "tables": self._tables}
+        count_seats(self._linked["settings"], self.players)
+        if rules.cards:
+            self._linked["cards"] = rules.cards._record(self.settings, rules.columns)  # type: ignore[attr-defined]
         self._components = self._list_components()
         for slip in misordered(rules, self._components):
             slips.warn(slip)
@@ -67,13 +70,13 @@ class Game:
         return Game(self._rules, players, values, self._source, self._changes | changes)
 
     def _list_components(self) -> Sequence[Component]:
-        declared: Any = self._rules.components
-        if isinstance(declared, NamesType):
-            components = [Component(name) for name in declared]
+        listing: Any = self._rules.components
+        if isinstance(listing, NamesType):
+            components = [Component(name) for name in listing]
         else:
-            components = list(declared(self.settings))
+            components = list(listing(self.settings))
         if len(components) > MAX_COMPONENTS:
-            raise InputError(f"{len(components)} components: the limit is {MAX_COMPONENTS}.")
+            raise InputError(f"{len(components)} components: the limit is {MAX_COMPONENTS:,}.")
         return components
 
     def _check_seats(self) -> None:
@@ -156,7 +159,7 @@ def source_of(game: Game) -> str | None:
     if game._source.lower().endswith(".py"):
         return game._source
     with suppress(InputError):
-        if find(game._source) is game._rules:
+        if find(game._source) is declared(game._rules):
             return game._source
     return None
 
@@ -170,10 +173,11 @@ def blank_state_of(game: Game) -> Any:
     for name in game.settings.muted:
         if name not in names:
             raise unknown("component", name, names)
-        state.ledger.muted.add(names.index(name))
-    for name, record in (("settings", game._settings_record), ("tables", game._tables)):
+        state._mute(names.index(name))
+    for name, record in game._linked.items():
         if name in state._fields:
             setattr(state, name, record)
+    lay_out(state)
     return state
 
 

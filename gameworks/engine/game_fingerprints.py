@@ -3,6 +3,7 @@
 from dataclasses import fields
 
 from gameworks.compiler.references import is_built_in
+from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, components_of, rules_of, tables_of
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.contract import Rules
@@ -12,11 +13,12 @@ PRESENTATION = {
     "usual_players", "ladder", "tactics", "alternatives", "lineups",
 }  # fmt: skip
 KEPT_AS_VALUES = {"name", "version", "players", "settings", "prepare", "components"}
-PART_OF_POLICIES = {"bots", "default_policy", "resample", "outlook", "free_choices"}
+PART_OF_POLICIES = {"bots", "default_policy", "resample", "consistent", "outlook", "free_choices"}
 
 
 def rules_fingerprint(rules: Rules) -> Fingerprint:
     """Covers the code and the state, but neither comments nor the words of replays."""
+    rules = declared(rules)
     left_out = PRESENTATION | KEPT_AS_VALUES | PART_OF_POLICIES
     parts = {
         field.name: getattr(rules, field.name)

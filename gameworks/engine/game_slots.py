@@ -22,7 +22,7 @@ from gameworks.kit.state import Log
 from gameworks.kit.streams import branch
 
 MAX_ACTIONS_SHOWN = 40
-LINKS = ("settings", "tables")
+LINKS = ("settings", "tables", "cards")
 """The only addresses in a state or an observation: rules cannot set a link."""
 
 
@@ -104,7 +104,7 @@ class GameSlots:
         states = self.memory.reshape(len(self.array), -1)[:, state.offset :]
         for record, rows in ((state.nested, states), (self.layout.observation, self.observations)):
             for name in LINKS:
-                if name in record._fields and name in self.blank_state._fields:
+                if _links(record, name) and _links(self.blank_state, name):
                     at, linked = record._fields[name].offset, getattr(self.blank_state, name)
                     rows[:, at : at + 8] = np.array([address_of(linked)], np.int64).view(np.uint8)
 
@@ -132,7 +132,7 @@ class GameSlots:
         return dtype_of(record), {
             name: read_only(getattr(state, name))
             for name in LINKS
-            if name in record._fields and name in state._fields
+            if _links(record, name) and _links(state, name)
         }
 
     def give(self, numbers: NDArray[np.intp], actions: Any) -> None:
@@ -225,3 +225,7 @@ class GameSlots:
     def _fail(self, number: int, problem: str, cause: BaseException | None = None) -> NoReturn:
         where = self.where(number)
         raise PlayError(f"G{where[1:]} {problem}", self.slot(number).game) from cause
+
+
+def _links(record: Any, name: str) -> bool:
+    return name in record._fields and record._fields[name].role == "link"

@@ -61,7 +61,7 @@ class Match:
         self.compiled = compiled and compiling_is_on()
         layout = layout_of(game)
         traits = {name: field.labels for name, field in layout.traits.items()}
-        self.columns = Columns(game.players, tuple(layout.counters), traits)
+        self.columns = Columns(game.players, tuple(layout.counters(game.players)), traits)
         self._lineup: Lineup | None = None
         self._seating = threading.Lock()
 

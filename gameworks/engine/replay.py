@@ -7,6 +7,7 @@ from typing import Any
 
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
+from gameworks.engine.meanings import meanings_by_name, piles_in, say
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
@@ -77,7 +78,12 @@ def replay(match: Match, index: int) -> Replay:
     turns = tell_turns(game, watched.entries.tolist())
     states = [rules_of(game).state(row.data) for row in watched.snapshots]
     drawing = rules_of(game).drawing
+    before: dict[str, str] = {}
     for turn, state in zip(turns, states, strict=True):
+        piles = dict(piles_in(state))
+        changed = (name for name, cards in piles.items() if cards != before.get(name, "empty"))
+        turn.lines += [f"[{sentence(name)}: {piles[name]}]" for name in changed]
+        before = piles
         turn.scores = [state.score[seat] for seat in range(game.players)]
         turn.scene = drawing.scene(state) if drawing else None
     names = [policy.name for policy in match.policies]
@@ -100,7 +106,10 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
             )
             turns[-1].lines.append(_say(game, text, seat, values))
         elif event == DECIDED:
-            _, action, options = values
+            decision, action, options = values
+            if game.decisions._picks[decision]:
+                turns[-1].lines += _say_pick(game, seat, decision, action, options)
+                continue
             told_next = place + 1 < len(entries) and entries[place + 1][2] >= 0
             text = game.actions._texts[action]
             if not text and not told_next and options > 1 and not any(game.actions._texts):
@@ -108,6 +117,17 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
             if text:
                 turns[-1].lines.append(_say(game, text, seat, []))
     return turns
+
+
+def _say_pick(game: Game, seat: int, decision: int, action: int, options: int) -> list[str]:
+    block, picks = rules_of(game).blocks[decision], game.decisions._picks[decision]  # type: ignore[attr-defined]
+    assert picks is not None
+    kind, pick = game.decisions[decision].replace("_", " "), action - block.shift
+    text = game.decisions._texts[decision] or f"{{seat}} chooses {{pick}} ({kind})."
+    if action == block.passing or (picks.kind is bool and not pick):
+        return [f"Seat {seat} declines ({kind})."] * (options > 1)
+    picked = "yes" if picks.kind is bool else say(picks.kind, pick)
+    return [sentence(text.format(seat=f"seat {seat}", pick=picked))]
 
 
 def story_so_far(game: Game, entries: list[tuple[int, ...]]) -> str:
@@ -129,13 +149,15 @@ def last_lines(turns: Sequence[Turn]) -> str:
 
 def word(game: Game, name: str, value: int) -> Any:
     """How the game says this value of a field."""
-    say = rules_of(game).words.get(name)
-    if say is None:
-        return f"seat {value}" if name in SEAT_FIELDS else value
-    if not hasattr(say, "__getitem__"):
-        return say(game.settings, value)
+    words = rules_of(game).words.get(name)
+    if words is None and name in SEAT_FIELDS:
+        return f"seat {value}"
+    if words is None:
+        return say(meanings_by_name(rules_of(game)).get(name), value)
+    if not hasattr(words, "__getitem__"):
+        return words(game.settings, value)
     try:
-        return say[value]
+        return words[value]
     except LookupError:
         raise InputError(f"The `words` of {game.name} have no {name} {value}. Add it.") from None
 

@@ -50,8 +50,9 @@ def seat_function(
     layout = layout_of(game)
     if mode != "compiled":
         return Player(name, layout.hand_over(compiled), parameters, function, mode == "batch")
+    look = layout.look_for(function) if compiled else layout.look
     decide = driver.decide_function(
-        layout.look if _reads_observation(function) else _skip_looking,
+        look if _reads_observation(function) else _skip_looking,
         layout.observation,
         len(game.actions),
         function,

@@ -6,21 +6,22 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
 
+from gameworks.compiler.call_graph import attributes_read
 from gameworks.compiler.entry_points import Entry
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine import driver
+from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.user_code.slip_finder import slips_in
 from gameworks.files.errors import InputError
 from gameworks.kit import slips
 from gameworks.kit.bits import legal_record
 from gameworks.kit.contract import Rules
 from gameworks.kit.records import Field, make_record, secrets_of, size_of
-from gameworks.kit.settings import MAX_SEATS
 from gameworks.kit.state import Observation, State
 
 MAX_ACTIONS = 4096
-MAX_STATE_BYTES = 65_536
+MAX_STATE_BYTES = 1 << 19
 SMALL_STATE_BYTES = 256
 
 
@@ -43,7 +44,8 @@ class StateLayout:
         self.open_fields = _open_fields(rules)
         self.observation = rules.observation or self.open_fields
         self.look = driver.look_function(rules.observe or _observe_nothing_more)
-        legal = Field("legal", record=legal_record(len(rules.actions)))
+        self.legal = legal_record(len(rules.actions))
+        legal = Field("legal", record=self.legal)
         self.slot = make_record(
             "GameSlot", driver.GameSlot, [legal, Field("state", record=rules.state)]
         )
@@ -51,7 +53,7 @@ class StateLayout:
             driver.advance_function,
             rules.state,
             len(rules.decisions),
-            rules.setup,
+            rules.setup,  # type: ignore[arg-type]
             rules.legal or _allow_nothing,
             rules.apply or _apply_nothing,
         )
@@ -73,15 +75,17 @@ class StateLayout:
                 places.setdefault(name, []).append(slice(offset, offset + size))
         return places
 
-    @cached_property
-    def counters(self) -> dict[str, int]:
-        """Each counter's column, and its offset in the state."""
-        return {
-            f"{field.name}_{label}" if field.shape else field.name: field.offset + 4 * place
-            for field in self.fields
-            if field.role == "counter"
-            for place, label in enumerate(field.labels or range(field.size // 4))
-        }
+    def counters(self, players: int) -> dict[str, int]:
+        """Each counter's column, and its offset in the state. A seat's own end in its number."""
+        columns = {}
+        for field in (field for field in self.fields if field.role == "counter"):
+            size = field.size // field.shape[0] if field.exact else field.size
+            labels = field.labels or range(size // 4) if field.shape[field.exact :] else [None]
+            for place, label in enumerate(labels):
+                for seat in range(players) if field.exact else [None]:
+                    name = "_".join(str(p) for p in (field.name, label, seat) if p is not None)
+                    columns[name] = field.offset + 4 * place + size * (seat or 0)
+        return columns
 
     @cached_property
     def traits(self) -> dict[str, Field]:
@@ -105,13 +109,22 @@ class StateLayout:
             "winners": in_ledger("winners"),
             **by_seat(fields["score"]),
         }
-        for more in (self.counters, *map(by_seat, self.traits.values())):
+        for more in (self.counters(players), *map(by_seat, self.traits.values())):
             for name in more.keys() & {*columns, "game", *(f"win_{n}" for n in range(players))}:
                 raise InputError(
                     f"{self.rules.name}: rename {name!r}, which every row has already."
                 )
             columns |= more
         return columns
+
+    def look_for(self, policy: Callable[..., Any]) -> Callable[[Any, int, Any], None]:
+        """`look`, without the piles that this compiled policy never names."""
+        observe_only = getattr(self.rules, "observe_only", None)
+        return (
+            driver.look_function(observe_only(attributes_read([policy])))
+            if observe_only
+            else self.look
+        )
 
     def advance(self, compiled: bool) -> Entry:
         return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")
@@ -134,7 +147,7 @@ class StateLayout:
 
     def refresh(self) -> None:
         """Drop compiled code if a notebook has redefined something that the rules reach."""
-        if not is_built_in(self.rules.setup):
+        if not is_built_in(declared(self.rules).play or declared(self.rules).setup):
             current = fingerprint(self._advance, self._hand_over)
             if current != self._compiled_from:
                 self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
@@ -163,20 +176,19 @@ def _open_fields(rules: Rules) -> type[Observation]:
     fields = [
         field if field.role != "alias" else replace(field, role="")
         for field in rules.state._fields.values()
-        if not field.hidden and field.name not in Observation._fields
+        if not field.hidden
+        and field.name not in Observation._fields
+        and field.role not in ("pile", "sealed")
     ]
     return make_record("Observation", Observation, fields)
 
 
 def _check_declaration(rules: Rules) -> None:
-    if not isinstance(rules.players, range) or not rules.players or rules.players[0] < 1:
-        raise InputError(f"{rules.name}: players must be a range, such as range(2, 5) for 2 to 4.")
     if len(rules.actions) and not (rules.legal and rules.apply):
         raise InputError(f"{rules.name} has actions, so its Rules need `legal` and `apply`.")
     if rules.legal and not len(rules.actions):
         raise InputError(f"{rules.name} has `legal`, so its Rules need `actions`.")
     for what, size, limit in (
-        ("seats", rules.players[-1], MAX_SEATS),
         ("actions", len(rules.actions), MAX_ACTIONS),
         ("kinds of decision", len(rules.decisions), driver.MAX_DECISIONS),
         ("bytes of state", size_of(rules.state), MAX_STATE_BYTES),

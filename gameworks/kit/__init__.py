@@ -2,12 +2,7 @@
 
 from gameworks.files.errors import InputError, unknown
 from gameworks.files.text import read_text, read_toml
-from gameworks.kit.bits import BitSet, Legal
-from gameworks.kit.contract import Bot, Component, Rules
-from gameworks.kit.drawing import Drawing, Layout, Scene, Spot
-from gameworks.kit.names import Names, named
-from gameworks.kit.primitives import local, members
-from gameworks.kit.records import (
+from gameworks.kit.annotations import (
     Array,
     Counter,
     Hidden,
@@ -16,11 +11,39 @@ from gameworks.kit.records import (
     Int32,
     Link,
     PerSeat,
-    Record,
+    Seat,
     alias,
     array,
     counters,
+    each_bit,
+    sealed,
+    trait,
 )
+from gameworks.kit.bits import BitSet, Legal
+from gameworks.kit.contract import Bot, Component, Rules
+from gameworks.kit.decisions import actions_for, choose, public, together
+from gameworks.kit.drawing import Drawing, Layout, Scene, Spot
+from gameworks.kit.names import NONE, Names, named, picks
+from gameworks.kit.piles.moves import (
+    add,
+    deal,
+    draw,
+    draw_up_to,
+    fill,
+    gather,
+    move,
+    move_all,
+    move_at,
+    pass_on,
+    remove,
+    reveal,
+    shuffle,
+    swap,
+)
+from gameworks.kit.piles.pile import Pile, pile
+from gameworks.kit.piles.views import PileView
+from gameworks.kit.primitives import local, members
+from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings, setting
 from gameworks.kit.sheets.names import cards
 from gameworks.kit.state import (
@@ -33,12 +56,12 @@ from gameworks.kit.state import (
     fires,
     next_seat,
     tell,
-    trait,
     win,
 )
 from gameworks.kit.streams import Rng
 
 __all__ = [
+    "NONE",
     "Array",
     "BitSet",
     "Bot",
@@ -57,13 +80,18 @@ __all__ = [
     "Observation",
     "Options",
     "PerSeat",
+    "Pile",
+    "PileView",
     "Record",
     "Rng",
     "Rules",
     "Scene",
+    "Seat",
     "Settings",
     "Spot",
     "State",
+    "actions_for",
+    "add",
     "alias",
     "all_lose",
     "array",
@@ -71,16 +99,36 @@ __all__ = [
     "begin_turn",
     "best_score_wins",
     "cards",
+    "choose",
     "counters",
+    "deal",
+    "draw",
+    "draw_up_to",
+    "each_bit",
+    "fill",
     "fires",
+    "gather",
     "local",
     "members",
+    "move",
+    "move_all",
+    "move_at",
     "named",
     "next_seat",
+    "pass_on",
+    "picks",
+    "pile",
+    "public",
     "read_text",
     "read_toml",
+    "remove",
+    "reveal",
+    "sealed",
     "setting",
+    "shuffle",
+    "swap",
     "tell",
+    "together",
     "trait",
     "unknown",
     "win",

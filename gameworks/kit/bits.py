@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from gameworks.kit.annotations import Array, array
 from gameworks.kit.primitives import WORD, count_bits, lowest_bit, nth_bit, shift_left
-from gameworks.kit.records import Array, Field, Record, array, make_record
+from gameworks.kit.records import Field, Record, make_record
 
 
 class Bits(Record):

@@ -1,6 +1,6 @@
 """The contract between a game and the engine."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,7 +53,11 @@ class Rules:
     name: str
     players: range
     state: type[State]
-    setup: Callable[[Any], None]
+    play: Callable[[Any], Awaitable[None]] | None = None
+    """`async def play(state)` is the whole game. Or give `setup`, `legal` and `apply`."""
+    cards: type[Names] | None = None
+    """A sheet from `kit.cards`: its cells become settings, and its cards the components."""
+    setup: Callable[[Any], None] | None = None
     """`setup(state)` deals a new game and runs to its first decision."""
     actions: type[Names] = Nothing
     legal: Callable[[Any, Any], None] | None = None
@@ -77,6 +81,8 @@ class Rules:
     """`observe(state, seat, observation)` fills the fields that are not plain copies."""
     resample: Callable[[Any, int, Any], None] | None = None
     """`resample(state, seat, rng)` redraws all that `seat` cannot see, from what it knows."""
+    consistent: Callable[[Any, int], bool] | None = None
+    """`consistent(state, seat)` is False for a redraw of the piles that the seat can rule out."""
     outlook: Callable[[Any, int], float] | None = None
     """`outlook(state, seat)` guesses the seat's share of the win, so search can stop early."""
 

@@ -1,15 +1,30 @@
 """Numbered names: a game's actions, kinds of decision, events and components."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import Formatter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias, cast, get_args
 
 from gameworks.files.errors import InputError, unknown
 
 MAX_NAMES = 1_000_000
+NONE = -1
+"""No card, no seat, or a pass."""
+
+SEAT = "seat"
+Meaning: TypeAlias = "NamesType | str | None"
+"""What a number stands for: one of some names, a `SEAT`, or only itself."""
+
+
+@dataclass(frozen=True)
+class Picks:
+    """What a kind of decision picks: one of some names, a `SEAT`, a `bool`, or one of a range."""
+
+    kind: Any
+    optional: bool
+    if_any: bool
 
 
 @dataclass(frozen=True)
@@ -17,6 +32,8 @@ class Slot:
     count: int | None
     first: int
     text: str
+    of: Meaning = None
+    picks: Picks | None = None
 
 
 def checked_count(what: str, count: Any, limit: int = MAX_NAMES) -> int:
@@ -27,14 +44,39 @@ def checked_count(what: str, count: Any, limit: int = MAX_NAMES) -> int:
     return operator.index(count)
 
 
-def named(count: int | None = None, *, first: int = 0, text: str = "") -> int:
+def meaning_of(kind: Any) -> Meaning:
+    if isinstance(kind, NamesType):
+        return kind
+    if SEAT in get_args(kind):
+        return SEAT
+    raise InputError(f"Give kit.Seat, or a class of Names such as Card, not {kind!r}.")
+
+
+def named(count: int | None = None, *, first: int = 0, text: str = "", of: Any = None) -> int:
     """The next free number, or the first of `count` in a row.
 
     `SQUARE = named(3)` stands for `square_0` to `square_2`; with `first=1` they are shown as
-    `square_1` to `square_3`. `text` is how a replay tells an event, or an action.
+    `square_1` to `square_3`. `text` is how a replay tells an event, or an action. `of` says what
+    a row of actions names: `Seat`, or a class of `Names`.
     """
     count = None if count is None else checked_count("named", count)
-    return Slot(count, first, text)  # type: ignore[return-value]
+    return Slot(count, first, text, of and meaning_of(of))  # type: ignore[return-value]
+
+
+def picks(kind: Any, text: str = "", *, optional: bool = False, if_any: bool = False) -> int:
+    """A kind of decision that picks one of some `Names`, a `Seat`, a `bool` or one of a range.
+
+    `text` is its line in a replay, with `{seat}` and `{pick}`. An `optional` one may be passed,
+    and one marked `if_any` is passed when there is nothing to pick. `choose` then gives `NONE`.
+    """
+    if isinstance(kind, range):
+        if kind.step != 1 or kind.start < 0 or not checked_count("picks", len(kind)):
+            raise InputError(f"picks() needs a range that counts up from 0 or more, not {kind}.")
+    elif kind is not bool:
+        kind = meaning_of(kind)
+    if set(fields_of(text)) - {"pick"}:
+        raise InputError(f"A decision's text takes only {{seat}} and {{pick}}, unlike {text!r}.")
+    return Slot(None, 0, text, picks=Picks(kind, optional, if_any))  # type: ignore[return-value]
 
 
 @cache
@@ -47,6 +89,8 @@ def fields_of(text: str) -> list[str]:
 class NamesType(type):
     _labels: tuple[str, ...] = ()
     _texts: tuple[str, ...] = ()
+    _meanings: tuple[tuple[Meaning, int] | None, ...] = ()
+    _picks: tuple[Picks | None, ...] = ()
 
     def __len__(cls) -> int:
         return len(cls._labels)
@@ -64,6 +108,10 @@ class NamesType(type):
         if key.lower() not in cls._labels:
             raise unknown(cls.__name__.lower(), key, cls._labels)
         return cls._labels.index(key.lower())
+
+    def all_but(cls, *numbers: int) -> tuple[int, ...]:
+        """The numbers of all other names."""
+        return tuple(number for number in range(len(cls)) if number not in numbers)
 
     if not TYPE_CHECKING:
 
@@ -86,16 +134,32 @@ class Names(metaclass=NamesType):
     """
 
     def __init_subclass__(cls) -> None:
-        labels, texts = list(cls._labels), list(cls._texts)
         for name, slot in list(vars(cls).items()):
             if not isinstance(slot, Slot):
                 continue
-            setattr(cls, name, len(labels))
-            if slot.count is None:
-                labels.append(name.lower())
-                texts.append(slot.text)
-                continue
-            for number in range(slot.first, slot.first + slot.count):
-                labels.append(f"{name.lower()}_{number}")
-                texts.append(slot.text.replace("{n}", str(number)))
-        cls._labels, cls._texts = tuple(labels), tuple(texts)
+            setattr(cls, name, len(cls._labels))
+            labels, texts = [name.lower()], [slot.text]
+            if slot.count is not None:
+                numbers = range(slot.first, slot.first + slot.count)
+                labels = [f"{name.lower()}_{number}" for number in numbers]
+                texts = [slot.text.replace("{n}", str(number)) for number in numbers]
+            cls._labels += tuple(labels)
+            cls._texts += tuple(texts)
+            cls._meanings += tuple((slot.of, n) if slot.of else None for n in range(len(labels)))
+            cls._picks += (slot.picks,) * len(labels)
+
+
+def make_names(
+    name: str, base: type[Names], labels: Sequence[str], meanings: Any, members: Mapping[str, int]
+) -> type[Names]:
+    """`base`, carried on to these labels."""
+    more = len(labels) - len(base)
+    body = {label.upper(): labels.index(label) for label in labels[len(base) :]}
+    body |= {key: number for key, number in members.items() if not hasattr(base, key)}
+    tables = {
+        "_labels": tuple(labels),
+        "_texts": base._texts + ("",) * more,
+        "_meanings": tuple(meanings),
+        "_picks": (None,) * len(labels),
+    }
+    return cast(type[Names], NamesType(name, (base,), body | tables))

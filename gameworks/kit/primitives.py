@@ -11,11 +11,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from gameworks.files.errors import InputError
 from gameworks.kit.cells import LegalFlags
-from gameworks.kit.records import Field, Record, bytes_of, record_at, secrets_of
+from gameworks.kit.records import Field, Record, bytes_of, record_at, secrets_of, size_of
 
 R = TypeVar("R", bound=Record)
+F = TypeVar("F", bound=Callable[..., Any])
 
+NOT_KEPT = (
+    "{name} must outlast an `await`, which only whole numbers and booleans can. Work it out after "
+    "the `await`, or keep it in a field of the State."
+)
 WORD = (1 << 64) - 1
 SIGN = 1 << 63
 
@@ -87,6 +93,30 @@ def recast(record: Record, kind: type[R]) -> R:
     return kind(record._memory, record._offset)
 
 
+def beside(record: Record, offset: int, kind: type[R]) -> R:
+    """The record that starts so many bytes after this one does."""
+    return kind(record._memory, record._offset + offset)
+
+
+def words_after(record: Record, count: int) -> Any:
+    """The array of whole numbers that follows a record."""
+    start = record._offset + size_of(type(record))
+    return record._memory[start : start + 8 * count].cast("B").cast("q")
+
+
+def kept(value: Any, name: str) -> int:
+    """A local that waits in the state for a decision."""
+    if not isinstance(value, int | np.integer | np.bool_):
+        raise InputError(NOT_KEPT.format(name=name))
+    return int(value)
+
+
+def not_inlined(function: F) -> F:
+    """Compile it once, and not into each caller."""
+    function.not_inlined = True  # type: ignore[attr-defined]
+    return function
+
+
 def read_only(record: R) -> R:
     return type(record)(record._memory.toreadonly(), record._offset)
 
@@ -137,6 +167,7 @@ def shared_fields(to: type[Record], source: type[Record]) -> list[tuple[Field, F
         (mine, theirs)
         for mine, theirs in pairs
         if not theirs.hidden
+        and theirs.role not in ("pile", "sealed")
         and (mine.code, mine.record, mine.shape) == (theirs.code, theirs.record, theirs.shape)
     ]
 

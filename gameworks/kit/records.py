@@ -4,92 +4,19 @@ import ctypes
 import inspect
 import math
 import struct
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import (
-    TYPE_CHECKING,
-    Annotated,
-    Any,
-    ClassVar,
-    Protocol,
-    Self,
-    TypeVar,
-    get_args,
-    get_origin,
-    get_type_hints,
-)
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_type_hints
 
 import numpy as np
 
 from gameworks.files.errors import InputError
+from gameworks.kit.annotations import MAX_RECORD_BYTES, MAX_SEATS, EachBit, Extent, marks_of
 from gameworks.kit.cells import SEAT_WITNESS, Cells, SeatCells, from_last_seat, whole
-from gameworks.kit.names import checked_count
+from gameworks.kit.names import SEAT, Meaning, NamesType
 
-T = TypeVar("T")
 R = TypeVar("R", bound="Record")
-
-Int8 = Annotated[int, np.int8]
-Int16 = Annotated[int, np.int16]
-Int32 = Annotated[int, np.int32]
-Counter = Annotated[int, np.int32, "counter"]
-"""A number that becomes a column of each game's result row."""
-Hidden = Annotated[T, "hidden"]
-"""A field that some seat may not know. It never reaches an observation by itself."""
-Link = Annotated[T, "link"]
-"""A reference to a record kept elsewhere."""
-
-MAX_RECORD_BYTES = 1 << 24
-
-if TYPE_CHECKING:
-
-    class Array(Protocol[T]):
-        def __getitem__(self, index: int) -> T: ...
-        def __setitem__(self, index: int, value: T) -> None: ...
-        def __len__(self) -> int: ...
-        def __iter__(self) -> Iterator[T]: ...
-
-else:
-
-    class Array(Protocol[T]):
-        """A field of fixed length, given by `array()`."""
-
-
-PerSeat = Annotated[Array[T], "by seat"]
-"""An array with an entry for each seat."""
-
-
-@dataclass(frozen=True)
-class Extent:
-    """What `array`, `counters`, `trait` and `alias` say about a field."""
-
-    shape: tuple[int, ...] = ()
-    labels: tuple[str, ...] = ()
-    role: str = ""
-    by_seat: bool = False
-    alias: str = ""
-
-
-def array(*shape: int) -> Any:
-    """The lengths of an array field: `hand: Array[Int8] = array(5)`."""
-    return Extent(tuple(checked_count("array", length, MAX_RECORD_BYTES) for length in shape))
-
-
-def labels_of(what: str, labels: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(labels, Sized):
-        checked_count(what, len(labels))
-    return tuple(labels)
-
-
-def counters(labels: Any) -> Any:
-    """One counter for each name: `fired: Array[Counter] = counters(Card)` gives `fired_<card>`."""
-    names = labels_of("counters", labels)
-    return Extent((len(names),), names)
-
-
-def alias(name: str) -> Any:
-    """Another name for a field: `coins: Array[Int32] = alias("score")`."""
-    return Extent(alias=name)
 
 
 @dataclass(frozen=True)
@@ -101,14 +28,20 @@ class Field:
     record: "type[Record] | None" = None
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
-    role: str = ""  # "counter", "trait", "choice" or "link"
+    role: str = ""  # "counter", "trait", "choice", "link", "alias", "sealed", "pile" or "engine"
     hidden: bool = False
     offset: int = 0
     players_at: int | None = None  # if it has an entry for each seat: where the record counts them
+    exact: bool = False  # whether its length is that count, and not its room
+    meaning: Meaning = None  # of the number; or of each member, bit or card
+    as_bits: bool = False
+    axes: tuple[Meaning, ...] = ()
+    seen_by: str = ""
+    room: int = 0  # words that follow each of its records
 
     @property
     def item_size(self) -> int:
-        return struct.calcsize(self.code) if self.code else size_of(self.nested)
+        return struct.calcsize(self.code) if self.code else size_of(self.nested) + 8 * self.room
 
     @property
     def size(self) -> int:
@@ -128,6 +61,8 @@ class Field:
             if self.role == "link":
                 return _linked(self, value)
             return self.labels[value] if self.role == "choice" else value
+        if self.exact and not owner.players:  # type: ignore[attr-defined]
+            return self._view(owner, at)  # not kept, since the seats are still to come
         if self.name not in owner.__dict__:
             owner.__dict__[self.name] = self._view(owner, at)
         return owner.__dict__[self.name]
@@ -137,15 +72,16 @@ class Field:
         if self.players_at is not None:
             start = owner._offset + self.players_at
             players = memory[start : start + 4].cast("B").cast("i")
-        if self.code and players:
-            cells = SeatCells(self.shape, self.code, memory, at)
+        shape = (players[0], *self.shape[1:]) if players and self.exact else self.shape
+        if self.code and players and not self.exact:
+            cells = SeatCells(shape, self.code, memory, at)
             cells.players = players
             witness = SEAT_WITNESS.get()
             return witness(self.name, cells) if witness else cells
         if self.code:
-            return Cells(self.shape, self.code, memory, at)
-        if self.shape:
-            return Records(self.nested, self.shape, memory, at, players)
+            return Cells(shape, self.code, memory, at)
+        if shape:
+            return Records(self.nested, shape, memory, at, self.item_size, players)
         return self.nested(memory, at)
 
     def __set__(self, owner: "Record", value: Any) -> None:
@@ -220,6 +156,7 @@ class Records(Sequence[Any]):
     shape: tuple[int, ...]
     memory: memoryview
     offset: int
+    item_size: int
     players: memoryview | None = None
 
     def __len__(self) -> int:
@@ -230,8 +167,10 @@ class Records(Sequence[Any]):
         if not -len(self) <= index < len(self):
             raise IndexError(f"index {index} is out of bounds for size {len(self)}")
         rest = self.shape[1:]
-        at = self.offset + index % len(self) * size_of(self.record) * math.prod(rest)
-        return Records(self.record, rest, self.memory, at) if rest else self.record(self.memory, at)
+        at = self.offset + index % len(self) * self.item_size * math.prod(rest)
+        if rest:
+            return Records(self.record, rest, self.memory, at, self.item_size)
+        return self.record(self.memory, at)
 
     def __array__(self, *_: Any, **__: Any) -> np.ndarray[Any, Any]:
         return np.ndarray(self.shape, dtype_of(self.record), self.memory, self.offset)
@@ -245,12 +184,7 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     where = f"{owner.__name__}.{name}"
     if not isinstance(extent, Extent):
         raise InputError(f"{where} cannot have a default: fields start at 0. Set it in setup.")
-    marks: list[Any] = []
-    depth = 0
-    while get_origin(hint) in (Annotated, Array):
-        depth += get_origin(hint) is Array
-        hint, *more = get_args(hint)
-        marks += more
+    hint, depth, marks = marks_of(where, hint)
     if extent.alias:
         original = owner._fields[extent.alias]
         if "hidden" in marks and not original.hidden:
@@ -259,24 +193,64 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
                 "field of its own."
             )
         return replace(original, name=name, role="alias")
-    if bool(depth) != bool(extent.shape):
-        raise InputError(f"{where}: an array is written `{name}: Array[int] = array(LENGTH)`.")
     role = extent.role or next((mark for mark in ("counter", "link") if mark in marks), "")
-    field = Field(name, "", None, extent.shape, extent.labels, role, "hidden" in marks)
-    if extent.by_seat or "by seat" in marks or (name == "score" and extent.shape):
-        field = replace(field, players_at=getattr(owner._fields.get("players"), "offset", None))
+    field = Field(name, labels=extent.labels, role=role, hidden="hidden" in marks)
+    field = _with_meaning(_with_shape(owner, where, field, extent, depth, marks), marks)
+    if role == "sealed" and not (field.exact and hint is int):
+        raise InputError(f"{where}: a sealed field is written `{name}: PerSeat[int] = sealed()`.")
+    if extent.seen_by or getattr(hint, "_is_pile", False):
+        if not getattr(hint, "_is_pile", False) or len(field.shape) != field.exact:
+            raise InputError(f"{where}: pile() goes with the type Pile, or PerSeat[Pile].")
+        if extent.seen_by == "owner" and not field.exact:
+            raise InputError(f"{where} is seen by its owner, so it must be a PerSeat[Pile].")
+        seen_by = extent.seen_by or ("nobody" if field.hidden else "all")
+        field = replace(field, record=hint, role="pile", meaning=extent.of or field.meaning)
+        return replace(field, seen_by=seen_by, room=extent.room)
     if hint in (int, bool, float):
-        width = next((mark for mark in marks if isinstance(mark, type)), None)
+        width = next((mark for mark in marks if mark in (np.int8, np.int16, np.int32)), None)
         code = np.dtype(width).char if width else {int: "q", bool: "?", float: "d"}[hint]
         return replace(field, code="i" if width is np.int32 or role == "trait" else code)
     if hasattr(hint, "record_type"):
         return replace(field, code="q", record=hint.record_type(), role="link")
     if isinstance(hint, type) and issubclass(hint, Record):
+        for inner in hint._fields.values():
+            if inner.role in ("pile", "sealed"):
+                raise InputError(f"{where}: move {inner.name} into the State, as a PerSeat.")
         return replace(field, code="q" if role == "link" else "", record=hint)
     raise InputError(
-        f"{where} has the type {hint!r}. A field is an int, Int8, Int16, Int32, bool, float, "
-        "Counter or Record, or an Array of them."
+        f"{where} has the type {hint!r}. A field is an int, Int8, Int16, Int32, bool, float, Seat, "
+        "Counter, Pile, class of Names or Record, or an Array or PerSeat of them."
     )
+
+
+def _with_shape(
+    owner: type[Record], where: str, field: Field, extent: Extent, depth: int, marks: list[Any]
+) -> Field:
+    shape, axes = extent.shape, extent.axes
+    exact = "by seat" in marks and len(shape) == depth - 1
+    if exact:
+        shape, axes = (MAX_SEATS, *shape), (SEAT, *axes)
+    if bool(depth) != bool(shape):
+        raise InputError(
+            f"{where}: an array is written `{field.name}: Array[int] = array(LENGTH)`."
+        )
+    players = owner._fields.get("players")
+    if "by seat" in marks or (field.name == "score" and shape):
+        axes = SEAT, *axes[1:]
+    if exact and not players:
+        raise InputError(f"{where}: a PerSeat belongs in the State, or in an Observation.")
+    by_seat = players and players.code == "i" and axes[:1] == (SEAT,)
+    players_at = players.offset if players and by_seat else None
+    return replace(field, shape=shape, axes=axes, exact=exact, players_at=players_at)
+
+
+def _with_meaning(field: Field, marks: list[Any]) -> Field:
+    for mark in marks:
+        if isinstance(mark, EachBit):
+            return replace(field, meaning=mark.meaning, as_bits=True)
+        if isinstance(mark, NamesType) or mark is SEAT:
+            return replace(field, meaning=mark)
+    return field
 
 
 def add_field(owner: type[Record], field: Field) -> None:
@@ -303,12 +277,28 @@ def make_record(name: str, base: type[R], fields: Sequence[Field]) -> type[R]:
     return record
 
 
+def laid_out_again(record: type[R], fields: Sequence[Field], **methods: Any) -> type[R]:
+    """A subclass with these fields in the place of its own."""
+    again = type(record.__name__, (record,), methods)
+    again._fields, again._size = {}, 0  # type: ignore[attr-defined]
+    offsets: dict[int, Field] = {}
+    for field in fields:
+        if field.role == "alias":
+            add_field(again, replace(offsets[field.offset], name=field.name, role="alias"))
+        else:
+            add_field(again, field)
+            offsets.setdefault(field.offset, vars(again)[field.name])
+    return again
+
+
 def secrets_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
     """The dotted name, offset and size of each hidden field, however deep it lies."""
     for field in record._fields.values():
-        if field.hidden and field.role != "alias":
+        if field.role in ("alias", "pile", "sealed", "engine"):
+            continue
+        if field.hidden:
             yield field.name, field.offset, field.size
-        elif field.record and not field.code and field.role != "alias":
+        elif field.record and not field.code:
             for name, offset, size in secrets_of(field.record):
                 for start in range(field.offset, field.offset + field.size, field.item_size):
                     yield f"{field.name}.{name}", start + offset, size
@@ -353,7 +343,7 @@ def dtype_of(record: type[Record]) -> np.dtype[np.void]:
 
 @cache
 def _dtype(every_field: tuple[Field, ...], size: int) -> np.dtype[np.void]:
-    fields = [field for field in every_field if field.role not in ("link", "alias")]
+    fields = [field for field in every_field if field.role not in ("link", "alias", "pile")]
     layout: Any = {
         "names": [field.name for field in fields],
         "formats": [(field.code or dtype_of(field.nested), field.shape) for field in fields],

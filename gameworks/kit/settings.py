@@ -12,9 +12,9 @@ from pydantic.fields import FieldInfo
 
 from gameworks.files.errors import InputError, unknown
 from gameworks.files.typed_numbers import read_number, read_whole, refuse_thousands
+from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.records import Field, Record, make_record
 
-MAX_SEATS = 16
 MAX_TURNS = 1_000_000
 MAX_STEPS = 100_000_000
 PLAYERS = "_players"

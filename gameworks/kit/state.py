@@ -1,9 +1,10 @@
 """What every game's state and observation start from, and the steps that all rules share."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
+from gameworks.kit.annotations import MAX_SEATS, Hidden, Int32, PerSeat, array
 from gameworks.kit.bits import BitSet
+from gameworks.kit.names import SEAT
 from gameworks.kit.primitives import (
     copy_bytes,
     rarely,
@@ -12,8 +13,7 @@ from gameworks.kit.primitives import (
     wrapping_add,
     wrapping_multiply,
 )
-from gameworks.kit.records import Extent, Hidden, Int32, PerSeat, Record, array, labels_of, size_of
-from gameworks.kit.settings import MAX_SEATS
+from gameworks.kit.records import Record, size_of
 from gameworks.kit.streams import Rng
 
 OUTCOMES = ("win", "tie", "loss", "truncated")
@@ -70,12 +70,13 @@ class Ledger(Record):
     firings: Int32
     skipped_firing: Int32
     max_turns: Int32
+    batches: Int32  # how many shuffles have made one
 
 
 class State(Record):
     """The whole of one game in play. A game adds its own fields in a subclass."""
 
-    seat: Int32
+    seat: Annotated[Int32, SEAT]
     decision: Int32
     turn: Int32
     players: Int32
@@ -84,11 +85,20 @@ class State(Record):
     chance: Hidden[Rng]
     ledger: Hidden[Ledger]
 
+    if TYPE_CHECKING:
+        cards: Any  # the rows of the game's sheet, if it has one
+
+    def _mutes(self, component: int) -> bool:
+        return component in self.ledger.muted
+
+    def _mute(self, component: int) -> None:
+        self.ledger.muted.add(component)
+
 
 class Observation(Record):
     """What one seat knows. A field with the name and type of an open one in the state is copied."""
 
-    seat: Int32
+    seat: Annotated[Int32, SEAT]
     decision: Int32
     turn: Int32
     players: Int32
@@ -97,11 +107,6 @@ class Observation(Record):
 
         def __getitem__(self, name):
             return getattr(self, name)
-
-
-def trait(labels: Iterable[str] = ()) -> Any:
-    """A number for each seat by which wins can be grouped: `side: Array[int] = trait(Side)`."""
-    return Extent((MAX_SEATS,), labels_of("trait", labels), "trait", by_seat=True)
 
 
 def begin_turn(state: State, seat: int) -> bool:
@@ -148,7 +153,7 @@ def fires(state: State, component: int, seat: int) -> bool:
     It is False for the one firing that card impact skips, and for a muted component.
     """
     ledger = state.ledger
-    if component in ledger.muted:
+    if state._mutes(component):
         return False
     ledger.firings += 1
     tell(state, FIRED, seat, component, ledger.firings)

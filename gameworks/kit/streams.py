@@ -5,8 +5,9 @@ The hash is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
 
 from typing import Any
 
+from gameworks.kit.annotations import Array
 from gameworks.kit.primitives import members, signed, wrapping_add, wrapping_multiply
-from gameworks.kit.records import Array, Record
+from gameworks.kit.records import Record
 
 STEP = signed(0x9E3779B97F4A7C15)
 FIRST_FACTOR = signed(0xBF58476D1CE4E5B9)

@@ -10,8 +10,9 @@ from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.seating import Player, seating_of
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
+from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
-from gameworks.kit.settings import MAX_SEATS, MAX_TURNS, Options, setting
+from gameworks.kit.settings import MAX_TURNS, Options, setting
 from gameworks.policies.base import Policy, chosen_values, spelled
 from gameworks.policies.playouts import SearchPlan, search_function
 

@@ -120,9 +120,11 @@ def test_every_built_in_game_passes(cli, name):
         (("    events=Event,\n", ""), "not among the `events`"),
         (("events=Event,", "events=Event, words={'points': ['none']},"), "have no points"),
         (("for {points}.", "for {points} {b} {c} {d}."), "too many fields"),
-        (after(PLAY, "max(n for n in range(3))"), "square brackets"),
         (after(PLAY, "tell(state, 0, seat, 'x')"), "text where a number belongs"),
-        (("CARDS = 20", "CARDS, WORTH = 20, {1: 2}", *after(PLAY, "WORTH[1]")), "WORTH is a dict"),
+        (
+            ("CARDS = 20", "CARDS, WORTH = 20, {'a': 2}", *after(PLAY, "WORTH['a']")),
+            "WORTH is a dict",
+        ),
     ],
 )
 def test_a_beginners_slip_gets_its_fix(cli, tmp_path, edit, advice):

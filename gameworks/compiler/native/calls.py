@@ -19,13 +19,13 @@ from numba.core.typing.templates import (
     signature,
 )
 
+from gameworks.compiler.everyday import rewritten
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native import indexing, looping  # noqa: F401 (they register with Numba)
 from gameworks.compiler.native.constants import lasting_copy
-from gameworks.compiler.native.pieces import compile_piece, refusal
+from gameworks.compiler.native.pieces import compile_piece
 from gameworks.compiler.native.primitives import NATIVE
 from gameworks.compiler.native.records import (
-    BitsStruct,
     Cells,
     Struct,
     Structs,
@@ -33,6 +33,7 @@ from gameworks.compiler.native.records import (
     typing_of,
 )
 from gameworks.compiler.references import is_rule, methods, references
+from gameworks.compiler.syntax_trees import refusal
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import local
 from gameworks.kit.records import Record
@@ -71,7 +72,7 @@ class Rule:
                 raise refusal(self.function, "it calls itself. Write the repeat as a loop.")
             self.compiling = True
             try:
-                frozen = freeze_function(self.function)
+                frozen = freeze_function(rewritten(self.function))
                 self.pieces[arguments] = compile_piece(self.function, frozen, arguments, result)
             finally:
                 self.compiling = False
@@ -177,11 +178,15 @@ class Methods(AttributeTemplate):
 def _forward(operation: Any, name: str, *others: Any) -> None:
     @typing_of(operation)
     def _resolve(owner: Any, *args: Any) -> Any:
-        if isinstance(owner, BitsStruct) and all(map(isinstance, args, others)):
+        if (
+            isinstance(owner, Struct)
+            and name in methods(owner.record)
+            and all(map(isinstance, args, others))
+        ):
             return method(owner, name).resolve((owner, *args), {})
         return None
 
-    @lower_builtin(operation, BitsStruct, *others)
+    @lower_builtin(operation, Struct, *others)
     def _emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         return method(sig.args[0], name).emit(context, builder, sig, args)
 
@@ -189,3 +194,23 @@ def _forward(operation: Any, name: str, *others: Any) -> None:
 _forward(len, "__len__")
 _forward(operator.contains, "__contains__", types.Integer)
 _forward(operator.getitem, "__getitem__", types.Integer)
+
+
+def _truth(owner: Any) -> Any:
+    is_sized = isinstance(owner, Struct) and "__len__" in methods(owner.record)
+    return signature(types.boolean, owner) if is_sized else None
+
+
+@lower_builtin(bool, Struct)
+def _holds_any(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    length = method(sig.args[0], "__len__").emit(context, builder, sig, args)
+    return builder.icmp_signed("!=", length, length.type(0))
+
+
+typing_of(bool)(_truth)
+typing_of(operator.not_)(_truth)
+
+
+@lower_builtin(operator.not_, Struct)
+def _holds_none(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.not_(_holds_any(context, builder, sig, args))

@@ -30,7 +30,6 @@ from gameworks.compiler.native.records import (
 )
 from gameworks.compiler.native.slip_sites import report_slip
 from gameworks.kit import slips
-from gameworks.kit.records import size_of
 
 
 def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any, end: Any) -> Any:
@@ -144,14 +143,10 @@ def _write_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def item_type(records: Structs) -> Any:
-    return Structs(records.item, records.shape[1:]) if records.shape[1:] else records.item
-
-
 @typing_of(operator.getitem)
 def _item(owner: Any, index: Any) -> Any:
     if isinstance(owner, Structs) and isinstance(index, types.Integer):
-        return signature(item_type(owner), owner, types.int64)
+        return signature(owner.inner, owner, types.int64)
     if isinstance(owner, Struct) and isinstance(index, types.StringLiteral):
         return signature(read_type(owner, owner.field(index.literal_value)), owner, index)
     return None
@@ -165,13 +160,18 @@ def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.getitem, Structs, types.Integer)
 def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kind = sig.args[0]
-    records, rest = context.make_helper(builder, kind, args[0]), kind.shape[1:]
+    records = context.make_helper(builder, kind, args[0])
     index = checked_index(context, builder, args[1], types.int64, records.length, records.end)
-    stride = size_of(kind.item.record) * math.prod(rest)
-    item = builder.gep(records.data, [builder.mul(index, WORD(stride))], inbounds=True)
+    return record_at(context, builder, kind, records.data, index)
+
+
+def record_at(context: Any, builder: Any, kind: Structs, data: Any, index: Any) -> Any:
+    rest = kind.shape[1:]
+    stride = kind.item_size * math.prod(rest)
+    item = builder.gep(data, [builder.mul(index, WORD(stride))], inbounds=True)
     if not rest:
         return item
-    return make_structs(context, builder, sig.return_type, item, WORD(rest[0]), WORD(rest[0]))
+    return make_structs(context, builder, kind.inner, item, WORD(rest[0]), WORD(rest[0]))
 
 
 @typing_of(len)

@@ -1,11 +1,23 @@
-"""`for member in bits`, as `Bits.__iter__` does it."""
+"""Loops over sets of bits, piles and arrays of records, as their `__iter__`s do them."""
 
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
 
-from gameworks.compiler.native.records import WORD, BitsIterator, BitsStruct
+from gameworks.compiler.native.indexing import record_at
+from gameworks.compiler.native.records import (
+    POINTER,
+    WORD,
+    BitsIterator,
+    BitsStruct,
+    Cursor,
+    PileStruct,
+    Structs,
+    read_field,
+)
+from gameworks.kit.piles.pile import KIND, MAX_ROOM, Pile
 from gameworks.kit.records import size_of
 
 
@@ -41,3 +53,46 @@ def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -
     result.set_valid(cgutils.is_not_null(builder, left))
     result.yield_(builder.add(first, builder.cttz(left, cgutils.false_bit)))
     builder.store(builder.and_(left, builder.sub(left, WORD(1))), loop.left)
+
+
+CARD = ir.IntType(KIND.bit_length())
+
+
+def _cursor(context: Any, builder: Any, kind: Cursor, data: Any, length: Any) -> Any:
+    loop = context.make_helper(builder, kind)
+    loop.data, loop.length = data, length
+    loop.place = cgutils.alloca_once_value(builder, WORD(0))
+    return loop._getvalue()
+
+
+@lower_builtin("getiter", Structs)
+def _start_on_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    records = context.make_helper(builder, sig.args[0], args[0])
+    return _cursor(context, builder, sig.return_type, records.data, records.length)
+
+
+@lower_builtin("getiter", PileStruct)
+def _start_on_pile(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    size = read_field(context, builder, sig.args[0], args[0], "size")
+    cards = builder.bitcast(builder.gep(args[0], [WORD(size_of(Pile))]), WORD.as_pointer())
+    kinds = cgutils.alloca_once(builder, CARD, size=MAX_ROOM)
+    with cgutils.for_range(builder, size) as each:
+        card = builder.load(builder.gep(cards, [each.index]))
+        builder.store(builder.trunc(card, CARD), builder.gep(kinds, [each.index]))
+    return _cursor(context, builder, sig.return_type, builder.bitcast(kinds, POINTER), size)
+
+
+@lower_builtin("iternext", Cursor)
+@iternext_impl(RefType.UNTRACKED)
+def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    loop, source = context.make_helper(builder, sig.args[0], args[0]), sig.args[0].source
+    place = builder.load(loop.place)
+    goes_on = builder.icmp_signed("<", place, loop.length)
+    result.set_valid(goes_on)
+    with builder.if_then(goes_on):
+        builder.store(builder.add(place, WORD(1)), loop.place)
+        if isinstance(source, Structs):
+            result.yield_(record_at(context, builder, source, loop.data, place))
+        else:
+            kinds = builder.bitcast(loop.data, CARD.as_pointer())
+            result.yield_(builder.zext(builder.load(builder.gep(kinds, [place])), WORD))

@@ -5,7 +5,6 @@ tree. Doing both once, for the whole program, is several times quicker.
 """
 
 import inspect
-import linecache
 import re
 from collections.abc import Callable, Sequence
 from types import FunctionType
@@ -17,8 +16,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
 from gameworks.compiler.native.operators import Pipeline
-from gameworks.compiler.references import is_built_in
-from gameworks.files.errors import CompileError
+from gameworks.compiler.ownership import Owner, owner_of
+from gameworks.compiler.syntax_trees import refusal
 
 USUAL_CAUSES = {
     r"setitem\(read-only": "it writes to a read-only array.",
@@ -60,7 +59,8 @@ def compile_piece(
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
     flags.error_model = "python"
-    flags.forceinline = True  # a tenth faster, for a little more time in LLVM
+    # A tenth faster, for a little more time in LLVM
+    flags.forceinline = not hasattr(original, "not_inlined")
     flags.boundscheck = True  # an index out of range must not write to some other field
     typing, target = cpu_target.typing_context, cpu_target.target_context
     piece = Piece(target.codegen(), original.__name__)
@@ -69,7 +69,7 @@ def compile_piece(
             typing, target, frozen, arguments, result, flags, {}, piece, Pipeline
         )
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
-        if is_built_in(original):
+        if owner_of(original) is Owner.FRAMEWORK:
             raise errors.TypingError(_reason(error)) from error  # the caller's line says more
         raise refusal(original, _reason(error), _line_of(error, original)) from error
 
@@ -94,16 +94,6 @@ def link(entry: Any, symbol: str) -> Any:
             value.linkage = llvm.Linkage.internal
     library.finalize()
     return library
-
-
-def refusal(function: FunctionType, reason: str, line: int | None = None) -> CompileError:
-    code = function.__code__
-    line = line or code.co_firstlineno
-    source = linecache.getline(code.co_filename, line).strip()
-    return CompileError(
-        f"{function.__name__} cannot be compiled: {reason}\n"
-        f'  File "{code.co_filename}", line {line}\n    {source}'
-    )
 
 
 def _line_of(error: Exception, function: FunctionType) -> int | None:

@@ -135,6 +135,33 @@ def recast(_: Any, record: Any, kind: Any) -> Any:
 
 
 @native
+def beside(_: Any, record: Any, offset: Any, kind: Any) -> Any:
+    found = struct_type(kind.instance_type.record, record.readonly)
+    return signature(found, record, INT, kind), lambda context, builder, sig, args: builder.gep(
+        args[0], [args[1]]
+    )
+
+
+@native
+def words_after(_: Any, record: Any, count: Any) -> Any:
+    kind = Cells(INT, 1, record.readonly)
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        start = builder.gep(args[0], [WORD(size_of(record.record))])
+        data = builder.bitcast(start, WORD.as_pointer())
+        return make_cells(context, builder, kind, data, [args[1]])
+
+    return signature(kind, record, INT), emit
+
+
+@native
+def kept(_: Any, value: Any, name: Any) -> Any:
+    if not isinstance(value, types.Integer | types.Boolean):
+        raise errors.TypingError(primitives.NOT_KEPT.format(name=name.literal_value))
+    return signature(INT, INT, name), lambda context, builder, sig, args: args[0]
+
+
+@native
 def read_only(_: Any, record: Any) -> Any:
     sealed = struct_type(record.record, readonly=True)
     return signature(sealed, record), lambda context, builder, sig, args: args[0]

@@ -24,7 +24,9 @@ from numba.np.arrayobj import populate_array
 
 from gameworks.files.errors import unknown
 from gameworks.kit.bits import Bits
+from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Field, Record
+from gameworks.kit.sheets.records import CardRow, missing_column
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
@@ -40,6 +42,8 @@ class Struct(types.Type):
         return self.record, self.readonly
 
     def field(self, name: str) -> Field:
+        if name not in self.record._fields and issubclass(self.record, CardRow):
+            raise errors.TypingError(missing_column(self.record, name))
         if name not in self.record._fields:
             raise errors.TypingError(str(unknown("field", name, self.record._fields)))
         return self.record._fields[name]
@@ -61,16 +65,43 @@ class BitsIterator(types.SimpleIteratorType):
         return self.bits
 
 
-class Structs(types.Type):
+class PileStruct(Struct, types.IterableType):
+    @property
+    def iterator_type(self) -> "Cursor":
+        return Cursor(self, types.int64)
+
+
+class Cursor(types.SimpleIteratorType):
+    """Goes through an array of records, or a copy of a pile's cards."""
+
+    def __init__(self, source: Any, item: Any) -> None:
+        self.source = source
+        super().__init__(f"iter({source})", item)
+
+    @property
+    def key(self) -> Any:
+        return self.source
+
+
+class Structs(types.IterableType):
     """An array of records."""
 
-    def __init__(self, item: Struct, shape: tuple[int, ...]) -> None:
-        self.item, self.shape = item, shape
+    def __init__(self, item: Struct, shape: tuple[int, ...], item_size: int) -> None:
+        self.item, self.shape, self.item_size = item, shape, item_size
         super().__init__(f"{item}{list(shape)}")
 
     @property
     def key(self) -> Any:
-        return self.item, self.shape
+        return self.item, self.shape, self.item_size
+
+    @property
+    def inner(self) -> Any:
+        """What an index gives."""
+        return Structs(self.item, self.shape[1:], self.item_size) if self.shape[1:] else self.item
+
+    @property
+    def iterator_type(self) -> "Cursor":
+        return Cursor(self, self.inner)
 
 
 class Cells(types.Array):
@@ -101,11 +132,13 @@ class Choice(types.Type):
 
 
 def struct_type(record: type[Record], readonly: bool = False) -> Struct:
-    return (BitsStruct if issubclass(record, Bits) else Struct)(record, readonly)
+    kind = BitsStruct if issubclass(record, Bits) else PileStruct if record is Pile else Struct
+    return kind(record, readonly)
 
 
 @register_model(Struct)
 @register_model(BitsStruct)
+@register_model(PileStruct)
 class PointerModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, POINTER)
@@ -122,7 +155,7 @@ class StructsModel(models.StructModel):
 @register_model(Choice)
 class ChoiceModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, BYTE)
+        super().__init__(manager, kind, ir.IntType(8 if len(kind.labels) < 128 else 16))
 
 
 @register_model(BitsIterator)
@@ -131,6 +164,15 @@ class BitsIteratorModel(models.StructModel):
         # A copy of the set, the word that the loop has reached, and what is left of that word
         slot = types.EphemeralPointer(types.int64)
         super().__init__(manager, kind, [("words", slot), ("word", slot), ("left", slot)])
+
+
+@register_model(Cursor)
+class CursorModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        place = types.EphemeralPointer(types.int64)
+        super().__init__(
+            manager, kind, [("data", types.voidptr), ("length", types.int64), ("place", place)]
+        )
 
 
 @register_model(Cells)
@@ -149,7 +191,7 @@ def stored_type(field: Field) -> Any:
 def read_type(owner: Struct, field: Field) -> Any:
     if field.record:
         item = struct_type(field.record, owner.readonly or field.role == "link")
-        return Structs(item, field.shape) if field.shape else item
+        return Structs(item, field.shape, field.item_size) if field.shape else item
     if field.shape:
         return Cells(stored_type(field), len(field.shape), owner.readonly)
     if field.role == "choice":
@@ -218,6 +260,7 @@ def read_field(context: Any, builder: Any, owner: Struct, record: Any, name: str
         if field.players_at is not None:
             count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
             players = builder.zext(builder.load(builder.bitcast(count, BYTE.as_pointer())), WORD)
+            shape[0] = players if field.exact else shape[0]
         if not field.code:
             return make_structs(context, builder, kind, pointer, shape[0], players or shape[0])
         tag = players and seat_tag(builder, players, len(shape))
@@ -259,7 +302,7 @@ def _compare_choices_with(operation: Any, symbol: str) -> None:
     @lower_builtin(operation, Choice, types.StringLiteral)
     def _compare(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         wanted = sig.args[0].labels.index(sig.args[1].literal_value)
-        return builder.icmp_signed(symbol, args[0], BYTE(wanted))
+        return builder.icmp_signed(symbol, args[0], args[0].type(wanted))
 
 
 _compare_choices_with(operator.eq, "==")

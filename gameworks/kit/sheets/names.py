@@ -72,6 +72,8 @@ def cards(path: PathName, *, worksheet: str | None = None, name: str = "Card") -
     data = {
         "_labels": sheet.labels,
         "_texts": ("",) * len(sheet.labels),
+        "_meanings": (None,) * len(sheet.labels),
+        "_picks": (None,) * len(sheet.labels),
         "_titles": sheet.titles,
         "_copies": sheet.copies,
         "_sheet": sheet,

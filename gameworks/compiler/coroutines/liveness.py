@@ -1,0 +1,51 @@
+"""Which locals must outlast each pause."""
+
+import ast
+
+from gameworks.compiler.coroutines.routine import Halt, Pause, Routine
+from gameworks.compiler.generating import names_read, names_set
+
+Names = frozenset[str]
+Exits = tuple[Names, Names]
+"""What is read after a `break`, and after a `continue`."""
+
+
+def mark_live(routine: Routine) -> None:
+    targets = (pause.target for pause in routine.pauses if pause.target)
+    assigned = (name for statement in routine.body for name in names_set(statement))
+    variables = frozenset([*routine.parameters, *targets, *assigned])
+    _before(routine.body, frozenset(), (frozenset(), frozenset()))
+    for pause in routine.pauses:
+        pause.live &= variables
+        pause.offered = variables.intersection(names_read(getattr(pause, "options", None)))
+
+
+def _before(statements: list[ast.stmt], live: Names, exits: Exits) -> Names:
+    for statement in reversed(statements):
+        live = _before_one(statement, live, exits)
+    return live
+
+
+def _before_one(node: ast.stmt, after: Names, exits: Exits) -> Names:
+    match node:
+        case Pause():
+            node.live = after - {node.target}
+            return node.live.union(names_read(node))
+        case ast.If():
+            either = _before(node.body, after, exits) | _before(node.orelse, after, exits)
+            return either.union(names_read(node.test))
+        case ast.While() | ast.For():
+            is_endless = getattr(getattr(node, "test", None), "value", None) is True
+            head = frozenset() if is_endless else _before(node.orelse, after, exits)
+            head = head.union(names_read(node.test if isinstance(node, ast.While) else node.iter))
+            own = frozenset(names_set(node.target) if isinstance(node, ast.For) else ())
+            while not (needed := _before(node.body, head, (after, head)) - own) <= head:
+                head |= needed
+            return head
+        case ast.Break() | ast.Continue():
+            return exits[isinstance(node, ast.Continue)]
+        case ast.Return() | ast.Raise() | Halt():
+            return frozenset(names_read(node))
+        case ast.Assign():
+            after = after.difference(name for each in node.targets for name in names_set(each))
+    return after.union(names_read(node))

@@ -1,0 +1,179 @@
+"""All the routines of a game, found from its `play`."""
+
+import ast
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.call_graph import Scope, reachable
+from gameworks.compiler.coroutines.binding import bound, is_part, with_indices
+from gameworks.compiler.coroutines.flattening import Flattener
+from gameworks.compiler.coroutines.liveness import mark_live
+from gameworks.compiler.coroutines.routine import (
+    HEADER_WORDS,
+    STATE,
+    Ask,
+    Enter,
+    RefusedError,
+    Routine,
+)
+from gameworks.compiler.coroutines.secrecy import Secrecy
+from gameworks.compiler.everyday import entries_of
+from gameworks.compiler.generating import Namer, names_set, placed
+from gameworks.compiler.references import is_rule
+from gameworks.compiler.syntax_trees import definition_of, refusal
+from gameworks.files.errors import CompileError
+from gameworks.kit.decisions import choose, together
+from gameworks.kit.records import Record
+
+MAX_DEPTH = 100
+PAUSE_BITS = 16  # a frame's first word is its routine's number, then that of its pause
+
+
+@dataclass(frozen=True)
+class Frame:
+    file: str
+    line: int
+    locals: dict[str, int]
+
+
+class Program:
+    def __init__(self, play: Any, state: type[Record], secrets: Mapping[str, bool]) -> None:
+        self.state = state
+        self._routines: dict[Any, Routine] = {}
+        self._problems: dict[tuple[FunctionType, int], str] = {}
+        if not inspect.iscoroutinefunction(play) or play.__code__.co_argcount != 1:
+            raise CompileError("The `play` of the Rules must be an `async def play(state)`.")
+        self._find_forgotten_awaits(play)
+        given: Any = {play.__code__.co_varnames[0]: ast.Name(STATE, ast.Load())}
+        self.root, _ = self._entering(None, play, given)
+        for routine in self.routines:
+            mark_live(routine)
+        secrecy = Secrecy(secrets)
+        secrecy.result(self.root, {})
+        problems = sorted((secrecy.problems | self._problems).items(), key=lambda each: each[0][1])
+        if problems:
+            told = (str(refusal(function, why, line)) for (function, line), why in problems)
+            raise CompileError("\n".join(told))
+        depth, self.words = self._depth_and_words()
+        self.is_recursive = depth == MAX_DEPTH
+
+    @property
+    def routines(self) -> list[Routine]:
+        return list(self._routines.values())
+
+    @property
+    def questions(self) -> Iterator[Ask]:
+        return (p for routine in self.routines for p in routine.pauses if isinstance(p, Ask))
+
+    def slots(self, routine: Routine) -> dict[str, int]:
+        """Where each local that outlasts a pause lies in the frame."""
+        kept = {name for pause in routine.pauses for name in pause.live | pause.offered}
+        names = [*routine.parameters, *sorted(kept.difference(routine.parameters))]
+        return {name: HEADER_WORDS + routine.loop_words + n for n, name in enumerate(names)}
+
+    def frames(self, state: Any) -> list[Frame]:
+        """The calls that wait in a state, the innermost first."""
+        stack, base, found = state._flow.stack, state._flow.base, []
+        while True:
+            number, at = divmod(stack[base], 1 << PAUSE_BITS)
+            routine = self.routines[number]
+            pause, slots = routine.pauses[at - 1], self.slots(routine)
+            values = {name: stack[base + slots[name]] for name in pause.live | pause.offered}
+            found.append(Frame(routine.function.__code__.co_filename, pause.lineno, values))
+            if base == 0:
+                return found
+            base = stack[base + 1]
+
+    def frame_words(self, routine: Routine) -> int:
+        return HEADER_WORDS + routine.loop_words + len(self.slots(routine))
+
+    def _depth_and_words(self) -> tuple[int, int]:
+        """How deep calls can go, up to the limit, and the most words that they then take."""
+        frames = {routine: self.frame_words(routine) for routine in self.routines}
+        calls = {r: {p.routine for p in r.pauses if isinstance(p, Enter)} for r in self.routines}
+
+        @cache
+        def most(routine: Routine, room: int) -> tuple[int, int]:
+            below = [most(callee, room - 1) for callee in calls[routine] if room > 1] or [(0, 0)]
+            return 1 + max(d for d, _ in below), frames[routine] + max(w for _, w in below)
+
+        return most(self.root, MAX_DEPTH)
+
+    def _entering(
+        self, caller: Routine | None, function: FunctionType, given: dict[str, ast.expr]
+    ) -> tuple[Routine, list[ast.expr]]:
+        """The routine for a call, and the numbers that it is handed."""
+        numbers: dict[str, ast.expr] = {}
+        ways: dict[str, ast.expr] = {}
+        values: dict[str, Any] = {}
+
+        def by_number(index: ast.expr) -> ast.expr:
+            same = (n for n, each in numbers.items() if ast.dump(each) == ast.dump(index))
+            name = next(same, f"_index_{len(numbers)}_")
+            numbers[name] = index
+            return placed(ast.Name(name, ast.Load()), index)
+
+        definition = definition_of(function)
+        if not isinstance(definition, ast.AsyncFunctionDef):
+            raise refusal(
+                function,
+                "its source cannot be found. Put `async def` rules in a file or a notebook, and "
+                "load them again after an edit.",
+            )
+        scope = Scope(function, definition)
+        for name, node in given.items():
+            value = caller.resolve(node) if caller else None
+            if is_rule(value) or any(map(is_rule, (entries_of(value) or {}).values())):
+                values[name] = value
+            elif not is_part(node, self.state):
+                numbers[name] = node
+        assigned = set(names_set(definition))  # these cannot double as an index
+        varying = {name: numbers.pop(name) for name in numbers.copy() if name in assigned}
+        for name, node in given.items():
+            if is_part(node, self.state):
+                ways[name] = with_indices(node, by_number)
+        numbers |= varying
+        sealed = bool(caller and (caller.sealed or caller.function is together))
+        identities = {name: id(value) for name, value in values.items()}
+        key = function, sealed, repr((identities, {n: ast.dump(way) for n, way in ways.items()}))
+        if key not in self._routines:
+            namer = Namer(scope.outside)
+            number = len(self._routines)
+            routine = Routine(number, function, definition, scope, list(numbers), sealed, namer)
+            self._routines[key] = routine
+            ways |= {name: namer.outside(value, definition) for name, value in values.items()}
+            self._flatten(routine, ways)
+        routine = self._routines[key]
+        return routine, [numbers[name] for name in routine.parameters]
+
+    def _flatten(self, routine: Routine, ways: dict[str, ast.expr]) -> None:
+        flattener = Flattener(routine, self.state, self._entering)
+        try:
+            routine.body = flattener.block(bound(routine.definition.body, ways, self.state))
+        except RefusedError as problem:
+            flattener.problems.append(problem)
+        self._problems |= {(routine.function, p.line): p.reason for p in flattener.problems}
+
+    def _find_forgotten_awaits(self, play: FunctionType) -> None:
+        for function in reachable([play]):
+            node = definition_of(function)
+            scope = node and Scope(function, node)
+            parts: list[Any] = list(ast.walk(node)) if node else []
+            awaited = {id(part.value) for part in parts if isinstance(part, ast.Await)}
+            for call in parts:
+                if not (scope and isinstance(call, ast.Call)) or id(call) in awaited:
+                    continue
+                called = call.func.value if isinstance(call.func, ast.Subscript) else call.func
+                found = scope.resolve(called)
+                callees = (entries_of(found) or {0: found}).values()
+                if any(each is choose or inspect.iscoroutinefunction(each) for each in callees):
+                    also = (
+                        ""
+                        if inspect.iscoroutinefunction(function)
+                        else ", and `async` before `def`"
+                    )
+                    self._problems[function, call.lineno] = f"put `await` before this call{also}."

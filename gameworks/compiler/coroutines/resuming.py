@@ -1,0 +1,293 @@
+"""Writes each routine as a plain function that runs from one pause to the next.
+
+The function keeps the author's own `if`s and loops. While `_at_` names a pause, they only steer
+towards it; from there on it is 0, and all is run as written.
+"""
+
+import ast
+import copy
+from collections.abc import Iterable, Sequence
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.coroutines.program import MAX_DEPTH, PAUSE_BITS, Program
+from gameworks.compiler.coroutines.routine import (
+    STATE,
+    Ask,
+    Enter,
+    Halt,
+    Pause,
+    Routine,
+    pauses_in,
+)
+from gameworks.compiler.generating import (
+    Comprehension,
+    as_loops,
+    build,
+    define,
+    expression,
+    from_source,
+    parse,
+    placed,
+)
+from gameworks.files.errors import InputError
+from gameworks.kit.decisions import Block as Actions
+from gameworks.kit.decisions import allow
+from gameworks.kit.names import NONE, Names, NamesType
+from gameworks.kit.primitives import kept, not_inlined, read_only
+
+STOP = -(1 << 62)
+"""What a routine returns at a decision, or at the end of the game."""
+SUBJECTS = {"about": NONE, "card": NONE, "number": 0}
+
+NO_OPTIONS = (
+    "There is nothing to choose from. Test for that first, or declare the decision with "
+    "picks(..., if_any=True)."
+)
+TOO_DEEP = (
+    f"Calls with `await` go deeper than the limit of {MAX_DEPTH}. Write the repeat as a loop."
+)
+NO_END = "`play` came to its end, but the game is not over. Call win, best_score_wins or all_lose."
+
+Block = list[ast.stmt]
+
+
+class Writer:
+    """The two functions of one routine: the one that plays on, and the one that lists options."""
+
+    def __init__(
+        self, program: Program, routine: Routine, decisions: type[Names], actions: Sequence[Actions]
+    ) -> None:
+        self.program, self.routine = program, routine
+        self.decisions, self.actions = decisions, actions
+        self.slots = program.slots(routine)
+        self.numbers = {id(pause): number for number, pause in enumerate(routine.pauses, 1)}
+        self.subjects = [s for s in SUBJECTS if any(getattr(q, s) for q in program.questions)]
+
+    def parse(self, template: str, at: Any, /, **holes: Any) -> Block:
+        names = {"KEPT": kept, "ALLOW": allow, "REFUSAL": InputError, "READ_ONLY": read_only}
+        used = {k: self.routine.namer.outside(v, at) for k, v in names.items() if k in template}
+        return parse(template, at, STOP=STOP, **used, **holes)
+
+    def function(self, parameters: str, body: Block) -> FunctionType:
+        routine, at = self.routine, self.routine.definition
+        opening = f"_stack_ = {STATE}._flow.stack; _frozen_ = READ_ONLY({STATE})"
+        body = self.parse(opening if routine.sealed else opening.partition(";")[0], at) + body
+        node = define(at.name, [STATE, "_base_", "_at_", parameters], body, at)
+        return build(node, routine.function, routine.namer.values)
+
+    def step(self) -> FunctionType:
+        routine, at = self.routine, self.routine.definition
+        start = parse("".join(f"{name} = 0\n" for name in self.slots), at)
+        start += parse("if _at_ == 0: LOAD", at, LOAD=self.load(routine.parameters, at))
+        ending = self.leave(placed(ast.Return(None), routine.definition.body[-1]))
+        return self.function("_value_", start + self.block(routine.body) + ending)
+
+    def offer(self) -> FunctionType | None:
+        body: Block = []
+        for pause in self.routine.pauses:
+            if isinstance(pause, Ask):
+                lines = self.load(pause.offered, pause) + self.listing(pause)
+                body += parse(
+                    f"if _at_ == {self.numbers[id(pause)]}: LINES; return", pause, LINES=lines
+                )
+        body += parse("_legal_.add(0)", self.routine.definition)
+        return self.function("_legal_", body) if body[1:] else None
+
+    # Playing on
+
+    def block(self, statements: Block) -> Block:
+        done: Block = []
+        plain: Block = []
+        for statement in [*statements, None]:
+            if statement and not self.last_pause([statement]):
+                plain += self.authors(statement)
+                continue
+            if plain:
+                done += parse("if _at_ == 0: PLAIN", plain[0], PLAIN=plain)
+                plain = []
+            if statement:
+                last = self.last_pause([statement])
+                done += parse(f"if _at_ <= {last}: BODY", statement, BODY=self.pausing(statement))
+        return done
+
+    def last_pause(self, statements: Block) -> int:
+        return max((self.numbers[id(pause)] for pause in pauses_in(statements)), default=0)
+
+    def pausing(self, node: ast.stmt) -> Block:
+        if isinstance(node, Pause):
+            leaving = self.ask(node) if isinstance(node, Ask) else self.enter(node)  # type: ignore[arg-type]
+            back = parse("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
+            back += self.load(node.live, node)
+            if node.target:
+                back += parse(f"{node.target} = VALUE", node, VALUE=self.received(node))
+            return back
+        assert isinstance(node, ast.If | ast.While)
+        template = f"_at_ == 0 and TEST or 0 < _at_ <= {self.last_pause(node.body)}"
+        test = expression(template, node.test, TEST=self.authors(node.test)[0])
+        body = self.block(node.body) or [placed(ast.Pass(), node)]
+        return [placed(type(node)(test, body, self.block(node.orelse)), node)]
+
+    def authors(self, node: Any) -> Any:
+        """The author's own code, made to return as a routine does. In `together` it may only set
+        sealed fields."""
+        writer, fields = self, self.program.state._fields
+
+        class Adapter(ast.NodeTransformer):
+            def visit_Return(self, node: ast.Return) -> Block:
+                self.generic_visit(node)
+                return writer.leave(node)
+
+            def visit_Halt(self, node: Halt) -> Block:
+                return writer.parse("return STOP", node)
+
+            def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
+                return node
+
+            def visit_Attribute(self, node: ast.Attribute) -> Any:
+                is_sealed = getattr(fields.get(node.attr), "role", "") == "sealed"
+                return node if is_sealed else self.generic_visit(node)
+
+            def visit_Name(self, node: ast.Name) -> ast.Name:
+                frozen = node.id == STATE and writer.routine.sealed
+                return placed(ast.Name("_frozen_", node.ctx), node) if frozen else node
+
+        adapted = Adapter().visit(copy.deepcopy(node))
+        return adapted if isinstance(adapted, list) else [adapted]
+
+    def load(self, names: Iterable[str], at: Any) -> Block:
+        lines = (f"{name} = _stack_[_base_ + {self.slots[name]}]" for name in sorted(names))
+        return parse("\n".join(lines), at)
+
+    def save(self, pause: Pause) -> Block:
+        lines = [f"_stack_[_base_] = {self.routine.number << PAUSE_BITS | self.numbers[id(pause)]}"]
+        for name in sorted(pause.live | pause.offered):
+            called = "A value on this line" if name.endswith("_") else f"The local `{name}`"
+            lines.append(f"_stack_[_base_ + {self.slots[name]}] = KEPT({name}, {called!r})")
+        return self.parse("\n".join(lines), pause)
+
+    def leave(self, node: ast.Return) -> Block:
+        if self.routine is self.program.root:
+            template = f"_ = VALUE\nif not {STATE}.over: raise REFUSAL({NO_END!r})\nreturn STOP"
+            return self.parse(template, node, VALUE=node.value)
+        nothing = node.value is None or self.routine.resolve(node.value) is None
+        result = "0" if nothing else "KEPT(VALUE, 'What it returns')"
+        template = f"{STATE}._flow.base = _stack_[_base_ + 1]\nreturn {result}"
+        return self.parse(template, node, VALUE=node.value)
+
+    def ask(self, node: Ask) -> Block:
+        given = {"seat": node.seat, "decision": node.decision}
+        for name in self.subjects:
+            given[f"question.{name}"] = getattr(node, name) or ast.Constant(SUBJECTS[name])
+        values = [placed(self.authors(value)[0], node) for value in given.values()]
+        fields = ", ".join(f"{STATE}.{name}" for name in given)
+        put = parse(f"{fields} = VALUES", node, VALUES=placed(ast.Tuple(values, ast.Load()), node))
+        return put + self.save(node) + self.parse("return STOP", node)
+
+    def enter(self, node: Enter) -> Block:
+        callee, top = node.routine, f"_base_ + {self.program.frame_words(self.routine)}"
+        done: Block = []
+        if self.program.is_recursive:
+            template = f"""
+                if _stack_[_base_ + 2] == {MAX_DEPTH - 1}: raise REFUSAL({TOO_DEEP!r})
+                _stack_[{top} + 2] = _stack_[_base_ + 2] + 1
+            """
+            done += self.parse(template, node)
+        slots = self.program.slots(callee)
+        for name, value in zip(callee.parameters, node.arguments, strict=True):
+            line = f"_stack_[{top} + {slots[name]}] = KEPT(VALUE, 'The argument `{name}`')"
+            done += self.parse(line, node, VALUE=self.authors(value)[0])
+        template = f"""
+            _stack_[{top}] = {callee.number << PAUSE_BITS}
+            _stack_[{top} + 1] = _base_
+            {STATE}._flow.base = {top}
+            return 0
+        """
+        return done + self.save(node) + parse(template, node)
+
+    def received(self, node: Pause) -> ast.expr:
+        if not isinstance(node, Ask):
+            return expression("_value_", node)
+        picked = f"_value_ - {self.of_decision(node, 'shift')}"
+        passing = self.of_decision(node, "passing")
+        return expression(
+            f"{NONE} if _value_ == {passing} else {picked}" if passing != str(NONE) else picked,
+            node,
+        )
+
+    # Listing options
+
+    def possible(self, node: Ask) -> Sequence[int]:
+        """The decisions that it may be. Mostly that is one, and all about it is a constant."""
+        decision = self.routine.resolve(node.decision)
+        known = type(decision) is int and 0 <= decision < len(self.actions)
+        return [decision] if known else range(len(self.actions))
+
+    def of_decision(self, node: Ask, part: str) -> str:
+        values = tuple(int(getattr(self.actions[number], part)) for number in self.possible(node))
+        return f"{values}[{STATE}.decision]" if len(set(values)) > 1 else str(values[0])
+
+    def listing(self, node: Ask) -> Block:
+        shift, low, high, passing, optional, of_seats = (
+            self.of_decision(node, part)
+            for part in ("shift", "low", "high", "passing", "optional", "of_seats")
+        )
+        high = f"({STATE}.players if {of_seats} else {high})" if of_seats != "0" else high
+
+        def allowing(value: ast.expr) -> Block:
+            return self.parse(f"ALLOW(_legal_, PICK, {shift}, {low}, {high})", value, PICK=value)
+
+        def each(options: ast.expr | None) -> Block:
+            if options is None or isinstance(self.routine.resolve(options), NamesType):
+                return parse(f"_legal_.add_range({shift} + {low}, {high} - {low})", node)
+            if isinstance(options, ast.IfExp):
+                sides = {"ONE": each(options.body), "OTHER": each(options.orelse)}
+                return parse("if TEST: ONE\nelse: OTHER", options, TEST=options.test, **sides)
+            if isinstance(options, Comprehension):
+                return as_loops(options, allowing(options.elt))
+            written = getattr(options, "elts", None)
+            if written is not None and not any(isinstance(o, ast.Starred) for o in written):
+                return [line for option in written for line in allowing(option)]
+            body = allowing(expression("_option_", options))
+            return parse("for _option_ in OPTIONS: BODY", options, OPTIONS=options, BODY=body)
+
+        closing = f"if {optional} or len(_legal_) == 0:\n"
+        if passing != str(NONE):
+            closing += f"    if {passing} != {NONE}: _legal_.add({passing}); return\n"
+        closing += f"    raise REFUSAL({NO_OPTIONS!r})"
+        return each(node.options) + self.parse(closing, node)
+
+
+def resumable(
+    program: Program, decisions: type[Names], actions: Sequence[Actions]
+) -> tuple[FunctionType, FunctionType, FunctionType]:
+    """`setup`, `legal` and `apply`."""
+    writers = [Writer(program, routine, decisions, actions) for routine in program.routines]
+    steps = {f"step_{n}": writer.step() for n, writer in enumerate(writers)}
+    offers = {f"offer_{n}": each for n, w in enumerate(writers) if (each := w.offer())}
+
+    def finding(names: Iterable[str], call: str, indent: str) -> str:
+        if len(writers) == 1:
+            lines = ["base, routine, at = 0, 0, state._flow.stack[0]"]
+        else:
+            lines = [
+                "base = state._flow.base",
+                "word = state._flow.stack[base]",
+                f"routine, at = word >> {PAUSE_BITS}, word & {(1 << PAUSE_BITS) - 1}",
+            ]
+        for place, name in enumerate(names):
+            test = f"{'el' * bool(place)}if routine == {name.partition('_')[2]}"
+            lines.append(f"{test}: {call.format(name)}")
+        return "".join(f"{indent}{line}\n" for line in lines)
+
+    stepping = finding(steps, "action = {}(state, base, at, action)", " " * 8)
+    apply = from_source(
+        f"def apply(state, action):\n    while action != {STOP}:\n{stepping}", **steps
+    )
+    if len(writers) > 1:
+        not_inlined(apply)
+    # After a resample inside `together`, the top frame is at no question: one step goes on.
+    listing = finding(offers, "{}(state, base, at, allowed)", " " * 4)
+    otherwise = f"    {'else: ' * bool(offers)}allowed.add(0)"
+    legal = from_source(f"def legal(state, allowed):\n{listing}{otherwise}", **offers)
+    return from_source("def setup(state): apply(state, 0)", apply=apply), legal, apply

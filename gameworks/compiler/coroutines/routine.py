@@ -1,0 +1,87 @@
+"""An `async def` as the compiler holds it, and the statements at which it pauses."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.call_graph import UNRESOLVED, Scope
+from gameworks.compiler.generating import Namer
+
+STATE = "_state_"
+HEADER_WORDS = 3  # where it paused, its caller's frame, and its depth
+
+
+class Pause(ast.stmt):
+    target: str | None = None
+    live: frozenset[str] = frozenset()
+    """The locals that are read after it."""
+    offered: frozenset[str] = frozenset()
+    """The locals from which its options are worked out."""
+
+
+class Ask(Pause):
+    """`target = await choose(...)`"""
+
+    _fields = ("seat", "decision", "options", "about", "card", "number")
+    seat: ast.expr
+    decision: ast.expr
+    options: ast.expr | None
+    about: ast.expr | None
+    card: ast.expr | None
+    number: ast.expr | None
+
+
+class Enter(Pause):
+    """`target = await routine(...)`, with the arguments that are numbers."""
+
+    _fields = ("arguments",)
+    arguments: list[ast.expr]
+    routine: "Routine"
+
+
+class Halt(ast.stmt):
+    """The game is over, and no more of it is run."""
+
+    _fields = ()
+
+
+@dataclass(eq=False)
+class Routine:
+    """One for each `async def`, and each set of piles or functions that it is given."""
+
+    number: int
+    function: FunctionType
+    definition: ast.AsyncFunctionDef
+    scope: Scope
+    parameters: list[str]
+    sealed: bool
+    """Whether it runs inside `together`."""
+    namer: Namer
+    body: list[ast.stmt] = field(default_factory=list)
+    loop_words: int = 0
+    """The room in its frame for the items of its loops."""
+
+    def resolve(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Name) and node.id in self.namer.values:
+            return self.namer.values[node.id]
+        return UNRESOLVED if getattr(node, "id", "") == STATE else self.scope.resolve(node)
+
+    @property
+    def pauses(self) -> list[Pause]:
+        return list(pauses_in(self.body))
+
+
+def pauses_in(statements: list[ast.stmt]) -> Iterator[Pause]:
+    """In the order of the source."""
+    for statement in statements:
+        if isinstance(statement, Pause):
+            yield statement
+        elif isinstance(statement, ast.If | ast.While):
+            yield from pauses_in(statement.body + statement.orelse)
+
+
+class RefusedError(Exception):
+    def __init__(self, node: Any, reason: str) -> None:
+        self.line, self.reason = node.lineno, reason

@@ -1,0 +1,217 @@
+"""Everyday Python that Numba does not take, rewritten as loops and tests that it does.
+
+Only compiled code is rewritten. Plain Python runs what the author wrote.
+"""
+
+import ast
+import copy
+from collections.abc import Mapping
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.call_graph import UNRESOLVED, Scope
+from gameworks.compiler.generating import (
+    Namer,
+    as_loops,
+    build,
+    define,
+    expression,
+    names_read,
+    names_set,
+    parse,
+    placed,
+)
+from gameworks.compiler.ownership import Owner, owner_of
+from gameworks.compiler.references import is_rule
+from gameworks.compiler.syntax_trees import SYNTAX, definition_of
+from gameworks.kit.names import NamesType
+
+EXTREME = """
+_key_ = KEY
+if not _found_:
+    _best_, _best_key_, _found_ = ITEM, _key_, True
+elif _key_ {} _best_key_:
+    _best_, _best_key_ = ITEM, _key_
+"""
+FOLDS: dict[Any, tuple[str, str, str]] = {
+    any: ("", "if ITEM: return True", "return False"),
+    all: ("", "if not ITEM: return False", "return True"),
+    sum: ("_total_ = 0", "_total_ += ITEM", "return _total_"),
+    min: ("_found_ = False", EXTREME.format("<"), "if _found_: return _best_"),
+    max: ("_found_ = False", EXTREME.format(">"), "if _found_: return _best_"),
+    next: ("", "return ITEM", ""),
+}
+"""What comes before the loop, in it, and after it."""
+
+
+def rewritten(function: FunctionType) -> FunctionType:
+    """The function itself, if there is nothing to rewrite or no source."""
+    is_engines = owner_of(function) is Owner.FRAMEWORK and not hasattr(function, SYNTAX)
+    node = None if is_engines else definition_of(function)
+    if node is None or isinstance(node, ast.AsyncFunctionDef):
+        return function
+    rewriter = Rewriter(function, Scope(function, node))
+    body: Any = [placed(ast.Return(node.body), node)] if isinstance(node, ast.Lambda) else node.body
+    parameters = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
+    bare = define(function.__name__, parameters, copy.deepcopy(body), node)
+    bare = rewriter.visit(bare)
+    if not rewriter.changed or node.args.vararg or node.args.kwonlyargs:
+        return function
+    again = build(bare, function, rewriter.namer.values)
+    again.__defaults__ = function.__defaults__
+    return again
+
+
+def entries_of(table: Any) -> dict[int, Any] | None:
+    """A dict by numbers, or a tuple or list, as a dict."""
+    if isinstance(table, tuple | list):
+        return dict(enumerate(table))
+    is_numbered = isinstance(table, Mapping) and all(isinstance(key, int) for key in table)
+    return {int(key): value for key, value in table.items()} if is_numbered else None
+
+
+class Rewriter(ast.NodeTransformer):
+    def __init__(self, function: FunctionType, scope: Scope) -> None:
+        self.function, self.scope = function, scope
+        self.namer = Namer(scope.locals | scope.outside.keys())
+        self.changed = False
+
+    def helper(self, at: ast.expr, body: list[ast.stmt], **given: ast.expr) -> ast.expr:
+        """A call of a new function, which is handed `given` and the locals that it reads."""
+        read = dict.fromkeys(name for line in body for name in names_read(line))
+        passed = [name for name in read if name in self.scope.locals and name in {*names_read(at)}]
+        node = define(self.function.__name__, [*given, *passed], body, at)
+        callee = self.namer.outside(build(node, self.function, self.namer.values), at)
+        arguments = [*map(self.visit, given.values()), *(ast.Name(n, ast.Load()) for n in passed)]
+        self.changed = True
+        return placed(ast.Call(callee, arguments, []), at)
+
+    def constant(self, value: Any, at: ast.expr) -> ast.expr:
+        self.changed = True
+        return placed(ast.Constant(value), at)
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        callee, arguments = self.scope.resolve(node.func), node.args
+        known = [self.scope.resolve(argument) for argument in arguments]
+        if any(isinstance(part, ast.NamedExpr | ast.Starred) for part in ast.walk(node)):
+            return self.generic_visit(node)
+        if callee is len and known and isinstance(known[0], NamesType | dict | set | frozenset):
+            return self.constant(len(known[0]), node)
+        if getattr(callee, "__func__", None) is NamesType.all_but and arguments:
+            if all(value is not UNRESOLVED for value in known):
+                return self.constant(callee(*known), node)
+            others = ast.Tuple(arguments, ast.Load())
+            template = "[_other_ for _other_ in range(COUNT) if _other_ not in OTHERS]"
+            listed = expression(template, node, COUNT=len(callee.__self__), OTHERS=others)
+            self.changed = True
+            return self.visit(ast.fix_missing_locations(listed))
+        if any(callee is fold for fold in FOLDS) and (folded := self.fold(callee, node)):
+            return folded
+        match node.func:
+            case ast.Subscript(value=table, slice=key) if not node.keywords:
+                entries = entries_of(self.scope.resolve(table))
+                if entries and all(map(is_rule, entries.values())):
+                    return self.dispatch(entries, key, node)
+            case ast.Attribute(value=table, attr="get") if len(arguments) == 2:
+                if isinstance(found := self.scope.resolve(table), Mapping) and entries_of(found):
+                    return self.look_up(found, node, *arguments)
+        return self.generic_visit(node)
+
+    def fold(self, callee: Any, call: ast.Call) -> ast.expr | None:
+        options = {keyword.arg: keyword.value for keyword in call.keywords}
+        source, *rest = call.args or [call]
+        is_generator = isinstance(source, ast.GeneratorExp)
+        if callee in (min, max) and rest and "key" in options:
+            source, rest = placed(ast.Tuple(call.args, ast.Load()), call), []
+        if not (is_generator or callee in (any, all) or options.keys() & {"key", "default"}):
+            return None
+        if rest and callee not in (sum, next):
+            return None
+        before, inside, after = FOLDS[callee]
+        item = key = self.namer.local(call, "item")
+        step: list[ast.stmt] = []
+        match options.get("key"):
+            case ast.Lambda(args=ast.arguments(args=[parameter]), body=body):
+                inner = self.namer.local(call, "each")
+                key = Renamer({parameter.arg: inner.id}).visit(copy.deepcopy(body))
+                step = parse("NAME = ITEM", call, NAME=inner, ITEM=item)
+            case ast.expr() as function:
+                key = expression("KEY(ITEM)", call, KEY=function, ITEM=item)  # type: ignore[assignment]
+        step += parse(inside, call, ITEM=item, KEY=key)
+        if isinstance(source, ast.GeneratorExp):
+            own = {
+                n: self.namer.local(call, "each").id
+                for g in source.generators
+                for n in names_set(g.target)
+            }
+            first = source.generators[0].iter
+            source = Renamer(own).visit(copy.deepcopy(source))
+            source.generators[0].iter = first
+            is_test = callee in (any, all)  # `pile and flag` has a truth, but no one type
+            taking = f"ITEM = {'True if VALUE else False' if is_test else 'VALUE'}"
+            loops = as_loops(source, parse(taking, call, ITEM=item, VALUE=source.elt) + step)
+        else:
+            loops = parse("for ITEM in SOURCE: STEP", call, ITEM=item, SOURCE=source, STEP=step)
+        default = rest[0] if rest else options.get("default") or options.get("start")
+        opening, closing = parse(before, call), parse(after, call)
+        if callee is sum and default:
+            opening = parse("_total_ = START", call, START=default)
+        elif callee in (min, max, next):
+            ending = "return DEFAULT" if default else "raise ValueError('there is no item')"
+            closing += parse(ending, call, DEFAULT=default)
+        return self.helper(call, opening + loops + closing)
+
+    def dispatch(self, entries: dict[int, Any], key: ast.expr, call: ast.Call) -> ast.expr:
+        given = {f"_given_{place}_": value for place, value in enumerate(call.args)}
+        body = []
+        for number, function in entries.items():
+            line = f"if _key_ == {number}: return CALLEE({', '.join(given)})"
+            body += parse(line, call, CALLEE=self.namer.outside(function, call))
+        return self.helper(call, body + parse("raise KeyError", call), _key_=key, **given)
+
+    def look_up(
+        self, table: Any, at: ast.expr, key: ast.expr, default: ast.expr | None = None
+    ) -> ast.expr:
+        body = []
+        for number, value in table.items():
+            line = f"if _key_ == {int(number)}: return VALUE"
+            body += parse(line, at, VALUE=self.namer.outside(value, at))
+        if default is None:
+            return self.helper(at, body + parse("raise KeyError", at), _key_=key)
+        return self.helper(at, body + parse("return _else_", at), _key_=key, _else_=default)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        table = self.scope.resolve(node.value)
+        if type(table) is dict and entries_of(table) and isinstance(node.ctx, ast.Load):
+            return self.look_up(table, node, node.slice)
+        return self.generic_visit(node)
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            among = node.comparators[-1]
+            found = self.scope.resolve(among)
+            if isinstance(among, ast.Set):
+                self.changed = True
+                node.comparators[-1] = placed(ast.Tuple(among.elts, ast.Load()), among)
+            elif isinstance(found, dict | set | frozenset) and entries_of(dict.fromkeys(found)):
+                node.comparators[-1] = self.constant(tuple(sorted(map(int, found))), among)
+        return self.generic_visit(node)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
+        """Numba loses a value that is both stored and used, unless it comes out of a branch."""
+        self.changed, always = True, self.namer.outside(True, node)
+        value = self.visit(node.value)
+        node.value = expression("VALUE if ALWAYS else 0", node, VALUE=value, ALWAYS=always)
+        return node
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        self.changed = True
+        return self.generic_visit(placed(ast.ListComp(node.elt, node.generators), node))
+
+
+class Renamer(ast.NodeTransformer):
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self.names = names
+
+    def visit_Name(self, node: ast.Name) -> ast.Name:
+        return placed(ast.Name(self.names.get(node.id, node.id), node.ctx), node)

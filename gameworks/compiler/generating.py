@@ -1,0 +1,131 @@
+"""Functions made from syntax. They keep the file and the lines of the code that they stand for."""
+
+import ast
+import copy
+import itertools
+import textwrap
+from collections.abc import Container, Iterable, Iterator, Mapping
+from types import CellType, CodeType, FunctionType
+from typing import Any, TypeVar
+
+from gameworks.compiler.references import closure_of
+from gameworks.compiler.syntax_trees import SYNTAX
+
+Node = TypeVar("Node", bound=ast.AST)
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
+
+
+def parse(template: str, at: Any = None, /, **holes: Any) -> list[ast.stmt]:
+    """Statements placed at a node's line. Each hole takes a node, statements, or a constant."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Expr(self, node: ast.Expr) -> Any:
+            filling = holes.get(getattr(node.value, "id", ""))
+            is_block = isinstance(filling, list)
+            return filling or placed(ast.Pass(), node) if is_block else self.generic_visit(node)
+
+        def visit_Name(self, node: ast.Name) -> Any:
+            filling = holes.get(node.id, node)
+            if not isinstance(filling, ast.AST):
+                return placed(ast.Constant(filling), node)
+            filling = copy.copy(filling)
+            if hasattr(filling, "ctx"):
+                filling.ctx = node.ctx
+            return filling
+
+    tree = ast.parse(textwrap.dedent(template))
+    for node in ast.walk(tree) if at else ():
+        ast.copy_location(node, at)
+    statements: list[ast.stmt] = Filler().visit(tree).body
+    return statements
+
+
+def expression(template: str, at: Any, /, **holes: Any) -> ast.expr:
+    (statement,) = parse(f"_ = {template}", at, **holes)
+    assert isinstance(statement, ast.Assign)
+    return statement.value
+
+
+def placed(node: Node, at: Any) -> Node:
+    return ast.fix_missing_locations(ast.copy_location(node, at))
+
+
+def define(name: str, parameters: Iterable[str], body: list[ast.stmt], at: Any) -> ast.FunctionDef:
+    (node,) = parse(f"def function({', '.join(parameters)}): BODY", at, BODY=body)
+    assert isinstance(node, ast.FunctionDef)
+    node.name = name
+    return node
+
+
+def build(node: ast.FunctionDef, like: Any, names: Mapping[str, Any]) -> FunctionType:
+    """The function that `node` defines, among the globals of `like`, with these names added."""
+    enclosed = closure_of(like) | dict(names)
+    module = ast.Module([define("enclosing", enclosed, [node], node)], [])
+    code = compile(module, like.__code__.co_filename, "exec", dont_inherit=True)
+    for _ in ("enclosing", "function"):
+        code = next(constant for constant in code.co_consts if isinstance(constant, CodeType))
+    cells = tuple(CellType(enclosed[name]) for name in code.co_freevars)
+    function = FunctionType(
+        code.replace(co_qualname=node.name), like.__globals__, None, None, cells
+    )
+    setattr(function, SYNTAX, node)
+    return function
+
+
+def from_source(source: str, /, **names: Any) -> FunctionType:
+    """A function of the engine's own that depends on the fields of a game."""
+    (node,) = parse(source)
+    assert isinstance(node, ast.FunctionDef)
+    return build(node, from_source, names)
+
+
+class Namer:
+    """Names for the values and the locals that generated code adds."""
+
+    def __init__(self, taken: Container[str]) -> None:
+        self.values: dict[str, Any] = {}
+        self._numbers, self._taken = itertools.count(1), taken
+
+    def local(self, at: Any, stem: str = "value") -> ast.Name:
+        names = (f"_{stem}_{number}_" for number in self._numbers)
+        return placed(ast.Name(next(n for n in names if n not in self._taken), ast.Load()), at)
+
+    def outside(self, value: Any, at: Any) -> ast.Name:
+        known = next((name for name, each in self.values.items() if each is value), None)
+        name = known or self.local(at, "outside").id
+        self.values[name] = value
+        return placed(ast.Name(name, ast.Load()), at)
+
+
+def names_read(node: ast.AST | None) -> Iterator[str]:
+    """The names that a piece of syntax takes from round it."""
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        yield node.id
+    elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+        yield from (node.target.id, *names_read(node.value))
+    elif node is not None:
+        bound: set[str] = set()
+        if isinstance(node, Comprehension):
+            yield from names_read(node.generators[0].iter)
+            bound = {name for loop in node.generators for name in names_set(loop.target)}
+        elif isinstance(node, ast.Lambda):
+            bound = {argument.arg for argument in node.args.args}
+        for child in ast.iter_child_nodes(node):
+            yield from (name for name in names_read(child) if name not in bound)
+
+
+def names_set(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, Comprehension | ast.Lambda):
+        for child in ast.iter_child_nodes(node):
+            yield from names_set(child)
+
+
+def as_loops(comprehension: Comprehension, body: list[ast.stmt]) -> list[ast.stmt]:
+    """Statements that run `body` for each item. Its variables become those of the function."""
+    for loop in reversed(comprehension.generators):
+        for test in reversed(loop.ifs):
+            body = parse("if TEST: BODY", test, TEST=test, BODY=body)
+        body = [placed(ast.For(loop.target, loop.iter, body, [], None), loop.iter)]
+    return body

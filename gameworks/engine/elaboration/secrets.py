@@ -1,0 +1,83 @@
+"""The `observe` and the `resample` that follow from a game's piles and sealed fields."""
+
+from collections.abc import Container
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.generating import from_source
+from gameworks.engine.elaboration.fields import rings, with_role
+from gameworks.kit.contract import Rules
+from gameworks.kit.names import NONE
+from gameworks.kit.piles.views import count_unseen, look_at, redraw
+from gameworks.kit.records import Field, Record, secrets_of
+from gameworks.kit.state import State
+
+MAX_REDRAWS = 1000
+
+
+def secret_fields(state: type[Record]) -> dict[str, bool]:
+    """The names of the fields that some seat cannot see, and whether each sees its own entry."""
+    hidden = {name.rpartition(".")[2]: False for name, _, _ in secrets_of(state)}
+    piles = (field for field in with_role(state, "pile") if field.seen_by != "all")
+    return hidden | {field.name: field.seen_by == "owner" for field in piles}
+
+
+def _first(field: Field) -> str:
+    return f"state.{field.name}{'[0]' * bool(field.shape)}"
+
+
+def _function(head: str, lines: list[str], **names: Any) -> FunctionType:
+    return from_source("\n    ".join([f"def {head}:", *lines, "pass"]), **names)
+
+
+def observe_function(state: type[Record], wanted: Container[str]) -> FunctionType:
+    """It fills only the fields that are `wanted`."""
+    lines = []
+    each_seat = "for other in range(state.players):"
+    sealing = "state._flow.sealing" if "_flow" in state._fields else "False"
+    for name, field in state._fields.items():
+        if name not in wanted:
+            continue
+        if field.role == "pile" and field.shape:
+            lines.append(f"{each_seat} look_at(state.{name}[other], seat, seen.{name}[other])")
+        elif field.role == "pile":
+            lines.append(f"look_at(state.{name}, seat, seen.{name})")
+        elif field.role == "sealed":
+            value = f"{NONE} if {sealing} and other != seat else state.{name}[other]"
+            lines.append(f"{each_seat} seen.{name}[other] = {value}")
+        elif name == "question" and field.role == "engine":
+            for part in field.nested._fields:
+                value = f"state.question.{part} if seat == state.seat else {NONE}"
+                lines.append(f"seen.question.{part} = {value}")
+    for name, first in rings(state).items():
+        lines += [f"count_unseen({_first(first)}, seat, seen.{name})"] * (name in wanted)
+    if with_role(state, "sealed"):  # which question a seat has come to may hang on its pick
+        lines.append(f"if {sealing} and seat != state.seat: seen.decision = 0")
+    names = {"look_at": look_at, "count_unseen": count_unseen}
+    return _function("observe(state, seat, seen)", lines, **names)
+
+
+def forget_picks(state: Any, seat: int) -> None:
+    """The other seats pick again, after this one. At the table they have no order."""
+    flow = state._flow
+    if flow.sealing:
+        state._unpick(seat)
+        flow.waiting |= (1 << state.players) - 1 & ~(1 << seat)
+        if seat != state.seat:
+            flow.base = flow.sealed_at
+
+
+def resample_function(rules: Rules, state: type[Record]) -> Any:
+    """None if the game has Hidden fields, and its author has not said how to redraw them."""
+    own_secrets = any(name not in State._fields for name, _, _ in secrets_of(state))
+    lines = [f"redraw({_first(first)}, seat, rng)" for first in rings(state).values()]
+    has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
+    if (own_secrets and not rules.resample) or not (lines or has_picks):
+        return rules.resample
+    if rules.consistent:
+        tries = f"for _ in range({MAX_REDRAWS}):"
+        lines = [tries, *(f"    {line}" for line in [*lines, "if consistent(state, seat): break"])]
+    lines += ["forget_picks(state, seat)"] * has_picks
+    lines += ["own(state, seat, rng)"] * bool(rules.resample)
+    names = {"own": rules.resample, "consistent": rules.consistent, "redraw": redraw}
+    return _function("resample(state, seat, rng)", lines, forget_picks=forget_picks, **names)

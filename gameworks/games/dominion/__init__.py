@@ -1,0 +1,1 @@
+"""Dominion, by Donald X. Vaccarino: the base set, second edition."""

@@ -1,0 +1,1 @@
+"""Sushi Go, by Phil Walker-Harding."""

@@ -1,0 +1,123 @@
+"""The words in which the fields of a record are declared."""
+
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin
+
+import numpy as np
+
+from gameworks.files.errors import InputError
+from gameworks.kit.names import SEAT, Meaning, NamesType, checked_count, meaning_of
+
+T = TypeVar("T")
+
+MAX_SEATS = 16
+MAX_RECORD_BYTES = 1 << 24
+
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+Seat = Annotated[int, np.int8, SEAT]
+"""A number that is a seat, or `NONE`."""
+Counter = Annotated[int, np.int32, "counter"]
+"""A number that becomes a column of each game's result row."""
+Hidden = Annotated[T, "hidden"]
+"""A field that some seat may not know. It never reaches an observation by itself."""
+Link = Annotated[T, "link"]
+"""A reference to a record kept elsewhere."""
+
+if TYPE_CHECKING:
+
+    class Array(Protocol[T]):
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, value: T) -> None: ...
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[T]: ...
+
+else:
+
+    class Array(Protocol[T]):
+        """A field of fixed length, given by `array()`."""
+
+
+PerSeat = Annotated[Array[T], "by seat"]
+"""An array with an entry for each seat at the table."""
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What `array`, `counters`, `pile` and the like say about a field."""
+
+    shape: tuple[int, ...] = ()
+    labels: tuple[str, ...] = ()
+    role: str = ""
+    axes: tuple[Meaning, ...] = ()
+    alias: str = ""
+    seen_by: str = ""
+    of: Meaning = None
+    room: int = 0
+
+
+@dataclass(frozen=True)
+class EachBit:
+    meaning: Meaning
+
+
+def each_bit(kind: Any) -> EachBit:
+    """A number that holds a bit for each seat or name: `Annotated[Int16, each_bit(Square)]`."""
+    return EachBit(meaning_of(kind))
+
+
+def array(*shape: Any) -> Any:
+    """The lengths of an array field: `array(5)`, or `array(Card)` for an entry for each name."""
+    axes = tuple(length if isinstance(length, NamesType) else None for length in shape)
+    lengths = (
+        checked_count("array", length, MAX_RECORD_BYTES) if names is None else len(names)
+        for length, names in zip(shape, axes, strict=True)
+    )
+    return Extent(tuple(lengths), axes=axes)
+
+
+def labels_of(what: str, labels: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(labels, Sized):
+        checked_count(what, len(labels))
+    return tuple(labels)
+
+
+def counters(labels: Any) -> Any:
+    """One counter for each name: `fired: Array[Counter] = counters(Card)` gives `fired_<card>`."""
+    names = labels_of("counters", labels)
+    return Extent((len(names),), names, axes=(labels if isinstance(labels, NamesType) else None,))
+
+
+def trait(labels: Iterable[str] = ()) -> Any:
+    """A number for each seat by which wins can be grouped: `side: Array[int] = trait(Side)`."""
+    return Extent((MAX_SEATS,), labels_of("trait", labels), "trait", (SEAT,))
+
+
+def alias(name: str) -> Any:
+    """Another name for a field: `coins: Array[Int32] = alias("score")`."""
+    return Extent(alias=name)
+
+
+def sealed() -> Any:
+    """Holds each seat's pick in `together`: `bid: PerSeat[int] = sealed()`.
+
+    It is `NONE` when the picking starts, and its owner's secret until all have picked.
+    """
+    return Extent(role="sealed")
+
+
+def marks_of(where: str, hint: Any) -> tuple[Any, int, list[Any]]:
+    """An annotation's innermost type, how many arrays lie round it, and what is said of them."""
+    marks: list[Any] = []
+    depth = 0
+    while get_origin(hint) in (Annotated, Array):
+        depth += get_origin(hint) is Array
+        hint, *more = get_args(hint)
+        if depth and "by seat" in more:
+            raise InputError(f"{where}: PerSeat goes on the outside, as in PerSeat[Array[int]].")
+        marks += more
+    if isinstance(hint, NamesType):
+        return int, depth, [*marks, np.int16, hint]
+    return hint, depth, marks

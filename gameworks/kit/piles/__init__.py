@@ -1,0 +1,1 @@
+"""Piles of cards that know who has seen what."""

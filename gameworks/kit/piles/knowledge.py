@@ -1,0 +1,160 @@
+"""Who knows which card.
+
+What is kept for a seat must follow from what that seat has witnessed, and never from which of
+two like cards was moved. Where that cannot be kept exactly, the seat forgets: it never gains.
+"""
+
+from gameworks.kit.annotations import Array, array
+from gameworks.kit.bits import Bits
+from gameworks.kit.piles.pile import (
+    BATCH_SHIFT,
+    KIND,
+    MAX_KINDS,
+    SEEN,
+    Pile,
+    cards_in,
+    is_public,
+    next_pile,
+    take_out,
+)
+from gameworks.kit.primitives import beside, local, not_inlined, rarely
+from gameworks.kit.state import State
+
+
+class Kinds(Bits):
+    words: Array[int] = array(MAX_KINDS // 64)
+
+
+def batch_of(pile: Pile, card: int) -> int:
+    """0 for a card that all know: its batch no longer matters."""
+    return 0 if is_public(pile, card) else card >> BATCH_SHIFT
+
+
+@not_inlined
+def relabel(pile: Pile, old: int, new: int) -> None:
+    """Merge one batch into another, wherever its cards lie."""
+    other = pile
+    while True:
+        cards = cards_in(other)
+        for place in range(other.size):
+            if cards[place] >> BATCH_SHIFT == old:
+                cards[place] = cards[place] & (SEEN | KIND) | new << BATCH_SHIFT
+        other = next_pile(other)
+        if other.home == pile.home:
+            return
+
+
+@not_inlined
+def blend(pile: Pile, forgetful: int) -> None:
+    """Make one batch of the pile's cards, and have some seats forget which is where."""
+    cards, batch = cards_in(pile), 0
+    for place in range(pile.size):
+        own = batch_of(pile, cards[place])
+        if own and batch and own != batch:
+            relabel(pile, own, batch)
+        batch = batch or own
+    if not batch:
+        ledger = beside(pile, -pile.home, State).ledger
+        ledger.batches += 1
+        batch = ledger.batches
+    for place in range(pile.size):
+        cards[place] = cards[place] & (SEEN & ~forgetful | KIND) | batch << BATCH_SHIFT
+
+
+def before_showing(pile: Pile) -> None:
+    """A card that comes out of a hand must not tell which batch it was drawn from."""
+    cards, batch, mixed = cards_in(pile), 0, False
+    for place in range(pile.size if pile.is_hand else 0):
+        own = batch_of(pile, cards[place])
+        mixed |= own != 0 and batch != 0 and own != batch
+        batch = batch or own
+    if rarely(mixed):
+        sort_out_batches(pile)
+
+
+@not_inlined
+def sort_out_batches(hand: Pile) -> None:
+    """All can work out a batch that lies wholly in this hand. Others that share a kind merge."""
+    cards, kinds = cards_in(hand), local(Kinds)
+    for place in range(hand.size):
+        batch = batch_of(hand, cards[place])
+        if batch and survey(hand, batch, kinds, False) == 0:
+            for other in range(place, hand.size):
+                cards[other] |= hand.everyone if cards[other] >> BATCH_SHIFT == batch else 0
+    for place in range(hand.size):
+        for other in range(place):
+            batch, earlier = batch_of(hand, cards[place]), batch_of(hand, cards[other])
+            if batch and earlier and batch != earlier:
+                kinds.clear()
+                survey(hand, batch, kinds, False)
+                if survey(hand, earlier, kinds, True):
+                    relabel(hand, batch, earlier)
+
+
+@not_inlined
+def survey(hand: Pile, batch: int, kinds: Kinds, matching: bool) -> int:
+    """Counts the batch's cards that are of `kinds`; or adds their kinds, and counts those outside
+    the hand."""
+    other, found = hand, 0
+    while True:
+        cards = cards_in(other)
+        for place in range(other.size):
+            if batch_of(other, cards[place]) != batch:
+                continue
+            if matching:
+                found += cards[place] & KIND in kinds
+            else:
+                kinds.add(cards[place] & KIND)
+                found += other.home != hand.home
+        other = next_pile(other)
+        if other.home == hand.home:
+            return found
+
+
+def best_known_copy(pile: Pile, kind: int) -> int:
+    """The place of the topmost card of this kind, one that all know first; or -1."""
+    cards, found = cards_in(pile), -1
+    for place in range(pile.size - 1, -1, -1):
+        if cards[place] & KIND == kind:
+            if is_public(pile, cards[place]):
+                return place
+            found = max(found, place)
+    return found
+
+
+def take_unplaced(pile: Pile, place: int, watchers: int) -> int:
+    """Take out a card so that only `watchers` see its kind, and nobody which copy it was."""
+    blind = pile.everyone & ~(watchers | pile.audience)
+    if rarely(blind != 0):
+        blind = blur(pile, cards_in(pile)[place] & KIND, blind)
+    card, cards = take_out(pile, place), cards_in(pile)
+    owed = pile.everyone & ~card  # these seats, too, now know of one fewer
+    for other in range(pile.size):
+        known = cards[other] & owed if cards[other] & KIND == card & KIND else 0
+        cards[other] ^= known
+        owed ^= known
+    return (card | pile.everyone) & ~blind
+
+
+@not_inlined
+def blur(pile: Pile, leaving: int, blind: int) -> int:
+    """Any card may be the one that leaves. Returns the blind seats that cannot tell even so."""
+    cards, sure = cards_in(pile), blind
+    for place in range(pile.size):
+        sure &= cards[place] if cards[place] & KIND == leaving else 0
+    blind &= ~sure
+    blend(pile, 0)
+    for place in range(pile.size - 1, -1, -1):
+        first_known = blind if cards[place] & KIND != leaving else 0
+        for other in range(place):
+            if cards[other] & KIND == cards[place] & KIND:
+                first_known &= ~cards[other]
+        cards[place] &= ~first_known
+    return blind
+
+
+@not_inlined
+def lose_places(pile: Pile) -> None:
+    """After a search of a face-down pile, nobody knows what lies where."""
+    if pile.size > 1:
+        blend(pile, pile.everyone)
