@@ -13,7 +13,9 @@ PRESENTATION = {
     "usual_players", "ladder", "tactics", "alternatives", "lineups",
 }  # fmt: skip
 KEPT_AS_VALUES = {"name", "version", "players", "settings", "prepare", "components"}
-PART_OF_POLICIES = {"bots", "default_policy", "resample", "consistent", "outlook", "free_choices"}
+PART_OF_POLICIES = {
+    "bots", "default_policy", "resample", "consistent", "outlook", "free_choices", "aim",
+}  # fmt: skip
 
 
 def rules_fingerprint(rules: Rules) -> Fingerprint:

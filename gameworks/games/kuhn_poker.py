@@ -61,5 +61,6 @@ GAME = kit.Rules(
     state=State,
     decisions=Decision,
     play=play,
+    aim="score",
     score_name="chips",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from gameworks.kit.drawing import Drawing
 from gameworks.kit.names import Names, named
@@ -73,6 +73,8 @@ class Rules:
     prepare: Callable[[Any, int], Record] | None = None
     """`prepare(settings, players)` builds `state.tables` once, or raises InputError."""
     decisions: type[Names] = Decision
+    aim: Literal["win", "score"] = "win"
+    """What a seat plays for: its share of the win, or its own score at the end."""
     low_score_leads: bool = False
 
     observation: type[Observation] | None = None
@@ -84,7 +86,7 @@ class Rules:
     consistent: Callable[[Any, int], bool] | None = None
     """`consistent(state, seat)` is False for a redraw of the piles that the seat can rule out."""
     outlook: Callable[[Any, int], float] | None = None
-    """`outlook(state, seat)` guesses the seat's share of the win, so search can stop early."""
+    """`outlook(state, seat)` guesses its share of the win, or its score, so search stops early."""
 
     events: type[Names] = Nothing
     words: Mapping[str, Any] = field(default_factory=dict)

@@ -39,18 +39,23 @@ def search_function(
     actions: int,
     resample: Callable[[Any, int, Rng], None],
     outlook: Callable[[Any, int], float],
+    payoff: Callable[[Any, int], float],
+    sign: int,
 ) -> Callable[[Any], int]:
+    """`payoff` values a game that ended, and `outlook` one cut short. With a `sign` of -1, less
+    of them is better.
+    """
     shortlist = make_record("Shortlist", Record, [Field("at", record=Runner, shape=(actions,))])
 
     def play_out(fork: Any, action: int, advance: int) -> float:
-        """The acting seat's share of the win, after this action."""
+        """What this action is worth to the acting seat."""
         seat, ledger = fork.state.seat, fork.state.ledger
         fork.action, fork.status = action, ANSWERED
         if call(advance, fork) != OVER:
             raise RuntimeError("a playout reached a decision that could not be played")
         if ledger.outcome == TRUNCATED:
-            return outlook(fork.state, seat)
-        return 1 / count_bits(ledger.winners) if ledger.winners >> seat & 1 else 0.0
+            return sign * outlook(fork.state, seat)
+        return sign * payoff(fork.state, seat)
 
     def search(slot: Any) -> int:
         plan, seat = view(SearchPlan, slot.parameters), slot.state.seat
@@ -79,10 +84,10 @@ def search_function(
                 par = 0.0
                 for place in range(count):
                     copy_record(fork, world)
-                    share = play_out(fork, runners[place].action, plan.advance)
-                    par = par if place else share
-                    runners[place].lead += share - par
-                    runners[place].lead_squares += (share - par) ** 2
+                    worth = play_out(fork, runners[place].action, plan.advance)
+                    par = par if place else worth
+                    runners[place].lead += worth - par
+                    runners[place].lead_squares += (worth - par) ** 2
                 left -= count
             rank_challengers(runners, count)
             count = 1 + max(count // 2, 1)
@@ -93,6 +98,15 @@ def search_function(
         return best
 
     return search
+
+
+def win_share(state: Any, seat: int) -> float:
+    winners = state.ledger.winners
+    return 1 / count_bits(winners) if winners >> seat & 1 else 0.0
+
+
+def own_score(state: Any, seat: int) -> float:
+    return float(state.score[seat])
 
 
 def list_actions(runners: Any, legal: Any, instinct: int, rng: Rng) -> int:

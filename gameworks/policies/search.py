@@ -14,7 +14,7 @@ from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
 from gameworks.kit.settings import MAX_TURNS, Options, setting
 from gameworks.policies.base import Policy, chosen_values, spelled
-from gameworks.policies.playouts import SearchPlan, search_function
+from gameworks.policies.playouts import SearchPlan, own_score, search_function, win_share
 
 Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
 
@@ -76,15 +76,21 @@ class Search(Policy):
         return [searcher if kind in free else own[n] for n, kind in enumerate(game.decisions)]
 
     def _function(self, game: Game) -> Callable[[Any], int]:
-        resample = rules_of(game).resample
+        rules = rules_of(game)
+        resample = rules.resample
         if resample is None and layout_of(game).secrets:
             raise InputError(
                 f"search cannot play {game.name}, which has Hidden fields but no `resample`. "
                 "Add one to its Rules."
             )
         actions = max(len(game.actions), 2)
-        outlook = rules_of(game).outlook or _no_win
-        return search_function(layout_of(game).slot, actions, resample or _nothing_hidden, outlook)
+        payoff = own_score if rules.aim == "score" else win_share
+        sign = -1 if rules.aim == "score" and rules.low_score_leads else 1
+        # A game that is cut short gives nobody the win, and leaves each score as it stands.
+        outlook = rules.outlook or (own_score if rules.aim == "score" else _no_win)
+        return search_function(
+            layout_of(game).slot, actions, resample or _nothing_hidden, outlook, payoff, sign
+        )
 
     def _identity(self, game: Game) -> Fingerprint:
         rules = rules_of(game)
@@ -95,6 +101,8 @@ class Search(Policy):
         }
         if not is_built_in(rules.setup):
             own["free_choices"] = list(rules.free_choices)
+            if rules.aim == "score":
+                own["aim"] = "low score" if rules.low_score_leads else "high score"
         return users_fingerprint("search", chosen_values(self._parameters), policies, own)
 
     def _functions(self) -> list[Callable[..., Any]]:

@@ -44,6 +44,8 @@ def elaborated(rules: Rules) -> Rules:
         raise InputError(f"{rules.name}: players must be a range, such as range(2, 5) for 2 to 4.")
     if rules.players[-1] > MAX_SEATS:
         raise InputError(f"{rules.name} has {rules.players[-1]:,} seats; the limit is {MAX_SEATS}.")
+    if rules.aim not in ("win", "score"):
+        raise InputError(f'{rules.name}: aim is "win" or "score", not {rules.aim!r}.')
     if bool(rules.play) == bool(rules.setup) or (rules.play and (rules.legal or rules.apply)):
         raise InputError(
             f"{rules.name}: give its Rules `play`, or else `setup`, `legal` and `apply`."
