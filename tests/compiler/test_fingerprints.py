@@ -76,8 +76,28 @@ def test_a_large_array_is_never_cached_and_outlives_its_owner(load, tmp_path, mo
     assert not list(tmp_path.glob("cache/*"))
 
 
+def test_a_users_fingerprint_ignores_comments_but_not_what_is_reached(tmp_path):
+    def of(text):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
+        path.write_text(text)
+        return users_fingerprint(load_file(path).rule)
+
+    code = "N = 1\ndef helper():\n    return N\ndef rule():\n    return helper()\n"
+    assert of(code) == of(code.replace("return N", '"""Why."""\n    return N  # so'))
+    assert of(code) != of(code.replace("N = 1", "N = 2"))
+    assert of(code) != of(code.replace("return N", "return -N"))
+
+
+@pytest.fixture
+def ctrl_c_heard():
+    """A shell's background job starts out deaf to it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_ctrl_c_in_a_finaliser_still_stops_compiling(monkeypatch):
+def test_ctrl_c_in_a_finaliser_still_stops_compiling(monkeypatch, ctrl_c_heard):
     from gameworks.compiler.native import machine_code
 
     class Finalised:

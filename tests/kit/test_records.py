@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 import gameworks as gw
 from gameworks import kit
 from gameworks.compiler.entry_points import CompiledCodeError, Entry
-from gameworks.compiler.fingerprint import fingerprint
 from gameworks.engine.python_policies import BatchRng
 from gameworks.kit import Array, BitSet, Int8, Record, array
 from gameworks.kit.bits import legal_record
@@ -123,20 +122,6 @@ def test_what_is_not_compiled_says_why(function, why):
 def test_a_faulty_field_says_how_to_write_it(body, message):
     with pytest.raises(gw.InputError, match=message):
         exec(f"class State(kit.State):\n    {body}", {"kit": kit})
-
-
-def test_a_portable_fingerprint_ignores_comments_but_not_what_is_reached(tmp_path):
-    def of(text):
-        from gameworks.engine.user_code.loading import load_file
-
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.py"
-        path.write_text(text)
-        return fingerprint(load_file(path).rule, portable=True)
-
-    code = "N = 1\ndef helper():\n    return N\ndef rule():\n    return helper()\n"
-    assert of(code) == of(code.replace("return N", '"""Why."""\n    return N  # so'))
-    assert of(code) != of(code.replace("N = 1", "N = 2"))
-    assert of(code) != of(code.replace("return N", "return -N"))
 
 
 def test_names_are_numbered_and_say_what_exists():
