@@ -9,10 +9,12 @@ from gameworks import kit
 from gameworks.games import pig
 
 
-def test_new_writes_a_game_whose_test_passes(cli, tmp_path):
-    assert cli("new", tmp_path / "my-game").code == 0
+@pytest.mark.parametrize("flags", [(), ("--kind", "Cards")], ids=["dice", "cards"])
+def test_new_writes_a_game_whose_tests_pass(cli, tmp_path, flags):
+    assert cli("new", tmp_path / "my-game", *flags).code == 0
+    assert (tmp_path / "my_game.csv").exists() == bool(flags)
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
-    assert b"2 passed" in done.stdout
+    assert b"3 passed" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,13 @@ def test_new_refuses_a_bad_name_and_overwrites_nothing(cli, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test_taken.py").write_text("mine")
     assert cli("new", name).code == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_new_leaves_a_sheet_that_is_there(cli, tmp_path):
+    (tmp_path / "deck.csv").write_text("mine")
+    done = cli("new", tmp_path / "deck", "--kind", "cards")
+    assert (done.code, "deck.csv already exists" in done.err) == (2, True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 

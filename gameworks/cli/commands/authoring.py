@@ -3,6 +3,7 @@
 import keyword
 import re
 import sys
+from enum import StrEnum
 from pathlib import Path
 from string import Template
 from typing import Annotated, Any
@@ -20,8 +21,19 @@ TEMPLATES = Path(__file__).parent.parent / "templates"
 MISTAKE_FOUND = 1
 
 
+class Kind(StrEnum):
+    DICE = "dice"
+    CARDS = "cards"
+
+
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mygame, or games/mygame.")],
+    kind: Annotated[
+        Kind,
+        typer.Option(
+            "--kind", case_sensitive=False, help="A card game comes with its sheet, NAME.csv."
+        ),
+    ] = Kind.DICE,
 ) -> None:
     """Write NAME.py, a small working game to turn into your own, and its test."""
     given = user_path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE))
@@ -33,15 +45,23 @@ def new(
         )
     if stem in (*sys.stdlib_module_names, *sys.modules, "numpy", "numba", "pandas", "pytest"):
         raise gw.InputError(f"{stem}.py would hide the Python module {stem}. Try {stem}_game.")
-    game, test = given.with_name(f"{stem}.py"), given.with_name(f"test_{stem}.py")
-    for path in (game, test):
+    game, sheet = given.with_name(f"{stem}.py"), given.with_name(f"{stem}.csv")
+    templates = {game: "game.py.txt", given.with_name(f"test_{stem}.py"): "test.py.txt"}
+    if kind is Kind.CARDS:
+        templates[sheet] = "sheet.csv.txt"
+    for path in templates:
         if path.exists() or path.is_symlink():
             raise gw.InputError(f"{path} already exists. Choose another name, or move it away.")
-    values = {"name": stem, "file": game.name, "title": stem.replace("_", " ").capitalize()}
-    for path, template in ((game, "game.py.txt"), (test, "test.py.txt")):
-        text = (TEMPLATES / template).read_text(encoding="utf-8")
+    title = stem.replace("_", " ").capitalize()
+    values = {"name": stem, "file": game.name, "sheet": sheet.name, "title": title}
+    for path, template in templates.items():
+        text = (TEMPLATES / kind / template).read_text(encoding="utf-8")
         write_file(path, Template(text).substitute(values))
-    say(f"Wrote {game} and {test}. Next:\n  gameworks check {game}\n  gameworks report {game}")
+    *others, last = map(str, templates)
+    say(
+        f"Wrote {', '.join(others)} and {last}. Next:\n"
+        f"  gameworks check {game}\n  gameworks report {game}"
+    )
 
 
 def check(
