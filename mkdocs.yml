@@ -15,12 +15,17 @@ nav:
       - how-to/analyses.md
       - how-to/python.md
       - how-to/policies.md
+      - how-to/test-rules.md
       - how-to/own-game.md
       - how-to/*.md
   - Reference:
       - reference/command-line.md
       - reference/api.md
       - reference/kit.md
+      - reference/decisions.md
+      - reference/piles.md
+      - reference/card-sheets.md
+      - reference/compiled-python.md
       - reference/*.md
       - Games: reference/games/*.md
   - Explanation:

@@ -16,6 +16,8 @@ from gameworks.cli.main import build_app
 
 # Users are given these, so their constructors are not shown.
 MADE_BY_GAMEWORKS = (gw.Game, gw.GameworksError, gw.Run, kit.Record)
+# The other members of these are the kit's own bookkeeping.
+SHOWN_MEMBERS = {"Pile": ["count"], "PileView": ["unknown", "top", "counts", "count"]}
 
 
 def on_page_markdown(markdown, **_):
@@ -30,7 +32,9 @@ def names(module):
         if not name.startswith("_"):
             thing = getattr(source, name)
             given = isinstance(thing, type) and issubclass(thing, MADE_BY_GAMEWORKS)
-            options = f"{{heading_level: 3, merge_init_into_class: {not given}}}"
+            options = {"heading_level": 3, "merge_init_into_class": not given}
+            if name in SHOWN_MEMBERS:
+                options |= {"members": SHOWN_MEMBERS[name], "inherited_members": False}
             entries.append(f"::: {module}.{name}\n    options: {options}")
     return "\n\n".join(entries)
 

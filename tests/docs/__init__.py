@@ -1,13 +1,14 @@
 """Runs the code on a page of the docs.
 
-A block whose first line is `# name.ext` is saved as that file. Other Python runs in one namespace
-for each page, and so does each `gameworks` command. An `output` block shows what the block above it
-prints; if its last line is `...`, only the first paragraphs. Code whose output is not shown plays
-fewer games.
+A block whose first line is `# name.ext` is saved as that file, and the tests in a `test_name.py` are
+run. Other Python runs in one namespace for each page, and so does each `gameworks` command. An
+`output` block shows what the block above it prints; if its last line is `...`, only the first
+paragraphs. Code whose output is not shown plays fewer games.
 """
 
 import io
 import re
+import runpy
 import shlex
 import sys
 from contextlib import chdir, redirect_stdout
@@ -44,6 +45,8 @@ def with_fresh_output(text, folder):
             if file:
                 with Path(file).open("a", encoding="utf-8") as saved:
                     saved.write(fewer_games(code))
+                if file.startswith("test_"):
+                    run_tests(file)
             elif language == "python":
                 exec(code if shows_python else fewer_games(code), namespace)
             elif language == "sh":
@@ -60,6 +63,13 @@ def with_fresh_output(text, folder):
         finally:
             sys.modules.pop("bots", None)
             sys.modules.update({"bots": others} if others else {})
+
+
+def run_tests(file):
+    tests = [test for name, test in runpy.run_path(file).items() if name.startswith("test_")]
+    assert tests, f"{file} holds no test."
+    for test in tests:
+        test()
 
 
 def fewer_games(code):

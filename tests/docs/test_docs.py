@@ -36,7 +36,11 @@ def test_stale_output_is_noticed(shown, fresh, tmp_path):
 
 @pytest.mark.parametrize(
     ("page", "complaint"),
-    [("```sh\ngameworks list chess\n```\n", "failed"), ("```output\n1\n```\n", "follow its code")],
+    [
+        ("```sh\ngameworks list chess\n```\n", "failed"),
+        ("```output\n1\n```\n", "follow its code"),
+        ("```python\n# test_it.py\ndef test_it(): assert False, 'wrong'\n```\n", "wrong"),
+    ],
 )
 def test_a_failing_command_or_unchecked_output_is_noticed(page, complaint, tmp_path):
     with pytest.raises(AssertionError, match=complaint):
