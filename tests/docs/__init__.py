@@ -1,6 +1,6 @@
 """Runs the code on a page of the docs.
 
-A block whose first line is `# name.ext` is saved as that file, and the tests in a `test_name.py` are
+A block whose first line is `# name.ext` is saved as that file, and a `test_name.py` has its tests
 run. Other Python runs in one namespace for each page, and so does each `gameworks` command. An
 `output` block shows what the block above it prints; if its last line is `...`, only the first
 paragraphs. Code whose output is not shown plays fewer games.
