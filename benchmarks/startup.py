@@ -24,6 +24,11 @@ def figures() -> Iterator[Figure]:
             command = "simulate", game, "--games", "1000"
             yield Figure(f"First result of `{game}`, compiling", seconds(*command), "s", None, 30)
             yield Figure("The same, once compiled", seconds(*command, times=ROUNDS), "s", None, 3)
+        for game, goal in (("love_letter", 10), ("dominion", 30)):
+            command = "simulate", game, "--games", "1000"
+            cold, warm = seconds(*command), seconds(*command, times=3)
+            source = f"{cold:.1f} s to a first result, and {warm:.1f} s once compiled"
+            yield Figure(f"Compiling `{game}`", cold - warm, "s", None, goal, source)
         for game in GAMES:
             seconds("report", game, "--games", "10000")  # compiles the other bots
             yield Figure(f"The report on `{game}`, once compiled", seconds("report", game), "s")

@@ -16,7 +16,7 @@ import gameworks as gw
 
 ROUNDS = 7
 HEADER = "| work | measured | goal | from |\n|---|--:|--:|---|"
-PACKAGES = ("gameworks", "numba", "numpy", "open_spiel", "pgx", "jax")
+PACKAGES = ("gameworks", "numba", "numpy", "open_spiel", "pgx", "jax", "pyminion")
 
 Work = Callable[[], float]
 """Does some work, and returns how much: games or decisions."""

@@ -50,10 +50,10 @@ def seat_function(
     layout = layout_of(game)
     if mode != "compiled":
         return Player(name, layout.hand_over(compiled), parameters, function, mode == "batch")
-    look = layout.look_for(function) if compiled else layout.look
+    look, observation = layout.view_for(function) if compiled else (layout.look, layout.observation)
     decide = driver.decide_function(
         look if _reads_observation(function) else _skip_looking,
-        layout.observation,
+        observation,
         len(game.actions),
         function,
         None if parameters is None else type(parameters),

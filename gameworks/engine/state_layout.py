@@ -22,7 +22,7 @@ from gameworks.kit.state import Observation, State
 
 MAX_ACTIONS = 4096
 MAX_STATE_BYTES = 1 << 19
-SMALL_STATE_BYTES = 256
+SMALL_STATE_BYTES = 320
 
 
 def _observe_nothing_more(state: Any, seat: int, observation: Any) -> None:
@@ -117,14 +117,18 @@ class StateLayout:
             columns |= more
         return columns
 
-    def look_for(self, policy: Callable[..., Any]) -> Callable[[Any, int, Any], None]:
-        """`look`, without the piles that this compiled policy never names."""
+    def view_for(self, policy: Callable[..., Any]) -> tuple[Any, type[Observation]]:
+        """`look` and the observation, without the fields that this compiled policy never names."""
         observe_only = getattr(self.rules, "observe_only", None)
-        return (
-            driver.look_function(observe_only(attributes_read([policy])))
-            if observe_only
-            else self.look
-        )
+        if observe_only is None:
+            return self.look, self.observation
+        named = attributes_read([policy, declared(self.rules).observe])
+        fields = [
+            f for f in self.observation._fields.values() if f.name in named - {*Observation._fields}
+        ]
+        observation = make_record("Observation", Observation, fields)
+        observation._whole = self.observation  # type: ignore[attr-defined]
+        return driver.look_function(observe_only(named)), observation
 
     def advance(self, compiled: bool) -> Entry:
         return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")

@@ -11,17 +11,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gameworks.files.errors import InputError
 from gameworks.kit.cells import LegalFlags
 from gameworks.kit.records import Field, Record, bytes_of, record_at, secrets_of, size_of
 
 R = TypeVar("R", bound=Record)
 F = TypeVar("F", bound=Callable[..., Any])
 
-NOT_KEPT = (
-    "{name} must outlast an `await`, which only whole numbers and booleans can. Work it out after "
-    "the `await`, or keep it in a field of the State."
-)
 WORD = (1 << 64) - 1
 SIGN = 1 << 63
 
@@ -102,13 +97,6 @@ def words_after(record: Record, count: int) -> Any:
     """The array of whole numbers that follows a record."""
     start = record._offset + size_of(type(record))
     return record._memory[start : start + 8 * count].cast("B").cast("q")
-
-
-def kept(value: Any, name: str) -> int:
-    """A local that waits in the state for a decision."""
-    if not isinstance(value, int | np.integer | np.bool_):
-        raise InputError(NOT_KEPT.format(name=name))
-    return int(value)
 
 
 def not_inlined(function: F) -> F:

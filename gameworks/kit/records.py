@@ -18,6 +18,11 @@ from gameworks.kit.names import SEAT, Meaning, NamesType
 
 R = TypeVar("R", bound="Record")
 
+NOT_KEPT = (
+    "{name} must outlast an `await`, which only whole numbers and booleans can. Work it out after "
+    "the `await`, or keep it in a field of the State."
+)
+
 
 @dataclass(frozen=True)
 class Field:
@@ -28,7 +33,7 @@ class Field:
     record: "type[Record] | None" = None
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
-    role: str = ""  # "counter", "trait", "choice", "link", "alias", "sealed", "pile" or "engine"
+    role: str = ""  # counter, trait, choice, link, alias, sealed, pile, kept (in a frame), engine
     hidden: bool = False
     offset: int = 0
     players_at: int | None = None  # if it has an entry for each seat: where the record counts them
@@ -93,6 +98,8 @@ class Field:
             value = address_of(value)
         elif self.role == "choice":
             value = self.labels.index(value)
+        elif self.role == "kept" and not isinstance(value, int | np.integer | np.bool_):
+            raise InputError(NOT_KEPT.format(name=self.labels[0]))
         elif self.code != "d":
             value = bool(value) if self.code == "?" else whole(value)
         try:

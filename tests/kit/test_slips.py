@@ -210,12 +210,13 @@ def test_a_slip_in_the_rules_is_told_once_with_its_line(tmp_path, capsys, line):
 
 
 def test_compiled_code_tells_of_slips_at_their_present_lines(tmp_path, capsys):
-    lines = "state.score[seat] += card / 2\nstate.carried += card == 'gem'"
+    lines = "state.score[seat] += card / 2\nstate.carried += card == 'gem'\nstate.carried *= 0.75"
     for blank in (0, 2):  # the second is the first one's machine code
         rows(race(tmp_path, "pass\n" + "\n" * blank + lines))
         told = capsys.readouterr().err
         assert f"line {39 + blank}\n    state.score[seat] += card / 2" in told
         assert f"line {40 + blank}\n    state.carried += card == 'gem'" in told
+        assert f"line {41 + blank}\n    state.carried *= 0.75" in told
 
 
 @pytest.fixture

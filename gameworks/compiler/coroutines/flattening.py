@@ -9,7 +9,6 @@ from typing import Any
 from gameworks.compiler.call_graph import UNRESOLVED
 from gameworks.compiler.coroutines.binding import is_part, with_indices
 from gameworks.compiler.coroutines.routine import (
-    HEADER_WORDS,
     Ask,
     Enter,
     Halt,
@@ -22,8 +21,8 @@ from gameworks.compiler.generating import expression, parse, placed
 from gameworks.compiler.references import is_rule
 from gameworks.files.errors import InputError
 from gameworks.kit.decisions import choose
-from gameworks.kit.primitives import kept
-from gameworks.kit.records import Record
+from gameworks.kit.primitives import beside
+from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.state import begin_turn
 
 MAX_LOOP_ITEMS = 64
@@ -31,17 +30,23 @@ TOO_MANY_ITEMS = (
     f"A loop with an `await` in it runs over {MAX_LOOP_ITEMS} items at most, unless it is a "
     "range. Loop over range(len(...)) instead."
 )
+NO_ENTRY = "the table has no function for it"
 
 Block = list[ast.stmt]
 Entering = Callable[[Routine, FunctionType, dict[str, ast.expr]], tuple[Routine, list[ast.expr]]]
 
 
-def keep_items(stack: Any, start: int, items: Iterable[int]) -> int:
+Item: Any = make_record(
+    "Item", Record, [Field("number", "q", labels=("Each item of this loop",), role="kept")]
+)
+
+
+def keep_items(frame: Record, start: int, items: Iterable[int]) -> int:
     count = 0
     for item in items:
         if count == MAX_LOOP_ITEMS:
             raise InputError(TOO_MANY_ITEMS)
-        stack[start + count] = kept(item, "Each item of this loop")
+        beside(frame, 8 * (start + count), Item).number = item
         count += 1
     return count
 
@@ -138,15 +143,15 @@ class Flattener:
             start, each = "PLACE, END = START, STOP", "TARGET = PLACE; PLACE += STEP"
             test = "PLACE < END" if step == 1 else "PLACE < END if STEP > 0 else PLACE > END"
         else:
-            item = f"_stack_[_base_ + {HEADER_WORDS + self.routine.loop_words} + PLACE]"
+            item = f"_stack_[_base_ + {self.routine.words_before_locals} + PLACE]"
             if callee is enumerate and len(given) == 1 and not getattr(items, "keywords", ()):
                 items, item = given[0], f"PLACE, {item}"
             elif not isinstance(target, ast.Name):
                 reason = "a loop with an `await` in it takes one number at a time. Use range."
                 raise RefusedError(at, reason)
             names |= {"KEEP": self.routine.namer.outside(keep_items, at), "ITEMS": items}
-            first = HEADER_WORDS + self.routine.loop_words
-            start = f"PLACE = 0; END = KEEP(_stack_, _base_ + {first}, ITEMS)"
+            first = self.routine.words_before_locals
+            start = f"PLACE = 0; END = KEEP(_frame_, {first}, ITEMS)"
             test, each = "PLACE < END", f"TARGET = {item}; PLACE += 1"
             self.routine.loop_words += MAX_LOOP_ITEMS
         names["TARGET"] = self.local(at, "item") if isinstance(target, ast.Tuple) else target
@@ -250,7 +255,7 @@ class Flattener:
         else:
             routine, numbers = self.entering(self.routine, callee, given)
             pause = Enter()
-            pause.routine, pause.arguments = routine, numbers
+            pause.routines, pause.arguments = {0: routine}, numbers
         pause.target = target
         done.append(ast.copy_location(pause, waited))
 
@@ -272,19 +277,35 @@ class Flattener:
     def dispatch(
         self, call: ast.Call, entry: ast.Subscript, target: str | None, done: Block
     ) -> None:
-        """`await EFFECTS[card](...)` becomes a test for each entry."""
+        """`await EFFECTS[card](...)`"""
         entries = entries_of(self.routine.resolve(entry.value))
         if not entries or not all(map(is_rule, entries.values())):
             reason = "this must be a dict of functions by numbers, such as {Card.GUARD: guard}."
             raise RefusedError(entry, reason)
         key = self.held(self.value(entry.slice, done), done)
-        otherwise = parse("raise KeyError('the table has no function for it')", call)
-        for function in reversed(dict.fromkeys(entries.values())):
+        call.func = placed(ast.Constant(None), call)
+        self.in_order(call, done)
+        ways: dict[Any, Block] = {}
+        for function in dict.fromkeys(entries.values()):
             callee = self.routine.namer.outside(function, call)
             run: ast.expr = placed(ast.Call(callee, list(call.args), list(call.keywords)), call)
             if inspect.iscoroutinefunction(function):
                 run = placed(ast.Await(run), call)
-            body = parse(f"{target} = RUN" if target else "RUN", call, RUN=run)
+            ways[function] = self.block(
+                parse(f"{target} = RUN" if target else "RUN", call, RUN=run)
+            )
+        first = [way[0] for way in ways.values() if len(way) == 1 and isinstance(way[0], Enter)]
+        if len(first) == len(ways) and len(set(map(ast.dump, first))) == 1:
+            # One pause for all, which compiles far quicker than one for each
+            routines = {
+                function: each.routines[0] for function, each in zip(ways, first, strict=True)
+            }
+            first[0].key, first[0].routines = key, {n: routines[f] for n, f in entries.items()}
+            done.append(first[0])
+            return
+        otherwise = parse(f"raise KeyError({NO_ENTRY!r})", call)
+        for function, way in ways.items():
             test = " or ".join(f"KEY == {n}" for n, each in entries.items() if each is function)
+            body = way or parse("pass", call)
             otherwise = [placed(ast.If(expression(test, call, KEY=key), body, otherwise), call)]
-        self.statement(otherwise[0], done)
+        done += otherwise

@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from types import FunctionType
 from typing import Any
 
@@ -69,11 +69,17 @@ class Program:
     def questions(self) -> Iterator[Ask]:
         return (p for routine in self.routines for p in routine.pauses if isinstance(p, Ask))
 
+    @cached_property
+    def table_entries(self) -> set[Routine]:
+        """Those that are picked from a table: they are many, and each runs seldom."""
+        calls = (p for routine in self.routines for p in routine.pauses if isinstance(p, Enter))
+        return {routine for call in calls if call.key for routine in call.routines.values()}
+
     def slots(self, routine: Routine) -> dict[str, int]:
         """Where each local that outlasts a pause lies in the frame."""
         kept = {name for pause in routine.pauses for name in pause.live | pause.offered}
-        names = [*routine.parameters, *sorted(kept.difference(routine.parameters))]
-        return {name: HEADER_WORDS + routine.loop_words + n for n, name in enumerate(names)}
+        own = enumerate(sorted(kept.difference(routine.parameters)), routine.words_before_locals)
+        return {name: slot for slot, name in [*enumerate(routine.parameters, HEADER_WORDS), *own]}
 
     def frames(self, state: Any) -> list[Frame]:
         """The calls that wait in a state, the innermost first."""
@@ -94,7 +100,7 @@ class Program:
     def _depth_and_words(self) -> tuple[int, int]:
         """How deep calls can go, up to the limit, and the most words that they then take."""
         frames = {routine: self.frame_words(routine) for routine in self.routines}
-        calls = {r: {p.routine for p in r.pauses if isinstance(p, Enter)} for r in self.routines}
+        calls = {routine: routine.callees for routine in self.routines}
 
         @cache
         def most(routine: Routine, room: int) -> tuple[int, int]:

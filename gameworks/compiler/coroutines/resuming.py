@@ -10,8 +10,10 @@ from collections.abc import Iterable, Sequence
 from types import FunctionType
 from typing import Any
 
+from gameworks.compiler.coroutines.flattening import NO_ENTRY
 from gameworks.compiler.coroutines.program import MAX_DEPTH, PAUSE_BITS, Program
 from gameworks.compiler.coroutines.routine import (
+    HEADER_WORDS,
     STATE,
     Ask,
     Enter,
@@ -34,7 +36,8 @@ from gameworks.files.errors import InputError
 from gameworks.kit.decisions import Block as Actions
 from gameworks.kit.decisions import allow
 from gameworks.kit.names import NONE, Names, NamesType
-from gameworks.kit.primitives import kept, not_inlined, read_only
+from gameworks.kit.primitives import beside, not_inlined, read_only
+from gameworks.kit.records import Field, Record, make_record
 
 STOP = -(1 << 62)
 """What a routine returns at a decision, or at the end of the game."""
@@ -49,7 +52,16 @@ TOO_DEEP = (
 )
 NO_END = "`play` came to its end, but the game is not over. Call win, best_score_wins or all_lose."
 
+FLOW = [*(Field(name, "q") for name in ("base", "sealed_at", "waiting")), Field("sealing", "?")]
+STACK_OFFSET = 8 * len(FLOW)
+
 Block = list[ast.stmt]
+
+
+def flow_field(program: Program) -> Field:
+    """Where the frames wait in the state, and how far `together` has come."""
+    flow = make_record("Flow", Record, [*FLOW, Field("stack", "q", shape=(program.words,))])
+    return Field("_flow", record=flow, role="engine", hidden=True)
 
 
 class Writer:
@@ -60,21 +72,35 @@ class Writer:
     ) -> None:
         self.program, self.routine = program, routine
         self.decisions, self.actions = decisions, actions
-        self.slots = program.slots(routine)
+        self.slots, self.frame = program.slots(routine), make_record("Frame", Record, [])
         self.numbers = {id(pause): number for number, pause in enumerate(routine.pauses, 1)}
         self.subjects = [s for s in SUBJECTS if any(getattr(q, s) for q in program.questions)]
 
     def parse(self, template: str, at: Any, /, **holes: Any) -> Block:
-        names = {"KEPT": kept, "ALLOW": allow, "REFUSAL": InputError, "READ_ONLY": read_only}
+        names = {"ALLOW": allow, "REFUSAL": InputError, "READ_ONLY": read_only}
+        names |= {"BESIDE": beside, "FRAME": self.frame}
         used = {k: self.routine.namer.outside(v, at) for k, v in names.items() if k in template}
         return parse(template, at, STOP=STOP, **used, **holes)
 
+    def word(self, slot: int, called: str = "") -> str:
+        """A word of the frame, or of the next one. A fault in storing it says what it is called."""
+        fields = self.frame._fields
+        same = (f.name for f in fields.values() if (f.offset, f.labels) == (8 * slot, (called,)))
+        name = next(same, f"word_{len(fields)}")
+        fields[name] = Field(name, "q", labels=(called,), role="kept", offset=8 * slot)
+        setattr(self.frame, name, fields[name])
+        return f"_frame_.{name}"
+
     def function(self, parameters: str, body: Block) -> FunctionType:
         routine, at = self.routine, self.routine.definition
-        opening = f"_stack_ = {STATE}._flow.stack; _frozen_ = READ_ONLY({STATE})"
-        body = self.parse(opening if routine.sealed else opening.partition(";")[0], at) + body
-        node = define(at.name, [STATE, "_base_", "_at_", parameters], body, at)
-        return build(node, routine.function, routine.namer.values)
+        opening = f"_frame_ = BESIDE({STATE}._flow, {STACK_OFFSET} + 8 * _base_, FRAME)"
+        opening += f"; _frozen_ = READ_ONLY({STATE})" * routine.sealed
+        opening += f"; _stack_ = {STATE}._flow.stack" * bool(routine.loop_words)
+        node = define(
+            at.name, [STATE, "_base_", "_at_", parameters], self.parse(opening, at) + body, at
+        )
+        function = build(node, routine.function, routine.namer.values)
+        return not_inlined(function) if routine in self.program.table_entries else function
 
     def step(self) -> FunctionType:
         routine, at = self.routine, self.routine.definition
@@ -156,14 +182,14 @@ class Writer:
         return adapted if isinstance(adapted, list) else [adapted]
 
     def load(self, names: Iterable[str], at: Any) -> Block:
-        lines = (f"{name} = _stack_[_base_ + {self.slots[name]}]" for name in sorted(names))
+        lines = (f"{name} = {self.word(self.slots[name])}" for name in sorted(names))
         return parse("\n".join(lines), at)
 
     def save(self, pause: Pause) -> Block:
-        lines = [f"_stack_[_base_] = {self.routine.number << PAUSE_BITS | self.numbers[id(pause)]}"]
+        lines = [f"{self.word(0)} = {self.routine.number << PAUSE_BITS | self.numbers[id(pause)]}"]
         for name in sorted(pause.live | pause.offered):
             called = "A value on this line" if name.endswith("_") else f"The local `{name}`"
-            lines.append(f"_stack_[_base_ + {self.slots[name]}] = KEPT({name}, {called!r})")
+            lines.append(f"{self.word(self.slots[name], called)} = {name}")
         return self.parse("\n".join(lines), pause)
 
     def leave(self, node: ast.Return) -> Block:
@@ -171,8 +197,9 @@ class Writer:
             template = f"_ = VALUE\nif not {STATE}.over: raise REFUSAL({NO_END!r})\nreturn STOP"
             return self.parse(template, node, VALUE=node.value)
         nothing = node.value is None or self.routine.resolve(node.value) is None
-        result = "0" if nothing else "KEPT(VALUE, 'What it returns')"
-        template = f"{STATE}._flow.base = _stack_[_base_ + 1]\nreturn {result}"
+        result = "_value_" if nothing else self.word(0, "What it returns")
+        template = f"{result} = {'0' if nothing else 'VALUE'}\n"
+        template += f"{STATE}._flow.base = {self.word(1)}\nreturn {result}"
         return self.parse(template, node, VALUE=node.value)
 
     def ask(self, node: Ask) -> Block:
@@ -185,22 +212,26 @@ class Writer:
         return put + self.save(node) + self.parse("return STOP", node)
 
     def enter(self, node: Enter) -> Block:
-        callee, top = node.routine, f"_base_ + {self.program.frame_words(self.routine)}"
+        top = self.program.frame_words(self.routine)
         done: Block = []
         if self.program.is_recursive:
             template = f"""
-                if _stack_[_base_ + 2] == {MAX_DEPTH - 1}: raise REFUSAL({TOO_DEEP!r})
-                _stack_[{top} + 2] = _stack_[_base_ + 2] + 1
+                if {self.word(2)} == {MAX_DEPTH - 1}: raise REFUSAL({TOO_DEEP!r})
+                {self.word(top + 2)} = {self.word(2)} + 1
             """
             done += self.parse(template, node)
-        slots = self.program.slots(callee)
-        for name, value in zip(callee.parameters, node.arguments, strict=True):
-            line = f"_stack_[{top} + {slots[name]}] = KEPT(VALUE, 'The argument `{name}`')"
+        starts = {key: callee.number << PAUSE_BITS for key, callee in node.routines.items()}
+        lines = [f"if _key_ == {key}: _start_ = {start}" for key, start in starts.items()]
+        finding = "\nel".join(lines) + f"\nelse: raise KeyError({NO_ENTRY!r})"
+        key = node.key and self.authors(node.key)[0]
+        done += parse(f"_key_ = KEY\n{finding}" if key else f"_start_ = {starts[0]}", node, KEY=key)
+        for slot, value in enumerate(node.arguments, HEADER_WORDS):
+            line = f"{self.word(top + slot, 'Each argument here')} = VALUE"
             done += self.parse(line, node, VALUE=self.authors(value)[0])
         template = f"""
-            _stack_[{top}] = {callee.number << PAUSE_BITS}
-            _stack_[{top} + 1] = _base_
-            {STATE}._flow.base = {top}
+            {self.word(top)} = _start_
+            {self.word(top + 1)} = _base_
+            {STATE}._flow.base = _base_ + {top}
             return 0
         """
         return done + self.save(node) + parse(template, node)

@@ -34,11 +34,12 @@ class Ask(Pause):
 
 
 class Enter(Pause):
-    """`target = await routine(...)`, with the arguments that are numbers."""
+    """`target = await routines[key](...)`, with the arguments that are numbers."""
 
-    _fields = ("arguments",)
+    _fields = ("key", "arguments")
+    key: ast.expr | None = None  # None if there is just one, as there mostly is
     arguments: list[ast.expr]
-    routine: "Routine"
+    routines: dict[int, "Routine"]
 
 
 class Halt(ast.stmt):
@@ -61,12 +62,20 @@ class Routine:
     namer: Namer
     body: list[ast.stmt] = field(default_factory=list)
     loop_words: int = 0
-    """The room in its frame for the items of its loops."""
+    """The room in its frame for the items of its loops. It follows the parameters."""
+
+    @property
+    def words_before_locals(self) -> int:
+        return HEADER_WORDS + len(self.parameters) + self.loop_words
 
     def resolve(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Name) and node.id in self.namer.values:
             return self.namer.values[node.id]
         return UNRESOLVED if getattr(node, "id", "") == STATE else self.scope.resolve(node)
+
+    @property
+    def callees(self) -> set["Routine"]:
+        return {each for p in self.pauses if isinstance(p, Enter) for each in p.routines.values()}
 
     @property
     def pauses(self) -> list[Pause]:

@@ -83,14 +83,17 @@ def asked_in(routine: Routine, calling: frozenset[Routine] = frozenset()) -> set
     for pause in routine.pauses:
         if isinstance(pause, Ask):
             seats.add(ast.unparse(pause.seat))
-        elif isinstance(pause, Enter) and pause.routine not in calling:
+        elif isinstance(pause, Enter):
             seats |= asked_by(pause, calling | {routine})
     return {seat if seat in steady or seat.isdigit() else ANYBODY for seat in seats}
 
 
 def asked_by(call: Enter, calling: frozenset[Routine] = frozenset()) -> set[str]:
-    given = dict(zip(call.routine.parameters, map(ast.unparse, call.arguments), strict=True))
-    return {given.get(seat, seat) for seat in asked_in(call.routine, calling)}
+    seats = set()
+    for routine in set(call.routines.values()) - calling:
+        given = dict(zip(routine.parameters, map(ast.unparse, call.arguments), strict=True))
+        seats |= {given.get(seat, seat) for seat in asked_in(routine, calling)}
+    return seats
 
 
 class Reader:
@@ -251,8 +254,10 @@ class Reader:
             result = Secret(self.spelt(node.seat), True, "a pick")
         elif isinstance(node, Enter):
             seats = {self.same.get(seat, seat) for seat in asked_by(node)}
-            given = dict(zip(node.routine.parameters, node.arguments, strict=True))
-            result = self.call(node.routine, given, known)
+            result = joined(
+                self.call(each, dict(zip(each.parameters, node.arguments, strict=True)), known)
+                for each in node.routines.values()
+            )
             self.show(node, known)
         for name in sorted((node.live | node.offered) - shown):
             if name in known and not seats <= {known[name].known_to}:

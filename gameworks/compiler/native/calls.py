@@ -23,6 +23,7 @@ from gameworks.compiler.everyday import rewritten
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native import indexing, looping  # noqa: F401 (they register with Numba)
 from gameworks.compiler.native.constants import lasting_copy
+from gameworks.compiler.native.operators import EXTREMES
 from gameworks.compiler.native.pieces import compile_piece
 from gameworks.compiler.native.primitives import NATIVE
 from gameworks.compiler.native.records import (
@@ -39,6 +40,7 @@ from gameworks.kit.primitives import local
 from gameworks.kit.records import Record
 
 _rules: dict[tuple[FunctionType, str], "Rule"] = {}
+_at_hand: dict[FunctionType, "Rule"] = {}
 
 
 class Rule:
@@ -119,10 +121,16 @@ def widen(kind: Any) -> Any:
 
 
 def rule_for(function: FunctionType) -> Rule:
-    key = function, fingerprint(function)
-    if key not in _rules:
-        _rules[key] = Rule(function)
-    return _rules[key]
+    if function not in _at_hand:
+        key = function, fingerprint(function)
+        _at_hand[function] = _rules.get(key) or _rules.setdefault(key, Rule(function))
+    return _at_hand[function]
+
+
+def rule_for_entry(function: FunctionType) -> Rule:
+    """Starts a compile, during which no function changes."""
+    _at_hand.clear()
+    return rule_for(function)
 
 
 def freeze_function(function: FunctionType) -> FunctionType:
@@ -136,6 +144,7 @@ def freeze_function(function: FunctionType) -> FunctionType:
             holder = getattr(holder, name)
         setattr(holder, chain[-1], freeze(value))
     scope = {**vars(outside), "__name__": __name__, "__builtins__": builtins}
+    scope = EXTREMES | scope
     scope.setdefault("print", "print, which only works in plain Python")
     cells = tuple(CellType(scope.get(name)) for name in function.__code__.co_freevars)
     return FunctionType(function.__code__, scope, None, function.__defaults__, cells)

@@ -10,11 +10,13 @@ from functools import reduce
 from typing import Any
 
 from numba.core import cgutils, errors, types
-from numba.core.imputils import lower_builtin, lower_setattr_generic
+from numba.core.imputils import lower_builtin
 from numba.core.typing import signature
 from numba.np.arrayobj import getitem_array_tuple, setitem_array
 
 from gameworks.compiler.native.records import (
+    DATA,
+    SHAPE,
     WORD,
     Cells,
     Struct,
@@ -30,6 +32,7 @@ from gameworks.compiler.native.records import (
 )
 from gameworks.compiler.native.slip_sites import report_slip
 from gameworks.kit import slips
+from gameworks.kit.records import NOT_KEPT
 
 
 def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any, end: Any) -> Any:
@@ -68,24 +71,25 @@ def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointe
     context.pack_value(builder, stored, narrow, pointer)
 
 
-@lower_setattr_generic(Struct)
-def _write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     owner, field = sig.args[0], sig.args[0].field(name)
     # Numba's typing lets any attribute that can be read be written, so it is refused here.
     if owner.readonly or field.record or field.shape:
         why = "is read-only" if owner.readonly else "is set part by part"
         raise errors.TypingError(f"{owner}.{name} {why}.")
+    if field.role == "kept" and not isinstance(sig.args[1], types.Integer | types.Boolean):
+        raise errors.TypingError(NOT_KEPT.format(name=field.labels[0]))
     pointer = place(context, builder, args[0], field)
     store(context, builder, args[1], sig.args[1], stored_type(field), pointer)
 
 
 def _cell(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[Any]]:
     """Where an item, or a line of a table, starts; and the shape of that line."""
-    cells = context.make_array(sig.args[0])(context, builder, args[0])
-    length, *rest = cgutils.unpack_tuple(builder, cells.shape)
-    end = end_of(builder, sig.args[0], cells, length)
+    length, *rest = (builder.extract_value(args[0], [SHAPE, n]) for n in range(sig.args[0].ndim))
+    end = end_of(builder, sig.args[0], args[0], length)
     index = checked_index(context, builder, args[1], sig.args[1], length, end)
-    return builder.gep(cells.data, [reduce(builder.mul, rest, index)], inbounds=True), rest
+    data = builder.extract_value(args[0], DATA)
+    return builder.gep(data, [reduce(builder.mul, rest, index)], inbounds=True), rest
 
 
 @lower_builtin(operator.getitem, Cells, types.Integer)
@@ -112,9 +116,8 @@ def _from_last_seat(context: Any, builder: Any, sig: Any, args: Any) -> tuple[An
     if not (kinds and isinstance(kinds[0], types.Integer)):
         return sig, args
     indices = cgutils.unpack_tuple(builder, args[1]) if given is not kinds[0] else [args[1]]
-    cells = context.make_array(array)(context, builder, args[0])
-    length = builder.extract_value(cells.shape, 0)
-    end = end_of(builder, array, cells, length)
+    length = builder.extract_value(args[0], [SHAPE, 0])
+    end = end_of(builder, array, args[0], length)
     indices[0] = checked_index(context, builder, indices[0], kinds[0], length, end)
     together = types.BaseTuple.from_types([types.int64, *kinds[1:]])
     index = context.make_tuple(builder, together, indices)
@@ -160,9 +163,9 @@ def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.getitem, Structs, types.Integer)
 def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kind = sig.args[0]
-    records = context.make_helper(builder, kind, args[0])
-    index = checked_index(context, builder, args[1], types.int64, records.length, records.end)
-    return record_at(context, builder, kind, records.data, index)
+    data, length, end = (builder.extract_value(args[0], member) for member in range(3))
+    index = checked_index(context, builder, args[1], types.int64, length, end)
+    return record_at(context, builder, kind, data, index)
 
 
 def record_at(context: Any, builder: Any, kind: Structs, data: Any, index: Any) -> Any:

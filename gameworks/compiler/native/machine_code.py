@@ -1,7 +1,10 @@
 """Entry points as machine code: from the cache if it has them, compiled otherwise."""
 
+import gc
 import pickle
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -14,14 +17,16 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from gameworks.compiler import code_cache
+from gameworks.compiler import code_cache, everyday, generating
 from gameworks.compiler.fingerprint import fingerprint
-from gameworks.compiler.native.calls import rule_for
+from gameworks.compiler.native.calls import rule_for_entry
 from gameworks.compiler.native.pieces import link
 from gameworks.compiler.native.records import struct_type
 from gameworks.compiler.native.slip_sites import listen_to
 from gameworks.files.errors import CompileError
 from gameworks.kit.records import Record
+
+REWRITERS = [Path(module.__file__ or "") for module in (everyday, generating)]
 
 _libraries: dict[str, Any] = {}
 
@@ -40,7 +45,7 @@ def native_address(function: FunctionType, record: type[Record], what: str) -> i
 def _toolchain() -> str:
     """All that shapes machine code, besides the function itself."""
     folder = Path(__file__).parent
-    sources = [path.read_bytes() for path in sorted(folder.glob("*.py"))]
+    sources = [path.read_bytes() for path in sorted([*folder.glob("*.py"), *REWRITERS])]
     processor = cpu_target.target_context.codegen().magic_tuple()
     options = numba.config.BOUNDSCHECK, int(numba.config.OPT)
     versions = numba.__version__, llvmlite.__version__, sys.version
@@ -57,10 +62,23 @@ def _load(symbol: str) -> Any:
     return target.codegen().unserialize_library(pickle.loads(stored))
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Numba makes millions of objects that live on. Going through them is a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def _compile(function: FunctionType, record: type[Record], symbol: str, what: str) -> Any:
     print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
     try:
-        piece = rule_for(function).piece((struct_type(record),), types.int64)
+        piece = rule_for_entry(function).piece((struct_type(record),), types.int64)
     except errors.TypingError as error:
         raise CompileError(f"Cannot compile {what}: {error}") from error
     library = link(piece, symbol)

@@ -4,13 +4,18 @@ They are mended in a pipeline of our own, so that users' other Numba code stays 
 """
 
 import operator
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, compiler, lowering, typed_passes, types
+from numba.core import cgutils, compiler, ir, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate
 
-from gameworks.compiler.native.records import WORD, Cells
+from gameworks.compiler.native.indexing import write_field
+from gameworks.compiler.native.records import WORD, Cells, Struct
 from gameworks.compiler.native.slip_sites import report_slip
 from gameworks.kit import slips
 
@@ -45,10 +50,53 @@ def is_legal(action: int, legal: Any) -> bool:
     return bool(0 <= action < len(legal) and legal[action])
 
 
+class Extreme:
+    """`min` or `max`. Numba would compile a function of its own for each call on whole numbers."""
+
+    def __init__(self, builtin: Any, wins: str) -> None:
+        self.builtin, self.wins, extreme = builtin, wins, self
+
+        class Template(AbstractTemplate):
+            key = builtin
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                whole = all(isinstance(kind, types.Integer) and kind.signed for kind in args)
+                return (
+                    types.int64(*[types.int64] * len(args))
+                    if whole and args[1:] and not keywords
+                    else None
+                )
+
+            def get_impl_key(self, signature: Any) -> Any:
+                return extreme
+
+        self.template = Template
+        lower_builtin(self, types.VarArg(types.int64))(self.emit)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        usual = cpu_target.typing_context.resolve_value_type(self.builtin)
+        return types.Function((self.template, *usual.templates))
+
+    def emit(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return reduce(lambda a, b: builder.select(builder.icmp_signed(self.wins, b, a), b, a), args)
+
+
+EXTREMES = {"min": Extreme(min, "<"), "max": Extreme(max, ">")}
+
+
 class Lower(lowering.Lower):
     def lower_inst(self, inst: Any) -> None:
         self.builder.source = self.func_ir.func_id.func, inst.loc.line
-        super().lower_inst(inst)
+        if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), Struct):
+            # Numba would turn the value into the field's type first, and lose a fraction unseen.
+            names = inst.target.name, inst.value.name
+            signature = types.none(*map(self.typeof, names))
+            write_field(
+                self.context, self.builder, signature, list(map(self.loadvar, names)), inst.attr
+            )
+        else:
+            super().lower_inst(inst)
 
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
         context, builder = self.context, self.builder

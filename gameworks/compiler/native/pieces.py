@@ -53,6 +53,15 @@ class Piece(JITCodeLibrary):
         return self._final_module
 
 
+class Program(JITCodeLibrary):
+    """An entry point with all that it calls."""
+
+    def _optimize_final_module(self) -> None:
+        """Numba's own first pass would inline each piece before anything has tidied it."""
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
 def compile_piece(
     original: FunctionType, frozen: Callable[..., Any], arguments: Sequence[Any], result: Any = None
 ) -> Any:
@@ -65,19 +74,22 @@ def compile_piece(
     typing, target = cpu_target.typing_context, cpu_target.target_context
     piece = Piece(target.codegen(), original.__name__)
     try:
-        return compiler.compile_extra(
+        compiled = compiler.compile_extra(
             typing, target, frozen, arguments, result, flags, {}, piece, Pipeline
         )
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
         if owner_of(original) is Owner.FRAMEWORK:
             raise errors.TypingError(_reason(error)) from error  # the caller's line says more
         raise refusal(original, _reason(error), _line_of(error, original)) from error
+    if not flags.forceinline:  # its loops are short, and unrolling them only costs time
+        piece.get_function(compiled.fndesc.mangled_name).add_function_attribute("optsize")
+    return compiled
 
 
 def link(entry: Any, symbol: str) -> Any:
     """An optimised library that offers one function, under the name `symbol`."""
     codegen = cpu_target.target_context.codegen()
-    library = codegen.create_library(symbol)
+    library = Program(codegen, symbol)
     library.enable_object_caching()
     module = library._final_module
     needed = [entry.library]

@@ -155,13 +155,6 @@ def words_after(_: Any, record: Any, count: Any) -> Any:
 
 
 @native
-def kept(_: Any, value: Any, name: Any) -> Any:
-    if not isinstance(value, types.Integer | types.Boolean):
-        raise errors.TypingError(primitives.NOT_KEPT.format(name=name.literal_value))
-    return signature(INT, INT, name), lambda context, builder, sig, args: args[0]
-
-
-@native
 def read_only(_: Any, record: Any) -> Any:
     sealed = struct_type(record.record, readonly=True)
     return signature(sealed, record), lambda context, builder, sig, args: args[0]

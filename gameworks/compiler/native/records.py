@@ -20,7 +20,6 @@ from numba.core.typing.templates import (
     signature,
 )
 from numba.extending import register_model
-from numba.np.arrayobj import populate_array
 
 from gameworks.files.errors import unknown
 from gameworks.kit.bits import Bits
@@ -30,6 +29,7 @@ from gameworks.kit.sheets.records import CardRow, missing_column
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
+PARENT, DATA, SHAPE = 1, 4, 5  # members of an array, as Numba lays it out
 
 
 class Struct(types.Type):
@@ -45,7 +45,8 @@ class Struct(types.Type):
         if name not in self.record._fields and issubclass(self.record, CardRow):
             raise errors.TypingError(missing_column(self.record, name))
         if name not in self.record._fields:
-            raise errors.TypingError(str(unknown("field", name, self.record._fields)))
+            known = getattr(self.record, "_whole", self.record)._fields
+            raise errors.TypingError(str(unknown("field", name, known)))
         return self.record._fields[name]
 
 
@@ -212,17 +213,26 @@ def make_cells(
 ) -> Any:
     size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
     strides = [reduce(builder.mul, shape[axis + 1 :], WORD(size)) for axis in range(len(shape))]
-    cells = context.make_array(kind)(context, builder)
-    populate_array(cells, data, shape, strides, WORD(size), None, parent)
-    return cells._getvalue()
+    # By value: Numba's own helper goes through memory, in several times the instructions.
+    items = reduce(builder.mul, shape)
+    members = [POINTER(None), parent or POINTER(None), items, WORD(size), data]
+    members += [packed(builder, ir.ArrayType(WORD, len(shape)), each) for each in (shape, strides)]
+    return packed(builder, context.get_value_type(kind), members)
+
+
+def packed(builder: Any, kind: Any, members: list[Any]) -> Any:
+    """A struct or an array. Only the members that are not constants cost an instruction."""
+    fixed = [each if isinstance(each, ir.Constant) else each.type(None) for each in members]
+    value = ir.Constant(kind, fixed)
+    for place, each in enumerate(members):
+        value = value if each is fixed[place] else builder.insert_value(value, each, place)
+    return value
 
 
 def make_structs(
     context: Any, builder: Any, kind: Structs, data: Any, length: Any, end: Any
 ) -> Any:
-    records = context.make_helper(builder, kind)
-    records.data, records.length, records.end = data, length, end
-    return records._getvalue()
+    return packed(builder, context.get_value_type(kind), [data, length, end])
 
 
 def seat_tag(builder: Any, players: Any, dimensions: int) -> Any:
@@ -236,7 +246,7 @@ def seat_tag(builder: Any, players: Any, dimensions: int) -> Any:
 
 def end_of(builder: Any, kind: Cells, cells: Any, length: Any) -> Any:
     """Where negative indices count from."""
-    tag = builder.ptrtoint(cells.parent, WORD)
+    tag = builder.ptrtoint(builder.extract_value(cells, PARENT), WORD)
     by_seat = builder.icmp_unsigned("==", builder.lshr(tag, WORD(8)), WORD(kind.ndim))
     return builder.select(by_seat, builder.and_(tag, WORD(255)), length)
 

@@ -44,12 +44,6 @@ def _usual_room(cards: NamesType) -> int:
     return min(1 << max(wanted - 1, 31).bit_length(), MAX_ROOM)
 
 
-def flow_field(words: int) -> Field:
-    fields = [Field(name, "q") for name in ("base", "sealed_at", "waiting")]
-    fields += [Field("sealing", "?"), Field("stack", "q", shape=(words,))]
-    return Field("_flow", record=make_record("Flow", Record, fields), role="engine", hidden=True)
-
-
 def question_field(subjects: Sequence[str], cards: Any) -> Field:
     meanings = {"about": SEAT, "card": cards}
     fields = [Field(name, "i", meaning=meanings.get(name)) for name in subjects]

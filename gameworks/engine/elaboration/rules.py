@@ -122,7 +122,7 @@ def _add_sheet(rules: Rules, parts: dict[str, Any]) -> Field:
 
 def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     from gameworks.compiler.coroutines.program import Program
-    from gameworks.compiler.coroutines.resuming import SUBJECTS, resumable
+    from gameworks.compiler.coroutines.resuming import SUBJECTS, flow_field, resumable
 
     program = Program(rules.play, state, secrets.secret_fields(state))
     actions, blocks = numbered_actions(rules.actions, rules.decisions, rules.players[-1])
@@ -142,7 +142,7 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     }
     if len(actions):
         parts |= {"legal": legal, "apply": apply}
-    added = [records.flow_field(program.words)]
+    added = [flow_field(program)]
     if subjects := [name for name in SUBJECTS if any(getattr(q, name) for q in questions)]:
         piles = records.with_role(state, "pile")
         added.append(

@@ -10,12 +10,12 @@ from gameworks.kit.piles.pile import (
     BATCH_SHIFT,
     KIND,
     MAX_KINDS,
+    MAX_ROOM,
     SEEN,
     Pile,
     cards_in,
     is_public,
     next_pile,
-    take_out,
 )
 from gameworks.kit.primitives import beside, local, not_inlined, rarely
 from gameworks.kit.state import State
@@ -63,76 +63,88 @@ def blend(pile: Pile, forgetful: int) -> None:
 
 def before_showing(pile: Pile) -> None:
     """A card that comes out of a hand must not tell which batch it was drawn from."""
-    cards, batch, mixed = cards_in(pile), 0, False
-    for place in range(pile.size if pile.is_hand else 0):
-        own = batch_of(pile, cards[place])
-        mixed |= own != 0 and batch != 0 and own != batch
-        batch = batch or own
-    if rarely(mixed):
+    if not (pile.is_hand and pile.has_new_cards):
+        return
+    cards, any_bits, common_bits = cards_in(pile), 0, -1
+    for place in range(pile.size):
+        batch = batch_of(pile, cards[place])
+        any_bits |= batch
+        common_bits &= batch - (batch == 0)
+    pile.has_new_cards = False
+    if any_bits and any_bits != common_bits:
         sort_out_batches(pile)
 
 
 @not_inlined
 def sort_out_batches(hand: Pile) -> None:
     """All can work out a batch that lies wholly in this hand. Others that share a kind merge."""
-    cards, kinds = cards_in(hand), local(Kinds)
+    cards, batches, last = cards_in(hand), 0, 0
     for place in range(hand.size):
         batch = batch_of(hand, cards[place])
-        if batch and survey(hand, batch, kinds, False) == 0:
-            for other in range(place, hand.size):
-                cards[other] |= hand.everyone if cards[other] >> BATCH_SHIFT == batch else 0
-    for place in range(hand.size):
+        if not batch or batch == last:
+            continue
+        if lies_elsewhere(hand, batch):
+            batches, last = batches + 1, batch
+            continue
+        for other in range(place, hand.size):
+            cards[other] |= hand.everyone if cards[other] >> BATCH_SHIFT == batch else 0
+    for place in range(hand.size if batches > 1 else 0):
         for other in range(place):
             batch, earlier = batch_of(hand, cards[place]), batch_of(hand, cards[other])
-            if batch and earlier and batch != earlier:
-                kinds.clear()
-                survey(hand, batch, kinds, False)
-                if survey(hand, earlier, kinds, True):
-                    relabel(hand, batch, earlier)
+            if batch and earlier and batch != earlier and share_a_kind(hand, batch, earlier):
+                relabel(hand, batch, earlier)
+
+
+def lies_elsewhere(hand: Pile, batch: int) -> bool:
+    other = next_pile(hand)
+    while other.home != hand.home:
+        cards = cards_in(other)
+        for place in range(0 if other.audience == other.everyone else other.size):
+            if batch_of(other, cards[place]) == batch:
+                return True
+        other = next_pile(other)
+    return False
 
 
 @not_inlined
-def survey(hand: Pile, batch: int, kinds: Kinds, matching: bool) -> int:
-    """Counts the batch's cards that are of `kinds`; or adds their kinds, and counts those outside
-    the hand."""
-    other, found = hand, 0
+def share_a_kind(first: Pile, one: int, other: int) -> bool:
+    pile, kinds, others = first, local(Kinds), local(Kinds)
     while True:
-        cards = cards_in(other)
-        for place in range(other.size):
-            if batch_of(other, cards[place]) != batch:
-                continue
-            if matching:
-                found += cards[place] & KIND in kinds
-            else:
-                kinds.add(cards[place] & KIND)
-                found += other.home != hand.home
-        other = next_pile(other)
-        if other.home == hand.home:
-            return found
+        cards = cards_in(pile)
+        for place in range(pile.size):
+            batch, kind = batch_of(pile, cards[place]), cards[place] & KIND
+            if batch in (one, other):
+                if kind in (others if batch == one else kinds):
+                    return True
+                (kinds if batch == one else others).add(kind)
+        pile = next_pile(pile)
+        if pile.home == first.home:
+            return False
 
 
 def best_known_copy(pile: Pile, kind: int) -> int:
     """The place of the topmost card of this kind, one that all know first; or -1."""
-    cards, found = cards_in(pile), -1
-    for place in range(pile.size - 1, -1, -1):
-        if cards[place] & KIND == kind:
-            if is_public(pile, cards[place]):
-                return place
-            found = max(found, place)
-    return found
+    cards, best = cards_in(pile), -1
+    for place in range(pile.size):
+        rank = place + MAX_ROOM * is_public(pile, cards[place])
+        best = max(best, rank if cards[place] & KIND == kind else -1)
+    return best - MAX_ROOM * (best >= MAX_ROOM)
 
 
 def take_unplaced(pile: Pile, place: int, watchers: int) -> int:
     """Take out a card so that only `watchers` see its kind, and nobody which copy it was."""
-    blind = pile.everyone & ~(watchers | pile.audience)
+    cards, blind = cards_in(pile), pile.everyone & ~(watchers | pile.audience)
     if rarely(blind != 0):
-        blind = blur(pile, cards_in(pile)[place] & KIND, blind)
-    card, cards = take_out(pile, place), cards_in(pile)
+        blind = blur(pile, cards[place] & KIND, blind)
+    card: int = cards[place]
     owed = pile.everyone & ~card  # these seats, too, now know of one fewer
+    pile.size -= 1
     for other in range(pile.size):
-        known = cards[other] & owed if cards[other] & KIND == card & KIND else 0
-        cards[other] ^= known
+        staying = cards[other + (other >= place)]
+        known = staying & owed if staying & KIND == card & KIND else 0
+        cards[other] = staying ^ known
         owed ^= known
+    cards[pile.size] = 0
     return (card | pile.everyone) & ~blind
 
 

@@ -18,6 +18,7 @@ from gameworks.kit.piles.pile import (
     Pile,
     cards_in,
     checked_place,
+    make_room,
     next_pile,
     put_in,
     take_out,
@@ -35,7 +36,6 @@ def add(card: int, to: Pile, copies: int = 1) -> None:
         put_in(to, card | to.everyone)
 
 
-@not_inlined
 def remove(card: int, source: Pile) -> None:
     """Take a card of this kind out of the game, for all to see."""
     take_kind(card, source, source.everyone)
@@ -84,11 +84,11 @@ def take_kind(kind: int, source: Pile, watchers: int) -> int:
         raise InputError("The pile holds no such card. Test `card in pile` first.")
     if source.audience == source.everyone:
         return take_out(source, place)
-    if source.audience:
-        return take_unplaced(source, place, watchers)
-    blend(source, 0)
+    if not source.audience:
+        blend(source, 0)
     card = take_unplaced(source, place, watchers)
-    lose_places(source)
+    if not source.audience:
+        lose_places(source)
     return card
 
 
@@ -110,17 +110,29 @@ def draw_up_to(source: Pile, to: Pile, count: int, refill: Pile | None = None) -
 
     When `source` is empty and a card is wanted, `refill` is shuffled to make a new one.
     """
-    for drawn in range(count):
+    drawn = 0
+    while drawn < count:
         if refill is not None and source.size == 0:
             move_all(refill, source)
             shuffle(source)
         if source.size == 0:
-            return drawn
-        if source.is_hand:
+            break
+        if source.is_hand or source.home == to.home:
             move_at(-1, source, to)
+            drawn += 1
         else:
-            put_in(to, take_out(source, source.size - 1))
-    return max(count, 0)
+            drawn += draw_some(source, to, min(count - drawn, source.size))
+    return drawn
+
+
+def draw_some(source: Pile, to: Pile, count: int) -> int:
+    make_room(to, count)
+    cards, others = cards_in(source), cards_in(to)
+    top, start, audience = source.size - 1, to.size, to.audience
+    for place in range(count):
+        others[start + place], cards[top - place] = cards[top - place] | audience, 0
+    source.size, to.size = top + 1 - count, start + count
+    return count
 
 
 def draw(source: Pile, to: Pile, count: int = 1, refill: Pile | None = None) -> int:
@@ -145,11 +157,11 @@ def move_all(source: Pile, to: Pile) -> None:
     if source.home == to.home:
         return
     prepare_to_leave(source, to)
-    cards = cards_in(source)
+    make_room(to, source.size)
+    cards, others, start, audience = cards_in(source), cards_in(to), to.size, to.audience
     for place in range(source.size):
-        put_in(to, cards[place])
-        cards[place] = 0
-    source.size = 0
+        others[start + place], cards[place] = cards[place] | audience, 0
+    to.size, source.size = start + source.size, 0
 
 
 def prepare_to_leave(source: Pile, to: Pile) -> None:
@@ -171,8 +183,8 @@ def swap(one: Pile, other: Pile) -> None:
 
 @not_inlined
 def exchange(one: Pile, other: Pile) -> None:
-    if one.size > other.room or other.size > one.room:
-        raise InputError("A pile is full. Give it more room, with pile(room=...).")
+    make_room(one, other.size - one.size)
+    make_room(other, one.size - other.size)
     first, second = cards_in(one), cards_in(other)
     for place in range(max(one.size, other.size)):
         first[place], second[place] = second[place], first[place]

@@ -50,6 +50,7 @@ class Pile(Record):
     next: Int32  # how far on the next pile of such cards lies; they form a ring
     kinds: Int16
     is_hand: bool  # to all but its owner, its cards have no order
+    has_new_cards: bool  # since its batches were last sorted out
 
     if not TYPE_CHECKING:
 
@@ -109,9 +110,14 @@ def take_out(pile: Pile, place: int) -> int:
     return card
 
 
-def put_in(pile: Pile, card: int, bottom: bool = False) -> None:
-    if pile.size == pile.room:
+def make_room(pile: Pile, count: int) -> None:
+    if pile.size + count > pile.room:
         raise InputError("The pile is full. Give it more room, with pile(room=...).")
+    pile.has_new_cards = True
+
+
+def put_in(pile: Pile, card: int, bottom: bool = False) -> None:
+    make_room(pile, 1)
     cards, place = cards_in(pile), pile.size
     while bottom and place:
         cards[place] = cards[place - 1]

@@ -1,0 +1,69 @@
+"""Rules written with `await`: against the older style, and against pyminion, on one core."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+
+import gameworks as gw
+from benchmarks.timing import Figure, Work, on_cores, playing, race
+from gameworks import kit
+from gameworks.games import pig
+from gameworks.games.pig import Action, Event
+
+
+async def play(state):
+    seat = 0
+    while kit.begin_turn(state, seat):
+        while await kit.choose(state, seat, options=allowed(state, seat)) == Action.ROLL:
+            pips = 1 + state.chance.below(6)
+            kit.tell(state, Event.ROLL, seat, pips)
+            state.total = state.total + pips if pips > 1 else 0
+            if pips == 1:
+                break
+        state.score[seat] += state.total
+        state.total = 0
+        if state.score[seat] >= state.settings.goal:
+            kit.win(state, seat)
+        seat = kit.next_seat(state, seat)
+
+
+def allowed(state, seat):
+    may_roll = state.score[seat] + state.total < state.settings.goal
+    return range(Action.ROLL if may_roll else Action.HOLD, Action.HOLD + 1)
+
+
+AWAITING_PIG = replace(pig.GAME, name="awaiting_pig", play=play, setup=None, legal=None, apply=None)
+
+
+def figures() -> Iterator[Figure]:
+    for policy in ("hold", "random"):
+        old, new = (gw.simulate(game, policy, 1000, 1).table for game in ("pig", AWAITING_PIG))
+        if not old.equals(new):
+            raise SystemExit("The two Pigs play different games.")
+        ours, older = race(*(playing(game, policy, 500_000) for game in (AWAITING_PIG, "pig")))
+        work = f"Pig with `await` against the older style, `{policy}`"
+        yield Figure(work, ours.over(older), "×", 0.8, source=f"{ours} and {older} games/s")
+
+    table = ["smithy", "big_money_ultimate"]
+    with on_cores(1):
+        ours, theirs = race(playing("dominion", table, 50_000), pyminion(400))
+    work = "`dominion`, `smithy` and `big_money_ultimate`, against pyminion"
+    yield Figure(work, ours.over(theirs), "×", 100, source=f"{ours} and {theirs} games/s")
+
+
+def pyminion(games: int) -> Work:
+    """With its logging off. Its `BigMoneyUltimate` buys Smithies; its `BigMoney` does not."""
+    from pyminion.bots.examples import BigMoney, BigMoneyUltimate
+    from pyminion.expansions.base import base_set, smithy
+    from pyminion.game import Game
+    from pyminion.simulator import Simulator
+
+    logging.disable(logging.CRITICAL)
+    players = [BigMoneyUltimate(), BigMoney()]
+    game = Game(players=players, expansions=[base_set], kingdom_cards=[smithy], log_stdout=False)
+
+    def work() -> float:
+        Simulator(game, iterations=games).run()
+        return games
+
+    return work
