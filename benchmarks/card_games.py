@@ -14,22 +14,26 @@ from gameworks.games.pig import Action, Event
 async def play(state):
     seat = 0
     while kit.begin_turn(state, seat):
-        while await kit.choose(state, seat, options=allowed(state, seat)) == Action.ROLL:
+        while True:
+            action = await kit.choose(
+                state, seat, options=[Action.HOLD] if has_won(state, seat) else Action
+            )
+            if action == Action.HOLD:
+                state.score[seat] += state.total
+                break
             pips = 1 + state.chance.below(6)
             kit.tell(state, Event.ROLL, seat, pips)
-            state.total = state.total + pips if pips > 1 else 0
             if pips == 1:
                 break
-        state.score[seat] += state.total
+            state.total += pips
         state.total = 0
-        if state.score[seat] >= state.settings.goal:
+        if has_won(state, seat):
             kit.win(state, seat)
         seat = kit.next_seat(state, seat)
 
 
-def allowed(state, seat):
-    may_roll = state.score[seat] + state.total < state.settings.goal
-    return range(Action.ROLL if may_roll else Action.HOLD, Action.HOLD + 1)
+def has_won(state, seat):
+    return state.score[seat] + state.total >= state.settings.goal
 
 
 AWAITING_PIG = replace(pig.GAME, name="awaiting_pig", play=play, setup=None, legal=None, apply=None)

@@ -6,6 +6,7 @@ from typing import Any
 from gameworks.compiler.entry_points import Entry
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.driver import Seating
+from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.seating import Player, seating_of
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
@@ -93,13 +94,17 @@ class Search(Policy):
         )
 
     def _identity(self, game: Game) -> Fingerprint:
-        rules = rules_of(game)
+        rules = declared(rules_of(game))
         policies = self._base._identity(game), self._rival._identity(game)
-        aids = {"resample": rules.resample, "outlook": rules.outlook}
+        aids = {
+            "resample": rules.resample,
+            "consistent": rules.consistent,
+            "outlook": rules.outlook,
+        }
         own: dict[str, Any] = {
             key: aid for key, aid in aids.items() if aid and not is_built_in(aid)
         }
-        if not is_built_in(rules.setup):
+        if not is_built_in(rules.play or rules.setup):
             own["free_choices"] = list(rules.free_choices)
             if rules.aim == "score":
                 own["aim"] = "low score" if rules.low_score_leads else "high score"
