@@ -39,15 +39,15 @@ def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
 
 
 def piles_in(state: Any) -> Iterator[tuple[str, str]]:
-    """Each pile's name, and its cards from the top."""
+    """Each pile's name, and its cards by kind: sorted in a hand, and otherwise from the top."""
     for field in state._fields.values():
         if field.role != "pile":
             continue
         piles, name = getattr(state, field.name), field.name.replace("_", " ")
         for seat, pile in enumerate(piles if field.shape else [piles]):
-            counts = Counter(reversed(list(pile))).items()
+            counts = Counter(sorted(pile) if pile.is_hand else reversed(list(pile))).items()
             cards = (f"{say(field.meaning, card)}{f' ×{n}' * (n > 1)}" for card, n in counts)
-            yield f"{name} of seat {seat}" if field.shape else name, ", ".join(cards) or "empty"
+            yield f"{name}, seat {seat}" if field.shape else name, ", ".join(cards) or "empty"
 
 
 def described(field: Field, players: int) -> dict[str, Any]:

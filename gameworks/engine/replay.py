@@ -1,6 +1,7 @@
 """One game, told turn by turn."""
 
 import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ from gameworks.engine.meanings import meanings_by_name, piles_in, say
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
-from gameworks.kit.names import fields_of
+from gameworks.kit.names import NONE, fields_of
 from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
 
 SEAT_FIELDS = ("seat", "other")
@@ -27,10 +28,12 @@ class Turn:
     scores: list[int] = field(default_factory=list)
     """As they stand after the turn, like the scene."""
     scene: Scene | None = None
+    _together: bool = field(default=False, init=False, repr=False)
 
     @property
     def heading(self) -> str:
-        return f"Turn {self.number}, seat {self.seat}" if self.number else "Set-up"
+        whose = "all seats" if self._together else f"seat {self.seat}"
+        return f"Turn {self.number}, {whose}" if self.number else "Set-up"
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,8 +96,12 @@ def replay(match: Match, index: int) -> Replay:
 def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
     turns = [Turn(0, None)]
     entries = [entry for entry in entries if entry[2] != FIRED]
+    seals = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
+    asked: set[int] = set()
+    picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, other than passes
     for place, (_, number, event, seat, *values) in enumerate(entries):
         if event == TURN:
+            asked, picked = set(), set()
             turns.append(Turn(number, seat))
         elif event >= len(rules_of(game).events):
             raise InputError(
@@ -107,8 +114,16 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
             turns[-1].lines.append(_say(game, text, seat, values))
         elif event == DECIDED:
             decision, action, options = values
+            asked.add(seat)
+            turns[-1]._together = seals and len(asked) == game.players > 1
             if game.decisions._picks[decision]:
-                turns[-1].lines += _say_pick(game, seat, decision, action, options)
+                block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
+                pick = NONE if action == block.passing else action - block.shift
+                if pick != NONE or options > 1:
+                    again = (seat, decision) in picked
+                    turns[-1].lines.append(_say_pick(game, seat, decision, pick, again))
+                if pick != NONE:
+                    picked.add((seat, decision))
                 continue
             told_next = place + 1 < len(entries) and entries[place + 1][2] >= 0
             text = game.actions._texts[action]
@@ -119,15 +134,18 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
     return turns
 
 
-def _say_pick(game: Game, seat: int, decision: int, action: int, options: int) -> list[str]:
-    block, picks = rules_of(game).blocks[decision], game.decisions._picks[decision]  # type: ignore[attr-defined]
+def _say_pick(game: Game, seat: int, decision: int, pick: int, again: bool) -> str:
+    picks, text = game.decisions._picks[decision], game.decisions._texts[decision]
     assert picks is not None
-    kind, pick = game.decisions[decision].replace("_", " "), action - block.shift
-    text = game.decisions._texts[decision] or f"{{seat}} chooses {{pick}} ({kind})."
-    if action == block.passing or (picks.kind is bool and not pick):
-        return [f"Seat {seat} declines ({kind})."] * (options > 1)
+    kind = game.decisions[decision].replace("_", " ")
     picked = "yes" if picks.kind is bool else say(picks.kind, pick)
-    return [sentence(text.format(seat=f"seat {seat}", pick=picked))]
+    if pick == NONE or (picks.kind is bool and not pick):
+        if picks.kind is bool or isinstance(picks.kind, range) or "{pick}" not in text:
+            return f"Seat {seat} declines ({kind})."
+        text = re.sub(r"\b(the|an?) (?=\{pick\})", "", text)  # "plays nothing", with no article
+        picked += " more" * again
+    text = text or f"{{seat}} chooses {{pick}} ({kind})."
+    return sentence(text.format(seat=f"seat {seat}", pick=picked))
 
 
 def story_so_far(game: Game, entries: list[tuple[int, ...]]) -> str:
