@@ -20,6 +20,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 validate: $(READY)
+	$(BIN)/pip install --quiet --editable ".[validate]"
 	$(BIN)/pytest -m slow -s
 
 bench: $(READY)

@@ -48,6 +48,8 @@ def test_an_installed_copy_plays(packed, tmp_path):
     command = site / "bin" / "gameworks"
     expected = gw.simulate("gigantomaskmarade", "greedy", 1000, 1).to_dict()
     assert json.loads(run(command, *PLAY.split(), **there)) == expected
+    sheets = [path.relative_to(ROOT) for path in ROOT.glob("gameworks/games/*/cards.csv")]
+    assert sheets and all((site / sheet).exists() for sheet in sheets)
     run(command, "new", "mine", **there)
     run(command, "replay", "blackout", "--plain", "--html", "--out", "game.html", **there)
     assert "stepper" in (tmp_path / "game.html").read_text("utf-8")

@@ -4,6 +4,7 @@
 from `rules_of` on.
 """
 
+import inspect
 import operator
 import os
 from collections.abc import Mapping, Sequence
@@ -74,7 +75,8 @@ class Game:
         if isinstance(listing, NamesType):
             components = [Component(name) for name in listing]
         else:
-            components = list(listing(self.settings))
+            asks = "players" in inspect.getfullargspec(listing).kwonlyargs
+            components = list(listing(self.settings, **{"players": self.players} if asks else {}))
         if len(components) > MAX_COMPONENTS:
             raise InputError(f"{len(components)} components: the limit is {MAX_COMPONENTS:,}.")
         return components

@@ -172,6 +172,7 @@ class CardImpact(Analysis):
                 str(self._verdict(card)) if card.forks.count else "",
             ]
             for card in self._ranked
+            if card.copies or card.forks.firings
         ]
         return Grid(["Card", "copies", "per game", "effect", INTERVAL, "verdict"], rows)
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from gameworks import kit
 from gameworks.games.dominion.rules import PILES_TO_END
-from gameworks.games.dominion.state import Card, Decision
+from gameworks.games.dominion.state import Decision
 from gameworks.games.dominion.steps import CARDS_FOR_A_POINT
+from gameworks.games.dominion.supply import Card
 from gameworks.kit import Rng, members
 
 Action: Any = kit.actions_for(Decision)

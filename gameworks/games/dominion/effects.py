@@ -1,22 +1,23 @@
 """Playing an action card: first what its row of the sheet gives, then its function here."""
 
 from gameworks import kit
-from gameworks.games.dominion.state import Card, Decision, State
+from gameworks.games.dominion.state import Decision, State
 from gameworks.games.dominion.steps import (
     can_gain,
     draw,
     gain,
+    give,
     is_action,
     is_treasure,
     is_victory,
     others,
     take,
     trash,
+    turn_up,
     victims,
 )
+from gameworks.games.dominion.supply import KINDS, Card
 from gameworks.kit import NONE, Pile, Seat, choose, move
-
-KINDS = len(Card)
 
 
 async def resolve(state: State, seat: Seat, card: int) -> None:
@@ -96,7 +97,7 @@ async def merchant(state: State, seat: Seat) -> None:
 
 
 async def vassal(state: State, seat: Seat) -> None:
-    take(state, seat, 1, state.shown)
+    turn_up(state, seat, 1)
     card = await play_from(state, seat, state.shown, Card.VASSAL)
     kit.move_all(state.shown, state.discard[seat])
     if card != NONE:
@@ -108,20 +109,22 @@ async def workshop(state: State, seat: Seat) -> None:
 
 
 async def bureaucrat(state: State, seat: Seat) -> None:
-    gain(state, seat, Card.SILVER, state.deck[seat])
+    give(state, seat, Card.SILVER, state.deck[seat])
     for other in victims(state, seat):
-        hand = state.hand[other]
-        card = await choose(
-            state,
-            other,
-            Decision.PUT_BACK,
-            (c for c in hand if is_victory(state, c)),
-            card=Card.BUREAUCRAT,
-        )
-        kit.reveal(hand, card=card)  # with NONE, all of it
-        if card != NONE:
-            move(card, hand, state.shown)
-            move(card, state.shown, state.deck[other])
+        await return_victory_card(state, other, state.hand[other])
+
+
+async def return_victory_card(state: State, seat: Seat, hand: Pile) -> None:
+    card = await choose(state, seat, Decision.PUT_BACK, victory(state, hand), card=Card.BUREAUCRAT)
+    if card == NONE:
+        kit.reveal(hand)
+    else:
+        move(card, hand, state.shown)
+        move(card, state.shown, state.deck[seat])
+
+
+def victory(state: State, hand: Pile) -> list[int]:
+    return [card for card in hand if is_victory(state, card)]
 
 
 async def militia(state: State, seat: Seat) -> None:
@@ -132,15 +135,13 @@ async def militia(state: State, seat: Seat) -> None:
 
 async def moneylender(state: State, seat: Seat) -> None:
     hand = state.hand[seat]
-    card = await choose(
-        state,
-        seat,
-        Decision.MAY_TRASH,
-        (c for c in hand if c == Card.COPPER),
-        card=Card.MONEYLENDER,
-    )
+    card = await choose(state, seat, Decision.MAY_TRASH, coppers(hand), card=Card.MONEYLENDER)
     trash(state, seat, card, hand)
     state.coins += 3 * (card != NONE)
+
+
+def coppers(hand: Pile) -> list[int]:
+    return [card for card in hand if card == Card.COPPER]
 
 
 async def poacher(state: State, seat: Seat) -> None:
@@ -163,9 +164,9 @@ async def throne_room(state: State, seat: Seat) -> None:
 
 
 async def bandit(state: State, seat: Seat) -> None:
-    gain(state, seat, Card.GOLD, state.discard[seat])
+    give(state, seat, Card.GOLD, state.discard[seat])
     for other in victims(state, seat):
-        take(state, other, 2, state.shown)
+        turn_up(state, other, 2)
         card = await choose(state, other, Decision.TRASH, loot(state), card=Card.BANDIT)
         trash(state, other, card, state.shown)
         kit.move_all(state.shown, state.discard[other])
@@ -181,12 +182,17 @@ async def council_room(state: State, seat: Seat) -> None:
 
 
 async def library(state: State, seat: Seat) -> None:
-    hand = state.hand[seat]
-    while len(hand) < 7 and draw(state, seat, 1):
-        card = hand[-1]
-        if is_action(state, card) and await choose(state, seat, Decision.SET_ASIDE, card=card):
-            move(card, hand, state.shown)
+    hand, top = state.hand[seat], state.looking[seat]
+    while len(hand) < 7 and take(state, seat, 1, top):
+        card = await choose(state, seat, Decision.SET_ASIDE, actions(state, top), card=Card.LIBRARY)
+        if card != NONE:
+            move(card, top, state.shown)
+        kit.move_all(top, hand)
     kit.move_all(state.shown, state.discard[seat])
+
+
+def actions(state: State, pile: Pile) -> list[int]:
+    return [card for card in pile if is_action(state, card)]
 
 
 async def mine(state: State, seat: Seat) -> None:
@@ -218,7 +224,7 @@ async def sentry(state: State, seat: Seat) -> None:
 
 async def witch(state: State, seat: Seat) -> None:
     for other in victims(state, seat):
-        gain(state, other, Card.CURSE, state.discard[other])
+        give(state, other, Card.CURSE, state.discard[other])
 
 
 async def artisan(state: State, seat: Seat) -> None:

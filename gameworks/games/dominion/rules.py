@@ -1,22 +1,22 @@
 """The set-up, a turn, and the end."""
 
 from gameworks import kit
-from gameworks.games.dominion.effects import KINDS, play_from, resolve
-from gameworks.games.dominion.state import BASIC_CARDS, KINGDOM_SIZE, Card, Decision, State
-from gameworks.games.dominion.steps import can_gain, draw, gain, is_treasure, is_victory, own
+from gameworks.games.dominion.effects import play_from, resolve
+from gameworks.games.dominion.state import Decision, Event, State
+from gameworks.games.dominion.steps import can_gain, draw, gain, is_treasure, own
+from gameworks.games.dominion.supply import FIRST_DECK, KINDS, KINGDOM_SIZE, Card
 from gameworks.kit import NONE, Seat, choose
 
 HAND_SIZE = 5
-FIRST_COPPERS, FIRST_ESTATES = 7, 3
 PILES_TO_END = 3
 
 
 async def play(state: State) -> None:
     fill_supply(state)
     for seat in range(state.players):
-        for card, copies in ((Card.COPPER, FIRST_COPPERS), (Card.ESTATE, FIRST_ESTATES)):
-            kit.add(card, state.discard[seat], copies)
-            own(state, seat, card, copies)
+        for card, copies in FIRST_DECK:
+            for _ in range(copies):
+                own(state, seat, card, state.discard[seat])
         draw(state, seat, HAND_SIZE)
     while state.supply[Card.PROVINCE] and state.empty_piles < PILES_TO_END:
         await take_turn(state, state.turn % state.players)
@@ -27,22 +27,17 @@ async def play(state: State) -> None:
 
 
 def fill_supply(state: State) -> None:
-    wanted = KINGDOM_SIZE * state.tables.drawn_by_lot
+    tables = state.tables
+    wanted, left = KINGDOM_SIZE, sum(int(tables.by_lot[card]) for card in range(KINDS))
     for card in range(KINDS):
-        state.in_game[card] = card < BASIC_CARDS or state.tables.in_kingdom[card]
-        if card >= BASIC_CARDS and wanted and state.chance.below(KINDS - card) < wanted:
-            state.in_game[card], wanted = True, wanted - 1
-        state.supply[card] = pile_size(state, card) if state.in_game[card] else 0
-
-
-def pile_size(state: State, card: int) -> int:
-    """The sheet has the copies for four players."""
-    copies: int = state.cards[card].copies
-    if card == Card.COPPER:
-        return max(copies - FIRST_COPPERS * state.players, 0)
-    if card == Card.CURSE:
-        return copies * (state.players - 1) // 3
-    return copies * 2 // 3 if is_victory(state, card) and state.players == 2 else copies
+        state.in_game[card] = tables.pile_size[card] > 0
+        if tables.by_lot[card]:
+            state.in_game[card] = state.chance.below(left) < wanted
+            left -= 1
+            if state.in_game[card]:
+                wanted -= 1
+                kit.tell(state, Event.KINGDOM, 0, card)
+        state.supply[card] = tables.pile_size[card] if state.in_game[card] else 0
 
 
 async def take_turn(state: State, seat: Seat) -> None:
@@ -74,4 +69,7 @@ def play_treasures(state: State, seat: Seat) -> None:
     for card in state.hand[seat]:
         if is_treasure(state, card):
             kit.move(card, state.hand[seat], state.in_play)
-            state.coins += state.cards[card].coins if kit.fires(state, card, seat) else 0
+            if kit.fires(state, card, seat):
+                state.coins += state.cards[card].coins
+                state.buys += state.cards[card].buys
+    kit.tell(state, Event.COINS, seat, state.coins)

@@ -1,26 +1,8 @@
 """What lies on the table, and the decisions that come up."""
 
-from typing import Any
-
 from gameworks import kit
-from gameworks.kit import Array, Int16, Link, PerSeat, Pile, array, picks, pile
-
-Card = kit.cards("cards.csv")
-
-BASIC_CARDS = Card.CURSE + 1  # they come first in the sheet
-KINGDOM_SIZE = 10
-FIRST_GAME = "cellar, market, merchant, militia, mine, moat, remodel, smithy, village, workshop"
-
-
-class Settings(kit.Settings):
-    kingdom: tuple[str, ...] = kit.setting(
-        FIRST_GAME, "The kingdom's cards, 1 to 10; or random, for ten others in each game."
-    )
-
-
-class Tables(kit.Record):
-    in_kingdom: Array[bool] = array(Card)
-    drawn_by_lot: bool
+from gameworks.games.dominion.supply import MOST_CARDS, Card, Tables
+from gameworks.kit import Array, Int16, Int32, Link, PerSeat, Pile, array, named, picks, pile
 
 
 class Decision(kit.Names):
@@ -33,46 +15,39 @@ class Decision(kit.Names):
     MAY_TRASH = picks(Card, "{seat} trashes {pick}.", optional=True)
     PUT_BACK = picks(Card, "{seat} puts {pick} on its deck.", if_any=True)
     RETRIEVE = picks(Card, "{seat} takes {pick} from its discards, onto its deck.", optional=True)
-    SET_ASIDE = picks(bool, "{seat} sets the card aside.")
+    SET_ASIDE = picks(Card, "{seat} sets {pick} aside.", optional=True)
+
+
+class Event(kit.Names):
+    KINGDOM = named(text="The kingdom has {card}.")
+    COINS = named(text="{seat} has ${coins} to spend.")
+    GIVEN = named(text="{seat} gains {card}.")
+    TURNED_UP = named(text="{seat} turns up {card}.")
+    SPARED = named(text="{seat} shows Moat, and is spared.")
 
 
 class State(kit.State):
-    settings: Settings
     tables: Link[Tables]
 
     supply: Array[Int16] = array(Card)
     in_game: Array[bool] = array(Card)
     empty_piles: Int16
     owned: PerSeat[Array[Int16]] = array(Card)
+    scoring: PerSeat[Array[Int16]] = array(Card)  # those owned, less any that are blanked
     cards_owned: PerSeat[Int16]
-    turns_taken: PerSeat[Int16]
+    turns_taken: PerSeat[Int32]
 
     active: kit.Seat  # whose turn it is
-    actions: Int16
-    buys: Int16
-    coins: kit.Int32
+    actions: Int32
+    buys: Int32
+    coins: Int32
     merchants: Int16
 
-    deck: PerSeat[Pile] = pile(seen_by="nobody", room=256)
-    hand: PerSeat[Pile] = pile(seen_by="owner", room=256)
-    discard: PerSeat[Pile] = pile(seen_by="all", room=256)
+    deck: PerSeat[Pile] = pile(seen_by="nobody", room=MOST_CARDS)
+    hand: PerSeat[Pile] = pile(seen_by="owner", room=MOST_CARDS)
+    discard: PerSeat[Pile] = pile(seen_by="all", room=MOST_CARDS)
     looking: PerSeat[Pile] = pile(seen_by="owner", room=2)  # off the deck, for its owner's eyes
-    shown: Pile = pile(seen_by="all", room=128)  # off a deck, or set aside
-    in_play: Pile = pile(seen_by="all", room=256)
+    shown: Pile = pile(seen_by="all", room=MOST_CARDS)  # off a deck, or set aside
+    in_play: Pile = pile(seen_by="all", room=MOST_CARDS)
 
     bought: PerSeat[Array[kit.Counter]] = kit.counters(Card)
-
-
-def prepare(settings: Any, players: int) -> Tables:
-    tables, wanted = Tables(), settings.kingdom
-    tables.drawn_by_lot = [name.lower() for name in wanted] == ["random"]
-    for name in () if tables.drawn_by_lot else wanted:
-        card = Card[name]
-        if card < BASIC_CARDS or tables.in_kingdom[card]:
-            raise kit.InputError(f"Setting kingdom: {name} is in the supply already. Leave it out.")
-        tables.in_kingdom[card] = True
-    if not 1 <= len(wanted) <= KINGDOM_SIZE:
-        raise kit.InputError(
-            f"Setting kingdom has {len(wanted)} cards. Give 1 to {KINGDOM_SIZE}, or random."
-        )
-    return tables

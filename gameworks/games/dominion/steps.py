@@ -1,7 +1,8 @@
 """The steps that a turn and the cards are made of."""
 
 from gameworks import kit
-from gameworks.games.dominion.state import Card, State
+from gameworks.games.dominion.state import Event, State
+from gameworks.games.dominion.supply import Card
 from gameworks.kit import NONE, Pile, Seat
 
 CARDS_FOR_A_POINT = 10  # with Gardens
@@ -32,30 +33,51 @@ def draw(state: State, seat: Seat, count: int) -> int:
     return take(state, seat, count, state.hand[seat])
 
 
+def turn_up(state: State, seat: Seat, count: int) -> None:
+    take(state, seat, count, state.shown)
+    for card in state.shown:
+        kit.tell(state, Event.TURNED_UP, seat, card)
+
+
 def gain(state: State, seat: Seat, card: int, to: Pile) -> None:
-    if card != NONE and state.supply[card]:
+    if card != NONE:
         state.supply[card] -= 1
         state.empty_piles += state.supply[card] == 0
-        kit.add(card, to)
-        own(state, seat, card, 1)
+        own(state, seat, card, to)
+
+
+def give(state: State, seat: Seat, card: int, to: Pile) -> None:
+    """A gain that the seat does not choose."""
+    if state.supply[card]:
+        kit.tell(state, Event.GIVEN, seat, card)
+        gain(state, seat, card, to)
+
+
+def own(state: State, seat: Seat, card: int, to: Pile) -> None:
+    """A card that is never played fires now, and scores only if it does."""
+    kit.add(card, to)
+    scores = is_action(state, card) or is_treasure(state, card) or kit.fires(state, card, seat)
+    tally(state, seat, card, 1, int(scores))
 
 
 def trash(state: State, seat: Seat, card: int, source: Pile) -> None:
     if card != NONE:
         kit.remove(card, source)
-        own(state, seat, card, -1)
+        all_score = state.scoring[seat][card] == state.owned[seat][card]
+        tally(state, seat, card, -1, -1 if all_score else 0)
 
 
-def own(state: State, seat: Seat, card: int, more: int) -> None:
-    """Keeps the seat's counts, and so its score, up to date."""
-    state.score[seat] += more * state.cards[card].points - garden_points(state, seat)
-    state.owned[seat][card] += more
-    state.cards_owned[seat] += more
-    state.score[seat] += garden_points(state, seat)
+def tally(state: State, seat: Seat, card: int, owned: int, scoring: int) -> None:
+    """Adds to the seat's counts, and keeps its score up to date."""
+    state.score[seat] -= garden_points(state, seat)
+    state.owned[seat][card] += owned
+    state.cards_owned[seat] += owned
+    state.scoring[seat][card] += scoring
+    state.score[seat] += scoring * state.cards[card].points + garden_points(state, seat)
 
 
 def garden_points(state: State, seat: Seat) -> int:
-    return state.owned[seat][Card.GARDENS] * (state.cards_owned[seat] // CARDS_FOR_A_POINT)
+    return state.scoring[seat][Card.GARDENS] * (state.cards_owned[seat] // CARDS_FOR_A_POINT)
 
 
 def others(state: State, seat: Seat) -> list[int]:
@@ -72,4 +94,5 @@ def shows_moat(state: State, seat: Seat) -> bool:
     spared = Card.MOAT in state.hand[seat] and kit.fires(state, Card.MOAT, seat)
     if spared:
         kit.reveal(state.hand[seat], card=Card.MOAT)
+        kit.tell(state, Event.SPARED, seat)
     return bool(kit.public(spared))

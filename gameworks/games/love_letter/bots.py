@@ -12,13 +12,13 @@ Action: Any = kit.actions_for(Decision)
 def sensible(seen: Any, legal: Any, rng: kit.Rng) -> int:
     """Plays its lower card, aims at the highest that it knows of, and guesses the likeliest."""
     if seen.decision == Decision.PLAY:
-        if Card.HANDMAID in legal and Card.BARON in legal:
+        if legal[Card.HANDMAID] and legal[Card.BARON]:
             return int(Card.HANDMAID)
         return min(members(legal), key=lambda card: seen.cards[card].value)
     if seen.decision == Decision.TARGET:
         return max(members(legal), key=lambda action: appeal(seen, action - Action.SEAT))
     known: int = seen.hand[seen.question.about].top
-    if known in legal:
+    if known != NONE and legal[known]:
         return known
     return max(members(legal), key=lambda card: (seen.unseen[card], seen.cards[card].value))
 

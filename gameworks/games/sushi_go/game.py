@@ -3,7 +3,8 @@
 from typing import Any
 
 from gameworks import kit
-from gameworks.games.sushi_go.rules import Card, Decision, State, play
+from gameworks.games.sushi_go.rules import Card, Decision, Event, State, play
+from gameworks.games.sushi_go.settings import prepare
 
 Action: Any = kit.actions_for(Decision)
 
@@ -26,8 +27,10 @@ GAME = kit.Rules(
     players=range(2, 6),
     usual_players=4,
     cards=Card,
+    prepare=prepare,
     state=State,
     decisions=Decision,
     play=play,
+    events=Event,
     bots={"by_list": by_list},
 )

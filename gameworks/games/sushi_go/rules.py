@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from gameworks import kit
+from gameworks.games.sushi_go.settings import MOST_CARDS, ROUNDS, Tables
 from gameworks.kit import NONE, Array, Int16, PerSeat, Pile, Seat, choose, move, picks, pile
 
 Card = kit.cards("cards.csv")
@@ -10,25 +11,31 @@ Card = kit.cards("cards.csv")
 
 class Decision(kit.Names):
     PICK = picks(Card, "{seat} picks {pick}.")
-    SECOND = picks(Card, "{seat} uses chopsticks for {pick}.", optional=True)
+    SECOND = picks(Card, "{seat} takes {pick} with chopsticks.", optional=True)
+
+
+class Event(kit.Names):
+    MAKI = kit.named(text="{seat} scores {points} for maki, with {count}.")
+    PUDDINGS = kit.named(text="{seat} scores {points} for puddings, with {count}.")
 
 
 class State(kit.State):
-    deck: Pile = pile(seen_by="nobody")
-    discard: Pile = pile(seen_by="all")
+    tables: kit.Link[Tables]
+    deck: Pile = pile(seen_by="nobody", room=MOST_CARDS)
+    discard: Pile = pile(seen_by="all", room=128)
     hand: PerSeat[Pile] = pile(seen_by="owner", room=10)
     laid: PerSeat[Pile] = pile(seen_by="all", room=10)
+    kept: PerSeat[Pile] = pile(seen_by="all", room=30)
     first: PerSeat[Annotated[Int16, Card]] = kit.sealed()
     second: PerSeat[Annotated[Int16, Card]] = kit.sealed()
     counting: PerSeat[Array[Int16]] = kit.array(Card)  # the round's cards, and all puddings
-    rolls: PerSeat[Int16]
     round: kit.Int8
 
 
 async def play(state: State) -> None:
     kit.fill(state.deck, state.cards)
-    for state.round in range(1, 4):
-        kit.deal(state.deck, state.hand, 12 - state.players)
+    for state.round in range(1, ROUNDS + 1):
+        kit.deal(state.deck, state.hand, state.tables.hand_size)
         while state.hand[0]:
             kit.begin_turn(state, 0)
             await kit.together(state, pick)
@@ -59,7 +66,6 @@ def lay(state: State, seat: Seat, card: int) -> None:
         return
     row, held = state.cards[card], state.counting[seat]
     held[card] += 1
-    state.rolls[seat] += row.rolls
     if row.nigiri and held[Card.WASABI]:
         held[Card.WASABI] -= 1
         state.score[seat] += 3 * row.points
@@ -70,14 +76,14 @@ def lay(state: State, seat: Seat, card: int) -> None:
 
 
 def end_round(state: State) -> None:
-    rolls = [state.rolls[seat] for seat in range(state.players)]
+    rolls = [sum(n * state.cards[c].rolls for c, n in enumerate(held)) for held in state.counting]
     most = max(rolls)
     second = max((count for count in rolls if count < most), default=0)
-    if most and split(state, rolls, most, 6) == 1 and second:
-        split(state, rolls, second, 3)
-    for seat in range(state.players):
-        kit.move_all(state.laid[seat], state.discard)
-        state.rolls[seat] = 0
+    if most and split(state, Event.MAKI, rolls, most, 6) == 1 and second:
+        split(state, Event.MAKI, rolls, second, 3)
+    for seat, kept in enumerate(state.kept):
+        for card in state.laid[seat]:
+            move(card, state.laid[seat], kept if card == Card.PUDDING else state.discard)
         for card in Card.all_but(Card.PUDDING):
             state.counting[seat][card] = 0
 
@@ -85,16 +91,19 @@ def end_round(state: State) -> None:
 def end_game(state: State) -> None:
     puddings = [held[Card.PUDDING] for held in state.counting]
     if max(puddings) > min(puddings):
-        split(state, puddings, max(puddings), 6)
-        split(state, puddings, min(puddings), -6 if state.players > 2 else 0)
+        split(state, Event.PUDDINGS, puddings, max(puddings), 6)
+        if state.players > 2:
+            split(state, Event.PUDDINGS, puddings, min(puddings), -6)
     best = max((state.score[seat], count) for seat, count in enumerate(puddings))
     for seat, count in enumerate(puddings):
         if (state.score[seat], count) == best:
             kit.win(state, seat)
 
 
-def split(state: State, counts: list[int], count: int, prize: int) -> int:
+def split(state: State, event: int, counts: list[int], count: int, prize: int) -> int:
     """The seats that have this count share the prize. Returns how many they are."""
-    for seat in range(state.players):
-        state.score[seat] += int(prize / counts.count(count)) if counts[seat] == count else 0
-    return counts.count(count)
+    seats = [seat for seat in range(state.players) if counts[seat] == count]
+    for seat in seats:
+        state.score[seat] += int(prize / len(seats))
+        kit.tell(state, event, seat, int(prize / len(seats)), count)
+    return len(seats)
