@@ -41,7 +41,8 @@ def env(
 
     `seats={1: "greedy"}` leaves whole seats to policies; they are not agents.
     `decisions={"peek": "random"}` leaves kinds of decision to policies at the agents' seats.
-    An agent's reward, at the end, is its share of the win.
+    An agent's reward, at the end, is its share of the win. In a game that is played for the score
+    it is its score, negated if a low one leads.
     A copy, or a pickled one, goes on by itself from where the game stood.
     """
     return Ordered(Environment(as_game(game), seats or {}, decisions or {}, render_mode, compiled))
@@ -147,8 +148,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         batch.step(np.reshape(action, 1))
         if batch.done[0]:
             ended = self.truncations if batch.outcome[0] == "truncated" else self.terminations
+            rules = rules_of(self.game)
+            scores = -batch.scores if rules.low_score_leads else batch.scores
+            rewards = scores if rules.aim == "score" else batch.wins
             for name, seat in self._seats.items():
-                ended[name], self.rewards[name] = True, float(batch.wins[0, seat])
+                ended[name], self.rewards[name] = True, float(rewards[0, seat])
             self._accumulate_rewards()
         else:
             self.agent_selection = f"player_{batch.seat[0]}"

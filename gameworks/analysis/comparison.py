@@ -18,6 +18,7 @@ from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 USUAL_GAMES = 200_000
 SIDES = ("before", "after")
+MOST_SEAT_COUNTERS = 12
 
 
 def compare(
@@ -107,7 +109,11 @@ class Comparison(Analysis):
         old, new = (measures.names(tally.columns) for tally in tallies)
         # A quantile is not a mean over games, so it has no paired difference.
         self._names = [name for name in old if name in new and name not in measures.QUANTILES]
-        self._main = [name for name in self._names if measures.is_share(name) or name == "turns"]
+        self._columns = columns = tallies[0].columns
+        self._yardstick = Yardstick.of(tallies[0])
+        self._seats = [name for name in measures.by_seat(columns) if name in self._names]
+        main = {*self._seats, measures.spread(columns), "turns", *measures.ENDINGS}
+        self._main = [name for name in self._names if name in main]
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -139,39 +145,60 @@ class Comparison(Analysis):
             bound = intervals.proportion(0, self.games).high
             return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
         moved = [name for name in self._main if self._verdict(name) in ("higher", "lower")]
-        seats = [name for name in moved if measures.seat_of(name) is not None]
+        seats = [name for name in moved if name in self._seats]
         most = sorted(seats, key=lambda name: abs(self._pairs.change(name).value))[-1:]
-        if "players" in self._change:  # every share moves with the even one, which says nothing
+        # Every share moves with the even one, which says nothing.
+        if "players" in self._change and not self._yardstick.scoring:
             most = []
         clauses = [self._clause(name) for name in moved if name in most or name not in seats]
         if not clauses:
-            shares = "seat spread" if seats else "win share"
+            shares = "seat spread" if seats else self._yardstick.noun
             return f"With {change}, no {shares}, length or way of ending surely changes."
         return f"With {change}, {listed(clauses)}."
 
     def _clause(self, name: str) -> str:
         size = self._pairs.change(name).value * (100 if measures.is_share(name) else 1)
-        subject = f"the share of {measures.title(name)}" if name in measures.ENDINGS else None
-        verb = "rises" if size > 0 else "falls"
-        amount = f"{abs(size):.{1 if abs(size) >= 1 else 2}f} {measures.unit(name)}"
-        return f"{(subject or measures.title(name)).lower()} {verb} by {amount}"
+        title, form = measures.title(name, self._columns), f".{1 if abs(size) >= 1 else 2}f"
+        subject = f"the share of {title}" if name in measures.ENDINGS else title
+        form = self._yardstick.form(form) if measures.is_score(name, self._columns) else form
+        amount = f"{abs(size):{form}} {measures.unit(name, self._columns)}"
+        return f"{subject.lower()} {'rises' if size > 0 else 'falls'} by {amount}"
+
+    @cached_property
+    def _hidden_counters(self) -> set[str]:
+        """Of the counters that each seat has, all but those that surely change most."""
+        own = {name for names in self._columns.seat_counters.values() for name in names}
+        names = [name for name in self._names if name in own]
+        if len(names) <= MOST_SEAT_COUNTERS:
+            return set()
+        moved = [name for name in names if self._verdict(name) in ("higher", "lower")]
+        moved.sort(key=lambda name: -abs(self._pairs.change(name).value))
+        return set(names) - set(moved[:MOST_SEAT_COUNTERS])
 
     @property
     def _shown(self) -> list[str]:
-        """All but the ways of ending that no game had."""
-        unseen = [n for n in measures.ENDINGS if not any(t.count(n) for t in self._tallies)]
+        """Without the ways of ending that no game had, and with few of the seats' counters."""
+        unseen = {n for n in measures.ENDINGS if not any(t.count(n) for t in self._tallies)}
+        if all(tally.columns.players == 1 for tally in self._tallies):
+            unseen.add("score_spread")
+            if self._yardstick.scoring and all(t.count("win") == t.games for t in self._tallies):
+                unseen.add("win_0")
+        unseen |= self._hidden_counters
         return [name for name in self._names if name not in unseen]
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        change = self._pairs.change
-        shares = {measures.title(n): points(change(n)) for n in self._shown if measures.is_share(n)}
-        panels = [
-            Panel("After minus before (points)", shares),
-            Panel("After minus before (turns)", {measures.title("turns"): change("turns")}),
-        ]
-        return stacked(self.finding, panels)
+        panels: dict[tuple[bool, str], dict[str, Any]] = {}
+        for name in sorted(self._shown, key=lambda name: name == "turns"):
+            if name in self._main:
+                change, is_share = self._pairs.change(name), measures.is_share(name)
+                rows = panels.setdefault((is_share, measures.unit(name, self._columns)), {})
+                rows[measures.title(name, self._columns)] = points(change) if is_share else change
+        return stacked(
+            self.finding,
+            [Panel(f"After minus before ({unit})", rows) for (_, unit), rows in panels.items()],
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"change": self._change, "sides": records(self.sides)}
@@ -180,13 +207,20 @@ class Comparison(Analysis):
         rows = [
             [
                 name,
-                *(measures.cells(tally, name)[0] for tally in self._tallies),
+                *(measures.cells(tally, name, self._yardstick)[0] for tally in self._tallies),
                 *measures.change_cells(name, self._pairs.change(name)),
                 self._verdict(name),
             ]
             for name in self._shown
         ]
-        note = "Shares change in points; the rest is per game."
+        note = f"Shares change in {measures.share_unit(self._columns)}; the rest is per game."
+        if self._yardstick.scoring:
+            note = f"{self._yardstick.aim_text} {note}"
+        if hidden := len(self._hidden_counters):
+            note += (
+                f" Of the seats' counters, those that surely change most are shown; the table has "
+                f"the other {hidden:,}."
+            )
         if self._pairs.cut_short:
             note += " ≥ marks a length that truncated games cut short."
         return [

@@ -28,6 +28,7 @@ from gameworks.stats import fairness
 from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -106,11 +107,20 @@ class Cell:
     def measured(self) -> dict[str, Estimate]:
         return measures.measured(self.tally)
 
+    @property
+    def has_rivals(self) -> bool:
+        """Whether there is anything to share out among the seats."""
+        columns = self.tally.columns
+        return columns.players > 1 if columns.scoring else self.tally.ever_won
+
 
 class Sweep(Analysis):
     def __init__(self, provenance: Provenance, cells: list[Cell], margin: float) -> None:
         super().__init__(provenance, cells[0].tally.games)
         self._cells, self._margin, self._keys = cells, margin, list(cells[0].values)
+        self._columns = max((cell.tally.columns for cell in cells), key=lambda each: each.players)
+        self._widest = max((Yardstick.of(c.tally) for c in cells), key=lambda each: each.swing)
+        self._spread = measures.spread(self._columns)
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -133,9 +143,11 @@ class Sweep(Analysis):
         return [
             [
                 Verdict(standing.verdict, standing.games_to_settle)
-                for standing in fairness.seat_standings(cell.tally, self._margin, among)
+                for standing in Yardstick.of(cell.tally, self._margin).seat_standings(
+                    cell.tally, among
+                )
             ]
-            if cell.alike and cell.tally.ever_won
+            if cell.alike and cell.has_rivals
             else []
             for cell in self._cells
         ]
@@ -146,7 +158,11 @@ class Sweep(Analysis):
         parameters = filter(None, map(PARAMETER.fullmatch, self._keys))
         seats = [found["seat"] for found in parameters if found["seat"]]
         if seats:  # one seat's policy varies, so its fortunes are the question
-            return [*dict.fromkeys(f"win_{int(seat)}" for seat in seats), "turns"]
+            own = measures.by_seat(self._columns)
+            return [*dict.fromkeys(own[int(seat)] for seat in seats), "turns"]
+        if self._columns.scoring:
+            differ = any(cell.measured[self._spread].value for cell in self._cells)
+            return [self._spread if differ else "score_0", "turns"]
         shares = [
             n for n in ("seat_spread", "loss") if any(c.measured[n].value for c in self._cells)
         ]
@@ -156,7 +172,7 @@ class Sweep(Analysis):
     def finding(self) -> str:
         sentences = [self._range_of(name) for name in self._main]
         words = [{verdict.word for verdict in seats} for seats in self._seats if seats]
-        if words and "seat_spread" in self._main:
+        if words and self._spread in self._main:
             fair = words.count({"fair"})
             unfair = sum(bool(each & {"favoured", "handicapped"}) for each in words)
             sentences.append(
@@ -166,24 +182,30 @@ class Sweep(Analysis):
         return " ".join(sentences)
 
     def _range_of(self, name: str) -> str:
-        def cell_text(cell: Cell) -> str:
+        def amount(cell: Cell) -> str:
             at_least = "at least " * measures.is_lower_bound(cell.tally, name)
-            unit = "%" if measures.is_rate(name) else f" {measures.unit(name)}"
-            amount = f"{_shown(cell, name).value:.1f}{unit}"
-            return f"{at_least}{amount} ({spelled_out(cell.values)})"
+            unit = "%" if measures.is_rate(name) else f" {measures.unit(name, self._columns)}"
+            return f"{at_least}{_shown(cell, name).value:{self._form(name)}}{unit}"
 
+        def cell_text(cell: Cell) -> str:
+            return f"{amount(cell)} ({spelled_out(cell.values)})"
+
+        title = measures.title(name, self._columns)
         cells = sorted(self._cells, key=lambda cell: cell.measured[name].value)
         if len(cells) == 1:
-            return f"{measures.title(name)}: {cell_text(cells[0])}."
+            return f"{title}: {cell_text(cells[0])}."
+        if self._columns.scoring and len(set(map(amount, cells))) == 1:
+            return f"{title}: {amount(cells[0])} in every cell."
         widened = [measures.measure(cell.tally, name, len(cells)) for cell in cells]
         apart = max(each.low for each in widened) > min(each.high for each in widened)
         doubt = "" if apart else ", a gap that chance could explain"
-        return (
-            f"{measures.title(name)}: from {cell_text(cells[0])} to {cell_text(cells[-1])}{doubt}."
-        )
+        return f"{title}: from {cell_text(cells[0])} to {cell_text(cells[-1])}{doubt}."
+
+    def _form(self, name: str) -> str:
+        return self._widest.form("") if measures.is_score(name, self._columns) else ".1f"
 
     def plot(self, *names: str) -> "Figure":
-        """A panel for each measure that is named; by default, seat spread and length."""
+        """A panel for each measure that is named; by default, the seats' spread and length."""
         from gameworks.output.charts.curves import curves
 
         known = list(dict.fromkeys(name for cell in self._cells for name in cell.measured))
@@ -192,7 +214,7 @@ class Sweep(Analysis):
             if name not in known:
                 raise unknown("measure", name, known)
             cells = [cell for cell in self._cells if name in cell.measured]
-            panels[measures.axis(name)] = {
+            panels[measures.axis(name, self._columns)] = {
                 tuple(cell.values.values()): _shown(cell, name) for cell in cells
             }
         everywhere = [n for n in names if all(n in cell.measured for cell in self._cells)]
@@ -214,19 +236,44 @@ class Sweep(Analysis):
         seats, lengths = [], []
         for cell, verdicts in zip(self._cells, self._seats, strict=True):
             keys, tally = list(map(str, cell.values.values())), cell.tally
-            shares = [cell.measured[f"win_{seat}"].value for seat in range(tally.columns.players)]
-            wins = " ".join(f"{100 * share:.1f}" for share in shares)
-            seats.append([*keys, wins, *measures.cells(tally, "seat_spread"), _in_short(verdicts)])
+            seats.append([*keys, *self._seat_cells(cell, verdicts)])
             others = [measures.cells(tally, name)[0] for name in ("median_turns", *endings)]
             lengths.append([*keys, *measures.cells(tally, "turns"), *others])
         return [
             heading,
             self.finding,
-            Grid([*self._keys, "win shares (%)", "seat_spread", INTERVAL, "seats"], seats),
+            Grid([*self._keys, *self._seat_titles], seats),
+            *self._score_notes,
             Grid([*self._keys, "turns", INTERVAL, "median_turns", *endings], lengths),
             "The table has every measure, each with its interval.",
             self._provenance.footnote(),
         ]
+
+    @property
+    def _seat_titles(self) -> list[str]:
+        if not (scoring := self._columns.scoring):
+            return ["win shares (%)", self._spread, INTERVAL, "seats"]
+        if self._columns.players == 1:
+            return [f"{scoring.name} per game", INTERVAL]
+        return [f"{scoring.name} by seat", self._spread, INTERVAL, "seats"]
+
+    def _seat_cells(self, cell: Cell, verdicts: list[Verdict]) -> list[str]:
+        names, scoring = measures.by_seat(cell.tally.columns), self._columns.scoring
+        if scoring and self._columns.players == 1:
+            return measures.cells(cell.tally, names[0], self._widest)
+        means = " ".join(f"{_shown(cell, name).value:{self._form(name)}}" for name in names)
+        verdict = "" if scoring and not cell.has_rivals else _in_short(verdicts)
+        return [means, *measures.cells(cell.tally, self._spread, self._widest), verdict]
+
+    @property
+    def _score_notes(self) -> list[str]:
+        if not self._columns.scoring:
+            return []
+        margin = (
+            f" A seat is fair if it is surely near the table's mean: within "
+            f"{100 * self._margin:g}% of twice a score's standard deviation in that cell."
+        )
+        return [self._widest.aim_text + margin * any(self._seats)]
 
 
 def _shown(cell: Cell, name: str) -> Estimate:

@@ -11,13 +11,18 @@ from gameworks.analysis.shared.plans import carry_out, games_or_usual
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
+    gap_cells,
     listed,
-    points,
     tidy,
-    verdict_on,
     verdict_table,
 )
-from gameworks.analysis.shared.rotation import Performance, Rotation, SeatAssignment, alone
+from gameworks.analysis.shared.rotation import (
+    Performance,
+    Rotation,
+    SeatAssignment,
+    alone,
+    yardstick_of,
+)
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, Grid, records, with_interval
@@ -27,6 +32,7 @@ from gameworks.runs.arguments import chosen_seed, fraction, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, assumed_among
 from gameworks.stats.fairness import MARGIN, Verdict
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -142,10 +148,11 @@ class Tournament(Analysis):
         margin: float,
     ) -> None:
         super().__init__(provenance, games)
-        self._margin = margin
+        self._yardstick = yardstick_of(showings.values(), margin)
         self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
         overall = [(name, each) for (name, other), each in showings.items() if other is None]
-        self._overall = dict(sorted(overall, key=lambda item: -item[1].edge().value))
+        sign = self._yardstick.sign
+        self._overall = dict(sorted(overall, key=lambda item: -sign * item[1].edge().value))
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -164,27 +171,46 @@ class Tournament(Analysis):
 
     def _verdict(self, duel: tuple[str, str]) -> Verdict:
         edge = self._duels[duel].edge(len(self._duels))
-        return verdict_on(edge, self.games, self._margin, STRENGTHS)
+        return self._yardstick.verdict(edge, self.games, STRENGTHS)
 
     @property
     def finding(self) -> str:
         if not self._duels:
             return no_decisions(self._provenance.title)
-        if all(self._verdict(duel).word == "even" for duel in self._duels):
-            hint = " With one player, look at their turns." * (self._provenance.players == 1)
-            return f"The policies are even: none wins more than another.{hint}"
+        are_even = all(self._verdict(duel).word == "even" for duel in self._duels)
         best, *rest = self._overall
         unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
+        if self._yardstick.scoring:
+            return self._on_scores(are_even, best, unbeaten)
+        if are_even:
+            hint = " With one player, look at their turns." * (self._provenance.players == 1)
+            return f"The policies are even: none wins more than another.{hint}"
         if not unbeaten:
             return f"{best} is best: alone, it beats a table of each other policy."
         return f"{best} ranks first, but does not surely beat a table of {listed(unbeaten)}."
 
+    def _on_scores(self, are_even: bool, best: str, unbeaten: list[str]) -> str:
+        bar = f"{self._yardstick.margin_text} a game"
+        if are_even:
+            return f"The policies are even: in another's place, each scores within {bar} of it."
+        if unbeaten:
+            return (
+                f"{best} ranks first, but is not surely more than {bar} better than "
+                f"{listed(unbeaten)}."
+            )
+        more = f"{'more' if self._yardstick.sign > 0 else 'fewer'} {self._yardstick.unit}"
+        return f"{best} is best: in the place of each other policy, it scores {more}."
+
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        shares = {f"{a} among {b}": points(s.win_share()) for (a, b), s in self._ordered()}
+        scaled = self._yardstick.scaled
+        means = {pairing(a, b, s): scaled(s.mean()) for (a, b), s in self._ordered()}
+        if self._yardstick.scoring:
+            axis = f"Mean score of the lone policy ({self._yardstick.unit})"
+            return stacked(self.finding, [Panel(axis, means, None)])
         even = None if self._together else 100 / self._provenance.players
-        return stacked(self.finding, [Panel("Win share of the lone policy (%)", shares, even)])
+        return stacked(self.finding, [Panel("Win share of the lone policy (%)", means, even)])
 
     @property
     def _together(self) -> bool:
@@ -194,35 +220,58 @@ class Tournament(Analysis):
         return [(duel, self._duels[duel]) for duel in permutations(self._overall, 2)]
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"ranking": records(self.ranking)}
+        return super().to_dict() | self._yardstick.to_dict() | {"ranking": records(self.ranking)}
 
     def _blocks(self) -> list[Block]:
         if not self._duels:
             return [f"Tournament. {self._provenance.title}", self.finding]
-        ranking = [
-            [name, *with_interval(showing.win_share(), ".2%")]
-            for name, showing in self._overall.items()
-        ]
+        yardstick = self._yardstick
+        ranking = [[name, *figures(yardstick, each)] for name, each in self._overall.items()]
         duels = [(duel, showing, self._verdict(duel)) for duel, showing in self._ordered()]
         return [
             self._heading("Tournament", " in every seat of every pairing"),
             self.finding,
-            Grid(["Over all tables", "win share", INTERVAL], ranking),
-            duel_grid("Alone", duels),
+            Grid(["Over all tables", *titles(yardstick)], ranking),
+            duel_grid("Policy" if yardstick.scoring else "Alone", duels, yardstick),
+            *score_notes(yardstick),
             *[TOGETHER] * self._together,
             self._provenance.footnote(),
         ]
 
 
-def duel_grid(title: str, duels: Sequence[tuple[Sequence[str], Performance, Verdict]]) -> Grid:
-    """Games that nobody won get a column, if there were any."""
-    stalled = any(showing.measures()["no_winner"].value for _, showing, _ in duels)
+def pairing(name: str, against: str, showing: Performance) -> str:
+    is_solo = showing.scoring and showing.players == 1
+    return f"{name} {'in place of' if is_solo else 'among'} {against}"
+
+
+def score_notes(yardstick: Yardstick) -> list[str]:
+    change = "The change is a policy's score minus what the other scores in its place."
+    return [f"{note} {change}" for note in yardstick.notes]
+
+
+def titles(yardstick: Yardstick) -> list[str]:
+    if yardstick.scoring:
+        return [yardstick.unit, INTERVAL, "change", INTERVAL]
+    return ["win share", INTERVAL]
+
+
+def figures(yardstick: Yardstick, showing: Performance) -> list[str]:
+    mean = with_interval(showing.mean(), yardstick.form(".2%"))
+    return [*mean, *gap_cells(yardstick, showing.edge())] if yardstick.scoring else mean
+
+
+def duel_grid(
+    title: str, duels: Sequence[tuple[Sequence[str], Performance, Verdict]], yardstick: Yardstick
+) -> Grid:
+    """Where the win is played for, games that nobody won get a column, if there were any."""
+    stalled = not yardstick.scoring and any(s.measures()["no_winner"].value for _, s, _ in duels)
     rows = []
     for names, showing, verdict in duels:
         found = showing.measures()
-        share, stalls = with_interval(found["win_share"], ".2%"), f"{found['no_winner'].value:.2%}"
+        turns, stalls = f"{found['turns'].value:.1f}", f"{found['no_winner'].value:.2%}"
         rows.append(
-            [*names, *share, f"{found['turns'].value:.1f}", *[stalls] * stalled, str(verdict)]
+            [*names, *figures(yardstick, showing), turns, *[stalls] * stalled, str(verdict)]
         )
-    header = [title, "at a table of", "win share", INTERVAL, "turns", *["no winner"] * stalled]
-    return Grid([*header, "verdict"], rows)
+    is_solo = yardstick.scoring and duels[0][1].players == 1
+    header = [title, "in place of" if is_solo else "at a table of", *titles(yardstick), "turns"]
+    return Grid([*header, *["no winner"] * stalled, "verdict"], rows)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.game_slots import GameSlots, Stop
-from gameworks.engine.rows import Columns, Rows
+from gameworks.engine.rows import Columns, Rows, Scoring
 from gameworks.engine.seating import Lineup, Player
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError, PlayError
@@ -61,7 +61,9 @@ class Match:
         self.compiled = compiled and compiling_is_on()
         layout = layout_of(game)
         traits = {name: field.labels for name, field in layout.traits.items()}
-        self.columns = Columns(game.players, tuple(layout.counters(game.players)), traits)
+        rules, counters = layout.rules, tuple(layout.counters(game.players))
+        scoring = Scoring(rules.low_score_leads, rules.score_name) if rules.aim == "score" else None
+        self.columns = Columns(game.players, counters, traits, scoring, layout.per_seat_counters)
         self._lineup: Lineup | None = None
         self._seating = threading.Lock()
 

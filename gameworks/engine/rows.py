@@ -1,6 +1,7 @@
 """The results of some games, as the driver writes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,18 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
+class Scoring:
+    """What the seats are after, in a game that is played for the score."""
+
+    low_leads: bool
+    name: str = field(compare=False)
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.low_leads else 1
+
+
+@dataclass(frozen=True)
 class Columns:
     """What a game's rows hold. It is plain data, so stored rows open without their game."""
 
@@ -20,13 +33,35 @@ class Columns:
     counters: tuple[str, ...]
     traits: dict[str, tuple[str, ...]]
     """Each trait's labels, if it has any."""
+    scoring: Scoring | None = None
+    """None in a game that is played for the win."""
+    per_seat: tuple[str, ...] = field(default=(), compare=False)
+    """The counters that each seat has, without the seat's number that ends their columns."""
+
+    @property
+    def scores(self) -> list[str]:
+        return [f"score_{seat}" for seat in range(self.players)]
+
+    @property
+    def seat_counters(self) -> dict[str, list[str]]:
+        """The columns of each counter that each seat has."""
+        return {name: [f"{name}_{seat}" for seat in range(self.players)] for name in self.per_seat}
+
+    @property
+    def table_counters(self) -> list[str]:
+        """The other counters."""
+        own = {name for names in self.seat_counters.values() for name in names}
+        return [name for name in self.counters if name not in own]
 
     @property
     def names(self) -> list[str]:
         seats = range(self.players)
-        scores = [f"score_{seat}" for seat in seats]
         traits = [f"{trait}_{seat}" for trait in self.traits for seat in seats]
-        return ["outcome", "turns", "decisions", "winners", *scores, *self.counters, *traits]
+        return ["outcome", "turns", "decisions", "winners", *self.scores, *self.counters, *traits]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
 
 
 @dataclass(frozen=True)
@@ -40,8 +75,13 @@ class Rows:
         return len(self.games)
 
     def __getitem__(self, name: str) -> NDArray[np.int32]:
-        line: NDArray[np.int32] = self.values[self.columns.names.index(name)]
+        line: NDArray[np.int32] = self.values[self.columns.places[name]]
         return line
+
+    @property
+    def scores(self) -> NDArray[np.int64]:
+        """A line for each seat."""
+        return np.array([self[name] for name in self.columns.scores], np.int64)
 
     @property
     def wins(self) -> NDArray[np.float64]:

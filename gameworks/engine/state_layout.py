@@ -77,15 +77,28 @@ class StateLayout:
 
     def counters(self, players: int) -> dict[str, int]:
         """Each counter's column, and its offset in the state. A seat's own end in its number."""
-        columns = {}
+        columns: dict[str, int] = {}
+        for name, offset, stride in self._counted():
+            if stride:
+                columns |= {f"{name}_{seat}": offset + stride * seat for seat in range(players)}
+            else:
+                columns[name] = offset
+        return columns
+
+    @property
+    def per_seat_counters(self) -> tuple[str, ...]:
+        return tuple(name for name, _, stride in self._counted() if stride)
+
+    def _counted(self) -> list[tuple[str, int, int]]:
+        """Each counter's name and offset and, if each seat has one, how far apart those lie."""
+        found = []
         for field in (field for field in self.fields if field.role == "counter"):
             size = field.size // field.shape[0] if field.exact else field.size
             labels = field.labels or range(size // 4) if field.shape[field.exact :] else [None]
             for place, label in enumerate(labels):
-                for seat in range(players) if field.exact else [None]:
-                    name = "_".join(str(p) for p in (field.name, label, seat) if p is not None)
-                    columns[name] = field.offset + 4 * place + size * (seat or 0)
-        return columns
+                name = field.name if label is None else f"{field.name}_{label}"
+                found.append((name, field.offset + 4 * place, size * field.exact))
+        return found
 
     @cached_property
     def traits(self) -> dict[str, Field]:

@@ -75,7 +75,8 @@ def _aligned(grid: Grid) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     numeric = [
-        all(re.match(r"(>=)?[-+≥ ]*\d|$", line[place]) for line in lines[1:]) and place > 0
+        all(re.match(r"(>=)?[-+≥ ]*\d|(no data)?$", line[place]) for line in lines[1:])
+        and place > 0
         for place in range(len(widths))
     ]
     return "\n".join(

@@ -55,6 +55,7 @@ def report(
     return Report(
         match.game,
         evidence.provenance,
+        evidence.yardstick,
         count,
         findings,
         sections,

@@ -10,6 +10,7 @@ from gameworks.output.display import Grid
 from gameworks.reports.board import Board
 from gameworks.reports.robustness import Claim
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.yardstick import Yardstick
 
 PROBLEM, SOUND, OPEN, FACT = "problem", "sound", "undecided", "fact"
 
@@ -84,6 +85,44 @@ def estimate_text(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
     """25.1% (24.9% to 25.3%)"""
     interval = "" if math.isnan(estimate.low) else f" ({between(estimate, form)})"
     return f"{number(estimate.value, form)} {unit}".strip() + interval
+
+
+def mean_text(yardstick: Yardstick, mean: Estimate, whole: bool = True) -> str:
+    """wins 25.1% (24.9% to 25.3%) of games; without `whole`, the least that can follow one."""
+    if yardstick.scoring:
+        text = estimate_text(mean, yardstick.form(""), yardstick.unit * whole)
+        return f"scores {text}{' a game' * whole}"
+    return f"wins {estimate_text(mean)} of games" if whole else estimate_text(mean)
+
+
+def gets(yardstick: Yardstick, mean: Estimate) -> str:
+    """wins 25.1% (24.9% to 25.3%)"""
+    return mean_text(yardstick, mean) if yardstick.scoring else f"wins {estimate_text(mean)}"
+
+
+def measure_name(yardstick: Yardstick) -> str:
+    return "score" if yardstick.scoring else "win_share"
+
+
+def mean_cell(yardstick: Yardstick, mean: Estimate) -> str:
+    return cell(mean, yardstick.form(".1%"))
+
+
+def mean_title(yardstick: Yardstick) -> str:
+    return yardstick.unit.capitalize() if yardstick.scoring else "Wins"
+
+
+def mean_axis(yardstick: Yardstick) -> str:
+    return f"Mean score ({yardstick.unit})" if yardstick.scoring else "Share of the wins (%)"
+
+
+def gap_text(yardstick: Yardstick, gap: Estimate, form: str = ".1f") -> str:
+    """1.7 points (1.5 to 1.9)"""
+    return estimate_text(yardstick.scaled(gap), yardstick.form(form), yardstick.unit)
+
+
+def gap_cell(yardstick: Yardstick, gap: Estimate, form: str = ".1f") -> str:
+    return cell(yardstick.scaled(gap), yardstick.form(form))
 
 
 def between(estimate: Estimate, form: str) -> str:

@@ -19,13 +19,14 @@ from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
-from gameworks.reports.remedies import Treatment, treat
+from gameworks.reports.remedies import Treatment, candidates, treat
 from gameworks.reports.robustness import Change, Claim, ClaimOutcome, changes_to, put_to_the_test
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import MARGIN, Standing, trait_standings
+from gameworks.stats.fairness import Standing
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 QUICK_SEARCH = "search:budget=128"
 MOST_ROWS_KEPT = 250_000
@@ -49,6 +50,8 @@ class Evidence:
     treatments: dict[tuple[int, str], Treatment] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     """What could not be played, and why."""
+    yardstick: Yardstick = field(init=False)
+    """One for the whole report, from the games at the number of players that was asked for."""
     course: Course = field(init=False)
     impact: CardImpact = field(init=False)
     skill: Skill = field(init=False)
@@ -93,15 +96,23 @@ class Evidence:
         mixed = sizes.each(1 / 10, len(self._rotations), 1)
         work = sum(mixed * rotation.effort for rotation in self._rotations.values())
         self._stage(2, "cards and skill", self._impact.work + self._skill.work + work)
-        self.impact, self.skill = self._impact.run(pool), self._skill.run(pool)
+        self.impact = self._impact.run(pool, self.yardstick)
+        self.skill = self._skill.run(pool, self.yardstick)
         self.lineups = {title: each.run(pool, mixed) for title, each in self._rotations.items()}
 
     def seek_remedies(self, flaws: dict[int, list[str]]) -> None:
         self._stage(3, "what to change")
         for players, names in flaws.items():
             match, games = self._matches[players], self.sizes.each(0.4)
-            for treatment in treat(match, self.tallies[players], names, games, self.pool):
+            options = candidates(match.game, self.tallies[players], self.yardstick, self._busiest)
+            for treatment in treat(match, options, names, self.yardstick, games, self.pool):
                 self.treatments[players, treatment.flaw] = treatment
+
+    @property
+    def _busiest(self) -> list[str]:
+        """The components that fired, the most frequent first."""
+        fired = [card for card in self.impact._cards if card.forks.firings]
+        return [card.name for card in sorted(fired, key=lambda card: -card.forks.firings)]
 
     def test(self, claims: list[Claim]) -> list[ClaimOutcome]:
         self._stage(4, "which findings hold")
@@ -128,7 +139,8 @@ class Evidence:
             total.add(tally)
             self.first_of_length = firsts | self.first_of_length
             all_kept += kept
-        self.traits = {trait: trait_standings([join(all_kept)], trait, MARGIN) for trait in traits}
+        self.yardstick = yardstick = Yardstick.of(total)
+        self.traits = {name: yardstick.trait_standings([join(all_kept)], name) for name in traits}
         return total
 
     def _every_player_count(self) -> dict[int, Match]:

@@ -3,26 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from gameworks.analysis.cards.impact import are_from_sheet
 from gameworks.analysis.comparison import ComparisonPlan
 from gameworks.analysis.shared.measures import measure
 from gameworks.analysis.shared.plans import REPLAY, effort, tally_of
 from gameworks.analysis.shared.variants import spelled_out
-from gameworks.engine.game import Game, components_of, setting_fields
+from gameworks.engine.game import Game, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
-from gameworks.files.errors import InputError
+from gameworks.files.errors import InputError, PlayError
 from gameworks.kit.settings import Settings, about, item_type
 from gameworks.reports.robustness import other_choices
 from gameworks.runs.arguments import other_seed
 from gameworks.runs.pool import Pool
 from gameworks.stats.fairness import MARGIN
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
-HARMS = ("seat_spread", "tie", "loss", "truncated")
-"""Seats are also even when nobody wins, so a remedy must not trade one of these for another."""
 MOST_CANDIDATES = 60
 SHORTLIST = 3
 FEWER_SCREENED = 8
@@ -51,44 +52,95 @@ class Treatment:
 
 
 def treat(
-    match: Match, tally: Tally, flaws: Sequence[str], games: int, pool: Pool
+    match: Match,
+    options: Sequence[Candidate],
+    flaws: Sequence[str],
+    yardstick: Yardstick,
+    games: int,
+    pool: Pool,
 ) -> list[Treatment]:
     """Screen every candidate. The best was picked partly by luck, so it must work again."""
-    options = candidates(match.game, tally)
-    few = max(games // FEWER_SCREENED, 1)
+    few, sizes = max(games // FEWER_SCREENED, 1), _harms(yardstick)
     pool.progress.total += few * (len(options) + 1) * effort([match])
-    before, *screened = (
-        _harms(tally_of(pool, Match(game, match.policies, match.seed), few))
-        for game in (match.game, *(option.game for option in options))
-    )
+
+    def harms(game: Game) -> dict[str, float]:
+        tally = tally_of(pool, Match(game, match.policies, match.seed), few)
+        return {name: measure(tally, name).value / size for name, size in sizes.items()}
+
+    before, screened = harms(match.game), {}
+    for option in options:
+        with suppress(PlayError):  # with a card fewer, say, the deck may run out
+            screened[option] = harms(option.game)
     treatments = []
     for flaw in flaws:
-        gains = [_net_gain(flaw, before, after) for after in screened]
-        best = sorted(range(len(options)), key=lambda place: -gains[place])[:SHORTLIST]
-        trials = (_confirm(match, options[n], flaw, games, pool) for n in best if gains[n] > MARGIN)
-        treatments.append(Treatment(flaw, len(options), next(filter(None, trials), None)))
+        gains = {option: _net_gain(flaw, before, after) for option, after in screened.items()}
+        best = sorted(gains, key=lambda option: -gains[option])[:SHORTLIST]
+        trials = (_confirm(match, o, flaw, sizes, games, pool) for o in best if gains[o] > MARGIN)
+        treatments.append(Treatment(flaw, len(screened), next(filter(None, trials), None)))
     return treatments
 
 
-def candidates(game: Game, tally: Tally) -> list[Candidate]:
-    """What a designer could change: rulings, settings by a step, and components."""
-    wanted = {f"Setting {spelled_out(change)}": change for change in _steps(game, tally)}
+def candidates(
+    game: Game, tally: Tally, yardstick: Yardstick, busiest: Sequence[str]
+) -> list[Candidate]:
+    """What a designer could change: rulings, settings by a step, components, and a sheet's cells.
+
+    A sheet has more cards than can be tried, so those that fire most, the `busiest`, go first.
+    """
+    settings = {
+        key: field for key, field in setting_fields(game).items() if not _is_cell(game, key)
+    }
+    changes = chain(
+        map(_labelled, _steps(game, settings, tally, yardstick)),
+        _removals(game, busiest),
+        map(_labelled, _cell_steps(game, busiest)),
+    )
+    found: dict[str, Candidate] = {}
+    for label, change in changes:
+        with suppress(InputError):  # the step leaves the setting's range, or breaks the game
+            found[label] = Candidate(label, game.with_settings(change))
+        if len(found) == MOST_CANDIDATES:
+            break
+    return list(found.values())
+
+
+def _labelled(change: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+    return f"Setting {spelled_out(change)}", change
+
+
+def _is_cell(game: Game, key: str) -> bool:
+    return bool(rules_of(game).cards) and key.startswith("cards.")
+
+
+def _removals(game: Game, busiest: Sequence[str]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    def muting(name: str) -> Mapping[str, Any]:
+        return {"muted": (*game.settings.muted, name)}
+
+    if are_from_sheet(game):
+        for name in busiest[: MOST_CANDIDATES // 3]:
+            yield f"Muting the effect of {name}", muting(name)
+        return
     for component in components_of(game):
         if component.copies:
-            muted = {"muted": (*game.settings.muted, component.name)}
-            wanted[f"Taking out {component.name}"] = component.blanked or muted
-    found = []
-    for label, change in wanted.items():
-        with suppress(InputError):  # the step leaves the setting's range, or breaks the game
-            found.append(Candidate(label, game.with_settings(change)))
-    return found[:MOST_CANDIDATES]
+            yield f"Taking out {component.name}", component.blanked or muting(component.name)
 
 
-def _steps(game: Game, tally: Tally) -> Iterator[Mapping[str, Any]]:
-    shares, counts = tally.shares()
-    by_share = np.argsort(counts @ shares, kind="stable").tolist()
-    for key, value in game.settings.flat().items():
-        field = setting_fields(game)[key]
+def _cell_steps(game: Game, busiest: Sequence[str]) -> Iterator[Mapping[str, Any]]:
+    values, places = game.settings.flat(), {name: place for place, name in enumerate(busiest)}
+    cells = [key for key in values if _is_cell(game, key) and type(values[key]) in (int, float)]
+    for key in sorted(cells, key=lambda key: places.get(key.split(".")[1], len(places))):
+        yield from (
+            {key: other} for other in _neighbours(values[key]) if other >= 0 or values[key] < 0
+        )
+
+
+def _steps(
+    game: Game, settings: Mapping[str, Any], tally: Tally, yardstick: Yardstick
+) -> Iterator[Mapping[str, Any]]:
+    means = [standing.mean.value for standing in yardstick.seat_standings(tally)]
+    by_share, values = np.argsort(means, kind="stable").tolist(), game.settings.flat()
+    for key, field in settings.items():
+        value = values[key]
         if key in Settings.model_fields or about(field).basis == "assumption":
             continue
         if others := other_choices(field, value):
@@ -108,21 +160,33 @@ def _neighbours(value: float) -> list[float]:
     return [round(value + sign * step, 6) for step in steps if step for sign in (-1, 1)]
 
 
-def _harms(tally: Tally) -> dict[str, float]:
-    return {name: measure(tally, name).value for name in HARMS}
+def _harms(yardstick: Yardstick) -> dict[str, float]:
+    """The measures to keep low, each with what stands for a whole win in it.
+
+    Seats are also even when nobody wins, so a remedy must not trade one of these for another.
+    """
+    if yardstick.scoring:
+        return {"score_spread": yardstick.swing, "truncated": 1}
+    return dict.fromkeys(["seat_spread", "tie", "loss", "truncated"], 1)
 
 
 def _net_gain(flaw: str, before: Mapping[str, float], after: Mapping[str, float]) -> float:
-    worse = sum(max(after[name] - before[name], 0) for name in HARMS if name != flaw)
+    worse = sum(max(after[name] - before[name], 0) for name in before if name != flaw)
     return before[flaw] - after[flaw] - worse
 
 
-def _confirm(match: Match, option: Candidate, flaw: str, games: int, pool: Pool) -> Remedy | None:
+def _confirm(
+    match: Match, option: Candidate, flaw: str, sizes: Mapping[str, float], games: int, pool: Pool
+) -> Remedy | None:
     seed = other_seed(match.seed, REPLAY)
     plan = ComparisonPlan(match.game, option.game, list(match.policies), games, seed)
     pool.progress.total += plan.work
-    compared = plan.run(pool)
-    changes = {name: compared._pairs.change(name, SHORTLIST) for name in HARMS}
-    if changes.pop(flaw).high < -MARGIN and all(each.low <= MARGIN for each in changes.values()):
+    try:
+        compared = plan.run(pool)
+    except PlayError:
+        return None
+    changes = {name: compared._pairs.change(name, SHORTLIST) for name in sizes}
+    helps = changes.pop(flaw).high < -MARGIN * sizes[flaw]
+    if helps and all(change.low <= MARGIN * sizes[name] for name, change in changes.items()):
         return Remedy(option.label, *compared._tallies)
     return None

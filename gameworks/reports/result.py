@@ -17,7 +17,8 @@ from gameworks.reports.content import Finding, Section
 from gameworks.reports.render import render
 from gameworks.reports.stepper import Stepper
 from gameworks.reports.topics.robustness import Matrix
-from gameworks.runs.provenance import Provenance
+from gameworks.runs.provenance import Provenance, in_brief
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,7 @@ class Report(Analysis):
         self,
         game: Game,
         provenance: Provenance,
+        yardstick: Yardstick,
         games: int,
         findings: list[Finding],
         sections: list[Section],
@@ -40,7 +42,7 @@ class Report(Analysis):
     ) -> None:
         super().__init__(provenance, games)
         self._game, self._findings, self._sections = game, findings, sections
-        self._matrix, self._steppers = matrix, steppers
+        self._matrix, self._steppers, self._yardstick = matrix, steppers, yardstick
         self._played, self._left_out = played, left_out
         self.command = command
         """What repeats this report: a shell command or, where none can, a Python call."""
@@ -99,7 +101,7 @@ class Report(Analysis):
         shown = ("topic", "tone", "headline", "detail", "advice", "robustness")
         findings = [{name: getattr(each, name) for name in shown} for each in self._findings]
         more = {"findings": findings, "command": self.command, "left_out": self._left_out}
-        return super().to_dict() | more
+        return super().to_dict() | self._yardstick.to_dict() | more
 
     @cached_property
     def _page(self) -> str:
@@ -109,13 +111,19 @@ class Report(Analysis):
             game=self._game,
             provenance=self._provenance,
             sections=[section for section in self._sections if section.exhibits],
+            changed=in_brief(self._provenance.changed),
             board=board_of(self._game),
             svg=lambda sketch, name: Markup(charts.as_svg(sketch, name)),
         )
 
     def _blocks(self) -> list[Block]:
         numbered = [f"{number}. {text}" for number, text in enumerate(self.findings, 1)]
-        return [self._heading("Report"), *numbered, self._provenance.footnote()]
+        return [
+            self._heading("Report"),
+            *numbered,
+            *self._yardstick.notes,
+            self._provenance.footnote(),
+        ]
 
     def _repr_html_(self) -> str:
         return render("notebook.html", report=self)

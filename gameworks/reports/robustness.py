@@ -20,6 +20,7 @@ from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 RULING, ASSUMPTION, BOTS = "ruling", "assumption", "bots"
 HOLDS, FLIPS, UNDECIDED, UNTESTED = "holds", "flips", "undecided", "untested"
@@ -83,7 +84,22 @@ class Claim:
     """With its interval widened for so many tests at once."""
     low: float = -np.inf
     high: float = np.inf
-    is_share: bool = True
+    scale: int = 100
+    form: str = ".1f"
+    """How the figure is shown, once it is scaled."""
+
+    @classmethod
+    def by(
+        cls,
+        yardstick: Yardstick,
+        text: str,
+        figure: str,
+        measure: Callable[[ChangedGame, int], Estimate],
+        bounds: tuple[float, float],
+    ) -> "Claim":
+        """A claim about what the seats play for."""
+        figure = f"{figure}, in {yardstick.unit}"
+        return cls(text, figure, measure, *bounds, yardstick.scale, yardstick.form(".1f"))
 
     def verdict(self, found: Estimate) -> str:
         if np.isnan(found.value):

@@ -35,6 +35,15 @@ def fraction(what: str, value: Any, example: str = "0.01 is one point") -> float
     raise InputError(f"{what} must lie between 0 and 1 ({example}), not {value!r}.")
 
 
+def precision_for(match: Match, value: Any) -> float:
+    """Half the width of an interval: a share of the win, or an amount of the score."""
+    if not (scoring := match.columns.scoring):
+        return fraction("precision", value)
+    if (number := float(read_number(value) or 0)) > 0:
+        return number
+    raise InputError(f"precision must be a number of {scoring.name} above 0, not {value!r}.")
+
+
 def game_count(games: Any) -> int:
     return whole_number("games", games, 1, MAX_GAMES)
 

@@ -1,12 +1,16 @@
 """What a result rests on: the game, its settings, the policies and the seed."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from gameworks.engine.game import changed_settings, setting_fields
 from gameworks.engine.match import Match, Seatable
 from gameworks.kit.settings import about
+
+CELL = re.compile(r"cards\.[^.]+\.[^.]+")
+MOST_CELLS = 8
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Provenance:
             ("Assumptions", self.assumptions),
         ):
             if values:
-                lines.append(f"{title}: {'; '.join(f'{k}={v}' for k, v in values.items())}.")
+                lines.append(f"{title}: {'; '.join(in_brief(values))}.")
         if assumed := " and ".join(self.assumed_policies):
             lines.append(f"The parameters of {assumed} are assumptions.")
         return "\n".join(lines)
@@ -72,6 +76,14 @@ class Provenance:
 
 def assumed_among(policies: Iterable[Seatable]) -> list[str]:
     return sorted({name for policy in policies for name in policy._assuming()})
+
+
+def in_brief(values: Mapping[str, Any]) -> list[str]:
+    """Each as `key=value`, but only the first few of many cells of a sheet."""
+    cells = [key for key in values if CELL.fullmatch(key)]
+    hidden = set(cells[MOST_CELLS - 1 :] if len(cells) > MOST_CELLS else ())
+    shown = [f"{key}={as_typed(value)}" for key, value in values.items() if key not in hidden]
+    return shown + [f"{len(hidden):,} more cells of the sheet"] * bool(hidden)
 
 
 def as_typed(value: Any) -> str:

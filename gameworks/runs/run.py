@@ -8,7 +8,7 @@ from gameworks.engine import history
 from gameworks.engine.match import Match, Watched
 from gameworks.engine.replay import Replay, replay
 from gameworks.engine.rows import Rows, join
-from gameworks.files.errors import GameworksError, unknown
+from gameworks.files.errors import GameworksError, InputError, unknown
 from gameworks.kit.state import OUTCOMES
 from gameworks.output.display import Block, Result, records
 from gameworks.runs.arguments import fraction, whole_number
@@ -17,6 +17,7 @@ from gameworks.runs.provenance import Provenance
 from gameworks.runs.summary import summary
 from gameworks.stats import fairness
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,22 +70,40 @@ class Run(Result):
         """Win shares with 95% intervals, by seat or by one of the game's traits.
 
         A share is fair if it is surely within `margin` of even. There is no verdict if the
-        policies differ, or if nobody ever won.
+        policies differ, if nobody ever won, or if the game is played for the score.
         """
+        judged = self._tally.ever_won and not self._tally.columns.scoring
+        return self._standings(Yardstick(margin=fraction("margin", margin)), by, "share", judged)
+
+    def mean_scores(self, by: str = "seat", margin: float = fairness.MARGIN) -> "pd.DataFrame":
+        """Mean scores with 95% intervals, in a game that is played for the score.
+
+        A mean is fair if it is surely within the margin of the table's. `margin` is a fraction of
+        twice a score's standard deviation. There is no verdict on one seat, or on unlike policies.
+        """
+        if not self._tally.columns.scoring:
+            raise InputError(
+                f"{self._provenance.title} is played for the win: see win_rates(), or the scores "
+                'in run.table. A game that is played for the score has aim="score" in its Rules.'
+            )
+        yardstick = Yardstick.of(self._tally, fraction("margin", margin))
+        return self._standings(yardstick, by, "mean", self._tally.columns.players > 1)
+
+    def _standings(self, yardstick: Yardstick, by: str, name: str, judged: bool) -> "pd.DataFrame":
         import pandas as pd
 
-        margin, traits = fraction("margin", margin), self._tally.columns.traits
+        traits = self._tally.columns.traits
         standings: dict[Any, fairness.Standing]
         if by == "seat":
-            standings = dict(enumerate(fairness.seat_standings(self._tally, margin)))
+            standings = dict(enumerate(yardstick.seat_standings(self._tally)))
         elif by in traits:
-            found = fairness.trait_standings(self._source.rows(), by, margin)
+            found = yardstick.trait_standings(self._source.rows(), by)
             standings = {traits[by][n] if traits[by] else n: each for n, each in found.items()}
         else:
             raise unknown("grouping", by, ["seat", *traits])
-        shares = [standing.share for standing in standings.values()]
-        table = pd.DataFrame(shares, pd.Index(list(standings), name=by), ["share", "low", "high"])
-        judged = self._provenance.alike and self._tally.ever_won
+        means = [standing.mean for standing in standings.values()]
+        table = pd.DataFrame(means, pd.Index(list(standings), name=by), [name, "low", "high"])
+        judged = judged and self._provenance.alike
         table["verdict"] = [each.verdict if judged else None for each in standings.values()]
         needed = [each.games_to_settle if judged else None for each in standings.values()]
         table["games_to_settle"] = pd.array(needed, "Int64")
@@ -153,8 +172,11 @@ class Run(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What was played, and the summaries, as `--json` prints them."""
+        scored = self._tally.columns.scoring
         return self._provenance.to_dict() | {
             "games": self.games,
+            **Yardstick.of(self._tally).to_dict(),
+            **({"mean_scores": records(self.mean_scores())} if scored else {}),
             "win_rates": records(self.win_rates()),
             "lengths": records(self.lengths()),
             "outcomes": records(self.outcomes()),
@@ -165,10 +187,10 @@ class Run(Result):
         return summary(
             self._provenance,
             self._tally,
+            mean_scores=self.mean_scores() if self._tally.columns.scoring else None,
             win_rates=self.win_rates(),
             lengths=self.lengths(),
             outcomes=self.outcomes(),
-            counters=self.counters(),
         )
 
 

@@ -10,16 +10,18 @@ from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import fraction, game_count, match_of, other_seed
+from gameworks.runs.arguments import game_count, match_of, other_seed, precision_for
 from gameworks.runs.cluster.client import is_open
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
-from gameworks.stats import fairness
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 100_000
 PILOT_GAMES = 5_000
+FEWEST_SCORED = 100
+"""A coarse precision asks for so few games that their own spread would say little."""
 KEPT_BYTES = 1 << 27
 """Rows up to this size stay in memory. Larger runs are played again if their rows are wanted."""
 
@@ -39,7 +41,8 @@ def simulate(
     """Play games 0 to `games` - 1 of a seed.
 
     `policy` is one for all seats or a list with one for each; by default, the game's own.
-    In place of `games`, `precision=0.005` plays enough to give each win share to half a point.
+    In place of `games`, `precision=0.005` plays enough to give each win share to half a point;
+    in a game that is played for the score, it is in the score's own unit.
     `out` is a folder in which to store the run; if it holds this run already, play goes on there.
     `client` is a Dask client, whose cluster then plays the games.
     `compiled=False` plays the same games in plain Python, where a debugger can follow them.
@@ -48,7 +51,7 @@ def simulate(
         raise InputError("Give games or precision, not both.")
     match = match_of(game, policy, seed, compiled)
     count = None if games is None else game_count(games)
-    wanted = None if precision is None else fraction("precision", precision)
+    wanted = None if precision is None else precision_for(match, precision)
     with Pool(workers, client) as pool:
         if out is None:
             count = count or _games_for(match, wanted, pool)
@@ -68,10 +71,12 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
         return USUAL_GAMES
     pilot = Match(match.game, match.policies, other_seed(match.seed, 1), match.compiled)
     pool.progress.total += PILOT_GAMES
-    standings = fairness.seat_standings(pool.tally(pilot, PILOT_GAMES))
-    widest = max(standing.share.high - standing.share.low for standing in standings) / 2
+    tally = pool.tally(pilot, PILOT_GAMES)
+    standings = Yardstick.of(tally).seat_standings(tally)
+    widest = max(standing.mean.high - standing.mean.low for standing in standings) / 2
+    fewest = FEWEST_SCORED if match.columns.scoring else 1
     # A tenth more, since the pilot's own estimate is noisy.
-    return game_count(math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2))
+    return game_count(max(math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2), fewest))
 
 
 def _in_memory(match: Match, games: int, pool: Pool) -> Run:

@@ -8,41 +8,76 @@ from gameworks.runs.provenance import Provenance
 from gameworks.stats.fairness import MARGIN, Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LENGTHS = {"mean": "mean", "median": "median", "p90": "90th percentile"}
+UNLIKE = "The policies differ, so seats get no verdict. A tournament rotates them."
+MOST_SEAT_COUNTERS = 12
 
 
 def summary(
     provenance: Provenance,
     tally: Tally,
     *,
+    mean_scores: "pd.DataFrame | None",
     win_rates: "pd.DataFrame",
     lengths: "pd.DataFrame",
     outcomes: "pd.DataFrame",
-    counters: "pd.DataFrame",
 ) -> list[Block]:
+    if mean_scores is None:
+        seats = _for_the_win(provenance, tally, win_rates)
+    else:
+        seats = _for_the_score(provenance, tally, mean_scores, win_rates)
+    return [
+        provenance.heading(tally.games),
+        *seats,
+        _lengths(lengths),
+        _outcomes(outcomes),
+        *_counters(tally),
+        *_seat_counters(tally),
+        provenance.footnote(),
+    ]
+
+
+def _for_the_win(provenance: Provenance, tally: Tally, win_rates: "pd.DataFrame") -> list[Block]:
     if not tally.ever_won:
         note = "Nobody won a game, so seats get no verdict."
     elif provenance.alike:
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
-        note = "The policies differ, so seats get no verdict. A tournament rotates them."
-    blocks: list[Block] = [
-        provenance.heading(tally.games),
-        _seats(win_rates, provenance.policies),
-        note,
-    ]
-    blocks += [_lengths(lengths), _outcomes(outcomes)]
-    rows = [[name, *with_interval(Estimate(*row), ".3f")] for name, row in counters.iterrows()]
-    if rows:
-        blocks.append(Grid(["Counter", "per game", "95% interval"], rows))
-    return [*blocks, provenance.footnote()]
+        note = UNLIKE
+    return [_seats(win_rates, provenance.policies, "win rate", ".2%"), note]
 
 
-def _seats(win_rates: "pd.DataFrame", policies: Sequence[str]) -> Grid:
+def _for_the_score(
+    provenance: Provenance, tally: Tally, means: "pd.DataFrame", win_rates: "pd.DataFrame"
+) -> list[Block]:
+    yardstick, policies = Yardstick.of(tally), provenance.policies
+    is_judged = provenance.alike and provenance.players > 1
+    if is_judged:
+        notes = [*yardstick.notes, "A seat is fair if it is surely that near the table's mean."]
+    else:
+        notes = [yardstick.aim_text, *[UNLIKE] * (provenance.players > 1)]
+    if tally.count("truncated"):
+        notes.append("A truncated game counts with the scores that it had reached.")
+    title = f"{yardstick.unit} per game"
+    blocks: list[Block] = [_seats(means, policies, title, yardstick.form(""), is_judged)]
+    blocks.append(" ".join(notes))
+    if provenance.players > 1 and tally.ever_won:
+        blocks.append(_seats(win_rates, policies, "win rate", ".2%", with_verdicts=False))
+    return blocks
+
+
+def _seats(
+    table: "pd.DataFrame",
+    policies: Sequence[str],
+    title: str,
+    form: str,
+    with_verdicts: bool = True,
+) -> Grid:
     def verdict(row: Any) -> str:
         needed = row.games_to_settle if isinstance(row.games_to_settle, int) else None
         return str(Verdict(row.verdict, needed)) if isinstance(row.verdict, str) else ""
@@ -51,12 +86,44 @@ def _seats(win_rates: "pd.DataFrame", policies: Sequence[str]) -> Grid:
         [
             str(seat),
             name,
-            *with_interval(Estimate(row.share, row.low, row.high), ".2%"),
-            verdict(row),
+            *with_interval(Estimate(row.iloc[0], row.low, row.high), form),
+            *[verdict(row)] * with_verdicts,
         ]
-        for (seat, row), name in zip(win_rates.iterrows(), policies, strict=True)
+        for (seat, row), name in zip(table.iterrows(), policies, strict=True)
     ]
-    return Grid(["Seat", "policy", "win rate", "95% interval", "verdict"], rows)
+    return Grid(["Seat", "policy", title, "95% interval", *["verdict"] * with_verdicts], rows)
+
+
+def _counters(tally: Tally) -> list[Block]:
+    names = tally.columns.table_counters
+    rows = [[name, *with_interval(tally.mean(name), ".3f")] for name in names]
+    return [Grid(["Counter", "per game", "95% interval"], rows)] if rows else []
+
+
+def _seat_counters(tally: Tally) -> list[Block]:
+    def cell(column: str) -> str:
+        value, _, high = tally.mean(column)
+        return f"{value:.3f}" + f" ±{high - value:.3f}" * (tally.games > 1)
+
+    counters, busiest = tally.columns.seat_counters, tally.busiest_counters()
+    shown = set(busiest[:MOST_SEAT_COUNTERS])
+    rows = [[name, *map(cell, columns)] for name, columns in counters.items() if name in shown]
+    header = ["Counter, per game", *(f"seat {seat}" for seat in range(tally.columns.players))]
+    left_out = [
+        f"{count:,} {which}"
+        for count, which in (
+            (len(busiest) - len(shown), "with lower counts"),
+            (len(counters) - len(busiest), "that stayed at 0"),
+        )
+        if count
+    ]
+    notes = ["± gives the 95% interval."] * bool(rows and tally.games > 1)
+    if left_out:
+        notes.append(
+            f"Seats' counters that are not shown: {' and '.join(left_out)}. "
+            "run.counters() and --json have all."
+        )
+    return [*([Grid(header, rows)] if rows else []), *([" ".join(notes)] if notes else [])]
 
 
 def _lengths(lengths: "pd.DataFrame") -> Grid:

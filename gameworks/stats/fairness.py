@@ -22,9 +22,10 @@ Floats = NDArray[np.float64]
 class Standing:
     """How a seat, or a group of seats, fares."""
 
-    share: Estimate
+    mean: Estimate
+    """Its share of the win, or its score."""
     edge: Estimate
-    """The share minus the even share, with its interval widened for all the verdicts at once."""
+    """That minus the table's mean, with its interval widened for all the verdicts at once."""
     verdict: str
     games_to_settle: int | None
 
@@ -100,29 +101,36 @@ def seat_spread(tally: Tally, among: int = 1) -> Estimate:
     return Estimate(value, max(low, 0.0), min(high, 1.0))
 
 
-def trait_standings(chunks: Iterable[Rows], trait: str, margin: float) -> dict[int, Standing]:
-    """The win share of a seat that has each value of a trait. The game is the unit of error."""
+def by_trait(
+    chunks: Iterable[Rows], trait: str, of_scores: bool
+) -> tuple[int, dict[int, tuple[Estimate, Estimate]]]:
+    """The games, and the mean and edge of a seat that has each value of a trait.
+
+    The game is the unit of error.
+    """
     moments: dict[int, Floats] = {}
     games = 0
     for rows in chunks:
         games += len(rows)
-        wins = rows.wins
+        wins = rows.scores.T.astype(np.float64) if of_scores else rows.wins
         values = np.stack([rows[f"{trait}_{seat}"] for seat in range(wins.shape[1])], axis=1)
         for value in np.unique(values).tolist():
             seats, won = (values == value).sum(axis=1), (wins * (values == value)).sum(axis=1)
             per_game = np.stack([seats, won, won - seats * wins.mean(axis=1), seats > 0])
             moments[value] = moments.get(value, 0) + per_game @ per_game.T
-    return {
-        value: judge(_ratio(sums, 1, 1), _ratio(sums, 2, len(moments)), games, margin)
+    most = math.inf if of_scores else 1.0
+    least = -most if of_scores else 0.0
+    return games, {
+        value: (_ratio(sums, 1, 1, least, most), _ratio(sums, 2, len(moments), -most, most))
         for value, sums in sorted(moments.items())
     }
 
 
-def _ratio(moments: Any, top: int, among: int) -> Estimate:
+def _ratio(moments: Any, top: int, among: int, least: float, most: float) -> Estimate:
     """A sum over games, divided by the seats in them, by the delta method."""
     seats, games = moments[0, 3], int(moments[3, 3])
     value = moments[top, 3] / seats
     residual = moments[top, top] - 2 * value * moments[top, 0] + value**2 * moments[0, 0]
     half = intervals.z_score(among) * math.sqrt(max(residual, 0)) / seats
     half = max(half, intervals.proportion(0, games, among).high)
-    return Estimate(value, max(value - half, 0.0 if top == 1 else -1.0), min(value + half, 1.0))
+    return Estimate(value, max(value - half, least), min(value + half, most))

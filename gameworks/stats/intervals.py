@@ -15,6 +15,9 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def negated(self) -> "Estimate":
+        return Estimate(0 - self.value, -self.high, -self.low)
+
 
 def z_score(among: int = 1) -> float:
     return NormalDist().inv_cdf(1 - ALPHA / 2 / among)

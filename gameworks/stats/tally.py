@@ -4,7 +4,10 @@ They are whole numbers: the order of folding cannot change a digit.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +24,7 @@ class Tally:
     games: int = 0
     totals: Counter[str] = field(default_factory=Counter)
     squares: Counter[str] = field(default_factory=Counter)
+    """In a game that is played for the score, also those of the gap between each two seats."""
     endings: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games by outcome and set of winners."""
     turns: Counter[int] = field(default_factory=Counter)
@@ -31,7 +35,10 @@ class Tally:
     def of(cls, rows: Rows) -> "Tally":
         tally = cls(rows.columns, len(rows))
         for name in tally.averaged:
-            tally.totals[name], tally.squares[name] = _sums(rows[name])
+            tally.totals[name], tally.squares[name] = sums(rows[name])
+        if rows.columns.scoring:
+            for one, other in combinations(rows.columns.scores, 2):
+                tally.squares[f"{one} - {other}"] = sums(rows[one] - rows[other].astype(int))[1]
         for ending, count in _counts(rows["winners"] << 2 | rows["outcome"]).items():
             tally.endings[ending & 3, ending >> 2] = count
         tally.turns.update(_counts(rows["turns"]))
@@ -48,8 +55,7 @@ class Tally:
 
     @property
     def averaged(self) -> list[str]:
-        scores = [f"score_{seat}" for seat in range(self.columns.players)]
-        return ["turns", "decisions", *scores, *self.columns.counters]
+        return ["turns", "decisions", *self.columns.scores, *self.columns.counters]
 
     def count(self, outcome: str) -> int:
         code = OUTCOMES.index(outcome)
@@ -59,11 +65,31 @@ class Tally:
     def ever_won(self) -> bool:
         return self.count("win") + self.count("tie") > 0
 
+    @property
+    def scores_differ(self) -> bool:
+        """Whether two seats ever ended a game with unlike scores, if it is played for them."""
+        return any(self.squares[f"{a} - {b}"] for a, b in combinations(self.columns.scores, 2))
+
     def outcome(self, outcome: str, among: int = 1) -> Estimate:
         return intervals.proportion(self.count(outcome), self.games, among)
 
     def mean(self, column: str, among: int = 1) -> Estimate:
         return intervals.mean(self.totals[column], self.squares[column], self.games, among)
+
+    def weighted_scores(self, weights: Sequence[int]) -> tuple[int, int]:
+        """The sum and the sum of squares of the seats' scores, with weights that add up to 0."""
+        seats = list(zip(weights, self.columns.scores, strict=True))
+        total = sum(weight * self.totals[name] for weight, name in seats)
+        pairs = combinations(seats, 2)
+        return total, -sum(
+            a * b * self.squares[f"{one} - {other}"] for (a, one), (b, other) in pairs
+        )
+
+    def busiest_counters(self) -> list[str]:
+        """The seats' own counters that ever left 0, those with the highest counts first."""
+        counters = self.columns.seat_counters
+        used = [name for name, own in counters.items() if any(self.squares[each] for each in own)]
+        return sorted(used, key=lambda name: -sum(abs(self.totals[n]) for n in counters[name]))
 
     def turn_counts(self) -> NDArray[np.int64]:
         counts = np.zeros(max(self.turns) + 1, np.int64)
@@ -81,7 +107,8 @@ class Tally:
         return win_shares(winners, self.columns.players), counts
 
 
-def _sums(values: NDArray[np.int32]) -> tuple[int, int]:
+def sums(values: NDArray[np.integer[Any]]) -> tuple[int, int]:
+    """The exact sum, and sum of squares."""
     wide = values.astype(np.float64)
     squares = np.einsum("i,i", wide, wide)
     if squares < 2**53:  # below this, floats are exact

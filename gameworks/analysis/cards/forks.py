@@ -33,7 +33,8 @@ COUNTING_GAMES = 200
 class Forks:
     """One component's firings, in whole numbers."""
 
-    players: int
+    unit: int | None
+    """A whole win; None where the gains are scores."""
     firings: int = 0
     differing: int = 0
     """Forks whose game came out otherwise in any way."""
@@ -57,13 +58,14 @@ class Forks:
         if not self.differing and games >= ENOUGH_TO_CALL_IDENTICAL:
             return ZERO
         kinds, counts = as_arrays(self.games)
-        forks, gains = kinds[:, 0], kinds[:, 1] / whole_win(self.players)
+        forks, gains = kinds[:, 0], kinds[:, 1] / (self.unit or 1)
         value = float(gains @ counts) / self.count
         # The delta method: the ratio errs as the mean of these residuals does.
         residuals = (gains - value * forks) * games / self.count
         half = intervals.mean(0, float(residuals**2 @ counts), games, among).high
         half = float(np.fmax(half, intervals.proportion(0, games, among).high))
-        return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+        most = 1.0 if self.unit else math.inf
+        return Estimate(value, max(value - half, -most), min(value + half, most))
 
 
 def fork_effort(match: Match, forks_per_game: float) -> int:
@@ -72,7 +74,7 @@ def fork_effort(match: Match, forks_per_game: float) -> int:
 
 def fork(pool: Pool, match: Match, games: int, chances: Floats, work: int) -> list[Forks]:
     """Fork each firing with its component's chance. `work` is that of a game and its forks."""
-    totals = [Forks(match.game.players) for _ in chances]
+    totals = [Forks(_unit(match)) for _ in chances]
     for parts in play(
         pool,
         lambda chunk, stop: _fork_chunk(match, chunk, chances, stop),
@@ -103,6 +105,10 @@ def usual_chances(pool: Pool, match: Match, games: int) -> Floats:
     return chances
 
 
+def _unit(match: Match) -> int | None:
+    return None if match.columns.scoring else whole_win(match.game.players)
+
+
 def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: Stop) -> list[Forks]:
     watched = match.watch(chunk, stop=stop)
     played, players = watched.rows, match.game.players
@@ -110,14 +116,20 @@ def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: Stop) -> list
     fired = fired[(fired["a"] >= 0) & (fired["a"] < len(chances))]
     firings = np.bincount(fired["a"], minlength=len(chances)).tolist()
     chosen = fired[_lots(played.games[fired["row"]], fired["b"]) < chances[fired["a"]]]
-    found = [Forks(players, count) for count in firings]
+    found = [Forks(_unit(match), count) for count in firings]
     if not len(chosen):
         return found
 
     rows, seats = chosen["row"], chosen["seat"]
     skipped = match.play(played.games[rows], chosen["b"], stop)
-    gains = win_units(played["winners"][rows], seats, players)
-    gains -= win_units(skipped["winners"], seats, players)
+    if match.columns.scoring:
+        is_seat = (seats >= 0) & (seats < players)  # nobody gains by a firing that names no seat
+        seats = seats * is_seat
+        gains = played.scores[seats, rows] - skipped.scores[seats, np.arange(len(rows))]
+        gains *= is_seat
+    else:
+        gains = win_units(played["winners"][rows], seats, players)
+        gains -= win_units(skipped["winners"], seats, players)
     differs = (skipped.values != played.values[:, rows]).any(axis=0)
     for component, forks in enumerate(found):
         own = chosen["a"] == component

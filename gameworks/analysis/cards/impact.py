@@ -17,16 +17,19 @@ from gameworks.analysis.cards.forks import (
 from gameworks.analysis.cards.result import Card, CardImpact
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, pilot_of, play
-from gameworks.engine.game import components_of
+from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.kit.contract import Component
-from gameworks.runs.arguments import MAX_GAMES, fraction, match_of
+from gameworks.kit.contract import Component, Nothing
+from gameworks.runs.arguments import MAX_GAMES, fraction, match_of, precision_for
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
 from gameworks.stats.fairness import MARGIN
+from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 50_000
 PILOT_GAMES = 5_000
@@ -47,6 +50,7 @@ def card_impact(
 
     In place of `games`, `precision=0.005` plays enough to give each `lander_effect` to half a
     point. An effect that is surely within `margin` of nothing is called negligible.
+    In a game that is played for the score, effects and `precision` are in the score's own unit.
     """
     plan = ImpactPlan(game, policy, games, seed, precision=precision, margin=margin)
     return carry_out(plan, "Card impact", workers, client)
@@ -65,9 +69,9 @@ class ImpactPlan:
     ) -> None:
         if games is not None and precision is not None:
             raise InputError("Give games or precision, not both.")
-        self.precision = None if precision is None else fraction("precision", precision)
         self.margin = fraction("margin", margin)
         self.match = match = match_of(game, policy, seed)
+        self.precision = None if precision is None else precision_for(match, precision)
         self.components = components_of(match.game)
         self.blanked = {
             (component.name, copies): self._changed(settings)
@@ -78,7 +82,9 @@ class ImpactPlan:
         self._pair_effort = effort([match]) * (1 + len(self.blanked))
         whole_effort = self._fork_effort + self._pair_effort
         self.games = games_or_usual(games, USUAL_GAMES, whole_effort)
-        if self.precision:  # enough for any share; the forks are sized later, from a pilot
+        if self.precision and match.columns.scoring:  # the forks are sized later, from a pilot
+            self.games = min(self.games, PILOT_GAMES)
+        elif self.precision:  # enough for any share
             self.games = _affordable(min(intervals.z_score() / 2 / self.precision, MAX_GAMES) ** 2)
         self.work = self.games * whole_effort if self.components else 0
 
@@ -94,12 +100,12 @@ class ImpactPlan:
         match = self.match
         return Match(match.game.with_settings(settings), match.policies, match.seed)
 
-    def run(self, pool: Pool) -> CardImpact:
-        provenance = Provenance.of(self.match)
+    def run(self, pool: Pool, yardstick: Yardstick | None = None) -> CardImpact:
+        provenance, columns = Provenance.of(self.match), self.match.columns
         if not self.components:
-            return CardImpact(provenance, 0, 0, [], self.margin)
+            return CardImpact(provenance, columns, 0, 0, [], Yardstick(), False)
         games, forks = self._fork(pool)
-        pairs = self._pair(pool)
+        tally, pairs = self._pair(pool)
         cards = [
             Card(
                 c.name,
@@ -111,7 +117,9 @@ class ImpactPlan:
             )
             for c, each in zip(self.components, forks, strict=True)
         ]
-        return CardImpact(provenance, games, self.games, cards, self.margin)
+        yardstick = yardstick or Yardstick.of(tally, self.margin)
+        from_sheet = are_from_sheet(self.match.game)
+        return CardImpact(provenance, columns, games, self.games, cards, yardstick, from_sheet)
 
     def _fork(self, pool: Pool) -> tuple[int, list[Forks]]:
         chances = usual_chances(pool, self.match, self.games)
@@ -128,18 +136,27 @@ class ImpactPlan:
         pool.progress.total -= self.games * self._fork_effort
         return games, fork_unplanned(pool, self.match, games, chances * thinning, forks_per_game)
 
-    def _pair(self, pool: Pool) -> dict[tuple[str, int], Pairs]:
+    def _pair(self, pool: Pool) -> tuple[Tally, dict[tuple[str, int], Pairs]]:
         whole, blanked = self.match, list(self.blanked.values())
 
-        def task(chunk: range, stop: Stop) -> list[Pairs]:
+        def task(chunk: range, stop: Stop) -> tuple[Tally, list[Pairs]]:
             rows = whole.play(chunk, stop=stop)
-            return [Pairs.of(match.play(chunk, stop=stop), rows) for match in blanked]
+            pairs = [Pairs.of(match.play(chunk, stop=stop), rows) for match in blanked]
+            return Tally.of(rows), pairs
 
         totals = [Pairs((whole.game.players, whole.game.players)) for _ in blanked]
-        for parts in play(pool, task, self.games, [whole, *blanked]):
+        tally = Tally(whole.columns)
+        for played, parts in play(pool, task, self.games, [whole, *blanked]):
+            tally.add(played)
             for total, part in zip(totals, parts, strict=True):
                 total.add(part)
-        return dict(zip(self.blanked, totals, strict=True))
+        return tally, dict(zip(self.blanked, totals, strict=True))
+
+
+def are_from_sheet(game: Game) -> bool:
+    """Whether its components are a sheet's cards, which are muted where others have blanks."""
+    rules = declared(rules_of(game))
+    return bool(rules.cards) and rules.components is Nothing
 
 
 def _times_more(pilot: Forks, precision: float) -> float:

@@ -6,31 +6,33 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.cards.forks import Forks
-from gameworks.analysis.shared.measures import change_cells
+from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.result import (
     INTERVAL,
     NO_DATA,
     Analysis,
+    gap_cells,
     in_points,
     listed,
-    margin_text,
-    points,
-    verdict_on,
     verdict_table,
 )
+from gameworks.engine.rows import Columns
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-# Each effect on the game, and the measure that it is a change in.
-ON_THE_GAME = {"turns": "turns", "spread": "seat_spread", "tie": "tie", "truncated": "truncated"}
 ENDS = ("effect", "low", "high")
+MUTED = (
+    "A muted card stays in the game with its numbers, and only its effect is skipped. For what "
+    "one copy does, compare a change of cards.NAME.copies."
+)
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,21 @@ class Card:
 
 class CardImpact(Analysis):
     def __init__(
-        self, provenance: Provenance, games: int, paired: int, cards: list[Card], margin: float
+        self,
+        provenance: Provenance,
+        columns: Columns,
+        games: int,
+        paired: int,
+        cards: list[Card],
+        yardstick: Yardstick,
+        from_sheet: bool,
     ) -> None:
         super().__init__(provenance, games)
-        self._paired, self._cards, self._margin = paired, cards, margin
+        self._paired, self._cards, self._yardstick = paired, cards, yardstick
+        self._from_sheet, self._spread = from_sheet, measures.spread(columns)
+        # Each effect on the game, and the measure that it is a change in.
+        self._on_game = {"turns": "turns", "spread": self._spread}
+        self._on_game |= {"tie": "tie", "truncated": "truncated"}
         self._among = max(sum(card.forks.count > 0 for card in cards), 1)
 
     @cached_property
@@ -68,7 +81,7 @@ class CardImpact(Analysis):
         """A row for each card. Shares are fractions, and what has no data is NaN."""
         import pandas as pd
 
-        effects = ["lander", *ON_THE_GAME, *(f"one_{name}" for name in ON_THE_GAME)]
+        effects = ["lander", *self._on_game, *(f"one_{name}" for name in self._on_game)]
         columns = ["copies", "firings", "forks"]
         columns += [f"{effect}_{end}" for effect in effects for end in ENDS]
         rows = []
@@ -76,7 +89,7 @@ class CardImpact(Analysis):
             row = [card.copies, card.forks.firings, card.forks.count, *card.forks.effect()]
             for one_copy in (False, True):
                 row += [
-                    end for name in ON_THE_GAME.values() for end in card.on_game(name, one_copy)
+                    end for name in self._on_game.values() for end in card.on_game(name, one_copy)
                 ]
             rows.append([*row, card.cut_short])
         index = pd.Index([card.name for card in self._cards], name="card")
@@ -91,7 +104,7 @@ class CardImpact(Analysis):
 
     def _verdict(self, card: Card) -> Verdict:
         words = "helps", "hurts", "negligible"
-        return verdict_on(card.forks.effect(self._among), self.games, self._margin, words)
+        return self._yardstick.verdict(card.forks.effect(self._among), self.games, words)
 
     def _length(self, card: Card) -> str:
         value, low, high = card.on_game("turns", among=self._among)
@@ -104,8 +117,10 @@ class CardImpact(Analysis):
     @property
     def _ranked(self) -> list[Card]:
         """The best for the lander first, and those with no data last."""
+        sign = self._yardstick.sign
         return sorted(
-            self._cards, key=lambda card: -card.forks.effect().value if card.forks.count else 2
+            self._cards,
+            key=lambda card: -sign * card.forks.effect().value if card.forks.count else math.inf,
         )
 
     @property
@@ -121,43 +136,59 @@ class CardImpact(Analysis):
         for word, place in (("helps", 0), ("hurts", -1)):
             if word in by_word:
                 card = by_word[word][place]
-                size = 100 * card.forks.effect().value
-                sentences.append(f"{card.name} {word} the lander most ({size:+.1f} points).")
+                size = self._yardstick.amount(card.forks.effect().value, "+.1f")
+                sentences.append(f"{card.name} {word} the lander most ({size}).")
         if not sentences:
-            bar = margin_text(self._margin)
-            sentences.append(f"No card surely moves the lander's win share by more than {bar}.")
+            noun, bar = self._yardstick.noun, self._yardstick.margin_text
+            sentences.append(f"No card surely moves the lander's {noun} by more than {bar}.")
         elif "negligible" in by_word:
             idle = listed([card.name for card in by_word["negligible"]])
-            sentences.append(f"The lander gets next to nothing from {idle}.")
+            source = "the effect of " * self._from_sheet + idle
+            sentences.append(f"The lander gets next to nothing from {source}.")
         return " ".join(sentences)
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, side_by_side
 
         cards = [card for card in self._ranked if card.copies]
-        lander = {card.name: points(card.forks.effect()) for card in cards}
+        lander = {card.name: self._yardstick.scaled(card.forks.effect()) for card in cards}
         turns = {card.name: card.on_game("turns") for card in cards}
         panels = [
-            Panel("Win share that one firing gives the lander (points)", lander),
+            Panel(self._lander_axis, lander),
             Panel("Turns that its copies add to a game", turns),
         ]
         return side_by_side(self.finding, panels)
 
+    @property
+    def _lander_axis(self) -> str:
+        noun, unit = self._yardstick.noun.capitalize(), self._yardstick.unit
+        return f"{noun} that one firing gives the lander ({unit})"
+
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"paired_games": self._paired}
+        return super().to_dict() | self._yardstick.to_dict() | {"paired_games": self._paired}
 
     def _blocks(self) -> list[Block]:
         if not self._cards:
             return [f"Card impact. {self._provenance.title}", self.finding]
         blocks: list[Block] = [self._heading("Card impact"), self.finding]
-        blocks += ["On the lander: the win share that one firing gives, in points.", self._lander()]
-        if self._provenance.players == 1:
-            blocks.append("With one player, that is the change in the chance of winning at all.")
+        yardstick, is_solo = self._yardstick, self._provenance.players == 1
         blocks += [
-            f"On the game: with every copy minus with blanks, in {self._paired:,} paired games.",
+            f"On the lander: the {yardstick.noun} that one firing gives, in {yardstick.unit}.",
+            self._lander(),
+            *yardstick.notes,
+        ]
+        if is_solo and not yardstick.scoring:
+            blocks.append("With one player, that is the change in the chance of winning at all.")
+        sides = "as it is minus with the card muted"
+        blocks += [
+            f"On the game: {sides if self._from_sheet else 'with every copy minus with blanks'}, "
+            f"in {self._paired:,} paired games." + f" {MUTED}" * self._from_sheet,
             self._lengths(),
             self._shares(),
         ]
+        if yardstick.scoring:
+            spread = f"score_spread is in {yardstick.unit}. " * (not is_solo)
+            blocks.append(f"{spread}Shares of games change in percentage points.")
         if any(card.cut_short for card in self._cards):
             blocks.append("* Some games were truncated, so these are changes in a lower bound.")
         return [*blocks, self._provenance.footnote()]
@@ -168,7 +199,7 @@ class CardImpact(Analysis):
                 card.name,
                 str(card.copies),
                 f"{card.forks.firings / self.games:.2f}",
-                *in_points(card.forks.effect()),
+                *gap_cells(self._yardstick, card.forks.effect()),
                 str(self._verdict(card)) if card.forks.count else "",
             ]
             for card in self._ranked
@@ -177,26 +208,41 @@ class CardImpact(Analysis):
         return Grid(["Card", "copies", "per game", "effect", INTERVAL, "verdict"], rows)
 
     def _lengths(self) -> Grid:
+        copies = {"turns": False} if self._from_sheet else {"turns": False, "one copy": True}
         rows = [
             [
                 card.name + " *" * card.cut_short,
-                *with_interval(card.on_game("turns"), "+.2f"),
-                *with_interval(card.on_game("turns", one_copy=True), "+.2f"),
+                *(
+                    cell
+                    for one_copy in copies.values()
+                    for cell in with_interval(card.on_game("turns", one_copy), "+.2f")
+                ),
                 self._length(card),
             ]
             for card in self._ranked
             if card.copies
         ]
-        return Grid(["Card", "turns", INTERVAL, "one copy", INTERVAL, "games are"], rows)
+        return Grid(
+            ["Card", *(cell for name in copies for cell in (name, INTERVAL)), "games are"], rows
+        )
+
+    @property
+    def _balance(self) -> list[str]:
+        """The measures beside length that a card may change."""
+        if self._yardstick.scoring and self._provenance.players == 1:
+            return ["truncated"]
+        return [self._spread, "tie", "truncated"]
 
     def _shares(self) -> Grid:
-        shown = ("seat_spread", "tie", "truncated")
+        def cells(card: Card, name: str) -> list[str]:
+            change = card.on_game(name)
+            return gap_cells(self._yardstick, change) if name == self._spread else in_points(change)
+
+        shown = self._balance
         rows = [
-            [
-                card.name,
-                *(cell for name in shown for cell in change_cells(name, card.on_game(name))),
-            ]
+            [card.name, *(cell for name in shown for cell in cells(card, name))]
             for card in self._ranked
             if card.copies
         ]
-        return Grid(["In points", *(cell for name in shown for cell in (name, INTERVAL))], rows)
+        title = "Card" if self._yardstick.scoring else "In points"
+        return Grid([title, *(cell for name in shown for cell in (name, INTERVAL))], rows)

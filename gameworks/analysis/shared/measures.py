@@ -5,14 +5,16 @@ import re
 from gameworks.analysis.shared.result import in_points
 from gameworks.engine.rows import Columns
 from gameworks.output.display import with_interval
-from gameworks.stats import fairness
+from gameworks.stats import fairness, scores
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 QUANTILES = {"median_turns": 0.5, "p90_turns": 0.9}
 ENDINGS = ("tie", "loss", "truncated")
 TITLES = {
     "seat_spread": "Seat spread",
+    "score_spread": "Score spread",
     "turns": "Mean length",
     "median_turns": "Median length",
     "p90_turns": "90th percentile of length",
@@ -25,7 +27,23 @@ TITLES = {
 def names(columns: Columns) -> list[str]:
     wins = [f"win_{seat}" for seat in range(columns.players)]
     turns, *means = Tally(columns).averaged
-    return list(dict.fromkeys([*wins, "seat_spread", turns, *QUANTILES, *ENDINGS, *means]))
+    first = [*by_seat(columns), spread(columns)]
+    return list(dict.fromkeys([*first, turns, *QUANTILES, *wins, *ENDINGS, *means]))
+
+
+def by_seat(columns: Columns) -> list[str]:
+    """The measures of what each seat plays for."""
+    return columns.scores if columns.scoring else [f"win_{n}" for n in range(columns.players)]
+
+
+def spread(columns: Columns) -> str:
+    """The measure of the gap between the best seat and the worst."""
+    return "score_spread" if columns.scoring else "seat_spread"
+
+
+def is_score(name: str, columns: Columns) -> bool:
+    """Whether it is in the unit of a score that is played for."""
+    return bool(columns.scoring) and name in (*columns.scores, "score_spread")
 
 
 def seat_of(name: str) -> int | None:
@@ -49,6 +67,8 @@ def measure(tally: Tally, name: str, among: int = 1) -> Estimate:
         return fairness.share_of(shares[:, seat], counts, among)
     if name == "seat_spread":
         return fairness.seat_spread(tally, among)
+    if name == "score_spread" and tally.columns.scoring:
+        return scores.spread(tally, among)
     if name in QUANTILES:
         return tally.turns_quantile(QUANTILES[name], among)
     return tally.outcome(name, among) if name in ENDINGS else tally.mean(name, among)
@@ -67,9 +87,11 @@ def is_lower_bound(tally: Tally, name: str) -> bool:
     return name in ("turns", "decisions")
 
 
-def cells(tally: Tally, name: str) -> list[str]:
-    """A measure and its interval, as text."""
+def cells(tally: Tally, name: str, yardstick: Yardstick | None = None) -> list[str]:
+    """A measure and its interval, as text. `yardstick` gives several the same decimals."""
     form = ".2%" if is_share(name) else ".0f" if name in QUANTILES else ".2f"
+    if is_score(name, tally.columns):
+        form = (yardstick or Yardstick.of(tally)).form(form)
     value, interval = with_interval(measure(tally, name), form)
     return ["≥ " * is_lower_bound(tally, name) + value, interval]
 
@@ -78,16 +100,26 @@ def change_cells(name: str, change: Estimate) -> list[str]:
     return in_points(change) if is_share(name) else with_interval(change, "+.3f")
 
 
-def title(name: str) -> str:
-    seat = seat_of(name)
-    return TITLES.get(name, name) if seat is None else f"Seat {seat}'s win share"
+def title(name: str, columns: Columns) -> str:
+    if is_score(name, columns) and name in columns.scores:
+        seat = columns.scores.index(name)
+        return f"Seat {seat}'s mean score" if seat or columns.players > 1 else "Mean score"
+    winner = seat_of(name)
+    return TITLES.get(name, name) if winner is None else f"Seat {winner}'s win share"
 
 
-def axis(name: str) -> str:
-    return f"{title(name)} ({'%' if is_rate(name) else unit(name)})"
+def axis(name: str, columns: Columns) -> str:
+    return f"{title(name, columns)} ({'%' if is_rate(name) else unit(name, columns)})"
 
 
-def unit(name: str) -> str:
+def unit(name: str, columns: Columns) -> str:
     if is_share(name):
-        return "points"
+        return share_unit(columns)
+    if columns.scoring and is_score(name, columns):
+        return columns.scoring.name
     return "turns" if name in ("turns", *QUANTILES) else "per game"
+
+
+def share_unit(columns: Columns) -> str:
+    """A score may be counted in points too."""
+    return "percentage points" if columns.scoring else "points"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import combinations_with_replacement, permutations
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from gameworks.engine.rows import Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
 from gameworks.stats import fairness, intervals
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import sums
 
 ENDING_BITS = 18  # a bit for each of 16 seats, and two for the outcome
 ENOUGH_TO_CALL_IDENTICAL = 30
@@ -32,6 +33,8 @@ class Pairs:
     """Pairs by how both games ended."""
     totals: Counter[str] = field(default_factory=Counter)
     squares: Counter[str] = field(default_factory=Counter)
+    products: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Where the score is played for: of each two among 1, the scores before and those after."""
 
     @classmethod
     def of(cls, before: Rows, after: Rows, averaged: Iterable[str] = ("turns",)) -> "Pairs":
@@ -43,12 +46,17 @@ class Pairs:
             for change, count in histogram(after[name].astype(np.int64) - before[name]).items():
                 pairs.totals[name] += count * change
                 pairs.squares[name] += count * change * change
+        if before.columns.scoring and after.columns.scoring:
+            lines = [np.ones(len(before), np.int64), *before.scores, *after.scores]
+            for one, other in combinations_with_replacement(range(len(lines)), 2):
+                both, apart = lines[one] + lines[other], lines[one] - lines[other]
+                pairs.products[one, other] = (sums(both)[1] - sums(apart)[1]) // 4
         return pairs
 
     def add(self, other: "Pairs") -> None:
         self.games += other.games
         self.differing += other.differing
-        for name in ("endings", "totals", "squares"):
+        for name in ("endings", "totals", "squares", "products"):
             getattr(self, name).update(getattr(other, name))
 
     @property
@@ -64,6 +72,8 @@ class Pairs:
         """The change in a measure, with the interval of the paired difference."""
         if self.identical:
             return ZERO
+        if name == "score_spread" and self.products:
+            return _spread_change(*self._score_moments(), self.players[0], self.games, among)
         if not measures.is_share(name):
             return intervals.mean(self.totals[name], self.squares[name], self.games, among)
         sides, counts = self._sides()
@@ -73,7 +83,20 @@ class Pairs:
         before, after = map(win_shares, [side >> 2 for side in sides], self.players)
         if (seat := measures.seat_of(name)) is not None:
             return fairness.difference(after[:, seat] - before[:, seat], counts, among)
-        return _spread_change(before, after, counts, among)
+        shares = np.hstack([before, after])
+        means = counts @ shares / self.games
+        covariance = (shares - means).T * counts @ (shares - means) / max(self.games - 1, 1)
+        change = _spread_change(means, covariance, self.players[0], self.games, among)
+        return Estimate(*np.clip(change, -1, 1).tolist())
+
+    def _score_moments(self) -> tuple[fairness.Floats, fairness.Floats]:
+        """The means and the covariance of the scores before and after."""
+        games, lines, of = self.games, range(1, 1 + sum(self.players)), self.products
+        scatter = [
+            [games * of[min(a, b), max(a, b)] - of[0, a] * of[0, b] for a in lines] for b in lines
+        ]
+        means = np.array([of[0, line] / games for line in lines])
+        return means, np.array(scatter, np.float64) / (games * max(games - 1, 1))
 
     def _sides(self) -> tuple[Sequence[NDArray[np.int64]], NDArray[np.int64]]:
         both, counts = as_arrays(self.endings)
@@ -96,16 +119,13 @@ def _ending(rows: Rows) -> NDArray[np.int64]:
 
 
 def _spread_change(
-    before: fairness.Floats, after: fairness.Floats, counts: NDArray[np.int64], among: int
+    means: fairness.Floats, covariance: fairness.Floats, seats: int, games: int, among: int
 ) -> Estimate:
     """A spread is the largest gap between two seats, and nobody knows which two.
 
     So every gap after is set against every gap before, with intervals that hold all at once.
+    The first `seats` of the means are those before.
     """
-    games, seats = int(counts.sum()), before.shape[1]
-    shares = np.hstack([before, after])
-    means = counts @ shares / games
-    covariance = (shares - means).T * counts @ (shares - means) / max(games - 1, 1)
     axes = np.eye(len(means))
     old, new = _gaps(axes[:seats]), _gaps(axes[seats:])
     contrasts = new[:, None] - old[None, :]
@@ -116,7 +136,7 @@ def _spread_change(
     halves = np.maximum(halves, intervals.proportion(0, games, among).high * contrasts.any(axis=2))
     changes = (new @ means)[:, None] - (old @ means)[None, :]
     ends = changes, changes - halves, changes + halves
-    return Estimate(*(float(np.clip(end.min(axis=1).max(), -1, 1)) for end in ends))
+    return Estimate(*(float(end.min(axis=1).max()) for end in ends))
 
 
 def _gaps(seats: fairness.Floats) -> fairness.Floats:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats import fairness
 from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,15 +55,6 @@ class Analysis(Result):
         return f"{question}. {heading}".replace(", seed ", f"{games_are}, seed ")
 
 
-def verdict_on(widened: Estimate, games: int, margin: float, words: Sequence[str]) -> Verdict:
-    """`words` are for an effect that is surely above the margin, below it, and within it."""
-    if math.isnan(widened.value):
-        return Verdict("no data")
-    standing = fairness.judge(widened, widened, games, margin)
-    wording = dict(zip(("favoured", "handicapped", "fair"), words, strict=True))
-    return Verdict(wording.get(standing.verdict, "undecided"), standing.games_to_settle)
-
-
 def tidy(
     keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Mapping[str, Estimate]]]
 ) -> "pd.DataFrame":
@@ -93,8 +84,9 @@ def in_points(estimate: Estimate) -> list[str]:
     return with_interval(points(estimate), "+.2f")
 
 
-def margin_text(margin: float) -> str:
-    return f"{100 * margin:g} point{'s' * (margin != 0.01)}"
+def gap_cells(yardstick: Yardstick, gap: Estimate) -> list[str]:
+    """A difference in what the seats play for, and its interval."""
+    return with_interval(yardstick.scaled(gap), yardstick.form("+.2f"))
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,10 +14,12 @@ from gameworks.analysis.shared.plans import effort, play
 from gameworks.engine.game import Game
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
+from gameworks.engine.rows import Scoring
 from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
-from gameworks.stats import fairness, intervals
+from gameworks.stats import fairness, intervals, scores
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.yardstick import Yardstick
 
 Lineup = tuple[Policy, ...]
 Histograms = dict[str, Counter[int]]
@@ -41,6 +43,7 @@ class Performance:
     players: int
     games_per_seed: int
     seeds: Histograms
+    scoring: Scoring | None = None
 
     @property
     def games(self) -> int:
@@ -49,34 +52,58 @@ class Performance:
     @property
     def together(self) -> bool:
         """Whether the table always won or lost as one, so that no seat could beat another."""
-        return set(self.seeds["divided"]) == {0}
+        return not self.scoring and set(self.seeds["divided"]) == {0}
 
     def win_share(self, among: int = 1) -> Estimate:
         return fairness.share_of(*self._per_game("won", whole_win(self.players)), among)
 
+    def mean(self) -> Estimate:
+        """What it got of what it plays for."""
+        return self._mean_of("score") if self.scoring else self.win_share()
+
     def gain(self, among: int = 1) -> Estimate:
-        """Over what the table's own policy wins in its place."""
-        return fairness.difference(*self._per_game("gain", whole_win(self.players)), among)
+        """Over what the table's own policy gets in its place."""
+        scale = 1 if self.scoring else whole_win(self.players)
+        return fairness.difference(*self._per_game("gain", scale), among)
 
     def edge(self, among: int = 1) -> Estimate:
-        """Over the even share. Where all win or lose together that is always 0, so the gain."""
-        if self.together:
-            return self.gain(among)
-        scale = whole_win(self.players) * self.players
+        """Over the even share. Where all win or lose together that is always 0, so the gain.
+
+        A score is not a share of anything, so there too it is the gain.
+        """
+        return self.gain(among) if self.scoring or self.together else self.lead(among)
+
+    def lead(self, among: int = 1) -> Estimate:
+        """Over the mean of the table at which it sat."""
+        scale = (1 if self.scoring else whole_win(self.players)) * self.players
         return fairness.difference(*self._per_game("edge", scale), among)
 
     def measures(self) -> dict[str, Estimate]:
-        turns, counts = self._per_game("turns")
         return {
+            **({"score": self.mean()} if self.scoring else {}),
             "win_share": self.win_share(),
             "edge": self.edge(),
             "no_winner": fairness.share_of(*self._per_game("no_winner")),
-            "turns": intervals.mean(float(turns @ counts), float(turns**2 @ counts), self.games),
+            "turns": self._mean_of("turns"),
         }
+
+    def _mean_of(self, name: str) -> Estimate:
+        means, counts = self._per_game(name)
+        return intervals.mean(float(means @ counts), float(means**2 @ counts), self.games)
 
     def _per_game(self, name: str, scale: int = 1) -> tuple[fairness.Floats, NDArray[np.int64]]:
         sums, counts = as_arrays(self.seeds[name])
         return sums / (scale * self.games_per_seed), counts
+
+
+def yardstick_of(showings: Iterable[Performance], margin: float) -> Yardstick:
+    """One for all of them, from the lone policies' scores."""
+    scored = [each for each in showings if each.scoring]
+    if not scored:
+        return Yardstick(margin=margin)
+    seen = [item for each in scored for item in each.seeds["scores"].items()]
+    count, total, squares = (sum(n * score**power for score, n in seen) for power in range(3))
+    return Yardstick(scored[0].scoring, margin, scores.swing(total, squares, count))
 
 
 class SeatAssignment(NamedTuple):
@@ -122,6 +149,7 @@ class Rotation:
         }
         self.matches = [Match(game, lineup, seed) for lineup in places]
         self.effort = effort(self.matches)
+        self.scoring = self.matches[0].columns.scoring if self.matches else None
 
     def run(self, pool: Pool, games: int) -> dict[Any, Performance]:
         totals: dict[Hashable, Histograms] = {key: defaultdict(Counter) for key in self._games}
@@ -131,23 +159,34 @@ class Rotation:
                     for name, counts in histograms.items():
                         totals[key][name].update(counts)
         return {
-            key: Performance(self.players, len(self._games[key]), totals[key]) for key in totals
+            key: Performance(self.players, len(self._games[key]), totals[key], self.scoring)
+            for key in totals
         }
 
     def _play(self, chunk: range, stop: Stop) -> dict[Hashable, Histograms]:
         played = (match.play(chunk, stop=stop) for match in self.matches)
-        ends = [(rows["winners"].copy(), rows["turns"].astype(np.int64)) for rows in played]
+        ends = [
+            (rows["winners"].copy(), rows["turns"].astype(np.int64), rows.scores) for rows in played
+        ]
         players, found = self.players, {}
         for key, games in self._games.items():
             sums: dict[str, Any] = defaultdict(int)
             for seat, match, without in games:
-                winners, turns = ends[match]
+                winners, turns, table = ends[match]
                 won = win_units(winners, seat, players)
                 sums["won"] += won
-                sums["edge"] += players * won - whole_win(players) * (winners != 0)
-                sums["gain"] += won - win_units(ends[without][0], seat, players)
+                if self.scoring:
+                    sums["score"] += table[seat]
+                    sums["edge"] += players * table[seat] - table.sum(axis=0)
+                    sums["gain"] += table[seat] - ends[without][2][seat]
+                else:
+                    sums["edge"] += players * won - whole_win(players) * (winners != 0)
+                    sums["gain"] += won - win_units(ends[without][0], seat, players)
                 sums["no_winner"] += winners == 0
                 sums["divided"] += (winners != 0) & (winners != (1 << players) - 1)
                 sums["turns"] += turns
             found[key] = {name: histogram(values) for name, values in sums.items()}
+            if self.scoring:
+                own = [ends[match][2][seat] for seat, match, _ in games]
+                found[key]["scores"] = histogram(np.concatenate(own))
         return found

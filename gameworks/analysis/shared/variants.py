@@ -12,7 +12,7 @@ from gameworks.kit.settings import dotted
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve, table_of
 from gameworks.runs.arguments import chosen_seed
-from gameworks.runs.provenance import Provenance, as_typed
+from gameworks.runs.provenance import Provenance, as_typed, in_brief
 
 PARAMETER = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?\.(?P<name>.+)")
 
@@ -109,4 +109,4 @@ def number_or_text(value: Any) -> Any:
 
 
 def spelled_out(changes: Mapping[str, Any]) -> str:
-    return ", ".join(f"{key}={as_typed(value)}" for key, value in changes.items())
+    return ", ".join(in_brief(changes))

@@ -1,25 +1,30 @@
 """The result of `gw.skill`."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
-    in_points,
+    gap_cells,
     listed,
-    margin_text,
-    points,
     tidy,
-    verdict_on,
     verdict_table,
 )
 from gameworks.analysis.shared.rotation import Performance
-from gameworks.analysis.tournaments import STRENGTHS, TOGETHER, duel_grid, no_decisions
+from gameworks.analysis.tournaments import (
+    STRENGTHS,
+    TOGETHER,
+    duel_grid,
+    no_decisions,
+    pairing,
+    score_notes,
+)
 from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,11 +46,11 @@ class Skill(Analysis):
         provenance: Provenance,
         games: int,
         showings: dict[Key, Performance],
-        margin: float,
+        yardstick: Yardstick,
         has_decisions: bool,
     ) -> None:
         super().__init__(provenance, games)
-        self._showings, self._margin, self._has_decisions = showings, margin, has_decisions
+        self._showings, self._yardstick, self._has_decisions = showings, yardstick, has_decisions
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -53,7 +58,8 @@ class Skill(Analysis):
         cells = (
             (
                 key,
-                showing.measures() | ({"share_lost": _lost(showing)} if key[0] == DECISION else {}),
+                showing.measures()
+                | ({self._cost_name: _lost(showing)} if key[0] == DECISION else {}),
             )
             for key, showing in self._showings.items()
         )
@@ -64,6 +70,10 @@ class Skill(Analysis):
         table = verdict_table(KEYS, ((key, self._verdict(key)) for key in self._showings))
         return table.assign(games=[showing.games for showing in self._showings.values()])
 
+    @property
+    def _cost_name(self) -> str:
+        return "cost" if self._yardstick.scoring else "share_lost"
+
     def _part(self, part: str) -> dict[Key, Performance]:
         found = [(key, showing) for key, showing in self._showings.items() if key[0] == part]
         if part == DECISION:
@@ -72,8 +82,8 @@ class Skill(Analysis):
 
     def _verdict(self, key: Key) -> Verdict:
         showing, among = self._showings[key], len(self._showings)
-        effect = _lost(showing, among) if key[0] == DECISION else showing.edge(among)
-        return verdict_on(effect, showing.games, self._margin, WORDS[key[0]])
+        effect = showing.gain(among).negated() if key[0] == DECISION else showing.edge(among)
+        return self._yardstick.verdict(effect, showing.games, WORDS[key[0]])
 
     def _sure(self, part: str) -> list[Key]:
         return [key for key in self._part(part) if self._verdict(key).word == WORDS[part][0]]
@@ -89,27 +99,35 @@ class Skill(Analysis):
         says = {LADDER: self._on_ladder, DECISION: self._on_decisions, TACTIC: self._on_tactics}
         return {part: say() for part, say in says.items() if self._part(part)}
 
+    @property
+    def _by_the_margin(self) -> str:
+        return f" by more than {self._yardstick.margin_text}" * bool(self._yardstick.scoring)
+
     def _on_ladder(self) -> str:
         if not (steps := self._sure(LADDER)):
-            return "No policy on the ladder surely beats a weaker one."
-        key = max(steps, key=lambda key: self._showings[key].edge().value)
+            return f"No policy on the ladder surely beats a weaker one{self._by_the_margin}."
+        key = max(steps, key=lambda key: self._yardstick.sign * self._showings[key].edge().value)
         return f"Skill counts: {self._wins(key)}."
 
     def _on_decisions(self) -> str:
         if not (kinds := self._sure(DECISION)):
-            return f"No kind of decision is surely worth more than {margin_text(self._margin)}."
+            return f"No kind of decision is surely worth more than {self._yardstick.margin_text}."
         _, kind, policy = kinds[0]
-        lost = 100 * _lost(self._showings[kinds[0]]).value
-        cost = f"at random, it costs {policy} {lost:.1f} points"
+        lost = self._yardstick.amount(_lost(self._showings[kinds[0]]).value)
+        cost = f"at random, it costs {policy} {lost}{' a game' * bool(self._yardstick.scoring)}"
         return f"The decision that matters most is {kind}: {cost}."
 
     def _on_tactics(self) -> str:
         if not (flaws := self._sure(TACTIC)):
-            return "No cheap tactic that was tried surely beats the table."
+            return f"No cheap tactic that was tried surely beats the table{self._by_the_margin}."
         return f"A cheap tactic pays: {listed([self._wins(key) for key in flaws])}."
 
     def _wins(self, key: Key) -> str:
         showing = self._showings[key]
+        if showing.scoring:
+            gain = showing.gain().value
+            amount = f"{self._yardstick.amount(abs(gain))} a game {'more' if gain > 0 else 'less'}"
+            return f"{key[1]} scores {amount} than {key[2]} does in its place"
         if showing.together:
             more = 100 * showing.players * showing.gain().value
             return f"the table wins {more:.1f} points more with {key[1]} in a seat of {key[2]}"
@@ -118,16 +136,24 @@ class Skill(Analysis):
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        def edges(part: str) -> dict[str, Estimate]:
-            return {f"{a} among {b}": points(s.edge()) for (_, a, b), s in self._part(part).items()}
+        scaled, unit = self._yardstick.scaled, self._yardstick.unit
 
-        lost = {kind: points(_lost(s)) for (_, kind, _), s in self._part(DECISION).items()}
+        def edges(part: str) -> dict[str, Estimate]:
+            return {pairing(a, b, s): scaled(s.edge()) for (_, a, b), s in self._part(part).items()}
+
+        lost = {kind: scaled(_lost(s)) for (_, kind, _), s in self._part(DECISION).items()}
+        edge, cost = "edge over the table", "Win share lost when a decision is taken at random"
+        if self._yardstick.scoring:
+            edge, cost = "change in the seat's score", "Cost of taking a decision at random"
         panels = [
-            Panel("Ladder: edge over the table (points)", edges(LADDER)),
-            Panel("Win share lost when a decision is taken at random (points)", lost),
-            Panel("Cheap tactics: edge over the table (points)", edges(TACTIC)),
+            Panel(f"Ladder: {edge} ({unit})", edges(LADDER)),
+            Panel(f"{cost} ({unit})", lost),
+            Panel(f"Cheap tactics: {edge} ({unit})", edges(TACTIC)),
         ]
         return stacked(self.finding, panels)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | self._yardstick.to_dict()
 
     def _blocks(self) -> list[Block]:
         if not self._showings:
@@ -139,22 +165,24 @@ class Skill(Analysis):
             blocks.append(f"Pairings that search played {games:,} games in every seat.")
         if all(showing.together for showing in self._showings.values()):
             blocks.append(TOGETHER)
-        return [*blocks, self._provenance.footnote()]
+        return [*blocks, *score_notes(self._yardstick), self._provenance.footnote()]
 
     def _duels(self, part: str, title: str, if_none: str) -> Block:
         duels = [(key[1:], each, self._verdict(key)) for key, each in self._part(part).items()]
-        return duel_grid(title, duels) if duels else if_none
+        return duel_grid(title, duels, self._yardstick) if duels else if_none
 
     def _decisions(self) -> Block:
         rows = [
-            [*key[1:], *in_points(_lost(showing)), str(self._verdict(key))]
+            [*key[1:], *gap_cells(self._yardstick, _lost(showing)), str(self._verdict(key))]
             for key, showing in self._part(DECISION).items()
         ]
         if not rows:
             return "A policy that plays at random has nothing to lose in any decision."
-        return Grid(["At random", "for", "points lost", INTERVAL, "verdict"], rows)
+        title = f"cost in {self._yardstick.unit}" if self._yardstick.scoring else "points lost"
+        return Grid(["At random", "for", title, INTERVAL, "verdict"], rows)
 
 
-def _lost(showing: Performance, among: int = 1) -> Estimate:
-    value, low, high = showing.gain(among)
-    return Estimate(0 - value, -high, -low)
+def _lost(showing: Performance) -> Estimate:
+    """By how much it does worse than the table's own policy."""
+    gain = showing.gain()
+    return gain if showing.scoring and showing.scoring.low_leads else gain.negated()

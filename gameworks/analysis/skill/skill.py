@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gameworks.analysis.shared.plans import USUAL_WORK, carry_out, games_or_usual, playouts
-from gameworks.analysis.shared.rotation import Performance, Rotation, alone
+from gameworks.analysis.shared.rotation import Performance, Rotation, alone, yardstick_of
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
 from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
 from gameworks.engine.game import Game, as_game, rules_of
@@ -15,6 +15,7 @@ from gameworks.policies.mixed import mix
 from gameworks.runs.arguments import chosen_seed, fraction
 from gameworks.runs.pool import Pool
 from gameworks.stats.fairness import MARGIN
+from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 20_000
 SMALL_SEARCH = "search:budget=32"
@@ -85,13 +86,14 @@ class SkillPlan:
         self.provenance = provenance_of(game, tables | lone, seed)
         self.has_decisions = has_decisions(game)
 
-    def run(self, pool: Pool) -> Skill:
+    def run(self, pool: Pool, yardstick: Yardstick | None = None) -> Skill:
         found: dict[Key, Performance] = {}
         for rotation, games in self.rotations:
             found |= rotation.run(pool, games)
         showings = {key: found[key] for key in self.order}
         games = max((showing.games for showing in showings.values()), default=0)
-        return Skill(self.provenance, games, showings, self.margin, self.has_decisions)
+        yardstick = yardstick or yardstick_of(showings.values(), self.margin)
+        return Skill(self.provenance, games, showings, yardstick, self.has_decisions)
 
 
 def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel]:

@@ -69,7 +69,7 @@ class Tuning(Analysis):
             name = target.measure
             scale = 100 if measures.is_share(name) else 1
             value, low, high = (scale * end for end in measures.measure(self._tally, name))
-            axis = f"{measures.axis(name)}; the target is shaded"
+            axis = f"{measures.axis(name, self._tally.columns)}; the target is shaded"
             band = scale * target.low, scale * target.high
             panels.append(Panel(axis, {word: (value, low, high)}, None, band))
         return stacked(self.finding, panels)

@@ -19,7 +19,12 @@ Plot = Annotated[
     typer.Option("--plot", metavar="FILE.png", help="Draw the result there: .png, .svg or .pdf."),
 ]
 Margin = Annotated[
-    str, typer.Option("--margin", metavar="M", help="A smaller difference in win share is slight.")
+    str,
+    typer.Option(
+        "--margin",
+        metavar="M",
+        help="A smaller difference is slight: a share of a win, or of a score's swing.",
+    ),
 ]
 USUAL_MARGIN = "0.01"
 

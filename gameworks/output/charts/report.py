@@ -38,8 +38,8 @@ class Sketch(NamedTuple):
     height: float = HEIGHT
 
 
-def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float) -> Sketch:
-    """For each number of players, each seat's edge in points and its verdict."""
+def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: str) -> Sketch:
+    """For each number of players, each seat's edge and its verdict."""
 
     def draw(axes: Axes) -> None:
         roomy = sum(map(len, edges.values())) <= MOST_NUMBERED_SEATS
@@ -64,7 +64,7 @@ def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float) -> Ske
             axes.xaxis.remove_overlapping_locs = False
             axes.set_xticks(*zip(*places, strict=True), minor=True, size=9)
         across = "Seat, and number of players" if roomy else "Number of players (seats in order)"
-        style.dress(axes, across, "Over the even share (points)")
+        style.dress(axes, across, axis)
         _legend(axes, marks)
 
     return Sketch(draw, 3.3)

@@ -16,6 +16,9 @@ def section(evidence: Evidence) -> Section:
     found, course, game = Section("course", "The course of a game"), evidence.course, evidence.game
     if not (course.has_leaders and is_contest(evidence.tally)):
         return found
+    is_for_score = bool(evidence.yardstick.scoring)
+    if is_for_score and not course.leader_wins():
+        return found
     score, lowest = rules_of(game).score_name, rules_of(game).low_score_leads
     found.intro = (
         f"The leader is the one seat with the {'fewest' if lowest else 'most'} {score} after a "
@@ -51,7 +54,7 @@ def section(evidence: Evidence) -> Section:
             f"The lead changes {estimate_text(changes, '.1f', 'times')} in a game, and "
             f"{estimate_text(comebacks)} of winners come from behind."
         )
-        if leader.low > RUNAWAY:
+        if leader.low > RUNAWAY and not is_for_score:
             found.find(Finding(PROBLEM, 4, f"Games are settled early. {title}", detail))
         else:
             found.find(Finding(FACT, 30, title, detail))

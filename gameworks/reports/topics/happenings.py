@@ -22,6 +22,8 @@ def section(evidence: Evidence) -> Section:
     }
     found.record(evidence.game.players, "", means)
     groups: dict[str, dict[str, Estimate]] = defaultdict(dict)
+    _by_seat(found, evidence, means)
+    means = {name: means[name] for name in tally.columns.table_counters}
     for name, mean in means.items():
         prefix, _, rest = name.partition("_")
         if rest and sum(other.startswith(f"{prefix}_") for other in means) > 1:
@@ -35,6 +37,21 @@ def section(evidence: Evidence) -> Section:
         rows = [[name, cell(mean, ",.2f")] for name, mean in lone.items()]
         found.show("What else the game counts", None, Grid(["Counter", "Per game"], rows))
     return found
+
+
+def _by_seat(found: Section, evidence: Evidence, means: dict[str, Estimate]) -> None:
+    columns = evidence.tally.columns
+    counters = columns.seat_counters
+    rows = [
+        [in_words(name), *(cell(means[column], ",.2f") for column in counters[name])]
+        for name in evidence.tally.busiest_counters()
+    ]
+    header = ["Per game", *(f"Seat {seat}" for seat in range(columns.players))]
+    if rows:
+        note = "The highest counts come first. Counters that stayed at 0 are left out."
+        found.show("What the game counts for each seat", None, Grid(header, rows[:BUSIEST]), note)
+    if rows[BUSIEST:]:
+        found.appendices["All that it counts for each seat"] = Grid(header, rows)
 
 
 def _landings(found: Section, evidence: Evidence) -> None:

@@ -56,7 +56,8 @@ def _length(found: Section, evidence: Evidence) -> None:
         _median,
         (1 - ABOUT) * median.value,
         (1 + ABOUT) * median.value,
-        is_share=False,
+        scale=1,
+        form=",.0f",
     )
     claims = [] if is_lower_bound(tally, "median_turns") else [claim]
     found.find(Finding(FACT, 70, headline, detail, claims))
@@ -89,7 +90,7 @@ def _endings(found: Section, evidence: Evidence) -> None:
     title = f"{ties.value:.1%} of games end in a tie, and {cut.value:.1%} are cut off"
     if not ties.value and not cut.value:
         title = "No game was tied, and none had to be cut off"
-    if ties.low > TOO_MANY_TIES:
+    if ties.low > TOO_MANY_TIES and not evidence.yardstick.scoring:
         claim = _frequent("tie", f"Over {TOO_MANY_TIES:.0%} of games are tied", TOO_MANY_TIES)
         headline = f"{ties.value:.0%} of games end in a tie."
         detail = f"Several seats share the win in {estimate_text(ties)} of games."
@@ -109,7 +110,9 @@ def _endings(found: Section, evidence: Evidence) -> None:
                 f"With {count(n, 'player')}, {share.value:.0%} of games do not end.",
                 f"{estimate_text(share)} of games were cut off at max_turns={settings.max_turns} "
                 f"or max_steps={settings.max_steps}, and nobody won them. If the game is meant to "
-                "be that long, raise the limit.",
+                "be that long, raise the limit."
+                + " They count with the scores that they had reached."
+                * bool(evidence.yardstick.scoring),
                 [claim] if n == players else [],
                 (n, "truncated"),
             )

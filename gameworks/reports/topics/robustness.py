@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from gameworks.analysis.shared.result import listed, points
+from gameworks.analysis.shared.result import listed
 from gameworks.reports.content import Finding, between, count, number
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import (
@@ -15,6 +15,7 @@ from gameworks.reports.robustness import (
     Claim,
     ClaimOutcome,
 )
+from gameworks.stats.intervals import Estimate
 
 LONGEST_LABEL = 44
 
@@ -45,9 +46,8 @@ class Matrix:
         """What was measured, and its widened interval."""
         if check.verdict == UNTESTED:
             return "", ""
-        shown, form = (
-            (points(check.estimate), ".1f") if check.claim.is_share else (check.estimate, ",.0f")
-        )
+        shown = Estimate(*(check.claim.scale * end for end in check.estimate))
+        form = check.claim.form
         return number(shown.value, form), between(shown, form)
 
     @staticmethod

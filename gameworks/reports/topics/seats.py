@@ -1,6 +1,10 @@
 """Is any seat favoured, at any number of players?"""
 
-from gameworks.analysis.shared.result import listed, margin_text, points
+import math
+from functools import partial
+
+from gameworks.analysis.shared.measures import measure, spread
+from gameworks.analysis.shared.result import listed, points
 from gameworks.kit.state import TIE
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
@@ -14,46 +18,70 @@ from gameworks.reports.content import (
     cell,
     count,
     estimate_text,
+    gap_cell,
+    gap_text,
+    mean_axis,
+    mean_cell,
+    mean_text,
+    mean_title,
+    measure_name,
+    number,
 )
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import ChangedGame, Claim
 from gameworks.stats import intervals
-from gameworks.stats.fairness import MARGIN, Standing, seat_spread, seat_standings
+from gameworks.stats.fairness import MARGIN, Standing
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.yardstick import Yardstick
 
 UNEVEN = ("favoured", "handicapped")
-NEAR = margin_text(MARGIN)
 
 
 def section(evidence: Evidence) -> Section:
     found, players = Section("seats", "Seats"), evidence.game.players
     # One family of verdicts, so that a fair game is seldom called unfair at any table size.
-    among = sum(evidence.tallies)
-    tables = {n: seat_standings(tally, among=among) for n, tally in evidence.tallies.items()}
+    among, yardstick = sum(evidence.tallies), evidence.yardstick
+    tables = {n: yardstick.seat_standings(tally, among) for n, tally in evidence.tallies.items()}
     for n, table in tables.items():
         for seat, standing in enumerate(table):
-            found.record(n, f"seat {seat}", {"win_share": standing.share})
-        found.record(n, "", {"seat_spread": seat_spread(evidence.tallies[n])})
+            found.record(n, f"seat {seat}", {measure_name(yardstick): standing.mean})
+        found.record(n, "", {spread(evidence.tally.columns): _spread(evidence.tallies[n])})
     rivals = {n: table for n, table in tables.items() if is_contest(evidence.tallies[n])}
     if players not in rivals:
-        _as_one(found, evidence)
+        (_one_score if yardstick.scoring else _as_one)(found, evidence)
     elif not evidence.provenance.alike:
         _unlike(found, evidence, tables[players])
         return found
     else:
-        found.intro = (
-            f"A seat is fair if its share of the wins is surely within {NEAR} of even, and "
-            "favoured or handicapped if it is surely beyond that. Tied seats share a win."
-        )
+        found.intro = _what_is_fair(yardstick)
         _own_table(found, evidence, tables[players])
     if rivals.keys() - {players}:
         _other_tables(found, evidence, rivals)
     return found
 
 
+def _what_is_fair(yardstick: Yardstick) -> str:
+    near, beyond = yardstick.margin_text, "favoured or handicapped if it is surely beyond that."
+    if yardstick.scoring:
+        return (
+            f"{yardstick.aim_text} A seat is fair if its mean score is surely within {near} of "
+            f"the table's, and {beyond}"
+        )
+    return (
+        f"A seat is fair if its share of the wins is surely within {near} of even, and {beyond} "
+        "Tied seats share a win."
+    )
+
+
+def _spread(tally: Tally) -> Estimate:
+    return measure(tally, spread(tally.columns))
+
+
 def is_contest(tally: Tally) -> bool:
     """Whether seats were seen to play against one another."""
+    if tally.columns.scoring:
+        return tally.scores_differ
     everybody = (1 << tally.columns.players) - 1
     return any(ended == TIE or winners not in (0, everybody) for ended, winners in tally.endings)
 
@@ -64,24 +92,31 @@ def verdict_on_table(table: list[Standing]) -> str:
 
 
 def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> None:
-    players, tally = len(table), evidence.tally
-    best, worst = _extremes(table)
-    even = sum(standing.share.value for standing in table) / players
-    shares = (
-        f"Seat {best} wins {estimate_text(table[best].share)} of games and seat {worst} "
-        f"{estimate_text(table[worst].share)}; an even share is {even:.1%}."
+    players, tally, yardstick = len(table), evidence.tally, evidence.yardstick
+    even = sum(standing.mean.value for standing in table) / players
+    line = "the table's mean" if yardstick.scoring else "the even share"
+    shares = f"Seat {_best_and_worst(yardstick, table)}; " + (
+        f"{line} is {number(even, yardstick.form(''))}."
+        if yardstick.scoring
+        else f"an even share is {even:.1%}."
     )
+    best, worst = _extremes(yardstick, table)
     verdict = verdict_on_table(table)
     if verdict == "uneven":
         seats = [seat for seat in (best, worst) if table[seat].verdict in UNEVEN]
         seats = seats or [n for n, standing in enumerate(table) if standing.verdict in UNEVEN][:1]
-        claims = [_seat_claim(seat, table[seat].verdict) for seat in seats]
-        headline = f"With {players} players, {listed([_tilt(table, seat) for seat in seats])}."
-        weight = 400 * seat_spread(tally).value
-        finding = Finding(PROBLEM, weight, headline, shares, claims, (players, "seat_spread"))
+        claims = [_seat_claim(yardstick, seat, table[seat].verdict) for seat in seats]
+        tilts = listed([_tilt(yardstick, table, seat) for seat in seats])
+        weight, flaw = 400 * _spread(tally).value / yardstick.swing, spread(tally.columns)
+        headline = f"With {players} players, {tilts}."
+        finding = Finding(PROBLEM, weight, headline, shares, claims, (players, flaw))
     elif verdict == "fair":
-        claim = Claim(
-            "The seats are fair", "the furthest from even, in points", _tilt_of, high=MARGIN
+        claim = Claim.by(
+            yardstick,
+            "The seats are fair",
+            "the furthest from even",
+            partial(_tilt_of, yardstick),
+            (-math.inf, yardstick.bar),
         )
         finding = Finding(
             SOUND, 90, f"With {players} players, the seats are fair.", shares, [claim]
@@ -90,36 +125,38 @@ def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> Non
         headline = f"With {players} players, it is undecided whether the seats are fair."
         finding = Finding(OPEN, 90, headline, shares, advice=_to_settle(table))
     found.find(finding)
-    rows = [[f"Seat {n}", cell(each.share), each.verdict] for n, each in enumerate(table)]
+    rows = [
+        [f"Seat {n}", mean_cell(yardstick, each.mean), each.verdict] for n, each in enumerate(table)
+    ]
     chart = charts.dots(
-        {f"Seat {n}": points(each.share) for n, each in enumerate(table)},
-        "Share of the wins (%)",
-        100 * even,
-        100 * MARGIN,
+        {f"Seat {n}": yardstick.scaled(each.mean) for n, each in enumerate(table)},
+        mean_axis(yardstick),
+        yardstick.scale * even,
+        yardstick.scale * yardstick.bar,
     )
-    note = f"The line is the even share, and the band lies within {NEAR} of it."
-    found.show(finding.headline, chart, Grid(["Seat", "Wins", "Verdict"], rows), note)
+    note = f"The line is {line}, and the band lies within {yardstick.margin_text} of it."
+    found.show(
+        finding.headline, chart, Grid(["Seat", mean_title(yardstick), "Verdict"], rows), note
+    )
 
 
 def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Standing]]) -> None:
-    own = evidence.game.players
+    own, yardstick = evidence.game.players, evidence.yardstick
     verdicts = {n: verdict_on_table(table) for n, table in tables.items()}
-    spreads = {n: seat_spread(evidence.tallies[n]) for n in tables}
+    spreads = {n: _spread(evidence.tallies[n]) for n in tables}
     others = {
         word: [n for n in tables if n != own and verdicts[n] == word]
         for word in ("uneven", "fair", "undecided")
     }
     if others["uneven"]:
         n = max(others["uneven"], key=lambda n: spreads[n].value)
-        best, worst = _extremes(tables[n])
         finding = Finding(
             PROBLEM,
-            0 if verdicts.get(own) == "uneven" else 200 * spreads[n].value,
+            0 if verdicts.get(own) == "uneven" else 200 * spreads[n].value / yardstick.swing,
             f"With {_counts(others['uneven'])} players, the seats are uneven.",
             f"{f'The gap is widest with {n} players: seat' if others['uneven'][1:] else 'Seat'} "
-            f"{best} wins {estimate_text(tables[n][best].share)} of games and seat {worst} "
-            f"{estimate_text(tables[n][worst].share)}.",
-            flaw=None if verdicts.get(own) == "uneven" else (n, "seat_spread"),
+            f"{_best_and_worst(yardstick, tables[n])}.",
+            flaw=None if verdicts.get(own) == "uneven" else (n, spread(evidence.tally.columns)),
         )
     else:
         word = "undecided" if others["undecided"] else "fair"
@@ -132,32 +169,56 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
             f"With {_counts(others[word])} players, "
             + ("the seats are fair." if word == "fair" else "the seats' fairness is undecided."),
             f"{fair}The best seat is furthest ahead of the worst with {widest} "
-            f"players: by {estimate_text(points(spreads[widest]), '.1f', 'points')}.",
+            f"players: by {gap_text(yardstick, spreads[widest])}.",
             advice=_to_settle([each for n in others["undecided"] for each in tables[n]]),
         )
     found.find(finding)
 
     edges = {
-        n: [(points(each.edge), each.verdict) for each in table] for n, table in tables.items()
+        n: [(yardstick.scaled(each.edge), each.verdict) for each in table]
+        for n, table in tables.items()
     }
     rows = [
         [
             str(n),
-            *(f"seat {seat}" for seat in _extremes(table)),
-            cell(points(spreads[n]), ".1f"),
+            *(f"seat {seat}" for seat in _extremes(yardstick, table)),
+            gap_cell(yardstick, spreads[n]),
             verdicts[n],
         ]
         for n, table in tables.items()
     ]
-    grid = Grid(["Players", "Best", "Worst", "Gap in points", "Verdict"], rows)
+    grid = Grid(["Players", "Best", "Worst", f"Gap in {yardstick.unit}", "Verdict"], rows)
     note = "These bars are widened to hold all at once. The band marks what counts as fair."
-    found.show(finding.headline, charts.seats(edges, 100 * MARGIN), grid, note)
+    line = "table's mean" if yardstick.scoring else "even share"
+    chart = charts.seats(
+        edges, yardstick.scale * yardstick.bar, f"Over the {line} ({yardstick.unit})"
+    )
+    found.show(finding.headline, chart, grid, note)
     rows = [
-        [str(n), str(seat), cell(each.share), each.verdict]
+        [str(n), str(seat), mean_cell(yardstick, each.mean), each.verdict]
         for n, table in tables.items()
         for seat, each in enumerate(table)
     ]
-    found.appendices["Every seat's share"] = Grid(["Players", "Seat", "Wins", "Verdict"], rows)
+    title = f"Every seat's {'score' if yardstick.scoring else 'share'}"
+    found.appendices[title] = Grid(["Players", "Seat", mean_title(yardstick), "Verdict"], rows)
+
+
+def _one_score(found: Section, evidence: Evidence) -> None:
+    """A game for one, or one in which all seats were seen to score alike."""
+    players, yardstick = evidence.game.players, evidence.yardstick
+    means = {n: t.mean("score_0") for n, t in evidence.tallies.items() if not is_contest(t)}
+    who = "The one player" if players == 1 else "Each seat"
+    why = "" if players == 1 else " All scored alike in every game, so no seat is favoured."
+    size = number(means[players].value, yardstick.form(""))
+    headline = f"{who} scores {size} {yardstick.unit} a game."
+    exact = estimate_text(means[players], yardstick.form(""))
+    detail = f"The mean is {exact}. {yardstick.aim_text}{why}"
+    found.find(Finding(FACT, 90, headline, detail))
+    chart = charts.dots(
+        {count(n, "player"): m for n, m in means.items()}, mean_axis(yardstick), None
+    )
+    rows = [[str(n), mean_cell(yardstick, mean)] for n, mean in means.items()]
+    found.show(headline, chart, Grid(["Players", mean_title(yardstick)], rows))
 
 
 def _as_one(found: Section, evidence: Evidence) -> None:
@@ -185,26 +246,38 @@ def _as_one(found: Section, evidence: Evidence) -> None:
 
 
 def _unlike(found: Section, evidence: Evidence, table: list[Standing]) -> None:
-    names, (best, _) = evidence.provenance.policies, _extremes(table)
-    headline = f"Seat {best}, played by {names[best]}, wins most often."
+    yardstick = evidence.yardstick
+    names, (best, _) = evidence.provenance.policies, _extremes(yardstick, table)
+    leads = "has the best mean score" if yardstick.scoring else "wins most often"
+    headline = f"Seat {best}, played by {names[best]}, {leads}."
     detail = (
-        f"It wins {estimate_text(table[best].share)} of games. The seats have unlike policies, "
+        f"It {mean_text(yardstick, table[best].mean)}. The seats have unlike policies, "
         "so they get no verdict: for that, give one policy to all."
     )
     found.find(Finding(FACT, 90, headline, detail))
-    shares = {f"Seat {n}: {names[n]}": each.share for n, each in enumerate(table)}
-    chart = charts.dots({k: points(v) for k, v in shares.items()}, "Share of the wins (%)", None)
-    found.show(headline, chart, Grid(["Seat", "Wins"], [[k, cell(v)] for k, v in shares.items()]))
+    means = {f"Seat {n}: {names[n]}": each.mean for n, each in enumerate(table)}
+    scaled = {seat: yardstick.scaled(mean) for seat, mean in means.items()}
+    rows = [[seat, mean_cell(yardstick, mean)] for seat, mean in means.items()]
+    grid = Grid(["Seat", mean_title(yardstick)], rows)
+    found.show(headline, charts.dots(scaled, mean_axis(yardstick), None), grid)
 
 
-def _extremes(table: list[Standing]) -> tuple[int, int]:
-    best, *_, worst = sorted(range(len(table)), key=lambda seat: -table[seat].share.value)
-    return best, worst
+def _extremes(yardstick: Yardstick, table: list[Standing]) -> tuple[int, int]:
+    seats = sorted(range(len(table)), key=lambda seat: -yardstick.sign * table[seat].mean.value)
+    return seats[0], seats[-1]
 
 
-def _tilt(table: list[Standing], seat: int) -> str:
-    size = 100 * abs(table[seat].edge.value)
-    return f"seat {seat} is {table[seat].verdict} by {size:.1f} points"
+def _best_and_worst(yardstick: Yardstick, table: list[Standing]) -> str:
+    best, worst = _extremes(yardstick, table)
+    return (
+        f"{best} {mean_text(yardstick, table[best].mean)} and seat {worst} "
+        f"{mean_text(yardstick, table[worst].mean, whole=False)}"
+    )
+
+
+def _tilt(yardstick: Yardstick, table: list[Standing], seat: int) -> str:
+    size = yardstick.amount(abs(table[seat].edge.value))
+    return f"seat {seat} is {table[seat].verdict} by {size}"
 
 
 def _counts(players: list[int]) -> str:
@@ -219,19 +292,19 @@ def _to_settle(standings: list[Standing]) -> str:
     return advice if needed else ""
 
 
-def _seat_claim(seat: int, verdict: str) -> Claim:
-    def edge(trial: ChangedGame, among: int) -> Estimate:
-        return seat_standings(trial.tally, among=among)[seat].edge
+def _seat_claim(yardstick: Yardstick, seat: int, verdict: str) -> Claim:
+    return Claim.by(
+        yardstick,
+        f"Seat {seat} is {verdict}",
+        "its score over the table's mean" if yardstick.scoring else "its share over even",
+        lambda trial, among: yardstick.seat_standings(trial.tally, among)[seat].edge,
+        yardstick.beyond(verdict == "favoured"),
+    )
 
-    text, figure = f"Seat {seat} is {verdict}", "its share over even, in points"
-    if verdict == "favoured":
-        return Claim(text, figure, edge, low=MARGIN)
-    return Claim(text, figure, edge, high=-MARGIN)
 
-
-def _tilt_of(trial: ChangedGame, among: int) -> Estimate:
-    """How far the furthest seat is from the even share."""
-    table = seat_standings(trial.tally, among=among * trial.match.game.players)
+def _tilt_of(yardstick: Yardstick, trial: ChangedGame, among: int) -> Estimate:
+    """How far the furthest seat is from even."""
+    table = yardstick.seat_standings(trial.tally, among * trial.match.game.players)
     edges = [standing.edge for standing in table]
     return Estimate(
         max(abs(edge.value) for edge in edges),

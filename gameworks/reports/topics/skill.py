@@ -1,10 +1,10 @@
 """Does skill count, which decisions matter, and does a cheap tactic win?"""
 
 from gameworks.analysis.shared.plans import playouts
-from gameworks.analysis.shared.result import listed, margin_text, points
+from gameworks.analysis.shared.result import listed
 from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, _lost
-from gameworks.analysis.tournaments import has_decisions
+from gameworks.analysis.tournaments import has_decisions, pairing
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.content import (
@@ -14,13 +14,17 @@ from gameworks.reports.content import (
     SOUND,
     Finding,
     Section,
-    cell,
     estimate_text,
+    gap_cell,
+    gap_text,
+    mean_cell,
+    mean_title,
+    measure_name,
 )
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import Claim
-from gameworks.stats.fairness import MARGIN
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.yardstick import Yardstick
 
 MOST_CLAIMS = 3
 
@@ -31,13 +35,20 @@ def section(evidence: Evidence) -> Section:
         detail = "Nobody ever has a choice, so there is no tactic to find either."
         found.find(Finding(FACT, 45, "Skill does not count: the game has no decisions.", detail))
     if not any(
-        showing.win_share().value or showing.edge().value for showing in skill._showings.values()
+        showing.mean().value or showing.edge().value for showing in skill._showings.values()
     ):
         return found
     found.intro = "One bot sits at a table of another, in each seat in turn, with the same luck."
+    if evidence.yardstick.scoring:
+        found.intro = (
+            "One bot takes the place of another, in each seat in turn, with the same luck. "
+            "The change is its score minus what the other scores there."
+        )
     for (part, name, against), showing in skill._showings.items():
-        figures = {"share_lost": _lost(showing)} if part == DECISION else {"edge": showing.edge()}
-        figures["win_share"] = showing.win_share()
+        figures = (
+            {skill._cost_name: _lost(showing)} if part == DECISION else {"edge": showing.edge()}
+        )
+        figures[measure_name(evidence.yardstick)] = showing.mean()
         found.record(evidence.game.players, f"{part}: {name} against {against}", figures)
     for part, tell in ((LADDER, _ladder), (DECISION, _decisions), (TACTIC, _tactics)):
         if duels := skill._part(part):
@@ -50,74 +61,82 @@ def _ladder(
 ) -> None:
     if steps := evidence.skill._sure(LADDER):
         told = steps if len(steps) < 3 else [steps[0], steps[-1]]
-        detail = f"{_results(duels, told)}."
+        detail = f"{_results(evidence.yardstick, duels, told)}."
         quick = [key for key in steps if not playouts(evidence.policy(key[1]))]
         claims = [_claim(evidence, key, wins=True) for key in quick[:1]]
         finding = Finding(SOUND, 45, "Skill counts.", detail, claims)
     else:
-        best = max(duels, key=lambda key: duels[key].edge().value)
-        detail = f"{_results(duels, [best])}."
+        best = max(duels, key=lambda key: evidence.yardstick.sign * duels[key].edge().value)
+        detail = f"{_results(evidence.yardstick, duels, [best])}."
         if "undecided" in words.values():
-            finding = Finding(OPEN, 45, "It is undecided whether skill counts.", detail)
+            enough = evidence.skill._by_the_margin
+            finding = Finding(OPEN, 45, f"It is undecided whether skill counts{enough}.", detail)
         else:
-            finding = Finding(PROBLEM, 5, "Better bots do not win more.", detail)
+            better = "score better" if evidence.yardstick.scoring else "win more"
+            finding = Finding(PROBLEM, 5, f"Better bots do not {better}.", detail)
     found.find(finding)
-    _show_duels(found, finding.headline, duels, words)
+    _show_duels(found, evidence.yardstick, finding.headline, duels, words)
 
 
 def _decisions(
     found: Section, evidence: Evidence, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
-    lost = {key: points(_lost(showing)) for key, showing in duels.items()}
-    title = f"No kind of decision is surely worth over {margin_text(MARGIN)}"
+    yardstick, lost = evidence.yardstick, {key: _lost(showing) for key, showing in duels.items()}
+    title = f"No kind of decision is surely worth over {yardstick.margin_text}"
     if matter := evidence.skill._sure(DECISION):
         _, kind, policy = matter[0]
         title = f"The decision that matters most is “{kind}”."
-        detail = (
-            f"Taken at random, it costs {policy} {estimate_text(lost[matter[0]], '.1f', 'points')}."
-        )
+        detail = f"Taken at random, it costs {policy} {gap_text(yardstick, lost[matter[0]])}."
         if idle := [f"“{key[1]}”" for key in duels if words[key] == "negligible"]:
             detail += f" Next to nothing hangs on {listed(idle)}."
         if len(evidence.game.decisions) > 1:
             found.find(Finding(FACT, 40, title, detail))
+    axis, cost = "Win share lost by deciding at random", "Points lost"
+    if yardstick.scoring:
+        axis, cost = "Cost of deciding at random", f"Cost in {yardstick.unit}"
     chart = charts.dots(
-        {key[1]: each for key, each in lost.items()},
-        "Win share lost by deciding at random (points)",
+        {key[1]: yardstick.scaled(each) for key, each in lost.items()},
+        f"{axis} ({yardstick.unit})",
         0,
-        100 * MARGIN,
+        yardstick.scale * yardstick.bar,
     )
-    rows = [[key[1], cell(each, ".1f"), words[key]] for key, each in lost.items()]
+    rows = [[key[1], gap_cell(yardstick, each), words[key]] for key, each in lost.items()]
     note = f"Played by {next(iter(duels))[2]}, with one kind of decision taken at random for it."
-    found.show(title, chart, Grid(["Decision", "Points lost", "Verdict"], rows), note)
+    found.show(title, chart, Grid(["Decision", cost, "Verdict"], rows), note)
 
 
 def _tactics(
     found: Section, evidence: Evidence, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
-    ranked = sorted(duels, key=lambda key: -duels[key].edge().value)
+    yardstick = evidence.yardstick
+    wins = "pays" if yardstick.scoring else "wins"
+    ranked = sorted(duels, key=lambda key: -yardstick.sign * duels[key].edge().value)
     if flaws := [key for key in ranked if key in evidence.skill._sure(TACTIC)]:
         finding = Finding(
             PROBLEM,
-            200 * duels[flaws[0]].edge().value,
-            f"A cheap tactic wins: {listed([key[1] for key in flaws])}.",
-            f"{_results(duels, flaws[:MOST_CLAIMS])}.",
+            200 * abs(duels[flaws[0]].edge().value) / yardstick.swing,
+            f"A cheap tactic {wins}: {listed([key[1] for key in flaws])}.",
+            f"{_results(evidence.yardstick, duels, flaws[:MOST_CLAIMS])}.",
             [_claim(evidence, key, wins=True) for key in flaws[:MOST_CLAIMS]],
         )
     elif "undecided" in words.values():
         unsure = [key for key in ranked if words[key] == "undecided"]
-        detail = f"{_results(duels, unsure[:MOST_CLAIMS])}."
-        finding = Finding(OPEN, 35, "It is undecided whether a cheap tactic wins.", detail)
+        detail = f"{_results(evidence.yardstick, duels, unsure[:MOST_CLAIMS])}."
+        finding = Finding(OPEN, 35, f"It is undecided whether a cheap tactic {wins}.", detail)
     else:
-        detail = f"{_results(duels, ranked[:MOST_CLAIMS])}."
+        detail = f"{_results(evidence.yardstick, duels, ranked[:MOST_CLAIMS])}."
         claims = [_claim(evidence, ranked[0], wins=False)]
-        finding = Finding(SOUND, 35, "No cheap tactic that was tried wins.", detail, claims)
+        finding = Finding(SOUND, 35, f"No cheap tactic that was tried {wins}.", detail, claims)
     found.find(finding)
-    _show_duels(found, finding.headline, duels, words)
+    _show_duels(found, evidence.yardstick, finding.headline, duels, words)
 
 
-def _results(duels: dict[Key, Performance], keys: list[Key]) -> str:
+def _results(yardstick: Yardstick, duels: dict[Key, Performance], keys: list[Key]) -> str:
     def result(key: Key) -> str:
         showing, (_, name, against) = duels[key], key
+        if showing.scoring:
+            change = gap_text(yardstick, showing.gain(), "+.1f")
+            return f"with {name} in the place of {against}, a seat's score changes by {change}"
         if showing.together:
             scale = 100 * showing.players
             change = estimate_text(
@@ -128,28 +147,47 @@ def _results(duels: dict[Key, Performance], keys: list[Key]) -> str:
 
     first = duels[keys[0]]
     even = first.win_share().value - first.edge().value
-    told = "; ".join(map(result, keys)) + ("" if first.together else f"; even is {even:.0%}")
+    told = "; ".join(map(result, keys)) + (
+        "" if first.together or first.scoring else f"; even is {even:.0%}"
+    )
     return told[0].upper() + told[1:]
 
 
 def _show_duels(
-    found: Section, title: str, duels: dict[Key, Performance], words: dict[Key, str]
+    found: Section,
+    yardstick: Yardstick,
+    title: str,
+    duels: dict[Key, Performance],
+    words: dict[Key, str],
 ) -> None:
     together = all(showing.together for showing in duels.values())
     axis = "Win share gained (points)" if together else "Win share over even (points)"
-    edges = {f"{a}\namong {b}": points(each.edge()) for (_, a, b), each in duels.items()}
-    rows = [[f"{key[1]} among {key[2]}", cell(duels[key].win_share()), words[key]] for key in duels]
-    found.show(
-        title, charts.dots(edges, axis, 0, 100 * MARGIN), Grid(["Bot", "Wins", "Verdict"], rows)
-    )
+    header = ["Bot", mean_title(yardstick), "Verdict"]
+    edges, rows = {}, []
+    for key, each in duels.items():
+        label = pairing(key[1], key[2], each)
+        edges[f"{key[1]}\n{label.removeprefix(key[1]).lstrip()}"] = yardstick.scaled(each.edge())
+        change = [gap_cell(yardstick, each.edge(), "+")] if yardstick.scoring else []
+        rows.append([label, mean_cell(yardstick, each.mean()), *change, words[key]])
+    if yardstick.scoring:
+        axis = f"Change in the seat's score ({yardstick.unit})"
+        header.insert(2, "Change")
+    chart = charts.dots(edges, axis, 0, yardstick.scale * yardstick.bar)
+    found.show(title, chart, Grid(header, rows))
 
 
 def _claim(evidence: Evidence, key: Key, wins: bool) -> Claim:
     _, name, against = key
-    one, others = evidence.policy(name), evidence.policy(against)
-    return Claim(
-        f"{name} {'beats' if wins else 'does not beat'} a table of {against}",
-        "its share over even, in points",
+    one, others, yardstick = evidence.policy(name), evidence.policy(against), evidence.yardstick
+    text = f"{name} {'beats' if wins else 'does not beat'} a table of {against}"
+    if yardstick.scoring:
+        text = f"{name} {'scores' if wins else 'does not score'} better than {against} in its place"
+    low, high = yardstick.beyond(True, yardstick.most)
+    short_of_it = (-yardstick.most, low) if yardstick.sign > 0 else (high, yardstick.most)
+    return Claim.by(
+        yardstick,
+        text,
+        "the change in the seat's score" if yardstick.scoring else "its share over even",
         lambda trial, among: trial.edge(one, others, among),
-        *((MARGIN, 1.0) if wins else (-1.0, MARGIN)),
+        (low, high) if wins else short_of_it,
     )

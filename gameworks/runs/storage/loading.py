@@ -60,6 +60,8 @@ def doubt_about(manifest: Manifest, match: Match, now: MatchSpec) -> Doubt | Non
     """Raises an InputError, worded to follow a colon, if this is surely not the stored match."""
     for change in manifest.spec.changes(now):
         raise InputError(f"{change} since it was stored.")
+    if match.columns.scoring != manifest.columns.scoring:
+        raise InputError(f"what {now.game} is played for has changed since it was stored.")
     if match.columns != manifest.columns:
         raise InputError(f"the rows of {now.game} have other columns than when it was stored.")
     return manifest.spec.doubt(now)

@@ -32,6 +32,10 @@ class Manifest:
 
     def to_json(self) -> bytes:
         own = asdict(self)
+        # What most games lack is left out, as in the manifests that were written without it.
+        for key in ("scoring", "per_seat"):
+            if not own["columns"][key]:
+                del own["columns"][key]
         content = {"format_version": FORMAT_VERSION} | own.pop("spec") | own
         content["checksum"] = digest(content)
         return json.dumps(content, indent=1).encode() + b"\n"

@@ -1,0 +1,43 @@
+"""Mean scores, and the gaps between them, in a game that is played for the score."""
+
+import math
+from itertools import permutations
+
+from gameworks.stats import intervals
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
+
+
+def swing(total: float, squares: float, count: int) -> float:
+    """Twice the standard deviation of some scores, and at least 1.
+
+    Where two seats score 1 for a win and 0 for a loss, that is 1: it stands for a whole win.
+    """
+    return max(2 * math.sqrt(max(squares * count - total * total, 0)) / count, 1.0)
+
+
+def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
+    """Games that happen to agree do not prove that all would: others differ by 1 at least."""
+    value, low, high = intervals.mean(total, squares, games, among)
+    least = intervals.proportion(0, games, among).high
+    return Estimate(value, min(low, value - least), max(high, value + least))
+
+
+def seat_edge(tally: Tally, seat: int, among: int = 1) -> Estimate:
+    """A seat's score minus the mean of the table's."""
+    players = tally.columns.players
+    weights = [players * (other == seat) - 1 for other in range(players)]
+    total, squares = tally.weighted_scores(weights)
+    return mean(total / players, squares / players**2, tally.games, among)
+
+
+def spread(tally: Tally, among: int = 1) -> Estimate:
+    """The highest mean score minus the lowest, bounded through every pair of seats at once."""
+    seats = range(tally.columns.players)
+    pairs = [[(n == one) - (n == other) for n in seats] for one, other in permutations(seats, 2)]
+    if not pairs:
+        return Estimate(0.0, 0.0, 0.0)
+    among *= len(pairs) // 2
+    gaps = [mean(*tally.weighted_scores(weights), tally.games, among) for weights in pairs]
+    value, low, high = (max(ends) for ends in zip(*gaps, strict=True))
+    return Estimate(value, max(low, 0.0), high)
