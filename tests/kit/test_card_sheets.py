@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 
 from gameworks import kit
+from gameworks.compiler.entry_points import Entry
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.kit.settings import choices
 from gameworks.runs import pickling
@@ -343,3 +344,19 @@ for pickled in pickle.load(sys.stdin.buffer):
     sent = pickle.dumps([unused, used])
     done = subprocess.run([sys.executable, "-c", code], input=sent, capture_output=True)
     assert done.stdout.decode().split() == ["9", "action"] * 2, done.stderr.decode()
+
+
+def suits_alike(rows):
+    return (
+        (rows[0].suit == rows[2].suit)
+        + 2 * (rows[0].suit == rows[1].suit)
+        + 4 * (rows[1].suit != rows[2].suit)
+    )
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_two_cells_of_a_column_of_words_can_be_compared(tmp_path, compiled):
+    (tmp_path / "suits.csv").write_text("name,suit\nant,red\nbee,blue\ncat,red\n")
+    cards, read = kit.cards(tmp_path / "suits.csv"), frozenset({"suit"})
+    rows = cards._record(cards._settings(kit.Settings, read).read({}), read)
+    assert Entry(suits_alike, type(rows), compiled, "a test")(rows) == 5

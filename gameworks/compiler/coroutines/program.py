@@ -23,6 +23,7 @@ from gameworks.compiler.coroutines.routine import (
 from gameworks.compiler.coroutines.secrecy import Secrecy
 from gameworks.compiler.everyday import entries_of
 from gameworks.compiler.generating import Namer, names_set, placed
+from gameworks.compiler.proofreading import problems_in, refuse
 from gameworks.compiler.references import is_rule
 from gameworks.compiler.syntax_trees import definition_of, refusal
 from gameworks.files.errors import CompileError
@@ -54,10 +55,11 @@ class Program:
             mark_live(routine)
         secrecy = Secrecy(secrets)
         secrecy.result(self.root, {})
-        problems = sorted((secrecy.problems | self._problems).items(), key=lambda each: each[0][1])
-        if problems:
-            told = (str(refusal(function, why, line)) for (function, line), why in problems)
-            raise CompileError("\n".join(told))
+        if problems := secrecy.problems | self._problems:
+            from gameworks.compiler.native.calls import can_call
+
+            own = [(function, line, why) for (function, line), why in problems.items()]
+            refuse([*own, *problems_in(play, state, can_call)])
         depth, self.words = self._depth_and_words()
         self.is_recursive = depth == MAX_DEPTH
 

@@ -11,6 +11,7 @@ import numpy as np
 from numba import typeof
 from numba.core import errors, types
 from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -131,6 +132,17 @@ def rule_for_entry(function: FunctionType) -> Rule:
     """Starts a compile, during which no function changes."""
     _at_hand.clear()
     return rule_for(function)
+
+
+def can_call(value: Any) -> bool:
+    """Whether Numba has any form of this built-in, class or function of a library."""
+    cpu_target.target_context.refresh()
+    cpu_target.typing_context.refresh()
+    try:
+        cpu_target.typing_context.resolve_value_type(value)
+    except (ValueError, errors.NumbaError):
+        return False
+    return True
 
 
 def freeze_function(function: FunctionType) -> FunctionType:

@@ -19,10 +19,11 @@ from numba.core.runtime import rtsys
 
 from gameworks.compiler import code_cache, everyday, generating
 from gameworks.compiler.fingerprint import fingerprint
-from gameworks.compiler.native.calls import rule_for_entry
+from gameworks.compiler.native.calls import can_call, rule_for_entry
 from gameworks.compiler.native.pieces import link
 from gameworks.compiler.native.records import struct_type
 from gameworks.compiler.native.slip_sites import listen_to
+from gameworks.compiler.proofreading import problems_in, refuse
 from gameworks.files.errors import CompileError
 from gameworks.kit.records import Record
 
@@ -76,6 +77,7 @@ def _without_collecting() -> Iterator[None]:
 
 @_without_collecting()
 def _compile(function: FunctionType, record: type[Record], symbol: str, what: str) -> Any:
+    refuse(problems_in(function, record, can_call))
     print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
     try:
         piece = rule_for_entry(function).piece((struct_type(record),), types.int64)

@@ -19,12 +19,23 @@ from gameworks.compiler.native.operators import Pipeline
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.syntax_trees import refusal
 
+WHAT_IS_READ_ONLY = (
+    "Settings and cards are fixed, a bot only looks, and a pick in `together` may set only "
+    "`sealed()` fields."
+)
 USUAL_CAUSES = {
-    r"setitem\(read-only": "it writes to a read-only array.",
+    r"setitem\(read-only": f"it writes to a read-only array. {WHAT_IS_READ_ONLY}",
+    r"(\w+\.\w+ is read-only\.)": rf"\1 {WHAT_IS_READ_ONLY}",
     r"global name '(\w+)'.*<class '(dict|set)'>": r"\1 is a \2. Use a tuple or a NumPy array.",
     "yield in a closure": "it has a generator. Put it in square brackets, or write a loop.",
-    r"Cannot infer the type of variable|Type of variable .* cannot be determined": (
+    r"Cannot infer the type of variable.*list\(undefined": (
         "it cannot tell what a list holds. Fill the list with append, or use an array field."
+    ),
+    r"(?:[Tt]ype of variable|Variable) '([^.']+)[^']*'(?:, have| cannot be det| is not def)": (
+        r"it cannot tell what `\1` holds. Give it a value before it is read."
+    ),
+    r"Cannot unify (.*) and (.*) for '([^.']+)": (
+        r"`\3` is given two types, \1 and \2. Keep to one, or use two names."
     ),
     r"(?s)\{i8\*, i64|Cannot cast (unicode_type|Literal\[str\])": (
         "it uses text where a number belongs. Give things numbers with `Names`."
@@ -32,6 +43,12 @@ USUAL_CAUSES = {
     "expected an array of booleans": "it needs an array of booleans here, such as `legal`.",
 }
 """What Numba's message means, and what to do about it."""
+
+GENERATED_NAMES = {
+    r"\b_(state|frozen)_\b": "state",
+    r"[`']?(\$\w+|\b_[a-z]\w*_\d+_\b)(\.\d+)*[`']?": "a value",
+}
+"""The compiler's own names, which the author has never seen."""
 
 KEPT_SYMBOLS = "NRT_", "llvm.", "numba.dynamic.globals"
 """The last marks an address of this process, which keeps the code out of the cache."""
@@ -80,7 +97,9 @@ def compile_piece(
     except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
         if owner_of(original) is Owner.FRAMEWORK:
             raise errors.TypingError(_reason(error)) from error  # the caller's line says more
-        raise refusal(original, _reason(error), _line_of(error, original)) from error
+        raise refusal(
+            original, _in_authors_words(_reason(error)), _line_of(error, original)
+        ) from error
     if not flags.forceinline:  # its loops are short, and unrolling them only costs time
         piece.get_function(compiled.fndesc.mangled_name).add_function_attribute("optsize")
     return compiled
@@ -116,6 +135,12 @@ def _line_of(error: Exception, function: FunctionType) -> int | None:
     mention = re.search(re.escape(file) + r'(?:", line | \()(\d+)', str(error))
     mention = mention or re.search(r"[Ll]ine (\d+)", str(error))
     return int(mention[1]) if mention else None
+
+
+def _in_authors_words(reason: str) -> str:
+    for name, word in GENERATED_NAMES.items():
+        reason = re.sub(name, word, reason)
+    return reason
 
 
 def _reason(error: Exception) -> str:

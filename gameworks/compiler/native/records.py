@@ -21,11 +21,11 @@ from numba.core.typing.templates import (
 )
 from numba.extending import register_model
 
+from gameworks.compiler.advice import no_such_field
 from gameworks.files.errors import unknown
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Field, Record
-from gameworks.kit.sheets.records import CardRow, missing_column
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
@@ -42,11 +42,8 @@ class Struct(types.Type):
         return self.record, self.readonly
 
     def field(self, name: str) -> Field:
-        if name not in self.record._fields and issubclass(self.record, CardRow):
-            raise errors.TypingError(missing_column(self.record, name))
         if name not in self.record._fields:
-            known = getattr(self.record, "_whole", self.record)._fields
-            raise errors.TypingError(str(unknown("field", name, known)))
+            raise errors.TypingError(no_such_field(self.record, name))
         return self.record._fields[name]
 
 
@@ -303,6 +300,8 @@ def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
 def _compare_choices_with(operation: Any, symbol: str) -> None:
     @typing_of(operation)
     def _comparison(choice: Any, word: Any) -> Any:
+        if isinstance(choice, Choice) and word == choice:
+            return signature(types.boolean, choice, word)
         if not (isinstance(choice, Choice) and isinstance(word, types.StringLiteral)):
             return None
         if word.literal_value not in choice.labels:
@@ -313,6 +312,10 @@ def _compare_choices_with(operation: Any, symbol: str) -> None:
     def _compare(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         wanted = sig.args[0].labels.index(sig.args[1].literal_value)
         return builder.icmp_signed(symbol, args[0], args[0].type(wanted))
+
+    @lower_builtin(operation, Choice, Choice)
+    def _compare_cells(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        return builder.icmp_signed(symbol, *args)
 
 
 _compare_choices_with(operator.eq, "==")
