@@ -1,6 +1,7 @@
 """Python that is never compiled, and what to write in its place. None means no objection."""
 
 import ast
+import inspect
 from collections.abc import Callable
 from difflib import get_close_matches
 from types import ModuleType
@@ -139,6 +140,16 @@ def on_call(node: ast.Call, scope: Scope, can_call: Callable[[Any], bool]) -> st
         usual = "Use a tuple, or make it a kit.Record and get one with kit.local."
     instead = INSTEAD.get(spelt) or INSTEAD_OF_MODULE.get(module, usual)
     return f"there is no compiled form of `{spelt}`. {instead}"
+
+
+def on_arguments(callee: Any, given: list[ast.expr], named: list[ast.keyword]) -> str | None:
+    if any(isinstance(each, ast.Starred) for each in given) or not all(k.arg for k in named):
+        return None
+    try:
+        inspect.signature(callee).bind(*given, **{str(each.arg): each for each in named})
+    except TypeError as error:
+        return f"it calls {callee.__name__} wrongly: {error}."
+    return None
 
 
 def _module_of(value: Any) -> str:

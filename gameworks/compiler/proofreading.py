@@ -20,7 +20,7 @@ from gameworks.compiler.references import is_rule, methods
 from gameworks.compiler.syntax_trees import Definition, definition_of, refusal
 from gameworks.files.errors import CompileError
 from gameworks.kit import primitives
-from gameworks.kit.decisions import together
+from gameworks.kit.decisions import choose, together
 from gameworks.kit.records import Record
 from gameworks.kit.sheets.records import CardRows
 
@@ -309,6 +309,8 @@ class Reader:
         if callee in self.proofreader.calling:
             self.note(node, None if inspect.iscoroutinefunction(callee) else advice.RECURSION)
             return
+        if callee is not choose and not inspect.iscoroutinefunction(callee):
+            self.note(node, advice.on_arguments(callee, given, node.keywords))
         code, defaults = callee.__code__, callee.__defaults__ or ()
         names = code.co_varnames[: code.co_argcount]
         known = dict.fromkeys(names, CONSTANT)

@@ -58,6 +58,7 @@ REFUSED = [
     ("s.total = LISST[0]", "Did you mean `LIST`", "s.total = LIST[0]"),
     ("s.total = Card.BEEE", "Did you mean `BEE`", "s.total = Card.BEE"),
     ("kit.winn(s, 0)", "Did you mean `win`", "kit.win(s, 0)"),
+    ("kit.win(s)", "missing a required argument: 'seat'", "kit.win(s, seat=0)"),
     ("a = f'{s.total:3}'", "formats text", "pass"),
     ("a = '%d' % s.total", "formats text", "pass"),
     ("a = '{}'.format(s.total)", "formats text", "pass"),
@@ -97,6 +98,7 @@ TAKEN = [
     "quiet = True\nif not quiet: print(1)",
     "maybe(1); maybe(1, None)",
     "sized(KEYS)",
+    "kit.tell(s, 0, *KEYS)",
     "def unused(): print(1)",
     "def twice(n): return 2 * n\ns.total = twice(1)",
     "a = f'{s.total}'",
@@ -206,6 +208,17 @@ def test_faults_are_found_in_every_routine_and_in_together(tmp_path):
         assert fix in reason
         assert line.startswith(start)
     assert not re.search(r"\b_[a-z]", "".join(reason for reason, _ in told(refused)))
+
+
+def test_a_list_that_outlasts_a_decision_is_told_so(tmp_path):
+    source = """
+    async def play(state):
+        both = [0, 1]
+        await choose(state, 0, Decision.FLAG)
+        win(state, both[0])
+    """
+    with pytest.raises(gw.CompileError, match="`both` must outlast an `await`"):
+        layout_of(gw.game(written(tmp_path, source))).advance(True)
 
 
 def test_the_refusals_of_coroutines_come_with_the_others(tmp_path):

@@ -107,7 +107,9 @@ class Writer:
         start = parse("".join(f"{name} = 0\n" for name in self.slots), at)
         start += parse("if _at_ == 0: LOAD", at, LOAD=self.load(routine.parameters, at))
         ending = self.leave(placed(ast.Return(None), routine.definition.body[-1]))
-        return self.function("_value_", start + self.block(routine.body) + ending)
+        step = self.function("_value_", start + self.block(routine.body) + ending)
+        step.kept_locals = frozenset(self.slots)  # type: ignore[attr-defined]
+        return step
 
     def offer(self) -> FunctionType | None:
         body: Block = []

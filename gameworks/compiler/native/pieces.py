@@ -18,13 +18,14 @@ from numba.core.registry import cpu_target
 from gameworks.compiler.native.operators import Pipeline
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.syntax_trees import refusal
+from gameworks.kit.records import NOT_KEPT
 
 WHAT_IS_READ_ONLY = (
     "Settings and cards are fixed, a bot only looks, and a pick in `together` may set only "
     "`sealed()` fields."
 )
 USUAL_CAUSES = {
-    r"setitem\(read-only": f"it writes to a read-only array. {WHAT_IS_READ_ONLY}",
+    r"setitem\(read-?only": f"it writes to a read-only array. {WHAT_IS_READ_ONLY}",
     r"(\w+\.\w+ is read-only\.)": rf"\1 {WHAT_IS_READ_ONLY}",
     r"global name '(\w+)'.*<class '(dict|set)'>": r"\1 is a \2. Use a tuple or a NumPy array.",
     "yield in a closure": "it has a generator. Put it in square brackets, or write a loop.",
@@ -98,7 +99,7 @@ def compile_piece(
         if owner_of(original) is Owner.FRAMEWORK:
             raise errors.TypingError(_reason(error)) from error  # the caller's line says more
         raise refusal(
-            original, _in_authors_words(_reason(error)), _line_of(error, original)
+            original, _in_authors_words(error, original), _line_of(error, original)
         ) from error
     if not flags.forceinline:  # its loops are short, and unrolling them only costs time
         piece.get_function(compiled.fndesc.mangled_name).add_function_attribute("optsize")
@@ -137,7 +138,11 @@ def _line_of(error: Exception, function: FunctionType) -> int | None:
     return int(mention[1]) if mention else None
 
 
-def _in_authors_words(reason: str) -> str:
+def _in_authors_words(error: Exception, function: FunctionType) -> str:
+    reason = _reason(error)
+    for name in getattr(function, "kept_locals", ()):  # the frame gives these their other type
+        if reason.startswith(f"`{name}` is given two types"):
+            reason = NOT_KEPT.format(name=f"`{name}`")
     for name, word in GENERATED_NAMES.items():
         reason = re.sub(name, word, reason)
     return reason
