@@ -15,8 +15,8 @@ class Decision(kit.Names):
 
 
 class Event(kit.Names):
-    MAKI = kit.named(text="{seat} scores {points} for maki, with {count}.")
-    PUDDINGS = kit.named(text="{seat} scores {points} for puddings, with {count}.")
+    MAKI = kit.named(text="{seat} scores {points} for maki (rolls: {count}).")
+    PUDDINGS = kit.named(text="{seat} scores {points} for puddings (held: {count}).")
 
 
 class State(kit.State):
