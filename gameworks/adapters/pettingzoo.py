@@ -89,7 +89,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.metadata = self.metadata | {"name": f"{game.name}_v{rules_of(game).version}"}  # type: ignore[misc]
         self.possible_agents = list(self._seats)
-        numbers = len(_flat(layout_of(game).observation()))
+        blank = layout_of(game).observation()
+        blank.players = game.players  # which sizes what each seat has one of
+        numbers = len(_flat(blank))
         widest = float(np.finfo(np.float32).max)
         view = spaces.Dict(
             observation=spaces.Box(-widest, widest, (numbers,), np.float32),

@@ -107,13 +107,16 @@ class Comparison(Analysis):
         super().__init__(provenance, pairs.games)
         self._change, self._tallies, self._pairs = change, tallies, pairs
         old, new = (measures.names(tally.columns) for tally in tallies)
+        both = set(new)
         # A quantile is not a mean over games, so it has no paired difference.
-        self._names = [name for name in old if name in new and name not in measures.QUANTILES]
+        self._names = [name for name in old if name in both and name not in measures.QUANTILES]
         self._columns = columns = tallies[0].columns
         self._yardstick = Yardstick.of(tallies[0])
         self._seats = [name for name in measures.by_seat(columns) if name in self._names]
         main = {*self._seats, measures.spread(columns), "turns", *measures.ENDINGS}
         self._main = [name for name in self._names if name in main]
+        own = {name for names in columns.seat_counters.values() for name in names}
+        self._seat_counters = own & {*self._names}
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -133,7 +136,10 @@ class Comparison(Analysis):
         return pd.DataFrame({"measure": self._names, "verdict": map(self._verdict, self._names)})
 
     def _verdict(self, name: str) -> str:
-        _, low, high = self._pairs.change(name, len(self._names))
+        # The seats' own counters can be hundreds, so they are a family by themselves.
+        counters = self._seat_counters
+        among = len(counters) if name in counters else len(self._names) - len(counters)
+        _, low, high = self._pairs.change(name, among)
         if low == high == 0:
             return "same"
         return "higher" if low > 0 else "lower" if high < 0 else "undecided"
@@ -167,8 +173,7 @@ class Comparison(Analysis):
     @cached_property
     def _hidden_counters(self) -> set[str]:
         """Of the counters that each seat has, all but those that surely change most."""
-        own = {name for names in self._columns.seat_counters.values() for name in names}
-        names = [name for name in self._names if name in own]
+        names = [name for name in self._names if name in self._seat_counters]
         if len(names) <= MOST_SEAT_COUNTERS:
             return set()
         moved = [name for name in names if self._verdict(name) in ("higher", "lower")]

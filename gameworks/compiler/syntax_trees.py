@@ -15,6 +15,8 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 SYNTAX = "generated_from"  # where a generated function keeps its syntax
 WITHOUT_EFFECT = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx"}
+RECEIVED: dict[CodeType, Definition] = {}
+"""The syntax that came with pickled functions, whose files may be out of reach."""
 
 
 @lru_cache(maxsize=4096)
@@ -34,7 +36,8 @@ def definition(code: CodeType, file: str) -> Definition | None:
 
 def definition_of(function: FunctionType) -> Definition | None:
     code = function.__code__
-    return getattr(function, SYNTAX, None) or definition(code, code.co_filename)
+    known = getattr(function, SYNTAX, None) or RECEIVED.get(code)
+    return known or definition(code, code.co_filename)
 
 
 @lru_cache(maxsize=4096)

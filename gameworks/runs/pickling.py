@@ -6,14 +6,15 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from gameworks.compiler.ownership import Owner, owner_of_module
+from gameworks.compiler.syntax_trees import RECEIVED, Definition, definition_of
 from gameworks.engine import catalog
 from gameworks.engine.game import Game, rules_of
 from gameworks.kit.contract import Rules
@@ -32,12 +33,30 @@ def dumps(value: Any, games: Sequence[Game]) -> bytes:
     """`games` are those at which the policies inside `value` will be seated."""
     with _registering, io.BytesIO() as file:
         before = cloudpickle.list_registry_pickle_by_value()
+        pickler = Pickler(file, value, games)
         try:
-            Pickler(file, value, games).dump(value)
+            pickler.dump(value)
         finally:
             for name in cloudpickle.list_registry_pickle_by_value() - before:
                 cloudpickle.unregister_pickle_by_value(sys.modules[name])
-        return file.getvalue()
+        content: bytes = cloudpickle.dumps(WithSyntax(pickler.syntax, file.getvalue()))
+        return content
+
+
+@dataclass(frozen=True)
+class WithSyntax:
+    """Unpickles to its content. `async def` rules are compiled from syntax, which code lacks."""
+
+    syntax: dict[CodeType, Definition]
+    content: bytes
+
+    def __reduce__(self) -> Any:
+        return _with_syntax, (self.syntax, self.content)
+
+
+def _with_syntax(syntax: dict[CodeType, Definition], content: bytes) -> Any:
+    RECEIVED.update(syntax)
+    return pickle.loads(content)
 
 
 def installation(games: Sequence[Game]) -> Installation:
@@ -69,12 +88,16 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, root: Any, games: Sequence[Game]) -> None:
         super().__init__(file)
         self.root, self.games = root, games
+        self.syntax: dict[CodeType, Definition] = {}
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, ModuleType):
             _send_along(value.__name__)
         elif isinstance(value, FunctionType | type):
             _send_along(value.__module__)
+        is_users_function = isinstance(value, FunctionType) and _is_users(value.__module__ or "")
+        if is_users_function and (found := definition_of(value)):
+            self.syntax[value.__code__] = found
         if isinstance(value, type) and issubclass(value, Options):
             value.model_rebuild()  # with pydantic 2.12, one that is not built yet cannot be loaded
         if isinstance(value, Rules) and not isinstance(self.root, Rules):

@@ -120,8 +120,8 @@ def _seat_counters(tally: Tally) -> list[Block]:
     notes = ["± gives the 95% interval."] * bool(rows and tally.games > 1)
     if left_out:
         notes.append(
-            f"Seats' counters that are not shown: {' and '.join(left_out)}. "
-            "run.counters() and --json have all."
+            f"Of the seats' counters, this leaves out {' and '.join(left_out)}; "
+            "run.counters() and --json have them all."
         )
     return [*([Grid(header, rows)] if rows else []), *([" ".join(notes)] if notes else [])]
 

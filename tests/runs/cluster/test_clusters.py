@@ -17,6 +17,7 @@ from gameworks.runs.arguments import match_of
 from gameworks.runs.cluster import client as clusters
 from gameworks.runs.pool import Pool
 from tests.runs.samples import BOTS, DIE, RACE, edit, wait_until
+from tests.runs.sheet_games import write_duel
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
 NO_WEB_PAGES = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -91,6 +92,14 @@ def test_workers_need_no_data_file(client, home):
 def test_a_boards_content_travels(client, home):
     game = gw.game("gigantomaskmarade", settings={"board": "loop.toml"})
     (home / "loop.toml").unlink()
+    assert_same_rows(client, game, "random")
+
+
+def test_a_card_game_travels_with_its_sheet(client, home):
+    write_duel(home)
+    game = gw.game("duel.py", settings={"cards.queen.value": 4})
+    for name in ("duel.py", "duel.csv"):
+        (home / name).unlink()
     assert_same_rows(client, game, "random")
 
 
