@@ -9,12 +9,20 @@ from gameworks import kit
 from gameworks.games import pig
 
 
-@pytest.mark.parametrize("flags", [(), ("--kind", "Cards")], ids=["dice", "cards"])
-def test_new_writes_a_game_whose_tests_pass(cli, tmp_path, flags):
+@pytest.mark.parametrize(
+    ("flags", "only", "passing"),
+    [
+        ((), "", 3),
+        (("--kind", "Cards"), "not mistake", 2),  # `check` is slow to compile a card game
+        pytest.param(("--kind", "cards"), "", 3, marks=pytest.mark.slow),
+    ],
+)
+def test_new_writes_a_game_whose_tests_pass(cli, tmp_path, flags, only, passing):
     assert cli("new", tmp_path / "my-game", *flags).code == 0
     assert (tmp_path / "my_game.csv").exists() == bool(flags)
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True)
-    assert b"3 passed" in done.stdout
+    command = [sys.executable, "-m", "pytest", "-q", "-k", only]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert f"{passing} passed".encode() in done.stdout
 
 
 @pytest.mark.parametrize(
