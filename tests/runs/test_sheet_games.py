@@ -53,7 +53,7 @@ def test_a_stored_run_keeps_its_own_numbers(duel, plain):
     edit(duel / "duel.csv", "Queen,9", "Queen,5")
     stored = gw.load("run")
     assert (str(stored), str(stored.replay(3))) == (str(run), told)
-    assert stored.game.settings.cards.queen.value == 9
+    assert repr(stored.game).endswith("settings={'cards.queen.value': 9})")
     with pytest.raises(gw.InputError, match=r"cards\.queen\.value is 9, not 5"):
         gw.simulate("duel.py", games=20, out="run")
 

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from gameworks.engine import catalog
+from gameworks.engine.elaboration.rules import elaborated
 from gameworks.engine.game import Game, name_as_typed, rules_of, source_of
 from gameworks.engine.game_fingerprints import rules_fingerprint, tables_fingerprint
 from gameworks.engine.match import Match
@@ -158,7 +159,7 @@ class MatchSpec:
             rules = source if isinstance(source, Rules) else catalog.find(os.fspath(source))
         if rules.name != self.game:
             raise InputError(f"its game is {self.game}, not {rules.name}.")
-        usual = _plain(rules.settings.read({}))
+        usual = _plain(elaborated(rules).settings.read({}))
         changed = {key: value for key, value in self.settings.items() if usual.get(key) != value}
         rebuilt = Game(rules, self.players, changed, getattr(source, "name", str(source)))
         return Match(rebuilt, self._seated(rebuilt, policy, folder), self.seed)
