@@ -5,6 +5,7 @@ from .analysis.sweeping import sweep as sweep
 from .analysis.tournaments import tournament as tournament
 from .analysis.tuning.search import tune as tune
 from .checks.check import check as check
+from .checks.scenario import Scenario as Scenario
 from .checks.scenario import scenario as scenario
 from .engine.game import Game as Game
 from .engine.game import game as game

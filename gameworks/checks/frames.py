@@ -23,10 +23,10 @@ def check_frames(game: Game, seed: int) -> None:
     rules: Any = rules_of(game)
     if not getattr(rules, "frames", None) or rules.legal is None:
         return
-    lots, rng, table = random.Random(seed), Rng(), Scenario(game, seed, (), True)
+    lots, rng, table = random.Random(seed), Rng(), Scenario(game, seed, stop_at_forced=True)
     for number in range(DECISIONS):
         if table.state.over:
-            table = Scenario(game, (seed + number) % 2**64, (), True)
+            table = Scenario(game, (seed + number) % 2**64, stop_at_forced=True)
             continue
         allowed, asked = table._allowed(), table.state.seat
         action, seat = lots.choice(allowed), lots.randrange(game.players)
@@ -40,7 +40,7 @@ def check_frames(game: Game, seed: int) -> None:
         table._take(action)
     for number in range(DECISIONS):  # a secret may be taken before the first decision
         seat = number % game.players
-        one, other = (Scenario(game, lots.randrange(2**64), (), True) for _ in range(2))
+        one, other = (Scenario(game, lots.randrange(2**64), stop_at_forced=True) for _ in range(2))
         if number == game.players * 4 or one.state.over or other.state.over:
             break
         if one.seen_by(seat) == other.seen_by(seat):

@@ -1,17 +1,14 @@
 """`gw.scenario`: one game in plain Python, set up and played by hand."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
+from gameworks.checks.field_values import is_below, read_field, write_field
 from gameworks.engine.driver import key_game
 from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of
-from gameworks.files.errors import IllegalActionError, InputError, unknown
-from gameworks.kit.bits import Bits
-from gameworks.kit.names import NONE, SEAT, NamesType
-from gameworks.kit.piles.pile import BATCH_SHIFT, put_in, take_out
+from gameworks.files.errors import IllegalActionError, InputError
 from gameworks.kit.primitives import copy_record, read_only, signed
-from gameworks.kit.records import Field
 from gameworks.kit.state import OUTCOMES, TRUNCATED, count_step, end
 from gameworks.kit.streams import Rng, branch
 from gameworks.runs.arguments import chosen_seed
@@ -37,31 +34,36 @@ class LoadedRng(Rng):
 class Scenario:
     """Made by `gw.scenario`. Each field of the state is an attribute, in words where it has some.
 
-    Its methods return the scenario, so that steps can be chained.
+    Its methods return the scenario, so that steps can be chained. A subclass can add the steps
+    of one game.
     """
 
     game: Game
     state: Any
     """The state itself, as the rules see it."""
 
-    def __init__(self, game: Game, seed: int, rolls: Sequence[float], stop_at_forced: bool) -> None:
-        slot = layout_of(game).slot()
-        copy_record(slot.state, blank_state_of(game))  # type: ignore[attr-defined]
-        key_game(slot, branch(branch(0, signed(seed) - 1), 0))
+    def __init__(
+        self, game: Any, seed: int = 0, *, rolls: Sequence[float] = (), stop_at_forced: bool = False
+    ) -> None:
+        game = as_game(game)
+        slot: Any = layout_of(game).slot()
+        copy_record(slot.state, blank_state_of(game))
+        key_game(slot, branch(branch(0, signed(chosen_seed(seed)) - 1), 0))
         vars(self).update(game=game, _stop_at_forced=stop_at_forced)
-        self._hold(slot.state)  # type: ignore[attr-defined]
+        self._hold(slot.state, [], None)
         self.roll(*rolls).call(rules_of(game).setup)  # type: ignore[arg-type]
 
-    def _hold(self, state: Any) -> None:
+    def _hold(self, state: Any, rolls: Sequence[float], sides: int | None) -> None:
         dice = LoadedRng(state._memory, state._offset + state._fields["chance"].offset)
+        vars(dice).update(rolls=list(rolls), sides=sides)
         vars(state)["chance"] = dice
         vars(self)["state"] = state
-        self.roll()
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._hold(copy.copy(self.state))
+        dice = vars(self.state.chance)
+        twin._hold(copy.copy(self.state), dice["rolls"], dice["sides"])
         return twin
 
     def set(self, **fields: Any) -> Self:
@@ -70,11 +72,7 @@ class Scenario:
         A pile takes a list of cards, from the bottom to the top.
         """
         for name, value in fields.items():
-            field = self._field(name)
-            if field.code and not field.shape:
-                setattr(self.state, name, _number(field, value))
-            else:
-                _write(field, getattr(self.state, name), value, field.axes, len(field.shape))
+            write_field(self.state, name, value)
         return self
 
     def roll(self, *rolls: float, sides: int | None = None) -> Self:
@@ -83,6 +81,13 @@ class Scenario:
         A whole number is the face of a die, from 1, for `below(n)`; with `sides`, only where n is
         that. A float is what `random()` gives.
         """
+        for roll in rolls:
+            is_face = type(roll) is int and 1 <= roll <= (sides or roll)
+            if not (is_face or (isinstance(roll, float) and 0 <= roll < 1)):
+                faces = f"from 1 to {sides}" if sides else "from 1"
+                raise InputError(
+                    f"Cannot roll {roll!r}. Give the face of a die, {faces}, or a fraction below 1."
+                )
         vars(self.state.chance).update(rolls=list(rolls), sides=sides)
         return self
 
@@ -90,6 +95,10 @@ class Scenario:
         """Take these actions in turn, each for the seat that is then asked."""
         for action in actions:
             legal, names = self.legal, self.game.actions
+            if not (isinstance(action, str) or is_below(action, len(names))):
+                raise InputError(
+                    f"{action!r} is no action. Give a name, or a number below {len(names)}."
+                )
             name = names[names[action] if isinstance(action, str) else action]
             if name not in legal:
                 now = (
@@ -131,6 +140,8 @@ class Scenario:
 
     def seen_by(self, seat: int) -> Any:
         """The observation that this seat would get."""
+        if not is_below(seat, self.game.players):
+            raise InputError(f"There is no seat {seat!r}. Give 0 to {self.game.players - 1}.")
         layout = layout_of(self.game)
         observation = layout.observation()
         layout.look(self.state, seat, observation)
@@ -140,11 +151,9 @@ class Scenario:
         if name.startswith("_") or name == "state":
             raise AttributeError(name)
         try:
-            field = self._field(name)
+            return read_field(self.state, name)
         except InputError as error:
             raise AttributeError(str(error)) from None
-        axes = (*field.axes, *[None] * len(field.shape))[: len(field.shape)]
-        return _in_words(field, getattr(self.state, name), axes, self.game.players)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self.set(**{name: value})
@@ -157,12 +166,6 @@ class Scenario:
     @property
     def _situation(self) -> str:
         return f"at {self.game.decisions[self.state.decision]!r}, seat {self.state.seat} may choose"
-
-    def _field(self, name: str) -> Field:
-        fields: dict[str, Field] = self.state._fields
-        if name not in fields:
-            raise unknown("field", name, (known for known in fields if known[0] != "_"))
-        return fields[name]
 
     def _allowed(self) -> list[int]:
         allowed, legal = layout_of(self.game).legal(), rules_of(self.game).legal
@@ -195,53 +198,4 @@ def scenario(
     `rolls` fixes the draws of the set-up, as `roll` does. A decision with one legal action is
     taken for you, as in a real game, unless `stop_at_forced` is set.
     """
-    return Scenario(as_game(game), chosen_seed(seed), rolls, stop_at_forced).set(**fields)
-
-
-def _number(field: Field, value: Any) -> Any:
-    if isinstance(value, str) and isinstance(field.meaning, NamesType):
-        return field.meaning[value]
-    if isinstance(value, str):
-        raise InputError(f"{field.name} holds numbers, not {value!r}.")
-    return NONE if value is None else value
-
-
-def _write(field: Field, part: Any, value: Any, axes: Sequence[Any], depth: int) -> None:
-    if depth:
-        for index, item in value.items() if isinstance(value, Mapping) else enumerate(value):
-            place = axes[0][index] if isinstance(index, str) else index
-            if depth == 1 and field.code:
-                part[place] = _number(field, item)
-            else:
-                _write(field, part[place], item, axes[1:], depth - 1)
-    elif field.role == "pile":
-        while len(part):
-            take_out(part, len(part) - 1)
-        for card in value:
-            put_in(part, _number(field, card) | 1 << BATCH_SHIFT)
-    elif isinstance(part, Bits):
-        part.clear()
-        for member in value:
-            part.add(_number(field, member))
-    else:
-        for name, item in value.items():
-            setattr(part, name, item)
-
-
-def _in_words(field: Field, value: Any, axes: Sequence[Any], players: int) -> Any:
-    if axes:
-        count = players if axes[0] == SEAT else len(value)
-        items = [_in_words(field, value[place], axes[1:], players) for place in range(count)]
-        return dict(zip(axes[0], items, strict=True)) if isinstance(axes[0], NamesType) else items
-    names = None if field.as_bits else field.meaning
-
-    def word(number: Any) -> Any:
-        if names and number == NONE:
-            return None
-        return names[number] if isinstance(names, NamesType) and number >= 0 else number
-
-    if field.role == "pile":
-        return list(map(word, value))
-    return (
-        set(map(word, value)) if isinstance(value, Bits) else word(value) if field.code else value
-    )
+    return Scenario(game, seed, rolls=rolls, stop_at_forced=stop_at_forced).set(**fields)

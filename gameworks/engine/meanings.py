@@ -26,6 +26,15 @@ def say(meaning: Meaning, number: int) -> Any:
 
 
 @cache
+def is_numbered(meaning: Meaning) -> bool:
+    """Whether its names are only `square_0`, `square_1` and so on: a number says as much."""
+    if not isinstance(meaning, NamesType) or hasattr(meaning, "_titles"):
+        return False
+    stem = next(iter(meaning), "").rpartition("_")[0]
+    return all(name == f"{stem}_{number}" for number, name in enumerate(meaning))
+
+
+@cache
 def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
     """What a field of an event stands for, if it is called as a typed field or its `Names` are."""
     fields = [field for field in rules.state._fields.values() if not field.as_bits]
@@ -35,7 +44,8 @@ def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
         *(p and p.kind for p in rules.decisions._picks),
     ]
     by_class = {kind.__name__.lower(): kind for kind in kinds if isinstance(kind, NamesType)}
-    return {**{f.name: f.meaning for f in fields if f.meaning and f.code}, **by_class}
+    found = {f.name: f.meaning for f in fields if f.meaning and f.code} | by_class
+    return {name: meaning for name, meaning in found.items() if not is_numbered(meaning)}
 
 
 def piles_in(state: Any) -> Iterator[tuple[str, str]]:

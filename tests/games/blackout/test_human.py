@@ -15,7 +15,7 @@ from gameworks.games.blackout.names import Action, Decision
 from gameworks.games.blackout.people import Person
 from gameworks.games.blackout.state import Observation
 from gameworks.kit import Rng
-from tests.games.blackout.scenario import scenario
+from tests.games.blackout.table import track
 
 DRAWS = 4000
 
@@ -97,15 +97,15 @@ def test_the_conductor_grabs_without_the_others_delay():
     ],
 )
 def test_watching_a_rolled_number(squares, starts):
-    table = scenario(*squares, die=[2])
+    table = track(*squares, die=[2])
     assert_times(actions(table.seen_by(0), anticipation=0.6, miscount=0.3), starts)
 
 
 def test_on_a_wild_the_roller_alone_counts_ahead_and_nobody_is_wrong():
-    table = scenario("blue", "red", die=["wild"]).play("pips_1")
+    table = track("blue", "red", die=["wild"]).choose("pips_1")
     assert_times(actions(table.seen_by(0), anticipation=0, miscount=1, count_ms=300), {300: 1})
     assert_times(actions(table.seen_by(1), anticipation=1, move_ms=1200), {1200: 1})
-    table = scenario("blue", "red", die=["wild"]).play("pips_2")
+    table = track("blue", "red", die=["wild"]).choose("pips_2")
     for seat in (0, 1):
         assert set(actions(table.seen_by(seat), anticipation=1, miscount=1)) == {Action.HOLD}
 
@@ -210,7 +210,7 @@ def test_sharp_beats_casual_at_a_table_of_equals(players, profile):
     ],
 )
 def test_sharp_picks_the_square_that_suits_it(strengths, pips):
-    table = scenario("blue", "green", "yellow:cats", "start", "blue", "green", die=["wild"])
+    table = track("blue", "green", "yellow:cats", "start", "blue", "green", die=["wild"])
     taken = actions(table.seen_by(0), tactics="sharp", **strengths)
     colours = {table.state.tables.colour[1 + action - Action.PIPS] for action in taken}
     assert colours == {table.state.tables.colour[int(pips[-1])]}

@@ -13,7 +13,6 @@ from gameworks.games.blackout.game import GAME
 from gameworks.games.blackout.settings import SQUARES
 from gameworks.games.blackout.state import resample
 from gameworks.kit import Rng
-from tests.games.blackout.scenario import Table
 
 POLICIES = ["random", "human", "human:profile=child", "human:tactics=sharp", "perfect"]
 
@@ -64,19 +63,18 @@ def test_plain_python_plays_the_same_games(game, policy, seed):
 @settings(max_examples=15)
 @given(games(), st.randoms(use_true_random=False))
 def test_resampling_keeps_what_is_seen_and_forgets_what_is_hidden(game, random):
-    table = Table(game)
+    table = gw.scenario(game, stop_at_forced=True)
     for _ in range(40):
         if table.state.over:
             break
         seat, world, other_world = table.state.seat, copy.copy(table), copy.copy(table)
-        world.state, other_world.state = copy.copy(table.state), copy.copy(table.state)
         other_world.state.movers ^= 1
         other_world.state.grab_ticks[0] += 1
         resample(world.state, seat, Rng())
         resample(other_world.state, seat, Rng())
         assert world.state == other_world.state
         assert world.seen_by(seat) == table.seen_by(seat)
-        table.play(random.choice(table.legal))
+        table.choose(random.choice(table.legal))
 
 
 @settings(max_examples=15)

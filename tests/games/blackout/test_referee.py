@@ -7,7 +7,7 @@ import pytest
 import gameworks as gw
 from gameworks.games.blackout.names import OBJECTS
 from gameworks.games.blackout.tables import PROPERTY_CARDS
-from tests.games.blackout.scenario import Table, scenario
+from tests.games.blackout.table import track
 
 NEXT_TURN = (0, "watch")
 
@@ -23,7 +23,7 @@ def test_the_property_cards():
 
 @pytest.mark.parametrize("players", [3, 7])
 def test_each_seat_is_dealt_six_cards_out_of_the_box(players):
-    state = scenario("blue", players=players).state
+    state = track("blue", players=players).state
     assert [sum(state.cards[seat]) for seat in range(players)] == [6] * players
     dealt = [card for place, card in enumerate(PROPERTY_CARDS) if place not in state.box]
     assert len(dealt) == 6 * players
@@ -33,7 +33,7 @@ def test_each_seat_is_dealt_six_cards_out_of_the_box(players):
 
 
 def test_the_youngest_is_the_first_placer():
-    state = scenario("blue", **{"people.ages": [40, 70, 8, 15]}).state
+    state = track("blue", **{"people.ages": [40, 70, 8, 15]}).state
     assert state.placer == 2
     assert list(state.age_rank)[:4] == [2, 3, 0, 1]
 
@@ -41,88 +41,90 @@ def test_the_youngest_is_the_first_placer():
 @pytest.mark.parametrize(("ages", "possible"), [([], {0, 1, 2, 3}), ([30, 9, 50, 9], {1, 3})])
 def test_lots_order_unknown_or_equal_ages(ages, possible):
     game = gw.game("blackout", 4, {"people.ages": ages})
-    assert {Table(game, key).state.placer for key in range(30)} == possible
+    assert {gw.scenario(game, seed).placer for seed in range(30)} == possible
 
 
 # A turn
 
 
 def test_turns_go_round_the_table_and_the_pawn_round_the_loop():
-    table, seen = scenario("start", "start", players=3, die=[5]), []
+    table, seen = track("start", "start", players=3, die=[5]), []
     for _ in range(4):
-        seen.append((table.state.turn, table.state.roller, table.state.square))
+        seen.append((table.turn, table.roller, table.square))
         table.hold()
     assert seen == [(1, 0, 2), (2, 1, 1), (3, 2, 0), (4, 0, 2)]
-    assert table.tokens == [0, 0, 0]
+    assert table.score == [0, 0, 0]
 
 
 def test_on_a_wild_the_roller_picks_the_number_before_anybody_watches():
-    table = scenario(*["start"] * 9, die=["wild"])
-    assert table.asking == (0, "pips")
+    table = track(*["start"] * 9, die=["wild"])
+    assert table.asked == (0, "pips")
     assert table.legal == [f"pips_{pips}" for pips in range(1, 7)]
-    assert table.play("pips_6").state.square == 6
-    assert table.hold().asking == (1, "pips")
+    assert table.choose("pips_6").square == 6
+    assert table.hold().asked == (1, "pips")
 
 
 def test_a_grab_is_a_tick_up_to_249_or_a_hold():
-    assert scenario("blue").legal == [*(f"tick_{tick}" for tick in range(250)), "hold"]
+    assert track("blue").legal == [*(f"tick_{tick}" for tick in range(250)), "hold"]
 
 
 def test_on_blue_the_slowest_gets_a_token():
-    table = scenario("blue").play(60, 249, 70, 50)
-    assert (table.tokens, table.causes) == ([0, 1, 0, 0], {"slow": 1})
+    table = track("blue").choose(60, 249, 70, 50)
+    assert (table.score, table.causes) == ([0, 1, 0, 0], {"slow": 1})
 
 
 def test_on_blue_all_who_hold_get_a_token_and_the_slowest_grabber_none():
-    assert scenario("blue").play("hold", 249, "hold", 0).tokens == [1, 0, 1, 0]
+    assert track("blue").choose("hold", 249, "hold", 0).score == [1, 0, 1, 0]
 
 
 @pytest.mark.parametrize(
     ("players", "edge", "loser"), [(4, 2, 1), (4, 0, 0), (6, 2, 1), (7, 2, 0), (4, 250, 1)]
 )
 def test_the_placer_has_an_edge_below_seven_players(players, edge, loser):
-    table = scenario("blue", players=players, placer_edge=edge).play(51, 50, *[9] * (players - 2))
-    assert table.tokens.index(1) == loser
+    table = track("blue", players=players, placer_edge=edge).choose(51, 50, *[9] * (players - 2))
+    assert table.score.index(1) == loser
 
 
 def test_the_placers_time_may_be_negative():
-    losers = {scenario("blue", key=key).play(0, 0, 0, 0).tokens.index(1) for key in range(30)}
+    losers = {track("blue", seed=seed).choose(0, 0, 0, 0).score.index(1) for seed in range(30)}
     assert losers == {1, 2, 3}
 
 
 def test_equal_times_are_ordered_by_lot():
-    game = scenario("blue").game
-    losers = Counter(Table(game, key).play(52, 50, 50, 9).tokens.index(1) for key in range(300))
+    game = track("blue").game
+    losers = Counter(
+        gw.scenario(game, seed).choose(52, 50, 50, 9).score.index(1) for seed in range(300)
+    )
     assert set(losers) == {0, 1, 2}
     assert all(70 < count < 130 for count in losers.values())
 
 
 def test_a_false_grab_costs_a_token_and_then_the_square_is_played():
-    table = scenario("green").play("hold", 80, 90, "hold")
-    assert (table.tokens, table.causes) == ([0, 1, 1, 0], {"false_grab": 2})
-    assert table.asking == (0, "recite")
+    table = track("green").choose("hold", 80, 90, "hold")
+    assert (table.score, table.causes) == ([0, 1, 1, 0], {"false_grab": 2})
+    assert table.asked == (0, "recite")
 
 
 def test_when_all_grab_falsely_the_slowest_gets_no_monkey_and_so_no_token():
-    assert scenario("start").play(10, 20, 40, 30).tokens == [1, 1, 0, 1]
+    assert track("start").choose(10, 20, 40, 30).score == [1, 1, 0, 1]
 
 
 def test_a_false_grab_that_ends_the_game_leaves_the_square_unplayed():
-    table = scenario("orange", token_limit=1).play("hold", 80, "hold", "hold")
-    assert table.result == ("tie", [0, 2, 3])
+    table = track("orange", token_limit=1).choose("hold", 80, "hold", "hold")
+    assert (table.outcome, table.winners) == ("tie", [0, 2, 3])
     assert table.nicknames == [0, 0, 0, 0]
 
 
 def test_the_seat_with_the_most_tokens_places_the_monkeys_the_youngest_among_equals():
     ages = {"people.ages": [5, 30, 20, 40]}
-    assert scenario("blue", **ages).play(1, "hold", "hold", "hold").state.placer == 2
+    assert track("blue", **ages).choose(1, "hold", "hold", "hold").placer == 2
 
 
 def test_the_placer_changes_only_at_the_end_of_the_turn():
-    table = scenario("red").play("hold", "hold", 5, "hold").play("monkey")
-    assert table.state.placer == 0
-    assert table.play(51, 9, 50, 9).tokens == [0, 0, 2, 0]
-    assert table.state.placer == 2
+    table = track("red").choose("hold", "hold", 5, "hold").choose("monkey")
+    assert table.placer == 0
+    assert table.choose(51, 9, 50, 9).score == [0, 0, 2, 0]
+    assert table.placer == 2
 
 
 @pytest.mark.parametrize(
@@ -140,71 +142,71 @@ def test_the_placer_changes_only_at_the_end_of_the_turn():
     ],
 )
 def test_the_placer_changes_only_if_a_monkey_was_taken(square, actions, taken):
-    table = scenario(square, start_tokens=[0, 0, 0, 3]).hold().play(*actions)
-    assert table.state.turn == 2
-    assert table.state.placer == (3 if taken else 0)
+    table = track(square, start_tokens=[0, 0, 0, 3]).hold().choose(*actions)
+    assert table.turn == 2
+    assert table.placer == (3 if taken else 0)
 
 
 # Yellow
 
 
 def test_the_roller_speaks_first():
-    table = scenario("start", "yellow:bears").hold().hold()
-    assert table.asking == (1, "answer")
+    table = track("start", "yellow:bears").hold().hold()
+    assert table.asked == (1, "answer")
     assert table.legal == ["correct", "no_monkey", "no_own_name", "wrong_count", "slip"]
-    assert table.seen_by(1).cards_to_add == table.state.cards[1][OBJECTS.index("bears")]
+    assert table.seen_by(1).cards_to_add == table.cards[1]["bears"]
 
 
 @pytest.mark.parametrize("error", ["no_monkey", "no_own_name", "wrong_count", "slip"])
 def test_a_wrong_answer_is_a_token_and_ends_the_round(error):
-    table = scenario("yellow:cats").hold().play(error)
-    assert (table.tokens, table.causes, table.asking) == ([1, 0, 0, 0], {error: 1}, NEXT_TURN)
+    table = track("yellow:cats").hold().choose(error)
+    assert (table.score, table.causes, table.asked) == ([1, 0, 0, 0], {error: 1}, NEXT_TURN)
 
 
 def test_a_speaker_asks_a_seat_that_has_not_spoken():
-    table = scenario("yellow:cats").hold().play("correct")
-    assert (table.asking, table.legal) == ((0, "ask"), ["seat_1", "seat_2", "seat_3"])
-    assert table.play("seat_2", "correct").asking == (2, "answer")
-    assert table.play("correct").legal == ["seat_1", "seat_3"]
+    table = track("yellow:cats").hold().choose("correct")
+    assert (table.asked, table.legal) == ((0, "ask"), ["seat_1", "seat_2", "seat_3"])
+    assert table.choose("seat_2", "correct").asked == (2, "answer")
+    assert table.choose("correct").legal == ["seat_1", "seat_3"]
 
 
 def test_the_first_speaker_cannot_repeat():
-    table = scenario("yellow:cats").hold().play("correct", "seat_2")
-    assert (table.asking, table.legal) == ((0, "question"), ["correct", "slip", "wrong_name"])
+    table = track("yellow:cats").hold().choose("correct", "seat_2")
+    assert (table.asked, table.legal) == ((0, "question"), ["correct", "slip", "wrong_name"])
 
 
 @pytest.mark.parametrize("error", ["wrong_name", "repeat", "slip"])
 def test_a_wrong_question_is_a_token_for_the_one_who_asks(error):
-    table = scenario("yellow:cats").hold().play("correct", "seat_2", "correct")
-    table.play("correct", "seat_3", error)
-    assert (table.tokens, table.causes, table.asking) == ([0, 0, 1, 0], {error: 1}, NEXT_TURN)
+    table = track("yellow:cats").hold().choose("correct", "seat_2", "correct")
+    table.choose("correct", "seat_3", error)
+    assert (table.score, table.causes, table.asked) == ([0, 0, 1, 0], {error: 1}, NEXT_TURN)
 
 
 @pytest.mark.parametrize(("answer", "tokens"), [("correct", [0, 0, 0]), ("slip", [0, 0, 1])])
 def test_the_speaker_who_takes_the_last_monkey_only_answers(answer, tokens):
-    table = scenario("yellow:cats", players=3).hold().play("correct", "seat_2", "correct", answer)
-    assert (table.tokens, table.asking) == (tokens, NEXT_TURN)
+    table = track("yellow:cats", players=3).hold().choose("correct", "seat_2", "correct", answer)
+    assert (table.score, table.asked) == (tokens, NEXT_TURN)
 
 
 # Red
 
 
 def test_the_roller_conducts_and_every_command_is_legal_from_the_start():
-    table = scenario("start", "red").hold().hold()
-    assert table.asking == (1, "command")
+    table = track("start", "red").hold().hold()
+    assert table.asked == (1, "command")
     assert table.legal == ["concert", "concert_feint", "bare", "bare_monkey", "monkey"]
 
 
 @pytest.mark.parametrize("conductor", range(4))
 def test_every_other_seat_follows_and_the_concert_goes_on(conductor):
-    table = scenario(*["start"] * conductor, "red")
+    table = track(*["start"] * conductor, "red")
     for _ in range(conductor + 1):
         table.hold()
-    table.play("concert")
+    table.choose("concert")
     for seat in sorted({0, 1, 2, 3} - {conductor}):
-        assert (table.asking, table.legal) == ((seat, "follow"), ["correct", "wrong"])
-        table.play("correct")
-    assert table.asking == (conductor, "command")
+        assert (table.asked, table.legal) == ((seat, "follow"), ["correct", "wrong"])
+        table.choose("correct")
+    assert table.asked == (conductor, "command")
 
 
 @pytest.mark.parametrize(
@@ -217,106 +219,107 @@ def test_every_other_seat_follows_and_the_concert_goes_on(conductor):
     ],
 )
 def test_all_who_follow_wrongly_get_a_token_and_the_round_ends(command, cause):
-    table = scenario("red").hold().play(command, "wrong", "correct", "wrong")
-    assert (table.tokens, table.causes, table.asking) == ([0, 1, 0, 1], {cause: 2}, NEXT_TURN)
+    table = track("red").hold().choose(command, "wrong", "correct", "wrong")
+    assert (table.score, table.causes, table.asked) == ([0, 1, 0, 1], {cause: 2}, NEXT_TURN)
 
 
 def test_the_conductor_too_must_get_a_monkey():
-    table = scenario("red").hold().play("monkey")
-    assert table.asking == (0, "grab")
-    table.play(90, 30, 30, 30)
-    assert (table.tokens, table.causes) == ([1, 0, 0, 0], {"slow_concert": 1})
-    assert table.asking == NEXT_TURN
+    table = track("red").hold().choose("monkey")
+    assert table.asked == (0, "grab")
+    table.choose(90, 30, 30, 30)
+    assert (table.score, table.causes) == ([1, 0, 0, 0], {"slow_concert": 1})
+    assert table.asked == NEXT_TURN
 
 
 def test_a_concert_ends_with_no_token_after_200_commands():
-    table = scenario("red", players=3).hold().play(*["bare", "correct", "correct"] * 199)
-    assert table.asking == (0, "command")
-    table.play("bare", "correct", "correct")
-    assert (table.tokens, table.asking) == ([0, 0, 0], NEXT_TURN)
+    table = track("red", players=3).hold().choose(*["bare", "correct", "correct"] * 199)
+    assert table.asked == (0, "command")
+    table.choose("bare", "correct", "correct")
+    assert (table.score, table.asked) == ([0, 0, 0], NEXT_TURN)
 
 
 # Green
 
 
 def test_the_list_passes_to_the_right_round_and_round():
-    table, reciters = scenario("start", "green:fair", players=3).hold().hold(), []
+    table, reciters = track("start", "green:fair", players=3).hold().hold(), []
     for item in ["plain", "embellished", "embellished", "plain", "plain"]:
-        reciters.append(table.asking)
-        assert table.play("correct").legal == ["plain", "embellished"]
-        table.play(item)
+        reciters.append(table.asked)
+        assert table.choose("correct").legal == ["plain", "embellished"]
+        table.choose(item)
     assert reciters == [(seat, "recite") for seat in (1, 0, 2, 1, 0)]
     assert (table.seen_by(2).items, table.seen_by(2).embellished) == (5, 2)
 
 
 def test_even_the_opening_words_can_be_forgotten():
-    table = scenario("green").hold().play("wrong")
-    assert (table.tokens, table.causes, table.asking) == ([1, 0, 0, 0], {"forgot": 1}, NEXT_TURN)
+    table = track("green").hold().choose("wrong")
+    assert (table.score, table.causes, table.asked) == ([1, 0, 0, 0], {"forgot": 1}, NEXT_TURN)
 
 
 def test_each_list_starts_empty():
-    table = scenario("green", "green").hold().play("correct", "embellished", "wrong").hold()
+    table = track("green", "green").hold().choose("correct", "embellished", "wrong").hold()
     assert (table.seen_by(1).items, table.seen_by(1).embellished) == (0, 0)
 
 
 def test_a_list_ends_with_no_token_at_200_items():
-    table = scenario("green").hold().play(*["correct", "plain"] * 199)
-    assert table.asking == (1, "recite")
-    table.play("correct", "plain")
-    assert (table.tokens, table.asking) == ([0, 0, 0, 0], NEXT_TURN)
+    table = track("green").hold().choose(*["correct", "plain"] * 199)
+    assert table.asked == (1, "recite")
+    table.choose("correct", "plain")
+    assert (table.score, table.asked) == ([0, 0, 0, 0], NEXT_TURN)
 
 
 # Orange
 
 
 def oranges(**settings):
-    return scenario(*["orange"] * 8, players=3, **settings)
+    return track(*["orange"] * 8, players=3, **settings)
 
 
 def test_a_first_landing_takes_a_nickname_and_a_later_one_names_another_seat():
     table = oranges().hold().hold().hold()
     assert table.nicknames == [1, 1, 1]
-    assert (table.hold().asking, table.legal) == ((0, "name"), ["seat_1", "seat_2"])
-    assert table.play("seat_2").nicknames == [1, 1, 2]
-    assert table.state.nicknames_taken == 4
+    assert (table.hold().asked, table.legal) == ((0, "name"), ["seat_1", "seat_2"])
+    assert table.choose("seat_2").nicknames == [1, 1, 2]
+    assert table.nicknames_taken == 4
 
 
 def test_a_first_landing_takes_a_nickname_even_after_being_given_one():
-    table = scenario("orange", "start", "start", "orange", "orange", players=3)
-    table.hold().hold().hold().hold().play("seat_1").hold()
+    table = track("orange", "start", "start", "orange", "orange", players=3)
+    table.hold().hold().hold().hold().choose("seat_1").hold()
     assert table.nicknames == [1, 2, 0]
 
 
 def test_with_no_nickname_card_left_nothing_happens():
     table = oranges(nicknames=2).hold().hold().hold().hold()
-    assert (table.nicknames, table.asking) == ([1, 1, 0], NEXT_TURN)
+    assert (table.nicknames, table.asked) == ([1, 1, 0], NEXT_TURN)
 
 
 # The end
 
 
 def test_the_seventh_token_ends_the_game_and_the_fewest_win():
-    table = scenario("blue", "blue", start_tokens=[5, 2, 1, 3]).play("hold", 1, 1, 1)
-    assert table.result is None
-    assert table.play("hold", 1, 1, 1).result == ("win", [2])
+    table = track("blue", "blue", start_tokens=[5, 2, 1, 3]).choose("hold", 1, 1, 1)
+    assert table.outcome is None
+    table.choose("hold", 1, 1, 1)
+    assert (table.outcome, table.winners) == ("win", [2])
 
 
 def test_tokens_earned_together_are_all_handed_out_before_the_end():
-    table = scenario("red", start_tokens=[1, 6, 0, 2]).hold()
-    table.play("bare", "wrong", "wrong", "correct")
-    assert (table.tokens, table.result) == ([1, 7, 1, 2], ("tie", [0, 2]))
+    table = track("red", start_tokens=[1, 6, 0, 2]).hold()
+    table.choose("bare", "wrong", "wrong", "correct")
+    assert (table.score, table.outcome, table.winners) == ([1, 7, 1, 2], "tie", [0, 2])
 
 
 def test_a_game_is_truncated_after_max_turns():
-    table = scenario("start", max_turns=2).hold()
-    assert table.result is None
-    assert (table.hold().result, table.state.turn) == (("truncated", []), 2)
+    table = track("start", max_turns=2).hold()
+    assert table.outcome is None
+    assert (table.hold().outcome, table.winners, table.turn) == ("truncated", [], 2)
 
 
 def test_a_pardon_lets_a_seat_off_one_token():
-    table = scenario("blue", "blue", pardons=[0, 1, 0, 0]).play(1, "hold", "hold", 1)
-    assert (table.tokens, table.causes) == ([0, 0, 1, 0], {"slow": 1})
-    assert table.play(1, "hold", 1, 1).tokens == [0, 1, 1, 0]
+    table = track("blue", "blue", pardons=[0, 1, 0, 0]).choose(1, "hold", "hold", 1)
+    assert (table.score, table.causes) == ([0, 0, 1, 0], {"slow": 1})
+    assert table.choose(1, "hold", 1, 1).score == [0, 1, 1, 0]
 
 
 # Secrecy
@@ -332,12 +335,12 @@ def test_a_pardon_lets_a_seat_off_one_token():
     ],
 )
 def test_seats_that_act_together_see_nothing_of_each_other(square, before, one_way, another):
-    first = scenario(square).play(*before)
-    second = Table(first.game).play(*before)
+    first = track(square).choose(*before)
+    second = gw.scenario(first.game).choose(*before)
     for one, other in zip(one_way, another, strict=True):
-        first.play(one)
-        second.play(other)
-        assert (first.asking, first.legal) == (second.asking, second.legal)
+        first.choose(one)
+        second.choose(other)
+        assert (first.asked, first.legal) == (second.asked, second.legal)
         assert all(first.seen_by(seat) == second.seen_by(seat) for seat in range(4))
 
 

@@ -3,8 +3,13 @@
 import pytest
 
 from gameworks.games.gigantomaskmarade.names import UNKNOWN, Card
-from tests.games.gigantomaskmarade.scenario import DESERT, PAUSE_PIPI, RENDEZ_VOUS, scenario
-from tests.games.gigantomaskmarade.test_turns import CARD_SQUARES
+from tests.games.gigantomaskmarade.table import (
+    CARD_SQUARES,
+    DESERT,
+    PAUSE_PIPI,
+    RENDEZ_VOUS,
+    scenario,
+)
 
 WHOLE_TABLE = ["echange", "dor2bou", "rendez_vous", "bokado", "mezon"]
 PERSONAL = ["masque", "trampoline", "desert", "de", "pouss1", "pause_pipi", "poussiskop"]
@@ -36,7 +41,8 @@ def test_the_captor_wears_the_mask_for_the_rest_of_the_landing():
 def test_a_capture_counts_even_if_its_theft_wins():
     settings = {"rulings.head_from": "any_gain"}
     table = scenario(square=[5], pieces=[1, 4], cards={5: "bokado"}, settings=settings).land(1, 5)
-    assert (table.result, table.captures, table.fired("bokado")) == (("win", [1]), 1, 0)
+    assert (table.outcome, table.winners) == ("win", [1])
+    assert (table.captures, table.fired["bokado"]) == (1, 0)
 
 
 @pytest.mark.parametrize("square", [7, 5])
@@ -54,7 +60,7 @@ def test_a_card_is_turned_face_up_for_all_to_see():
 def test_a_face_up_card_fires_again_unless_it_is_spent(ruling, pieces, fired):
     settings = {"rulings.face_up_cards": ruling}
     table = scenario(cards={5: "aie_aie"}, face_up=[5], pieces=[0, 3], settings=settings).land(1, 5)
-    assert (table.pieces[1], table.fired("aie_aie")) == (pieces, fired)
+    assert (table.pieces[1], table.fired["aie_aie"]) == (pieces, fired)
 
 
 def test_special_squares_act_like_their_cards_but_are_not_counted_or_spent():
@@ -63,23 +69,23 @@ def test_special_squares_act_like_their_cards_but_are_not_counted_or_spent():
     assert table.land(1, DESERT).pieces[1] == 1
     assert table.land(1, PAUSE_PIPI).must_miss[1]
     assert table.land(2, RENDEZ_VOUS).square == [44, RENDEZ_VOUS, RENDEZ_VOUS]
-    assert sum(table.state.fired) == 0
+    assert sum(table.fired.values()) == 0
 
 
 @pytest.mark.parametrize("card", PERSONAL + WHOLE_TABLE)
 def test_the_mask_may_refuse_a_card(card):
     table = scenario(cards={5: card}, square=[44, 8, 9]).land(0, 5)
-    assert (table.asked, table.legal) == ((0, "accept"), {"yes", "no"})
+    assert (table.asked, table.legal) == ((0, "accept"), ["yes", "no"])
     table.choose("no")
     assert (table.asked, table.square, table.pieces) == ((1, "move"), [5, 8, 9], [0, 0, 0])
-    assert table.fired(card) == 0
-    assert card == "masque" or (table.card_on(5) == card and 5 not in table.face_down)
+    assert table.fired[card] == 0
+    assert card == "masque" or (table.card[5] == card and 5 not in table.face_down)
 
 
 @pytest.mark.parametrize("card", PERSONAL + WHOLE_TABLE)
 def test_exempts_self_takes_away_the_refusal_of_cards_for_the_whole_table(card):
     table = scenario(cards={5: card}, settings={"rulings.mask_refusal": "exempts_self"}).land(0, 5)
-    assert table.fired(card) == (card in WHOLE_TABLE)
+    assert table.fired[card] == (card in WHOLE_TABLE)
 
 
 @pytest.mark.parametrize(("ruling", "seat"), [("cancels", 0), ("exempts_self", 1)])
@@ -91,12 +97,12 @@ def test_the_rendez_vous_square_is_refused_like_the_card(ruling, seat):
 def test_the_mask_is_not_asked_about_what_cannot_touch_it(square):
     table = scenario(cards={5: "aie_aie"}, pieces=[3]).land(0, square)
     assert (table.asked, table.pieces[0], table.must_miss[0]) == ((1, "move"), 3, False)
-    assert table.fired("aie_aie") == 0
+    assert table.fired["aie_aie"] == 0
 
 
 def test_a_blank_fires_unasked_and_does_nothing():
     table = scenario().land(0, 5)
-    assert (table.asked, table.fired("blank"), table.pieces) == ((1, "move"), 1, [0, 0, 0])
+    assert (table.asked, table.fired["blank"], table.pieces) == ((1, "move"), 1, [0, 0, 0])
 
 
 def test_masque_gives_the_mask_and_a_piece():
@@ -113,8 +119,8 @@ def test_masque_gives_its_wearer_just_the_piece():
 def test_a_masque_played_or_refused_swaps_with_a_card_that_keeps_its_face(answer):
     cards, gone = {5: "masque", 9: "bokado"}, CARD_SQUARES - {5, 9}
     table = scenario(cards=cards, face_up=[9], empty=gone).land(0, 5).choose(answer)
-    assert (table.card_on(5), table.card_on(9)) == ("bokado", "masque")
-    assert (set(table.face_down), table.fired("bokado")) == ({9}, 0)
+    assert (table.card[5], table.card[9]) == ("bokado", "masque")
+    assert (table.face_down, table.fired["bokado"]) == ({9}, 0)
     assert [table.seen_by(seat).card[9] for seat in range(3)] == [Card.MASQUE] * 3
 
 
@@ -122,8 +128,8 @@ def test_a_masque_played_or_refused_swaps_with_a_card_that_keeps_its_face(answer
 def test_a_masque_can_be_made_to_swap_with_face_down_cards_only(face_down, goes_to):
     settings = {"rulings.masque_swap": "face_down"}
     table = scenario(cards={5: "masque"}, face_up=CARD_SQUARES - face_down, settings=settings)
-    assert table.land(1, 5).card_on(goes_to) == "masque"
-    assert set(table.face_down) == face_down
+    assert table.land(1, 5).card[goes_to] == "masque"
+    assert table.face_down == face_down
 
 
 def test_what_a_seat_knows_moves_with_the_card():
@@ -141,8 +147,8 @@ def test_a_seat_remembers_only_as_its_recall_allows():
 
 
 def test_a_trampoline_does_not_take_the_mask():
-    table = scenario(mask=1, pieces=[0, 2, 0], cards={5: "trampoline"}).land(0, 5)
-    assert table.legal == {"seat_1", "seat_2"}
+    table = scenario(mask=1, pieces=[0, 2, 0], cards={5: "trampoline"}).land(seat=0, square=5)
+    assert table.legal == ["seat_1", "seat_2"]
     table.choose("seat_1")
     assert (table.pieces, table.mask, table.square[0]) == ([1, 1, 0], 1, 45)
 
@@ -174,14 +180,14 @@ def test_pause_pipi_costs_a_turn_unless_the_seat_takes_the_mask_first():
 def test_de_is_a_choice_for_anyone_and_chains():
     table = scenario(cards={10: "de", 11: "de"}).land(1, 10)
     assert table.asked == (1, "accept")
-    table.choose("yes", 1).choose(11).choose("yes", 1).choose(10).choose("no")
-    assert (table.fired("de"), table.turn, table.asked) == (2, 2, (2, "move"))
+    table.roll(1).choose("yes").choose(11).roll(1).choose("yes").choose(10).choose("no")
+    assert (table.fired["de"], table.turn, table.asked) == (2, 2, (2, "move"))
 
 
 def test_pouss1_goes_into_the_hand_and_leaves_its_square_empty():
     table = scenario(cards={10: "pouss1"}).land(1, 10)
-    assert (table.asked, table.legal) == ((1, "nudge"), {9, 11, "stay"})
-    assert (table.choose("stay").hand, table.card_on(10)) == ([0, 1, 0], None)
+    assert (table.asked, table.squares) == ((1, "nudge"), {9, 11, "stay"})
+    assert (table.choose("stay").hand, table.card[10]) == ([0, 1, 0], None)
 
 
 def test_a_nudge_spends_the_card_and_is_a_landing():
@@ -224,14 +230,14 @@ def test_rendez_vous_and_mezon_move_all_but_the_mask(card, squares, lander):
 def test_bokado_goes_round_from_the_lander(ruling, pieces, result):
     settings = {"rulings.bokado_finish": ruling}
     table = scenario(cards={5: "bokado"}, pieces=[4, 0, 4], settings=settings).land(1, 5)
-    assert (table.pieces, table.result) == (pieces, result)
+    assert (table.pieces, (table.outcome, table.winners)) == (pieces, result)
 
 
 def test_poussiskop_shows_the_lander_two_different_cards_known_or_not():
     table = scenario(cards={5: "poussiskop", 8: "de", 9: "mezon"}).choose("peek").choose(8)
     table.land(0, 5).choose("yes")
-    assert table.legal == CARD_SQUARES - {5}
-    assert table.choose(8).legal == CARD_SQUARES - {5, 8}
+    assert table.squares == CARD_SQUARES - {5}
+    assert table.choose(8).squares == CARD_SQUARES - {5, 8}
     assert table.choose(9).asked == (1, "move")
     assert (table.seen_by(0).card[9], table.seen_by(1).card[9]) == (Card.MEZON, UNKNOWN)
 

@@ -1,0 +1,139 @@
+"""A state's fields as a test reads and writes them: lists, sets and dicts, with names in words."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from gameworks.engine.meanings import is_numbered
+from gameworks.files.errors import InputError, unknown
+from gameworks.kit.bits import Bits
+from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
+from gameworks.kit.piles.pile import BATCH_SHIFT, put_in, take_out
+from gameworks.kit.records import Field
+
+
+def is_below(number: Any, limit: int) -> bool:
+    is_whole = isinstance(number, Integral) and not isinstance(number, bool)
+    return is_whole and bool(0 <= number < limit)
+
+
+def read_field(state: Any, name: str) -> Any:
+    field = _field(state, name)
+    return _in_words(field, getattr(state, name), _axes(field), state.players)
+
+
+def write_field(state: Any, name: str, value: Any) -> None:
+    field = _field(state, name)
+    if name == "players" or field.role == "link":
+        raise InputError(
+            f"{name} is fixed for the whole game. Start from gw.game(name, players, settings)."
+        )
+    if field.code and not field.shape:
+        setattr(state, name, _number(field, value, state.players))
+    else:
+        _write(field, getattr(state, name), value, _axes(field), state.players)
+
+
+def _field(state: Any, name: str) -> Field:
+    fields: dict[str, Field] = state._fields
+    if name not in fields:
+        raise unknown("field", name, (known for known in fields if known[0] != "_"))
+    return fields[name]
+
+
+def _axes(field: Field) -> list[Meaning]:
+    return [*field.axes, *[None] * len(field.shape)][: len(field.shape)]
+
+
+def _words(meaning: Meaning) -> NamesType | None:
+    return meaning if isinstance(meaning, NamesType) and not is_numbered(meaning) else None
+
+
+def _in_words(field: Field, value: Any, axes: Sequence[Meaning], players: int) -> Any:
+    if axes:
+        count = players if axes[0] == SEAT else len(value)
+        items = [_in_words(field, value[place], axes[1:], players) for place in range(count)]
+        return dict(zip(keys, items, strict=True)) if (keys := _words(axes[0])) else items
+    meaning = None if field.as_bits else field.meaning
+
+    def word(number: Any) -> Any:
+        if meaning and number == NONE:
+            return None
+        names = _words(meaning)
+        return names[number] if names and 0 <= number < len(names) else number
+
+    if field.role == "pile":
+        return list(map(word, value))
+    if isinstance(value, Bits):
+        return set(map(word, value))
+    return word(value) if field.code else value
+
+
+def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players: int) -> None:
+    if axes:
+        axis, count = axes[0], players if axes[0] == SEAT else len(part)
+        entries = value.items() if isinstance(value, Mapping) else enumerate(_items(field, value))
+        for key, item in entries:
+            place = axis[key] if isinstance(key, str) and isinstance(axis, NamesType) else key
+            if not is_below(place, count):
+                what = "seat" if axis == SEAT else "entry"
+                raise InputError(f"{field.name} has no {what} {key!r}. It has 0 to {count - 1}.")
+            if field.code and not axes[1:]:
+                part[place] = _number(field, item, players)
+            else:
+                _write(field, part[place], item, axes[1:], players)
+    elif field.role == "pile":
+        cards = _members(field, value, part.kinds)
+        while len(part):
+            take_out(part, len(part) - 1)
+        for card in cards:
+            put_in(part, card | 1 << BATCH_SHIFT)
+    elif isinstance(part, Bits):
+        members = _members(field, value, players if field.meaning == SEAT else 64 * len(part.words))
+        part.clear()
+        for member in members:
+            part.add(member)
+    elif isinstance(value, Mapping):
+        for name, item in value.items():
+            inner = _field(part, name)
+            if inner.code and not inner.shape:
+                setattr(part, name, _number(inner, item, players))
+            else:
+                _write(inner, getattr(part, name), item, _axes(inner), players)
+    else:
+        raise InputError(f"{field.name} takes a dict of its own fields, not {value!r}.")
+
+
+def _items(field: Field, value: Any) -> Iterable[Any]:
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        raise InputError(f"{field.name} takes a list here, not {value!r}.")
+    return value
+
+
+def _members(field: Field, value: Any, limit: int) -> list[int]:
+    members = [_named(field, item) for item in _items(field, value)]
+    for member in members:
+        if not is_below(member, limit):
+            raise InputError(f"{field.name} cannot hold {member!r}. It holds 0 to {limit - 1}.")
+    return list(map(int, members))
+
+
+def _named(field: Field, value: Any) -> Any:
+    has_names = isinstance(field.meaning, NamesType) and not field.as_bits
+    return field.meaning[value] if has_names and isinstance(value, str) else value  # type: ignore[index]
+
+
+def _number(field: Field, value: Any, players: int) -> Any:
+    number = NONE if value is None and field.code not in "?d" else _named(field, value)
+    if not isinstance(number, (Real if field.code == "d" else Integral, np.bool_)):
+        kind = {"d": "numbers", "?": "True or False"}.get(field.code, "whole numbers")
+        raise InputError(f"{field.name} holds {kind}, not {value!r}.")
+    if field.code not in "?d":
+        low, high = np.iinfo(field.code).min, np.iinfo(field.code).max
+        if field.meaning == SEAT and not field.as_bits:
+            low, high = NONE, players - 1
+        if not low <= int(number) <= high:  # type: ignore[arg-type]
+            raise InputError(f"{field.name} cannot hold {value!r}. It holds {low} to {high}.")
+    return number
