@@ -1,6 +1,7 @@
 """Snakes and ladders: a game with no decisions, whose components come from its settings."""
 
 import re
+from typing import Annotated
 
 from gameworks import kit
 from gameworks.kit import Array, InputError, Int8, Int32, Link, Names, array, named, setting, tell
@@ -17,6 +18,10 @@ class Settings(kit.Settings):
     )
 
 
+class Square(Names):
+    SQUARE = named(GOAL + 1)  # 0 is the start, off the board
+
+
 class Event(Names):
     LAND = named(text="{seat} rolls a {pips} and lands on {square}.")
     OVERSHOOT = named(text="{seat} rolls a {pips}, which is too much.")
@@ -25,13 +30,13 @@ class Event(Names):
 
 
 class Tables(kit.Record):
-    leads_to: Array[Int8] = array(GOAL + 1)
-    component: Array[Int8] = array(GOAL + 1)
+    leads_to: Array[Annotated[Int8, Square]] = array(Square)
+    component: Array[Int8] = array(Square)
 
 
 class State(kit.State):
     tables: Link[Tables]
-    square: Array[Int32] = kit.alias("score")
+    square: kit.PerSeat[Annotated[Int32, Square]] = kit.alias("score")
 
 
 def setup(state: State) -> None:

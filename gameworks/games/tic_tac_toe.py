@@ -1,15 +1,21 @@
 """Tic-tac-toe: the smallest game with decisions, and one with no chance in it."""
 
+from typing import Annotated
+
 from gameworks import kit
-from gameworks.kit import Array, Int16, Legal, Names, array, begin_turn, named, tell, win
+from gameworks.kit import Int16, Legal, Names, PerSeat, array, begin_turn, named, tell, win
 
 # A bit for each square, row by row. In octal, each digit is a row.
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 FULL = 0o777
 
 
-class Action(Names):
+class Square(Names):
     SQUARE = named(9)
+
+
+class Action(Names):
+    SQUARE = named(9, of=Square)
 
 
 class Event(Names):
@@ -17,7 +23,7 @@ class Event(Names):
 
 
 class State(kit.State):
-    marks: Array[Int16] = array(2)  # each seat's squares, as bits
+    marks: PerSeat[Annotated[Int16, kit.each_bit(Square)]] = array(2)
 
 
 def setup(state: State) -> None:

@@ -199,7 +199,7 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
                 f"{where} is Hidden, but every seat sees {extent.alias}. Keep the secret in a "
                 "field of its own."
             )
-        return replace(original, name=name, role="alias")
+        return _with_meaning(replace(original, name=name, role="alias"), marks)
     role = extent.role or next((mark for mark in ("counter", "link") if mark in marks), "")
     field = Field(name, labels=extent.labels, role=role, hidden="hidden" in marks)
     field = _with_meaning(_with_shape(owner, where, field, extent, depth, marks), marks)
@@ -291,7 +291,7 @@ def laid_out_again(record: type[R], fields: Sequence[Field], **methods: Any) -> 
     offsets: dict[int, Field] = {}
     for field in fields:
         if field.role == "alias":
-            add_field(again, replace(offsets[field.offset], name=field.name, role="alias"))
+            add_field(again, replace(field, offset=offsets[field.offset].offset))
         else:
             add_field(again, field)
             offsets.setdefault(field.offset, vars(again)[field.name])

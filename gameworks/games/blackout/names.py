@@ -1,6 +1,6 @@
 """The squares, decisions, actions and events."""
 
-from gameworks.kit import Names, named
+from gameworks.kit import Names, Seat, named
 
 MIN_PLAYERS, MAX_PLAYERS = 3, 7
 MAX_SQUARES = 256
@@ -11,8 +11,19 @@ HAND_SIZE = 6
 LONGEST_ROUND = 200
 TICKS, TICK_MS = 250, 10
 
-OBJECTS = ("cats", "rockets", "bears", "bicycles")
-KINDS_OF_OBJECT = len(OBJECTS)
+
+class Square(Names):
+    SQUARE = named(MAX_SQUARES)
+
+
+class Object(Names):
+    CATS = named()
+    ROCKETS = named()
+    BEARS = named()
+    BICYCLES = named()
+
+
+OBJECTS = tuple(Object)
 THEMES = ("fair", "holiday")
 
 
@@ -47,7 +58,7 @@ class Action(Names):
     TICK = named(TICKS)  # first, so that a grab's action is its own time
     HOLD = named()
     PIPS = named(WILD_PIPS, first=1)
-    SEAT = named(MAX_PLAYERS)
+    SEAT = named(MAX_PLAYERS, of=Seat)
     CORRECT = named()
     WRONG = named()
     # Errors of speech, in the order of their causes

@@ -1,7 +1,18 @@
 """The state of a game, and what each seat knows of it."""
 
+from typing import Annotated
+
 from gameworks import kit
-from gameworks.games.blackout.names import KINDS_OF_OBJECT, MAX_PLAYERS, TICKS, Cause, Decision
+from gameworks.games.blackout.names import (
+    MAX_PLAYERS,
+    TICKS,
+    Action,
+    Cause,
+    Colour,
+    Decision,
+    Object,
+    Square,
+)
 from gameworks.games.blackout.settings import Settings
 from gameworks.games.blackout.tables import Tables
 from gameworks.kit import (
@@ -15,8 +26,10 @@ from gameworks.kit import (
     Link,
     PerSeat,
     Rng,
+    Seat,
     array,
     counters,
+    each_bit,
     trait,
 )
 
@@ -26,28 +39,28 @@ class State(kit.State):
     tables: Link[Tables]
 
     box: BitSet  # the property cards that were not dealt
-    cards: PerSeat[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
-    owned: PerSeat[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)  # what those cards add up to
+    cards: PerSeat[Array[Int8]] = array(MAX_PLAYERS, Object)
+    owned: PerSeat[Array[Int8]] = array(MAX_PLAYERS, Object)  # what those cards add up to
     nicknames: PerSeat[Int8] = array(MAX_PLAYERS)
     met_orange: PerSeat[bool] = array(MAX_PLAYERS)
     pardons: PerSeat[Int16] = array(MAX_PLAYERS)
-    by_age: Array[Int8] = array(MAX_PLAYERS)  # the seats, youngest first
-    placer: Int8
+    by_age: Array[Seat] = array(MAX_PLAYERS)  # youngest first
+    placer: Seat
 
-    roller: Int8
+    roller: Seat
     wild: bool
-    square: Int16  # where the pawn is; during `watch`, where it is going
-    colour: Int8
+    square: Annotated[Int16, Square]  # where the pawn is; during `watch`, where it is going
+    colour: Annotated[Int8, Colour]
     topic: Int8
     monkey_taken: bool
-    # The answers given at the same moment: a bit for each seat that grabbed or followed wrongly
-    movers: Hidden[Int8]
+    # The answers given at the same moment: who grabbed or followed wrongly
+    movers: Hidden[Annotated[Int8, each_bit(Seat)]]
     grab_ticks: Hidden[PerSeat[Int16]] = array(MAX_PLAYERS)
 
     speakers: Int8
-    has_spoken: Int8  # a bit for each seat
-    asked: Int8
-    command: Int16
+    has_spoken: Annotated[Int8, each_bit(Seat)]
+    asked: Seat
+    command: Annotated[Int16, Action]
     commands: Int16
     items: Int16
     embellished: Int16
@@ -63,20 +76,20 @@ class Observation(kit.Observation):
     tables: Link[Tables]
 
     tokens: PerSeat[Int32] = array(MAX_PLAYERS)
-    cards: PerSeat[Array[Int8]] = array(MAX_PLAYERS, KINDS_OF_OBJECT)
+    cards: PerSeat[Array[Int8]] = array(MAX_PLAYERS, Object)
     nicknames: PerSeat[Int8] = array(MAX_PLAYERS)
     met_orange: PerSeat[bool] = array(MAX_PLAYERS)
-    placer: Int8
-    roller: Int8
+    placer: Seat
+    roller: Seat
     wild: bool
-    square: Int16
-    colour: Int8  # of that square
+    square: Annotated[Int16, Square]
+    colour: Annotated[Int8, Colour]  # of that square
     topic: Int8  # its object or theme
     cards_to_add: Int8  # those that this seat holds of the object
     speakers: Int8  # so far in a yellow round, this one included
-    asked: Int8
+    asked: Seat
     asked_nicknames: Int8
-    command: Int16
+    command: Annotated[Int16, Action]
     commands: Int16
     items: Int16
     embellished: Int16

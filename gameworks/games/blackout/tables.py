@@ -1,5 +1,7 @@
 """All that depends on the settings alone, worked out once before play."""
 
+from typing import Annotated
+
 from gameworks.games.blackout.names import (
     MAX_FACES,
     MAX_PLAYERS,
@@ -8,6 +10,8 @@ from gameworks.games.blackout.names import (
     OBJECTS,
     THEMES,
     Colour,
+    Object,
+    Square,
 )
 from gameworks.games.blackout.settings import MAX_PIPS, Settings
 from gameworks.kit import Array, Component, InputError, Int8, Int16, Record, array
@@ -27,11 +31,11 @@ class Tables(Record):
     placer_edge: int  # 0 at a full table, where every monkey has its set place
     die: Array[Int8] = array(MAX_FACES)  # pips, or WILD
     age: Array[Int16] = array(MAX_PLAYERS)
-    card_object: Array[Int8] = array(DECK_SIZE)
+    card_object: Array[Annotated[Int8, Object]] = array(DECK_SIZE)
     card_count: Array[Int8] = array(DECK_SIZE)
-    colour: Array[Int8] = array(MAX_SQUARES)
-    topic: Array[Int8] = array(MAX_SQUARES)  # a yellow square's object, a green one's theme
-    blue_neighbours: Array[Int8] = array(MAX_SQUARES)
+    colour: Array[Annotated[Int8, Colour]] = array(Square)
+    topic: Array[Int8] = array(Square)  # a yellow square's object, a green one's theme
+    blue_neighbours: Array[Int8] = array(Square)
     square_at: Array[Int16] = array(MAX_SQUARES + MAX_PIPS)  # [square + pips], round the loop
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gameworks.games.gigantomaskmarade.moves import pouss1_needed
 from gameworks.games.gigantomaskmarade.names import (
     DIE_FACES,
     KINDS_OF_CARD,
@@ -19,7 +20,7 @@ from gameworks.games.gigantomaskmarade.pieces import (
     BY_THEFT,
     gives_the_head,
 )
-from gameworks.games.gigantomaskmarade.rules import mask_may_refuse, pouss1_needed
+from gameworks.games.gigantomaskmarade.rules import mask_may_refuse
 from gameworks.games.gigantomaskmarade.state import Observation, State
 from gameworks.kit import Array, Options, Record, Rng, array, local, members, setting
 

@@ -1,9 +1,15 @@
-"""What the cards do."""
+"""What the cards do: one function for each.
 
-from gameworks.games.gigantomaskmarade.names import DIE_FACES, NO_CARD, Card, Decision, Event
+A card that asks its lander something is called a second time, with the answer.
+"""
+
+from collections.abc import Callable
+
+from gameworks.games.gigantomaskmarade.moves import move, roll
+from gameworks.games.gigantomaskmarade.names import NO_CARD, Action, Card, Decision, Event
+from gameworks.games.gigantomaskmarade.peeking import start_peeking
 from gameworks.games.gigantomaskmarade.pieces import (
     BY_OWN_CARD,
-    BY_SIX,
     by_card,
     gain,
     kick_others_home,
@@ -13,55 +19,20 @@ from gameworks.games.gigantomaskmarade.pieces import (
     take_mask,
 )
 from gameworks.games.gigantomaskmarade.state import State
-from gameworks.kit import ask, next_seat, tell
+from gameworks.kit import NONE, Legal, Seat, ask, next_seat, tell
 
 
-def take_effect(state: State, lander: int, effect: int) -> None:
-    masked = state.mask == lander
-    if effect == Card.MASQUE:
-        take_mask(state, lander)
-        gain(state, lander, BY_OWN_CARD)
-    elif effect == Card.TRAMPOLINE:
-        ask(state, lander, Decision.TARGET)
-    elif effect == Card.DESERT:
-        send(state, lander, state.tables.desert)
-        if not masked:
-            lose(state, lander, 1)
-    elif effect == Card.DE:
-        roll(state, lander)
-    elif effect == Card.POUSS1:
-        pouss1(state, lander)
-    elif effect == Card.ECHANGE:
-        echange(state, lander)
-    elif effect == Card.DOR2BOU:
-        tell(state, Event.SILENCE, lander)
-        state.silence = state.players
-    elif effect == Card.AIE_AIE:
-        lose(state, lander, state.settings.aie_aie_loss)
-    elif effect == Card.PAUSE_PIPI:
-        send(state, lander, state.tables.pause_pipi)
-        state.must_miss[lander] = not masked
-    elif effect == Card.BOKADO:
-        bokado(state, lander)
-    elif effect == Card.POUSSISKOP:
-        start_peeking(state, lander, 2)
-    elif effect == Card.RENDEZ_VOUS or effect == Card.MEZON:
-        for seat in range(state.players):
-            if seat != state.mask:
-                home = effect == Card.MEZON
-                send(state, seat, state.house[seat] if home else state.tables.rendez_vous)
+def masque(state: State, lander: Seat) -> None:
+    take_mask(state, lander)
+    gain(state, lander, BY_OWN_CARD)
 
 
-def roll(state: State, seat: int) -> None:
-    state.roll = 1 + state.chance.below(DIE_FACES)
-    tell(state, Event.ROLL, seat, state.roll)
-    if state.roll == DIE_FACES:
-        gain(state, seat, BY_SIX)
-    ask(state, seat, Decision.MOVE)
-
-
-def trampoline(state: State, lander: int, victim: int) -> None:
+def trampoline(state: State, lander: Seat, answer: int = NONE) -> None:
     """Jump onto another chick and steal a piece. The mask stays where it is."""
+    if answer == NONE:
+        ask(state, lander, Decision.TARGET)
+        return
+    victim = answer - Action.SEAT
     tell(state, Event.JUMP, lander, victim, state.square[victim])
     state.square[lander] = state.square[victim]
     steal(state, thief=lander, victim=victim)
@@ -69,17 +40,36 @@ def trampoline(state: State, lander: int, victim: int) -> None:
         kick_others_home(state, lander)
 
 
-def pouss1(state: State, lander: int) -> None:
-    square = state.square[lander]
-    tell(state, Event.KEEP, lander)
-    state.hand[lander] += 1
-    state.pouss1_taken += 1
-    state.card[square] = NO_CARD
-    state.with_card.discard(square)
-    ask(state, lander, Decision.NUDGE)
+def other_seats(state: State, legal: Legal) -> None:
+    legal.add_range(Action.SEAT, state.players)
+    legal.discard(Action.SEAT + state.seat)
 
 
-def echange(state: State, lander: int) -> None:
+def desert(state: State, lander: Seat) -> None:
+    send(state, lander, state.tables.desert)
+    if lander != state.mask:
+        lose(state, lander, 1)
+
+
+def pouss1(state: State, lander: Seat, answer: int = NONE) -> None:
+    """Keep the card, or spend it at once on one more step."""
+    if answer == NONE:
+        tell(state, Event.KEEP, lander)
+        state.hand[lander] += 1
+        state.pouss1_taken += 1
+        state.card[state.square[lander]] = NO_CARD
+        state.with_card.discard(state.square[lander])
+        ask(state, lander, Decision.NUDGE)
+    elif answer != Action.STAY:
+        move(state, lander, answer, pouss1_spent=1)
+
+
+def one_step_or_none(state: State, legal: Legal) -> None:
+    legal.update(state.tables.reach[1][state.square[state.seat]])
+    legal.add(Action.STAY)
+
+
+def echange(state: State, lander: Seat) -> None:
     """Deal the houses in use out again. The mask goes with its wearer's house."""
     masked_house = state.house[state.mask]
     state.chance.shuffle(state.house, state.players)
@@ -93,7 +83,27 @@ def echange(state: State, lander: int) -> None:
     gain(state, heir, by_card(heir, lander))
 
 
-def bokado(state: State, lander: int) -> None:
+def dor2bou(state: State, lander: Seat) -> None:
+    tell(state, Event.SILENCE, lander)
+    state.silence = state.players
+
+
+def aie_aie(state: State, lander: Seat) -> None:
+    lose(state, lander, state.settings.aie_aie_loss)
+
+
+def pause_pipi(state: State, lander: Seat) -> None:
+    send(state, lander, state.tables.pause_pipi)
+    state.must_miss[lander] = lander != state.mask
+
+
+def rendez_vous(state: State, lander: Seat) -> None:
+    for seat in range(state.players):
+        if seat != state.mask:
+            send(state, seat, state.tables.rendez_vous)
+
+
+def bokado(state: State, lander: Seat) -> None:
     seat = lander
     for _ in range(state.players):
         gain(state, seat, by_card(seat, lander))
@@ -102,46 +112,33 @@ def bokado(state: State, lander: int) -> None:
         seat = next_seat(state, seat)
 
 
-def start_peeking(state: State, seat: int, count: int) -> None:
-    state.peeks_left = min(count, len(state.face_down))
-    state.last_peek = -1
-    if state.peeks_left:
-        ask(state, seat, Decision.PEEK)
+def poussiskop(state: State, lander: Seat) -> None:
+    start_peeking(state, lander, 2)
 
 
-def peek(state: State, seat: int, square: int) -> None:
-    tell(state, Event.PEEK, seat, square, state.card[square])
-    show(state, seat, square)
-    state.last_peek = square
-    state.peeks_left -= 1
-    if state.peeks_left:
-        ask(state, seat, Decision.PEEK)
-
-
-def show(state: State, seat: int, square: int) -> None:
-    if state.chance.random() < state.settings.people.recall[seat]:
-        state.glimpsed[seat].add(square)
-
-
-def hide_masque(state: State, lander: int) -> None:
-    """Turn the Masque face down and swap it with a card drawn by lot, for all to see."""
-    here = there = state.square[lander]
-    state.with_card.discard(here)
-    any_card = state.settings.rulings.masque_swap == "any_card"
-    others = state.with_card if any_card else state.face_down
-    if len(others):
-        there = others[state.chance.below(len(others))]
-    state.with_card.add(here)
-
-    state.card[here], state.card[there] = state.card[there], Card.MASQUE
-    if there in state.face_down:
-        state.face_down.add(here)
-    state.face_down.add(there)
-    tell(state, Event.HIDE_MASQUE, lander, there)
+def mezon(state: State, lander: Seat) -> None:
     for seat in range(state.players):
-        glimpsed = state.glimpsed[seat]
-        glimpsed.discard(here)
-        if there in glimpsed:  # what a seat knows of the other card moves with it
-            glimpsed.add(here)
-        glimpsed.discard(there)
-        show(state, seat, there)
+        if seat != state.mask:
+            send(state, seat, state.house[seat])
+
+
+def blank(state: State, lander: Seat) -> None:
+    pass
+
+
+EFFECTS: dict[int, Callable[[State, Seat], None]] = {
+    Card.MASQUE: masque,
+    Card.TRAMPOLINE: trampoline,
+    Card.DESERT: desert,
+    Card.DE: roll,
+    Card.POUSS1: pouss1,
+    Card.ECHANGE: echange,
+    Card.DOR2BOU: dor2bou,
+    Card.AIE_AIE: aie_aie,
+    Card.PAUSE_PIPI: pause_pipi,
+    Card.RENDEZ_VOUS: rendez_vous,
+    Card.BOKADO: bokado,
+    Card.POUSSISKOP: poussiskop,
+    Card.MEZON: mezon,
+    Card.BLANK: blank,
+}

@@ -1,10 +1,16 @@
 """The cards, decisions, actions and events."""
 
-from gameworks.kit import Names, named
+from typing import Annotated
+
+from gameworks.kit import Int8, Names, Seat, named
 
 MAX_PLAYERS = 5
 MAX_SQUARES = 128
 DIE_FACES = 6
+
+
+class Square(Names):
+    SQUARE = named(MAX_SQUARES)  # the houses come last
 
 
 class Card(Names):
@@ -23,6 +29,9 @@ class Card(Names):
     MEZON = named()
     BLANK = named()
 
+
+SquareNumber = Annotated[Int8, Square]
+CardNumber = Annotated[Int8, Card]
 
 KINDS_OF_CARD = len(Card)
 NO_CARD = -1
@@ -44,8 +53,8 @@ class Decision(Names):
 
 
 class Action(Names):
-    SQUARE = named(MAX_SQUARES)  # first, so that a square's action is its own number
-    SEAT = named(MAX_PLAYERS)
+    SQUARE = named(MAX_SQUARES, of=Square)  # first, so that a square's action is its own number
+    SEAT = named(MAX_PLAYERS, of=Seat)
     ROLL = named()
     PASS = named(text="{seat} passes.")
     PEEK = named()

@@ -1,13 +1,8 @@
-"""The course of a game: set-up, a turn, a move, a landing."""
+"""The course of a game: set-up, a turn, a landing."""
 
-from gameworks.games.gigantomaskmarade.cards import (
-    hide_masque,
-    peek,
-    roll,
-    start_peeking,
-    take_effect,
-    trampoline,
-)
+from collections.abc import Callable
+
+from gameworks.games.gigantomaskmarade import cards, moves, peeking
 from gameworks.games.gigantomaskmarade.names import (
     MAX_PLAYERS,
     MAX_SQUARES,
@@ -21,10 +16,8 @@ from gameworks.games.gigantomaskmarade.pieces import kick_others_home, lose, ste
 from gameworks.games.gigantomaskmarade.settings import Settings
 from gameworks.games.gigantomaskmarade.state import State, draw_from_pile
 from gameworks.games.gigantomaskmarade.tables import Tables
-from gameworks.kit import Legal, ask, begin_turn, fires, next_seat, tell
+from gameworks.kit import NONE, Legal, Seat, ask, begin_turn, fires, next_seat, tell
 
-# The decision while none is pending. If it still stands after an action, the turn is over.
-NONE = -1
 WHOLE_TABLE = (Card.ECHANGE, Card.DOR2BOU, Card.RENDEZ_VOUS, Card.BOKADO, Card.MEZON)
 
 
@@ -57,7 +50,7 @@ def deal_cards(state: State) -> None:
     state.face_down.update(tables.card_squares)
 
 
-def start_turn(state: State, seat: int) -> None:
+def start_turn(state: State, seat: Seat) -> None:
     """Run to the first decision of this seat's turn, or of the next that is not missed."""
     while begin_turn(state, seat):
         if state.silence:
@@ -69,86 +62,33 @@ def start_turn(state: State, seat: int) -> None:
         elif seat == state.mask:
             return ask(state, seat, Decision.TURN)
         else:
-            return roll(state, seat)
+            return moves.roll(state, seat)
     return None
 
 
-def keep_silent(state: State, seat: int) -> None:
+def keep_silent(state: State, seat: Seat) -> None:
     state.silence -= 1
     if seat != state.mask and state.chance.random() < state.settings.people.talk_chance[seat]:
         tell(state, Event.TALK, seat)
         lose(state, seat, 1)
 
 
-def legal(state: State, legal: Legal) -> None:
-    seat, decision = state.seat, state.decision
-    here, reach = state.square[seat], state.tables.reach
-    if decision == Decision.MOVE:
-        hand = state.hand[seat]
-        for steps in range(max(state.roll - hand, 1), state.roll + hand + 1):
-            legal.update(reach[steps][here])
-        if seat == state.mask or len(legal) == 0:
-            legal.add(Action.STAY)
-    elif decision == Decision.TURN:
-        legal.add(Action.ROLL)
-        legal.add(Action.PASS)
-        if len(state.face_down):
-            legal.add(Action.PEEK)
-    elif decision == Decision.ACCEPT:
-        legal.add(Action.YES)
-        legal.add(Action.NO)
-    elif decision == Decision.TARGET:
-        legal.add_range(Action.SEAT, state.players)
-        legal.discard(Action.SEAT + seat)
-    elif decision == Decision.NUDGE:
-        legal.update(reach[1][here])
-        legal.add(Action.STAY)
-    else:
-        legal.update(state.face_down)
-        if state.last_peek >= 0:
-            legal.discard(state.last_peek)
+def plans(state: State, legal: Legal) -> None:
+    legal.add(Action.ROLL)
+    legal.add(Action.PASS)
+    if len(state.face_down):
+        legal.add(Action.PEEK)
 
 
-def apply(state: State, action: int) -> None:
-    seat, decision = state.seat, state.decision
-    state.decision = NONE
-    if decision == Decision.PEEK:
-        peek(state, seat, action)
-    elif action < Action.SEAT:
-        nudged = decision == Decision.NUDGE
-        here, hand = state.square[seat], state.hand[seat]
-        cards = 1 if nudged else pouss1_needed(state.tables, here, action, state.roll, hand)
-        if cards:
-            tell(state, Event.SPEND, seat, cards)
-            state.hand[seat] -= cards
-        land(state, seat, action)
-    elif decision == Decision.ACCEPT:
-        if action == Action.NO:
-            tell(state, Event.REFUSE, seat, state.effect)
-        resolve(state, seat, accepted=action == Action.YES)
-    elif decision == Decision.TARGET:
-        trampoline(state, seat, action - Action.SEAT)
-    elif action == Action.ROLL:
-        roll(state, seat)
+def follow_plan(state: State, seat: Seat, action: int) -> None:
+    if action == Action.ROLL:
+        moves.roll(state, seat)
     elif action == Action.PEEK:
-        start_peeking(state, seat, 1)
-    if state.decision == NONE:
-        start_turn(state, next_seat(state, seat))
+        peeking.start_peeking(state, seat, 1)
 
 
-def pouss1_needed(tables: Tables, here: int, there: int, pips: int, hand: int) -> int:
-    """The fewest cards that change the roll into one that leads there."""
-    for cards in range(hand):
-        if there in tables.reach[pips + cards][here]:
-            return cards
-        if cards < pips and there in tables.reach[pips - cards][here]:
-            return cards
-    return hand
-
-
-def land(state: State, lander: int, square: int) -> None:
-    tell(state, Event.LAND, lander, square)
-    state.square[lander] = square
+def land(state: State, lander: Seat) -> None:
+    square, state.arriving = state.square[lander], False
     meet(state, lander)
     if state.over:
         return
@@ -164,7 +104,7 @@ def land(state: State, lander: int, square: int) -> None:
         resolve(state, lander, accepted=True)
 
 
-def meet(state: State, lander: int) -> None:
+def meet(state: State, lander: Seat) -> None:
     if state.mask == lander:
         kick_others_home(state, lander)
     elif state.square[state.mask] == state.square[lander]:
@@ -174,7 +114,7 @@ def meet(state: State, lander: int) -> None:
         take_mask(state, lander)
 
 
-def uncover(state: State, lander: int, square: int) -> int:
+def uncover(state: State, lander: Seat, square: int) -> int:
     """The effect that the lander meets here, or NO_CARD."""
     card = state.card[square]
     if card == NO_CARD:
@@ -205,12 +145,50 @@ def mask_may_refuse(settings: Settings, effect: int) -> bool:
     return effect != Card.BLANK
 
 
-def resolve(state: State, lander: int, accepted: bool) -> None:
+def yes_or_no(state: State, legal: Legal) -> None:
+    legal.add(Action.YES)
+    legal.add(Action.NO)
+
+
+def accept_or_refuse(state: State, lander: Seat, action: int) -> None:
+    if action == Action.NO:
+        tell(state, Event.REFUSE, lander, state.effect)
+    resolve(state, lander, accepted=action == Action.YES)
+
+
+def resolve(state: State, lander: Seat, accepted: bool) -> None:
     effect = state.effect
     is_card = state.card[state.square[lander]] != NO_CARD
     if accepted and is_card:
         state.fired[effect] += 1
     if accepted and (not is_card or fires(state, effect, lander)):
-        take_effect(state, lander, effect)
+        cards.EFFECTS[effect](state, lander)
     if effect == Card.MASQUE and not state.over:
-        hide_masque(state, lander)
+        peeking.hide_masque(state, lander)
+
+
+# For each kind of decision: what the seat may do, and what comes of it
+PHASES: dict[int, tuple[Callable[[State, Legal], None], Callable[[State, Seat, int], None]]] = {
+    Decision.MOVE: (moves.within_reach, moves.walk),
+    Decision.TURN: (plans, follow_plan),
+    Decision.ACCEPT: (yes_or_no, accept_or_refuse),
+    Decision.PEEK: (peeking.another_face_down_card, peeking.peek),
+    Decision.TARGET: (cards.other_seats, cards.trampoline),
+    Decision.NUDGE: (cards.one_step_or_none, cards.pouss1),
+}
+OPTIONS = {decision: offer for decision, (offer, _) in PHASES.items()}
+STEPS = {decision: step for decision, (_, step) in PHASES.items()}
+
+
+def legal(state: State, legal: Legal) -> None:
+    OPTIONS[state.decision](state, legal)
+
+
+def apply(state: State, action: int) -> None:
+    seat, decision = state.seat, state.decision
+    state.decision = NONE
+    STEPS[decision](state, seat, action)
+    if state.arriving:
+        land(state, seat)
+    if state.decision == NONE:  # nothing more was asked
+        start_turn(state, next_seat(state, seat))

@@ -1,5 +1,7 @@
 """The state of a game, and what each seat knows of it."""
 
+from typing import Annotated
+
 from gameworks import kit
 from gameworks.games.gigantomaskmarade.names import (
     KINDS_OF_CARD,
@@ -8,6 +10,9 @@ from gameworks.games.gigantomaskmarade.names import (
     NO_CARD,
     UNKNOWN,
     Card,
+    CardNumber,
+    Square,
+    SquareNumber,
 )
 from gameworks.games.gigantomaskmarade.settings import Settings
 from gameworks.games.gigantomaskmarade.tables import MAX_DECK, Tables
@@ -22,35 +27,39 @@ from gameworks.kit import (
     Link,
     PerSeat,
     Rng,
+    Seat,
     alias,
     array,
     counters,
     trait,
 )
 
+Squares = Annotated[BitSet, Square]
+
 
 class State(kit.State):
     settings: Settings
     tables: Link[Tables]
 
-    pieces: Array[Int32] = alias("score")
-    mask: Int8  # the seat that wears it
-    square: PerSeat[Int8] = array(MAX_PLAYERS)
-    house: PerSeat[Int8] = array(MAX_PLAYERS)
+    pieces: PerSeat[Int32] = alias("score")
+    mask: Seat  # who wears it
+    square: PerSeat[SquareNumber] = array(MAX_PLAYERS)
+    house: PerSeat[SquareNumber] = array(MAX_PLAYERS)
     hand: PerSeat[Int8] = array(MAX_PLAYERS)  # Pouss'1 cards
     must_miss: PerSeat[bool] = array(MAX_PLAYERS)
     silence: Int8
     roll: Int8
-    effect: Int8  # the card or special square that the lander is dealing with
+    effect: CardNumber  # the card or special square that the lander is dealing with
+    arriving: bool  # whether the chick has moved, and has yet to land
     peeks_left: Int8
-    last_peek: Int8
+    last_peek: SquareNumber
 
-    with_card: BitSet
-    face_down: BitSet
+    with_card: Squares
+    face_down: Squares
     pouss1_taken: Int8
-    card: Hidden[Array[Int8]] = array(MAX_SQUARES)
-    glimpsed: Hidden[PerSeat[BitSet]] = array(MAX_PLAYERS)  # squares whose card a seat remembers
-    pile: Hidden[Array[Int8]] = array(MAX_DECK)  # only used while dealing
+    card: Hidden[Array[CardNumber]] = array(Square)
+    glimpsed: Hidden[PerSeat[Squares]] = array(MAX_PLAYERS)  # squares whose card a seat remembers
+    pile: Hidden[Array[CardNumber]] = array(MAX_DECK)  # only used while dealing
 
     fired: Array[Counter] = counters(Card)
     captures: Counter
@@ -63,18 +72,18 @@ class Observation(kit.Observation):
     tables: Link[Tables]
 
     pieces: PerSeat[Int32] = array(MAX_PLAYERS)
-    mask: Int8
-    square: PerSeat[Int8] = array(MAX_PLAYERS)
-    house: PerSeat[Int8] = array(MAX_PLAYERS)
+    mask: Seat
+    square: PerSeat[SquareNumber] = array(MAX_PLAYERS)
+    house: PerSeat[SquareNumber] = array(MAX_PLAYERS)
     hand: PerSeat[Int8] = array(MAX_PLAYERS)
     must_miss: PerSeat[bool] = array(MAX_PLAYERS)
     silence: Int8
     roll: Int8
-    effect: Int8
-    face_down: BitSet
-    known: BitSet  # the card squares that are not UNKNOWN
-    card: Array[Int8] = array(MAX_SQUARES)  # a Card, NO_CARD or UNKNOWN
-    unseen: Array[Int16] = array(KINDS_OF_CARD)  # copies that may be under an UNKNOWN
+    effect: CardNumber
+    face_down: Squares
+    known: Squares  # the card squares that are not UNKNOWN
+    card: Array[CardNumber] = array(Square)  # a Card, NO_CARD or UNKNOWN
+    unseen: Array[Int16] = array(Card)  # copies that may be under an UNKNOWN
 
 
 def can_see(state: State, seat: int, square: int) -> bool:

@@ -1,7 +1,7 @@
 """All that depends on the settings alone, worked out once before play."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -9,10 +9,11 @@ from gameworks.games.gigantomaskmarade.board import Board
 from gameworks.games.gigantomaskmarade.names import (
     CARD_TITLES,
     DIE_FACES,
-    KINDS_OF_CARD,
     MAX_SQUARES,
     NO_CARD,
     Card,
+    CardNumber,
+    Square,
 )
 from gameworks.games.gigantomaskmarade.settings import Deck, Settings
 from gameworks.kit import Array, BitSet, Component, InputError, Int8, Int16, Record, array
@@ -27,12 +28,12 @@ class Tables(Record):
     pause_pipi: int
     rendez_vous: int
     deck_size: int
-    card_squares: BitSet
-    copies: Array[Int16] = array(KINDS_OF_CARD)
-    special: Array[Int8] = array(MAX_SQUARES)  # the card that a square acts like, or NO_CARD
-    deck: Array[Int8] = array(MAX_DECK)
-    reach: Array[Array[BitSet]] = array(LONGEST_MOVE + 1, MAX_SQUARES)  # [steps][square]
-    faces_to: Array[Array[Int8]] = array(MAX_SQUARES, MAX_SQUARES)  # die faces from here to there
+    card_squares: Annotated[BitSet, Square]
+    copies: Array[Int16] = array(Card)
+    special: Array[CardNumber] = array(Square)  # the card that a square acts like, or NO_CARD
+    deck: Array[CardNumber] = array(MAX_DECK)
+    reach: Array[Array[BitSet]] = array(LONGEST_MOVE + 1, Square)  # [steps][square]
+    faces_to: Array[Array[Int8]] = array(Square, Square)  # die faces from here to there
 
 
 def prepare(settings: Settings, players: int) -> Tables:

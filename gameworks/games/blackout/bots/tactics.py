@@ -7,7 +7,6 @@ import numpy as np
 from gameworks.games.blackout.bots import formulas
 from gameworks.games.blackout.names import (
     HAND_SIZE,
-    KINDS_OF_OBJECT,
     LONGEST_ROUND,
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -15,6 +14,7 @@ from gameworks.games.blackout.names import (
     Action,
     Colour,
     Decision,
+    Object,
 )
 from gameworks.games.blackout.people import Person
 from gameworks.games.blackout.state import Observation, State
@@ -117,7 +117,7 @@ def _on_red(person: Person, rival: Person, rivals: int) -> tuple[Any, Any]:
 
 def _on_yellow(person: Person, rival: Person, rivals: int) -> tuple[Any, Any]:
     def answers(who: Person) -> Any:
-        adds_up = 1 - formulas.wrong_count(who, HAND_SIZE / KINDS_OF_OBJECT)
+        adds_up = 1 - formulas.wrong_count(who, HAND_SIZE / len(Object))
         return (1 - who.omission) ** 2 * adds_up * (1 - who.slip)
 
     def asks(who: Person) -> Any:
