@@ -42,6 +42,8 @@ USUAL_GAMES = 5_000
 MAX_GAMES = 10_000_000
 PLAIN_STEPS = 400
 """Plain Python is slow, so it plays about this many decisions and turns at each table."""
+PROBED_STEPS = 150
+"""The tests for leaks are slower still there, so they leave the rest of a game to compiled code."""
 STEPS_PER_GAME = 20_000
 PATIENCE = 20
 """A truncated game gets this many times the turns before it is called endless."""
@@ -126,6 +128,7 @@ class TableChecks:
                 # A search is far too slow in plain Python, and under the tests for leaks.
                 self.match(self.original, True).play(range(min(games, SEARCHED_GAMES)))
                 return
+            self.probe_plain(games)
             plain = self.play_plain(games)
             again = self.play_plain(len(plain), backwards=True)
             self.compare(plain, again, "a result that changes between runs")
@@ -153,6 +156,15 @@ class TableChecks:
         for slip in slips_over_empty_seats(lambda: brief.play(range(games)), self.game.players):
             slips.warn(slip)
 
+    def probe_plain(self, games: int) -> None:
+        match, steps = self.cut_short(self.game, PROBED_STEPS), 0
+        with watchdog():
+            for index in range(games):
+                row = match.play([index])
+                steps += row["decisions"][0] + row["turns"][0] + 1
+                if steps >= PLAIN_STEPS or row["outcome"][0] == TRUNCATED:
+                    break
+
     def play_plain(self, games: int, backwards: bool = False) -> Rows:
         parts: list[Rows] = []
         steps = 0
@@ -168,8 +180,11 @@ class TableChecks:
     @cached_property
     def brief(self) -> Match:
         """A turn that never ends is left to compiled code, which reaches the limit at once."""
-        limit = min(self.game.settings.max_steps, 5 * PLAIN_STEPS)
-        return self.match(self.game.with_settings({"max_steps": limit}), False)
+        return self.cut_short(self.original, 5 * PLAIN_STEPS)
+
+    def cut_short(self, game: Game, steps: int) -> Match:
+        limit = min(game.settings.max_steps, steps)
+        return self.match(game.with_settings({"max_steps": limit}), False)
 
     def play_compiled(self, games: range, match: Match | None = None) -> Rows:
         match = match or self.compiled

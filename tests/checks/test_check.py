@@ -107,9 +107,16 @@ def test_a_mistake_shows_the_line_and_its_replay_fails_alike(cli, tmp_path):
     assert mistake.replay in done.err
 
 
-@pytest.mark.parametrize("name", catalog.built_in())
-def test_every_built_in_game_passes(cli, name):
-    done = cli("check", name, "--seed", 1, "--games", 1000)
+LONG_GAMES = ("love_letter", "sushi_go", "dominion")  # with piles to redraw at each decision
+
+
+@pytest.mark.parametrize(
+    ("name", "games"),
+    [(name, 100 if name in LONG_GAMES else 1000) for name in catalog.built_in()]
+    + [pytest.param(name, 1000, marks=pytest.mark.slow) for name in LONG_GAMES],
+)
+def test_every_built_in_game_passes(cli, name, games):
+    done = cli("check", name, "--seed", 1, "--games", games)
     assert (done.code, "no mistake found" in done.out) == (0, True), done.out
 
 

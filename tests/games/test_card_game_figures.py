@@ -12,7 +12,7 @@ DOMINION = pd.read_csv(FOLDER / "dominion.csv")
 FULL_SIZE = 200_000
 
 
-@pytest.mark.parametrize("games", [10_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("games", [10_000, pytest.param(FULL_SIZE, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("table", list(RANDOM_PLAY.groupby(["game", "players"]).groups), ids=str)
 def test_random_play(table, games):
     name, players = table
