@@ -45,18 +45,13 @@ class Yardstick:
     def sign(self) -> int:
         return self.scoring.sign if self.scoring else 1
 
-    @property
-    def most(self) -> float:
-        """The largest change that there can be."""
-        return math.inf if self.scoring else 1.0
-
     def better(self, change: Estimate) -> Estimate:
         """A change, turned so that more is better."""
         return change if self.sign > 0 else change.negated()
 
-    def beyond(self, is_better: bool, most: float = math.inf) -> tuple[float, float]:
+    def beyond(self, is_better: bool) -> tuple[float, float]:
         """The bounds of a change that passes the margin, for the better or for the worse."""
-        return (self.bar, most) if is_better == (self.sign > 0) else (-most, -self.bar)
+        return (self.bar, math.inf) if is_better == (self.sign > 0) else (-math.inf, -self.bar)
 
     def verdict(self, widened: Estimate, games: int, words: Sequence[str]) -> Verdict:
         """`words` are for a change that is surely for the better, for the worse, and slight."""

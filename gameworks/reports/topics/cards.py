@@ -199,5 +199,5 @@ def _claim(yardstick: Yardstick, card: Card, verdict: str) -> Claim:
         f"Setting off {card.title} {verdict} the lander",
         "its effect",
         lambda trial, among: trial.lander_effect(card.name, among),
-        yardstick.beyond(verdict == "helps", yardstick.most),
+        yardstick.beyond(verdict == "helps"),
     )

@@ -1,5 +1,7 @@
 """Does skill count, which decisions matter, and does a cheap tactic win?"""
 
+import math
+
 from gameworks.analysis.shared.plans import playouts
 from gameworks.analysis.shared.result import listed
 from gameworks.analysis.shared.rotation import Performance
@@ -182,8 +184,8 @@ def _claim(evidence: Evidence, key: Key, wins: bool) -> Claim:
     text = f"{name} {'beats' if wins else 'does not beat'} a table of {against}"
     if yardstick.scoring:
         text = f"{name} {'scores' if wins else 'does not score'} better than {against} in its place"
-    low, high = yardstick.beyond(True, yardstick.most)
-    short_of_it = (-yardstick.most, low) if yardstick.sign > 0 else (high, yardstick.most)
+    low, high = yardstick.beyond(True)
+    short_of_it = (-math.inf, low) if yardstick.sign > 0 else (high, math.inf)
     return Claim.by(
         yardstick,
         text,
