@@ -6,7 +6,7 @@ from typing import Any
 
 from gameworks.engine.state_layout import layout_for
 from gameworks.kit.contract import Rules
-from gameworks.kit.primitives import copy_public, copy_record, local, read_only, recast
+from gameworks.kit.primitives import copy_public, copy_record, local, read_only, recast, same_bytes
 from gameworks.kit.records import Field, Record, make_record, size_of
 from gameworks.kit.streams import Rng, branch
 
@@ -33,10 +33,7 @@ def as_bytes(record: type[Record]) -> type[Record]:
 
 def first_difference(one: Any, other: Any, kind: Any) -> int:
     left, right = recast(one, kind).at, recast(other, kind).at
-    differs = False
-    for place in range(len(left)):
-        differs |= left[place] != right[place]
-    for place in range(len(left) if differs else 0):
+    for place in range(0 if same_bytes(one, other) else len(left)):
         if left[place] != right[place]:
             return place
     return -1

@@ -123,6 +123,10 @@ def copy_record(to: R, source: R) -> None:
     bytes_of(to)[:] = bytes_of(source)
 
 
+def same_bytes(one: R, other: R) -> bool:
+    return bytes(bytes_of(one)) == bytes(bytes_of(other))
+
+
 def copy_public(to: Record, source: Record) -> None:
     """Copy each field that both records have, unless it is hidden."""
     written, read = bytes_of(to), bytes_of(source)

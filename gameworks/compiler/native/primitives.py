@@ -190,6 +190,16 @@ def copy_record(_: Any, to: Any, source: Any) -> Any:
 
 
 @native
+def same_bytes(_: Any, one: Any, other: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        shape = ir.FunctionType(ir.IntType(32), [POINTER, POINTER, WORD])
+        compare = cgutils.get_or_insert_function(builder.module, shape, "memcmp")
+        return cgutils.is_null(builder, builder.call(compare, [*args, WORD(size_of(one.record))]))
+
+    return signature(types.boolean, one, other), emit
+
+
+@native
 def copy_public(_: Any, to: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
         for here, there, size in primitives.public_spans(to.record, source.record):
