@@ -34,7 +34,8 @@ for line in sys.stdin:
 def figures() -> Iterator[Figure]:
     archive = subprocess.check_output(["git", "archive", RELEASE, "gameworks"], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
         with on_cores(1), player(ROOT) as ours, player(Path(folder)) as released:
             for table in TABLES:
                 if ours(*table) != released(*table):

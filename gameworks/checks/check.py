@@ -13,6 +13,7 @@ from gameworks.checks import probe, secrets
 from gameworks.checks.diagnosis import explain
 from gameworks.checks.empty_seats import slips_over_empty_seats
 from gameworks.checks.frames import check_frames
+from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
 from gameworks.engine.game import Game, as_game, changed_settings, name_as_typed, rules_of
@@ -143,6 +144,7 @@ class TableChecks:
                 secrets.check_observation(self.original)
                 secrets.check_resample(self.original, self.seed)
                 check_frames(self.original, self.seed)
+                check_imagined_games(self.original, self.seed)
             self.story(0)
         except PlayError as error:
             raise self.name(error) from error

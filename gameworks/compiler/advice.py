@@ -12,6 +12,7 @@ from gameworks.compiler.everyday import FOLDS, entries_of
 from gameworks.compiler.references import methods
 from gameworks.files.errors import unknown
 from gameworks.kit.names import NamesType
+from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Record
 from gameworks.kit.sheets.records import CardRow, missing_column
 
@@ -115,6 +116,11 @@ def on_field(record: type[Record], name: str) -> str | None:
 def no_such_field(record: type[Record], name: str) -> str:
     if issubclass(record, CardRow):
         return missing_column(record, name)
+    if record is Pile:
+        return (
+            f"a pile has no {name}. Change it with kit.move, insert, draw, add, remove or shuffle, "
+            "and read it with len, in, count, an index or a loop."
+        )
     fields = getattr(record, "_whole", record)._fields
     choices = (each for each in (*fields, *methods(record)) if each[0] != "_")
     return str(unknown("field", name, choices))

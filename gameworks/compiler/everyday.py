@@ -26,6 +26,7 @@ from gameworks.compiler.references import is_rule
 from gameworks.compiler.syntax_trees import SYNTAX, definition_of
 from gameworks.kit.names import NamesType
 
+TESTS = ast.Compare | ast.BoolOp
 EXTREME = """
 _key_ = KEY
 if not _found_:
@@ -105,6 +106,11 @@ class Rewriter(ast.NodeTransformer):
             listed = expression(template, node, COUNT=len(callee.__self__), OTHERS=others)
             self.changed = True
             return self.visit(ast.fix_missing_locations(listed))
+        if callee is float and len(arguments) == 1 and isinstance(arguments[0], TESTS):
+            self.changed = True
+            return self.visit(expression("1.0 * TEST", node, TEST=arguments[0]))
+        if callee is sorted and len(arguments) == 1 and (ordered := self.sort_by_key(node)):
+            return ordered
         if any(callee is fold for fold in FOLDS) and (folded := self.fold(callee, node)):
             return folded
         match node.func:
@@ -161,6 +167,23 @@ class Rewriter(ast.NodeTransformer):
             closing += parse(ending, call, DEFAULT=default)
         return self.helper(call, opening + loops + closing)
 
+    def sort_by_key(self, call: ast.Call) -> ast.expr | None:
+        """Numba's own takes no key that reads a local."""
+        options = {keyword.arg: keyword.value for keyword in call.keywords}
+        match options.get("key"):
+            case ast.Lambda(args=ast.arguments(args=[parameter]), body=body):
+                item = self.namer.local(call, "each")
+                key = Renamer({parameter.arg: item.id}).visit(copy.deepcopy(body))
+            case _:
+                return None
+        template = """
+            _backwards_ = REVERSE
+            _keyed_ = [(KEY, -_n_ if _backwards_ else _n_, ITEM) for _n_, ITEM in enumerate(SOURCE)]
+            return [_entry_[2] for _entry_ in sorted(_keyed_, reverse=_backwards_)]
+        """
+        holes = {"KEY": key, "ITEM": item, "REVERSE": options.get("reverse", False)}
+        return self.helper(call, parse(template, call, SOURCE=call.args[0], **holes))
+
     def dispatch(self, entries: dict[int, Any], key: ast.expr, call: ast.Call) -> ast.expr:
         given = {f"_given_{place}_": value for place, value in enumerate(call.args)}
         body = []
@@ -190,6 +213,13 @@ class Rewriter(ast.NodeTransformer):
         if isinstance(node.ops[-1], ast.In | ast.NotIn):
             among = node.comparators[-1]
             found = self.scope.resolve(among)
+            words = [self.scope.resolve(w) for w in getattr(among, "elts", ())] or found
+            are_words = isinstance(words, tuple | list) and {*map(type, words)} == {str}
+            if are_words and len(node.ops) == 1 and isinstance(node.left, ast.Attribute):
+                self.changed = True  # a choice among words is only ever compared with one
+                tests = " or ".join(f"LEFT == {word!r}" for word in words)
+                negation = "not" * isinstance(node.ops[0], ast.NotIn)
+                return self.visit(expression(f"{negation} ({tests})", node, LEFT=node.left))
             if isinstance(among, ast.Set):
                 self.changed = True
                 node.comparators[-1] = placed(ast.Tuple(among.elts, ast.Load()), among)

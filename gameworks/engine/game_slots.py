@@ -1,6 +1,7 @@
 """A set of games in play, seen from Python."""
 
 import threading
+import traceback
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -22,6 +23,10 @@ from gameworks.kit.state import Log
 from gameworks.kit.streams import branch
 
 MAX_ACTIONS_SHOWN = 40
+IMAGINED = (
+    "\nThis was in a game that search imagined. If no real game can come to this, mend the "
+    "`resample` of the Rules, or give them `consistent` to rule such deals out."
+)
 LINKS = ("settings", "tables", "cards")
 """The only addresses in a state or an observation: rules cannot set a link."""
 
@@ -148,7 +153,9 @@ class GameSlots:
             problem = "failed in compiled code. Play it as plain Python to see the line."
             self._fail(self.job.current_slot, problem)
         except Exception as error:
-            self._fail(self.job.current_slot, f"failed. {describe(error)}", error)
+            steps = {frame.name for frame in traceback.extract_tb(error.__traceback__)}
+            imagined = IMAGINED * ("play_out" in steps)
+            self._fail(self.job.current_slot, f"failed. {describe(error)}{imagined}", error)
         if self.stop.is_set():
             raise StoppedError
         if waiting < 0:

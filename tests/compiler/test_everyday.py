@@ -55,6 +55,9 @@ def everyday(bench):
         EFFECTS[n - 2](7) + EFFECTS[n - 1](1),
         len(Card) + sum(Card.all_but(Card.BEE)) + sum(Card.all_but(n)),
         sorted(x % 3 for x in line)[-1],
+        sorted(range(4), key=lambda place: line[place], reverse=True)[1],
+        int(2 * float(n > 1)),
+        len([x for x in set(line[: n - 2])]),  # noqa: C416
         rest if (rest := double(n) - 1) > 2 else 0,
     ]
     for place, value in enumerate(found):
@@ -68,7 +71,7 @@ def test_generators_keys_and_tables(compiled):
     bench.n, bench.line[:] = 2, [1, 7, 7, 3]
     bench.sets[1].add_range(0, 3)
     count = Entry(everyday, Bench, compiled, "a test")(bench)
-    expected = [1, 0, 1, 17, 101, 3, -1, 1, 7, 1, 7, 30, 8, 3, 2, 9, 13, 6, 1, 3]
+    expected = [1, 0, 1, 17, 101, 3, -1, 1, 7, 1, 7, 30, 8, 3, 2, 9, 13, 6, 1, 2, 2, 0, 3]
     assert bench.found[:count].tolist() == expected
 
 

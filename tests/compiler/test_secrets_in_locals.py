@@ -6,6 +6,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.checks.frames import check_frames
+from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import MistakeError
 from tests.compiler.coroutines import written
 
@@ -104,3 +105,25 @@ def test_search_has_no_edge_from_a_sealed_pick_or_a_face_down_card(tmp_path):
     assert (table.score_1 % 2).mean() == pytest.approx(1 / 3, abs=0.035)
     # Of the seven cards that it cannot see, the likeliest kind has three.
     assert table.trace.mean() < 3 / 7 + 0.035
+
+
+LATE_CAT = """
+async def play(state):
+    add(Card.ANT, state.deck, 4)
+    shuffle(state.deck)
+    deal(state.deck, state.hand)
+    add(Card.CAT, state.deck)
+    shuffle(state.deck)
+    await choose(state, 0, Decision.FLAG)
+    move(Card.CAT, state.deck, state.table)
+    win(state, 0)
+"""
+
+
+def test_a_deal_that_the_rules_cannot_play_is_put_down_to_the_redraw(tmp_path):
+    game = gw.game(written(tmp_path, LATE_CAT))
+    with pytest.raises(MistakeError) as found:
+        check_imagined_games(game, seed=2)
+    assert "`consistent`" in found.value.detail
+    with pytest.raises(gw.PlayError, match="a game that search imagined"):
+        gw.simulate(game, "search:budget=32", games=3, seed=1, compiled=False)

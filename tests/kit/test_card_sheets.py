@@ -351,6 +351,8 @@ def suits_alike(rows):
         (rows[0].suit == rows[2].suit)
         + 2 * (rows[0].suit == rows[1].suit)
         + 4 * (rows[1].suit != rows[2].suit)
+        + 8 * (rows[0].suit in ("blue", "red"))
+        + 16 * (rows[1].suit not in ("blue", "red"))
     )
 
 
@@ -359,4 +361,4 @@ def test_two_cells_of_a_column_of_words_can_be_compared(tmp_path, compiled):
     (tmp_path / "suits.csv").write_text("name,suit\nant,red\nbee,blue\ncat,red\n")
     cards, read = kit.cards(tmp_path / "suits.csv"), frozenset({"suit"})
     rows = cards._record(cards._settings(kit.Settings, read).read({}), read)
-    assert Entry(suits_alike, type(rows), compiled, "a test")(rows) == 5
+    assert Entry(suits_alike, type(rows), compiled, "a test")(rows) == 13

@@ -120,6 +120,16 @@ def test_a_played_card_does_not_tell_which_of_two_it_was(drawn):
     assert known(table, 0, "hand", 1) == []
 
 
+@pytest.mark.parametrize("depth", [0, 1, 2])
+def test_a_card_can_be_hidden_in_the_deck_at_a_secret_depth(depth):
+    table = gw.scenario(RULES, deck=["ant", "bee"], table=["cat"])
+    kit.insert(CAT, table.state.table, table.state.deck, depth, by=1)
+    assert table.deck[-1 - depth] == "cat"
+    assert (table.seen_by(0).deck.top, known(table, 0, "deck")) == (-1, [])
+    assert {redrawn(table, 0, number).deck.index("cat") for number in range(30)} == {0, 1, 2}
+    assert {redrawn(table, 1, number).deck.index("cat") for number in range(30)} == {2 - depth}
+
+
 def test_private_decks_are_never_mixed():
     table = gw.scenario(RULES)
     for seat, cards in enumerate([(ANT, BEE), (CAT, DOG), (ANT, DOG)]):

@@ -14,6 +14,7 @@ import llvmlite.binding as llvm
 from numba.core import compiler, errors
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from gameworks.compiler.native.operators import Pipeline
 from gameworks.compiler.ownership import Owner, owner_of
@@ -114,11 +115,14 @@ def link(entry: Any, symbol: str) -> Any:
     module = library._final_module
     needed = [entry.library]
     for part in needed:
-        module.link_in(part._get_module_for_linking(), preserve=True)
         if isinstance(part, Piece):
             needed += [
                 more for more in dict.fromkeys(part._linking_libraries) if more not in needed
             ]
+    # Numba's runtime goes last, since only what is called by then is taken from it. Left as a
+    # call, one of its functions would read a set's memory before the set has any.
+    for part in sorted(needed, key=lambda part: part is rtsys.library):
+        module.link_in(part._get_module_for_linking(), preserve=True)
     for value in (*module.functions, *module.global_variables):
         if value.name == entry.fndesc.mangled_name:
             value.name, value.linkage = symbol, llvm.Linkage.external

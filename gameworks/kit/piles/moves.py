@@ -77,6 +77,23 @@ def move(card: int, source: Pile, to: Pile, bottom: bool = False) -> None:
 
 
 @not_inlined
+def insert(card: int, source: Pile, to: Pile, depth: int, by: int = NONE) -> None:
+    """Move a card of this kind into a pile, under `depth` others.
+
+    With `by`, only that seat sees where it goes, and the others lose track of a face-down pile.
+    """
+    watchers = to.everyone if by == NONE else FIRST_SEAT << by & to.everyone
+    put_in(to, take_kind(card, source, to.audience))
+    if not 0 <= depth < to.size:
+        raise InputError("The pile is not so deep. The depth goes from 0 to len(pile).")
+    cards = cards_in(to)
+    for place in range(to.size - 1, to.size - 1 - depth, -1):
+        cards[place], cards[place - 1] = cards[place - 1], cards[place]
+    if not to.audience and watchers != to.everyone and to.size > 1:
+        blend(to, to.everyone & ~watchers)
+
+
+@not_inlined
 def take_kind(kind: int, source: Pile, watchers: int) -> int:
     before_showing(source)
     place = best_known_copy(source, kind)
