@@ -27,7 +27,7 @@ def check_imagined_games(game: Game, seed: int) -> None:
         if not real.asked:
             continue
         imagined = copy.copy(real)
-        rules.resample(imagined.state, imagined.state.seat, rng)  # type: ignore[misc]
+        rules.resample(imagined.state, imagined.state.seat, rng)
         try:
             while steps < STEPS and imagined.asked:
                 imagined.choose(lots.choice(imagined.legal))
