@@ -11,7 +11,7 @@ demo: $(READY)
 	$(BIN)/gameworks report blackout --seed 1 --out out/blackout.html
 
 test: $(READY)
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -21,7 +21,7 @@ lint: $(READY)
 
 validate: $(READY)
 	$(BIN)/pip install --quiet --editable ".[validate]"
-	$(BIN)/pytest -m slow -s
+	$(BIN)/pytest -m slow -n auto -rP
 
 bench: $(READY)
 	$(BIN)/pip install --quiet --editable ".[bench]"

@@ -116,7 +116,7 @@ def on_field(record: type[Record], name: str) -> str | None:
 def no_such_field(record: type[Record], name: str) -> str:
     if issubclass(record, CardRow):
         return missing_column(record, name)
-    if record is Pile:
+    if record is Pile and not get_close_matches(name, methods(record)):
         return (
             f"a pile has no {name}. Change it with kit.move, insert, draw, add, remove or shuffle, "
             "and read it with len, in, count, an index or a loop."

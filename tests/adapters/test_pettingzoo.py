@@ -10,7 +10,13 @@ WITH_DECISIONS = [name for name in catalog.built_in() if len(gw.game(name).actio
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # advice, such as to avoid Dict spaces
-@pytest.mark.parametrize("name", WITH_DECISIONS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(n, marks=[pytest.mark.slow] * (n in ("dominion", "sushi_go")))
+        for n in WITH_DECISIONS
+    ],
+)
 def test_pettingzoos_own_tests_pass(name):
     api_test(env(gw.game(name)), num_cycles=300)
     seed_test(lambda: env(name), num_cycles=100)

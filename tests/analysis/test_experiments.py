@@ -64,7 +64,9 @@ def test_a_table_is_exactly_what_its_experiment_prints(script, output):
     assert first_table(output(script)) == documented(script)
 
 
-@pytest.mark.parametrize("script", SCRIPTS)
+@pytest.mark.parametrize(
+    "script", [pytest.param(s, marks=[pytest.mark.slow] * ("blackout" in s)) for s in SCRIPTS]
+)
 def test_a_short_experiment_on_other_seeds_agrees_with_its_table(script, output):
     printed = output(script, "--games", FEW_GAMES, "--seed", 100)
     (header, rows), (shown_header, shown_rows) = first_table(printed), documented(script)

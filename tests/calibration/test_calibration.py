@@ -46,6 +46,7 @@ def evenings(path, count, video):
         yield recover(path, people, 3, seed, video)
 
 
+@pytest.mark.slow
 def test_a_large_sheet_from_a_video_recovers_every_parameter(tmp_path):
     people = [profile_values(profile) for profile in PROFILES]
     table = recover(tmp_path / "large.csv", people, 1000, seed=1, video=True)

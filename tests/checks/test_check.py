@@ -76,12 +76,15 @@ BREAKS = {
     "a rule that cannot be compiled": [after(PLAY, "sorted({'a': object()})")],
     "a rule that raises an exception": [after(PLAY, "state.scroe[seat] = 1")],
 }  # fmt: skip
+RARE_HANG = ("a rule that does not end", 1)  # it takes a minute to be sure
 
 
 @pytest.mark.parametrize(
     ("kind", "edit"),
     [
-        pytest.param(kind, edit, id=f"{kind} {n}")
+        pytest.param(
+            kind, edit, id=f"{kind} {n}", marks=[pytest.mark.slow] * ((kind, n) == RARE_HANG)
+        )
         for kind in BREAKS
         for n, edit in enumerate(BREAKS[kind])
     ],
@@ -107,16 +110,18 @@ def test_a_mistake_shows_the_line_and_its_replay_fails_alike(cli, tmp_path):
     assert mistake.replay in done.err
 
 
-LONG_GAMES = ("love_letter", "sushi_go", "dominion")  # with piles to redraw at each decision
+LARGE_GAMES = ("gigantomaskmarade", "blackout", "love_letter", "sushi_go", "dominion")
 
 
 @pytest.mark.parametrize(
-    ("name", "games"),
-    [(name, 100 if name in LONG_GAMES else 1000) for name in catalog.built_in()]
-    + [pytest.param(name, 1000, marks=pytest.mark.slow) for name in LONG_GAMES],
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name in LARGE_GAMES))
+        for name in catalog.built_in()
+    ],
 )
-def test_every_built_in_game_passes(cli, name, games):
-    done = cli("check", name, "--seed", 1, "--games", games)
+def test_every_built_in_game_passes(cli, name):
+    done = cli("check", name, "--seed", 1, "--games", 1000)
     assert (done.code, "no mistake found" in done.out) == (0, True), done.out
 
 
