@@ -1,9 +1,10 @@
 """The contract between a game and the engine."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from gameworks.files.errors import InputError
 from gameworks.kit.drawing import Drawing
 from gameworks.kit.names import Names, named
 from gameworks.kit.records import Record
@@ -110,3 +111,8 @@ class Rules:
     score_name: str = "points"
     seconds_per_turn: float | None = None
     """An assumption, by which the report turns a length into minutes."""
+
+    def __post_init__(self) -> None:
+        for part in ("actions", "decisions", "events"):
+            if not isinstance(given := getattr(self, part), Sized):
+                raise InputError(f"{self.name}: make `{part}` a class of kit.Names, not {given!r}.")

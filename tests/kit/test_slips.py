@@ -326,3 +326,9 @@ def test_a_nested_secret_needs_a_resample(plainly):
 def test_a_huge_count_names_the_limit(declare):
     with pytest.raises(gw.InputError, match="the limit is"):
         declare()
+
+
+@pytest.mark.parametrize("part", ["actions", "decisions", "events"])
+def test_a_number_in_place_of_names(part):
+    with pytest.raises(gw.InputError, match=f"make `{part}` a class of kit.Names, not 3"):
+        kit.Rules(name="three", players=range(2, 3), state=kit.State, **{part: 3})
