@@ -14,6 +14,7 @@ nav:
   - How-to:
       - how-to/analyses.md
       - how-to/python.md
+      - how-to/learning.md
       - how-to/policies.md
       - how-to/test-rules.md
       - how-to/own-game.md

@@ -6,7 +6,7 @@ import sys
 
 from benchmarks.timing import HEADER, machine
 
-PARTS = ("rivals", "games", "policies", "cards", "card_games", "release", "startup")
+PARTS = ("rivals", "games", "policies", "cards", "card_games", "searching", "release", "startup")
 
 
 def main() -> None:

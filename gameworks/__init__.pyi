@@ -1,3 +1,5 @@
+from .analysis.bots.exploits import exploit as exploit
+from .analysis.bots.training import train as train
 from .analysis.cards.impact import card_impact as card_impact
 from .analysis.comparison import compare as compare
 from .analysis.skill.skill import skill as skill

@@ -1,13 +1,14 @@
 """`gw.compare`: what a change of rule would do."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs
-from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, play
-from gameworks.analysis.shared.result import INTERVAL, Analysis, listed, points, tidy
+from gameworks.analysis.shared.plans import effort, games_or_usual, play
+from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, points, tidy
 from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.engine.game import name_as_typed
 from gameworks.engine.game_slots import Stop
@@ -36,16 +37,20 @@ def compare(
     games: int | None = None,
     seed: int | None = None,
     *,
+    thorough: bool = False,
     workers: int | None = None,
     client: Any = None,
 ) -> "Comparison":
     """Play the same seeds before and after a change, and give each measure's difference.
 
     `change` is a second game, or settings, which may include `players` and `policy.KEY`.
+    With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
-    return carry_out(
-        ComparisonPlan(game, change, policy, games, seed), "Comparing", workers, client
-    )
+
+    def plan(policy: Any, seed: int, _: Comparison | None) -> ComparisonPlan:
+        return ComparisonPlan(game, change, policy, games, seed)
+
+    return asked_of_several_bots(plan, "Comparing", game, policy, seed, thorough, workers, client)
 
 
 class ComparisonPlan:
@@ -57,13 +62,16 @@ class ComparisonPlan:
         games: int | None = None,
         seed: int | None = None,
     ) -> None:
-        variants = Variants(game, policy, seed)
+        # A second game gets a bot of its own, so the first must not have the longer training.
+        variants = Variants(game, policy, seed, adapting=isinstance(change, Mapping))
         before = variants.match({})
         if isinstance(change, Mapping):
             after = variants.match(variants.by_key(change))
         else:
             after = match_of(change, policy, variants.seed)
-        self.matches = before, after
+        self.matches, self.provenance = (before, after), Provenance.of(before)
+        if any(each._in_variants for each in variants.policies):
+            self.provenance = variants.provenance(before, ())
         self.games = games_or_usual(games, USUAL_GAMES, effort(self.matches))
         self.work = self.games * effort(self.matches)
 
@@ -81,7 +89,7 @@ class ComparisonPlan:
             tallies[0].add(old)
             tallies[1].add(new)
             pairs.add(paired)
-        return Comparison(Provenance.of(before), _what_differs(before, after), tallies, pairs)
+        return Comparison(self.provenance, _what_differs(before, after), tallies, pairs)
 
 
 def _what_differs(before: Match, after: Match) -> dict[str, str]:
@@ -98,6 +106,12 @@ def _what_differs(before: Match, after: Match) -> dict[str, str]:
 
     old = facts(before)
     return {key: value for key, value in facts(after).items() if old.get(key, value) != value}
+
+
+def _direction(change: intervals.Estimate) -> str:
+    if change.low == change.high == 0:
+        return "same"
+    return "higher" if change.low > 0 else "lower" if change.high < 0 else "undecided"
 
 
 class Comparison(Analysis):
@@ -136,13 +150,26 @@ class Comparison(Analysis):
         return pd.DataFrame({"measure": self._names, "verdict": map(self._verdict, self._names)})
 
     def _verdict(self, name: str) -> str:
+        return _direction(self._pairs.change(name, self._among(name)))
+
+    def _among(self, name: str) -> int:
         # The seats' own counters can be hundreds, so they are a family by themselves.
         counters = self._seat_counters
-        among = len(counters) if name in counters else len(self._names) - len(counters)
-        _, low, high = self._pairs.change(name, among)
-        if low == high == 0:
-            return "same"
-        return "higher" if low > 0 else "lower" if high < 0 else "undecided"
+        return len(counters) if name in counters else len(self._names) - len(counters)
+
+    @property
+    def _headlines(self) -> list[Headline]:
+        return [
+            Headline(
+                f"the change in {name}",
+                measures.unit(name, self._columns),
+                100 if measures.is_share(name) else 1,
+                partial(self._pairs.change, name),
+                self._among(name),
+                _direction,
+            )
+            for name in self._main
+        ]
 
     @property
     def finding(self) -> str:

@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
+from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, tally_of
+from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
+    Headline,
     points,
     tidy,
     verdict_table,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 
 USUAL_GAMES = 100_000
 MAX_CELLS = 2_000
+SEAT_VERDICTS = ("favoured", "handicapped", "fair")
 
 
 def sweep(
@@ -46,15 +49,20 @@ def sweep(
     seed: int | None = None,
     *,
     margin: float = fairness.MARGIN,
+    thorough: bool = False,
     workers: int | None = None,
     client: Any = None,
 ) -> "Sweep":
     """Play `games` games of every combination of values, all on the same seeds.
 
     `vary` maps settings, `players` or `policy.KEY` to the values to try.
+    With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
-    plan = SweepPlan(game, vary, policy, games, seed, margin=margin)
-    return carry_out(plan, "Sweeping", workers, client)
+
+    def plan(policy: Any, seed: int, _: Sweep | None) -> SweepPlan:
+        return SweepPlan(game, vary, policy, games, seed, margin=margin)
+
+    return asked_of_several_bots(plan, "Sweeping", game, policy, seed, thorough, workers, client)
 
 
 class SweepPlan:
@@ -151,6 +159,27 @@ class Sweep(Analysis):
             else []
             for cell in self._cells
         ]
+
+    @property
+    def _headlines(self) -> list[Headline]:
+        judged = [cell for cell in self._cells if cell.alike]
+        among = sum(cell.tally.columns.players for cell in judged)
+
+        def headline(cell: Cell, seat: int) -> Headline:
+            yardstick = Yardstick.of(cell.tally, self._margin)
+            return Headline(
+                f"seat {seat}'s edge with {spelled_out(cell.values)}",
+                yardstick.unit,
+                yardstick.scale,
+                lambda among: yardstick.seat_standings(cell.tally, among)[seat].edge,
+                among,
+                lambda edge: yardstick.verdict(edge, self.games, SEAT_VERDICTS).word,
+            )
+
+        return [headline(cell, n) for cell in judged for n in range(cell.tally.columns.players)]
+
+    def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        return measures.within_the_possible(table, self._columns)
 
     @cached_property
     def _main(self) -> list[str]:

@@ -13,7 +13,7 @@ from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.settings import Options, about, choices
 from gameworks.output.display import WIDTH, Grid, as_text
-from gameworks.policies.lookup import bots
+from gameworks.policies.lookup import REGISTERED, bots, registered
 from gameworks.policies.search import Search, SearchParameters
 from gameworks.runs.provenance import as_typed
 
@@ -36,6 +36,8 @@ def one_game(name: str) -> Facts:
     rules = rules_of(game)
     policies: Facts = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
     policies["search"] = (Search, SearchParameters)
+    for other in REGISTERED if len(game.actions) else ():
+        policies.setdefault(other, (registered(other), registered(other).parameters))
     return _heading(rules) | {
         "usual_players": game.players,
         "settings": _options(rules.settings),

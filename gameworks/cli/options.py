@@ -21,7 +21,7 @@ Policies = Annotated[
     typer.Option(
         "--policy",
         metavar="P",
-        help="NAME, NAME:key=value,... or FILE.py:NAME. Once for all seats, or once for each.",
+        help="NAME[:key=value,...], FILE.py:NAME or FILE.bot. Once for all seats, or for each.",
     ),
 ]
 Settings = Annotated[
@@ -46,6 +46,11 @@ Scheduler = Annotated[
 ]
 Csv = Annotated[
     str | None, typer.Option("--out", metavar="FILE.csv", help="Write the result's table there.")
+]
+PICTURES = (".png", ".svg", ".pdf")
+Plot = Annotated[
+    str | None,
+    typer.Option("--plot", metavar="FILE.png", help="Draw the result there: .png, .svg or .pdf."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 Plain = Annotated[

@@ -1,5 +1,6 @@
 """Where a command's result goes."""
 
+import io
 import json
 from pathlib import Path
 from typing import Any
@@ -20,3 +21,11 @@ def show(result: Any, as_json: bool, csv: Path | None = None) -> None:
         tables = result.chunks() if hasattr(result, "chunks") else [result.table]
         write_file(csv, (as_csv(table, header=not n) for n, table in enumerate(tables)))
         complain(f"Wrote {csv}")
+
+
+def draw(result: Any, image: Path | None) -> None:
+    if image:
+        drawn = io.BytesIO()
+        result.plot().savefig(drawn, format=image.suffix[1:].lower(), dpi=150)
+        write_file(image, drawn.getvalue())
+        complain(f"Wrote {image}")

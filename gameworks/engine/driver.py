@@ -71,6 +71,7 @@ class GameSlot(Record):
     stop: int
     observation: int
     flags: int
+    workspace: int
     position: int
 
 

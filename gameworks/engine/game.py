@@ -132,6 +132,11 @@ def layout_of(game: Game) -> StateLayout:
     return layout_for(game._rules)
 
 
+def has_secrets(game: Game) -> bool:
+    """Hidden fields, or piles and sealed picks, for which the engine writes `resample`."""
+    return bool(layout_of(game).secrets or rules_of(game).resample)
+
+
 def components_of(game: Game) -> Sequence[Component]:
     return game._components
 

@@ -75,6 +75,8 @@ class GameSlots:
         self.array: Any = self.memory.view(dtype_of(layout.slot))
         self.observations = np.zeros((count, size_of(layout.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
+        room = max((player.workspace_bytes for seat in lineup for player in seat), default=0)
+        self.workspace = np.empty(room // 8, np.int64)
 
         self.stop.first_slot = self.array
         self.array["max_steps"] = game.settings.max_steps
@@ -92,6 +94,7 @@ class GameSlots:
         slots["blank_state"] = address_of(self.blank_state)
         slots["seating"] = address_of(self.seating)
         slots["stop"] = address_of(self.stop.flag)
+        slots["workspace"] = self.workspace.ctypes.data
         for name, rows in (("observation", self.observations), ("flags", self.flags)):
             slots[name] = rows.ctypes.data + np.arange(len(rows)) * rows.shape[1]
 
@@ -143,6 +146,16 @@ class GameSlots:
     def give(self, numbers: NDArray[np.intp], actions: Any) -> None:
         self.array["action"][numbers] = actions
         self.array["status"][numbers] = driver.ANSWERED
+
+    def consult(self, number: int) -> int:
+        """What the seated policy would do at the decision where this slot stands."""
+        slot = self.slot(number)
+        seat, decision = slot.state.seat, slot.state.decision
+        slot.parameters = self.seating.deciders[seat][decision].parameters
+        slot.status = driver.PLAYING
+        slot.action = self.lineup[seat][decision].entry(slot)
+        self._answer()
+        return int(slot.action)
 
     def _work(self) -> int:
         try:

@@ -90,7 +90,7 @@ def replay(match: Match, index: int) -> Replay:
         turn.scores = [state.score[seat] for seat in range(game.players)]
         turn.scene = drawing.scene(state) if drawing else None
     names = [policy.name for policy in match.policies]
-    return Replay(game, index, match.seed, names, turns, _ending(states[-1]))
+    return Replay(game, index, match.seed, names, turns, ending_of(states[-1]))
 
 
 def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
@@ -191,7 +191,7 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _ending(state: Any) -> str:
+def ending_of(state: Any) -> str:
     winners = [str(seat) for seat in range(state.players) if state.ledger.winners >> seat & 1]
     after = f"after {state.turn} turn{'s' * (state.turn != 1)}"
     seats = f"Seats {', '.join(winners[:-1])} and {''.join(winners[-1:])}"

@@ -28,6 +28,8 @@ class Player:
     """Whether the caller of a `Batch` answers."""
     keeps: Any = None
     """Whatever `parameters` points to, which must live as long."""
+    workspace_bytes: int = 0
+    """The memory that it needs at `slot.workspace`, which is its own during a decision."""
 
     @property
     def self_contained(self) -> bool:

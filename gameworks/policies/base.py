@@ -18,6 +18,12 @@ class Policy(ABC):
     _recipe: Any = None
     """Plain data from which `resolve` makes it again; None if it exists only in this process."""
 
+    _playouts = 0
+    """Its budget for a decision, if it searches."""
+
+    _in_variants = ""
+    """What a result that compares variants of a game should say of it."""
+
     @abstractmethod
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         """A player for each kind of decision."""
@@ -29,6 +35,18 @@ class Policy(ABC):
     def _functions(self) -> list[Callable[..., Any]]:
         """The Python that it is made of."""
         return []
+
+    def _files(self) -> dict[str, bytes]:
+        """What its recipe names, and a stored run keeps a copy of."""
+        return {}
+
+    def _for_variants(self) -> "Policy":
+        """As it plays where rules are changed and compared."""
+        return self
+
+    def _from_another_seed(self, step: int) -> "Policy":
+        """The same policy trained again, if it trains itself."""
+        return self
 
     def _parameter_names(self) -> list[str]:
         return []

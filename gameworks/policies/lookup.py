@@ -1,5 +1,7 @@
 """From what a user writes for a policy to the policy itself."""
 
+import os
+import pkgutil
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -22,6 +24,9 @@ IN_FILE = re.compile(
     r"(?P<file>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<values>.*))?)?",
     re.I | re.S,
 )
+BOT_FILE = re.compile(r"(?![\w -]+:[\w. ]+=)(?P<file>.+?\.bot)(?::(?P<values>.*))?", re.I | re.S)
+REGISTERED = {"learned": "gameworks.learning.kept:Learned", "mcts": "gameworks.policies.mcts:Mcts"}
+"""Policies that are loaded only when named, and made as `Class(game, values, find)`."""
 
 Locate = Callable[[str], str]
 """Gives the path of a file that was typed elsewhere, and any other text as it is."""
@@ -64,10 +69,13 @@ def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
         }
         base = resolve(game, given.base, locate)
         return MixedPolicy(base, others) if others else base
+    given = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(given, str):
         return policy(given)
     file, name, typed = _parsed(given)
     values = {key: locate(value) for key, value in typed.items()}
+    if file.lower().endswith(".bot"):
+        return _from_bot_file(game, file, locate(file), values)
     if file:
         return _from_file(game, locate(file), name, values)
     return _by_name(game, name, values, locate)
@@ -90,21 +98,40 @@ def _parsed(text: str) -> tuple[str, str, dict[str, str]]:
     """The file, the name and the values of `[FILE.py:]NAME[:key=value,...]`."""
     if found := IN_FILE.fullmatch(text.strip()):
         return found["file"], found["name"] or "", _values(found["values"] or "")
+    if found := BOT_FILE.fullmatch(text.strip()):
+        return found["file"], "", _values(found["values"] or "")
     name, _, values = text.partition(":")
     return "", name.strip(), _values(values)
 
 
 def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> Policy:
     known = bots(game)
-    name = next((key for key in (*known, "search") if key.lower() == name.lower()), name)
+    name = next(
+        (key for key in (*known, "search", *REGISTERED) if key.lower() == name.lower()), name
+    )
     if name in known:
         mode = checked_mode(values.pop("mode", None))
         return FunctionPolicy(known[name], mode, name, values, findable=True)
+    if name in REGISTERED:
+        made: Policy = registered(name)(game, values, lambda other: resolve(game, other, locate))
+        return made
     if name != "search":
-        raise unknown("policy", name, [*known, "search"])
+        raise unknown("policy", name, [*known, "search", *REGISTERED])
     if values.get("base", "").lower().startswith("search"):
         raise InputError("search cannot be its own base. Raise its budget instead.")
     return Search(values, lambda other: resolve(game, other, locate), rules_of(game).default_policy)
+
+
+def registered(name: str) -> Any:
+    return pkgutil.resolve_name(REGISTERED[name])
+
+
+def _from_bot_file(game: Game, typed: str, file: str, values: dict[str, str]) -> Policy:
+    from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
+    from gameworks.policies.network.weights import Weights
+
+    others = for_other_decisions(game, typed, values, lambda other: resolve(game, other))
+    return NetworkPolicy(typed, Weights.read(file), others, values)
 
 
 def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Policy:
@@ -130,7 +157,8 @@ def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Poli
     for key in values.keys() - {*loaded._parameter_names()}:
         raise unknown("parameter", key, loaded._parameter_names())
     loaded = loaded._with(values)
-    loaded.name = loaded._recipe = spelled(stem, values)
+    loaded.name = spelled(stem, values)
+    vars(loaded)["_recipe"] = loaded.name  # a network's own recipe stands, as it names its copy
     return loaded
 
 

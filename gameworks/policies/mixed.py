@@ -1,5 +1,6 @@
 """One policy for some kinds of decision, and another for the rest."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -31,6 +32,8 @@ class MixedPolicy(Policy):
         self._base, self._by_decision = base, dict(by_decision)
         parts = "; ".join(f"{kind}: {policy.name}" for kind, policy in by_decision.items())
         self.name = f"{base.name} ({parts})"
+        self._playouts = max(part._playouts for part in self._parts)
+        self._in_variants = max(part._in_variants for part in self._parts)
         if all(part._recipe for part in self._parts):
             recipes = {kind: policy._recipe for kind, policy in by_decision.items()}
             self._recipe = {"base": base._recipe, "by_decision": recipes}
@@ -52,6 +55,21 @@ class MixedPolicy(Policy):
 
     def _functions(self) -> list[Callable[..., Any]]:
         return [function for part in self._parts for function in part._functions()]
+
+    def _files(self) -> dict[str, bytes]:
+        return {name: content for part in self._parts for name, content in part._files().items()}
+
+    def _for_variants(self) -> Policy:
+        return self._mapped(lambda part: part._for_variants())
+
+    def _from_another_seed(self, step: int) -> Policy:
+        return self._mapped(lambda part: part._from_another_seed(step))
+
+    def _mapped(self, change: Callable[[Policy], Policy]) -> Policy:
+        base, *others = parts = list(map(change, self._parts))
+        if all(map(operator.is_, parts, self._parts)):
+            return self
+        return MixedPolicy(base, dict(zip(self._by_decision, others, strict=True)))
 
     def _parameter_names(self) -> list[str]:
         return list(dict.fromkeys(key for part in self._parts for key in part._parameter_names()))

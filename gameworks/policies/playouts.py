@@ -9,11 +9,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, Flag, Seating, key_game
-from gameworks.kit.primitives import call, copy_record, count_bits, local, view
+from gameworks.engine.driver import ANSWERED, OVER, Flag, Seating
+from gameworks.kit.primitives import call, copy_record, local, view
 from gameworks.kit.records import Field, Record, make_record, size_of
 from gameworks.kit.state import TRUNCATED
 from gameworks.kit.streams import Rng, scramble
+from gameworks.policies.imagining import Aids, cut_short, detach
 
 SEATING_SIZE = size_of(Seating)
 
@@ -34,17 +35,8 @@ class SearchPlan(Record):
     seatings: int  # the address of a Seating for each seat: how it imagines the table
 
 
-def search_function(
-    slot_type: type[Record],
-    actions: int,
-    resample: Callable[[Any, int, Rng], None],
-    outlook: Callable[[Any, int], float],
-    payoff: Callable[[Any, int], float],
-    sign: int,
-) -> Callable[[Any], int]:
-    """`payoff` values a game that ended, and `outlook` one cut short. With a `sign` of -1, less
-    of them is better.
-    """
+def search_function(slot_type: type[Record], actions: int, aids: Aids) -> Callable[[Any], int]:
+    resample, outlook, payoff, sign = aids.resample, aids.outlook, aids.payoff, aids.sign
     shortlist = make_record("Shortlist", Record, [Field("at", record=Runner, shape=(actions,))])
 
     def play_out(fork: Any, action: int, advance: int) -> float:
@@ -79,7 +71,8 @@ def search_function(
                     break
                 copy_record(world, slot)
                 world.seating = seating
-                detach(world, rng.word(), plan.horizon)
+                detach(world, rng.word())
+                cut_short(world.state, plan.horizon)
                 resample(world.state, seat, rng)
                 par = 0.0
                 for place in range(count):
@@ -100,15 +93,6 @@ def search_function(
     return search
 
 
-def win_share(state: Any, seat: int) -> float:
-    winners = state.ledger.winners
-    return 1 / count_bits(winners) if winners >> seat & 1 else 0.0
-
-
-def own_score(state: Any, seat: int) -> float:
-    return float(state.score[seat])
-
-
 def list_actions(runners: Any, legal: Any, instinct: int, rng: Rng) -> int:
     """The base policy's choice first, then the others in random order."""
     count = 1
@@ -120,14 +104,6 @@ def list_actions(runners: Any, legal: Any, instinct: int, rng: Rng) -> int:
             runners[place].action = action
             count += 1
     return count
-
-
-def detach(world: Any, key: int, horizon: int) -> None:
-    """Cut a copy loose from the real game's dice, log and skipped firing."""
-    ledger = world.state.ledger
-    ledger.log = ledger.skipped_firing = 0
-    ledger.max_turns = min(ledger.max_turns, world.state.turn + horizon)
-    key_game(world, key)
 
 
 def rank_challengers(runners: Any, count: int) -> None:

@@ -4,18 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from gameworks.compiler.entry_points import Entry
-from gameworks.compiler.references import is_built_in
 from gameworks.engine.driver import Seating
-from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, layout_of, rules_of
-from gameworks.engine.seating import Player, seating_of
+from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
 from gameworks.kit.settings import MAX_TURNS, Options, setting
 from gameworks.policies.base import Policy, chosen_values, spelled
-from gameworks.policies.playouts import SearchPlan, own_score, search_function, win_share
+from gameworks.policies.imagining import aids_of, horizon_of, imagined_seating, users_aids
+from gameworks.policies.playouts import SearchPlan, search_function
 
 Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
 
@@ -47,7 +46,7 @@ class Search(Policy):
             raise InputError(f"Policy search: {error}") from None
         self._values, self._usual = dict(values), usual
         self.name = self._recipe = spelled("search", values)
-        self._rival = find(usual)
+        self._playouts, self._rival = self._parameters.budget, find(usual)
         self._base = find(self._parameters.base or usual)
         for key in values.keys() - {*self._parameter_names()}:
             raise InputError(f"Policy search: {unknown('parameter', key, self._parameter_names())}")
@@ -59,56 +58,27 @@ class Search(Policy):
         seatings: Any = Seatings()
         for seat in range(game.players):
             lineup = [own if other == seat else rival for other in range(game.players)]
-            seating, in_python = seating_of(lineup)
-            if in_python:
-                raise InputError(f"search needs compiled policies, and {in_python[0].name} is not.")
-            bytes_of(seatings.of[seat])[:] = bytes_of(seating)
+            bytes_of(seatings.of[seat])[:] = bytes_of(imagined_seating(lineup, "search"))
         plan = SearchPlan()
         plan.budget = self._parameters.budget
-        plan.horizon = (
-            self._parameters.rounds * game.players if rules_of(game).outlook else MAX_TURNS
-        )
+        plan.horizon = horizon_of(game, self._parameters.rounds)
         # Chance has no opinion worth deferring to.
         plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
         plan.advance, plan.seatings = layout.advance(compiled).address, address_of(seatings)
-        entry = Entry(self._function(game), layout.slot, compiled, "the policy search")
-        searcher = Player(self.name, entry, plan, keeps=(seatings, own, rival))
+        function = search_function(layout.slot, max(len(game.actions), 2), aids_of(game, "search"))
+        entry = Entry(function, layout.slot, compiled, "the policy search")
+        room = max((player.workspace_bytes for player in (*own, *rival)), default=0)
+        searcher = Player(
+            self.name, entry, plan, keeps=(seatings, own, rival), workspace_bytes=room
+        )
         free = rules_of(game).free_choices or list(game.decisions)
         return [searcher if kind in free else own[n] for n, kind in enumerate(game.decisions)]
 
-    def _function(self, game: Game) -> Callable[[Any], int]:
-        rules = rules_of(game)
-        resample = rules.resample
-        if resample is None and layout_of(game).secrets:
-            raise InputError(
-                f"search cannot play {game.name}, which has Hidden fields but no `resample`. "
-                "Add one to its Rules."
-            )
-        actions = max(len(game.actions), 2)
-        payoff = own_score if rules.aim == "score" else win_share
-        sign = -1 if rules.aim == "score" and rules.low_score_leads else 1
-        # A game that is cut short gives nobody the win, and leaves each score as it stands.
-        outlook = rules.outlook or (own_score if rules.aim == "score" else _no_win)
-        return search_function(
-            layout_of(game).slot, actions, resample or _nothing_hidden, outlook, payoff, sign
-        )
-
     def _identity(self, game: Game) -> Fingerprint:
-        rules = declared(rules_of(game))
         policies = self._base._identity(game), self._rival._identity(game)
-        aids = {
-            "resample": rules.resample,
-            "consistent": rules.consistent,
-            "outlook": rules.outlook,
-        }
-        own: dict[str, Any] = {
-            key: aid for key, aid in aids.items() if aid and not is_built_in(aid)
-        }
-        if not is_built_in(rules.play or rules.setup):
-            own["free_choices"] = list(rules.free_choices)
-            if rules.aim == "score":
-                own["aim"] = "low score" if rules.low_score_leads else "high score"
-        return users_fingerprint("search", chosen_values(self._parameters), policies, own)
+        return users_fingerprint(
+            "search", chosen_values(self._parameters), policies, users_aids(game)
+        )
 
     def _functions(self) -> list[Callable[..., Any]]:
         return self._base._functions()
@@ -124,11 +94,3 @@ class Search(Policy):
         if "base" in values:
             raise InputError("The base of search cannot be varied. Name two policies instead.")
         return Search(self._values | dict(values), known.__getitem__, self._usual)
-
-
-def _nothing_hidden(state: Any, seat: int, rng: Any) -> None:
-    pass
-
-
-def _no_win(state: Any, seat: int) -> float:
-    return 0.0

@@ -119,7 +119,7 @@ class ClaimOutcome:
 
 def changes_to(match: Match, bots: Sequence[Policy]) -> tuple[list[Change], dict[str, str]]:
     """The changes that can be played and, for each of the others, why it cannot."""
-    variants = Variants(match.game, match.policies, match.seed)
+    variants = Variants(match.game, match.policies, match.seed, adapting=False)
     changes, refused = [], {}
     for kind, values in _other_readings(match.game):
         try:

@@ -1,6 +1,7 @@
 """Estimates with 95% intervals. `among=k` widens one by Bonferroni's rule, for k at once."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -17,6 +18,9 @@ class Estimate(NamedTuple):
 
     def negated(self) -> "Estimate":
         return Estimate(0 - self.value, -self.high, -self.low)
+
+    def within(self, least: float, most: float) -> "Estimate":
+        return Estimate(self.value, max(self.low, least), min(self.high, most))
 
 
 def z_score(among: int = 1) -> float:
@@ -41,6 +45,14 @@ def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
     t = float(stdtrit(games - 1, 1 - ALPHA / 2 / among))
     half = t * math.sqrt(variance(total, squares, games) / games)
     return Estimate(value, value - half, value + half)
+
+
+def pooled(repeats: Sequence[Estimate], among: int = 1) -> Estimate:
+    """The mean of repeats on the same seeds, with the spread between them added to their error."""
+    values, lows, highs = np.array(repeats).T
+    value, _, high = mean(float(values.sum()), float(values @ values), len(values), among)
+    below, above = (math.hypot(np.mean(end - values), high - value) for end in (lows, highs))
+    return Estimate(value, value - below, value + above)
 
 
 def variance(total: float, squares: float, games: int) -> float:

@@ -99,8 +99,9 @@ async def play(state):
 """
 
 
-def test_search_has_no_edge_from_a_sealed_pick_or_a_face_down_card(tmp_path):
-    policies = ["random", "search:budget=64"]
+@pytest.mark.parametrize("searcher", ["search", "mcts"])
+def test_search_has_no_edge_from_a_sealed_pick_or_a_face_down_card(tmp_path, searcher):
+    policies = ["random", f"{searcher}:budget=64"]
     table = gw.simulate(written(tmp_path, MATCHING), policies, games=3000, seed=1).table
     assert (table.score_1 % 2).mean() == pytest.approx(1 / 3, abs=0.035)
     # Of the seven cards that it cannot see, the likeliest kind has three.

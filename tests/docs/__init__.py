@@ -3,7 +3,7 @@
 A block whose first line is `# name.ext` is saved as that file, and a `test_name.py` has its tests
 run. Other Python runs in one namespace for each page, and so does each `gameworks` command. An
 `output` block shows what the block above it prints; if its last line is `...`, only the first
-paragraphs. Code whose output is not shown plays fewer games.
+paragraphs. Code whose output is not shown plays fewer games, and trains briefly.
 """
 
 import io
@@ -25,8 +25,19 @@ BLOCK = re.compile(
     re.M | re.S,
 )
 MORE = "...\n"
-TAKES_LONG = ("simulate", "report", "cards", "compare", "sweep", "tune", "tournament", "skill")
+TAKES_LONG = (
+    "simulate",
+    "report",
+    "cards",
+    "compare",
+    "sweep",
+    "tune",
+    "tournament",
+    "skill",
+    "exploit",
+)
 FEW = 300
+BRIEFLY = 10_000  # decisions of training
 
 
 def with_fresh_output(text, folder):
@@ -81,6 +92,10 @@ def commands(code, cut_down):
         words = shlex.split(line, comments=True)
         if words[:1] != ["gameworks"] or "--scheduler" in words:
             continue
+        if cut_down:
+            line = re.sub(r"--seconds \S+", f"--decisions {BRIEFLY}", line)
+            line = re.sub(r"--policy learned\b", f"--policy learned:decisions={BRIEFLY}", line)
+            words = shlex.split(line, comments=True)
         if cut_down and words[1] in TAKES_LONG:
             words = shlex.split(re.sub(r" --(games|precision) \S+", "", line), comments=True)
             words += ["--games", str(FEW)] + ["--search-games", "20"] * (words[1] == "skill")
@@ -89,7 +104,8 @@ def commands(code, cut_down):
 
 def run_command(words, printed):
     try:
-        main(words)
+        with patch("sys.stdin", io.StringIO()):
+            main(words)
     except SystemExit as leaving:
         assert not leaving.code, f"gameworks {shlex.join(words)} failed.\n{printed.getvalue()}"
 

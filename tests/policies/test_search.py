@@ -10,15 +10,19 @@ from gameworks.policies.lookup import resolve
 CHICKS = gw.game("gigantomaskmarade")
 
 
-def choices_before_and_after(tamper):
-    """What search does at many decisions, and what it does once `tamper` has changed each."""
-    player = resolve(CHICKS, "search:budget=64,caution=0")._seat(CHICKS, True)[0]
+SEARCHERS = pytest.mark.parametrize("policy", ["search:budget=64,caution=0", "mcts:budget=64"])
+
+
+def choices_before_and_after(policy, tamper):
+    """What it does at many decisions, and what it does once `tamper` has changed each."""
+    player = resolve(CHICKS, policy)._seat(CHICKS, True)[0]
+    workspace = np.empty(player.workspace_bytes, np.uint8)
     batch = gw.Batch(CHICKS, 200, seed=1)
     for _ in range(9):
         batch.step(batch.legal.argmax(axis=1))
 
     def choice(slot):
-        slot.parameters = address_of(player.parameters)
+        slot.parameters, slot.workspace = address_of(player.parameters), workspace.ctypes.data
         return player.entry(slot)
 
     slots = [batch._slots.slot(number) for number in np.flatnonzero(~batch.done).tolist()]
@@ -28,7 +32,8 @@ def choices_before_and_after(tamper):
     return before, [choice(slot) for slot in slots]
 
 
-def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
+@SEARCHERS
+def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice(policy):
     lots = random.Random(1)
 
     def change_all_that_is_hidden(slot):
@@ -37,13 +42,14 @@ def test_search_reads_neither_the_hidden_cards_nor_the_coming_dice():
         state.card[unseen] = lots.sample(state.card[unseen].tolist(), len(unseen))
         state.ledger.key, state.chance.position = lots.getrandbits(63), lots.getrandbits(63)
 
-    before, after = choices_before_and_after(change_all_that_is_hidden)
+    before, after = choices_before_and_after(policy, change_all_that_is_hidden)
     assert before == after
 
 
-def test_the_same_comparison_notices_when_search_is_given_other_samples():
+@SEARCHERS
+def test_the_same_comparison_notices_when_search_is_given_other_samples(policy):
     before, after = choices_before_and_after(
-        lambda slot: setattr(slot.state.ledger, "policy_position", 12345)
+        policy, lambda slot: setattr(slot.state.ledger, "policy_position", 12345)
     )
     assert np.mean(np.array(before) != after) > 0.1
 

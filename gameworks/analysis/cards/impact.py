@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.cards.forks import (
     COUNTING_GAMES,
     Forks,
@@ -16,7 +17,7 @@ from gameworks.analysis.cards.forks import (
 )
 from gameworks.analysis.cards.result import Card, CardImpact
 from gameworks.analysis.shared.pairs import Pairs
-from gameworks.analysis.shared.plans import carry_out, effort, games_or_usual, pilot_of, play
+from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of, play
 from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.game_slots import Stop
@@ -43,6 +44,7 @@ def card_impact(
     *,
     precision: float | None = None,
     margin: float = MARGIN,
+    thorough: bool = False,
     workers: int | None = None,
     client: Any = None,
 ) -> CardImpact:
@@ -51,9 +53,13 @@ def card_impact(
     In place of `games`, `precision=0.005` plays enough to give each `lander_effect` to half a
     point. An effect that is surely within `margin` of nothing is called negligible.
     In a game that is played for the score, effects and `precision` are in the score's own unit.
+    With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
-    plan = ImpactPlan(game, policy, games, seed, precision=precision, margin=margin)
-    return carry_out(plan, "Card impact", workers, client)
+
+    def plan(policy: Any, seed: int, _: CardImpact | None) -> ImpactPlan:
+        return ImpactPlan(game, policy, games, seed, precision=precision, margin=margin)
+
+    return asked_of_several_bots(plan, "Card impact", game, policy, seed, thorough, workers, client)
 
 
 class ImpactPlan:

@@ -12,6 +12,7 @@ from gameworks.analysis.shared.result import (
     INTERVAL,
     NO_DATA,
     Analysis,
+    Headline,
     gap_cells,
     in_points,
     listed,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ENDS = ("effect", "low", "high")
+WORDS = ("helps", "hurts", "negligible")
 MUTED = (
     "A muted card stays in the game with its numbers, and only its effect is skipped. For what "
     "one copy does, compare a change of cards.NAME.copies."
@@ -103,8 +105,22 @@ class CardImpact(Analysis):
         return table.assign(length=[self._length(card) for card in self._cards])
 
     def _verdict(self, card: Card) -> Verdict:
-        words = "helps", "hurts", "negligible"
-        return self._yardstick.verdict(card.forks.effect(self._among), self.games, words)
+        return self._yardstick.verdict(card.forks.effect(self._among), self.games, WORDS)
+
+    @property
+    def _headlines(self) -> list[Headline]:
+        yardstick = self._yardstick
+        return [
+            Headline(
+                f"the effect of {card.name}",
+                yardstick.unit,
+                yardstick.scale,
+                card.forks.effect,
+                self._among,
+                lambda effect: yardstick.verdict(effect, self.games, WORDS).word,
+            )
+            for card in self._cards
+        ]
 
     def _length(self, card: Card) -> str:
         value, low, high = card.on_game("turns", among=self._among)

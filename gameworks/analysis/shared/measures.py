@@ -1,6 +1,8 @@
 """The measures of balance that comparisons, sweeps and targets speak of."""
 
+import math
 import re
+from typing import TYPE_CHECKING
 
 from gameworks.analysis.shared.result import in_points
 from gameworks.engine.rows import Columns
@@ -9,6 +11,9 @@ from gameworks.stats import fairness, scores
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 from gameworks.stats.yardstick import Yardstick
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 QUANTILES = {"median_turns": 0.5, "p90_turns": 0.9}
 ENDINGS = ("tie", "loss", "truncated")
@@ -59,6 +64,18 @@ def is_rate(name: str) -> bool:
 def is_share(name: str) -> bool:
     """Whether it runs from 0 to 1, and changes in points."""
     return name == "seat_spread" or is_rate(name)
+
+
+def possible(name: str, columns: Columns) -> tuple[float, float]:
+    is_signed = name in (*columns.scores, *columns.counters)
+    return -math.inf if is_signed else 0, 1 if is_share(name) else math.inf
+
+
+def within_the_possible(table: "pd.DataFrame", columns: Columns) -> "pd.DataFrame":
+    least, most = zip(*(possible(name, columns) for name in table["measure"]), strict=True)
+    return table.assign(
+        low=table["low"].clip(list(least)), high=table["high"].clip(None, list(most))
+    )
 
 
 def measure(tally: Tally, name: str, among: int = 1) -> Estimate:

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
 from gameworks.engine.match import Match
-from gameworks.policies.mixed import MixedPolicy
-from gameworks.policies.search import Search
 from gameworks.runs.arguments import game_count, other_seed
 from gameworks.runs.chunks import LARGEST_CHUNK, Task
 from gameworks.runs.pool import Pool
@@ -46,9 +44,7 @@ def pilot_of(match: Match) -> Match:
 
 def playouts(policy: Any) -> int:
     """A policy's budget for a decision, which is 0 unless it searches."""
-    if isinstance(policy, MixedPolicy):
-        return max(map(playouts, policy._parts))
-    return policy._parameters.budget if isinstance(policy, Search) else 0
+    return int(policy._playouts)
 
 
 def effort(matches: Iterable[Match]) -> int:

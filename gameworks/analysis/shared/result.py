@@ -2,7 +2,8 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Result, records, with_interval
@@ -18,6 +19,25 @@ if TYPE_CHECKING:
 NO_DATA = Estimate(math.nan, math.nan, math.nan)
 ZERO = Estimate(0.0, 0.0, 0.0)
 INTERVAL = "95% interval"
+
+
+@dataclass(frozen=True)
+class Headline:
+    """A figure on which a finding rests."""
+
+    label: str
+    unit: str
+    scale: float
+    """From the figure to that unit."""
+    estimate: Callable[[int], Estimate]
+    """Widened for so many at once."""
+    among: int
+    judge: Callable[[Estimate], str]
+    possible: tuple[float, float] = (-math.inf, math.inf)
+
+    @property
+    def verdict(self) -> str:
+        return self.judge(self.estimate(self.among))
 
 
 class Analysis(Result):
@@ -49,6 +69,14 @@ class Analysis(Result):
             "table": records(self.table),
             "verdicts": records(self.verdicts),
         }
+
+    @property
+    def _headlines(self) -> list[Headline]:
+        return []
+
+    def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        """A table like its own, with any interval cut back to what can be."""
+        return table
 
     def _heading(self, question: str, games_are: str = "") -> str:
         heading = self._provenance.heading(self.games)

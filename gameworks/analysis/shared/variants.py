@@ -20,11 +20,13 @@ PARAMETER = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?\.(?P<name>.+)")
 class Variants:
     """Makes matches that differ from one another only as asked, and share a seed."""
 
-    def __init__(self, game: Any, policy: Any, seed: Any) -> None:
+    def __init__(self, game: Any, policy: Any, seed: Any, adapting: bool = True) -> None:
         self.game: Game = as_game(game)
         self.seed = chosen_seed(seed)
         given = policy if isinstance(policy, list | tuple) else [policy]
         self.policies = [resolve(self.game, each) for each in given]
+        if adapting:
+            self.policies = [each._for_variants() for each in self.policies]
 
     def by_key(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The same values under dotted names, each of which is known."""
@@ -72,7 +74,7 @@ class Variants:
     def provenance(self, match: Match, varied: Iterable[str]) -> Provenance:
         """What all the variants have in common."""
         whole, keys = Provenance.of(match), set(varied)
-        names = [policy.name for policy in self.policies]
+        names = [p.name + f" ({p._in_variants})" * bool(p._in_variants) for p in self.policies]
         common: dict[str, Any] = {
             part: {key: value for key, value in getattr(whole, part).items() if key not in keys}
             for part in ("changed", "rulings", "assumptions")

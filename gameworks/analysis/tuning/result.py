@@ -1,10 +1,10 @@
 """The result of `gw.tune`."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.result import INTERVAL, Analysis, listed, tidy
+from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, tidy
 from gameworks.analysis.shared.variants import spelled_out
 from gameworks.analysis.tuning.targets import Target
 from gameworks.output.display import Block, Grid
@@ -45,6 +45,27 @@ class Tuning(Analysis):
 
         rows = [(target.measure, str(target), word) for target, word in self._verdicts.items()]
         return pd.DataFrame(rows, columns=["measure", "target", "verdict"])
+
+    @property
+    def _headlines(self) -> list[Headline]:
+        tally = self._tally
+        return [
+            Headline(
+                f"{target.measure} with {spelled_out(self.best)}",
+                "%"
+                if measures.is_rate(target.measure)
+                else measures.unit(target.measure, tally.columns),
+                100 if measures.is_share(target.measure) else 1,
+                partial(measures.measure, tally, target.measure),
+                len(self._verdicts),
+                partial(target.judge, tally),
+                measures.possible(target.measure, tally.columns),
+            )
+            for target in self._verdicts
+        ]
+
+    def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        return measures.within_the_possible(table, self._tally.columns)
 
     @property
     def finding(self) -> str:

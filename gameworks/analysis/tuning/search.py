@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.plans import (
     REPLAY,
     SHORTLIST,
-    carry_out,
     effort,
     games_or_usual,
     tally_of,
@@ -42,6 +42,7 @@ def tune(
     seed: int | None = None,
     *,
     trials: int = USUAL_TRIALS,
+    thorough: bool = False,
     workers: int | None = None,
     client: Any = None,
 ) -> Tuning:
@@ -50,9 +51,16 @@ def tune(
     `vary` maps settings, `players` or `policy.KEY` to a list of values or a span `(low, high)`.
     `targets` is such as `{"seat_spread": "<0.02", "median_turns": (30, 40)}`.
     Each of at most `trials` candidates plays `games` games, and the winner ten times as many.
+    With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
-    plan = TunePlan(game, vary, targets, policy, games, seed, trials=trials)
-    return carry_out(plan, "Tuning", workers, client)
+
+    def plan(policy: Any, seed: int, first: Tuning | None) -> TunePlan:
+        if first is None:
+            return TunePlan(game, vary, targets, policy, games, seed, trials=trials)
+        winner = {key: [value] for key, value in first.best.items()}
+        return TunePlan(game, winner, targets, policy, first.games // WINNER_GAMES, seed)
+
+    return asked_of_several_bots(plan, "Tuning", game, policy, seed, thorough, workers, client)
 
 
 class TunePlan:

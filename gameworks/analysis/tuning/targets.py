@@ -9,6 +9,7 @@ from typing import Any
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.search_space import NUMBER
 from gameworks.files.errors import InputError, unknown
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 
 AMOUNT = rf"{NUMBER}%?"
@@ -37,7 +38,10 @@ class Target:
         return math.isfinite(self.high) and measures.is_lower_bound(tally, self.measure)
 
     def verdict(self, tally: Tally, among: int) -> str:
-        _, low, high = measures.measure(tally, self.measure, among)
+        return self.judge(tally, measures.measure(tally, self.measure, among))
+
+    def judge(self, tally: Tally, estimate: Estimate) -> str:
+        _, low, high = estimate.within(*measures.possible(self.measure, tally.columns))
         if measures.is_lower_bound(tally, self.measure):
             high = math.inf
         if self.low <= low and high <= self.high:

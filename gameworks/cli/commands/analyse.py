@@ -1,6 +1,5 @@
 """`cards`, `compare`, `sweep`, `tune`, `tournament` and `skill`."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
@@ -9,15 +8,9 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import show
+from gameworks.cli.output import draw, show
 from gameworks.files.paths import optional_target
-from gameworks.files.terminal import complain
-from gameworks.files.writing import write_file
 
-Plot = Annotated[
-    str | None,
-    typer.Option("--plot", metavar="FILE.png", help="Draw the result there: .png, .svg or .pdf."),
-]
 Margin = Annotated[
     str,
     typer.Option(
@@ -27,6 +20,10 @@ Margin = Annotated[
     ),
 ]
 USUAL_MARGIN = "0.01"
+Thorough = Annotated[
+    bool,
+    typer.Option("--thorough", help="With learned: five bots, and their spread in each interval."),
+]
 
 
 def _repeated(flag: str, metavar: str, meaning: str) -> Any:
@@ -44,17 +41,20 @@ def cards(
         typer.Option(metavar="P", help="In place of --games: 0.005 gives effects to half a point."),
     ] = None,
     margin: Margin = USUAL_MARGIN,
+    thorough: Thorough = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
-    plot: Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """What does each card do, to the player and to the game?"""
     chosen = options.game_from(game, players, settings)
     question = _asking("card_impact", chosen, policy, precision=precision, margin=margin)
-    _answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    _answer(
+        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+    )
 
 
 def compare(
@@ -75,11 +75,12 @@ def compare(
     policy: options.Policies = None,
     settings: options.Settings = None,
     games: options.Games = None,
+    thorough: Thorough = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
-    plot: Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """What would this change of rule do?"""
@@ -93,7 +94,9 @@ def compare(
     if isinstance(after, gw.Game):
         after = after.with_settings(changes)
     question = _asking("compare", before, after, policy)
-    _answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    _answer(
+        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+    )
 
 
 def sweep(
@@ -112,17 +115,20 @@ def sweep(
     settings: options.Settings = None,
     games: options.Games = None,
     margin: Margin = USUAL_MARGIN,
+    thorough: Thorough = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
-    plot: Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """How does balance move with a setting, or with the number of players?"""
     chosen = options.game_from(game, players, settings)
     question = _asking("sweep", chosen, options.pairs(vary, "--vary"), policy, margin=margin)
-    _answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    _answer(
+        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+    )
 
 
 def tune(
@@ -142,18 +148,21 @@ def tune(
     policy: options.Policies = None,
     settings: options.Settings = None,
     games: options.Games = None,
+    thorough: Thorough = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
-    plot: Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """Which settings meet my targets?"""
     chosen = options.game_from(game, players, settings)
     limit = {} if trials is None else {"trials": trials}
     question = _asking("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **limit)
-    _answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    _answer(
+        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+    )
 
 
 def tournament(
@@ -172,7 +181,7 @@ def tournament(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
-    plot: Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """Which policy is best?"""
@@ -210,7 +219,7 @@ def skill(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
-    plot: Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """How much does skill count, which decisions matter, and does a cheap tactic win?"""
@@ -237,15 +246,11 @@ def _answer(
 ) -> None:
     from gameworks.runs.cluster.client import connected
 
-    csv, image = optional_target(out, ".csv"), optional_target(plot, ".png", ".svg", ".pdf")
+    csv, image = optional_target(out, ".csv"), optional_target(plot, *options.PICTURES)
     with connected(scheduler) as client:
         result = question(games=games, seed=seed, workers=workers, client=client)
     show(result, as_json, csv)
-    if image:
-        drawn = io.BytesIO()
-        result.plot().savefig(drawn, format=image.suffix[1:].lower(), dpi=150)
-        write_file(image, drawn.getvalue())
-        complain(f"Wrote {image}")
+    draw(result, image)
 
 
 PANEL = "Analyse"

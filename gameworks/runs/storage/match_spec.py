@@ -80,7 +80,8 @@ class MatchSpec:
             _plain(game.settings),
             [seats[id(policy)] for policy in match.policies],
             match.seed,
-            {name: list(_ways_to(name, folder)) for name in typed if os.path.isfile(name)},  # noqa: PTH113
+            {name: list(_ways_to(name, folder)) for name in typed if os.path.isfile(name)}  # noqa: PTH113
+            | {name: [name] for name in copied_files(match)},
         )
 
     def differences(self, now: "MatchSpec", game: Game, folder: Path) -> Iterator[str]:
@@ -210,6 +211,12 @@ class MatchSpec:
 
 
 BUILT_IN = Fingerprint("built in")
+
+
+def copied_files(match: Match) -> dict[str, bytes]:
+    """Those that go into the run's own folder: its bots."""
+    policies: Any = match.policies
+    return {name: content for policy in policies for name, content in policy._files().items()}
 
 
 def named_files(source: str | None, recipes: list[Any]) -> list[str]:

@@ -19,7 +19,7 @@ from gameworks.runs.storage import parts
 from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few, part_name
 from gameworks.runs.storage.loading import MENDING, doubt_about, manifest_in, run_of
 from gameworks.runs.storage.manifest import Manifest, digest
-from gameworks.runs.storage.match_spec import Doubt, MatchSpec
+from gameworks.runs.storage.match_spec import Doubt, MatchSpec, copied_files
 from gameworks.runs.storage.reproducibility import check_repeats
 
 SAVE_SECONDS = 1.0
@@ -167,11 +167,13 @@ class Writer:
         self._in_hand: list[Rows] = []
         self._due = 0.0
         self._begun = False
+        self._copies: dict[str, bytes] = {}
 
     def fill(self, games: range, match: Match, pool: Pool) -> None:
         size = self.manifest.games_per_part
         first = games.start - games.start % size
         earlier = games.start > first
+        self._copies = copied_files(match)
         self._in_hand = [self.folder.part(self.manifest, first).rows()] if earlier else []
         row_bytes = 4 * len(match.columns.names) + 8
         largest = max(min(WAITING_BYTES // (2 * pool.workers * row_bytes), LARGEST_CHUNK), 1)
@@ -211,6 +213,8 @@ class Writer:
         self._in_hand = [rows]
         if not self._begun:  # no part is ever on disk without a manifest
             self.folder.write(MANIFEST, self.manifest.to_json())
+            for name, content in self._copies.items():
+                self.folder.write(name, content)
             self._begun = True
         self.folder.write(part_name(int(rows.games[0])), parts.encode(rows, self.manifest.run))
         stored = max(self.manifest.stored, int(rows.games[-1]) + 1)

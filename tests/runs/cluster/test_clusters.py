@@ -55,6 +55,13 @@ def test_the_workers_play_the_local_rows(client):
     assert processes and processes <= set(client.run(os.getpid).values())
 
 
+def test_a_bot_trains_there_as_here_and_its_file_travels(client, home):
+    there = gw.train("pig", decisions=20_000, seed=1, out="pig.bot", client=client)
+    assert there._weights.digest == gw.train("pig", decisions=20_000, seed=1)._weights.digest
+    assert_same_rows(client, "pig", ["pig.bot", "learned:decisions=20000"])
+    assert_same_rows(client, "pig", "mcts:budget=16,guide=pig.bot", 20)
+
+
 def test_a_game_from_a_file_travels_with_the_modules_beside_it(client, home):
     game = gw.game("race.py", 3, {"goal": 30})
     for file in home.iterdir():

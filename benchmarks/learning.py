@@ -1,0 +1,120 @@
+"""python -m benchmarks.learning [--seeds N] [GAME ...]: how strong a bot gets by self-play."""
+
+import argparse
+import resource
+import statistics
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+import gameworks as gw
+from benchmarks import exact
+from benchmarks.timing import HEADER, Figure, machine, playing, race
+
+WITH_WITCH = "cellar, market, merchant, militia, witch, moat, remodel, smithy, village, workshop"
+FRESH_SEED = 99
+
+
+def share(game, bot, rival, games: int) -> float:
+    """In per cent, alone at a table of the rival, over all seats."""
+    seats = range(game.players)
+    tables = ([bot if n == seat else rival for n in seats] for seat in seats)
+    runs = (gw.simulate(game, table, games // game.players, FRESH_SEED) for table in tables)
+    return 100 * np.mean([run.win_rates().share[seat] for seat, run in enumerate(runs)])
+
+
+def against(rival: str, games: int) -> Callable[..., float]:
+    return lambda game, bot: share(game, bot, rival, games)
+
+
+def against_optimal_pig(game, bot) -> float:
+    return share(game, bot, exact.optimal_pig()[0], 500_000)
+
+
+def losses_to_perfect_play(game, bot, games: int = 200_000) -> float:
+    table = gw.simulate(game, [exact.perfect_tic_tac_toe(), bot], games, FRESH_SEED).table
+    return 100 * (table["win_0"] == 1).mean()
+
+
+def exploitability(game, bot) -> float:
+    return exact.exploitability(game, bot._weights)
+
+
+def beside_sharp(game, bot) -> float:
+    return share(game, bot, "human", 400_000) / share(game, "human:tactics=sharp", "human", 400_000)
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    players: int
+    seconds: int
+    what: str
+    measure: Callable[..., float]
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+TRIALS = [
+    Trial("pig", 2, 30, "against optimal play", against_optimal_pig, "%", 49.5),
+    Trial("tic_tac_toe", 2, 30, "lost as second", losses_to_perfect_play, "%", at_most=1),
+    Trial("kuhn_poker", 2, 30, "exploitability", exploitability, "chips", at_most=0.02),
+    Trial("leduc_poker", 2, 120, "exploitability", exploitability, "chips", at_most=0.15),
+    Trial("gigantomaskmarade", 4, 60, "among `greedy`", against("greedy", 80_000), "%", 32),
+    Trial("blackout", 4, 60, "over `human:tactics=sharp`", beside_sharp, "×", 1),
+    Trial("love_letter", 2, 60, "against `sensible`", against("sensible", 40_000), "%", 62),
+    Trial("sushi_go", 2, 120, "against `by_list`", against("by_list", 40_000), "%", 70),
+    Trial("dominion", 2, 300, "against `smithy`", against("smithy", 20_000), "%", 50),
+    Trial(
+        "dominion",
+        2,
+        300,
+        "with Witch, against `witch`",
+        against("witch", 20_000),
+        "%",
+        50,
+        settings={"kingdom": WITH_WITCH},
+    ),
+]
+
+
+def figures(trial: Trial, seeds: int) -> Iterator[Figure]:
+    game = gw.game(trial.name, trial.players, trial.settings)
+    bots = [gw.train(game, trial.seconds, seed) for seed in range(1, seeds + 1)]
+    found = [trial.measure(game, bot) for bot in bots]
+    millions = statistics.median(bot.decisions for bot in bots) / 1e6
+    source = f"{', '.join(f'{x:.3g}' for x in found)}; {millions:.0f} million decisions"
+    work = f"`{trial.name}`, {trial.seconds} s: {trial.what}"
+    yield Figure(work, statistics.median(found), trial.unit, trial.at_least, trial.at_most, source)
+    if trial.name == "gigantomaskmarade":
+        (pace,) = race(playing(game, bots[0], 2000))
+        decisions = gw.simulate(game, bots[0], 2000, seed=1).table["decisions"].mean()
+        yield Figure("Its play, on one core", pace.median * decisions, "decisions/s", 500_000)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.learning")
+    parser.add_argument("games", nargs="*", metavar="GAME")
+    parser.add_argument("--seeds", type=int, default=3, help="the figure is their median")
+    asked = parser.parse_args()
+    print(f"{machine()}\n\n{HEADER}", flush=True)
+    missed = 0
+    for trial in TRIALS:
+        for figure in (
+            figures(trial, asked.seeds) if trial.name in (asked.games or [trial.name]) else ()
+        ):
+            print(figure, flush=True)
+            missed += not figure.met
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    print(peak := Figure("The most memory of all this", megabytes, "MB", at_most=1000))
+    missed += not peak.met
+    sys.exit(f"\nGoals missed: {missed}." if missed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""What `train` and `exploit` share: their arguments, and where the training is done."""
+
+import os
+from typing import Any
+
+from gameworks.engine.game import Game
+from gameworks.files.errors import InputError
+from gameworks.files.typed_numbers import read_number
+from gameworks.learning.training import MAX_DECISIONS, Course, Trained, run_course
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import resolve
+from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
+from gameworks.policies.network.weights import Weights
+from gameworks.runs.arguments import chosen_seed, match_of, whole_number
+from gameworks.runs.pool import Pool
+
+USUAL_SECONDS = 60.0
+MAX_SECONDS = 7 * 24 * 3600
+
+
+def course_of(
+    game: Game, seconds: Any, decisions: Any, seed: Any, rival: Policy | None, start: Any
+) -> Course:
+    if seconds is not None and decisions is not None:
+        raise InputError("Give seconds or decisions, not both.")
+    count = 0 if decisions is None else whole_number("decisions", decisions, 10_000, MAX_DECISIONS)
+    time = 0.0 if count else USUAL_SECONDS if seconds is None else _seconds(seconds)
+    others = for_other_decisions(game, "learned", {}, lambda given: resolve(game, given))
+    return Course(game, chosen_seed(seed), count, time, others, rival, _weights_of(game, start))
+
+
+def _seconds(given: Any) -> float:
+    number = read_number(given)
+    if number is None or not 0 < number <= MAX_SECONDS:
+        raise InputError(f"seconds must be above 0 and at most {MAX_SECONDS:,}, not {given!r}.")
+    return float(number)
+
+
+def _weights_of(game: Game, start: Any) -> Weights | None:
+    if start is None:
+        return None
+    bot = resolve(game, os.fspath(start) if isinstance(start, os.PathLike) else start)
+    if not isinstance(bot, NetworkPolicy):
+        raise InputError(f"start must be a trained bot or a .bot file, and {bot.name} is neither.")
+    if (name := bot._weights.description.game) != game.name:
+        raise InputError(
+            f"{bot.name} was trained on {name}, so it cannot start a bot for {game.name}."
+        )
+    return bot._weights
+
+
+def trained_in(pool: Pool, course: Course) -> Trained:
+    """A bot is trained whole in one place: here, or on one worker of a cluster."""
+    if pool.client is None:
+        return run_course(course, pool.workers)
+    table = match_of(course.game, course.rival or "random", course.seed)
+    (trained,) = pool.map(lambda _, stop: run_course(course, 1, stop.is_set), range(1), [table])
+    return trained

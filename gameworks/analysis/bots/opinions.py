@@ -1,0 +1,183 @@
+"""Training is a source of error, so an analysis with `learned` is made again with other bots."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
+from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed
+from gameworks.engine.game import as_game
+from gameworks.files.errors import InputError
+from gameworks.output.display import Block, Grid, records, with_interval
+from gameworks.policies.lookup import resolve
+from gameworks.runs.arguments import chosen_seed
+from gameworks.stats import intervals
+from gameworks.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+A = TypeVar("A", bound=Analysis)
+
+THOROUGH_BOTS = 5
+OPEN = ("undecided", "no data")
+
+
+def asked_of_several_bots(
+    plan: Callable[[Any, int, A | None], AnalysisPlan[A]],
+    label: str,
+    game: Any,
+    policy: Any,
+    seed: Any,
+    thorough: bool,
+    workers: Any,
+    client: Any,
+) -> A:
+    """`plan(policy, seed, first)` plans it. `first` is the first bot's result, or None."""
+    game, seed = as_game(game), chosen_seed(seed)
+    given = policy if isinstance(policy, list | tuple) else [policy]
+    seated = [resolve(game, each) for each in given]
+    learns = any(each._from_another_seed(1) is not each for each in seated)
+    if thorough and not learns:
+        raise InputError(
+            "thorough trains several bots, so it needs the policy learned. "
+            "With other policies, ask for more games."
+        )
+    first = carry_out(plan(policy, seed, None), label, workers, client)
+    if not (learns and first._headlines):
+        return first
+    results = [first]
+    for step in range(1, THOROUGH_BOTS if thorough else 2):
+        others = [
+            each if (other := bot._from_another_seed(step)) is bot else other
+            for each, bot in zip(given, seated, strict=True)
+        ]
+        results.append(
+            carry_out(plan(others, seed, first), f"{label}, bot {step + 1}", workers, client)
+        )
+    return (OverBots if thorough else SecondOpinion)(results)  # type: ignore[return-value]
+
+
+class SecondOpinion(Analysis):
+    """The first bot's result, and whether a second agrees. `by_bot` has both results."""
+
+    def __init__(self, results: Sequence[Analysis]) -> None:
+        super().__init__(results[0]._provenance, results[0].games)
+        self._first = results[0]
+        self.by_bot: list[Analysis] = list(results)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._first, name)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        return self._first.table
+
+    @property
+    def verdicts(self) -> "pd.DataFrame":
+        return self._first.verdicts
+
+    @property
+    def finding(self) -> str:
+        second = {each.label: each.verdict for each in self.by_bot[1]._headlines}
+        decided = [each for each in self._first._headlines if each.verdict not in OPEN]
+        differing = [each for each in decided if second.get(each.label, OPEN[1]) != each.verdict]
+        opposed = [each for each in differing if second.get(each.label, OPEN[1]) not in OPEN]
+        bot = "A second bot, trained from another seed,"
+        if opposed:
+            told = [f"{e.label} ({second[e.label]}, not {e.verdict})" for e in opposed]
+            opinion = f"{bot} disagrees on {listed(told, 3)}: that may be an accident of training."
+        elif differing:
+            opinion = f"{bot} does not confirm {listed([each.label for each in differing], 3)}."
+        elif found := [label for label, verdict in second.items() if verdict not in OPEN]:
+            opinion = (
+                f"{bot} agrees." if decided else f"{bot} gives a verdict on {listed(found, 3)}."
+            )
+        else:
+            opinion = f"{bot} gives no verdict either."
+        return f"{self._first.finding} {opinion}"
+
+    def plot(self, *names: str) -> "Figure":
+        return self._first.plot(*names)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._first.to_dict() | {"finding": self.finding, "bots": len(self.by_bot)}
+
+    def _blocks(self) -> list[Block]:
+        first = self._first.finding
+        return [self.finding if block == first else block for block in self._first._blocks()]
+
+
+class OverBots(SecondOpinion):
+    """Each figure is the mean over the bots, and its interval includes the spread between them."""
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        tables = [result.table for result in self.by_bot]
+        table = tables[0].copy()
+        for stem in (name.removesuffix("high") for name in table if str(name).endswith("high")):
+            names = [stem + ("effect" if stem else "value"), stem + "low", stem + "high"]
+            rows = zip(*(each[names].itertuples(index=False) for each in tables), strict=True)
+            table[names] = [intervals.pooled([Estimate(*one) for one in row]) for row in rows]
+        return self._first._within_the_possible(table)
+
+    @cached_property
+    def _pooled(self) -> list[tuple[Headline, Estimate, str]]:
+        pooled = []
+        for alike in zip(*(result._headlines for result in self.by_bot), strict=False):
+            first, among = alike[0], alike[0].among
+            widened = intervals.pooled([each.estimate(among) for each in alike], among)
+            estimate = intervals.pooled([each.estimate(1) for each in alike])
+            shown = Estimate(*(first.scale * end for end in estimate.within(*first.possible)))
+            pooled.append((first, shown, first.judge(widened)))
+        return pooled
+
+    @property
+    def met(self) -> bool:
+        """Of `tune`: whether every target is met over all the bots."""
+        return {verdict for *_, verdict in self._pooled} == {"met"}
+
+    @cached_property
+    def verdicts(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [(headline.label, verdict) for headline, _, verdict in self._pooled]
+        return pd.DataFrame(rows, columns=["figure", "verdict"])
+
+    @property
+    def finding(self) -> str:
+        decided = [f"{h.label}: {word}" for h, _, word in self._pooled if word not in OPEN]
+        bots = f"Over {len(self.by_bot)} bots, each trained from another seed"
+        if not decided:
+            return f"{bots}, no figure gets a verdict."
+        return f"{bots}: {'; '.join(decided[:8])}{'; and more' * (len(decided) > 8)}."
+
+    def plot(self, *names: str) -> "Figure":
+        from gameworks.output.charts.intervals import Panel, stacked
+
+        panels: dict[str, dict[str, Estimate]] = {}
+        for headline, estimate, _ in self._pooled:
+            panels.setdefault(headline.unit, {})[headline.label] = estimate
+        return stacked(self.finding, [Panel(unit, rows, None) for unit, rows in panels.items()])
+
+    def to_dict(self) -> dict[str, Any]:
+        pooled = {"table": records(self.table), "verdicts": records(self.verdicts)}
+        whole = super().to_dict() | pooled
+        return whole | {"met": self.met} if "met" in whole else whole
+
+    def _blocks(self) -> list[Block]:
+        rows = [
+            [headline.label, *with_interval(estimate, ".2f"), headline.unit, verdict]
+            for headline, estimate, verdict in self._pooled
+        ]
+        heading, *_, footnote = self._first._blocks()
+        return [
+            heading,
+            self.finding,
+            Grid(["Figure", "mean", INTERVAL, "in", "verdict"], rows),
+            "Each interval includes the spread between the bots.",
+            footnote,
+        ]

@@ -1,0 +1,116 @@
+"""The `mcts` policy, alone or guided by a learned bot."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from gameworks.compiler.entry_points import Entry
+from gameworks.engine.driver import GameSlot
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.seating import Player
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.files.errors import InputError, unknown
+from gameworks.kit.records import address_of
+from gameworks.kit.settings import Options, setting
+from gameworks.policies.base import Policy, chosen_values, spelled
+from gameworks.policies.imagining import aids_of, horizon_of, imagined_seating, users_aids
+from gameworks.policies.network.policy import NetworkPolicy, plain_default
+from gameworks.policies.tree import EDGE_BYTES, NODE_BYTES, TreePlan, pause, tree_function
+
+MAX_TREE_BYTES = 1 << 28
+"""For each thread. A full tree stops growing, and the search goes on."""
+
+
+class Parameters(Options):
+    budget: int = setting(1024, "Playouts for each decision.", low=2, high=1_000_000)
+    guide: str = setting(
+        "", "A .bot file, or learned. It suggests actions, and judges in place of playouts."
+    )
+    exploration: float = setting(
+        4.0, "How far it looks beyond the actions that seem best.", low=0, high=1000
+    )
+
+
+class Mcts(Policy):
+    """Grows a tree of what each seat would see, in games that fit what it knows itself."""
+
+    parameters = Parameters
+
+    def __init__(
+        self, game: Game, values: Mapping[str, Any], find: Callable[[Any], Policy]
+    ) -> None:
+        own = {key: value for key, value in values.items() if key in Parameters.model_fields}
+        try:
+            self._parameters = Parameters.read(own, "parameter")
+        except InputError as error:
+            raise InputError(f"Policy mcts: {error}") from None
+        self._values, self.name = dict(values), spelled("mcts", values)
+        self._playouts = self._parameters.budget
+        self._game, self._base = game, find(plain_default(game))
+        for key in values.keys() - {*self._parameter_names()}:
+            raise InputError(f"Policy mcts: {unknown('parameter', key, self._parameter_names())}")
+        self._base = self._base._with({k: v for k, v in values.items() if k not in own})
+        self._guide = find(self._parameters.guide) if self._parameters.guide else None
+        if self._guide and not isinstance(self._guide, NetworkPolicy):
+            raise InputError(
+                f"The guide of mcts must be a .bot file or learned, not {self._guide.name}."
+            )
+        self._in_variants = "its guide not trained again for the variants" * bool(self._guide)
+
+    @property
+    def _recipe(self) -> str:
+        kept = {"guide": next(iter(self._files()))} if self._guide else {}
+        return spelled("mcts", self._values | kept)
+
+    def _files(self) -> dict[str, bytes]:
+        return self._guide._files() if self._guide else {}
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+        layout, usual = layout_of(game), self._base._seat(game, compiled)
+        if not len(game.actions):
+            return usual
+        free = rules_of(game).free_choices or list(game.decisions)
+
+        def at_free_choices(player: Player) -> list[Player]:
+            return [player if kind in free else usual[n] for n, kind in enumerate(game.decisions)]
+
+        pausing = at_free_choices(Player("", Entry(pause, GameSlot, compiled, "a pause in mcts")))
+        seatings = [imagined_seating([each] * game.players, "mcts") for each in (pausing, usual)]
+        plan, budget = TreePlan(), self._parameters.budget
+        plan.budget, plan.exploration = budget, self._parameters.exploration
+        plan.horizon, plan.buckets = horizon_of(game, 1), 2 << budget.bit_length()
+        nodes = (budget + 1) * (NODE_BYTES + len(game.actions) * EDGE_BYTES)
+        plan.workspace_bytes = min(8 * plan.buckets + nodes, MAX_TREE_BYTES)
+        plan.advance = layout.advance(compiled).address
+        plan.pausing, plan.playing = map(address_of, seatings)
+        guide = None
+        if isinstance(self._guide, NetworkPolicy):
+            guide = self._guide._network(game)
+            plan.guide = address_of(guide[0])
+            plan.zero, plan.unit = self._guide._weights.description.payoff
+        function = tree_function(layout, aids_of(game, "mcts"), bool(guide))
+        entry = Entry(function, layout.slot, compiled, "the policy mcts")
+        keeps = seatings, pausing, usual, guide
+        return at_free_choices(
+            Player(self.name, entry, plan, keeps=keeps, workspace_bytes=plan.workspace_bytes)
+        )
+
+    def _identity(self, game: Game) -> Fingerprint:
+        policies = self._base._identity(game), self._guide and self._guide._identity(game)
+        return users_fingerprint(
+            "mcts", chosen_values(self._parameters), policies, users_aids(game)
+        )
+
+    def _functions(self) -> list[Callable[..., Any]]:
+        return self._base._functions()
+
+    def _parameter_names(self) -> list[str]:
+        return [*Parameters.model_fields, *self._base._parameter_names()]
+
+    def _assuming(self) -> set[str]:
+        return self._base._assuming()
+
+    def _with(self, values: Mapping[str, Any]) -> Policy:
+        if "guide" in values:
+            raise InputError("The guide of mcts cannot be varied. Name two policies instead.")
+        known: Any = {plain_default(self._game): self._base, self._parameters.guide: self._guide}
+        return Mcts(self._game, self._values | dict(values), known.__getitem__)

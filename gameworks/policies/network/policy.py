@@ -1,0 +1,118 @@
+"""A network at a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from gameworks.compiler.entry_points import Entry
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.seating import Player
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.files.errors import InputError, unknown
+from gameworks.policies.base import Policy, spelled
+from gameworks.policies.network.encoding import Encoding
+from gameworks.policies.network.forward import Layers, decide_function, encode, evaluate, odds
+from gameworks.policies.network.records import Network, Sample
+from gameworks.policies.network.weights import Weights
+
+
+def seat_network(
+    game: Game, name: str, network: Network, keeps: Any, others: Policy | None, compiled: bool
+) -> list[Player]:
+    """The network takes the game's free choices, and `others` what stands for skill or luck."""
+    layout = layout_of(game)
+    decide = decide_function(layout.look, layout.observation)
+    player = Player(
+        name, Entry(decide, layout.slot, compiled, "a learned bot"), network, keeps=keeps
+    )
+    if others is None:
+        return [player] * len(game.decisions)
+    free, usual = rules_of(game).free_choices, others._seat(game, compiled)
+    return [player if kind in free else usual[n] for n, kind in enumerate(game.decisions)]
+
+
+def plain_default(game: Game) -> str:
+    """The game's default policy, unless that is one of those that need a plain one beside them."""
+    default = rules_of(game).default_policy
+    return default if default.partition(":")[0] in rules_of(game).bots else "random"
+
+
+def for_other_decisions(
+    game: Game,
+    stem: str,
+    values: Mapping[str, Any],
+    find: Callable[[Any], Policy],
+    own: Sequence[str] = (),
+) -> Policy | None:
+    """The game's default policy with these parameters, if the game leaves it any decisions."""
+    others = find(plain_default(game)) if rules_of(game).free_choices else None
+    known = others._parameter_names() if others else []
+    for key in values.keys() - set(known):
+        raise InputError(f"Policy {stem}: {unknown('parameter', key, [*own, *known])}")
+    return others and others._with(values)
+
+
+class NetworkPolicy(Policy):
+    _in_variants = "not trained again for the variants"
+
+    def __init__(
+        self, stem: str, weights: Weights, others: Policy | None, values: Mapping[str, Any] = {}
+    ) -> None:
+        self._stem, self._weights, self._others, self._values = stem, weights, others, dict(values)
+        self.name = spelled(stem, values)
+
+    @property
+    def _recipe(self) -> str:
+        return spelled(next(iter(self._files())), self._values)
+
+    def _files(self) -> dict[str, bytes]:
+        return {f"_{self._weights.digest[:16]}.bot": self._weights.content}
+
+    def _network(self, game: Game) -> tuple[Network, Any]:
+        """With what it points to."""
+        if misfit := self._weights.misfit(game):
+            raise InputError(
+                f"The bot {self._stem} {misfit}. Train a new one; given as `start`, this one "
+                "passes on what still applies."
+            )
+        description = self._weights.description
+        encoding = Encoding(game, description.usual, description.masks)
+        vectors = self._weights.laid_out(encoding)
+        return encoding.network(vectors), (encoding, vectors)
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+        return seat_network(game, self.name, *self._network(game), self._others, compiled)
+
+    def _identity(self, game: Game) -> Fingerprint:
+        return users_fingerprint(
+            self._weights.digest, self._others and self._others._identity(game)
+        )
+
+    def _functions(self) -> list[Callable[..., Any]]:
+        return self._others._functions() if self._others else []
+
+    def _parameter_names(self) -> list[str]:
+        return self._others._parameter_names() if self._others else []
+
+    def _assuming(self) -> set[str]:
+        return self._others._assuming() if self._others else set()
+
+    def _with(self, values: Mapping[str, Any]) -> Policy:
+        others = self._others and self._others._with(values)
+        return NetworkPolicy(self._stem, self._weights, others, self._values | dict(values))
+
+
+def chances_at(weights: Weights, game: Game) -> Callable[[Any, Sequence[int]], dict[int, float]]:
+    """Gives, for a state and its legal actions, how often the bot would take each."""
+    layout, description = layout_of(game), weights.description
+    encoding = Encoding(game, description.usual, description.masks)
+    vectors = weights.laid_out(encoding)
+
+    def chances(state: Any, legal: Sequence[int]) -> dict[int, float]:
+        observation, sample, scores = layout.observation(), Sample(), [0.0] * len(legal)
+        layout.look(state, state.seat, observation)
+        encode(encoding.network(vectors), observation, legal, sample)
+        evaluate(vectors.ctypes.data, sample, Layers(), scores)
+        total = sum(map(odds, scores))
+        return {action: odds(score) / total for action, score in zip(legal, scores, strict=True)}
+
+    return chances

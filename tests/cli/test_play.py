@@ -1,0 +1,78 @@
+import io
+import re
+from pathlib import Path
+
+import pytest
+
+import gameworks as gw
+
+BOT = Path(__file__).parents[1] / "learning" / "format_1" / "pig.bot"
+
+
+@pytest.fixture
+def play(cli, monkeypatch):
+    def run(words, *typed):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        done = cli("play", *words.split(), "--seed", 1, "--plain")
+        assert done.code == 0, done.err
+        return re.split("(?<!-)> ", done.out)
+
+    return run
+
+
+def test_a_game_is_played_to_its_end_by_numbers_and_names(play):
+    screens = play("tic_tac_toe", "4", "Square_4", *"012345678")
+    assert "[4] square 4" in screens[0] and "Seat 0 marks square 4." in screens[1]
+    assert "'square 4' is no choice here" in screens[2]
+    assert re.search(r"after \d turns\. Type undo", "".join(screens))
+
+
+def test_undo_goes_back_to_the_same_position_and_the_same_dice(play):
+    first, moved, back, again, _, nothing, *_ = play("pig", "roll", "undo", "roll", "u", "u")
+    assert back.strip() in first and again == moved != first
+    assert "nothing to undo" in nothing
+
+
+def test_following_every_hint_gives_the_bots_own_game(play):
+    told = str(gw.simulate("tic_tac_toe", "random", 1, seed=1).replay(0))
+    own = re.findall(r"Seat 1 marks square (\d)", told)
+    screens = play("tic_tac_toe --seat 1", *(word for move in own for word in ("hint", move)))
+    assert re.findall(r"would choose: square (\d)", "".join(screens)) == own
+    assert re.findall("Seat . marks square .", "".join(screens)) == re.findall(
+        "Seat . marks square .", told
+    )
+
+
+def test_a_learned_bot_hints_with_its_chances(play):
+    hint = play(f"pig --policy {BOT}", "hint")[1]
+    assert re.match(r"The bot would choose: roll \(\d+%\), hold \(\d+%\)", hint)
+
+
+def test_a_seat_sees_its_own_card_and_the_others_only_at_the_end(play):
+    table = gw.scenario("kuhn_poker", seed=1)
+    (own,), (other,) = table.hand
+    before, after = "".join(play("kuhn_poker", "1", "1", "1")).split("The whole game, secrets too")
+    assert f"Hand, seat 0: {own}" in before and "Hand, seat 1: 1 unseen" in before
+    assert f"seat 1: {other}" not in before.split("You see:")[1]
+    assert "Turn 1, seat 0" in after
+
+
+def test_a_sealed_pick_is_not_told_unless_the_cards_are_open(play):
+    assert "Seat 0 picks" in play("sushi_go --players 2 --seat 1 --open")[0]
+    closed = play("sushi_go --players 2 --seat 1")[0]
+    assert "picks" not in closed and "Hand, seat 0: 10 unseen" in closed
+    assert "First" not in closed
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [(["snakes_and_ladders"], "has no decisions"), (["pig", "--seat", 2], "--seat")],
+)
+def test_bad_arguments_are_named(cli, words, message):
+    done = cli("play", *words)
+    assert (done.code, message in done.err) == (2, True), done.err
+
+
+def test_a_long_list_is_told_by_what_changed_in_it(play):
+    news = play("dominion --players 2", "copper")[1]
+    assert "Supply: Copper 46 -> Copper 45 (the rest as before)" in news

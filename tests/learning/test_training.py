@@ -1,0 +1,155 @@
+"""Training takes seconds here. How strong the bots get is measured in `benchmarks/`."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import gameworks as gw
+from gameworks.learning import trainer
+from gameworks.policies.network.weights import Weights
+
+FORMAT_1 = Path(__file__).with_name("format_1")
+
+
+@pytest.fixture(scope="module")
+def bot():
+    return gw.train("pig", decisions=600_000, seed=1)
+
+
+@pytest.fixture
+def file(bot, tmp_path):
+    bot.save(tmp_path / "pig.bot")
+    return tmp_path / "pig.bot"
+
+
+def rows(policy, game="pig", games=200, **options):
+    return gw.simulate(game, policy, games=games, seed=1, **options).table
+
+
+def test_it_learns_pig_from_self_play_and_says_how_well(bot):
+    shares = bot.table.set_index("against")["value"]
+    assert shares["random"] > 0.85 and shares["hold"] > 0.45
+    assert bot.curve["value"].iloc[0] < 0.4 < bot.curve["value"].iloc[-1] == shares["hold"]
+    assert f"At a table of hold its win share is {shares['hold']:.1%}" in bot.finding
+
+
+def test_a_seed_and_decisions_give_one_bot_with_any_workers():
+    def trained(seed, workers):
+        return gw.train("pig", decisions=40_000, seed=seed, workers=workers)._weights.content
+
+    assert trained(1, 1) == trained(1, 3) != trained(2, 1)
+
+
+def test_its_file_plays_the_same_games_compiled_or_plain(bot, file):
+    assert rows(file).equals(rows(bot))
+    assert rows(str(file), games=2, compiled=False).equals(rows(bot, games=2))
+
+
+def test_it_plays_and_trains_on_at_another_table(bot):
+    three = gw.game("pig", players=3)
+    assert rows([bot, "random", "random"], three)["win_0"].mean() > 0.7
+    onward = gw.train(three, decisions=40_000, seed=1, start=bot)
+    assert onward.table.set_index("against")["value"]["random"] > 0.7
+
+
+def test_a_file_in_format_1_plays_its_stored_games():
+    table = rows([FORMAT_1 / "pig.bot", "hold"], games=20)
+    assert table.to_csv(index=False, lineterminator="\n") == (FORMAT_1 / "rows.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:-40], lambda b: b[:300] + b"x" + b[301:], bytes.hex]
+)
+def test_a_damaged_file_is_refused(file, damage):
+    damaged = damage(file.read_bytes())
+    file.write_bytes(damaged if isinstance(damaged, bytes) else damaged.encode())
+    with pytest.raises(gw.InputError, match="is damaged, or is no bot's file"):
+        rows(file)
+
+
+def test_a_newer_format_asks_for_an_upgrade(file):
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("bot.json", '{"format_version": 99}')
+    with pytest.raises(gw.InputError, match="Upgrade Gameworks"):
+        rows(file)
+
+
+def test_a_bot_for_another_game_is_refused(file):
+    with pytest.raises(gw.InputError, match="trained on pig, not on tic_tac_toe"):
+        rows(file, "tic_tac_toe", compiled=False)
+
+
+def test_a_bot_is_refused_once_the_fields_have_changed_but_passes_on_what_it_knew(file, tmp_path):
+    source = Path(gw.__file__).with_name("games").joinpath("pig.py").read_text()
+    edited = tmp_path / "edited.py"
+    edited.write_text(
+        source.replace("    settings: Settings\n", "    settings: Settings\n    luck: int\n")
+    )
+    with pytest.raises(gw.InputError, match="before the field luck of pig changed"):
+        rows(file, edited, compiled=False)
+    weights = Weights.read(file)
+    encoding = trainer.Encoding(gw.game(edited), weights.description.usual, [])
+    assert weights.laid_out(encoding).any(axis=1).sum() == len(weights.vectors)
+
+
+def test_a_stored_run_keeps_a_copy_of_its_bot(file, tmp_path):
+    whole = rows(file)
+    rows(file, games=100, out=tmp_path / "run")
+    file.unlink()
+    moved = shutil.move(tmp_path / "run", tmp_path / "moved")
+    assert f"after {whole['turns'][7]} turns" in str(gw.load(moved).replay(7))
+
+
+def test_ctrl_c_keeps_what_was_learnt(monkeypatch, tmp_path):
+    whole_round = trainer.Trainer.round
+
+    def impatient(self, progress):
+        if self.decisions > 30_000:
+            raise KeyboardInterrupt
+        whole_round(self, progress)
+
+    monkeypatch.setattr(trainer.Trainer, "round", impatient)
+    bot = gw.train("pig", seconds=600, seed=1, out=tmp_path / "kept.bot")
+    assert "stopped early" in str(bot)
+    assert Weights.read(tmp_path / "kept.bot").description.decisions == bot.decisions > 30_000
+
+
+def test_learned_trains_once_and_again_for_each_variant(monkeypatch, tmp_path, capsys):
+    kept = {}
+    monkeypatch.setattr(
+        "gameworks.learning.kept.code_cache",
+        type("Cache", (), {"read": kept.get, "write": kept.__setitem__}),
+    )
+    policy = "learned:decisions=40000"
+    assert rows(policy).equals(rows(policy))
+    assert capsys.readouterr().err.count("Training a bot") == 1
+    compared = gw.compare("pig", {"goal": 50}, policy, games=100, seed=1)
+    assert capsys.readouterr().err.count("Training a bot") == 2 + 3  # the second bot is new
+    assert "trained on for each variant" in str(compared)
+
+
+def test_a_comparison_says_that_a_file_was_not_trained_again(file):
+    assert "not trained again" in str(gw.compare("pig", {"goal": 50}, str(file), games=100, seed=1))
+
+
+def test_exploit_beats_a_timid_policy(cli):
+    found = gw.exploit("pig", "hold:at=5", decisions=300_000, games=2000, seed=1)
+    assert found.table.set_index("measure")["low"]["share"] > 0.7
+    assert found.verdicts["verdict"].tolist() == ["beaten"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["pig", "--seconds", 5, "--decisions", 20000], "not both"),
+        (["pig", "--seconds", 0], "must be above 0"),
+        (["pig", "--out", "pig.csv"], "ends in .bot"),
+        (["pig", "--start", "hold"], "must be a trained bot"),
+        (["snakes_and_ladders"], "nothing to learn"),
+    ],
+)
+def test_bad_arguments_are_named(cli, words, message):
+    done = cli("train", *words)
+    assert (done.code, message in done.err) == (2, True), done.err
