@@ -245,8 +245,11 @@ class Trainer:
         self._is_fresh = False
 
     def _learn(self, progress: float, count: int, per_game: float) -> None:
-        per_seat = max(per_game / (1 if self.rival else self.game.players), 1)
+        seats = 1 if self.rival else self.game.players
+        per_seat = max(per_game / seats, 1)
         forgetting = FORGETTING[0] * (FORGETTING[1] / FORGETTING[0]) ** progress
+        if not self.has_secrets:  # a return then passes through the decisions of every seat
+            forgetting *= min(2 / seats, 1)
         # A short game with secrets is mostly bluff, which short returns and sharpening spoil.
         haste = min(per_seat / LONG_GAME, 1) if self.has_secrets else 1
         for shard in self.shards:

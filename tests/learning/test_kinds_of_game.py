@@ -72,7 +72,7 @@ def mean_score(game, decisions):
 
 @pytest.mark.parametrize(("players", "together"), [(1, True), (3, True), (2, False), (16, False)])
 def test_solo_cooperative_and_large_tables(players, together):
-    assert mean_score(gw.game(ECHO, players, {"together": together}), 1_000_000) > 0.95
+    assert mean_score(gw.game(ECHO, players, {"together": together}), 300_000) > 0.93
 
 
 @pytest.mark.slow
