@@ -131,7 +131,8 @@ def test_learned_trains_once_and_again_for_each_variant(monkeypatch, tmp_path, c
 
 
 def test_a_comparison_says_that_a_file_was_not_trained_again(file):
-    assert "not trained again" in str(gw.compare("pig", {"goal": 50}, str(file), games=100, seed=1))
+    told = str(gw.compare("pig", {"goal": 50}, str(file), games=100, seed=1))
+    assert "not trained again" in " ".join(told.split())
 
 
 def test_exploit_beats_a_timid_policy(cli):
