@@ -1,4 +1,4 @@
-"""The rounds of the yellow, red, green and orange squares.
+"""The round that is played on a square of each colour.
 
 Each function takes one step. A round goes on as long as its steps `ask` for another decision.
 """
@@ -9,12 +9,20 @@ from gameworks.games.blackout.names import (
     NICKNAME_CARDS,
     Action,
     Cause,
+    Colour,
     Decision,
     Event,
 )
 from gameworks.games.blackout.state import State
-from gameworks.games.blackout.tokens import ask_together, blackout, blackout_together
+from gameworks.games.blackout.tokens import ask_together, blackout, blackout_together, grab, race
 from gameworks.kit import ask, fires, tell
+
+# Blue: the grabs were made while the pawn moved
+
+
+def judge_the_race(state: State) -> None:
+    race(state, Cause.SLOW)
+
 
 # Yellow: questions
 
@@ -44,7 +52,8 @@ def answer(state: State, seat: int, action: int) -> None:
         ask(state, seat, Decision.ASK)
 
 
-def turn_to(state: State, seat: int, other: int) -> None:
+def turn_to(state: State, seat: int, action: int) -> None:
+    other = action - Action.SEAT
     tell(state, Event.ASK, seat, other)
     state.asked = other
     ask(state, seat, Decision.QUESTION)
@@ -99,6 +108,14 @@ def follow(state: State, seat: int, action: int) -> None:
         ask(state, state.roller, Decision.COMMAND)
 
 
+def grab_a_monkey(state: State, seat: int, action: int) -> None:
+    grab(state, seat, action)
+    if seat + 1 < state.players:
+        ask(state, seat + 1, Decision.GRAB)
+    else:
+        race(state, Cause.SLOW_CONCERT)
+
+
 # Green: the list
 
 
@@ -140,7 +157,8 @@ def start_nickname(state: State) -> None:
         take_nickname(state, roller)
 
 
-def name(state: State, seat: int, other: int) -> None:
+def name(state: State, seat: int, action: int) -> None:
+    other = action - Action.SEAT
     tell(state, Event.NAME, seat, other)
     take_nickname(state, other)
 
@@ -150,3 +168,12 @@ def take_nickname(state: State, seat: int) -> None:
         tell(state, Event.NICKNAME, seat, story.nickname(state))
         state.nicknames[seat] += 1
         state.nicknames_taken += 1
+
+
+OPENINGS = {
+    Colour.BLUE: judge_the_race,
+    Colour.YELLOW: start_questions,
+    Colour.RED: start_concert,
+    Colour.GREEN: start_list,
+    Colour.ORANGE: start_nickname,
+}

@@ -1,9 +1,8 @@
 """The referee: set-up and the course of a turn. It asks, and hands out tokens."""
 
-from gameworks.games.blackout import rounds
+from gameworks.games.blackout import options, rounds
 from gameworks.games.blackout.names import (
     HAND_SIZE,
-    MAX_PLAYERS,
     WILD_PIPS,
     Action,
     Cause,
@@ -11,6 +10,7 @@ from gameworks.games.blackout.names import (
     Decision,
     Event,
 )
+from gameworks.games.blackout.options import between, one_of
 from gameworks.games.blackout.state import State
 from gameworks.games.blackout.tables import DECK_SIZE, WILD
 from gameworks.games.blackout.tokens import (
@@ -19,13 +19,9 @@ from gameworks.games.blackout.tokens import (
     grab,
     make_placer,
     most_tokens,
-    race,
     share_out_monkeys,
 )
-from gameworks.kit import Legal, ask, begin_turn, fires, next_seat, tell
-
-# The decision while none is pending. If it still stands after an action, the turn is over.
-NONE = -1
+from gameworks.kit import NONE, Legal, ask, begin_turn, fires, next_seat, tell
 
 
 def setup(state: State) -> None:
@@ -77,12 +73,24 @@ def start_turn(state: State, seat: int) -> None:
         announce(state, pips)
 
 
+def call_pips(state: State, roller: int, action: int) -> None:
+    announce(state, 1 + action - Action.PIPS)
+
+
 def announce(state: State, pips: int) -> None:
     """The number is known, and everybody watches the pawn."""
     tell(state, Event.WILD if state.wild else Event.ROLL, state.roller, pips)
     state.square = state.tables.square_at[state.square + pips]
     state.colour, state.topic = state.tables.colour[state.square], state.tables.topic[state.square]
     ask_together(state, 0, Decision.WATCH)
+
+
+def watch(state: State, seat: int, action: int) -> None:
+    grab(state, seat, action)
+    if seat + 1 < state.players:
+        ask(state, seat + 1, Decision.WATCH)
+    else:
+        land(state)
 
 
 def land(state: State) -> None:
@@ -92,16 +100,7 @@ def land(state: State) -> None:
         blackout_together(state, share_out_monkeys(state), Cause.FALSE_GRAB)
     if state.over or colour == Colour.START or not fires(state, colour, state.roller):
         return
-    if colour == Colour.BLUE:
-        race(state, Cause.SLOW)
-    elif colour == Colour.YELLOW:
-        rounds.start_questions(state)
-    elif colour == Colour.RED:
-        rounds.start_concert(state)
-    elif colour == Colour.GREEN:
-        rounds.start_list(state)
-    else:
-        rounds.start_nickname(state)
+    rounds.OPENINGS[colour](state)
 
 
 def end_turn(state: State) -> None:
@@ -110,65 +109,30 @@ def end_turn(state: State) -> None:
     start_turn(state, next_seat(state, state.roller))
 
 
+# For each kind of decision: what the seat may do, and what comes of it
+PHASES = {
+    Decision.PIPS: (between(Action.PIPS, Action.PIPS + WILD_PIPS - 1), call_pips),
+    Decision.WATCH: (options.grab_or_hold, watch),
+    Decision.ANSWER: (options.ways_to_answer, rounds.answer),
+    Decision.ASK: (options.yet_to_speak, rounds.turn_to),
+    Decision.QUESTION: (options.ways_to_ask, rounds.question),
+    Decision.COMMAND: (between(Action.CONCERT, Action.MONKEY), rounds.command),
+    Decision.FOLLOW: (options.right_or_wrong, rounds.follow),
+    Decision.GRAB: (options.grab_or_hold, rounds.grab_a_monkey),
+    Decision.RECITE: (options.right_or_wrong, rounds.recite),
+    Decision.ADD: (one_of(Action.PLAIN, Action.EMBELLISHED), rounds.add),
+    Decision.NAME: (options.other_seats, rounds.name),
+}
+OPTIONS = {decision: offer for decision, (offer, _) in PHASES.items()}
+STEPS = {decision: step for decision, (_, step) in PHASES.items()}
+
+
 def legal(state: State, legal: Legal) -> None:
-    decision = state.decision
-    if decision == Decision.WATCH or decision == Decision.GRAB:
-        legal.add_range(Action.TICK, Action.HOLD + 1)
-    elif decision == Decision.FOLLOW or decision == Decision.RECITE:
-        legal.add(Action.CORRECT)
-        legal.add(Action.WRONG)
-    elif decision == Decision.ADD:
-        legal.add(Action.PLAIN)
-        legal.add(Action.EMBELLISHED)
-    elif decision == Decision.COMMAND:
-        legal.add_range(Action.CONCERT, Action.MONKEY + 1 - Action.CONCERT)
-    elif decision == Decision.ANSWER:
-        legal.add(Action.CORRECT)
-        legal.add_range(Action.NO_MONKEY, Action.SLIP + 1 - Action.NO_MONKEY)
-    elif decision == Decision.QUESTION:
-        legal.add(Action.CORRECT)
-        legal.add(Action.WRONG_NAME)
-        legal.add(Action.SLIP)
-        if state.speakers > 1:
-            legal.add(Action.REPEAT)
-    elif decision == Decision.PIPS:
-        legal.add_range(Action.PIPS, WILD_PIPS)
-    else:
-        legal.add_range(Action.SEAT, state.players)
-        barred = state.has_spoken if decision == Decision.ASK else 1 << state.seat
-        for seat in range(MAX_PLAYERS):
-            if barred >> seat & 1:
-                legal.discard(Action.SEAT + seat)
+    OPTIONS[state.decision](state, legal)
 
 
 def apply(state: State, action: int) -> None:
-    seat, decision = state.seat, state.decision
-    state.decision = NONE
-    if decision == Decision.WATCH or decision == Decision.GRAB:
-        grab(state, seat, action)
-        if seat + 1 < state.players:
-            ask(state, seat + 1, decision)
-        elif decision == Decision.WATCH:
-            land(state)
-        else:
-            race(state, Cause.SLOW_CONCERT)
-    elif decision == Decision.FOLLOW:
-        rounds.follow(state, seat, action)
-    elif decision == Decision.RECITE:
-        rounds.recite(state, seat, action)
-    elif decision == Decision.ADD:
-        rounds.add(state, seat, action)
-    elif decision == Decision.COMMAND:
-        rounds.command(state, seat, action)
-    elif decision == Decision.ANSWER:
-        rounds.answer(state, seat, action)
-    elif decision == Decision.ASK:
-        rounds.turn_to(state, seat, action - Action.SEAT)
-    elif decision == Decision.QUESTION:
-        rounds.question(state, seat, action)
-    elif decision == Decision.PIPS:
-        announce(state, 1 + action - Action.PIPS)
-    else:
-        rounds.name(state, seat, action - Action.SEAT)
-    if state.decision == NONE and not state.over:
+    decision, state.decision = state.decision, NONE
+    STEPS[decision](state, state.seat, action)
+    if state.decision == NONE and not state.over:  # the step asked for nothing more
         end_turn(state)
