@@ -1,9 +1,10 @@
 """python -m benchmarks.learning [--seeds N] [GAME ...]: how strong a bot gets by self-play."""
 
 import argparse
-import resource
+import itertools
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import gameworks as gw
-from benchmarks import exact
+from benchmarks import exact, memory
 from benchmarks.timing import HEADER, Figure, machine, playing, race
 
 WITH_WITCH = "cellar, market, merchant, militia, witch, moat, remodel, smithy, village, workshop"
@@ -97,22 +98,27 @@ def figures(trial: Trial, seeds: int) -> Iterator[Figure]:
         yield Figure("Its play, on one core", pace.median * decisions, "decisions/s", 500_000)
 
 
+def peaks() -> Iterator[Figure]:
+    for name in ("gigantomaskmarade", "dominion"):
+        with tempfile.TemporaryDirectory() as cache:
+            megabytes, _ = memory.measure("train", name, "--seconds", 20, cache=cache)
+        work = f"`{name}`: the peak of `gameworks train`, compiling included"
+        yield Figure(work, megabytes, "MB", at_most=1000)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.learning")
-    parser.add_argument("games", nargs="*", metavar="GAME")
+    parser.add_argument("games", nargs="*", metavar="GAME", help="or memory")
     parser.add_argument("--seeds", type=int, default=3, help="the figure is their median")
     asked = parser.parse_args()
     print(f"{machine()}\n\n{HEADER}", flush=True)
+    chosen = asked.games or ["memory", *(trial.name for trial in TRIALS)]
+    parts = [peaks()] * ("memory" in chosen)  # first: a child's peak starts at its parent's size
+    parts += [figures(trial, asked.seeds) for trial in TRIALS if trial.name in chosen]
     missed = 0
-    for trial in TRIALS:
-        for figure in (
-            figures(trial, asked.seeds) if trial.name in (asked.games or [trial.name]) else ()
-        ):
-            print(figure, flush=True)
-            missed += not figure.met
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-    print(peak := Figure("The most memory of all this", megabytes, "MB", at_most=1000))
-    missed += not peak.met
+    for figure in itertools.chain(*parts):
+        print(figure, flush=True)
+        missed += not figure.met
     sys.exit(f"\nGoals missed: {missed}." if missed else 0)
 
 

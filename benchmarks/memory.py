@@ -20,11 +20,12 @@ USUAL_RUNS = [("tic_tac_toe", 10**7), ("tic_tac_toe", 10**8), ("gigantomaskmarad
 """A fast game at both sizes, and a game with wide rows."""
 
 
-def measure(*words: object) -> tuple[float, float]:
+def measure(*words: object, cache: str = "") -> tuple[float, float]:
     """The peak megabytes and the seconds of one command."""
     command = [sys.executable, "-m", "gameworks", *map(str, words)]
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    environment = os.environ | ({"GAMEWORKS_CACHE": cache} if cache else {})
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
