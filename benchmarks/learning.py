@@ -101,7 +101,8 @@ def figures(trial: Trial, seeds: int) -> Iterator[Figure]:
 def peaks() -> Iterator[Figure]:
     for name in ("gigantomaskmarade", "dominion"):
         with tempfile.TemporaryDirectory() as cache:
-            megabytes, _ = memory.measure("train", name, "--seconds", 20, cache=cache)
+            words = ["train", name, "--seconds", 20, "--out", f"{cache}/peak.bot"]
+            megabytes, _ = memory.measure(*words, cache=cache)
         work = f"`{name}`: the peak of `gameworks train`, compiling included"
         yield Figure(work, megabytes, "MB", at_most=1000)
 
