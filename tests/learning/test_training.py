@@ -77,7 +77,7 @@ def test_a_newer_format_asks_for_an_upgrade(file):
 
 
 def test_a_bot_for_another_game_is_refused(file):
-    with pytest.raises(gw.InputError, match="trained on pig, not on tic_tac_toe"):
+    with pytest.raises(gw.InputError, match=r"on pig, not on tic_tac_toe. Train a new one.$"):
         rows(file, "tic_tac_toe", compiled=False)
 
 

@@ -70,10 +70,9 @@ class NetworkPolicy(Policy):
     def _network(self, game: Game) -> tuple[Network, Any]:
         """With what it points to."""
         if misfit := self._weights.misfit(game):
-            raise InputError(
-                f"The bot {self._stem} {misfit}. Train a new one; given as `start`, this one "
-                "passes on what still applies."
-            )
+            is_kin = self._weights.description.game == game.name
+            offer = " Given as `start`, this one passes on what still applies." * is_kin
+            raise InputError(f"The bot {self._stem} {misfit}. Train a new one.{offer}")
         description = self._weights.description
         encoding = Encoding(game, description.usual, description.masks)
         vectors = self._weights.laid_out(encoding)
