@@ -219,13 +219,13 @@ class Trainer:
             self._learn(progress, count, count / (SHARDS * games))
 
     def _measure_payoffs(self) -> None:
-        """The widest spread so far: it may be 0 at first, and narrows as games become draws."""
-        results = np.concatenate([shard.results for shard in self.shards])
+        """Scores get their scale from the first rounds, and keep it."""
         zero, unit = self.payoff
         if rules_of(self.game).aim != "score":
             even = 1 / max(self.game.players, 2)
             self.payoff = even, math.sqrt(even * (1 - even))
         elif self.decisions < 2 * ROUND:
+            results = np.concatenate([shard.results for shard in self.shards])
             self.payoff = float(results.mean()), max(float(results.std()), 1.0)
         else:
             self.payoff = zero, unit or 1.0
