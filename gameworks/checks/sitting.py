@@ -15,7 +15,7 @@ from gameworks.engine.replay import Turn, ending_of, sentence, tell_turns
 from gameworks.files.errors import InputError
 from gameworks.kit.records import dtype_of, size_of
 from gameworks.kit.state import Entry, Log
-from gameworks.policies.base import Policy
+from gameworks.policies.base import Policy, at_free_choices
 from gameworks.policies.network.policy import NetworkPolicy, chances_at
 from gameworks.runs.batch import Caller
 
@@ -42,8 +42,7 @@ class Sitting:
         layout.refresh()
         seated = {id(policy): policy._seat(game, compiled) for policy in policies}
         bots = [seated[id(policy)] for policy in policies]
-        free, person = rules_of(game).free_choices or game.decisions, Caller()._seat(game, compiled)
-        own = [(person if kind in free else bots[seat])[n] for n, kind in enumerate(game.decisions)]
+        own = at_free_choices(game, Caller()._seat(game, compiled)[0], bots[seat])
 
         size = size_of(rules_of(game).state)
         self._entries = np.empty(LOG_BYTES // size_of(Entry), dtype_of(Entry))

@@ -18,7 +18,7 @@ from gameworks.files.errors import InputError
 from gameworks.files.terminal import complain
 from gameworks.kit.settings import Options, setting
 from gameworks.learning.training import Course, run_course
-from gameworks.policies.base import Policy, spelled
+from gameworks.policies.base import Policy, own_parameters, spelled
 from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
 from gameworks.policies.network.weights import Weights
 from gameworks.runs.pool import usable_cores
@@ -70,13 +70,9 @@ class Learned(NetworkPolicy):
     def __init__(
         self, game: Game, values: Mapping[str, Any], find: Callable[[Any], Policy]
     ) -> None:
-        own = {key: value for key, value in values.items() if key in Parameters.model_fields}
-        try:
-            chosen = Parameters.read(own, "parameter")
-        except InputError as error:
-            raise InputError(f"Policy learned: {error}") from None
-        self._stem, self._own, self._find = "learned", own, find
-        self._values = {key: value for key, value in values.items() if key not in own}
+        chosen, self._values = own_parameters("learned", Parameters, values)
+        self._stem, self._find = "learned", find
+        self._own = {key: value for key, value in values.items() if key not in self._values}
         self._others = for_other_decisions(
             game, "learned", self._values, find, list(Parameters.model_fields)
         )

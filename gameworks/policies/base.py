@@ -2,12 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, rules_of
 from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.files.errors import InputError
 from gameworks.kit.settings import Options
+
+P = TypeVar("P", bound=Options)
 
 
 class Policy(ABC):
@@ -84,3 +87,18 @@ def spelled(name: str, values: Mapping[str, Any]) -> str:
 
     pairs = ",".join(f"{key}={text(value)}" for key, value in values.items())
     return f"{name}:{pairs}" if pairs else name
+
+
+def at_free_choices(game: Game, player: Player, others: Sequence[Player]) -> list[Player]:
+    """`player` takes the free choices, and `others` the decisions that stand for skill or luck."""
+    free = rules_of(game).free_choices or list(game.decisions)
+    return [player if kind in free else others[n] for n, kind in enumerate(game.decisions)]
+
+
+def own_parameters(name: str, kind: type[P], values: Mapping[str, Any]) -> tuple[P, dict[str, Any]]:
+    """Those that are this policy's own, and the values left for the policy under it."""
+    own = {key: value for key, value in values.items() if key in kind.model_fields}
+    try:
+        return kind.read(own, "parameter"), {k: v for k, v in values.items() if k not in own}
+    except InputError as error:
+        raise InputError(f"Policy {name}: {error}") from None

@@ -5,13 +5,13 @@ from typing import Any
 
 from gameworks.compiler.entry_points import Entry
 from gameworks.engine.driver import GameSlot
-from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.game import Game, layout_of
 from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.records import address_of
 from gameworks.kit.settings import Options, setting
-from gameworks.policies.base import Policy, chosen_values, spelled
+from gameworks.policies.base import Policy, at_free_choices, chosen_values, own_parameters, spelled
 from gameworks.policies.imagining import aids_of, horizon_of, imagined_seating, users_aids
 from gameworks.policies.network.policy import NetworkPolicy, plain_default
 from gameworks.policies.tree import EDGE_BYTES, NODE_BYTES, TreePlan, pause, tree_function
@@ -38,17 +38,13 @@ class Mcts(Policy):
     def __init__(
         self, game: Game, values: Mapping[str, Any], find: Callable[[Any], Policy]
     ) -> None:
-        own = {key: value for key, value in values.items() if key in Parameters.model_fields}
-        try:
-            self._parameters = Parameters.read(own, "parameter")
-        except InputError as error:
-            raise InputError(f"Policy mcts: {error}") from None
+        self._parameters, others = own_parameters("mcts", Parameters, values)
         self._values, self.name = dict(values), spelled("mcts", values)
         self._playouts = self._parameters.budget
         self._game, self._base = game, find(plain_default(game))
         for key in values.keys() - {*self._parameter_names()}:
             raise InputError(f"Policy mcts: {unknown('parameter', key, self._parameter_names())}")
-        self._base = self._base._with({k: v for k, v in values.items() if k not in own})
+        self._base = self._base._with(others)
         self._guide = find(self._parameters.guide) if self._parameters.guide else None
         if self._guide and not isinstance(self._guide, NetworkPolicy):
             raise InputError(
@@ -68,12 +64,8 @@ class Mcts(Policy):
         layout, usual = layout_of(game), self._base._seat(game, compiled)
         if not len(game.actions):
             return usual
-        free = rules_of(game).free_choices or list(game.decisions)
-
-        def at_free_choices(player: Player) -> list[Player]:
-            return [player if kind in free else usual[n] for n, kind in enumerate(game.decisions)]
-
-        pausing = at_free_choices(Player("", Entry(pause, GameSlot, compiled, "a pause in mcts")))
+        pauser = Player("", Entry(pause, GameSlot, compiled, "a pause in mcts"))
+        pausing = at_free_choices(game, pauser, usual)
         seatings = [imagined_seating([each] * game.players, "mcts") for each in (pausing, usual)]
         plan, budget = TreePlan(), self._parameters.budget
         plan.budget, plan.exploration = budget, self._parameters.exploration
@@ -90,9 +82,8 @@ class Mcts(Policy):
         function = tree_function(layout, aids_of(game, "mcts"), bool(guide))
         entry = Entry(function, layout.slot, compiled, "the policy mcts")
         keeps = seatings, pausing, usual, guide
-        return at_free_choices(
-            Player(self.name, entry, plan, keeps=keeps, workspace_bytes=plan.workspace_bytes)
-        )
+        searcher = Player(self.name, entry, plan, keeps=keeps, workspace_bytes=plan.workspace_bytes)
+        return at_free_choices(game, searcher, usual)
 
     def _identity(self, game: Game) -> Fingerprint:
         policies = self._base._identity(game), self._guide and self._guide._identity(game)

@@ -5,14 +5,14 @@ from typing import Any
 
 from gameworks.compiler.entry_points import Entry
 from gameworks.engine.driver import Seating
-from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.game import Game, layout_of
 from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
 from gameworks.kit.settings import MAX_TURNS, Options, setting
-from gameworks.policies.base import Policy, chosen_values, spelled
+from gameworks.policies.base import Policy, at_free_choices, chosen_values, own_parameters, spelled
 from gameworks.policies.imagining import aids_of, horizon_of, imagined_seating, users_aids
 from gameworks.policies.playouts import SearchPlan, search_function
 
@@ -39,18 +39,14 @@ class Search(Policy):
     def __init__(
         self, values: Mapping[str, Any], find: Callable[[str], Policy], usual: str
     ) -> None:
-        own = {key: value for key, value in values.items() if key in SearchParameters.model_fields}
-        try:
-            self._parameters = SearchParameters.read(own, "parameter")
-        except InputError as error:
-            raise InputError(f"Policy search: {error}") from None
+        self._parameters, others = own_parameters("search", SearchParameters, values)
         self._values, self._usual = dict(values), usual
         self.name = self._recipe = spelled("search", values)
         self._playouts, self._rival = self._parameters.budget, find(usual)
         self._base = find(self._parameters.base or usual)
         for key in values.keys() - {*self._parameter_names()}:
             raise InputError(f"Policy search: {unknown('parameter', key, self._parameter_names())}")
-        self._base = self._base._with({k: v for k, v in values.items() if k not in own})
+        self._base = self._base._with(others)
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         layout = layout_of(game)
@@ -71,8 +67,7 @@ class Search(Policy):
         searcher = Player(
             self.name, entry, plan, keeps=(seatings, own, rival), workspace_bytes=room
         )
-        free = rules_of(game).free_choices or list(game.decisions)
-        return [searcher if kind in free else own[n] for n, kind in enumerate(game.decisions)]
+        return at_free_choices(game, searcher, own)
 
     def _identity(self, game: Game) -> Fingerprint:
         policies = self._base._identity(game), self._rival._identity(game)

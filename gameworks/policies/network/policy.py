@@ -8,7 +8,7 @@ from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
-from gameworks.policies.base import Policy, spelled
+from gameworks.policies.base import Policy, at_free_choices, spelled
 from gameworks.policies.network.encoding import Encoding
 from gameworks.policies.network.forward import Layers, decide_function, encode, evaluate, odds
 from gameworks.policies.network.records import Network, Sample
@@ -26,8 +26,7 @@ def seat_network(
     )
     if others is None:
         return [player] * len(game.decisions)
-    free, usual = rules_of(game).free_choices, others._seat(game, compiled)
-    return [player if kind in free else usual[n] for n, kind in enumerate(game.decisions)]
+    return at_free_choices(game, player, others._seat(game, compiled))
 
 
 def plain_default(game: Game) -> str:
