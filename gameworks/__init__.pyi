@@ -1,8 +1,13 @@
 from .analysis.bots.exploits import exploit as exploit
 from .analysis.bots.training import train as train
 from .analysis.cards.impact import card_impact as card_impact
+from .analysis.combinations.combos import combos as combos
 from .analysis.comparison import compare as compare
+from .analysis.factions.difficulty import difficulty as difficulty
+from .analysis.factions.matchups import matchups as matchups
+from .analysis.prices.pricing import price as price
 from .analysis.skill.skill import skill as skill
+from .analysis.strategies.search import strategies as strategies
 from .analysis.sweeping import sweep as sweep
 from .analysis.tournaments import tournament as tournament
 from .analysis.tuning.search import tune as tune

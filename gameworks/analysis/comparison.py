@@ -19,6 +19,7 @@ from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, direction
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -108,12 +109,6 @@ def _what_differs(before: Match, after: Match) -> dict[str, str]:
     return {key: value for key, value in facts(after).items() if old.get(key, value) != value}
 
 
-def _direction(change: intervals.Estimate) -> str:
-    if change.low == change.high == 0:
-        return "same"
-    return "higher" if change.low > 0 else "lower" if change.high < 0 else "undecided"
-
-
 class Comparison(Analysis):
     def __init__(
         self, provenance: Provenance, change: dict[str, str], tallies: list[Tally], pairs: Pairs
@@ -150,7 +145,9 @@ class Comparison(Analysis):
         return pd.DataFrame({"measure": self._names, "verdict": map(self._verdict, self._names)})
 
     def _verdict(self, name: str) -> str:
-        return _direction(self._pairs.change(name, self._among(name)))
+        if self._pairs.is_cut_off and measures.needs_endings(name, self._columns):
+            return NO_VERDICT
+        return direction(self._pairs.change(name, self._among(name)))
 
     def _among(self, name: str) -> int:
         # The seats' own counters can be hundreds, so they are a family by themselves.
@@ -166,9 +163,10 @@ class Comparison(Analysis):
                 100 if measures.is_share(name) else 1,
                 partial(self._pairs.change, name),
                 self._among(name),
-                _direction,
+                direction,
             )
             for name in self._main
+            if self._verdict(name) != NO_VERDICT
         ]
 
     @property
@@ -177,6 +175,12 @@ class Comparison(Analysis):
         if not self._pairs.differing:
             bound = intervals.proportion(0, self.games).high
             return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
+        if self._pairs.is_cut_off:
+            before, after = self._pairs.cut_off
+            return (
+                f"With {change}, {after:.1%} of games are cut off, against {before:.1%} before. "
+                "So fairness and length get no verdict."
+            )
         moved = [name for name in self._main if self._verdict(name) in ("higher", "lower")]
         seats = [name for name in moved if name in self._seats]
         most = sorted(seats, key=lambda name: abs(self._pairs.change(name).value))[-1:]
@@ -184,6 +188,13 @@ class Comparison(Analysis):
         if "players" in self._change and not self._yardstick.scoring:
             most = []
         clauses = [self._clause(name) for name in moved if name in most or name not in seats]
+        apparent = [
+            self._clause(name)
+            for name in self._main
+            if self._verdict(name) == UNDECIDED and direction(self._pairs.change(name)) != UNDECIDED
+        ]
+        if apparent and not clauses:
+            return f"With {change}, {listed(apparent, 3)}; among so many measures, that could be chance."
         if not clauses:
             shares = "seat spread" if seats else self._yardstick.noun
             return f"With {change}, no {shares}, length or way of ending surely changes."
@@ -227,9 +238,10 @@ class Comparison(Analysis):
                 change, is_share = self._pairs.change(name), measures.is_share(name)
                 rows = panels.setdefault((is_share, measures.unit(name, self._columns)), {})
                 rows[measures.title(name, self._columns)] = points(change) if is_share else change
+        words = {measures.title(name, self._columns): self._verdict(name) for name in self._main}
+        axes = {f"After minus before ({unit})": rows for (_, unit), rows in panels.items()}
         return stacked(
-            self.finding,
-            [Panel(f"After minus before ({unit})", rows) for (_, unit), rows in panels.items()],
+            self.finding, [Panel(axis, rows, verdicts=words) for axis, rows in axes.items()]
         )
 
     def to_dict(self) -> dict[str, Any]:

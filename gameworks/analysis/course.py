@@ -59,14 +59,14 @@ class Course:
         counts = self.counts["comeback"]
         return intervals.proportion(counts[1], counts.total()) if counts else None
 
-    def leader_wins(self, tenth: int = HALF_TIME) -> Estimate | None:
+    def leader_wins(self, tenth: int = HALF_TIME, among: int = 1) -> Estimate | None:
         """The win share of the seat that leads alone after this many tenths of a game."""
         counts = self.counts["sharing_with_leader", tenth]
         if not counts:
             return None
         winners = sorted(counts)
         shares = np.array([1 / count if count else 0.0 for count in winners])
-        return share_of(shares, np.array([counts[count] for count in winners]))
+        return share_of(shares, np.array([counts[count] for count in winners]), among)
 
     def landings(self) -> dict[int, Estimate]:
         """Landings per game, on each square that had any."""

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.cycles import ROTATED
 from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
 from gameworks.analysis.shared.result import (
     INTERVAL,
     Analysis,
     Headline,
+    listed,
     points,
     tidy,
     verdict_table,
@@ -26,10 +28,9 @@ from gameworks.output.display import Block, Grid
 from gameworks.runs.arguments import fraction
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.stats import fairness
-from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, Verdict
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
 
 USUAL_GAMES = 100_000
 MAX_CELLS = 2_000
-SEAT_VERDICTS = ("favoured", "handicapped", "fair")
 
 
 def sweep(
@@ -48,19 +48,21 @@ def sweep(
     games: int | None = None,
     seed: int | None = None,
     *,
-    margin: float = fairness.MARGIN,
+    margin: float = MARGIN,
+    rotate: bool = False,
     thorough: bool = False,
     workers: int | None = None,
     client: Any = None,
 ) -> "Sweep":
     """Play `games` games of every combination of values, all on the same seeds.
 
-    `vary` maps settings, `players` or `policy.KEY` to the values to try.
+    `vary` maps settings, `players` or `policy.KEY` to the values to try. With `rotate`, the
+    players move round the seats with their policies and settings, and results are by player.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
 
     def plan(policy: Any, seed: int, _: Sweep | None) -> SweepPlan:
-        return SweepPlan(game, vary, policy, games, seed, margin=margin)
+        return SweepPlan(game, vary, policy, games, seed, margin=margin, rotate=rotate)
 
     return asked_of_several_bots(plan, "Sweeping", game, policy, seed, thorough, workers, client)
 
@@ -74,10 +76,11 @@ class SweepPlan:
         games: int | None = None,
         seed: int | None = None,
         *,
-        margin: float = fairness.MARGIN,
+        margin: float = MARGIN,
+        rotate: bool = False,
     ) -> None:
         self.margin = fraction("margin", margin)
-        self.variants = Variants(game, policy, seed)
+        self.variants = Variants(game, policy, seed, rotate=rotate)
         axes = grid_axes(self.variants, vary)
         if (size := math.prod(map(len, axes.values()))) > MAX_CELLS:
             raise InputError(
@@ -98,7 +101,11 @@ class SweepPlan:
 
     def run(self, pool: Pool) -> "Sweep":
         cells = [
-            Cell(values, tally_of(pool, match, self.games), Provenance.of(match).alike)
+            Cell(
+                values,
+                tally_of(pool, match, self.games),
+                self.variants.rotate or Provenance.of(match).alike,
+            )
             for values, match in self.cells
         ]
         keys, first = self.cells[0]
@@ -119,7 +126,11 @@ class Cell:
     def has_rivals(self) -> bool:
         """Whether there is anything to share out among the seats."""
         columns = self.tally.columns
-        return columns.players > 1 if columns.scoring else self.tally.ever_won
+        return (
+            columns.players > 1
+            if columns.scoring
+            else self.tally.is_contest or self.tally.is_cut_off
+        )
 
 
 class Sweep(Analysis):
@@ -150,7 +161,7 @@ class Sweep(Analysis):
         among = sum(cell.tally.columns.players for cell in self._cells if cell.alike)
         return [
             [
-                Verdict(standing.verdict, standing.games_to_settle)
+                standing.judged
                 for standing in Yardstick.of(cell.tally, self._margin).seat_standings(
                     cell.tally, among
                 )
@@ -162,18 +173,18 @@ class Sweep(Analysis):
 
     @property
     def _headlines(self) -> list[Headline]:
-        judged = [cell for cell in self._cells if cell.alike]
+        judged = [c for c in self._cells if c.alike and c.has_rivals and not c.tally.is_cut_off]
         among = sum(cell.tally.columns.players for cell in judged)
 
         def headline(cell: Cell, seat: int) -> Headline:
             yardstick = Yardstick.of(cell.tally, self._margin)
             return Headline(
-                f"seat {seat}'s edge with {spelled_out(cell.values)}",
+                f"{self._columns.who} {seat}'s edge with {spelled_out(cell.values)}",
                 yardstick.unit,
                 yardstick.scale,
                 lambda among: yardstick.seat_standings(cell.tally, among)[seat].edge,
                 among,
-                lambda edge: yardstick.verdict(edge, self.games, SEAT_VERDICTS).word,
+                lambda edge: yardstick.verdict(edge, among, self.games, SEAT_WORDS).word,
             )
 
         return [headline(cell, n) for cell in judged for n in range(cell.tally.columns.players)]
@@ -200,12 +211,18 @@ class Sweep(Analysis):
     @property
     def finding(self) -> str:
         sentences = [self._range_of(name) for name in self._main]
+        if cut := [cell for cell in self._cells if cell.tally.is_cut_off]:
+            where = listed([spelled_out(cell.values) for cell in cut], 3)
+            sentences.insert(
+                0, f"Over 5% of games are cut off with {where}, so there is no verdict there."
+            )
         words = [{verdict.word for verdict in seats} for seats in self._seats if seats]
+        words = [each for each in words if NO_VERDICT not in each]
         if words and self._spread in self._main:
             fair = words.count({"fair"})
             unfair = sum(bool(each & {"favoured", "handicapped"}) for each in words)
             sentences.append(
-                f"The seats are surely fair in {fair} and surely unfair in {unfair} "
+                f"The {self._columns.who}s are surely fair in {fair} and surely unfair in {unfair} "
                 f"of {len(words)} cell{'s' * (len(words) > 1)}."
             )
         return " ".join(sentences)
@@ -220,7 +237,8 @@ class Sweep(Analysis):
             return f"{amount(cell)} ({spelled_out(cell.values)})"
 
         title = measures.title(name, self._columns)
-        cells = sorted(self._cells, key=lambda cell: cell.measured[name].value)
+        ending = [cell for cell in self._cells if not cell.tally.is_cut_off] or self._cells
+        cells = sorted(ending, key=lambda cell: cell.measured[name].value)
         if len(cells) == 1:
             return f"{title}: {cell_text(cells[0])}."
         if self._columns.scoring and len(set(map(amount, cells))) == 1:
@@ -274,6 +292,7 @@ class Sweep(Analysis):
             Grid([*self._keys, *self._seat_titles], seats),
             *self._score_notes,
             Grid([*self._keys, "turns", INTERVAL, "median_turns", *endings], lengths),
+            *[ROTATED] * (self._columns.who != "seat"),
             "The table has every measure, each with its interval.",
             self._provenance.footnote(),
         ]
@@ -281,17 +300,22 @@ class Sweep(Analysis):
     @property
     def _seat_titles(self) -> list[str]:
         if not (scoring := self._columns.scoring):
-            return ["win shares (%)", self._spread, INTERVAL, "seats"]
+            return ["win shares (%)", self._spread, INTERVAL, f"{self._columns.who}s"]
         if self._columns.players == 1:
             return [f"{scoring.name} per game", INTERVAL]
-        return [f"{scoring.name} by seat", self._spread, INTERVAL, "seats"]
+        return [
+            f"{scoring.name} by {self._columns.who}",
+            self._spread,
+            INTERVAL,
+            f"{self._columns.who}s",
+        ]
 
     def _seat_cells(self, cell: Cell, verdicts: list[Verdict]) -> list[str]:
         names, scoring = measures.by_seat(cell.tally.columns), self._columns.scoring
         if scoring and self._columns.players == 1:
             return measures.cells(cell.tally, names[0], self._widest)
         means = " ".join(f"{_shown(cell, name).value:{self._form(name)}}" for name in names)
-        verdict = "" if scoring and not cell.has_rivals else _in_short(verdicts)
+        verdict = "" if cell.alike and not cell.has_rivals else _in_short(verdicts)
         return [means, *measures.cells(cell.tally, self._spread, self._widest), verdict]
 
     @property
@@ -312,11 +336,13 @@ def _shown(cell: Cell, name: str) -> Estimate:
 def _in_short(verdicts: list[Verdict]) -> str:
     if not verdicts:
         return "unlike policies"
+    if verdicts[0].word == NO_VERDICT:
+        return "no verdict: cut off"
     unfair = [
         f"{', '.join(seats)} {word}"
         for word in ("favoured", "handicapped")
         if (seats := [str(seat) for seat, each in enumerate(verdicts) if each.word == word])
     ]
     undecided = [each for each in verdicts if each.word == "undecided"]
-    hardest = max(undecided, key=lambda each: each.games_to_settle or 0, default="fair")
+    hardest = max(undecided, key=lambda each: each.games_to_settle or math.inf, default="fair")
     return "; ".join(unfair) or str(hardest)

@@ -31,7 +31,7 @@ from gameworks.policies.lookup import bots, resolve
 from gameworks.runs.arguments import chosen_seed, fraction, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, assumed_among
-from gameworks.stats.fairness import MARGIN, Verdict
+from gameworks.stats.verdicts import MARGIN, Verdict
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ class Tournament(Analysis):
 
     def _verdict(self, duel: tuple[str, str]) -> Verdict:
         edge = self._duels[duel].edge(len(self._duels))
-        return self._yardstick.verdict(edge, self.games, STRENGTHS)
+        return self._yardstick.verdict(edge, len(self._duels), self.games, STRENGTHS)
 
     @property
     def finding(self) -> str:
@@ -180,37 +180,39 @@ class Tournament(Analysis):
         are_even = all(self._verdict(duel).word == "even" for duel in self._duels)
         best, *rest = self._overall
         unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
-        if self._yardstick.scoring:
-            return self._on_scores(are_even, best, unbeaten)
+        yardstick, stalls = self._yardstick, stalling(self._duels)
         if are_even:
-            hint = " With one player, look at their turns." * (self._provenance.players == 1)
-            return f"The policies are even: none wins more than another.{hint}"
-        if not unbeaten:
-            return f"{best} is best: alone, it beats a table of each other policy."
-        return f"{best} ranks first, but does not surely beat a table of {listed(unbeaten)}."
-
-    def _on_scores(self, are_even: bool, best: str, unbeaten: list[str]) -> str:
-        bar = f"{self._yardstick.margin_text} a game"
-        if are_even:
-            return f"The policies are even: in another's place, each scores within {bar} of it."
-        if unbeaten:
-            return (
-                f"{best} ranks first, but is not surely more than {bar} better than "
-                f"{listed(unbeaten)}."
+            hint = " With one player, look at their turns." * (
+                self._provenance.players == 1 and not yardstick.scoring
             )
-        more = f"{'more' if self._yardstick.sign > 0 else 'fewer'} {self._yardstick.unit}"
-        return f"{best} is best: in the place of each other policy, it scores {more}."
+            return (
+                f"{stalls}The policies are even: in another's place, each comes within "
+                f"{yardstick.margin_text} of its {yardstick.noun}.{hint}"
+            )
+        if unbeaten:
+            answers = [
+                beside(yardstick, name, self._duels[best, name], self._verdict((best, name)))
+                for name in unbeaten[:3]
+            ]
+            return f"{stalls}{best} ranks first. {' '.join(answers)}"
+        if yardstick.scoring:
+            more = f"{'more' if yardstick.sign > 0 else 'fewer'} {yardstick.unit}"
+            return f"{stalls}{best} is best: in the place of each other policy, it scores {more}."
+        return f"{stalls}{best} is best: alone, it beats a table of each other policy."
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
         scaled = self._yardstick.scaled
         means = {pairing(a, b, s): scaled(s.mean()) for (a, b), s in self._ordered()}
+        words = {pairing(*duel, s): self._verdict(duel).word for duel, s in self._ordered()}
         if self._yardstick.scoring:
             axis = f"Mean score of the lone policy ({self._yardstick.unit})"
-            return stacked(self.finding, [Panel(axis, means, None)])
+            return stacked(self.finding, [Panel(axis, means, None, verdicts=words)])
         even = None if self._together else 100 / self._provenance.players
-        return stacked(self.finding, [Panel("Win share of the lone policy (%)", means, even)])
+        return stacked(
+            self.finding, [Panel("Win share of the lone policy (%)", means, even, verdicts=words)]
+        )
 
     @property
     def _together(self) -> bool:
@@ -237,6 +239,20 @@ class Tournament(Analysis):
             *[TOGETHER] * self._together,
             self._provenance.footnote(),
         ]
+
+
+def beside(yardstick: Yardstick, table: str, showing: Performance, verdict: Verdict) -> str:
+    """A sentence on a policy that does not surely beat a table by more than the margin."""
+    edge = yardstick.better(showing.edge()).value
+    if verdict.word in ("weaker", "loses"):
+        return f"It loses to a table of {table}, by {yardstick.amount(abs(edge))}."
+    way = f" is {'better' if edge > 0 else 'worse'}: it" * bool(verdict.difference)
+    return f"Beside that of {table}, its {yardstick.noun}{way} {yardstick.answer(verdict, edge)}."
+
+
+def stalling(duels: Mapping[Any, Performance]) -> str:
+    cut = [f"{key[-2]} among {key[-1]}" for key, each in duels.items() if each.is_cut_off]
+    return f"Over 5% of games are cut off with {listed(cut, 3)}. " if cut else ""
 
 
 def pairing(name: str, against: str, showing: Performance) -> str:

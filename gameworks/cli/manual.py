@@ -15,6 +15,7 @@ from gameworks.kit.settings import Options, about, choices
 from gameworks.output.display import WIDTH, Grid, as_text
 from gameworks.policies.lookup import REGISTERED, bots, registered
 from gameworks.policies.search import Search, SearchParameters
+from gameworks.policies.steering.takes import takes_of
 from gameworks.runs.provenance import as_typed
 
 Facts = dict[str, Any]
@@ -37,7 +38,8 @@ def one_game(name: str) -> Facts:
     policies: Facts = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
     policies["search"] = (Search, SearchParameters)
     for other in REGISTERED if len(game.actions) else ():
-        policies.setdefault(other, (registered(other), registered(other).parameters))
+        if other != "plan" or takes_of(game).titles:
+            policies.setdefault(other, (registered(other), registered(other).parameters))
     return _heading(rules) | {
         "usual_players": game.players,
         "settings": _options(rules.settings),
@@ -80,7 +82,7 @@ def _options(model: type[Options]) -> list[Facts]:
 
 def _values(field: FieldInfo) -> str:
     limits = about(field)
-    values = ", ".join(map(str, choices(field)))
+    values = ", ".join(map(str, choices(field) or limits.of or ()))
     if limits.low is not None and limits.high is not None:
         values = f"{limits.low:,} to {limits.high:,}"
     return values + ("; one value, or one per seat" if limits.per_seat else "")

@@ -65,6 +65,7 @@ class GameSlot(Record):
     skipped_firing: int
     max_steps: int
     parameters: int
+    is_fresh: int  # until a policy with a memory has cleared it for this game
     # Addresses
     blank_state: int
     seating: int
@@ -72,6 +73,7 @@ class GameSlot(Record):
     observation: int
     flags: int
     workspace: int
+    memory: int
     position: int
 
 
@@ -170,6 +172,7 @@ def advance_function(
         if not answered:
             copy_record(state, view(state_type, slot.blank_state))
             ledger.row, ledger.skipped_firing = slot.row, slot.skipped_firing
+            slot.is_fresh = 1
             key_game(slot, slot.key)
             setup(state)
         slot.status = PLAYING

@@ -84,10 +84,14 @@ class Game:
     def _check_seats(self) -> None:
         values = self.settings.flat()
         for key, field in setting_fields(self).items():
-            if about(field).per_seat and len(values[key]) not in (1, self.players):
+            if not about(field).per_seat or len(values[key]) == self.players:
+                continue
+            is_optional = field.default == ()
+            if len(values[key]) != 1 and (values[key] or not is_optional):
                 raise InputError(
                     f"Setting {key} has {len(values[key])} values. "
-                    f"Give one for all seats, or {self.players}: one for each."
+                    f"Give {'none' if is_optional else 'one for all seats'}, or {self.players}: "
+                    "one for each."
                 )
 
     def __reduce__(self) -> Any:

@@ -10,7 +10,8 @@ from gameworks.kit.contract import Rules
 
 PRESENTATION = {
     "title", "events", "words", "drawing", "score_name", "seconds_per_turn", "low_score_leads",
-    "usual_players", "ladder", "tactics", "alternatives", "lineups",
+    "usual_players", "ladder", "tactics", "alternatives", "lineups", "taking", "staples",
+    "why_won",
 }  # fmt: skip
 KEPT_AS_VALUES = {"name", "version", "players", "settings", "prepare", "components"}
 PART_OF_POLICIES = {

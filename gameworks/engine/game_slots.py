@@ -75,8 +75,11 @@ class GameSlots:
         self.array: Any = self.memory.view(dtype_of(layout.slot))
         self.observations = np.zeros((count, size_of(layout.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
-        room = max((player.workspace_bytes for seat in lineup for player in seat), default=0)
+        players = [player for seat in lineup for player in seat]
+        room = max((player.workspace_bytes for player in players), default=0)
         self.workspace = np.empty(room // 8, np.int64)
+        room = max((player.memory_bytes for player in players), default=0)
+        self.remembered = np.zeros((count, room), np.uint8)
 
         self.stop.first_slot = self.array
         self.array["max_steps"] = game.settings.max_steps
@@ -95,13 +98,14 @@ class GameSlots:
         slots["seating"] = address_of(self.seating)
         slots["stop"] = address_of(self.stop.flag)
         slots["workspace"] = self.workspace.ctypes.data
-        for name, rows in (("observation", self.observations), ("flags", self.flags)):
+        own = {"observation": self.observations, "flags": self.flags, "memory": self.remembered}
+        for name, rows in own.items():
             slots[name] = rows.ctypes.data + np.arange(len(rows)) * rows.shape[1]
 
     @property
     def contents(self) -> list[NDArray[Any]]:
         """All that play changes."""
-        return [self.memory, self.observations, self.flags]
+        return [self.memory, self.observations, self.flags, self.remembered]
 
     def take_over(self, contents: list[NDArray[Any]]) -> None:
         """Go on from the contents of other slots of this game, with our addresses for theirs."""

@@ -22,6 +22,7 @@ Games = range | Sequence[int] | NDArray[np.int64]
 
 SLOTS_FOR_PYTHON = 2048
 MAX_LOG_BYTES = 1 << 30
+MOST_EXPECTED = 5000  # entries of a game's log; a longer game is played twice
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48
 
@@ -65,7 +66,18 @@ class Match:
         scoring = Scoring(rules.low_score_leads, rules.score_name) if rules.aim == "score" else None
         self.columns = Columns(game.players, counters, traits, scoring, layout.per_seat_counters)
         self._lineup: Lineup | None = None
-        self._seating = threading.Lock()
+        self._seating, self._is_refreshed = threading.Lock(), False
+        self._entries_per_game = 600
+
+    @classmethod
+    def several(cls, game: Game, tables: Sequence[Sequence[Seatable]], seed: int) -> list["Match"]:
+        """Matches that are played at one time, so that the rules are looked at only once."""
+        matches = [cls(game, policies, seed) for policies in tables]
+        if matches:
+            layout_of(game).refresh()
+        for match in matches:
+            match._is_refreshed = True
+        return matches
 
     def __reduce__(self) -> Any:
         return Match, (self.game, self.policies, self.seed, self.compiled)
@@ -76,7 +88,8 @@ class Match:
         with self._seating:
             if self._lineup is None:
                 layout = layout_of(self.game)
-                layout.refresh()
+                if not self._is_refreshed:
+                    layout.refresh()
                 self._advance = layout.advance(self.compiled)
                 distinct = {id(policy): policy for policy in self.policies}
                 seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
@@ -129,7 +142,8 @@ class Match:
     def watch(self, games: Games, whole_states: bool = False, stop: Stop | None = None) -> Watched:
         """Play the games with a log."""
         size = size_of(rules_of(self.game).state if whole_states else State)
-        entry_room, snapshot_room = 600 * len(games) + 50_000, 80 * len(games) + 100
+        entry_room = self._entries_per_game * len(games) + 50_000
+        snapshot_room = 80 * len(games) + 100
         while True:
             entries = np.empty(entry_room, dtype_of(Entry))
             snapshots = np.empty((snapshot_room, size), np.uint8)
@@ -145,6 +159,7 @@ class Match:
             if log.entry_count <= entry_room and log.snapshot_count <= snapshot_room:
                 break
             entry_room, snapshot_room = log.entry_count, log.snapshot_count
+            self._entries_per_game = min(5 * entry_room // 4 // len(games), MOST_EXPECTED)
             if entry_room * size_of(Entry) + snapshot_room * size > MAX_LOG_BYTES:
                 raise InputError(
                     f"These games hold {entry_room:,} events, too many to list. "

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from gameworks.engine.game import Game, rules_of
@@ -90,7 +91,30 @@ def replay(match: Match, index: int) -> Replay:
         turn.scores = [state.score[seat] for seat in range(game.players)]
         turn.scene = drawing.scene(state) if drawing else None
     names = [policy.name for policy in match.policies]
+    if states[-1].ledger.winners and (
+        why := (rules_of(game).why_won or partial(_by_scores, game))(states[-1])
+    ):
+        turns[-1].lines.append(sentence(str(why)))
     return Replay(game, index, match.seed, names, turns, ending_of(states[-1]))
+
+
+def _by_scores(game: Game, state: Any) -> str:
+    """What the scores say of the win, if they bear it out."""
+    rules, seats = rules_of(game), range(game.players)
+    winners = [seat for seat in seats if state.ledger.winners >> seat & 1]
+    scores, name = [state.score[seat] for seat in seats], rules.score_name
+    best, top = (min, "fewest") if rules.low_score_leads else (max, "most")
+    others = [scores[seat] for seat in seats if seat not in winners]
+    if not any(scores) or any(scores[seat] != best(scores) for seat in winners):
+        return ""
+    if game.players == 1:
+        return f"The game is won with {name} at {scores[0]}."
+    who = f"seat {winners[0]} has" if len(winners) == 1 else "the winners have"
+    if not others:
+        return f"All are level on {name}, at {scores[0]}."
+    if best(others) == best(scores):
+        return f"{who} the {top} {name}, {best(scores)}, as another seat has, and the rules break the tie."
+    return f"{who} the {top} {name}: {best(scores)}, against {best(others)} for the next."
 
 
 def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,8 @@ class Columns:
     """None in a game that is played for the win."""
     per_seat: tuple[str, ...] = field(default=(), compare=False)
     """The counters that each seat has, without the seat's number that ends their columns."""
+    who: ClassVar[str] = "seat"
+    """What the numbers in the columns' names count: seats, or players who move round them."""
 
     @property
     def scores(self) -> list[str]:

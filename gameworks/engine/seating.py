@@ -30,6 +30,8 @@ class Player:
     """Whatever `parameters` points to, which must live as long."""
     workspace_bytes: int = 0
     """The memory that it needs at `slot.workspace`, which is its own during a decision."""
+    memory_bytes: int = 0
+    """What it needs at `slot.memory`, which lasts for a game."""
 
     @property
     def self_contained(self) -> bool:

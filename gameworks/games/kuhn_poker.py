@@ -54,6 +54,12 @@ def take_pot(state: State, seat: int) -> None:
     kit.win(state, seat)
 
 
+def why_won(state: State) -> str:
+    if state.staked[0] != state.staked[1]:
+        return f"Seat {int(state.staked[1] < state.staked[0])} has folded, and loses its stake."
+    return "The higher card wins the showdown."
+
+
 GAME = kit.Rules(
     name="kuhn_poker",
     title="Kuhn poker",
@@ -61,6 +67,7 @@ GAME = kit.Rules(
     state=State,
     decisions=Decision,
     play=play,
+    why_won=why_won,
     aim="score",
     score_name="chips",
 )

@@ -97,6 +97,12 @@ def take_pot(state: State, seat: int) -> None:
     kit.win(state, seat)
 
 
+def why_won(state: State) -> str:
+    if state.staked[0] != state.staked[1]:
+        return f"Seat {int(state.staked[1] < state.staked[0])} has folded, and loses its stake."
+    return "At the showdown a pair wins, and otherwise the higher card."
+
+
 GAME = kit.Rules(
     name="leduc_poker",
     title="Leduc poker",
@@ -104,6 +110,7 @@ GAME = kit.Rules(
     state=State,
     decisions=Decision,
     play=play,
+    why_won=why_won,
     aim="score",
     score_name="chips",
 )

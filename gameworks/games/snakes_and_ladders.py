@@ -124,5 +124,6 @@ GAME = kit.Rules(
     events=Event,
     components=components,
     drawing=kit.Drawing(layout, scene, landing="land"),
+    why_won=lambda _: "The first to reach the last square wins.",
     score_name="squares",
 )

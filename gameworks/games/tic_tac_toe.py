@@ -63,6 +63,11 @@ def scene(state: State) -> kit.Scene:
     return kit.Scene(labels=labels, notes=["plays X", "plays O"])
 
 
+def why_won(state: State) -> str:
+    lines = [f"Seat {seat} has three in a row." for seat in range(2) if has_line(state.marks[seat])]
+    return "".join(lines) or "The board is full, and nobody has three in a row."
+
+
 GAME = kit.Rules(
     name="tic_tac_toe",
     title="Tic-tac-toe",
@@ -73,5 +78,6 @@ GAME = kit.Rules(
     setup=setup,
     legal=legal,
     apply=apply,
+    why_won=why_won,
     drawing=kit.Drawing(layout, scene, landing="mark"),
 )

@@ -92,6 +92,8 @@ class Rules:
     events: type[Names] = Nothing
     words: Mapping[str, Any] = field(default_factory=dict)
     """How to say a field of an event: a list of names, or `say(settings, number)`."""
+    why_won: Callable[[Any], str] | None = None
+    """`why_won(state)` gives a replay its last sentence. By default, that tells the scores."""
     components: type[Names] | Callable[[Any], Sequence[Component]] = Nothing
     """In the order of the numbers given to `fires`: names, or `components(settings)`."""
     drawing: Drawing | None = None
@@ -104,6 +106,10 @@ class Rules:
     """Cheap tactics, which a sound game does not reward."""
     free_choices: Sequence[str] = ()
     """The decisions that are choices, if others stand for skill or luck. By default, all."""
+    taking: Sequence[str] = ()
+    """The decisions at which a seat takes the card that it picks. By default, by their names."""
+    staples: Sequence[str] = ()
+    """Cards that every game is built on, which are not priced unless they are named."""
     alternatives: Sequence[Mapping[str, Any]] = ()
     """Other assumptions for the report to try. It tries each ruling by itself."""
     lineups: Mapping[str, Sequence[str]] = field(default_factory=dict)

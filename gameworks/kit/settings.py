@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 from gameworks.files.errors import InputError, unknown
 from gameworks.files.typed_numbers import read_number, read_whole, refuse_thousands
 from gameworks.kit.annotations import MAX_SEATS
+from gameworks.kit.names import NONE, NamesType
 from gameworks.kit.records import Field, Record, make_record
 
 MAX_TURNS = 1_000_000
@@ -33,6 +34,8 @@ class About:
     high: float | None = None
     basis: Basis = ""
     per_seat: bool = False
+    of: NamesType | None = None
+    means: tuple[tuple[Any, str], ...] = ()
 
 
 def setting(
@@ -43,14 +46,22 @@ def setting(
     high: float | None = None,
     basis: Basis = "",
     per_seat: bool = False,
+    of: Any = None,
+    means: Mapping[Any, str] | None = None,
 ) -> Any:
     """Declare a setting.
 
     `basis` marks a "ruling" on a point that the rulebook leaves open, or an "assumption".
     A `per_seat` setting is a tuple that takes one value for all seats, or one for each.
+    With `of=Faction`, its whole numbers stand for those `Names` and are typed as them; "none" is
+    `NONE`. `means` says what each of its choices means, for a report.
     """
+    if of is not None and not isinstance(of, NamesType):
+        raise InputError(f"setting(of=...) takes a class of Names, not {of!r}.")
     field = pydantic.Field(default, description=meaning, validate_default=True)
-    field.metadata.append(About(meaning, low, high, basis, per_seat))
+    field.metadata.append(
+        About(meaning, low, high, basis, per_seat, of, tuple((means or {}).items()))
+    )
     return field
 
 
@@ -155,6 +166,12 @@ def _read_item(field: FieldInfo, value: Any) -> Any:
         if str(value).strip().lower() not in by_name:
             raise unknown("value", value, map(str, options))
         return by_name[str(value).strip().lower()]
+    if names := about(field).of:
+        numbers = {name: number for number, name in enumerate(["none", *names], NONE)}
+        numbers |= {str(number): number for number in numbers.values()}
+        if (typed := "_".join(str(value).lower().split())) not in numbers:
+            raise unknown("value", value, [*names, "none"])
+        return numbers[typed]
     if item_type(field) in (int, float):
         return _read_number(value, item_type(field) is int, about(field))
     return value

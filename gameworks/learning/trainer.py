@@ -20,6 +20,7 @@ from gameworks.engine.seating import Player
 from gameworks.files.errors import InputError
 from gameworks.kit.records import address_of, dtype_of
 from gameworks.learning import gradients
+from gameworks.learning.course import Course
 from gameworks.learning.gradients import Lesson, Step
 from gameworks.learning.survey import survey
 from gameworks.policies.base import Policy
@@ -36,6 +37,7 @@ from gameworks.policies.network.records import (
     Term,
 )
 from gameworks.policies.network.weights import Weights, zero_vectors
+from gameworks.policies.steering.orders import Helm
 from gameworks.runs.arguments import other_seed
 
 SHARDS = 4
@@ -94,21 +96,26 @@ class Shard(Policy):
         lesson.weights, lesson.transposed = trainer.step.weights, trainer.step.transposed
         lesson.gradients, lesson.touched = self.gradients.ctypes.data, trainer.step.touched
         self.lots = np.random.default_rng([trainer.seed, number])
-        tables: list[list[Policy]] = [[self] * players]
-        if trainer.rival:
-            tables = [
-                [self if n == seat else trainer.rival for n in range(players)]
-                for seat in range(players)
-            ]
         seed = other_seed(trainer.seed, TRAINING + number)
-        self.matches = [Match(trainer.game, table, seed) for table in tables]
+        self.matches = [
+            Match(game, table, seed)
+            for game in trainer.course.variants or [trainer.game]
+            for table in self._tables(game)
+        ]
         self.games = 0
         self.results: Any = None
+
+    def _tables(self, game: Game) -> list[list[Policy]]:
+        orders, rival, seats = self.trainer.course.orders, self.trainer.rival, range(game.players)
+        learner = Helm(game, self).under(orders) if orders else self
+        if rival is None:
+            return [[learner] * game.players]
+        return [[learner if n == seat else rival for n in seats] for seat in seats]
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         network = self.trainer.encoding.network(self.trainer.vectors)
         network.recorder = address_of(self.recorder)
-        return seat_network(game, self.name, network, self, self.trainer.others, compiled)
+        return seat_network(game, self.name, network, self, self.trainer.course.others, compiled)
 
     def play(self, games: int) -> None:
         match = self.matches[(self.trainer.rounds * SHARDS + self.number) % len(self.matches)]
@@ -133,18 +140,11 @@ class Shard(Policy):
 class Trainer:
     """With a `rival`, the network learns in one seat at a time, at a table of that policy."""
 
-    def __init__(
-        self,
-        game: Game,
-        seed: int,
-        others: Policy | None = None,
-        rival: Policy | None = None,
-        start: Weights | None = None,
-        workers: int = 1,
-    ) -> None:
+    def __init__(self, course: Course, workers: int = 1) -> None:
+        game, seed, start = course.game, course.seed, course.start
         if not len(game.actions):
             raise InputError(f"{game.name} has no decisions, so a bot has nothing to learn.")
-        self.game, self.seed, self.others, self.rival = game, seed, others, rival
+        self.course, self.game, self.seed, self.rival = course, game, seed, course.rival
         self.rounds = self.decisions = 0
         self.payoff = (0.0, 0.0)
         self.has_secrets = has_secrets(game)

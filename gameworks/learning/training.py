@@ -5,27 +5,14 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
-from gameworks.engine.game import Game
+from gameworks.learning.course import Course
 from gameworks.learning.trainer import Trainer
 from gameworks.output.progress import Progress
-from gameworks.policies.base import Policy
 from gameworks.policies.network.weights import Weights
 
 MAX_DECISIONS = 10**11
 STAGES = (0.02, 0.05, 0.1, 0.25, 0.5, 0.75)
 """How far into the training its earlier selves are kept."""
-
-
-@dataclass(frozen=True)
-class Course:
-    game: Game
-    seed: int
-    decisions: int = 0
-    seconds: float = 0
-    others: Policy | None = None
-    """It takes the decisions that are no free choice."""
-    rival: Policy | None = None
-    start: Weights | None = None
 
 
 @dataclass(frozen=True)
@@ -37,10 +24,10 @@ class Trained:
 
 
 def run_course(
-    course: Course, workers: int, stopped: Callable[[], bool] = lambda: False
+    course: Course, workers: int, stopped: Callable[[], bool] = lambda: False, quiet: bool = False
 ) -> Trained:
     """Ctrl-C ends it early, with what was learnt by then. Compiling is not counted in its time."""
-    trainer = Trainer(course.game, course.seed, course.others, course.rival, course.start, workers)
+    trainer = Trainer(course, workers)
     selves: list[Weights] = []
     began, done, interrupted = time.monotonic(), 0.0, False
     with closing(trainer), closing(Progress("Training", 1000)) as bar:
@@ -53,7 +40,8 @@ def run_course(
                     if course.seconds
                     else trainer.decisions / course.decisions
                 )
-                bar.advance(int(1000 * min(done, 1)) - bar.done)
+                if not quiet:
+                    bar.advance(int(1000 * min(done, 1)) - bar.done)
                 if sum(stage <= done < 1 for stage in STAGES) > len(selves):
                     selves.append(trainer.weights())
         except KeyboardInterrupt:

@@ -27,6 +27,10 @@ class Grid:
     rows: Sequence[Sequence[str]]
 
 
+class Verbatim(str):
+    """A line that is not folded, so that it can be copied."""
+
+
 Block = str | Grid
 
 
@@ -62,6 +66,8 @@ def as_text(blocks: Sequence[Block]) -> str:
 
 
 def _wrapped(text: str) -> str:
+    if isinstance(text, Verbatim):
+        return for_terminal(text)
     lines = for_terminal(text).split("\n")
     whole_words = {"break_long_words": False, "break_on_hyphens": False}
     return "\n".join(textwrap.fill(line, WIDTH, **whole_words) for line in lines)  # type: ignore[arg-type]

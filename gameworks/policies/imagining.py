@@ -64,6 +64,8 @@ def imagined_seating(lineup: Lineup, policy: str) -> Seating:
     seating, in_python = seating_of(lineup)
     if in_python:
         raise InputError(f"{policy} needs compiled policies, and {in_python[0].name} is not.")
+    for player in (player for seat in lineup for player in seat if player.memory_bytes):
+        raise InputError(f"{policy} cannot imagine games of {player.name}, which has a memory.")
     return seating
 
 

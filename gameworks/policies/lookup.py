@@ -25,9 +25,15 @@ IN_FILE = re.compile(
     re.I | re.S,
 )
 BOT_FILE = re.compile(r"(?![\w -]+:[\w. ]+=)(?P<file>.+?\.bot)(?::(?P<values>.*))?", re.I | re.S)
-REGISTERED = {"learned": "gameworks.learning.kept:Learned", "mcts": "gameworks.policies.mcts:Mcts"}
+REGISTERED = {
+    "learned": "gameworks.learning.kept:Learned",
+    "mcts": "gameworks.policies.mcts:Mcts",
+    "plan": "gameworks.policies.steering.plan:Plan",
+}
 """Policies that are loaded only when named, and made as `Class(game, values, find)`."""
 
+INNER = {"search": "base", "plan": "rest"}
+"""The parameter by which a policy names another."""
 Locate = Callable[[str], str]
 """Gives the path of a file that was typed elsewhere, and any other text as it is."""
 
@@ -90,8 +96,8 @@ def possible_files(recipe: Any) -> Iterator[str]:
         with suppress(InputError):
             file, name, values = _parsed(recipe)
             yield from filter(None, (file, *values.values()))
-            if not file and name == "search":
-                yield from possible_files(values.get("base"))
+            if not file and name in INNER:
+                yield from possible_files(values.get(INNER[name]))
 
 
 def _parsed(text: str) -> tuple[str, str, dict[str, str]]:

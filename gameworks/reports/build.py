@@ -2,27 +2,35 @@
 
 from typing import Any
 
+from gameworks.engine.game import as_game
+from gameworks.engine.match import Match
 from gameworks.engine.replay import replay
-from gameworks.reports import rerun_command
+from gameworks.reports.cast import Cast
+from gameworks.reports.earlier import read_earlier
 from gameworks.reports.evidence import Evidence
+from gameworks.reports.method import Method
+from gameworks.reports.rerun_command import Request
 from gameworks.reports.result import Report
-from gameworks.reports.sizes import Sizes
+from gameworks.reports.sizes import THOROUGH, Sizes
 from gameworks.reports.stepper import Stepper
 from gameworks.reports.topics import (
+    advice,
     cards,
     course,
+    factions,
     happenings,
     length,
     players,
-    remedies,
+    prices,
     robustness,
     seats,
     skill,
+    strength,
 )
-from gameworks.runs.arguments import match_of
+from gameworks.runs.arguments import MAX_GAMES, chosen_seed, whole_number
 from gameworks.runs.pool import Pool
 
-TOPICS = (seats, length, cards, skill, players, course, happenings)
+TOPICS = (seats, factions, players, prices, length, cards, skill, course, happenings, strength)
 MOST_TURNS_SHOWN = 2000
 
 
@@ -32,39 +40,39 @@ def report(
     games: int | None = None,
     seed: int | None = None,
     *,
+    since: Any = None,
+    strongest: Any = None,
     thorough: bool = False,
     workers: int | None = None,
     client: Any = None,
 ) -> Report:
     """Ask every question of a game. `report(game).save("report.html")` writes the page.
 
-    `games` are played at the game's own number of players, and every other part in proportion.
-    `thorough` plays five times as many.
+    The policy is the game's own, or `learned` if it has none. `games` are played at the game's own
+    number of players, and every other part in proportion; below 20,000, so is the training.
+    `thorough` plays five times as many. `strongest` takes the place of `learned`, which prices the
+    cards and tests the findings and the changes. `since` is an earlier report, or its file.
     """
-    match = match_of(game, policy, seed)
+    game, seed = as_game(game), chosen_seed(seed)
+    earlier = None if since is None else read_earlier(since, game)
+    times = THOROUGH if thorough else 1
+    asked = None if games is None else whole_number("games", games, 1, MAX_GAMES // times)
+    cast = Cast.of(game, policy, strongest, asked and asked * times)
+    named = cast.coach.bot if cast.coach and strongest is not None else None
+    request = Request(cast.table if policy else [], named, asked, seed, thorough)
+    match = Match(game, cast.table, seed)
     with Pool(workers, client) as pool:
-        evidence = Evidence(match, Sizes.of(match, games, thorough), pool)
+        evidence = Evidence(match, cast, Sizes.of(match, asked, times), pool)
         evidence.gather()
         sections = [topic.section(evidence) for topic in TOPICS]
         findings = [finding for section in sections for finding in section.findings]
         findings.sort(key=lambda finding: finding.rank, reverse=True)
-        sections.insert(0, remedies.section(evidence, findings))
+        changes = advice.what_to_change(evidence, findings, request)
+        sections.append(changes.section)
         matrix = robustness.matrix(evidence, findings)
     steppers = _three_games(evidence)
-    count = evidence.sizes.games
-    return Report(
-        match.game,
-        evidence.provenance,
-        evidence.yardstick,
-        count,
-        findings,
-        sections,
-        matrix,
-        steppers,
-        rerun_command.command(match, count) or rerun_command.call(match, count),
-        _games_played(evidence),
-        evidence.left_out,
-    )
+    method = Method.of(evidence, request.command(game))
+    return Report(method, changes, findings, sections, matrix, steppers, earlier)
 
 
 def _three_games(evidence: Evidence) -> list[Stepper]:
@@ -79,23 +87,3 @@ def _three_games(evidence: Evidence) -> list[Stepper]:
                 f"It has {turns:,} turns. `gameworks replay` tells it as game {first[turns]}."
             )
     return steppers
-
-
-def _games_played(evidence: Evidence) -> dict[str, list[int]]:
-    played = {
-        "Seats, length and endings, for each number of players": [
-            tally.games for tally in evidence.tallies.values()
-        ],
-        "The course of a game, and landings": [evidence.course.games],
-        "Each card or square": [evidence.impact.games],
-        "Each pairing of bots, in every seat": [
-            showing.games for showing in evidence.skill._showings.values()
-        ],
-        "Each mixed table, in every order": [
-            showing.games for table in evidence.lineups.values() for showing in table.values()
-        ],
-        "Each changed ruling, assumption or bot (fewer for cards and pairings)": list(
-            evidence.changes.values()
-        ),
-    }
-    return {part: sorted({min(games), max(games)}) for part, games in played.items() if any(games)}

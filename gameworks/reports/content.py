@@ -8,23 +8,27 @@ from typing import Any
 from gameworks.output.charts.report import Sketch
 from gameworks.output.display import Grid
 from gameworks.reports.board import Board
+from gameworks.reports.remedies.flaws import Flaw
 from gameworks.reports.robustness import Claim
 from gameworks.stats.intervals import Estimate
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import NO_VERDICT, SEAT_WORDS
+from gameworks.stats.yardstick import Standing, Yardstick
 
 PROBLEM, SOUND, OPEN, FACT = "problem", "sound", "undecided", "fact"
+UNEVEN = SEAT_WORDS[:2]
 
 
 @dataclass
 class Finding:
     tone: str
     weight: float
-    """A problem's grows with the size of the effect. The others' are fixed."""
+    """A problem's is the win share at stake, as a part of an even one. The others' are fixed."""
     headline: str
     detail: str
     claims: Sequence[Claim] = ()
-    flaw: tuple[int, str] | None = None
-    """The number of players and the measure for which a remedy is sought."""
+    flaws: Sequence[Flaw] = ()
+    """Those for which a remedy is sought."""
     advice: str = ""
     robustness: str = ""
     topic: str = ""
@@ -95,9 +99,22 @@ def mean_text(yardstick: Yardstick, mean: Estimate, whole: bool = True) -> str:
     return f"wins {estimate_text(mean)} of games" if whole else estimate_text(mean)
 
 
-def gets(yardstick: Yardstick, mean: Estimate) -> str:
+def gets(yardstick: Yardstick, mean: Estimate, plural: bool = False) -> str:
     """wins 25.1% (24.9% to 25.3%)"""
-    return mean_text(yardstick, mean) if yardstick.scoring else f"wins {estimate_text(mean)}"
+    text = mean_text(yardstick, mean) if yardstick.scoring else f"wins {estimate_text(mean)}"
+    return text.replace("s ", " ", plural)
+
+
+def even_share(yardstick: Yardstick, tally: Tally) -> float:
+    """That of which a stake is a part."""
+    return max(yardstick.even(tally), yardstick.bar)
+
+
+def verdict_on_table(table: Sequence[Standing]) -> str:
+    verdicts = {standing.verdict for standing in table}
+    if NO_VERDICT in verdicts:
+        return NO_VERDICT
+    return "uneven" if verdicts & {*UNEVEN} else "fair" if verdicts == {"fair"} else "undecided"
 
 
 def measure_name(yardstick: Yardstick) -> str:
@@ -136,7 +153,3 @@ def number(value: float, form: str) -> str:
 
 def count(how_many: float, noun: str) -> str:
     return f"{how_many:,.0f} {noun}{'s' * (round(how_many) != 1)}"
-
-
-def in_words(name: str) -> str:
-    return name.replace("_", " ")

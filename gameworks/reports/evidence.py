@@ -1,12 +1,16 @@
 """Playing the games on which a report rests."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
 from gameworks.analysis.course import Course, course, landing_event
+from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
+from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opinion, worths
+from gameworks.analysis.shared.arena import Arena, cards_to_judge
 from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
 from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
 from gameworks.analysis.skill.result import Skill
@@ -15,39 +19,42 @@ from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
-from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
-from gameworks.reports.remedies import Treatment, candidates, treat
+from gameworks.policies.steering.takes import takes_of
+from gameworks.reports.cast import Cast
 from gameworks.reports.robustness import Change, Claim, ClaimOutcome, changes_to, put_to_the_test
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import Standing
 from gameworks.stats.tally import Tally
+from gameworks.stats.traits import Grouped
 from gameworks.stats.yardstick import Yardstick
 
 QUICK_SEARCH = "search:budget=128"
-MOST_ROWS_KEPT = 250_000
 FEWEST_SEARCHED = 30
-STAGES = 4
+MOST_PRICED, OF_THEM_SELDOM_TAKEN = 20, 6
+STAGES = ("seats", "cards and skill", "prices", "what to change", "which findings hold")
 
 
 @dataclass
 class Evidence:
-    """Making one checks everything. `gather` then plays."""
-
     match: Match
+    cast: Cast
     sizes: Sizes
     pool: Pool
+    matches: dict[int, Match] = field(default_factory=dict)
     tallies: dict[int, Tally] = field(default_factory=dict)
-    """By the number of players."""
+    """By the number of players, like the matches."""
     first_of_length: dict[int, int] = field(default_factory=dict)
     """For each number of turns, the first game that took so many."""
-    traits: dict[str, dict[int, Standing]] = field(default_factory=dict)
-    lineups: dict[str, dict[str, Performance]] = field(default_factory=dict)
-    treatments: dict[tuple[int, str], Treatment] = field(default_factory=dict)
+    traits: dict[str, tuple[Tally, Grouped]] = field(default_factory=dict)
+    trait_players: dict[str, Policy] = field(default_factory=dict)
+    """For a trait that was assigned, the bot that met all its values."""
+    lineups: dict[str, tuple[Match, dict[str, Performance]]] = field(default_factory=dict)
+    worths: list[Worth] = field(default_factory=list)
+    changes: dict[Change, int] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     """What could not be played, and why."""
     yardstick: Yardstick = field(init=False)
@@ -55,20 +62,12 @@ class Evidence:
     course: Course = field(init=False)
     impact: CardImpact = field(init=False)
     skill: Skill = field(init=False)
+    strength: dict[str, Performance] = field(init=False)
+    """How the coach's bot does at a table of each other."""
 
     def __post_init__(self) -> None:
-        match, game, sizes = self.match, self.game, self.sizes
-        self.provenance = Provenance.of(match)
-        landing_event(game)
-        self._matches = self._every_player_count()
-        self._rotations = self._mixed_tables()
-        branches = 3 * len(components_of(game)) + 4
-        self._impact = ImpactPlan(game, match.policies, sizes.each(1 / 4, branches, 4), match.seed)
-        self._skill = self._skill_plan()
-        swaps = [resolve(game, name) for name in self._ladder(SMALL_SEARCH)]
-        changes, refused = changes_to(match, swaps)
-        self.left_out |= refused
-        self.changes = self._sized(changes)
+        self.provenance = Provenance.of(self.match)
+        landing_event(self.game)
 
     @property
     def game(self) -> Game:
@@ -78,85 +77,115 @@ class Evidence:
     def tally(self) -> Tally:
         return self.tallies[self.game.players]
 
-    def policy(self, name: str) -> Policy:
-        """A policy that a result names."""
-        seated = (policy for policy in self.match.policies if policy.name == name)
-        return next(seated, None) or resolve(self.game, name)  # type: ignore[return-value]
-
-    def gather(self) -> None:
-        pool, sizes, match = self.pool, self.sizes, self.match
-        others = [other for other in self._matches.values() if other is not match]
-        each, watched = sizes.each(1 / 2, len(others)), sizes.each(1 / 10)
-        self._stage(1, "seats", (sizes.games + watched) * effort([match]) + each * effort(others))
-        own = self._play_own_games()
-        for players, other in self._matches.items():
-            self.tallies[players] = own if other is match else tally_of(pool, other, each)
-        self.course = course(match, watched, pool, sizes.events)
-
-        mixed = sizes.each(1 / 10, len(self._rotations), 1)
-        work = sum(mixed * rotation.effort for rotation in self._rotations.values())
-        self._stage(2, "cards and skill", self._impact.work + self._skill.work + work)
-        self.impact = self._impact.run(pool, self.yardstick)
-        self.skill = self._skill.run(pool, self.yardstick)
-        self.lineups = {title: each.run(pool, mixed) for title, each in self._rotations.items()}
-
-    def seek_remedies(self, flaws: dict[int, list[str]]) -> None:
-        self._stage(3, "what to change")
-        for players, names in flaws.items():
-            match, games = self._matches[players], self.sizes.each(0.4)
-            options = candidates(match.game, self.tallies[players], self.yardstick, self._busiest)
-            for treatment in treat(match, options, names, self.yardstick, games, self.pool):
-                self.treatments[players, treatment.flaw] = treatment
+    @property
+    def strongest(self) -> Policy | None:
+        """The coach's bot, unless it does worse than some other bot does in its place."""
+        if not self.cast.coach:
+            return None
+        gains = {name: self.yardstick.better(each.gain()) for name, each in self.strength.items()}
+        beaten = [name for name, gain in gains.items() if gain.high < 0]
+        if not beaten:
+            return self.cast.coach.bot
+        return self.cast.rivals()[min(beaten, key=lambda name: gains[name].value)]
 
     @property
-    def _busiest(self) -> list[str]:
+    def busiest(self) -> list[str]:
         """The components that fired, the most frequent first."""
         fired = [card for card in self.impact._cards if card.forks.firings]
         return [card.name for card in sorted(fired, key=lambda card: -card.forks.firings)]
 
+    @property
+    def priced_games(self) -> int:
+        return max(self.sizes.each(1 / 4), 2)
+
+    def policy(self, name: str) -> Policy:
+        """A policy that a result names."""
+        seated = (policy for policy in self.cast.table if policy.name == name)
+        return next(seated, None) or resolve(self.game, name)
+
+    def gather(self) -> None:
+        pool, sizes, match, game = self.pool, self.sizes, self.match, self.game
+        self.matches = self._every_player_count()
+        others = [other for other in self.matches.values() if other is not match]
+        each, watched = sizes.each(1 / 2, len(others)), sizes.each(1 / 10)
+        self.stage("seats", (sizes.games + watched) * effort([match]) + each * effort(others))
+        own = self._play_own_games()
+        for players, other in self.matches.items():
+            self.tallies[players] = own if other is match else tally_of(pool, other, each)
+        self._assign_traits()
+        self.course = course(match, watched, pool, sizes.events)
+        branches = 3 * len(components_of(game)) + 4
+        impact = ImpactPlan(game, match.policies, sizes.each(1 / 4, branches, 4), match.seed)
+        skill = self._skill_plan()
+        self.stage("cards and skill", impact.work + skill.work)
+        self.impact = impact.run(pool, self.yardstick)
+        self.skill = skill.run(pool, self.yardstick)
+        self._play_mixed_tables()
+        self.strength = self.cast.strength(sizes.each(1 / 2), match.seed, pool)
+        self.stage("prices")
+        self._price()
+
     def test(self, claims: list[Claim]) -> list[ClaimOutcome]:
-        self._stage(4, "which findings hold")
+        self.stage("which findings hold")
+        swaps = [resolve(self.game, each) for each in self._ladder(SMALL_SEARCH)]
+        changes, refused = changes_to(self.match, self.cast, self.strongest, swaps, self.pool)
+        self.left_out |= refused
+        self.changes = self._sized(changes)
         return put_to_the_test(claims, self.changes, self.pool)
 
-    def _stage(self, number: int, subject: str, work: int = 0) -> None:
+    def stage(self, subject: str, work: int = 0) -> None:
         progress = self.pool.progress
-        progress.label = f"Report, {number} of {STAGES}: {subject}"
+        progress.label = f"Report, {STAGES.index(subject) + 1} of {len(STAGES)}: {subject}"
         progress.done, progress.total = 0, work
 
     def _play_own_games(self) -> Tally:
-        match, traits = self.match, self.match.columns.traits
+        match, traits = self.match, list(self.match.columns.traits)
+        of_scores = bool(match.columns.scoring)
 
-        def task(chunk: range, stop: Stop) -> tuple[Tally, dict[int, int], list[Rows]]:
+        def task(chunk: range, stop: Stop) -> tuple[Tally, dict[int, int], list[Grouped]]:
             rows = match.play(chunk, stop=stop)
             lengths, places = np.unique(rows["turns"], return_index=True)
             firsts = dict(zip(lengths.tolist(), rows.games[places].tolist(), strict=True))
-            keep = rows.games < MOST_ROWS_KEPT
-            kept = [Rows(rows.columns, rows.games[keep], rows.values[:, keep])] if traits else []
-            return Tally.of(rows), firsts, kept
+            return Tally.of(rows), firsts, [Grouped.of([rows], name, of_scores) for name in traits]
 
-        total, all_kept = Tally(match.columns), []
-        for tally, firsts, kept in play(self.pool, task, self.sizes.games, [match]):
+        total = Tally(match.columns)
+        self.traits = {name: (total, Grouped(name, of_scores)) for name in traits}
+        for tally, firsts, parts in play(self.pool, task, self.sizes.games, [match]):
             total.add(tally)
             self.first_of_length = firsts | self.first_of_length
-            all_kept += kept
-        self.yardstick = yardstick = Yardstick.of(total)
-        self.traits = {name: yardstick.trait_standings([join(all_kept)], name) for name in traits}
+            for part in parts:
+                self.traits[part.trait][1].add(part)
+        self.yardstick = Yardstick.of(total)
         return total
 
-    def _every_player_count(self) -> dict[int, Match]:
-        match, matches = self.match, {}
-        for players in rules_of(self.game).players:
-            if players == self.game.players:
-                matches[players] = match
-            elif not self.provenance.alike:
-                self.left_out["Other numbers of players"] = "The seats have unlike policies."
-            elif game := self._for(players, f"{players} player{'s' * (players > 1)}"):
-                matches[players] = Match(game, match.policies[:1] * players, match.seed)
-        return matches
+    def _assign_traits(self) -> None:
+        coach, game = self.cast.coach, self.game
+        for trait in (name for name in self.traits if is_assignable(game, name)):
+            tables, seated = tables_for(game, trait), self.cast.table
+            if coach and self.cast.plays_itself:
+                self.trait_players[trait] = player_for(tables, coach, self.pool)
+                seated = [self.trait_players[trait]] * game.players
+            matches = [Match(table, seated, self.match.seed) for table in tables]
+            tally, grouped = play_grouped(self.pool, matches, [trait], self.sizes.games)
+            self.traits[trait] = tally, grouped[trait]
 
-    def _mixed_tables(self) -> dict[str, Rotation]:
-        rotations = {}
-        for title, names in rules_of(self.game).lineups.items():
+    def _every_player_count(self) -> dict[int, Match]:
+        games: list[Game] = []
+        for players in rules_of(self.game).players:
+            if players != self.game.players and not self.provenance.alike:
+                self.left_out["Other numbers of players"] = "The seats have unlike policies."
+            elif players != self.game.players:
+                games += filter(
+                    None, [self._for(players, f"{players} player{'s' * (players > 1)}")]
+                )
+        tables = zip(games, self.cast.tables_for(games, self.pool), strict=True)
+        matches = [self.match, *(Match(game, table, self.match.seed) for game, table in tables)]
+        return dict(sorted((match.game.players, match) for match in matches))
+
+    def _play_mixed_tables(self) -> None:
+        lineups = rules_of(self.game).lineups
+        games = self.sizes.each(1 / 10, len(lineups), 1)
+        for title, names in lineups.items():
             if game := self._for(len(names), title):
                 policies = {name: resolve(game, name) for name in names}
                 lineup = [policies[name] for name in names]
@@ -166,8 +195,28 @@ class Evidence:
                     ]
                     for name in policies
                 }
-                rotations[title] = Rotation(game, groups, self.match.seed)
-        return rotations
+                rotation = Rotation(game, groups, self.match.seed)
+                self.pool.progress.total += games * rotation.effort
+                match = Match(game, lineup, self.match.seed)
+                self.lineups[title] = match, rotation.run(self.pool, games)
+
+    def _price(self) -> None:
+        coach, game, seed, games = self.cast.coach, self.game, self.match.seed, self.priced_games
+        if not (coach and coach.adapts and takes_of(game).titles) or self.tally.is_cut_off:
+            return
+        cards = cards_to_judge(game)
+        if len(cards) > MOST_PRICED:
+            arena = Arena(game, coach.bot, seed, self.pool)
+            rates = arena.takings([arena.table], min(games, 2000))[0].rates
+            ranked = sorted(cards, key=lambda card: rates[card].value)
+            between = ranked[OF_THEM_SELDOM_TAKEN : OF_THEM_SELDOM_TAKEN - MOST_PRICED]
+            cards = [card for card in cards if card not in between]
+            self.left_out[f"The prices of {len(between):,} cards"] = (
+                "Only those that are taken most and least were priced. `gameworks price` does all."
+            )
+        found = worths([Offer(card, game) for card in cards], coach, games, seed, self.pool)
+        doubted = [each for each in found if each.verdict != FAIR]
+        self.worths = with_second_opinion(found, doubted, coach, games, seed, self.pool)
 
     def _for(self, players: int, purpose: str) -> Game | None:
         try:
@@ -176,10 +225,13 @@ class Evidence:
             self.left_out[purpose] = str(error)
             return None
 
-    def _ladder(self, search: str) -> list[str]:
+    def _ladder(self, search: str) -> list[Any]:
         """The game's ladder, with a smaller search in the place of the full one."""
         if not has_decisions(self.game):
             return []
+        if self.cast.plays_itself and not rules_of(self.game).ladder:
+            usual = [rules_of(self.game).default_policy]
+            return [*dict.fromkeys(["random", *usual]), self.cast.table[0]]
         names = [search if name == "search" else name for name in _usual_ladder(self.game)]
         quick = [name for name in names if not playouts(resolve(self.game, name))]
         if self.sizes.search_work or quick == names:
@@ -190,15 +242,16 @@ class Evidence:
     def _skill_plan(self) -> SkillPlan:
         game, sizes = self.game, self.sizes
         usual = resolve(game, None)
-        own = self.policy(self.match.policies[0].name) if self.provenance.alike else usual
+        own = self.cast.table[0] if self.provenance.alike else usual
         # Left to itself, the plan studies the decisions of the best quick bot, or of a search.
         may_choose = own.name == usual.name and (sizes.search_work or usual.name != "random")
+        ladder = {resolve(game, each).name: each for each in self._ladder(QUICK_SEARCH)}
         return SkillPlan(
             game,
             None if may_choose else own,
             sizes.each(1 / 5, game.players * (len(game.decisions) + 4), 2),
             self.match.seed,
-            ladder=self._ladder(QUICK_SEARCH),
+            ladder=list(ladder.values()),
             search_work=sizes.search_work,
         )
 
@@ -211,5 +264,5 @@ class Evidence:
             elif (games := self.sizes.search_work // 2 // times_slower) >= FEWEST_SEARCHED:
                 sized[change] = min(games, usual)
             else:
-                self.left_out[f"A table of {change.label}"] = "It needs more games than this."
+                self.left_out[f"A table of {change.words}"] = "It needs more games than this."
         return sized

@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from gameworks.engine.game import rules_of
 from gameworks.engine.replay import sentence
+from gameworks.output.charts.style import tone_of
+from gameworks.reports.language import bot_name
 from gameworks.version import __version__
 
 
@@ -33,10 +35,12 @@ def _environment() -> Environment:
     environment.globals.update(version=__version__, rules_of=rules_of)
     environment.filters["sentence"] = sentence
     environment.filters["breakable"] = _breakable
+    environment.filters["bot_name"] = bot_name
+    environment.filters["tone"] = tone_of
     environment.tests["figure"] = re.compile(r"[-+−≥ ]*\d[^a-z]*(\n.*)?$|no data$").match
     return environment
 
 
 def _breakable(text: str) -> Markup:
-    """Lets a long name such as `rulings.face_up_cards=spent` fold where it has a joint."""
+    """Lets a long name such as `bots.py:careful:care=0` fold where it has a joint."""
     return Markup("<wbr>").join(re.split(r"(?<=[:=,.])(?=[^\W\d])", text))

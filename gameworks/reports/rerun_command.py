@@ -1,37 +1,62 @@
-"""What to type to get the same report again."""
+"""What to type to get the same report again, or one on a changed game."""
 
 import shlex
+from dataclasses import dataclass
 from typing import Any
 
 from gameworks.engine.game import Game, changed_settings, name_as_typed, source_of
-from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
+from gameworks.policies.base import Policy
+from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.runs.provenance import as_typed
 
 
-def command(match: Match, games: int) -> str | None:
-    """None if the game, a setting or a policy exists only in Python."""
-    game, recipes = match.game, _recipes(match)
-    settings = {key: as_typed(value) for key, value in changed_settings(game).items()}
-    if not all(isinstance(recipe, str) for recipe in recipes) or not _can_be_typed(game, settings):
-        return None
-    words = ["gameworks", "report", name_as_typed(game), "--players", str(game.players)]
-    words += [word for recipe in recipes for word in ("--policy", recipe)]
-    words += [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
-    return shlex.join([*words, "--games", str(games), "--seed", str(match.seed)])
+@dataclass(frozen=True)
+class Request:
+    """The arguments of a report. Those that were left out stay left out."""
+
+    policies: list[Policy]
+    strongest: Policy | None
+    games: int | None
+    seed: int
+    thorough: bool = False
+
+    def command(self, game: Game, verb: str = "report") -> str:
+        """For the shell; in Python if the game, a setting or a policy exists only there."""
+        settings = {key: as_typed(value) for key, value in changed_settings(game).items()}
+        recipes = list(map(_as_typed, self.policies))
+        recipes = recipes[:1] if all(each == recipes[0] for each in recipes) else recipes
+        more = {"games": self.games, "seed": self.seed}
+        more = {"strongest": _as_typed(self.strongest), **more} if self.strongest else more
+        is_typed = all(isinstance(each, str) for each in (*recipes, more.get("strongest", "")))
+        if not (is_typed and _can_be_typed(game, settings)):
+            return self._call(game, verb, recipes, more)
+        words = ["gameworks", verb, name_as_typed(game), "--players", str(game.players)]
+        words += [word for recipe in recipes for word in ("--policy", recipe)]
+        words += [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+        words += [word for key, v in more.items() if v is not None for word in (f"--{key}", str(v))]
+        return shlex.join(words + ["--thorough"] * self.thorough)
+
+    def _call(self, game: Game, verb: str, recipes: list[Any], more: dict[str, Any]) -> str:
+        """`game`, `policy` and `strongest` stand for what has no name by which it is found."""
+        changes = changed_settings(game)
+        unnamed = f"game.with_settings({dict(changes)})" if changes else "game"
+        parts = [repr(game) if source_of(game) else unnamed]
+        if recipes:
+            parts.append(repr(recipes if recipes[1:] else recipes[0]) if all(recipes) else "policy")
+        if "strongest" in more:
+            parts.append(
+                f"strongest={repr(typed) if (typed := more.pop('strongest')) else 'strongest'}"
+            )
+        parts += [f"{key}={value}" for key, value in more.items() if value is not None]
+        return f"gw.{verb}({', '.join(parts + ['thorough=True'] * self.thorough)})"
 
 
-def call(match: Match, games: int) -> str:
-    """In Python. `game` and `policy` stand for what has no name by which it could be found."""
-    game, recipes = match.game, _recipes(match)
-    policy = repr(recipes if recipes[1:] else recipes[0]) if all(recipes) else "policy"
-    named = game if source_of(game) else "game"
-    return f"gw.report({named}, {policy}, games={games}, seed={match.seed})"
-
-
-def _recipes(match: Match) -> list[Any]:
-    recipes = [getattr(policy, "_recipe", None) for policy in match.policies]
-    return recipes[:1] if all(recipe == recipes[0] for recipe in recipes) else recipes
+def _as_typed(policy: Policy) -> Any:
+    """A bot's recipe names the copy in a stored run, so it goes by the name that it was given."""
+    if isinstance(policy, NetworkPolicy):
+        return policy.name if policy._stem == "learned" or policy._stem.endswith(".bot") else None
+    return policy._recipe
 
 
 def _can_be_typed(game: Game, settings: dict[str, str]) -> bool:

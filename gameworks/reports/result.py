@@ -1,51 +1,70 @@
 """The result of `gw.report`."""
 
+import json
 import os
+from dataclasses import asdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
+from pydantic_core import to_jsonable_python
 
-from gameworks.analysis.shared.result import Analysis, tidy
-from gameworks.engine.game import Game
+from gameworks.analysis.shared.result import Analysis, listed, tidy
 from gameworks.files.paths import target
 from gameworks.files.writing import write_file
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Block, as_csv
+from gameworks.output.display import Block, Verbatim, as_csv
 from gameworks.reports.board import board_of
 from gameworks.reports.content import Finding, Section
+from gameworks.reports.earlier import FORMAT_VERSION, Data, Since, since
+from gameworks.reports.method import Method
 from gameworks.reports.render import render
 from gameworks.reports.stepper import Stepper
+from gameworks.reports.topics.advice import Changes
 from gameworks.reports.topics.robustness import Matrix
-from gameworks.runs.provenance import Provenance, in_brief
-from gameworks.stats.yardstick import Yardstick
+from gameworks.runs.provenance import as_typed
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
 
+SUFFIXES = (".html", ".htm", ".csv", ".json")
+
+
 class Report(Analysis):
     def __init__(
         self,
-        game: Game,
-        provenance: Provenance,
-        yardstick: Yardstick,
-        games: int,
+        method: Method,
+        changes: Changes,
         findings: list[Finding],
         sections: list[Section],
         matrix: Matrix,
         steppers: list[Stepper],
-        command: str,
-        played: dict[str, list[int]],
-        left_out: dict[str, str],
+        earlier: Data | None,
     ) -> None:
-        super().__init__(provenance, games)
-        self._game, self._findings, self._sections = game, findings, sections
-        self._matrix, self._steppers, self._yardstick = matrix, steppers, yardstick
-        self._played, self._left_out = played, left_out
-        self.command = command
+        super().__init__(method.provenance, method.games)
+        self._game, self._method, self._yardstick = method.game, method, method.yardstick
+        self._changes, self._findings, self._sections = changes, findings, sections
+        self._matrix, self._steppers, self._earlier = matrix, steppers, earlier
+        self.command = method.command
         """What repeats this report: a shell command or, where none can, a Python call."""
+
+    @property
+    def changes(self) -> list[dict[str, Any]]:
+        """What to change: at most three, each with its `effect`, `settings` and `command`."""
+        return [to_jsonable_python(asdict(each)) for each in self._changes.advice]
+
+    @property
+    def since(self) -> list[str]:
+        """What has changed since the earlier report, if one was given."""
+        return self._since.sentences if self._since else []
+
+    @cached_property
+    def _since(self) -> Since | None:
+        if self._earlier is None:
+            return None
+        return since(self._game, self._earlier, Data.model_validate(self._data))
 
     @property
     def findings(self) -> list[str]:
@@ -93,15 +112,37 @@ class Report(Analysis):
         return charts.overview(f"{self._game.title}. {self._findings[0].headline}", sketches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the page to a file that ends in .html, or the table to one that ends in .csv."""
-        file = target(path, ".html", ".htm", ".csv")
-        write_file(file, as_csv(self.table) if file.suffix.lower() == ".csv" else self._page)
+        """Write the page to a file that ends in .html, the table to .csv, or the data to .json."""
+        file = target(path, *SUFFIXES)
+        if file.suffix.lower() == ".json":
+            write_file(file, json.dumps(self.to_dict(), indent=2, allow_nan=False))
+        else:
+            write_file(file, as_csv(self.table) if file.suffix.lower() == ".csv" else self._page)
 
     def to_dict(self) -> dict[str, Any]:
+        return self._data | ({"since": self.since} if self._since else {})
+
+    @property
+    def _data(self) -> dict[str, Any]:
         shown = ("topic", "tone", "headline", "detail", "advice", "robustness")
-        findings = [{name: getattr(each, name) for name in shown} for each in self._findings]
-        more = {"findings": findings, "command": self.command, "left_out": self._left_out}
-        return super().to_dict() | self._yardstick.to_dict() | more
+        return (
+            super().to_dict()
+            | self._yardstick.to_dict()
+            | {
+                "format_version": FORMAT_VERSION,
+                "settings": {
+                    key: as_typed(value) for key, value in self._game.settings.flat().items()
+                },
+                "changes": self.changes,
+                "changes_summary": self._changes.summary,
+                "strength": self._method.strength,
+                "findings": [
+                    {name: getattr(each, name) for name in shown} for each in self._findings
+                ],
+                "command": self.command,
+                "left_out": self._method.left_out,
+            }
+        )
 
     @cached_property
     def _page(self) -> str:
@@ -109,20 +150,29 @@ class Report(Analysis):
             "report.html",
             report=self,
             game=self._game,
-            provenance=self._provenance,
+            method=self._method,
+            data={key: value for key, value in self._data.items() if key in Data.model_fields},
             sections=[section for section in self._sections if section.exhibits],
-            changed=in_brief(self._provenance.changed),
             board=board_of(self._game),
             svg=lambda sketch, name: Markup(charts.as_svg(sketch, name)),
         )
 
     def _blocks(self) -> list[Block]:
-        numbered = [f"{number}. {text}" for number, text in enumerate(self.findings, 1)]
+        blocks: list[Block] = [self._heading("Report"), "What to change"]
+        for number, each in enumerate(self._changes.advice, 1):
+            blocks += [f"{number}. {each.text}", Verbatim(f"   {each.command}")]
+        blocks += filter(None, [self._changes.summary])
+        if self._since:
+            blocks += ["Since the earlier report", "\n".join(self.since)]
+            blocks += [self._since.figures] * bool(self._since.figures.rows)
+        method = self._method
+        grounds = [f"{kind}: {words}." for kind, words, _ in method.grounds]
         return [
-            self._heading("Report"),
-            *numbered,
+            *blocks,
+            "Findings",
+            *(f"{number}. {text}" for number, text in enumerate(self.findings, 1)),
             *self._yardstick.notes,
-            self._provenance.footnote(),
+            "\n".join([f"Played by {listed(method.players)}. {method.strength}", *grounds]),
         ]
 
     def _repr_html_(self) -> str:

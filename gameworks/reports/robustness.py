@@ -1,12 +1,13 @@
 """Which findings hold when a ruling, an assumption or the bots are changed, and which flip."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from gameworks.analysis.bots.coach import Coach
 from gameworks.analysis.cards import forks
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
 from gameworks.analysis.shared.result import NO_DATA
@@ -14,17 +15,19 @@ from gameworks.analysis.shared.rotation import Rotation, alone
 from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
+from gameworks.engine.replay import sentence
 from gameworks.files.errors import InputError
 from gameworks.kit.settings import about, choices
 from gameworks.policies.base import Policy
+from gameworks.reports.cast import Cast
+from gameworks.reports.language import bot_name, changes_in_words
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 from gameworks.stats.yardstick import Yardstick
 
 RULING, ASSUMPTION, BOTS = "ruling", "assumption", "bots"
-HOLDS, FLIPS, UNDECIDED, UNTESTED = "holds", "flips", "undecided", "untested"
-
+HOLDS, WEAKER, FLIPS, UNDECIDED, UNTESTED = "holds", "weaker", "flips", "undecided", "untested"
 # Effects of cards and of skill are large beside those of seats, and cost more to measure.
 FEWER_FORKED = 16
 FEWER_DUELS = 4
@@ -36,41 +39,63 @@ class Change:
 
     kind: str
     label: str
+    """As it is typed."""
+    words: str
     match: Match
+    meaning: str = ""
+    coach: Coach | None = None
+    """If its bot is the strongest player, or that one's twin."""
 
 
 class ChangedGame:
     """A changed game, which is played as far as the claims need."""
 
     def __init__(self, change: Change, games: int, pool: Pool) -> None:
-        self.change, self.match, self.games, self._pool = change, change.match, games, pool
+        self.change, self.match, self.games, self.pool = change, change.match, games, pool
+        self._others: dict[int, Tally] = {}
 
     @cached_property
     def tally(self) -> Tally:
-        return tally_of(self._pool, self.match, self.games)
+        return tally_of(self.pool, self.match, self.games)
+
+    @property
+    def is_slow(self) -> bool:
+        return any(map(playouts, self.match.policies))
+
+    def tally_for(self, players: int) -> Tally | None:
+        """Another number of players is tried only with the strongest."""
+        if players == self.match.game.players:
+            return self.tally
+        if self.change.coach and players not in self._others:
+            game = self.match.game.with_settings({"players": players})
+            match = Match(
+                game, self.change.coach.for_games([game], self.pool) * players, self.match.seed
+            )
+            self.pool.progress.total += self.games * effort([match])
+            self._others[players] = tally_of(self.pool, match, self.games)
+        return self._others.get(players)
 
     def lander_effect(self, card: str, among: int) -> Estimate:
         names = [component.name for component in components_of(self.match.game)]
-        if card not in names or any(map(playouts, self.match.policies)):
+        if card not in names or self.is_slow:
             return NO_DATA
         chances = self._chances * (np.array(names) == card)
         games = max(self.games // FEWER_FORKED, 1)
-        found = forks.fork_unplanned(self._pool, self.match, games, chances, 1)
+        found = forks.fork_unplanned(self.pool, self.match, games, chances, 1)
         return found[names.index(card)].effect(among)
 
     @cached_property
     def _chances(self) -> Any:
-        return forks.usual_chances(self._pool, self.match, self.games)
+        return forks.usual_chances(self.pool, self.match, self.games)
 
     def edge(self, policy: Policy, others: Policy, among: int) -> Estimate:
-        """A duel names its own bots, so a change of bots leaves nothing to test."""
-        if self.change.kind == BOTS or playouts(policy) or playouts(others):
+        if playouts(policy) or playouts(others):
             return NO_DATA
         game = self.match.game
         rotation = Rotation(game, {0: alone(game.players, policy, others)}, self.match.seed)
         games = max(self.games // (FEWER_DUELS * game.players), 1)
-        self._pool.progress.total += games * rotation.effort
-        return rotation.run(self._pool, games)[0].edge(among)
+        self.pool.progress.total += games * rotation.effort
+        return rotation.run(self.pool, games)[0].edge(among)
 
 
 @dataclass(frozen=True)
@@ -87,6 +112,8 @@ class Claim:
     scale: int = 100
     form: str = ".1f"
     """How the figure is shown, once it is scaled."""
+    size: float = 0
+    """If the finding is of an effect, how large that was."""
 
     @classmethod
     def by(
@@ -96,17 +123,22 @@ class Claim:
         figure: str,
         measure: Callable[[ChangedGame, int], Estimate],
         bounds: tuple[float, float],
+        size: float = 0,
     ) -> "Claim":
         """A claim about what the seats play for."""
         figure = f"{figure}, in {yardstick.unit}"
-        return cls(text, figure, measure, *bounds, yardstick.scale, yardstick.form(".1f"))
+        return cls(text, figure, measure, *bounds, yardstick.scale, yardstick.form(".1f"), size)
 
     def verdict(self, found: Estimate) -> str:
         if np.isnan(found.value):
             return UNTESTED
+        is_halved = abs(found.value) <= abs(self.size) / 2 and self.size
         if self.low <= found.low and found.high <= self.high:
-            return HOLDS
-        return FLIPS if found.high < self.low or found.low > self.high else UNDECIDED
+            return WEAKER if is_halved else HOLDS
+        if found.high < self.low or found.low > self.high:
+            return FLIPS
+        is_there = min(found.low * self.size, found.high * self.size) > 0
+        return WEAKER if is_halved and is_there else UNDECIDED
 
 
 @dataclass(frozen=True)
@@ -117,25 +149,45 @@ class ClaimOutcome:
     verdict: str
 
 
-def changes_to(match: Match, bots: Sequence[Policy]) -> tuple[list[Change], dict[str, str]]:
+def changes_to(
+    match: Match, cast: Cast, strongest: Policy | None, bots: Sequence[Policy], pool: Pool
+) -> tuple[list[Change], dict[str, str]]:
     """The changes that can be played and, for each of the others, why it cannot."""
-    variants = Variants(match.game, match.policies, match.seed, adapting=False)
-    changes, refused = [], {}
-    for kind, values in _other_readings(match.game):
+    game, changes, refused = match.game, [], {}
+    variants = Variants(game, match.policies, match.seed, adapting=False)
+    for kind, values in _other_readings(game):
+        words, meaning = changes_in_words(game, values)
         try:
             changed = variants.match(variants.by_key(values))
         except InputError as error:
-            refused[spelled_out(values)] = str(error).partition(" Did you mean")[0]
+            refused[sentence(words)] = str(error).partition(" Did you mean")[0]
             continue
-        if changed.game.players != match.game.players:
-            refused[spelled_out(values)] = "Each number of players has findings of its own."
+        if changed.game.players != game.players:
+            refused[sentence(words)] = "Each number of players has findings of its own."
             continue
-        same_game = changed.game.settings == match.game.settings
-        changes.append(Change(BOTS if same_game else kind, spelled_out(values), changed))
-    for bot in bots:
-        table = Match(match.game, [bot] * match.game.players, match.seed)
-        changes.append(Change(BOTS, bot.name, table))
+        kind = BOTS if changed.game.settings == game.settings else kind
+        changes.append(Change(kind, spelled_out(values), words, changed, meaning))
+    if cast.plays_itself:
+        own = [change for change in changes if change.kind != BOTS]
+        for change, table in zip(
+            own, cast.tables_for([c.match.game for c in own], pool), strict=True
+        ):
+            changes[changes.index(change)] = replace(
+                change, match=Match(change.match.game, table, match.seed)
+            )
 
+    def table_of(bot: Policy, words: str = "", coach: Coach | None = None) -> Change:
+        table = Match(game, [bot] * game.players, match.seed)
+        return Change(BOTS, bot.name, words or bot_name(bot.name), table, coach=coach)
+
+    if cast.coach and strongest:
+        coach = cast.coach if strongest is cast.coach.bot else Coach(game, strongest)
+        changes.append(
+            table_of(strongest, f"the strongest player, {bot_name(strongest.name)}", coach)
+        )
+        if cast.plays_itself and (twin := cast.coach.second()):
+            changes.append(table_of(twin.bot, "a second bot, trained from another seed", twin))
+    changes += map(table_of, bots)
     seen, distinct = [_essence(match)], []
     for change in sorted(changes, key=lambda change: (RULING, ASSUMPTION, BOTS).index(change.kind)):
         if (essence := _essence(change.match)) not in seen:

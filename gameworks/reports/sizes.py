@@ -1,11 +1,10 @@
 """How many games each part of a report plays. The arguments fix them; the clock never does."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of
 from gameworks.engine.match import Match
-from gameworks.runs.arguments import MAX_GAMES, whole_number
+from gameworks.policies.network.policy import NetworkPolicy
 
 USUAL_GAMES = 200_000
 THOROUGH = 5
@@ -15,6 +14,8 @@ PILOT_GAMES = 20
 PILOT_EVENTS = 1_000_000
 ORDINARY_EVENTS = 1000
 """In one game. Longer games are played fewer times."""
+ORDINARY_DECISIONS = 15
+"""A network takes as long for these as a plain bot for a game."""
 ORDINARY_SEARCH = 20_000
 """Decisions times events: a search plays the rest of the game at each decision."""
 LEAST_SEARCH_WORK = 30_000
@@ -28,13 +29,12 @@ class Sizes:
     decisions: float
 
     @classmethod
-    def of(cls, match: Match, games: Any, thorough: bool) -> "Sizes":
-        times = THOROUGH if thorough else 1
-        if games is not None:
-            games = whole_number("games", games, 1, MAX_GAMES // times)
+    def of(cls, match: Match, games: int | None, times: int) -> "Sizes":
         events, decisions = _per_game(pilot_of(match))
-        slowness = effort([match]) * max(round(events / ORDINARY_EVENTS), 1)
-        usual = games_or_usual(games, USUAL_GAMES, slowness, USUAL_GAMES)
+        slowness = max(round(events / ORDINARY_EVENTS), 1)
+        if any(isinstance(policy, NetworkPolicy) for policy in match.policies):
+            slowness = max(slowness, round(decisions / ORDINARY_DECISIONS))
+        usual = games_or_usual(games, USUAL_GAMES, slowness * effort([match]), USUAL_GAMES)
         return cls(times * usual, events, decisions)
 
     def each(self, fraction: float, parts: int = 1, in_all: float = 3) -> int:

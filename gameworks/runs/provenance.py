@@ -1,11 +1,11 @@
 """What a result rests on: the game, its settings, the policies and the seed."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gameworks.engine.game import changed_settings, setting_fields
+from gameworks.engine.game import Game, changed_settings, setting_fields
 from gameworks.engine.match import Match, Seatable
 from gameworks.kit.settings import about
 
@@ -47,6 +47,15 @@ class Provenance:
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
             assumed_among(distinct),
+        )
+
+    @classmethod
+    def among(cls, game: Game, policies: Sequence[Seatable], seed: int) -> "Provenance":
+        """Of games that these policies play at one table or another. None of them is seated."""
+        alone = cls.of(Match(game, policies[:1], seed))
+        names = [policy.name for policy in policies]
+        return replace(
+            alone, policies=names, alike=not names[1:], assumed_policies=assumed_among(policies)
         )
 
     def heading(self, games: int) -> str:

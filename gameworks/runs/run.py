@@ -15,9 +15,10 @@ from gameworks.runs.arguments import fraction, whole_number
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.summary import summary
-from gameworks.stats import fairness
 from gameworks.stats.tally import Tally
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.traits import Grouped
+from gameworks.stats.verdicts import MARGIN, NO_VERDICT
+from gameworks.stats.yardstick import Standing, Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,16 +67,19 @@ class Run(Result):
         """The table in pieces, in order."""
         return (rows.table() for rows in self._source.rows())
 
-    def win_rates(self, by: str = "seat", margin: float = fairness.MARGIN) -> "pd.DataFrame":
+    def win_rates(self, by: str = "seat", margin: float = MARGIN) -> "pd.DataFrame":
         """Win shares with 95% intervals, by seat or by one of the game's traits.
 
         A share is fair if it is surely within `margin` of even. There is no verdict if the
-        policies differ, if nobody ever won, or if the game is played for the score.
+        policies differ, if nobody ever won, if over 5% of games were cut off, or if the game is
+        played for the score. Where all win or lose together, a trait's share is that of the games
+        with it that the table won, and is set against that of all games.
         """
         judged = self._tally.ever_won and not self._tally.columns.scoring
+        judged = judged and (by != "seat" or self._tally.is_contest)
         return self._standings(Yardstick(margin=fraction("margin", margin)), by, "share", judged)
 
-    def mean_scores(self, by: str = "seat", margin: float = fairness.MARGIN) -> "pd.DataFrame":
+    def mean_scores(self, by: str = "seat", margin: float = MARGIN) -> "pd.DataFrame":
         """Mean scores with 95% intervals, in a game that is played for the score.
 
         A mean is fair if it is surely within the margin of the table's. `margin` is a fraction of
@@ -87,25 +91,32 @@ class Run(Result):
                 'in run.table. A game that is played for the score has aim="score" in its Rules.'
             )
         yardstick = Yardstick.of(self._tally, fraction("margin", margin))
-        return self._standings(yardstick, by, "mean", self._tally.columns.players > 1)
+        return self._standings(
+            yardstick, by, "mean", by != "seat" or self._tally.columns.players > 1
+        )
 
     def _standings(self, yardstick: Yardstick, by: str, name: str, judged: bool) -> "pd.DataFrame":
         import pandas as pd
 
         traits = self._tally.columns.traits
-        standings: dict[Any, fairness.Standing]
+        standings: dict[Any, Standing]
         if by == "seat":
             standings = dict(enumerate(yardstick.seat_standings(self._tally)))
         elif by in traits:
-            found = yardstick.trait_standings(self._source.rows(), by)
+            grouped = Grouped.of(self._source.rows(), by, bool(yardstick.scoring))
+            found = yardstick.trait_standings(self._tally, grouped)
             standings = {traits[by][n] if traits[by] else n: each for n, each in found.items()}
         else:
             raise unknown("grouping", by, ["seat", *traits])
         means = [standing.mean for standing in standings.values()]
         table = pd.DataFrame(means, pd.Index(list(standings), name=by), [name, "low", "high"])
         judged = judged and self._provenance.alike
-        table["verdict"] = [each.verdict if judged else None for each in standings.values()]
-        needed = [each.games_to_settle if judged else None for each in standings.values()]
+        verdicts = [
+            each.judged if judged and each.verdict != NO_VERDICT else None
+            for each in standings.values()
+        ]
+        table["verdict"] = [each and each.word for each in verdicts]
+        needed = [each and each.games_to_settle for each in verdicts]
         table["games_to_settle"] = pd.array(needed, "Int64")
         return table
 

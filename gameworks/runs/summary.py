@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import MARGIN, Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import MARGIN
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -43,13 +43,17 @@ def summary(
 
 
 def _for_the_win(provenance: Provenance, tally: Tally, win_rates: "pd.DataFrame") -> list[Block]:
-    if not tally.ever_won:
+    if tally.is_cut_off:
+        note = tally.cut_off_text
+    elif not tally.ever_won:
         note = "Nobody won a game, so seats get no verdict."
+    elif not tally.is_contest:
+        note = "No seat plays against another, so seats get no verdict."
     elif provenance.alike:
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
         note = UNLIKE
-    return [_seats(win_rates, provenance.policies, "win rate", ".2%"), note]
+    return [_seats(win_rates, tally, provenance.policies, "win rate", ".2%"), note]
 
 
 def _for_the_score(
@@ -63,24 +67,28 @@ def _for_the_score(
         notes = [yardstick.aim_text, *[UNLIKE] * (provenance.players > 1)]
     if tally.count("truncated"):
         notes.append("A truncated game counts with the scores that it had reached.")
+    if tally.is_cut_off:
+        notes.append(tally.cut_off_text)
     title = f"{yardstick.unit} per game"
-    blocks: list[Block] = [_seats(means, policies, title, yardstick.form(""), is_judged)]
+    blocks: list[Block] = [_seats(means, tally, policies, title, yardstick.form(""), is_judged)]
     blocks.append(" ".join(notes))
     if provenance.players > 1 and tally.ever_won:
-        blocks.append(_seats(win_rates, policies, "win rate", ".2%", with_verdicts=False))
+        blocks.append(_seats(win_rates, tally, policies, "win rate", ".2%", with_verdicts=False))
     return blocks
 
 
 def _seats(
     table: "pd.DataFrame",
+    tally: Tally,
     policies: Sequence[str],
     title: str,
     form: str,
     with_verdicts: bool = True,
 ) -> Grid:
+    standings = Yardstick.of(tally).seat_standings(tally)
+
     def verdict(row: Any) -> str:
-        needed = row.games_to_settle if isinstance(row.games_to_settle, int) else None
-        return str(Verdict(row.verdict, needed)) if isinstance(row.verdict, str) else ""
+        return str(standings[row.name].judged) if isinstance(row.verdict, str) else ""
 
     rows = [
         [

@@ -55,6 +55,14 @@ def pooled(repeats: Sequence[Estimate], among: int = 1) -> Estimate:
     return Estimate(value, value - below, value + above)
 
 
+def minus(one: Estimate, other: Estimate) -> Estimate:
+    """The difference of two estimates from separate games."""
+    value = one.value - other.value
+    below = math.hypot(one.value - one.low, other.high - other.value)
+    above = math.hypot(one.high - one.value, other.value - other.low)
+    return Estimate(value, value - below, value + above)
+
+
 def variance(total: float, squares: float, games: int) -> float:
     return max(squares * games - total * total, 0) / (games * max(games - 1, 1))
 

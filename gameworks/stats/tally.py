@@ -13,9 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.rows import Columns, Rows, win_shares
-from gameworks.kit.state import OUTCOMES, TRUNCATED
+from gameworks.kit.state import OUTCOMES, TIE, TRUNCATED
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
+
+MOST_CUT_OFF = 0.05
+"""With more games cut off than this, fairness and length get no verdict."""
 
 
 @dataclass
@@ -69,6 +72,23 @@ class Tally:
     def scores_differ(self) -> bool:
         """Whether two seats ever ended a game with unlike scores, if it is played for them."""
         return any(self.squares[f"{a} - {b}"] for a, b in combinations(self.columns.scores, 2))
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether seats were seen to play against one another."""
+        if self.columns.scoring:
+            return self.scores_differ
+        everybody = (1 << self.columns.players) - 1
+        return any(ended == TIE or won not in (0, everybody) for ended, won in self.endings)
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.count("truncated") > MOST_CUT_OFF * self.games
+
+    @property
+    def cut_off_text(self) -> str:
+        share = self.outcome("truncated").value
+        return f"{share:.1%} of games are cut off, so fairness and length get no verdict."
 
     def outcome(self, outcome: str, among: int = 1) -> Estimate:
         return intervals.proportion(self.count(outcome), self.games, among)

@@ -1,15 +1,31 @@
 """What makes one seat's result better than another's, and how much better is worth a mention."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.engine.rows import Rows, Scoring
+from gameworks.engine.rows import Scoring
 from gameworks.stats import fairness, scores
-from gameworks.stats.fairness import MARGIN, Standing, Verdict
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.traits import Grouped
+from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, UNDECIDED, Verdict, judge
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a seat, or a group of seats, fares."""
+
+    mean: Estimate
+    """Its share of the win, or its score."""
+    edge: Estimate
+    """That minus the table's mean, with its interval widened for all the verdicts at once."""
+    judged: Verdict
+
+    @property
+    def verdict(self) -> str:
+        return self.judged.word
 
 
 @dataclass(frozen=True)
@@ -45,6 +61,13 @@ class Yardstick:
     def sign(self) -> int:
         return self.scoring.sign if self.scoring else 1
 
+    def even(self, tally: Tally) -> float:
+        """An even share; where all win together, how often they do. For a score, its like."""
+        if self.scoring:
+            return self.swing / max(tally.columns.players, 2)
+        won = (tally.count("win") + tally.count("tie")) / tally.games
+        return won / tally.columns.players if tally.is_contest else won
+
     def better(self, change: Estimate) -> Estimate:
         """A change, turned so that more is better."""
         return change if self.sign > 0 else change.negated()
@@ -53,30 +76,48 @@ class Yardstick:
         """The bounds of a change that passes the margin, for the better or for the worse."""
         return (self.bar, math.inf) if is_better == (self.sign > 0) else (-math.inf, -self.bar)
 
-    def verdict(self, widened: Estimate, games: int, words: Sequence[str]) -> Verdict:
+    def verdict(self, widened: Estimate, among: int, games: int, words: Sequence[str]) -> Verdict:
         """`words` are for a change that is surely for the better, for the worse, and slight."""
-        if math.isnan(widened.value):
-            return Verdict("no data")
-        standing = self._judged(widened, widened, games)
-        wording = dict(zip(("favoured", "handicapped", "fair"), words, strict=True))
-        return Verdict(wording.get(standing.verdict, "undecided"), standing.games_to_settle)
+        return judge(self.better(widened), among, games, self.bar, words)
+
+    def answer(self, verdict: Verdict, size: float) -> str:
+        """Both answers, for an effect that does not surely pass the margin: "differs by..."."""
+        amount, margin = self.amount(abs(size)), f"the margin of {self.margin_text}"
+        if not verdict.difference:
+            return "was not shown to differ"
+        if verdict.difference == "apparent":
+            return f"differs by {amount}, which among so many comparisons could be chance"
+        if verdict.word != UNDECIDED:
+            return f"differs by {amount}, which is within {margin}"
+        if verdict.is_marginal:
+            return f"differs by {amount}, which is about the size of {margin}"
+        return f"differs by {amount}; whether that passes {margin} is open"
 
     def seat_standings(self, tally: Tally, among: int | None = None) -> list[Standing]:
-        if not self.scoring:
-            return fairness.seat_standings(tally, self.margin, among)
         among = among or tally.columns.players
-        return [
-            self._judged(tally.mean(name), scores.seat_edge(tally, seat, among), tally.games)
-            for seat, name in enumerate(tally.columns.scores)
-        ]
+        if self.scoring:
+            seats = enumerate(tally.columns.scores)
+            found = [(tally.mean(name), scores.seat_edge(tally, n, among)) for n, name in seats]
+        else:
+            found = fairness.seat_edges(tally, among)
+        return [self._standing(tally, mean, edge, among) for mean, edge in found]
 
-    def trait_standings(self, chunks: Iterable[Rows], trait: str) -> dict[int, Standing]:
-        games, found = fairness.by_trait(chunks, trait, of_scores=bool(self.scoring))
-        return {value: self._judged(mean, edge, games) for value, (mean, edge) in found.items()}
+    def trait_standings(self, tally: Tally, grouped: Grouped) -> dict[int, Standing]:
+        """Where the seats do not play against one another, these are the results of the table."""
+        among = len(grouped.values)
 
-    def _judged(self, mean: Estimate, edge: Estimate, games: int) -> Standing:
-        judged = fairness.judge(mean, self.better(edge), games, self.bar)
-        return Standing(mean, edge, judged.verdict, judged.games_to_settle)
+        def figures(value: int) -> tuple[Estimate, Estimate]:
+            if tally.is_contest:
+                return grouped.mean(value), grouped.edge(value, among)
+            key = "table", value
+            return grouped.table_mean(*key), grouped.table_edge(*key, among=among)
+
+        return {value: self._standing(tally, *figures(value), among) for value in grouped.values}
+
+    def _standing(self, tally: Tally, mean: Estimate, edge: Estimate, among: int) -> Standing:
+        if tally.is_cut_off or math.isnan(edge.value):
+            return Standing(mean, edge, Verdict(NO_VERDICT))
+        return Standing(mean, edge, self.verdict(edge, among, tally.games, SEAT_WORDS))
 
     @property
     def noun(self) -> str:

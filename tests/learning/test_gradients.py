@@ -6,6 +6,7 @@ import pytest
 import gameworks as gw
 from gameworks.kit.primitives import view
 from gameworks.learning import gradients
+from gameworks.learning.course import Course
 from gameworks.learning.trainer import Trainer
 from gameworks.policies.network.forward import Layers, evaluate, value_of
 from gameworks.policies.network.records import HIDDEN, VALUES, Sample
@@ -16,7 +17,7 @@ STEP = 1e-4  # a longer one crosses the kinks of the layers
 
 @pytest.fixture(scope="module")
 def shard():
-    trainer = Trainer(gw.game("love_letter", players=3), seed=1)
+    trainer = Trainer(Course(gw.game("love_letter", players=3), seed=1))
     trainer.vectors[:] = np.random.default_rng(1).normal(0, 0.1, trainer.vectors.shape)
     trainer._arrays["transposed"][:] = trainer.vectors[HIDDEN:VALUES].T
     trainer.payoff = 0.0, 1.0

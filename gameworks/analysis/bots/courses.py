@@ -6,7 +6,8 @@ from typing import Any
 from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number
-from gameworks.learning.training import MAX_DECISIONS, Course, Trained, run_course
+from gameworks.learning.course import Course
+from gameworks.learning.training import MAX_DECISIONS, Trained, run_course
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions

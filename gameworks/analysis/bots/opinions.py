@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 A = TypeVar("A", bound=Analysis)
 
 THOROUGH_BOTS = 5
-OPEN = ("undecided", "no data")
+OPEN = ("undecided", "no data", "no verdict")
 
 
 def asked_of_several_bots(

@@ -10,7 +10,8 @@ from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.engine.game import as_game, rules_of
 from gameworks.files.paths import target
 from gameworks.files.writing import write_file
-from gameworks.learning.training import Course, Trained
+from gameworks.learning.course import Course
+from gameworks.learning.training import Trained
 from gameworks.output.display import Block, Grid, Result, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve

@@ -15,7 +15,7 @@ from gameworks.analysis.cards.forks import (
     fork_unplanned,
     usual_chances,
 )
-from gameworks.analysis.cards.result import Card, CardImpact
+from gameworks.analysis.cards.result import Card, CardImpact, Kind
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of, play
 from gameworks.engine.elaboration.rules import declared
@@ -24,12 +24,13 @@ from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component, Nothing
+from gameworks.kit.names import NamesType
 from gameworks.runs.arguments import MAX_GAMES, fraction, match_of, precision_for
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
-from gameworks.stats.fairness import MARGIN
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import MARGIN
 from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 50_000
@@ -107,25 +108,27 @@ class ImpactPlan:
         return Match(match.game.with_settings(settings), match.policies, match.seed)
 
     def run(self, pool: Pool, yardstick: Yardstick | None = None) -> CardImpact:
-        provenance, columns = Provenance.of(self.match), self.match.columns
+        provenance, game = Provenance.of(self.match), self.match.game
+        drawing = rules_of(game).drawing
+        counted = not isinstance(rules_of(game).components, NamesType)
+        kind = Kind(are_from_sheet(game), counted, bool(drawing and drawing.landing))
         if not self.components:
-            return CardImpact(provenance, columns, 0, 0, [], Yardstick(), False)
+            return CardImpact(provenance, Tally(self.match.columns), 0, [], Yardstick(), kind)
         games, forks = self._fork(pool)
         tally, pairs = self._pair(pool)
         cards = [
             Card(
                 c.name,
-                c.title or c.name,
+                title_of(c),
                 c.copies,
                 each,
                 pairs.get((c.name, c.copies)),
-                pairs.get((c.name, 1)),
+                pairs.get((c.name, 1)) if counted else None,
             )
             for c, each in zip(self.components, forks, strict=True)
         ]
         yardstick = yardstick or Yardstick.of(tally, self.margin)
-        from_sheet = are_from_sheet(self.match.game)
-        return CardImpact(provenance, columns, games, self.games, cards, yardstick, from_sheet)
+        return CardImpact(provenance, tally, games, cards, yardstick, kind)
 
     def _fork(self, pool: Pool) -> tuple[int, list[Forks]]:
         chances = usual_chances(pool, self.match, self.games)
@@ -157,6 +160,10 @@ class ImpactPlan:
             for total, part in zip(totals, parts, strict=True):
                 total.add(part)
         return tally, dict(zip(self.blanked, totals, strict=True))
+
+
+def title_of(component: Component) -> str:
+    return component.title or component.name.replace("_", " ")
 
 
 def are_from_sheet(game: Game) -> bool:

@@ -18,11 +18,12 @@ from gameworks.analysis.shared.result import (
     listed,
     verdict_table,
 )
-from gameworks.engine.rows import Columns
+from gameworks.engine.replay import sentence
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import NO_VERDICT, Verdict, direction
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -55,24 +56,50 @@ class Card:
         return pairs.change(measure, among)
 
     @property
+    def is_cut_off(self) -> bool:
+        return bool(self.all_blanked and self.all_blanked.is_cut_off)
+
+    @property
     def cut_short(self) -> bool:
         return any(pairs.cut_short for pairs in (self.all_blanked, self.one_blanked) if pairs)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What sort of thing a game's components are, which decides how they are spoken of."""
+
+    from_sheet: bool
+    are_counted: bool
+    """A bare list of names does not say how many copies there are."""
+    on_a_board: bool
+
+    @property
+    def who(self) -> str:
+        """The seat that sets one off."""
+        return "the lander" if self.on_a_board else "its player"
+
+    @property
+    def noun(self) -> str:
+        return "card or square" if self.on_a_board else "card"
+
+    @property
+    def by_the_copy(self) -> bool:
+        return self.are_counted and not self.from_sheet
 
 
 class CardImpact(Analysis):
     def __init__(
         self,
         provenance: Provenance,
-        columns: Columns,
+        tally: Tally,
         games: int,
-        paired: int,
         cards: list[Card],
         yardstick: Yardstick,
-        from_sheet: bool,
+        kind: Kind,
     ) -> None:
         super().__init__(provenance, games)
-        self._paired, self._cards, self._yardstick = paired, cards, yardstick
-        self._from_sheet, self._spread = from_sheet, measures.spread(columns)
+        self._tally, self._cards, self._yardstick = tally, cards, yardstick
+        self._kind, self._spread = kind, measures.spread(tally.columns)
         # Each effect on the game, and the measure that it is a change in.
         self._on_game = {"turns": "turns", "spread": self._spread}
         self._on_game |= {"tie": "tie", "truncated": "truncated"}
@@ -95,7 +122,8 @@ class CardImpact(Analysis):
                 ]
             rows.append([*row, card.cut_short])
         index = pd.Index([card.name for card in self._cards], name="card")
-        return pd.DataFrame(rows, index, [*columns, "cut_short"])
+        table = pd.DataFrame(rows, index, [*columns, "cut_short"])
+        return table if self._kind.are_counted else table.assign(copies=math.nan)
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
@@ -105,30 +133,40 @@ class CardImpact(Analysis):
         return table.assign(length=[self._length(card) for card in self._cards])
 
     def _verdict(self, card: Card) -> Verdict:
-        return self._yardstick.verdict(card.forks.effect(self._among), self.games, WORDS)
+        return self._yardstick.verdict(
+            card.forks.effect(self._among), self._among, self.games, WORDS
+        )
 
     @property
     def _headlines(self) -> list[Headline]:
         yardstick = self._yardstick
         return [
             Headline(
-                f"the effect of {card.name}",
+                f"the effect of {card.title}",
                 yardstick.unit,
                 yardstick.scale,
                 card.forks.effect,
                 self._among,
-                lambda effect: yardstick.verdict(effect, self.games, WORDS).word,
+                lambda effect: yardstick.verdict(effect, self._among, self.games, WORDS).word,
             )
             for card in self._cards
         ]
 
     def _length(self, card: Card) -> str:
-        value, low, high = card.on_game("turns", among=self._among)
-        if math.isnan(value):
+        change = card.on_game("turns", among=self._among)
+        if math.isnan(change.value):
             return "no data"
-        if low == high == 0:
-            return "same"
-        return "longer" if low > 0 else "shorter" if high < 0 else "undecided"
+        return NO_VERDICT if card.is_cut_off else direction(change, ("longer", "shorter"))
+
+    @property
+    def _needed_to_end(self) -> str:
+        """A sentence on the cards without which games do not end, if they do with them."""
+        needed = [
+            f"{card.title} ({card.all_blanked.cut_off[0]:.1%})"
+            for card in self._cards
+            if card.all_blanked and card.is_cut_off and not self._tally.is_cut_off
+        ]
+        return f"Many games are cut off without the effect of {listed(needed)}." if needed else ""
 
     @property
     def _ranked(self) -> list[Card]:
@@ -148,40 +186,53 @@ class CardImpact(Analysis):
         by_word: dict[str, list[Card]] = {}
         for card in self._ranked:
             by_word.setdefault(self._verdict(card).word, []).append(card)
-        sentences = []
+        sentences, who = [], self._kind.who
         for word, place in (("helps", 0), ("hurts", -1)):
             if word in by_word:
                 card = by_word[word][place]
                 size = self._yardstick.amount(card.forks.effect().value, "+.1f")
-                sentences.append(f"{card.name} {word} the lander most ({size}).")
+                sentences.append(f"{sentence(card.title)} {word} {who} most ({size}).")
+        noun, bar = self._yardstick.noun, self._yardstick.margin_text
         if not sentences:
-            noun, bar = self._yardstick.noun, self._yardstick.margin_text
-            sentences.append(f"No card surely moves the lander's {noun} by more than {bar}.")
+            sentences.append(f"No card surely moves {who}'s {noun} by more than {bar}.")
+            sentences.append(self._nearest)
         elif "negligible" in by_word:
-            idle = listed([card.name for card in by_word["negligible"]])
-            source = "the effect of " * self._from_sheet + idle
-            sentences.append(f"The lander gets next to nothing from {source}.")
-        return " ".join(sentences)
+            idle = listed([card.title for card in by_word["negligible"]])
+            sentences.append(f"The effect of {idle} is worth under {bar} to {who}.")
+        cut = self._tally.cut_off_text * self._tally.is_cut_off
+        return " ".join(filter(None, [cut, *sentences, self._needed_to_end]))
+
+    @property
+    def _nearest(self) -> str:
+        """A sentence on the largest effect, if that differs from none."""
+        differing = [card for card in self._cards if self._verdict(card).difference]
+        if not differing:
+            return ""
+        card = max(differing, key=lambda card: abs(card.forks.effect().value))
+        answer = self._yardstick.answer(self._verdict(card), card.forks.effect().value)
+        return f"With {card.title} and without, it {answer}."
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, side_by_side
 
         cards = [card for card in self._ranked if card.copies]
-        lander = {card.name: self._yardstick.scaled(card.forks.effect()) for card in cards}
-        turns = {card.name: card.on_game("turns") for card in cards}
+        effects = {card.title: self._yardstick.scaled(card.forks.effect()) for card in cards}
+        turns = {c.title: NO_DATA if c.is_cut_off else c.on_game("turns") for c in cards}
+        words = {card.title: self._verdict(card).word for card in cards}
+        lengths = {card.title: self._length(card) for card in cards}
         panels = [
-            Panel(self._lander_axis, lander),
-            Panel("Turns that its copies add to a game", turns),
+            Panel(self._lander_axis, effects, verdicts=words),
+            Panel("Turns that its copies add to a game", turns, verdicts=lengths),
         ]
         return side_by_side(self.finding, panels)
 
     @property
     def _lander_axis(self) -> str:
         noun, unit = self._yardstick.noun.capitalize(), self._yardstick.unit
-        return f"{noun} that one firing gives the lander ({unit})"
+        return f"{noun} that one firing gives {self._kind.who} ({unit})"
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | self._yardstick.to_dict() | {"paired_games": self._paired}
+        return super().to_dict() | self._yardstick.to_dict() | {"paired_games": self._tally.games}
 
     def _blocks(self) -> list[Block]:
         if not self._cards:
@@ -189,7 +240,7 @@ class CardImpact(Analysis):
         blocks: list[Block] = [self._heading("Card impact"), self.finding]
         yardstick, is_solo = self._yardstick, self._provenance.players == 1
         blocks += [
-            f"On the lander: the {yardstick.noun} that one firing gives, in {yardstick.unit}.",
+            f"On {self._kind.who}: the {yardstick.noun} that one firing gives, in {yardstick.unit}.",
             self._lander(),
             *yardstick.notes,
         ]
@@ -197,8 +248,8 @@ class CardImpact(Analysis):
             blocks.append("With one player, that is the change in the chance of winning at all.")
         sides = "as it is minus with the card muted"
         blocks += [
-            f"On the game: {sides if self._from_sheet else 'with every copy minus with blanks'}, "
-            f"in {self._paired:,} paired games." + f" {MUTED}" * self._from_sheet,
+            f"On the game: {sides if self._kind.from_sheet else 'with every copy minus with blanks'}, "
+            f"in {self._tally.games:,} paired games." + f" {MUTED}" * self._kind.from_sheet,
             self._lengths(),
             self._shares(),
         ]
@@ -212,8 +263,8 @@ class CardImpact(Analysis):
     def _lander(self) -> Grid:
         rows = [
             [
-                card.name,
-                str(card.copies),
+                card.title,
+                *[str(card.copies)] * self._kind.are_counted,
                 f"{card.forks.firings / self.games:.2f}",
                 *gap_cells(self._yardstick, card.forks.effect()),
                 str(self._verdict(card)) if card.forks.count else "",
@@ -221,13 +272,23 @@ class CardImpact(Analysis):
             for card in self._ranked
             if card.copies or card.forks.firings
         ]
-        return Grid(["Card", "copies", "per game", "effect", INTERVAL, "verdict"], rows)
+        return Grid(
+            [
+                "Card",
+                *["copies"] * self._kind.are_counted,
+                "per game",
+                "effect",
+                INTERVAL,
+                "verdict",
+            ],
+            rows,
+        )
 
     def _lengths(self) -> Grid:
-        copies = {"turns": False} if self._from_sheet else {"turns": False, "one copy": True}
+        copies = {"turns": False, "one copy": True} if self._kind.by_the_copy else {"turns": False}
         rows = [
             [
-                card.name + " *" * card.cut_short,
+                card.title + " *" * card.cut_short,
                 *(
                     cell
                     for one_copy in copies.values()
@@ -256,7 +317,7 @@ class CardImpact(Analysis):
 
         shown = self._balance
         rows = [
-            [card.name, *(cell for name in shown for cell in cells(card, name))]
+            [card.title, *(cell for name in shown for cell in cells(card, name))]
             for card in self._ranked
             if card.copies
         ]

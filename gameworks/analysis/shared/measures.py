@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 QUANTILES = {"median_turns": 0.5, "p90_turns": 0.9}
 ENDINGS = ("tie", "loss", "truncated")
 TITLES = {
-    "seat_spread": "Seat spread",
     "score_spread": "Score spread",
     "turns": "Mean length",
     "median_turns": "Median length",
@@ -64,6 +63,11 @@ def is_rate(name: str) -> bool:
 def is_share(name: str) -> bool:
     """Whether it runs from 0 to 1, and changes in points."""
     return name == "seat_spread" or is_rate(name)
+
+
+def needs_endings(name: str, columns: Columns) -> bool:
+    """Whether it is one of fairness or of length, which say little if many games are cut off."""
+    return name in (*by_seat(columns), spread(columns), "turns", *QUANTILES)
 
 
 def possible(name: str, columns: Columns) -> tuple[float, float]:
@@ -118,11 +122,14 @@ def change_cells(name: str, change: Estimate) -> list[str]:
 
 
 def title(name: str, columns: Columns) -> str:
+    who = columns.who.capitalize()
+    if name == "seat_spread":
+        return f"{who} spread"
     if is_score(name, columns) and name in columns.scores:
         seat = columns.scores.index(name)
-        return f"Seat {seat}'s mean score" if seat or columns.players > 1 else "Mean score"
+        return f"{who} {seat}'s mean score" if seat or columns.players > 1 else "Mean score"
     winner = seat_of(name)
-    return TITLES.get(name, name) if winner is None else f"Seat {winner}'s win share"
+    return TITLES.get(name, name) if winner is None else f"{who} {winner}'s win share"
 
 
 def axis(name: str, columns: Columns) -> str:

@@ -15,7 +15,7 @@ from gameworks.engine.rows import Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
 from gameworks.stats import fairness, intervals
 from gameworks.stats.intervals import Estimate
-from gameworks.stats.tally import sums
+from gameworks.stats.tally import MOST_CUT_OFF, sums
 
 ENDING_BITS = 18  # a bit for each of 16 seats, and two for the outcome
 ENOUGH_TO_CALL_IDENTICAL = 30
@@ -68,6 +68,16 @@ class Pairs:
         """Whether any game, on either side, was truncated."""
         return any(((side & 3) == TRUNCATED).any() for side in self._sides()[0])
 
+    @property
+    def cut_off(self) -> list[float]:
+        """The share of the games that were truncated, before and after."""
+        sides, counts = self._sides()
+        return [float(((side & 3) == TRUNCATED) @ counts) / self.games for side in sides]
+
+    @property
+    def is_cut_off(self) -> bool:
+        return max(self.cut_off) > MOST_CUT_OFF
+
     def change(self, name: str, among: int = 1) -> Estimate:
         """The change in a measure, with the interval of the paired difference."""
         if self.identical:
@@ -79,10 +89,11 @@ class Pairs:
         sides, counts = self._sides()
         if name in measures.ENDINGS:
             before, after = (((side & 3) == OUTCOMES.index(name)) * 1.0 for side in sides)
-            return fairness.difference(after - before, counts, among)
+            return fairness.difference(after - before, counts, among).within(-1, 1)
         before, after = map(win_shares, [side >> 2 for side in sides], self.players)
         if (seat := measures.seat_of(name)) is not None:
-            return fairness.difference(after[:, seat] - before[:, seat], counts, among)
+            gaps = after[:, seat] - before[:, seat]
+            return fairness.difference(gaps, counts, among).within(-1, 1)
         shares = np.hstack([before, after])
         means = counts @ shares / self.games
         covariance = (shares - means).T * counts @ (shares - means) / max(self.games - 1, 1)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.verdicts import Verdict
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:

@@ -15,10 +15,12 @@ from gameworks.engine.game import Game
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Scoring
+from gameworks.kit.state import TRUNCATED
 from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals, scores
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import MOST_CUT_OFF
 from gameworks.stats.yardstick import Yardstick
 
 Lineup = tuple[Policy, ...]
@@ -64,7 +66,7 @@ class Performance:
     def gain(self, among: int = 1) -> Estimate:
         """Over what the table's own policy gets in its place."""
         scale = 1 if self.scoring else whole_win(self.players)
-        return fairness.difference(*self._per_game("gain", scale), among)
+        return self._difference("gain", scale, among)
 
     def edge(self, among: int = 1) -> Estimate:
         """Over the even share. Where all win or lose together that is always 0, so the gain.
@@ -76,7 +78,7 @@ class Performance:
     def lead(self, among: int = 1) -> Estimate:
         """Over the mean of the table at which it sat."""
         scale = (1 if self.scoring else whole_win(self.players)) * self.players
-        return fairness.difference(*self._per_game("edge", scale), among)
+        return self._difference("edge", scale, among)
 
     def measures(self) -> dict[str, Estimate]:
         return {
@@ -86,6 +88,14 @@ class Performance:
             "no_winner": fairness.share_of(*self._per_game("no_winner")),
             "turns": self._mean_of("turns"),
         }
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self._mean_of("cut").value > MOST_CUT_OFF
+
+    def _difference(self, name: str, scale: int, among: int) -> Estimate:
+        found = fairness.difference(*self._per_game(name, scale), among)
+        return found if self.scoring else found.within(-1, 1)
 
     def _mean_of(self, name: str) -> Estimate:
         means, counts = self._per_game(name)
@@ -147,7 +157,7 @@ class Rotation:
             ]
             for key, assignments in groups.items()
         }
-        self.matches = [Match(game, lineup, seed) for lineup in places]
+        self.matches = Match.several(game, list(places), seed)
         self.effort = effort(self.matches)
         self.scoring = self.matches[0].columns.scoring if self.matches else None
 
@@ -166,13 +176,19 @@ class Rotation:
     def _play(self, chunk: range, stop: Stop) -> dict[Hashable, Histograms]:
         played = (match.play(chunk, stop=stop) for match in self.matches)
         ends = [
-            (rows["winners"].copy(), rows["turns"].astype(np.int64), rows.scores) for rows in played
+            (
+                rows["winners"].copy(),
+                rows["turns"].astype(np.int64),
+                rows.scores,
+                rows["outcome"] == TRUNCATED,
+            )
+            for rows in played
         ]
         players, found = self.players, {}
         for key, games in self._games.items():
             sums: dict[str, Any] = defaultdict(int)
             for seat, match, without in games:
-                winners, turns, table = ends[match]
+                winners, turns, table, cut = ends[match]
                 won = win_units(winners, seat, players)
                 sums["won"] += won
                 if self.scoring:
@@ -185,6 +201,7 @@ class Rotation:
                 sums["no_winner"] += winners == 0
                 sums["divided"] += (winners != 0) & (winners != (1 << players) - 1)
                 sums["turns"] += turns
+                sums["cut"] += cut
             found[key] = {name: histogram(values) for name, values in sums.items()}
             if self.scoring:
                 own = [ends[match][2][seat] for seat, match, _ in games]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from gameworks.analysis.shared.cycles import rotating
 from gameworks.engine.game import Game, as_game, checked_players, rules_of, setting_fields
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError, unknown
@@ -20,7 +21,10 @@ PARAMETER = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?\.(?P<name>.+)")
 class Variants:
     """Makes matches that differ from one another only as asked, and share a seed."""
 
-    def __init__(self, game: Any, policy: Any, seed: Any, adapting: bool = True) -> None:
+    def __init__(
+        self, game: Any, policy: Any, seed: Any, adapting: bool = True, rotate: bool = False
+    ) -> None:
+        self.rotate = rotate
         self.game: Game = as_game(game)
         self.seed = chosen_seed(seed)
         given = policy if isinstance(policy, list | tuple) else [policy]
@@ -46,7 +50,8 @@ class Variants:
         for key, value in changes.items():
             if found := self._parameter(key):
                 policies = _with_parameter(policies, found["seat"], found["name"], value)
-        return Match(game, policies, self.seed if seed is None else seed)
+        match = Match(game, policies, self.seed if seed is None else seed)
+        return rotating(match) if self.rotate else match
 
     def check(self, key: str, value: Any) -> None:
         """Refuse a value that could not be played, whatever else were changed with it."""

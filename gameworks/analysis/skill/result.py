@@ -15,6 +15,7 @@ from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.tournaments import (
     STRENGTHS,
     TOGETHER,
+    beside,
     duel_grid,
     no_decisions,
     pairing,
@@ -22,8 +23,8 @@ from gameworks.analysis.tournaments import (
 )
 from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import Verdict
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.verdicts import Verdict
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ class Skill(Analysis):
     def _verdict(self, key: Key) -> Verdict:
         showing, among = self._showings[key], len(self._showings)
         effect = showing.gain(among).negated() if key[0] == DECISION else showing.edge(among)
-        return self._yardstick.verdict(effect, showing.games, WORDS[key[0]])
+        return self._yardstick.verdict(effect, among, showing.games, WORDS[key[0]])
 
     def _sure(self, part: str) -> list[Key]:
         return [key for key in self._part(part) if self._verdict(key).word == WORDS[part][0]]
@@ -101,11 +102,21 @@ class Skill(Analysis):
 
     @property
     def _by_the_margin(self) -> str:
-        return f" by more than {self._yardstick.margin_text}" * bool(self._yardstick.scoring)
+        return f" by more than {self._yardstick.margin_text}"
+
+    def _nearest(self, part: str) -> str:
+        """Of a part in which nothing surely passes the margin: what differs, all the same."""
+        sign, duels = self._yardstick.sign, self._part(part)
+        key = max(duels, key=lambda key: sign * duels[key].edge().value)
+        verdict = self._verdict(key)
+        if not verdict.difference or sign * duels[key].edge().value < 0:
+            return ""
+        return f" {key[1]} comes nearest. {beside(self._yardstick, key[2], duels[key], verdict)}"
 
     def _on_ladder(self) -> str:
         if not (steps := self._sure(LADDER)):
-            return f"No policy on the ladder surely beats a weaker one{self._by_the_margin}."
+            none = f"No policy on the ladder surely beats a weaker one{self._by_the_margin}."
+            return none + self._nearest(LADDER)
         key = max(steps, key=lambda key: self._yardstick.sign * self._showings[key].edge().value)
         return f"Skill counts: {self._wins(key)}."
 
@@ -119,7 +130,8 @@ class Skill(Analysis):
 
     def _on_tactics(self) -> str:
         if not (flaws := self._sure(TACTIC)):
-            return f"No cheap tactic that was tried surely beats the table{self._by_the_margin}."
+            none = f"No cheap tactic that was tried surely beats the table{self._by_the_margin}."
+            return none + self._nearest(TACTIC)
         return f"A cheap tactic pays: {listed([self._wins(key) for key in flaws])}."
 
     def _wins(self, key: Key) -> str:
@@ -145,11 +157,16 @@ class Skill(Analysis):
         edge, cost = "edge over the table", "Win share lost when a decision is taken at random"
         if self._yardstick.scoring:
             edge, cost = "change in the seat's score", "Cost of taking a decision at random"
-        panels = [
-            Panel(f"Ladder: {edge} ({unit})", edges(LADDER)),
-            Panel(f"{cost} ({unit})", lost),
-            Panel(f"Cheap tactics: {edge} ({unit})", edges(TACTIC)),
-        ]
+        panels = []
+        for part, axis, rows in (
+            (LADDER, f"Ladder: {edge}", edges(LADDER)),
+            (DECISION, cost, lost),
+            (TACTIC, f"Cheap tactics: {edge}", edges(TACTIC)),
+        ):
+            words = (self._verdict(key).word for key in self._part(part))
+            panels.append(
+                Panel(f"{axis} ({unit})", rows, verdicts=dict(zip(rows, words, strict=True)))
+            )
         return stacked(self.finding, panels)
 
     def to_dict(self) -> dict[str, Any]:

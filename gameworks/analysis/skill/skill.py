@@ -14,7 +14,7 @@ from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import mix
 from gameworks.runs.arguments import chosen_seed, fraction
 from gameworks.runs.pool import Pool
-from gameworks.stats.fairness import MARGIN
+from gameworks.stats.verdicts import MARGIN
 from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 20_000

@@ -33,7 +33,7 @@ def require_optuna() -> Any:
     return optuna
 
 
-def minimise(
+def lowest_first(
     score: Callable[[Point], Score | None], shape: Shape, trials: int, seed: int
 ) -> list[Point]:
     """The points that were scored, the lowest first. `score` gives None for an impossible one."""

@@ -1,12 +1,14 @@
 """The result of `gw.tune`."""
 
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, tidy
+from gameworks.analysis.shared.cycles import ROTATED
+from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, points, tidy
 from gameworks.analysis.shared.variants import spelled_out
-from gameworks.analysis.tuning.targets import Target
+from gameworks.analysis.tuning.targets import Objective, Target
 from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.tally import Tally
@@ -14,6 +16,25 @@ from gameworks.stats.tally import Tally
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of the space was tried."""
+
+    tried: int
+    size: int
+    refusals: list[str]
+
+    def __str__(self) -> str:
+        if self.tried + len(self.refusals) >= self.size:
+            playable = " that can be played" * bool(self.refusals)
+            return f"Every combination{playable} was tried ({self.tried:,})."
+        share = f"{100 * self.tried / self.size:.2g}%"
+        return (
+            f"Of {self.size:,} combinations, {self.tried:,} were tried ({share}), "
+            "so a better one may exist."
+        )
 
 
 class Tuning(Analysis):
@@ -25,14 +46,14 @@ class Tuning(Analysis):
         best: dict[str, Any],
         targets: list[Target],
         tally: Tally,
-        tried: int,
-        refusals: list[str],
+        coverage: Coverage,
+        objective: Objective | None,
     ) -> None:
         super().__init__(provenance, tally.games)
-        self._tally, self._tried, self._refusals = tally, tried, refusals
+        self._tally, self._coverage, self._objective = tally, coverage, objective
         self._verdicts = {target: target.verdict(tally, len(targets)) for target in targets}
         self.best: dict[str, Any] = best
-        self.met: bool = set(self._verdicts.values()) == {"met"}
+        self.met: bool = set(self._verdicts.values()) <= {"met"}
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -69,12 +90,21 @@ class Tuning(Analysis):
 
     @property
     def finding(self) -> str:
+        cut = [self._tally.cut_off_text] * self._tally.is_cut_off
+        return " ".join([self._outcome, *cut, str(self._coverage)])
+
+    @property
+    def _outcome(self) -> str:
         best = spelled_out(self.best)
+        if self.met and self._objective:
+            value, interval = measures.cells(self._tally, self._objective.measure)
+            within = " within the targets" * bool(self._verdicts)
+            return f"{best} gave {self._objective}{within}: {value} ({interval})."
         if self.met:
             return f"The targets are met with {best}."
         missed, unsure = (
-            listed([target.measure for target, word in self._verdicts.items() if word == wanted])
-            for wanted in ("missed", "undecided")
+            listed([target.measure for target, word in self._verdicts.items() if word in wanted])
+            for wanted in (["missed"], ["undecided", "no verdict"])
         )
         if missed:
             return f"No candidate meets the targets. The nearest, {best}, misses on {missed}."
@@ -93,10 +123,16 @@ class Tuning(Analysis):
             axis = f"{measures.axis(name, self._tally.columns)}; the target is shaded"
             band = scale * target.low, scale * target.high
             panels.append(Panel(axis, {word: (value, low, high)}, None, band))
+        if self._objective:
+            name = self._objective.measure
+            found = measures.measure(self._tally, name)
+            row = {spelled_out(self.best): points(found) if measures.is_share(name) else found}
+            panels.append(Panel(measures.axis(name, self._tally.columns), row, None))
         return stacked(self.finding, panels)
 
     def to_dict(self) -> dict[str, Any]:
-        counts = {"candidates": self._tried, "unplayable": len(self._refusals)}
+        tried = self._coverage
+        counts = {"candidates": tried.tried, "unplayable": len(tried.refusals), "space": tried.size}
         return super().to_dict() | {"best": self.best, "met": self.met} | counts
 
     def _blocks(self) -> list[Block]:
@@ -104,16 +140,20 @@ class Tuning(Analysis):
             [target.measure, str(target), *measures.cells(self._tally, target.measure), word]
             for target, word in self._verdicts.items()
         ]
+        if self._objective:
+            name, aim = self._objective.measure, str(self._objective).rpartition(" ")[0]
+            rows.append([name, aim, *measures.cells(self._tally, name), ""])
         notes = [
-            f"Candidates tried: {self._tried:,}. The best was played again on fresh seeds, and "
-            "only those games are reported. A target is met when its whole interval meets it."
+            "The best was played again on fresh seeds, and only those games are reported."
+            + " A target is met when its whole interval meets it." * bool(self._verdicts),
+            *[ROTATED] * (self._tally.columns.who != "seat"),
         ]
         if any(target.in_doubt(self._tally) for target in self._verdicts):
             notes.append("Truncated games make a length a lower bound (≥). Raise max_turns.")
         elif "undecided" in self._verdicts.values():
             notes.append("More games would narrow the intervals.")
-        if self._refusals:
-            notes.append(f"Left out as unplayable: {len(self._refusals):,}. {self._refusals[0]}")
+        if refusals := self._coverage.refusals:
+            notes.append(f"Left out as unplayable: {len(refusals):,}. {refusals[0]}")
         return [
             self._heading("Tuning", " of the winner"),
             self.finding,

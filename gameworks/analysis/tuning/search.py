@@ -16,9 +16,9 @@ from gameworks.analysis.shared.plans import (
 )
 from gameworks.analysis.shared.search_space import is_ordered, search_axes
 from gameworks.analysis.shared.variants import Variants, spelled_out
-from gameworks.analysis.tuning.optimiser import Point, Score, minimise, require_optuna
-from gameworks.analysis.tuning.result import Tuning
-from gameworks.analysis.tuning.targets import read_targets
+from gameworks.analysis.tuning.optimiser import Point, Score, lowest_first, require_optuna
+from gameworks.analysis.tuning.result import Coverage, Tuning
+from gameworks.analysis.tuning.targets import is_spoilt, read_objective, read_targets
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.runs.arguments import other_seed, whole_number
@@ -36,11 +36,14 @@ FINALIST_GAMES, WINNER_GAMES = 4, 10
 def tune(
     game: Any,
     vary: Mapping[str, Any],
-    targets: Any,
+    targets: Any = None,
     policy: Any = None,
     games: int | None = None,
     seed: int | None = None,
     *,
+    maximise: str | None = None,
+    minimise: str | None = None,
+    rotate: bool = False,
     trials: int = USUAL_TRIALS,
     thorough: bool = False,
     workers: int | None = None,
@@ -50,15 +53,18 @@ def tune(
 
     `vary` maps settings, `players` or `policy.KEY` to a list of values or a span `(low, high)`.
     `targets` is such as `{"seat_spread": "<0.02", "median_turns": (30, 40)}`.
+    `maximise` or `minimise` names a measure to push as far as the targets, if any, allow.
+    With `rotate`, the players move round the seats, and results are by player.
     Each of at most `trials` candidates plays `games` games, and the winner ten times as many.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
 
     def plan(policy: Any, seed: int, first: Tuning | None) -> TunePlan:
+        asked: Any = {"extremes": (maximise, minimise), "rotate": rotate}
         if first is None:
-            return TunePlan(game, vary, targets, policy, games, seed, trials=trials)
+            return TunePlan(game, vary, targets, policy, games, seed, trials=trials, **asked)
         winner = {key: [value] for key, value in first.best.items()}
-        return TunePlan(game, winner, targets, policy, first.games // WINNER_GAMES, seed)
+        return TunePlan(game, winner, targets, policy, first.games // WINNER_GAMES, seed, **asked)
 
     return asked_of_several_bots(plan, "Tuning", game, policy, seed, thorough, workers, client)
 
@@ -73,17 +79,19 @@ class TunePlan:
         games: int | None = None,
         seed: int | None = None,
         *,
+        extremes: tuple[Any, Any] = (None, None),
+        rotate: bool = False,
         trials: int = USUAL_TRIALS,
     ) -> None:
         require_optuna()
-        self.variants = Variants(game, policy, seed)
+        self.variants = Variants(game, policy, seed, rotate=rotate)
         self.axes = search_axes(self.variants, vary)
         usual = self.variants.match({})
         most_seats = max(map(int, self.axes.get("players", [usual.game.players])))
-        self.targets = read_targets(
-            targets, measures.names(replace(usual.columns, players=most_seats))
-        )
-        size = math.prod(map(len, self.axes.values()))
+        known = measures.names(replace(usual.columns, players=most_seats))
+        self.objective = read_objective(*extremes, known)
+        self.targets = [] if self.objective and not targets else read_targets(targets, known)
+        self.size = size = math.prod(map(len, self.axes.values()))
         self.trials = min(whole_number("trials", trials, 1, MAX_TRIALS), size)
         runs = self.trials + min(FINALISTS, self.trials) * FINALIST_GAMES + WINNER_GAMES
         self.games = games_or_usual(games, USUAL_GAMES, runs * effort([usual]))
@@ -105,7 +113,7 @@ class TunePlan:
             return self._score(tally_of(pool, match, FINALIST_GAMES * self.games))
 
         shape = [(len(values), is_ordered(values)) for values in self.axes.values()]
-        ranked = minimise(trial, shape, self.trials, seed)
+        ranked = lowest_first(trial, shape, self.trials, seed)
         if not ranked:
             raise InputError(f"None of the candidates can be played. {refusals[0]}")
         winner = min(ranked[:FINALISTS], key=final)
@@ -115,8 +123,8 @@ class TunePlan:
             self.variants.as_understood(match, self._changes(winner)),
             self.targets,
             tally_of(pool, match, WINNER_GAMES * self.games),
-            len(ranked),
-            refusals,
+            Coverage(len(ranked), self.size, refusals),
+            self.objective,
         )
 
     def _changes(self, point: Point) -> dict[str, Any]:
@@ -124,7 +132,7 @@ class TunePlan:
 
     def _match(self, point: Point, seed: int) -> Match:
         match = self.variants.match(self._changes(point), seed)
-        for target in self.targets:
+        for target in filter(None, [*self.targets, self.objective]):
             if target.measure not in measures.names(match.columns):
                 raise InputError(f"{match.game.players} players have no {target.measure}.")
         return match
@@ -132,4 +140,12 @@ class TunePlan:
     def _score(self, tally: Tally) -> Score:
         """The sum of the misses. With none, the room that the tightest target has, negated."""
         misses = [target.miss(tally) for target in self.targets]
-        return sum(miss for miss in misses if miss > 0) or max(misses)
+        missed = sum(miss for miss in misses if miss > 0)
+        if not self.objective:
+            return missed or max(misses)
+        # Those that surely meet the targets come first, then those that may. Each lies within π.
+        if missed or is_spoilt(tally, self.objective.measure):
+            return 3 * math.pi + missed
+        is_sure = all(each.verdict(tally, len(misses)) == "met" for each in self.targets)
+        value = measures.measure(tally, self.objective.measure).value
+        return math.pi * (not is_sure) + math.atan(-value if self.objective.is_highest else value)

@@ -11,6 +11,7 @@ from gameworks.analysis.shared.search_space import NUMBER
 from gameworks.files.errors import InputError, unknown
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import NO_VERDICT
 
 AMOUNT = rf"{NUMBER}%?"
 FORMS = '"seat_spread<0.02", "tie<5%", "turns>20" or "median_turns=30..40"'
@@ -31,7 +32,8 @@ class Target:
         size = (self.high - self.low) / 2 if len(ends) == 2 else ends[0]
         size = size or max(ends) / 100 or (0.01 if measures.is_share(self.measure) else 1)
         miss = max(self.low - value, value - self.high) / size
-        return max(miss, tally.outcome("truncated").value) if self.in_doubt(tally) else miss
+        is_unsure = self.in_doubt(tally) or is_spoilt(tally, self.measure)
+        return max(miss, tally.outcome("truncated").value) if is_unsure else miss
 
     def in_doubt(self, tally: Tally) -> bool:
         """A length that was cut short cannot be shown to lie below anything."""
@@ -45,7 +47,7 @@ class Target:
         if measures.is_lower_bound(tally, self.measure):
             high = math.inf
         if self.low <= low and high <= self.high:
-            return "met"
+            return NO_VERDICT if is_spoilt(tally, self.measure) else "met"
         return "missed" if high < self.low or low > self.high else "undecided"
 
     def __str__(self) -> str:
@@ -58,6 +60,36 @@ class Target:
         return f"at least {low}" if self.high == math.inf else f"{low} to {high}"
 
 
+@dataclass(frozen=True)
+class Objective:
+    """A measure to make as high as can be, or as low."""
+
+    measure: str
+    is_highest: bool
+
+    def __str__(self) -> str:
+        return f"the {'highest' if self.is_highest else 'lowest'} {self.measure}"
+
+
+def is_spoilt(tally: Tally, name: str) -> bool:
+    return tally.is_cut_off and measures.needs_endings(name, tally.columns)
+
+
+def read_objective(maximise: Any, minimise: Any, known: Sequence[str]) -> Objective | None:
+    if maximise is not None and minimise is not None:
+        raise InputError("Give maximise or minimise, not both. Put a target on the other measure.")
+    if maximise is None and minimise is None:
+        return None
+    return Objective(_named(minimise if maximise is None else maximise, known), minimise is None)
+
+
+def _named(typed: Any, known: Sequence[str]) -> str:
+    name = next((each for each in known if each.lower() == str(typed).strip().lower()), None)
+    if name is None:
+        raise unknown("measure", typed, known)
+    return name
+
+
 def read_targets(given: Any, known: Sequence[str]) -> list[Target]:
     """From texts such as `tie<5%`, or from a mapping of measures to `"<5%"` or `(low, high)`."""
     if isinstance(given, Mapping):
@@ -66,12 +98,12 @@ def read_targets(given: Any, known: Sequence[str]) -> list[Target]:
         texts = given if isinstance(given, list | tuple) else [given] * bool(given)
         pairs = [_split(str(text)) for text in texts]
     if not pairs:
-        raise InputError(f"Give at least one target, such as {FORMS}.")
+        raise InputError(
+            f"Give at least one target, such as {FORMS}; or a measure to maximise or minimise."
+        )
     ranges: dict[str, tuple[float, float]] = {}
     for typed, wanted in pairs:
-        name = next((each for each in known if each.lower() == str(typed).strip().lower()), None)
-        if name is None:
-            raise unknown("measure", typed, known)
+        name = _named(typed, known)
         low, high = _ends(name, wanted)
         earlier = ranges.get(name, (low, high))
         ranges[name] = max(low, earlier[0]), min(high, earlier[1])

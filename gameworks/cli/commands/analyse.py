@@ -1,6 +1,5 @@
 """`cards`, `compare`, `sweep`, `tune`, `tournament` and `skill`."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
@@ -8,26 +7,12 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.output import draw, show
-from gameworks.files.paths import optional_target
+from gameworks.cli.asking import USUAL_MARGIN, Margin, Thorough, answer, asking, repeated
 
-Margin = Annotated[
-    str,
-    typer.Option(
-        "--margin",
-        metavar="M",
-        help="A smaller difference is slight: a share of a win, or of a score's swing.",
-    ),
-]
-USUAL_MARGIN = "0.01"
-Thorough = Annotated[
+Rotate = Annotated[
     bool,
-    typer.Option("--thorough", help="With learned: five bots, and their spread in each interval."),
+    typer.Option("--rotate", help="Move the players round the seats, and give results by player."),
 ]
-
-
-def _repeated(flag: str, metavar: str, meaning: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=meaning, show_default=False)
 
 
 def cards(
@@ -51,8 +36,8 @@ def cards(
 ) -> None:
     """What does each card do, to the player and to the game?"""
     chosen = options.game_from(game, players, settings)
-    question = _asking("card_impact", chosen, policy, precision=precision, margin=margin)
-    _answer(
+    question = asking("card_impact", chosen, policy, precision=precision, margin=margin)
+    answer(
         partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
     )
 
@@ -64,7 +49,7 @@ def compare(
     ] = None,
     change: Annotated[
         list[str] | None,
-        _repeated(
+        repeated(
             "--change",
             "KEY=VALUE",
             "A setting, players or policy.KEY. --set holds on both sides; "
@@ -93,8 +78,8 @@ def compare(
     after = changes if other is None else options.game_from(other, players, settings)
     if isinstance(after, gw.Game):
         after = after.with_settings(changes)
-    question = _asking("compare", before, after, policy)
-    _answer(
+    question = asking("compare", before, after, policy)
+    answer(
         partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
     )
 
@@ -103,7 +88,7 @@ def sweep(
     game: options.GameName,
     vary: Annotated[
         list[str] | None,
-        _repeated(
+        repeated(
             "--vary",
             "KEY=A,B,C",
             "A setting, players or policy.KEY, and its values: 2,3,4 or 2..5. "
@@ -115,6 +100,7 @@ def sweep(
     settings: options.Settings = None,
     games: options.Games = None,
     margin: Margin = USUAL_MARGIN,
+    rotate: Rotate = False,
     thorough: Thorough = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
@@ -125,8 +111,10 @@ def sweep(
 ) -> None:
     """How does balance move with a setting, or with the number of players?"""
     chosen = options.game_from(game, players, settings)
-    question = _asking("sweep", chosen, options.pairs(vary, "--vary"), policy, margin=margin)
-    _answer(
+    question = asking(
+        "sweep", chosen, options.pairs(vary, "--vary"), policy, margin=margin, rotate=rotate
+    )
+    answer(
         partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
     )
 
@@ -135,12 +123,31 @@ def tune(
     game: options.GameName,
     vary: Annotated[
         list[str] | None,
-        _repeated("--vary", "KEY=LOW..HIGH", "What to search: a span, or values as for sweep."),
+        repeated("--vary", "KEY=LOW..HIGH", "What to search: a span, or values as for sweep."),
     ] = None,
     targets: Annotated[
         list[str] | None,
-        _repeated("--target", "TARGET", 'Such as "seat_spread<0.02" or median_turns=30..40.'),
+        repeated("--target", "TARGET", 'Such as "seat_spread<0.02" or median_turns=30..40.'),
     ] = None,
+    maximise: Annotated[
+        str | None,
+        typer.Option(
+            "--maximise",
+            "--maximize",
+            metavar="MEASURE",
+            help="Make it as high as the targets allow.",
+        ),
+    ] = None,
+    minimise: Annotated[
+        str | None,
+        typer.Option(
+            "--minimise",
+            "--minimize",
+            metavar="MEASURE",
+            help="Make it as low as the targets allow.",
+        ),
+    ] = None,
+    rotate: Rotate = False,
     trials: Annotated[
         str | None, typer.Option(metavar="N", help="The most candidates to try; by default, 60.")
     ] = None,
@@ -158,9 +165,10 @@ def tune(
 ) -> None:
     """Which settings meet my targets?"""
     chosen = options.game_from(game, players, settings)
-    limit = {} if trials is None else {"trials": trials}
-    question = _asking("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **limit)
-    _answer(
+    rest: dict[str, Any] = {"maximise": maximise, "minimise": minimise, "rotate": rotate}
+    rest |= {} if trials is None else {"trials": trials}
+    question = asking("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **rest)
+    answer(
         partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
     )
 
@@ -170,9 +178,7 @@ def tournament(
     players: options.Players = None,
     policy: Annotated[
         list[str] | None,
-        _repeated(
-            "--policy", "P", "Once for each entrant; by default, random and the game's bots."
-        ),
+        repeated("--policy", "P", "Once for each entrant; by default, random and the game's bots."),
     ] = None,
     settings: options.Settings = None,
     games: options.Games = None,
@@ -186,8 +192,8 @@ def tournament(
 ) -> None:
     """Which policy is best?"""
     chosen = options.game_from(game, players, settings)
-    question = _asking("tournament", chosen, policy, margin=margin)
-    _answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    question = asking("tournament", chosen, policy, margin=margin)
+    answer(question, games, seed, workers, scheduler, out, plot, as_json)
 
 
 def skill(
@@ -195,19 +201,15 @@ def skill(
     players: options.Players = None,
     policy: Annotated[
         list[str] | None,
-        _repeated(
-            "--policy", "P", "The policy whose decisions are studied, and that tactics face."
-        ),
+        repeated("--policy", "P", "The policy whose decisions are studied, and that tactics face."),
     ] = None,
     ladder: Annotated[
         list[str] | None,
-        _repeated(
-            "--ladder", "P", "Once for each rung, the weakest first; by default, the game's."
-        ),
+        repeated("--ladder", "P", "Once for each rung, the weakest first; by default, the game's."),
     ] = None,
     tactics: Annotated[
         list[str] | None,
-        _repeated("--tactic", "P", "Once for each cheap tactic; by default, the game's."),
+        repeated("--tactic", "P", "Once for each cheap tactic; by default, the game's."),
     ] = None,
     settings: options.Settings = None,
     games: options.Games = None,
@@ -225,32 +227,8 @@ def skill(
     """How much does skill count, which decisions matter, and does a cheap tactic win?"""
     chosen = options.game_from(game, players, settings)
     rest = {"ladder": ladder, "tactics": tactics, "search_games": search_games, "margin": margin}
-    question = _asking("skill", chosen, policy, **rest)
-    _answer(question, games, seed, workers, scheduler, out, plot, as_json)
-
-
-def _asking(analysis: str, *arguments: Any, **keywords: Any) -> Callable[..., Any]:
-    """The analyses read numbers from text themselves, so flags reach them as typed."""
-    return partial(getattr(gw, analysis), *arguments, **keywords)
-
-
-def _answer(
-    question: Callable[..., Any],
-    games: str | None,
-    seed: str | None,
-    workers: str | None,
-    scheduler: str | None,
-    out: str | None,
-    plot: str | None,
-    as_json: bool,
-) -> None:
-    from gameworks.runs.cluster.client import connected
-
-    csv, image = optional_target(out, ".csv"), optional_target(plot, *options.PICTURES)
-    with connected(scheduler) as client:
-        result = question(games=games, seed=seed, workers=workers, client=client)
-    show(result, as_json, csv)
-    draw(result, image)
+    question = asking("skill", chosen, policy, **rest)
+    answer(question, games, seed, workers, scheduler, out, plot, as_json)
 
 
 PANEL = "Analyse"

@@ -17,6 +17,16 @@ def report(
     policy: options.Policies = None,
     settings: options.Settings = None,
     games: options.Games = None,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE.html", help="An earlier report's page or JSON: say what has changed."
+        ),
+    ] = None,
+    strongest: Annotated[
+        str | None,
+        typer.Option(metavar="P", help="In place of learned, for prices and to test the findings."),
+    ] = None,
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Play five times as many, for narrower intervals.")
     ] = False,
@@ -28,20 +38,22 @@ def report(
         typer.Option(
             "--out",
             metavar="FILE.html",
-            help="The page; by default, GAME-report.html. FILE.csv gets its table instead.",
+            help="The page; by default, GAME-report.html. FILE.csv gets its table, FILE.json its data.",
         ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Is my game balanced? The findings, and one page with all the evidence."""
+    """Is my game balanced? What to change, the findings, and one page with all the evidence."""
     from gameworks.reports.render import file_name
+    from gameworks.reports.result import SUFFIXES
     from gameworks.runs.cluster.client import connected
 
     chosen = options.game_from(game, players, settings)
     if out is None and not as_json:
         out = file_name(f"{chosen.name}-report")
-    file = optional_target(out, ".html", ".htm", ".csv")
+    file = optional_target(out, *SUFFIXES)
     typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
+    typed |= {"since": since, "strongest": strongest}
     with connected(scheduler) as client:
         result = gw.report(chosen, policy, thorough=thorough, client=client, **typed)
     show(result, as_json)

@@ -34,6 +34,7 @@ GAME = Rules(
     components=tables.components,
     events=names.Event,
     words=story.WORDS,
+    why_won=story.why_won,
     drawing=Drawing(drawing.layout, drawing.scene, landing="land"),
     bots={
         "human": Bot(human, Person, habits_of),

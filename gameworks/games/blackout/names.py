@@ -41,17 +41,17 @@ NICKNAME_CARDS = Colour.START
 
 
 class Decision(Names):
-    PIPS = named()
-    WATCH = named()
-    ANSWER = named()
-    ASK = named()
-    QUESTION = named()
-    COMMAND = named()
-    FOLLOW = named()
-    GRAB = named()
-    RECITE = named()
-    ADD = named()
-    NAME = named()
+    PIPS = named(text="How far the pawn goes on a wild roll.")
+    WATCH = named(text="Whether to grab a monkey as the pawn moves, and how fast.")
+    ANSWER = named(text="Answering a question on a yellow square.")
+    ASK = named(text="Whom to ask next on a yellow square.")
+    QUESTION = named(text="Putting that question without a slip.")
+    COMMAND = named(text="What the conductor calls on a red square.")
+    FOLLOW = named(text="Following that call.")
+    GRAB = named(text="Grabbing a monkey when the conductor calls for it.")
+    RECITE = named(text="Saying the list again on a green square.")
+    ADD = named(text="Whether to add a plain item to the list, or an embellished one.")
+    NAME = named(text="Who gets a nickname on an orange square.")
 
 
 class Action(Names):
@@ -118,3 +118,4 @@ class Event(Cause):
     NAME = named(text="{seat} picks {other} for a nickname.")
     NICKNAME = named(text='{seat} takes a nickname card and becomes "{nickname}".')
     NO_NICKNAME = named(text="No nickname card is left.")
+    TOKEN = named(text="{seat} takes a token, and now has {held}.")

@@ -60,7 +60,11 @@ Face = Annotated[int | str, BeforeValidator(_face)]
 
 class People(Options):
     ages: tuple[int, ...] = setting(
-        (), "One age for each seat. Without them, the order of age is drawn.", low=0, high=150
+        (),
+        "One age for each seat. Without them, the order of age is drawn.",
+        low=0,
+        high=150,
+        per_seat=True,
     )
 
 

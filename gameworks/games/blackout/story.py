@@ -43,6 +43,17 @@ def nickname(state: State) -> int:
     return state.nicknames_taken % NICKNAME_COUNT
 
 
+def why_won(state: State) -> str:
+    def seats_with(tokens: int) -> str:
+        seats = [f"seat {seat}" for seat in range(state.players) if state.score[seat] == tokens]
+        return f"{' and '.join(seats)} {'have' if seats[1:] else 'has'}"
+
+    scores = [state.score[seat] for seat in range(state.players)]
+    most, fewest = max(scores), min(scores)
+    ended = f"The game ends since {seats_with(most)} reached the limit of {most}."
+    return f"{ended} The fewest tokens win, and {seats_with(fewest)} {fewest}."
+
+
 def _cards(_: Settings, count: int) -> str:
     return {0: "no card", 1: "one card"}.get(count, f"{count} cards")
 

@@ -82,11 +82,8 @@ def components(settings: Settings) -> list[Component]:
 
 
 def _check_seats(settings: Settings, players: int) -> None:
-    if len(settings.people.ages) not in (0, players):
-        raise InputError(
-            f"Setting people.ages: give {players} ages, one for each seat, "
-            f"not {len(settings.people.ages)}."
-        )
+    if len(settings.people.ages) == 1:
+        raise InputError(f"Setting people.ages: give {players} ages, one for each seat, not 1.")
     most = settings.token_limit - 1
     if max(settings.start_tokens) > most:
         raise InputError(

@@ -31,6 +31,7 @@ def give_token(state: State, seat: int, cause: int, detail: int) -> None:
     else:
         state.score[seat] += 1
         state.tokens[cause] += 1
+        tell(state, Event.TOKEN, seat, state.score[seat])
 
 
 def ask_together(state: State, first: int, decision: int) -> None:

@@ -3,6 +3,15 @@
 from gameworks import kit
 from gameworks.games.dominion import bots, rules, state, supply
 
+
+def why_won(ended: state.State) -> str:
+    cause = "Three piles are" if ended.supply[supply.Card.PROVINCE] else "The Provinces' pile is"
+    tie = " Among equals, the one with fewer turns wins." * (
+        list(ended.score).count(max(ended.score)) > 1
+    )
+    return f"{cause} empty, and the most points win: {max(ended.score)}.{tie}"
+
+
 GAME = kit.Rules(
     name="dominion",
     title="Dominion",
@@ -14,7 +23,9 @@ GAME = kit.Rules(
     decisions=state.Decision,
     play=rules.play,
     events=state.Event,
+    why_won=why_won,
     components=supply.components,
+    staples=[supply.Card[card] for card in supply.BASIC],
     bots={
         "big_money": bots.big_money,
         "big_money_ultimate": bots.big_money_ultimate,

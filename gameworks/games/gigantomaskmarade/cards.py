@@ -5,7 +5,7 @@ A card that asks its lander something is called a second time, with the answer.
 
 from collections.abc import Callable
 
-from gameworks.games.gigantomaskmarade.moves import move, roll
+from gameworks.games.gigantomaskmarade.moves import move, needs_a_tunnel, roll
 from gameworks.games.gigantomaskmarade.names import NO_CARD, Action, Card, Decision, Event
 from gameworks.games.gigantomaskmarade.peeking import start_peeking
 from gameworks.games.gigantomaskmarade.pieces import (
@@ -61,6 +61,8 @@ def pouss1(state: State, lander: Seat, answer: int = NONE) -> None:
         state.with_card.discard(state.square[lander])
         ask(state, lander, Decision.NUDGE)
     elif answer != Action.STAY:
+        if needs_a_tunnel(state.tables, state.square[lander], answer, 1, 0):
+            tell(state, Event.TUNNEL, lander)
         move(state, lander, answer, pouss1_spent=1)
 
 

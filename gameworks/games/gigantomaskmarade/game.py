@@ -9,6 +9,12 @@ def pieces(_: Settings, count: int) -> str:
     return {0: "nothing", 1: "a piece"}.get(count, f"{count} pieces")
 
 
+def why_won(ended: state.State) -> str:
+    whole = ended.settings.pieces_to_win
+    seats = [f"seat {seat}" for seat in range(ended.players) if ended.pieces[seat] >= whole]
+    return f"The head completes the puzzle of {' and '.join(seats)}."
+
+
 GAME = Rules(
     name="gigantomaskmarade",
     title="La Gigantomaskmarade",
@@ -29,6 +35,7 @@ GAME = Rules(
     components=tables.components,
     events=names.Event,
     words={"card": names.CARD_TITLES, "pieces": pieces},
+    why_won=why_won,
     drawing=Drawing(drawing.layout, drawing.scene, landing="land"),
     bots={"greedy": bots.greedy, "camper": bots.camper},
     default_policy="greedy",

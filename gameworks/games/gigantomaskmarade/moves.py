@@ -27,7 +27,15 @@ def within_reach(state: State, legal: Legal) -> None:
 def walk(state: State, seat: Seat, square: int) -> None:
     if square != Action.STAY:
         here, hand = state.square[seat], state.hand[seat]
-        move(state, seat, square, pouss1_needed(state.tables, here, square, state.roll, hand))
+        spent = pouss1_needed(state.tables, here, square, state.roll, hand)
+        if needs_a_tunnel(state.tables, here, square, state.roll, spent):
+            tell(state, Event.TUNNEL, seat)
+        move(state, seat, square, spent)
+
+
+def needs_a_tunnel(tables: Tables, here: int, there: int, pips: int, change: int) -> bool:
+    longer = tables.on_foot[pips + change][here]
+    return there not in longer and there not in tables.on_foot[max(pips - change, 0)][here]
 
 
 def pouss1_needed(tables: Tables, here: int, there: int, pips: int, hand: int) -> int:

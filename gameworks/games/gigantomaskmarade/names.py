@@ -44,12 +44,12 @@ CARD_TITLES = (
 
 
 class Decision(Names):
-    TURN = named()
-    MOVE = named()
-    ACCEPT = named()
-    TARGET = named()
-    NUDGE = named()
-    PEEK = named()
+    TURN = named(text="What the seat with the mask does with its turn: roll, peek or pass.")
+    MOVE = named(text="Where to go with a roll.")
+    ACCEPT = named(text="Whether to take a card's effect, where it may be turned down.")
+    TARGET = named(text="Whom to jump onto from a Trampoline.")
+    NUDGE = named(text="Whether to spend a Pouss'1 at once, on one more step.")
+    PEEK = named(text="Which face-down card to look at.")
 
 
 class Action(Names):
@@ -91,3 +91,6 @@ class Event(Names):
     SILENCE = named(text="{seat} calls for a round of silence.")
     PEEK = named(text="{seat} peeks at square {square} and sees {card}.")
     HIDE_MASQUE = named(text="The Masque card goes face down on square {square}.")
+    TUNNEL = named(text="{seat} goes through a tunnel on the way.")
+    SWAP = named(text="{card} moves from there to square {square}, and stays face up.")
+    SWAP_UNSEEN = named(text="The card that lay there moves to square {square}, still face down.")

@@ -47,6 +47,10 @@ def hide_masque(state: State, lander: Seat) -> None:
         state.face_down.add(here)
     state.face_down.add(there)
     tell(state, Event.HIDE_MASQUE, lander, there)
+    if there != here and here in state.face_down:
+        tell(state, Event.SWAP_UNSEEN, lander, here)
+    elif there != here:
+        tell(state, Event.SWAP, lander, state.card[here], here)
     for seat in range(state.players):
         glimpsed = state.glimpsed[seat]
         glimpsed.discard(here)

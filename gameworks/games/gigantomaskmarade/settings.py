@@ -31,28 +31,45 @@ class Deck(Options):
     blank: int = copies(0, "No effect. Blanks also fill up a deck that is too small.")
 
 
-def ruling(default: str, meaning: str) -> Any:
-    return setting(default, meaning, basis="ruling")
+def ruling(meaning: str, **means: str) -> Any:
+    """The first choice is the default."""
+    return setting(next(iter(means)), meaning, basis="ruling", means=means)
 
 
 class Rulings(Options):
-    face_up_cards: Literal["fire", "spent"] = ruling("fire", "Whether a face-up card works again.")
+    face_up_cards: Literal["fire", "spent"] = ruling(
+        "Whether a face-up card works again.",
+        fire="face-up cards that work again",
+        spent="face-up cards that are spent",
+    )
     head_from: Literal["any_draw", "any_gain", "card_only", "own_landing"] = ruling(
-        "any_draw",
         "What gives the last piece: any draw, also a theft, only a card's draw, "
         "or only that of a card which the seat landed on.",
+        any_draw="the last piece from any draw",
+        any_gain="the last piece from a theft too",
+        card_only="the last piece only from a card",
+        own_landing="the last piece only from a card that the seat landed on",
     )
     masque_swap: Literal["any_card", "face_down"] = ruling(
-        "any_card", "Which cards a used Masque can change places with."
+        "Which cards a used Masque can change places with.",
+        any_card="a used Masque that swaps with any card",
+        face_down="a used Masque that swaps only with a face-down card",
     )
     mask_refusal: Literal["cancels", "exempts_self"] = ruling(
-        "cancels", "Whether the mask can cancel a card that concerns the whole table."
+        "Whether the mask can cancel a card that concerns the whole table.",
+        cancels="a mask that can cancel a card for the whole table",
+        exempts_self="a mask that cannot cancel a card for the whole table",
     )
     tunnels: Literal["mid_move", "from_stop", "one_hop"] = ruling(
-        "mid_move", "Which steps of a move can cross a tunnel: all, only the first, or any one."
+        "Which steps of a move can cross a tunnel: all, only the first, or any one.",
+        mid_move="tunnels at any step of a move",
+        from_stop="tunnels only at the first step of a move",
+        one_hop="one tunnel at most in a move",
     )
     bokado_finish: Literal["lander_first", "shared"] = ruling(
-        "lander_first", "Who wins when a Bokado would complete several puzzles."
+        "Who wins when a Bokado would complete several puzzles.",
+        lander_first="one winner when a Bokado would complete several puzzles",
+        shared="a shared win when a Bokado completes several puzzles",
     )
 
 

@@ -1,5 +1,6 @@
 """All that depends on the settings alone, worked out once before play."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -33,6 +34,7 @@ class Tables(Record):
     special: Array[CardNumber] = array(Square)  # the card that a square acts like, or NO_CARD
     deck: Array[CardNumber] = array(MAX_DECK)
     reach: Array[Array[BitSet]] = array(LONGEST_MOVE + 1, Square)  # [steps][square]
+    on_foot: Array[Array[BitSet]] = array(LONGEST_MOVE + 1, Square)  # the same, with no tunnel
     faces_to: Array[Array[Int8]] = array(Square, Square)  # die faces from here to there
 
 
@@ -57,6 +59,8 @@ def prepare(settings: Settings, players: int) -> Tables:
     longest = DIE_FACES + min(deck.count(Card.POUSS1), len(board.card_squares))
     reach = _reach(board, longest, settings.rulings.tunnels)
     np.asarray(tables.reach).view(np.uint8)[: longest + 1] = reach
+    on_foot = _reach(replace(board, tunnels=()), longest, settings.rulings.tunnels)
+    np.asarray(tables.on_foot).view(np.uint8)[: longest + 1] = on_foot
     faces = np.unpackbits(reach[1 : DIE_FACES + 1], axis=1, bitorder="little").sum(axis=0)
     np.asarray(tables.faces_to)[:] = faces.reshape(MAX_SQUARES, MAX_SQUARES)
     return tables

@@ -32,5 +32,6 @@ GAME = kit.Rules(
     decisions=Decision,
     play=play,
     events=Event,
+    taking=["pick", "second"],
     bots={"by_list": by_list},
 )

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from gameworks.output.charts import style
 from gameworks.output.charts.style import Chart
 
-ROW, AXIS = 0.26, 0.7
+ROW, AXIS = 0.26, 0.95
 MOST_ROWS = 130
 LONGEST_LABEL = 56
 
@@ -22,6 +22,8 @@ class Panel(NamedTuple):
     """Where a line marks no effect."""
     band: tuple[float, float] | None = None
     """A range to shade, such as a target. Either end may be infinite."""
+    verdicts: Mapping[str, str] = {}
+    """Each row's, as its table gives it. They decide the colours."""
 
 
 def stacked(title: str, panels: Sequence[Panel]) -> Chart:
@@ -50,13 +52,18 @@ def side_by_side(title: str, panels: Sequence[Panel]) -> Chart:
 
 def draw(axes: Axes, panel: Panel) -> None:
     rows = list(panel.rows.items())[:MOST_ROWS]
-    for place, (_, (value, low, high)) in enumerate(rows):
+    marks = {}
+    for place, (name, (value, low, high)) in enumerate(rows):
         if math.isnan(value):
             axes.text(0.02, place, "no data", transform=axes.get_yaxis_transform(), va="center")
             continue
-        colour = _colour(low, high, panel.reference)
+        marker, colour = style.mark_of(panel.verdicts.get(name))
         axes.plot([low, high], [place, place], color=colour, linewidth=2)
-        axes.plot(value, place, "o", color=colour, markersize=5)
+        (dot,) = axes.plot(value, place, marker, color=colour, markersize=5)
+        if name in panel.verdicts:
+            marks[panel.verdicts[name]] = dot
+    if marks:
+        style.legend(axes, marks)
     if panel.reference is not None:
         axes.axvline(panel.reference, color=style.GREY, linewidth=1, zorder=1)
     if panel.band:
@@ -67,12 +74,6 @@ def draw(axes: Axes, panel: Panel) -> None:
     style.dress(
         axes, panel.axis + f"; {left_out} more are in the table" * bool(left_out), grid="both"
     )
-
-
-def _colour(low: float, high: float, reference: float | None) -> str:
-    if reference is None or low > reference:
-        return style.BLUE
-    return style.VERMILION if high < reference else style.GREY
 
 
 def _shade(axes: Axes, low: float, high: float) -> None:

@@ -22,13 +22,22 @@ WIDTH, HEIGHT = 4.5, 3.0
 LABEL_LETTERS, AXIS_LETTERS = 19, 34
 MOST_BARS = 60
 MOST_NUMBERED_SEATS = 28
-SEAT_MARKS = {
-    "favoured": ("^", style.BLUE),
-    "handicapped": ("v", style.VERMILION),
-    "fair": ("o", style.GREEN),
-    "undecided": ("s", style.GREY),
-    "no verdict": ("D", style.BLACK),
-}
+IN_A_PAGE = {
+    "#000000": "ink", "#ffffff": "paper", "#e4e4e4": "line", "#666666": "open", "#0072b2": "above",
+    "#d55e00": "below", "#009e73": "level",
+}  # fmt: skip
+"""The page's name for each colour, which it changes in the dark."""
+
+
+class Dots(NamedTuple):
+    """A chart of rows, laid out for a page, which folds the labels itself. Places are in %."""
+
+    rows: list[tuple[str, Span | None, str | None]]
+    """A label; the places of its value and its interval; and its verdict."""
+    ticks: list[tuple[float, str]]
+    axis: str
+    line: float | None
+    band: tuple[float, float] | None
 
 
 class Sketch(NamedTuple):
@@ -36,6 +45,7 @@ class Sketch(NamedTuple):
 
     draw: Callable[[Axes], None]
     height: float = HEIGHT
+    dots: Dots | None = None
 
 
 def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: str) -> Sketch:
@@ -48,7 +58,7 @@ def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: 
         start, middles, places, marks = 0, [], [], {}
         for table in edges.values():
             for seat, ((value, low, high), verdict) in enumerate(table):
-                marker, colour = SEAT_MARKS[verdict]
+                marker, colour = style.mark_of(verdict)
                 axes.plot([start + seat] * 2, [low, high], color=colour, linewidth=1 + roomy / 2)
                 (marks[verdict],) = axes.plot(
                     start + seat, value, marker, color=colour, markersize=6 if roomy else 3
@@ -65,7 +75,7 @@ def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: 
             axes.set_xticks(*zip(*places, strict=True), minor=True, size=9)
         across = "Seat, and number of players" if roomy else "Number of players (seats in order)"
         style.dress(axes, across, axis)
-        _legend(axes, marks)
+        style.legend(axes, marks)
 
     return Sketch(draw, 3.3)
 
@@ -85,7 +95,7 @@ def lengths(counts: Mapping[int, int], median: float) -> Sketch:
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         style.dress(axes, "Turns" + f" ({step} to a bar)" * (step > 1), "Share of games")
-        _legend(axes, {"median": line})
+        style.legend(axes, {"median": line})
 
     return Sketch(draw)
 
@@ -108,23 +118,25 @@ def lines(
         axes.set_ylim(0, None if even is None else 1.02)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         style.dress(axes, x, y)
-        _legend(axes, marks)
+        style.legend(axes, marks)
 
     return Sketch(draw)
 
 
 def dots(
-    rows: Mapping[str, Span], axis: str, reference: float | None = 0, margin: float = 0
+    rows: Mapping[str, Span],
+    axis: str,
+    reference: float | None = 0,
+    margin: float = 0,
+    verdicts: Sequence[str] = (),
 ) -> Sketch:
     """An estimate to a row. What lies within `margin` of the reference is shaded."""
-    labels = [_folded(name) for name in rows]
+    labels, words = [_folded(name) for name in rows], dict(zip(rows, verdicts, strict=False))
+    band = (reference - margin, reference + margin) if margin and reference is not None else None
 
     def draw(axes: Axes) -> None:
-        band = (
-            (reference - margin, reference + margin) if margin and reference is not None else None
-        )
         axis_lines = textwrap.fill(axis, AXIS_LETTERS)
-        intervals.draw(axes, intervals.Panel(axis_lines, rows, reference))
+        intervals.draw(axes, intervals.Panel(axis_lines, rows, reference, verdicts=words))
         if band:
             axes.axvspan(*band, color=style.GREEN, alpha=0.13, linewidth=0)
         shown = labels[: intervals.MOST_ROWS]
@@ -132,7 +144,41 @@ def dots(
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
     tallest = max(label.count("\n") for label in labels)
-    return Sketch(draw, 0.9 + min(len(rows), intervals.MOST_ROWS) * (0.27 + 0.17 * tallest))
+    height = 1.1 + min(len(rows), intervals.MOST_ROWS) * (0.27 + 0.17 * tallest)
+    return Sketch(draw, height, _laid_out(intervals.Panel(axis, rows, reference, band, words)))
+
+
+def _laid_out(panel: intervals.Panel) -> Dots:
+    ends = [
+        *(end for span in panel.rows.values() for end in span),
+        panel.reference,
+        *(panel.band or ()),
+    ]
+    finite = [end for end in ends if end is not None and math.isfinite(end)] or [0]
+    room = (max(finite) - min(finite)) / 12 or 1
+    left, right = min(finite) - room, max(finite) + room
+
+    def place(value: float, otherwise: float = 0) -> float:
+        return (
+            round(100 * (value - left) / (right - left), 2) if math.isfinite(value) else otherwise
+        )
+
+    rows = [
+        (
+            name,
+            None if math.isnan(value) else (place(value), place(low), place(high, 100)),
+            panel.verdicts.get(name),
+        )
+        for name, (value, low, high) in panel.rows.items()
+    ]
+    marks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(left, right)
+    ticks = [
+        (place(n), f"{round(n, 9) + 0:,.8g}".replace("-", "−")) for n in marks if left <= n <= right
+    ]
+    line = None if panel.reference is None else place(panel.reference)
+    return Dots(
+        rows, ticks, panel.axis, line, panel.band and (place(panel.band[0]), place(panel.band[1]))
+    )
 
 
 def as_svg(sketch: Sketch, name: str) -> str:
@@ -147,6 +193,8 @@ def as_svg(sketch: Sketch, name: str) -> str:
         chart.savefig(text, format="svg", metadata=unsigned)
     markup = text.getvalue()
     markup = markup[markup.index("<svg") :]
+    for colour, shade in IN_A_PAGE.items():
+        markup = re.sub(rf"(?<=fill: ){colour}|(?<=stroke: ){colour}", f"var(--{shade})", markup)
     return re.sub(r'(?<=<g) id="[^"]*"| xmlns(:xlink)?="http[^"]*"|<style.*?</style>', "", markup)
 
 
@@ -168,17 +216,3 @@ def _folded(label: str) -> str:
         for part in label.split("\n")
     )
     return style.safe("\n".join(line for part in parts for line in part))
-
-
-def _legend(axes: Axes, marks: Mapping[str, Any]) -> None:
-    axes.legend(
-        marks.values(),
-        marks,
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=3,
-        frameon=False,
-        borderaxespad=0,
-        handletextpad=0.3,
-        columnspacing=0.8,
-    )

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from collections.abc import Mapping
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -16,6 +17,22 @@ PALETTE = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, BLACK)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 GREY, FAINT = "#666666", "#E4E4E4"
 
+ABOVE = (
+    "favoured", "helps", "stronger", "higher", "longer", "matters", "beats the table", "must",
+    "combine", "easier",
+)  # fmt: skip
+BELOW = (
+    "handicapped", "hurts", "weaker", "lower", "shorter", "better at random", "loses", "dead",
+    "clash", "harder",
+)  # fmt: skip
+LEVEL = ("fair", "negligible", "even", "same", "independent")
+MARKS = {
+    "plain": ("o", BLACK),
+    "above": ("^", BLUE),
+    "below": ("v", VERMILION),
+    "level": ("o", GREEN),
+    "open": ("s", GREY),
+}
 WIDTH = 8.0
 TITLE_LETTERS_PER_INCH = 10.5
 TITLE_LINE = 0.22
@@ -58,3 +75,27 @@ def dress(axes: Axes, x: str = "", y: str = "", grid: Any = "y") -> None:
 def series(number: int) -> dict[str, Any]:
     """A colour and a marker, so that lines differ in print too."""
     return {"color": PALETTE[number % len(PALETTE)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def tone_of(verdict: str | None) -> str:
+    """One verdict has one colour, in every chart and table."""
+    tones = {"plain": (None,), "above": ABOVE, "below": BELOW, "level": LEVEL}
+    return next((tone for tone, words in tones.items() if verdict in words), "open")
+
+
+def mark_of(verdict: str | None) -> tuple[str, str]:
+    return MARKS[tone_of(verdict)]
+
+
+def legend(axes: Axes, marks: Mapping[str, Any]) -> None:
+    axes.legend(
+        marks.values(),
+        marks,
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=3,
+        frameon=False,
+        borderaxespad=0,
+        handletextpad=0.3,
+        columnspacing=0.8,
+    )

@@ -63,6 +63,11 @@ class NetworkPolicy(Policy):
     def _recipe(self) -> str:
         return spelled(next(iter(self._files())), self._values)
 
+    @property
+    def _decisions(self) -> int:
+        """Of its training."""
+        return self._weights.description.decisions
+
     def _files(self) -> dict[str, bytes]:
         return {f"_{self._weights.digest[:16]}.bot": self._weights.content}
 

@@ -11,9 +11,10 @@ function drawBoard(board, frame, players) {
   const squares = board.querySelectorAll(".square");
   squares.forEach((square, number) => {
     const label = frame.labels[number] ?? square.dataset.label;
-    square.querySelector(".label").textContent = label;
+    square.querySelector(".label").dataset.text = label;
     square.title = `Square ${number} ${label}`;
   });
+  fitLabels(board);
   const pawns = [...board.querySelectorAll(".pawn")];
   const shared = frame.pawns.length === 1 && players > 1;
   while (pawns.length < frame.pawns.length) {
@@ -86,11 +87,13 @@ function startStepper(stepper) {
     button.addEventListener("click", () => go(button.dataset.go));
   }
   find("input").addEventListener("input", (event) => jump(event.target.valueAsNumber));
-  // In a report, keys go to the game only while it has the focus: elsewhere they scroll the page.
-  const listener = stepper.closest("section") ?? document;
-  listener.addEventListener("keydown", (event) => {
+  // The arrows work from anywhere but a table that scrolls. Home and End also scroll a report.
+  const section = stepper.closest("section") ?? document;
+  document.addEventListener("keydown", (event) => {
     const modified = event.altKey || event.ctrlKey || event.metaKey;
     if (!(event.key in KEYS) || modified || stepper.closest("[hidden]")) return;
+    const isArrow = event.key.startsWith("Arrow") && !event.target.closest(".grid");
+    if (!isArrow && !section.contains(event.target)) return;
     event.preventDefault();
     go(KEYS[event.key]);
   });

@@ -1,7 +1,8 @@
 """Which cards or squares decide games, and which do nothing?"""
 
-from gameworks.analysis.cards.result import MUTED, Card
+from gameworks.analysis.cards.result import Card
 from gameworks.analysis.shared.result import listed, points
+from gameworks.engine.replay import sentence
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.content import (
@@ -24,17 +25,21 @@ SLIGHT = 0.05
 
 
 def section(evidence: Evidence) -> Section:
-    found, impact = Section("cards", "Cards and squares"), evidence.impact
+    impact, kind = evidence.impact, evidence.impact._kind
+    found = Section("cards", f"What each {kind.noun} does")
     cards = [card for card in impact._ranked if card.copies]
-    if not cards:
+    if not cards or evidence.tally.is_cut_off:
         return found
-    blanked = "the card muted" if impact._from_sheet else "blanks in the place of every copy"
+    blanked = (
+        "blanks in the place of every copy" if kind.by_the_copy else "its effect always skipped"
+    )
+    who = "The lander is the seat that sets it off. " * kind.on_a_board
     found.intro = (
         "Each is measured by intervening: the same game is played again with one firing skipped, "
-        f"or with {blanked}. The lander is the seat that sets it off. "
+        f"or with {blanked}. It fires whenever its effect is carried out. {who}"
         f"This part rests on {count(impact.games, 'game')}. Verdicts use wider intervals than "
         "those shown, since there are many at once."
-    ) + f" {MUTED}" * impact._from_sheet
+    )
     for card in cards:
         effects = {f"{name}_effect": card.on_game(each) for name, each in impact._on_game.items()}
         effects["one_turns_effect"] = card.on_game("turns", one_copy=True)
@@ -49,6 +54,7 @@ def section(evidence: Evidence) -> Section:
 
 def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     yardstick = evidence.yardstick
+    kind = evidence.impact._kind
     verdicts = {card.name: evidence.impact._verdict(card).word for card in cards}
     helps = [card for card in cards if verdicts[card.name] == "helps"]
     hurts = [card for card in reversed(cards) if verdicts[card.name] == "hurts"]
@@ -64,19 +70,19 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
             f"{side} {_is_first(yardstick, ranked)}" for side, ranked in sides.items() if ranked
         )
         claims = [
-            _claim(yardstick, ranked[0], verdicts[ranked[0].name])
+            _claim(yardstick, ranked[0], verdicts[ranked[0].name], kind.who)
             for ranked in (helps, hurts)
             if ranked
         ]
         headline = f"What sways a game most: {names}."
-        where = "to the lander's score" if yardstick.scoring else "of the lander's win share"
+        where = f"to {kind.who}'s score" if yardstick.scoring else f"of {kind.who}'s win share"
         finding = Finding(FACT, 60, headline, f"{detail} {where}.", claims)
     else:
         sure = "undecided" not in verdicts.values()
         headline = (
-            f"No card or square surely moves a {yardstick.noun} by over {yardstick.margin_text}."
+            f"No {kind.noun} surely moves a {yardstick.noun} by over {yardstick.margin_text}."
         )
-        detail = "" if sure else "More games may show that some do."
+        detail = evidence.impact._nearest or "More games may show that some do." * (not sure)
         finding = Finding(FACT if sure else OPEN, 60, headline, detail)
     found.find(finding)
     rows = [
@@ -89,7 +95,13 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
         for card in cards
     ]
     effects = {card.title: yardstick.scaled(card.forks.effect()) for card in cards}
-    chart = charts.dots(effects, evidence.impact._lander_axis, 0, yardstick.scale * yardstick.bar)
+    chart = charts.dots(
+        effects,
+        evidence.impact._lander_axis,
+        0,
+        yardstick.scale * yardstick.bar,
+        list(verdicts.values()),
+    )
     header = ["Name", "Fires per game", yardstick.unit.capitalize(), "Verdict"]
     found.show(finding.headline, chart, Grid(header, rows))
 
@@ -103,35 +115,40 @@ def _is_first(yardstick: Yardstick, ranked: list[Card]) -> str:
 
 def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     impact, yardstick = evidence.impact, evidence.yardstick
-    blanks = "it muted" if impact._from_sheet else "blanks"
-    measured = [card for card in cards if impact._length(card) != "no data"]
+    blanks = "with blanks" if impact._kind.by_the_copy else "without its effect"
+    measured = [card for card in cards if impact._length(card) not in ("no data", "no verdict")]
+    if needed := impact._needed_to_end:
+        detail = "So what it does to the length gets no verdict."
+        found.find(Finding(FACT, 54, needed, detail))
     if not measured:
         return
     measured.sort(key=lambda card: card.on_game("turns").value)
     sure = [card for card in measured if impact._length(card) in ("longer", "shorter")]
-    title = "None surely changes the length of a game"
+    title = f"What each {impact._kind.noun} does to the length of a game"
     if sure:
         card = max(sure, key=lambda card: abs(card.on_game("turns").value))
         title = (
             f"The length depends most on {card.title}: games are "
             f"{abs(card.on_game('turns').value):.1f} turns {impact._length(card)} "
-            f"than with {blanks}{' (some were cut off)' * card.cut_short}"
+            f"than {blanks}{' (some were cut off)' * card.cut_short}"
         )
     rows = [
         [
             card.title + " *" * card.cut_short,
             cell(card.on_game("turns"), "+.1f"),
-            *[cell(card.on_game("turns", one_copy=True), "+.1f")] * (not impact._from_sheet),
+            *[cell(card.on_game("turns", one_copy=True), "+.1f")] * impact._kind.by_the_copy,
+            impact._length(card),
         ]
         for card in measured
     ]
     chart = charts.dots(
         {card.title: card.on_game("turns") for card in measured},
-        f"Turns with it, minus turns with {blanks}",
+        f"Turns with it, minus turns {blanks}",
+        verdicts=[impact._length(card) for card in measured],
     )
     cut = any(card.cut_short for card in measured)
     note = "* Some games were cut off, so this is a change in a lower bound." * cut
-    header = ["Name", "Turns, all copies", *["One copy"] * (not impact._from_sheet)]
+    header = ["Name", "Turns, all copies", *["One copy"] * impact._kind.by_the_copy, "Games are"]
     found.show(title, chart, Grid(header, rows), note)
 
     def change(card: Card, name: str) -> str:
@@ -153,7 +170,8 @@ def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
 
 def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     impact, slight = evidence.impact, SLIGHT * evidence.tally.mean("turns").value
-    bar, of = evidence.yardstick.margin_text, "the effect of " * impact._from_sheet
+    who = impact._kind.who
+    bar, of = evidence.yardstick.margin_text, "the effect of " * impact._kind.from_sheet
     if not (evidence.tally.ever_won or evidence.yardstick.scoring):
         return  # where nobody wins, nothing can help
 
@@ -163,41 +181,41 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
 
     negligible = [card for card in cards if impact._verdict(card).word == "negligible"]
     idle = [card.title for card in negligible if not changes_length(card)]
-    if idle and impact._from_sheet:
+    if idle and (impact._kind.from_sheet or evidence.traits):
         detail = (
-            f"A firing is worth less than {bar} to the lander, and muting changes the length by "
-            f"less than {SLIGHT:.0%}. A card may still count for its numbers."
+            f"A firing is worth less than {bar} to {who}, and dropping it changes the length by "
+            f"less than {SLIGHT:.0%}. It may still count in other ways."
         )
-        found.find(Finding(FACT, 55, f"Next to nothing comes of {of}{listed(idle)}.", detail))
+        found.find(Finding(FACT, 55, f"Little comes of {of}{listed(idle)}.", detail))
     elif idle:
-        them, place = ("them", "the place of each") if idle[1:] else ("it", "its place")
+        them = "them" if idle[1:] else "it"
         found.find(
             Finding(
                 PROBLEM,
-                0.5,
-                f"Next to nothing comes of {listed(idle)}.",
-                f"A firing is worth less than {bar} to the lander, and a blank "
-                f"in {place} changes the length by less than {SLIGHT:.0%}.",
+                0,
+                f"Little comes of {listed(idle)}.",
+                f"A firing is worth less than {bar} to {who}, and doing without {them} "
+                f"changes the length by less than {SLIGHT:.0%}.",
                 advice=f"Strengthen or cut {them}, unless the fun lies in what bots miss.",
             )
         )
     if neutral := [card.title for card in negligible if card.title not in idle]:
         detail = f"A firing is worth less than {bar}, though the length may change."
         found.find(
-            Finding(FACT, 55, f"The lander gets nothing from {of}{listed(neutral)}.", detail)
+            Finding(FACT, 55, f"{sentence(who)} gets little from {of}{listed(neutral)}.", detail)
         )
     if unseen := [card.title for card in cards if not card.forks.firings]:
         detail = f"Not once in {impact.games:,} games, so there is no data on what it would do."
-        if impact._from_sheet:
-            detail += " A card that has no effect, or is not in this game, never fires."
-        found.find(Finding(OPEN, 50, f"Nobody set off {listed(unseen)}.", detail))
+        detail += " One that has no effect of its own never fires."
+        found.find(Finding(FACT, 15, f"Nobody set off {listed(unseen)}.", detail))
 
 
-def _claim(yardstick: Yardstick, card: Card, verdict: str) -> Claim:
+def _claim(yardstick: Yardstick, card: Card, verdict: str, who: str) -> Claim:
     return Claim.by(
         yardstick,
-        f"Setting off {card.title} {verdict} the lander",
+        f"Setting off {card.title} {verdict} {who}",
         "its effect",
         lambda trial, among: trial.lander_effect(card.name, among),
         yardstick.beyond(verdict == "helps"),
+        card.forks.effect().value,
     )

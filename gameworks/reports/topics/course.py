@@ -1,12 +1,15 @@
 """Is the game tense: does the lead change, and can a seat come from behind?"""
 
-from gameworks.analysis.course import TENTHS
+from gameworks.analysis.course import HALF_TIME, TENTHS
+from gameworks.analysis.course import course as course_of
+from gameworks.analysis.shared.result import NO_DATA
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, estimate_text
 from gameworks.reports.evidence import Evidence
-from gameworks.reports.topics.seats import is_contest
+from gameworks.reports.robustness import FEWER_FORKED, ChangedGame, Claim
+from gameworks.stats.intervals import Estimate
 
 RUNAWAY = 0.85
 """A half-time leader who wins more often than this leaves the others little to play for."""
@@ -14,7 +17,7 @@ RUNAWAY = 0.85
 
 def section(evidence: Evidence) -> Section:
     found, course, game = Section("course", "The course of a game"), evidence.course, evidence.game
-    if not (course.has_leaders and is_contest(evidence.tally)):
+    if not (course.has_leaders and evidence.tally.is_contest) or evidence.tally.is_cut_off:
         return found
     is_for_score = bool(evidence.yardstick.scoring)
     if is_for_score and not course.leader_wins():
@@ -49,13 +52,14 @@ def section(evidence: Evidence) -> Section:
     rows = [[title, cell(each, form)] for title, each, form in figures.values() if each]
     title = "No seat led alone at half-time in a game that was won"
     if leader and comebacks and changes:
-        title = f"The leader at half-time wins {leader.value:.0%} of games."
+        title = f"The leader at half-time wins {leader.value:.1%} of the games that have one."
         detail = (
             f"The lead changes {estimate_text(changes, '.1f', 'times')} in a game, and "
             f"{estimate_text(comebacks)} of winners come from behind."
         )
         if leader.low > RUNAWAY and not is_for_score:
-            found.find(Finding(PROBLEM, 4, f"Games are settled early. {title}", detail))
+            stake, headline = leader.value - RUNAWAY, f"Games are settled early. {title}"
+            found.find(Finding(PROBLEM, stake, headline, detail, [_runaway(evidence)]))
         else:
             found.find(Finding(FACT, 30, title, detail))
     curve = {10 * tenth: share for tenth in TENTHS if (share := course.leader_wins(tenth))}
@@ -64,3 +68,14 @@ def section(evidence: Evidence) -> Section:
     note = "Means over games. Those that nobody won count only for lead changes and stalls."
     found.show(title, chart, Grid(["Measure", "Value"], rows), note)
     return found
+
+
+def _runaway(evidence: Evidence) -> Claim:
+    def leader_wins(trial: ChangedGame, among: int) -> Estimate:
+        games = max(trial.games // FEWER_FORKED, 1)
+        watched = course_of(trial.match, games, trial.pool, evidence.sizes.events)
+        return watched.leader_wins(HALF_TIME, among) or NO_DATA
+
+    return Claim(
+        "Games are settled early", "the half-time leader's wins, in %", leader_wins, RUNAWAY
+    )

@@ -6,8 +6,9 @@ from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.board import board_of
-from gameworks.reports.content import FACT, Finding, Section, cell, estimate_text, in_words
+from gameworks.reports.content import FACT, Finding, Section, cell, estimate_text
 from gameworks.reports.evidence import Evidence
+from gameworks.reports.language import in_words
 from gameworks.stats.intervals import Estimate
 
 BUSIEST = 8
@@ -22,12 +23,13 @@ def section(evidence: Evidence) -> Section:
     }
     found.record(evidence.game.players, "", means)
     groups: dict[str, dict[str, Estimate]] = defaultdict(dict)
-    _by_seat(found, evidence, means)
+    titles = {card.name: card.title for card in evidence.impact._cards}
+    _by_seat(found, evidence, means, titles)
     means = {name: means[name] for name in tally.columns.table_counters}
     for name, mean in means.items():
         prefix, _, rest = name.partition("_")
         if rest and sum(other.startswith(f"{prefix}_") for other in means) > 1:
-            groups[prefix][in_words(rest)] = mean
+            groups[prefix][titles.get(rest, in_words(rest))] = mean
         else:
             groups[""][in_words(name)] = mean
     for prefix, members in groups.items():
@@ -39,11 +41,17 @@ def section(evidence: Evidence) -> Section:
     return found
 
 
-def _by_seat(found: Section, evidence: Evidence, means: dict[str, Estimate]) -> None:
+def _by_seat(
+    found: Section, evidence: Evidence, means: dict[str, Estimate], titles: dict[str, str]
+) -> None:
+    def in_full(counter: str) -> str:
+        verb, _, rest = counter.partition("_")
+        return f"{verb} {titles[rest]}" if rest in titles else in_words(counter)
+
     columns = evidence.tally.columns
     counters = columns.seat_counters
     rows = [
-        [in_words(name), *(cell(means[column], ",.2f") for column in counters[name])]
+        [in_full(name), *(cell(means[column], ",.2f") for column in counters[name])]
         for name in evidence.tally.busiest_counters()
     ]
     header = ["Per game", *(f"Seat {seat}" for seat in range(columns.players))]
@@ -84,7 +92,7 @@ def _by_cause(found: Section, evidence: Evidence, subject: str, means: dict[str,
     title = f"{subject.capitalize()} by {'cause' if is_score else 'kind'}"
     parts_of_a_whole = total > 0 and all(mean.value >= 0 for mean in means.values())
     if parts_of_a_whole:
-        title += f": “{top}” comes first, with {most.value / total:.0%}"
+        title += f": “{top}” comes first, with {most.value / total:.0%} of them"
     if parts_of_a_whole and is_score:
         headline = f"The main cause of {subject} is “{top}”."
         detail = f"It gives {estimate_text(most, '.2f')} of the {total:.1f} {subject} in a game."

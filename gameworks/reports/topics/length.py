@@ -1,11 +1,13 @@
 """How long is a game, and how does it end?"""
 
 from gameworks.analysis.shared.measures import is_lower_bound, measure
+from gameworks.analysis.shared.result import NO_DATA
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
-from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, count, estimate_text
+from gameworks.reports.content import FACT, PROBLEM, Finding, Section, between, cell, count
 from gameworks.reports.evidence import Evidence
+from gameworks.reports.remedies.flaws import Flaw
 from gameworks.reports.robustness import ChangedGame, Claim
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
@@ -14,6 +16,8 @@ LENGTHS = {"median_turns": "Median", "turns": "Mean", "p90_turns": "9 in 10 end 
 ENDINGS = {"win": "Won", "tie": "Tied", "loss": "Lost by all", "truncated": "Cut off"}
 ABOUT = 0.2
 """A length within this fraction of another is about the same."""
+NEVER_ENDING = 1000
+"""More than any stake, so that it comes first."""
 TOO_MANY_TIES, TOO_MANY_CUT = 0.1, 0.01
 
 
@@ -60,7 +64,10 @@ def _length(found: Section, evidence: Evidence) -> None:
         form=",.0f",
     )
     claims = [] if is_lower_bound(tally, "median_turns") else [claim]
-    found.find(Finding(FACT, 70, headline, detail, claims))
+    if tally.is_cut_off:
+        headline = "Too many games are cut off for a verdict on their length."
+    else:
+        found.find(Finding(FACT, 70, headline, detail, claims))
     rows = [[title, _cell(tally, name)] for name, title in LENGTHS.items()]
     rows += [["Shortest seen", f"{min(tally.turns):,}"], ["Longest seen", f"{max(tally.turns):,}"]]
     chart = charts.lengths(tally.turns, median.value)
@@ -91,30 +98,31 @@ def _endings(found: Section, evidence: Evidence) -> None:
     if not ties.value and not cut.value:
         title = "No game was tied, and none had to be cut off"
     if ties.low > TOO_MANY_TIES and not evidence.yardstick.scoring:
-        claim = _frequent("tie", f"Over {TOO_MANY_TIES:.0%} of games are tied", TOO_MANY_TIES)
-        headline = f"{ties.value:.0%} of games end in a tie."
-        detail = f"Several seats share the win in {estimate_text(ties)} of games."
-        found.find(Finding(PROBLEM, 25 * ties.value, headline, detail, [claim], (players, "tie")))
+        claim = _frequent("tie", f"Over {TOO_MANY_TIES:.0%} of games are tied", TOO_MANY_TIES, ties)
+        headline = f"{ties.value:.1%} of games end in a tie."
+        detail = f"Several seats then share the win. The interval is {between(ties, '.1%')}."
+        found.find(Finding(PROBLEM, ties.value, headline, detail, [claim], [Flaw("tie", players)]))
 
     stuck = [n for n in tallies if tallies[n].outcome("truncated", len(tallies)).low > TOO_MANY_CUT]
     if stuck:
         n = players if players in stuck else max(stuck, key=lambda n: tallies[n].count("truncated"))
         share = tallies[n].outcome("truncated")
-        claim = _frequent(
-            "truncated", f"Over {TOO_MANY_CUT:.0%} of games are cut off", TOO_MANY_CUT
+        text = f"Over {TOO_MANY_CUT:.0%} of games are cut off"
+        limits = f"{settings.max_turns:,} turns or {settings.max_steps:,} decisions"
+        fate = (
+            "count with the scores that they had reached"
+            if evidence.yardstick.scoring
+            else "have no winner"
         )
         found.find(
             Finding(
                 PROBLEM,
-                20 + 1000 * share.value if n == players else 100 * share.value,
-                f"With {count(n, 'player')}, {share.value:.0%} of games do not end.",
-                f"{estimate_text(share)} of games were cut off at max_turns={settings.max_turns} "
-                f"or max_steps={settings.max_steps}, and nobody won them. If the game is meant to "
-                "be that long, raise the limit."
-                + " They count with the scores that they had reached."
-                * bool(evidence.yardstick.scoring),
-                [claim] if n == players else [],
-                (n, "truncated"),
+                NEVER_ENDING * tallies[n].is_cut_off + share.value,
+                f"With {count(n, 'player')}, {share.value:.1%} of games do not end.",
+                f"The interval is {between(share, '.1%')}. They were cut off at the limit of {limits}, and {fate}."
+                + " So fairness and length get no verdict there." * tallies[n].is_cut_off,
+                [_frequent("truncated", text, TOO_MANY_CUT, share)] * (n == players),
+                [Flaw("truncated", n)],
             )
         )
     shown = [
@@ -131,12 +139,11 @@ def _cell(tally: Tally, name: str) -> str:
 
 
 def _median(trial: ChangedGame, among: int) -> Estimate:
-    median = measure(trial.tally, "median_turns", among)
-    cut = trial.tally.shortest_cut
-    return median._replace(high=float("inf")) if cut is not None and median.high >= cut else median
+    return NO_DATA if trial.tally.is_cut_off else measure(trial.tally, "median_turns", among)
 
 
-def _frequent(outcome: str, text: str, bar: float) -> Claim:
-    return Claim(
-        text, "their share, in %", lambda t, among: t.tally.outcome(outcome, among), low=bar
-    )
+def _frequent(outcome: str, text: str, bar: float, share: Estimate) -> Claim:
+    def share_in(trial: ChangedGame, among: int) -> Estimate:
+        return trial.tally.outcome(outcome, among)
+
+    return Claim(text, "their share, in %", share_in, low=bar, size=share.value)

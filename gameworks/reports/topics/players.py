@@ -1,14 +1,21 @@
-"""Who does better: at the game's mixed tables, and by what a seat is or was dealt."""
+"""Who does better at the game's mixed tables?"""
 
-from gameworks.analysis.shared.rotation import Performance
+from gameworks.analysis.shared.result import NO_DATA, listed
+from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
+from gameworks.engine.game import rules_of
+from gameworks.engine.match import Match
+from gameworks.engine.replay import sentence
+from gameworks.files.errors import InputError
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
+from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.reports.content import (
     FACT,
+    PROBLEM,
+    UNEVEN,
     Finding,
     Section,
     gets,
-    in_words,
     mean_axis,
     mean_cell,
     mean_text,
@@ -17,92 +24,110 @@ from gameworks.reports.content import (
     number,
 )
 from gameworks.reports.evidence import Evidence
-from gameworks.reports.topics.seats import UNEVEN, is_contest
-from gameworks.stats.fairness import Standing
-from gameworks.stats.yardstick import Yardstick
+from gameworks.reports.language import member_names
+from gameworks.reports.remedies.flaws import LINEUP, Flaw
+from gameworks.reports.robustness import BOTS, FEWER_FORKED, ChangedGame, Claim
+from gameworks.runs.provenance import assumed_among
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.verdicts import SEAT_WORDS
+
+NO_CHANCE = 0.25
+"""A player with less than this part of an even share has little reason to sit down."""
 
 
 def section(evidence: Evidence) -> Section:
-    found = Section("players", "Who scores best" if evidence.yardstick.scoring else "Who wins")
-    for title, showings in evidence.lineups.items():
-        _mixed_table(found, evidence.yardstick, title, showings)
-    if evidence.provenance.alike and is_contest(evidence.tally):
-        for trait, standings in evidence.traits.items():
-            _by_trait(found, evidence, trait, standings)
+    found = Section("players", "Mixed tables")
+    for title, (match, showings) in evidence.lineups.items():
+        _mixed_table(found, evidence, title, match, showings)
     return found
 
 
+def _edge(showing: Performance, among: int = 1) -> Estimate:
+    return showing.lead(among) if showing.scoring else showing.edge(among)
+
+
 def _mixed_table(
-    found: Section, yardstick: Yardstick, title: str, showings: dict[str, Performance]
+    found: Section, evidence: Evidence, title: str, match: Match, showings: dict[str, Performance]
 ) -> None:
-    edge = Performance.lead if yardstick.scoring else Performance.edge
+    yardstick, among, names = evidence.yardstick, len(showings), member_names(list(showings))
     means = {name: showing.mean() for name, showing in showings.items()}
     verdicts = {
-        name: yardstick.verdict(edge(each, len(showings)), each.games, (*UNEVEN, "fair")).word
+        name: yardstick.verdict(_edge(each, among), among, each.games, SEAT_WORDS).word
         for name, each in showings.items()
     }
-    best, worst = (
-        pick(means, key=lambda name: yardstick.sign * means[name].value) for pick in (max, min)
-    )
-    players, even = showings[best].players, means[best].value - edge(showings[best]).value
+    best, *_, worst = sorted([*means] * 2, key=lambda name: -yardstick.sign * means[name].value)
+    players, even = showings[best].players, means[best].value - _edge(showings[best]).value
     for name, mean in means.items():
         found.record(players, f"{title}: {name}", {measure_name(yardstick): mean})
-    uneven = set(verdicts.values()) & {*UNEVEN}
-    ends = sorted([means[worst].value, means[best].value])
-    span = " to ".join(number(end, yardstick.form(".0%")) for end in ends)
-    if not uneven:
-        headline = f"{title}: nobody is surely far from even."
-    elif yardstick.scoring:
-        headline = f"{title}: mean scores run from {span} {yardstick.unit}."
-    else:
-        headline = f"{title}: chances run from {span}."
     detail = (
-        f"At one table, {best} {gets(yardstick, means[best])} "
-        f"and {worst} {mean_text(yardstick, means[worst], whole=False)}."
+        f"At one table, {names[best]} {gets(yardstick, means[best])}{' of games' * (not yardstick.scoring)} "
+        f"and {names[worst]} {mean_text(yardstick, means[worst], whole=False)}."
     )
-    found.find(Finding(FACT, 65 if uneven else 20, headline, detail))
+    span = " to ".join(
+        number(end, yardstick.form(".1%"))
+        for end in sorted([means[worst].value, means[best].value])
+    )
+    if not set(verdicts.values()) & {*UNEVEN}:
+        finding = Finding(
+            FACT, 20, f"{title}: nobody is surely over {yardstick.margin_text} from even.", detail
+        )
+    elif yardstick.scoring:
+        finding = Finding(
+            FACT, 65, f"{title}: mean scores run from {span} {yardstick.unit}.", detail
+        )
+    elif means[worst].high < NO_CHANCE * even:
+        size, member = (
+            _edge(showings[worst]).value,
+            list(rules_of(match.game).lineups[title]).index(worst),
+        )
+        claim = Claim.by(
+            yardstick,
+            f"{sentence(names[worst])} is handicapped at the mixed table",
+            "its share over even",
+            lambda trial, among: _edge_in(trial, match, member, among),
+            yardstick.beyond(False),
+            size,
+        )
+        headline = f"{title}: {names[worst]} has hardly a chance."
+        finding = Finding(
+            PROBLEM, -size / even, headline, detail, [claim], [Flaw(LINEUP, players, title)]
+        )
+    else:
+        finding = Finding(FACT, 65, f"{title}: chances run from {span}.", detail)
+    if assumed := assumed_among(match.policies):
+        finding.detail += (
+            f" This is true by assumption: it rests on the error rates and other numbers that are "
+            f"assumed for {listed(assumed)}, and not on people who were observed."
+        )
+    found.find(finding)
     chart = charts.dots(
-        {name: yardstick.scaled(mean) for name, mean in means.items()},
+        {names[name]: yardstick.scaled(mean) for name, mean in means.items()},
         mean_axis(yardstick),
         yardstick.scale * even,
+        verdicts=list(verdicts.values()),
     )
-    rows = [[name, mean_cell(yardstick, mean), verdicts[name]] for name, mean in means.items()]
+    rows = [
+        [names[name], mean_cell(yardstick, mean), verdicts[name]] for name, mean in means.items()
+    ]
     line = "table's mean" if yardstick.scoring else "even share"
     note = f"{players} players, moved round all the seats. The line is the {line}."
-    found.show(headline, chart, Grid(["Player", mean_title(yardstick), "Verdict"], rows), note)
-
-
-def _by_trait(
-    found: Section, evidence: Evidence, trait: str, standings: dict[int, Standing]
-) -> None:
-    labels, subject = evidence.tally.columns.traits[trait], in_words(trait)
-    yardstick = evidence.yardstick
-    varies = "score varies" if yardstick.scoring else "chances vary"
-    named = {str(labels[value] if labels else value): each for value, each in standings.items()}
-    for label, each in named.items():
-        found.record(
-            evidence.game.players, f"{trait} {label}", {measure_name(yardstick): each.mean}
-        )
-    uneven = [label for label, each in named.items() if each.verdict in UNEVEN]
-    if uneven:
-        title = f"A seat's {varies} with its {subject}."
-        ends = (pick(uneven, key=lambda label: named[label].mean.value) for pick in (max, min))
-        told = [f"with {n} it {gets(yardstick, named[n].mean)}" for n in dict.fromkeys(ends)]
-        found.find(Finding(FACT, 25, title, f"W{'; '.join(told)[1:]}."))
-    elif yardstick.scoring:
-        title = f"Mean score by a seat's {subject}"
-    elif all(each.verdict == "fair" for each in named.values()):
-        title = f"A seat's {subject} hardly changes its chances"
-    else:
-        title = f"A seat's {subject} was not shown to change its chances"
-    common = min(named.values(), key=lambda each: each.mean.high - each.mean.low)
-    chart = charts.dots(
-        {f"{subject} {label}": yardstick.scaled(each.mean) for label, each in named.items()},
-        mean_axis(yardstick),
-        None if yardstick.scoring else 100 * (common.mean.value - common.edge.value),
-        yardstick.scale * yardstick.bar,
+    found.show(
+        finding.headline, chart, Grid(["Player", mean_title(yardstick), "Verdict"], rows), note
     )
-    rows = [[label, mean_cell(yardstick, each.mean), each.verdict] for label, each in named.items()]
-    grid = Grid([subject.capitalize(), mean_title(yardstick), "Verdict"], rows)
-    note = "A verdict sets a seat against the mean of its own table." * bool(yardstick.scoring)
-    found.show(title, chart, grid, note)
+
+
+def _edge_in(trial: ChangedGame, table: Match, member: int, among: int) -> Estimate:
+    """The table names its own bots. The strongest player can only take their free choices."""
+    lineup, bot = list(table.policies), trial.match.policies[0]
+    if trial.change.kind == BOTS:
+        if not (isinstance(bot, NetworkPolicy) and rules_of(table.game).free_choices):
+            return NO_DATA
+        lineup = [NetworkPolicy(bot.name, bot._weights, each) for each in lineup]  # type: ignore[arg-type]
+    try:
+        game = trial.match.game.with_settings({"players": len(lineup)})
+    except InputError:
+        return NO_DATA
+    rotation = Rotation(game, {0: rotated(lineup, member)}, table.seed)  # type: ignore[arg-type]
+    games = max(trial.games // FEWER_FORKED, 1)
+    trial.pool.progress.total += games * rotation.effort
+    return _edge(rotation.run(trial.pool, games)[0], among)

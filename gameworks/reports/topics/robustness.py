@@ -11,13 +11,15 @@ from gameworks.reports.robustness import (
     HOLDS,
     UNDECIDED,
     UNTESTED,
+    WEAKER,
     Change,
     Claim,
     ClaimOutcome,
 )
 from gameworks.stats.intervals import Estimate
 
-LONGEST_LABEL = 44
+NOT_TRIED = "It was not tried in variants."
+FATES = {HOLDS: "holds", WEAKER: "is weaker", UNDECIDED: "is undecided", FLIPS: "no longer holds"}
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,6 @@ class Matrix:
         form = check.claim.form
         return number(shown.value, form), between(shown, form)
 
-    @staticmethod
-    def label(change: Change) -> str:
-        label = change.label
-        return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 12]}…"
-
 
 def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
     """Also tells each finding how it fared."""
@@ -64,22 +61,31 @@ def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
     for check in checks:
         rows.setdefault(check.change, []).append(check)
     for finding in findings:
-        finding.robustness = _how_it_fared([c for c in checks if c.claim in finding.claims])
+        own = [check for check in checks if check.claim in finding.claims]
+        finding.robustness = finding.robustness or _how_it_fared(own)
     return Matrix(claims, rows)
 
 
 def _how_it_fared(checks: list[ClaimOutcome]) -> str:
     """Under one change, a finding is as weak as the weakest of its claims."""
     verdicts: dict[Change, str] = {}
-    for verdict in (HOLDS, UNDECIDED, FLIPS):
+    for verdict in FATES:
         verdicts |= {check.change: verdict for check in checks if check.verdict == verdict}
+    strong = [change for change in verdicts if change.coach]
+    sentences = [f"With {change.words}, it {FATES[verdicts.pop(change)]}." for change in strong]
     if not verdicts:
-        return ""
-    tally, changes = Counter(verdicts.values()), count(len(verdicts), "variant")
-    if tally[HOLDS] == len(verdicts):
-        return f"This holds in {'all' if tally[HOLDS] > 1 else 'the'} {changes} tried."
-    flips = [Matrix.label(change) for change, verdict in verdicts.items() if verdict == FLIPS]
-    parts = [f"holds in {tally[HOLDS]}"] * bool(tally[HOLDS])
-    parts += [f"is undecided in {tally[UNDECIDED]}"] * bool(tally[UNDECIDED])
-    parts += [f"no longer holds with {listed(flips, 4)}"] * bool(flips)
-    return f"Of {changes} tried, this {listed(parts)}."
+        return " ".join(sentences) or NOT_TRIED
+    tally, changes = (
+        Counter(verdicts.values()),
+        count(len(verdicts), f"{'other ' * bool(strong)}variant"),
+    )
+    if len(tally) == 1 and tally[HOLDS]:
+        return " ".join(
+            [*sentences, f"It holds in {'all' if tally[HOLDS] > 1 else 'the'} {changes} tried."]
+        )
+    parts = [f"{FATES[word]} in {tally[word]}" for word in (HOLDS, UNDECIDED) if tally[word]]
+    for word in (WEAKER, FLIPS):
+        named = [change.words for change, verdict in verdicts.items() if verdict == word]
+        more = f"; and {len(named) - 3} more" * (len(named) > 3)
+        parts += [f"{FATES[word]} in {len(named)} ({'; '.join(named[:3])}{more})"] * bool(named)
+    return " ".join([*sentences, f"Of {changes} tried, it {listed(parts)}."])

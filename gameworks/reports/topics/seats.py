@@ -1,11 +1,9 @@
 """Is any seat favoured, at any number of players?"""
 
 import math
-from functools import partial
 
 from gameworks.analysis.shared.measures import measure, spread
-from gameworks.analysis.shared.result import listed, points
-from gameworks.kit.state import TIE
+from gameworks.analysis.shared.result import NO_DATA, listed, points
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.content import (
@@ -13,11 +11,13 @@ from gameworks.reports.content import (
     OPEN,
     PROBLEM,
     SOUND,
+    UNEVEN,
     Finding,
     Section,
     cell,
     count,
     estimate_text,
+    even_share,
     gap_cell,
     gap_text,
     mean_axis,
@@ -26,16 +26,18 @@ from gameworks.reports.content import (
     mean_title,
     measure_name,
     number,
+    verdict_on_table,
 )
 from gameworks.reports.evidence import Evidence
+from gameworks.reports.remedies.flaws import SEATS, Flaw
 from gameworks.reports.robustness import ChangedGame, Claim
 from gameworks.stats import intervals
-from gameworks.stats.fairness import MARGIN, Standing
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.verdicts import MARGIN, NO_VERDICT
+from gameworks.stats.yardstick import Standing, Yardstick
 
-UNEVEN = ("favoured", "handicapped")
+OTHER_SIZES = 0.5
 
 
 def section(evidence: Evidence) -> Section:
@@ -47,8 +49,11 @@ def section(evidence: Evidence) -> Section:
         for seat, standing in enumerate(table):
             found.record(n, f"seat {seat}", {measure_name(yardstick): standing.mean})
         found.record(n, "", {spread(evidence.tally.columns): _spread(evidence.tallies[n])})
-    rivals = {n: table for n, table in tables.items() if is_contest(evidence.tallies[n])}
-    if players not in rivals:
+    rivals = {n: table for n, table in tables.items() if evidence.tallies[n].is_contest}
+    judged = [n for n in rivals if n != players and not evidence.tallies[n].is_cut_off]
+    if evidence.tally.is_cut_off:
+        _cut_off(found, evidence, tables[players])
+    elif players not in rivals:
         (_one_score if yardstick.scoring else _as_one)(found, evidence)
     elif not evidence.provenance.alike:
         _unlike(found, evidence, tables[players])
@@ -56,7 +61,7 @@ def section(evidence: Evidence) -> Section:
     else:
         found.intro = _what_is_fair(yardstick)
         _own_table(found, evidence, tables[players])
-    if rivals.keys() - {players}:
+    if judged:
         _other_tables(found, evidence, rivals)
     return found
 
@@ -78,19 +83,6 @@ def _spread(tally: Tally) -> Estimate:
     return measure(tally, spread(tally.columns))
 
 
-def is_contest(tally: Tally) -> bool:
-    """Whether seats were seen to play against one another."""
-    if tally.columns.scoring:
-        return tally.scores_differ
-    everybody = (1 << tally.columns.players) - 1
-    return any(ended == TIE or winners not in (0, everybody) for ended, winners in tally.endings)
-
-
-def verdict_on_table(table: list[Standing]) -> str:
-    verdicts = {standing.verdict for standing in table}
-    return "uneven" if verdicts & {*UNEVEN} else "fair" if verdicts == {"fair"} else "undecided"
-
-
 def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> None:
     players, tally, yardstick = len(table), evidence.tally, evidence.yardstick
     even = sum(standing.mean.value for standing in table) / players
@@ -105,25 +97,34 @@ def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> Non
     if verdict == "uneven":
         seats = [seat for seat in (best, worst) if table[seat].verdict in UNEVEN]
         seats = seats or [n for n, standing in enumerate(table) if standing.verdict in UNEVEN][:1]
-        claims = [_seat_claim(yardstick, seat, table[seat].verdict) for seat in seats]
+        claims = [_seat_claim(yardstick, players, seat, table[seat]) for seat in seats]
         tilts = listed([_tilt(yardstick, table, seat) for seat in seats])
-        weight, flaw = 400 * _spread(tally).value / yardstick.swing, spread(tally.columns)
         headline = f"With {players} players, {tilts}."
-        finding = Finding(PROBLEM, weight, headline, shares, claims, (players, flaw))
-    elif verdict == "fair":
-        claim = Claim.by(
-            yardstick,
-            "The seats are fair",
-            "the furthest from even",
-            partial(_tilt_of, yardstick),
-            (-math.inf, yardstick.bar),
-        )
         finding = Finding(
-            SOUND, 90, f"With {players} players, the seats are fair.", shares, [claim]
+            PROBLEM,
+            _stake(yardstick, tally, table),
+            headline,
+            shares,
+            claims,
+            [Flaw(SEATS, players)],
         )
+    elif verdict == "fair":
+        furthest = _furthest(table)
+        differs = f" {_two_answers(yardstick, table, furthest)}" * bool(
+            table[furthest].judged.difference
+        )
+        headline = f"With {players} players, the seats are fair."
+        claim = _near_even(yardstick, "The seats are fair", 1)
+        finding = Finding(SOUND, 90, headline, shares + differs, [claim])
     else:
+        furthest = _furthest(table)
         headline = f"With {players} players, it is undecided whether the seats are fair."
-        finding = Finding(OPEN, 90, headline, shares, advice=_to_settle(table))
+        claims = []
+        if all(each.judged.is_marginal or each.verdict == "fair" for each in table):
+            headline = f"With {players} players, the seats are fair or just about."
+            claims = [_near_even(yardstick, "No seat is twice the margin from even", 2)]
+        detail = f"{shares} {_two_answers(yardstick, table, furthest)}"
+        finding = Finding(OPEN, 90, headline, detail, claims, advice=_to_settle(table))
     found.find(finding)
     rows = [
         [f"Seat {n}", mean_cell(yardstick, each.mean), each.verdict] for n, each in enumerate(table)
@@ -133,6 +134,7 @@ def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> Non
         mean_axis(yardstick),
         yardstick.scale * even,
         yardstick.scale * yardstick.bar,
+        [each.verdict for each in table],
     )
     note = f"The line is {line}, and the band lies within {yardstick.margin_text} of it."
     found.show(
@@ -149,18 +151,23 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
         for word in ("uneven", "fair", "undecided")
     }
     if others["uneven"]:
-        n = max(others["uneven"], key=lambda n: spreads[n].value)
+        stakes = {n: _stake(yardstick, evidence.tallies[n], tables[n]) for n in others["uneven"]}
+        n = max(stakes, key=stakes.__getitem__)
+        seat, is_known = _furthest(tables[n]), verdicts.get(own) == "uneven"
         finding = Finding(
             PROBLEM,
-            0 if verdicts.get(own) == "uneven" else 200 * spreads[n].value / yardstick.swing,
+            # What was asked about comes before another table size that is as uneven.
+            min(stakes[n] * OTHER_SIZES, found.findings[0].weight if is_known else math.inf),
             f"With {_counts(others['uneven'])} players, the seats are uneven.",
-            f"{f'The gap is widest with {n} players: seat' if others['uneven'][1:] else 'Seat'} "
+            f"{f'It is worst with {n} players: seat' if others['uneven'][1:] else 'Seat'} "
             f"{_best_and_worst(yardstick, tables[n])}.",
-            flaw=None if verdicts.get(own) == "uneven" else (n, spread(evidence.tally.columns)),
+            [_seat_claim(yardstick, n, seat, tables[n][seat], f" with {n} players")]
+            * (tables[n][seat].verdict in UNEVEN),
+            [] if is_known else [Flaw(SEATS, n)],
         )
     else:
         word = "undecided" if others["undecided"] else "fair"
-        widest = max((n for n in tables if n != own), key=lambda n: spreads[n].value)
+        widest = max([*others["fair"], *others["undecided"]], key=lambda n: spreads[n].value)
         some_of_each = others["undecided"] and others["fair"]
         fair = f"They are fair with {_counts(others['fair'])}. " if some_of_each else ""
         finding = Finding(
@@ -169,13 +176,14 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
             f"With {_counts(others[word])} players, "
             + ("the seats are fair." if word == "fair" else "the seats' fairness is undecided."),
             f"{fair}The best seat is furthest ahead of the worst with {widest} "
-            f"players: by {gap_text(yardstick, spreads[widest])}.",
+            f"players: by {gap_text(yardstick, spreads[widest])}. "
+            + _two_answers(yardstick, tables[widest], _furthest(tables[widest])),
             advice=_to_settle([each for n in others["undecided"] for each in tables[n]]),
         )
     found.find(finding)
 
     edges = {
-        n: [(yardstick.scaled(each.edge), each.verdict) for each in table]
+        n: [(yardstick.scaled(_over_even(each)), each.verdict) for each in table]
         for n, table in tables.items()
     }
     rows = [
@@ -188,7 +196,7 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
         for n, table in tables.items()
     ]
     grid = Grid(["Players", "Best", "Worst", f"Gap in {yardstick.unit}", "Verdict"], rows)
-    note = "These bars are widened to hold all at once. The band marks what counts as fair."
+    note = "The band marks what counts as fair."
     line = "table's mean" if yardstick.scoring else "even share"
     chart = charts.seats(
         edges, yardstick.scale * yardstick.bar, f"Over the {line} ({yardstick.unit})"
@@ -206,13 +214,13 @@ def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Sta
 def _one_score(found: Section, evidence: Evidence) -> None:
     """A game for one, or one in which all seats were seen to score alike."""
     players, yardstick = evidence.game.players, evidence.yardstick
-    means = {n: t.mean("score_0") for n, t in evidence.tallies.items() if not is_contest(t)}
+    means = {n: t.mean("score_0") for n, t in evidence.tallies.items() if not t.is_contest}
     who = "The one player" if players == 1 else "Each seat"
     why = "" if players == 1 else " All scored alike in every game, so no seat is favoured."
     size = number(means[players].value, yardstick.form(""))
     headline = f"{who} scores {size} {yardstick.unit} a game."
     exact = estimate_text(means[players], yardstick.form(""))
-    detail = f"The mean is {exact}. {yardstick.aim_text}{why}"
+    detail = f"That is a mean of {exact}. {yardstick.aim_text}{why}"
     found.find(Finding(FACT, 90, headline, detail))
     chart = charts.dots(
         {count(n, "player"): m for n, m in means.items()}, mean_axis(yardstick), None
@@ -233,11 +241,9 @@ def _as_one(found: Section, evidence: Evidence) -> None:
     else:
         who = "The one player wins" if players == 1 else "The table wins"
         why = "" if players == 1 else " All win or lose together, so no seat is favoured."
-        finding = Finding(
-            FACT, 90, f"{who} {rate.value:.0%} of games.", f"That is {estimate_text(rate)}.{why}"
-        )
+        finding = Finding(FACT, 90, f"{who} {estimate_text(rate)} of games.", why.strip())
     found.find(finding)
-    rates = {n: rate for n, rate in rates.items() if not is_contest(evidence.tallies[n])}
+    rates = {n: rate for n, rate in rates.items() if not evidence.tallies[n].is_contest}
     chart = charts.dots(
         {count(n, "player"): points(r) for n, r in rates.items()}, "Games won (%)", None
     )
@@ -286,28 +292,75 @@ def _counts(players: list[int]) -> str:
     return listed([str(n) for n in players], 16).replace(" and ", " or ")
 
 
+def _cut_off(found: Section, evidence: Evidence, table: list[Standing]) -> None:
+    yardstick = evidence.yardstick
+    rows = [
+        [f"Seat {n}", mean_cell(yardstick, each.mean), NO_VERDICT] for n, each in enumerate(table)
+    ]
+    title = "Too many games are cut off for a verdict on the seats"
+    means = {f"Seat {n}": yardstick.scaled(each.mean) for n, each in enumerate(table)}
+    chart = charts.dots(means, mean_axis(yardstick), None)
+    found.show(title, chart, Grid(["Seat", mean_title(yardstick), "Verdict"], rows))
+
+
+def _furthest(table: list[Standing]) -> int:
+    return max(range(len(table)), key=lambda seat: abs(table[seat].edge.value))
+
+
+def _stake(yardstick: Yardstick, tally: Tally, table: list[Standing]) -> float:
+    return abs(table[_furthest(table)].edge.value) / even_share(yardstick, tally)
+
+
+def _over_even(standing: Standing) -> Estimate:
+    """With the interval that the table shows."""
+    even = standing.mean.value - standing.edge.value
+    return Estimate(*(end - even for end in standing.mean))
+
+
+def _two_answers(yardstick: Yardstick, table: list[Standing], seat: int) -> str:
+    answer = yardstick.answer(table[seat].judged, table[seat].edge.value)
+    return f"Beside an even one, seat {seat}'s {yardstick.noun} {answer}."
+
+
 def _to_settle(standings: list[Standing]) -> str:
-    needed = max((standing.games_to_settle or 0 for standing in standings), default=0)
-    advice = f"If the estimates hold, some {needed:,} simulated games would settle it."
-    return advice if needed else ""
+    needed = [each.judged.games_to_settle for each in standings if each.verdict == "undecided"]
+    if not needed or not all(needed):
+        return ""
+    return (
+        f"Some {max(filter(None, needed)):,} simulated games would settle it, four times in five."
+    )
 
 
-def _seat_claim(yardstick: Yardstick, seat: int, verdict: str) -> Claim:
+def _seat_claim(
+    yardstick: Yardstick, players: int, seat: int, standing: Standing, where: str = ""
+) -> Claim:
+    def edge(trial: ChangedGame, among: int) -> Estimate:
+        tally = trial.tally_for(players)
+        if tally is None or tally.is_cut_off:
+            return NO_DATA
+        return yardstick.seat_standings(tally, among)[seat].edge
+
     return Claim.by(
         yardstick,
-        f"Seat {seat} is {verdict}",
+        f"Seat {seat} is {standing.verdict}{where}",
         "its score over the table's mean" if yardstick.scoring else "its share over even",
-        lambda trial, among: yardstick.seat_standings(trial.tally, among)[seat].edge,
-        yardstick.beyond(verdict == "favoured"),
+        edge,
+        yardstick.beyond(standing.verdict == "favoured"),
+        standing.edge.value,
     )
 
 
-def _tilt_of(yardstick: Yardstick, trial: ChangedGame, among: int) -> Estimate:
-    """How far the furthest seat is from even."""
-    table = yardstick.seat_standings(trial.tally, among * trial.match.game.players)
-    edges = [standing.edge for standing in table]
-    return Estimate(
-        max(abs(edge.value) for edge in edges),
-        max(max(edge.low, -edge.high, 0) for edge in edges),
-        max(max(edge.high, -edge.low) for edge in edges),
-    )
+def _near_even(yardstick: Yardstick, text: str, margins: int) -> Claim:
+    def tilt(trial: ChangedGame, among: int) -> Estimate:
+        if trial.tally.is_cut_off:
+            return NO_DATA
+        table = yardstick.seat_standings(trial.tally, among * trial.match.game.players)
+        edges = [standing.edge for standing in table]
+        return Estimate(
+            max(abs(edge.value) for edge in edges),
+            max(max(edge.low, -edge.high, 0) for edge in edges),
+            max(max(edge.high, -edge.low) for edge in edges),
+        )
+
+    bounds = -math.inf, margins * yardstick.bar
+    return Claim.by(yardstick, text, "the furthest from even", tilt, bounds)

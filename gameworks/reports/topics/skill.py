@@ -3,7 +3,7 @@
 import math
 
 from gameworks.analysis.shared.plans import playouts
-from gameworks.analysis.shared.result import listed
+from gameworks.analysis.shared.result import NO_DATA, listed
 from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, _lost
 from gameworks.analysis.tournaments import has_decisions, pairing
@@ -17,6 +17,7 @@ from gameworks.reports.content import (
     Finding,
     Section,
     estimate_text,
+    even_share,
     gap_cell,
     gap_text,
     mean_cell,
@@ -24,7 +25,8 @@ from gameworks.reports.content import (
     measure_name,
 )
 from gameworks.reports.evidence import Evidence
-from gameworks.reports.robustness import Claim
+from gameworks.reports.language import bot_name, decision_meaning, in_words
+from gameworks.reports.robustness import BOTS, ChangedGame, Claim
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.yardstick import Yardstick
 
@@ -69,13 +71,18 @@ def _ladder(
         finding = Finding(SOUND, 45, "Skill counts.", detail, claims)
     else:
         best = max(duels, key=lambda key: evidence.yardstick.sign * duels[key].edge().value)
-        detail = f"{_results(evidence.yardstick, duels, [best])}."
+        detail = f"{_results(evidence.yardstick, duels, [best])}.{evidence.skill._nearest(LADDER)}"
         if "undecided" in words.values():
             enough = evidence.skill._by_the_margin
             finding = Finding(OPEN, 45, f"It is undecided whether skill counts{enough}.", detail)
         else:
             better = "score better" if evidence.yardstick.scoring else "win more"
-            finding = Finding(PROBLEM, 5, f"Better bots do not {better}.", detail)
+            finding = Finding(
+                PROBLEM,
+                0.01,
+                f"Better bots do not {better}{evidence.skill._by_the_margin}.",
+                detail,
+            )
     found.find(finding)
     _show_duels(found, evidence.yardstick, finding.headline, duels, words)
 
@@ -87,23 +94,31 @@ def _decisions(
     title = f"No kind of decision is surely worth over {yardstick.margin_text}"
     if matter := evidence.skill._sure(DECISION):
         _, kind, policy = matter[0]
-        title = f"The decision that matters most is “{kind}”."
-        detail = f"Taken at random, it costs {policy} {gap_text(yardstick, lost[matter[0]])}."
-        if idle := [f"“{key[1]}”" for key in duels if words[key] == "negligible"]:
-            detail += f" Next to nothing hangs on {listed(idle)}."
+        title = f"The decision that matters most is “{in_words(kind)}”."
+        meaning = decision_meaning(evidence.game, kind)
+        detail = f"{meaning} " * bool(meaning)
+        detail += (
+            f"Taken at random, it costs {bot_name(policy)} {gap_text(yardstick, lost[matter[0]])}."
+        )
+        if idle := [f"“{in_words(key[1])}”" for key in duels if words[key] == "negligible"]:
+            detail += f" Under {yardstick.margin_text} hangs on {listed(idle)}."
         if len(evidence.game.decisions) > 1:
             found.find(Finding(FACT, 40, title, detail))
     axis, cost = "Win share lost by deciding at random", "Points lost"
     if yardstick.scoring:
         axis, cost = "Cost of deciding at random", f"Cost in {yardstick.unit}"
     chart = charts.dots(
-        {key[1]: yardstick.scaled(each) for key, each in lost.items()},
+        {in_words(key[1]): yardstick.scaled(each) for key, each in lost.items()},
         f"{axis} ({yardstick.unit})",
         0,
         yardstick.scale * yardstick.bar,
+        [words[key] for key in lost],
     )
-    rows = [[key[1], gap_cell(yardstick, each), words[key]] for key, each in lost.items()]
-    note = f"Played by {next(iter(duels))[2]}, with one kind of decision taken at random for it."
+    rows = [[in_words(key[1]), gap_cell(yardstick, each), words[key]] for key, each in lost.items()]
+    note = (
+        f"Played by {bot_name(next(iter(duels))[2])}, with one kind of decision taken at random "
+        "for it. The last section says what each kind is."
+    )
     found.show(title, chart, Grid(["Decision", cost, "Verdict"], rows), note)
 
 
@@ -116,26 +131,32 @@ def _tactics(
     if flaws := [key for key in ranked if key in evidence.skill._sure(TACTIC)]:
         finding = Finding(
             PROBLEM,
-            200 * abs(duels[flaws[0]].edge().value) / yardstick.swing,
-            f"A cheap tactic {wins}: {listed([key[1] for key in flaws])}.",
+            abs(duels[flaws[0]].edge().value) / even_share(yardstick, evidence.tally),
+            f"A cheap tactic {wins}: {listed([bot_name(key[1]) for key in flaws])}.",
             f"{_results(evidence.yardstick, duels, flaws[:MOST_CLAIMS])}.",
             [_claim(evidence, key, wins=True) for key in flaws[:MOST_CLAIMS]],
         )
     elif "undecided" in words.values():
         unsure = [key for key in ranked if words[key] == "undecided"]
-        detail = f"{_results(evidence.yardstick, duels, unsure[:MOST_CLAIMS])}."
+        detail = f"{_results(evidence.yardstick, duels, unsure[:MOST_CLAIMS])}.{evidence.skill._nearest(TACTIC)}"
         finding = Finding(OPEN, 35, f"It is undecided whether a cheap tactic {wins}.", detail)
     else:
         detail = f"{_results(evidence.yardstick, duels, ranked[:MOST_CLAIMS])}."
         claims = [_claim(evidence, ranked[0], wins=False)]
-        finding = Finding(SOUND, 35, f"No cheap tactic that was tried {wins}.", detail, claims)
+        finding = Finding(
+            SOUND,
+            35,
+            f"No cheap tactic that was tried {wins}{evidence.skill._by_the_margin}.",
+            detail,
+            claims,
+        )
     found.find(finding)
     _show_duels(found, evidence.yardstick, finding.headline, duels, words)
 
 
 def _results(yardstick: Yardstick, duels: dict[Key, Performance], keys: list[Key]) -> str:
     def result(key: Key) -> str:
-        showing, (_, name, against) = duels[key], key
+        showing, name, against = duels[key], *map(bot_name, key[1:])
         if showing.scoring:
             change = gap_text(yardstick, showing.gain(), "+.1f")
             return f"with {name} in the place of {against}, a seat's score changes by {change}"
@@ -164,23 +185,37 @@ def _show_duels(
 ) -> None:
     together = all(showing.together for showing in duels.values())
     axis = "Win share gained (points)" if together else "Win share over even (points)"
-    header = ["Bot", mean_title(yardstick), "Verdict"]
+    header = [
+        "Bot",
+        mean_title(yardstick),
+        "Change" if together or yardstick.scoring else "Over even",
+        "Verdict",
+    ]
     edges, rows = {}, []
     for key, each in duels.items():
-        label = pairing(key[1], key[2], each)
-        edges[f"{key[1]}\n{label.removeprefix(key[1]).lstrip()}"] = yardstick.scaled(each.edge())
-        change = [gap_cell(yardstick, each.edge(), "+")] if yardstick.scoring else []
-        rows.append([label, mean_cell(yardstick, each.mean()), *change, words[key]])
+        label = pairing(bot_name(key[1]), bot_name(key[2]), each)
+        edges[label] = yardstick.scaled(each.edge())
+        change = gap_cell(yardstick, each.edge(), "+.1f")
+        rows.append([label, mean_cell(yardstick, each.mean()), change, words[key]])
     if yardstick.scoring:
         axis = f"Change in the seat's score ({yardstick.unit})"
-        header.insert(2, "Change")
-    chart = charts.dots(edges, axis, 0, yardstick.scale * yardstick.bar)
+    chart = charts.dots(
+        edges, axis, 0, yardstick.scale * yardstick.bar, [words[key] for key in duels]
+    )
     found.show(title, chart, Grid(header, rows))
 
 
 def _claim(evidence: Evidence, key: Key, wins: bool) -> Claim:
-    _, name, against = key
-    one, others, yardstick = evidence.policy(name), evidence.policy(against), evidence.yardstick
+    one, others, yardstick = evidence.policy(key[1]), evidence.policy(key[2]), evidence.yardstick
+    name, against = map(bot_name, key[1:])
+
+    def edge(trial: ChangedGame, among: int) -> Estimate:
+        """A duel names its own bots. Only a tactic is also tried against the strongest."""
+        if trial.change.kind != BOTS:
+            return trial.edge(one, others, among)
+        coach = trial.change.coach
+        return trial.edge(one, coach.bot, among) if coach and key[0] == TACTIC else NO_DATA
+
     text = f"{name} {'beats' if wins else 'does not beat'} a table of {against}"
     if yardstick.scoring:
         text = f"{name} {'scores' if wins else 'does not score'} better than {against} in its place"
@@ -190,6 +225,7 @@ def _claim(evidence: Evidence, key: Key, wins: bool) -> Claim:
         yardstick,
         text,
         "the change in the seat's score" if yardstick.scoring else "its share over even",
-        lambda trial, among: trial.edge(one, others, among),
+        edge,
         (low, high) if wins else short_of_it,
+        wins * evidence.skill._showings[key].edge().value,
     )

@@ -1,0 +1,1 @@
+"""Which cards combine, and which clash?"""

@@ -1,0 +1,93 @@
+"""`gw.combos`: which cards are worth more together than apart, and which less."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from gameworks.analysis.bots.coach import Coach, Reply
+from gameworks.analysis.combinations.interaction import Interaction, Pair, arms, interaction, screen
+from gameworks.analysis.combinations.result import WORDS, Combination, Combos, margin_of
+from gameworks.analysis.shared.arena import RARE, Arena, cards_to_judge, games_for_each
+from gameworks.engine.game import as_game
+from gameworks.files.errors import InputError
+from gameworks.policies.steering.orders import Helm
+from gameworks.policies.steering.takes import takes_of
+from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+from gameworks.stats.verdicts import judge
+from gameworks.stats.yardstick import Yardstick
+
+USUAL_GAMES = 20_000
+MAX_CARDS = 60
+CONFIRMED = 3  # of the likeliest combinations, and as many clashes
+SCREEN_GAMES, OTHER_GAMES = 8, 3  # times `games`: for the screen, and for all other pairs together
+WATCHED_GAMES = 1000
+
+
+def combos(
+    game: Any,
+    cards: Sequence[str] | None = None,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    workers: int | None = None,
+    client: Any = None,
+) -> Combos:
+    """For each two cards, what a seat gains from both, less what it gains from each.
+
+    `cards` are by default all but the game's staples. All pairs are screened, and the strongest
+    play `games` fresh games with both cards, with each, and with neither. The policy is `learned`
+    by default.
+    """
+    game, seed = as_game(game), chosen_seed(seed)
+    coach, judged = Coach.of(game, policy), cards_to_judge(game, cards)
+    count = games_for_each(games, USUAL_GAMES, coach.bot)
+    if len(judged) > MAX_CARDS or (cards and len(judged) == 1):
+        raise InputError(
+            f"combos takes 2 to {MAX_CARDS} cards, not {len(judged):,}. Name those to try."
+        )
+    found, yardstick = [], Yardstick()
+    with Pool(workers, client, "Combining") as pool:
+        if len(judged) > 1:
+            arena = Arena(game, coach.bot, seed, pool)
+            found, yardstick = _combinations(arena, coach, judged, count), arena.yardstick
+    provenance = Provenance.among(game, [coach.bot], seed)
+    return Combos(provenance, count * bool(found), takes_of(game), found, yardstick, coach.caveat)
+
+
+def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> list[Combination]:
+    rates = arena.takings([arena.table], min(games, WATCHED_GAMES))[0].rates
+    rare = [card for card in cards if rates[card].value < RARE]
+    pairs = strongest = list(combinations(cards, 2))
+    if len(pairs) > 2 * CONFIRMED:
+        rough = screen(arena, cards, rare, range(games, (1 + SCREEN_GAMES) * games))
+        ranked = sorted(pairs, key=rough.__getitem__)
+        strongest = [*ranked[:CONFIRMED], *ranked[-CONFIRMED:]]
+    found = []
+    for pair in pairs:
+        is_strong = pair in strongest
+        count = games if is_strong else min(max(OTHER_GAMES * games // len(pairs), 2), games)
+        players = [arena.helm.under(orders) for orders in arms(pair, rare)]
+        measured = interaction(arena, players, range(count))
+        among = len(strongest) if is_strong else len(pairs)
+        verdict = judge(measured.estimate(among), among, count, margin_of(arena.yardstick), WORDS)
+        found.append(Combination(pair, measured, verdict))
+    found.sort(key=lambda each: -each.measured.value)
+    for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):
+        top = next((each for each in ranked_for_it if each.verdict.word == word), None)
+        if top and coach.adapts:
+            adapted = _after_adapting(arena, coach, top.pair, rare, games)
+            found[found.index(top)] = replace(top, adapted=adapted)
+    return found
+
+
+def _after_adapting(
+    arena: Arena, coach: Coach, pair: Pair, rare: list[str], games: int
+) -> Interaction:
+    orders = arms(pair, rare)
+    bots = coach.replies([Reply(arena.game, arena.bot, each) for each in orders], arena.pool)
+    players = [Helm(arena.game, bot).under(each) for bot, each in zip(bots, orders, strict=True)]
+    return interaction(arena, players, range(games))

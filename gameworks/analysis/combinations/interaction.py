@@ -1,0 +1,98 @@
+"""The effect of two cards together, less the effect of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+import numpy as np
+
+from gameworks.analysis.shared.arena import Arena
+from gameworks.engine.match import Match
+from gameworks.policies.base import Policy
+from gameworks.policies.steering.orders import Orders, Wish
+from gameworks.policies.steering.steer import MAX_WISHES
+from gameworks.stats import intervals
+from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Estimate
+
+Pair = tuple[str, str]
+
+SIGNS = np.array([1, -1, -1, 1])  # of the arms: neither card, the second, the first, both
+LEFT_OUT = 0.25  # how often the screen keeps a card from a seat
+TABLES_FOR_AN_EFFECT = 4
+
+
+@dataclass(frozen=True)
+class Interaction:
+    value: float
+    squares: float
+    """Of each game's part in its error."""
+    games: int
+    shares: tuple[float, ...]
+    """What the seat got in each arm."""
+
+    def estimate(self, among: int = 1) -> Estimate:
+        half = intervals.mean(0, self.squares, self.games, among).high
+        half = max(half, intervals.proportion(0, self.games, among).high)
+        return Estimate(self.value, self.value - half, self.value + half)
+
+
+def arms(pair: Pair, rare: Sequence[str]) -> list[Orders]:
+    """A card that the bot seldom takes is forced on it once, or "with" would equal "without"."""
+    found = []
+    for allowed in product((False, True), repeat=2):
+        has = dict(zip(pair, allowed, strict=True))
+        banned = tuple(card for card in pair if not has[card])
+        wishes = tuple(Wish(card, 1) for card in pair if has[card] and card in rare)
+        found.append(Orders(banned, wishes, apart=pair))
+    return found
+
+
+def interaction(arena: Arena, players: Sequence[Policy], games: range) -> Interaction:
+    """The four arms play the same deals, so the error is that of their contrast in each game."""
+    results = arena.results([(player, arena.table) for player in players], games)
+    means = results.mean(axis=1)
+    effects, slopes = _on_its_scale(arena, means, len(games))
+    errors = (SIGNS * slopes) @ (results - means[:, None])
+    shares = tuple((arena.yardstick.sign * means).tolist())
+    return Interaction(float(SIGNS @ effects), float(errors @ errors), len(games), shares)
+
+
+def screen(
+    arena: Arena, cards: Sequence[str], rare: Sequence[str], games: range
+) -> dict[Pair, float]:
+    """A rough figure for all pairs at once, from tables where every seat lacks cards by lot."""
+    pairs, seats = list(combinations(range(len(cards)), 2)), arena.game.players
+    count = -(-TABLES_FOR_AN_EFFECT * (len(pairs) + 2 * len(cards) + seats) // seats)
+    lacking = np.random.default_rng(arena.seed).random((count, seats, len(cards))) < LEFT_OUT
+
+    def player(lacks: Sequence[bool]) -> Policy:
+        banned = tuple(card for card, out in zip(cards, lacks, strict=True) if out)
+        wishes = tuple(Wish(card, 1) for card in rare if card not in banned)[:MAX_WISHES]
+        return arena.helm.under(Orders(banned, wishes))
+
+    tables = Match.several(arena.game, [list(map(player, table)) for table in lacking], arena.seed)
+    each = max(len(games) // count, 2)
+    starts = range(games.start, games.start + count * each, each)
+    means = arena.payoffs(tables, [range(start, start + each) for start in starts]).mean(axis=2)
+    own = lacking - LEFT_OUT
+    first, second = np.array(pairs).T
+    causes = [
+        own[:, :, first] * own[:, :, second],
+        own,
+        own.sum(axis=1, keepdims=True) - own,
+        np.broadcast_to(np.eye(seats), (count, seats, seats)),
+    ]
+    effects, _ = _on_its_scale(arena, means.ravel(), each)
+    fitted = np.linalg.lstsq(np.concatenate(causes, axis=2).reshape(len(effects), -1), effects)[0]
+    return {
+        (cards[a], cards[b]): float(value) for (a, b), value in zip(pairs, fitted, strict=False)
+    }
+
+
+def _on_its_scale(arena: Arena, means: Floats, games: int) -> tuple[Floats, Floats]:
+    """With its slope. Shares become log odds, so that a ceiling does not pass for a clash."""
+    if arena.yardstick.scoring:
+        return means, np.ones(len(means))
+    shares = (means * games + 0.5) / (games + 1)
+    return np.log(shares / (1 - shares)), 1 / (shares * (1 - shares))

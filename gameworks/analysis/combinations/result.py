@@ -1,0 +1,157 @@
+"""The result of `gw.combos`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gameworks.analysis.combinations.interaction import Interaction, Pair
+from gameworks.analysis.shared.result import INTERVAL, NO_DATA, Analysis, verdict_table
+from gameworks.engine.replay import sentence
+from gameworks.output.display import Block, Grid, with_interval
+from gameworks.policies.steering.takes import Takes, no_takes
+from gameworks.runs.provenance import Provenance
+from gameworks.stats.verdicts import Verdict
+from gameworks.stats.yardstick import Yardstick
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+WORDS = ("combine", "clash", "independent")
+ODDS_FOR_A_SHARE = 4  # the slope of the log odds at one half
+MOST_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Combination:
+    pair: Pair
+    measured: Interaction
+    verdict: Verdict
+    adapted: Interaction | None = None
+    """With a bot that was trained on for each of the four arms."""
+
+
+def margin_of(yardstick: Yardstick) -> float:
+    return yardstick.bar * (1 if yardstick.scoring else ODDS_FOR_A_SHARE)
+
+
+class Combos(Analysis):
+    def __init__(
+        self,
+        provenance: Provenance,
+        games: int,
+        takes: Takes,
+        found: list[Combination],
+        yardstick: Yardstick,
+        caveat: str,
+    ) -> None:
+        super().__init__(provenance, games)
+        self._takes, self._found, self._yardstick, self._caveat = takes, found, yardstick, caveat
+        self._unit = yardstick.unit if yardstick.scoring else "log odds"
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row for each two cards. Above 0 they combine, and below it they clash."""
+        import pandas as pd
+
+        rows = [
+            (
+                *each.pair,
+                *each.measured.estimate(),
+                each.measured.games,
+                each.verdict.word,
+                *(each.adapted.estimate() if each.adapted else NO_DATA),
+            )
+            for each in self._found
+        ]
+        columns = ["first", "second", "value", "low", "high", "games", "verdict"]
+        return pd.DataFrame(rows, columns=[*columns, "adapted", "adapted_low", "adapted_high"])
+
+    @cached_property
+    def verdicts(self) -> "pd.DataFrame":
+        return verdict_table(["first", "second"], ((e.pair, e.verdict) for e in self._found))
+
+    def _names(self, each: Combination) -> str:
+        return " and ".join(self._takes.titles[card] for card in each.pair)
+
+    def _size(self, found: Interaction) -> str:
+        value, interval = with_interval(found.estimate(), "+.2f")
+        return f"{value} in {self._unit} ({interval})"
+
+    @property
+    def finding(self) -> str:
+        if not self._takes.titles:
+            return no_takes(self._provenance.title)
+        if not self._found:
+            return f"{self._provenance.title} has no two cards to try, beside its staples."
+        sentences = [self._on(WORDS[0], self._found), self._on(WORDS[1], self._found[::-1])]
+        return " ".join(filter(None, [*sentences, self._caveat]))
+
+    def _on(self, word: str, ranked: list[Combination]) -> str:
+        sure = [each for each in ranked if each.verdict.word == word]
+        if sure:
+            top, others = sure[0], "; ".join(map(self._names, sure[1:4]))
+            more = f" So do {others}{f'; and {len(sure) - 4} more pairs' * (len(sure) > 4)}."
+            return (
+                f"{sentence(self._names(top))} {word}: {self._size(top.measured)}."
+                f"{self._after_adapting(top)}{more * bool(others)}"
+            )
+        none = f"No two cards surely {word} by more than {margin_of(self._yardstick):.2g} in {self._unit}."
+        way = 1 if word == WORDS[0] else -1
+        for each in ranked:
+            if each.verdict.difference == "sure" and way * each.measured.value > 0:
+                return f"{none} {sentence(self._names(each))} do {word}, by {self._size(each.measured)}."
+        return none
+
+    def _after_adapting(self, each: Combination) -> str:
+        if each.adapted is None:
+            return ""
+        kept = each.adapted.value / each.measured.value
+        state = "holds" if kept > 0.5 else "is weaker" if kept > 0 else "does not hold"
+        return f" Once a seat has learnt which of them it can have, that {state}: {self._size(each.adapted)}."
+
+    @property
+    def _shown(self) -> list[Combination]:
+        """Those with a verdict first, then those that played most."""
+
+        def interest(each: Combination) -> tuple[bool, int, float]:
+            return each.verdict.word in WORDS[:2], each.measured.games, abs(each.measured.value)
+
+        shown = sorted(self._found, key=interest, reverse=True)[:MOST_SHOWN]
+        return [each for each in self._found if each in shown]
+
+    def plot(self) -> "Figure":
+        from gameworks.output.charts.intervals import Panel, stacked
+
+        rows = {self._names(each): each.measured.estimate() for each in self._shown}
+        words = {self._names(each): each.verdict.word for each in self._shown}
+        axis = f"The effect of both, less that of each ({self._unit})"
+        return stacked(self.finding, [Panel(axis, rows, verdicts=words)])
+
+    def _blocks(self) -> list[Block]:
+        if not self._found:
+            return [f"Combinations. {self._provenance.title}", self.finding]
+        form = self._yardstick.form(".1%")
+        rows = [
+            [
+                self._names(each),
+                *(f"{each.measured.shares[arm]:{form}}" for arm in (0, 2, 1, 3)),
+                *with_interval(each.measured.estimate(), "+.2f"),
+                each.verdict.word,
+            ]
+            for each in self._shown
+        ]
+        hidden = len(self._found) - len(rows)
+        return [
+            self._heading("Combinations", " in each arm of the strongest pairs"),
+            self.finding,
+            Grid(
+                ["Cards", "neither", "first", "second", "both", "value", INTERVAL, "verdict"], rows
+            ),
+            f"The four arms give the {self._yardstick.noun} of a seat that may take neither card, "
+            f"one, or both. The value is the effect of both less that of each, in {self._unit}. "
+            f"{self._takes.meaning}"
+            + f" The table has {hidden:,} more pairs, which played fewer games."
+            * bool(hidden),
+            self._provenance.footnote(),
+        ]

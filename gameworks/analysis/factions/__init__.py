@@ -1,0 +1,1 @@
+"""Are the factions even, and how hard is the game for a team of them?"""

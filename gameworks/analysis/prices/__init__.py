@@ -1,0 +1,1 @@
+"""Is each card priced right?"""

@@ -1,0 +1,190 @@
+"""Many lone players, each at a table of one policy, in every seat by turns, on the same deals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from gameworks.analysis.shared.cycles import Cycle
+from gameworks.analysis.shared.plans import effort, pilot_of, tally_of
+from gameworks.engine.game import Game, components_of, rules_of
+from gameworks.engine.game_slots import Stop
+from gameworks.engine.match import Match
+from gameworks.files.errors import InputError
+from gameworks.kit.state import DECIDED
+from gameworks.policies.base import Policy
+from gameworks.policies.steering.orders import Helm
+from gameworks.policies.steering.takes import takes_of
+from gameworks.runs.arguments import whole_number
+from gameworks.runs.pool import Pool
+from gameworks.stats import fairness, intervals
+from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import MARGIN
+from gameworks.stats.yardstick import Yardstick
+
+T = TypeVar("T")
+Duel = tuple[Policy, Policy]
+"""The lone player, and the policy at all other seats."""
+
+MAX_GAMES = 1_000_000
+PILOT_GAMES, BLOCK, WATCHED_BLOCK = 1000, 2000, 250
+RARE = 0.05
+"""A card that is taken in fewer of a seat's games may be one that the bot has not learnt."""
+
+
+@dataclass(frozen=True)
+class Takings:
+    """What one seat chose to take in a game, card by card."""
+
+    rates: dict[str, Estimate]
+    """The share of its games in which it took one at least."""
+    copies: dict[str, float]
+
+
+class Arena:
+    def __init__(
+        self, game: Game, bot: Policy, seed: int, pool: Pool, margin: float = MARGIN
+    ) -> None:
+        self.game, self.bot, self.seed, self.pool, self._margin = game, bot, seed, pool, margin
+        self.helm = Helm(game, bot)
+        self.table: Policy = self.helm.under()
+        self.match = Match(game, [self.table] * game.players, seed)
+
+    @cached_property
+    def tally(self) -> Tally:
+        """Of a few other games of the free table."""
+        self.pool.progress.total += PILOT_GAMES * effort([self.match])
+        return tally_of(self.pool, pilot_of(self.match), PILOT_GAMES)
+
+    @cached_property
+    def yardstick(self) -> Yardstick:
+        return Yardstick.of(self.tally, self._margin)
+
+    @property
+    def even(self) -> float:
+        return self.yardstick.even(self.tally)
+
+    def results(self, duels: Sequence[Duel], games: range) -> Floats:
+        """A line for each lone player: its share of each win, or its score. More is better."""
+        tables = self._lone(duels)
+        return self.payoffs(tables, [games] * len(tables))[:, 0]
+
+    def payoffs(self, tables: Sequence[Match], games: Sequence[range]) -> Floats:
+        """By table, seat and game. Where all win together, each gets the whole win."""
+        sign, whole = self.yardstick.sign, 1 if self.tally.is_contest else self.game.players
+
+        def play(table: Match, block: range, stop: Stop) -> Any:
+            rows = table.play(block, stop=stop)
+            found = sign * rows.scores if rows.columns.scoring else whole * rows.wins.T
+            return found[:1].copy() if isinstance(table, Cycle) else found
+
+        parts: list[list[Any]] = [[] for _ in tables]
+        for place, part in each_block(self.pool, play, tables, games, BLOCK):
+            parts[place].append(part)
+        return np.array([np.concatenate(each, axis=1) for each in parts], np.float64)
+
+    def mean(self, results: Floats, among: int = 1) -> Estimate:
+        values, counts = np.unique(results, return_counts=True)
+        if self.yardstick.scoring:
+            return fairness.difference(values, counts, among)
+        return fairness.share_of(values, counts, among)
+
+    def gain(self, after: Floats, before: Floats | float, among: int = 1) -> Estimate:
+        found = fairness.difference(*np.unique(after - before, return_counts=True), among)
+        return found if self.yardstick.scoring else found.within(-1, 1)
+
+    def takings(self, players: Sequence[Policy], games: int) -> list[Takings]:
+        cards, card_of, seats = self.helm.takes.cards, self.helm.takes.card_of, self.game.players
+
+        def count(table: Match, block: range, stop: Stop) -> Any:
+            entries = table.watch(block, stop=stop).entries
+            chosen = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
+            chosen = chosen[chosen["seat"] == block.start % seats]
+            taken = np.zeros((len(block), len(cards) + 1), np.int64)  # the last is no card
+            np.add.at(taken, (chosen["row"], card_of[chosen["a"], chosen["b"]]), 1)
+            return np.array([(taken > 0).sum(axis=0), taken.sum(axis=0)])
+
+        tables = self._seated([(player, self.table) for player in players])
+        ranges = [range(seat, games, seats) for seat in range(seats)] * len(players)
+        sums = np.zeros((len(players), 2, len(cards) + 1), np.int64)
+        for place, part in each_block(self.pool, count, tables, ranges, WATCHED_BLOCK):
+            sums[place // seats] += part
+        return [
+            Takings(
+                {
+                    card: intervals.proportion(int(n), games)
+                    for card, n in zip(cards, some, strict=False)
+                },
+                {card: int(n) / games for card, n in zip(cards, copies, strict=False)},
+            )
+            for some, copies in sums
+        ]
+
+    def _seated(self, duels: Sequence[Duel]) -> list[Match]:
+        seats = range(self.game.players)
+        tables = [
+            [lone if other == seat else table for other in seats]
+            for lone, table in duels
+            for seat in seats
+        ]
+        return Match.several(self.game, tables, self.seed)
+
+    def _lone(self, duels: Sequence[Duel]) -> list[Cycle]:
+        matches, seats = self._seated(duels), self.game.players
+        return [
+            Cycle([matches[first + -turn % seats] for turn in range(seats)], rotate=True)
+            for first in range(0, len(matches), seats)
+        ]
+
+
+def each_block(
+    pool: Pool,
+    task: Callable[[Match, range, Stop], T],
+    tables: Sequence[Match],
+    games: Sequence[range],
+    size: int,
+) -> Iterator[tuple[int, T]]:
+    """With many tables, a worker takes a block of one table's games at a time."""
+    jobs = [
+        (place, own[start : start + size])
+        for place, own in enumerate(games)
+        for start in range(0, len(own), size)
+    ]
+
+    def work(chunk: range, stop: Stop) -> tuple[int, T]:
+        place, block = jobs[chunk.start]
+        return place, task(tables[place], block, stop)
+
+    pool.progress.total += len(jobs) * len(tables)
+    return pool.map(work, range(len(jobs)), tables, largest=1)
+
+
+def games_for_each(games: Any, usual: int, bot: Policy) -> int:
+    if games is None:
+        return max(usual // (1 + bot._playouts), 100)
+    return whole_number("games", games, 2, MAX_GAMES)
+
+
+def cards_to_judge(game: Game, named: Any = None) -> list[str]:
+    """Those that were named; by default, all in this game but its staples."""
+    takes, staples = takes_of(game), rules_of(game).staples
+    absent = {each.name for each in components_of(game) if not each.copies}
+    if not takes.titles:
+        return []
+    if not named:
+        left_out = {*absent, *map(takes.label, staples)}
+        return [card for card in takes.titles if card not in left_out]
+    typed = named if isinstance(named, list | tuple | set) else [named]
+    cards = list(
+        dict.fromkeys(map(takes.label, sorted(typed) if isinstance(typed, set) else typed))
+    )
+    for card in absent.intersection(cards):
+        raise InputError(
+            f"{takes.titles[card]} has no copy in the game as it is set up. Put it in by a "
+            f"setting: `gameworks list {game.name}` shows them."
+        )
+    return cards

@@ -1,0 +1,1 @@
+"""What are the good plans, and does one dominate?"""

@@ -1,0 +1,147 @@
+"""The list of wishes that comes nearest to what a bot takes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gameworks.analysis.shared.arena import Arena
+from gameworks.analysis.shared.plans import pilot_of
+from gameworks.kit.names import NONE
+from gameworks.kit.state import DECIDED
+from gameworks.policies.steering.orders import Wish
+from gameworks.policies.steering.signs import LEAD, values_of
+from gameworks.runs.batch import Batch
+
+Wishes = tuple[Wish, ...]
+
+WATCHED_GAMES, FEWEST_GAMES, MOST_CHOICES = 400, 20, 8000
+MOST_WISHES = 12
+SMALLEST_GAIN = 0.004  # of the choices
+# People keep count of their pieces more readily than of what lies in each pile.
+WORTH_OF_A_CONDITION, WORTH_OF_A_PILE = 0.8, 0.4
+MOST_SIGNS, USEFUL_SIGNS = 400, 8
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Decisions at which a bot could take a card."""
+
+    cards: list[str]
+    offered: Any
+    chosen: Any
+    """A place in `cards`, or NONE."""
+    taken: Any
+    """The copies of each card that the seat had chosen before."""
+    signs: dict[str, Any]
+    in_piles: set[str]
+
+    def meets(self, wish: Wish) -> Any:
+        card = self.cards.index(wish.card)
+        met = self.offered[:, card] & (self.taken[:, card] < (wish.most or np.inf))
+        if not wish.sign:
+            return met
+        values = self.signs[wish.sign]
+        return met & (values < wish.bound if wish.below else values > wish.bound)
+
+    def follow(self, wishes: Wishes) -> tuple[Any, Any]:
+        """At each decision, the place of the wish that is met, and whether the bot did the same."""
+        places, picks = np.full(len(self.chosen), len(wishes)), np.full(len(self.chosen), NONE)
+        for place, wish in reversed(list(enumerate(wishes))):
+            met = self.meets(wish)
+            places[met], picks[met] = place, self.cards.index(wish.card)
+        return places, picks == self.chosen
+
+
+def choices_of(arena: Arena, games: int) -> Choices:
+    """The bot's games are played again step by step, to see what it saw."""
+    game, match, helm = arena.game, pilot_of(arena.match), arena.helm
+    per_game = max(arena.tally.mean("decisions").value, 1)
+    games = min(games, WATCHED_GAMES, max(int(4 * MOST_CHOICES / per_game), FEWEST_GAMES))
+    entries = match.watch(range(games)).entries
+    entries = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
+    steps = np.arange(len(entries)) - np.searchsorted(entries["row"], entries["row"])
+    batch, cards = Batch(game, games, match.seed), helm.takes.cards
+    counts, seen = np.zeros((games, game.players, len(cards) + 1), np.int16), []
+    for step in range(steps.max(initial=-1) + 1):
+        rows, seats, decisions, actions = (
+            entries[steps == step][n] for n in ("row", "seat", "a", "b")
+        )
+        card_of, offered = (
+            helm.takes.card_of[decisions],
+            np.zeros((len(rows), len(cards) + 1), bool),
+        )
+        lines, legal = np.nonzero(batch.legal[rows])
+        offered[lines, card_of[lines, legal]] = True
+        chosen, can_take = card_of[np.arange(len(rows)), actions], offered[:, :-1].any(axis=1)
+        parts = offered[:, :-1], chosen, counts[rows, seats], batch._slots.observations[rows], seats
+        seen.append([part[can_take] for part in parts])
+        counts[rows, seats, chosen] += 1
+        batch.step(np.bincount(rows, actions, games).astype(np.int64))
+    if not seen:
+        return Choices(cards, np.zeros((0, len(cards)), bool), np.zeros(0), np.zeros(0), {}, set())
+    offered, chosen, taken, observations, seats = map(np.concatenate, zip(*seen, strict=True))
+    kept = np.random.default_rng(0).permutation(len(chosen))[:MOST_CHOICES]
+    observations, seats = observations[kept], seats[kept]
+    signs: dict[bytes, tuple[str, Any]] = {}
+    for sign in sorted(helm.signs.values(), key=lambda sign: sign.in_pile):
+        values = values_of(game, sign, observations, seats)
+        if len(values) and 0 < np.ptp(values) < 10_000:
+            signs.setdefault(values.tobytes(), (sign.name, values))
+    varying = dict(list(signs.values())[:MOST_SIGNS])
+    in_piles = {name for name in varying if helm.signs[name].in_pile}
+    return Choices(cards, offered[kept], chosen[kept], taken[kept], varying, in_piles)
+
+
+def distilled(choices: Choices) -> tuple[Wishes, list[str]]:
+    """Adds the wish that explains most, again and again. Also gives the signs that told most."""
+    wishes: Wishes = ()
+    told = dict.fromkeys(choices.signs, 0.0)
+    least = max(SMALLEST_GAIN * len(choices.chosen), 1)
+    for _ in range(2 * MOST_WISHES):
+        gain, place, wish = _best_addition(choices, wishes, told)
+        if wish is None or gain < least or len(wishes) == MOST_WISHES:
+            break
+        wishes = _pruned(choices, (*wishes[:place], wish, *wishes[place:]), least / 2)
+    useful = sorted(told, key=lambda name: -told[name])[:USEFUL_SIGNS]
+    used = [wish.sign for wish in wishes if wish.sign]
+    return wishes, [name for name in dict.fromkeys([*used, *useful, LEAD, "turn"]) if name in told]
+
+
+def _best_addition(
+    choices: Choices, wishes: Wishes, told: dict[str, float]
+) -> tuple[float, int, Wish | None]:
+    places, right = choices.follow(wishes)
+    best: tuple[float, int, Wish | None] = 0.0, 0, None
+    for number in np.unique(choices.chosen[choices.chosen != NONE]).tolist():
+        card, rows = choices.cards[number], choices.offered[:, number]
+        changes, reached = (choices.chosen[rows] == number) * 1.0 - right[rows], places[rows]
+        for name, values in {"": choices.taken[:, number], **choices.signs}.items():
+            lowest = int(values.min())
+            gains = np.zeros((len(wishes) + 1, int(values.max()) - lowest + 1))
+            np.add.at(gains, (reached, values[rows] - lowest), changes)
+            # By the place at which the wish would stand, and the highest value that it would take.
+            up_to = gains[::-1].cumsum(axis=0)[::-1].cumsum(axis=1)
+            if not name and up_to[:, -1].max() > best[0]:
+                best = up_to[:, -1].max(), int(up_to[:, -1].argmax()), Wish(card)
+            worth = WORTH_OF_A_PILE if name in choices.in_piles else WORTH_OF_A_CONDITION
+            for below, table in ((True, up_to), (False, up_to[:, -1:] - up_to))[: 2 if name else 1]:
+                place, step = map(int, np.unravel_index(table.argmax(), table.shape))
+                gain, bound = worth * table[place, step], lowest + step + below
+                if name:
+                    told[name] = max(told[name], gain - worth * max(up_to[:, -1].max(), 0))
+                if gain > best[0]:
+                    best = (
+                        gain,
+                        place,
+                        Wish(card, 0, name, below, bound) if name else Wish(card, bound),
+                    )
+    return best
+
+
+def _pruned(choices: Choices, wishes: Wishes, least: float) -> Wishes:
+    for place in reversed(range(len(wishes))):
+        fewer = (*wishes[:place], *wishes[place + 1 :])
+        if choices.follow(wishes)[1].sum() - choices.follow(fewer)[1].sum() < least:
+            wishes = fewer
+    return wishes

@@ -1,0 +1,221 @@
+"""The result of `gw.strategies`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_uppercase as LETTERS
+from typing import TYPE_CHECKING, Any
+
+from gameworks.analysis.shared.result import INTERVAL, Analysis, listed, verdict_table
+from gameworks.analysis.tournaments import STRENGTHS
+from gameworks.output.display import Block, Grid, records, with_interval
+from gameworks.policies.base import Policy
+from gameworks.policies.steering.takes import no_takes
+from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.verdicts import Verdict, judge
+from gameworks.stats.yardstick import Yardstick
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Strategy:
+    words: str
+    policy: Policy
+    part_of_mix: float
+    among_bots: Estimate
+    """What it gets at a table of the bot. Here, as in `Contest`, more is better."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    plans: list[Strategy]
+    duels: dict[tuple[int, int], tuple[Estimate, Estimate]]
+    """What a plan gets at a table of another; and that over what the other gets, widened."""
+    bots_own: Estimate
+    exploit: Estimate
+    """What the best reply to the first plan gains on it."""
+    reply_is_trained: bool
+    yardstick: Yardstick
+    taking: str
+
+
+class Strategies(Analysis):
+    """`policies` has each plan by its letter, and `dominant` is the letter of one, or None."""
+
+    def __init__(self, provenance: Provenance, games: int, contest: Contest | None) -> None:
+        super().__init__(provenance, games)
+        self._contest = contest
+        self._plans = dict(zip(LETTERS, contest.plans if contest else [], strict=False))
+        self._duels = contest.duels if contest else {}
+        self._yardstick = contest.yardstick if contest else Yardstick()
+        self.policies: dict[str, Policy] = {key: plan.policy for key, plan in self._plans.items()}
+        self.dominant: str | None = "A" if self._takes_the_mix and self._is_unbeaten else None
+
+    @property
+    def _takes_the_mix(self) -> bool:
+        return bool(self._plans) and self._plans["A"].part_of_mix == 1
+
+    @property
+    def _is_unbeaten(self) -> bool:
+        if not (self._contest and self._contest.reply_is_trained):
+            return False
+        _, low, high = self._contest.exploit
+        return low <= 0 and high <= 2 * self._yardstick.bar
+
+    def _as_counted(self, result: Estimate) -> Estimate:
+        return self._yardstick.better(result)
+
+    def _kept(self, plan: Strategy) -> float:
+        """A score has no zero from which to take a part."""
+        whole = self._contest.bots_own.value if self._contest else 0
+        return (
+            plan.among_bots.value / whole if whole and not self._yardstick.scoring else float("nan")
+        )
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row for each plan: its part of the `mix`, and what it gets at a table of the bot."""
+        import pandas as pd
+
+        rows = [
+            (
+                letter,
+                plan.words,
+                plan.policy.name,
+                plan.part_of_mix,
+                *self._as_counted(plan.among_bots),
+                self._kept(plan),
+            )
+            for letter, plan in self._plans.items()
+        ]
+        columns = ["plan", "words", "policy", "mix", *Estimate._fields, "strength_kept"]
+        return pd.DataFrame(rows, columns=columns)
+
+    @cached_property
+    def duels(self) -> "pd.DataFrame":
+        """What each `plan` gets alone at a table of the one that it is `against`."""
+        import pandas as pd
+
+        rows = [
+            (LETTERS[a], LETTERS[b], *self._as_counted(result), self._verdict(a, b).word)
+            for (a, b), (result, _) in self._duels.items()
+        ]
+        return pd.DataFrame(rows, columns=["plan", "against", *Estimate._fields, "verdict"])
+
+    @cached_property
+    def verdicts(self) -> "pd.DataFrame":
+        cells = (((LETTERS[a], LETTERS[b]), self._verdict(a, b)) for a, b in self._duels)
+        return verdict_table(["plan", "against"], cells)
+
+    def _verdict(self, one: int, other: int) -> Verdict:
+        gain = self._duels[one, other][1]
+        return judge(gain, len(self._duels), self.games, self._yardstick.bar, STRENGTHS)
+
+    @property
+    def finding(self) -> str:
+        if not self._contest:
+            return no_takes(self._provenance.title)
+        best = self._plans["A"]
+        if not self._plans.keys() - {"A"}:
+            opening = f"Only one good plan was found: {best.words}."
+        elif self._takes_the_mix:
+            close = [
+                LETTERS[b]
+                for a, b in self._duels
+                if not a and self._verdict(a, b).word != "stronger"
+            ]
+            opening = f"Of {len(self._plans)} plans, A takes the whole mix: {best.words}."
+            if close:
+                opening += f" Its lead over {listed(close)} is not surely more than {self._yardstick.margin_text}."
+        else:
+            parts = [
+                f"{key} {p.part_of_mix:.0%}" for key, p in self._plans.items() if p.part_of_mix
+            ]
+            opening = (
+                f"No plan dominates: the mix that none of the {len(self._plans)} can beat is "
+                f"{listed(parts)}. A is: {best.words}."
+            )
+        return " ".join(
+            [opening, self._on_exploit(self._contest), self._on_strength(self._contest)]
+        )
+
+    def _on_exploit(self, contest: Contest) -> str:
+        yardstick = self._yardstick
+        value, interval = with_interval(yardstick.scaled(contest.exploit), yardstick.form(".1f"))
+        who = "A bot that learnt to beat it" if contest.reply_is_trained else self._bot
+        gain = f"{who} gains {value} {yardstick.unit} on it ({interval})"
+        if self.dominant:
+            return f"It is dominant. {gain}."
+        if not self._takes_the_mix:
+            return f"{gain}."
+        return f"{gain}, so {'it is not' if contest.exploit.low > 0 else 'it is open whether it is'} dominant."
+
+    def _on_strength(self, contest: Contest) -> str:
+        best, yardstick = self._plans["A"], self._yardstick
+        own, bots = (self._as_counted(each).value for each in (best.among_bots, contest.bots_own))
+        form, kept = yardstick.form(".1%"), self._kept(best)
+        got = (
+            f"At a table of {self._bot} its {yardstick.noun} is {own:{form}}, against {bots:{form}}"
+        )
+        return f"{got}: it keeps {kept:.0%} of that." if kept == kept else f"{got}."
+
+    @property
+    def _bot(self) -> str:
+        return self._provenance.policies[0]
+
+    def plot(self) -> "Figure":
+        from gameworks.output.charts.intervals import Panel, stacked
+
+        yardstick = self._yardstick
+        rows, words = {}, {}
+        for (a, b), (result, _) in self._duels.items():
+            label = f"{LETTERS[a]} among {LETTERS[b]}"
+            rows[label] = yardstick.scaled(self._as_counted(result))
+            words[label] = self._verdict(a, b).word
+        bots = {
+            f"{key} among {self._bot}": yardstick.scaled(self._as_counted(plan.among_bots))
+            for key, plan in self._plans.items()
+        }
+        axis = f"Mean score ({yardstick.unit})" if yardstick.scoring else "Win share (%)"
+        return stacked(
+            self.finding, [Panel(axis, bots, None), Panel(axis, rows, None, verdicts=words)]
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"duels": records(self.duels), "dominant": self.dominant}
+
+    def _blocks(self) -> list[Block]:
+        if not self._contest:
+            return [f"Strategies. {self._provenance.title}", self.finding]
+        form, letters = self._yardstick.form(".1%"), list(self._plans)
+
+        def against(one: int, other: int) -> str:
+            return (
+                ""
+                if one == other
+                else f"{self._as_counted(self._duels[one, other][0]).value:{form}}"
+            )
+
+        rows = [
+            [
+                letter,
+                f"{plan.part_of_mix:.0%}",
+                *(against(one, other) for other in range(len(letters))),
+                *with_interval(self._as_counted(plan.among_bots), form),
+            ]
+            for one, (letter, plan) in enumerate(self._plans.items())
+        ]
+        return [
+            self._heading("Strategies", " in each pairing"),
+            self.finding,
+            *(f"{letter}. {plan.words}." for letter, plan in self._plans.items()),
+            Grid(["Plan", "mix", *letters, self._bot, INTERVAL], rows),
+            f"Each row gives a plan's {self._yardstick.noun} alone at a table of the column's. A "
+            "plan takes the first card on its list that it can, and no other if it can help it. "
+            f"{self._contest.taking} {self._bot} takes its other decisions. `--out` and `--json` "
+            "give each plan as a policy, and `--json` every interval.",
+            self._provenance.footnote(),
+        ]

@@ -1,0 +1,173 @@
+"""`gw.strategies`: the good plans, who beats whom, and whether one dominates."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from gameworks.analysis.bots.coach import Coach, Reply
+from gameworks.analysis.shared.arena import Arena, cards_to_judge, games_for_each
+from gameworks.analysis.strategies.climbing import Climber, tidied
+from gameworks.analysis.strategies.distilling import Wishes, choices_of, distilled
+from gameworks.analysis.strategies.result import Contest, Strategies, Strategy
+from gameworks.engine.game import as_game
+from gameworks.policies.steering.orders import Helm, Orders, Wish
+from gameworks.policies.steering.plan import as_policy, in_words
+from gameworks.policies.steering.takes import takes_of
+from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.pool import Pool
+from gameworks.runs.provenance import Provenance
+from gameworks.stats.fairness import Floats
+
+USUAL_GAMES = 20_000
+ERAS, GENERATIONS = 4, 12
+"""The best plan meets its own self of the era before."""
+OTHER_PLANS, THEIR_GENERATIONS = 4, 6
+REPLIES = 2
+SLIGHTEST_PART = 0.005
+
+
+def strategies(
+    game: Any,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    workers: int | None = None,
+    client: Any = None,
+) -> Strategies:
+    """Find plans that a person can follow, play each against each, and solve for the best mix.
+
+    The first plan is distilled from the policy, `learned` by default, which also takes the
+    decisions that are not about taking a card. Each pairing plays `games` games, and the search
+    in proportion.
+    """
+    game, seed = as_game(game), chosen_seed(seed)
+    coach = Coach.of(game, policy)
+    count = games_for_each(games, USUAL_GAMES, coach.bot)
+    contest = None
+    with Pool(workers, client, "Seeking plans") as pool:
+        if takes_of(game).titles:
+            arena = Arena(game, coach.bot, seed, pool)
+            if plans := _plans(arena, count):
+                contest = _contest(arena, coach, plans, count)
+    return Strategies(Provenance.among(game, [coach.bot], seed), count * bool(contest), contest)
+
+
+def _plans(arena: Arena, games: int) -> list[Wishes]:
+    choices = choices_of(arena, games)
+    if not len(choices.chosen):
+        return []
+    best, signs = distilled(choices)
+    climber = Climber(arena, choices, signs, games)
+    for _ in range(ERAS):
+        best = climber.climbed(best, {best: 1}, GENERATIONS)
+    best = climber.simplified(best, {best: 1}, lambda _: True)
+    judged = [card for card in cards_to_judge(arena.game) if card in climber.cards]
+
+    def cards_in(plan: Wishes) -> frozenset[str]:
+        return frozenset(wish.card for wish in plan if wish.card in judged)
+
+    plans = {cards_in(best): best}
+    for start, allowed in _departures(climber, best, judged):
+        other = climber.climbed(start, {best: 1}, THEIR_GENERATIONS, allowed)
+        plans.setdefault(cards_in(other), climber.simplified(other, {best: 1}, allowed))
+    for _ in range(REPLIES):
+        known = list(plans.values())
+        results = _round_robin(arena, list(map(climber.policy, known)), range(games, 2 * games))
+        mix = {
+            plan: part for plan, part in zip(known, unbeatable_mix(results), strict=True) if part
+        }
+        start = max(mix, key=mix.__getitem__)
+        reply = climber.climbed(start, mix, THEIR_GENERATIONS)
+        plans[cards_in(reply)] = climber.simplified(reply, mix, lambda _: True)
+    return list(dict.fromkeys(plans.values()))
+
+
+def _departures(
+    climber: Climber, best: Wishes, cards: Sequence[str]
+) -> list[tuple[Wishes, Callable[[Wishes], bool]]]:
+    """The best plans that have a card which this one lacks, or lack one that it has."""
+
+    def has(plan: Wishes, card: str) -> bool:
+        return any(wish.card == card and not wish.sign for wish in plan)
+
+    starts: dict[Wishes, Callable[[Wishes], bool]] = {}
+    for card in cards:
+        if any(wish.card == card for wish in best):
+            start = tuple(wish for wish in best if wish.card != card)
+            starts[start] = lambda plan, card=card: all(w.card != card for w in plan)  # type: ignore[misc]
+            continue
+        added = [
+            tidied([*best[:place], Wish(card, most), *best[place:]])
+            for place, most in product(range(len(best) + 1), (1, 2))
+        ]
+        # Low on the list it might never be taken, and the plan would be the same by another name.
+        if added := [plan for plan in added if climber.uses(plan, card)]:
+            starts[climber.winner(added, {best: 1})] = lambda plan, card=card: (  # type: ignore[misc]
+                has(plan, card) and climber.uses(plan, card)
+            )
+    if not starts:
+        return []
+    merits = climber.merits(list(starts), {best: 1}, 0.1).mean(axis=1)
+    return [
+        list(starts.items())[place] for place in np.argsort(-merits, kind="stable")[:OTHER_PLANS]
+    ]
+
+
+def _round_robin(arena: Arena, players: Sequence[Any], games: range) -> Floats:
+    """By the lone plan, the plan of its table, and the game."""
+    results = arena.results(list(product(players, repeat=2)), games)
+    return results.reshape(len(players), len(players), -1)
+
+
+def unbeatable_mix(results: Floats) -> list[float]:
+    """No plan gains on it. That is exact for two seats; for more, each meets a table of one plan."""
+    from scipy.optimize import linprog
+
+    means = results.mean(axis=2)
+    gains = means - np.diag(means)
+    leads, count = gains - gains.T, len(means)
+    solved = linprog(np.zeros(count), leads, np.zeros(count), np.ones((1, count)), [1])
+    parts = solved.x * (solved.x >= SLIGHTEST_PART)
+    return [float(part) for part in parts / parts.sum()]
+
+
+def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Contest:
+    orders = [Orders(wishes=plan, only_wishes=True) for plan in plans]
+    players, fresh = [arena.helm.under(each) for each in orders], range(games)
+    results = _round_robin(arena, players, fresh)
+    mix = unbeatable_mix(results)
+    *among_bots, bots_own = arena.results(
+        [(p, arena.table) for p in (*players, arena.table)], fresh
+    )
+    ranks = sorted(range(len(plans)), key=lambda n: (-mix[n], -among_bots[n].mean()))
+    top = players[ranks[0]]
+    (reply,) = coach.replies([Reply(arena.game, top)], arena.pool, start=coach.bot)
+    challengers = [(Helm(arena.game, reply).under(), top), (arena.table, top)]
+    exploit = max(arena.results(challengers, fresh), key=np.mean)
+    found = [
+        Strategy(
+            in_words(plans[n], arena.helm),
+            as_policy(plans[n], arena.helm),
+            mix[n],
+            arena.mean(among_bots[n]),
+        )
+        for n in ranks
+    ]
+    among = max(len(ranks) * (len(ranks) - 1), 1)
+    duels = {
+        (a, b): (arena.mean(results[i, j]), arena.gain(results[i, j], results[j, j], among))
+        for (a, i), (b, j) in product(enumerate(ranks), repeat=2)
+        if a != b
+    }
+    return Contest(
+        found,
+        duels,
+        arena.mean(bots_own),
+        arena.gain(exploit, results[ranks[0], ranks[0]]),
+        coach.adapts,
+        arena.yardstick,
+        arena.helm.takes.meaning,
+    )

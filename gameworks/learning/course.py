@@ -1,0 +1,24 @@
+"""What a bot is to learn, and for how long."""
+
+from dataclasses import dataclass
+
+from gameworks.engine.game import Game
+from gameworks.policies.base import Policy
+from gameworks.policies.network.weights import Weights
+from gameworks.policies.steering.orders import Orders
+
+
+@dataclass(frozen=True)
+class Course:
+    game: Game
+    seed: int
+    decisions: int = 0
+    seconds: float = 0
+    others: Policy | None = None
+    """It takes the decisions that are no free choice."""
+    rival: Policy | None = None
+    start: Weights | None = None
+    orders: Orders | None = None
+    """Those under which it learns."""
+    variants: tuple[Game, ...] = ()
+    """If there are any, it plays these by turns, and not `game` itself."""

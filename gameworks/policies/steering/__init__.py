@@ -1,0 +1,1 @@
+"""Telling a policy which cards to take, and which to leave."""

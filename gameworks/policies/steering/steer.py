@@ -1,0 +1,140 @@
+"""A steered decision. Like the rules, it runs compiled or as it stands."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gameworks.engine.driver import MAX_DECISIONS, Cell, Decider, Word
+from gameworks.kit.annotations import MAX_SEATS, Array, Int16, Int32, array
+from gameworks.kit.names import NONE
+from gameworks.kit.piles.pile import MAX_KINDS
+from gameworks.kit.primitives import beside, call, copy_record, local, shift_left, view
+from gameworks.kit.records import Record
+from gameworks.kit.streams import scramble
+
+MAX_WISHES = 32
+
+
+class Step(Record):
+    """One wish. It holds while a sign lies from `low` to `high`; with no `bits`, always."""
+
+    card: int
+    most: int  # 0 for any number
+    bits: int
+    low: int
+    high: int
+    lead: int  # 1 or -1 if the sign is a lead: the way in which the scores run
+    first_bits: Array[Int32] = array(MAX_SEATS)
+
+
+class Steering(Record):
+    card_of: int  # an Int32 for each kind of decision and action
+    actions: int
+    wishes: int
+    has_signs: bool
+    only_wishes: bool
+    apart: Array[int] = array(2)
+    banned: Array[bool] = array(MAX_KINDS)
+    steps: Array[Step] = array(MAX_WISHES)
+    base: Array[Decider] = array(MAX_DECISIONS)
+
+
+class Memory(Record):
+    """In this game, the copies that each seat has chosen of the card of each of its wishes."""
+
+    taken: Array[Array[Int16]] = array(MAX_SEATS, MAX_WISHES)
+
+
+def card_taken(steering: Steering, decision: int, action: int) -> int:
+    return view(Cell, steering.card_of + 4 * (decision * steering.actions + action)).value
+
+
+def action_for(steering: Steering, decision: int, legal: Any, card: int) -> int:
+    for action in legal:
+        if card_taken(steering, decision, action) == card:
+            return int(action)
+    return NONE
+
+
+def withheld(steering: Steering, slot: Any) -> int:
+    """Of two cards that are kept apart and are both on offer, one by lot."""
+    decision, apart = slot.state.decision, steering.apart
+    for side in range(2):
+        if apart[side] == NONE or action_for(steering, decision, slot.legal, apart[side]) == NONE:
+            return NONE
+    return apart[scramble(slot.state.ledger.policy_position + 1) >> 20 & 1]
+
+
+def number_at(observation: Any, first_bit: int, bits: int) -> int:
+    word = beside(observation, 8 * (first_bit >> 6), Word).value
+    number = shift_left(word, 64 - (first_bit & 63) - bits) >> 64 - bits
+    return number & 1 if bits == 1 else number
+
+
+def holds(step: Step, observation: Any, seat: int, players: int) -> bool:
+    if not step.bits:
+        return True
+    number = number_at(observation, step.first_bits[seat], step.bits)
+    if step.lead:
+        best = -(1 << 31)
+        for other in range(players):
+            if other != seat:
+                score = number_at(observation, step.first_bits[other], step.bits)
+                best = max(best, step.lead * score)
+        number = step.lead * number - best
+    return step.low <= number <= step.high
+
+
+def ask_base(steering: Steering, slot: Any) -> int:
+    decider = steering.base[slot.state.decision]
+    slot.parameters = decider.parameters
+    return call(decider.entry, slot)
+
+
+def steer_function(
+    look: Callable[[Any, int, Any], None], observation_type: type[Record], legal_type: type[Record]
+) -> Callable[[Any], int]:
+    def wished(steering: Steering, slot: Any, taken: Any, unavailable: int) -> int:
+        state, observation = slot.state, local(observation_type)
+        if steering.has_signs:
+            look(state, state.seat, observation)
+        for wish in range(steering.wishes):
+            step = steering.steps[wish]
+            if step.card != unavailable and (not step.most or taken[wish] < step.most):
+                action = action_for(steering, state.decision, slot.legal, step.card)
+                if action != NONE and holds(step, observation, state.seat, state.players):
+                    return action
+        return NONE
+
+    def among_the_rest(steering: Steering, slot: Any, unavailable: int) -> int:
+        """A seat that is offered nothing else must still take what it should leave."""
+        offered: Any = local(legal_type)
+        copy_record(offered, slot.legal)
+        for action in offered:
+            card = card_taken(steering, slot.state.decision, action)
+            is_left = card != NONE and (steering.only_wishes or steering.banned[card])
+            if is_left or (card != NONE and card == unavailable):
+                slot.legal.discard(action)
+        if len(slot.legal) == 0:
+            copy_record(slot.legal, offered)
+        chosen: int = slot.legal[0] if len(slot.legal) == 1 else ask_base(steering, slot)
+        copy_record(slot.legal, offered)
+        return chosen
+
+    def steer(slot: Any) -> int:
+        steering, memory = view(Steering, slot.parameters), view(Memory, slot.memory)
+        if slot.is_fresh:
+            copy_record(memory, local(Memory))
+            slot.is_fresh = 0
+        taken, unavailable = memory.taken[slot.state.seat], withheld(steering, slot)
+        action = wished(steering, slot, taken, unavailable) if steering.wishes else NONE
+        if action == NONE:
+            action = among_the_rest(steering, slot, unavailable)
+        if action in slot.legal:
+            card = card_taken(steering, slot.state.decision, action)
+            for wish in range(steering.wishes):
+                step = steering.steps[wish]
+                if step.card == card and taken[wish] < step.most:
+                    taken[wish] += 1
+        return action
+
+    return steer

@@ -1,0 +1,81 @@
+"""Who plays a report: the policy of its games, and the strongest player that it can find."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gameworks.analysis.bots.coach import Coach, able_policy
+from gameworks.analysis.shared.plans import playouts
+from gameworks.analysis.shared.rotation import Performance, Rotation, alone
+from gameworks.analysis.tournaments import has_decisions
+from gameworks.engine.game import Game, rules_of
+from gameworks.learning.kept import FEWEST_DECISIONS, USUAL_DECISIONS, Learned, further_training
+from gameworks.learning.shelf import shipped_file
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import bots, resolve, table_of
+from gameworks.runs.pool import Pool
+
+DECISIONS_FOR_A_GAME = 1000
+"""A report of few games trains in proportion."""
+
+
+@dataclass(frozen=True)
+class Cast:
+    table: list[Policy]
+    coach: Coach | None
+    """Of the bot that learns the game; None if there is nothing to decide."""
+
+    @classmethod
+    def of(cls, game: Game, policy: Any, strongest: Any, games: int | None) -> "Cast":
+        if not has_decisions(game):
+            return cls(table_of(game, policy), None)
+        decisions = USUAL_DECISIONS if games is None else DECISIONS_FOR_A_GAME * games
+        decisions = min(max(decisions, FEWEST_DECISIONS), USUAL_DECISIONS)
+        usual: Any = resolve(game, "learned")
+        if decisions < USUAL_DECISIONS and not shipped_file(usual._course).exists():
+            usual = resolve(game, f"learned:decisions={decisions}")
+        named = None if strongest is None else resolve(game, strongest)
+        has_none = able_policy(game, policy) is not policy
+        table = table_of(game, (named or usual) if has_none else policy)
+        if named:
+            return cls(table, Coach(game, named))
+        if not has_none and isinstance(table[0], Learned) and len(set(table)) == 1:
+            return cls(table, Coach(game, table[0]))
+        return cls(table, Coach(game, usual, further_training(decisions)))
+
+    @property
+    def plays_itself(self) -> bool:
+        """Whether the coach's bot takes every seat of the report's games."""
+        return self.coach is not None and set(self.table) == {self.coach.bot}
+
+    def tables_for(self, games: list[Game], pool: Pool) -> list[list[Policy]]:
+        """A changed game gets a changed player, if the player learns."""
+        if self.coach and self.plays_itself:
+            trained = self.coach.for_games(games, pool)
+            return [[bot] * game.players for bot, game in zip(trained, games, strict=True)]
+        same = len(self.table)
+        return [self.table if g.players == same else self.table[:1] * g.players for g in games]
+
+    def rivals(self) -> dict[str, Policy]:
+        """What the coach's bot is measured against. It shares their skill, if some is no choice."""
+        assert self.coach
+        game = self.coach.game
+        names = [rules_of(game).default_policy] if rules_of(game).free_choices else bots(game)
+        named = {
+            policy.name: policy for policy in (*(resolve(game, n) for n in names), *self.table)
+        }
+        return {
+            name: each
+            for name, each in named.items()
+            if name != self.coach.bot.name and not playouts(each)
+        }
+
+    def strength(self, games: int, seed: int, pool: Pool) -> dict[str, Performance]:
+        """How the coach's bot does alone at a table of each rival."""
+        if not self.coach:
+            return {}
+        game, bot = self.coach.game, self.coach.bot
+        groups = {name: alone(game.players, bot, rival) for name, rival in self.rivals().items()}
+        rotation = Rotation(game, groups, seed)
+        games = max(games // max(rotation.effort, 1), 2)
+        pool.progress.total += games * rotation.effort
+        return rotation.run(pool, games)

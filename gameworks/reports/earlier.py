@@ -1,0 +1,190 @@
+"""What has changed since an earlier report."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pydantic
+
+from gameworks.analysis.shared.result import listed
+from gameworks.engine.game import Game
+from gameworks.engine.replay import sentence
+from gameworks.files.errors import InputError
+from gameworks.files.text import read_text
+from gameworks.output.display import Grid
+from gameworks.reports.content import PROBLEM, cell, count
+from gameworks.reports.language import bot_name, in_words, setting_name, setting_value
+from gameworks.runs.provenance import as_typed
+from gameworks.stats import intervals
+from gameworks.stats.intervals import Estimate
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1 << 27
+IN_A_PAGE = re.compile(r'<script type="application/json" id="data">(.*?)</script>', re.S)
+MOST_SHOWN = 15
+TOPICS = ("factions", "prices", "seats", "players", "length", "course", "cards", "skill")
+SHARES = {
+    "win_share": "win share",
+    "seat_spread": "gap between the best and worst seat",
+    "worth": "worth to take",
+    "take_rate": "games in which it is taken",
+    "lander_effect": "effect of one firing",
+    "win": "games won",
+    "tie": "games tied",
+    "loss": "games lost by all",
+    "truncated": "games cut off",
+    "half_time_leader_wins": "wins of the half-time leader",
+    "comebacks": "comebacks",
+}
+OTHERS = {
+    "score": "mean score",
+    "score_spread": "gap between the best and worst seat",
+    "median_turns": "typical length in turns",
+    "lead_changes": "lead changes",
+}
+IN_SCORES = ("worth", "lander_effect")
+
+
+class Figure(pydantic.BaseModel):
+    topic: str
+    players: int
+    name: str
+    measure: str
+    value: float | None
+    low: float | None
+    high: float | None
+
+
+class Told(pydantic.BaseModel):
+    topic: str
+    tone: str
+    headline: str
+
+    @property
+    def subject(self) -> str:
+        """It is the same finding whatever its figures."""
+        return self.topic + re.sub(r"[-−+]?\d[\d,]*(\.\d+%?|%)", "", self.headline)
+
+
+class Data(pydantic.BaseModel):
+    """What is read of a report's `to_dict()`. One from before it had a version lacks `settings`."""
+
+    format_version: int = FORMAT_VERSION
+    game: str
+    players: int
+    policies: list[str]
+    aim: str = "win"
+    settings: dict[str, str] | None = None
+    changed: dict[str, str]
+    rulings: dict[str, str]
+    assumptions: dict[str, str]
+    findings: list[Told]
+    table: list[Figure]
+
+
+@dataclass(frozen=True)
+class Since:
+    sentences: list[str]
+    figures: Grid
+
+
+def read_earlier(given: Any, game: Game) -> Data:
+    """From a report, its `to_dict()`, or the path of its page or its JSON."""
+    is_file = isinstance(given, str | os.PathLike)
+    where = os.fspath(given) if is_file else "The earlier report"
+    text = read_text(given, MAX_BYTES) if is_file else ""
+    try:
+        if is_file:
+            given = json.loads(found[1] if (found := IN_A_PAGE.search(text)) else text)
+        content = given if isinstance(given, Mapping) else given.to_dict()
+        is_newer = content.get("format_version", FORMAT_VERSION) > FORMAT_VERSION
+        data = None if is_newer else Data.model_validate(content)
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        raise InputError(
+            f"{where} holds no report's data. Give a report's page, or what `gameworks report "
+            "--json` prints. A table alone, or a page from an older Gameworks, has too little."
+        ) from None
+    if data is None:
+        raise InputError(f"{where} is from a newer Gameworks. Upgrade Gameworks to read it.")
+    if data.game != game.name:
+        raise InputError(f"{where} is a report on {data.game}, not on {game.name}.")
+    return data
+
+
+def since(game: Game, then: Data, now: Data) -> Since:
+    moved = sorted(_moved(then, now), key=lambda each: (TOPICS.index(each[0].topic), -each[3]))
+    sentences = [*_in_the_game(game, then, now), *_in_the_findings(then, now)]
+    if moved:
+        more = f" The first {MOST_SHOWN} are shown." * (len(moved) > MOST_SHOWN)
+        sentences.append(f"{count(len(moved), 'main figure')} surely changed.{more}")
+    else:
+        sentences.append("No main figure has surely changed.")
+    rows = []
+    for figure, old, new, _ in moved[:MOST_SHOWN]:
+        is_share = figure.measure in SHARES and not (
+            now.aim == "score" and figure.measure in IN_SCORES
+        )
+        words, form = (SHARES | OTHERS)[figure.measure], ".1%" if is_share else ",.4g"
+        label = f"{in_words(figure.name)}: {words}" if figure.name else words
+        rows.append([sentence(label), str(figure.players), cell(old, form), cell(new, form)])
+    return Since(sentences, Grid(["Figure", "Players", "Then", "Now"], rows))
+
+
+def _in_the_game(game: Game, then: Data, now: Data) -> Iterator[str]:
+    usual = {key: as_typed(value) for key, value in game.settings.read({}).flat().items()}
+    old = then.settings or usual | then.changed | then.rulings | then.assumptions
+    changes = [
+        f"{setting_name(game, key)} went from {_value(game, key, old[key])} to {_value(game, key, value)}"
+        for key, value in (now.settings or {}).items()
+        if old.get(key, value) != value
+    ]
+    if added := (now.settings or {}).keys() ^ old.keys():
+        changes.append(f"{count(len(added), 'setting')} came or went")
+    if then.players != now.players:
+        changes.append(f"the players went from {then.players} to {now.players}")
+    if set(then.policies) != set(now.policies):
+        were, are = (listed(list(map(bot_name, dict.fromkeys(d.policies)))) for d in (then, now))
+        changes.append(f"the games were played by {were}, and are now by {are}")
+    yield f"{sentence(listed(changes, 8))}." if changes else "No setting has changed."
+
+
+def _value(game: Game, key: str, typed: str) -> str:
+    return setting_value(game, key, {"True": True, "False": False}.get(typed, typed))
+
+
+def _in_the_findings(then: Data, now: Data) -> Iterator[str]:
+    old, new = (
+        {f.subject: f.headline for f in d.findings if f.tone == PROBLEM} for d in (then, now)
+    )
+    yield from (f"No longer found: {text}" for key, text in old.items() if key not in new)
+    yield from (f"New: {text}" for key, text in new.items() if key not in old)
+    yield from (f"Still found: {text}" for key, text in new.items() if key in old)
+
+
+def _moved(then: Data, now: Data) -> Iterator[tuple[Figure, Estimate, Estimate, float]]:
+    """Each with its change in half-widths of an interval that holds for all at once."""
+    old, new = (_main(data.table) for data in (then, now))
+    shared = [key for key in new if key in old and then.aim == now.aim]
+    widening = intervals.z_score(max(len(shared), 1)) / intervals.z_score()
+    for key in shared:
+        (figure, after), (_, before) = new[key], old[key]
+        value, low, high = intervals.minus(after, before)
+        half = widening * (value - low if value > 0 else high - value)
+        if abs(value) > half:
+            yield figure, before, after, abs(value) / half if half else math.inf
+
+
+def _main(table: Sequence[Figure]) -> dict[Any, tuple[Figure, Estimate]]:
+    return {
+        (each.topic, each.players, each.name, each.measure): (
+            each,
+            Estimate(each.value, each.low, each.high),
+        )
+        for each in table
+        if each.topic in TOPICS and each.measure in SHARES | OTHERS
+        if each.value is not None and each.low is not None and each.high is not None
+    }

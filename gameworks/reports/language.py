@@ -1,0 +1,125 @@
+"""Settings, bots and decisions in a designer's words."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from gameworks.engine.game import Game, components_of, rules_of, setting_fields
+from gameworks.engine.replay import sentence
+from gameworks.kit.settings import Options, about
+from gameworks.policies.lookup import bots
+from gameworks.policies.search import SearchParameters
+from gameworks.runs.provenance import CELL, as_typed
+
+LONGEST_VALUE = 24
+OUR_BOTS = {
+    "learned": "A network that taught itself the game by playing against itself.",
+    "search": "Tries each of its moves in many imagined games, and takes the best.",
+    "mcts": "Builds a tree of imagined games, and takes the move that it explored most.",
+    "plan": "Takes the first card on its list that it can.",
+}
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def setting_name(game: Game, key: str) -> str:
+    """Laboratory's cost; “orc bonus”"""
+    titles = {each.name: each.title or in_words(each.name) for each in components_of(game)}
+    *groups, name = key.split(".")
+    if CELL.fullmatch(key) and groups[1] in titles:
+        return f"{titles[groups[1]]}'s {in_words(name)}"
+    if groups and name in titles:
+        return f"{titles[name]} in “{in_words(groups[-1])}”"
+    return f"“{in_words(name)}”"
+
+
+def setting_value(game: Game, key: str, value: Any) -> str:
+    field = _field(game, key)
+    items = list(value) if isinstance(value, tuple | list) else [value]
+    if field and (names := about(field).of):
+        items = [names[item] if isinstance(item, int) and item >= 0 else "none" for item in items]
+    words = [
+        ("yes" if item else "no") if isinstance(item, bool) else as_typed(item) for item in items
+    ]
+    return in_words(", ".join(words)) or "none"
+
+
+def setting_meaning(game: Game, key: str) -> str:
+    field = _field(game, key)
+    return (field.description or "") if field and not CELL.fullmatch(key) else ""
+
+
+def setting_words(game: Game, key: str, value: Any, short: bool = True) -> str:
+    """A phrase that says what holds with this value."""
+    field = _field(game, key)
+    if field and (
+        meant := dict(about(field).means).get(value if isinstance(value, str | int) else None)
+    ):
+        return meant
+    name, shown = setting_name(game, key), setting_value(game, key, value)
+    if short and len(shown) > LONGEST_VALUE:
+        return f"another {name}"
+    whose = "the bots' " * key.startswith("policy")
+    return f"{whose}{name} at {shown}"
+
+
+def changes_in_words(game: Game, values: Mapping[str, Any]) -> tuple[str, str]:
+    """What is changed, and what those settings mean."""
+    words = [setting_words(game, key, value) for key, value in values.items()]
+    return " and ".join(words), " ".join(setting_meaning(game, key) for key in values).strip()
+
+
+def bot_name(name: str) -> str:
+    """From `human:profile=child` to `human (profile child)`."""
+    stem, _, values = name.partition(":")
+    if "=" not in values or ".py" in stem.lower():
+        return name
+    return f"{stem} ({in_words(values).replace('=', ' ').replace(',', ', ')})"
+
+
+def member_names(names: Sequence[str]) -> dict[str, str]:
+    """At a table of one bot with several values of one parameter: "the child", "the adult"."""
+    stems, values = zip(*(name.rpartition("=")[::2] for name in names), strict=True)
+    if len(set(stems)) == 1 and "=" not in stems[0] and stems[0] and all(map(str.isalpha, values)):
+        return {name: f"the {value}" for name, value in zip(names, values, strict=True)}
+    return {name: bot_name(name) for name in names}
+
+
+def bot_meaning(game: Game, name: str) -> str:
+    stem, _, values = name.partition(":")
+    bot = bots(game).get(stem)
+    if stem.lower().endswith(".bot") or stem.startswith("bot "):
+        return "A network that was trained on the game."
+    text = (inspect.getdoc(bot.choose) or "") if bot else OUR_BOTS.get(stem, "")
+    model: Any = bot.parameters if bot else SearchParameters if stem == "search" else None
+    fields = dict((model or Options).leaves())
+    keys = [pair.partition("=")[0] for pair in values.split(",")]
+    meanings = [
+        f"{sentence(in_words(key))}: {_lower(fields[key].description)}"
+        for key in keys
+        if key in fields
+    ]
+    summary = text.split("\n\n")[0].replace("\n", " ") or "Its author has not said how it plays."
+    return " ".join([summary, *meanings])
+
+
+def decision_meaning(game: Game, kind: str) -> str:
+    text: str = game.decisions._texts[game.decisions[kind]]
+    if not game.decisions._picks[game.decisions[kind]]:
+        return text
+    return sentence(text.format(seat="a seat", pick="…")).replace("….", "…")
+
+
+def _field(game: Game, key: str) -> FieldInfo | None:
+    if field := setting_fields(game).get(key):
+        return field  # type: ignore[no-any-return]
+    bot = bots(game).get(rules_of(game).default_policy.partition(":")[0])
+    return dict(((bot and bot.parameters) or Options).leaves()).get(key.partition(".")[2])
+
+
+def _lower(text: str | None) -> str:
+    return (text or "")[:1].lower() + (text or "")[1:]

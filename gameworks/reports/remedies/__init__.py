@@ -1,0 +1,1 @@
+"""Seeking the change that mends a flaw, and testing it."""

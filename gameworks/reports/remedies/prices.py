@@ -1,0 +1,78 @@
+"""The number on a card at which it is no longer a must, or dead."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.prices.costs import setting_for
+from gameworks.analysis.prices.worth import FAIR, MUST, MUST_FROM, Offer, Worth, worths
+from gameworks.analysis.shared.arena import Arena
+from gameworks.analysis.shared.plans import REPLAY
+from gameworks.engine.game import Game
+from gameworks.files.errors import InputError, PlayError
+from gameworks.policies.steering.orders import Orders, Wish
+from gameworks.reports.remedies.options import Dial, Option
+from gameworks.runs.arguments import other_seed
+from gameworks.runs.pool import Pool
+
+RISES, CUTS = (1, 2, 3, 4, 6), (-1, -2)
+CLEAR = 0.6
+"""A new price must bring a must this far under the bar, or another bot might find it one still."""
+MOST_NUMBERS = 6
+
+
+@dataclass(frozen=True)
+class Repricing:
+    tried: int
+    option: Option | None = None
+    after: Worth | None = None
+
+
+def reprice(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Repricing:
+    """Each value that is tried gets a retrained table, and a seat that learns to do without."""
+    card, game = before.offer
+    seed, tried = other_seed(seed, REPLAY), 0
+    for option in _options(before, coach, games, seed, pool):
+        with suppress(InputError, PlayError):
+            offer = Offer(card, game.with_settings(option.values))
+            (after,) = worths([offer], coach, games, seed, pool, among=len(RISES))
+            tried += 1
+            if after.verdict == FAIR and after.stake < CLEAR * MUST_FROM:
+                return Repricing(tried, option, after)
+            if after.verdict not in (FAIR, before.verdict):
+                break
+    return Repricing(tried)
+
+
+def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Iterator[Option]:
+    card, game = before.offer
+    values, is_must = game.settings.flat(), before.verdict == MUST
+    if key := setting_for(game, card, "cost"):
+        yield from filter(None, map(Dial(key, values[key]).turned, RISES if is_must else CUTS))
+        return
+    own = [
+        key for key in values if key.startswith(f"cards.{card}.") and not key.endswith(".copies")
+    ]
+    numbers = [
+        Dial(key, values[key]) for key in own if type(values[key]) in (int, float) and values[key]
+    ]
+    appeal = {}
+    for dial in numbers[:MOST_NUMBERS]:
+        for way in (-1, 1):
+            with suppress(InputError, PlayError):
+                if option := dial.turned(2 * way) or dial.turned(way):
+                    changed = game.with_settings(option.values)
+                    appeal[dial, way] = _appeal(card, changed, coach, games, seed, pool)
+    if appeal:
+        dial, way = (min if is_must else max)(appeal, key=appeal.__getitem__)
+        strides = (*RISES, 8, 12) if is_must else RISES[:2]
+        yield from filter(None, (dial.turned(way * steps) for steps in strides))
+
+
+def _appeal(card: str, game: Game, coach: Coach, games: int, seed: int, pool: Pool) -> float:
+    """What taking it always gives over never taking it, with no retraining: only a guide."""
+    arena = Arena(game, coach.bot, seed, pool)
+    both = Orders(wishes=(Wish(card),)), Orders(banned=(card,))
+    always, never = arena.results([(arena.helm.under(o), arena.table) for o in both], range(games))
+    return float((always - never).mean())

@@ -1,0 +1,232 @@
+"""What to change: at most three changes, each of which was measured to work."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from gameworks.analysis.prices.result import loss
+from gameworks.analysis.prices.worth import MUST
+from gameworks.analysis.shared.measures import ENDINGS
+from gameworks.analysis.shared.result import listed, points
+from gameworks.engine.game import Game, setting_fields
+from gameworks.engine.match import Match
+from gameworks.engine.replay import sentence
+from gameworks.kit.settings import about
+from gameworks.output.display import Grid
+from gameworks.policies.steering.takes import takes_of
+from gameworks.reports.content import (
+    PROBLEM,
+    Finding,
+    Section,
+    count,
+    estimate_text,
+    gap_text,
+    gets,
+    mean_cell,
+    mean_title,
+    measure_name,
+    verdict_on_table,
+)
+from gameworks.reports.evidence import Evidence
+from gameworks.reports.language import (
+    in_words,
+    member_names,
+    setting_meaning,
+    setting_name,
+    setting_value,
+    setting_words,
+)
+from gameworks.reports.remedies.flaws import CARD, FACTIONS, LINEUP, Flaw
+from gameworks.reports.remedies.options import Option
+from gameworks.reports.remedies.prices import reprice
+from gameworks.reports.remedies.search import Remedy, Search
+from gameworks.reports.rerun_command import Request
+from gameworks.reports.topics.length import turns
+
+MOST_CHANGES, MOST_SOUGHT = 3, 5
+ENDED = {"tie": "tied", "loss": "lost by all", "truncated": "cut off"}
+RETRAINED = "Tested by itself, on fresh games, with a player that was retrained for the change."
+AS_THEY_ARE = "Tested by itself, on fresh games. No player could be retrained for it."
+
+
+@dataclass(frozen=True)
+class Advice:
+    change: str
+    reason: str
+    effect: str
+    test: str
+    settings: Mapping[str, Any]
+    command: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.change} {self.reason} {self.effect} {self.test}"
+
+
+@dataclass
+class Changes:
+    advice: list[Advice] = field(default_factory=list)
+    summary: str = ""
+    """What is left unmended, or that nothing needs changing."""
+    section: Section = field(default_factory=lambda: Section("remedies", "The changes, tested"))
+
+
+def what_to_change(evidence: Evidence, findings: list[Finding], request: Request) -> Changes:
+    """Also tells each finding with a flaw how the search for a remedy went."""
+    evidence.stage("what to change")
+    found, problems = Changes(), [finding for finding in findings if finding.tone == PROBLEM]
+    found.section.intro = (
+        "Rulings were switched, numbers moved and effects dropped, one setting at a time. Only the "
+        "fresh games of the last test count here. The changes were not tried together."
+    )
+    for finding, flaw in [(each, flaw) for each in problems for flaw in each.flaws][:MOST_SOUGHT]:
+        if len(found.advice) < MOST_CHANGES:
+            seek = _for_a_card if flaw.kind == CARD else _for_the_table
+            outcome = seek(found.section, evidence, flaw, finding, request)
+            if isinstance(outcome, Advice):
+                if all(outcome.settings.keys() != each.settings.keys() for each in found.advice):
+                    found.advice.append(outcome)
+                outcome = f"{outcome.change} {outcome.effect}"
+            finding.advice = f"{finding.advice} {outcome}".strip()
+    left = [each for each in problems if all(each.headline != a.reason for a in found.advice)]
+    if not problems:
+        found.summary = (
+            "Nothing needs changing: none of the flaws that this report looks for was surely found."
+        )
+        if evidence.sizes.games < 10_000:
+            found.summary += " So few games show only large ones."
+    elif left:
+        more = f" The findings have {count(len(left) - 1, 'more problem')}." * bool(left[1:])
+        opening = (
+            "No change is offered for this"
+            if found.advice
+            else "No change that was tried surely helps. The first problem is this"
+        )
+        found.summary = f"{opening}: {left[0].headline}{more}"
+    return found
+
+
+def _for_a_card(
+    section: Section, evidence: Evidence, flaw: Flaw, finding: Finding, request: Request
+) -> Advice | str:
+    coach, game, title = (
+        evidence.cast.coach,
+        evidence.game,
+        takes_of(evidence.game).titles[flaw.name],
+    )
+    assert coach
+    before = next(each for each in evidence.worths if each.offer.card == flaw.name)
+    found = reprice(before, coach, evidence.priced_games, evidence.match.seed, evidence.pool)
+    if not (found.option and found.after):
+        if not found.tried:
+            return f"{sentence(title)} has no number to change, so this takes a new rule."
+        return f"No other number on {title} mends it ({found.tried} tried)."
+    after, change = found.after, _in_words(game, found.option)
+    section.record(game.players, change, {"worth": after.worth, "take_rate": after.take_rate})
+    effect = (
+        f"It is then no must: {loss(after)}." if before.verdict == MUST else "It is then not dead."
+    )
+    effect += f" A free seat takes it in {estimate_text(after.take_rate, '.0%')} of its games."
+    if after.forced:
+        gain = gap_text(after.yardstick, after.forced, "+.1f")
+        effect += (
+            f" Taking one at the first chance changes a seat's {after.yardstick.noun} by {gain}."
+        )
+    command = request.command(after.offer.game)
+    return Advice(change, finding.headline, effect, RETRAINED, found.option.values, command)
+
+
+def _for_the_table(
+    section: Section, evidence: Evidence, flaw: Flaw, finding: Finding, request: Request
+) -> Advice | str:
+    match = (
+        evidence.lineups[flaw.name][0] if flaw.kind == LINEUP else evidence.matches[flaw.players]
+    )
+    if flaw.kind == FACTIONS and (bot := evidence.trait_players.get(flaw.name)):
+        match = Match(match.game, [bot] * flaw.players, match.seed)
+    search = Search(flaw, match, evidence.yardstick, evidence.sizes.each(0.4), evidence.pool)
+    found = search.treatment(evidence.busiest, evidence.cast.coach)
+    names = _names(flaw, match)
+    if found.rejected:
+        change = _in_words(match.game, found.rejected, names)
+        return f"One change helps these bots, but not surely a retrained player, so it is not advised: {change}"
+    if not found.remedy:
+        if not found.tried:
+            return "The game has no setting to try, so this takes a new rule."
+        return f"No change of one setting surely helps ({found.tried} tried), so this may take a new rule."
+    remedy, changed = found.remedy, match.game.with_settings(found.remedy.option.values)
+    change = _in_words(match.game, remedy.option, names)
+    command = request.command(changed)
+    if flaw.kind == LINEUP:
+        table = replace(request, policies=list(match.policies), strongest=None, thorough=False)  # type: ignore[arg-type]
+        command = table.command(changed, "simulate")
+    effect = _effect(section, remedy, change, names)
+    test = RETRAINED if remedy.is_retrained else AS_THEY_ARE
+    return Advice(change, finding.headline, effect, test, remedy.option.values, command)
+
+
+def _names(flaw: Flaw, match: Match) -> list[str]:
+    """Of the seats, or of the players at a mixed table."""
+    if flaw.kind != LINEUP:
+        return [f"seat {seat}" for seat in range(flaw.players)]
+    members = [policy.name for policy in match.policies]
+    return list(map(member_names(members).__getitem__, members))
+
+
+def _in_words(game: Game, option: Option, seats: list[str] | None = None) -> str:
+    if option.words:
+        return f"{option.words}."
+    ((key, value),) = option.values.items()
+    name, declared = setting_name(game, key), about(setting_fields(game)[key])
+    meaning = (
+        f" ({text[:1].lower()}{text[1:].rstrip('.')})"
+        if (text := setting_meaning(game, key))
+        else ""
+    )
+    if declared.means:
+        return f"Play with {setting_words(game, key, value)}."
+    if declared.per_seat and seats:
+        each = listed([f"{n:g} for {seat}" for n, seat in zip(value, seats, strict=True)], 16)
+        return f"Set {name}{meaning} to {each}."
+    old, new = (setting_value(game, key, each) for each in (game.settings.flat()[key], value))
+    return f"Change {name}{meaning} from {old} to {new}."
+
+
+def _effect(section: Section, remedy: Remedy, change: str, seats: list[str]) -> str:
+    before, after, flaw = remedy.before, remedy.after, remedy.before.flaw
+    yardstick, fall = after.yardstick, after.change_from(before).negated()
+    length = f" A typical game then lasts {turns(after.tally)}." * (
+        abs(after.turns / before.turns - 1) > 0.1
+    )
+    if flaw.kind in ENDINGS:
+        section.record(flaw.players, change, {flaw.kind: after.figure})
+        return (
+            f"Then {estimate_text(after.figure)} of games are {ENDED[flaw.kind]}, a fall of "
+            f"{estimate_text(points(fall.within(-1, 1)), '.1f', 'points')}.{length}"
+        )
+    names = {
+        key: in_words(key) if flaw.kind == FACTIONS else seats[int(key)] for key in after.groups
+    }
+    for key, each in after.groups.items():
+        section.record(flaw.players, f"{change} {names[key]}", {measure_name(yardstick): each.mean})
+    rows = [
+        [names[key], mean_cell(yardstick, each.mean), each.verdict]
+        for key, each in after.groups.items()
+    ]
+    note = f"With the change: {count(flaw.players, 'player')}, {count(after.tally.games, 'game')}."
+    section.show(change, None, Grid(["", mean_title(yardstick), "Verdict"], rows), note)
+    ends = [key for key in (before.ranked[0], before.ranked[-1]) if key in after.groups]
+    told = [f"{names[key]} {gets(yardstick, after.groups[key].mean)}" for key in ends]
+    if not after.tally.is_contest:
+        told = [
+            f"tables with {names[key]} {gets(yardstick, after.groups[key].mean, True)}"
+            for key in ends
+        ]
+    state = {
+        "fair": " All are then fair.",
+        "uneven": f" A gap of {yardstick.amount(after.figure.value)} is left.",
+    }.get(verdict_on_table(list(after.groups.values())), "")
+    return (
+        f"Then {listed(told)}. The gap between the best and the worst shrinks by "
+        f"{gap_text(yardstick, fall)}.{state}{length}"
+    )

@@ -1,0 +1,155 @@
+"""Results grouped by what a seat is, or was dealt. The game is the unit of error."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from gameworks.engine.rows import Rows
+from gameworks.files.errors import InputError
+from gameworks.stats import intervals, scores
+from gameworks.stats.intervals import Estimate
+
+MOST_PAIRED = 200
+
+
+@dataclass
+class Grouped:
+    """Whole numbers, folded chunk by chunk."""
+
+    trait: str
+    of_scores: bool
+    sums: dict[Any, Any] = field(default_factory=dict)
+    """For each group, the products of each two among its seats, its gains, its edge, and 1."""
+    seats: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Games by a value, and the seat that had it."""
+    games: int = 0
+    unit: int = 1
+    """What a whole win, or one point of the score, counts in the sums."""
+
+    @classmethod
+    def of(
+        cls, chunks: Iterable[Rows], trait: str, of_scores: bool, pairs: bool = False
+    ) -> "Grouped":
+        grouped = cls(trait, of_scores)
+        for rows in chunks:
+            grouped._note(rows, pairs)
+        return grouped
+
+    def add(self, other: "Grouped") -> None:
+        self.games, self.unit = self.games + other.games, other.unit
+        self.seats.update(other.seats)
+        for key, sums in other.sums.items():
+            self.sums[key] = self.sums.get(key, 0) + sums
+
+    def _note(self, rows: Rows, pairs: bool) -> None:
+        players = rows.columns.players
+        shared_by = 1 if self.of_scores else math.lcm(*range(1, players + 1))
+        self.games, self.unit = self.games + len(rows), shared_by * players
+        got = rows.scores.T if self.of_scores else np.rint(rows.wins * shared_by).astype(np.int64)
+        values = np.stack([rows[f"{self.trait}_{seat}"] for seat in range(players)], axis=1)
+        whole, groups = got.sum(axis=1), {}
+        table = whole if self.of_scores else whole * players
+        for value in np.unique(values).tolist():
+            has = values == value
+            seats, gains = has.sum(axis=1), players * (got * has).sum(axis=1)
+            groups[value] = seats, gains
+            self._fold(("seat", value), seats, gains, gains - seats * whole)
+            self._fold(("table", value), seats > 0, table, table)
+            self.seats.update({(value, n): int(count) for n, count in enumerate(has.sum(axis=0))})
+        self._fold(("table", None), np.ones(len(rows)), table, table)
+        if not pairs:
+            return
+        if len(groups) > MOST_PAIRED:
+            raise InputError(
+                f"The trait {self.trait} takes over {MOST_PAIRED} values, too many to set each "
+                "against each. Group them in the rules."
+            )
+        for (one, (ours, won)), (other, (theirs, lost)) in permutations(groups.items(), 2):
+            gap, both = won * theirs - lost * ours, won * theirs + lost * ours
+            self._fold(("pair", one, other), ours * theirs, gap, both)
+        teams, team_of = np.unique(np.sort(values, axis=1), axis=0, return_inverse=True)
+        for place, team in enumerate(teams.tolist()):
+            self._fold(("team", *team), team_of.ravel() == place, table, table)
+
+    def _fold(self, key: Any, seats: Any, gains: Any, edges: Any) -> None:
+        lines = np.stack([seats, gains, edges, np.ones(len(seats))]).astype(np.int64)[:, seats > 0]
+        if lines.size:
+            is_exact = int(np.abs(lines).max()) ** 2 * lines.shape[1] < 2**63
+            lines = lines if is_exact else lines.astype(object)
+            self.sums[key] = self.sums.get(key, 0) + (lines @ lines.T).astype(object)
+
+    def keys(self, kind: str) -> list[Any]:
+        return sorted(key[1:] for key in self.sums if key[0] == kind and None not in key)
+
+    @property
+    def values(self) -> list[int]:
+        return [value for (value,) in self.keys("seat")]
+
+    def count(self, *key: Any) -> int:
+        return int(self.sums[key][3, 3])
+
+    @property
+    def goes_with_the_seat(self) -> bool:
+        """Whether some value surely favours some seats, so that the two cannot be told apart."""
+        players = 1 + max(seat for _, seat in self.seats)
+        for value, seat in self.seats:
+            total = sum(self.seats[value, other] for other in range(players))
+            _, low, high = intervals.proportion(
+                self.seats[value, seat], total, 20 * len(self.seats)
+            )
+            if low > 1.05 / players or high < 0.95 / players:
+                return True
+        return False
+
+    def mean(self, value: int) -> Estimate:
+        """Of a seat that has this value."""
+        return self._possible(self._ratio(("seat", value), 1, 0, 1, self.unit), 0)
+
+    def edge(self, value: int, among: int = 1) -> Estimate:
+        """The same, over the mean of its table."""
+        return self._possible(self._ratio(("seat", value), 2, 0, among, self.unit), -1)
+
+    def duel(self, one: int, other: int, among: int = 1) -> Estimate:
+        """Where both sit: its score over the other's, or its part of the wins that the two get."""
+        key = "pair", one, other
+        if self.of_scores:
+            return self._ratio(key, 1, 0, among, self.unit)
+        if not self.sums[key][2, 3]:
+            return Estimate(math.nan, math.nan, math.nan)
+        return Estimate(*((1 + end) / 2 for end in self._ratio(key, 1, 2, among, 1))).within(0, 1)
+
+    def table_mean(self, *key: Any, among: int = 1) -> Estimate:
+        """How often the table wins, or its mean score, with a value at it or as a team."""
+        return self._table_mean(self.sums[key], among)
+
+    def table_edge(self, *key: Any, among: int = 1) -> Estimate:
+        """The same, over that of all tables."""
+        with_it = self.sums[key]
+        without = self.sums["table", None] - with_it
+        if not without[3, 3]:
+            return Estimate(math.nan, math.nan, math.nan)
+        gap = intervals.minus(self._table_mean(with_it, among), self._table_mean(without, among))
+        return Estimate(*(end * without[3, 3] / self.games for end in gap))
+
+    def _table_mean(self, sums: Any, among: int) -> Estimate:
+        total, games = sums[1, 3] / self.unit, int(sums[3, 3])
+        if self.of_scores:
+            return scores.mean(total, sums[1, 1] / self.unit**2, games, among)
+        return intervals.proportion(total, games, among)
+
+    def _ratio(self, key: Any, top: int, bottom: int, among: int, unit: int) -> Estimate:
+        """One sum over games divided by another, by the delta method."""
+        sums = self.sums[key]
+        value = sums[top, 3] / sums[bottom, 3]
+        residual = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
+        half = intervals.z_score(among) * math.sqrt(max(residual, 0)) / sums[bottom, 3] / unit
+        half = max(half, intervals.proportion(0, int(sums[3, 3]), among).high)
+        return Estimate(value / unit, value / unit - half, value / unit + half)
+
+    def _possible(self, estimate: Estimate, least: float) -> Estimate:
+        return estimate if self.of_scores else estimate.within(least, 1.0)

@@ -1,0 +1,67 @@
+"""Two questions get two answers: is there a difference, and is it larger than the margin?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+from gameworks.stats.intervals import Estimate, z_score
+
+MARGIN = 0.01
+POWER = 0.8
+SEAT_WORDS = ("favoured", "handicapped", "fair")
+UNDECIDED, NO_VERDICT = "undecided", "no verdict"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    word: str
+    games_to_settle: int | None = None
+    difference: Literal["sure", "apparent", ""] = ""
+    """It is apparent if its own interval leaves out zero, and the widened one does not."""
+    is_marginal: bool = False
+    """Whether the effect is about the size of the margin."""
+
+    @property
+    def prospect(self) -> str:
+        """What more games would do for a verdict that is undecided."""
+        if self.games_to_settle:
+            return f"about {self.games_to_settle:,} games would settle it"
+        return "about the size of the margin" if self.is_marginal else "too few games to tell"
+
+    def __str__(self) -> str:
+        if self.word != UNDECIDED:
+            return self.word
+        differs = {"sure": "differs; ", "apparent": "may differ; ", "": ""}[self.difference]
+        return f"{self.word} ({differs}{self.prospect})"
+
+
+def judge(
+    widened: Estimate, among: int, games: int, margin: float, words: Sequence[str] = SEAT_WORDS
+) -> Verdict:
+    """`words` are for an effect that is surely above the margin, below it, and within it."""
+    value, low, high = widened
+    if math.isnan(value):
+        return Verdict("no data")
+    error = (value - low if value > 0 else high - value) / z_score(among)
+    is_apparent = abs(value) > z_score() * error
+    difference: Literal["sure", "apparent", ""]
+    difference = "sure" if low > 0 or high < 0 else "apparent" if is_apparent else ""
+    settled = low > margin, high < -margin, -margin <= low and high <= margin
+    if any(settled):
+        return Verdict(words[settled.index(True)], None, difference)
+    gap, error = abs(abs(value) - margin), max(high - value, value - low) / z_score(among)
+    # Nearer the margin, the games that it takes would change by powers of ten with the seed.
+    if not (gap >= margin / 2 and gap >= error > 0):
+        return Verdict(UNDECIDED, None, difference, gap + z_score() * error <= margin)
+    needed = games * ((z_score(among) + NormalDist().inv_cdf(POWER)) * error / gap) ** 2
+    unit = 10 ** max(int(math.log10(needed)) - 1, 0)
+    return Verdict(UNDECIDED, math.ceil(needed / unit) * unit, difference)
+
+
+def direction(change: Estimate, words: Sequence[str] = ("higher", "lower")) -> str:
+    """The first question alone."""
+    if change.low == change.high == 0:
+        return "same"
+    return words[0] if change.low > 0 else words[1] if change.high < 0 else UNDECIDED
