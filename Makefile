@@ -1,14 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/.installed
 READY := .venv/.ready
 RERUN := import sys, nbclient, nbformat; file = sys.argv[1]; \
 	nbformat.write(nbclient.execute(nbformat.read(file, 4), record_timing=False), file)
 
-.PHONY: demo test lint validate bench memory notebooks docs outputs picture
+.PHONY: demo test lint validate bench memory notebooks docs outputs picture bots
 
-demo: $(READY)
+demo: $(INSTALLED)
 	$(BIN)/gameworks report gigantomaskmarade --seed 1 --out out/gigantomaskmarade.html
 	$(BIN)/gameworks report blackout --seed 1 --out out/blackout.html
+	$(BIN)/gameworks report love_letter --seed 1 --out out/love_letter.html
 
 test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal
@@ -40,10 +42,18 @@ docs: $(READY)
 outputs: $(READY)
 	$(BIN)/python -m tests.docs
 
-picture: demo
+bots: $(READY)
+	$(BIN)/python tools/ship_bots.py
+
+picture: demo $(READY)
 	$(BIN)/python docs/tools/picture.py out/gigantomaskmarade.html
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
-	touch $@
+	touch $@ $(INSTALLED)

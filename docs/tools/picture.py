@@ -22,7 +22,7 @@ def screenshots(report):
         page.goto(report.resolve().as_uri())
         cut = page.locator("#findings li").nth(FINDINGS).bounding_box()["y"]
         top = page.screenshot(clip={"x": 0, "y": 0, "width": WINDOW["width"], "height": cut})
-        chart = page.locator("#cards :is(img, svg)").first.screenshot()
+        chart = page.locator("#cards .chart").first.screenshot()
     return [Image.open(io.BytesIO(shot)) for shot in (top, chart)]
 
 

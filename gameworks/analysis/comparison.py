@@ -194,7 +194,10 @@ class Comparison(Analysis):
             if self._verdict(name) == UNDECIDED and direction(self._pairs.change(name)) != UNDECIDED
         ]
         if apparent and not clauses:
-            return f"With {change}, {listed(apparent, 3)}; among so many measures, that could be chance."
+            return (
+                f"With {change}, {listed(apparent, 3)}; among so many measures, that could be "
+                "chance."
+            )
         if not clauses:
             shares = "seat spread" if seats else self._yardstick.noun
             return f"With {change}, no {shares}, length or way of ending surely changes."

@@ -113,7 +113,10 @@ def _by_scores(game: Game, state: Any) -> str:
     if not others:
         return f"All are level on {name}, at {scores[0]}."
     if best(others) == best(scores):
-        return f"{who} the {top} {name}, {best(scores)}, as another seat has, and the rules break the tie."
+        return (
+            f"{who} the {top} {name}, {best(scores)}, as another seat has, and the rules break "
+            "the tie."
+        )
     return f"{who} the {top} {name}: {best(scores)}, against {best(others)} for the next."
 
 

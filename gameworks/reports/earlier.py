@@ -138,7 +138,8 @@ def _in_the_game(game: Game, then: Data, now: Data) -> Iterator[str]:
     usual = {key: as_typed(value) for key, value in game.settings.read({}).flat().items()}
     old = then.settings or usual | then.changed | then.rulings | then.assumptions
     changes = [
-        f"{setting_name(game, key)} went from {_value(game, key, old[key])} to {_value(game, key, value)}"
+        f"{setting_name(game, key)} went from {_value(game, key, old[key])} to "
+        f"{_value(game, key, value)}"
         for key, value in (now.settings or {}).items()
         if old.get(key, value) != value
     ]

@@ -264,5 +264,5 @@ class Evidence:
             elif (games := self.sizes.search_work // 2 // times_slower) >= FEWEST_SEARCHED:
                 sized[change] = min(games, usual)
             else:
-                self.left_out[f"A table of {change.words}"] = "It needs more games than this."
+                self.left_out[change.words.capitalize()] = "It needs more games than this."
         return sized

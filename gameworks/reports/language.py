@@ -1,6 +1,7 @@
 """Settings, bots and decisions in a designer's words."""
 
 import inspect
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -76,6 +77,8 @@ def changes_in_words(game: Game, values: Mapping[str, Any]) -> tuple[str, str]:
 def bot_name(name: str) -> str:
     """From `human:profile=child` to `human (profile child)`."""
     stem, _, values = name.partition(":")
+    if re.fullmatch(r"learned:decisions=\d+", name):  # a report says how long it trained
+        return stem
     if "=" not in values or ".py" in stem.lower():
         return name
     return f"{stem} ({in_words(values).replace('=', ' ').replace(',', ', ')})"

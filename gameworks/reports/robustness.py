@@ -82,7 +82,7 @@ class ChangedGame:
         chances = self._chances * (np.array(names) == card)
         games = max(self.games // FEWER_FORKED, 1)
         found = forks.fork_unplanned(self.pool, self.match, games, chances, 1)
-        return found[names.index(card)].effect(among)
+        return forks.for_the_table(found[names.index(card)], self.tally).effect(among)
 
     @cached_property
     def _chances(self) -> Any:
@@ -178,7 +178,9 @@ def changes_to(
 
     def table_of(bot: Policy, words: str = "", coach: Coach | None = None) -> Change:
         table = Match(game, [bot] * game.players, match.seed)
-        return Change(BOTS, bot.name, words or bot_name(bot.name), table, coach=coach)
+        return Change(
+            BOTS, bot.name, words or f"{bot_name(bot.name)} at every seat", table, coach=coach
+        )
 
     if cast.coach and strongest:
         coach = cast.coach if strongest is cast.coach.bot else Coach(game, strongest)

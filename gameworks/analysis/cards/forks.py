@@ -5,7 +5,7 @@ A game is fixed by its seed, so a fork is the same game played again with that f
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.fairness import Floats
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
 
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 WORK_OF_WATCHING = 3
@@ -66,6 +67,13 @@ class Forks:
         half = float(np.fmax(half, intervals.proportion(0, games, among).high))
         most = 1.0 if self.unit else math.inf
         return Estimate(value, max(value - half, -most), min(value + half, most))
+
+
+def for_the_table(forks: Forks, tally: Tally) -> Forks:
+    """Where all win together, a seat gains the whole of each win, and not its part."""
+    if tally.is_contest or forks.unit is None:
+        return forks
+    return replace(forks, unit=forks.unit // tally.columns.players)
 
 
 def fork_effort(match: Match, forks_per_game: float) -> int:

@@ -10,6 +10,7 @@ from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.cards.forks import (
     COUNTING_GAMES,
     Forks,
+    for_the_table,
     fork,
     fork_effort,
     fork_unplanned,
@@ -121,7 +122,7 @@ class ImpactPlan:
                 c.name,
                 title_of(c),
                 c.copies,
-                each,
+                for_the_table(each, tally),
                 pairs.get((c.name, c.copies)),
                 pairs.get((c.name, 1)) if counted else None,
             )

@@ -240,15 +240,18 @@ class CardImpact(Analysis):
         blocks: list[Block] = [self._heading("Card impact"), self.finding]
         yardstick, is_solo = self._yardstick, self._provenance.players == 1
         blocks += [
-            f"On {self._kind.who}: the {yardstick.noun} that one firing gives, in {yardstick.unit}.",
+            f"On {self._kind.who}: the {yardstick.noun} that one firing gives, in "
+            f"{yardstick.unit}.",
             self._lander(),
             *yardstick.notes,
         ]
-        if is_solo and not yardstick.scoring:
-            blocks.append("With one player, that is the change in the chance of winning at all.")
+        if not (self._tally.is_contest or yardstick.scoring):
+            alone = "With one player" if is_solo else "Where all win together"
+            blocks.append(f"{alone}, that is the change in the chance of winning at all.")
         sides = "as it is minus with the card muted"
         blocks += [
-            f"On the game: {sides if self._kind.from_sheet else 'with every copy minus with blanks'}, "
+            "On the game: "
+            f"{sides if self._kind.from_sheet else 'with every copy minus with blanks'}, "
             f"in {self._tally.games:,} paired games." + f" {MUTED}" * self._kind.from_sheet,
             self._lengths(),
             self._shares(),

@@ -19,9 +19,9 @@ from gameworks.runs.provenance import Provenance
 from gameworks.stats.verdicts import judge
 from gameworks.stats.yardstick import Yardstick
 
-USUAL_GAMES = 20_000
+USUAL_GAMES = 16_000
 MAX_CARDS = 60
-CONFIRMED = 3  # of the likeliest combinations, and as many clashes
+CONFIRMED = 3  # of the likeliest combinations, and as many clashes, by each of two measures
 SCREEN_GAMES, OTHER_GAMES = 8, 3  # times `games`: for the screen, and for all other pairs together
 WATCHED_GAMES = 1000
 
@@ -61,20 +61,26 @@ def combos(
 def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> list[Combination]:
     rates = arena.takings([arena.table], min(games, WATCHED_GAMES))[0].rates
     rare = [card for card in cards if rates[card].value < RARE]
-    pairs = strongest = list(combinations(cards, 2))
-    if len(pairs) > 2 * CONFIRMED:
-        rough = screen(arena, cards, rare, range(games, (1 + SCREEN_GAMES) * games))
-        ranked = sorted(pairs, key=rough.__getitem__)
-        strongest = [*ranked[:CONFIRMED], *ranked[-CONFIRMED:]]
-    found = []
+    pairs, found = list(combinations(cards, 2)), []
+
+    def measured(pair: Pair, games: range) -> Interaction:
+        return interaction(arena, [arena.helm.under(each) for each in arms(pair, rare)], games)
+
+    others: dict[Pair, Interaction] = {}
+    if len(pairs) > 4 * CONFIRMED:
+        few = range(games, games + min(max(OTHER_GAMES * games // len(pairs), 2), games))
+        others = {pair: measured(pair, few) for pair in pairs}
+        rough = screen(arena, cards, rare, range(2 * games, (2 + SCREEN_GAMES) * games))
+        # The screen is the sharper, but takes two cards that compete for a pick for a clash.
+        for size in (rough.__getitem__, lambda pair: others[pair].value):
+            ranked = sorted(others, key=size)
+            for pair in {*ranked[:CONFIRMED], *ranked[-CONFIRMED:]}:
+                del others[pair]
     for pair in pairs:
-        is_strong = pair in strongest
-        count = games if is_strong else min(max(OTHER_GAMES * games // len(pairs), 2), games)
-        players = [arena.helm.under(orders) for orders in arms(pair, rare)]
-        measured = interaction(arena, players, range(count))
-        among = len(strongest) if is_strong else len(pairs)
-        verdict = judge(measured.estimate(among), among, count, margin_of(arena.yardstick), WORDS)
-        found.append(Combination(pair, measured, verdict))
+        each = others.get(pair) or measured(pair, range(games))
+        among = len(pairs) if pair in others else len(pairs) - len(others)
+        verdict = judge(each.estimate(among), among, each.games, margin_of(arena.yardstick), WORDS)
+        found.append(Combination(pair, each, verdict))
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):
         top = next((each for each in ranked_for_it if each.verdict.word == word), None)

@@ -96,11 +96,17 @@ class Combos(Analysis):
                 f"{sentence(self._names(top))} {word}: {self._size(top.measured)}."
                 f"{self._after_adapting(top)}{more * bool(others)}"
             )
-        none = f"No two cards surely {word} by more than {margin_of(self._yardstick):.2g} in {self._unit}."
+        none = (
+            f"No two cards surely {word} by more than {margin_of(self._yardstick):.2g} in "
+            f"{self._unit}."
+        )
         way = 1 if word == WORDS[0] else -1
         for each in ranked:
             if each.verdict.difference == "sure" and way * each.measured.value > 0:
-                return f"{none} {sentence(self._names(each))} do {word}, by {self._size(each.measured)}."
+                return (
+                    f"{none} {sentence(self._names(each))} do {word}, by "
+                    f"{self._size(each.measured)}."
+                )
         return none
 
     def _after_adapting(self, each: Combination) -> str:
@@ -108,7 +114,10 @@ class Combos(Analysis):
             return ""
         kept = each.adapted.value / each.measured.value
         state = "holds" if kept > 0.5 else "is weaker" if kept > 0 else "does not hold"
-        return f" Once a seat has learnt which of them it can have, that {state}: {self._size(each.adapted)}."
+        return (
+            f" Once a seat has learnt which of them it can have, that {state}: "
+            f"{self._size(each.adapted)}."
+        )
 
     @property
     def _shown(self) -> list[Combination]:

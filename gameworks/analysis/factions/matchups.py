@@ -193,8 +193,14 @@ class Matchups(Analysis):
         pair = max(sure, key=lambda pair: self._yardstick.sign * self._grouped.duel(*pair).value)
         (one, other), lead = map(self._name, pair), self._grouped.duel(*pair).value
         if self._yardstick.scoring:
-            return f"The most one-sided pairing is {one} against {other}, by {self._yardstick.amount(abs(lead))}."
-        return f"The most one-sided pairing is {one} against {other}: {one} gets {lead:.1%} of their wins."
+            return (
+                f"The most one-sided pairing is {one} against {other}, by "
+                f"{self._yardstick.amount(abs(lead))}."
+            )
+        return (
+            f"The most one-sided pairing is {one} against {other}: {one} gets {lead:.1%} of their "
+            "wins."
+        )
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked

@@ -23,8 +23,8 @@ COLUMNS = [
 ]  # fmt: skip
 MEANINGS = (
     "A card is a must if a seat without it surely loses over half of an even share. It is dead if "
-    "a free seat takes it in under 5% of its games, and one that is made to take it does worse. "
-    "The rest are fair."
+    "a free seat takes it in under 5% of its games, and one that is made to take it does clearly "
+    "worse, or seldom can. The rest are fair."
 )
 STATES = {MUST: "a must", DEAD: "dead", FAIR: "fair"}
 
@@ -99,7 +99,19 @@ class Prices(Analysis):
         cut = "Over 5% of games are cut off, which weighs on every figure here."
         is_cut_off = any(each.is_cut_off for each in self._worths)
         opinion = second_opinion(self._worths, [self._label(each) for each in self._worths])
-        return " ".join(filter(None, [cut * is_cut_off, *found, opinion, self._caveat]))
+        return " ".join(
+            filter(None, [cut * is_cut_off, *found, self._overlooked, opinion, self._caveat])
+        )
+
+    @property
+    def _overlooked(self) -> str:
+        seldom = [
+            self._label(each) for each in self._worths if each.forced and each.verdict == FAIR
+        ]
+        told = (
+            f"The bot seldom takes {listed(seldom)}, but does about as well or better if made to."
+        )
+        return told if seldom else ""
 
     def _with(self, verdict: str) -> list[Worth]:
         ranked = sorted(self._worths, key=lambda each: -each.worth.value)

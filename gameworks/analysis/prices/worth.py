@@ -15,8 +15,11 @@ from gameworks.stats.yardstick import Yardstick
 
 DEAD, FAIR, MUST = "dead", "fair", "must"
 MUST_FROM = 0.5  # of an even share
+AS_GOOD = 0.1
+"""Of an even share. A bot that has built its play on other cards stays about so far behind after
+a short training, even with a card that is their equal."""
 WITHIN_REACH = 0.25
-"""A card that can be had in fewer games shows no more by doing no harm."""
+"""A card that can be had in fewer games shows nothing by doing no harm."""
 WATCHED_GAMES = 2000
 FEWEST_INSTEAD = 0.1  # copies a game
 
@@ -129,7 +132,8 @@ class _Trial:
         else:
             forced = arena.gain(results[0], self._results)
             _, low, high = arena.gain(results[0], self._results, among)
-            is_as_good = takings.rates[card].value >= WITHIN_REACH and high >= -arena.yardstick.bar
+            had = takings.rates[card].value
+            is_as_good = had >= WITHIN_REACH and high >= -AS_GOOD * arena.even * had
             verdict = FAIR if low > arena.yardstick.bar or is_as_good else DEAD
         worth, rate = arena.gain(self._results, results[-1]), self._free.rates[card]
         facts = arena.even, arena.yardstick, arena.tally.is_cut_off

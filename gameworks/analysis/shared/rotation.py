@@ -80,6 +80,12 @@ class Performance:
         scale = (1 if self.scoring else whole_win(self.players)) * self.players
         return self._difference("edge", scale, among)
 
+    def whole(self, figure: Estimate) -> Estimate:
+        """Where all win together, a seat's part of the wins as the table's."""
+        if not self.together:
+            return figure
+        return Estimate(*(self.players * end for end in figure)).within(-1, 1)
+
     def measures(self) -> dict[str, Estimate]:
         return {
             **({"score": self.mean()} if self.scoring else {}),

@@ -99,23 +99,30 @@ class Climber:
         elif kind < 0.8 and wishes[place].sign:
             step = int(lots.choice([-3, -2, -1, -1, 1, 1, 2, 3]))
             wishes[place] = replace(wishes[place], bound=wishes[place].bound + step)
-        elif kind < 0.9:
+        elif kind < 0.85:
             wishes[place] = self._conditioned(wishes[place])
-        else:  # either of two conditions will do
-            wishes[place : place + 1] = [self._conditioned(wishes[place]) for _ in range(2)]
+        else:  # an exception: at one end of some number, a second condition must hold
+            wish = wishes[place]
+            wishes[place : place + 1] = [self._conditioned(wish, True), self._conditioned(wish)]
         return tidied(wishes)[:MOST_WISHES]
 
     def _capped(self, wish: Wish) -> Wish:
         return replace(wish, most=int(self._lots.choice([0, 1, 1, 2, 3])))
 
-    def _conditioned(self, wish: Wish) -> Wish:
+    def _conditioned(self, wish: Wish, barely: bool = False) -> Wish:
         """The bound is a value that was seen while the card was on offer."""
-        if not self._signs:
+        lots, signs = self._lots, self._arena.helm.signs
+        own = [
+            n for n in self._choices.signs if signs[n].card == wish.card and not signs[n].in_pile
+        ]
+        names = own if own and lots.random() < (0.8 if barely else 0.2) else self._signs
+        if not names:
             return self._capped(wish)
-        sign, below = str(self._lots.choice(self._signs)), bool(self._lots.random() < 0.5)
+        sign, below = str(lots.choice(names)), bool(lots.random() < 0.5)
         offered = self._choices.offered[:, self._choices.cards.index(wish.card)]
-        bound = int(self._lots.choice(self._choices.signs[sign][offered]))
-        return replace(wish, sign=sign, below=below, bound=bound)
+        seen = self._choices.signs[sign][offered]
+        bound = (seen.max() if below else seen.min()) if barely else lots.choice(seen)
+        return replace(wish, sign=sign, below=below, bound=int(bound))
 
 
 def tidied(wishes: Sequence[Wish]) -> Wishes:

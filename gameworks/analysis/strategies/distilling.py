@@ -21,6 +21,7 @@ SMALLEST_GAIN = 0.004  # of the choices
 # People keep count of their pieces more readily than of what lies in each pile.
 WORTH_OF_A_CONDITION, WORTH_OF_A_PILE = 0.8, 0.4
 MOST_SIGNS, USEFUL_SIGNS = 400, 8
+LEADS = 3  # The lead decides how games end, at too few choices to tell here. So it is listed often.
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,8 @@ def distilled(choices: Choices) -> tuple[Wishes, list[str]]:
         wishes = _pruned(choices, (*wishes[:place], wish, *wishes[place:]), least / 2)
     useful = sorted(told, key=lambda name: -told[name])[:USEFUL_SIGNS]
     used = [wish.sign for wish in wishes if wish.sign]
-    return wishes, [name for name in dict.fromkeys([*used, *useful, LEAD, "turn"]) if name in told]
+    signs = [*dict.fromkeys([*used, *useful, "turn"]), *[LEAD] * LEADS]
+    return wishes, [name for name in signs if name in told]
 
 
 def _best_addition(

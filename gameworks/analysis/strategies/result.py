@@ -129,7 +129,10 @@ class Strategies(Analysis):
             ]
             opening = f"Of {len(self._plans)} plans, A takes the whole mix: {best.words}."
             if close:
-                opening += f" Its lead over {listed(close)} is not surely more than {self._yardstick.margin_text}."
+                opening += (
+                    f" Its lead over {listed(close)} is not surely more than "
+                    f"{self._yardstick.margin_text}."
+                )
         else:
             parts = [
                 f"{key} {p.part_of_mix:.0%}" for key, p in self._plans.items() if p.part_of_mix
@@ -151,7 +154,10 @@ class Strategies(Analysis):
             return f"It is dominant. {gain}."
         if not self._takes_the_mix:
             return f"{gain}."
-        return f"{gain}, so {'it is not' if contest.exploit.low > 0 else 'it is open whether it is'} dominant."
+        return (
+            f"{gain}, so {'it is not' if contest.exploit.low > 0 else 'it is open whether it is'} "
+            "dominant."
+        )
 
     def _on_strength(self, contest: Contest) -> str:
         best, yardstick = self._plans["A"], self._yardstick

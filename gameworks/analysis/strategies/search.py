@@ -123,7 +123,7 @@ def _round_robin(arena: Arena, players: Sequence[Any], games: range) -> Floats:
 
 
 def unbeatable_mix(results: Floats) -> list[float]:
-    """No plan gains on it. That is exact for two seats; for more, each meets a table of one plan."""
+    """No plan gains on it: exactly with two seats; with more, against tables of one plan."""
     from scipy.optimize import linprog
 
     means = results.mean(axis=2)

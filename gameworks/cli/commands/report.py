@@ -38,7 +38,10 @@ def report(
         typer.Option(
             "--out",
             metavar="FILE.html",
-            help="The page; by default, GAME-report.html. FILE.csv gets its table, FILE.json its data.",
+            help=(
+                "The page; by default, GAME-report.html. FILE.csv gets its table, FILE.json its "
+                "data."
+            ),
         ),
     ] = None,
     as_json: options.Json = False,

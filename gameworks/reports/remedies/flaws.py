@@ -16,6 +16,7 @@ from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import MARGIN
 from gameworks.stats.yardstick import Standing, Yardstick
 
 SEATS, FACTIONS, LINEUP, CARD = "seats", "factions", "lineup", "card"
@@ -97,7 +98,11 @@ class Sight:
         if self.flaw.kind in ENDINGS:
             return self.figure.value
         squares = [edge.value**2 for edge in self._edges.values()]
-        return 2 * math.sqrt(sum(squares) / max(len(squares), 1)) / self.yardstick.swing
+        swing = self.yardstick.swing
+        if not (self.tally.is_contest or self.yardstick.scoring):
+            won = self.yardstick.even(self.tally)
+            swing = max(4 * won * (1 - won), MARGIN)  # a game that all teams win is no remedy
+        return 2 * math.sqrt(sum(squares) / max(len(squares), 1)) / swing
 
     @property
     def harms(self) -> dict[str, Estimate]:

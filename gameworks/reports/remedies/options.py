@@ -42,7 +42,7 @@ class Dial:
 
 
 def switches(game: Game, busiest: Sequence[str]) -> list[Option]:
-    """A sheet has more cards than can be tried, so those that fire most, the `busiest`, go first."""
+    """A sheet has too many cards to try, so the `busiest`, which fire most, go first."""
     values, found = game.settings.flat(), []
     for key, field in _open_to_change(game).items():
         if not _is_cell(game, key):

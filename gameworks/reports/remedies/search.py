@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from gameworks.analysis.bots.coach import Coach
@@ -10,6 +11,7 @@ from gameworks.analysis.shared.plans import REPLAY, SHORTLIST
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError, PlayError
+from gameworks.kit.settings import Settings
 from gameworks.policies.base import Policy
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.reports.remedies.flaws import LINEUP, SEATS, Flaw, Sight
@@ -84,11 +86,10 @@ class Search:
     def _screen(self, busiest: Sequence[str]) -> None:
         game, ranked = self._match.game, self._before.ranked
         if self._flaw.kind == "truncated":
-            for key in ("max_turns", "max_steps"):
-                for times in (3, 10, 100):
-                    limit = {key: times * game.settings.flat()[key]}
-                    if self._gain(Option(limit, reach=0)) > 0.9 * self._before.size:
-                        return
+            for key, times in product(("max_turns", "max_steps"), (10, 100)):
+                limit = max(times * game.settings.flat()[key], Settings.model_fields[key].default)
+                if self._gain(Option({key: limit}, reach=0)) > 0.9 * self._before.size:
+                    return
         is_by_seat = self._flaw.kind in (SEATS, LINEUP)
         seats = [int(name) for name in dict.fromkeys(ranked[-1:] + ranked[:1]) if is_by_seat]
         for option in switches(game, busiest):

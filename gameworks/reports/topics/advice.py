@@ -86,7 +86,7 @@ def what_to_change(evidence: Evidence, findings: list[Finding], request: Request
             if isinstance(outcome, Advice):
                 if all(outcome.settings.keys() != each.settings.keys() for each in found.advice):
                     found.advice.append(outcome)
-                outcome = f"{outcome.change} {outcome.effect}"
+                outcome = outcome.change
             finding.advice = f"{finding.advice} {outcome}".strip()
     left = [each for each in problems if all(each.headline != a.reason for a in found.advice)]
     if not problems:
@@ -149,11 +149,17 @@ def _for_the_table(
     names = _names(flaw, match)
     if found.rejected:
         change = _in_words(match.game, found.rejected, names)
-        return f"One change helps these bots, but not surely a retrained player, so it is not advised: {change}"
+        return (
+            "One change helps these bots, but not surely a retrained player, so it is not "
+            f"advised: {change}"
+        )
     if not found.remedy:
         if not found.tried:
             return "The game has no setting to try, so this takes a new rule."
-        return f"No change of one setting surely helps ({found.tried} tried), so this may take a new rule."
+        return (
+            f"No change of one setting surely helps ({found.tried} tried), so this may take a new "
+            "rule."
+        )
     remedy, changed = found.remedy, match.game.with_settings(found.remedy.option.values)
     change = _in_words(match.game, remedy.option, names)
     command = request.command(changed)
@@ -178,18 +184,14 @@ def _in_words(game: Game, option: Option, seats: list[str] | None = None) -> str
         return f"{option.words}."
     ((key, value),) = option.values.items()
     name, declared = setting_name(game, key), about(setting_fields(game)[key])
-    meaning = (
-        f" ({text[:1].lower()}{text[1:].rstrip('.')})"
-        if (text := setting_meaning(game, key))
-        else ""
-    )
+    meaning = f" ({text})" if (text := setting_meaning(game, key)) else ""
     if declared.means:
         return f"Play with {setting_words(game, key, value)}."
     if declared.per_seat and seats:
         each = listed([f"{n:g} for {seat}" for n, seat in zip(value, seats, strict=True)], 16)
-        return f"Set {name}{meaning} to {each}."
+        return f"Set {name} to {each}.{meaning}"
     old, new = (setting_value(game, key, each) for each in (game.settings.flat()[key], value))
-    return f"Change {name}{meaning} from {old} to {new}."
+    return f"Change {name} from {old} to {new}.{meaning}"
 
 
 def _effect(section: Section, remedy: Remedy, change: str, seats: list[str]) -> str:

@@ -172,6 +172,10 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     impact, slight = evidence.impact, SLIGHT * evidence.tally.mean("turns").value
     who = impact._kind.who
     bar, of = evidence.yardstick.margin_text, "the effect of " * impact._kind.from_sheet
+    if any(
+        card.name in names for card in cards for names in evidence.tally.columns.traits.values()
+    ):
+        return  # a faction is judged as a whole
     if not (evidence.tally.ever_won or evidence.yardstick.scoring):
         return  # where nobody wins, nothing can help
 
@@ -181,7 +185,7 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
 
     negligible = [card for card in cards if impact._verdict(card).word == "negligible"]
     idle = [card.title for card in negligible if not changes_length(card)]
-    if idle and (impact._kind.from_sheet or evidence.traits):
+    if idle and impact._kind.from_sheet:
         detail = (
             f"A firing is worth less than {bar} to {who}, and dropping it changes the length by "
             f"less than {SLIGHT:.0%}. It may still count in other ways."

@@ -54,7 +54,7 @@ def section(evidence: Evidence) -> Section:
     if leader and comebacks and changes:
         title = f"The leader at half-time wins {leader.value:.1%} of the games that have one."
         detail = (
-            f"The lead changes {estimate_text(changes, '.1f', 'times')} in a game, and "
+            f"The lead changes {estimate_text(changes, '.2f', 'times')} in a game, and "
             f"{estimate_text(comebacks)} of winners come from behind."
         )
         if leader.low > RUNAWAY and not is_for_score:

@@ -134,7 +134,8 @@ class _Trait:
             return Finding(
                 PROBLEM,
                 abs(size) / even_share(yardstick, self.tally),
-                f"The {subject} matters: {self.name(furthest)} is {standing.verdict} by {yardstick.amount(abs(size))}.",
+                f"The {subject} matters: {self.name(furthest)} is {standing.verdict} by "
+                f"{yardstick.amount(abs(size))}.",
                 detail,
                 [claim],
                 [Flaw(FACTIONS, self.evidence.game.players, self.trait)],

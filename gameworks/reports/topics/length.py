@@ -119,8 +119,10 @@ def _endings(found: Section, evidence: Evidence) -> None:
                 PROBLEM,
                 NEVER_ENDING * tallies[n].is_cut_off + share.value,
                 f"With {count(n, 'player')}, {share.value:.1%} of games do not end.",
-                f"The interval is {between(share, '.1%')}. They were cut off at the limit of {limits}, and {fate}."
-                + " So fairness and length get no verdict there." * tallies[n].is_cut_off,
+                f"The interval is {between(share, '.1%')}. They were cut off at the limit of "
+                f"{limits}, and {fate}."
+                + " So fairness and length get no verdict there."
+                * tallies[n].is_cut_off,
                 [_frequent("truncated", text, TOO_MANY_CUT, share)] * (n == players),
                 [Flaw("truncated", n)],
             )

@@ -60,7 +60,8 @@ def _mixed_table(
     for name, mean in means.items():
         found.record(players, f"{title}: {name}", {measure_name(yardstick): mean})
     detail = (
-        f"At one table, {names[best]} {gets(yardstick, means[best])}{' of games' * (not yardstick.scoring)} "
+        f"At one table, {names[best]} "
+        f"{gets(yardstick, means[best])}{' of games' * (not yardstick.scoring)} "
         f"and {names[worst]} {mean_text(yardstick, means[worst], whole=False)}."
     )
     span = " to ".join(

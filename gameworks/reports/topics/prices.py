@@ -76,7 +76,7 @@ def _as_offered(found: Section, takes: Takes, worths: list[Worth], players: int)
             STAKE_OF_A_DEAD_CARD,
             f"{sentence(titles)} {'are' if dead[1:] else 'is'} dead.",
             f"A free seat takes {'each' if dead[1:] else 'it'} in under 5% of its games, and one "
-            "that is made to take it does no better.",
+            "that is made to take it does clearly worse, or seldom can.",
             flaws=[Flaw(CARD, players, each.offer.card) for each in dead],
         )
         found.find(finding).robustness = _tried(dead)

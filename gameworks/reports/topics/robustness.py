@@ -72,6 +72,7 @@ def _how_it_fared(checks: list[ClaimOutcome]) -> str:
     for verdict in FATES:
         verdicts |= {check.change: verdict for check in checks if check.verdict == verdict}
     strong = [change for change in verdicts if change.coach]
+    strong = list(verdicts) if len(verdicts) <= len(strong) + 1 else strong
     sentences = [f"With {change.words}, it {FATES[verdicts.pop(change)]}." for change in strong]
     if not verdicts:
         return " ".join(sentences) or NOT_TRIED
@@ -80,9 +81,7 @@ def _how_it_fared(checks: list[ClaimOutcome]) -> str:
         count(len(verdicts), f"{'other ' * bool(strong)}variant"),
     )
     if len(tally) == 1 and tally[HOLDS]:
-        return " ".join(
-            [*sentences, f"It holds in {'all' if tally[HOLDS] > 1 else 'the'} {changes} tried."]
-        )
+        return " ".join([*sentences, f"It holds in all {changes} tried."])
     parts = [f"{FATES[word]} in {tally[word]}" for word in (HOLDS, UNDECIDED) if tally[word]]
     for word in (WEAKER, FLIPS):
         named = [change.words for change, verdict in verdicts.items() if verdict == word]

@@ -90,7 +90,10 @@ def _ladder(
 def _decisions(
     found: Section, evidence: Evidence, duels: dict[Key, Performance], words: dict[Key, str]
 ) -> None:
-    yardstick, lost = evidence.yardstick, {key: _lost(showing) for key, showing in duels.items()}
+    yardstick, lost = (
+        evidence.yardstick,
+        {key: each.whole(_lost(each)) for key, each in duels.items()},
+    )
     title = f"No kind of decision is surely worth over {yardstick.margin_text}"
     if matter := evidence.skill._sure(DECISION):
         _, kind, policy = matter[0]
@@ -161,10 +164,7 @@ def _results(yardstick: Yardstick, duels: dict[Key, Performance], keys: list[Key
             change = gap_text(yardstick, showing.gain(), "+.1f")
             return f"with {name} in the place of {against}, a seat's score changes by {change}"
         if showing.together:
-            scale = 100 * showing.players
-            change = estimate_text(
-                Estimate(*(scale * end for end in showing.gain())), "+.1f", "points"
-            )
+            change = gap_text(yardstick, showing.whole(showing.gain()), "+.1f")
             return f"with {name} in the place of one {against}, wins change by {change}"
         return f"among {against}, {name} wins {estimate_text(showing.win_share())}"
 
@@ -194,9 +194,9 @@ def _show_duels(
     edges, rows = {}, []
     for key, each in duels.items():
         label = pairing(bot_name(key[1]), bot_name(key[2]), each)
-        edges[label] = yardstick.scaled(each.edge())
-        change = gap_cell(yardstick, each.edge(), "+.1f")
-        rows.append([label, mean_cell(yardstick, each.mean()), change, words[key]])
+        edges[label] = yardstick.scaled(each.whole(each.edge()))
+        change = gap_cell(yardstick, each.whole(each.edge()), "+.1f")
+        rows.append([label, mean_cell(yardstick, each.whole(each.mean())), change, words[key]])
     if yardstick.scoring:
         axis = f"Change in the seat's score ({yardstick.unit})"
     chart = charts.dots(

@@ -67,6 +67,5 @@ def in_a_sentence(evidence: Evidence) -> str:
 def _shares(evidence: Evidence, rival: str) -> tuple[Estimate, float]:
     """Where all win together, these are the table's."""
     showing = evidence.strength[rival]
-    whole = showing.players if showing.together else 1
-    own = Estimate(*(whole * end for end in showing.mean()))
-    return own if showing.scoring else own.within(0, 1), own.value - whole * showing.gain().value
+    own = showing.whole(showing.mean())
+    return own, own.value - showing.whole(showing.gain()).value

@@ -1,0 +1,98 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+import gameworks as gw
+from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.prices.worth import Offer, worths
+from gameworks.runs.pool import Pool
+from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
+
+
+@pytest.fixture(scope="module")
+def printed():
+    return gw.price(bazaar(), policy=QUICK_LEARNER, games=4000, seed=1)
+
+
+def test_a_card_that_only_costs_points_is_dead_and_the_others_are_fair(printed):
+    table = printed.table.set_index("card")
+    assert table.verdict.to_dict() == dict.fromkeys(table.index, "fair") | {"rag": "dead"}
+    assert table.cost["jewel"] == 6
+    assert table.take_rate["rag"] < 0.05 and table.forced_high["rag"] < -0.1
+    assert printed.finding.startswith("Rag is dead. The other 5 are fair.")
+    assert "A second bot, trained from another seed, agrees on Rag." in printed.finding
+
+
+def test_a_card_is_taken_as_often_as_it_can_be_had(printed):
+    jewel = row(printed.table, card="jewel")  # the best buy, on a 6 in any of four rounds
+    assert jewel.take_rate == pytest.approx(1 - (5 / 6) ** 4, abs=0.06)
+    assert jewel.low > 0
+
+
+def test_a_price_runs_from_a_must_to_dead():
+    found = gw.price(bazaar(jewel_points=6), "Jewel", {"cost": [1, 6, 7]}, QUICK_LEARNER, 4000, 1)
+    assert found.table[["cost", "verdict"]].values.tolist() == [
+        [1, "must"],
+        [6, "fair"],
+        [7, "dead"],
+    ]
+    assert found.table.worth.is_monotonic_decreasing
+    assert "Jewel is a must at 1; fair at 6; dead at 7." in found.finding
+    assert found.plot().axes and json.dumps(found.to_dict(), allow_nan=False)
+
+
+def test_any_number_on_a_card_can_be_varied():
+    found = gw.price(bazaar(), ["rag"], {"points": "-2,9"}, QUICK_LEARNER, games=2000, seed=1)
+    assert found.table[["cost", "points", "verdict"]].values.tolist() == [
+        [1, -2, "dead"],
+        [1, 9, "must"],
+    ]
+
+
+def test_a_good_card_that_the_player_overlooks_is_not_dead():
+    blind = "plan:take=wine; bread,rest=random"
+    found = gw.price(bazaar(), ["jewel"], policy=blind, games=4000, seed=1)
+    jewel = row(found.table)
+    assert (jewel.take_rate, jewel.verdict) == (0, "fair") and jewel.forced_low > 0
+    assert "seldom takes Jewel" in found.finding and "does not learn" in found.finding
+
+
+def test_a_verdict_that_a_second_bot_disputes_counts_as_fair():
+    game = bazaar()
+    with Pool() as pool:
+        (rag,) = worths([Offer("rag", game)], Coach.of(game, QUICK_LEARNER), 1000, 1, pool)
+    assert replace(rag, second=rag).final_verdict == "dead"
+    assert replace(rag, second=replace(rag, verdict="fair")).final_verdict == "fair"
+
+
+def test_workers_change_nothing(printed):
+    alone = gw.price(bazaar(), policy=QUICK_LEARNER, games=4000, seed=1, workers=1)
+    assert alone.table.equals(printed.table)
+
+
+@pytest.mark.parametrize("ask", [gw.price, gw.combos, gw.strategies])
+@pytest.mark.parametrize("game", ["pig", "gigantomaskmarade", "kuhn_poker", "snakes_and_ladders"])
+def test_where_no_card_is_chosen_the_question_has_no_meaning(ask, game):
+    found = ask(game, seed=1)
+    assert "has no meaning there" in found.finding in " ".join(str(found).split())
+    assert found.table.empty and found.verdicts.empty and found.to_dict()["table"] == []
+    found.plot()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["smity"], "Did you mean 'smithy'"),
+        (["witch"], "Witch has no copy"),
+        (["smithy", "--vary", "weight=1,2"], "no number called weight"),
+        (["smithy", "--vary", "cost=1", "--vary", "cards=2"], "Vary one number"),
+        (["smithy", "--vary", "cost=cheap"], "not a whole number"),
+        (["--vary", "cost=0..500"], "the limit is 1,000"),
+        (["--policy", "random"], "Random play says nothing"),
+        (["--games", "1e7"], "out of range"),
+    ],
+)
+def test_bad_input_is_refused_before_any_training(cli, words, message):
+    done = cli("price", "dominion", *words)
+    assert (done.code, message in done.err, "Training" in done.err) == (2, True, False), done.err

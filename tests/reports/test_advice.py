@@ -1,0 +1,142 @@
+"""What to change, and what has changed since."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import gameworks as gw
+from gameworks.reports.robustness import Claim
+from gameworks.stats.intervals import Estimate
+from tests.analysis.helpers import QUICK_LEARNER, bazaar, lottery, quest
+
+BRIEF = "learned:decisions=100000"
+FIXTURES = Path(__file__).with_name("format_1")
+
+
+def reported(game, games=20_000, strongest=BRIEF, **more):
+    return gw.report(game, games=games, seed=1, strongest=strongest, **more)
+
+
+def text_of(report, tmp_path):
+    """What a reader sees of the page, but for its commands."""
+    report.save(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8").replace("<wbr>", "")
+    return re.sub(r"(?s)<(script|style|pre)\b.*?</\1>|<[^>]*>", " ", page)
+
+
+@pytest.fixture(scope="module")
+def giant():
+    return reported(quest())
+
+
+def test_a_planted_faction_comes_first_and_the_command_mends_it(giant, cli):
+    assert giant.finding.startswith("The hero matters: giant is favoured")
+    assert "With the strongest player" in giant.finding or "strongest player here is keen" in str(
+        giant
+    )
+    (change,) = giant.changes
+    assert change["settings"] == {"might": 0} and "retrained" in change["test"]
+    assert str(giant).index("What to change") < str(giant).index("Findings")
+    mended = json.loads(cli(*shlex.split(change["command"])[1:], "--json").out)
+    assert mended["changes"] == [] and mended["changes_summary"].startswith(
+        "Nothing needs changing"
+    )
+
+
+def test_findings_come_by_what_is_at_stake():
+    def first(**settings):
+        return reported(quest(**settings), 5000).finding
+
+    assert "giant is favoured" in first(might=8, head_start=[1, 0])
+    assert "seat 0 is favoured" in first(might=1, head_start=[8, 0])
+
+
+def test_teams_that_fare_differently_are_not_called_fair():
+    report = reported(quest(together=True), 5000)
+    assert "Tables with giant win" in report.finding and "are fair" not in " ".join(report.findings)
+
+
+def test_games_that_do_not_end_come_first_and_nothing_is_called_fair(tmp_path):
+    report = reported(gw.game("pig", settings={"max_turns": 12}), 300, None)
+    assert "of games do not end" in report.finding
+    assert list(report.changes[0]["settings"]) == ["max_turns"]
+    assert not re.search("are fair|typical game lasts|favoured", " ".join(report.findings))
+
+
+def test_a_planted_must_comes_first_and_gets_a_price_that_mends_it(tmp_path):
+    report = reported(bazaar(jewel_cost=1, jewel_points=6, rag_points=1), 8000, QUICK_LEARNER)
+    assert report.finding.startswith("Jewel is a must.")
+    ((key, cost),) = report.changes[0]["settings"].items()
+    assert key == "cards.jewel.cost"
+    again = gw.price(bazaar(jewel_cost=cost, jewel_points=6), "jewel", None, QUICK_LEARNER, 4000, 2)
+    assert again.table.verdict[0] == "fair"
+    text = text_of(report, tmp_path)
+    assert "Short Sword" in text and "taught itself over 400,000 decisions" in text
+    assert not re.search("short_sword|lander|square|landing|cards\\.", text, re.I)
+
+
+def test_settings_bots_and_decisions_are_said_in_words(tmp_path):
+    text = text_of(gw.report("gigantomaskmarade", games=300, seed=1), tmp_path)
+    assert not re.search(r"\w=\w|\w_\w", text)
+    for words in ("he last piece from a theft too", "Where to go with a roll", "taught itself"):
+        assert words in text
+
+
+@pytest.mark.parametrize(
+    ("found", "verdict"),
+    [
+        ((0.09, 0.08, 0.10), "holds"),
+        ((0.04, 0.03, 0.05), "weaker"),
+        ((0.012, 0.005, 0.02), "weaker"),
+        ((0.06, -0.01, 0.13), "undecided"),
+        ((0.0, -0.005, 0.005), "flips"),
+    ],
+)
+def test_a_finding_holds_only_if_its_size_does(found, verdict):
+    assert Claim("", "", None, low=0.01, size=0.1).verdict(Estimate(*found)) == verdict
+
+
+@pytest.mark.parametrize("kind", ["result", "dict", "old.html", "old.json"])
+def test_it_says_what_has_changed_since(giant, kind, tmp_path):
+    earlier = {"result": giant, "dict": giant.to_dict()}.get(kind, tmp_path / kind)
+    if "." in kind:
+        giant.save(earlier)
+    report = reported(quest(might=0), 2000, since=earlier)
+    assert report.since[0] == "“might” went from 6 to 0."
+    assert report.since[1].startswith("No longer found: The hero matters")
+    assert "Hero giant: win share" in text_of(report, tmp_path)
+    assert report.to_dict()["since"] == report.since
+
+
+def test_another_seed_alone_changes_nothing(giant):
+    again = gw.report(quest(), games=20_000, seed=2, strongest=BRIEF, since=giant)
+    assert (again.since[0], again.since[-1]) == (
+        "No setting has changed.",
+        "No main figure has surely changed.",
+    )
+    assert not [each for each in again.since if each.startswith(("New", "No longer"))]
+
+
+@pytest.mark.parametrize("file", ["pig.json", "before_versions.json"])
+def test_stored_data_still_opens(file):
+    report = gw.report(gw.game("pig", 2, {"goal": 20}), games=100, seed=1, since=FIXTURES / file)
+    assert report.since[0] == "“goal” went from 50 to 20." and "surely changed" in report.since[-1]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("topic,players\n", "holds no report's data"),
+        ("[1]", "holds no report's data"),
+        ('{"game": "lottery"}', "holds no report's data"),
+        ('{"format_version": 2}', "Upgrade Gameworks"),
+        (None, "is a report on pig"),
+    ],
+)
+def test_other_data_is_refused_before_any_game_is_played(content, message, tmp_path):
+    (tmp_path / "old").write_text(content or (FIXTURES / "pig.json").read_text("utf-8"), "utf-8")
+    with pytest.raises(gw.InputError, match=message):
+        gw.report(lottery(), games=10**9, since=tmp_path / "old")

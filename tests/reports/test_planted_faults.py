@@ -1,0 +1,48 @@
+"""Faults that are planted in real games, at full size."""
+
+import pytest
+
+import gameworks as gw
+from benchmarks.learning import share
+from tests.analysis.helpers import row
+
+pytestmark = pytest.mark.slow
+
+KINGDOM = "cellar,market,merchant,militia,laboratory,moat,remodel,smithy,village,workshop"
+
+
+def with_laboratory(cost):
+    return gw.game("dominion", 2, {"kingdom": KINGDOM, "cards.laboratory.cost": cost})
+
+
+def test_a_laboratory_at_2_comes_first_and_the_advice_mends_it():
+    report = gw.report(with_laboratory(2), seed=1)
+    assert report.finding.startswith("Laboratory is a must.")
+    advised = report.changes[0]["settings"]["cards.laboratory.cost"]
+    for cost in {advised, 5}:  # by bots that never saw it at 2
+        assert gw.price(with_laboratory(cost), "laboratory", seed=2).table.verdict[0] != "must"
+
+
+def test_a_smithy_is_dead_at_9_and_not_at_4():
+    table = gw.price("dominion", ["smithy"], {"cost": [4, 9]}, seed=1).table
+    assert table.verdict.tolist() == ["fair", "dead"]
+
+
+def test_wasabi_combines_with_a_nigiri():
+    table = gw.combos("sushi_go", ["salmon", "wasabi", "pudding"], seed=1).table
+    assert row(table, first="salmon", second="wasabi").verdict == "combine"
+    assert row(table, first="wasabi", second="pudding").verdict != "combine"
+
+
+def test_in_a_kingdom_of_smithy_a_plan_matches_the_smithy_bot():
+    game = gw.game("dominion", 2, {"kingdom": "smithy"})
+    found = gw.strategies(game, seed=1)
+    assert "Smithy" in found.table.words[0]
+    assert share(game, found.policies["A"], "smithy", 40_000) > 48
+
+
+def test_blackouts_child_is_marked_as_assumed_and_gets_a_handicap():
+    report = gw.report("blackout", seed=1)
+    assert "the child has hardly a chance" in report.finding and "assumed" in report.finding
+    assert report.changes[0]["settings"]["pardons"][0] >= 8
+    assert not [text for text in report.findings if "age rank" in text]
