@@ -9,6 +9,7 @@ from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
 from gameworks.analysis.course import Course, course, landing_event
 from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
+from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opinion, worths
 from gameworks.analysis.shared.arena import Arena, cards_to_judge
 from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
@@ -215,7 +216,7 @@ class Evidence:
                 "Only those that are taken most and least were priced. `gameworks price` does all."
             )
         found = worths([Offer(card, game) for card in cards], coach, games, seed, self.pool)
-        doubted = [each for each in found if each.verdict != FAIR]
+        doubted = [each for each in found if each.verdict != FAIR] * are_offered(game)
         self.worths = with_second_opinion(found, doubted, coach, games, seed, self.pool)
 
     def _for(self, players: int, purpose: str) -> Game | None:
@@ -260,7 +261,7 @@ class Evidence:
         for change in changes:
             times_slower = effort([change.match]) // effort([self.match])
             if times_slower <= 1 or not any(map(playouts, change.match.policies)):
-                sized[change] = usual
+                sized[change] = self.sizes.each(3 / 4) if change.coach else usual
             elif (games := self.sizes.search_work // 2 // times_slower) >= FEWEST_SEARCHED:
                 sized[change] = min(games, usual)
             else:

@@ -114,7 +114,7 @@ def decision_meaning(game: Game, kind: str) -> str:
     text: str = game.decisions._texts[game.decisions[kind]]
     if not game.decisions._picks[game.decisions[kind]]:
         return text
-    return sentence(text.format(seat="a seat", pick="…")).replace("….", "…")
+    return text and f"It is the choice in “{text.format(seat='a seat', pick='…').rstrip('.')}”."
 
 
 def _field(game: Game, key: str) -> FieldInfo | None:

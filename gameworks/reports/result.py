@@ -166,7 +166,7 @@ class Report(Analysis):
             blocks += ["Since the earlier report", "\n".join(self.since)]
             blocks += [self._since.figures] * bool(self._since.figures.rows)
         method = self._method
-        grounds = [f"{kind}: {words}." for kind, words, _ in method.grounds]
+        grounds = [f"{kind}: {words}. {meaning}" for kind, words, meaning in method.grounds]
         return [
             *blocks,
             "Findings",

@@ -132,13 +132,12 @@ class Claim:
     def verdict(self, found: Estimate) -> str:
         if np.isnan(found.value):
             return UNTESTED
-        is_halved = abs(found.value) <= abs(self.size) / 2 and self.size
-        if self.low <= found.low and found.high <= self.high:
-            return WEAKER if is_halved else HOLDS
         if found.high < self.low or found.low > self.high:
             return FLIPS
-        is_there = min(found.low * self.size, found.high * self.size) > 0
-        return WEAKER if is_halved and is_there else UNDECIDED
+        if not (self.size and found.value / self.size <= 0.5):
+            return HOLDS if self.low <= found.low and found.high <= self.high else UNDECIDED
+        least, most = sorted(end / self.size for end in found[1:])
+        return WEAKER if least > 0 and most < 1 else UNDECIDED
 
 
 @dataclass(frozen=True)

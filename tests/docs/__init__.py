@@ -25,6 +25,7 @@ BLOCK = re.compile(
     re.M | re.S,
 )
 MORE = "...\n"
+TRAINS_ON = ("price", "combos", "strategies")
 TAKES_LONG = (
     "simulate",
     "report",
@@ -35,6 +36,9 @@ TAKES_LONG = (
     "tournament",
     "skill",
     "exploit",
+    "matchups",
+    "difficulty",
+    *TRAINS_ON,
 )
 FEW = 300
 BRIEFLY = 10_000  # decisions of training
@@ -99,6 +103,8 @@ def commands(code, cut_down):
         if cut_down and words[1] in TAKES_LONG:
             words = shlex.split(re.sub(r" --(games|precision) \S+", "", line), comments=True)
             words += ["--games", str(FEW)] + ["--search-games", "20"] * (words[1] == "skill")
+            if words[1] in (*TRAINS_ON, "difficulty") and "--policy" not in words:
+                words += ["--policy", f"learned:decisions={BRIEFLY}"]
         yield words[1:]
 
 

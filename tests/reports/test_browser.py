@@ -1,36 +1,69 @@
 """The report and the replay page, in Chromium."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.games import pig
+from gameworks.games import pig, tic_tac_toe
 
 DESKTOP, PHONE = 1280, 375
+FAULTY_LABELS = Path(__file__).with_name("faulty_labels.js").read_text("utf-8")
 SQUARES = {"gigantomaskmarade": 49, "blackout": 22}
 
 
 @pytest.fixture(scope="module", params=SQUARES)
 def saved(request, tmp_path_factory):
-    report = gw.report(request.param, games=3000, seed=1)
+    report = gw.report(request.param, games=1000, seed=1)
     path = tmp_path_factory.mktemp("report") / f"{request.param}.html"
     report.save(path)
     return report, path
 
 
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_the_page_opens_with_its_findings_and_fits_the_screen(visit, saved, width):
+def test_the_page_opens_with_what_to_change_and_fits_the_screen(visit, saved, width):
     report, path = saved
     page = visit(path, width)
     headlines = page.locator("#findings li strong").all_inner_texts()
     assert all(text.startswith(h) for text, h in zip(report.findings, headlines, strict=True))
-    assert page.locator("#findings li").first.bounding_box()["y"] < 400
+    assert page.locator("main h2").first.inner_text() == "What to change"
+    assert page.locator("#changes").bounding_box()["y"] < 400
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    pictures = [each.bounding_box() for each in page.locator(".chart svg, .heat .board").all()]
+    pictures = [each.bounding_box() for each in page.locator(".chart, .heat .board").all()]
     assert len(pictures) >= 8
     assert all(box["width"] > 250 and box["x"] + box["width"] <= width for box in pictures)
+
+
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_no_label_is_clipped_and_no_word_is_broken(visit, saved, width):
+    page = visit(saved[1], width)
+    page.keyboard.press("ArrowRight")
+    page.locator(".stepper:visible [data-go=last]").click()
+    assert page.evaluate(FAULTY_LABELS) == []
+
+
+def test_the_arrow_keys_work_on_arrival(visit, saved):
+    page = visit(saved[1])
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text(".stepper:visible .story h3").startswith("Turn 1")
+
+
+def test_the_page_follows_dark_high_contrast_and_print(visit, saved):
+    page = visit(saved[1])
+
+    def shown(selector, style):
+        return page.locator(selector).first.evaluate(f"each => getComputedStyle(each).{style}")
+
+    light = shown("body", "backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert shown("body", "backgroundColor") != light
+    assert shown(".chart text", "fill") == shown("body", "color") != shown(".note", "color")
+    page.emulate_media(contrast="more")
+    assert shown(".note", "color") == shown("body", "color")
+    page.emulate_media(media="print")
+    assert shown("body", "backgroundColor") == light and shown("nav", "display") == "none"
 
 
 def test_all_the_evidence_is_there(visit, saved):
@@ -88,3 +121,15 @@ def test_names_stay_text(visit, tmp_path):
     assert name in page.locator(".stepper:visible .story li").all_inner_texts()
     assert name in page.locator(".stepper:visible .seats").inner_text()
     assert page.locator("b", has_text="Léa").count() == 0
+
+
+def test_names_in_any_script_are_whole(visit, tmp_path):
+    names = ["竜の騎士と白い城の長い名前", "الفارس الأبيض", "Громовержец", "योद्धा"]
+    spots = [kit.Spot(n % 3, n // 3, names[n % 4]) for n in range(9)]
+    drawing = replace(tic_tac_toe.GAME.drawing, layout=lambda _: kit.Layout(spots))
+    bots = dict.fromkeys(names, lambda seen, legal, rng: rng.choice(legal))
+    rules = replace(tic_tac_toe.GAME, drawing=drawing, bots=bots, ladder=names)
+    gw.report(gw.game(rules), games=20, seed=1).save(tmp_path / "page.html")
+    page = visit(tmp_path / "page.html", PHONE)
+    assert page.evaluate(FAULTY_LABELS) == []
+    assert all(name in page.inner_text("#skill .chart") for name in names)

@@ -11,6 +11,8 @@ from pandas.testing import assert_frame_equal
 import gameworks as gw
 from tests.analysis.helpers import LOTTERY, lottery
 
+BRIEF = "learned:decisions=50000"
+
 
 def finding(report, words):
     (found,) = [text for text in report.findings if words in text]
@@ -18,17 +20,18 @@ def finding(report, words):
 
 
 def test_an_unfair_seat_comes_first_with_a_change_that_helps():
-    report = gw.report(lottery(knob=0.8), games=20_000, seed=1)
+    report = gw.report(lottery(knob=0.8), games=20_000, seed=1, strongest=BRIEF)
     assert "seat 0 is favoured" in report.finding
-    assert "cuts the gap between the best and worst seat from" in report.finding
+    assert report.changes[0]["settings"]["knob"] == pytest.approx(0.6, abs=0.05)
+    assert "The gap between the best and the worst shrinks by" in report.changes[0]["effect"]
     seats = report.table.query("topic == 'seats' and players == 2").set_index("name")
     assert seats.value["seat 0"] == pytest.approx(0.6, abs=0.012)
 
 
 def test_a_fair_game_is_called_fair_and_its_idle_cards_are_named():
-    report = gw.report(lottery(cards=True), games=100_000, seed=1)
+    report = gw.report(lottery(cards=True), games=100_000, seed=1, strongest=BRIEF)
     assert "With 2 players, the seats are fair." in finding(report, "With 2 players, the seats")
-    assert "dud" in finding(report, "Next to nothing comes of")
+    assert "dud" in finding(report, "Little comes of")
     assert "unseen" in finding(report, "Nobody set off")
     assert "jackpot" in finding(report, "What sways a game most")
 
@@ -37,14 +40,14 @@ def test_a_finding_that_rests_on_an_assumption_flips_with_it(tmp_path):
     rules = tmp_path / "shaky.py"
     other = 'alternatives=[{"dial": 90}, {"padding": 0, "knob": 0.6001}], bots='
     rules.write_text(Path(LOTTERY).read_text().replace("bots=", other))
-    verdicts = gw.report(rules, games=400_000, seed=1).verdicts
+    verdicts = gw.report(rules, games=400_000, seed=1, strongest=BRIEF).verdicts
     fair = verdicts.query("finding == 'The seats are fair'").set_index("change").verdict
     assert fair["dial=90"] == "flips"
     assert fair.filter(like="knob").tolist() == ["holds"]
 
 
 def test_its_command_repeats_it(cli):
-    report = gw.report(gw.game("pig", 3, {"goal": 30}), "hold:at=9", games=500)
+    report = gw.report(gw.game("pig", 3, {"goal": 30}), "hold:at=9", games=100)
     again = cli(*shlex.split(report.command)[1:], "--json")
     assert json.loads(again.out) == json.loads(json.dumps(report.to_dict()))
 

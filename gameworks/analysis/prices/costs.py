@@ -1,6 +1,7 @@
 """Which setting holds a number on a card."""
 
 from gameworks.engine.game import Game, setting_fields
+from gameworks.policies.steering.takes import USUAL_WAYS, takes_of
 
 COSTS = ("cost", "price")
 PLACES = (
@@ -25,3 +26,10 @@ def cost_of(game: Game, card: str, number: str = "cost") -> float | None:
     key = setting_for(game, card, number)
     value = game.settings.flat()[key] if key else None
     return value if isinstance(value, int | float) else None
+
+
+def are_offered(game: Game) -> bool:
+    """Whether its cards are bought or drafted. One that is dealt may be meant to be held back."""
+    takes = takes_of(game)
+    has_costs = any(setting_for(game, card, "cost") for card in takes.titles)
+    return has_costs or not set(takes.ways) <= USUAL_WAYS[1]

@@ -92,9 +92,12 @@ class Search:
                     return
         is_by_seat = self._flaw.kind in (SEATS, LINEUP)
         seats = [int(name) for name in dict.fromkeys(ranked[-1:] + ranked[:1]) if is_by_seat]
-        for option in switches(game, busiest):
+        numbers = dials(game, seats, busiest)
+        if self._flaw.kind == LINEUP:  # unlike players are evened out by a handicap, not by luck
+            numbers = [dial for dial in numbers if dial.seat is not None]
+        for option in switches(game, busiest) if self._flaw.kind != LINEUP else ():
             self._gain(option)
-        turned = [(self._turn(dial), dial) for dial in dials(game, seats, busiest)]
+        turned = [(self._turn(dial), dial) for dial in numbers]
         handicaps = [(option, dial) for option, dial in turned if option and dial.seat is not None]
         if handicaps:  # the best of them is then shared out among the other seats too
             option, dial = max(handicaps, key=lambda each: self._gain(each[0]))

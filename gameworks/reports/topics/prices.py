@@ -1,13 +1,13 @@
 """Is any card a must, or dead?"""
 
-from gameworks.analysis.prices.costs import cost_of
+from gameworks.analysis.prices.costs import are_offered, cost_of
 from gameworks.analysis.prices.result import MEANINGS, loss, worth_axis
 from gameworks.analysis.prices.worth import DEAD, MUST, Worth
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.replay import sentence
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
-from gameworks.policies.steering.takes import USUAL_WAYS, Takes, takes_of
+from gameworks.policies.steering.takes import Takes, takes_of
 from gameworks.reports.content import FACT, PROBLEM, SOUND, Finding, Section, cell, gap_cell
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.remedies.flaws import CARD, Flaw
@@ -27,9 +27,7 @@ def section(evidence: Evidence) -> Section:
     )
     costs = {each.offer.card: cost_of(game, each.offer.card) for each in worths}
     has_costs = any(cost is not None for cost in costs.values())
-    # A card that is dealt and then played may be meant to be held, or to be played at once.
-    is_chosen = has_costs or not set(takes.ways) <= USUAL_WAYS[1]
-    (_as_offered if is_chosen else _as_dealt)(found, takes, worths, game.players)
+    (_as_offered if are_offered(game) else _as_dealt)(found, takes, worths, game.players)
     rows = []
     for each in worths:
         card = each.offer.card

@@ -141,7 +141,8 @@ def _tactics(
         )
     elif "undecided" in words.values():
         unsure = [key for key in ranked if words[key] == "undecided"]
-        detail = f"{_results(evidence.yardstick, duels, unsure[:MOST_CLAIMS])}.{evidence.skill._nearest(TACTIC)}"
+        detail = f"{_results(evidence.yardstick, duels, unsure[:MOST_CLAIMS])}."
+        detail += evidence.skill._nearest(TACTIC)
         finding = Finding(OPEN, 35, f"It is undecided whether a cheap tactic {wins}.", detail)
     else:
         detail = f"{_results(evidence.yardstick, duels, ranked[:MOST_CLAIMS])}."
