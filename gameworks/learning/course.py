@@ -20,5 +20,7 @@ class Course:
     start: Weights | None = None
     orders: Orders | None = None
     """Those under which it learns."""
+    curious: tuple[str, ...] = ()
+    """Cards that it now and then takes against its judgement, since they have changed."""
     variants: tuple[Game, ...] = ()
     """If there are any, it plays these by turns, and not `game` itself."""

@@ -142,7 +142,7 @@ def pulls_on_scores(
     for rank in range(sample.options):
         chances[rank] /= total
         mean_score += chances[rank] * scores[rank]
-    ratio = chances[sample.chosen] / sample.chance
+    ratio = chances[sample.chosen] / sample.chance if sample.chance else 1.0
     is_clipped = ratio > 1 + CLIP if sample.advantage > 0 else ratio < 1 - CLIP
     gain = 0.0 if is_clipped else min(ratio, 1 / CLIP) * sample.advantage
     for rank in range(sample.options):

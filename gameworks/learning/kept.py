@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, components_of
 from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.kit.settings import Options, setting
@@ -13,6 +13,7 @@ from gameworks.learning.shelf import kept_weights, key_of
 from gameworks.policies.base import Policy, own_parameters, spelled
 from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
 from gameworks.policies.network.weights import Weights
+from gameworks.policies.steering.takes import takes_of
 
 MAX_SEED = 2 * 10**9
 USUAL_DECISIONS, FEWEST_DECISIONS = 20_000_000, 10_000
@@ -65,7 +66,7 @@ class Learned(NetworkPolicy):
         return super()._seat(game, compiled)
 
     def _for_variants(self) -> Policy:
-        return Retrained(self, further_training(self._course.decisions), self._others)
+        return Retrained(self, self._course.game, further_training(self._decisions), self._others)
 
     def _from_another_seed(self, step: int) -> Policy:
         values = self._own | self._values | {"seed": (self._course.seed + step) % MAX_SEED}
@@ -77,13 +78,17 @@ class Retrained(Policy):
 
     _in_variants = "trained on for each variant"
 
-    def __init__(self, base: NetworkPolicy, further: int, others: Policy | None) -> None:
-        self._base, self._further, self._others, self.name = base, further, others, base.name
+    def __init__(
+        self, base: NetworkPolicy, home: Game, further: int, others: Policy | None
+    ) -> None:
+        self._base, self._home, self._further, self._others = base, home, further, others
+        self.name = base.name
         self._bots: dict[str, NetworkPolicy] = {}
 
     def course_for(self, game: Game) -> Course:
-        start = self._base._weights
-        return Course(game, start.description.seed, self._further, others=self._others, start=start)
+        start, curious = self._base._weights, _changed_cards(self._home, game)
+        seed = start.description.seed
+        return Course(game, seed, self._further, others=self._others, start=start, curious=curious)
 
     def _bot(self, game: Game) -> NetworkPolicy:
         course = self.course_for(game)
@@ -104,4 +109,19 @@ class Retrained(Policy):
         return self._base._assuming()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
-        return Retrained(self._base, self._further, self._others and self._others._with(values))
+        others = self._others and self._others._with(values)
+        return Retrained(self._base, self._home, self._further, others)
+
+
+def _changed_cards(before: Game, after: Game) -> tuple[str, ...]:
+    """Those that a changed setting names, and those that have come into the game."""
+    old, new = before.settings.flat(), after.settings.flat()
+    keys = [f"_{key.replace('.', '_')}_" for key in new if old.get(key) != new[key]]
+    absent = [
+        {each.name for each in components_of(game) if not each.copies} for game in (before, after)
+    ]
+    return tuple(
+        card
+        for card in takes_of(after).titles
+        if card in absent[0] - absent[1] or any(f"_{card}_" in key for key in keys)
+    )

@@ -38,6 +38,7 @@ from gameworks.policies.network.records import (
 )
 from gameworks.policies.network.weights import Weights, zero_vectors
 from gameworks.policies.steering.orders import Helm
+from gameworks.policies.steering.takes import takes_of
 from gameworks.runs.arguments import other_seed
 
 SHARDS = 4
@@ -61,6 +62,8 @@ SHARPENING, SHARPENED_FROM = 4, 0.5
 still learn to mix again where that pays."""
 AVERAGED_FROM = 0.8
 """The bot is the mean of its selves from here on, which lies inside what circling is left."""
+CURIOSITY = 0.1
+"""How often it tries a card that has changed, at the start. By halfway it has stopped."""
 INITIAL = 0.5  # the spread of the first layer's sums
 
 TRAINING = 11  # see `other_seed`
@@ -73,6 +76,12 @@ def payoffs(game: Game, rows: Rows) -> Any:
         return rows.wins
     scores = np.stack([rows[f"score_{seat}"] for seat in range(game.players)], axis=1)
     return scores * (-1.0 if rules.low_score_leads else 1.0)
+
+
+def _taking(game: Game, cards: Sequence[str]) -> Any:
+    """For each kind of decision and action, whether it takes one of these cards."""
+    takes = takes_of(game)
+    return np.isin(takes.card_of, [takes.cards.index(card) for card in cards])
 
 
 class Shard(Policy):
@@ -92,6 +101,7 @@ class Shard(Policy):
         recorder.end, recorder.room = self.memory.ctypes.data + SHARD_BYTES, room
         recorder.samples = lesson.samples = self.samples.ctypes.data
         recorder.values = lesson.values = self.values.ctypes.data
+        recorder.curious = trainer.curious.ctypes.data
         lesson.players, lesson.own_turns_only = players, trainer.has_secrets
         lesson.weights, lesson.transposed = trainer.step.weights, trainer.step.transposed
         lesson.gradients, lesson.touched = self.gradients.ctypes.data, trainer.step.touched
@@ -162,6 +172,7 @@ class Trainer:
         self.look_back = Entry(gradients.look_back, Lesson, compiled, "the returns of training")
         self.learn = Entry(gradients.learn, Lesson, compiled, "the gradients of training")
         self.take_step = Entry(gradients.take_step, Step, compiled, "the steps of training")
+        self.curious = _taking(game, course.curious)
         self.shards = [Shard(self, number) for number in range(SHARDS)]
         for shard in self.shards:
             self.step.gradients[shard.number] = shard.gradients.ctypes.data
@@ -198,6 +209,8 @@ class Trainer:
     def round(self, progress: float, most: int = ROUND) -> None:
         """Play about so many decisions, and learn from them. `progress` runs from 0 to 1."""
         games = max(round(self._games * min(most / ROUND, 1)), 1)
+        for shard in self.shards if self.course.curious else ():
+            shard.recorder.curiosity = CURIOSITY * max(1 - 2 * progress, 0)
         self._each(lambda shard: shard.play(games))
         self.rounds += 1
         count = sum(shard.lesson.count for shard in self.shards)

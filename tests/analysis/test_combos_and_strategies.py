@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,8 @@ from gameworks.analysis.combinations.interaction import screen
 from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.strategies.distilling import choices_of, distilled
 from gameworks.analysis.strategies.search import unbeatable_mix
+from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.game import rules_of
 from gameworks.policies.steering.plan import typed_list
 from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
@@ -23,15 +27,20 @@ def test_a_planted_pair_combines_and_cards_that_only_add_up_do_not():
     assert (top["first"], top["second"], top.verdict) == ("short_sword", "shield", "combine")
     assert top.games == 12_000 and top.adapted_low > 0
     assert found.finding.startswith("Short Sword and Shield combine")
-    assert list(found.table.verdict).count("combine") == 1 and len(found.table) == 15
+    assert len(found.table) == 15 and found.table.value[1] < top.value / 4
+    assert row(found.table, first="bread", second="wine").verdict == "independent"
     assert found.plot().axes
 
 
 def test_two_cards_that_compete_for_a_pick_do_not_clash():
     """Either is the best buy on most rolls, so a seat that lacks one would just take the other."""
     game, both = bazaar(bread_points=2, wine_cost=1), "plan:take=wine; bread,rest=random"
-    pair = row(gw.combos(game, ["bread", "wine"], both, games=100_000, seed=1).table)
-    assert abs(pair.value) < 0.1 and pair.verdict != "combine"
+    pair = row(gw.combos(game, ["bread", "wine"], both, games=50_000, seed=1).table)
+    assert pair.verdict == "independent"
+    scored = gw.game(replace(declared(rules_of(game)), aim="score"), 2, game.settings.flat())
+    assert row(
+        gw.combos(scored, ["bread", "wine"], both, games=500, seed=1).table
+    ).value == pytest.approx(0)
 
 
 def test_the_screen_ranks_the_planted_pair_first():

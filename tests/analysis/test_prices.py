@@ -42,8 +42,10 @@ def test_a_price_runs_from_a_must_to_dead():
     assert found.plot().axes and json.dumps(found.to_dict(), allow_nan=False)
 
 
-def test_any_number_on_a_card_can_be_varied():
-    found = gw.price(bazaar(), ["rag"], {"points": "-2,9"}, QUICK_LEARNER, games=2000, seed=1)
+def test_a_card_that_was_shunned_is_tried_again_when_any_number_on_it_changes():
+    found = gw.price(
+        bazaar(), ["rag"], {"points": "-2,9"}, "learned:decisions=2000000", games=2000, seed=1
+    )
     assert found.table[["cost", "points", "verdict"]].values.tolist() == [
         [1, -2, "dead"],
         [1, 9, "must"],

@@ -71,9 +71,11 @@ def test_where_many_games_are_cut_off_fairness_and_length_get_no_verdict():
 
 
 def test_a_card_without_which_games_do_not_end_gets_no_verdict_on_length():
-    found = gw.card_impact(lottery(cards=True, max_turns=3), games=200, seed=1)
-    assert found.verdicts.length["delay"] == "no verdict"
-    assert found.table.truncated_high.max() == 1
+    found = gw.card_impact(
+        gw.game("gigantomaskmarade", settings={"max_turns": 70}), games=400, seed=1
+    )
+    assert found.verdicts.length["masque"] == "no verdict" != found.verdicts.length["desert"]
+    assert "Many games are cut off without the effect of Masque" in found.finding
 
 
 def test_a_list_of_names_says_nothing_of_copies():

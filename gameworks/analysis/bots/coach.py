@@ -76,7 +76,10 @@ class Coach:
         if not (self.adapts and variants):
             return [self.bot] * len(variants)
         courses = [
-            replace(self._course(self.bot, games[0]), variants=tuple(games if games[1:] else ()))
+            replace(
+                self._course(self.bot, self.game, games[0]),
+                variants=tuple(games if games[1:] else ()),
+            )
             for games in variants
         ]
         return self._graduates(courses, pool)
@@ -88,14 +91,17 @@ class Coach:
         decisions = max(round(FOR_A_REPLY * self.further), FEWEST_DECISIONS)
         courses = [
             replace(
-                self._course(start or table, game), decisions=decisions, rival=table, orders=told
+                self._course(start or table, game, game),
+                decisions=decisions,
+                rival=table,
+                orders=told,
             )
             for game, table, told in wanted
         ]
         return self._graduates(courses, pool)
 
-    def _course(self, start: Any, game: Game) -> Course:
-        return Retrained(start, self.further, start._others).course_for(game)
+    def _course(self, start: Any, home: Game, game: Game) -> Course:
+        return Retrained(start, home, self.further, start._others).course_for(game)
 
     def _graduates(self, courses: Sequence[Course], pool: Pool) -> list[Policy]:
         found = zip(courses, kept_together(courses, pool), strict=True)

@@ -79,7 +79,8 @@ def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> l
     for pair in pairs:
         each = others.get(pair) or measured(pair, range(games))
         among = len(pairs) if pair in others else len(pairs) - len(others)
-        verdict = judge(each.estimate(among), among, each.games, margin_of(arena.yardstick), WORDS)
+        margin = margin_of(arena.yardstick) + each.slack
+        verdict = judge(each.estimate(among), among, each.games, margin, WORDS)
         found.append(Combination(pair, each, verdict))
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):

@@ -18,6 +18,7 @@ from gameworks.stats.intervals import Estimate
 Pair = tuple[str, str]
 
 SIGNS = np.array([1, -1, -1, 1])  # of the arms: neither card, the second, the first, both
+CURVATURE = 0.2  # of the product of two effects: about the most that a normal curve's log odds give
 LEFT_OUT = 0.25  # how often the screen keeps a card from a seat
 TABLES_FOR_AN_EFFECT = 4
 
@@ -30,6 +31,8 @@ class Interaction:
     games: int
     shares: tuple[float, ...]
     """What the seat got in each arm."""
+    slack: float
+    """What large effects may give by merely adding up, since no scale of wins is quite even."""
 
     def estimate(self, among: int = 1) -> Estimate:
         half = intervals.mean(0, self.squares, self.games, among).high
@@ -55,7 +58,9 @@ def interaction(arena: Arena, players: Sequence[Policy], games: range) -> Intera
     effects, slopes = _on_its_scale(arena, means, len(games))
     errors = (SIGNS * slopes) @ (results - means[:, None])
     shares = tuple((arena.yardstick.sign * means).tolist())
-    return Interaction(float(SIGNS @ effects), float(errors @ errors), len(games), shares)
+    curvature = 0 if arena.yardstick.scoring else CURVATURE
+    slack = curvature * abs(float(np.prod(effects[1:3] - effects[0])))
+    return Interaction(float(SIGNS @ effects), float(errors @ errors), len(games), shares, slack)
 
 
 def screen(

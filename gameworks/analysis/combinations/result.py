@@ -96,16 +96,12 @@ class Combos(Analysis):
                 f"{sentence(self._names(top))} {word}: {self._size(top.measured)}."
                 f"{self._after_adapting(top)}{more * bool(others)}"
             )
-        none = (
-            f"No two cards surely {word} by more than {margin_of(self._yardstick):.2g} in "
-            f"{self._unit}."
-        )
-        way = 1 if word == WORDS[0] else -1
+        none, way = f"No two cards surely {word} by more than the margin.", WORDS.index(word)
         for each in ranked:
-            if each.verdict.difference == "sure" and way * each.measured.value > 0:
+            if each.verdict.difference == "sure" and (each.measured.value < 0) == way:
+                size = self._size(each.measured)
                 return (
-                    f"{none} {sentence(self._names(each))} do {word}, by "
-                    f"{self._size(each.measured)}."
+                    f"{none} The nearest are {self._names(each)}, which differ from none: {size}."
                 )
         return none
 
@@ -159,7 +155,9 @@ class Combos(Analysis):
             ),
             f"The four arms give the {self._yardstick.noun} of a seat that may take neither card, "
             f"one, or both. The value is the effect of both less that of each, in {self._unit}. "
-            f"{self._takes.meaning}"
+            f"The margin is {margin_of(self._yardstick):.2g}, and more between cards that "
+            "each have a "
+            f"large effect. {self._takes.meaning}"
             + f" The table has {hidden:,} more pairs, which played fewer games."
             * bool(hidden),
             self._provenance.footnote(),

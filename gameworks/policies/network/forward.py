@@ -12,7 +12,7 @@ from gameworks.compiler.vectors import (
     scratch,
     vector_at,
 )
-from gameworks.engine.driver import Cell, Word
+from gameworks.engine.driver import Cell, Flag, Word
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.primitives import beside, copy_record, local, lowest_bit, shift_left, view
 from gameworks.kit.records import Record
@@ -216,11 +216,23 @@ def decide_function(
         sample.chosen, sample.chance = pick(scores, sample.options, rng.random())
         if is_recorded:
             sample.row, sample.seat = slot.row, slot.state.seat
+            out_of_curiosity(network, sample, slot.legal, slot.state.decision, rng)
             keep(network, sample, layers)
         action: int = slot.legal[sample.chosen]
         return action
 
     return decide
+
+
+def out_of_curiosity(network: Network, sample: Sample, legal: Any, decision: int, rng: Rng) -> None:
+    """A bot that is sure of an action never tries it again. A chance of 0 marks such a try."""
+    recorder, rank = view(Recorder, network.recorder), 0
+    if recorder.curiosity > 0:
+        for action in legal:
+            is_new = view(Flag, recorder.curious + decision * network.actions + action).raised
+            if is_new and rng.random() < recorder.curiosity and rank != sample.chosen:
+                sample.chosen, sample.chance = rank, 0.0
+            rank += 1
 
 
 def has_room(recorder: Recorder) -> bool:

@@ -99,6 +99,8 @@ class Recorder(Record):
     room: int
     samples: int  # the address of each
     values: int  # for each, a float for each seat
+    curious: int  # a flag for each kind of decision and action
+    curiosity: float  # how often it takes one of those, whatever it thinks of it
 
 
 class Real(Record):

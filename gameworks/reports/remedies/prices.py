@@ -16,7 +16,7 @@ from gameworks.reports.remedies.options import Dial, Option
 from gameworks.runs.arguments import other_seed
 from gameworks.runs.pool import Pool
 
-RISES, CUTS = (1, 2, 3, 4, 6), (-1, -2)
+RISES, CUTS = (1, 2, 3, 4, 5, 6, 8), (-1, -2)
 CLEAR = 0.6
 """A new price must bring a must this far under the bar, or another bot might find it one still."""
 MOST_NUMBERS = 6
@@ -32,17 +32,19 @@ class Repricing:
 def reprice(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Repricing:
     """Each value that is tried gets a retrained table, and a seat that learns to do without."""
     card, game = before.offer
-    seed, tried = other_seed(seed, REPLAY), 0
+    seed, tried, nearest = other_seed(seed, REPLAY), 0, None
     for option in _options(before, coach, games, seed, pool):
         with suppress(InputError, PlayError):
             offer = Offer(card, game.with_settings(option.values))
             (after,) = worths([offer], coach, games, seed, pool, among=len(RISES))
             tried += 1
-            if after.verdict == FAIR and after.stake < CLEAR * MUST_FROM:
-                return Repricing(tried, option, after)
-            if after.verdict not in (FAIR, before.verdict):
+            if after.verdict == FAIR and after.stake < MUST_FROM:
+                nearest = option, after
+            if after.verdict not in (FAIR, before.verdict) or (
+                nearest and after.stake < CLEAR * MUST_FROM
+            ):
                 break
-    return Repricing(tried)
+    return Repricing(tried, *nearest) if nearest else Repricing(tried)
 
 
 def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Iterator[Option]:
@@ -66,7 +68,7 @@ def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> 
                     appeal[dial, way] = _appeal(card, changed, coach, games, seed, pool)
     if appeal:
         dial, way = (min if is_must else max)(appeal, key=appeal.__getitem__)
-        strides = (*RISES, 8, 12) if is_must else RISES[:2]
+        strides = (*RISES, 12) if is_must else RISES[:2]
         yield from filter(None, (dial.turned(way * steps) for steps in strides))
 
 
