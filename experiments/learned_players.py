@@ -1,4 +1,4 @@
-"""Which findings on the two first games survive a learned player, and what does `exploit` find?"""
+"""Which findings on the two first games survive a learned player?"""
 
 import argparse
 import tempfile
@@ -12,19 +12,11 @@ parser.add_argument("--games", type=int, default=100_000)
 parser.add_argument("--seed", type=int, default=1)
 given = parser.parse_args()
 
-REPLY_DECISIONS = 100 * given.games
 CHICKS, BLACKOUT = gw.game("gigantomaskmarade"), gw.game("blackout")
 
 
 def cell(row, value="value", scale=100):
     return f"{scale * row[value]:.1f} ± {scale * (row['high'] - row['low']) / 2:.2f}"
-
-
-def reply(game, policy):
-    found = gw.exploit(
-        game, policy, seed=given.seed, decisions=REPLY_DECISIONS, games=given.games // 5
-    )
-    return cell(found.table.set_index("measure").loc["share"])
 
 
 def card(name):
@@ -60,12 +52,10 @@ FIGURES = [
     (CHICKS, "a firing of Bokado", card("bokado")),
     (CHICKS, "a firing of Masque", card("masque")),
     (CHICKS, "a firing of Pause-pipi", card("pause_pipi")),
-    (CHICKS, "a best reply's share", reply),
     (BLACKOUT, "first seat's share", seat(0)),
     (BLACKOUT, "turns", turns),
     (BLACKOUT, "games tied", played(lambda run: cell(run.outcomes().loc["tie"], "share"))),
     (BLACKOUT, "a child's share among three adults", child),
-    (BLACKOUT, "a best reply's share", reply),
 ]
 
 with tempfile.TemporaryDirectory() as folder:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gameworks.analysis.course import landing_event
 from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
 from gameworks.engine.replay import replay
@@ -60,8 +61,10 @@ def report(
     cast = Cast.of(game, policy, strongest, asked and asked * times)
     named = cast.coach.bot if cast.coach and strongest is not None else None
     request = Request(cast.table if policy else [], named, asked, seed, thorough)
-    match = Match(game, cast.table, seed)
+    landing_event(game)  # refuses a faulty one before any training
     with Pool(workers, client) as pool:
+        cast = cast.trained(pool, policy)
+        match = Match(game, cast.table, seed)
         evidence = Evidence(match, cast, Sizes.of(match, asked, times), pool)
         evidence.gather()
         sections = [topic.section(evidence) for topic in TOPICS]

@@ -8,6 +8,7 @@ from gameworks.analysis.shared.plans import playouts
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, rules_of
+from gameworks.files.errors import CompileError, InputError
 from gameworks.learning.kept import FEWEST_DECISIONS, USUAL_DECISIONS, Learned, further_training
 from gameworks.learning.shelf import shipped_file
 from gameworks.policies.base import Policy
@@ -23,6 +24,8 @@ class Cast:
     table: list[Policy]
     coach: Coach | None
     """Of the bot that learns the game; None if there is nothing to decide."""
+    untrained: str = ""
+    """Why there is none, if the game has decisions."""
 
     @classmethod
     def of(cls, game: Game, policy: Any, strongest: Any, games: int | None) -> "Cast":
@@ -41,6 +44,18 @@ class Cast:
         if not has_none and isinstance(table[0], Learned) and len(set(table)) == 1:
             return cls(table, Coach(game, table[0]))
         return cls(table, Coach(game, usual, further_training(decisions)))
+
+    def trained(self, pool: Pool, policy: Any) -> "Cast":
+        """A game that no bot can learn still gets its report, from the policy asked for."""
+        if not self.coach:
+            return self
+        try:
+            self.coach.ready(pool, with_second=self.plays_itself)
+        except (InputError, CompileError) as error:
+            if policy and self.plays_itself:
+                raise
+            return Cast(table_of(self.coach.game, policy), None, str(error).partition("\n")[0])
+        return self
 
     @property
     def plays_itself(self) -> bool:

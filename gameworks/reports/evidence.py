@@ -7,7 +7,7 @@ import numpy as np
 
 from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
-from gameworks.analysis.course import Course, course, landing_event
+from gameworks.analysis.course import Course, course
 from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
 from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opinion, worths
@@ -68,7 +68,6 @@ class Evidence:
 
     def __post_init__(self) -> None:
         self.provenance = Provenance.of(self.match)
-        landing_event(self.game)
 
     @property
     def game(self) -> Game:

@@ -186,7 +186,7 @@ def changes_to(
         changes.append(
             table_of(strongest, f"the strongest player, {bot_name(strongest.name)}", coach)
         )
-        if cast.plays_itself and (twin := cast.coach.second()):
+        if cast.plays_itself and (twin := cast.coach.second):
             changes.append(table_of(twin.bot, "a second bot, trained from another seed", twin))
     changes += map(table_of, bots)
     seen, distinct = [_essence(match)], []

@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = sorted(script.stem for script in (ROOT / "experiments").glob("*.py"))
+SCRIPTS.remove("best_replies")  # It trains, and another machine trains another bot.
 FINDINGS = (ROOT / "docs/explanation/findings.md").read_text("utf-8")
 FIGURE = r"[-+]?\d+\.\d+"
 FEW_GAMES = 1000
@@ -65,7 +66,7 @@ def test_a_table_is_exactly_what_its_experiment_prints(script, output):
 
 
 @pytest.mark.parametrize(
-    "script", [pytest.param(s, marks=[pytest.mark.slow] * ("blackout" in s)) for s in SCRIPTS]
+    "script", [pytest.param(s, marks=[pytest.mark.slow] * ("giganto" not in s)) for s in SCRIPTS]
 )
 def test_a_short_experiment_on_other_seeds_agrees_with_its_table(script, output):
     printed = output(script, "--games", FEW_GAMES, "--seed", 100)
@@ -121,3 +122,11 @@ def test_reflexes_decide_most_and_a_childs_memory_costs_about_two_thirds():
         ranked = sorted(lost, key=lambda faculty: -lost[faculty][column])
         assert ranked[:2] == ["reflexes", "memory"]
         assert lost["memory"][column] / (100 / players) == pytest.approx(2 / 3, abs=0.05)
+
+
+@pytest.mark.slow
+def test_the_best_replies_are_about_as_strong_as_the_page_says(output):
+    (_, rows), (_, shown) = first_table(output("best_replies")), documented("best_replies")
+    assert [figures(row[3])[0] for row in rows] == pytest.approx(
+        [figures(row[3])[0] for row in shown], abs=2
+    )

@@ -3,11 +3,14 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import gameworks as gw
+from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.game import rules_of
 from gameworks.reports.robustness import Claim
 from gameworks.stats.intervals import Estimate
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, lottery, quest
@@ -140,3 +143,17 @@ def test_other_data_is_refused_before_any_game_is_played(content, message, tmp_p
     (tmp_path / "old").write_text(content or (FIXTURES / "pig.json").read_text("utf-8"), "utf-8")
     with pytest.raises(gw.InputError, match=message):
         gw.report(lottery(), games=10**9, since=tmp_path / "old")
+
+
+def test_a_game_that_no_bot_can_learn_still_gets_its_report():
+    rules = replace(
+        declared(rules_of(lottery())),
+        free_choices=["guess"],
+        default_policy="careful:mode=python",
+        ladder=[],
+        tactics=[],
+    )
+    report = gw.report(gw.game(rules), games=50, seed=1)
+    assert "since none could be trained. Training needs compiled policies" in " ".join(
+        str(report).split()
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from gameworks.engine.game import Game, rules_of
@@ -58,18 +59,29 @@ class Coach:
         fixed = f"{self.bot.name} does not learn, so it did not adapt to what it was told."
         return "" if self.adapts else fixed
 
+    @cached_property
     def second(self) -> "Coach | None":
         """With a bot from another seed, if the bot trains itself."""
         if not isinstance(self.bot, Learned):
             return None
         return Coach(self.game, self.bot._from_another_seed(1), self.further)
 
+    def ready(self, pool: Pool, with_second: bool = False) -> Policy:
+        """The bot. If it has yet to be trained, that is done where the pool plays."""
+        bots = [self.bot, self.second.bot] if with_second and self.second else [self.bot]
+        raw = [bot for bot in bots if isinstance(bot, Learned) and "_weights" not in vars(bot)]
+        for bot, weights in zip(
+            raw, kept_together([bot._course for bot in raw], pool), strict=True
+        ):
+            bot._weights = weights
+        return self.bot
+
     def for_games(self, games: Sequence[Game], pool: Pool) -> list[Policy]:
         """The bot itself for its own game, and trained on for each other one."""
         is_own = [_same(game, self.game) for game in games]
         others = [[game] for game, own in zip(games, is_own, strict=True) if not own]
         trained = iter(self.trained_on(others, pool))
-        return [self.bot if own else next(trained) for own in is_own]
+        return [self.ready(pool) if own else next(trained) for own in is_own]
 
     def trained_on(self, variants: Sequence[Sequence[Game]], pool: Pool) -> list[Policy]:
         """A bot for each list of games, all after the same further training."""
@@ -77,7 +89,7 @@ class Coach:
             return [self.bot] * len(variants)
         courses = [
             replace(
-                self._course(self.bot, self.game, games[0]),
+                self._course(self.ready(pool), self.game, games[0]),
                 variants=tuple(games if games[1:] else ()),
             )
             for games in variants

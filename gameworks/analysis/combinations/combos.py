@@ -52,7 +52,7 @@ def combos(
     found, yardstick = [], Yardstick()
     with Pool(workers, client, "Combining") as pool:
         if len(judged) > 1:
-            arena = Arena(game, coach.bot, seed, pool)
+            arena = Arena(game, coach.ready(pool), seed, pool)
             found, yardstick = _combinations(arena, coach, judged, count), arena.yardstick
     provenance = Provenance.among(game, [coach.bot], seed)
     return Combos(provenance, count * bool(found), takes_of(game), found, yardstick, coach.caveat)

@@ -96,7 +96,7 @@ def with_second_opinion(
     seed: int,
     pool: Pool,
 ) -> list[Worth]:
-    if not doubted or not (other := coach.second()):
+    if not doubted or not (other := coach.second):
         return list(found)
     again = worths([each.offer for each in doubted], other, games, seed, pool)
     seconds = {id(each): second for each, second in zip(doubted, again, strict=True)}

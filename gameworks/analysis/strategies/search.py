@@ -49,7 +49,7 @@ def strategies(
     contest = None
     with Pool(workers, client, "Seeking plans") as pool:
         if takes_of(game).titles:
-            arena = Arena(game, coach.bot, seed, pool)
+            arena = Arena(game, coach.ready(pool), seed, pool)
             if plans := _plans(arena, count):
                 contest = _contest(arena, coach, plans, count)
     return Strategies(Provenance.among(game, [coach.bot], seed), count * bool(contest), contest)

@@ -51,6 +51,7 @@ function startStepper(stepper) {
   const frames = JSON.parse(find("script").textContent);
   const last = frames.length - 1;
   const rows = stepper.querySelectorAll(".seats tbody tr");
+  if (find(".board")) find(".board").texts = new Set(frames.flatMap((frame) => Object.values(frame.labels)));
   let turn = 0;
   let timer = null;
 

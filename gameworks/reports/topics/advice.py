@@ -8,6 +8,7 @@ from gameworks.analysis.prices.result import loss
 from gameworks.analysis.prices.worth import MUST
 from gameworks.analysis.shared.measures import ENDINGS
 from gameworks.analysis.shared.result import listed, points
+from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, setting_fields
 from gameworks.engine.match import Match
 from gameworks.engine.replay import sentence
@@ -79,8 +80,14 @@ def what_to_change(evidence: Evidence, findings: list[Finding], request: Request
         "Rulings were switched, numbers moved and effects dropped, one setting at a time. Only the "
         "fresh games of the last test count here. The changes were not tried together."
     )
+    coach, players = evidence.cast.coach, set(evidence.provenance.policies)
+    is_random = (
+        players == {"random"} and has_decisions(evidence.game) and not (coach and coach.adapts)
+    )
     for finding, flaw in [(each, flaw) for each in problems for flaw in each.flaws][:MOST_SOUGHT]:
-        if len(found.advice) < MOST_CHANGES:
+        if is_random and flaw.kind != LINEUP:
+            finding.advice = "No change is advised, since these games were played at random."
+        elif len(found.advice) < MOST_CHANGES:
             seek = _for_a_card if flaw.kind == CARD else _for_the_table
             outcome = seek(found.section, evidence, flaw, finding, request)
             if isinstance(outcome, Advice):

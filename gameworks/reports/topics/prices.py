@@ -77,6 +77,8 @@ def _as_offered(found: Section, takes: Takes, worths: list[Worth], players: int)
             "that is made to take it does clearly worse, or seldom can.",
             flaws=[Flaw(CARD, players, each.offer.card) for each in dead],
         )
+        if found.findings:
+            finding.flaws, finding.advice = (), "A must crowds other cards out, so mend that first."
         found.find(finding).robustness = _tried(dead)
     if not found.findings:
         top = worths[0]

@@ -42,6 +42,11 @@ def section(evidence: Evidence) -> Section:
 
 def in_a_sentence(evidence: Evidence) -> str:
     coach, strongest, yardstick = evidence.cast.coach, evidence.strongest, evidence.yardstick
+    if evidence.cast.untrained:
+        return (
+            "No stronger player checked the findings, since none could be trained. "
+            f"{evidence.cast.untrained}"
+        )
     if not (coach and strongest):
         return "Nobody has a choice, so no player is stronger than another."
     learner = bot_name(coach.bot.name)

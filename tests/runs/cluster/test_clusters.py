@@ -62,6 +62,29 @@ def test_a_bot_trains_there_as_here_and_its_file_travels(client, home):
     assert_same_rows(client, "pig", "mcts:budget=16,guide=pig.bot", 20)
 
 
+def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatch):
+    monkeypatch.setattr("gameworks.learning.shelf.on_the_shelf", lambda _: None)
+    bot, cards = "learned:decisions=10000", ["guard", "baron"]
+    for ask in (
+        lambda **where: gw.price("love_letter", cards[0], None, bot, 100, 1, **where),
+        lambda **where: gw.combos("love_letter", cards, bot, 100, 1, **where),
+        lambda **where: gw.matchups("blackout", games=100, seed=1, trait="age_rank", **where),
+        lambda **where: gw.difficulty(gw.game("pig", 1), [bot], 100, 1, **where),
+        lambda **where: gw.sweep(
+            "pig", {"goal": [9]}, ["hold", "random"], 99, 1, rotate=True, **where
+        ),
+    ):
+        assert_frame_equal(ask(client=client).table, ask().table)
+
+
+@pytest.mark.slow
+def test_plans_are_sought_there_as_here(client):
+    def plans(**where):
+        return gw.strategies("love_letter", "sensible", 100, 1, **where).table
+
+    assert_frame_equal(plans(client=client), plans())
+
+
 def test_a_game_from_a_file_travels_with_the_modules_beside_it(client, home):
     game = gw.game("race.py", 3, {"goal": 30})
     for file in home.iterdir():

@@ -1,0 +1,70 @@
+"""A replay tells all that changes the board, and why the winner won."""
+
+import re
+
+import pytest
+
+import gameworks as gw
+from gameworks.engine.catalog import built_in
+from gameworks.games.gigantomaskmarade.names import CARD_TITLES
+from tests.analysis.helpers import quest
+
+
+def replays(game, count, policy=None):
+    run = gw.simulate(game, policy, count, seed=1)
+    return [run.replay(index) for index in range(count)]
+
+
+def test_a_move_that_needs_a_tunnel_says_so():
+    told = []
+    for replay in replays(gw.game("gigantomaskmarade", settings={"deck.pouss1": 0}), 10):
+        for before, turn in zip(replay.turns, replay.turns[1:], strict=False):
+            start = before.scene.pawns[turn.seat]
+            move = re.match(r".*?rolls a (\d)\.(.*?)lands on square (\d+)", " ".join(turn.lines))
+            if move and start < 44:  # on the ring, and not in a house
+                ends = {(start + way * int(move[1])) % 44 for way in (1, -1)}
+                told.append("tunnel" in move[2])
+                assert told[-1] == (int(move[3]) not in ends)
+    assert 10 < sum(told) < len(told) - 10
+
+
+def test_both_halves_of_the_masques_swap_are_told():
+    swaps = 0
+    for turn in (turn for replay in replays("gigantomaskmarade", 20) for turn in replay.turns):
+        if found := re.fullmatch(
+            r"(.+) moves from there to square (\d+), and .*", "".join(turn.lines[-1:])
+        ):
+            swaps += 1
+            assert found[1] in CARD_TITLES and found[1].startswith(turn.scene.labels[int(found[2])])
+            assert turn.lines[-2].startswith("The Masque card goes face down on square")
+    assert swaps
+
+
+def test_every_token_is_told():
+    for replay in replays("blackout", 3):
+        held = dict(re.findall(r"Seat (\d) takes a token, and now has (\d+)", str(replay)))
+        assert [int(held.get(str(seat), 0)) for seat in range(5)] == replay.turns[-1].scores
+
+
+WHY = {
+    "blackout": "reached the limit of 7. The fewest tokens win",
+    "dominion": "empty, and the most points win",
+    "gigantomaskmarade": "The head completes the puzzle",
+    "kuhn_poker": "folded|showdown",
+    "leduc_poker": "folded|showdown",
+    "love_letter": "the most tokens: 7, against",
+    "pig": "the most points",
+    "snakes_and_ladders": "reach the last square",
+    "sushi_go": "the most points",
+    "tic_tac_toe": "three in a row",
+}
+
+
+@pytest.mark.parametrize("name", sorted(built_in()))
+def test_it_says_why_the_winner_won(name):
+    assert re.search(WHY[name], replays(name, 1)[0].turns[-1].lines[-1])
+
+
+def test_the_scores_are_given_as_the_reason_only_if_they_are_it():
+    for replay in replays(quest(together=True), 20):
+        assert "has the most" not in str(replay)
