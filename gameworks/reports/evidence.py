@@ -114,7 +114,7 @@ class Evidence:
             self.tallies[players] = own if other is match else tally_of(pool, other, each)
         self._assign_traits()
         self.course = course(match, watched, pool, sizes.events)
-        branches = 3 * len(components_of(game)) + 4
+        branches = 3 * sum(each.copies > 0 for each in components_of(game)) + 4
         impact = ImpactPlan(game, match.policies, sizes.each(1 / 4, branches, 4), match.seed)
         skill = self._skill_plan()
         self.stage("cards and skill", impact.work + skill.work)

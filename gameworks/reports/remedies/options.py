@@ -1,5 +1,6 @@
 """What a designer could change: a ruling, a number, a card's effect."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,7 @@ from gameworks.kit.settings import Settings, about, item_type
 from gameworks.reports.robustness import other_choices
 
 MOST_SWITCHES, MOST_DIALS = 30, 24
+STEPS_ON_A_CARD = 2  # further would only take the card out of the game
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,13 @@ class Dial:
     key: str
     value: Any
     seat: int | None = None
+    most_steps: float = math.inf
 
     def turned(self, steps: int) -> Option | None:
         now = self.value if self.seat is None else self.value[self.seat]
         step = max(round(abs(now) / 10), 1) if isinstance(now, int) else abs(now) / 10 or 0.1
         then = round(now + steps * step, 6)
-        if then < 0 <= now:
+        if then < 0 <= now or abs(steps) > self.most_steps:
             return None
         if self.seat is not None:
             then = (*self.value[: self.seat], then, *self.value[self.seat + 1 :])
@@ -72,8 +75,10 @@ def _dials(game: Game, seats: Sequence[int], busiest: Sequence[str]) -> Iterator
         field, value = fields[key], values[key]
         if item_type(field) not in (int, float) or about(field).of:
             continue
-        if not isinstance(value, tuple):
-            yield from [Dial(key, value)] * bool(value or not _is_cell(game, key))
+        if _is_cell(game, key):
+            yield from [Dial(key, value, most_steps=STEPS_ON_A_CARD)] * bool(value)
+        elif not isinstance(value, tuple):
+            yield Dial(key, value)
         elif about(field).per_seat and field.default != ():
             yield from (Dial(key, value * (game.players // len(value)), seat) for seat in seats)
 

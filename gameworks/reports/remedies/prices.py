@@ -41,10 +41,16 @@ def reprice(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> R
             if after.verdict == FAIR and after.stake < MUST_FROM:
                 nearest = option, after
             if after.verdict not in (FAIR, before.verdict) or (
-                nearest and after.stake < CLEAR * MUST_FROM
+                nearest and _is_clear(before, after)
             ):
                 break
     return Repricing(tried, *nearest) if nearest else Repricing(tried)
+
+
+def _is_clear(before: Worth, after: Worth) -> bool:
+    """A table that has dropped a former must, though one still helps, has misjudged its price."""
+    is_overlooked = before.verdict == MUST and after.forced is not None and after.forced.low > 0
+    return after.stake < CLEAR * MUST_FROM and not is_overlooked
 
 
 def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Iterator[Option]:

@@ -84,16 +84,19 @@ def what_to_change(evidence: Evidence, findings: list[Finding], request: Request
     is_random = (
         players == {"random"} and has_decisions(evidence.game) and not (coach and coach.adapts)
     )
+    has_a_must = False
     for finding, flaw in [(each, flaw) for each in problems for flaw in each.flaws][:MOST_SOUGHT]:
         if is_random and flaw.kind != LINEUP:
             finding.advice = "No change is advised, since these games were played at random."
+        elif has_a_must and not _is_a_must(evidence, flaw):
+            finding.advice = "This may come from the must, so mend that first."
         elif len(found.advice) < MOST_CHANGES:
             seek = _for_a_card if flaw.kind == CARD else _for_the_table
             outcome = seek(found.section, evidence, flaw, finding, request)
             if isinstance(outcome, Advice):
                 if all(outcome.settings.keys() != each.settings.keys() for each in found.advice):
                     found.advice.append(outcome)
-                outcome = outcome.change
+                has_a_must, outcome = has_a_must or _is_a_must(evidence, flaw), outcome.change
             finding.advice = f"{finding.advice} {outcome}".strip()
     left = [each for each in problems if all(each.headline != a.reason for a in found.advice)]
     if not problems:
@@ -111,6 +114,11 @@ def what_to_change(evidence: Evidence, findings: list[Finding], request: Request
         )
         found.summary = f"{opening}: {left[0].headline}{more}"
     return found
+
+
+def _is_a_must(evidence: Evidence, flaw: Flaw) -> bool:
+    musts = [each.offer.card for each in evidence.worths if each.final_verdict == MUST]
+    return flaw.kind == CARD and flaw.name in musts
 
 
 def _for_a_card(
