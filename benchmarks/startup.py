@@ -29,9 +29,6 @@ def figures() -> Iterator[Figure]:
             cold, warm = seconds(*command), seconds(*command, times=3)
             source = f"{cold:.1f} s to a first result, and {warm:.1f} s once compiled"
             yield Figure(f"Compiling `{game}`", cold - warm, "s", None, goal, source)
-        for game in GAMES:
-            seconds("report", game, "--games", "10000")  # compiles the other bots
-            yield Figure(f"The report on `{game}`, once compiled", seconds("report", game), "s")
 
 
 def _seconds(words: tuple[str, ...], folder: str) -> float:

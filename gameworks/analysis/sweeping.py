@@ -126,11 +126,7 @@ class Cell:
     def has_rivals(self) -> bool:
         """Whether there is anything to share out among the seats."""
         columns = self.tally.columns
-        return (
-            columns.players > 1
-            if columns.scoring
-            else self.tally.is_contest or self.tally.is_cut_off
-        )
+        return columns.players > 1 if columns.scoring else self.tally.is_contest
 
 
 class Sweep(Analysis):

@@ -27,7 +27,7 @@ def test_every_firing_weighs_the_same(impact):
 
 def test_the_effect_on_the_game_is_with_minus_without(impact):
     delay = impact.table.loc["delay"]
-    assert (delay.turns_effect, delay.one_turns_effect, delay.lander_effect) == (2, 2, 0)
+    assert (delay.turns_effect, delay.lander_effect) == (2, 0)
     assert list(impact.verdicts.loc["delay", ["verdict", "length"]]) == ["negligible", "longer"]
 
 

@@ -131,7 +131,7 @@ def test_skill_is_told_in_the_score(rules, good, bad, word):
 def test_a_card_is_worth_the_score_that_it_gives(rules, verb):
     result = gw.card_impact(rules, games=100, seed=1)
     assert list(result.table.lander_effect) == [3, 0]
-    assert result.finding.startswith(f"bonus {verb} the lander most (+3.00 {rules.score_name}).")
+    assert result.finding.startswith(f"Bonus {verb} its player most (+3.00 {rules.score_name}).")
     assert "score_spread" in said(result)
 
 
@@ -166,9 +166,9 @@ def test_a_report_finds_the_head_start_and_its_remedy():
     assert report.finding.startswith(
         "With 2 players, seat 1 is favoured by 0.500 fines and seat 0 is handicapped by 0.500 "
     )
-    assert "head_start=0 cuts the gap between the best and worst seat from 1.000 to 0.000" in (
-        report.finding
-    )
+    (change,) = report.changes
+    assert change["settings"] == {"head_start": 0}
+    assert "The gap between the best and the worst shrinks by 1.0" in change["effect"]
     for word in ("win share", "share of the wins (%)", "an even share", "A point is"):
         assert word.lower() not in report._page.lower()
 

@@ -4,7 +4,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.analysis.shared.plans import REPLAY
-from gameworks.analysis.tuning.optimiser import minimise
+from gameworks.analysis.tuning.optimiser import lowest_first
 from gameworks.analysis.tuning.targets import read_targets
 from gameworks.runs.arguments import other_seed
 from tests.analysis.helpers import lottery, row
@@ -73,7 +73,7 @@ def test_no_more_points_are_scored_than_there_are_trials():
         scored.append(point)
         return abs(point[0] - 123) + 50 * (point[1] != 2)
 
-    assert minimise(score, [(500, True), (4, False)], 50, seed=1)[0] == (123, 2)
+    assert lowest_first(score, [(500, True), (4, False)], 50, seed=1)[0] == (123, 2)
     assert len(set(scored)) == len(scored) <= 50
 
 

@@ -119,7 +119,7 @@ def test_ctrl_c_keeps_what_was_learnt(monkeypatch, tmp_path):
 def test_learned_trains_once_and_again_for_each_variant(monkeypatch, tmp_path, capsys):
     kept = {}
     monkeypatch.setattr(
-        "gameworks.learning.kept.code_cache",
+        "gameworks.learning.shelf.code_cache",
         type("Cache", (), {"read": kept.get, "write": kept.__setitem__}),
     )
     policy = "learned:decisions=40000"

@@ -12,10 +12,9 @@ import gameworks as gw
 from gameworks.adapters import pettingzoo
 from gameworks.analysis.cards import forks
 from gameworks.compiler.native import machine_code
-from gameworks.reports import remedies
+from gameworks.reports.remedies import options
 from gameworks.runs.arguments import match_of
 from gameworks.runs.pool import Pool
-from gameworks.stats.yardstick import Yardstick
 from tests.runs.samples import edit
 from tests.runs.sheet_games import write_duel
 
@@ -110,12 +109,10 @@ def test_a_sheet_of_500_kinds(home, plain):
         found = forks.fork_unplanned(pool, match_of(game, None, 1), 12, np.ones(500), 1)
     assert found[499].effect().value == 7
 
-    options = remedies.candidates(game, run._tally, Yardstick.of(run._tally), ["c500"])
-    assert len(options) == remedies.MOST_CANDIDATES
-    assert [option.label for option in options[:2]] == [
-        "Muting the effect of c500",
-        "Setting cards.c500.copies=499",
-    ]
+    (muting,) = options.switches(game, ["c500"])
+    dials = options.dials(game, [], ["c500"])
+    assert muting.values == {"muted": ("c500",)} and len(dials) == options.MOST_DIALS
+    assert dials[0].key == "cards.c500.copies"
 
     doubled = game.with_settings({f"cards.c{n}.value": 2 for n in range(1, 301)})
     assert "cards.c7.value=2; 293 more cells" in " ".join(

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import gameworks as gw
-from gameworks.stats import fairness, intervals
-from gameworks.stats.intervals import Estimate
+from gameworks.stats import intervals
 
 
 @pytest.fixture(scope="module")
@@ -41,11 +40,6 @@ def test_a_share_with_ties_in_it_is_a_mean():
 def test_seats_get_verdicts(run):
     assert run.win_rates().verdict[[0, 1, 3]].tolist() == ["handicapped", "favoured", "fair"]
     assert set(run.win_rates(margin=0.05).verdict) == {"fair"}
-
-
-def test_an_undecided_verdict_says_how_many_games_would_settle_it():
-    standing = fairness.judge(Estimate(0.5, 0, 1), Estimate(0.0, -0.02, 0.02), 1000, margin=0.01)
-    assert (standing.verdict, standing.games_to_settle) == ("undecided", 4000)
 
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "pig"])

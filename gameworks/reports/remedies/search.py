@@ -147,7 +147,8 @@ class Search:
             self._before,
             max(after.turns / self._before.turns, self._before.turns / after.turns),
         )
-        if self._flaw.kind != "truncated" and after.tally.is_contest != before.tally.is_contest:
+        is_another_kind = after.tally.is_contest != before.tally.is_contest
+        if is_another_kind and self._flaw.kind != "truncated" and not self._yardstick.scoring:
             return -math.inf
         if stretch > MOST_STRETCH and self._flaw.kind not in (LINEUP, "truncated"):
             return -math.inf

@@ -12,6 +12,7 @@ from gameworks.reports.content import FACT, PROBLEM, SOUND, Finding, Section, ce
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.remedies.flaws import CARD, Flaw
 
+MOST_REVIVED = 2  # those that come nearest to being worth taking
 STAKE_OF_A_DEAD_CARD = 0.02
 """No win hangs on one, so it ranks below all that is surely unfair."""
 
@@ -75,7 +76,7 @@ def _as_offered(found: Section, takes: Takes, worths: list[Worth], players: int)
             f"{sentence(titles)} {'are' if dead[1:] else 'is'} dead.",
             f"A free seat takes {'each' if dead[1:] else 'it'} in under 5% of its games, and one "
             "that is made to take it does clearly worse, or seldom can.",
-            flaws=[Flaw(CARD, players, each.offer.card) for each in dead],
+            flaws=[Flaw(CARD, players, each.offer.card) for each in dead[:MOST_REVIVED]],
         )
         if found.findings:
             finding.flaws, finding.advice = (), "A must crowds other cards out, so mend that first."

@@ -366,7 +366,7 @@ def test_settings_are_read_as_people_type_them():
         ({"die": [1] * 21}, "1 to 20 faces, not 21"),
         ({"die": [0]}, "from 1 to 20, or wild"),
         ({"die": "21"}, "from 1 to 20, or wild"),
-        ({"people.ages": [8, 40]}, "give 4 ages"),
+        ({"people.ages": [8, 40]}, "Give none, or 4"),
         ({"start_tokens": 7}, "not below token_limit"),
         ({"pardons": [1, 2]}, "one for each"),
         ({"token_limit": 0}, "out of range"),
