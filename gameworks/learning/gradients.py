@@ -29,6 +29,7 @@ from gameworks.policies.network.records import (
 )
 
 CLIP = 0.2
+SELDOM = 0.02
 VALUE_WEIGHT = 1.0
 MOMENTUM, MEMORY = 0.9, 0.99  # of Adam. With these two, a vector's first step needs no correction.
 FLOOR = 0.5
@@ -144,6 +145,8 @@ def pulls_on_scores(
         mean_score += chances[rank] * scores[rank]
     ratio = chances[sample.chosen] / sample.chance if sample.chance else 1.0
     is_clipped = ratio > 1 + CLIP if sample.advantage > 0 else ratio < 1 - CLIP
+    if not sample.chance:  # Nothing else would stop the fall of an action that it never takes.
+        is_clipped = sample.advantage < 0 and chances[sample.chosen] < SELDOM
     gain = 0.0 if is_clipped else min(ratio, 1 / CLIP) * sample.advantage
     for rank in range(sample.options):
         mixing = lesson.temperature * chances[rank] * (mean_score - scores[rank])

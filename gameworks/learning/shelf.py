@@ -90,7 +90,7 @@ def key_of(course: Course) -> Fingerprint:
         orders = course.orders and (astuple(course.orders), takes_of(game).ways)
         rival = course.rival and course.rival._identity(game)
         parts += [rival, orders, list(map(_table, course.variants))]
-    return users_fingerprint(*parts, *course.curious)
+    return users_fingerprint(*parts, *[course.curious] * bool(course.curious))
 
 
 def _keep(course: Course, weights: Weights) -> Weights:

@@ -67,7 +67,7 @@ class Told(pydantic.BaseModel):
     @property
     def subject(self) -> str:
         """It is the same finding whatever its figures."""
-        return self.topic + re.sub(r"[-−+]?\d[\d,]*(\.\d+%?|%)", "", self.headline)
+        return self.topic + re.sub(r"by [\d,.]+|\d[\d,]*(\.\d+%?|%)", "", self.headline)
 
 
 class Data(pydantic.BaseModel):
@@ -135,8 +135,10 @@ def since(game: Game, then: Data, now: Data) -> Since:
 
 
 def _in_the_game(game: Game, then: Data, now: Data) -> Iterator[str]:
-    usual = {key: as_typed(value) for key, value in game.settings.read({}).flat().items()}
-    old = then.settings or usual | then.changed | then.rulings | then.assumptions
+    old = then.settings
+    if old is None:
+        usual = {key: as_typed(value) for key, value in game.settings.read({}).flat().items()}
+        old = usual | then.changed | then.rulings | then.assumptions
     changes = [
         f"{setting_name(game, key)} went from {_value(game, key, old[key])} to "
         f"{_value(game, key, value)}"

@@ -130,3 +130,17 @@ def test_the_best_replies_are_about_as_strong_as_the_page_says(output):
     assert [figures(row[3])[0] for row in rows] == pytest.approx(
         [figures(row[3])[0] for row in shown], abs=2
     )
+
+
+def test_a_learned_player_keeps_the_findings_but_for_the_chicks_length():
+    found = {
+        (row[0][0], row[1]): [figures(cell)[0] for cell in row[2:]]
+        for row in documented("learned_players")[1]
+    }
+    own, learned = found["L", "turns"]
+    assert learned / own == pytest.approx(4 / 3, abs=0.05)
+    for figure in ("first seat's share", "last seat's share"):
+        assert abs(found["L", figure][1] - 25) < 1
+    for card in ("Bokado", "Masque"):
+        assert found["L", f"a firing of {card}"][1] > found["L", f"a firing of {card}"][0] > 0
+    assert all(abs(a - b) < 1 for (game, _), (a, b) in found.items() if game == "B")

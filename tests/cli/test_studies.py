@@ -137,3 +137,13 @@ def test_a_mistake_gets_its_place_and_its_fix(study, old, new, message):
     outcome = study(SWEEP.replace(old, new))
     assert outcome.code == 2 and "home/study.toml" in outcome.err
     assert message in outcome.err
+
+
+def test_a_study_can_price_a_list_of_cards(cli, tmp_path):
+    study = tmp_path / "price.toml"
+    study.write_text(
+        'analysis = "price"\ngame = "dominion"\ncards = ["Smithy"]\npolicy = "smithy"\n'
+        "games = 100\nseed = 1\n[vary]\ncost = [4, 5]\n"
+    )
+    table = json.loads(cli("run", study, "--json").out)["table"]
+    assert [(row["card"], row["cost"]) for row in table] == [("smithy", 4), ("smithy", 5)]

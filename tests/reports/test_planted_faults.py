@@ -24,8 +24,9 @@ def test_a_laboratory_at_2_comes_first_and_the_advice_mends_it():
 
 
 def test_a_smithy_is_dead_at_9_and_not_at_4():
-    table = gw.price("dominion", ["smithy"], {"cost": [4, 9]}, seed=1).table
-    assert table.verdict.tolist() == ["fair", "dead"]
+    table = gw.price("dominion", ["smithy"], {"cost": [3, 4, 9]}, seed=1).table
+    assert table.verdict.tolist() == ["fair", "fair", "dead"]
+    assert table.worth.min() > -0.06  # a table that its retraining has spoilt gives nonsense
 
 
 def test_wasabi_combines_with_a_nigiri():

@@ -137,6 +137,8 @@ class TrainedBot(Result, NetworkPolicy):
         earlier = f"it did after {sorted(self._stages)[-2]:,} decisions"
         if self.still_improving:
             return f"{found} It plays better than {earlier}, so more training may help."
+        if surely_loses(self._against[EARLIER]):
+            return f"{found} It plays worse than {earlier}."
         return f"{found} It was not shown to play better than {earlier}."
 
     def plot(self) -> "Figure":
@@ -182,6 +184,11 @@ class TrainedBot(Result, NetworkPolicy):
 def surely_gains(performance: Performance) -> bool:
     gain, sign = performance.gain(), performance.scoring.sign if performance.scoring else 1
     return min(sign * gain.low, sign * gain.high) > 0
+
+
+def surely_loses(performance: Performance) -> bool:
+    _, low, high = performance.gain()
+    return (low > 0 or high < 0) and not surely_gains(performance)
 
 
 def standing(performance: Performance, table: str) -> str:

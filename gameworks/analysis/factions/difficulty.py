@@ -73,6 +73,7 @@ def difficulty(
     name, count = chosen_trait(game, trait), games and game_count(games)
     field = entrants(game, policies or _usual_ladder(game))
     showings: list[Showing] = []
+    contests: set[int] = set()
     with Pool(workers, client, "Difficulty") as pool:
 
         def pilot(table: Game) -> Tally:
@@ -80,7 +81,14 @@ def difficulty(
             return tally_of(pool, match_of(table, "random", seed), PILOT_GAMES)
 
         own = pilot(game)
-        sizes = [] if own.is_contest else [t for t in _sizes(game) if not pilot(t).is_contest]
+        pilots = {} if own.is_contest else {size: pilot(size) for size in _sizes(game)}
+        sizes = [
+            size
+            for size, seen in pilots.items()
+            # Where no game came to an end, the seats may yet be rivals.
+            if size.players == game.players
+            or not (seen.is_contest or seen.count("truncated") == seen.games)
+        ]
         for label, policy in field.items():
             coach = Coach(game, policy)
             for size in sizes:
@@ -90,8 +98,9 @@ def difficulty(
                 each = games_or_usual(count, USUAL_GAMES, len(sizes) * effort(matches[:1]))
                 tally, grouped = play_grouped(pool, matches, [name] if name else [], each, True)
                 if tally.is_contest:  # random play never got so far as to part the seats
-                    return Difficulty(Provenance.among(game, [policy], seed), [], Yardstick())
+                    contests.add(size.players)
                 showings += _showings(size, label, tally, grouped.get(name or ""))
+    showings = [each for each in showings if not contests & {each.players, game.players}]
     return Difficulty(
         Provenance.among(game, list(field.values()), seed), showings, Yardstick.of(own)
     )

@@ -13,6 +13,7 @@ from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE
 from gameworks.kit.records import bytes_of, size_of
 from gameworks.policies.base import Policy
+from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.policies.steering.signs import LEAD, Sign, signs_of
 from gameworks.policies.steering.steer import Memory, Steering, Step, steer_function
 from gameworks.policies.steering.takes import takes_of
@@ -117,6 +118,7 @@ class Steered(Policy):
     def __init__(self, helm: Helm, orders: Orders, name: str) -> None:
         self._helm, self._orders, self.name = helm, orders, name
         self._playouts = helm.base._playouts
+        self._in_variants = helm.base._in_variants and NetworkPolicy._in_variants
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         helm = self._helm if game is self._helm.game else Helm(game, self._helm.base)

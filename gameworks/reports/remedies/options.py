@@ -9,6 +9,7 @@ from typing import Any
 from gameworks.analysis.cards.impact import are_from_sheet, title_of
 from gameworks.engine.game import Game, components_of, rules_of, setting_fields
 from gameworks.kit.settings import Settings, about, item_type
+from gameworks.kit.sheets.slugs import card_label
 from gameworks.reports.robustness import other_choices
 
 MOST_SWITCHES, MOST_DIALS = 30, 24
@@ -51,7 +52,9 @@ def switches(game: Game, busiest: Sequence[str]) -> list[Option]:
         if not _is_cell(game, key):
             found += [Option({key: other}) for other in other_choices(field, values[key])]
     components = {each.name: each for each in components_of(game) if each.copies}
-    for component in (components[name] for name in busiest if name in components):
+    for component in (
+        components[name] for name in busiest if name in components.keys() - _staples(game)
+    ):
         muted = {"muted": (*game.settings.muted, component.name)}
         is_blanked = component.blanked and not are_from_sheet(game)
         words = f"{'Take out' if is_blanked else 'Drop the effect of'} {title_of(component)}"
@@ -88,7 +91,12 @@ def _open_to_change(game: Game) -> dict[str, Any]:
         key: field
         for key, field in setting_fields(game).items()
         if key not in Settings.model_fields and about(field).basis != "assumption"
+        if not (_is_cell(game, key) and key.split(".")[1] in _staples(game))
     }
+
+
+def _staples(game: Game) -> set[str]:
+    return set(map(card_label, rules_of(game).staples))
 
 
 def _is_cell(game: Game, key: str) -> bool:

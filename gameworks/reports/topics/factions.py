@@ -71,7 +71,8 @@ class _Trait:
             finding = self._finding(
                 sorted(judged, key=lambda n: -yardstick.better(judged[n].edge).value)
             )
-            title = finding.headline
+            if self.is_faction or any(each.judged.difference for each in judged.values()):
+                title = finding.headline
             if self.is_faction or finding.tone == FACT:
                 found.find(finding)
         common = min(standings.values(), key=lambda each: each.mean.high - each.mean.low)

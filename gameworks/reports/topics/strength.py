@@ -66,7 +66,7 @@ def in_a_sentence(evidence: Evidence) -> str:
     if strongest is coach.bot:
         best = ", the best of the others," * (len(evidence.strength) > 1)
         return f"The strongest player here is {learner}. Among {rival}{best} it {result}"
-    return f"The strongest player here is {rival}. Among them {learner}, {result}"
+    return f"The strongest player here is {rival}. At a table of that, {learner}, {result}"
 
 
 def _shares(evidence: Evidence, rival: str) -> tuple[Estimate, float]:
