@@ -97,6 +97,10 @@ class Sight:
         """As a share of a win. It counts every group, so that it falls when any gets nearer."""
         if self.flaw.kind in ENDINGS:
             return self.figure.value
+        if self.flaw.kind == LINEUP:  # in ratios, so that whoever has no chance counts most
+            even = self.yardstick.even(self.tally) + MARGIN
+            ratios = [max(even + edge.value, MARGIN) / even for edge in self._edges.values()]
+            return -sum(map(math.log, ratios)) / len(ratios)
         squares = [edge.value**2 for edge in self._edges.values()]
         swing = self.yardstick.swing
         if not (self.tally.is_contest or self.yardstick.scoring):

@@ -116,10 +116,10 @@ class Search:
 
         for way in (-1, 1):
             # A handicap may do little until it is large.
-            patience = 3 if dial.seat is not None and not start else 1
+            is_patient = dial.seat is not None and not start
             for stride in STRIDES:
-                patience -= not improves(way * stride)
-                if not patience or gains[way * stride] < gains[0] - 2 * MARGIN:
+                goes_on = improves(way * stride) or is_patient
+                if not goes_on or gains[way * stride] < gains[0] - 2 * MARGIN:
                     break
         steps = max(gains, key=gains.__getitem__)
         stride = abs(steps) // 2
