@@ -1,3 +1,4 @@
+from .analysis.actions import action_values as action_values
 from .analysis.bots.exploits import exploit as exploit
 from .analysis.bots.training import train as train
 from .analysis.cards.impact import card_impact as card_impact
@@ -8,7 +9,7 @@ from .analysis.factions.matchups import matchups as matchups
 from .analysis.prices.pricing import price as price
 from .analysis.skill.skill import skill as skill
 from .analysis.strategies.search import strategies as strategies
-from .analysis.sweeping import sweep as sweep
+from .analysis.sweeps.sweep import sweep as sweep
 from .analysis.tournaments import tournament as tournament
 from .analysis.tuning.search import tune as tune
 from .checks.check import check as check
@@ -25,6 +26,8 @@ from .policies.function import policy as policy
 from .policies.mixed import mix as mix
 from .reports.build import report as report
 from .runs.batch import Batch as Batch
+from .runs.positions.position import Position as Position
+from .runs.positions.position import position as position
 from .runs.run import Run as Run
 from .runs.simulate import simulate as simulate
 from .runs.storage.loading import load as load

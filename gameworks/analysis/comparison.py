@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.pairs import Pairs
-from gameworks.analysis.shared.plans import effort, games_or_usual, play
-from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, points, tidy
-from gameworks.analysis.shared.variants import Variants, spelled_out
-from gameworks.engine.game import name_as_typed
-from gameworks.engine.game_slots import Stop
+from gameworks.analysis.shared.measuring import Asked, Measured, read_measures
+from gameworks.analysis.shared.pairs import Pairs, paired
+from gameworks.analysis.shared.plans import effort, games_or_usual
+from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
+from gameworks.analysis.shared.variants import SWAP, Variants, spelled_out
+from gameworks.engine.game import name_as_typed, start_of
 from gameworks.engine.match import Match
 from gameworks.output.display import Block, Grid, records
-from gameworks.runs.arguments import match_of
+from gameworks.runs.arguments import match_of, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
+from gameworks.stats.intervals import interval_title
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, direction
 from gameworks.stats.yardstick import Yardstick
@@ -31,6 +32,7 @@ SIDES = ("before", "after")
 MOST_SEAT_COUNTERS = 12
 
 
+@with_draws_and_confidence
 def compare(
     game: Any,
     change: Any,
@@ -38,18 +40,23 @@ def compare(
     games: int | None = None,
     seed: int | None = None,
     *,
+    measures: Any = None,
     thorough: bool = False,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> "Comparison":
     """Play the same seeds before and after a change, and give each measure's difference.
 
-    `change` is a second game, or settings, which may include `players` and `policy.KEY`.
+    `change` is a second game, or settings, which may include `players` and `policy.KEY`;
+    `policy_0` seats another policy at seat 0. `measures` maps names of your own to functions that
+    take a chunk of the table, and give a number for each game.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
 
     def plan(policy: Any, seed: int, _: Comparison | None) -> ComparisonPlan:
-        return ComparisonPlan(game, change, policy, games, seed)
+        return ComparisonPlan(game, change, policy, games, seed, read_measures(measures))
 
     return asked_of_several_bots(plan, "Comparing", game, policy, seed, thorough, workers, client)
 
@@ -62,35 +69,33 @@ class ComparisonPlan:
         policy: Any = None,
         games: int | None = None,
         seed: int | None = None,
+        asked: Asked | None = None,
     ) -> None:
         # A second game gets a bot of its own, so the first must not have the longer training.
-        variants = Variants(game, policy, seed, adapting=isinstance(change, Mapping))
+        changes = change if isinstance(change, Mapping) else {}
+        only_swaps = bool(changes) and all(SWAP.fullmatch(str(key).lower()) for key in changes)
+        variants = Variants(game, policy, seed, adapting=changes is change and not only_swaps)
+        variants.measures, changes = asked or {}, variants.by_key(changes)
         before = variants.match({})
         if isinstance(change, Mapping):
-            after = variants.match(variants.by_key(change))
+            after = variants.match(changes)
         else:
             after = match_of(change, policy, variants.seed)
+            after = Measured(after, asked) if asked else after
         self.matches, self.provenance = (before, after), Provenance.of(before)
         if any(each._in_variants for each in variants.policies):
             self.provenance = variants.provenance(before, ())
+        self.provenance = self.provenance.resting_on([*before.policies, *after.policies])
+        self.change = _what_differs(before, after)
+        if swaps := {key: value for key, value in changes.items() if variants.swap(key)}:
+            self.change.pop("policy", None)
+            seats = {key: variants.swapped_seats(key, after.game.players)[0] for key in swaps}
+            self.change |= {key: after.policies[seat].name for key, seat in seats.items()}
         self.games = games_or_usual(games, USUAL_GAMES, effort(self.matches))
         self.work = self.games * effort(self.matches)
 
     def run(self, pool: Pool) -> "Comparison":
-        matches = before, after = self.matches
-        tallies = [Tally(match.columns) for match in matches]
-        averaged = [name for name in tallies[0].averaged if name in tallies[1].averaged]
-
-        def task(chunk: range, stop: Stop) -> tuple[Tally, Tally, Pairs]:
-            old, new = (match.play(chunk, stop=stop) for match in matches)
-            return Tally.of(old), Tally.of(new), Pairs.of(old, new, averaged)
-
-        pairs = Pairs((before.game.players, after.game.players))
-        for old, new, paired in play(pool, task, self.games, matches):
-            tallies[0].add(old)
-            tallies[1].add(new)
-            pairs.add(paired)
-        return Comparison(self.provenance, _what_differs(before, after), tallies, pairs)
+        return Comparison(self.provenance, self.change, *paired(pool, *self.matches, self.games))
 
 
 def _what_differs(before: Match, after: Match) -> dict[str, str]:
@@ -102,6 +107,9 @@ def _what_differs(before: Match, after: Match) -> dict[str, str]:
             "game": name_as_typed(game),
             "players": str(game.players),
             "policy": policies,
+            "start": f"turn {start.turn} of {start.origin}"
+            if (start := start_of(game))
+            else "the beginning",
             **settings,
         }
 
@@ -122,7 +130,13 @@ class Comparison(Analysis):
         self._columns = columns = tallies[0].columns
         self._yardstick = Yardstick.of(tallies[0])
         self._seats = [name for name in measures.by_seat(columns) if name in self._names]
-        main = {*self._seats, measures.spread(columns), "turns", *measures.ENDINGS}
+        main = {
+            *self._seats,
+            measures.spread(columns),
+            "turns",
+            *measures.ENDINGS,
+            *columns.measures,
+        }
         self._main = [name for name in self._names if name in main]
         own = {name for names in columns.seat_counters.values() for name in names}
         self._seat_counters = own & {*self._names}
@@ -184,6 +198,10 @@ class Comparison(Analysis):
         moved = [name for name in self._main if self._verdict(name) in ("higher", "lower")]
         seats = [name for name in moved if name in self._seats]
         most = sorted(seats, key=lambda name: abs(self._pairs.change(name).value))[-1:]
+        swapped = [found["seat"] for found in map(SWAP.fullmatch, self._change) if found]
+        if own := [name for name in self._seats if name.rpartition("_")[2] in swapped]:
+            most = [name for name in own if name in moved]
+            moved = [name for name in moved if name != measures.spread(self._columns)]
         # Every share moves with the even one, which says nothing.
         if "players" in self._change and not self._yardstick.scoring:
             most = []
@@ -208,6 +226,9 @@ class Comparison(Analysis):
         title, form = measures.title(name, self._columns), f".{1 if abs(size) >= 1 else 2}f"
         subject = f"the share of {title}" if name in measures.ENDINGS else title
         form = self._yardstick.form(form) if measures.is_score(name, self._columns) else form
+        if measures.is_own(name, self._columns):
+            return f"the mean of {name} {'rises' if size > 0 else 'falls'} by {abs(size):.3g}"
+        subject = f"the {title}" if name in self._columns.measures else subject
         amount = f"{abs(size):{form}} {measures.unit(name, self._columns)}"
         return f"{subject.lower()} {'rises' if size > 0 else 'falls'} by {amount}"
 
@@ -239,7 +260,12 @@ class Comparison(Analysis):
         for name in sorted(self._shown, key=lambda name: name == "turns"):
             if name in self._main:
                 change, is_share = self._pairs.change(name), measures.is_share(name)
-                rows = panels.setdefault((is_share, measures.unit(name, self._columns)), {})
+                unit = (
+                    name
+                    if measures.is_own(name, self._columns)
+                    else measures.unit(name, self._columns)
+                )
+                rows = panels.setdefault((is_share, unit), {})
                 rows[measures.title(name, self._columns)] = points(change) if is_share else change
         words = {measures.title(name, self._columns): self._verdict(name) for name in self._main}
         axes = {f"After minus before ({unit})": rows for (_, unit), rows in panels.items()}
@@ -255,7 +281,7 @@ class Comparison(Analysis):
             [
                 name,
                 *(measures.cells(tally, name, self._yardstick)[0] for tally in self._tallies),
-                *measures.change_cells(name, self._pairs.change(name)),
+                *measures.change_cells(name, self._pairs.change(name), self._columns),
                 self._verdict(name),
             ]
             for name in self._shown
@@ -273,7 +299,7 @@ class Comparison(Analysis):
         return [
             self._heading("Comparison", " on each side"),
             self.finding,
-            Grid(["Measure", *SIDES, "change", INTERVAL, "verdict"], rows),
+            Grid(["Measure", *SIDES, "change", interval_title(), "verdict"], rows),
             note,
             f"Before the change:\n{self._provenance.footnote()}",
         ]

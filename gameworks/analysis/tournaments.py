@@ -1,5 +1,6 @@
 """`gw.tournament`: which policy is best."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,14 +9,8 @@ from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared.plans import carry_out, games_or_usual
-from gameworks.analysis.shared.result import (
-    INTERVAL,
-    Analysis,
-    gap_cells,
-    listed,
-    tidy,
-    verdict_table,
-)
+from gameworks.analysis.shared.ratings import Ratings
+from gameworks.analysis.shared.result import Analysis, gap_cells, listed, tidy, verdict_table
 from gameworks.analysis.shared.rotation import (
     Performance,
     Rotation,
@@ -28,9 +23,10 @@ from gameworks.files.errors import InputError
 from gameworks.output.display import Block, Grid, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
-from gameworks.runs.arguments import chosen_seed, fraction, match_of
+from gameworks.runs.arguments import chosen_seed, fraction, match_of, with_draws_and_confidence
 from gameworks.runs.pool import Pool
-from gameworks.runs.provenance import Provenance, assumed_among
+from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.verdicts import MARGIN, Verdict
 from gameworks.stats.yardstick import Yardstick
 
@@ -47,6 +43,7 @@ TOGETHER = (
 )
 
 
+@with_draws_and_confidence
 def tournament(
     game: Any,
     policies: Sequence[Any] | None = None,
@@ -54,6 +51,8 @@ def tournament(
     seed: int | None = None,
     *,
     margin: float = MARGIN,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> "Tournament":
@@ -134,9 +133,8 @@ class TournamentPlan:
 
 
 def provenance_of(game: Game, field: Mapping[str, Policy], seed: int) -> Provenance:
-    assumed = assumed_among(field.values())
     usual = Provenance.of(match_of(game, None, seed))
-    return replace(usual, policies=list(field), alike=False, assumed_policies=assumed)
+    return replace(usual, policies=list(field), alike=False).resting_on(field.values())
 
 
 class Tournament(Analysis):
@@ -151,6 +149,7 @@ class Tournament(Analysis):
         self._yardstick = yardstick_of(showings.values(), margin)
         self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
         overall = [(name, each) for (name, other), each in showings.items() if other is None]
+        self._ratings = Ratings(self._duels, self._yardstick)
         sign = self._yardstick.sign
         self._overall = dict(sorted(overall, key=lambda item: -sign * item[1].edge().value))
 
@@ -165,6 +164,24 @@ class Tournament(Analysis):
         """Each policy's mean over all the tables that it sat at, the best first."""
         return tidy(["policy"], (([name], s.measures()) for name, s in self._overall.items()))
 
+    @with_draws_and_confidence
+    def ratings(self, *, confidence: float | None = None) -> "pd.DataFrame":
+        """Each policy's lead over the best, in Elo points: 400 of them are odds of ten to one.
+
+        Where policies beat one another in a circle, the best is a `mix` of them. In a game for the
+        score, or where all win together, a rating is what a seat gains.
+        """
+        import pandas as pd
+
+        found = self._ratings
+        names = sorted(found.names, key=lambda name: -found.rating(name).value)
+        rows = [(*found.rating(name), found.mix[name]) for name in names]
+        return pd.DataFrame(rows, pd.Index(names, name="policy"), ["rating", "low", "high", "mix"])
+
+    def cycles(self) -> list[list[str]]:
+        """Circles of policies, in which each surely beats the next, and the last the first."""
+        return self._ratings.cycles()
+
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
         return verdict_table(["policy", "against"], ((d, self._verdict(d)) for d in self._duels))
@@ -177,6 +194,15 @@ class Tournament(Analysis):
     def finding(self) -> str:
         if not self._duels:
             return no_decisions(self._provenance.title)
+        circles = [
+            f" No one order fits: {' beats '.join(names[:2])}, which beats "
+            f"{', which beats '.join([*names[2:], names[0]])}."
+            for names in self.cycles()[:2]
+        ]
+        return self._on_the_best + "".join(circles)
+
+    @property
+    def _on_the_best(self) -> str:
         are_even = all(self._verdict(duel).word == "even" for duel in self._duels)
         best, *rest = self._overall
         unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
@@ -222,7 +248,13 @@ class Tournament(Analysis):
         return [(duel, self._duels[duel]) for duel in permutations(self._overall, 2)]
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | self._yardstick.to_dict() | {"ranking": records(self.ranking)}
+        rated = {"ratings": records(self.ratings()), "cycles": self.cycles()}
+        return (
+            super().to_dict()
+            | self._yardstick.to_dict()
+            | {"ranking": records(self.ranking)}
+            | rated
+        )
 
     def _blocks(self) -> list[Block]:
         if not self._duels:
@@ -235,10 +267,23 @@ class Tournament(Analysis):
             self.finding,
             Grid(["Over all tables", *titles(yardstick)], ranking),
             duel_grid("Policy" if yardstick.scoring else "Alone", duels, yardstick),
+            self._rated(),
             *score_notes(yardstick),
             *[TOGETHER] * self._together,
             self._provenance.footnote(),
         ]
+
+    def _rated(self) -> Grid:
+        table, form = self.ratings(), ".0f" if self._ratings.is_elo else self._yardstick.form(".2f")
+        is_mixed, rows = table["mix"].max() < 1, []
+        for name, (value, low, high, part) in table.iterrows():
+            cells = with_interval(Estimate(value, low, high), form)
+            if math.isinf(low):
+                cells = ["no data", ""] if math.isinf(high) else ["", f"{high:{form}} or less"]
+            cells = ["0", ""] if part == 1 else cells
+            rows.append([name, *cells, *[f"{part:.0%}"] * int(is_mixed)])
+        best = f"Against the best{' mix' * int(is_mixed)}"
+        return Grid([best, self._ratings.unit, interval_title(), *["mix"] * int(is_mixed)], rows)
 
 
 def beside(yardstick: Yardstick, table: str, showing: Performance, verdict: Verdict) -> str:
@@ -267,8 +312,8 @@ def score_notes(yardstick: Yardstick) -> list[str]:
 
 def titles(yardstick: Yardstick) -> list[str]:
     if yardstick.scoring:
-        return [yardstick.unit, INTERVAL, "change", INTERVAL]
-    return ["win share", INTERVAL]
+        return [yardstick.unit, interval_title(), "change", interval_title()]
+    return ["win share", interval_title()]
 
 
 def figures(yardstick: Yardstick, showing: Performance) -> list[str]:

@@ -14,13 +14,26 @@ import numpy as np
 from scipy.optimize import minimize
 
 from gameworks.calibration.evidence import Candidate, Evidence
-from gameworks.calibration.prior import PARAMETERS, Prior
+from gameworks.games.blackout.people import BY_PROFILE, profile_values
+from gameworks.games.blackout.prior import shifted
 
+PARAMETERS = tuple(BY_PROFILE)
 NUDGE = 1e-6
 ROUNDING = 1e-14  # less information than this is the noise of a finite difference
 MAX_STEPS = 100
 CLOSE_ENOUGH = 0.02
 """The distance left to the peak, in standard deviations of the posterior."""
+
+
+class Prior:
+    def __init__(self, profile: str) -> None:
+        self.centre: Mapping[str, float] = profile_values(profile)
+
+    def value(self, name: str, steps: Any) -> float:
+        return shifted(name, self.centre[name], steps)
+
+    def values(self, steps: Any) -> dict[str, float]:
+        return {name: self.value(name, step) for name, step in zip(PARAMETERS, steps, strict=True)}
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,13 @@ class Posterior:
     """Whether any chance in the evidence depends on the parameter."""
     people: dict[str, Candidate]
     settled: bool
+    covariance: Any
+    """Of all the unknowns, player by player."""
+
+    def steps(self, count: int) -> Any:
+        """Joint draws, as steps from the peak: by player, parameter and draw."""
+        normal = np.random.default_rng(0).standard_normal((count, len(self.covariance)))
+        return (np.linalg.cholesky(self.covariance) @ normal.T).reshape(*self.peak.shape, count)
 
 
 class Problem:
@@ -112,7 +132,8 @@ def fit(
         callback=stop_near_the_peak,
         options={"maxiter": MAX_STEPS, "initial_trust_radius": 2, "max_trust_radius": 10},
     ).x
-    spread = np.sqrt(np.diag(np.linalg.inv(problem.curvature(peak))))
+    covariance = np.linalg.inv(problem.curvature(peak))
+    spread = np.sqrt(np.diag(covariance))
     informed = np.diag(problem.information(peak)) > ROUNDING
     return Posterior(
         peak.reshape(problem.shape),
@@ -120,4 +141,5 @@ def fit(
         informed.reshape(problem.shape),
         problem.people(peak),
         settled=problem.distance_to_peak(peak) < 0.5,
+        covariance=covariance,
     )

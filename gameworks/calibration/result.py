@@ -8,20 +8,22 @@ from typing import Any
 import pandas as pd
 import tomli_w
 
-from gameworks.calibration import prior
 from gameworks.calibration.evidence import STRAY, Evidence, FitCheck, evidence_in
-from gameworks.calibration.posterior import Posterior, fit
-from gameworks.calibration.prior import PARAMETERS, Prior
+from gameworks.calibration.posterior import PARAMETERS, Posterior, Prior, fit
 from gameworks.calibration.sheet import Sheet, read_sheet
 from gameworks.calibration.tasks import TASKS
+from gameworks.engine.draws import USUAL_DRAWS
 from gameworks.files.paths import user_path
-from gameworks.games.blackout.people import Person, profile_values, same
+from gameworks.games.blackout import prior
+from gameworks.games.blackout.people import FORMAT_VERSION, Person, profile_values, same
 from gameworks.games.blackout.settings import Settings
 from gameworks.kit import InputError, unknown
 from gameworks.output.display import Block, Grid, Result, records
+from gameworks.runs.arguments import confident, draw_count
+from gameworks.stats.intervals import interval_title, z_score
 
-Z = 1.959964
 DELAYS = ("count_ms", "move_ms", "lead_ms")
+MOST_DRAWN = 300_000  # people times draws
 LITTLE = 0.9
 """The sheet says little if the interval keeps more than this share of the prior's width."""
 
@@ -31,13 +33,17 @@ def calibrate(
     profile: str = "adult",
     profiles: Mapping[str, str] | None = None,
     assume: Mapping[str, Any] | None = None,
+    *,
+    draws: int = USUAL_DRAWS,
+    confidence: float | None = None,
 ) -> "Calibration":
     """Fit each player's parameters to a CSV or xlsx sheet.
 
     The prior lies around `profile`, or for the players named in `profiles` around their own.
     `assume` changes what is not fitted: count_ms, move_ms, lead_ms and placer_edge.
+    The file of people holds `draws` joint draws of all their parameters.
     """
-    fixed = _assumptions(assume or {})
+    fixed, count, sureness = _assumptions(assume or {}), draw_count(draws), confident(confidence)
     for name in (profile, *(profiles or {}).values()):
         profile_values(name)
     path = user_path(sheet)
@@ -47,11 +53,17 @@ def calibrate(
         if same(player) not in chosen:
             raise unknown("player", player, seen.names.values())
         chosen[same(player)] = same(own)
+    if count * len(chosen) > MOST_DRAWN:
+        raise InputError(
+            f"{count:,} draws of {len(chosen):,} people would make too large a file. "
+            f"Ask for {MOST_DRAWN // len(chosen):,} draws at most."
+        )
     evidence = evidence_in(seen)
     if not evidence:
         raise InputError(f"{path} holds only races that were won. Write down who lost them.")
     posterior = fit(evidence, {player: Prior(name) for player, name in chosen.items()}, fixed)
-    return Calibration(path.name, seen, chosen, fixed, evidence, posterior)
+    with sureness:
+        return Calibration(path.name, seen, chosen, fixed, evidence, posterior, count)
 
 
 def _assumptions(given: Mapping[str, Any]) -> dict[str, float]:
@@ -63,7 +75,7 @@ def _assumptions(given: Mapping[str, Any]) -> dict[str, float]:
 
 
 class Calibration(Result):
-    """Each player's parameters with 95% intervals, and how well they account for the sheet."""
+    """Each player's parameters with intervals, and how well they account for the sheet."""
 
     fit: pd.DataFrame
     """Observed against fitted: errors and lost races as counts, times as means."""
@@ -76,7 +88,9 @@ class Calibration(Result):
         fixed: Mapping[str, float],
         evidence: list[Evidence],
         posterior: Posterior,
+        draws: int,
     ) -> None:
+        self._steps = posterior.steps(draws)
         self._source, self._fixed, self._notes = source, dict(fixed), list(sheet.notes)
         self._attempts = sheet.attempts.total()
         self._profiles = {sheet.names[player]: name for player, name in profiles.items()}
@@ -114,7 +128,10 @@ class Calibration(Result):
 
     def to_toml(self) -> str:
         """The file of people that `human:file=...,person=...` reads."""
-        lines = [f"# Blackout players, fitted to {json.dumps(self._source)}, with 95% intervals."]
+        lines = [
+            f"# Blackout players, fitted to {json.dumps(self._source)}, with {interval_title()}s."
+        ]
+        lines.append(f"format_version = {FORMAT_VERSION}")
         usual = Person()
         delays = {
             key: self._fixed[key] for key in DELAYS if self._fixed[key] != getattr(usual, key)
@@ -125,7 +142,16 @@ class Calibration(Result):
             for row in rows.itertuples():
                 remark = "not in the sheet" if row.evidence == "none" else _interval(row)
                 lines.append(f"{row.parameter} = {float(f'{row.value:.4g}')}  # {remark}")
-        return "\n".join([*lines, ""])
+        return "\n".join([*lines, *self._draws_as_toml(), ""])
+
+    def _draws_as_toml(self) -> Iterator[str]:
+        if not self._steps.size:
+            return
+        yield "\n# Joint draws: steps from the values above, in standard deviations of the prior."
+        for player, own in zip(self._profiles, self._steps.round(2) + 0.0, strict=True):
+            yield "\n" + tomli_w.dumps({"draws": {player: {}}}).rstrip()
+            for name, steps in zip(PARAMETERS, own.tolist(), strict=True):
+                yield f"{name} = {json.dumps(steps, separators=(',', ':'))}"
 
     def _blocks(self) -> list[Block]:
         players = f"{len(self._profiles)} player{'s' * (len(self._profiles) > 1)}"
@@ -154,7 +180,7 @@ class Calibration(Result):
             for row in rows[rows.evidence != "none"].itertuples()
         ]
         if estimates:
-            yield Grid(["Parameter", "fitted", "95% interval", profile, ""], estimates)
+            yield Grid(["Parameter", "fitted", interval_title(), profile, ""], estimates)
         checks = [
             [
                 row.task,
@@ -179,8 +205,8 @@ def _estimates(profiles: Mapping[str, str], posterior: Posterior) -> Iterator[di
                 "player": player,
                 "parameter": name,
                 "value": belief.value(name, peak) if informed else belief.centre[name],
-                "low": belief.value(name, peak - Z * spread),
-                "high": belief.value(name, peak + Z * spread),
+                "low": belief.value(name, peak - z_score() * spread),
+                "high": belief.value(name, peak + z_score() * spread),
                 "prior": belief.centre[name],
                 "evidence": ("little" if spread > LITTLE else "some") if informed else "none",
             }

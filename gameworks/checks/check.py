@@ -16,7 +16,14 @@ from gameworks.checks.frames import check_frames
 from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
-from gameworks.engine.game import Game, as_game, changed_settings, name_as_typed, rules_of
+from gameworks.engine.game import (
+    Game,
+    as_game,
+    changed_settings,
+    from_the_beginning,
+    name_as_typed,
+    rules_of,
+)
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.engine.replay import last_lines, replay, story_so_far
@@ -62,7 +69,7 @@ def check(
 
     `policy`, one for all seats or a list with one for each, is then checked at the game's table.
     """
-    game, seed = as_game(game), chosen_seed(seed)
+    game, seed = from_the_beginning(as_game(game)), chosen_seed(seed)
     games = whole_number("games", games, 1, MAX_GAMES)
     tables = [game, *_other_tables(game)]
     fullest = max(tables, key=lambda table: table.players)

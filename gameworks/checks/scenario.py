@@ -6,12 +6,14 @@ from typing import Any, Self
 
 from gameworks.checks.field_values import is_below, read_field, write_field
 from gameworks.engine.driver import key_game
-from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of
+from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of, start_of
+from gameworks.engine.start import write_values
 from gameworks.files.errors import IllegalActionError, InputError
 from gameworks.kit.primitives import copy_record, read_only, signed
 from gameworks.kit.state import OUTCOMES, TRUNCATED, count_step, end
 from gameworks.kit.streams import Rng, branch
 from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.positions.position import Position, position_of
 
 
 class LoadedRng(Rng):
@@ -47,11 +49,25 @@ class Scenario:
     ) -> None:
         game = as_game(game)
         slot: Any = layout_of(game).slot()
+        start = start_of(game)
         copy_record(slot.state, blank_state_of(game))
+        if start:
+            write_values(slot.state, start.state)
         key_game(slot, branch(branch(0, signed(chosen_seed(seed)) - 1), 0))
         vars(self).update(game=game, _stop_at_forced=stop_at_forced)
         self._hold(slot.state, [], None)
-        self.roll(*rolls).call(rules_of(game).setup)  # type: ignore[arg-type]
+        self.roll(*rolls)
+        if not start:
+            self.call(rules_of(game).setup)  # type: ignore[arg-type]
+
+    def _position(self) -> Position:
+        """Rolls that were fixed and not used yet are dropped: a position has fresh dice."""
+        if self._settled().state.over or not rules_of(self.game).legal:
+            raise InputError(
+                "This scenario stands at no decision, so there is nothing to play on from. "
+                "Stop it earlier; in a game with no decisions, use run.position."
+            )
+        return position_of(self.game, self.state, "a game that was set up by hand")
 
     def _hold(self, state: Any, rolls: Sequence[float], sides: int | None) -> None:
         dice = LoadedRng(state._memory, state._offset + state._fields["chance"].offset)
@@ -195,6 +211,7 @@ def scenario(
 ) -> Scenario:
     """Game 0 of a seed at its first decision, with these fields changed, for a test to play on.
 
+    A position starts it there instead, and a scenario goes wherever a position does.
     `rolls` fixes the draws of the set-up, as `roll` does. A decision with one legal action is
     taken for you, as in a real game, unless `stop_at_forced` is set.
     """

@@ -39,6 +39,8 @@ def answer(
     question: Callable[..., Any],
     games: str | None,
     seed: str | None,
+    draws: str | None,
+    confidence: str | None,
     workers: str | None,
     scheduler: str | None,
     out: str | None,
@@ -49,6 +51,13 @@ def answer(
 
     csv, image = optional_target(out, ".csv"), optional_target(plot, *options.PICTURES)
     with connected(scheduler) as client:
-        result = question(games=games, seed=seed, workers=workers, client=client)
+        result = question(
+            games=games,
+            seed=seed,
+            draws=draws,
+            confidence=confidence,
+            workers=workers,
+            client=client,
+        )
     show(result, as_json, csv)
     draw(result, image)

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from gameworks.engine.game import Game
 
 GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="A name from `gameworks list`, or a .py file.")
+    str,
+    typer.Argument(
+        metavar="GAME", help="A name from `gameworks list`, a .py file or a .position file."
+    ),
 ]
 Players = Annotated[
     str | None, typer.Option("--players", metavar="N", help="How many play.", show_default=False)
@@ -43,6 +46,17 @@ Scheduler = Annotated[
     typer.Option(
         "--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."
     ),
+]
+Draws = Annotated[
+    str | None,
+    typer.Option(
+        "--draws",
+        metavar="N",
+        help="Play so many draws of uncertain parameters; by default, those of a calibration.",
+    ),
+]
+Confidence = Annotated[
+    str | None, typer.Option("--confidence", metavar="C", help="Of the intervals; 0.95 by default.")
 ]
 Csv = Annotated[
     str | None, typer.Option("--out", metavar="FILE.csv", help="Write the result's table there.")

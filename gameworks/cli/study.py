@@ -12,7 +12,7 @@ from gameworks.files.typed_numbers import POINT_OR_THOUSANDS
 Place = tuple[str, ...]
 """A key, after the tables that it is in."""
 
-AS_IN_PYTHON = {"card_impact": "cards", "policies": "policy"}
+AS_IN_PYTHON = {"card_impact": "cards", "policies": "policy", "action_values": "actions"}
 KEY_OR_HEADER = re.compile(r"\s*(?:\[+(?P<table>[^\]\[,]+)\]+\s*(?:#|$)|(?P<key>[\w.'\" -]+)=)")
 TAKES_A_TABLE = re.compile("=|TARGET")
 NAMED_IN_ERROR = re.compile(

@@ -36,7 +36,7 @@ from gameworks.kit.streams import Rng, branch, scramble
 MAX_DECISIONS = 32
 
 # What a slot is doing. From STUCK on, it has failed.
-FREE, NEW, PLAYING, WAITING, ANSWERED, OVER, STUCK, ILLEGAL, NO_SUCH_SEAT = range(9)
+FREE, NEW, PLAYING, WAITING, ANSWERED, RESUMED, OVER, STUCK, ILLEGAL, NO_SUCH_SEAT = range(10)
 
 
 class Decider(Record):
@@ -48,6 +48,9 @@ class Decider(Record):
 
 class Seating(Record):
     deciders: Array[Array[Decider]] = array(MAX_SEATS, MAX_DECISIONS)
+
+
+SEATING_SIZE = size_of(Seating)
 
 
 class Flag(Record):
@@ -95,6 +98,12 @@ class Job(Record):
     row_stride: int
     column_offsets: int
     column_count: int
+    seatings: int
+    draws: int  # how many seatings there are, if parameters are drawn
+    # If the games start from a position: the entry that sets it up, and what that is told
+    resume: int
+    seen_by: int
+    first_action: int
 
 
 class Word(Record):
@@ -117,7 +126,10 @@ def work(job: Job) -> int:
                 assign_game(job, slot)
             if slot.status == NEW:
                 slot.key = branch(job.seed_key, slot.game)
-            if slot.status == NEW or slot.status == ANSWERED:
+                if job.resume:
+                    slot.parameters, slot.action = job.seen_by, job.first_action
+                    slot.status = call(job.resume, slot)
+            if slot.status == NEW or slot.status == ANSWERED or slot.status == RESUMED:
                 slot.status = call(job.advance, slot)
             if slot.status != OVER or not job.rows:
                 break
@@ -134,6 +146,8 @@ def assign_game(job: Job, slot: GameSlot) -> None:
     slot.game = view(Word, job.games + 8 * slot.row).value
     if job.skipped_firings:
         slot.skipped_firing = view(Word, job.skipped_firings + 8 * slot.row).value
+    if job.draws:
+        slot.seating = job.seatings + slot.game % job.draws * SEATING_SIZE
     slot.status = NEW
     job.dealt += 1
 
@@ -169,11 +183,8 @@ def advance_function(
         ledger, frozen = state.ledger, read_only(state)
         seating = view(Seating, slot.seating)
         answered = slot.status == ANSWERED
-        if not answered:
-            copy_record(state, view(state_type, slot.blank_state))
-            ledger.row, ledger.skipped_firing = slot.row, slot.skipped_firing
-            slot.is_fresh = 1
-            key_game(slot, slot.key)
+        if slot.status == NEW:
+            begin_game(slot, view(state_type, slot.blank_state))
             setup(state)
         slot.status = PLAYING
         while not state.over:
@@ -208,6 +219,48 @@ def advance_function(
         return OVER
 
     return advance
+
+
+def begin_game(slot: Any, first_state: Any) -> None:
+    copy_record(slot.state, first_state)
+    slot.state.ledger.row, slot.state.ledger.skipped_firing = slot.row, slot.skipped_firing
+    slot.is_fresh = 1
+    key_game(slot, slot.key)
+
+
+def resume_function(
+    state_type: type[State],
+    legal: Callable[[Any, Any], None],
+    resample: Callable[[Any, int, Rng], None],
+) -> Callable[[Any], int]:
+    def resume(slot: Any) -> int:
+        """Set up a position, with fresh dice. A seat or an action below 0 is none."""
+        seen_by, state, rng = slot.parameters, slot.state, local(Rng)
+        begin_game(slot, view(state_type, slot.blank_state))
+        if seen_by >= 0:
+            rng.position = scramble(state.ledger.policy_key)
+            resample(state, seen_by, rng)
+        if slot.action < 0:
+            return RESUMED
+        slot.legal.clear()
+        legal(read_only(state), slot.legal)
+        state.ledger.decisions += len(slot.legal) > 1
+        return ANSWERED
+
+    return resume
+
+
+def retrace_function(state_type: type[State], setup: Callable[[Any], None]) -> Callable[[Any], int]:
+    def retrace(slot: Any) -> int:
+        """A game with no decision cannot stop. It is played again, with fresh dice from a turn."""
+        first, ledger = view(state_type, slot.blank_state), slot.state.ledger
+        begin_game(slot, first)
+        ledger.later_key = ledger.key
+        key_game(slot, first.ledger.key)
+        setup(slot.state)
+        return RESUMED
+
+    return retrace
 
 
 def key_game(slot: Any, key: int) -> None:

@@ -7,6 +7,7 @@ from `rules_of` on.
 import inspect
 import operator
 import os
+import pkgutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 from gameworks.engine.catalog import find, portable
 from gameworks.engine.elaboration.fields import MAX_COMPONENTS, lay_out
 from gameworks.engine.elaboration.rules import declared, elaborated
+from gameworks.engine.start import Start, write_values
 from gameworks.engine.state_layout import StateLayout, layout_for
 from gameworks.engine.user_code.external_inputs import warn_of_unseeded_rules
 from gameworks.engine.user_code.slip_finder import misordered
@@ -23,6 +25,8 @@ from gameworks.kit.contract import Component, Rules
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.settings import Settings, about, count_seats, dotted
 from gameworks.kit.state import State
+
+POSITION_SUFFIX = ".position"
 
 
 class Game:
@@ -34,6 +38,7 @@ class Game:
     settings: Settings
     actions: type[Names]
     decisions: type[Names]
+    _start: Start | None = None
 
     def __init__(
         self,
@@ -110,18 +115,38 @@ def game(
 ) -> Game:
     """A game by its name, from a `.py` file, or from its `Rules`, ready to be played.
 
+    A `.position` file gives that position.
+
     `settings` maps dotted names, as `gameworks list GAME` shows them, to values.
     """
     if not isinstance(name, str | os.PathLike | Rules):
         raise InputError(f"A game is a name, the path of a .py file or Rules, not {name!r}.")
     source = name.name if isinstance(name, Rules) else os.fspath(name)
+    if source.lower().endswith(POSITION_SUFFIX):
+        position: Game = pkgutil.resolve_name("gameworks:position")(source)
+        return position.with_settings(
+            {**(settings or {}), **({"players": players} if players else {})}
+        )
     rules = name if isinstance(name, Rules) else find(source)
     warn_of_unseeded_rules(rules)
     return Game(rules, players, settings or {}, source)
 
 
 def as_game(given: Any) -> Game:
+    """A scenario stands for its position."""
+    given = given._position() if hasattr(type(given), "_position") else given
     return given if isinstance(given, Game) else game(given)
+
+
+def start_of(game: Game) -> Start | None:
+    """None unless it is a position."""
+    return game._start
+
+
+def from_the_beginning(game: Game) -> Game:
+    """The game that a position is of."""
+    whole: Game = getattr(game, "game", game)
+    return whole
 
 
 def rebuild(rules: str | Rules, *rest: Any) -> Game:
@@ -189,6 +214,18 @@ def blank_state_of(game: Game) -> Any:
         if name in state._fields:
             setattr(state, name, record)
     lay_out(state)
+    return state
+
+
+def first_state_of(game: Game) -> Any:
+    """The blank state or, for a position, the state from which its games go on."""
+    state, start = blank_state_of(game), game._start
+    if start and start.key is None:
+        write_values(state, start.state)
+    elif start:
+        ledger = state.ledger
+        ledger.key, ledger.later_turns = start.key, ledger.max_turns
+        ledger.max_turns = start.turn - 1
     return state
 
 

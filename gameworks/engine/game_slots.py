@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from gameworks.compiler.entry_points import CompiledCodeError, Entry
 from gameworks.engine import driver, python_policies
-from gameworks.engine.game import Game, blank_state_of, layout_of
-from gameworks.engine.seating import Lineup, seating_of
+from gameworks.engine.game import Game, first_state_of, layout_of, start_of
+from gameworks.engine.seating import Lineup, Seatings
 from gameworks.engine.state_layout import work_entry
 from gameworks.engine.user_code.loading import describe
 from gameworks.files.errors import IllegalActionError, PlayError, SlipError
@@ -57,25 +57,26 @@ class GameSlots:
     def __init__(
         self,
         game: Game,
-        lineup: Lineup,
+        lineup: Lineup | Seatings,
         seed: int,
         count: int,
         advance: Entry,
         stop: Stop | None = None,
         log: Log | None = None,
     ) -> None:
-        self.game, self.lineup, self.compiled = game, lineup, advance.compiled
+        seatings = lineup if isinstance(lineup, Seatings) else Seatings(lineup)
+        self.game, self.lineup, self.compiled = game, seatings.lineup, advance.compiled
         self.layout = layout = layout_of(game)
         self.stop = stop or Stop()
-        self.seating, self.in_python = seating_of(lineup)
-        self.blank_state = blank_state_of(game)
+        self.seating, self.in_python = seatings.usual, seatings.in_python
+        self.blank_state = first_state_of(game)
         if log is not None:
             self.blank_state.ledger.log = address_of(log)
         self.memory = aligned_zeros(count * size_of(layout.slot))
         self.array: Any = self.memory.view(dtype_of(layout.slot))
         self.observations = np.zeros((count, size_of(layout.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
-        players = [player for seat in lineup for player in seat]
+        players = [player for seat in self.lineup for player in seat]
         room = max((player.workspace_bytes for player in players), default=0)
         self.workspace = np.empty(room // 8, np.int64)
         room = max((player.memory_bytes for player in players), default=0)
@@ -90,6 +91,14 @@ class GameSlots:
         job.stop = self.stop.flag
         job.slots, job.slot_count = self.memory.ctypes.data, count
         job.slot_size = size_of(layout.slot)
+        if seatings.count:
+            self._drawn = seatings.by_draw()
+            job.seatings, job.draws = self._drawn.ctypes.data, seatings.count
+        if start := start_of(game):
+            job.resume = layout.resume(self.compiled).address
+            job.seen_by, job.first_action = (
+                -1 if each is None else each for each in (start.seen_by, start.action)
+            )
         self.use_seed(seed)
 
     def _write_addresses(self) -> None:

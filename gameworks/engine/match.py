@@ -1,7 +1,7 @@
 """A game, its policies and a seed: all that fixes the course of game 0, 1, 2 and so on."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.compiler.entry_points import compiling_is_on
-from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.draws import Draws, Uncertainty, asked_draws, refuse_if_certain
+from gameworks.engine.driver import RESUMED
+from gameworks.engine.game import Game, layout_of, rules_of, start_of
 from gameworks.engine.game_slots import GameSlots, Stop
 from gameworks.engine.rows import Columns, Rows, Scoring
-from gameworks.engine.seating import Lineup, Player
+from gameworks.engine.seating import Lineup, Player, Seatings
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError, PlayError
 from gameworks.kit.records import dtype_of, size_of
@@ -42,6 +44,9 @@ class Seatable(Protocol):
     def _assuming(self) -> set[str]:
         """The names of its parts whose parameters are assumptions."""
 
+    def _uncertainties(self) -> list[Uncertainty]:
+        """What is not known of its parts' parameters."""
+
 
 @dataclass(frozen=True)
 class Watched:
@@ -56,15 +61,25 @@ class Watched:
 
 class Match:
     def __init__(
-        self, game: Game, policies: Sequence[Seatable], seed: int, compiled: bool = True
+        self,
+        game: Game,
+        policies: Sequence[Seatable],
+        seed: int,
+        compiled: bool = True,
+        draws: Draws | None = None,
     ) -> None:
         self.game, self.policies, self.seed = game, tuple(policies), seed
+        self.draws = draws or asked_draws()
+        if self.draws.from_prior:
+            refuse_if_certain(game)
+        self.drawn = self.draws.among(self.policies)
         self.compiled = compiled and compiling_is_on()
         layout = layout_of(game)
         traits = {name: field.labels for name, field in layout.traits.items()}
         rules, counters = layout.rules, tuple(layout.counters(game.players))
         scoring = Scoring(rules.low_score_leads, rules.score_name) if rules.aim == "score" else None
-        self.columns = Columns(game.players, counters, traits, scoring, layout.per_seat_counters)
+        per_seat, count = layout.per_seat_counters, self.draws.count * bool(self.drawn)
+        self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
         self._lineup: Lineup | None = None
         self._seating, self._is_refreshed = threading.Lock(), False
         self._entries_per_game = 600
@@ -80,7 +95,14 @@ class Match:
         return matches
 
     def __reduce__(self) -> Any:
-        return Match, (self.game, self.policies, self.seed, self.compiled)
+        return Match, (self.game, self.policies, self.seed, self.compiled, self.draws)
+
+    def at(self, position: Game, seed: int) -> "Match":
+        """The same table, already seated, at a position of its game."""
+        self.lineup  # noqa: B018
+        twin = object.__new__(Match)
+        vars(twin).update(vars(self), game=position, seed=seed)
+        return twin
 
     @property
     def lineup(self) -> Lineup:
@@ -96,7 +118,10 @@ class Match:
                 players = [player for seat in seated.values() for player in seat]
                 if self.compiled and all(player.self_contained for player in players):
                     self._advance = layout.advance_for([player.entry for player in players])
-                self._lineup = [seated[id(policy)] for policy in self.policies]
+                if start_of(self.game):
+                    layout.resume(self.compiled)
+                lineup = [seated[id(policy)] for policy in self.policies]
+                self._seatings, self._lineup = Seatings(lineup, self.draws), lineup
             return self._lineup
 
     @property
@@ -117,14 +142,13 @@ class Match:
         indices = np.ascontiguousarray(games, np.int64)
         in_python = self.compiled and self.needs_python
         count = min(len(indices), SLOTS_FOR_PYTHON) if in_python else 1
-        slots = GameSlots(self.game, self.lineup, self.seed, count, self._advance, stop, log)
+        slots = self._slots(indices, count, stop, log)
 
         layout = layout_of(self.game)
         offsets = np.array(list(layout.columns(self.game.players).values()), np.int64)
         offsets += layout.slot._fields["state"].offset
         values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
         job = slots.job
-        job.games, job.game_count = indices.ctypes.data, len(indices)
         job.rows, job.row_stride = values.ctypes.data, values.strides[0]
         job.column_offsets, job.column_count = offsets.ctypes.data, len(offsets)
         if skipped_firings is not None:
@@ -135,9 +159,28 @@ class Match:
         except PlayError as error:
             if self.compiled and error.__cause__ is None:
                 # Compiled code has no traceback. The same game in plain Python fails with one.
-                Match(self.game, self.policies, self.seed, False).play([error.game], stop=stop)
+                plain = Match(self.game, self.policies, self.seed, False, self.draws)
+                plain.play([error.game], stop=stop)
             raise
         return Rows(self.columns, indices, values[:, : len(indices)])
+
+    def _slots(
+        self, games: NDArray[np.int64], count: int, stop: Stop | None, log: Log | None
+    ) -> GameSlots:
+        self.lineup  # noqa: B018
+        slots = GameSlots(self.game, self._seatings, self.seed, count, self._advance, stop, log)
+        slots.job.games, slots.job.game_count = games.ctypes.data, len(games)
+        return slots
+
+    def paused(self, index: int, steps: Sequence[int]) -> Iterator[Any]:
+        """One game's state when it has taken so many actions, for each of these rising numbers."""
+        games = np.array([index], np.int64)
+        slots = self._slots(games, 1, None, None)
+        slot = slots.slot(0)
+        for slot.max_steps in steps:
+            slots.run()
+            slot.state.over, slot.state.ledger.outcome, slot.status = False, 0, RESUMED
+            yield slot.state
 
     def watch(self, games: Games, whole_states: bool = False, stop: Stop | None = None) -> Watched:
         """Play the games with a log."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from gameworks.engine.game import Game, rules_of
+from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.match import Match
 from gameworks.engine.meanings import meanings_by_name, piles_in, say
 from gameworks.files.errors import InputError, PlayError
@@ -50,7 +50,10 @@ class Replay:
 
     @property
     def heading(self) -> str:
-        return f"{self.game.title}: game {self.index} of seed {self.seed}"
+        where = (
+            f", from turn {start.turn} of {start.origin}" if (start := start_of(self.game)) else ""
+        )
+        return f"{self.game.title}: game {self.index} of seed {self.seed}{where}"
 
     def __str__(self) -> str:
         seats = "; ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.policies))
@@ -121,7 +124,8 @@ def _by_scores(game: Game, state: Any) -> str:
 
 
 def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
-    turns = [Turn(0, None)]
+    start = start_of(game)
+    turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
     entries = [entry for entry in entries if entry[2] != FIRED]
     seals = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
     asked: set[int] = set()

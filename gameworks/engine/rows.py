@@ -1,5 +1,6 @@
 """The results of some games, as the driver writes them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -37,6 +38,10 @@ class Columns:
     """None in a game that is played for the win."""
     per_seat: tuple[str, ...] = field(default=(), compare=False)
     """The counters that each seat has, without the seat's number that ends their columns."""
+    draws: int = field(default=0, compare=False)
+    """If parameters are drawn: game i was played under draw i % draws."""
+    measures: tuple[str, ...] = field(default=(), compare=False)
+    """Those that were asked for, beside what every row has."""
     who: ClassVar[str] = "seat"
     """What the numbers in the columns' names count: seats, or players who move round them."""
 
@@ -72,6 +77,8 @@ class Rows:
     games: NDArray[np.int64]
     values: NDArray[np.int32]
     """One line for each of `columns.names`."""
+    measured: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Each of `columns.measures`. It is NaN for a game that does not count."""
 
     def __len__(self) -> int:
         return len(self.games)
@@ -79,6 +86,10 @@ class Rows:
     def __getitem__(self, name: str) -> NDArray[np.int32]:
         line: NDArray[np.int32] = self.values[self.columns.places[name]]
         return line
+
+    def part(self, which: Any) -> "Rows":
+        measured = {name: values[which] for name, values in self.measured.items()}
+        return Rows(self.columns, self.games[which], self.values[:, which], measured)
 
     @property
     def scores(self) -> NDArray[np.int64]:
@@ -93,6 +104,8 @@ class Rows:
     def arrays(self) -> dict[str, Any]:
         """The columns of `run.table`, with numbers in the place of labels."""
         arrays: dict[str, Any] = {"game": self.games}
+        if self.columns.draws:
+            arrays["draw"] = self.games % self.columns.draws
         for name, line in zip(self.columns.names, self.values, strict=True):
             if name == "winners":
                 arrays |= {f"win_{seat}": share for seat, share in enumerate(self.wins.T)}

@@ -2,14 +2,17 @@
 
 import dis
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, Literal
 
+import numpy as np
+
 from gameworks.compiler.entry_points import Entry
 from gameworks.engine import driver
+from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, layout_of
-from gameworks.kit.records import Record, address_of
+from gameworks.kit.records import Record, address_of, bytes_of, dtype_of
 
 Mode = Literal["compiled", "python", "batch"]
 
@@ -32,6 +35,8 @@ class Player:
     """The memory that it needs at `slot.workspace`, which is its own during a decision."""
     memory_bytes: int = 0
     """What it needs at `slot.memory`, which lasts for a game."""
+    drawn: Callable[[Draws], Sequence[Record]] | None = None
+    """Its parameters under each draw; none if these draws leave it as it is."""
 
     @property
     def self_contained(self) -> bool:
@@ -96,3 +101,34 @@ def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[Player]]:
             elif player.parameters is not None:
                 decider.parameters = address_of(player.parameters)
     return seating, in_python
+
+
+class Seatings:
+    """A lineup's table of deciders, and the same under each draw of its parameters."""
+
+    def __init__(self, lineup: Lineup, draws: Draws = NO_DRAWS) -> None:
+        self.lineup, self.count = lineup, 0
+        self.usual, self.in_python = seating_of(lineup)
+        self._records: list[Sequence[Record]] = []
+        self._parameters: dict[int, Any] = {}
+        for player in {id(player): player for seat in lineup for player in seat}.values():
+            if records := player.drawn and player.drawn(draws):
+                self.count = len(records)
+                self._records.append(records)
+                self._parameters[id(player)] = np.array([self._named(player, r) for r in records])
+
+    def _named(self, player: Player, record: Record) -> int:
+        if not player.function:
+            return address_of(record)
+        self.in_python.append(replace(player, parameters=record))
+        return len(self.in_python) - 1
+
+    def by_draw(self) -> np.ndarray[Any, Any]:
+        """They are large, so they are laid out only while games are played."""
+        tables = np.frombuffer(bytes_of(self.usual), dtype_of(driver.Seating)).repeat(self.count)
+        for seat, players in enumerate(self.lineup):
+            for decision, player in enumerate(players):
+                if id(player) in self._parameters:
+                    own = self._parameters[id(player)]
+                    tables["deciders"]["parameters"][:, seat, decision] = own
+        return tables

@@ -22,7 +22,7 @@ from gameworks.kit.state import Observation, State
 
 MAX_ACTIONS = 4096
 MAX_STATE_BYTES = 1 << 19
-SMALL_STATE_BYTES = 320
+SMALL_STATE_BYTES = 336
 
 
 def _observe_nothing_more(state: Any, seat: int, observation: Any) -> None:
@@ -34,6 +34,10 @@ def _allow_nothing(state: Any, legal: Any) -> None:
 
 
 def _apply_nothing(state: Any, action: int) -> None:
+    pass
+
+
+def nothing_hidden(state: Any, seat: int, rng: Any) -> None:
     pass
 
 
@@ -59,6 +63,11 @@ class StateLayout:
         )
         self._advance = self._advance_with()
         self._hand_over = driver.hand_over_function(self.look, self.observation, len(rules.actions))
+        if rules.legal:
+            resample = rules.resample or nothing_hidden
+            self._resume = driver.resume_function(rules.state, rules.legal, resample)
+        else:
+            self._resume = driver.retrace_function(rules.state, rules.setup)  # type: ignore[arg-type]
         self._entries: dict[tuple[Any, bool], Entry] = {}
         self._compiled_from = ""
 
@@ -162,10 +171,13 @@ class StateLayout:
     def hand_over(self, compiled: bool) -> Entry:
         return self._entry(self._hand_over, compiled, f"the observations of {self.rules.name}")
 
+    def resume(self, compiled: bool) -> Entry:
+        return self._entry(self._resume, compiled, f"the positions of {self.rules.name}")
+
     def refresh(self) -> None:
         """Drop compiled code if a notebook has redefined something that the rules reach."""
         if not is_built_in(declared(self.rules).play or declared(self.rules).setup):
-            current = fingerprint(self._advance, self._hand_over)
+            current = fingerprint(self._advance, self._hand_over, self._resume)
             if current != self._compiled_from:
                 self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
                 self._compiled_from = current

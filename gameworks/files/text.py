@@ -19,8 +19,8 @@ def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
     return as_text(read_bytes(path, max_bytes), path)
 
 
-def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
-    return as_toml(read_text(path, MAX_TOML_BYTES), path)
+def read_toml(path: str | os.PathLike[str], max_bytes: int = MAX_TOML_BYTES) -> dict[str, Any]:
+    return as_toml(read_text(path, max_bytes), path)
 
 
 def read_bytes(path: PathName, max_bytes: int) -> bytes:

@@ -1,7 +1,7 @@
 """Settings: what a designer may change without touching the rules."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin
@@ -151,6 +151,10 @@ class Options(pydantic.BaseModel):
         record = self.record_type()()
         _fill(record, self)
         return record
+
+    def _uncertainty(self, given: Collection[str]) -> Any:
+        """What is not known of those that were not given, if a prior or a calibration says."""
+        return None
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -58,6 +58,7 @@ class Ledger(Record):
     """The engine's part of a state."""
 
     key: int
+    later_key: int  # the key from `max_turns` on, if `later_turns` is the real limit
     policy_key: int
     policy_position: int  # where the stream of the pending decision starts
     steps: int
@@ -70,6 +71,7 @@ class Ledger(Record):
     firings: Int32
     skipped_firing: Int32
     max_turns: Int32
+    later_turns: Int32
     batches: Int32  # how many shuffles have made one
 
 
@@ -112,8 +114,11 @@ class Observation(Record):
 def begin_turn(state: State, seat: int) -> bool:
     """Start `seat`'s turn. False, and nothing starts, if the game is over or out of turns."""
     ledger = state.ledger
-    if not state.over and state.turn >= ledger.max_turns:
-        end(state, TRUNCATED)
+    if rarely(not state.over and state.turn >= ledger.max_turns):
+        if state.turn < ledger.later_turns:
+            ledger.key, ledger.max_turns = ledger.later_key, ledger.later_turns
+        else:
+            end(state, TRUNCATED)
     if state.over:
         return False
     state.turn += 1

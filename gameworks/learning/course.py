@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, from_the_beginning
 from gameworks.policies.base import Policy
 from gameworks.policies.network.weights import Weights
 from gameworks.policies.steering.orders import Orders
@@ -24,3 +24,8 @@ class Course:
     """Cards that it now and then takes against its judgement, since they have changed."""
     variants: tuple[Game, ...] = ()
     """If there are any, it plays these by turns, and not `game` itself."""
+
+    def __post_init__(self) -> None:
+        """A bot learns the whole game, also where it will play on from a position."""
+        object.__setattr__(self, "game", from_the_beginning(self.game))
+        object.__setattr__(self, "variants", tuple(map(from_the_beginning, self.variants)))

@@ -105,8 +105,9 @@ class Retrained(Policy):
     def _parameter_names(self) -> list[str]:
         return self._base._parameter_names()
 
-    def _assuming(self) -> set[str]:
-        return self._base._assuming()
+    @property
+    def _parts(self) -> list[Policy]:
+        return [self._others] if self._others else []
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         others = self._others and self._others._with(values)

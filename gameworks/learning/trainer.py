@@ -13,6 +13,7 @@ import numpy as np
 
 from gameworks.compiler.entry_points import Entry, compiling_is_on
 from gameworks.compiler.vectors import WIDTH
+from gameworks.engine.draws import NO_DRAWS
 from gameworks.engine.game import Game, has_secrets, rules_of
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
@@ -108,7 +109,7 @@ class Shard(Policy):
         self.lots = np.random.default_rng([trainer.seed, number])
         seed = other_seed(trainer.seed, TRAINING + number)
         self.matches = [
-            Match(game, table, seed)
+            Match(game, table, seed, draws=NO_DRAWS)
             for game in trainer.course.variants or [trainer.game]
             for table in self._tables(game)
         ]

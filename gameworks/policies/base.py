@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from gameworks.engine.draws import Uncertainty
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
@@ -35,9 +36,18 @@ class Policy(ABC):
         """Covers all that decides its actions, apart from Gameworks' own code."""
         return users_fingerprint(self.name)
 
+    @property
+    def _parts(self) -> list["Policy"]:
+        """The policies that it is made of."""
+        return []
+
     def _functions(self) -> list[Callable[..., Any]]:
         """The Python that it is made of."""
-        return []
+        return [function for part in self._parts for function in part._functions()]
+
+    def _uncertainties(self) -> list[Uncertainty]:
+        """What is not known of its parts' parameters."""
+        return [each for part in self._parts for each in part._uncertainties()]
 
     def _files(self) -> dict[str, bytes]:
         """What its recipe names, and a stored run keeps a copy of."""
@@ -56,7 +66,7 @@ class Policy(ABC):
 
     def _assuming(self) -> set[str]:
         """The names of its parts whose parameters are assumptions."""
-        return set()
+        return {name for part in self._parts for name in part._assuming()}
 
     def _with(self, values: Mapping[str, Any]) -> "Policy":
         """This policy with some of its parameters changed."""
@@ -87,6 +97,12 @@ def spelled(name: str, values: Mapping[str, Any]) -> str:
 
     pairs = ",".join(f"{key}={text(value)}" for key, value in values.items())
     return f"{name}:{pairs}" if pairs else name
+
+
+def with_values(typed: str, values: Mapping[str, Any]) -> str:
+    """What to type for a policy, with more parameters."""
+    more = spelled("", values).removeprefix(":")
+    return f"{typed}{',' if '=' in typed else ':'}{more}" if more else typed
 
 
 def at_free_choices(game: Game, player: Player, others: Sequence[Player]) -> list[Player]:

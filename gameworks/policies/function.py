@@ -1,12 +1,16 @@
 """A policy that is one function: a game's own bot, or a user's."""
 
 import inspect
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from types import FunctionType
 from typing import Any, get_args, overload
 
 from gameworks.compiler.references import is_built_in
+from gameworks.engine.draws import Draws, Uncertainty
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.seating import Mode, Player, seat_function
 from gameworks.engine.user_code.external_inputs import warn_of_unseeded_policy
@@ -17,7 +21,7 @@ from gameworks.kit import slips
 from gameworks.kit.contract import Bot
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, about
-from gameworks.policies.base import Policy, chosen_values, spelled
+from gameworks.policies.base import Policy, chosen_values, spelled, with_values
 
 Function = Callable[..., Any]
 
@@ -39,6 +43,7 @@ class FunctionPolicy(Policy):
             self._parameters = (bot.parameters or Options).read(self._values, "parameter")
         except InputError as error:
             raise InputError(f"Policy {stem}: {error}") from None
+        self._uncertainty: Uncertainty | None = self._parameters._uncertainty(self._values)
         self._refused: set[str] = set()
 
     def __call__(self, *arguments: Any) -> Any:
@@ -49,16 +54,22 @@ class FunctionPolicy(Policy):
         """Lets another compiled policy call this one."""
         return self._bot.choose
 
-    def _record(self, game: Game) -> Record | None:
+    def _record(self, game: Game, drawn: Options | None = None) -> Record | None:
+        parameters = drawn or self._parameters
         if self._bot.prepare:
-            return self._bot.prepare(self._parameters, game.settings)
-        return self._parameters.record() if self._bot.parameters else None
+            return self._bot.prepare(parameters, game.settings)
+        return parameters.record() if self._bot.parameters else None
+
+    def _drawn_records(self, game: Game, draws: Draws) -> list[Any]:
+        if not (self._uncertainty and draws.covers(self._uncertainty)):
+            return []
+        return [self._record(game, each) for each in self._uncertainty.drawn(draws.count)]
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         def seat(mode: Mode) -> Sequence[Player]:
             record = self._record(game)
             player = seat_function(game, self.name, self._bot.choose, mode, record, compiled)
-            return [player] * len(game.decisions)
+            return [replace(player, drawn=partial(self._drawn_records, game))] * len(game.decisions)
 
         for slip in slips_in(self._functions(), rules_of(game)):
             slips.warn(slip)
@@ -88,6 +99,9 @@ class FunctionPolicy(Policy):
     def _functions(self) -> list[Function]:
         return [self._bot.choose]
 
+    def _uncertainties(self) -> list[Uncertainty]:
+        return [self._uncertainty] if self._uncertainty else []
+
     def _parameter_names(self) -> list[str]:
         return list(self._parameters.flat())
 
@@ -101,24 +115,36 @@ class FunctionPolicy(Policy):
 
 
 @overload
-def policy(function: Function, mode: Mode | None = None, name: str | None = None) -> Policy: ...
+def policy(function: str, mode: Mode | None = None, **parameters: Any) -> str: ...
 @overload
 def policy(
-    *, mode: Mode | None = None, name: str | None = None
+    function: Function, mode: Mode | None = None, name: str | None = None, **parameters: Any
+) -> Policy: ...
+@overload
+def policy(
+    *, mode: Mode | None = None, name: str | None = None, **parameters: Any
 ) -> Callable[[Function], Policy]: ...
 def policy(
-    function: Function | None = None, mode: Mode | None = None, name: str | None = None
+    function: Any = None, mode: Mode | None = None, name: str | None = None, **parameters: Any
 ) -> Any:
     """Make a policy of `function(observation, legal, rng)`. It also works as a decorator.
 
     `mode` is "compiled", "python", or "batch" for a function over arrays of games. With no mode
     the function is compiled if it can be, and runs as plain Python, with a notice, if not.
+    Other keywords set its parameters, or those of a policy that is named: `policy("hold", at=25)`.
     """
     mode = checked_mode(mode)
     if function is None:
-        return lambda later: policy(later, mode, name)
+        return lambda later: policy(later, mode, name, **parameters)
+    if isinstance(function, str | os.PathLike):
+        if name:
+            raise InputError(f"{function} has a name already. Leave name= out.")
+        return with_values(os.fspath(function), parameters | ({"mode": mode} if mode else {}))
+    if isinstance(function, Policy) and parameters and not (mode or name):
+        for key in parameters.keys() - {*function._parameter_names()}:
+            raise unknown("parameter", key, function._parameter_names())
+        return function._with(parameters)
     function = getattr(function, "py_func", function)
-    assert function is not None
     name = name or getattr(function, "__name__", type(function).__name__)
     bot = as_bot(function, name)
     warn_of_unseeded_policy(name, function)
@@ -126,7 +152,7 @@ def policy(
         if mode == "compiled":
             raise CompileError(f"{name} is not a plain function. Plain Python mode will run it.")
         mode = "python"
-    return FunctionPolicy(bot, mode, name)
+    return FunctionPolicy(bot, mode, name, parameters)
 
 
 def checked_mode(mode: Any) -> Mode | None:

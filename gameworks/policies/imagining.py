@@ -9,6 +9,7 @@ from gameworks.engine.driver import Seating, key_game
 from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.seating import Lineup, seating_of
+from gameworks.engine.state_layout import nothing_hidden
 from gameworks.files.errors import InputError
 from gameworks.kit.primitives import count_bits
 from gameworks.kit.settings import MAX_TURNS
@@ -35,7 +36,7 @@ def aids_of(game: Game, policy: str) -> Aids:
         )
     for_score = rules.aim == "score"
     return Aids(
-        rules.resample or _nothing_hidden,
+        rules.resample or nothing_hidden,
         # A game that is cut short gives nobody the win, and leaves each score as it stands.
         rules.outlook or (own_score if for_score else _no_win),
         own_score if for_score else win_share,
@@ -86,10 +87,6 @@ def win_share(state: Any, seat: int) -> float:
 
 def own_score(state: Any, seat: int) -> float:
     return float(state.score[seat])
-
-
-def _nothing_hidden(state: Any, seat: int, rng: Any) -> None:
-    pass
 
 
 def _no_win(state: Any, seat: int) -> float:

@@ -77,7 +77,8 @@ def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
         return MixedPolicy(base, others) if others else base
     given = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(given, str):
-        return policy(given)
+        made: Policy = policy(given)
+        return made
     file, name, typed = _parsed(given)
     values = {key: locate(value) for key, value in typed.items()}
     if file.lower().endswith(".bot"):

@@ -91,14 +91,12 @@ class Mcts(Policy):
             "mcts", chosen_values(self._parameters), policies, users_aids(game)
         )
 
-    def _functions(self) -> list[Callable[..., Any]]:
-        return self._base._functions()
+    @property
+    def _parts(self) -> list[Policy]:
+        return [self._base]
 
     def _parameter_names(self) -> list[str]:
         return [*Parameters.model_fields, *self._base._parameter_names()]
-
-    def _assuming(self) -> set[str]:
-        return self._base._assuming()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         if "guide" in values:

@@ -53,9 +53,6 @@ class MixedPolicy(Policy):
         parts = [part._identity(game) for part in self._parts]
         return users_fingerprint(list(self._by_decision), parts)
 
-    def _functions(self) -> list[Callable[..., Any]]:
-        return [function for part in self._parts for function in part._functions()]
-
     def _files(self) -> dict[str, bytes]:
         return {name: content for part in self._parts for name, content in part._files().items()}
 
@@ -73,9 +70,6 @@ class MixedPolicy(Policy):
 
     def _parameter_names(self) -> list[str]:
         return list(dict.fromkeys(key for part in self._parts for key in part._parameter_names()))
-
-    def _assuming(self) -> set[str]:
-        return {name for part in self._parts for name in part._assuming()}
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         def changed(part: Policy) -> Policy:

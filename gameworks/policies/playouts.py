@@ -9,14 +9,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, Flag, Seating
+from gameworks.engine.driver import ANSWERED, OVER, SEATING_SIZE, Flag, Seating
 from gameworks.kit.primitives import call, copy_record, local, view
-from gameworks.kit.records import Field, Record, make_record, size_of
+from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.state import TRUNCATED
 from gameworks.kit.streams import Rng, scramble
 from gameworks.policies.imagining import Aids, cut_short, detach
-
-SEATING_SIZE = size_of(Seating)
 
 
 class Runner(Record):

@@ -75,8 +75,9 @@ class Search(Policy):
             "search", chosen_values(self._parameters), policies, users_aids(game)
         )
 
-    def _functions(self) -> list[Callable[..., Any]]:
-        return self._base._functions()
+    @property
+    def _parts(self) -> list[Policy]:
+        return [self._base]
 
     def _parameter_names(self) -> list[str]:
         return [*SearchParameters.model_fields, *self._base._parameter_names()]

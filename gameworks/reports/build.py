@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from gameworks.analysis.course import landing_event
+from gameworks.analysis.shared.course import landing_event
 from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
-from gameworks.engine.replay import replay
 from gameworks.reports.cast import Cast
 from gameworks.reports.earlier import read_earlier
 from gameworks.reports.evidence import Evidence
@@ -13,7 +12,7 @@ from gameworks.reports.method import Method
 from gameworks.reports.rerun_command import Request
 from gameworks.reports.result import Report
 from gameworks.reports.sizes import THOROUGH, Sizes
-from gameworks.reports.stepper import Stepper
+from gameworks.reports.stepper import Stepper, stepper_of
 from gameworks.reports.topics import (
     advice,
     cards,
@@ -28,13 +27,14 @@ from gameworks.reports.topics import (
     skill,
     strength,
 )
-from gameworks.runs.arguments import MAX_GAMES, chosen_seed, whole_number
+from gameworks.runs.arguments import MAX_GAMES, chosen_seed, whole_number, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 
 TOPICS = (seats, factions, players, prices, length, cards, skill, course, happenings, strength)
 MOST_TURNS_SHOWN = 2000
 
 
+@with_draws_and_confidence
 def report(
     game: Any,
     policy: Any = None,
@@ -44,6 +44,8 @@ def report(
     since: Any = None,
     strongest: Any = None,
     thorough: bool = False,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> Report:
@@ -60,7 +62,7 @@ def report(
     asked = None if games is None else whole_number("games", games, 1, MAX_GAMES // times)
     cast = Cast.of(game, policy, strongest, asked and asked * times)
     named = cast.coach.bot if cast.coach and strongest is not None else None
-    request = Request(cast.table if policy else [], named, asked, seed, thorough)
+    request = Request(cast.table if policy else [], named, asked, seed, thorough, draws, confidence)
     landing_event(game)  # refuses a faulty one before any training
     with Pool(workers, client) as pool:
         cast = cast.trained(pool, policy)
@@ -73,7 +75,7 @@ def report(
         changes = advice.what_to_change(evidence, findings, request)
         sections.append(changes.section)
         matrix = robustness.matrix(evidence, findings)
-    steppers = _three_games(evidence)
+        steppers = _three_games(evidence)
     method = Method.of(evidence, request.command(game))
     return Report(method, changes, findings, sections, matrix, steppers, earlier)
 
@@ -84,7 +86,8 @@ def _three_games(evidence: Evidence) -> list[Stepper]:
     steppers = []
     for title, turns in (("Typical", median), ("Shortest", min(first)), ("Longest", max(first))):
         if turns <= MOST_TURNS_SHOWN:
-            steppers.append(Stepper(title, replay(evidence.match, first[turns])))
+            budget = evidence.sizes.games // 2
+            steppers.append(stepper_of(title, evidence.match, first[turns], budget, evidence.pool))
         else:
             evidence.left_out[f"The {title.lower()} game"] = (
                 f"It has {turns:,} turns. `gameworks replay` tells it as game {first[turns]}."

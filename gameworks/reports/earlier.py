@@ -78,6 +78,7 @@ class Data(pydantic.BaseModel):
     players: int
     policies: list[str]
     aim: str = "win"
+    confidence: float = intervals.USUAL_CONFIDENCE
     settings: dict[str, str] | None = None
     changed: dict[str, str]
     rulings: dict[str, str]
@@ -110,6 +111,10 @@ def read_earlier(given: Any, game: Game) -> Data:
         ) from None
     if data is None:
         raise InputError(f"{where} is from a newer Gameworks. Upgrade Gameworks to read it.")
+    if data.confidence != intervals.confidence():
+        raise InputError(
+            f"{where} has intervals at a confidence of {data.confidence}. Ask for the same again."
+        )
     if data.game != game.name:
         raise InputError(f"{where} is a report on {data.game}, not on {game.name}.")
     return data

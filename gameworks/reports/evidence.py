@@ -1,22 +1,24 @@
 """Playing the games on which a report rests."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
-from gameworks.analysis.course import Course, course
 from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
 from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opinion, worths
 from gameworks.analysis.shared.arena import Arena, cards_to_judge
+from gameworks.analysis.shared.course import Course, course
 from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
 from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
 from gameworks.analysis.skill.result import Skill
 from gameworks.analysis.skill.skill import SMALL_SEARCH, SkillPlan, _usual_ladder
 from gameworks.analysis.tournaments import has_decisions
+from gameworks.engine.draws import Draws
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
@@ -25,7 +27,14 @@ from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.steering.takes import takes_of
 from gameworks.reports.cast import Cast
-from gameworks.reports.robustness import Change, Claim, ClaimOutcome, changes_to, put_to_the_test
+from gameworks.reports.robustness import (
+    Change,
+    Claim,
+    ClaimOutcome,
+    changes_to,
+    drawn_change,
+    put_to_the_test,
+)
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
@@ -37,6 +46,12 @@ QUICK_SEARCH = "search:budget=128"
 FEWEST_SEARCHED = 30
 MOST_PRICED, OF_THEM_SELDOM_TAKEN = 20, 6
 STAGES = ("seats", "cards and skill", "prices", "what to change", "which findings hold")
+
+
+class Parameter(NamedTuple):
+    who: str
+    name: str
+    words: str
 
 
 @dataclass
@@ -131,7 +146,20 @@ class Evidence:
         changes, refused = changes_to(self.match, self.cast, self.strongest, swaps, self.pool)
         self.left_out |= refused
         self.changes = self._sized(changes)
+        if drawn := drawn_change(self.match, self.sizes.games):
+            self.changes[drawn] = self.sizes.games
         return put_to_the_test(claims, self.changes, self.pool)
+
+    def steps(self, draws: Draws) -> dict[Parameter, Sequence[float]]:
+        """The draws of each parameter of everybody who plays in this report."""
+        names = [*rules_of(self.game).ladder, *rules_of(self.game).tactics]
+        mixed = [policy for match, _ in self.lineups.values() for policy in match.policies]
+        seated = [*self.match.policies, *mixed, *(resolve(self.game, name) for name in names)]
+        return {
+            Parameter(each.who, name, each.in_words(name)): steps
+            for each in draws.among(seated)
+            for name, steps in each.steps(draws.count).items()
+        }
 
     def stage(self, subject: str, work: int = 0) -> None:
         progress = self.pool.progress
@@ -172,8 +200,8 @@ class Evidence:
     def _every_player_count(self) -> dict[int, Match]:
         games: list[Game] = []
         for players in rules_of(self.game).players:
-            if players != self.game.players and not self.provenance.alike:
-                self.left_out["Other numbers of players"] = "The seats have unlike policies."
+            if players != self.game.players and self.provenance.unjudged:
+                self.left_out["Other numbers of players"] = f"{self.provenance.unjudged}."
             elif players != self.game.players:
                 games += filter(
                     None, [self._for(players, f"{players} player{'s' * (players > 1)}")]

@@ -17,6 +17,7 @@ from gameworks.reports.language import (
 )
 from gameworks.reports.topics.strength import in_a_sentence
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import USUAL_CONFIDENCE, confidence, interval_title
 from gameworks.stats.yardstick import Yardstick
 
 MOST_CHANGED = 12
@@ -65,6 +66,13 @@ class Method:
         values, keys = self.game.settings.flat(), list(changed_settings(self.game))
         words = [setting_words(self.game, key, values[key]) for key in keys[:MOST_CHANGED]]
         return words + [f"{len(keys) - MOST_CHANGED:,} more"] * (len(keys) > MOST_CHANGED)
+
+    @property
+    def footing(self) -> list[str]:
+        """What is unusual about the games and their intervals."""
+        found = self.provenance
+        level = f"Brackets hold {interval_title()}s." * (confidence() != USUAL_CONFIDENCE)
+        return list(filter(None, [found.position, found.on_draws * bool(found.draws), level]))
 
     @property
     def grounds(self) -> list[tuple[str, str, str]]:

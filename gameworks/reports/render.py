@@ -11,6 +11,7 @@ from gameworks.engine.game import rules_of
 from gameworks.engine.replay import sentence
 from gameworks.output.charts.style import tone_of
 from gameworks.reports.language import bot_name
+from gameworks.stats.intervals import interval_title
 from gameworks.version import __version__
 
 
@@ -32,7 +33,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(version=__version__, rules_of=rules_of)
+    environment.globals.update(
+        version=__version__, rules_of=rules_of, interval_title=interval_title
+    )
     environment.filters["sentence"] = sentence
     environment.filters["breakable"] = _breakable
     environment.filters["bot_name"] = bot_name

@@ -4,11 +4,13 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.engine.game import Game, changed_settings, name_as_typed, source_of
+from gameworks.engine.game import Game, changed_settings, name_as_typed, source_of, start_of
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.network.policy import NetworkPolicy
+from gameworks.runs.arguments import draw_count
 from gameworks.runs.provenance import as_typed
+from gameworks.stats.intervals import confidence
 
 
 @dataclass(frozen=True)
@@ -20,16 +22,20 @@ class Request:
     games: int | None
     seed: int
     thorough: bool = False
+    draws: Any = None
+    confidence: Any = None
 
     def command(self, game: Game, verb: str = "report") -> str:
         """For the shell; in Python if the game, a setting or a policy exists only there."""
         settings = {key: as_typed(value) for key, value in changed_settings(game).items()}
         recipes = list(map(_as_typed, self.policies))
         recipes = recipes[:1] if all(each == recipes[0] for each in recipes) else recipes
-        more = {"games": self.games, "seed": self.seed}
+        more: dict[str, Any] = {"games": self.games, "seed": self.seed}
+        more["draws"] = None if self.draws is None else draw_count(self.draws)
+        more["confidence"] = None if self.confidence is None else confidence()
         more = {"strongest": _as_typed(self.strongest), **more} if self.strongest else more
         is_typed = all(isinstance(each, str) for each in (*recipes, more.get("strongest", "")))
-        if not (is_typed and _can_be_typed(game, settings)):
+        if start_of(game) or not (is_typed and _can_be_typed(game, settings)):
             return self._call(game, verb, recipes, more)
         words = ["gameworks", verb, name_as_typed(game), "--players", str(game.players)]
         words += [word for recipe in recipes for word in ("--policy", recipe)]
@@ -40,8 +46,9 @@ class Request:
     def _call(self, game: Game, verb: str, recipes: list[Any], more: dict[str, Any]) -> str:
         """`game`, `policy` and `strongest` stand for what has no name by which it is found."""
         changes = changed_settings(game)
-        unnamed = f"game.with_settings({dict(changes)})" if changes else "game"
-        parts = [repr(game) if source_of(game) else unnamed]
+        stem = "position" if start_of(game) else "game"
+        unnamed = f"{stem}.with_settings({dict(changes)})" if changes else stem
+        parts = [repr(game) if source_of(game) and not start_of(game) else unnamed]
         if recipes:
             parts.append(repr(recipes if recipes[1:] else recipes[0]) if all(recipes) else "policy")
         if "strongest" in more:

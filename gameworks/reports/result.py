@@ -13,7 +13,7 @@ from gameworks.analysis.shared.result import Analysis, listed, tidy
 from gameworks.files.paths import target
 from gameworks.files.writing import write_file
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Block, Verbatim, as_csv
+from gameworks.output.display import Block, Verbatim, as_csv, records
 from gameworks.reports.board import board_of
 from gameworks.reports.content import Finding, Section
 from gameworks.reports.earlier import FORMAT_VERSION, Data, Since, since
@@ -99,6 +99,18 @@ class Report(Analysis):
         columns = ["finding", "kind", "change", "verdict", "value", "low", "high"]
         return pd.DataFrame(rows, columns=columns)
 
+    @cached_property
+    def drivers(self) -> "pd.DataFrame":
+        """Sobol's indices: each parameter's part in how a finding varies between the draws."""
+        import pandas as pd
+
+        rows = [
+            (claim.text, key.who, key.name, *each)
+            for claim, found in self._matrix.drivers.items()
+            for key, each in found.items()
+        ]
+        return pd.DataFrame(rows, columns=["finding", "who", "parameter", "alone", "total"])
+
     def plot(self) -> "Figure":
         """The first chart on each topic."""
         sketches: dict[str, charts.Sketch] = {}
@@ -139,6 +151,7 @@ class Report(Analysis):
                 "findings": [
                     {name: getattr(each, name) for name in shown} for each in self._findings
                 ],
+                "drivers": records(self.drivers),
                 "command": self.command,
                 "left_out": self._method.left_out,
             }
@@ -167,6 +180,7 @@ class Report(Analysis):
             blocks += [self._since.figures] * bool(self._since.figures.rows)
         method = self._method
         grounds = [f"{kind}: {words}. {meaning}" for kind, words, meaning in method.grounds]
+        grounds += method.footing
         return [
             *blocks,
             "Findings",

@@ -10,9 +10,9 @@ import numpy as np
 from gameworks.analysis.bots.coach import Coach
 from gameworks.analysis.cards import forks
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
-from gameworks.analysis.shared.result import NO_DATA
 from gameworks.analysis.shared.rotation import Rotation, alone
 from gameworks.analysis.shared.variants import Variants, spelled_out
+from gameworks.engine.draws import FEWEST_DRAWS, USUAL_DRAWS, Draws, drawing
 from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
 from gameworks.engine.replay import sentence
@@ -22,15 +22,16 @@ from gameworks.policies.base import Policy
 from gameworks.reports.cast import Cast
 from gameworks.reports.language import bot_name, changes_in_words
 from gameworks.runs.pool import Pool
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import Tally
 from gameworks.stats.yardstick import Yardstick
 
-RULING, ASSUMPTION, BOTS = "ruling", "assumption", "bots"
+RULING, ASSUMPTION, DRAWS, BOTS = "ruling", "assumption", "draws", "bots"
 HOLDS, WEAKER, FLIPS, UNDECIDED, UNTESTED = "holds", "weaker", "flips", "undecided", "untested"
 # Effects of cards and of skill are large beside those of seats, and cost more to measure.
 FEWER_FORKED = 16
 FEWER_DUELS = 4
+GAMES_FOR_A_DRAW = 500
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class ChangedGame:
         return tally_of(self.pool, self.match, self.games)
 
     @property
+    def forked_games(self) -> int:
+        """Draws take more, since each needs some games of its own."""
+        return max(self.games // (FEWER_DUELS if self.change.kind == DRAWS else FEWER_FORKED), 1)
+
+    @property
     def is_slow(self) -> bool:
         return any(map(playouts, self.match.policies))
 
@@ -80,8 +86,7 @@ class ChangedGame:
         if card not in names or self.is_slow:
             return NO_DATA
         chances = self._chances * (np.array(names) == card)
-        games = max(self.games // FEWER_FORKED, 1)
-        found = forks.fork_unplanned(self.pool, self.match, games, chances, 1)
+        found = forks.fork_unplanned(self.pool, self.match, self.forked_games, chances, 1)
         return forks.for_the_table(found[names.index(card)], self.tally).effect(among)
 
     @cached_property
@@ -197,6 +202,18 @@ def changes_to(
     return distinct, refused
 
 
+def drawn_change(match: Match, games: int) -> Change | None:
+    """All uncertain parameters drawn, from a calibration or else from the prior."""
+    count = match.columns.draws or min(USUAL_DRAWS, games // GAMES_FOR_A_DRAW)
+    draws = Draws(count, from_prior=True)
+    if count < FEWEST_DRAWS or not draws.among(match.policies):
+        return None
+    words = f"{count:,} draws of the players' uncertain numbers"
+    meaning = "From their calibration if they have one, and otherwise from the assumed prior."
+    drawn = Match(match.game, match.policies, match.seed, draws=draws)
+    return Change(DRAWS, f"draws={count}", words, drawn, meaning)
+
+
 def put_to_the_test(
     claims: Sequence[Claim], games: Mapping[Change, int], pool: Pool
 ) -> list[ClaimOutcome]:
@@ -206,7 +223,8 @@ def put_to_the_test(
     checks = []
     for claim in claims:
         for trial in trials:
-            found = claim.measure(trial, len(trials))
+            with drawing(trial.match.draws):
+                found = claim.measure(trial, len(trials))
             checks.append(ClaimOutcome(claim, trial.change, found, claim.verdict(found)))
     return checks
 

@@ -1,17 +1,25 @@
 """Checks on the arguments that every way of playing takes."""
 
 import secrets
-from typing import Any
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any, TypeVar, cast
 
+from gameworks.engine.draws import FEWEST_DRAWS, MAX_DRAWS, USUAL_DRAWS, Draws, drawing
 from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number, read_whole
 from gameworks.policies.lookup import table_of
+from gameworks.stats.intervals import at_confidence
 
 MAX_GAMES = 10**10
 MAX_SEED = 2**64 - 1
 MAX_WORKERS = 1024
+LEAST_CONFIDENCE, MOST_CONFIDENCE = 0.5, 0.999999
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:
@@ -35,8 +43,54 @@ def fraction(what: str, value: Any, example: str = "0.01 is one point") -> float
     raise InputError(f"{what} must lie between 0 and 1 ({example}), not {value!r}.")
 
 
+def confident(value: Any) -> AbstractContextManager[None]:
+    """Intervals at this confidence, written as 0.9 or 90%. None leaves it as it is."""
+    if value is None:
+        return at_confidence(None)
+    text = str(value).strip()
+    level = float(read_number(text.removesuffix("%")) or 0) / (100 if text.endswith("%") else 1)
+    if not LEAST_CONFIDENCE <= level <= MOST_CONFIDENCE:
+        raise InputError(
+            f"confidence must be from {LEAST_CONFIDENCE} to {MOST_CONFIDENCE} (0.95 gives 95% "
+            f"intervals), not {value!r}."
+        )
+    return at_confidence(round(level, 12))
+
+
+def draw_count(value: Any) -> int:
+    if isinstance(value, bool):
+        return USUAL_DRAWS * value
+    count = whole_number("draws", value, 0, MAX_DRAWS)
+    if 0 < count < FEWEST_DRAWS:
+        raise InputError(
+            f"draws is {count}, too few to show a spread. Give {FEWEST_DRAWS} or more, "
+            "or 0 for none."
+        )
+    return count
+
+
+def draws_of(value: Any) -> Draws | None:
+    return None if value is None else Draws(count := draw_count(value), from_prior=count > 0)
+
+
+def with_draws_and_confidence(function: F) -> F:
+    """Puts a function's keywords `draws` and `confidence` in force, for all that it does."""
+
+    @wraps(function)
+    def with_both(*arguments: Any, **keywords: Any) -> Any:
+        with drawing(draws_of(keywords.get("draws"))), confident(keywords.get("confidence")):
+            return function(*arguments, **keywords)
+
+    return cast(F, with_both)
+
+
 def precision_for(match: Match, value: Any) -> float:
     """Half the width of an interval: a share of the win, or an amount of the score."""
+    if match.drawn:
+        raise InputError(
+            "No number of games can promise a precision, since uncertain parameters are drawn. "
+            "Give games; or draws=0, to take the parameters as known."
+        )
     if not (scoring := match.columns.scoring):
         return fraction("precision", value)
     if (number := float(read_number(value) or 0)) > 0:

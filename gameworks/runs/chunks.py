@@ -17,6 +17,7 @@ LARGEST_CHUNK = 1 << 17
 CHUNK_SECONDS = 0.1
 PYTHON_CHUNK_SECONDS = 0.5
 """Policies in Python answer many games at once, and those thin out as a chunk ends."""
+DRAW_SECONDS = 0.01
 FASTEST_GROWTH = 32
 
 

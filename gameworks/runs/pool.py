@@ -11,6 +11,8 @@ from gameworks.engine.match import Match
 from gameworks.output.progress import Progress
 from gameworks.runs.arguments import MAX_WORKERS, whole_number
 from gameworks.runs.chunks import (
+    CHUNK_SECONDS,
+    DRAW_SECONDS,
     LARGEST_CHUNK,
     PYTHON_CHUNK_SECONDS,
     Chunker,
@@ -67,15 +69,17 @@ class Pool:
         """
         # Seating compiles here and now, so that a faulty policy fails before any work is sent.
         batched = any([p.batched for match in matches for seat in match.lineup for p in seat])  # noqa: C419
+        # Sums are folded for each draw, which takes a moment however few the games are.
+        folding = DRAW_SECONDS * sum(match.columns.draws for match in matches)
         if self._cluster:
             threads = self._cluster.threads()
-            chunker = Chunker(games, threads, largest, CLUSTER_CHUNK_SECONDS, batched)
+            chunker = Chunker(games, threads, largest, CLUSTER_CHUNK_SECONDS + folding, batched)
             results = self._cluster.play(task, chunker, matches)
         elif any(match.needs_python for match in matches):
-            chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS, batched)
+            chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS + folding, batched)
             results = (timed(task, chunk, Stop()) for chunk in chunker)
         else:
-            chunker = Chunker(games, self.workers, largest)
+            chunker = Chunker(games, self.workers, largest, CHUNK_SECONDS + folding)
             results = _on_threads(task, chunker, self.workers)
         try:
             for chunk, seconds, result in results:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gameworks.engine.game import Game, changed_settings, setting_fields
+from gameworks.engine.draws import Draws, asked_draws
+from gameworks.engine.game import Game, changed_settings, has_secrets, setting_fields, start_of
 from gameworks.engine.match import Match, Seatable
 from gameworks.kit.settings import about
+from gameworks.stats.intervals import USUAL_CONFIDENCE, confidence
 
 CELL = re.compile(r"cards\.[^.]+\.[^.]+")
 MOST_CELLS = 8
@@ -29,6 +31,11 @@ class Provenance:
     assumptions: dict[str, str]
     assumed_policies: list[str] = field(default_factory=list)
     """Those whose parameters are assumptions."""
+    draws: int = 0
+    drawn: dict[str, str] = field(default_factory=dict)
+    """Whose parameters are drawn, and whether from a calibration or from the prior."""
+    position: str = ""
+    """The one from which the games start, in words."""
 
     @classmethod
     def of(cls, match: Match) -> "Provenance":
@@ -46,7 +53,35 @@ class Provenance:
             {key: values[key] for key in changed_settings(game) if not basis[key]},
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
-            assumed_among(distinct),
+            position=start.in_words(has_secrets(game)) if (start := start_of(game)) else "",
+        ).resting_on(distinct, match.draws)
+
+    def resting_on(self, policies: Iterable[Seatable], draws: Draws | None = None) -> "Provenance":
+        """With what is assumed of these policies, and what is drawn."""
+        draws, policies = draws or asked_draws(), list(policies)
+        drawn = {
+            each.who: "a calibration" if each.is_calibrated else "the prior"
+            for each in draws.among(policies)
+        }
+        assumed = assumed_among(policies)
+        return replace(self, assumed_policies=assumed, draws=draws.count * bool(drawn), drawn=drawn)
+
+    @property
+    def unjudged(self) -> str:
+        """Why the seats get no verdict, if they get none."""
+        if self.position:
+            return "The games start from a position"
+        return "" if self.alike else "The policies differ"
+
+    @property
+    def on_draws(self) -> str:
+        sources = [
+            f"from {source} for {', '.join(who for who in self.drawn if self.drawn[who] == source)}"
+            for source in dict.fromkeys(self.drawn.values())
+        ]
+        return (
+            f"The games take turns among {self.draws:,} draws of the parameters: "
+            f"{'; '.join(sources)}. Each interval includes the spread between the draws."
         )
 
     @classmethod
@@ -54,9 +89,7 @@ class Provenance:
         """Of games that these policies play at one table or another. None of them is seated."""
         alone = cls.of(Match(game, policies[:1], seed))
         names = [policy.name for policy in policies]
-        return replace(
-            alone, policies=names, alike=not names[1:], assumed_policies=assumed_among(policies)
-        )
+        return replace(alone, policies=names, alike=not names[1:]).resting_on(policies)
 
     def heading(self, games: int) -> str:
         players = f"{self.players} player{'s' * (self.players > 1)}"
@@ -66,7 +99,7 @@ class Provenance:
     def footnote(self) -> str:
         names = self.policies
         seated = f"{names[0]} at every seat" if len(set(names)) == 1 else "; ".join(names)
-        lines = [f"Policies: {seated}."]
+        lines = [*filter(None, [self.position]), f"Policies: {seated}."]
         for title, values in (
             ("Settings changed", self.changed),
             ("Rulings", self.rulings),
@@ -76,11 +109,13 @@ class Provenance:
                 lines.append(f"{title}: {'; '.join(in_brief(values))}.")
         if assumed := " and ".join(self.assumed_policies):
             lines.append(f"The parameters of {assumed} are assumptions.")
-        return "\n".join(lines)
+        return "\n".join(lines + [self.on_draws] * bool(self.draws))
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
-        return {name: getattr(self, name) for name in (*shown, "assumed_policies")}
+        rare = [name for name in ("draws", "drawn", "position") if getattr(self, name)]
+        level = {} if confidence() == USUAL_CONFIDENCE else {"confidence": confidence()}
+        return {name: getattr(self, name) for name in (*shown, "assumed_policies", *rare)} | level
 
 
 def assumed_among(policies: Iterable[Seatable]) -> list[str]:

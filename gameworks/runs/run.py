@@ -11,8 +11,9 @@ from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import GameworksError, InputError, unknown
 from gameworks.kit.state import OUTCOMES
 from gameworks.output.display import Block, Result, records
-from gameworks.runs.arguments import fraction, whole_number
+from gameworks.runs.arguments import fraction, whole_number, with_draws_and_confidence
 from gameworks.runs.pool import Pool
+from gameworks.runs.positions.position import Position, position_in
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.summary import summary
 from gameworks.stats.tally import Tally
@@ -67,8 +68,11 @@ class Run(Result):
         """The table in pieces, in order."""
         return (rows.table() for rows in self._source.rows())
 
-    def win_rates(self, by: str = "seat", margin: float = MARGIN) -> "pd.DataFrame":
-        """Win shares with 95% intervals, by seat or by one of the game's traits.
+    @with_draws_and_confidence
+    def win_rates(
+        self, by: str = "seat", margin: float = MARGIN, *, confidence: float | None = None
+    ) -> "pd.DataFrame":
+        """Win shares with intervals, by seat or by one of the game's traits.
 
         A share is fair if it is surely within `margin` of even. There is no verdict if the
         policies differ, if nobody ever won, if over 5% of games were cut off, or if the game is
@@ -79,8 +83,11 @@ class Run(Result):
         judged = judged and (by != "seat" or self._tally.is_contest)
         return self._standings(Yardstick(margin=fraction("margin", margin)), by, "share", judged)
 
-    def mean_scores(self, by: str = "seat", margin: float = MARGIN) -> "pd.DataFrame":
-        """Mean scores with 95% intervals, in a game that is played for the score.
+    @with_draws_and_confidence
+    def mean_scores(
+        self, by: str = "seat", margin: float = MARGIN, *, confidence: float | None = None
+    ) -> "pd.DataFrame":
+        """Mean scores with intervals, in a game that is played for the score.
 
         A mean is fair if it is surely within the margin of the table's. `margin` is a fraction of
         twice a score's standard deviation. There is no verdict on one seat, or on unlike policies.
@@ -110,7 +117,7 @@ class Run(Result):
             raise unknown("grouping", by, ["seat", *traits])
         means = [standing.mean for standing in standings.values()]
         table = pd.DataFrame(means, pd.Index(list(standings), name=by), [name, "low", "high"])
-        judged = judged and self._provenance.alike
+        judged = judged and not self._provenance.unjudged
         verdicts = [
             each.judged if judged and each.verdict != NO_VERDICT else None
             for each in standings.values()
@@ -120,7 +127,8 @@ class Run(Result):
         table["games_to_settle"] = pd.array(needed, "Int64")
         return table
 
-    def lengths(self) -> "pd.DataFrame":
+    @with_draws_and_confidence
+    def lengths(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """Turns per game. `lower_bound` marks a figure that truncated games cut short."""
         import pandas as pd
 
@@ -137,7 +145,8 @@ class Run(Result):
         ]
         return table
 
-    def outcomes(self) -> "pd.DataFrame":
+    @with_draws_and_confidence
+    def outcomes(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """How games ended: `win`, `tie`, `loss` (by all) or `truncated`."""
         import pandas as pd
 
@@ -145,7 +154,8 @@ class Run(Result):
         index = pd.Index(OUTCOMES, name="outcome")
         return pd.DataFrame(rows, index, ["games", "share", "low", "high"])
 
-    def counters(self) -> "pd.DataFrame":
+    @with_draws_and_confidence
+    def counters(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """The mean per game of each of the game's counters."""
         import pandas as pd
 
@@ -155,8 +165,17 @@ class Run(Result):
 
     def replay(self, index: int) -> Replay:
         """One game, turn by turn."""
-        index = whole_number("The game's index", index, 0, self.games - 1)
-        return replay(self._source.match(index), index)
+        return replay(self._match_showing(index), self._index(index))
+
+    def position(self, index: int, turn: int) -> Position:
+        """One game at its first decision from this turn on, to be played on from there."""
+        return position_in(self._match_showing(index), self._index(index), turn)
+
+    def _index(self, given: Any) -> int:
+        return whole_number("The game's index", given, 0, self.games - 1)
+
+    def _match_showing(self, index: Any) -> Match:
+        return self._source.match(self._index(index))
 
     def events(self, games: int = 1000) -> "pd.DataFrame":
         """A row for each decision, firing and event in the first games."""

@@ -10,9 +10,16 @@ from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import game_count, match_of, other_seed, precision_for
+from gameworks.runs.arguments import (
+    game_count,
+    match_of,
+    other_seed,
+    precision_for,
+    with_draws_and_confidence,
+)
 from gameworks.runs.cluster.client import is_open
 from gameworks.runs.pool import Pool
+from gameworks.runs.positions.position import as_position
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
 from gameworks.stats.tally import Tally
@@ -26,6 +33,7 @@ KEPT_BYTES = 1 << 27
 """Rows up to this size stay in memory. Larger runs are played again if their rows are wanted."""
 
 
+@with_draws_and_confidence
 def simulate(
     game: Any,
     policy: Any = None,
@@ -33,6 +41,9 @@ def simulate(
     seed: int | None = None,
     *,
     precision: float | None = None,
+    seen_by: int | None = None,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     out: str | os.PathLike[str] | None = None,
     client: Any = None,
@@ -43,12 +54,15 @@ def simulate(
     `policy` is one for all seats or a list with one for each; by default, the game's own.
     In place of `games`, `precision=0.005` plays enough to give each win share to half a point;
     in a game that is played for the score, it is in the score's own unit.
+    `game` may be a position; `seen_by` then deals again all that this seat cannot see.
+    `draws` plays that many draws of uncertain parameters, and puts their spread in each interval.
     `out` is a folder in which to store the run; if it holds this run already, play goes on there.
     `client` is a Dask client, whose cluster then plays the games.
     `compiled=False` plays the same games in plain Python, where a debugger can follow them.
     """
     if games is not None and precision is not None:
         raise InputError("Give games or precision, not both.")
+    game = game if seen_by is None else as_position(game).as_seen_by(seen_by)
     match = match_of(game, policy, seed, compiled)
     count = None if games is None else game_count(games)
     wanted = None if precision is None else precision_for(match, precision)

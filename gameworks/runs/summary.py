@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN
 from gameworks.stats.yardstick import Yardstick
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LENGTHS = {"mean": "mean", "median": "median", "p90": "90th percentile"}
-UNLIKE = "The policies differ, so seats get no verdict. A tournament rotates them."
 MOST_SEAT_COUNTERS = 12
 
 
@@ -49,22 +48,27 @@ def _for_the_win(provenance: Provenance, tally: Tally, win_rates: "pd.DataFrame"
         note = "Nobody won a game, so seats get no verdict."
     elif not tally.is_contest:
         note = "No seat plays against another, so seats get no verdict."
-    elif provenance.alike:
+    elif not provenance.unjudged:
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
-        note = UNLIKE
+        note = _unjudged(provenance)
     return [_seats(win_rates, tally, provenance.policies, "win rate", ".2%"), note]
+
+
+def _unjudged(provenance: Provenance) -> str:
+    advice = "" if provenance.position else " A tournament rotates them."
+    return f"{provenance.unjudged}, so seats get no verdict.{advice}"
 
 
 def _for_the_score(
     provenance: Provenance, tally: Tally, means: "pd.DataFrame", win_rates: "pd.DataFrame"
 ) -> list[Block]:
     yardstick, policies = Yardstick.of(tally), provenance.policies
-    is_judged = provenance.alike and provenance.players > 1
+    is_judged = not provenance.unjudged and provenance.players > 1
     if is_judged:
         notes = [*yardstick.notes, "A seat is fair if it is surely that near the table's mean."]
     else:
-        notes = [yardstick.aim_text, *[UNLIKE] * (provenance.players > 1)]
+        notes = [yardstick.aim_text, *[_unjudged(provenance)] * (provenance.players > 1)]
     if tally.count("truncated"):
         notes.append("A truncated game counts with the scores that it had reached.")
     if tally.is_cut_off:
@@ -99,19 +103,19 @@ def _seats(
         ]
         for (seat, row), name in zip(table.iterrows(), policies, strict=True)
     ]
-    return Grid(["Seat", "policy", title, "95% interval", *["verdict"] * with_verdicts], rows)
+    return Grid(["Seat", "policy", title, interval_title(), *["verdict"] * with_verdicts], rows)
 
 
 def _counters(tally: Tally) -> list[Block]:
     names = tally.columns.table_counters
     rows = [[name, *with_interval(tally.mean(name), ".3f")] for name in names]
-    return [Grid(["Counter", "per game", "95% interval"], rows)] if rows else []
+    return [Grid(["Counter", "per game", interval_title()], rows)] if rows else []
 
 
 def _seat_counters(tally: Tally) -> list[Block]:
     def cell(column: str) -> str:
-        value, _, high = tally.mean(column)
-        return f"{value:.3f}" + f" ±{high - value:.3f}" * (tally.games > 1)
+        value, low, high = tally.mean(column)
+        return f"{value:.3f}" + f" ±{max(high - value, value - low):.3f}" * (tally.games > 1)
 
     counters, busiest = tally.columns.seat_counters, tally.busiest_counters()
     shown = set(busiest[:MOST_SEAT_COUNTERS])
@@ -125,7 +129,7 @@ def _seat_counters(tally: Tally) -> list[Block]:
         )
         if count
     ]
-    notes = ["± gives the 95% interval."] * bool(rows and tally.games > 1)
+    notes = [f"± gives the {interval_title()}."] * bool(rows and tally.games > 1)
     if left_out:
         notes.append(
             f"Of the seats' counters, this leaves out {' and '.join(left_out)}; "
@@ -140,7 +144,7 @@ def _lengths(lengths: "pd.DataFrame") -> Grid:
         form = ".2f" if name == "mean" else ".0f"
         cells = with_interval(Estimate(row.value, row.low, row.high), form)
         rows.append([LENGTHS[name], *cells, "a lower bound" if row.lower_bound else ""])
-    return Grid(["Game length", "turns", "95% interval", ""], rows)
+    return Grid(["Game length", "turns", interval_title(), ""], rows)
 
 
 def _outcomes(outcomes: "pd.DataFrame") -> Grid:
@@ -149,4 +153,4 @@ def _outcomes(outcomes: "pd.DataFrame") -> Grid:
         for name, row in outcomes.iterrows()
         if row.games or name != "loss"
     ]
-    return Grid(["Outcome", "games", "share", "95% interval"], rows)
+    return Grid(["Outcome", "games", "share", interval_title()], rows)

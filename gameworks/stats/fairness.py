@@ -6,23 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.stats import intervals
+from gameworks.stats.draws import across_draws, are_drawn, of_spreads, spreads
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 
 Floats = NDArray[np.float64]
 
 
-def seat_edges(tally: Tally, among: int) -> list[tuple[Estimate, Estimate]]:
-    """Each seat's share, and how far that lies over the even one, widened."""
+@across_draws(0, 1)
+def seat_share(tally: Tally, seat: int, among: int = 1) -> Estimate:
     shares, counts = tally.shares()
-    evens, found = shares.mean(axis=1), []
-    for own in shares.T:
-        if np.allclose(evens, evens[0]):
-            edge = Estimate(*(end - evens[0] for end in share_of(own, counts, among)))
-        else:
-            edge = difference(own - evens, counts, among).within(-1, 1)
-        found.append((share_of(own, counts), edge))
-    return found
+    return share_of(shares[:, seat], counts, among)
+
+
+@across_draws(-1, 1)
+def seat_edge(tally: Tally, seat: int, among: int = 1) -> Estimate:
+    """How far its share lies over the even one."""
+    shares, counts = tally.shares()
+    own, evens = shares[:, seat], shares.mean(axis=1)
+    if np.allclose(evens, evens[0]):
+        return share_of(own, counts, among).moved(-evens[0])
+    return difference(own - evens, counts, among).within(-1, 1)
 
 
 def share_of(shares: Floats, counts: NDArray[np.int64], among: int = 1) -> Estimate:
@@ -50,5 +54,8 @@ def seat_spread(tally: Tally, among: int = 1) -> Estimate:
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
     gaps = [difference(one - other, counts, among * len(pairs) // 2) for one, other in pairs]
-    value, low, high = (max(ends) for ends in zip(*gaps, strict=True))
-    return Estimate(value, max(low, 0.0), min(high, 1.0))
+    widest = Estimate(*(max(ends) for ends in zip(*gaps, strict=True)))
+    seats = [seat_share(tally, seat) for seat in range(len(shares.T))]
+    if are_drawn(seats):
+        widest = of_spreads(widest, spreads(seats), seats, among)
+    return widest.within(0.0, 1.0)

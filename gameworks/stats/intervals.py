@@ -1,14 +1,40 @@
-"""Estimates with 95% intervals. `among=k` widens one by Bonferroni's rule, for k at once."""
+"""Estimates with intervals. `among=k` widens one by Bonferroni's rule, for k at once."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-ALPHA = 0.05
+USUAL_CONFIDENCE = 0.95
+_confidence = ContextVar("confidence", default=USUAL_CONFIDENCE)
+
+
+def confidence() -> float:
+    return _confidence.get()
+
+
+@contextmanager
+def at_confidence(level: float | None) -> Iterator[None]:
+    """For every interval that is worked out inside. None leaves it as it is."""
+    before = _confidence.set(level or confidence())
+    try:
+        yield
+    finally:
+        _confidence.reset(before)
+
+
+def interval_title() -> str:
+    return f"{100 * confidence():g}% interval"
+
+
+def tail(among: int = 1) -> float:
+    """The chance that is left beyond each end of an interval."""
+    return round(1 - confidence(), 12) / 2 / among
 
 
 class Estimate(NamedTuple):
@@ -19,12 +45,18 @@ class Estimate(NamedTuple):
     def negated(self) -> "Estimate":
         return Estimate(0 - self.value, -self.high, -self.low)
 
+    def moved(self, by: float) -> "Estimate":
+        return Estimate(*(end + by for end in self))
+
     def within(self, least: float, most: float) -> "Estimate":
         return Estimate(self.value, max(self.low, least), min(self.high, most))
 
 
+NO_DATA = Estimate(math.nan, math.nan, math.nan)
+
+
 def z_score(among: int = 1) -> float:
-    return NormalDist().inv_cdf(1 - ALPHA / 2 / among)
+    return NormalDist().inv_cdf(1 - tail(among))
 
 
 def proportion(hits: float, games: int, among: int = 1) -> Estimate:
@@ -42,7 +74,7 @@ def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
         return Estimate(value, math.nan, math.nan)
     from scipy.special import stdtrit
 
-    t = float(stdtrit(games - 1, 1 - ALPHA / 2 / among))
+    t = float(stdtrit(games - 1, 1 - tail(among)))
     half = t * math.sqrt(variance(total, squares, games) / games)
     return Estimate(value, value - half, value + half)
 

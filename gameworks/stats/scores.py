@@ -4,6 +4,7 @@ import math
 from itertools import permutations
 
 from gameworks.stats import intervals
+from gameworks.stats.draws import across_draws, are_drawn, of_spreads, spreads
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 
@@ -23,6 +24,7 @@ def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
     return Estimate(value, min(low, value - least), max(high, value + least))
 
 
+@across_draws()
 def seat_edge(tally: Tally, seat: int, among: int = 1) -> Estimate:
     """A seat's score minus the mean of the table's."""
     players = tally.columns.players
@@ -37,7 +39,10 @@ def spread(tally: Tally, among: int = 1) -> Estimate:
     pairs = [[(n == one) - (n == other) for n in seats] for one, other in permutations(seats, 2)]
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
-    among *= len(pairs) // 2
-    gaps = [mean(*tally.weighted_scores(weights), tally.games, among) for weights in pairs]
-    value, low, high = (max(ends) for ends in zip(*gaps, strict=True))
-    return Estimate(value, max(low, 0.0), high)
+    family = among * len(pairs) // 2
+    gaps = [mean(*tally.weighted_scores(weights), tally.games, family) for weights in pairs]
+    widest = Estimate(*(max(ends) for ends in zip(*gaps, strict=True)))
+    means = list(map(tally.mean, tally.columns.scores))
+    if are_drawn(means):
+        widest = of_spreads(widest, spreads(means), means, among)
+    return widest.within(0.0, math.inf)

@@ -3,7 +3,7 @@
 They are whole numbers: the order of folding cannot change a digit.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 from gameworks.engine.rows import Columns, Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TIE, TRUNCATED
 from gameworks.stats import intervals
+from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.moments import Moments
 
 MOST_CUT_OFF = 0.05
 """With more games cut off than this, fairness and length get no verdict."""
@@ -33,10 +35,19 @@ class Tally:
     turns: Counter[int] = field(default_factory=Counter)
     shortest_cut: int | None = None
     """The fewest turns of any truncated game."""
+    measured: defaultdict[str, Moments] = field(default_factory=lambda: defaultdict(Moments))
+    by_draw: ByDraw = field(default_factory=ByDraw)
 
     @classmethod
     def of(cls, rows: Rows) -> "Tally":
+        tally = cls._of(rows)
+        tally.by_draw = ByDraw.of(rows.games, rows.columns.draws, lambda n: cls._of(rows.part(n)))
+        return tally
+
+    @classmethod
+    def _of(cls, rows: Rows) -> "Tally":
         tally = cls(rows.columns, len(rows))
+        tally.measured.update({name: Moments.of(each) for name, each in rows.measured.items()})
         for name in tally.averaged:
             tally.totals[name], tally.squares[name] = sums(rows[name])
         if rows.columns.scoring:
@@ -53,6 +64,9 @@ class Tally:
         self.games += other.games
         for name in ("totals", "squares", "endings", "turns"):
             getattr(self, name).update(getattr(other, name))
+        for name, moments in other.measured.items():
+            self.measured[name].add(moments)
+        self.by_draw.add(other.by_draw)
         cuts = [cut for cut in (self.shortest_cut, other.shortest_cut) if cut is not None]
         self.shortest_cut = min(cuts, default=None)
 
@@ -90,10 +104,14 @@ class Tally:
         share = self.outcome("truncated").value
         return f"{share:.1%} of games are cut off, so fairness and length get no verdict."
 
+    @across_draws(0, 1)
     def outcome(self, outcome: str, among: int = 1) -> Estimate:
         return intervals.proportion(self.count(outcome), self.games, among)
 
+    @across_draws()
     def mean(self, column: str, among: int = 1) -> Estimate:
+        if column in self.columns.measures:
+            return self.measured[column].mean(among)
         return intervals.mean(self.totals[column], self.squares[column], self.games, among)
 
     def weighted_scores(self, weights: Sequence[int]) -> tuple[int, int]:
@@ -116,6 +134,7 @@ class Tally:
         counts[list(self.turns)] = list(self.turns.values())
         return counts
 
+    @across_draws(0)
     def turns_quantile(self, level: float, among: int = 1) -> Estimate:
         return intervals.quantile(self.turn_counts(), level, among)
 

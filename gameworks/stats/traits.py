@@ -12,7 +12,8 @@ import numpy as np
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import InputError
 from gameworks.stats import intervals, scores
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.draws import ByDraw, across_draws
+from gameworks.stats.intervals import NO_DATA, Estimate
 
 MOST_PAIRED = 200
 
@@ -30,6 +31,7 @@ class Grouped:
     games: int = 0
     unit: int = 1
     """What a whole win, or one point of the score, counts in the sums."""
+    by_draw: ByDraw = field(default_factory=ByDraw)
 
     @classmethod
     def of(
@@ -38,11 +40,21 @@ class Grouped:
         grouped = cls(trait, of_scores)
         for rows in chunks:
             grouped._note(rows, pairs)
+            grouped.by_draw.add(grouped._each_draw(rows, pairs))
         return grouped
+
+    def _each_draw(self, rows: Rows, pairs: bool) -> ByDraw:
+        def fold(places: Any) -> Grouped:
+            part = Grouped(self.trait, self.of_scores)
+            part._note(rows.part(places), pairs)
+            return part
+
+        return ByDraw.of(rows.games, rows.columns.draws, fold)
 
     def add(self, other: "Grouped") -> None:
         self.games, self.unit = self.games + other.games, other.unit
         self.seats.update(other.seats)
+        self.by_draw.add(other.by_draw)
         for key, sums in other.sums.items():
             self.sums[key] = self.sums.get(key, 0) + sums
 
@@ -119,20 +131,21 @@ class Grouped:
         key = "pair", one, other
         if self.of_scores:
             return self._ratio(key, 1, 0, among, self.unit)
-        if not self.sums[key][2, 3]:
-            return Estimate(math.nan, math.nan, math.nan)
-        return Estimate(*((1 + end) / 2 for end in self._ratio(key, 1, 2, among, 1))).within(0, 1)
+        return self._ratio(key, 1, 2, among, 2).moved(0.5).within(0, 1)
 
+    @across_draws()
     def table_mean(self, *key: Any, among: int = 1) -> Estimate:
         """How often the table wins, or its mean score, with a value at it or as a team."""
-        return self._table_mean(self.sums[key], among)
+        return self._table_mean(self.sums[key], among) if key in self.sums else NO_DATA
 
+    @across_draws()
     def table_edge(self, *key: Any, among: int = 1) -> Estimate:
         """The same, over that of all tables."""
-        with_it = self.sums[key]
+        if (with_it := self.sums.get(key)) is None:
+            return NO_DATA
         without = self.sums["table", None] - with_it
         if not without[3, 3]:
-            return Estimate(math.nan, math.nan, math.nan)
+            return NO_DATA
         gap = intervals.minus(self._table_mean(with_it, among), self._table_mean(without, among))
         return Estimate(*(end * without[3, 3] / self.games for end in gap))
 
@@ -142,13 +155,16 @@ class Grouped:
             return scores.mean(total, sums[1, 1] / self.unit**2, games, among)
         return intervals.proportion(total, games, among)
 
+    @across_draws()
     def _ratio(self, key: Any, top: int, bottom: int, among: int, unit: int) -> Estimate:
         """One sum over games divided by another, by the delta method."""
-        sums = self.sums[key]
+        if (sums := self.sums.get(key)) is None or not sums[bottom, 3]:
+            return NO_DATA
         value = sums[top, 3] / sums[bottom, 3]
         residual = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
         half = intervals.z_score(among) * math.sqrt(max(residual, 0)) / sums[bottom, 3] / unit
-        half = max(half, intervals.proportion(0, int(sums[3, 3]), among).high)
+        least = intervals.proportion(0, int(sums[3, 3]), among).high
+        half = max(half, least / 2 if bottom else least)
         return Estimate(value / unit, value / unit - half, value / unit + half)
 
     def _possible(self, estimate: Estimate, least: float) -> Estimate:

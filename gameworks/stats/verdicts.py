@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
 
+from gameworks.stats.draws import Drawn
 from gameworks.stats.intervals import Estimate, z_score
 
 MARGIN = 0.01
@@ -22,10 +23,14 @@ class Verdict:
     """It is apparent if its own interval leaves out zero, and the widened one does not."""
     is_marginal: bool = False
     """Whether the effect is about the size of the margin."""
+    hangs_on_draws: bool = False
+    """Whether uncertain parameters leave it open, however many games are played."""
 
     @property
     def prospect(self) -> str:
         """What more games would do for a verdict that is undecided."""
+        if self.hangs_on_draws:
+            return "it depends on the draw"
         if self.games_to_settle:
             return f"about {self.games_to_settle:,} games would settle it"
         return "about the size of the margin" if self.is_marginal else "too few games to tell"
@@ -52,6 +57,9 @@ def judge(
     if any(settled):
         return Verdict(words[settled.index(True)], None, difference)
     gap, error = abs(abs(value) - margin), max(high - value, value - low) / z_score(among)
+    if isinstance(widened, Drawn):
+        is_marginal = gap + z_score() * error <= margin
+        return Verdict(UNDECIDED, None, difference, is_marginal, widened.scatter.is_sure)
     # Nearer the margin, the games that it takes would change by powers of ten with the seed.
     if not (gap >= margin / 2 and gap >= error > 0):
         return Verdict(UNDECIDED, None, difference, gap + z_score() * error <= margin)

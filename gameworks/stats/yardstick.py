@@ -83,6 +83,8 @@ class Yardstick:
     def answer(self, verdict: Verdict, size: float) -> str:
         """Both answers, for an effect that does not surely pass the margin: "differs by..."."""
         amount, margin = self.amount(abs(size)), f"the margin of {self.margin_text}"
+        if verdict.hangs_on_draws and verdict.difference != "sure":
+            return "may lie on either side, depending on the draw of the parameters"
         if not verdict.difference:
             return "was not shown to differ"
         if verdict.difference == "apparent":
@@ -99,7 +101,10 @@ class Yardstick:
             seats = enumerate(tally.columns.scores)
             found = [(tally.mean(name), scores.seat_edge(tally, n, among)) for n, name in seats]
         else:
-            found = fairness.seat_edges(tally, among)
+            found = [
+                (fairness.seat_share(tally, n), fairness.seat_edge(tally, n, among))
+                for n in range(tally.columns.players)
+            ]
         return [self._standing(tally, mean, edge, among) for mean, edge in found]
 
     def trait_standings(self, tally: Tally, grouped: Grouped) -> dict[int, Standing]:

@@ -11,7 +11,7 @@ import pytest
 import gameworks as gw
 from gameworks.analysis.shared import plans
 from gameworks.analysis.skill.skill import SkillPlan
-from gameworks.analysis.sweeping import SweepPlan
+from gameworks.analysis.sweeps.sweep import SweepPlan
 from gameworks.engine.game import rules_of
 from gameworks.output import progress
 from gameworks.runs.pool import Pool

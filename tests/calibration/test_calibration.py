@@ -7,7 +7,7 @@ from scipy import integrate, special, stats
 
 import gameworks as gw
 from gameworks.calibration.observer import write_sheet
-from gameworks.calibration.prior import PARAMETERS, Prior
+from gameworks.calibration.posterior import PARAMETERS, Prior
 from gameworks.calibration.result import calibrate
 from gameworks.calibration.tasks import REACTION
 from gameworks.games.blackout.people import PROFILES, profile_values

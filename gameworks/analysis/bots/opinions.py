@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
-from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed
+from gameworks.analysis.shared.result import Analysis, Headline, listed
 from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, Grid, records, with_interval
 from gameworks.policies.lookup import resolve
 from gameworks.runs.arguments import chosen_seed
 from gameworks.stats import intervals
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -177,7 +177,7 @@ class OverBots(SecondOpinion):
         return [
             heading,
             self.finding,
-            Grid(["Figure", "mean", INTERVAL, "in", "verdict"], rows),
+            Grid(["Figure", "mean", interval_title(), "in", "verdict"], rows),
             "Each interval includes the spread between the bots.",
             footnote,
         ]

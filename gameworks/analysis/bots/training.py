@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.bots.courses import course_of, trained_in
-from gameworks.analysis.shared.result import INTERVAL
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.engine.game import as_game, rules_of
 from gameworks.files.paths import target
@@ -16,9 +15,9 @@ from gameworks.output.display import Block, Grid, Result, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.policies.network.policy import NetworkPolicy
-from gameworks.runs.arguments import other_seed
+from gameworks.runs.arguments import other_seed, with_draws_and_confidence
 from gameworks.runs.pool import Pool
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +28,7 @@ JUDGING = 21  # see `other_seed`
 EARLIER = "its earlier self"
 
 
+@with_draws_and_confidence
 def train(
     game: Any,
     seconds: float | None = None,
@@ -38,6 +38,7 @@ def train(
     against: Any = None,
     start: Any = None,
     out: str | os.PathLike[str] | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> "TrainedBot":
@@ -176,8 +177,8 @@ class TrainedBot(Result, NetworkPolicy):
         return [
             heading,
             "The training was stopped early. " * trained.interrupted + self.finding,
-            Grid(["Alone at a table of", self._measure, INTERVAL], against),
-            Grid(["Decisions", f"against {self._yardstick}", INTERVAL], stages),
+            Grid(["Alone at a table of", self._measure, interval_title()], against),
+            Grid(["Decisions", f"against {self._yardstick}", interval_title()], stages),
         ]
 
 

@@ -6,13 +6,14 @@ A game is fixed by its seed, so a fork is the same game played again with that f
 import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared.pairs import ENOUGH_TO_CALL_IDENTICAL, as_arrays
 from gameworks.analysis.shared.plans import effort, pilot_of, play
-from gameworks.analysis.shared.result import NO_DATA, ZERO
+from gameworks.analysis.shared.result import ZERO
 from gameworks.analysis.shared.rotation import whole_win, win_units
 from gameworks.engine.game import components_of
 from gameworks.engine.game_slots import Stop
@@ -21,8 +22,9 @@ from gameworks.engine.match import Match
 from gameworks.kit.state import FIRED
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
+from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.fairness import Floats
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import Tally
 
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
@@ -41,17 +43,24 @@ class Forks:
     """Forks whose game came out otherwise in any way."""
     games: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games that were forked, by their number of forks and what the landers gained in all."""
+    by_draw: ByDraw = field(default_factory=ByDraw)
 
     def add(self, other: "Forks") -> None:
         self.firings += other.firings
         self.differing += other.differing
         self.games.update(other.games)
+        self.by_draw.add(other.by_draw)
 
     @property
     def count(self) -> int:
         return sum(forks * games for (forks, _), games in self.games.items())
 
     def effect(self, among: int = 1) -> Estimate:
+        most = 1.0 if self.unit else math.inf
+        return self._effect(among).within(-most, most)
+
+    @across_draws()
+    def _effect(self, among: int) -> Estimate:
         """The mean over firings. Those of one game hang together, so the game is the unit."""
         games = self.games.total()
         if not games:
@@ -65,15 +74,15 @@ class Forks:
         residuals = (gains - value * forks) * games / self.count
         half = intervals.mean(0, float(residuals**2 @ counts), games, among).high
         half = float(np.fmax(half, intervals.proportion(0, games, among).high))
-        most = 1.0 if self.unit else math.inf
-        return Estimate(value, max(value - half, -most), min(value + half, most))
+        return Estimate(value, value - half, value + half)
 
 
 def for_the_table(forks: Forks, tally: Tally) -> Forks:
     """Where all win together, a seat gains the whole of each win, and not its part."""
     if tally.is_contest or forks.unit is None:
         return forks
-    return replace(forks, unit=forks.unit // tally.columns.players)
+    parts = forks.by_draw.mapped(lambda part: for_the_table(part, tally))
+    return replace(forks, unit=forks.unit // tally.columns.players, by_draw=parts)
 
 
 def fork_effort(match: Match, forks_per_game: float) -> int:
@@ -143,9 +152,17 @@ def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: Stop) -> list
         own = chosen["a"] == component
         counts = np.bincount(rows[own])
         sums = np.bincount(rows[own], gains[own]).astype(np.int64)
-        forks.games.update(zip(counts[counts > 0].tolist(), sums[counts > 0].tolist(), strict=True))
+        forked = np.flatnonzero(counts)
+        kinds = list(zip(counts[forked].tolist(), sums[forked].tolist(), strict=True))
+        forks.games.update(kinds)
+        fold = partial(_forks_of, forks.unit, kinds)
+        forks.by_draw = ByDraw.of(played.games[forked], match.columns.draws, fold)
         forks.differing = int(differs[own].sum())
     return found
+
+
+def _forks_of(unit: int | None, kinds: list[tuple[int, int]], places: NDArray[np.intp]) -> Forks:
+    return Forks(unit, differing=len(places), games=Counter(kinds[place] for place in places))
 
 
 def _lots(games: NDArray[np.int64], ordinals: NDArray[np.int32]) -> Floats:

@@ -20,13 +20,19 @@ from gameworks.analysis.cards.result import Card, CardImpact, Kind
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of, play
 from gameworks.engine.elaboration.rules import declared
-from gameworks.engine.game import Game, components_of, rules_of
+from gameworks.engine.game import Game, components_of, rules_of, start_of
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component, Nothing
 from gameworks.kit.names import NamesType
-from gameworks.runs.arguments import MAX_GAMES, fraction, match_of, precision_for
+from gameworks.runs.arguments import (
+    MAX_GAMES,
+    fraction,
+    match_of,
+    precision_for,
+    with_draws_and_confidence,
+)
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
@@ -38,6 +44,7 @@ USUAL_GAMES = 50_000
 PILOT_GAMES = 5_000
 
 
+@with_draws_and_confidence
 def card_impact(
     game: Any,
     policy: Any = None,
@@ -47,6 +54,8 @@ def card_impact(
     precision: float | None = None,
     margin: float = MARGIN,
     thorough: bool = False,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> CardImpact:
@@ -100,8 +109,10 @@ class ImpactPlan:
         """The settings that blank a component, by how many copies they blank."""
         if not component.copies:
             return {}
-        one = {} if component.one_blanked is None else {1: component.one_blanked}
         muted = {"muted": (*self.match.game.settings.muted, component.name)}
+        if start_of(self.match.game):  # the cards are dealt, so no setting can blank them
+            return {component.copies: muted}
+        one = {} if component.one_blanked is None else {1: component.one_blanked}
         return one | {component.copies: muted if component.blanked is None else component.blanked}
 
     def _changed(self, settings: Mapping[str, Any]) -> Match:
@@ -112,7 +123,9 @@ class ImpactPlan:
         provenance, game = Provenance.of(self.match), self.match.game
         drawing = rules_of(game).drawing
         counted = not isinstance(rules_of(game).components, NamesType)
-        kind = Kind(are_from_sheet(game), counted, bool(drawing and drawing.landing))
+        kind = Kind(
+            are_from_sheet(game) or bool(start_of(game)), counted, bool(drawing and drawing.landing)
+        )
         if not self.components:
             return CardImpact(provenance, Tally(self.match.columns), 0, [], Yardstick(), kind)
         games, forks = self._fork(pool)

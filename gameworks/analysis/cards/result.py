@@ -9,8 +9,6 @@ from gameworks.analysis.cards.forks import Forks
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.result import (
-    INTERVAL,
-    NO_DATA,
     Analysis,
     Headline,
     gap_cells,
@@ -21,7 +19,7 @@ from gameworks.analysis.shared.result import (
 from gameworks.engine.replay import sentence
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate, interval_title
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, Verdict, direction
 from gameworks.stats.yardstick import Yardstick
@@ -281,7 +279,7 @@ class CardImpact(Analysis):
                 *["copies"] * self._kind.are_counted,
                 "per game",
                 "effect",
-                INTERVAL,
+                interval_title(),
                 "verdict",
             ],
             rows,
@@ -303,7 +301,8 @@ class CardImpact(Analysis):
             if card.copies
         ]
         return Grid(
-            ["Card", *(cell for name in copies for cell in (name, INTERVAL)), "games are"], rows
+            ["Card", *(cell for name in copies for cell in (name, interval_title())), "games are"],
+            rows,
         )
 
     @property
@@ -325,4 +324,4 @@ class CardImpact(Analysis):
             if card.copies
         ]
         title = "Card" if self._yardstick.scoring else "In points"
-        return Grid([title, *(cell for name in shown for cell in (name, INTERVAL))], rows)
+        return Grid([title, *(cell for name in shown for cell in (name, interval_title()))], rows)

@@ -13,7 +13,7 @@ from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
 from gameworks.policies.steering.orders import Helm
 from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.arguments import chosen_seed, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.verdicts import judge
@@ -26,6 +26,7 @@ SCREEN_GAMES, OTHER_GAMES = 8, 3  # times `games`: for the screen, and for all o
 WATCHED_GAMES = 1000
 
 
+@with_draws_and_confidence
 def combos(
     game: Any,
     cards: Sequence[str] | None = None,
@@ -33,6 +34,8 @@ def combos(
     games: int | None = None,
     seed: int | None = None,
     *,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> Combos:

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gameworks.analysis.combinations.interaction import Interaction, Pair
-from gameworks.analysis.shared.result import INTERVAL, NO_DATA, Analysis, verdict_table
+from gameworks.analysis.shared.result import Analysis, verdict_table
 from gameworks.engine.replay import sentence
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.policies.steering.takes import Takes, no_takes
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import NO_DATA, interval_title
 from gameworks.stats.verdicts import Verdict
 from gameworks.stats.yardstick import Yardstick
 
@@ -151,7 +152,17 @@ class Combos(Analysis):
             self._heading("Combinations", " in each arm of the strongest pairs"),
             self.finding,
             Grid(
-                ["Cards", "neither", "first", "second", "both", "value", INTERVAL, "verdict"], rows
+                [
+                    "Cards",
+                    "neither",
+                    "first",
+                    "second",
+                    "both",
+                    "value",
+                    interval_title(),
+                    "verdict",
+                ],
+                rows,
             ),
             f"The four arms give the {self._yardstick.noun} of a seat that may take neither card, "
             f"one, or both. The value is the effect of both less that of each, in {self._unit}. "

@@ -15,17 +15,17 @@ from gameworks.analysis.factions.grouping import (
     tables_for,
 )
 from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
-from gameworks.analysis.shared.result import INTERVAL, Analysis
+from gameworks.analysis.shared.result import Analysis
 from gameworks.analysis.tournaments import entrants, has_decisions
 from gameworks.engine.game import Game, as_game, rules_of
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, Grid, with_interval
-from gameworks.runs.arguments import chosen_seed, game_count, match_of
+from gameworks.runs.arguments import chosen_seed, game_count, match_of, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import Grouped
 from gameworks.stats.verdicts import NO_VERDICT
@@ -53,6 +53,7 @@ class Showing:
     is_cut_off: bool = False
 
 
+@with_draws_and_confidence
 def difficulty(
     game: Any,
     policies: Sequence[Any] | None = None,
@@ -60,6 +61,8 @@ def difficulty(
     seed: int | None = None,
     *,
     trait: str | None = None,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> "Difficulty":
@@ -247,11 +250,11 @@ class Difficulty(Analysis):
         blocks: list[Block] = [
             self._heading("Difficulty", " at each table"),
             self.finding,
-            Grid(["Policy", "players", title, INTERVAL], rows),
+            Grid(["Policy", "players", title, interval_title()], rows),
         ]
         if teams := self._teams:
             rows = [[s.team, *with_interval(s.mean, self._form), s.verdict] for s in teams]
-            header = [f"Team, played by {teams[0].policy}", title, INTERVAL, "verdict"]
+            header = [f"Team, played by {teams[0].policy}", title, interval_title(), "verdict"]
             blocks += [
                 Grid(header, rows[:MOST_TEAMS_SHOWN]),
                 "A verdict sets a team against all teams of its size. The table has every team, "

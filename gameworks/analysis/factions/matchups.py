@@ -14,17 +14,17 @@ from gameworks.analysis.factions.grouping import (
     tables_for,
 )
 from gameworks.analysis.shared.plans import effort, games_or_usual
-from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, verdict_table
+from gameworks.analysis.shared.result import Analysis, Headline, listed, verdict_table
 from gameworks.engine.game import Game, as_game
 from gameworks.engine.match import Match
 from gameworks.engine.replay import sentence
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, Grid, records, with_interval
 from gameworks.policies.lookup import table_of
-from gameworks.runs.arguments import fraction, game_count
+from gameworks.runs.arguments import fraction, game_count, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import Grouped
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, Verdict
@@ -39,6 +39,7 @@ WORDS = ("stronger", "weaker", "even")
 CONFOUNDED = "The {} goes with the seat, so these figures mix the two. Let it be assigned."
 
 
+@with_draws_and_confidence
 def matchups(
     game: Any,
     policy: Any = None,
@@ -48,6 +49,8 @@ def matchups(
     trait: str | None = None,
     margin: float = MARGIN,
     thorough: bool = False,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> "Matchups":
@@ -145,7 +148,7 @@ class Matchups(Analysis):
         if self._tally and self._tally.is_cut_off:
             return Verdict(NO_VERDICT)
         among, even = max(len(self._pairs) // 2, 1), 0 if self._yardstick.scoring else 0.5
-        lead = Estimate(*(end - even for end in self._grouped.duel(one, other, among)))
+        lead = self._grouped.duel(one, other, among).moved(-even)
         return self._yardstick.verdict(lead, among, self.games, WORDS)
 
     @property
@@ -245,8 +248,8 @@ class Matchups(Analysis):
         return [
             self._heading("Matchups"),
             self.finding,
-            Grid([sentence(self._subject), noun, INTERVAL, "verdict"], overall),
-            Grid(["First", "second", f"the first's {lead}", INTERVAL, "verdict"], duels),
+            Grid([sentence(self._subject), noun, interval_title(), "verdict"], overall),
+            Grid(["First", "second", f"the first's {lead}", interval_title(), "verdict"], duels),
             f"Each {self._subject} was {how}. A pairing counts the games in which both sat.",
             self._provenance.footnote(),
         ]

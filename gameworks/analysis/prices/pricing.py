@@ -13,7 +13,7 @@ from gameworks.analysis.shared.variants import Variants
 from gameworks.engine.game import Game, as_game
 from gameworks.files.errors import InputError
 from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.arguments import chosen_seed, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 
@@ -21,6 +21,7 @@ USUAL_GAMES = 20_000
 MAX_OFFERS = 1000
 
 
+@with_draws_and_confidence
 def price(
     game: Any,
     cards: Sequence[str] | str | None = None,
@@ -29,6 +30,8 @@ def price(
     games: int | None = None,
     seed: int | None = None,
     *,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> Prices:

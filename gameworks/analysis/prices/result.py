@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.prices.costs import cost_of
 from gameworks.analysis.prices.worth import DEAD, FAIR, MUST, Worth
-from gameworks.analysis.shared.result import INTERVAL, NO_DATA, Analysis, gap_cells, listed
+from gameworks.analysis.shared.result import Analysis, gap_cells, listed
 from gameworks.engine.replay import sentence
 from gameworks.output.display import Block, Grid
 from gameworks.policies.steering.takes import Takes, no_takes
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import NO_DATA, interval_title
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -176,7 +177,14 @@ class Prices(Analysis):
             ]
             for each in self._worths
         ]
-        header = ["Card", *[self._number] * has_numbers, "worth", INTERVAL, "taken", "instead"]
+        header = [
+            "Card",
+            *[self._number] * has_numbers,
+            "worth",
+            interval_title(),
+            "taken",
+            "instead",
+        ]
         return [
             self._heading("Prices", " for each card"),
             self.finding,

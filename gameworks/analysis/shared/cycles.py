@@ -29,7 +29,7 @@ class Cycle(Match):
     """Game i goes to table i % n. If they `rotate`, the rows are by player, and not by seat."""
 
     def __init__(self, tables: Sequence[Match], rotate: bool = False) -> None:
-        super().__init__(tables[0].game, tables[0].policies, tables[0].seed)
+        super().__init__(tables[0].game, tables[0].policies, tables[0].seed, draws=tables[0].draws)
         self.tables, self._rotate = tables, rotate
         if rotate:
             self.columns = ByPlayer(*(getattr(self.columns, f.name) for f in fields(Columns)))
@@ -40,6 +40,11 @@ class Cycle(Match):
     @property
     def lineup(self) -> Lineup:
         return [seat for table in self.tables for seat in table.lineup]
+
+    def turns(self, games: NDArray[np.int64]) -> Any:
+        """Each game's table. Each draw of the parameters must meet them all."""
+        laps, draws = np.divmod(games, self.columns.draws or 1)
+        return (laps + draws) % len(self.tables)
 
     def play(
         self,
@@ -52,7 +57,7 @@ class Cycle(Match):
         indices = np.asarray(games, np.int64)
         values = np.empty((len(self.columns.names), len(indices)), np.int32)
         for turn, table in enumerate(self.tables):
-            if (own := indices % len(self.tables) == turn).any():
+            if (own := self.turns(indices) == turn).any():
                 rows = table.play(indices[own], stop=stop)
                 values[:, own] = _by_player(rows, turn) if self._rotate else rows.values
         return Rows(self.columns, indices, values)

@@ -16,7 +16,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 QUANTILES = {"median_turns": 0.5, "p90_turns": 0.9}
+OWN_FORM = ".4g"
 ENDINGS = ("tie", "loss", "truncated")
+COURSE = {
+    "lead_changes": "Number of lead changes",
+    "half_time_leader_wins": "Half-time leader's win share",
+    "comebacks": "Share of comebacks",
+    "worst_deficit": "Winner's worst deficit",
+    "final_margin": "Final margin",
+    "longest_stall": "Longest stall",
+}
+"""The measures that take a game's scores turn by turn, and are worked out only if asked for."""
 TITLES = {
     "score_spread": "Score spread",
     "turns": "Mean length",
@@ -32,7 +42,9 @@ def names(columns: Columns) -> list[str]:
     wins = [f"win_{seat}" for seat in range(columns.players)]
     turns, *means = Tally(columns).averaged
     first = [*by_seat(columns), spread(columns)]
-    return list(dict.fromkeys([*first, turns, *QUANTILES, *wins, *ENDINGS, *means]))
+    return list(
+        dict.fromkeys([*first, turns, *QUANTILES, *wins, *ENDINGS, *means, *columns.measures])
+    )
 
 
 def by_seat(columns: Columns) -> list[str]:
@@ -50,6 +62,11 @@ def is_score(name: str, columns: Columns) -> bool:
     return bool(columns.scoring) and name in (*columns.scores, "score_spread")
 
 
+def is_own(name: str, columns: Columns) -> bool:
+    """Whether it is the user's, of whose size and unit nothing is known."""
+    return name in columns.measures and name not in COURSE
+
+
 def seat_of(name: str) -> int | None:
     """The seat whose win share this measure is."""
     found = re.fullmatch(r"win_(\d+)", name)
@@ -57,7 +74,7 @@ def seat_of(name: str) -> int | None:
 
 
 def is_rate(name: str) -> bool:
-    return name in ENDINGS or seat_of(name) is not None
+    return name in (*ENDINGS, "half_time_leader_wins", "comebacks") or seat_of(name) is not None
 
 
 def is_share(name: str) -> bool:
@@ -71,7 +88,9 @@ def needs_endings(name: str, columns: Columns) -> bool:
 
 
 def possible(name: str, columns: Columns) -> tuple[float, float]:
-    is_signed = name in (*columns.scores, *columns.counters)
+    is_signed = (
+        name in (*columns.scores, *columns.counters, *columns.measures) and name not in COURSE
+    )
     return -math.inf if is_signed else 0, 1 if is_share(name) else math.inf
 
 
@@ -84,8 +103,9 @@ def within_the_possible(table: "pd.DataFrame", columns: Columns) -> "pd.DataFram
 
 def measure(tally: Tally, name: str, among: int = 1) -> Estimate:
     if (seat := seat_of(name)) is not None:
-        shares, counts = tally.shares()
-        return fairness.share_of(shares[:, seat], counts, among)
+        return fairness.seat_share(tally, seat, among)
+    if name in tally.columns.measures:
+        return tally.mean(name, among).within(*possible(name, tally.columns))
     if name == "seat_spread":
         return fairness.seat_spread(tally, among)
     if name == "score_spread" and tally.columns.scoring:
@@ -111,13 +131,17 @@ def is_lower_bound(tally: Tally, name: str) -> bool:
 def cells(tally: Tally, name: str, yardstick: Yardstick | None = None) -> list[str]:
     """A measure and its interval, as text. `yardstick` gives several the same decimals."""
     form = ".2%" if is_share(name) else ".0f" if name in QUANTILES else ".2f"
+    if is_own(name, tally.columns):
+        form = OWN_FORM
     if is_score(name, tally.columns):
         form = (yardstick or Yardstick.of(tally)).form(form)
     value, interval = with_interval(measure(tally, name), form)
     return ["≥ " * is_lower_bound(tally, name) + value, interval]
 
 
-def change_cells(name: str, change: Estimate) -> list[str]:
+def change_cells(name: str, change: Estimate, columns: Columns) -> list[str]:
+    if is_own(name, columns):
+        return with_interval(change, f"+{OWN_FORM}")
     return in_points(change) if is_share(name) else with_interval(change, "+.3f")
 
 
@@ -128,6 +152,8 @@ def title(name: str, columns: Columns) -> str:
     if is_score(name, columns) and name in columns.scores:
         seat = columns.scores.index(name)
         return f"{who} {seat}'s mean score" if seat or columns.players > 1 else "Mean score"
+    if name in columns.measures:
+        return COURSE.get(name, name)
     winner = seat_of(name)
     return TITLES.get(name, name) if winner is None else f"{who} {winner}'s win share"
 

@@ -1,7 +1,8 @@
 """Differences between two variants that played the same games."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement, permutations
 from typing import Any
@@ -10,12 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.plans import play
 from gameworks.analysis.shared.result import ZERO
+from gameworks.engine.game_slots import Stop
+from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
+from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals
+from gameworks.stats.draws import ByDraw, across_draws, are_drawn, of_spreads
 from gameworks.stats.intervals import Estimate
-from gameworks.stats.tally import MOST_CUT_OFF, sums
+from gameworks.stats.moments import Moments
+from gameworks.stats.tally import MOST_CUT_OFF, Tally, sums
 
 ENDING_BITS = 18  # a bit for each of 16 seats, and two for the outcome
 ENOUGH_TO_CALL_IDENTICAL = 30
@@ -35,12 +42,29 @@ class Pairs:
     squares: Counter[str] = field(default_factory=Counter)
     products: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Where the score is played for: of each two among 1, the scores before and those after."""
+    measured: defaultdict[str, Moments] = field(default_factory=lambda: defaultdict(Moments))
+    by_draw: ByDraw = field(default_factory=ByDraw)
 
     @classmethod
-    def of(cls, before: Rows, after: Rows, averaged: Iterable[str] = ("turns",)) -> "Pairs":
+    def of(cls, before: Rows, after: Rows, averaged: Sequence[str] = ("turns",)) -> "Pairs":
+        pairs = cls._of(before, after, averaged)
+        pairs.by_draw = ByDraw.of(
+            before.games,
+            max(before.columns.draws, after.columns.draws),
+            lambda places: cls._of(before.part(places), after.part(places), averaged),
+        )
+        return pairs
+
+    @classmethod
+    def _of(cls, before: Rows, after: Rows, averaged: Sequence[str]) -> "Pairs":
         pairs = cls((before.columns.players, after.columns.players), len(before), len(before))
         if before.columns == after.columns:
-            pairs.differing = int((before.values != after.values).any(axis=0).sum())
+            differs = (before.values != after.values).any(axis=0)
+            for name, old in before.measured.items():
+                differs |= ~np.isclose(old, after.measured[name], 0, 0, equal_nan=True)
+            pairs.differing = int(differs.sum())
+        for name, old in before.measured.items():
+            pairs.measured[name] = Moments.of(old, after.measured[name])
         pairs.endings = histogram(_ending(after) << ENDING_BITS | _ending(before))
         for name in averaged:
             for change, count in histogram(after[name].astype(np.int64) - before[name]).items():
@@ -58,6 +82,9 @@ class Pairs:
         self.differing += other.differing
         for name in ("endings", "totals", "squares", "products"):
             getattr(self, name).update(getattr(other, name))
+        for name, moments in other.measured.items():
+            self.measured[name].add(moments)
+        self.by_draw.add(other.by_draw)
 
     @property
     def identical(self) -> bool:
@@ -82,26 +109,56 @@ class Pairs:
         """The change in a measure, with the interval of the paired difference."""
         if self.identical:
             return ZERO
-        if name == "score_spread" and self.products:
-            return _spread_change(*self._score_moments(), self.players[0], self.games, among)
-        if not measures.is_share(name):
+        if name == "seat_spread" or (name == "score_spread" and self.products):
+            change = self._spread_change(name, among)
+        else:
+            change = self._mean_change(name, among)
+        return change.within(-1, 1) if measures.is_share(name) else change
+
+    @across_draws()
+    def _mean_change(self, name: str, among: int) -> Estimate:
+        if name in self.measured:
+            return self.measured[name].change(among)
+        if name in self.totals:
             return intervals.mean(self.totals[name], self.squares[name], self.games, among)
         sides, counts = self._sides()
         if name in measures.ENDINGS:
             before, after = (((side & 3) == OUTCOMES.index(name)) * 1.0 for side in sides)
-            return fairness.difference(after - before, counts, among).within(-1, 1)
-        before, after = map(win_shares, [side >> 2 for side in sides], self.players)
-        if (seat := measures.seat_of(name)) is not None:
-            gaps = after[:, seat] - before[:, seat]
-            return fairness.difference(gaps, counts, among).within(-1, 1)
-        shares = np.hstack([before, after])
+        else:
+            before, after = (each[:, measures.seat_of(name)] for each in self._shares())
+        return fairness.difference(after - before, counts, among)
+
+    def _spread_change(self, name: str, among: int) -> Estimate:
+        (old, new), axes = self.players, np.eye(sum(self.players))
+        change = _spread_change(*self._moments(name), old, self.games, among)
+        # Each seat's change is far surer than its level, so that is what is added up.
+        weights = [*axes[:old], *(axes[old:] - axes[:old] if old == new else axes[old:])]
+        if not (self.by_draw and are_drawn(seats := [self._sum(name, each) for each in weights])):
+            return change
+        values = np.array([each.values for each in seats])  # type: ignore[attr-defined]
+        before, after = values[:old], values[old:] + (values[:old] if old == new else 0)
+        return of_spreads(change, np.ptp(after, axis=0) - np.ptp(before, axis=0), seats, among)
+
+    @across_draws()
+    def _sum(self, spread: str, weights: fairness.Floats) -> Estimate:
+        means, covariance = self._moments(spread)
+        half = intervals.z_score() * math.sqrt(
+            max(float(weights @ covariance @ weights), 0) / self.games
+        )
+        return Estimate(0.0, -half, half).moved(float(weights @ means))
+
+    def _shares(self) -> list[fairness.Floats]:
+        return list(map(win_shares, [side >> 2 for side in self._sides()[0]], self.players))
+
+    def _moments(self, spread: str) -> tuple[fairness.Floats, fairness.Floats]:
+        """The means and the covariance of what the seats get, before and after."""
+        if spread == "score_spread":
+            return self._score_moments()
+        shares, counts = np.hstack(self._shares()), self._sides()[1]
         means = counts @ shares / self.games
-        covariance = (shares - means).T * counts @ (shares - means) / max(self.games - 1, 1)
-        change = _spread_change(means, covariance, self.players[0], self.games, among)
-        return Estimate(*np.clip(change, -1, 1).tolist())
+        return means, (shares - means).T * counts @ (shares - means) / max(self.games - 1, 1)
 
     def _score_moments(self) -> tuple[fairness.Floats, fairness.Floats]:
-        """The means and the covariance of the scores before and after."""
         games, lines, of = self.games, range(1, 1 + sum(self.players)), self.products
         scatter = [
             [games * of[min(a, b), max(a, b)] - of[0, a] * of[0, b] for a in lines] for b in lines
@@ -112,6 +169,23 @@ class Pairs:
     def _sides(self) -> tuple[Sequence[NDArray[np.int64]], NDArray[np.int64]]:
         both, counts = as_arrays(self.endings)
         return (both & (1 << ENDING_BITS) - 1, both >> ENDING_BITS), counts
+
+
+def paired(pool: Pool, before: Match, after: Match, games: int) -> tuple[list[Tally], Pairs]:
+    """Play both on the same seeds."""
+    tallies = [Tally(match.columns) for match in (before, after)]
+    averaged = [name for name in tallies[0].averaged if name in tallies[1].averaged]
+
+    def task(chunk: range, stop: Stop) -> tuple[Tally, Tally, Pairs]:
+        old, new = (match.play(chunk, stop=stop) for match in (before, after))
+        return Tally.of(old), Tally.of(new), Pairs.of(old, new, averaged)
+
+    pairs = Pairs((before.game.players, after.game.players))
+    for old, new, part in play(pool, task, games, [before, after]):
+        tallies[0].add(old)
+        tallies[1].add(new)
+        pairs.add(part)
+    return tallies, pairs
 
 
 def histogram(values: NDArray[np.integer[Any]]) -> Counter[int]:

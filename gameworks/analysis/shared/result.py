@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-NO_DATA = Estimate(math.nan, math.nan, math.nan)
 ZERO = Estimate(0.0, 0.0, 0.0)
-INTERVAL = "95% interval"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,12 +20,34 @@ from gameworks.kit.state import TRUNCATED
 from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals, scores
+from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import MOST_CUT_OFF
 from gameworks.stats.yardstick import Yardstick
 
 Lineup = tuple[Policy, ...]
-Histograms = dict[str, Counter[int]]
+
+
+class Histograms(defaultdict[str, Counter[int]]):
+    """For each sum over the games of a seed, how many seeds gave each number."""
+
+    def __init__(self) -> None:
+        super().__init__(Counter)
+        self.by_draw = ByDraw()
+
+    def __reduce__(self) -> Any:
+        return Histograms, (), vars(self), None, iter(self.items())
+
+    @classmethod
+    def of(cls, sums: Mapping[str, Any], places: Any = slice(None)) -> "Histograms":
+        found = cls()
+        found.update({name: histogram(values[..., places]) for name, values in sums.items()})
+        return found
+
+    def add(self, other: "Histograms") -> None:
+        for name, counts in other.items():
+            self[name].update(counts)
+        self.by_draw.add(other.by_draw)
 
 
 def whole_win(players: int) -> int:
@@ -56,8 +79,16 @@ class Performance:
         """Whether the table always won or lost as one, so that no seat could beat another."""
         return not self.scoring and set(self.seeds["divided"]) == {0}
 
+    @cached_property
+    def by_draw(self) -> ByDraw:
+        return self.seeds.by_draw.mapped(lambda seeds: replace(self, seeds=seeds))
+
+    @across_draws(0, 1)
+    def share_of(self, name: str, scale: int = 1, among: int = 1) -> Estimate:
+        return fairness.share_of(*self._per_game(name, scale), among)
+
     def win_share(self, among: int = 1) -> Estimate:
-        return fairness.share_of(*self._per_game("won", whole_win(self.players)), among)
+        return self.share_of("won", whole_win(self.players), among)
 
     def mean(self) -> Estimate:
         """What it got of what it plays for."""
@@ -78,7 +109,8 @@ class Performance:
     def lead(self, among: int = 1) -> Estimate:
         """Over the mean of the table at which it sat."""
         scale = (1 if self.scoring else whole_win(self.players)) * self.players
-        return self._difference("edge", scale, among)
+        found, even = self._difference("edge", scale, among), 1 / self.players
+        return found if self.scoring else found.within(-even, 1 - even)
 
     def whole(self, figure: Estimate) -> Estimate:
         """Where all win together, a seat's part of the wins as the table's."""
@@ -91,7 +123,7 @@ class Performance:
             **({"score": self.mean()} if self.scoring else {}),
             "win_share": self.win_share(),
             "edge": self.edge(),
-            "no_winner": fairness.share_of(*self._per_game("no_winner")),
+            "no_winner": self.share_of("no_winner"),
             "turns": self._mean_of("turns"),
         }
 
@@ -100,9 +132,14 @@ class Performance:
         return self._mean_of("cut").value > MOST_CUT_OFF
 
     def _difference(self, name: str, scale: int, among: int) -> Estimate:
-        found = fairness.difference(*self._per_game(name, scale), among)
+        found = self._gap(name, scale, among)
         return found if self.scoring else found.within(-1, 1)
 
+    @across_draws()
+    def _gap(self, name: str, scale: int, among: int) -> Estimate:
+        return fairness.difference(*self._per_game(name, scale), among)
+
+    @across_draws()
     def _mean_of(self, name: str) -> Estimate:
         means, counts = self._per_game(name)
         return intervals.mean(float(means @ counts), float(means**2 @ counts), self.games)
@@ -168,12 +205,11 @@ class Rotation:
         self.scoring = self.matches[0].columns.scoring if self.matches else None
 
     def run(self, pool: Pool, games: int) -> dict[Any, Performance]:
-        totals: dict[Hashable, Histograms] = {key: defaultdict(Counter) for key in self._games}
+        totals = {key: Histograms() for key in self._games}
         if self.matches:
             for part in play(pool, self._play, games, self.matches):
                 for key, histograms in part.items():
-                    for name, counts in histograms.items():
-                        totals[key][name].update(counts)
+                    totals[key].add(histograms)
         return {
             key: Performance(self.players, len(self._games[key]), totals[key], self.scoring)
             for key in totals
@@ -190,7 +226,7 @@ class Rotation:
             )
             for rows in played
         ]
-        players, found = self.players, {}
+        players, found, seeds = self.players, {}, np.arange(chunk.start, chunk.stop)
         for key, games in self._games.items():
             sums: dict[str, Any] = defaultdict(int)
             for seat, match, without in games:
@@ -208,8 +244,9 @@ class Rotation:
                 sums["divided"] += (winners != 0) & (winners != (1 << players) - 1)
                 sums["turns"] += turns
                 sums["cut"] += cut
-            found[key] = {name: histogram(values) for name, values in sums.items()}
             if self.scoring:
-                own = [ends[match][2][seat] for seat, match, _ in games]
-                found[key]["scores"] = histogram(np.concatenate(own))
+                sums["scores"] = np.array([ends[match][2][seat] for seat, match, _ in games])
+            found[key] = Histograms.of(sums)
+            draws = max(self.matches[n].columns.draws for _, *both in games for n in both)
+            found[key].by_draw = ByDraw.of(seeds, draws, partial(Histograms.of, sums))
         return found

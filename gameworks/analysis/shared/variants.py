@@ -1,11 +1,12 @@
 """A game and its policies with something changed: a setting, the players, or a parameter."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from gameworks.analysis.shared.cycles import rotating
+from gameworks.analysis.shared.measuring import Asked, Measured
 from gameworks.engine.game import Game, as_game, checked_players, rules_of, setting_fields
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError, unknown
@@ -16,6 +17,8 @@ from gameworks.runs.arguments import chosen_seed
 from gameworks.runs.provenance import Provenance, as_typed, in_brief
 
 PARAMETER = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?\.(?P<name>.+)")
+SWAP = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?")
+"""Another policy, at one seat or at all."""
 
 
 class Variants:
@@ -24,7 +27,8 @@ class Variants:
     def __init__(
         self, game: Any, policy: Any, seed: Any, adapting: bool = True, rotate: bool = False
     ) -> None:
-        self.rotate = rotate
+        self.rotate, self._adapting = rotate, adapting
+        self.measures: Asked = {}
         self.game: Game = as_game(game)
         self.seed = chosen_seed(seed)
         given = policy if isinstance(policy, list | tuple) else [policy]
@@ -39,24 +43,45 @@ class Variants:
         known = list(dict.fromkeys(["players", *setting_fields(self.game), *parameters]))
         for key in flat:
             found = self._parameter(key)
-            if (f"policy.{found['name']}" if found else key) not in known:
+            if (f"policy.{found['name']}" if found else key) not in known and not self.swap(key):
                 raise unknown("setting", key, known)
         return flat
 
     def match(self, changes: Mapping[str, Any], seed: int | None = None) -> Match:
-        settings = {key: value for key, value in changes.items() if not self._parameter(key)}
+        settings = {
+            key: value
+            for key, value in changes.items()
+            if not (self._parameter(key) or self.swap(key))
+        }
         game = self.game.with_settings(settings) if settings else self.game
         policies = table_of(game, self.policies)
+        for key in sorted(filter(self.swap, changes)):
+            other = resolve(self.game, changes[key])
+            for seat in self.swapped_seats(key, game.players):
+                policies[seat] = other._for_variants() if self._adapting else other
         for key, value in changes.items():
             if found := self._parameter(key):
                 policies = _with_parameter(policies, found["seat"], found["name"], value)
         match = Match(game, policies, self.seed if seed is None else seed)
-        return rotating(match) if self.rotate else match
+        match = rotating(match) if self.rotate else match
+        return Measured(match, self.measures) if self.measures else match
+
+    def swap(self, key: str) -> re.Match[str] | None:
+        return None if key in setting_fields(self.game) else SWAP.fullmatch(key)
+
+    def swapped_seats(self, key: str, players: int) -> Sequence[int]:
+        if not (seat := key.partition("_")[2]):
+            return range(players)
+        if int(seat) >= players:
+            raise InputError(f"{key}: there is no seat {seat}. Give 0 to {players - 1}.")
+        return [int(seat)]
 
     def check(self, key: str, value: Any) -> None:
         """Refuse a value that could not be played, whatever else were changed with it."""
         if found := self._parameter(key):
             _with_parameter(self.policies, None, found["name"], value)
+        elif self.swap(key):
+            resolve(self.game, value)
         elif key == "players":
             checked_players(rules_of(self.game), value)
         else:
@@ -69,6 +94,8 @@ class Variants:
     def _value_in(self, match: Match, key: str, given: Any) -> Any:
         if key == "players":
             return match.game.players
+        if self.swap(key):
+            return resolve(self.game, given).name
         if self._parameter(key):
             return number_or_text(given)
         value = match.game.settings.flat()[key]

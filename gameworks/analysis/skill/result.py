@@ -3,14 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.shared.result import (
-    INTERVAL,
-    Analysis,
-    gap_cells,
-    listed,
-    tidy,
-    verdict_table,
-)
+from gameworks.analysis.shared.result import Analysis, gap_cells, listed, tidy, verdict_table
 from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.tournaments import (
     STRENGTHS,
@@ -23,7 +16,7 @@ from gameworks.analysis.tournaments import (
 )
 from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.verdicts import Verdict
 from gameworks.stats.yardstick import Yardstick
 
@@ -196,7 +189,7 @@ class Skill(Analysis):
         if not rows:
             return "A policy that plays at random has nothing to lose in any decision."
         title = f"cost in {self._yardstick.unit}" if self._yardstick.scoring else "points lost"
-        return Grid(["At random", "for", title, INTERVAL, "verdict"], rows)
+        return Grid(["At random", "for", title, interval_title(), "verdict"], rows)
 
 
 def _lost(showing: Performance) -> Estimate:

@@ -12,7 +12,7 @@ from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import mix
-from gameworks.runs.arguments import chosen_seed, fraction
+from gameworks.runs.arguments import chosen_seed, fraction, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.stats.verdicts import MARGIN
 from gameworks.stats.yardstick import Yardstick
@@ -24,6 +24,7 @@ Duel = tuple[Policy, Policy]
 """The policy that sits alone, and the one at all other seats."""
 
 
+@with_draws_and_confidence
 def skill(
     game: Any,
     policy: Any = None,
@@ -34,6 +35,8 @@ def skill(
     tactics: Sequence[Any] | None = None,
     search_games: int | None = None,
     margin: float = MARGIN,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> Skill:

@@ -5,13 +5,13 @@ from functools import cached_property
 from string import ascii_uppercase as LETTERS
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.shared.result import INTERVAL, Analysis, listed, verdict_table
+from gameworks.analysis.shared.result import Analysis, listed, verdict_table
 from gameworks.analysis.tournaments import STRENGTHS
 from gameworks.output.display import Block, Grid, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.steering.takes import no_takes
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.verdicts import Verdict, judge
 from gameworks.stats.yardstick import Yardstick
 
@@ -218,7 +218,7 @@ class Strategies(Analysis):
             self._heading("Strategies", " in each pairing"),
             self.finding,
             *(f"{letter}. {plan.words}." for letter, plan in self._plans.items()),
-            Grid(["Plan", "mix", *letters, self._bot, INTERVAL], rows),
+            Grid(["Plan", "mix", *letters, self._bot, interval_title()], rows),
             f"Each row gives a plan's {self._yardstick.noun} alone at a table of the column's. A "
             "plan takes the first card on its list that it can, and no other if it can help it. "
             f"{self._contest.taking} {self._bot} takes its other decisions. `--out` and `--json` "

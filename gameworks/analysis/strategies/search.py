@@ -15,25 +15,28 @@ from gameworks.engine.game import as_game
 from gameworks.policies.steering.orders import Helm, Orders, Wish
 from gameworks.policies.steering.plan import as_policy, in_words
 from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.arguments import chosen_seed, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.fairness import Floats
+from gameworks.stats.mixes import unbeatable
 
 USUAL_GAMES = 20_000
 ERAS, GENERATIONS = 4, 12
 """The best plan meets its own self of the era before."""
 OTHER_PLANS, THEIR_GENERATIONS = 4, 6
 REPLIES = 2
-SLIGHTEST_PART = 0.005
 
 
+@with_draws_and_confidence
 def strategies(
     game: Any,
     policy: Any = None,
     games: int | None = None,
     seed: int | None = None,
     *,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> Strategies:
@@ -124,14 +127,9 @@ def _round_robin(arena: Arena, players: Sequence[Any], games: range) -> Floats:
 
 def unbeatable_mix(results: Floats) -> list[float]:
     """No plan gains on it: exactly with two seats; with more, against tables of one plan."""
-    from scipy.optimize import linprog
-
     means = results.mean(axis=2)
     gains = means - np.diag(means)
-    leads, count = gains - gains.T, len(means)
-    solved = linprog(np.zeros(count), leads, np.zeros(count), np.ones((1, count)), [1])
-    parts = solved.x * (solved.x >= SLIGHTEST_PART)
-    return [float(part) for part in parts / parts.sum()]
+    return unbeatable(gains - gains.T)
 
 
 def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Contest:

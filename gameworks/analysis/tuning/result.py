@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.cycles import ROTATED
-from gameworks.analysis.shared.result import INTERVAL, Analysis, Headline, listed, points, tidy
+from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
 from gameworks.analysis.shared.variants import spelled_out
 from gameworks.analysis.tuning.targets import Objective, Target
 from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.intervals import interval_title
 from gameworks.stats.tally import Tally
 
 if TYPE_CHECKING:
@@ -151,13 +152,14 @@ class Tuning(Analysis):
         if any(target.in_doubt(self._tally) for target in self._verdicts):
             notes.append("Truncated games make a length a lower bound (≥). Raise max_turns.")
         elif "undecided" in self._verdicts.values():
-            notes.append("More games would narrow the intervals.")
+            rest = ", but not below the spread between the draws" * bool(self._provenance.draws)
+            notes.append(f"More games would narrow the intervals{rest}.")
         if refusals := self._coverage.refusals:
             notes.append(f"Left out as unplayable: {len(refusals):,}. {refusals[0]}")
         return [
             self._heading("Tuning", " of the winner"),
             self.finding,
-            Grid(["Measure", "target", "value", INTERVAL, "verdict"], rows),
+            Grid(["Measure", "target", "value", interval_title(), "verdict"], rows),
             "\n".join(notes),
             self._provenance.footnote(),
         ]

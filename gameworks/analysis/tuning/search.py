@@ -7,6 +7,7 @@ from typing import Any
 
 from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.measuring import read_measures
 from gameworks.analysis.shared.plans import (
     REPLAY,
     SHORTLIST,
@@ -21,7 +22,7 @@ from gameworks.analysis.tuning.result import Coverage, Tuning
 from gameworks.analysis.tuning.targets import is_spoilt, read_objective, read_targets
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import other_seed, whole_number
+from gameworks.runs.arguments import other_seed, whole_number, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.stats.tally import Tally
 
@@ -33,6 +34,7 @@ FINALISTS = 4
 FINALIST_GAMES, WINNER_GAMES = 4, 10
 
 
+@with_draws_and_confidence
 def tune(
     game: Any,
     vary: Mapping[str, Any],
@@ -41,11 +43,14 @@ def tune(
     games: int | None = None,
     seed: int | None = None,
     *,
+    measures: Any = None,
     maximise: str | None = None,
     minimise: str | None = None,
     rotate: bool = False,
     trials: int = USUAL_TRIALS,
     thorough: bool = False,
+    draws: int | None = None,
+    confidence: float | None = None,
     workers: int | None = None,
     client: Any = None,
 ) -> Tuning:
@@ -53,6 +58,7 @@ def tune(
 
     `vary` maps settings, `players` or `policy.KEY` to a list of values or a span `(low, high)`.
     `targets` is such as `{"seat_spread": "<0.02", "median_turns": (30, 40)}`.
+    They may name `measures`, as for `compare`, or the report's, such as `lead_changes`.
     `maximise` or `minimise` names a measure to push as far as the targets, if any, allow.
     With `rotate`, the players move round the seats, and results are by player.
     Each of at most `trials` candidates plays `games` games, and the winner ten times as many.
@@ -60,7 +66,7 @@ def tune(
     """
 
     def plan(policy: Any, seed: int, first: Tuning | None) -> TunePlan:
-        asked: Any = {"extremes": (maximise, minimise), "rotate": rotate}
+        asked: Any = {"extremes": (maximise, minimise), "rotate": rotate, "own": measures}
         if first is None:
             return TunePlan(game, vary, targets, policy, games, seed, trials=trials, **asked)
         winner = {key: [value] for key, value in first.best.items()}
@@ -80,6 +86,7 @@ class TunePlan:
         seed: int | None = None,
         *,
         extremes: tuple[Any, Any] = (None, None),
+        own: Any = None,
         rotate: bool = False,
         trials: int = USUAL_TRIALS,
     ) -> None:
@@ -88,9 +95,16 @@ class TunePlan:
         self.axes = search_axes(self.variants, vary)
         usual = self.variants.match({})
         most_seats = max(map(int, self.axes.get("players", [usual.game.players])))
-        known = measures.names(replace(usual.columns, players=most_seats))
+        asked, plain = (
+            read_measures(own),
+            measures.names(replace(usual.columns, players=most_seats)),
+        )
+        known = list(dict.fromkeys([*plain, *asked, *measures.COURSE]))
         self.objective = read_objective(*extremes, known)
         self.targets = [] if self.objective and not targets else read_targets(targets, known)
+        aims = [each.measure for each in filter(None, [*self.targets, self.objective])]
+        self.variants.measures = dict.fromkeys(name for name in aims if name not in plain) | asked
+        self.variants.match({})  # refuses a measure whose name is taken
         self.size = size = math.prod(map(len, self.axes.values()))
         self.trials = min(whole_number("trials", trials, 1, MAX_TRIALS), size)
         runs = self.trials + min(FINALISTS, self.trials) * FINALIST_GAMES + WINNER_GAMES
@@ -139,6 +153,9 @@ class TunePlan:
 
     def _score(self, tally: Tally) -> Score:
         """The sum of the misses. With none, the room that the tightest target has, negated."""
+        aims = filter(None, [*self.targets, self.objective])
+        if any(math.isnan(measures.measure(tally, each.measure).value) for each in aims):
+            return math.inf  # no game counted for it
         misses = [target.miss(tally) for target in self.targets]
         missed = sum(miss for miss in misses if miss > 0)
         if not self.objective:

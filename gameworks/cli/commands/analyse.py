@@ -15,6 +15,12 @@ Rotate = Annotated[
 ]
 
 
+Measures = Annotated[
+    list[str] | None,
+    repeated("--measure", "M", "FILE.py:NAME for your own, or the report's, such as lead_changes."),
+]
+
+
 def cards(
     game: options.GameName,
     players: options.Players = None,
@@ -28,6 +34,8 @@ def cards(
     margin: Margin = USUAL_MARGIN,
     thorough: Thorough = False,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -38,7 +46,16 @@ def cards(
     chosen = options.game_from(game, players, settings)
     question = asking("card_impact", chosen, policy, precision=precision, margin=margin)
     answer(
-        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+        partial(question, thorough=thorough),
+        games,
+        seed,
+        draws,
+        confidence,
+        workers,
+        scheduler,
+        out,
+        plot,
+        as_json,
     )
 
 
@@ -52,16 +69,20 @@ def compare(
         repeated(
             "--change",
             "KEY=VALUE",
-            "A setting, players or policy.KEY. --set holds on both sides; "
+            "A setting, players, policy.KEY, or policy_0 for that seat's policy. "
+            "--set holds on both sides; "
             "with no --change and no OTHER, --set is the change.",
         ),
     ] = None,
+    measures: Measures = None,
     players: options.Players = None,
     policy: options.Policies = None,
     settings: options.Settings = None,
     games: options.Games = None,
     thorough: Thorough = False,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -78,9 +99,18 @@ def compare(
     after = changes if other is None else options.game_from(other, players, settings)
     if isinstance(after, gw.Game):
         after = after.with_settings(changes)
-    question = asking("compare", before, after, policy)
+    question = asking("compare", before, after, policy, measures=measures)
     answer(
-        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+        partial(question, thorough=thorough),
+        games,
+        seed,
+        draws,
+        confidence,
+        workers,
+        scheduler,
+        out,
+        plot,
+        as_json,
     )
 
 
@@ -95,6 +125,13 @@ def sweep(
             "A list among them goes in brackets.",
         ),
     ] = None,
+    points: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE.csv", help="A column for each setting, and a row for each cell."
+        ),
+    ] = None,
+    measures: Measures = None,
     players: options.Players = None,
     policy: options.Policies = None,
     settings: options.Settings = None,
@@ -103,6 +140,8 @@ def sweep(
     rotate: Rotate = False,
     thorough: Thorough = False,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -112,10 +151,26 @@ def sweep(
     """How does balance move with a setting, or with the number of players?"""
     chosen = options.game_from(game, players, settings)
     question = asking(
-        "sweep", chosen, options.pairs(vary, "--vary"), policy, margin=margin, rotate=rotate
+        "sweep",
+        chosen,
+        options.pairs(vary, "--vary"),
+        policy,
+        points=points,
+        measures=measures,
+        margin=margin,
+        rotate=rotate,
     )
     answer(
-        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+        partial(question, thorough=thorough),
+        games,
+        seed,
+        draws,
+        confidence,
+        workers,
+        scheduler,
+        out,
+        plot,
+        as_json,
     )
 
 
@@ -129,6 +184,7 @@ def tune(
         list[str] | None,
         repeated("--target", "TARGET", 'Such as "seat_spread<0.02" or median_turns=30..40.'),
     ] = None,
+    measures: Measures = None,
     maximise: Annotated[
         str | None,
         typer.Option(
@@ -157,6 +213,8 @@ def tune(
     games: options.Games = None,
     thorough: Thorough = False,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -165,11 +223,25 @@ def tune(
 ) -> None:
     """Which settings meet my targets?"""
     chosen = options.game_from(game, players, settings)
-    rest: dict[str, Any] = {"maximise": maximise, "minimise": minimise, "rotate": rotate}
+    rest: dict[str, Any] = {
+        "maximise": maximise,
+        "minimise": minimise,
+        "rotate": rotate,
+        "measures": measures,
+    }
     rest |= {} if trials is None else {"trials": trials}
     question = asking("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **rest)
     answer(
-        partial(question, thorough=thorough), games, seed, workers, scheduler, out, plot, as_json
+        partial(question, thorough=thorough),
+        games,
+        seed,
+        draws,
+        confidence,
+        workers,
+        scheduler,
+        out,
+        plot,
+        as_json,
     )
 
 
@@ -184,6 +256,8 @@ def tournament(
     games: options.Games = None,
     margin: Margin = USUAL_MARGIN,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -193,7 +267,7 @@ def tournament(
     """Which policy is best?"""
     chosen = options.game_from(game, players, settings)
     question = asking("tournament", chosen, policy, margin=margin)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def skill(
@@ -218,6 +292,8 @@ def skill(
     ] = None,
     margin: Margin = USUAL_MARGIN,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -228,7 +304,7 @@ def skill(
     chosen = options.game_from(game, players, settings)
     rest = {"ladder": ladder, "tactics": tactics, "search_games": search_games, "margin": margin}
     question = asking("skill", chosen, policy, **rest)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 PANEL = "Analyse"

@@ -39,6 +39,10 @@ def calibrate(
         str | None,
         typer.Option(metavar="FILE", help="Where the people go; by default, SHEET with .toml."),
     ] = None,
+    draws: Annotated[
+        str | None, typer.Option(metavar="N", help="The joint draws in the file; 200 by default.")
+    ] = None,
+    confidence: options.Confidence = None,
     as_json: options.Json = False,
     video: Annotated[
         bool, typer.Option("--video", help="With --simulate: write times, not who lost.")
@@ -53,10 +57,15 @@ def calibrate(
     playing = {"video": video, "players": players, "policy": policy, "set": settings}
     if not simulate:
         _refuse(playing | {"games": games, "seed": seed}, "goes with --simulate")
+    given = {"draws": draws, "confidence": confidence}
+    sureness = {key: value for key, value in given.items() if value is not None}
     if not (template or simulate):
-        _fit(sheet, profile or [], options.pairs(assume, "--assume"), out, as_json)
+        _fit(sheet, profile or [], options.pairs(assume, "--assume"), out, as_json, **sureness)
         return
-    _refuse({"profile": profile, "assume": assume, "json": as_json}, "goes with fitting a sheet")
+    _refuse(
+        {"profile": profile, "assume": assume, "json": as_json} | sureness,
+        "goes with fitting a sheet",
+    )
     _refuse({"template": template and simulate}, "does not go with --simulate")
     _refuse({"out": sheet and out}, "names the sheet a second time")
 
@@ -71,7 +80,7 @@ def calibrate(
     else:
         game = options.game_from("blackout", players, settings)
         number = whole_number("games", EVENING if games is None else games, 1, MAX_GAMES)
-        run = gw.simulate(game, policy, number, seed)  # type: ignore[arg-type]
+        run = gw.simulate(game, policy, number, seed, draws=0)  # type: ignore[arg-type]
         write_sheet(run, path, video)
         complain(f"Wrote {path}: simulated games 1 to {run.games:,} of seed {run.seed}.")
 
@@ -83,7 +92,12 @@ def _refuse(flags: dict[str, Any], why: str) -> None:
 
 
 def _fit(
-    sheet: str | None, profiles: list[str], assume: dict[str, str], out: str | None, as_json: bool
+    sheet: str | None,
+    profiles: list[str],
+    assume: dict[str, str],
+    out: str | None,
+    as_json: bool,
+    **sureness: Any,
 ) -> None:
     if not sheet or not Path(sheet).name:
         raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
@@ -98,7 +112,7 @@ def _fit(
     from gameworks.calibration.result import calibrate
     from gameworks.output.display import as_csv
 
-    result = calibrate(source, for_all[0], own, assume)
+    result = calibrate(source, for_all[0], own, assume, **sureness)
     show(result, as_json)
     is_table = path.suffix.lower() == ".csv"
     # A stored run may seat the people of an earlier fit, and the sheet has changed since.

@@ -52,6 +52,8 @@ def price(
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -61,7 +63,7 @@ def price(
     """Is this card priced right, and what should it cost?"""
     chosen = options.game_from(game, players, settings)
     question = asking("price", chosen, cards, options.pairs(vary, "--vary"), policy)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def combos(
@@ -72,6 +74,8 @@ def combos(
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -81,7 +85,7 @@ def combos(
     """Which cards combine, and which clash?"""
     chosen = options.game_from(game, players, settings)
     question = asking("combos", chosen, cards, policy)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def strategies(
@@ -91,6 +95,8 @@ def strategies(
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -100,7 +106,7 @@ def strategies(
     """What are the good plans, and does one dominate?"""
     chosen = options.game_from(game, players, settings)
     question = asking("strategies", chosen, policy)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def matchups(
@@ -113,6 +119,8 @@ def matchups(
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -122,7 +130,7 @@ def matchups(
     """Are the factions even?"""
     chosen = options.game_from(game, players, settings)
     question = asking("matchups", chosen, policy, trait=trait, margin=margin, thorough=thorough)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def difficulty(
@@ -133,6 +141,8 @@ def difficulty(
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -142,7 +152,7 @@ def difficulty(
     """How hard is my co-operative or solo game?"""
     chosen = options.game_from(game, players, settings)
     question = asking("difficulty", chosen, policy, trait=trait)
-    answer(question, games, seed, workers, scheduler, out, plot, as_json)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 PANEL = "Analyse"

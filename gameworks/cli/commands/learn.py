@@ -32,6 +32,7 @@ def train(
         str | None, typer.Option(metavar="FILE.bot", help="Start from what this bot knows.")
     ] = None,
     seed: options.Seed = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: Annotated[
@@ -50,6 +51,7 @@ def train(
     )
     out = out or f"{chosen.name}.bot"
     typed: Any = {"seconds": seconds, "decisions": decisions, "seed": seed, "workers": workers}
+    typed |= {"confidence": confidence}
     with connected(scheduler) as client:
         bot = gw.train(chosen, against=against, start=start, out=out, client=client, **typed)
     show(bot, as_json)
@@ -69,6 +71,8 @@ def exploit(
     decisions: Decisions = None,
     games: options.Games = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: options.Csv = None,
@@ -81,6 +85,7 @@ def exploit(
     chosen = options.game_from(game, players, settings)
     csv, picture = optional_target(out, ".csv"), optional_target(plot, *options.PICTURES)
     typed: Any = {"seconds": seconds, "decisions": decisions, "games": games, "seed": seed}
+    typed |= {"draws": draws, "confidence": confidence}
     with connected(scheduler) as client:
         found = gw.exploit(chosen, policy, workers=workers, client=client, **typed)  # type: ignore[arg-type]
     show(found, as_json, csv)

@@ -36,50 +36,73 @@ def replay(
     policy: options.Policies = None,
     settings: options.Settings = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    turn: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="Save the position at this turn, with --out FILE.position."),
+    ] = None,
     html: Annotated[
         bool, typer.Option("--html", help="Write a page that steps through it on the board.")
     ] = False,
     out: Annotated[
         str | None,
-        typer.Option("--out", metavar="FILE.html", help="The page; by default, in this folder."),
+        typer.Option(
+            "--out",
+            metavar="FILE.html",
+            help="The page, or the position; by default, in this folder.",
+        ),
     ] = None,
     as_json: options.Json = False,
     plain: options.Plain = False,
 ) -> None:
     """Tell one game turn by turn. Give the run's players, policies, settings and seed."""
+    from gameworks.engine.draws import drawing
+    from gameworks.engine.game import POSITION_SUFFIX
     from gameworks.engine.replay import replay as tell
-    from gameworks.runs.arguments import MAX_GAMES, match_of, whole_number
+    from gameworks.reports.render import file_name
+    from gameworks.runs.arguments import MAX_GAMES, draws_of, match_of, whole_number
+    from gameworks.runs.positions.position import position_in
 
     # `--html FILE.html` is as natural to type as `--html --out FILE.html`.
     files = [word for word in rest or () if word.lower().endswith(PAGES)]
-    page = optional_target(_once("The page's file", [*files, out]), *PAGES)
+    if turn is None and (out or "").lower().endswith(POSITION_SUFFIX):
+        raise gw.InputError("Say which position to save, with --turn N.")
+    if turn is not None and (html or files or as_json):
+        raise gw.InputError("--turn saves a position. Ask for the page or the JSON by itself.")
+    endings = PAGES if turn is None else (POSITION_SUFFIX,)
+    file = optional_target(_once("The page's file", [*files, out]), *endings)
     numbers = [word for word in rest or () if word not in files]
     typed = _once("The game's index", [*numbers, index]) or 0
     number = whole_number("The game's index", typed, 0, MAX_GAMES - 1)
 
     if _is_stored(game):
-        if players or policy or settings or seed or plain:
+        if players or policy or settings or seed or plain or draws:
             raise gw.InputError(
                 "A stored run has its own players, policies, settings and seed. "
                 "Give only the folder and the game's index."
             )
-        told = gw.load(game).replay(number)
+        match = gw.load(game)._match_showing(number)
     else:
-        told = tell(
-            match_of(options.game_from(game, players, settings), policy, seed, not plain), number
-        )
+        with drawing(draws_of(draws)):
+            match = match_of(options.game_from(game, players, settings), policy, seed, not plain)
+    stem = f"{match.game.name}-seed-{match.seed}-game-{number}"
 
-    if as_json:
-        print(json.dumps(_as_dict(told), indent=2))
-    if html or page:
-        from gameworks.reports.render import file_name
+    if turn is not None:
+        position = position_in(match, number, turn)
+        file = file or Path(file_name(f"{stem}-turn-{position.turn}")).with_suffix(POSITION_SUFFIX)
+        position.save(file)
+        say(f"Turn {position.turn}: seat {position.seat} is to act.")
+    elif as_json:
+        print(json.dumps(_as_dict(tell(match, number)), indent=2))
+    elif not (html or file):
+        say(tell(match, number))
+    if turn is None and (html or file):
         from gameworks.reports.stepper import replay_page
 
-        page = page or Path(file_name(f"{told.game.name}-seed-{told.seed}-game-{number}"))
-        write_file(page, replay_page(told))
-        complain(f"Wrote {page}")
-    elif not as_json:
-        say(told)
+        file = file or Path(file_name(stem))
+        write_file(file, replay_page(match, number))
+    if file:
+        complain(f"Wrote {file}")
 
 
 def _once(what: str, given: list[str | None]) -> str | None:

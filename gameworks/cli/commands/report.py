@@ -31,6 +31,8 @@ def report(
         bool, typer.Option("--thorough", help="Play five times as many, for narrower intervals.")
     ] = False,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: Annotated[
@@ -56,7 +58,7 @@ def report(
         out = file_name(f"{chosen.name}-report")
     file = optional_target(out, *SUFFIXES)
     typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
-    typed |= {"since": since, "strongest": strongest}
+    typed |= {"since": since, "strongest": strongest, "draws": draws, "confidence": confidence}
     with connected(scheduler) as client:
         result = gw.report(chosen, policy, thorough=thorough, client=client, **typed)
     show(result, as_json)

@@ -1,4 +1,4 @@
-"""`simulate`."""
+"""`simulate` and `actions`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,6 +7,7 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
+from gameworks.cli.asking import USUAL_MARGIN, Margin, answer, asking
 from gameworks.cli.output import show
 from gameworks.files.paths import optional_target
 
@@ -23,7 +24,13 @@ def simulate(
         str | None,
         typer.Option(metavar="P", help="In place of --games: 0.005 gives shares to half a point."),
     ] = None,
+    seen_by: Annotated[
+        str | None,
+        typer.Option(metavar="SEAT", help="From a position: deal again what this seat cannot see."),
+    ] = None,
     seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: Annotated[
@@ -44,11 +51,35 @@ def simulate(
         raise gw.InputError(f"--out takes a folder or a .csv file, and {out} looks like neither.")
     csv, folder = (optional_target(out, ".csv"), None) if suffix == ".csv" else (None, out)
     typed: Any = {"games": games, "seed": seed, "precision": precision, "workers": workers}
+    typed |= {"seen_by": seen_by, "draws": draws, "confidence": confidence}
     chosen = options.game_from(game, players, settings)
     with connected(scheduler) as client:
         run = gw.simulate(chosen, policy, out=folder, client=client, compiled=not plain, **typed)
         show(run, as_json, csv)
 
 
+def actions(
+    position: Annotated[
+        str, typer.Argument(metavar="FILE.position", help="From `replay --turn N --out`.")
+    ],
+    policy: options.Policies = None,
+    settings: options.Settings = None,
+    games: options.Games = None,
+    margin: Margin = USUAL_MARGIN,
+    seed: options.Seed = None,
+    draws: options.Draws = None,
+    confidence: options.Confidence = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    out: options.Csv = None,
+    plot: options.Plot = None,
+    as_json: options.Json = False,
+) -> None:
+    """What is each legal action of a position worth?"""
+    chosen = options.game_from(position, None, settings)
+    question = asking("action_values", chosen, policy, margin=margin)
+    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+
+
 PANEL = "Play"
-COMMANDS = {"simulate": simulate}
+COMMANDS = {"simulate": simulate, "actions": actions}

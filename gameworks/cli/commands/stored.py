@@ -11,15 +11,21 @@ from gameworks.files.paths import optional_target
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="The folder of a stored run.")]
 
 
-def show(folder: Folder, out: options.Csv = None, as_json: options.Json = False) -> None:
+def show(
+    folder: Folder,
+    confidence: options.Confidence = None,
+    out: options.Csv = None,
+    as_json: options.Json = False,
+) -> None:
     """Sum up a stored run."""
     csv = optional_target(out, ".csv")
-    output.show(gw.load(folder), as_json, csv)
+    output.show(gw.load(folder, confidence=confidence), as_json, csv)  # type: ignore[arg-type]
 
 
 def resume(
     folder: Folder,
     games: options.Games = None,
+    confidence: options.Confidence = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
@@ -29,7 +35,7 @@ def resume(
     from gameworks.runs.storage.loading import match_in
 
     match = match_in(folder)
-    typed: Any = {"games": games, "workers": workers}
+    typed: Any = {"games": games, "confidence": confidence, "workers": workers}
     with connected(scheduler) as client:
         run = gw.simulate(match.game, match.policies, out=folder, client=client, **typed)
     output.show(run, as_json)

@@ -1,13 +1,18 @@
 """What the error model knows of a person: parameters, profiles, and files of real people."""
 
 import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import model_validator
 
 from gameworks.games.blackout.names import TICK_MS, TICKS
-from gameworks.kit import InputError, Options, read_toml, setting, unknown
+from gameworks.games.blackout.prior import Uncertainty
+from gameworks.kit import InputError, Options, read_text, read_toml, setting, unknown
 
+FORMAT_VERSION = 2
+MAX_BYTES, MOST_STEPS = 30_000_000, 100
 PROFILES = ("child", "teen", "adult", "senior")
 BY_PROFILE: dict[str, tuple[float, ...]] = {
     "rt_mu": (280, 215, 200, 225),
@@ -65,6 +70,17 @@ class Reflexes(Options):
     move_ms: float = _ms(900, "The time that the pawn takes to arrive.")
     lead_ms: float = _ms(100, "The conductor's head start on the monkeys.")
 
+    def _uncertainty(self, given: Collection[str]) -> Uncertainty | None:
+        """A parameter that is given is not drawn."""
+        values, fixed = self.flat(), set(map(same, given))
+        names = tuple(name for name in BY_PROFILE if name in values and name not in fixed)
+        if not names:
+            return None
+        if not values.get("file"):
+            return Uncertainty(self, values.get("profile", "adult"), names, {})
+        who, _, steps = _from_file(values["file"], values["person"])
+        return Uncertainty(self, who, names, steps)
+
 
 class Person(Reflexes):
     """A parameter that is given overrides the file, and the file overrides the profile."""
@@ -90,14 +106,15 @@ class Person(Reflexes):
     @classmethod
     def _fill_in(cls, given: dict[str, Any]) -> dict[str, Any]:
         if given.get("file") or given.get("person"):
-            given = _from_file(str(given.get("file", "")), str(given.get("person", ""))) | given
+            given = _from_file(str(given.get("file", "")), str(given.get("person", "")))[1] | given
         return profile_values(given.get("profile", "adult")) | given
 
 
-def _from_file(file: str, person: str) -> dict[str, Any]:
+def _from_file(file: str, person: str) -> tuple[str, dict[str, Any], dict[str, list[float]]]:
+    """The name as the file has it, the parameters, and the steps of their draws."""
     if not file:
         raise InputError(f"Say which file holds {person}: human:file=table.toml,person={person}")
-    people = read_people(file)
+    people, draws = read_people(file)
     found = [name for name in people if same(name) == same(person)]
     if not person:
         raise InputError(f"Say who to be, with person=NAME. {file} holds: {', '.join(people)}.")
@@ -112,15 +129,53 @@ def _from_file(file: str, person: str) -> dict[str, Any]:
         checked = Person.read(values, "parameter")
     except InputError as error:
         raise InputError(f"{file}, {found[0]}: {error}") from None
-    return {same(key): getattr(checked, same(key)) for key in values}
+    steps = next((each for name, each in draws.items() if same(name) == same(person)), None)
+    values = {same(key): getattr(checked, same(key)) for key in values}
+    return found[0], values, {} if steps is None else _checked_steps(file, found[0], steps)
 
 
-def read_people(file: str) -> dict[str, dict[str, Any]]:
-    tables = {same(key): value for key, value in read_toml(file).items()}
+def _checked_steps(file: str, person: str, given: Any) -> dict[str, list[float]]:
+    steps = {same(key): value for key, value in given.items()} if isinstance(given, dict) else {}
+    lists = [each for each in steps.values() if isinstance(each, list)]
+    is_whole = set(steps) == set(BY_PROFILE) and len(lists) == len(steps)
+    numbers = (step for each in lists for step in each)
+    if not (
+        is_whole
+        and len({*map(len, lists)}) == 1
+        and all(type(step) in (int, float) and abs(step) <= MOST_STEPS for step in numbers)
+    ):
+        raise InputError(
+            f"{file}: the draws of {person} are damaged: each parameter takes an equally long "
+            "list of numbers. Calibrate again, or delete that person's draws."
+        )
+    return steps
+
+
+@lru_cache(maxsize=2)
+def _parsed(file: str, text: str) -> dict[str, Any]:
+    """Once for each text: a file of draws is long, and every seat reads it."""
+    return read_toml(file, MAX_BYTES)
+
+
+def read_people(file: str) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
+    """Each person's parameters, and their draws. A file in format 1 has no version or draws."""
+    tables = {same(key): value for key, value in _parsed(file, read_text(file, MAX_BYTES)).items()}
+    version, draws = tables.pop("format_version", 1), tables.pop("draws", {})
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise InputError(
+            f"{file} has format version {version}, and this Gameworks reads up to "
+            f"{FORMAT_VERSION}. Upgrade Gameworks."
+        )
     people = tables.get("people")
-    if set(tables) != {"people"} or not (isinstance(people, dict) and people):
+    is_plain = set(tables) == {"people"} and isinstance(draws, dict)
+    if not (is_plain and isinstance(people, dict) and people):
         raise InputError(f"{file} must hold people alone, each under a line such as [people.Ana].")
     for name, values in people.items():
         if not isinstance(values, dict):
             raise InputError(f"{file}: put {name} under a person's line, such as [people.Ana].")
-    return people
+    for name in (name for name in draws if same(name) not in map(same, people)):
+        raise InputError(
+            f"{file} has draws of {name}, but no such person. Give [draws.{name}] the name that "
+            "the person has now, or delete it."
+        )
+    return people, draws

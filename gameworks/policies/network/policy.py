@@ -90,14 +90,12 @@ class NetworkPolicy(Policy):
             self._weights.digest, self._others and self._others._identity(game)
         )
 
-    def _functions(self) -> list[Callable[..., Any]]:
-        return self._others._functions() if self._others else []
+    @property
+    def _parts(self) -> list[Policy]:
+        return [self._others] if self._others else []
 
     def _parameter_names(self) -> list[str]:
         return self._others._parameter_names() if self._others else []
-
-    def _assuming(self) -> set[str]:
-        return self._others._assuming() if self._others else set()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         others = self._others and self._others._with(values)

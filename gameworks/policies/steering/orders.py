@@ -1,6 +1,6 @@
 """A policy under orders: cards that it must leave, and cards that it must take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any
@@ -128,11 +128,9 @@ class Steered(Policy):
         base = self._helm.base._identity(game)
         return users_fingerprint(astuple(self._orders), self._helm.takes.ways, base)
 
-    def _functions(self) -> list[Callable[..., Any]]:
-        return self._helm.base._functions()
+    @property
+    def _parts(self) -> list[Policy]:
+        return [self._helm.base]
 
     def _files(self) -> dict[str, bytes]:
         return self._helm.base._files()
-
-    def _assuming(self) -> set[str]:
-        return self._helm.base._assuming()

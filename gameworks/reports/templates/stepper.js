@@ -46,6 +46,13 @@ function drawSeats(rows, frame, before) {
   });
 }
 
+function drawChances(figure, frame) {
+  figure.querySelector(".now").style.left = `${frame.x}%`;
+  figure.querySelectorAll(".chance").forEach((label, seat) => {
+    label.textContent = frame.chances?.[seat] ?? "";
+  });
+}
+
 function startStepper(stepper) {
   const find = (selector) => stepper.querySelector(selector);
   const frames = JSON.parse(find("script").textContent);
@@ -64,6 +71,7 @@ function startStepper(stepper) {
     find(".ending").textContent = frame.ending ?? "";
     drawSeats(rows, frame, frames[Math.max(turn - 1, 0)]);
     if (find(".board")) drawBoard(find(".board"), frame, rows.length);
+    if (find(".chances")) drawChances(find(".chances"), frame);
     if (turn === last) play(false);
   }
 
@@ -86,6 +94,9 @@ function startStepper(stepper) {
 
   for (const button of stepper.querySelectorAll("[data-go]")) {
     button.addEventListener("click", () => go(button.dataset.go));
+  }
+  for (const button of stepper.querySelectorAll("[data-turn]")) {
+    button.addEventListener("click", () => jump(Number(button.dataset.turn)));
   }
   find("input").addEventListener("input", (event) => jump(event.target.valueAsNumber));
   // The arrows work from anywhere but a table that scrolls. Home and End also scroll a report.

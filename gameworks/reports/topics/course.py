@@ -1,15 +1,14 @@
 """Is the game tense: does the lead change, and can a seat come from behind?"""
 
-from gameworks.analysis.course import HALF_TIME, TENTHS
-from gameworks.analysis.course import course as course_of
-from gameworks.analysis.shared.result import NO_DATA
+from gameworks.analysis.shared.course import HALF_TIME, TENTHS
+from gameworks.analysis.shared.course import course as course_of
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, estimate_text
 from gameworks.reports.evidence import Evidence
-from gameworks.reports.robustness import FEWER_FORKED, ChangedGame, Claim
-from gameworks.stats.intervals import Estimate
+from gameworks.reports.robustness import ChangedGame, Claim
+from gameworks.stats.intervals import NO_DATA, Estimate
 
 RUNAWAY = 0.85
 """A half-time leader who wins more often than this leaves the others little to play for."""
@@ -72,8 +71,7 @@ def section(evidence: Evidence) -> Section:
 
 def _runaway(evidence: Evidence) -> Claim:
     def leader_wins(trial: ChangedGame, among: int) -> Estimate:
-        games = max(trial.games // FEWER_FORKED, 1)
-        watched = course_of(trial.match, games, trial.pool, evidence.sizes.events)
+        watched = course_of(trial.match, trial.forked_games, trial.pool, evidence.sizes.events)
         return watched.leader_wins(HALF_TIME, among) or NO_DATA
 
     return Claim(

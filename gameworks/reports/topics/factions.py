@@ -2,7 +2,7 @@
 
 from gameworks.analysis.factions.grouping import factions_of, label_of, play_grouped, tables_for
 from gameworks.analysis.factions.matchups import CONFOUNDED
-from gameworks.analysis.shared.result import NO_DATA, listed
+from gameworks.analysis.shared.result import listed
 from gameworks.engine.match import Match
 from gameworks.engine.replay import sentence
 from gameworks.output.charts import report as charts
@@ -26,7 +26,7 @@ from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import bot_name, in_words
 from gameworks.reports.remedies.flaws import FACTIONS, Flaw
 from gameworks.reports.robustness import ChangedGame, Claim
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import Grouped
 from gameworks.stats.verdicts import NO_VERDICT
@@ -40,7 +40,7 @@ def section(evidence: Evidence) -> Section:
     )
     for trait, (tally, grouped) in evidence.traits.items():
         if (
-            evidence.provenance.alike
+            not evidence.provenance.unjudged
             and len(grouped.values) > 1
             and (tally.ever_won or grouped.of_scores)
         ):

@@ -1,7 +1,6 @@
 """How long is a game, and how does it end?"""
 
 from gameworks.analysis.shared.measures import is_lower_bound, measure
-from gameworks.analysis.shared.result import NO_DATA
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
@@ -9,7 +8,7 @@ from gameworks.reports.content import FACT, PROBLEM, Finding, Section, between, 
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.remedies.flaws import Flaw
 from gameworks.reports.robustness import ChangedGame, Claim
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import Tally
 
 LENGTHS = {"median_turns": "Median", "turns": "Mean", "p90_turns": "9 in 10 end by"}

@@ -1,6 +1,6 @@
 """Who does better at the game's mixed tables?"""
 
-from gameworks.analysis.shared.result import NO_DATA, listed
+from gameworks.analysis.shared.result import listed
 from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
 from gameworks.engine.game import rules_of
 from gameworks.engine.match import Match
@@ -26,9 +26,9 @@ from gameworks.reports.content import (
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import member_names
 from gameworks.reports.remedies.flaws import LINEUP, Flaw
-from gameworks.reports.robustness import BOTS, FEWER_FORKED, ChangedGame, Claim
+from gameworks.reports.robustness import BOTS, ChangedGame, Claim
 from gameworks.runs.provenance import assumed_among
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.verdicts import SEAT_WORDS
 
 NO_CHANCE = 0.25
@@ -129,6 +129,6 @@ def _edge_in(trial: ChangedGame, table: Match, member: int, among: int) -> Estim
     except InputError:
         return NO_DATA
     rotation = Rotation(game, {0: rotated(lineup, member)}, table.seed)  # type: ignore[arg-type]
-    games = max(trial.games // FEWER_FORKED, 1)
+    games = trial.forked_games
     trial.pool.progress.total += games * rotation.effort
     return _edge(rotation.run(trial.pool, games)[0], among)

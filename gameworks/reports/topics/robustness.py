@@ -2,11 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from gameworks.analysis.shared.result import listed
+from gameworks.engine.replay import sentence
+from gameworks.output.display import Grid
 from gameworks.reports.content import Finding, between, count, number
-from gameworks.reports.evidence import Evidence
+from gameworks.reports.evidence import Evidence, Parameter
 from gameworks.reports.robustness import (
+    DRAWS,
     FLIPS,
     HOLDS,
     UNDECIDED,
@@ -16,8 +20,10 @@ from gameworks.reports.robustness import (
     Claim,
     ClaimOutcome,
 )
+from gameworks.stats.drivers import Driver, drivers
 from gameworks.stats.intervals import Estimate
 
+LEAST_DRIVER = 0.05
 NOT_TRIED = "It was not tried in variants."
 FATES = {HOLDS: "holds", WEAKER: "is weaker", UNDECIDED: "is undecided", FLIPS: "no longer holds"}
 
@@ -28,6 +34,8 @@ class Matrix:
 
     claims: list[Claim]
     rows: dict[Change, list[ClaimOutcome]]
+    drivers: dict[Claim, dict[Parameter, Driver]]
+    """For each claim that the draws surely move, whose parameters do most of it."""
 
     @property
     def checks(self) -> list[ClaimOutcome]:
@@ -42,6 +50,15 @@ class Matrix:
         flip = "flips" if len(flipped) == 1 else "flip"
         findings = count(len(self.claims), "finding")
         return f"{len(flipped)} of {findings} {flip} in some of the {changes} tried"
+
+    @property
+    def driven(self) -> Grid:
+        rows = [
+            [claim.text, f"{sentence(words)} ({name})", f"{each.alone:.0%}", f"{each.total:.0%}"]
+            for claim, found in self.drivers.items()
+            for (_, name, words), each in found.items()
+        ]
+        return Grid(["Finding", "Parameter", "Alone", "In all"], rows)
 
     @staticmethod
     def figure(check: ClaimOutcome) -> tuple[str, str]:
@@ -60,10 +77,32 @@ def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
     rows: dict[Change, list[ClaimOutcome]] = {}
     for check in checks:
         rows.setdefault(check.change, []).append(check)
+    drawn = [check for check in checks if check.change.kind == DRAWS]
+    steps = evidence.steps(drawn[0].change.match.draws) if drawn else {}
+    driven = {check.claim: _main_drivers(check, steps) for check in drawn}
     for finding in findings:
         own = [check for check in checks if check.claim in finding.claims]
-        finding.robustness = finding.robustness or _how_it_fared(own)
-    return Matrix(claims, rows)
+        others = [check for check in own if check not in drawn]
+        tried = [each for each in own if each in drawn and each.verdict != UNTESTED]
+        tried.sort(key=lambda each: -list(FATES).index(each.verdict))  # the weakest first
+        told = [_over_the_draws(each, driven[each.claim], len(tried) > 1) for each in tried]
+        finding.robustness = finding.robustness or " ".join(
+            filter(None, [_how_it_fared(others), *told[:1]])
+        )
+    return Matrix(claims, rows, driven)
+
+
+def _main_drivers(check: ClaimOutcome, steps: Any) -> dict[Parameter, Driver]:
+    found = drivers(check.estimate, steps)
+    return {key: each for key, each in found.items() if each.total >= LEAST_DRIVER}
+
+
+def _over_the_draws(check: ClaimOutcome, driven: dict[Parameter, Driver], is_part: bool) -> str:
+    fate = "may or may not hold" if check.verdict == UNDECIDED else FATES[check.verdict]
+    subject = f"“{check.claim.text}”" if is_part else "it"
+    most = f" It moves most with {listed([each.words for each in driven][:3])}." * bool(driven)
+    figure = f"{check.claim.figure}, runs from {Matrix.figure(check)[1]}"
+    return f"Over {check.change.words}, {subject} {fate}: {figure}.{most}"
 
 
 def _how_it_fared(checks: list[ClaimOutcome]) -> str:

@@ -3,7 +3,7 @@
 import math
 
 from gameworks.analysis.shared.measures import measure, spread
-from gameworks.analysis.shared.result import NO_DATA, listed, points
+from gameworks.analysis.shared.result import listed, points
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Grid
 from gameworks.reports.content import (
@@ -32,7 +32,7 @@ from gameworks.reports.evidence import Evidence
 from gameworks.reports.remedies.flaws import SEATS, Flaw
 from gameworks.reports.robustness import ChangedGame, Claim
 from gameworks.stats import intervals
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT
 from gameworks.stats.yardstick import Standing, Yardstick
@@ -55,7 +55,7 @@ def section(evidence: Evidence) -> Section:
         _cut_off(found, evidence, tables[players])
     elif players not in rivals:
         (_one_score if yardstick.scoring else _as_one)(found, evidence)
-    elif not evidence.provenance.alike:
+    elif evidence.provenance.unjudged:
         _unlike(found, evidence, tables[players])
         return found
     else:
@@ -256,10 +256,12 @@ def _unlike(found: Section, evidence: Evidence, table: list[Standing]) -> None:
     names, (best, _) = evidence.provenance.policies, _extremes(yardstick, table)
     leads = "has the best mean score" if yardstick.scoring else "wins most often"
     headline = f"Seat {best}, played by {names[best]}, {leads}."
-    detail = (
-        f"It {mean_text(yardstick, table[best].mean)}. The seats have unlike policies, "
-        "so they get no verdict: for that, give one policy to all."
+    why = (
+        "The seats have unlike policies, so they get no verdict: for that, give one policy to all."
     )
+    if evidence.provenance.position:
+        why = "The games start from a position, so the seats get no verdict."
+    detail = f"It {mean_text(yardstick, table[best].mean)}. {why}"
     found.find(Finding(FACT, 90, headline, detail))
     means = {f"Seat {n}: {names[n]}": each.mean for n, each in enumerate(table)}
     scaled = {seat: yardstick.scaled(mean) for seat, mean in means.items()}

@@ -3,7 +3,7 @@
 import math
 
 from gameworks.analysis.shared.plans import playouts
-from gameworks.analysis.shared.result import NO_DATA, listed
+from gameworks.analysis.shared.result import listed
 from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, _lost
 from gameworks.analysis.tournaments import has_decisions, pairing
@@ -27,7 +27,7 @@ from gameworks.reports.content import (
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import bot_name, decision_meaning, in_words
 from gameworks.reports.robustness import BOTS, ChangedGame, Claim
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.yardstick import Yardstick
 
 MOST_CLAIMS = 3

@@ -10,6 +10,7 @@ from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import InputError
 from gameworks.files.terminal import complain
+from gameworks.runs.arguments import with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.run import Run
 from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few
@@ -20,7 +21,14 @@ from gameworks.runs.storage.reproducibility import OTHER_GAMES, check_repeats, f
 MENDING = "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
 
 
-def load(folder: str | os.PathLike[str], *, game: Any = None, policy: Any = None) -> Run:
+@with_draws_and_confidence
+def load(
+    folder: str | os.PathLike[str],
+    *,
+    game: Any = None,
+    policy: Any = None,
+    confidence: float | None = None,
+) -> Run:
     """The run that `simulate(..., out=folder)` stored, or as much of it as there is so far.
 
     Rows and summaries need nothing but the folder. Replays need the rules and the policies: give

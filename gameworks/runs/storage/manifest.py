@@ -1,6 +1,5 @@
 """A stored run's `_manifest.json`."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -11,10 +10,17 @@ from pydantic import TypeAdapter
 
 from gameworks.engine.rows import Columns
 from gameworks.files.errors import InputError
+from gameworks.runs.game_spec import digest
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.storage.match_spec import MatchSpec, named_files
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+"""It adds draws and positions. A run with neither is written as version 2."""
+RARE = {
+    "columns": ("scoring", "per_seat", "draws", "measures"),
+    "provenance": ("draws", "drawn", "position"),
+    "spec": ("draws", "drawn", "start"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,11 +38,11 @@ class Manifest:
 
     def to_json(self) -> bytes:
         own = asdict(self)
-        # What most games lack is left out, as in the manifests that were written without it.
-        for key in ("scoring", "per_seat"):
-            if not own["columns"][key]:
-                del own["columns"][key]
-        content = {"format_version": FORMAT_VERSION} | own.pop("spec") | own
+        # What most runs lack is left out, as in the manifests that were written without it.
+        for part, keys in RARE.items():
+            own[part] = {key: each for key, each in own[part].items() if each or key not in keys}
+        version = FORMAT_VERSION if self.spec.draws or self.spec.start else 2
+        content = {"format_version": version} | own.pop("spec") | own
         content["checksum"] = digest(content)
         return json.dumps(content, indent=1).encode() + b"\n"
 
@@ -83,8 +89,3 @@ def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
             if PureWindowsPath(name).suffix and not PureWindowsPath(name).anchor
         },
     }
-
-
-def digest(content: Any) -> str:
-    """Of the data, not of its layout: a change of line ends does no harm."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -8,18 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
-from gameworks.engine import catalog
-from gameworks.engine.elaboration.rules import elaborated
-from gameworks.engine.game import Game, name_as_typed, rules_of, source_of
-from gameworks.engine.game_fingerprints import rules_fingerprint, tables_fingerprint
+from gameworks.engine.draws import NO_DRAWS, Draws
+from gameworks.engine.game import Game, rules_of, source_of, start_of
 from gameworks.engine.match import Match
+from gameworks.engine.start import Start
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError
-from gameworks.kit.contract import Rules
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import possible_files, resolve, table_of
+from gameworks.runs.game_spec import (
+    BUILT_IN,
+    digest,
+    fingerprints_of,
+    game_from,
+    plain_settings,
+    rules_from,
+    surely_differ,
+    ways_to,
+)
+from gameworks.runs.positions.position import Position
 from gameworks.version import ENGINE_VERSION, __version__
 
 
@@ -57,6 +64,9 @@ class MatchSpec:
     seed: int
     files: dict[str, list[str]]
     """For each file as it was typed, where it was: as seen from the run's folder, and in full."""
+    draws: Draws | None = None
+    drawn: Fingerprint | None = None
+    start: Start | None = None
 
     @classmethod
     def of(cls, match: Match, folder: Path) -> "MatchSpec":
@@ -67,21 +77,23 @@ class MatchSpec:
         }
         source = source_of(game)
         typed = named_files(source, [seat.recipe for seat in seats.values()])
-        is_built_in = _is_built_in(game)
+        steps = [each.steps(match.draws.count) for each in match.drawn]
         return cls(
             __version__,
             ENGINE_VERSION,
             game.name,
             source,
             rules_of(game).version,
-            BUILT_IN if is_built_in else rules_fingerprint(rules_of(game)),
-            BUILT_IN if is_built_in else tables_fingerprint(game),
+            *fingerprints_of(game),
             game.players,
-            _plain(game.settings),
+            plain_settings(game.settings),
             [seats[id(policy)] for policy in match.policies],
             match.seed,
-            {name: list(_ways_to(name, folder)) for name in typed if os.path.isfile(name)}  # noqa: PTH113
+            {name: list(ways_to(name, folder)) for name in typed if os.path.isfile(name)}  # noqa: PTH113
             | {name: [name] for name in copied_files(match)},
+            match.draws if steps else None,
+            Fingerprint(digest(steps)) if steps else None,
+            start_of(game),
         )
 
     def differences(self, now: "MatchSpec", game: Game, folder: Path) -> Iterator[str]:
@@ -94,7 +106,14 @@ class MatchSpec:
             return
         if self.seed != now.seed:
             yield f"its seed is {self.seed}, not {now.seed}"
-        then = _plain(game.settings.read({})) | self.settings  # a newer setting had its default
+        if self.start != now.start:
+            yield f"it starts from {'another position' if self.start else 'the beginning'}"
+        old_count, count = (each.draws.count if each.draws else 0 for each in (self, now))
+        if old_count != count:
+            yield f"it has {old_count:,} draws, not {count:,}"
+        then = (
+            plain_settings(game.settings.read({})) | self.settings
+        )  # a newer setting had its default
         for key, value in now.settings.items():
             if then[key] != value and not _reads_as(game, key, then[key]):
                 yield _setting_difference(key, then[key], value)
@@ -111,7 +130,7 @@ class MatchSpec:
                 f"to {now.rules_version}"
             )
         for subject, verb, old, new in self._fingerprints(now):
-            if _surely_differ(old, new):
+            if surely_differ(old, new):
                 yield f"{subject} {verb} changed"
 
     def doubt(self, now: "MatchSpec") -> Doubt | None:
@@ -153,17 +172,13 @@ class MatchSpec:
                 f"its game, {self.game}, was defined in a program or notebook. "
                 "Hand it over with gw.load(folder, game=...)."
             )
-        if isinstance(game, Game):
-            rules, source = rules_of(game), name_as_typed(game)
-        else:
-            source = self._locate(folder, str(self.source)) if game is None else game
-            rules = source if isinstance(source, Rules) else catalog.find(os.fspath(source))
+        rules, source = rules_from(self._locate(folder, str(self.source)) if game is None else game)
         if rules.name != self.game:
             raise InputError(f"its game is {self.game}, not {rules.name}.")
-        usual = _plain(elaborated(rules).settings.read({}))
-        changed = {key: value for key, value in self.settings.items() if usual.get(key) != value}
-        rebuilt = Game(rules, self.players, changed, getattr(source, "name", str(source)))
-        return Match(rebuilt, self._seated(rebuilt, policy, folder), self.seed)
+        rebuilt = game_from(rules, self.players, self.settings, source)
+        rebuilt = Position(rebuilt, self.start) if self.start else rebuilt
+        seated = self._seated(rebuilt, policy, folder)
+        return Match(rebuilt, seated, self.seed, draws=self.draws or NO_DRAWS)
 
     def _seated(self, game: Game, given: Any, folder: Path) -> list[Policy]:
         """One given policy takes the seats that have no recipe or, failing those, all seats."""
@@ -195,7 +210,7 @@ class MatchSpec:
             with suppress(InputError):
                 rebuilt = resolve(game, old.recipe, partial(self._locate, folder))
                 fingerprint = rebuilt._identity(game)
-        return _surely_differ(fingerprint, new.fingerprint)
+        return surely_differ(fingerprint, new.fingerprint)
 
     def _fingerprints(
         self, now: "MatchSpec"
@@ -203,14 +218,12 @@ class MatchSpec:
         return [
             (f"the rules of {self.game}", "have", self.rules, now.rules),
             (f"the tables that the rules of {self.game} prepare", "have", self.tables, now.tables),
+            ("the draws of the parameters", "have", self.drawn, now.drawn),
             *(
                 (f"the policy {old.name}", "has", old.fingerprint, new.fingerprint)
                 for old, new in zip(self.policies, now.policies, strict=True)
             ),
         ]
-
-
-BUILT_IN = Fingerprint("built in")
 
 
 def copied_files(match: Match) -> dict[str, bytes]:
@@ -225,16 +238,6 @@ def named_files(source: str | None, recipes: list[Any]) -> list[str]:
     return names + [name for recipe in recipes for name in possible_files(recipe)]
 
 
-def _is_built_in(game: Game) -> bool:
-    return isinstance(catalog.portable(rules_of(game)), str)
-
-
-def _surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
-    if old is None or new is None or old.unread or new.unread or old.pickled or new.pickled:
-        return False
-    return old.python == new.python and old.hash != new.hash
-
-
 def _reads_as(game: Game, key: str, stored: Any) -> bool:
     """Whether the stored value means the same, like one board under two names."""
     with suppress(InputError):
@@ -242,19 +245,7 @@ def _reads_as(game: Game, key: str, stored: Any) -> bool:
     return False
 
 
-def _plain(settings: Any) -> dict[str, Any]:
-    values: dict[str, Any] = to_jsonable_python(settings.flat(), fallback=repr)
-    return values
-
-
 def _setting_difference(key: str, old: Any, new: Any) -> str:
     if isinstance(old, dict) or isinstance(new, dict):
         return f"its setting {key} has another content"
     return f"its setting {key} is {old}, not {new}"
-
-
-def _ways_to(file: str, folder: Path) -> Iterator[str]:
-    path = Path(file).absolute()
-    with suppress(ValueError):  # on Windows, no way leads from one drive to another
-        yield Path(os.path.relpath(path, folder.resolve())).as_posix()
-    yield str(path)

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gameworks.engine.rows import Columns, Rows
+from gameworks.stats.draws import ByDraw
 from gameworks.stats.tally import Tally
 
 NOTE_KEY = "gameworks"
@@ -105,10 +106,12 @@ def _plain(tally: Tally) -> dict[str, Any]:
         "endings": [[*ending, count] for ending, count in tally.endings.items()],
         "turns": list(tally.turns.items()),
         "shortest_cut": tally.shortest_cut,
-    }
+    } | ({"by_draw": tally.by_draw.mapped(_plain)} if tally.by_draw else {})
 
 
 def _tally(sums: dict[str, Any], columns: Columns) -> Tally:
+    by_draw = ByDraw({int(n): _tally(own, columns) for n, own in sums.get("by_draw", {}).items()})
+    by_draw.games = sums["games"] * bool(by_draw)
     return Tally(
         columns,
         sums["games"],
@@ -117,4 +120,5 @@ def _tally(sums: dict[str, Any], columns: Columns) -> Tally:
         Counter({(outcome, winners): count for outcome, winners, count in sums["endings"]}),
         Counter(dict(sums["turns"])),
         sums["shortest_cut"],
+        by_draw=by_draw,
     )

@@ -6,19 +6,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
 from gameworks.files.paths import is_writable
 from gameworks.files.terminal import complain
 from gameworks.runs.chunks import LARGEST_CHUNK
+from gameworks.runs.game_spec import digest
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
 from gameworks.runs.storage import parts
 from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few, part_name
 from gameworks.runs.storage.loading import MENDING, doubt_about, manifest_in, run_of
-from gameworks.runs.storage.manifest import Manifest, digest
+from gameworks.runs.storage.manifest import Manifest
 from gameworks.runs.storage.match_spec import Doubt, MatchSpec, copied_files
 from gameworks.runs.storage.reproducibility import check_repeats
 
@@ -35,8 +37,10 @@ class Recording:
         if folder.path.suffix.lower() == ".csv":
             raise InputError(f"out is a folder for the run. For {folder}, use run.table.to_csv.")
         found = self._earlier_run()
-        if found and not seed_given:
-            match = Match(match.game, match.policies, found.spec.seed, match.compiled)
+        if found:  # what was not asked for is as the run has it
+            seed = match.seed if seed_given else found.spec.seed
+            draws = found.spec.draws or NO_DRAWS if match.draws == Draws() else match.draws
+            match = Match(match.game, match.policies, seed, match.compiled, draws)
         self.match, self.spec = match, MatchSpec.of(match, folder.path)
         self.games_asked = found.games if found else None
         if found:
@@ -197,11 +201,11 @@ class Writer:
         size = self.manifest.games_per_part
         while len(rows):
             room = size - int(rows.games[0]) % size
-            self._in_hand.append(_cut(rows, slice(room)))
+            self._in_hand.append(rows.part(slice(room)))
             if len(rows) >= room:
                 self._save()
                 self._in_hand = []
-            rows = _cut(rows, slice(room, None))
+            rows = rows.part(slice(room, None))
         if time.monotonic() >= self._due:
             self._save()
 
@@ -222,7 +226,3 @@ class Writer:
         self.folder.write(MANIFEST, self.manifest.to_json())
         now = time.monotonic()
         self._due = now + max(SAVE_SECONDS, 20 * (now - started))  # a twentieth of the time at most
-
-
-def _cut(rows: Rows, which: slice) -> Rows:
-    return Rows(rows.columns, rows.games[which], rows.values[:, which])

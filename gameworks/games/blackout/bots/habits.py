@@ -1,5 +1,6 @@
 """A person's parameters as tables of chances, worked out once before play."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -59,6 +60,11 @@ class Habits(Record):
 
 
 def habits_of(person: Person, _: Settings) -> Habits:
+    return _habits(person)
+
+
+@lru_cache(maxsize=4096)  # an analysis seats each draw of each person many times
+def _habits(person: Person) -> Habits:
     habits = Habits()
     habits.omission, habits.slip = person.omission, person.slip
     _fill(habits.grabs_early, formulas.grabs_early(person, np.c_[0:2], np.arange(3)))

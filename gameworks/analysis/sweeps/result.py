@@ -1,115 +1,26 @@
-"""`gw.sweep`: how balance moves with settings and the number of players."""
+"""The result of `gw.sweep`."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.bots.opinions import asked_of_several_bots
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.cycles import ROTATED
-from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
-from gameworks.analysis.shared.result import (
-    INTERVAL,
-    Analysis,
-    Headline,
-    listed,
-    points,
-    tidy,
-    verdict_table,
-)
-from gameworks.analysis.shared.search_space import grid_axes
-from gameworks.analysis.shared.variants import PARAMETER, Variants, spelled_out
-from gameworks.engine.match import Match
-from gameworks.files.errors import InputError, unknown
-from gameworks.output.display import Block, Grid
-from gameworks.runs.arguments import fraction
-from gameworks.runs.pool import Pool
+from gameworks.analysis.shared.pairs import Pairs
+from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy, verdict_table
+from gameworks.analysis.shared.variants import PARAMETER, SWAP, spelled_out
+from gameworks.files.errors import unknown
+from gameworks.output.display import Block, Grid, records
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, Verdict
+from gameworks.stats.verdicts import NO_VERDICT, SEAT_WORDS, Verdict
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-USUAL_GAMES = 100_000
-MAX_CELLS = 2_000
-
-
-def sweep(
-    game: Any,
-    vary: Mapping[str, Any],
-    policy: Any = None,
-    games: int | None = None,
-    seed: int | None = None,
-    *,
-    margin: float = MARGIN,
-    rotate: bool = False,
-    thorough: bool = False,
-    workers: int | None = None,
-    client: Any = None,
-) -> "Sweep":
-    """Play `games` games of every combination of values, all on the same seeds.
-
-    `vary` maps settings, `players` or `policy.KEY` to the values to try. With `rotate`, the
-    players move round the seats with their policies and settings, and results are by player.
-    With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
-    """
-
-    def plan(policy: Any, seed: int, _: Sweep | None) -> SweepPlan:
-        return SweepPlan(game, vary, policy, games, seed, margin=margin, rotate=rotate)
-
-    return asked_of_several_bots(plan, "Sweeping", game, policy, seed, thorough, workers, client)
-
-
-class SweepPlan:
-    def __init__(
-        self,
-        game: Any,
-        vary: Mapping[str, Any],
-        policy: Any = None,
-        games: int | None = None,
-        seed: int | None = None,
-        *,
-        margin: float = MARGIN,
-        rotate: bool = False,
-    ) -> None:
-        self.margin = fraction("margin", margin)
-        self.variants = Variants(game, policy, seed, rotate=rotate)
-        axes = grid_axes(self.variants, vary)
-        if (size := math.prod(map(len, axes.values()))) > MAX_CELLS:
-            raise InputError(
-                f"This sweep has {size:,} cells; the limit is {MAX_CELLS:,}. "
-                "Try fewer values, or let tune search them."
-            )
-        self.cells = [self._cell(dict(zip(axes, c, strict=True))) for c in product(*axes.values())]
-        each = effort(match for _, match in self.cells)
-        self.games = games_or_usual(games, USUAL_GAMES, each)
-        self.work = self.games * each
-
-    def _cell(self, changes: dict[str, Any]) -> tuple[dict[str, Any], Match]:
-        try:
-            match = self.variants.match(changes)
-        except InputError as error:
-            raise InputError(f"With {spelled_out(changes)}: {error}") from None
-        return self.variants.as_understood(match, changes), match
-
-    def run(self, pool: Pool) -> "Sweep":
-        cells = [
-            Cell(
-                values,
-                tally_of(pool, match, self.games),
-                self.variants.rotate or Provenance.of(match).alike,
-            )
-            for values, match in self.cells
-        ]
-        keys, first = self.cells[0]
-        return Sweep(self.variants.provenance(first, keys), cells, self.margin)
 
 
 @dataclass(frozen=True)
@@ -117,6 +28,8 @@ class Cell:
     values: dict[str, Any]
     tally: Tally
     alike: bool
+    pairs: Pairs | None = None
+    """With the first cell, if measures were asked for."""
 
     @cached_property
     def measured(self) -> dict[str, Estimate]:
@@ -141,6 +54,15 @@ class Sweep(Analysis):
     def table(self) -> "pd.DataFrame":
         """A row for each cell and measure."""
         return tidy(self._keys, (([*c.values.values()], c.measured) for c in self._cells))
+
+    @cached_property
+    def differences(self) -> "pd.DataFrame":
+        """Each of the `measures` in each cell minus in the first, with the paired interval."""
+        names = self._columns.measures
+        cells = [(c.values.values(), c.pairs) for c in self._cells if c.pairs]
+        return tidy(
+            self._keys, (([*at], {n: pairs.change(n) for n in names}) for at, pairs in cells)
+        )
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
@@ -190,8 +112,13 @@ class Sweep(Analysis):
 
     @cached_property
     def _main(self) -> list[str]:
-        """The measures to lead with. Seats that always win together have no spread to show."""
-        parameters = filter(None, map(PARAMETER.fullmatch, self._keys))
+        """The measures to lead with."""
+        return [*self._columns.measures, *self._of_balance]
+
+    @property
+    def _of_balance(self) -> list[str]:
+        """Seats that always win together have no spread to show."""
+        parameters = filter(None, (PARAMETER.fullmatch(k) or SWAP.fullmatch(k) for k in self._keys))
         seats = [found["seat"] for found in parameters if found["seat"]]
         if seats:  # one seat's policy varies, so its fortunes are the question
             own = measures.by_seat(self._columns)
@@ -227,6 +154,7 @@ class Sweep(Analysis):
         def amount(cell: Cell) -> str:
             at_least = "at least " * measures.is_lower_bound(cell.tally, name)
             unit = "%" if measures.is_rate(name) else f" {measures.unit(name, self._columns)}"
+            unit *= not measures.is_own(name, self._columns)
             return f"{at_least}{_shown(cell, name).value:{self._form(name)}}{unit}"
 
         def cell_text(cell: Cell) -> str:
@@ -234,17 +162,27 @@ class Sweep(Analysis):
 
         title = measures.title(name, self._columns)
         ending = [cell for cell in self._cells if not cell.tally.is_cut_off] or self._cells
+        ending = [cell for cell in ending if not math.isnan(cell.measured[name].value)]
         cells = sorted(ending, key=lambda cell: cell.measured[name].value)
+        if not cells:
+            return f"{title}: no data."
         if len(cells) == 1:
             return f"{title}: {cell_text(cells[0])}."
         if self._columns.scoring and len(set(map(amount, cells))) == 1:
             return f"{title}: {amount(cells[0])} in every cell."
         widened = [measures.measure(cell.tally, name, len(cells)) for cell in cells]
         apart = max(each.low for each in widened) > min(each.high for each in widened)
+        if name in self._columns.measures:
+            changes = [cell.pairs.change(name, len(cells)) for cell in cells if cell.pairs]
+            apart = apart or any(each.low > 0 or each.high < 0 for each in changes)
         doubt = "" if apart else ", a gap that chance could explain"
+        if self._provenance.draws and not apart:
+            doubt = ", a gap within the spread of the draws"
         return f"{title}: from {cell_text(cells[0])} to {cell_text(cells[-1])}{doubt}."
 
     def _form(self, name: str) -> str:
+        if measures.is_own(name, self._columns):
+            return ".3g"
         return self._widest.form("") if measures.is_score(name, self._columns) else ".1f"
 
     def plot(self, *names: str) -> "Figure":
@@ -266,7 +204,8 @@ class Sweep(Analysis):
 
     def to_dict(self) -> dict[str, Any]:
         fixed = {"players": None} if "players" in self._keys else {}
-        return super().to_dict() | fixed | {"varied": self._keys}
+        paired = {"differences": records(self.differences)} if self._columns.measures else {}
+        return super().to_dict() | fixed | {"varied": self._keys} | paired
 
     def _blocks(self) -> list[Block]:
         heading = self._heading("Sweep", " in each cell")
@@ -287,22 +226,39 @@ class Sweep(Analysis):
             self.finding,
             Grid([*self._keys, *self._seat_titles], seats),
             *self._score_notes,
-            Grid([*self._keys, "turns", INTERVAL, "median_turns", *endings], lengths),
+            Grid([*self._keys, "turns", interval_title(), "median_turns", *endings], lengths),
+            *map(self._asked_for, self._columns.measures),
             *[ROTATED] * (self._columns.who != "seat"),
             "The table has every measure, each with its interval.",
             self._provenance.footnote(),
         ]
 
+    def _asked_for(self, name: str) -> Grid:
+        rows = [
+            [
+                *map(str, cell.values.values()),
+                *measures.cells(cell.tally, name),
+                *(
+                    measures.change_cells(name, cell.pairs.change(name), self._columns)
+                    if cell.pairs
+                    else ("", "")
+                ),
+            ]
+            for cell in self._cells
+        ]
+        gap = "minus the first" + " (points)" * measures.is_share(name)
+        return Grid([*self._keys, name, interval_title(), gap, f"paired {interval_title()}"], rows)
+
     @property
     def _seat_titles(self) -> list[str]:
         if not (scoring := self._columns.scoring):
-            return ["win shares (%)", self._spread, INTERVAL, f"{self._columns.who}s"]
+            return ["win shares (%)", self._spread, interval_title(), f"{self._columns.who}s"]
         if self._columns.players == 1:
-            return [f"{scoring.name} per game", INTERVAL]
+            return [f"{scoring.name} per game", interval_title()]
         return [
             f"{scoring.name} by {self._columns.who}",
             self._spread,
-            INTERVAL,
+            interval_title(),
             f"{self._columns.who}s",
         ]
 
@@ -311,7 +267,8 @@ class Sweep(Analysis):
         if scoring and self._columns.players == 1:
             return measures.cells(cell.tally, names[0], self._widest)
         means = " ".join(f"{_shown(cell, name).value:{self._form(name)}}" for name in names)
-        verdict = "" if cell.alike and not cell.has_rivals else _in_short(verdicts)
+        is_moot = self._provenance.position or (cell.alike and not cell.has_rivals)
+        verdict = "" if is_moot else _in_short(verdicts)
         return [means, *measures.cells(cell.tally, self._spread, self._widest), verdict]
 
     @property

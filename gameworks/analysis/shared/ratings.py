@@ -1,0 +1,94 @@
+"""Ratings by Nash averaging (Balduzzi and others, 2018), and cycles.
+
+A rating is the lead over the mix of entrants that cannot be beaten. An entrant that is no part of
+that mix has no say in the others' ratings, as it would in a fit to all the pairings.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gameworks.analysis.shared.rotation import Performance
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.mixes import unbeatable
+from gameworks.stats.yardstick import Yardstick
+
+ELO = 400 / math.log(10)
+"""Elo points in one unit of log odds."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    duels: Mapping[tuple[str, str], Performance]
+    yardstick: Yardstick
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for name, _ in self.duels))
+
+    @cached_property
+    def is_elo(self) -> bool:
+        """Otherwise there are no odds between rivals, and a lead is a gain."""
+        return not (self.yardstick.scoring or all(each.together for each in self.duels.values()))
+
+    @property
+    def unit(self) -> str:
+        return "Elo" if self.is_elo else self.yardstick.unit
+
+    @cached_property
+    def mix(self) -> dict[str, float]:
+        leads = [[self._lead(one, other).value for other in self.names] for one in self.names]
+        return dict(zip(self.names, unbeatable(np.array(leads)), strict=True)) if leads else {}
+
+    def rating(self, name: str) -> Estimate:
+        """The pairings share their seeds, so their errors are taken to add up in full."""
+        parts = [part * np.array(self._lead(name, n)) for n, part in self.mix.items() if part]
+        value, low, high = np.sum(parts, axis=0).tolist()
+        return Estimate(round(value, 9) + 0.0, low, high)
+
+    def cycles(self) -> list[list[str]]:
+        """The shortest through each entrant. Each member surely beats the next."""
+        among = max(len(self.duels) // 2, 1)
+        beats = {
+            one: [other for other in self.names if self._lead(one, other, among).low > 0]
+            for one in self.names
+        }
+        found: dict[frozenset[str], list[str]] = {}
+        for first in self.names:
+            paths, reached = [[first]], {first}
+            for path in paths:
+                if first in beats[path[-1]]:
+                    found.setdefault(frozenset(path), path)
+                    break
+                paths += [[*path, name] for name in beats[path[-1]] if name not in reached]
+                reached.update(beats[path[-1]])
+        return list(found.values())
+
+    def _lead(self, one: str, other: str, among: int = 1) -> Estimate:
+        """The mean of two views: each of them alone, at a table of the other."""
+        if one == other:
+            return Estimate(0.0, 0.0, 0.0)
+        ours, theirs = (self._alone(self.duels[key], among) for key in ((one, other), (other, one)))
+        return Estimate(*((a + b) / 2 for a, b in zip(ours, theirs.negated(), strict=True)))
+
+    def _alone(self, showing: Performance, among: int) -> Estimate:
+        if not self.is_elo:
+            return self.yardstick.scaled(self.yardstick.better(showing.whole(showing.gain(among))))
+        won = 1 - showing.share_of("no_winner").value
+        if won <= 0:
+            return Estimate(0.0, -math.inf, math.inf)
+
+        def lead(share: float) -> float:
+            """The log odds of its wins against those of one other seat."""
+            if not 0 < share < won:
+                return math.copysign(math.inf, share - won / 2)
+            return ELO * math.log((showing.players - 1) * share / (won - share))
+
+        value, low, high = showing.win_share(among)
+        # One that never wins, or always, counts as half a game short of that.
+        half = min(0.5 / (showing.games * showing.games_per_seed), won / 2)
+        value = min(max(value, half), won - half)
+        return Estimate(lead(value), lead(min(low, value)), lead(max(high, value)))

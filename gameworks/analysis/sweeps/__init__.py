@@ -1,0 +1,1 @@
+"""How does balance move with settings and the number of players?"""

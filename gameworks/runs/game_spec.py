@@ -1,0 +1,69 @@
+"""What stored runs and saved positions keep of a game, and how they find it again."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from gameworks.engine import catalog
+from gameworks.engine.elaboration.rules import elaborated
+from gameworks.engine.game import Game, name_as_typed, rules_of
+from gameworks.engine.game_fingerprints import rules_fingerprint, tables_fingerprint
+from gameworks.engine.user_code.fingerprint import Fingerprint
+from gameworks.files.errors import InputError
+from gameworks.kit.contract import Rules
+
+BUILT_IN = Fingerprint("built in")
+
+
+def fingerprints_of(game: Game) -> tuple[Fingerprint, Fingerprint]:
+    """Of its rules, and of the tables that they prepare."""
+    if isinstance(catalog.portable(rules_of(game)), str):
+        return BUILT_IN, BUILT_IN
+    return rules_fingerprint(rules_of(game)), tables_fingerprint(game)
+
+
+def surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
+    if old is None or new is None or old.unread or new.unread or old.pickled or new.pickled:
+        return False
+    return old.python == new.python and old.hash != new.hash
+
+
+def plain_settings(settings: Any) -> dict[str, Any]:
+    values: dict[str, Any] = to_jsonable_python(settings.flat(), fallback=repr)
+    return values
+
+
+def rules_from(given: Any) -> tuple[Rules, str]:
+    """The rules of a game, a name or a file, and what to type for them."""
+    if isinstance(given, Game):
+        return rules_of(given), name_as_typed(given)
+    if isinstance(given, Rules):
+        return given, given.name
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"A game is a name, the path of a .py file or Rules, not {given!r}.")
+    return catalog.find(os.fspath(given)), os.fspath(given)
+
+
+def game_from(rules: Rules, players: int, settings: dict[str, Any], source: str) -> Game:
+    usual = plain_settings(elaborated(rules).settings.read({}))
+    changed = {key: value for key, value in settings.items() if usual.get(key) != value}
+    return Game(rules, players, changed, source)
+
+
+def ways_to(file: str, folder: Path) -> Iterator[str]:
+    """As seen from the folder, and in full."""
+    path = Path(file).absolute()
+    with suppress(ValueError):  # on Windows, no way leads from one drive to another
+        yield Path(os.path.relpath(path, folder.resolve())).as_posix()
+    yield str(path)
+
+
+def digest(content: Any) -> str:
+    """Of the data, not of its layout: a change of line ends does no harm."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Moments of a game, from which it can be played on, and their files."""

@@ -1,0 +1,116 @@
+"""A `.position` file: JSON that holds a state by the names of its fields."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from gameworks.engine.game import Game, blank_state_of, rules_of, source_of
+from gameworks.engine.start import Start, write_values
+from gameworks.engine.user_code.fingerprint import Fingerprint
+from gameworks.files.errors import InputError
+from gameworks.files.paths import PathName, user_path
+from gameworks.files.text import read_text
+from gameworks.runs.game_spec import (
+    digest,
+    fingerprints_of,
+    game_from,
+    plain_settings,
+    rules_from,
+    surely_differ,
+    ways_to,
+)
+
+FORMAT_VERSION = 1
+MAX_BYTES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Saved:
+    game: str
+    sources: list[str]
+    """Its name; or its file, as seen from the position's folder and in full."""
+    rules_version: int
+    rules: Fingerprint
+    tables: Fingerprint
+    players: int
+    settings: dict[str, Any]
+    start: Start
+
+
+def as_json(game: Game, start: Start, folder: Path) -> str:
+    source = source_of(game) or ""
+    sources = list(ways_to(source, folder)) if _is_file(source) else [source] * bool(source)
+    version, settings = rules_of(game).version, plain_settings(game.settings)
+    saved = Saved(
+        game.name, sources, version, *fingerprints_of(game), game.players, settings, start
+    )
+    content = {"format_version": FORMAT_VERSION} | asdict(saved)
+    return json.dumps(content | {"checksum": digest(content)}) + "\n"
+
+
+def read_position(path: PathName, given: Any) -> tuple[Game, Start]:
+    saved = _saved_in(path)
+    if given is None and not saved.sources:
+        raise InputError(
+            f"The game of {path}, {saved.game}, was defined in a program or notebook. "
+            "Hand it over with gw.position(file, game=...)."
+        )
+    rules, source = rules_from(_located(path, saved.sources) if given is None else given)
+    if rules.name != saved.game:
+        raise InputError(
+            f"{path} is a position of {saved.game}, not of {rules.name}. Open it with its own game."
+        )
+    changed = InputError(
+        f"The rules of {saved.game} have changed since {path} was saved, so its state may mean "
+        "something else now. Undo the edit, or take the position from a new run."
+    )
+    try:
+        game = game_from(rules, saved.players, saved.settings, source)
+        write_values(blank_state_of(game), saved.start.state)
+    except (InputError, LookupError):
+        raise changed from None
+    pairs = zip((saved.rules, saved.tables), fingerprints_of(game), strict=True)
+    if rules.version != saved.rules_version or any(surely_differ(*pair) for pair in pairs):
+        raise changed
+    return game, saved.start
+
+
+def _saved_in(path: PathName) -> Saved:
+    text = read_text(path, MAX_BYTES)
+    try:
+        content = json.loads(text)
+        if (version := content["format_version"]) > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format version {version}, and this Gameworks reads positions up to "
+                f"{FORMAT_VERSION}. Upgrade Gameworks."
+            )
+        if content.pop("checksum") != digest(content):
+            raise ValueError("wrong checksum")
+        return TypeAdapter(Saved).validate_python(content)
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(
+            f"{path} is no position, or is damaged or edited. Put back a copy. To change one, "
+            "use gw.scenario(position).set(...), and save gw.position of that."
+        ) from None
+
+
+def _located(path: PathName, sources: list[str]) -> str:
+    if not _is_file(sources[0]):
+        return sources[0]
+    places = [os.path.normpath(user_path(path).parent / way) for way in sources]
+    if found := next(filter(os.path.isfile, places), None):
+        return found
+    raise InputError(
+        f"The game of {path} was in {places[0]}, which is gone. Put it back, or open the position "
+        "with gw.position(file, game=...)."
+    )
+
+
+def _is_file(source: str) -> bool:
+    return source.lower().endswith(".py")
