@@ -20,8 +20,8 @@ class Uncertainty(Protocol):
         """Policies that stand for the same one share their draws."""
 
     @property
-    def is_calibrated(self) -> bool:
-        """If not, its draws come from a prior."""
+    def held(self) -> int:
+        """The draws that its calibration gave. With none, its draws come from a prior."""
 
     def steps(self, count: int) -> Mapping[str, Sequence[float]]:
         """Each parameter's draws, in standard deviations of the prior from its own value."""
@@ -40,7 +40,7 @@ class Draws:
     """Whether those who were never calibrated are drawn too."""
 
     def covers(self, uncertainty: Uncertainty | None) -> bool:
-        return bool(self.count and uncertainty and (self.from_prior or uncertainty.is_calibrated))
+        return bool(self.count and uncertainty and (self.from_prior or uncertainty.held))
 
     def among(self, policies: Iterable[Any]) -> list[Uncertainty]:
         """What is drawn of these policies."""
@@ -52,8 +52,13 @@ NO_DRAWS = Draws(0)
 _asked: ContextVar[Draws | None] = ContextVar("draws", default=None)
 
 
-def asked_draws() -> Draws:
-    return _asked.get() or Draws()
+def draws_for(policies: Iterable[Any]) -> Draws:
+    """Those that were asked for. By default, those that the policies' calibrations hold."""
+    return _asked.get() or Draws(min((each.held for each in Draws().among(policies)), default=0))
+
+
+def are_asked_for() -> bool:
+    return _asked.get() is not None
 
 
 @contextmanager

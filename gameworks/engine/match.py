@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.compiler.entry_points import compiling_is_on
-from gameworks.engine.draws import Draws, Uncertainty, asked_draws, refuse_if_certain
+from gameworks.engine.draws import Draws, Uncertainty, draws_for, refuse_if_certain
 from gameworks.engine.driver import RESUMED
 from gameworks.engine.game import Game, layout_of, rules_of, start_of
 from gameworks.engine.game_slots import GameSlots, Stop
@@ -69,7 +69,7 @@ class Match:
         draws: Draws | None = None,
     ) -> None:
         self.game, self.policies, self.seed = game, tuple(policies), seed
-        self.draws = draws or asked_draws()
+        self.draws = draws or draws_for(self.policies)
         if self.draws.from_prior:
             refuse_if_certain(game)
         self.drawn = self.draws.among(self.policies)

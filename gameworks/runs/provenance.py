@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gameworks.engine.draws import Draws, asked_draws
+from gameworks.engine.draws import Draws, draws_for
 from gameworks.engine.game import Game, changed_settings, has_secrets, setting_fields, start_of
 from gameworks.engine.match import Match, Seatable
 from gameworks.kit.settings import about
@@ -58,9 +58,10 @@ class Provenance:
 
     def resting_on(self, policies: Iterable[Seatable], draws: Draws | None = None) -> "Provenance":
         """With what is assumed of these policies, and what is drawn."""
-        draws, policies = draws or asked_draws(), list(policies)
+        policies = list(policies)
+        draws = draws or draws_for(policies)
         drawn = {
-            each.who: "a calibration" if each.is_calibrated else "the prior"
+            each.who: "a calibration" if each.held else "the prior"
             for each in draws.among(policies)
         }
         assumed = assumed_among(policies)

@@ -124,6 +124,16 @@ def test_reflexes_decide_most_and_a_childs_memory_costs_about_two_thirds():
         assert lost["memory"][column] / (100 / players) == pytest.approx(2 / 3, abs=0.05)
 
 
+def test_seats_ties_and_the_child_survive_the_prior_but_not_the_pardons_or_the_ranking():
+    seat, ties, turns, child, pardoned, reflexes, _, ranking = (
+        [float(end) for end in re.findall(FIGURE, row[2])[1:]]
+        for row in documented("blackout_uncertain_people")[1]
+    )
+    assert seat == pytest.approx([20, 20], abs=1) and ties == pytest.approx([29, 29], abs=1)
+    assert list(map(round, turns)) == [24, 30] and child[1] < 25 / 2 and reflexes[1] < -5
+    assert pardoned[0] < 5 and pardoned[1] > 95 and ranking[0] < 0 < ranking[1]
+
+
 @pytest.mark.slow
 def test_the_best_replies_are_about_as_strong_as_the_page_says(output):
     (_, rows), (_, shown) = first_table(output("best_replies")), documented("best_replies")

@@ -37,6 +37,7 @@ TAKES_LONG = (
     "skill",
     "exploit",
     "matchups",
+    "actions",
     "difficulty",
     *TRAINS_ON,
 )

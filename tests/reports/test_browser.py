@@ -1,5 +1,6 @@
 """The report and the replay page, in Chromium."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -107,6 +108,22 @@ def test_a_replay_page_ends_as_the_run_did(visit, cli, tmp_path):
     page.keyboard.press("End")
     row = gw.simulate("gigantomaskmarade", games=8, seed=1).table.iloc[7]
     assert list(map(int, page.locator(".score").all_inner_texts())) == [*row.filter(like="score_")]
+
+
+def test_a_turning_point_of_the_curve_leads_to_its_turn(visit, cli, tmp_path):
+    path = tmp_path / "game.html"
+    assert cli("replay", "pig", 13, "--seed", 1, "--html", "--out", path).code == 0
+    page = visit(path, PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE
+    buttons = page.locator(".swings button").all()
+    assert len(buttons) == page.locator(".swing").count() > 0
+    for button in buttons:
+        button.click()
+        turn, seat, after = re.search(r"(\d+)\D+(\d).* to (\d+%)", button.inner_text()).groups()
+        assert page.inner_text(".story h3").startswith(f"Turn {turn}")
+        assert page.locator(".chance").all_inner_texts()[int(seat)] == after
+    page.keyboard.press("End")
+    assert sorted(page.locator(".chance").all_inner_texts()) == ["0%", "100%"]
 
 
 def test_names_stay_text(visit, tmp_path):

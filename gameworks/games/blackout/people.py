@@ -12,7 +12,7 @@ from gameworks.games.blackout.prior import Uncertainty
 from gameworks.kit import InputError, Options, read_text, read_toml, setting, unknown
 
 FORMAT_VERSION = 2
-MAX_BYTES, MOST_STEPS = 30_000_000, 100
+MAX_BYTES, MOST_STEPS, FEWEST_DRAWS = 30_000_000, 100, 10
 PROFILES = ("child", "teen", "adult", "senior")
 BY_PROFILE: dict[str, tuple[float, ...]] = {
     "rt_mu": (280, 215, 200, 225),
@@ -142,11 +142,13 @@ def _checked_steps(file: str, person: str, given: Any) -> dict[str, list[float]]
     if not (
         is_whole
         and len({*map(len, lists)}) == 1
+        and len(lists[0]) >= FEWEST_DRAWS
         and all(type(step) in (int, float) and abs(step) <= MOST_STEPS for step in numbers)
     ):
         raise InputError(
             f"{file}: the draws of {person} are damaged: each parameter takes an equally long "
-            "list of numbers. Calibrate again, or delete that person's draws."
+            f"list of {FEWEST_DRAWS} numbers or more. Calibrate again, or delete that person's "
+            "draws."
         )
     return steps
 

@@ -69,15 +69,15 @@ class Uncertainty:
     """The steps that a calibration drew, if there was one."""
 
     @property
-    def is_calibrated(self) -> bool:
-        return bool(self.calibrated)
+    def held(self) -> int:
+        return min(map(len, self.calibrated.values()), default=0)
 
     def steps(self, count: int) -> dict[str, Sequence[float]]:
         if not self.calibrated:
             return {name: normal_steps(self.who.casefold(), name, count) for name in self.names}
-        if (held := min(map(len, self.calibrated.values()))) < count:
+        if self.held < count:
             raise InputError(
-                f"The file holds {held:,} draws of {self.who}, not {count:,}. Ask for so many "
+                f"The file holds {self.held:,} draws of {self.who}, not {count:,}. Ask for so many "
                 "at most, or calibrate again with --draws."
             )
         return {name: self.calibrated[name][:count] for name in self.names}

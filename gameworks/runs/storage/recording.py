@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from gameworks.engine.draws import NO_DRAWS, Draws
+from gameworks.engine.draws import NO_DRAWS, are_asked_for
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
@@ -39,7 +39,7 @@ class Recording:
         found = self._earlier_run()
         if found:  # what was not asked for is as the run has it
             seed = match.seed if seed_given else found.spec.seed
-            draws = found.spec.draws or NO_DRAWS if match.draws == Draws() else match.draws
+            draws = match.draws if are_asked_for() else found.spec.draws or NO_DRAWS
             match = Match(match.game, match.policies, seed, match.compiled, draws)
         self.match, self.spec = match, MatchSpec.of(match, folder.path)
         self.games_asked = found.games if found else None

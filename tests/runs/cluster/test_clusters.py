@@ -77,6 +77,19 @@ def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatc
         assert_frame_equal(ask(client=client).table, ask().table)
 
 
+def test_positions_draws_and_measures_travel(client):
+    position = gw.simulate("love_letter", "sensible", 5, 1).position(3, turn=4).as_seen_by(0)
+    assert_same_rows(client, position, "sensible")
+    own = {"long": lambda table: table.turns > 25, "lead_changes": "lead_changes"}
+    for ask in (
+        lambda **where: position.as_seen_by(None).action_values("sensible", 100, 1, **where),
+        lambda **where: gw.compare(
+            "blackout", {"placer_edge": 0}, None, 200, 1, measures=own, draws=10, **where
+        ),
+    ):
+        assert_frame_equal(ask(client=client).table, ask().table)
+
+
 @pytest.mark.slow
 def test_plans_are_sought_there_as_here(client):
     def plans(**where):
