@@ -43,7 +43,7 @@ class Start:
 
 def values_of(state: Record, blank: Record) -> Values:
     found = {}
-    for name, (form, offset) in _numbers(blank).items():
+    for name, (form, offset) in _numbers(type(blank)).items():  # type: ignore[arg-type]
         own, usual = (struct.unpack_from(form, bytes_of(each), offset) for each in (state, blank))
         if own != usual and not name.startswith(NOT_KEPT):
             found[name] = list(own[: np.flatnonzero(np.not_equal(own, usual))[-1] + 1])
@@ -53,7 +53,7 @@ def values_of(state: Record, blank: Record) -> Values:
 def write_values(blank: Record, values: Values) -> None:
     """Raises a LookupError for a name that the state lacks, or for numbers that do not fit."""
     for name, numbers in values.items():
-        form, offset = _numbers(blank)[name]
+        form, offset = _numbers(type(blank))[name]  # type: ignore[arg-type]
         if len(numbers) > int(form[:-1]) or name.startswith(NOT_KEPT):
             raise LookupError(name)
         try:
@@ -62,13 +62,9 @@ def write_values(blank: Record, values: Values) -> None:
             raise LookupError(name) from None
 
 
-def _numbers(state: Any) -> dict[str, tuple[str, int]]:
-    """The struct format and offset of each run of numbers."""
-    return _numbers_in(type(state))
-
-
 @cache
-def _numbers_in(record: Any) -> dict[str, tuple[str, int]]:
+def _numbers(record: Any) -> dict[str, tuple[str, int]]:
+    """The struct format and offset of each run of numbers."""
     return {name: (form, offset) for name, form, offset in _walk(record, "", 0)}
 
 

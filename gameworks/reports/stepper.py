@@ -73,7 +73,7 @@ def stepper_of(title: str, match: Match, index: int, budget: int, pool: Pool) ->
 
 def replay_page(match: Match, index: int) -> str:
     """One game as a page of its own."""
-    budget = Sizes.of(match, None, 1).games
+    budget = Sizes.of(match, None, 1).games if match.compiled else 0
     with Pool(label="Chances") as pool:
         stepper = stepper_of("", match, index, budget, pool)
     return render("replay.html", game=match.game, board=board_of(match.game), stepper=stepper)

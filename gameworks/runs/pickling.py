@@ -125,7 +125,7 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             with suppress(Exception):  # then the policy is not one of this game's
                 record = policy._record(game)
                 if record is not None and not _has_links(type(record)):
-                    records.append((game.settings.flat(), record))
+                    records.append(((policy._parameters.flat(), game.settings.flat()), record))
         prepare = partial(_look_up, records, policy._bot.prepare)
         return vars(policy) | {"_bot": replace(policy._bot, prepare=prepare)}
 
@@ -182,6 +182,6 @@ def _look_up(
     records: list[tuple[Any, Record]], prepare: Any, parameters: Any, settings: Any
 ) -> Any:
     for values, record in records:
-        if values == settings.flat():
+        if values == (parameters.flat(), settings.flat()):
             return record
     return prepare(parameters, settings)

@@ -155,6 +155,7 @@ def test_a_stored_run_with_draws_opens_and_goes_on(tmp_path, monkeypatch, cli):
     ("old", "new", "complaint"),
     [
         ("format_version = 2", "format_version = 3", "Upgrade Gameworks"),
+        ("format_version = 2", 'format_version = "2"', "with no quotes"),
         ("span = [", "span = [0,", "draws of seat_0 are damaged"),
         ("[people.seat_3]", "[people.Ana]", "has draws of seat_3, but no such person"),
     ],

@@ -163,7 +163,9 @@ def read_people(file: str) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
     """Each person's parameters, and their draws. A file in format 1 has no version or draws."""
     tables = {same(key): value for key, value in _parsed(file, read_text(file, MAX_BYTES)).items()}
     version, draws = tables.pop("format_version", 1), tables.pop("draws", {})
-    if version not in range(1, FORMAT_VERSION + 1):
+    if type(version) is not int or version < 1:
+        raise InputError(f"{file}: format_version is a whole number with no quotes, such as 2.")
+    if version > FORMAT_VERSION:
         raise InputError(
             f"{file} has format version {version}, and this Gameworks reads up to "
             f"{FORMAT_VERSION}. Upgrade Gameworks."

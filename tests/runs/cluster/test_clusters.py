@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -80,6 +81,8 @@ def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatc
 def test_positions_draws_and_measures_travel(client):
     position = gw.simulate("love_letter", "sensible", 5, 1).position(3, turn=4).as_seen_by(0)
     assert_same_rows(client, position, "sensible")
+    people = Path(__file__).parents[2] / "calibration/format_2/people.toml"
+    assert_same_rows(client, "blackout", gw.policy("human", file=str(people), person="seat_1"))
     own = {"long": lambda table: table.turns > 25, "lead_changes": "lead_changes"}
     for ask in (
         lambda **where: position.as_seen_by(None).action_values("sensible", 100, 1, **where),
