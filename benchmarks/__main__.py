@@ -6,7 +6,18 @@ import sys
 
 from benchmarks.timing import HEADER, machine
 
-PARTS = ("rivals", "games", "policies", "cards", "card_games", "searching", "release", "startup")
+PARTS = (
+    "rivals",
+    "games",
+    "policies",
+    "cards",
+    "card_games",
+    "searching",
+    "release",
+    "startup",
+    "tables",
+    "waits",
+)
 
 
 def main() -> None:

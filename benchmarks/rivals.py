@@ -27,11 +27,14 @@ def figures() -> Iterator[Figure]:
 
     with on_cores(1):  # JAX starts its threads here, so they are held to that core too
         ours, *batches = race(
-            playing("tic_tac_toe", "random", 4_000_000), *map(pgx_batches, PGX_BATCHES)
+            lambda: len(gw.simulate("tic_tac_toe", "random", 4_000_000, 1, workers=1).table),
+            *map(pgx_batches, PGX_BATCHES),
         )
     best, size = max(zip(batches, PGX_BATCHES, strict=True), key=lambda each: each[0].median)
     source = f"{ours} and {best} games/s, at its best batch, {size:,}"
-    yield Figure("`tic_tac_toe` against Pgx", ours.over(best), "×", 3, source=source)
+    yield Figure(
+        "`tic_tac_toe`, with its table, against Pgx", ours.over(best), "×", 6, source=source
+    )
 
 
 def open_spiel(name: str, games: int) -> Work:

@@ -13,6 +13,9 @@ from gameworks.kit.state import OUTCOMES
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_BLOCKS = 50
+"""Columns that are not copied stay apart, and pandas warns of a table with a hundred such."""
+
 
 @dataclass(frozen=True)
 class Scoring:
@@ -123,12 +126,20 @@ class Rows:
         }
 
     def table(self) -> "pd.DataFrame":
+        """It may share its memory with these rows."""
         import pandas as pd
 
         arrays = self.arrays()
         for name, labels in self.labels().items():
             arrays[name] = pd.Categorical.from_codes(arrays[name], labels)
-        return pd.DataFrame(arrays, index=self.games)
+        first, count = int(self.games[:1].sum()), len(self)
+        in_a_row = count and self.games[-1] == first + count - 1 and _rises(self.games)
+        index = pd.RangeIndex(first, first + count) if in_a_row else self.games
+        return pd.DataFrame(arrays, index, copy=len(arrays) > MOST_BLOCKS)
+
+
+def _rises(numbers: NDArray[np.int64]) -> bool:
+    return bool((numbers[1:] > numbers[:-1]).all())
 
 
 def join(parts: list[Rows]) -> Rows:
@@ -140,6 +151,9 @@ def join(parts: list[Rows]) -> Rows:
 
 def win_shares(winners: NDArray[np.integer[Any]], players: int) -> NDArray[np.float64]:
     """From a bit for each winner to 1/k for each of k winners."""
+    if len(winners) > 1 << players:  # looking each up is quicker
+        endings = win_shares(np.arange(1 << players), players).T
+        return endings.take(winners, axis=1, mode="wrap").T
     won = winners[None, :] >> np.arange(players, dtype=np.int32)[:, None] & 1
     shares: NDArray[np.float64] = (won / np.maximum(np.bitwise_count(winners), 1)).T
     return shares

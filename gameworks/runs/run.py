@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any, Protocol
 from gameworks.engine import history
 from gameworks.engine.match import Match, Watched
 from gameworks.engine.replay import Replay, replay
-from gameworks.engine.rows import Rows, join
+from gameworks.engine.rows import Rows
 from gameworks.files.errors import GameworksError, InputError, unknown
 from gameworks.kit.state import OUTCOMES
 from gameworks.output.display import Block, Result, records
 from gameworks.runs.arguments import fraction, whole_number, with_draws_and_confidence
+from gameworks.runs.kept_rows import fits_in_memory, table_bytes
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import Position, position_in
 from gameworks.runs.provenance import Provenance
-from gameworks.runs.summary import summary
+from gameworks.runs.summary import lengths_of, summary
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import Grouped
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT
@@ -33,6 +34,9 @@ class Source(Protocol):
     """Where a run's rows and games come from."""
 
     def rows(self) -> Iterator[Rows]: ...
+
+    def whole(self) -> Rows:
+        """All the rows as one."""
 
     def match(self, shown: int | None = None) -> Match:
         """`shown` is a game that is about to be told as one of the run's."""
@@ -55,14 +59,13 @@ class Run(Result):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """A row for each game."""
-        columns = self._tally.columns
-        size = self.games * (4 * len(columns.names) + 8 * columns.players + 16)
-        if 3 * size > _memory_bytes():  # building it takes copies
+        size = table_bytes(self._tally.columns, self.games)
+        if not fits_in_memory(size):
             raise GameworksError(
                 f"A table of {self.games:,} games takes {size / 1e9:.1f} GB, which would not fit "
                 "in memory. Read it piece by piece with run.chunks()."
             )
-        return join(list(self._source.rows())).table()
+        return self._source.whole().table()
 
     def chunks(self) -> Iterator["pd.DataFrame"]:
         """The table in pieces, in order."""
@@ -132,17 +135,11 @@ class Run(Result):
         """Turns per game. `lower_bound` marks a figure that truncated games cut short."""
         import pandas as pd
 
-        tally, cut = self._tally, self._tally.shortest_cut
-        measures = {
-            "mean": tally.mean("turns"),
-            "median": tally.turns_quantile(0.5),
-            "p90": tally.turns_quantile(0.9),
-        }
-        table = pd.DataFrame(list(measures.values()), pd.Index(list(measures), name="measure"))
-        table["lower_bound"] = [
-            cut is not None and (name == "mean" or estimate.value >= cut)
-            for name, estimate in measures.items()
-        ]
+        found = lengths_of(self._tally)
+        table = pd.DataFrame(
+            [each for each, _ in found.values()], pd.Index(list(found), name="measure")
+        )
+        table["lower_bound"] = [is_cut_short for _, is_cut_short in found.values()]
         return table
 
     @with_draws_and_confidence
@@ -214,17 +211,4 @@ class Run(Result):
         }
 
     def _blocks(self) -> list[Block]:
-        return summary(
-            self._provenance,
-            self._tally,
-            mean_scores=self.mean_scores() if self._tally.columns.scoring else None,
-            win_rates=self.win_rates(),
-            lengths=self.lengths(),
-            outcomes=self.outcomes(),
-        )
-
-
-def _memory_bytes() -> int:
-    import psutil
-
-    return int(psutil.virtual_memory().total)
+        return summary(self._provenance, self._tally)

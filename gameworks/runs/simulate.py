@@ -8,8 +8,9 @@ from typing import Any
 
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
-from gameworks.engine.rows import Rows
+from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
+from gameworks.files.terminal import complain
 from gameworks.runs.arguments import (
     game_count,
     match_of,
@@ -18,6 +19,7 @@ from gameworks.runs.arguments import (
     with_draws_and_confidence,
 )
 from gameworks.runs.cluster.client import is_open
+from gameworks.runs.kept_rows import KeptRows, Packed, packed
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import as_position
 from gameworks.runs.provenance import Provenance
@@ -29,8 +31,6 @@ USUAL_GAMES = 100_000
 PILOT_GAMES = 5_000
 FEWEST_SCORED = 100
 """A coarse precision asks for so few games that their own spread would say little."""
-KEPT_BYTES = 1 << 27
-"""Rows up to this size stay in memory. Larger runs are played again if their rows are wanted."""
 
 
 @with_draws_and_confidence
@@ -94,16 +94,17 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
 
 
 def _in_memory(match: Match, games: int, pool: Pool) -> Run:
-    keep = games * (4 * len(match.columns.names) + 8) <= KEPT_BYTES
+    tally, kept = Tally(match.columns), KeptRows(match.columns, games)
+    keep = kept.is_whole
 
-    def play(chunk: range, stop: Stop) -> tuple[Tally, list[Rows]]:
+    def play(chunk: range, stop: Stop) -> tuple[Tally, Packed | None]:
         rows = match.play(chunk, stop=stop)
-        return Tally.of(rows), [rows] if keep else []
+        return Tally.of(rows), packed(rows) if keep else None
 
-    tally, kept = Tally(match.columns), []
     for part, rows in pool.map(play, range(games), [match]):
         tally.add(part)
-        kept += rows
+        if rows is not None:
+            kept.add(rows)
     return Run(
         Provenance.of(match), tally, PlayedSource(match, games, kept, pool.workers, pool.client)
     )
@@ -113,18 +114,22 @@ def _in_memory(match: Match, games: int, pool: Pool) -> Run:
 class PlayedSource:
     played: Match
     games: int
-    kept: list[Rows]
+    kept: KeptRows
     workers: int
     client: Any
 
     def match(self, shown: int | None = None) -> Match:
         return self.played
 
+    def whole(self) -> Rows:
+        return self.kept.whole() if self.kept.is_whole else join(list(self.rows()))
+
     def rows(self) -> Iterator[Rows]:
-        if self.kept:
+        if self.kept.is_whole:
             yield from self.kept
             return
         match = self.played
+        complain(f"The rows of {self.games:,} games could not be kept, so they are played again.")
         client = self.client if is_open(self.client) else None
         with Pool(self.workers, client, games=self.games) as pool:
             yield from pool.map(

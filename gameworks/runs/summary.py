@@ -1,47 +1,33 @@
 """A run in words and small tables."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
+from gameworks.kit.state import OUTCOMES
 from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import MARGIN
-from gameworks.stats.yardstick import Yardstick
-
-if TYPE_CHECKING:
-    import pandas as pd
+from gameworks.stats.verdicts import MARGIN, NO_VERDICT
+from gameworks.stats.yardstick import Standing, Yardstick
 
 LENGTHS = {"mean": "mean", "median": "median", "p90": "90th percentile"}
 MOST_SEAT_COUNTERS = 12
 
 
-def summary(
-    provenance: Provenance,
-    tally: Tally,
-    *,
-    mean_scores: "pd.DataFrame | None",
-    win_rates: "pd.DataFrame",
-    lengths: "pd.DataFrame",
-    outcomes: "pd.DataFrame",
-) -> list[Block]:
-    if mean_scores is None:
-        seats = _for_the_win(provenance, tally, win_rates)
-    else:
-        seats = _for_the_score(provenance, tally, mean_scores, win_rates)
+def summary(provenance: Provenance, tally: Tally) -> list[Block]:
+    """It needs no pandas, which would be much of a short run's wait."""
     return [
         provenance.heading(tally.games),
-        *seats,
-        _lengths(lengths),
-        _outcomes(outcomes),
+        *(_for_the_score if tally.columns.scoring else _for_the_win)(provenance, tally),
+        _lengths(tally),
+        _outcomes(tally),
         *_counters(tally),
         *_seat_counters(tally),
         provenance.footnote(),
     ]
 
 
-def _for_the_win(provenance: Provenance, tally: Tally, win_rates: "pd.DataFrame") -> list[Block]:
+def _for_the_win(provenance: Provenance, tally: Tally) -> list[Block]:
     if tally.is_cut_off:
         note = tally.cut_off_text
     elif not tally.ever_won:
@@ -52,7 +38,9 @@ def _for_the_win(provenance: Provenance, tally: Tally, win_rates: "pd.DataFrame"
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
         note = _unjudged(provenance)
-    return [_seats(win_rates, tally, provenance.policies, "win rate", ".2%"), note]
+    is_judged = tally.ever_won and tally.is_contest and not provenance.unjudged
+    standings = Yardstick.of(tally).seat_standings(tally)
+    return [_seats(standings, provenance.policies, "win rate", ".2%", is_judged), note]
 
 
 def _unjudged(provenance: Provenance) -> str:
@@ -60,9 +48,7 @@ def _unjudged(provenance: Provenance) -> str:
     return f"{provenance.unjudged}, so seats get no verdict.{advice}"
 
 
-def _for_the_score(
-    provenance: Provenance, tally: Tally, means: "pd.DataFrame", win_rates: "pd.DataFrame"
-) -> list[Block]:
+def _for_the_score(provenance: Provenance, tally: Tally) -> list[Block]:
     yardstick, policies = Yardstick.of(tally), provenance.policies
     is_judged = not provenance.unjudged and provenance.players > 1
     if is_judged:
@@ -73,37 +59,33 @@ def _for_the_score(
         notes.append("A truncated game counts with the scores that it had reached.")
     if tally.is_cut_off:
         notes.append(tally.cut_off_text)
-    title = f"{yardstick.unit} per game"
-    blocks: list[Block] = [_seats(means, tally, policies, title, yardstick.form(""), is_judged)]
+    title, means = f"{yardstick.unit} per game", yardstick.seat_standings(tally)
+    blocks: list[Block] = [_seats(means, policies, title, yardstick.form(""), is_judged or None)]
     blocks.append(" ".join(notes))
     if provenance.players > 1 and tally.ever_won:
-        blocks.append(_seats(win_rates, tally, policies, "win rate", ".2%", with_verdicts=False))
+        blocks.append(_seats(Yardstick().seat_standings(tally), policies, "win rate", ".2%", None))
     return blocks
 
 
 def _seats(
-    table: "pd.DataFrame",
-    tally: Tally,
+    standings: Sequence[Standing],
     policies: Sequence[str],
     title: str,
     form: str,
-    with_verdicts: bool = True,
+    is_judged: bool | None,
 ) -> Grid:
-    standings = Yardstick.of(tally).seat_standings(tally)
-
-    def verdict(row: Any) -> str:
-        return str(standings[row.name].judged) if isinstance(row.verdict, str) else ""
-
+    """With None, there is not even a column for the verdicts."""
+    shown = is_judged is not None
     rows = [
         [
             str(seat),
             name,
-            *with_interval(Estimate(row.iloc[0], row.low, row.high), form),
-            *[verdict(row)] * with_verdicts,
+            *with_interval(each.mean, form),
+            *[str(each.judged) if is_judged and each.verdict != NO_VERDICT else ""] * shown,
         ]
-        for (seat, row), name in zip(table.iterrows(), policies, strict=True)
+        for seat, (each, name) in enumerate(zip(standings, policies, strict=True))
     ]
-    return Grid(["Seat", "policy", title, interval_title(), *["verdict"] * with_verdicts], rows)
+    return Grid(["Seat", "policy", title, interval_title(), *["verdict"] * shown], rows)
 
 
 def _counters(tally: Tally) -> list[Block]:
@@ -138,19 +120,28 @@ def _seat_counters(tally: Tally) -> list[Block]:
     return [*([Grid(header, rows)] if rows else []), *([" ".join(notes)] if notes else [])]
 
 
-def _lengths(lengths: "pd.DataFrame") -> Grid:
+def lengths_of(tally: Tally) -> dict[str, tuple[Estimate, bool]]:
+    """Each with whether truncated games make it a lower bound."""
+    cut = tally.shortest_cut
+    found = tally.mean("turns"), tally.turns_quantile(0.5), tally.turns_quantile(0.9)
+    return {
+        name: (estimate, cut is not None and (name == "mean" or estimate.value >= cut))
+        for name, estimate in zip(LENGTHS, found, strict=True)
+    }
+
+
+def _lengths(tally: Tally) -> Grid:
     rows = []
-    for name, row in lengths.iterrows():
-        form = ".2f" if name == "mean" else ".0f"
-        cells = with_interval(Estimate(row.value, row.low, row.high), form)
-        rows.append([LENGTHS[name], *cells, "a lower bound" if row.lower_bound else ""])
+    for name, (estimate, is_cut_short) in lengths_of(tally).items():
+        cells = with_interval(estimate, ".2f" if name == "mean" else ".0f")
+        rows.append([LENGTHS[name], *cells, "a lower bound" if is_cut_short else ""])
     return Grid(["Game length", "turns", interval_title(), ""], rows)
 
 
-def _outcomes(outcomes: "pd.DataFrame") -> Grid:
+def _outcomes(tally: Tally) -> Grid:
     rows = [
-        [name, f"{row.games:,.0f}", *with_interval(Estimate(row.share, row.low, row.high), ".2%")]
-        for name, row in outcomes.iterrows()
-        if row.games or name != "loss"
+        [name, f"{tally.count(name):,}", *with_interval(tally.outcome(name), ".2%")]
+        for name in OUTCOMES
+        if tally.count(name) or name != "loss"
     ]
     return Grid(["Outcome", "games", "share", interval_title()], rows)

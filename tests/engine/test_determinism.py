@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,13 +38,6 @@ def test_chunks_change_no_row(table, cuts):
 
 def test_a_short_run_is_the_start_of_a_long_one(table):
     assert gw.simulate(GAME, "greedy", 1000, seed=7).table.equals(table[:1000])
-
-
-def test_a_run_too_large_to_keep_is_played_again_for_its_table(table, monkeypatch):
-    monkeypatch.setattr("gameworks.runs.simulate.KEPT_BYTES", 0)
-    run = gw.simulate(GAME, "greedy", 5000, seed=7)
-    assert pd.concat(run.chunks()).equals(table)
-    assert run.table.equals(table)
 
 
 def test_neighbouring_seeds_share_no_game(table):

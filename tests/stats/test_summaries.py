@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -97,6 +99,7 @@ def test_a_replay_tells_the_game_of_its_row(run):
 
 
 def test_a_table_too_large_for_memory_points_to_chunks(monkeypatch):
-    monkeypatch.setattr("gameworks.runs.run._memory_bytes", lambda: 1000)
+    monkeypatch.setattr("gameworks.runs.kept_rows.IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=1000))
     with pytest.raises(gw.GameworksError, match=r"run.chunks\(\)"):
         _ = gw.simulate("pig", games=1000, seed=1).table

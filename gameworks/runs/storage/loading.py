@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from gameworks.engine.match import Match
-from gameworks.engine.rows import Rows
+from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
 from gameworks.files.terminal import complain
 from gameworks.runs.arguments import with_draws_and_confidence
@@ -120,6 +120,9 @@ class StoredSource:
                 if difference := first_difference(part, self._match.play([shown])):
                     raise InputError(f"{OTHER_GAMES} {difference}")
         return self._match
+
+    def whole(self) -> Rows:
+        return join(list(self.rows()))
 
     def rows(self) -> Iterator[Rows]:
         size = self._manifest.games_per_part
