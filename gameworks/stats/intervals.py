@@ -11,6 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 USUAL_CONFIDENCE = 0.95
+MANY_GAMES = 500
+FISHERS_SERIES = (
+    ((1, 1), 4),
+    ((5, 16, 3), 96),
+    ((3, 19, 17, -15), 384),
+    ((79, 776, 1482, -1920, -945), 92160),
+)
+"""Abramowitz and Stegun, 26.7.5: polynomials in the square of z, and what divides them."""
 _confidence = ContextVar("confidence", default=USUAL_CONFIDENCE)
 
 
@@ -59,6 +67,17 @@ def z_score(among: int = 1) -> float:
     return NormalDist().inv_cdf(1 - tail(among))
 
 
+def t_score(freedom: int, among: int = 1) -> float:
+    """Student's. With many games a series gives it, and a run need not wait for SciPy to load."""
+    if freedom < MANY_GAMES:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(freedom, 1 - tail(among)))
+    z = z_score(among)
+    terms = (np.polyval(top, z * z) / bottom for top, bottom in FISHERS_SERIES)
+    return z * (1 + math.fsum(term / freedom**power for power, term in enumerate(terms, 1)))
+
+
 def proportion(hits: float, games: int, among: int = 1) -> Estimate:
     """Wilson's interval."""
     z, share = z_score(among), hits / games
@@ -72,10 +91,7 @@ def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
     value = total / games
     if games < 2:
         return Estimate(value, math.nan, math.nan)
-    from scipy.special import stdtrit
-
-    t = float(stdtrit(games - 1, 1 - tail(among)))
-    half = t * math.sqrt(variance(total, squares, games) / games)
+    half = t_score(games - 1, among) * math.sqrt(variance(total, squares, games) / games)
     return Estimate(value, value - half, value + half)
 
 

@@ -1,89 +1,84 @@
-"""Entry points as machine code: from the cache if it has them, compiled otherwise."""
+"""Entry points as machine code: from the cache if it has them, compiled otherwise.
 
-import gc
+Importing Numba takes longer than most runs, so code from the cache is loaded without it.
+"""
+
+import importlib.util
+import os
 import pickle
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import llvmlite
-import numba
-from numba.core import errors, types
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+import llvmlite.binding as llvm
 
-from gameworks.compiler import code_cache, everyday, generating
+from gameworks.compiler import code_cache
 from gameworks.compiler.fingerprint import fingerprint
-from gameworks.compiler.native.calls import can_call, rule_for_entry
-from gameworks.compiler.native.pieces import link
-from gameworks.compiler.native.records import struct_type
-from gameworks.compiler.native.slip_sites import listen_to
-from gameworks.compiler.proofreading import problems_in, refuse
-from gameworks.files.errors import CompileError
+from gameworks.compiler.native.slip_listener import listen_to
 from gameworks.kit.records import Record
 
-REWRITERS = [Path(module.__file__ or "") for module in (everyday, generating)]
+REWRITERS = ("everyday.py", "generating.py")
+NUMBAS_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 
-_libraries: dict[str, Any] = {}
+_finders: dict[str, Callable[[str], int]] = {}
+"""For each symbol, what gives its address. That keeps its code alive, too."""
+_loading = threading.RLock()
 
 
 def native_address(function: FunctionType, record: type[Record], what: str) -> int:
     """The address of `function(record) -> int`, which stays valid as long as the process."""
     symbol = f"gameworks_{fingerprint(function, record, _toolchain())}"
     listen_to(function)
-    with global_compiler_lock:
-        if symbol not in _libraries:
-            _libraries[symbol] = _load(symbol) or _compile(function, record, symbol, what)
-        return int(_libraries[symbol].get_pointer_to_function(symbol))
+    with _loading:
+        if symbol not in _finders:
+            _finders[symbol] = _load(symbol) or _compile(function, record, symbol, what)
+        return int(_finders[symbol](symbol))
 
 
 @cache
 def _toolchain() -> str:
     """All that shapes machine code, besides the function itself."""
-    folder = Path(__file__).parent
-    sources = [path.read_bytes() for path in sorted([*folder.glob("*.py"), *REWRITERS])]
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    options = numba.config.BOUNDSCHECK, int(numba.config.OPT)
-    versions = numba.__version__, llvmlite.__version__, sys.version
-    return fingerprint(sources, processor, options, versions)
+    folder, numba = Path(__file__).parent, importlib.util.find_spec("numba")
+    assert numba and numba.origin
+    files = [*sorted(folder.glob("*.py")), *(folder.with_name(name) for name in REWRITERS)]
+    sources = [path.read_bytes() for path in (*files, Path(numba.origin).with_name("_version.py"))]
+    features = llvm.get_host_cpu_features().flatten()
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+    options = [os.environ.get(f"NUMBA_{name}") for name in NUMBAS_OPTIONS]
+    return fingerprint(sources, processor, options, llvmlite.__version__, sys.version)
 
 
 def _load(symbol: str) -> Any:
-    stored = code_cache.read(symbol)
-    if stored is None:
+    content = code_cache.read(symbol)
+    if content is None:
         return None
-    target = cpu_target.target_context
-    target.refresh()
-    rtsys.initialize(target)
-    return target.codegen().unserialize_library(pickle.loads(stored))
+    stored = pickle.loads(content)
+    if not isinstance(stored, bytes):
+        from gameworks.compiler.native.building import with_runtime
+
+        return with_runtime(stored).get_pointer_to_function
+    _engine().add_object_file(llvm.ObjectFileRef.from_data(stored))
+    _engine().finalize_object()
+    return _engine().get_function_address
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Numba makes millions of objects that live on. Going through them is a tenth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+@cache
+def _engine() -> llvm.ExecutionEngine:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target.create_target_machine())
 
 
-@_without_collecting()
 def _compile(function: FunctionType, record: type[Record], symbol: str, what: str) -> Any:
-    refuse(problems_in(function, record, can_call))
-    print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
-    try:
-        piece = rule_for_entry(function).piece((struct_type(record),), types.int64)
-    except errors.TypingError as error:
-        raise CompileError(f"Cannot compile {what}: {error}") from error
-    library = link(piece, symbol)
-    if not library.has_dynamic_globals:
-        code_cache.write(symbol, pickle.dumps(library.serialize_using_object_code()))
-    return library
+    from gameworks.compiler.native.building import build
+
+    library, stored = build(function, record, symbol, what)
+    if stored:
+        code_cache.write(symbol, pickle.dumps(stored))
+    return library.get_pointer_to_function

@@ -1,0 +1,65 @@
+"""Compiling an entry point, and loading one that calls Numba's runtime."""
+
+import gc
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core import errors, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from gameworks.compiler.native.calls import can_call, rule_for_entry
+from gameworks.compiler.native.pieces import link
+from gameworks.compiler.native.records import struct_type
+from gameworks.compiler.proofreading import problems_in, refuse
+from gameworks.files.errors import CompileError
+from gameworks.kit.records import Record
+
+WITHOUT_NUMBA = re.compile(r"llvm\.(?!powi|.*(f16|i128))|gameworks_|memcmp$|bcmp$")
+"""What code may call and still be loaded with no Numba: on Linux, the C library has it."""
+
+
+@global_compiler_lock
+def with_runtime(stored: Any) -> Any:
+    target = cpu_target.target_context
+    target.refresh()
+    rtsys.initialize(target)
+    return target.codegen().unserialize_library(stored)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Numba makes millions of objects that live on. Going through them is a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@global_compiler_lock
+@_without_collecting()
+def build(function: FunctionType, record: type[Record], symbol: str, what: str) -> tuple[Any, Any]:
+    """The library, and what may be stored of it: bare object code if that will do."""
+    refuse(problems_in(function, record, can_call))
+    print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
+    try:
+        piece = rule_for_entry(function).piece((struct_type(record),), types.int64)
+    except errors.TypingError as error:
+        raise CompileError(f"Cannot compile {what}: {error}") from error
+    library = link(piece, symbol)
+    if library.has_dynamic_globals or numba.config.BOUNDSCHECK == 0:
+        return library, None
+    module = library._final_module
+    needed = [v.name for v in (*module.functions, *module.global_variables) if v.is_declaration]
+    if sys.platform == "linux" and all(map(WITHOUT_NUMBA.match, needed)):
+        return library, library._get_compiled_object()
+    return library, library.serialize_using_object_code()
