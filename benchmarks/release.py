@@ -32,19 +32,22 @@ for line in sys.stdin:
 
 
 def figures() -> Iterator[Figure]:
+    with checkout() as folder, on_cores(1), player(ROOT) as ours, player(folder) as released:
+        for table in TABLES:
+            if ours(*table) != released(*table):
+                raise SystemExit(f"The release plays other games of {table[0]}.")
+            now, then = race(*(working(play, table) for play in (ours, released)), rounds=21)
+            work = f"`{table[0]}`, `{table[1]}`, against {RELEASE}"
+            yield Figure(work, now.over(then), "×", 1 / 1.05, source=f"{now} and {then} games/s")
+
+
+@contextmanager
+def checkout() -> Iterator[Path]:
     archive = subprocess.check_output(["git", "archive", RELEASE, "gameworks"], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
-        with on_cores(1), player(ROOT) as ours, player(Path(folder)) as released:
-            for table in TABLES:
-                if ours(*table) != released(*table):
-                    raise SystemExit(f"The release plays other games of {table[0]}.")
-                now, then = race(*(working(play, table) for play in (ours, released)), rounds=21)
-                work = f"`{table[0]}`, `{table[1]}`, against {RELEASE}"
-                yield Figure(
-                    work, now.over(then), "×", 1 / 1.05, source=f"{now} and {then} games/s"
-                )
+        yield Path(folder)
 
 
 def working(play, table):

@@ -24,16 +24,26 @@ class Candidate:
     def __init__(self, values: Mapping[str, float]) -> None:
         vars(self).update(values)
         self._races: dict[tuple[Any, ...], Any] = {}
+        self._from_start: dict[float, Any] = {}
 
     def grabbed_by(self, task: str, load: float, is_roller: bool, is_placer: bool) -> Any:
         key = task, load, is_roller, is_placer
         if key not in self._races:
             edge = is_placer * self.placer_edge * TICK_MS
             self._races[key] = sum(
-                chance * formulas.grabbed_by(self, start - edge)
+                chance * self._starting_at(start - edge)
                 for start, chance in RACES[task].starts(self, load, is_roller)
             )
         return self._races[key]
+
+    def _starting_at(self, ms: float) -> Any:
+        if ms not in self._from_start:
+            self._from_start[ms] = formulas.grabbed_by(self, ms)
+        return self._from_start[ms]
+
+
+Seated = Sequence[Sequence[Candidate]]
+"""Some candidates for each seat."""
 
 
 class FitCheck(NamedTuple):
@@ -71,7 +81,22 @@ class Evidence(ABC):
         """From the expected count of each outcome."""
 
     def chances(self, people: Sequence[Candidate]) -> Any:
-        return (1 - STRAY) * self.exact_chances(people) + STRAY / self.counts.shape[1]
+        return self._with_strays(self.exact_chances(people))
+
+    def chances_with(self, people: Sequence[Candidate], stand_ins: Seated) -> Any:
+        """The chances with each of each player's stand-ins in turn."""
+        return self._with_strays(self._with_each(people, stand_ins))
+
+    def _with_strays(self, exact: Any) -> Any:
+        return (1 - STRAY) * exact + STRAY / self.counts.shape[1]
+
+    def _with_each(self, people: Sequence[Candidate], stand_ins: Seated) -> Any:
+        tables = (
+            [*people[:seat], other, *people[seat + 1 :]]
+            for seat, others in enumerate(stand_ins)
+            for other in others
+        )
+        return np.array([self.exact_chances(table) for table in tables])
 
     def _tally(self, player: str, measure: str, outcome: int, expected: Any) -> FitCheck:
         observed = self.counts[:, outcome].sum()
@@ -113,14 +138,25 @@ class Losses(Evidence):
     """Who lost a kind of race at one table. Each loss says as much about those who did not."""
 
     def exact_chances(self, people: Sequence[Candidate]) -> Any:
-        grabbed = [
+        return formulas.comes_last(self._grabbed([[person] for person in people])[:, :, 0])
+
+    def _with_each(self, people: Sequence[Candidate], stand_ins: Seated) -> Any:
+        """The others' part is worked out once, which is most of the time of a large fit."""
+        grabbed = self._grabbed([[person] for person in people])[:, :, 0]
+        last = formulas.comes_last_with(grabbed, self._grabbed(stand_ins))
+        return last.reshape(len(last), -1, len(people)).swapaxes(0, 1)
+
+    def _grabbed(self, seated: Seated) -> Any:
+        """By situation, seat, each one who is tried in it, and tick."""
+        return np.array(
             [
-                person.grabbed_by(self.task, load, player == roller, player == placer)
-                for player, person in zip(self.players, people, strict=True)
+                [
+                    [one.grabbed_by(self.task, load, who == roller, who == placer) for one in tried]
+                    for who, tried in zip(self.players, seated, strict=True)
+                ]
+                for load, roller, placer in self.situations
             ]
-            for load, roller, placer in self.situations
-        ]
-        return formulas.comes_last(np.array(grabbed))
+        )
 
     def checks(self, expected: Any) -> Iterator[FitCheck]:
         for outcome, player in enumerate(self.players):

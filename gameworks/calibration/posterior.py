@@ -101,14 +101,13 @@ class Problem:
         nudged = lru_cache(maxsize=None)(lambda player, column: self.person(player, steps, column))
         score, information = np.zeros(len(steps)), np.zeros((len(steps), len(steps)))
         for part in self.evidence:
-            chances = part.chances([people[player] for player in part.players])
-            unknowns = [(who, PARAMETERS.index(n)) for who in part.players for n in part.parameters]
-            moved = [
-                part.chances([nudged(p, column) if p == who else people[p] for p in part.players])
-                for who, column in unknowns
-            ]
-            slopes = ((np.array(moved) - chances) / NUDGE).reshape(len(unknowns), -1)
-            places = [self.rows[who] * len(PARAMETERS) + column for who, column in unknowns]
+            table = [people[player] for player in part.players]
+            chances, columns = part.chances(table), list(map(PARAMETERS.index, part.parameters))
+            stand_ins = [[nudged(who, column) for column in columns] for who in part.players]
+            places = [self.rows[who] * len(PARAMETERS) + n for who in part.players for n in columns]
+            slopes = (part.chances_with(table, stand_ins) - chances).reshape(
+                len(places), -1
+            ) / NUDGE
             score[places] += slopes @ (part.counts / chances).ravel()
             weighted = slopes * (part.attempts / chances).ravel()
             information[np.ix_(places, places)] += weighted @ slopes.T

@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from itertools import chain, pairwise
 from typing import Any
 
 from gameworks.engine.game import Game, rules_of, start_of
@@ -14,10 +15,11 @@ from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
 from gameworks.kit.names import NONE, fields_of
-from gameworks.kit.state import DECIDED, FIRED, OUTCOMES, TURN
+from gameworks.kit.state import DECIDED, ENDED, FIRED, OUTCOMES, TURN
 
 SEAT_FIELDS = ("seat", "other")
 LAST_LINES = 16
+ENTRIES_AT_ONCE = 10_000
 
 
 @dataclass
@@ -66,7 +68,7 @@ class Replay:
                 name = sentence(rules_of(self.game).score_name)
                 told.append(f"{name}: {', '.join(map(str, shown))}.")
             if told or turn.number:
-                lines += ["", turn.heading, *(f"  {line}" for line in told)]
+                lines.append("\n  ".join([f"\n{turn.heading}", *told]))
         return for_terminal("\n".join([*lines, "", self.ending]))
 
     __repr__ = __str__
@@ -82,23 +84,34 @@ def replay(match: Match, index: int) -> Replay:
     except PlayError as error:
         story = story_so_far(game, error.entries)
         raise PlayError(f"{error}\nUp to then:\n{story}", index) from error.__cause__
-    turns = tell_turns(game, watched.entries.tolist())
-    states = [rules_of(game).state(row.data) for row in watched.snapshots]
+    blocks = range(0, len(watched.entries), ENTRIES_AT_ONCE)
+    entries = (watched.entries[start : start + ENTRIES_AT_ONCE].tolist() for start in blocks)
+    turns = tell_turns(game, chain.from_iterable(entries))
     drawing = rules_of(game).drawing
     before: dict[str, str] = {}
-    for turn, state in zip(turns, states, strict=True):
+    scene = None
+    for turn, snapshot in zip(turns, watched.snapshots, strict=True):
+        state = rules_of(game).state(snapshot.data)
         piles = dict(piles_in(state))
         changed = (name for name, cards in piles.items() if cards != before.get(name, "empty"))
         turn.lines += [f"[{sentence(name)}: {piles[name]}]" for name in changed]
         before = piles
         turn.scores = [state.score[seat] for seat in range(game.players)]
-        turn.scene = drawing.scene(state) if drawing else None
+        if drawing:
+            turn.scene = scene = _sharing(drawing.scene(state), scene)
     names = [policy.name for policy in match.policies]
-    if states[-1].ledger.winners and (
-        why := (rules_of(game).why_won or partial(_by_scores, game))(states[-1])
+    if state.ledger.winners and (
+        why := (rules_of(game).why_won or partial(_by_scores, game))(state)
     ):
         turns[-1].lines.append(sentence(str(why)))
-    return Replay(game, index, match.seed, names, turns, ending_of(states[-1]))
+    return Replay(game, index, match.seed, names, turns, ending_of(state))
+
+
+def _sharing(scene: Scene, last: Scene | None) -> Scene:
+    """A board's labels seldom change, and are most of what a long game would hold."""
+    if type(scene) is Scene and last and type(scene.labels) is type(last.labels) is dict:
+        return replace(scene, labels=last.labels) if scene.labels == last.labels else scene
+    return scene
 
 
 def _by_scores(game: Game, state: Any) -> str:
@@ -123,14 +136,16 @@ def _by_scores(game: Game, state: Any) -> str:
     return f"{who} the {top} {name}: {best(scores)}, against {best(others)} for the next."
 
 
-def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
+def tell_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
     start = start_of(game)
     turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
-    entries = [entry for entry in entries if entry[2] != FIRED]
+    told = chain((entry for entry in entries if entry[2] != FIRED), [(0, 0, ENDED)])
+    say_once = cache(partial(_say, game))  # a long game says the same things over and over
+    say_pick = cache(partial(_say_pick, game))
     seals = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
     asked: set[int] = set()
     picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, other than passes
-    for place, (_, number, event, seat, *values) in enumerate(entries):
+    for (_, number, event, seat, *values), following in pairwise(told):
         if event == TURN:
             asked, picked = set(), set()
             turns.append(Turn(number, seat))
@@ -142,7 +157,7 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
             text = (
                 rules_of(game).events._texts[event] or f"{{seat}}: {rules_of(game).events[event]}."
             )
-            turns[-1].lines.append(_say(game, text, seat, values))
+            turns[-1].lines.append(say_once(text, seat, tuple(values)))
         elif event == DECIDED:
             decision, action, options = values
             asked.add(seat)
@@ -152,16 +167,16 @@ def tell_turns(game: Game, entries: list[tuple[int, ...]]) -> list[Turn]:
                 pick = NONE if action == block.passing else action - block.shift
                 if pick != NONE or options > 1:
                     again = (seat, decision) in picked
-                    turns[-1].lines.append(_say_pick(game, seat, decision, pick, again))
+                    turns[-1].lines.append(say_pick(seat, decision, pick, again))
                 if pick != NONE:
                     picked.add((seat, decision))
                 continue
-            told_next = place + 1 < len(entries) and entries[place + 1][2] >= 0
+            told_next = following[2] >= 0
             text = game.actions._texts[action]
             if not text and not told_next and options > 1 and not any(game.actions._texts):
                 text = f"{{seat}} chooses {game.actions[action].replace('_', ' ')}."
             if text:
-                turns[-1].lines.append(_say(game, text, seat, []))
+                turns[-1].lines.append(say_once(text, seat, ()))
     return turns
 
 

@@ -70,9 +70,26 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 def comes_last(grabbed: Any) -> Any:
     """Each seat's chance of losing a race, from `grabbed_by` with axes (..., seat, tick)."""
-    within = np.diff(grabbed, prepend=0.0)
-    last = np.zeros(grabbed.shape[:-1])
-    for node, weight in zip(_NODES, _WEIGHTS, strict=True):
-        so_far = np.maximum(grabbed - within * (1 - node) / 2, 1e-30)
-        last += weight / 2 * (within / so_far * so_far.prod(axis=-2, keepdims=True)).sum(axis=-1)
+    now, so_far = _at_nodes(grabbed)
+    return (now / so_far * so_far.prod(axis=-2, keepdims=True)).sum(axis=-1)
+
+
+def comes_last_with(grabbed: Any, stand_ins: Any) -> Any:
+    """The same, if each of a seat's stand-ins took its place, all else being equal.
+
+    `stand_ins` has axes (..., seat, stand-in, tick), and the result (..., seat, stand-in, loser).
+    """
+    (now, so_far), (their_now, their_so_far) = _at_nodes(grabbed), _at_nodes(stand_ins)
+    others = (so_far.prod(axis=-2, keepdims=True) / so_far)[..., None, :]
+    last = (their_so_far * others) @ (now / so_far).swapaxes(-1, -2)[..., None, :, :]
+    own = (their_now @ others.swapaxes(-1, -2))[..., 0]
+    for seat in range(grabbed.shape[-2]):
+        last[..., seat, :, seat] = own[..., seat, :]
     return last
+
+
+def _at_nodes(grabbed: Any) -> tuple[Any, Any]:
+    """For each node of each tick: the weight of a grab there, and the chance of one before it."""
+    within, shape = np.diff(grabbed, prepend=0.0)[..., None, :], (*grabbed.shape[:-1], -1)
+    so_far = np.maximum(grabbed[..., None, :] - within * ((1 - _NODES[:, None]) / 2), 1e-30)
+    return (within * (_WEIGHTS[:, None] / 2)).reshape(shape), so_far.reshape(shape)

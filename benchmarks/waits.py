@@ -1,0 +1,71 @@
+"""Whole commands beside a checkout of the first release, on one core. It needs Linux."""
+
+import csv
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.release import RELEASE, ROOT, checkout
+from benchmarks.timing import ROUNDS, Figure, on_cores
+
+ENDLESS = "replay pig --policy hold:at=0 --set max_steps=100000000 --seed 1 --set max_turns="
+
+
+def figures() -> Iterator[Figure]:
+    with checkout() as released, tempfile.TemporaryDirectory() as folder, on_cores(1):
+
+        def both(command: str, times: int = 1) -> list[list[float]]:
+            """The seconds and the megabytes, now and in the release."""
+            rounds = [
+                [_cost(command, tree, folder) for tree in (ROOT, released)] for _ in range(times)
+            ]
+            return [
+                [statistics.median(costs[side][what] for costs in rounds) for side in (0, 1)]
+                for what in (0, 1)
+            ]
+
+        def figure(work: str, costs: list[float], unit: str) -> Figure:
+            source = f"{costs[0]:,.4g} and {costs[1]:,.4g} {unit}"
+            return Figure(f"{work}, against {RELEASE}", costs[0] / costs[1], "×", None, 0.5, source)
+
+        for game in ("gigantomaskmarade", "blackout"):
+            command = f"simulate {game} --games 1000"
+            both(command)
+            yield figure(f"A warm start of `{game}`", both(command, ROUNDS)[0], "s")
+        both(f"{ENDLESS}10")
+        yield figure("A replay of a million turns", both(f"{ENDLESS}1000000")[1], "MB")
+        _write_sheet(Path(folder, "club.csv"))
+        yield figure("Calibrating 100 people at 200 tables", both("calibrate club.csv")[0], "s")
+
+
+def _cost(command: str, tree: Path, folder: str) -> tuple[float, float]:
+    environment = os.environ | {"PYTHONPATH": str(tree), "GAMEWORKS_CACHE": folder}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    words, start = [sys.executable, "-m", "gameworks", *command.split()], time.perf_counter()
+    process = subprocess.Popen(words, cwd=folder, env=environment, **quiet)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit(f"`gameworks {command}` failed in {tree}.")
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+
+
+def _write_sheet(path: Path) -> None:
+    """Made up by lot: tables of five, each with twenty lost races."""
+    people, lot = [f"p{number}" for number in range(100)], random.Random(1)
+    rows = [["game", "player", "task", "load", "result", "roller", "placer"]]
+    for game in range(200):
+        table = lot.sample(people, 5)
+        for who in table:
+            rows.append([game, who, "recite", lot.randrange(3, 12), lot.choice(["ok", "wrong"])])
+        for task in lot.choices(["blue", "monkey", "wild_blue"], k=20):
+            load, roller = (lot.randrange(3), "") if task == "blue" else ("", lot.choice(table))
+            rows.append([game, lot.choice(table), task, load, "lost", roller, lot.choice(table)])
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
