@@ -66,6 +66,9 @@ def test_games_that_do_not_end_come_first_and_nothing_is_called_fair(tmp_path):
     report = reported(gw.game("pig", settings={"max_turns": 12}), 300, None)
     assert "of games do not end" in report.finding
     assert list(report.changes[0]["settings"]) == ["max_turns"]
+    stated = re.search(r"(\S+)% .* it and (\S+)% .* fall of (\S+)", report.changes[0]["effect"])
+    before, after, fall = map(float, stated.groups())
+    assert before - after == pytest.approx(fall, abs=0.11)
     assert not re.search("are fair|typical game lasts|favoured", " ".join(report.findings))
 
 

@@ -218,7 +218,8 @@ def _effect(section: Section, remedy: Remedy, change: str, seats: list[str]) -> 
     if flaw.kind in ENDINGS:
         section.record(flaw.players, change, {flaw.kind: after.figure})
         return (
-            f"Then {estimate_text(after.figure)} of games are {ENDED[flaw.kind]}, a fall of "
+            f"In its test, {before.figure.value:.1%} of games are {ENDED[flaw.kind]} without it "
+            f"and {estimate_text(after.figure)} with it, a fall of "
             f"{estimate_text(points(fall.within(-1, 1)), '.1f', 'points')}.{length}"
         )
     names = {
