@@ -1,5 +1,7 @@
 """The `gameworks` command."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -55,6 +57,8 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="replace")
     # On Windows, typer would take ~draft.csv for the home folder of a user called draft.csv.
     expand = not any(word.startswith("~") for word in sys.argv[1:])
+    if arguments is None:
+        atexit.register(gc.freeze)  # the last collection would go through all that Numba has made
     try:
         build_app()(arguments, prog_name="gameworks", windows_expand_args=expand)
     except SystemExit as leaving:

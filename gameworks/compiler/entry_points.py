@@ -29,14 +29,21 @@ class Entry:
     """`function(record) -> int`, with an address that the `call` primitive takes."""
 
     def __init__(
-        self, function: Callable[[Any], int], record: type[Record], compiled: bool, what: str
+        self,
+        function: Callable[[Any], int],
+        record: type[Record],
+        compiled: bool,
+        what: str,
+        can_log: bool = True,
     ) -> None:
         self.function, self.compiled = function, compiled
         if compiled:
             with never_swallowing_ctrl_c():
-                from gameworks.compiler.native.machine_code import native_address
+                from gameworks.compiler.native.machine_code import native_address, symbol_of
 
-                self.address = native_address(cast(FunctionType, function), record, what)
+                rule = cast(FunctionType, function)
+                self.symbol = symbol_of(rule, record, can_log)
+                self.address = native_address(self.symbol, rule, record, what, can_log)
             self._native = NativeFunction(self.address)
         else:
             self.address = next(_plain_addresses)

@@ -1,6 +1,7 @@
 """A game, its policies and a seed: all that fixes the course of game 0, 1, 2 and so on."""
 
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -15,6 +16,7 @@ from gameworks.engine.game import Game, layout_of, rules_of, start_of
 from gameworks.engine.game_slots import GameSlots, Stop
 from gameworks.engine.rows import Columns, Rows, Scoring
 from gameworks.engine.seating import Lineup, Player, Seatings
+from gameworks.engine.tuned_loop import TunedLoop
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError, PlayError
 from gameworks.kit.records import dtype_of, size_of
@@ -81,6 +83,7 @@ class Match:
         per_seat, count = layout.per_seat_counters, self.draws.count * bool(self.drawn)
         self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
         self._lineup: Lineup | None = None
+        self._tuned: TunedLoop | None = None
         self._seating, self._is_refreshed = threading.Lock(), False
         self._entries_per_game = 600
 
@@ -117,7 +120,7 @@ class Match:
                 seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
                 players = [player for seat in seated.values() for player in seat]
                 if self.compiled and all(player.self_contained for player in players):
-                    self._advance = layout.advance_for([player.entry for player in players])
+                    self._tuned = layout.tuned_loop([player.entry for player in players])
                 if start_of(self.game):
                     layout.resume(self.compiled)
                 lineup = [seated[id(policy)] for policy in self.policies]
@@ -154,6 +157,7 @@ class Match:
         if skipped_firings is not None:
             skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
             job.skipped_firings = skipped_firings.ctypes.data
+        start = time.perf_counter()
         try:
             slots.run()
         except PlayError as error:
@@ -162,13 +166,17 @@ class Match:
                 plain = Match(self.game, self.policies, self.seed, False, self.draws)
                 plain.play([error.game], stop=stop)
             raise
+        if self._tuned and log is None:
+            self._tuned.note(time.perf_counter() - start)
         return Rows(self.columns, indices, values[:, : len(indices)])
 
     def _slots(
         self, games: NDArray[np.int64], count: int, stop: Stop | None, log: Log | None
     ) -> GameSlots:
         self.lineup  # noqa: B018
-        slots = GameSlots(self.game, self._seatings, self.seed, count, self._advance, stop, log)
+        tuned = self._tuned.entry if self._tuned and log is None else None
+        advance = tuned or self._advance
+        slots = GameSlots(self.game, self._seatings, self.seed, count, advance, stop, log)
         slots.job.games, slots.job.game_count = games.ctypes.data, len(games)
         return slots
 

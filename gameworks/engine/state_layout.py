@@ -12,6 +12,7 @@ from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine import driver
 from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.tuned_loop import TunedLoop
 from gameworks.engine.user_code.slip_finder import slips_in
 from gameworks.files.errors import InputError
 from gameworks.kit import slips
@@ -22,7 +23,6 @@ from gameworks.kit.state import Observation, State
 
 MAX_ACTIONS = 4096
 MAX_STATE_BYTES = 1 << 19
-SMALL_STATE_BYTES = 336
 
 
 def _observe_nothing_more(state: Any, seat: int, observation: Any) -> None:
@@ -69,6 +69,7 @@ class StateLayout:
         else:
             self._resume = driver.retrace_function(rules.state, rules.setup)  # type: ignore[arg-type]
         self._entries: dict[tuple[Any, bool], Entry] = {}
+        self._tuned: dict[tuple[int, int], TunedLoop] = {}
         self._compiled_from = ""
 
     @property
@@ -155,18 +156,14 @@ class StateLayout:
     def advance(self, compiled: bool) -> Entry:
         return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")
 
-    def advance_for(self, policies: Sequence[Entry]) -> Entry:
-        """The quickest loop for these compiled policies.
-
-        In a small game the call to a policy is much of the work, and the rules compile in a
-        moment. So if all seats have the same policy, it is compiled in with them.
-        """
-        alike = len({policy.address for policy in policies}) == 1
-        small = size_of(self.rules.state) <= SMALL_STATE_BYTES and len(self.rules.actions)
-        if not (alike and small):
-            return self.advance(True)
-        what = f"the rules of {self.rules.name} with their policy"
-        return Entry(self._advance_with(policies[0].function), self.slot, True, what)
+    def tuned_loop(self, policies: Sequence[Entry]) -> TunedLoop | None:
+        """For compiled policies that need no help. There is one only if they are all alike."""
+        usual, policy = self.advance(True), policies[0]
+        if len({each.address for each in policies}) > 1:
+            return None
+        function = self._advance_with(policy.function)
+        loop = TunedLoop(function, self.slot, usual, policy)
+        return self._tuned.setdefault((usual.address, policy.address), loop)
 
     def hand_over(self, compiled: bool) -> Entry:
         return self._entry(self._hand_over, compiled, f"the observations of {self.rules.name}")

@@ -37,14 +37,23 @@ def legal(state: State, legal: Legal) -> None:
 
 
 def apply(state: State, action: int) -> None:
-    # No branch on the action itself: a processor cannot predict a random player's.
-    seat, rolls = state.seat, action == Action.ROLL
-    pips = rolls * (1 + state.chance.below(6))
-    tell(state, Event.ROLL if rolls else Event.HOLD, seat, pips)
-    if pips > 1:
+    if action == Action.ROLL:
+        roll(state, state.seat)
+    else:
+        tell(state, Event.HOLD, state.seat)
+        end_turn(state, state.seat, kept=state.total)
+
+
+def roll(state: State, seat: int) -> None:
+    pips = 1 + state.chance.below(6)
+    tell(state, Event.ROLL, seat, pips)
+    if pips == 1:
+        end_turn(state, seat, kept=0)
+    else:
         state.total += pips
-        return
-    kept = 0 if rolls else state.total  # a 1 wipes it out
+
+
+def end_turn(state: State, seat: int, kept: int) -> None:
     tell(state, Event.BANK, seat, kept, state.total)
     state.score[seat] += kept
     if state.score[seat] >= state.settings.goal:

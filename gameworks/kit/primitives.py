@@ -114,6 +114,11 @@ def rarely(condition: bool) -> bool:
     return condition
 
 
+def can_log() -> bool:
+    """False in a loop that was compiled without the log, which then costs nothing."""
+    return True
+
+
 def copy_bytes(to: int, source: Any, size: int) -> None:
     """Copy the start of a record or an array to an address."""
     ctypes.memmove(to, bytes(bytes_of(source) if isinstance(source, Record) else source), size)

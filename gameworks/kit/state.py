@@ -6,6 +6,7 @@ from gameworks.kit.annotations import MAX_SEATS, Hidden, Int32, PerSeat, array
 from gameworks.kit.bits import BitSet
 from gameworks.kit.names import SEAT
 from gameworks.kit.primitives import (
+    can_log,
     copy_bytes,
     rarely,
     signed,
@@ -195,13 +196,13 @@ def end(state: State, outcome: int) -> None:
 
 def tell(state: State, event: int, seat: int, a: int = 0, b: int = 0, c: int = 0) -> None:
     """Note an event for replays. `a`, `b` and `c` fill the fields of its text, in order."""
-    if rarely(state.ledger.log != 0):
+    if can_log() and rarely(state.ledger.log != 0):
         write_entry(state, event, seat, a, b, c)
 
 
 def mark(state: State, event: int) -> None:
     """Note the start of a turn or the end of the game, with a copy of the state."""
-    if rarely(state.ledger.log != 0):
+    if can_log() and rarely(state.ledger.log != 0):
         write_snapshot(state)
         write_entry(state, event, state.seat, 0, 0, 0)
 

@@ -1,10 +1,7 @@
 """Compiling an entry point, and loading one that calls Numba's runtime."""
 
-import gc
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from types import FunctionType
 from typing import Any
 
@@ -15,7 +12,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from gameworks.compiler.native.calls import can_call, rule_for_entry
-from gameworks.compiler.native.pieces import link
+from gameworks.compiler.native.linking import link
 from gameworks.compiler.native.records import struct_type
 from gameworks.compiler.proofreading import problems_in, refuse
 from gameworks.files.errors import CompileError
@@ -33,29 +30,19 @@ def with_runtime(stored: Any) -> Any:
     return target.codegen().unserialize_library(stored)
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Numba makes millions of objects that live on. Going through them is a tenth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 @global_compiler_lock
-@_without_collecting()
-def build(function: FunctionType, record: type[Record], symbol: str, what: str) -> tuple[Any, Any]:
+def build(
+    function: FunctionType, record: type[Record], symbol: str, what: str, can_log: bool
+) -> tuple[Any, Any]:
     """The library, and what may be stored of it: bare object code if that will do."""
     refuse(problems_in(function, record, can_call))
-    print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
+    if can_log:  # a loop without the log is compiled in mid-run, under a progress bar
+        print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
     try:
         piece = rule_for_entry(function).piece((struct_type(record),), types.int64)
     except errors.TypingError as error:
         raise CompileError(f"Cannot compile {what}: {error}") from error
-    library = link(piece, symbol)
+    library = link(piece, symbol, can_log)
     if library.has_dynamic_globals or numba.config.BOUNDSCHECK == 0:
         return library, None
     module = library._final_module

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numba import typeof
 from numba.core import errors, types
+from numba.core.funcdesc import ExternalFunctionDescriptor
 from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import (
@@ -25,7 +26,8 @@ from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native import indexing, looping, vectors  # noqa: F401 (they register)
 from gameworks.compiler.native.constants import lasting_copy
 from gameworks.compiler.native.operators import EXTREMES
-from gameworks.compiler.native.pieces import compile_piece
+from gameworks.compiler.native.piece_cache import keep, kept_piece, piece_name, type_name
+from gameworks.compiler.native.pieces import Piece, compile_piece
 from gameworks.compiler.native.primitives import NATIVE
 from gameworks.compiler.native.records import (
     Cells,
@@ -47,9 +49,9 @@ _at_hand: dict[FunctionType, "Rule"] = {}
 class Rule:
     """A function as compiled code sees it: one piece for each set of argument types."""
 
-    def __init__(self, function: FunctionType) -> None:
-        self.function = function
-        self.pieces: dict[tuple[Any, ...], Any] = {}
+    def __init__(self, function: FunctionType, digest: str) -> None:
+        self.function, self.digest = function, digest
+        self.pieces: dict[tuple[Any, ...], Piece] = {}
         self.compiling = False
         resolve = self.resolve
 
@@ -69,26 +71,28 @@ class Rule:
     def __repr__(self) -> str:
         return self.function.__name__
 
-    def piece(self, arguments: tuple[Any, ...], result: Any = None) -> Any:
+    def piece(self, arguments: tuple[Any, ...], result: Any = None) -> Piece:
         if arguments not in self.pieces:
-            if self.compiling:
-                raise refusal(self.function, "it calls itself. Write the repeat as a loop.")
-            self.compiling = True
-            try:
-                frozen = freeze_function(rewritten(self.function))
-                self.pieces[arguments] = compile_piece(self.function, frozen, arguments, result)
-            finally:
-                self.compiling = False
-            self._refuse_to_return_a_local(arguments)
+            name = piece_name(self.function, self.digest, arguments, result)
+            kept = kept_piece(name, arguments)
+            self.pieces[arguments] = kept or self._compile(name, arguments, result)
         return self.pieces[arguments]
 
-    def _refuse_to_return_a_local(self, arguments: tuple[Any, ...]) -> None:
-        returned = self.pieces[arguments].signature.return_type
-        makes_one = any(value is local for value in references(self.function).values())
-        if makes_one and holds_memory(returned):
-            del self.pieces[arguments]
+    def _compile(self, name: str, arguments: tuple[Any, ...], result: Any) -> Piece:
+        if self.compiling:
+            raise refusal(self.function, "it calls itself. Write the repeat as a loop.")
+        self.compiling = True
+        try:
+            frozen = freeze_function(rewritten(self.function))
+            piece = compile_piece(name, self.function, frozen, arguments, result)
+        finally:
+            self.compiling = False
+        makes_a_local = any(value is local for value in references(self.function).values())
+        if makes_a_local and holds_memory(piece.signature.return_type):
             reason = "a `local` record ends with its function. Make it in the caller."
             raise refusal(self.function, reason)
+        keep(piece)
+        return piece
 
     def resolve(self, args: Any, keywords: Any) -> Any:
         shape = inspect.signature(self.function)
@@ -105,8 +109,10 @@ class Rule:
 
     def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
         piece = self.piece(tuple(sig.args))
-        context.add_linking_libs([piece.library])
-        return context.call_internal(builder, piece.fndesc, piece.signature, args)
+        context.add_linking_libs([piece])
+        shape = piece.signature
+        callee = ExternalFunctionDescriptor(piece.name, shape.return_type, shape.args)
+        return context.call_internal(builder, callee, shape, args)
 
 
 def holds_memory(kind: Any) -> bool:
@@ -124,13 +130,14 @@ def widen(kind: Any) -> Any:
 def rule_for(function: FunctionType) -> Rule:
     if function not in _at_hand:
         key = function, fingerprint(function)
-        _at_hand[function] = _rules.get(key) or _rules.setdefault(key, Rule(function))
+        _at_hand[function] = _rules.get(key) or _rules.setdefault(key, Rule(*key))
     return _at_hand[function]
 
 
 def rule_for_entry(function: FunctionType) -> Rule:
     """Starts a compile, during which no function changes."""
     _at_hand.clear()
+    type_name.cache_clear()
     return rule_for(function)
 
 

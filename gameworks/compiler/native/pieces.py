@@ -1,4 +1,4 @@
-"""Compiles each function to unoptimised LLVM, and links the pieces of an entry point.
+"""Compiles each function to unoptimised LLVM, to be linked with the others of an entry point.
 
 Left to itself, Numba optimises and assembles each function again at every level of the call
 tree. Doing both once, for the whole program, is several times quicker.
@@ -52,38 +52,52 @@ GENERATED_NAMES = {
 }
 """The compiler's own names, which the author has never seen."""
 
-KEPT_SYMBOLS = "NRT_", "llvm.", "numba.dynamic.globals"
-"""The last marks an address of this process, which keeps the code out of the cache."""
+PIECE = "piece_"
+OF_THIS_PROCESS = "numba.dynamic.globals"
+"""It marks an address, which keeps the code out of the cache."""
+KEPT_SYMBOLS = "NRT_", "llvm.", OF_THIS_PROCESS
 
 
 class Piece(JITCodeLibrary):
-    """One function's code, waiting to be linked."""
+    """One function's code, waiting to be linked. It offers one symbol, which is its `name`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.signature: Any = None
+        self.is_kept = False
+
+    @property
+    def callees(self) -> list["Piece"]:
+        return [part for part in dict.fromkeys(self._linking_libraries) if isinstance(part, Piece)]
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
-        for function in self._final_module.functions:
-            if not function.is_declaration and function.linkage == llvm.Linkage.external:
-                function.linkage = llvm.Linkage.weak_odr  # two pieces may bring the same helper
         self._finalized = True
 
     def _get_module_for_linking(self) -> Any:
         return self._final_module
 
-
-class Program(JITCodeLibrary):
-    """An entry point with all that it calls."""
-
-    def _optimize_final_module(self) -> None:
-        """Numba's own first pass would inline each piece before anything has tidied it."""
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+    def take_in_helpers(self) -> None:
+        """Numba numbers its own functions anew in each process, so their names must not leak."""
+        module = self._final_module
+        for part in dict.fromkeys(self._linking_libraries):
+            if not isinstance(part, Piece) and part is not rtsys.library:
+                module.link_in(part._get_module_for_linking(), preserve=True)
+        for value in (*module.functions, *module.global_variables):
+            if not value.is_declaration and not value.name.startswith(KEPT_SYMBOLS):
+                is_ours = value.name.startswith(PIECE)
+                value.linkage = llvm.Linkage.weak_odr if is_ours else llvm.Linkage.internal
 
 
 def compile_piece(
-    original: FunctionType, frozen: Callable[..., Any], arguments: Sequence[Any], result: Any = None
-) -> Any:
+    name: str,
+    original: FunctionType,
+    frozen: Callable[..., Any],
+    arguments: Sequence[Any],
+    result: Any,
+) -> Piece:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
     flags.error_model = "python"
@@ -91,7 +105,7 @@ def compile_piece(
     flags.forceinline = not hasattr(original, "not_inlined")
     flags.boundscheck = True  # an index out of range must not write to some other field
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    piece = Piece(target.codegen(), original.__name__)
+    piece = Piece(name)
     try:
         compiled = compiler.compile_extra(
             typing, target, frozen, arguments, result, flags, {}, piece, Pipeline
@@ -102,34 +116,12 @@ def compile_piece(
         raise refusal(
             original, _in_authors_words(error, original), _line_of(error, original)
         ) from error
+    function = piece.get_function(compiled.fndesc.mangled_name)
+    function.name, piece.signature = name, compiled.signature
     if not flags.forceinline:  # its loops are short, and unrolling them only costs time
-        piece.get_function(compiled.fndesc.mangled_name).add_function_attribute("optsize")
-    return compiled
-
-
-def link(entry: Any, symbol: str) -> Any:
-    """An optimised library that offers one function, under the name `symbol`."""
-    codegen = cpu_target.target_context.codegen()
-    library = Program(codegen, symbol)
-    library.enable_object_caching()
-    module = library._final_module
-    needed = [entry.library]
-    for part in needed:
-        if isinstance(part, Piece):
-            needed += [
-                more for more in dict.fromkeys(part._linking_libraries) if more not in needed
-            ]
-    # Numba's runtime goes last, since only what is called by then is taken from it. Left as a
-    # call, one of its functions would read a set's memory before the set has any.
-    for part in sorted(needed, key=lambda part: part is rtsys.library):
-        module.link_in(part._get_module_for_linking(), preserve=True)
-    for value in (*module.functions, *module.global_variables):
-        if value.name == entry.fndesc.mangled_name:
-            value.name, value.linkage = symbol, llvm.Linkage.external
-        elif not value.is_declaration and not value.name.startswith(KEPT_SYMBOLS):
-            value.linkage = llvm.Linkage.internal
-    library.finalize()
-    return library
+        function.add_function_attribute("optsize")
+    piece.take_in_helpers()
+    return piece
 
 
 def _line_of(error: Exception, function: FunctionType) -> int | None:

@@ -16,6 +16,8 @@ from gameworks.kit.records import size_of
 
 INT = types.int64
 NATIVE: dict[Any, Any] = {}
+CAN_LOG = "can_log"
+"""A constant that is given when the pieces are linked."""
 
 
 def native(typer: Callable[..., Any]) -> None:
@@ -168,6 +170,15 @@ def rarely(_: Any, condition: Any) -> Any:
         return builder.call(expect, [args[0], cgutils.false_bit])
 
     return types.boolean(types.boolean), emit
+
+
+@native
+def can_log(_: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        declared = builder.module.globals.get(CAN_LOG)
+        return builder.load(declared or ir.GlobalVariable(builder.module, ir.IntType(1), CAN_LOG))
+
+    return types.boolean(), emit
 
 
 @native
