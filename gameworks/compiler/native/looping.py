@@ -40,7 +40,7 @@ def _start(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @iternext_impl(RefType.UNTRACKED)
 def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
     loop = context.make_helper(builder, sig.args[0], args[0])
-    with builder.if_then(cgutils.is_null(builder, builder.load(loop.left))):
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(loop.left))):
         for later in map(WORD, range(1, _word_count(sig.args[0].bits))):
             is_next = builder.and_(
                 cgutils.is_null(builder, builder.load(loop.left)),

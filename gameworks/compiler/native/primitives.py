@@ -15,6 +15,7 @@ from gameworks.kit import primitives
 from gameworks.kit.records import size_of
 
 INT = types.int64
+CACHE_LINE = 64
 NATIVE: dict[Any, Any] = {}
 CAN_LOG = "can_log"
 """A constant that is given when the pieces are linked."""
@@ -26,7 +27,9 @@ def native(typer: Callable[..., Any]) -> None:
 
 
 def on_stack(builder: Any, size: int) -> Any:
-    return builder.bitcast(cgutils.alloca_once(builder, WORD, size=-(-size // 8)), POINTER)
+    memory = cgutils.alloca_once(builder, WORD, size=-(-size // 8))
+    memory.align = CACHE_LINE if size >= CACHE_LINE else 8  # a wide store across two is slow
+    return builder.bitcast(memory, POINTER)
 
 
 def copy(builder: Any, to: Any, source: Any, size: Any) -> None:

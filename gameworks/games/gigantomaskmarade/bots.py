@@ -193,8 +193,8 @@ def richest_rival(seen: Observation) -> int:
     for distance in range(1, seen.players):
         seat = seen.seat + distance
         seat -= seen.players if seat >= seen.players else 0
-        if seen.pieces[seat] > most:
-            richest, most = seat, seen.pieces[seat]
+        pieces = seen.pieces[seat]
+        richest, most = seat if pieces > most else richest, max(pieces, most)
     return richest
 
 
