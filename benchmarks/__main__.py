@@ -9,6 +9,7 @@ from benchmarks.timing import HEADER, machine
 PARTS = (
     "rivals",
     "games",
+    "training",
     "policies",
     "cards",
     "card_games",

@@ -52,7 +52,7 @@ def figures() -> Iterator[Figure]:
     with on_cores(1):
         ours, theirs = race(playing("dominion", table, 50_000), pyminion(400))
     work = "`dominion`, `smithy` and `big_money_ultimate`, against pyminion"
-    yield Figure(work, ours.over(theirs), "×", 100, source=f"{ours} and {theirs} games/s")
+    yield Figure(work, ours.over(theirs), "×", 200, source=f"{ours} and {theirs} games/s")
 
 
 def pyminion(games: int) -> Work:

@@ -1,44 +1,58 @@
 """Games a second beside a checkout of the first release, on one core. It needs the git history."""
 
 import io
+import json
 import os
 import subprocess
 import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from benchmarks.timing import Figure, on_cores, race
+from benchmarks.timing import Figure, Work, on_cores, race
 
 RELEASE = "f0cf54c"
 ROOT = Path(__file__).parents[1]
+PLAIN_PIG = ROOT / "gameworks/games/pig.py"
+"""Both sides play this file, since the release's own was written round the branch predictor."""
 TABLES = [
-    ("gigantomaskmarade", "random", 100_000),
-    ("gigantomaskmarade", "greedy", 25_000),
-    ("blackout", "human", 35_000),
-    ("pig", "random", 150_000),
-    ("tic_tac_toe", "random", 2_000_000),
+    ("`random` chicks", "gigantomaskmarade", "random", 200_000, 1.4),
+    ("`greedy` chicks", "gigantomaskmarade", "greedy", 40_000, 2),
+    ("5 Blackout adults", "blackout", "human", 70_000, 1.8),
+    ("`random` Pig, written plainly", PLAIN_PIG, "random", 300_000, 2),
+    ("`random` tic-tac-toe", "tic_tac_toe", "random", 4_000_000, 1 / 1.05),
 ]
 PLAYER = """
-import sys
+import functools, hashlib, json, sys
 import gameworks as gw
+{setting}
+game_of = functools.cache(gw.game)
 for line in sys.stdin:
-    game, policy, games = line.split()
-    run = gw.simulate(game, policy, int(games), seed=1, workers=1)
-    print(run.lengths().value.tolist(), flush=True)
+    game, policy, games, is_checked = json.loads(line)
+    run = gw.simulate(game_of(game), policy, games, seed=1, workers=1)
+    rows = run.table.to_csv(index=False) if is_checked else ""
+    print(hashlib.sha256(rows.encode()).hexdigest(), flush=True)
 """
+TUNING = "from gameworks.engine import tuned_loop as loop; loop."
+TUNED, UNTUNED = f"{TUNING}COMPILES_AFTER = 0", f"{TUNING}LOOKS_IN_CACHE_AFTER = 1e9"
+CHECKED_GAMES = 100_000
 
 
 def figures() -> Iterator[Figure]:
-    with checkout() as folder, on_cores(1), player(ROOT) as ours, player(folder) as released:
-        for table in TABLES:
-            if ours(*table) != released(*table):
-                raise SystemExit(f"The release plays other games of {table[0]}.")
-            now, then = race(*(working(play, table) for play in (ours, released)), rounds=21)
-            work = f"`{table[0]}`, `{table[1]}`, against {RELEASE}"
-            yield Figure(work, now.over(then), "×", 1 / 1.05, source=f"{now} and {then} games/s")
+    with ExitStack() as stack:
+        released = stack.enter_context(checkout())
+        stack.enter_context(on_cores(1))
+        sides = [(ROOT, TUNED), (ROOT, UNTUNED), (released, "")]
+        players = [stack.enter_context(player(*side)) for side in sides]
+        for title, game, policy, games, goal in TABLES:
+            works = [working(play, str(game), policy, games) for play in players]
+            tuned, usual, then = race(*works, rounds=11)
+            if len({play(str(game), policy, CHECKED_GAMES, True) for play in players}) > 1:
+                raise SystemExit(f"The release gives other rows for {title}.")
+            source = f"{tuned} and {then} games/s; {usual.over(then):.2f} × until it is tuned"
+            yield Figure(f"{title}, against {RELEASE}", tuned.over(then), "×", goal, source=source)
 
 
 @contextmanager
@@ -50,21 +64,21 @@ def checkout() -> Iterator[Path]:
         yield Path(folder)
 
 
-def working(play, table):
-    return lambda: play(*table) and table[2]
+def working(play, game: str, policy: str, games: int) -> Work:
+    return lambda: play(game, policy, games, False) and games
 
 
 @contextmanager
-def player(tree: Path):
-    """Plays in a process that imports the package from this tree. Gives the games' lengths."""
+def player(tree: Path, setting: str):
+    """Plays in a process that imports the package from this tree. Gives a hash of the rows."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     environment = os.environ | {"PYTHONPATH": str(tree)}
     with subprocess.Popen(
-        [sys.executable, "-c", PLAYER], cwd=tree, env=environment, **pipes
+        [sys.executable, "-c", PLAYER.format(setting=setting)], cwd=tree, env=environment, **pipes
     ) as process:
 
         def play(*words):
-            print(*words, file=process.stdin, flush=True)
-            return process.stdout.readline()
+            print(json.dumps(words), file=process.stdin, flush=True)
+            return process.stdout.readline() or sys.exit(f"{words} failed in {tree}.")
 
         yield play

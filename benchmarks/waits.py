@@ -3,6 +3,7 @@
 import csv
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -38,10 +39,29 @@ def figures() -> Iterator[Figure]:
             command = f"simulate {game} --games 1000"
             both(command)
             yield figure(f"A warm start of `{game}`", both(command, ROUNDS)[0], "s")
+        edits = _edits(folder, [(ROOT, ""), (released, ""), (ROOT, "--kind cards")])
+        yield figure("From an edit of the starter game to its result", edits, "s")
+        yield Figure("The same, for the starter card game", edits[2], "s")
         both(f"{ENDLESS}10")
         yield figure("A replay of a million turns", both(f"{ENDLESS}1000000")[1], "MB")
         _write_sheet(Path(folder, "club.csv"))
         yield figure("Calibrating 100 people at 200 tables", both("calibrate club.csv")[0], "s")
+
+
+def _edits(folder: str, starters: list[tuple[Path, str]]) -> list[float]:
+    """Each side's own starter gets a new line each time, in a function deep in its rules."""
+    seconds: list[list[float]] = [[] for _ in starters]
+    for side, (tree, kind) in enumerate(starters):
+        _cost(f"new starter{side} {kind}", tree, folder)
+    for edit in range(ROUNDS + 1):
+        for side, (tree, _) in enumerate(starters):
+            file = Path(folder, f"starter{side}.py")
+            line = f"    if seat == {1000 + edit}: raise ValueError\n"
+            edited, count = re.subn(r"(def (bank|rivals)\(.*\n)", rf"\1{line}", file.read_text())
+            assert count == 1
+            file.write_text(edited)
+            seconds[side].append(_cost(f"simulate {file.name} --games 1000", tree, folder)[0])
+    return [statistics.median(each[1:]) for each in seconds]
 
 
 def _cost(command: str, tree: Path, folder: str) -> tuple[float, float]:

@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from gameworks.compiler.entry_points import Entry
+from gameworks.files.errors import CompileError
 from gameworks.kit.records import Record
 
 # Seconds of play, summed over threads and runs, before each step is worth its cost
@@ -45,4 +47,5 @@ class TunedLoop:
         self._seconds = 0.0
         # A notebook may have redefined a rule since the usual loop was compiled.
         if all(symbol_of(part.function, self._slot) == part.symbol for part in self._parts):
-            self.entry = Entry(self._function, self._slot, True, "a tuned loop", can_log=False)
+            with suppress(CompileError):  # its source may have been edited in mid-run
+                self.entry = Entry(self._function, self._slot, True, "a tuned loop", can_log=False)

@@ -15,7 +15,7 @@ from gameworks.games.gigantomaskmarade.names import (
 from gameworks.games.gigantomaskmarade.pieces import kick_others_home, lose, steal, take_mask
 from gameworks.games.gigantomaskmarade.settings import Settings
 from gameworks.games.gigantomaskmarade.state import State, draw_from_pile
-from gameworks.games.gigantomaskmarade.tables import Tables
+from gameworks.games.gigantomaskmarade.tables import MAX_DECK, Tables
 from gameworks.kit import NONE, Legal, Seat, ask, begin_turn, fires, next_seat, tell
 
 WHOLE_TABLE = (Card.ECHANGE, Card.DOR2BOU, Card.RENDEZ_VOUS, Card.BOKADO, Card.MEZON)
@@ -39,7 +39,7 @@ def setup(state: State) -> None:
 def deal_cards(state: State) -> None:
     tables = state.tables
     left = tables.deck_size
-    for place in range(left):
+    for place in range(MAX_DECK):
         state.pile[place] = tables.deck[place]
     for square in range(MAX_SQUARES):
         state.card[square] = NO_CARD
