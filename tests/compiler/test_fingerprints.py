@@ -73,7 +73,8 @@ def test_a_large_array_is_never_cached_and_outlives_its_owner(load, tmp_path, mo
         module = load(source)
         assert gw.simulate("pig", [module.big, "random"], 50, seed=1).table.equals(usual)
         module.TABLE[:] = 0  # as if its memory had been given to something else
-    assert not list(tmp_path.glob("cache/*"))
+    assert not list(tmp_path.glob("cache/gameworks_*"))
+    assert not any(b"numba.dynamic" in piece.read_bytes() for piece in tmp_path.glob("cache/*"))
 
 
 def test_a_users_fingerprint_ignores_comments_but_not_what_is_reached(tmp_path):

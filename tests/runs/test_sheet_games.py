@@ -11,7 +11,7 @@ import pytest
 import gameworks as gw
 from gameworks.adapters import pettingzoo
 from gameworks.analysis.cards import forks
-from gameworks.compiler.native import machine_code
+from gameworks.compiler.native import building
 from gameworks.reports.remedies import options
 from gameworks.runs.arguments import match_of
 from gameworks.runs.pool import Pool
@@ -79,7 +79,7 @@ def test_an_agent_sees_piles_as_numbers(duel):
 def test_changing_a_number_in_the_sheet_compiles_nothing(duel, monkeypatch):
     before = gw.simulate("duel.py", games=20, seed=1).table
     edit(duel / "duel.csv", "Queen,9,1", "Queen,5,3")
-    monkeypatch.setattr(machine_code, "_compile", None)
+    monkeypatch.setattr(building, "build", None)
     after = gw.simulate("duel.py", games=20, seed=1).table
     assert before.score_1.max() > 15 >= after.score_1.max()
 

@@ -55,7 +55,7 @@ def test_several_processes_compile_at_once_and_a_damaged_cache_is_rebuilt(tmp_pa
     with ExitStack() as stack:
         processes = [stack.enter_context(started(*command, env=env)) for _ in range(3)]
         assert [json.loads(output_of(each)) for each in processes] == [expected("race.py")] * 3
-    largest = max((tmp_path / "c").iterdir(), key=lambda path: path.stat().st_size)
+    largest = max(tmp_path.glob("c/gameworks_*"), key=lambda path: path.stat().st_size)
     largest.write_bytes(largest.read_bytes()[:500])
     with started(*command, env=env) as process:
         out, err = process.communicate(timeout=300)
