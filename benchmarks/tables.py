@@ -4,6 +4,8 @@ import statistics
 import time
 from collections.abc import Iterator
 
+import numpy as np
+
 import gameworks as gw
 from benchmarks.timing import Figure, on_cores
 
@@ -19,6 +21,10 @@ RUNS = [
 
 
 def figures() -> Iterator[Figure]:
+    # Some virtual machines hand idle memory back to their host, and a table then waits for it.
+    _, again, later = (_seconds_to_fill(pause) for pause in (0, 0, 6))
+    source = f"{again:.2f} s if it was in use a moment ago"
+    yield Figure("NumPy alone: filling 500 MB that has lain free", later, "s", source=source)
     for game, games in RUNS:
         gw.simulate(game, "random", 10, 1).table  # noqa: B018 (it compiles, and loads pandas)
         with on_cores(1):
@@ -35,3 +41,10 @@ def _seconds(game: str, games: int) -> tuple[float, float]:
     played = time.perf_counter()
     assert len(run.table) == games
     return played - start, time.perf_counter() - played
+
+
+def _seconds_to_fill(pause: float) -> float:
+    time.sleep(pause)
+    start = time.perf_counter()
+    np.ones(500_000_000 // 8)
+    return time.perf_counter() - start

@@ -8,7 +8,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +15,13 @@ from benchmarks.release import RELEASE, ROOT, checkout
 from benchmarks.timing import ROUNDS, Figure, on_cores
 
 ENDLESS = "replay pig --policy hold:at=0 --set max_steps=100000000 --seed 1 --set max_turns="
+WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024e-6)
+"""
+"""A small process in between, since a child's peak memory starts at its parent's size."""
 
 
 def figures() -> Iterator[Figure]:
@@ -67,13 +73,12 @@ def _edits(folder: str, starters: list[tuple[Path, str]]) -> list[float]:
 def _cost(command: str, tree: Path, folder: str) -> tuple[float, float]:
     environment = os.environ | {"PYTHONPATH": str(tree), "GAMEWORKS_CACHE": folder}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    words, start = [sys.executable, "-m", "gameworks", *command.split()], time.perf_counter()
-    process = subprocess.Popen(words, cwd=folder, env=environment, **quiet)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
+    words = [sys.executable, "-c", WATCHER, sys.executable, "-m", "gameworks", *command.split()]
+    done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode:
         sys.exit(f"`gameworks {command}` failed in {tree}.")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+    seconds, megabytes = map(float, done.stdout.split())
+    return seconds, megabytes
 
 
 def _write_sheet(path: Path) -> None:
