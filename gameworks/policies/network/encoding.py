@@ -72,6 +72,7 @@ class Encoding:
         # Links and padding may hold anything.
         self.read_bits = np.packbits(self.reading_of_bit >= 0, bitorder="little").view(np.uint64)
         self._usual_and_read = np.stack([self.usual, self.read_bits], axis=1).copy()
+        self._knots = knots()  # threads that miss its cache together each get their own
 
     def network(self, weights: Any) -> Network:
         """It points into this encoding and into `weights`, so both must outlive it."""
@@ -79,7 +80,7 @@ class Encoding:
         network.weights, network.players = weights.ctypes.data, self.players
         network.actions, network.first_action = self.actions, self.first_action
         network.words, network.usual = len(self.usual), self._usual_and_read.ctypes.data
-        network.readings, network.knots = self.readings.ctypes.data, knots().ctypes.data
+        network.readings, network.knots = self.readings.ctypes.data, self._knots.ctypes.data
         network.reading_of_bit = self.reading_of_bit.ctypes.data
         network.thing_of_action, network.things = self.thing_of_action.ctypes.data, self.things
         return network
