@@ -10,7 +10,7 @@ import pytest
 import gameworks as gw
 from gameworks.engine import catalog
 
-SOUND = (Path(__file__).parents[2] / "examples" / "high_card.py").read_text()
+SOUND = Path(__file__).with_name("high_card_with_legal_and_apply.py").read_text()
 DEAL = "    begin_turn(state, 0)\n"
 PLAY = "    state.played[seat] = card\n"
 LEGAL = "    legal.update(state.hand[state.seat])\n"
