@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bits import Bits
+from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import as_flags
-from gameworks.kit.records import Record, Records
+from gameworks.kit.records import Field, Record, Records
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import Mix
 from gameworks.runs.arguments import chosen_seed, whole_number
@@ -27,6 +28,7 @@ except ImportError as missing:
 __all__ = ["env"]
 
 MAX_DEALS = 1000
+DTYPES = ("float32", "float64")
 
 
 def env(
@@ -36,6 +38,7 @@ def env(
     decisions: Mapping[str, Any] | None = None,
     render_mode: str | None = None,
     compiled: bool = True,
+    dtype: Any = "float32",
 ) -> Any:
     """A turn-based (AEC) environment whose agents are `player_0`, `player_1` and so on.
 
@@ -43,9 +46,13 @@ def env(
     `decisions={"peek": "random"}` leaves kinds of decision to policies at the agents' seats.
     An agent's reward, at the end, is its share of the win. In a game that is played for the score
     it is its score, negated if a low one leads.
+    `dtype` is that of observations: float32, or float64 for whole numbers over 16 million.
     A copy, or a pickled one, goes on by itself from where the game stood.
     """
-    return Ordered(Environment(as_game(game), seats or {}, decisions or {}, render_mode, compiled))
+    if (name := getattr(dtype, "__name__", str(dtype))) not in DTYPES:
+        raise unknown("dtype", name, DTYPES)
+    given = seats or {}, decisions or {}, render_mode, compiled, np.dtype(name)
+    return Ordered(Environment(as_game(game), *given))
 
 
 class Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
@@ -71,6 +78,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         decisions: Mapping[str, Any],
         render_mode: str | None,
         compiled: bool,
+        dtype: np.dtype[Any],
     ) -> None:
         super().__init__()
         if not len(game.actions):
@@ -84,17 +92,17 @@ class Environment(AECEnv):  # type: ignore[misc]
         agent = Mix(Caller(), decisions)
         policies = [resolve(game, left.get(seat, agent)) for seat in range(game.players)]
         self._batch = Batch._among(game, policies, compiled)
-        self._seeded = False
+        self._seeded, self._dtype = False, dtype
 
         self.render_mode = render_mode
         self.metadata = self.metadata | {"name": f"{game.name}_v{rules_of(game).version}"}  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         blank = layout_of(game).observation()
         blank.players = game.players  # which sizes what each seat has one of
-        numbers = len(_flat(blank))
-        widest = float(np.finfo(np.float32).max)
+        numbers = len(_flat(blank, dtype))
+        widest = float(np.finfo(dtype).max)
         view = spaces.Dict(
-            observation=spaces.Box(-widest, widest, (numbers,), np.float32),
+            observation=spaces.Box(-widest, widest, (numbers,), dtype.type),
             action_mask=spaces.Box(0, 1, (len(game.actions),), np.int8),
         )
         self.observation_spaces = {name: copy.deepcopy(view) for name in self._seats}
@@ -140,7 +148,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         else:
             seen = layout.observation()
             layout.look(batch._slots.slot(0).state, seat, seen)
-        return {"observation": _flat(seen), "action_mask": (batch.legal[0] & acts).astype(np.int8)}
+        mask = (batch.legal[0] & acts).astype(np.int8)
+        return {"observation": _flat(seen, self._dtype), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         agent, batch = self.agent_selection, self._batch
@@ -175,20 +184,48 @@ class Environment(AECEnv):  # type: ignore[misc]
         pass
 
 
-def _flat(seen: Any) -> NDArray[np.float32]:
+def _flat(seen: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     """The observation's fields in order. A set of bits gives a number for each bit."""
-    return np.concatenate([np.ravel(part) for part in _parts(seen)], dtype=np.float32)
+    parts = list(_parts(seen, seen.players))
+    with np.errstate(over="ignore"):
+        flat = np.concatenate([numbers for _, numbers in parts], dtype=dtype)
+    if (np.abs(flat) >= 2**24).any():  # float32 holds every whole number below this
+        for name, numbers in parts:
+            _refuse_lost(name, numbers, dtype)
+    return flat
 
 
-def _parts(value: Any) -> Iterator[Any]:
+def _refuse_lost(name: str, numbers: NDArray[Any], dtype: np.dtype[Any]) -> None:
+    """A fraction may be rounded. Two whole numbers must never look alike."""
+    for number in numbers.tolist():
+        is_rounded = isinstance(number, int) and int(dtype.type(number)) != number
+        if is_rounded or float(np.finfo(dtype).max) < abs(number) < np.inf:
+            fixes = ["if it holds a bit for each name, declare it with `kit.each_bit`"]
+            if dtype != np.float64 and float(number) == number:
+                fixes.insert(0, 'make the environment with env(game, dtype="float64")')
+            raise InputError(
+                f"The field {name} holds {number:,}, which {dtype} cannot. To keep it, "
+                f"{'; or '.join(fixes)}."
+            )
+
+
+def _parts(record: Record, players: int) -> Iterator[tuple[str, NDArray[Any]]]:
+    for name, field in record._fields.items():
+        if field.role not in ("link", "alias"):
+            yield from _parts_of(field, getattr(record, name), players)
+
+
+def _parts_of(field: Field, value: Any, players: int) -> Iterator[tuple[str, NDArray[Any]]]:
     if isinstance(value, Bits):
-        yield as_flags(value, 64 * len(value.words))
+        yield field.name, np.ravel(as_flags(value, 64 * len(value.words)))
     elif isinstance(value, Records):
         for item in value:
-            yield from _parts(item)
+            yield from _parts_of(field, item, players)
     elif isinstance(value, Record):
-        for name, field in value._fields.items():
-            if field.role not in ("link", "alias"):
-                yield from _parts(getattr(value, name))
+        yield from _parts(value, players)
+    elif field.as_bits:
+        named = len(field.meaning) if isinstance(field.meaning, NamesType) else players
+        bits = np.arange(min(named, 8 * field.item_size))
+        yield field.name, np.ravel(np.asarray(value, np.int64)[..., None] >> bits & 1)
     else:
-        yield np.asarray(value)
+        yield field.name, np.ravel(np.asarray(value))

@@ -7,16 +7,33 @@ import io
 import os
 import pkgutil
 import sys
-from typing import Annotated
+from collections import Counter
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from gameworks.cli import commands
+from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.terminal import complain
 from gameworks.version import __version__
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 PANELS = ("Play", "Analyse", "Store", "Write your own", "Blackout")
+
+
+class Command(TyperCommand):
+    """Refuses a second value for an option that takes one. Typer would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter[Any](given).items():
+            if times > 1 and not (option.multiple or option.is_flag):
+                raise InputError(
+                    f"{option.opts[0]} is given {times} times, but `gameworks {self.name}` takes "
+                    "one value for it. Keep one."
+                )
+        return super().parse_args(ctx, args)
 
 
 def build_app() -> typer.Typer:
@@ -33,7 +50,7 @@ def build_app() -> typer.Typer:
     modules = [importlib.import_module(f"{commands.__name__}.{name}") for name in names]
     for module in sorted(modules, key=lambda module: PANELS.index(module.PANEL)):
         for name, command in module.COMMANDS.items():
-            app.command(name, rich_help_panel=module.PANEL)(command)
+            app.command(name, cls=Command, rich_help_panel=module.PANEL)(command)
     return app
 
 
@@ -73,7 +90,6 @@ def main(arguments: list[str] | None = None) -> None:
 
 def _report(error: Exception) -> int:
     from gameworks.engine.user_code.loading import describe, in_users_code
-    from gameworks.files.errors import GameworksError
 
     if isinstance(error, GameworksError):
         complain(f"Error: {error}")

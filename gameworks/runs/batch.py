@@ -13,6 +13,7 @@ from gameworks.engine import driver
 from gameworks.engine.game import Game, as_game, layout_of
 from gameworks.engine.game_fingerprints import tables_fingerprint
 from gameworks.engine.game_slots import GameSlots
+from gameworks.engine.python_policies import for_policy
 from gameworks.engine.rows import win_shares
 from gameworks.engine.seating import Player
 from gameworks.files.errors import InputError
@@ -138,8 +139,9 @@ class Batch:
 
     @property
     def observation(self) -> Any:
-        """What the seat to act knows, as a read-only record array."""
-        return self._slots.observed(np.arange(self.size))
+        """What the seat to act knows, as a read-only record array. Whole numbers come as int64."""
+        observed = self._slots.observed(np.arange(self.size))
+        return for_policy(observed, layout_of(self.game).observation, self.game.players)
 
     @property
     def legal(self) -> NDArray[np.bool_]:

@@ -24,6 +24,7 @@ from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import as_position
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
+from gameworks.stats.fairness import games_for_shares
 from gameworks.stats.tally import Tally
 from gameworks.stats.yardstick import Yardstick
 
@@ -88,9 +89,9 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
     tally = pool.tally(pilot, PILOT_GAMES)
     standings = Yardstick.of(tally).seat_standings(tally)
     widest = max(standing.mean.high - standing.mean.low for standing in standings) / 2
-    fewest = FEWEST_SCORED if match.columns.scoring else 1
+    fewest = FEWEST_SCORED if match.columns.scoring else games_for_shares(tally, precision)
     # A tenth more, since the pilot's own estimate is noisy.
-    return game_count(max(math.ceil(1.1 * PILOT_GAMES * (widest / precision) ** 2), fewest))
+    return game_count(math.ceil(max(1.1 * PILOT_GAMES * (widest / precision) ** 2, fewest)))
 
 
 def _in_memory(match: Match, games: int, pool: Pool) -> Run:

@@ -91,7 +91,7 @@ def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[
         @wraps(estimate)
         def widened(sums: Any, *arguments: Any, **keywords: Any) -> Any:
             whole = estimate(sums, *arguments, **keywords)
-            if len(sums.by_draw) < 2 or whole is None or math.isnan(whole.low):
+            if len(sums.by_draw) < 2 or whole is None or not math.isfinite(whole.high - whole.low):
                 return whole
             given = inspect.signature(estimate).bind(sums, *arguments, **keywords).arguments
             values = np.full(max(sums.by_draw) + 1, math.nan)

@@ -30,12 +30,44 @@ def seat_edge(tally: Tally, seat: int, among: int = 1) -> Estimate:
 
 
 def share_of(shares: Floats, counts: NDArray[np.int64], among: int = 1) -> Estimate:
-    """A proportion, unless shared wins make it a mean."""
+    """Wilson's interval, extended to shared wins.
+
+    Each end allows for whole wins, or whole losses, that the games happened not to show.
+    """
     games, total = int(counts.sum()), float(shares @ counts)
-    if np.isin(shares, (0, 1)).all() or np.ptp(shares) == 0:
+    if np.isin(shares, (0, 1)).all():
         return intervals.proportion(total, games, among)
-    value, low, high = intervals.mean(total, float(shares**2 @ counts), games, among)
-    return Estimate(value, max(low, 0.0), min(high, 1.0))
+    value = total / games
+    below, above = (_room_above(each, counts, among) for each in (1 - shares, shares))
+    return Estimate(value, max(value - below, 0.0), min(value + above, 1.0))
+
+
+def _room_above(shares: Floats, counts: NDArray[np.int64], among: int) -> float:
+    games, floor = int(counts.sum()), _floor(shares, counts)
+    hits = max(float(shares @ counts) - floor * games, 0) / (1 - floor)
+    value, _, high = intervals.proportion(min(hits, games), games, among)
+    return (1 - floor) * (high - value)
+
+
+def _floor(shares: Floats, counts: NDArray[np.int64]) -> float:
+    """If whole wins raise the mean to m, the variance of these shares is (1 - m) * (m - floor).
+
+    That is the variance of games that give either `floor` or 1.
+    """
+    lost = float((1 - shares) @ counts)
+    return float(shares * (1 - shares) @ counts) / lost if lost else 0.0
+
+
+def games_for_shares(pilot: Tally, precision: float) -> float:
+    """Enough for each seat's interval, even if wins or losses are less rare than in the pilot."""
+    shares, counts = pilot.shares()
+    variances = []
+    for own in (*shares.T, *(1 - shares.T)):
+        (value, _, high), floor = share_of(own, counts), _floor(own, counts)
+        # The run's share may lie `precision` over the true one, and its interval reaches as far on.
+        worst = min(max((1 + floor) / 2, value), high + 2 * precision)
+        variances.append((1 - worst) * (worst - floor))
+    return max(variances) * (intervals.z_score() / precision) ** 2
 
 
 def difference(gaps: Floats, counts: NDArray[np.int64], among: int = 1) -> Estimate:

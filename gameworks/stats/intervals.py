@@ -116,10 +116,23 @@ def variance(total: float, squares: float, games: int) -> float:
 
 
 def quantile(counts: NDArray[np.int64], level: float, among: int = 1) -> Estimate:
-    """From how often each whole number came up, with order statistics for the interval."""
+    """From how often each whole number came up, with order statistics for the interval.
+
+    With few games the quantile may lie beyond all that was seen. That end is then 0, or infinite.
+    """
     upto = np.cumsum(counts)
     games = int(upto[-1])
-    half = z_score(among) * math.sqrt(games * level * (1 - level))
-    ranks = [math.ceil(games * level), math.floor(games * level - half + 0.5)]
-    ranks.append(math.ceil(games * level + half + 0.5))
-    return Estimate(*np.searchsorted(upto, np.clip(ranks, 1, games)).astype(float).tolist())
+    low, high = _binomial_range(games, level, tail(among))
+    ends = np.searchsorted(upto, [max(math.ceil(games * level), 1), low, high + 1]).tolist()
+    return Estimate(float(ends[0]), float(ends[1]), float(ends[2]) if high < games else math.inf)
+
+
+def _binomial_range(trials: int, chance: float, beyond: float) -> tuple[int, int]:
+    """The hits fall outside it with at most this chance on each side. SciPy is slow to load."""
+    reach = 10 * math.sqrt(trials * chance * (1 - chance)) + 30
+    first = max(round(trials * chance - reach), 0)
+    hits = np.arange(first, min(round(trials * chance + reach), trials))
+    logs = np.cumsum(np.r_[0, np.log((trials - hits) / (hits + 1) * chance / (1 - chance))])
+    upto = np.cumsum(np.exp(logs - logs.max()))
+    low, high = np.searchsorted(upto / upto[-1], [beyond, 1 - beyond]).tolist()
+    return first + low, first + high

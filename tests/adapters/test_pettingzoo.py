@@ -1,8 +1,11 @@
+from typing import Annotated
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 import gameworks as gw
+from gameworks import kit
 from gameworks.adapters.pettingzoo import env
 from gameworks.engine import catalog
 
@@ -56,3 +59,54 @@ def test_a_waiting_agent_sees_its_own_view_and_may_do_nothing():
 def test_a_game_without_decisions_is_refused():
     with pytest.raises(gw.InputError, match="no decisions"):
         env("snakes_and_ladders")
+
+
+class Square(kit.Names):
+    SQUARE = kit.named(64)
+
+
+class Decision(kit.Names):
+    MARK = kit.picks(Square)
+
+
+class Board(kit.State):
+    marks: kit.PerSeat[Annotated[int, kit.each_bit(Square)]]
+    pot: int
+
+
+async def mark_squares(state):
+    for turn in range(4):
+        kit.begin_turn(state, turn % 2)
+        square = await kit.choose(state, state.seat, Decision.MARK)
+        state.marks[state.seat] |= 1 << square
+        if square == 7:
+            state.pot = 2**24 + 1
+    kit.best_score_wins(state)
+
+
+MARKING = kit.Rules(
+    name="marking", players=range(2, 3), state=Board, decisions=Decision, play=mark_squares
+)
+
+
+def seen_after(moves, **options):
+    environment = env(MARKING, compiled=False, **options)
+    environment.reset(seed=1)
+    for move in moves:
+        environment.step(move)
+    seen = environment.last()[0]
+    assert environment.observation_space("player_0").contains(seen)
+    return seen["observation"]
+
+
+def test_each_bit_of_a_field_is_a_number_of_its_own():
+    marks = seen_after([62, 40, 0])[-129:-1].reshape(2, 64)
+    assert [np.flatnonzero(own).tolist() for own in marks] == [[0, 62], [40]]
+
+
+def test_a_whole_number_is_never_rounded():
+    with pytest.raises(gw.InputError, match=r"pot holds 16,777,217.*float64"):
+        seen_after([7])
+    assert seen_after([7], dtype=np.float64)[-1] == 2**24 + 1
+    with pytest.raises(gw.InputError, match="float32, float64"):
+        env(MARKING, dtype="int8")

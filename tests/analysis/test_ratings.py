@@ -1,9 +1,12 @@
 import json
 import math
+from itertools import permutations
 
+import numpy as np
 import pytest
 
 import gameworks as gw
+from gameworks.stats.mixes import unbeatable
 from tests.analysis import ranks
 
 DOUBLING = 400 * math.log10(2)
@@ -63,3 +66,23 @@ def test_in_a_game_for_the_score_a_rating_is_in_its_unit():
     found = gw.tournament("kuhn_poker", ["random", "search:budget=8"], 2000, 1)
     gain = found.table.query("measure == 'edge'").value
     assert found.ratings().rating.min() == pytest.approx(-abs(gain.diff().iloc[1]) / 2)
+
+
+@pytest.mark.parametrize(
+    ("leads", "mix"),
+    [
+        ({(0, 2): 5, (1, 2): 1}, [1 / 2, 1 / 2, 0]),
+        # Rock, rock, paper and scissors
+        ({(2, 0): 1, (2, 1): 1, (3, 2): 1, (0, 3): 1, (1, 3): 1}, [1 / 6, 1 / 6, 1 / 3, 1 / 3]),
+        # The third would beat an even mix of the two that draw.
+        ({(0, 2): 1, (2, 1): 3}, [3 / 4, 1 / 4, 0]),
+        ({}, [1 / 3, 1 / 3, 1 / 3]),
+    ],
+)
+def test_the_mix_has_the_highest_entropy_in_any_order(leads, mix):
+    table = np.zeros((len(mix), len(mix)))
+    for pair, lead in leads.items():
+        table[pair] = lead
+    for order in map(list, permutations(range(len(mix)))):
+        found = unbeatable((table - table.T)[order][:, order])
+        assert found == pytest.approx(np.array(mix)[order], abs=1e-6)

@@ -119,3 +119,21 @@ def test_every_public_name_exists():
 @pytest.mark.parametrize("games", ["1000", "1e3", "1_000", "1,000"])
 def test_a_number_of_games_can_be_typed_in_several_ways(cli, games):
     assert "1,000 simulated games" in cli("simulate", "pig", "--games", games).out
+
+
+@pytest.mark.parametrize(
+    ("words", "option"),
+    [
+        ("play pig --seat 0 --seat 1", "--seat"),
+        ("simulate pig --players 2 --games 5 --players=3", "--players"),
+        ("report pig --out a.html --out a.csv", "--out"),
+    ],
+)
+def test_a_second_value_for_an_option_that_takes_one_is_refused(cli, words, option):
+    done = cli(*words.split())
+    assert done.code == 2 and f"{option} is given 2 times" in done.err
+
+
+def test_a_flag_or_an_option_that_takes_several_values_may_be_repeated(cli):
+    words = "simulate pig --games 5 --plain --json --json --policy hold --policy random"
+    assert json.loads(cli(*words.split()).out)["policies"] == ["hold", "random"]

@@ -102,7 +102,9 @@ def commands(code, cut_down):
             line = re.sub(r"--policy learned\b", f"--policy learned:decisions={BRIEFLY}", line)
             words = shlex.split(line, comments=True)
         if cut_down and words[1] in TAKES_LONG:
-            words = shlex.split(re.sub(r" --(games|precision) \S+", "", line), comments=True)
+            words = shlex.split(
+                re.sub(r" --(games|search-games|precision) \S+", "", line), comments=True
+            )
             words += ["--games", str(FEW)] + ["--search-games", "20"] * (words[1] == "skill")
             if words[1] in (*TRAINS_ON, "difficulty") and "--policy" not in words:
                 words += ["--policy", f"learned:decisions={BRIEFLY}"]

@@ -1,3 +1,4 @@
+import json
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import gameworks as gw
-from gameworks.stats import intervals
+from gameworks.stats import fairness, intervals
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +34,49 @@ def test_folded_summaries_equal_those_of_the_table(run):
     )
 
 
-def test_a_share_with_ties_in_it_is_a_mean():
+def test_with_many_games_a_share_with_ties_has_the_interval_of_a_mean():
     run = gw.simulate("tic_tac_toe", games=5000, seed=1)
     interval = stats.ttest_1samp(run.table.win_0, 0).confidence_interval()
-    assert run.win_rates().loc[0, ["low", "high"]].tolist() == pytest.approx(list(interval))
+    ends = run.win_rates().loc[0, ["low", "high"]].tolist()
+    assert ends == pytest.approx(list(interval), abs=1 / 5000)
+
+
+@pytest.mark.parametrize("games", [20, 200, 5000])
+@pytest.mark.parametrize(("wins", "ties"), [(0.5, 1), (2, 1), (3, 1), (3, 3), (6, 2), (2, 15)])
+def test_the_interval_of_a_rare_win_covers_it_though_games_are_tied(games, wins, ties):
+    shares, chances = np.array([0, 0.5, 1]), np.array([games - wins - ties, ties, wins]) / games
+    runs = np.random.default_rng(1).multinomial(games, chances, 4000)
+    distinct, times = np.unique(runs, axis=0, return_counts=True)
+    for own in (shares, 1 - shares):
+        _, low, high = np.array([fairness.share_of(own, counts) for counts in distinct]).T
+        assert times @ ((low <= own @ chances) & (own @ chances <= high)) > 0.93 * len(runs)
+
+
+def test_a_tie_in_place_of_a_loss_never_lowers_the_interval():
+    shares = np.array([0, 0.5, 1])
+    highs = [fairness.share_of(shares, np.array([998 - ties, ties, 2])).high for ties in range(9)]
+    assert highs == sorted(highs)
+
+
+@pytest.mark.parametrize("games", [1, 5, 10, 20, 35, 49, 200])
+@pytest.mark.parametrize("level", [0.1, 0.5, 0.9])
+def test_the_interval_of_a_quantile_covers_it_with_any_number_of_games(games, level):
+    runs = np.random.default_rng(1).integers(0, 1000, (1000, games))
+    _, low, high = np.array([intervals.quantile(np.bincount(turns), level) for turns in runs]).T
+    true = 1000 * level - 1
+    assert np.mean((low <= true) & (true <= high)) > 0.94
+
+
+@pytest.mark.parametrize("games", [36, 500, 1_000_000])
+def test_the_ends_of_a_quantile_are_the_binomials_order_statistics(games):
+    below, upto = stats.binom.ppf([0.025, 0.975], games, 0.9)
+    assert intervals.quantile(np.r_[0, np.ones(games, int)], 0.9)[1:] == (below, upto + 1)
+
+
+def test_a_quantile_that_few_games_cannot_bound_is_shown_and_written():
+    run = gw.simulate("pig", games=10, seed=1)
+    assert run.lengths().high.tolist()[-1] == np.inf
+    assert "nan" not in str(run) and json.dumps(run.to_dict(), allow_nan=False)
 
 
 def test_seats_get_verdicts(run):
@@ -78,6 +118,13 @@ def test_win_rates_by_a_trait(run):
 def test_precision_sizes_the_run():
     rates = gw.simulate("pig", precision=0.005, seed=1).win_rates()
     assert 0.004 < (rates.high - rates.low).max() / 2 <= 0.005
+
+
+@pytest.mark.parametrize("rival", ["hold:at=0", "hold:at=2", "random"])
+@pytest.mark.parametrize("precision", [0.05, 0.01, 0.002])
+def test_precision_is_met_where_one_side_nearly_always_wins(rival, precision):
+    rates = gw.simulate("pig", ["hold", rival], precision=precision, seed=1).win_rates()
+    assert precision / 3 < max(*rates.high - rates.share, *rates.share - rates.low) <= precision
 
 
 def test_events_and_scores_agree_with_the_rows(run):

@@ -40,8 +40,10 @@ class Ratings:
 
     @cached_property
     def mix(self) -> dict[str, float]:
-        leads = [[self._lead(one, other).value for other in self.names] for one in self.names]
-        return dict(zip(self.names, unbeatable(np.array(leads)), strict=True)) if leads else {}
+        names = sorted(self.names)  # so that not even the rounding follows the order given
+        leads = [[self._lead(one, other).value for other in names] for one in names]
+        parts = dict(zip(names, unbeatable(np.array(leads)), strict=True)) if leads else {}
+        return {name: parts[name] for name in self.names}
 
     def rating(self, name: str) -> Estimate:
         """The pairings share their seeds, so their errors are taken to add up in full."""

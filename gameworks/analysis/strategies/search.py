@@ -129,7 +129,11 @@ def unbeatable_mix(results: Floats) -> list[float]:
     """No plan gains on it: exactly with two seats; with more, against tables of one plan."""
     means = results.mean(axis=2)
     gains = means - np.diag(means)
-    return unbeatable(gains - gains.T)
+    leads = gains - gains.T
+    # Plans that fare exactly alike are one plan, and must not split its part.
+    firsts = np.sort(np.unique(leads, axis=0, return_index=True)[1])
+    parts = dict(zip(firsts.tolist(), unbeatable(leads[firsts][:, firsts]), strict=True))
+    return [parts.get(plan, 0.0) for plan in range(len(leads))]
 
 
 def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Contest:
