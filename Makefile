@@ -43,7 +43,7 @@ outputs: $(READY)
 	$(BIN)/python -m tests.docs
 
 bots: $(READY)
-	$(BIN)/python tools/ship_bots.py
+	$(BIN)/python -m gameworks.learning.ship_bots
 
 picture: demo $(READY)
 	$(BIN)/python docs/tools/picture.py out/gigantomaskmarade.html

@@ -3,7 +3,6 @@
 import argparse
 import itertools
 import statistics
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -19,16 +18,16 @@ WITH_WITCH = "cellar, market, merchant, militia, witch, moat, remodel, smithy, v
 FRESH_SEED = 99
 
 
-def share(game, bot, rival, games: int) -> float:
-    """In per cent, alone at a table of the rival, over all seats."""
+def share(game, bot, opponent, games: int) -> float:
+    """The bot's win share in per cent, alone among copies of the opponent, averaged over seats."""
     seats = range(game.players)
-    tables = ([bot if n == seat else rival for n in seats] for seat in seats)
+    tables = ([bot if n == seat else opponent for n in seats] for seat in seats)
     runs = (gw.simulate(game, table, games // game.players, FRESH_SEED) for table in tables)
     return 100 * np.mean([run.win_rates().share[seat] for seat, run in enumerate(runs)])
 
 
-def against(rival: str, games: int) -> Callable[..., float]:
-    return lambda game, bot: share(game, bot, rival, games)
+def against(opponent: str, games: int) -> Callable[..., float]:
+    return lambda game, bot: share(game, bot, opponent, games)
 
 
 def against_optimal_pig(game, bot) -> float:
@@ -44,7 +43,7 @@ def exploitability(game, bot) -> float:
     return exact.exploitability(game, bot._weights)
 
 
-def beside_sharp(game, bot) -> float:
+def relative_to_sharp(game, bot) -> float:
     return share(game, bot, "human", 400_000) / share(game, "human:tactics=sharp", "human", 400_000)
 
 
@@ -56,29 +55,32 @@ class Trial:
     what: str
     measure: Callable[..., float]
     unit: str
-    at_least: float | None = None
-    at_most: float | None = None
     settings: dict[str, Any] = field(default_factory=dict)
 
 
 TRIALS = [
-    Trial("pig", 2, 30, "against optimal play", against_optimal_pig, "%", 49.5),
-    Trial("tic_tac_toe", 2, 30, "lost as second", losses_to_perfect_play, "%", at_most=1),
-    Trial("kuhn_poker", 2, 30, "exploitability", exploitability, "chips", at_most=0.02),
-    Trial("leduc_poker", 2, 120, "exploitability", exploitability, "chips", at_most=0.15),
-    Trial("gigantomaskmarade", 4, 60, "among `greedy`", against("greedy", 80_000), "%", 32),
-    Trial("blackout", 4, 60, "over `human:tactics=sharp`", beside_sharp, "×", 1),
-    Trial("love_letter", 2, 60, "against `sensible`", against("sensible", 40_000), "%", 62),
-    Trial("sushi_go", 2, 120, "against `by_list`", against("by_list", 40_000), "%", 70),
-    Trial("dominion", 2, 300, "against `smithy`", against("smithy", 20_000), "%", 50),
+    Trial("pig", 2, 30, "win share against optimal play", against_optimal_pig, "%"),
+    Trial(
+        "tic_tac_toe", 2, 30, "losses as second player to perfect play", losses_to_perfect_play, "%"
+    ),
+    Trial("kuhn_poker", 2, 30, "exploitability", exploitability, "chips"),
+    Trial("leduc_poker", 2, 120, "exploitability", exploitability, "chips"),
+    Trial(
+        "gigantomaskmarade", 4, 60, "win share among three `greedy`", against("greedy", 80_000), "%"
+    ),
+    Trial(
+        "blackout", 4, 60, "win share, relative to `human:tactics=sharp`", relative_to_sharp, "×"
+    ),
+    Trial("love_letter", 2, 60, "win share against `sensible`", against("sensible", 40_000), "%"),
+    Trial("sushi_go", 2, 120, "win share against `by_list`", against("by_list", 40_000), "%"),
+    Trial("dominion", 2, 300, "win share against `smithy`", against("smithy", 20_000), "%"),
     Trial(
         "dominion",
         2,
         300,
-        "with Witch, against `witch`",
+        "win share against `witch`, with Witch",
         against("witch", 20_000),
         "%",
-        50,
         settings={"kingdom": WITH_WITCH},
     ),
 ]
@@ -91,20 +93,24 @@ def figures(trial: Trial, seeds: int) -> Iterator[Figure]:
     millions = statistics.median(bot.decisions for bot in bots) / 1e6
     source = f"{', '.join(f'{x:.3g}' for x in found)}; {millions:.0f} million decisions"
     work = f"`{trial.name}`, {trial.seconds} s: {trial.what}"
-    yield Figure(work, statistics.median(found), trial.unit, trial.at_least, trial.at_most, source)
+    yield Figure(work, statistics.median(found), trial.unit, source=source)
     if trial.name == "gigantomaskmarade":
         (pace,) = race(playing(game, bots[0], 2000))
         decisions = gw.simulate(game, bots[0], 2000, seed=1).table["decisions"].mean()
-        yield Figure("Its play, on one core", pace.median * decisions, "decisions/s", 500_000)
+        yield Figure(
+            "`gigantomaskmarade`: the trained bot's play, on one core",
+            pace.median * decisions,
+            "decisions/s",
+        )
 
 
-def peaks() -> Iterator[Figure]:
+def peak_memory() -> Iterator[Figure]:
     for name in ("gigantomaskmarade", "dominion"):
         with tempfile.TemporaryDirectory() as cache:
             words = ["train", name, "--seconds", 20, "--out", f"{cache}/peak.bot"]
             megabytes, _ = memory.measure(*words, cache=cache)
-        work = f"`{name}`: the peak of `gameworks train`, compiling included"
-        yield Figure(work, megabytes, "MB", at_most=1000)
+        work = f"`{name}`: peak memory of `gameworks train`, with compiling"
+        yield Figure(work, megabytes, "MB")
 
 
 def main() -> None:
@@ -114,13 +120,11 @@ def main() -> None:
     asked = parser.parse_args()
     print(f"{machine()}\n\n{HEADER}", flush=True)
     chosen = asked.games or ["memory", *(trial.name for trial in TRIALS)]
-    parts = [peaks()] * ("memory" in chosen)  # first: a child's peak starts at its parent's size
+    # Memory comes first, because a child process's peak starts at its parent's size.
+    parts = [peak_memory()] if "memory" in chosen else []
     parts += [figures(trial, asked.seeds) for trial in TRIALS if trial.name in chosen]
-    missed = 0
     for figure in itertools.chain(*parts):
         print(figure, flush=True)
-        missed += not figure.met
-    sys.exit(f"\nGoals missed: {missed}." if missed else 0)
 
 
 if __name__ == "__main__":

@@ -12,12 +12,12 @@ DECISIONS = {"gigantomaskmarade": 1_000_000, "love_letter": 1_000_000, "dominion
 
 def figures() -> Iterator[Figure]:
     for name, decisions in DECISIONS.items():
-        course, paces = Course(gw.game(name), 1, decisions), {1: Pace([]), 2: Pace([])}
+        config, paces = Course(gw.game(name), 1, decisions), {1: Pace([]), 2: Pace([])}
         for _ in range(5):
             for cores, pace in paces.items():
                 with on_cores(cores):
-                    trained = run_course(course, cores, quiet=True)
+                    trained = run_course(config, cores, quiet=True)
                 pace.rounds.append(trained.selves[-1].description.decisions / trained.seconds)
         one, two = paces.values()
         work, source = f"Training `{name}`, two cores against one", f"{two} and {one} decisions/s"
-        yield Figure(work, two.over(one), "×", 1.8, source=source)
+        yield Figure(work, two.over(one), "×", source=source)

@@ -1,1 +1,1 @@
-"""Self-play, with proximal policy optimisation (Schulman and others, 2017)."""
+"""Self-play, with proximal policy optimisation (PPO; Schulman and others, 2017)."""

@@ -1,4 +1,4 @@
-"""What a bot is to learn, and for how long."""
+"""The configuration of one training run."""
 
 from dataclasses import dataclass
 
@@ -15,17 +15,19 @@ class Course:
     decisions: int = 0
     seconds: float = 0
     others: Policy | None = None
-    """It takes the decisions that are no free choice."""
+    """The policy for the decisions that are not among the game's `free_choices`."""
     rival: Policy | None = None
+    """A fixed opponent, in place of self-play."""
     start: Weights | None = None
+    """The checkpoint to fine-tune."""
     orders: Orders | None = None
-    """Those under which it learns."""
+    """Constraints on the cards that it takes while it learns."""
     curious: tuple[str, ...] = ()
-    """Cards that it now and then takes against its judgement, since they have changed."""
+    """Cards that have changed, and get forced exploration."""
     variants: tuple[Game, ...] = ()
-    """If there are any, it plays these by turns, and not `game` itself."""
+    """If there are any, its rollouts rotate among these, in place of `game`."""
 
     def __post_init__(self) -> None:
-        """A bot learns the whole game, also where it will play on from a position."""
+        """A bot learns the whole game, even if it will play from a position."""
         object.__setattr__(self, "game", from_the_beginning(self.game))
         object.__setattr__(self, "variants", tuple(map(from_the_beginning, self.variants)))

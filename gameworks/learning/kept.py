@@ -1,4 +1,4 @@
-"""The policy `learned`: a bot that is trained when it is first seated, and then kept."""
+"""The policy `learned`: a bot that is trained on first use, and then cached."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -9,7 +9,7 @@ from gameworks.engine.seating import Player
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.kit.settings import Options, setting
 from gameworks.learning.course import Course
-from gameworks.learning.shelf import kept_weights, key_of
+from gameworks.learning.shelf import cache_key, load_or_train
 from gameworks.policies.base import Policy, own_parameters, spelled
 from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
 from gameworks.policies.network.weights import Weights
@@ -17,7 +17,7 @@ from gameworks.policies.steering.takes import takes_of
 
 MAX_SEED = 2 * 10**9
 USUAL_DECISIONS, FEWEST_DECISIONS = 20_000_000, 10_000
-FOR_A_VARIANT = 4  # it trains on for this part of its first training
+FINE_TUNING_DIVISOR = 4  # fine-tuning for a variant takes a quarter of the decisions
 
 
 class Parameters(Options):
@@ -31,7 +31,7 @@ class Parameters(Options):
 
 
 def further_training(decisions: int) -> int:
-    return max(decisions // FOR_A_VARIANT, FEWEST_DECISIONS)
+    return max(decisions // FINE_TUNING_DIVISOR, FEWEST_DECISIONS)
 
 
 class Learned(NetworkPolicy):
@@ -54,7 +54,7 @@ class Learned(NetworkPolicy):
 
     @cached_property
     def _weights(self) -> Weights:  # type: ignore[override]
-        return kept_weights(self._course)
+        return load_or_train(self._course)
 
     @property
     def _decisions(self) -> int:
@@ -74,26 +74,31 @@ class Learned(NetworkPolicy):
 
 
 class Retrained(Policy):
-    """For each variant of a game, the base bot after the same further training on that variant."""
+    """For each variant of a game, the base bot, fine-tuned on that variant for equally long."""
 
     _in_variants = "trained on for each variant"
 
     def __init__(
-        self, base: NetworkPolicy, home: Game, further: int, others: Policy | None
+        self, base: NetworkPolicy, base_game: Game, decisions: int, others: Policy | None
     ) -> None:
-        self._base, self._home, self._further, self._others = base, home, further, others
+        self._base, self._base_game, self._budget, self._others = (
+            base,
+            base_game,
+            decisions,
+            others,
+        )
         self.name = base.name
         self._bots: dict[str, NetworkPolicy] = {}
 
     def course_for(self, game: Game) -> Course:
-        start, curious = self._base._weights, _changed_cards(self._home, game)
+        start, changed = self._base._weights, _changed_cards(self._base_game, game)
         seed = start.description.seed
-        return Course(game, seed, self._further, others=self._others, start=start, curious=curious)
+        return Course(game, seed, self._budget, others=self._others, start=start, curious=changed)
 
     def _bot(self, game: Game) -> NetworkPolicy:
-        course = self.course_for(game)
-        if (key := key_of(course).hash) not in self._bots:
-            self._bots[key] = NetworkPolicy(self.name, kept_weights(course), self._others)
+        config = self.course_for(game)
+        if (key := cache_key(config).hash) not in self._bots:
+            self._bots[key] = NetworkPolicy(self.name, load_or_train(config), self._others)
         return self._bots[key]
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
@@ -111,11 +116,11 @@ class Retrained(Policy):
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         others = self._others and self._others._with(values)
-        return Retrained(self._base, self._home, self._further, others)
+        return Retrained(self._base, self._base_game, self._budget, others)
 
 
 def _changed_cards(before: Game, after: Game) -> tuple[str, ...]:
-    """Those that a changed setting names, and those that have come into the game."""
+    """The cards that a changed setting names, and those that were added to the game."""
     old, new = before.settings.flat(), after.settings.flat()
     keys = [f"_{key.replace('.', '_')}_" for key in new if old.get(key) != new[key]]
     absent = [

@@ -1,4 +1,4 @@
-"""Trained bots are kept: in the cache, and those of the built-in games in the package."""
+"""The cache of trained bots. Those of the built-in games are shipped in the package."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,45 +28,44 @@ SHIPPED = Path(__file__).with_name("shipped")
 """`make bots` fills it."""
 
 
-def kept_weights(course: Course, workers: int | None = None) -> Weights:
-    """Trains them, unless they are kept."""
-    if weights := on_the_shelf(course):
+def load_or_train(config: Course, workers: int | None = None) -> Weights:
+    if weights := on_the_shelf(config):
         return weights
-    complain(f"Training a bot for {course.game.title} (once; later runs find it kept)...")
-    trained = run_course(course, workers or usable_cores())
+    complain(f"Training a bot for {config.game.title} (once; later runs find it kept)...")
+    trained = run_course(config, workers or usable_cores())
     if trained.interrupted:
         raise KeyboardInterrupt
-    return _keep(course, trained.selves[-1])
+    return _store(config, trained.selves[-1])
 
 
-def kept_together(courses: Sequence[Course], pool: Pool) -> list[Weights]:
+def kept_together(configs: Sequence[Course], pool: Pool) -> list[Weights]:
     """Several bots train side by side, which is quicker than sharing out the work of each."""
-    found = {place: on_the_shelf(course) for place, course in enumerate(courses)}
-    missing = [place for place, weights in found.items() if weights is None]
+    found = {index: on_the_shelf(config) for index, config in enumerate(configs)}
+    missing = [index for index, weights in found.items() if weights is None]
     if pool.client is None and len(missing) % pool.workers == 1 < pool.workers:
-        place = missing.pop()
-        found[place] = kept_weights(courses[place], pool.workers)
+        index = missing.pop()
+        found[index] = load_or_train(configs[index], pool.workers)
     if missing:
-        wanted = [courses[place] for place in missing]
-        bots = f"{len(wanted)} bot{'s' * (len(wanted) > 1)}"
+        wanted = [configs[index] for index in missing]
+        bots = "1 bot" if len(wanted) == 1 else f"{len(wanted)} bots"
         complain(f"Training {bots} for {wanted[0].game.title} (once; later runs find them kept)...")
 
         def train(chunk: range, stop: Stop) -> Weights:
             return run_course(wanted[chunk.start], 1, stop.is_set, quiet=True).selves[-1]
 
-        tables = [match_of(each.game, "random", 0) for each in wanted]
-        trained = pool.map(train, range(len(wanted)), tables, largest=1)
-        for place, weights in zip(missing, trained, strict=True):
-            found[place] = _keep(courses[place], weights)
+        matches = [match_of(each.game, "random", 0) for each in wanted]
+        trained = pool.map(train, range(len(wanted)), matches, largest=1)
+        for index, weights in zip(missing, trained, strict=True):
+            found[index] = _store(configs[index], weights)
     return [weights for weights in found.values() if weights]
 
 
-def on_the_shelf(course: Course) -> Weights | None:
-    """None too if something that they depend on cannot be fingerprinted."""
-    key = key_of(course)
+def on_the_shelf(config: Course) -> Weights | None:
+    """The shipped or cached weights. None if there are none, or if the key is incomplete."""
+    key = cache_key(config)
     if key.unread:
         return None
-    if (shipped := shipped_file(course)).exists():
+    if (shipped := shipped_file(config)).exists():
         return Weights.read(shipped)
     with suppress(InputError):
         if content := code_cache.read(f"bot_{key.hash}"):
@@ -74,27 +73,30 @@ def on_the_shelf(course: Course) -> Weights | None:
     return None
 
 
-def shipped_file(course: Course) -> Path:
-    name = course.game.name if _is_built_in(course.game) else "none"
-    return SHIPPED / f"{name}-{key_of(course).hash[:12]}.bot"
+def shipped_file(config: Course) -> Path:
+    name = config.game.name if _is_built_in(config.game) else "none"
+    return SHIPPED / f"{name}-{cache_key(config).hash[:12]}.bot"
 
 
-def key_of(course: Course) -> Fingerprint:
-    game, rules = course.game, rules_of(course.game)
+def cache_key(config: Course) -> Fingerprint:
+    """Covers all that decides the weights. Shipped bots are named by it, so it must not change."""
+    game, rules = config.game, rules_of(config.game)
     code = None if _is_built_in(game) else (rules_fingerprint(rules), tables_fingerprint(game))
     aim = rules.aim, rules.low_score_leads, list(rules.free_choices)
     versions = rules.version, ENGINE_VERSION, LEARNER_VERSION
-    company = course.others and course.others._identity(game), course.start and course.start.digest
-    parts = [code, _table(game), aim, versions, company, course.seed, course.decisions]
-    if course.rival or course.orders or course.variants:
-        orders = course.orders and (astuple(course.orders), takes_of(game).ways)
-        rival = course.rival and course.rival._identity(game)
-        parts += [rival, orders, list(map(_table, course.variants))]
-    return users_fingerprint(*parts, *[course.curious] * bool(course.curious))
+    inputs = config.others and config.others._identity(game), config.start and config.start.digest
+    parts = [code, _game_key(game), aim, versions, inputs, config.seed, config.decisions]
+    if config.rival or config.orders or config.variants:
+        orders = config.orders and (astuple(config.orders), takes_of(game).ways)
+        rival = config.rival and config.rival._identity(game)
+        parts += [rival, orders, list(map(_game_key, config.variants))]
+    if config.curious:
+        parts.append(config.curious)
+    return users_fingerprint(*parts)
 
 
-def _keep(course: Course, weights: Weights) -> Weights:
-    code_cache.write(f"bot_{key_of(course).hash}", weights.content)
+def _store(config: Course, weights: Weights) -> Weights:
+    code_cache.write(f"bot_{cache_key(config).hash}", weights.content)
     return weights
 
 
@@ -102,5 +104,5 @@ def _is_built_in(game: Game) -> bool:
     return isinstance(portable(rules_of(game)), str)
 
 
-def _table(game: Game) -> Any:
+def _game_key(game: Game) -> Any:
     return game.name, game.players, to_jsonable_python(game.settings.flat(), fallback=repr)

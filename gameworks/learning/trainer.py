@@ -1,7 +1,7 @@
-"""Rounds of self-play, each followed by steps of learning.
+"""The PPO loop: each iteration collects a rollout by self-play, then trains on it for one epoch.
 
-The work is cut into a fixed number of shards, whatever the workers, so that a seed and a number of
-decisions always give the same bot.
+The work is split into a fixed number of shards, however many workers there are, so that a seed and
+a number of decisions always give the same bot.
 """
 
 import math
@@ -20,22 +20,22 @@ from gameworks.engine.rows import Rows
 from gameworks.engine.seating import Player
 from gameworks.files.errors import InputError
 from gameworks.kit.records import address_of, dtype_of
-from gameworks.learning import gradients
+from gameworks.learning import ppo
 from gameworks.learning.course import Course
-from gameworks.learning.gradients import Lesson, Step
-from gameworks.learning.survey import survey
+from gameworks.learning.observation_stats import observation_stats
+from gameworks.learning.ppo import AdamState, RolloutBatch
 from gameworks.policies.base import Policy
 from gameworks.policies.network.cells import signature
 from gameworks.policies.network.encoding import Encoding
 from gameworks.policies.network.policy import seat_network
 from gameworks.policies.network.records import (
     FIRST_BIAS,
-    HEADING_BYTES,
-    HIDDEN,
-    VALUES,
-    Heading,
-    Recorder,
-    Term,
+    HEADER_BYTES,
+    HIDDEN_WEIGHTS,
+    VALUE_HEAD,
+    Lookup,
+    RolloutBuffer,
+    SampleHeader,
 )
 from gameworks.policies.network.weights import Weights, zero_vectors
 from gameworks.policies.steering.orders import Helm
@@ -43,35 +43,36 @@ from gameworks.policies.steering.takes import takes_of
 from gameworks.runs.arguments import other_seed
 
 SHARDS = 4
-ROUND_GAMES, SHORTEST_ROUND, ROUND = 256, 4096, 32_768
-"""A round has about so many games, within these numbers of decisions. Learning for long from one
-round makes a bot that bluffs go round in circles."""
-BATCH = 1024
+ROLLOUT_GAMES, MIN_BATCH_SIZE, MAX_BATCH_SIZE = 256, 4096, 32_768
+"""A rollout has about this many games, within these numbers of decisions. With longer rollouts, a
+policy that bluffs cycles between strategies."""
+MINIBATCH_SIZE = 1024
 SHARD_BYTES = 1 << 26
-MOST_GAMES = 65_536  # of one shard in a round
+MAX_SHARD_GAMES = 65_536  # in one rollout
 
-RATE = 0.005
-"""For the longest rounds. Short ones are noisier, and get less."""
+LEARNING_RATE = 0.005
+"""For the largest batch, and annealed linearly to 0. Smaller batches are noisier, and get less."""
 LONG_GAME = 20  # decisions of one seat
-FORGETTING = 0.1, 0.4
-"""1 − λ, at the start and at the end; less in a long game. Returns first span whole games, so that
-the bot learns to invest; they shorten as its values improve."""
-MIXING = 0.5, 0.05
-"""The bonus for mixing moves over a whole game, in standard deviations of the payoff."""
-SHARPENING, SHARPENED_FROM = 4, 0.5
-"""A fresh bot's scores lag behind what it knows. They are multiplied, by degrees, while it can
-still learn to mix again where that pays."""
-AVERAGED_FROM = 0.8
-"""The bot is the mean of its selves from here on, which lies inside what circling is left."""
-CURIOSITY = 0.1
-"""How often it tries a card that has changed, at the start. By halfway it has stopped."""
-INITIAL = 0.5  # the spread of the first layer's sums
+ONE_MINUS_GAE_LAMBDA = 0.1, 0.4
+"""At the start and at the end of training; less in a long game. At first returns span whole games,
+so that the policy learns moves that pay late. They bootstrap more as the value head improves."""
+ENTROPY_COEF = 0.5, 0.05
+"""The entropy bonus at the start and at the end, summed over one seat's decisions in a game, in
+standard deviations of the reward."""
+LOGIT_SCALE, LOGIT_SCALING_FROM = 4, 0.5
+"""A new network's logits grow too slowly. From this share of training on they are scaled up
+gradually, early enough for the policy to regain entropy where that pays."""
+WEIGHT_AVERAGING_FROM = 0.8
+"""The final weights are the average from this share of training on, which damps cycling."""
+EXPLORATION_EPSILON = 0.1
+"""How often a changed card is taken regardless of the policy. It falls to 0 by halfway."""
+INITIAL_STD = 0.5  # of the first layer's pre-activations
 
-TRAINING = 11  # see `other_seed`
+TRAINING_STREAM = 11  # see `other_seed`
 
 
-def payoffs(game: Game, rows: Rows) -> Any:
-    """What each seat plays for, with a line for each game. More is better."""
+def final_rewards(game: Game, rows: Rows) -> Any:
+    """Each seat's reward at the end of each game, with a row for each game. More is better."""
     rules = rules_of(game)
     if rules.aim != "score":
         return rows.wins
@@ -79,239 +80,271 @@ def payoffs(game: Game, rows: Rows) -> Any:
     return scores * (-1.0 if rules.low_score_leads else 1.0)
 
 
-def _taking(game: Game, cards: Sequence[str]) -> Any:
+def _actions_that_take(game: Game, cards: Sequence[str]) -> Any:
     """For each kind of decision and action, whether it takes one of these cards."""
     takes = takes_of(game)
     return np.isin(takes.card_of, [takes.cards.index(card) for card in cards])
 
 
 class Shard(Policy):
-    """The network, keeping its decisions; and the gradients from them."""
+    """A share of the rollout: it plays the network, stores the samples, and holds gradients."""
 
     name = "learned"
 
     def __init__(self, trainer: "Trainer", number: int) -> None:
         self.trainer, self.number, players = trainer, number, trainer.game.players
-        room = 4 * ROUND // SHARDS
-        self.memory, self.samples = np.empty(SHARD_BYTES // 8, np.int64), np.empty(room, np.int64)
-        self.values, self.gradients = (
-            np.empty((room, players)),
-            zero_vectors(trainer.encoding.vectors),
-        )
-        self.recorder, self.lesson = recorder, lesson = Recorder(), Lesson()
-        recorder.end, recorder.room = self.memory.ctypes.data + SHARD_BYTES, room
-        recorder.samples = lesson.samples = self.samples.ctypes.data
-        recorder.values = lesson.values = self.values.ctypes.data
-        recorder.curious = trainer.curious.ctypes.data
-        lesson.players, lesson.own_turns_only = players, trainer.has_secrets
-        lesson.weights, lesson.transposed = trainer.step.weights, trainer.step.transposed
-        lesson.gradients, lesson.touched = self.gradients.ctypes.data, trainer.step.touched
-        self.lots = np.random.default_rng([trainer.seed, number])
-        seed = other_seed(trainer.seed, TRAINING + number)
+        capacity, adam = 4 * MAX_BATCH_SIZE // SHARDS, trainer.adam
+        self.memory = np.empty(SHARD_BYTES // 8, np.int64)
+        self.samples = np.empty(capacity, np.int64)
+        self.values = np.empty((capacity, players))
+        self.gradients = zero_vectors(trainer.encoding.vector_count)
+        self.buffer, self.batch = buffer, batch = RolloutBuffer(), RolloutBatch()
+        buffer.end, buffer.capacity = self.memory.ctypes.data + SHARD_BYTES, capacity
+        buffer.samples = batch.samples = self.samples.ctypes.data
+        buffer.values = batch.values = self.values.ctypes.data
+        buffer.explored_actions = trainer.explored_actions.ctypes.data
+        batch.players, batch.own_turns_only = players, trainer.has_secrets
+        batch.weights, batch.hidden_transposed = adam.weights, adam.hidden_transposed
+        batch.gradients, batch.has_gradient = self.gradients.ctypes.data, adam.has_gradient
+        self.rng = np.random.default_rng([trainer.seed, number])
+        seed = other_seed(trainer.seed, TRAINING_STREAM + number)
         self.matches = [
-            Match(game, table, seed, draws=NO_DRAWS)
-            for game in trainer.course.variants or [trainer.game]
-            for table in self._tables(game)
+            Match(game, lineup, seed, draws=NO_DRAWS)
+            for game in trainer.config.variants or [trainer.game]
+            for lineup in self._lineups(game)
         ]
-        self.games = 0
-        self.results: Any = None
+        self.games_played = 0
+        self.rewards: Any = None
 
-    def _tables(self, game: Game) -> list[list[Policy]]:
-        orders, rival, seats = self.trainer.course.orders, self.trainer.rival, range(game.players)
-        learner = Helm(game, self).under(orders) if orders else self
-        if rival is None:
+    def _lineups(self, game: Game) -> list[list[Policy]]:
+        config, seats = self.trainer.config, range(game.players)
+        learner = Helm(game, self).under(config.orders) if config.orders else self
+        if config.rival is None:
             return [[learner] * game.players]
-        return [[learner if n == seat else rival for n in seats] for seat in seats]
+        return [[learner if n == seat else config.rival for n in seats] for seat in seats]
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
         network = self.trainer.encoding.network(self.trainer.vectors)
-        network.recorder = address_of(self.recorder)
-        return seat_network(game, self.name, network, self, self.trainer.course.others, compiled)
+        network.rollout_buffer = address_of(self.buffer)
+        return seat_network(game, self.name, network, self, self.trainer.config.others, compiled)
 
-    def play(self, games: int) -> None:
-        match = self.matches[(self.trainer.rounds * SHARDS + self.number) % len(self.matches)]
-        self.recorder.free, self.recorder.count = self.memory.ctypes.data, 0
-        rows = match.play(range(self.games, self.games + games))
-        self.games, self.results = self.games + games, payoffs(match.game, rows)
-        self.lesson.count = self.recorder.count
+    def collect_rollout(self, games: int) -> None:
+        match = self.matches[(self.trainer.iteration * SHARDS + self.number) % len(self.matches)]
+        self.buffer.free, self.buffer.size = self.memory.ctypes.data, 0
+        rows = match.play(range(self.games_played, self.games_played + games))
+        self.games_played += games
+        self.rewards = final_rewards(match.game, rows)
+        self.batch.size = self.buffer.size
 
-    def look_back(self) -> None:
-        zero, unit = self.trainer.payoff
-        self.results = np.ascontiguousarray((self.results - zero) / unit)
-        self.order = self.lots.permutation(self.lesson.count)
-        self.lesson.payoffs, self.lesson.order = self.results.ctypes.data, self.order.ctypes.data
-        self.trainer.look_back(self.lesson)
+    def compute_advantages(self) -> None:
+        """It also normalises the rewards, and shuffles the samples for the epoch."""
+        mean, std = self.trainer.reward_scale
+        self.rewards = np.ascontiguousarray((self.rewards - mean) / std)
+        self.permutation = self.rng.permutation(self.batch.size)
+        self.batch.rewards = self.rewards.ctypes.data
+        self.batch.permutation = self.permutation.ctypes.data
+        self.trainer.compute_gae(self.batch)
 
-    def learn(self, part: int, parts: int) -> None:
-        lesson = self.lesson
-        lesson.start, lesson.stop = (lesson.count * n // parts for n in (part, part + 1))
-        self.trainer.learn(lesson)
+    def compute_gradients(self, minibatch: int, minibatches: int) -> None:
+        batch = self.batch
+        batch.minibatch_start = batch.size * minibatch // minibatches
+        batch.minibatch_stop = batch.size * (minibatch + 1) // minibatches
+        self.trainer.compute_gradients(batch)
 
 
 class Trainer:
-    """With a `rival`, the network learns in one seat at a time, at a table of that policy."""
+    """Self-play. Against a fixed opponent, the network learns in one seat at a time."""
 
-    def __init__(self, course: Course, workers: int = 1) -> None:
-        game, seed, start = course.game, course.seed, course.start
+    def __init__(self, config: Course, workers: int = 1) -> None:
+        game, seed, start = config.game, config.seed, config.start
         if not len(game.actions):
             raise InputError(f"{game.name} has no decisions, so a bot has nothing to learn.")
-        self.course, self.game, self.seed, self.rival = course, game, seed, course.rival
-        self.rounds = self.decisions = 0
-        self.payoff = (0.0, 0.0)
+        self.config, self.game, self.seed = config, game, seed
+        self.iteration = self.decisions = 0
+        self.reward_scale = (0.0, 0.0)
+        """The mean and the standard deviation by which rewards are normalised."""
         self.has_secrets = has_secrets(game)
-        seen, before = survey(game, seed), start and start.description
-        known = {group.partition(" of seat ")[0] for group in before.labels} if before else set()
-        self.usual = {name: value for name, value in seen.usual.items() if name not in known}
-        self.usual |= before.usual if before else {}
-        self.masks = before.masks if before else seen.masks
-        self.encoding = Encoding(game, self.usual, self.masks)
-        self.vectors = start.laid_out(self.encoding) if start else self._fresh_vectors()
-        self._is_fresh = start is None
-        self._selves, self._sum_of_selves = 0, zero_vectors(self.encoding.vectors)
-        self._make_step()
+        self.modes, self.bitmask_fields = self._input_encoding()
+        self.encoding = Encoding(game, self.modes, self.bitmask_fields)
+        self.vectors = start.for_encoding(self.encoding) if start else self._initial_vectors()
+        self._needs_embeddings = start is None
+        self._averaged_count, self._weight_sum = 0, zero_vectors(self.encoding.vector_count)
+        self._make_optimiser()
         compiled = compiling_is_on()
-        self.look_back = Entry(gradients.look_back, Lesson, compiled, "the returns of training")
-        self.learn = Entry(gradients.learn, Lesson, compiled, "the gradients of training")
-        self.take_step = Entry(gradients.take_step, Step, compiled, "the steps of training")
-        self.curious = _taking(game, course.curious)
+        self.compute_gae = Entry(ppo.compute_gae, RolloutBatch, compiled, "the returns of training")
+        self.compute_gradients = Entry(
+            ppo.compute_gradients, RolloutBatch, compiled, "the gradients of training"
+        )
+        self.adam_step = Entry(ppo.adam_step, AdamState, compiled, "the steps of training")
+        self.explored_actions = _actions_that_take(game, config.curious)
         self.shards = [Shard(self, number) for number in range(SHARDS)]
         for shard in self.shards:
-            self.step.gradients[shard.number] = shard.gradients.ctypes.data
+            self.adam.gradients[shard.number] = shard.gradients.ctypes.data
+        # A list, so that every match is seated now, and none by a worker thread.
         if any([match.needs_python for shard in self.shards for match in shard.matches]):  # noqa: C419
             raise InputError("Training needs compiled policies at the table, and one is in Python.")
         self.workers = min(workers, SHARDS)
         self._threads = ThreadPoolExecutor(max(self.workers - 1, 1), "gameworks")
-        self._games, self._sharpened = 8, 1.0 if start else 0.0
+        self._games_per_shard = 8
+        self._logit_scaling_done = 1.0 if start else 0.0
 
-    def _fresh_vectors(self) -> Any:
-        """A vector that is never switched on stays 0, and is left out of the file."""
-        vectors, lots = zero_vectors(self.encoding.vectors), np.random.default_rng(self.seed)
-        vectors[HIDDEN:VALUES] = lots.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
+    def _input_encoding(self) -> tuple[dict[str, int], list[str]]:
+        """The modes and the bitmask fields. Inputs that a starting bot knows keep its encoding."""
+        stats = observation_stats(self.game, self.seed)
+        if self.config.start is None:
+            return stats.modes, stats.bitmask_fields
+        before = self.config.start.description
+        known = {group.partition(" of seat ")[0] for group in before.labels}
+        modes = {name: mode for name, mode in stats.modes.items() if name not in known}
+        return modes | before.usual, before.masks
+
+    def _initial_vectors(self) -> Any:
+        """Embeddings start at 0. One that is never used stays 0, and is left out of the file."""
+        vectors, rng = zero_vectors(self.encoding.vector_count), np.random.default_rng(self.seed)
+        vectors[HIDDEN_WEIGHTS:VALUE_HEAD] = rng.normal(0, WIDTH**-0.5, (WIDTH, WIDTH))
         vectors[FIRST_BIAS] = 0.1
         return vectors
 
-    def _make_step(self) -> None:
-        count = self.encoding.vectors
-        self._arrays = arrays = {
-            "weights": self.vectors,
-            "transposed": np.ascontiguousarray(self.vectors[HIDDEN:VALUES].T),
-            "touched": np.zeros(count + 8, bool),
-            "means": zero_vectors(count),
-            "squares": zero_vectors(count),
-        }
-        self.step = Step()
-        self.step.vectors, self.step.shards = count, SHARDS
-        for name, values in arrays.items():
-            setattr(self.step, name, values.ctypes.data)
+    def _make_optimiser(self) -> None:
+        count = self.encoding.vector_count
+        self.hidden_transposed = np.ascontiguousarray(self.vectors[HIDDEN_WEIGHTS:VALUE_HEAD].T)
+        self.has_gradient = np.zeros(count + 8, bool)
+        self.first_moments, self.second_moments = zero_vectors(count), zero_vectors(count)
+        self.adam = adam = AdamState()
+        adam.vector_count, adam.shard_count = count, SHARDS
+        adam.weights = self.vectors.ctypes.data
+        adam.hidden_transposed = self.hidden_transposed.ctypes.data
+        adam.has_gradient = self.has_gradient.ctypes.data
+        adam.first_moments = self.first_moments.ctypes.data
+        adam.second_moments = self.second_moments.ctypes.data
 
     def close(self) -> None:
         self._threads.shutdown()
 
-    def round(self, progress: float, most: int = ROUND) -> None:
-        """Play about so many decisions, and learn from them. `progress` runs from 0 to 1."""
-        games = max(round(self._games * min(most / ROUND, 1)), 1)
-        for shard in self.shards if self.course.curious else ():
-            shard.recorder.curiosity = CURIOSITY * max(1 - 2 * progress, 0)
-        self._each(lambda shard: shard.play(games))
-        self.rounds += 1
-        count = sum(shard.lesson.count for shard in self.shards)
-        length = min(max(ROUND_GAMES * count / (SHARDS * games), SHORTEST_ROUND), ROUND)
-        wanted = games * min(length / max(count, 1), 8)
-        filled = max(s.recorder.free - s.memory.ctypes.data for s in self.shards) / SHARD_BYTES
-        self._games = int(min(max(min(wanted, games / 2 / max(filled, 1e-9)), 1), MOST_GAMES))
-        if not count and games >= MOST_GAMES:
+    def run_iteration(self, progress: float) -> None:
+        """Collect one rollout, and update the network. `progress` runs from 0 to 1."""
+        games = self._games_per_shard
+        if self.config.curious:
+            for shard in self.shards:
+                shard.buffer.epsilon = EXPLORATION_EPSILON * max(1 - 2 * progress, 0)
+        self._for_each_shard(lambda shard: shard.collect_rollout(games))
+        self.iteration += 1
+        batch_size = sum(shard.batch.size for shard in self.shards)
+        self._games_per_shard = self._next_rollout_games(games, batch_size)
+        if not batch_size and games >= MAX_SHARD_GAMES:
             raise InputError(
                 f"No seat of {self.game.name} ever has a choice that a bot could learn."
             )
-        if not count:
+        if not batch_size:
             return
-        self.decisions += count
-        self._measure_payoffs()
-        if self._is_fresh and self.decisions >= SHORTEST_ROUND:
-            self._wake_vectors()
-        elif not self._is_fresh:
-            self._learn(progress, count, count / (SHARDS * games))
+        self.decisions += batch_size
+        self._update_reward_scale()
+        if not self._needs_embeddings:
+            self._update(progress, batch_size, batch_size / (SHARDS * games))
+        elif self.decisions >= MIN_BATCH_SIZE:
+            self._initialise_embeddings()
 
-    def _measure_payoffs(self) -> None:
-        """Scores get their scale from the first rounds, and keep it."""
-        zero, unit = self.payoff
+    def _next_rollout_games(self, games: int, batch_size: int) -> int:
+        """For each shard: enough for the batch size, in at most half of the shard's memory."""
+        target = ROLLOUT_GAMES * batch_size / (SHARDS * games)
+        target = min(max(target, MIN_BATCH_SIZE), MAX_BATCH_SIZE)
+        wanted = games * min(target / max(batch_size, 1), 8)
+        filled = max(s.buffer.free - s.memory.ctypes.data for s in self.shards) / SHARD_BYTES
+        return int(min(max(min(wanted, games / 2 / max(filled, 1e-9)), 1), MAX_SHARD_GAMES))
+
+    def _update_reward_scale(self) -> None:
+        """Scores are normalised by the statistics of the first rollouts, which then stay fixed."""
+        mean, std = self.reward_scale
         if rules_of(self.game).aim != "score":
-            even = 1 / max(self.game.players, 2)
-            self.payoff = even, math.sqrt(even * (1 - even))
-        elif self.decisions < 2 * ROUND:
-            results = np.concatenate([shard.results for shard in self.shards])
-            self.payoff = float(results.mean()), max(float(results.std()), 1.0)
+            fair_share = 1 / max(self.game.players, 2)
+            self.reward_scale = fair_share, math.sqrt(fair_share * (1 - fair_share))
+        elif self.decisions < 2 * MAX_BATCH_SIZE:
+            rewards = np.concatenate([shard.rewards for shard in self.shards])
+            self.reward_scale = float(rewards.mean()), max(float(rewards.std()), 1.0)
         else:
-            self.payoff = zero, unit or 1.0
+            self.reward_scale = mean, std or 1.0
 
-    def _wake_vectors(self) -> None:
-        """Give random values to the trunk's vectors that random play switches on."""
-        lots, switched = np.random.default_rng([self.seed, SHARDS]), []
+    def _initialise_embeddings(self) -> None:
+        """Give random values to the input embeddings that random play has used."""
+        rng, used = np.random.default_rng([self.seed, SHARDS]), []
         for shard in self.shards:
-            starts = shard.samples[: shard.lesson.count : 8] - shard.memory.ctypes.data
+            starts = shard.samples[: shard.batch.size : 8] - shard.memory.ctypes.data
             for start in starts.tolist():
-                count = np.ndarray((), dtype_of(Heading), shard.memory, start)["trunk"]
-                terms = np.ndarray(int(count), dtype_of(Term), shard.memory, start + HEADING_BYTES)
-                switched.append(terms["vector"])
-        vectors, counts = np.unique(np.concatenate(switched), return_counts=True)
-        spread = INITIAL / math.sqrt(max(counts.sum() / len(switched), 1))
-        self.vectors[vectors] = lots.normal(0, spread, (len(vectors), WIDTH))
-        self._is_fresh = False
+                header = np.ndarray((), dtype_of(SampleHeader), shard.memory, start)
+                count = int(header["trunk_count"])
+                lookups = np.ndarray(count, dtype_of(Lookup), shard.memory, start + HEADER_BYTES)
+                used.append(lookups["embedding"])
+        embeddings, counts = np.unique(np.concatenate(used), return_counts=True)
+        std = INITIAL_STD / math.sqrt(max(counts.sum() / len(used), 1))
+        self.vectors[embeddings] = rng.normal(0, std, (len(embeddings), WIDTH))
+        self._needs_embeddings = False
 
-    def _learn(self, progress: float, count: int, per_game: float) -> None:
-        seats = 1 if self.rival else self.game.players
-        per_seat = max(per_game / seats, 1)
-        forgetting = FORGETTING[0] * (FORGETTING[1] / FORGETTING[0]) ** progress
+    def _update(self, progress: float, batch_size: int, decisions_per_game: float) -> None:
+        """One epoch of PPO on the rollout."""
+        seats = 1 if self.config.rival else self.game.players
+        episode_length = max(decisions_per_game / seats, 1)
+        # A short game with hidden information is mostly bluffing, which a low λ and scaled logits
+        # both spoil.
+        damping = min(episode_length / LONG_GAME, 1) if self.has_secrets else 1
+
+        first, last = ONE_MINUS_GAE_LAMBDA
+        decay = first * (last / first) ** progress
         if not self.has_secrets:  # a return then passes through the decisions of every seat
-            forgetting *= min(2 / seats, 1)
-        # A short game with secrets is mostly bluff, which short returns and sharpening spoil.
-        haste = min(per_seat / LONG_GAME, 1) if self.has_secrets else 1
+            decay *= min(2 / seats, 1)
         for shard in self.shards:
-            shard.lesson.trace = 1 - haste * forgetting * min(LONG_GAME / per_seat, 1)
-        self._each(Shard.look_back)
-        spread = math.sqrt(sum(shard.lesson.squares for shard in self.shards) / count)
-        mixing = MIXING[1] + (MIXING[0] - MIXING[1]) * (1 - progress) ** 2
+            shard.batch.gae_lambda = 1 - damping * decay * min(LONG_GAME / episode_length, 1)
+        self._for_each_shard(Shard.compute_advantages)
+
+        sum_squares = sum(shard.batch.advantage_sum_squares for shard in self.shards)
+        advantage_rms = math.sqrt(sum_squares / batch_size)
+        first, last = ENTROPY_COEF
+        entropy_coef = last + (first - last) * (1 - progress) ** 2
         for shard in self.shards:
-            shard.lesson.advantage_scale = 1 / max(spread, 0.1)
-            shard.lesson.temperature = mixing / per_seat
-        self.step.rate = RATE * math.sqrt(min(count / ROUND, 1)) * (1 - progress)
-        self._sharpen(progress, haste)
-        parts = max(round(count / BATCH), 1)
-        for part in range(parts):
-            self._each(lambda shard: shard.learn(part, parts))  # noqa: B023
-            self.take_step(self.step)
-        if progress >= AVERAGED_FROM:
-            self._selves += 1
-            self._sum_of_selves += self.vectors
+            shard.batch.advantage_scale = 1 / max(advantage_rms, 0.1)
+            shard.batch.entropy_coef = entropy_coef / episode_length
+        batch_share = min(batch_size / MAX_BATCH_SIZE, 1)
+        self.adam.learning_rate = LEARNING_RATE * math.sqrt(batch_share) * (1 - progress)
+        self._scale_logits(progress, damping)
 
-    def _sharpen(self, progress: float, part: float) -> None:
-        due = min((progress - SHARPENED_FROM) / (AVERAGED_FROM - SHARPENED_FROM), 1)
-        if due > self._sharpened:
-            self.vectors[self.encoding.scoring] *= SHARPENING ** (part * (due - self._sharpened))
-            self._sharpened = due
+        minibatches = max(round(batch_size / MINIBATCH_SIZE), 1)
+        for minibatch in range(minibatches):
+            self._for_each_shard(lambda shard: shard.compute_gradients(minibatch, minibatches))  # noqa: B023
+            self.adam_step(self.adam)
+        if progress >= WEIGHT_AVERAGING_FROM:
+            self._averaged_count += 1
+            self._weight_sum += self.vectors
 
-    def _each(self, work: Callable[[Shard], None]) -> None:
-        def share(worker: int) -> None:
+    def _scale_logits(self, progress: float, damping: float) -> None:
+        span = WEIGHT_AVERAGING_FROM - LOGIT_SCALING_FROM
+        due = min((progress - LOGIT_SCALING_FROM) / span, 1)
+        if due > self._logit_scaling_done:
+            factor = LOGIT_SCALE ** (damping * (due - self._logit_scaling_done))
+            self.vectors[self.encoding.policy_head] *= factor
+            self._logit_scaling_done = due
+
+    def _for_each_shard(self, work: Callable[[Shard], None]) -> None:
+        def run_worker(worker: int) -> None:
             for shard in self.shards[worker :: self.workers]:
                 work(shard)
 
-        helping = [self._threads.submit(share, worker) for worker in range(1, self.workers)]
+        futures = [self._threads.submit(run_worker, worker) for worker in range(1, self.workers)]
         try:
-            share(0)
+            run_worker(0)
         finally:
-            for future in helping:
+            for future in futures:
                 future.result()
 
-    def weights(self) -> Weights:
+    def checkpoint(self) -> Weights:
+        """The weights as they are or, late in training, their running average."""
         return Weights.of(
             self.encoding,
-            self._sum_of_selves / self._selves if self._selves else self.vectors,
+            self._weight_sum / self._averaged_count if self._averaged_count else self.vectors,
             game=self.game.name,
             players=self.game.players,
             seed=self.seed,
             decisions=self.decisions,
             layout=signature(self.game),
-            usual=self.usual,
-            masks=self.masks,
-            payoff=self.payoff,
+            usual=self.modes,
+            masks=self.bitmask_fields,
+            payoff=self.reward_scale,
         )

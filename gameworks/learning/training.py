@@ -1,4 +1,4 @@
-"""A whole course of training, for a time or for a number of decisions."""
+"""A whole training run, for a time or for a number of decisions."""
 
 import time
 from collections.abc import Callable
@@ -11,43 +11,43 @@ from gameworks.output.progress import Progress
 from gameworks.policies.network.weights import Weights
 
 MAX_DECISIONS = 10**11
-STAGES = (0.02, 0.05, 0.1, 0.25, 0.5, 0.75)
-"""How far into the training its earlier selves are kept."""
+CHECKPOINT_AT = (0.02, 0.05, 0.1, 0.25, 0.5, 0.75)
+"""The shares of the training run after which a checkpoint is taken."""
 
 
 @dataclass(frozen=True)
 class Trained:
     selves: list[Weights]
-    """From early in the training to its end."""
+    """Checkpoints, from early in the run to the final weights."""
     seconds: float
     interrupted: bool
 
 
 def run_course(
-    course: Course, workers: int, stopped: Callable[[], bool] = lambda: False, quiet: bool = False
+    config: Course, workers: int, stopped: Callable[[], bool] = lambda: False, quiet: bool = False
 ) -> Trained:
     """Ctrl-C ends it early, with what was learnt by then. Compiling is not counted in its time."""
-    trainer = Trainer(course, workers)
-    selves: list[Weights] = []
-    began, done, interrupted = time.monotonic(), 0.0, False
+    trainer = Trainer(config, workers)
+    checkpoints: list[Weights] = []
+    began, progress, interrupted = time.monotonic(), 0.0, False
     with closing(trainer), closing(Progress("Training", 1000)) as bar:
         try:
-            while done < 1 and not stopped():
-                trainer.round(done)
+            while progress < 1 and not stopped():
+                trainer.run_iteration(progress)
                 seconds = time.monotonic() - began
-                done = (
-                    seconds / course.seconds
-                    if course.seconds
-                    else trainer.decisions / course.decisions
+                progress = (
+                    seconds / config.seconds
+                    if config.seconds
+                    else trainer.decisions / config.decisions
                 )
                 if not quiet:
-                    bar.advance(int(1000 * min(done, 1)) - bar.done)
-                if sum(stage <= done < 1 for stage in STAGES) > len(selves):
-                    selves.append(trainer.weights())
+                    bar.advance(int(1000 * min(progress, 1)) - bar.done)
+                if sum(share <= progress < 1 for share in CHECKPOINT_AT) > len(checkpoints):
+                    checkpoints.append(trainer.checkpoint())
         except KeyboardInterrupt:
             if not trainer.decisions:
                 raise
             interrupted = True
-    last = trainer.weights()
-    earlier = [each for each in selves if each.description.decisions < trainer.decisions]
+    last = trainer.checkpoint()
+    earlier = [each for each in checkpoints if each.description.decisions < trainer.decisions]
     return Trained([*earlier, last], time.monotonic() - began, interrupted)

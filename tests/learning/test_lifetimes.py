@@ -11,7 +11,7 @@ from gameworks.learning.trainer import Trainer
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network import encoding
 
-ADDRESSES = ("weights", "usual", "readings", "knots", "reading_of_bit", "thing_of_action")
+ADDRESSES = ("weights", "modes", "encoders", "knots", "entry_of_bit", "entity_of_action")
 
 
 def seated_to_play(game):
@@ -35,7 +35,7 @@ def arrays_in(kept):
 
 @pytest.mark.parametrize("seated", [seated_to_play, seated_to_train])
 def test_a_bot_owns_its_tables_even_if_no_cache_keeps_them(seated, monkeypatch):
-    monkeypatch.setattr(encoding, "knots", encoding.knots.__wrapped__)
+    monkeypatch.setattr(encoding, "two_hot_table", encoding.two_hot_table.__wrapped__)
     player = seated(gw.game("pig"))
     owned = {array.ctypes.data for array in arrays_in(player.keeps)}
     assert [name for name in ADDRESSES if getattr(player.parameters, name) not in owned] == []

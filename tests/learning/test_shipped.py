@@ -12,7 +12,7 @@ def test_a_built_in_game_ships_its_bot(name, monkeypatch):
     game = gw.game(name)
     weights = shelf.on_the_shelf(resolve(game, "learned")._course)
     assert weights, "`make bots` trains it again."
-    assert not weights.misfit(game) and weights.description.decisions >= 20_000_000
+    assert not weights.mismatch(game) and weights.description.decisions >= 20_000_000
 
 
 def test_a_changed_game_does_not_get_it():

@@ -91,7 +91,7 @@ def test_a_bot_is_refused_once_the_fields_have_changed_but_passes_on_what_it_kne
         rows(file, edited, compiled=False)
     weights = Weights.read(file)
     encoding = trainer.Encoding(gw.game(edited), weights.description.usual, [])
-    assert weights.laid_out(encoding).any(axis=1).sum() == len(weights.vectors)
+    assert weights.for_encoding(encoding).any(axis=1).sum() == len(weights.vectors)
 
 
 def test_a_stored_run_keeps_a_copy_of_its_bot(file, tmp_path):
@@ -103,14 +103,14 @@ def test_a_stored_run_keeps_a_copy_of_its_bot(file, tmp_path):
 
 
 def test_ctrl_c_keeps_what_was_learnt(monkeypatch, tmp_path):
-    whole_round = trainer.Trainer.round
+    run_iteration = trainer.Trainer.run_iteration
 
     def impatient(self, progress):
         if self.decisions > 30_000:
             raise KeyboardInterrupt
-        whole_round(self, progress)
+        run_iteration(self, progress)
 
-    monkeypatch.setattr(trainer.Trainer, "round", impatient)
+    monkeypatch.setattr(trainer.Trainer, "run_iteration", impatient)
     bot = gw.train("pig", seconds=600, seed=1, out=tmp_path / "kept.bot")
     assert "stopped early" in str(bot)
     assert Weights.read(tmp_path / "kept.bot").description.decisions == bot.decisions > 30_000

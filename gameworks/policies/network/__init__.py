@@ -1,6 +1,9 @@
-"""A small neural network as a policy for any game.
+"""A small actor-critic network as a policy for any game.
 
-All its weights are vectors of one width, each with a name. An observation switches on some of
-them (`cells`, `encoding`); their sum goes through one more layer, and an action is scored by its
-own vector and by those of what the seat knows about the thing that it names (`forward`).
+Each value of each field of an observation has an embedding (`encoding`). The embeddings are summed,
+and go through a ReLU and one residual layer. An action's logit is the dot product of that output
+with the action's embedding, plus the embeddings of what the seat knows about the card, square or
+seat that the action names (`forward`). The value head predicts every seat's reward.
+
+All weights, dense ones too, are rows of one matrix. Each row is called a vector, and has a name.
 """

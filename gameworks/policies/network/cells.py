@@ -1,8 +1,8 @@
-"""An observation as a list of numbers, each with what it means."""
+"""An observation, flattened into scalar entries, each with its type."""
 
 import itertools
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from gameworks.kit.names import SEAT, Meaning, NamesType
 from gameworks.kit.records import Field, Record, size_of
 from gameworks.kit.state import Observation, State
 
-Thing = tuple[NamesType, int]
+Entity = tuple[NamesType, int]
 
 
 @dataclass(frozen=True)
@@ -21,37 +21,37 @@ class Cell:
     field: str
     """The dotted name of its field, which all the entries of an array share."""
     indices: tuple[str, ...] = ()
-    """Which entry it is, but for the seat."""
+    """Its indices in the array, without the seat."""
     first_bit: int = 0
     bits: int = 0
     is_float: bool = False
     meaning: Meaning = None
     seat: int | None = None
-    thing: Thing | None = None
-    """The card or the square that it is an entry for."""
+    thing: Entity | None = None
+    """The card or the square that indexes it."""
 
     @property
     def name(self) -> str:
         return self.field + "".join(f"[{index}]" for index in self.indices)
 
 
-def cells_of(game: Game, masks: Mapping[str, Any] = {}) -> list[Cell]:
-    """`masks` names the fields whose numbers were seen to be sets of bits."""
+def cells_of(game: Game, bitmask_fields: Collection[str] = ()) -> list[Cell]:
+    """Each of the `bitmask_fields` is split into an entry for each bit."""
     rules, record = declared(rules_of(game)), layout_of(game).observation
-    # In the older style, an array as long as the largest table is taken to be by seat.
+    # Without `play`, an array with an entry for each possible player is taken to be by seat.
     seats = 0 if rules.play else rules.players[-1]
-    cells = []
-    for cell in _in_record(record, Cell(""), seats):
-        if cell.field == "seat":
-            cell = replace(cell, meaning=None)  # its place in the order of play
-        elif cell.field == "decision":
-            cell = replace(cell, meaning=game.decisions)
-        cells += _each_bit(cell, None, cell.bits) if cell.field in masks else [cell]
-    return [cell for cell in cells if (cell.seat or 0) < game.players]
+    entries = []
+    for entry in _flatten(record, Cell(""), seats):
+        if entry.field == "seat":
+            entry = replace(entry, meaning=None)  # its position in the order of play
+        elif entry.field == "decision":
+            entry = replace(entry, meaning=game.decisions)
+        entries += _each_bit(entry, None, entry.bits) if entry.field in bitmask_fields else [entry]
+    return [entry for entry in entries if (entry.seat or 0) < game.players]
 
 
 def signature(game: Game) -> dict[str, Any]:
-    """All that the game's author has declared and a bot relies on, whatever the table."""
+    """The declarations that a bot depends on. They are the same for any number of players."""
     fields = layout_of(game).observation._fields
     own = (f for f in fields.values() if f.name not in State._fields | Observation._fields)
     described = {f"the field {field.name}": _declaration(field) for field in own}
@@ -67,41 +67,43 @@ def _declaration(field: Field) -> Any:
     return [list(field.shape[field.exact :]), list(filter(None, names)), parts]
 
 
-def _in_record(record: type[Record], at: Cell, seats: int) -> Iterator[Cell]:
+def _flatten(record: type[Record], parent: Cell, seats: int) -> Iterator[Cell]:
     for field in record._fields.values():
         if field.role in ("link", "alias"):
             continue
         axes = [*field.axes, *[None] * len(field.shape)][: len(field.shape)]
-        if axes and axes[0] is None and field.shape[0] == seats and at.seat is None:
+        if axes and axes[0] is None and field.shape[0] == seats and parent.seat is None:
             axes[0] = SEAT
-        for place, indices in enumerate(itertools.product(*map(range, field.shape))):
-            start = at.first_bit + 8 * (field.offset + place * field.item_size)
-            cell = replace(at, field=f"{at.field}.{field.name}".lstrip("."), first_bit=start)
+        for position, indices in enumerate(itertools.product(*map(range, field.shape))):
+            start = parent.first_bit + 8 * (field.offset + position * field.item_size)
+            entry = replace(
+                parent, field=f"{parent.field}.{field.name}".lstrip("."), first_bit=start
+            )
             for axis, index in zip(axes, indices, strict=True):
-                cell = _entry(cell, axis, index)
+                entry = _indexed(entry, axis, index)
             if field.record and issubclass(field.record, Bits):
-                yield from _each_bit(cell, field.meaning, 8 * size_of(field.record))
+                yield from _each_bit(entry, field.meaning, 8 * size_of(field.record))
             elif field.record:
-                yield from _in_record(field.record, cell, seats)
+                yield from _flatten(field.record, entry, seats)
             elif field.as_bits:
-                yield from _each_bit(cell, field.meaning, 8 * field.item_size)
+                yield from _each_bit(entry, field.meaning, 8 * field.item_size)
             else:
                 bits = 1 if field.code == "?" else 8 * struct.calcsize(field.code)
-                yield replace(cell, bits=bits, is_float=field.code == "d", meaning=field.meaning)
+                yield replace(entry, bits=bits, is_float=field.code == "d", meaning=field.meaning)
 
 
-def _entry(cell: Cell, axis: Meaning, index: int) -> Cell:
-    if axis == SEAT and cell.seat is None:
-        return replace(cell, seat=index)
+def _indexed(entry: Cell, axis: Meaning, index: int) -> Cell:
+    if axis == SEAT and entry.seat is None:
+        return replace(entry, seat=index)
     if isinstance(axis, NamesType):
-        return replace(cell, indices=(*cell.indices, axis[index]), thing=(axis, index))
-    return replace(cell, indices=(*cell.indices, str(index)))
+        return replace(entry, indices=(*entry.indices, axis[index]), thing=(axis, index))
+    return replace(entry, indices=(*entry.indices, str(index)))
 
 
-def _each_bit(cell: Cell, meaning: Meaning, bits: int) -> list[Cell]:
+def _each_bit(entry: Cell, meaning: Meaning, bits: int) -> list[Cell]:
     count = min(bits, len(meaning)) if isinstance(meaning, NamesType) else bits
-    single = replace(cell, bits=1, meaning=None)
+    single = replace(entry, bits=1, meaning=None)
     return [
-        _entry(replace(single, first_bit=cell.first_bit + bit), meaning, bit)
+        _indexed(replace(single, first_bit=entry.first_bit + bit), meaning, bit)
         for bit in range(count)
     ]

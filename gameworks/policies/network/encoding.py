@@ -1,4 +1,4 @@
-"""Which vector of a network each value of each cell switches on, at one table of one game."""
+"""The embedding tables for one game and number of players: which row each input value selects."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -12,135 +12,141 @@ from gameworks.kit.names import NONE, SEAT, NamesType
 from gameworks.kit.records import dtype_of, size_of
 from gameworks.policies.network import records
 from gameworks.policies.network.cells import Cell, cells_of
-from gameworks.policies.network.records import FIXED_VECTORS, Knot, Network, Reading
+from gameworks.policies.network.records import DENSE_VECTORS, EntryEncoder, Network, TwoHot
 
-# A number shares its weight between the two of these that it lies between. They are part of the
-# format of a bot's file.
+# A number is interpolated between the embeddings of the two nearest knots (a two-hot encoding).
+# The knots, and the names of the tables and rows below, are part of the format of a bot's file.
 KNOTS = (
     -1024, -128, -32, -16, -8, -4, *range(-3, 13), 14, 16, 18, 20, 23, 26, 29, 32, 36, 40, 45, 50,
     56, 62, 68, 74, 80, 86, 92, 100, 128, 256, 1024,
 )  # fmt: skip
 NUMBER_LABELS = (*map(str, KNOTS), "magnitude")
-FEW = 2  # Most counts are no larger. They have no magnitude, which halves their work.
-FLOAT_STEPS = 10
+SMALL_NUMBER = 2  # Most counts are no larger. They skip the magnitude, which halves their lookups.
+FLOAT_SCALE = 10  # A float is encoded as a whole number of tenths.
 
 
 @cache
-def knots() -> Any:
-    """For each whole number from the first knot to the last."""
+def two_hot_table() -> Any:
+    """A `TwoHot` for each whole number from the first knot to the last."""
     numbers = np.arange(KNOTS[0], KNOTS[-1] + 1)
-    table = np.zeros(len(numbers), dtype_of(Knot))
-    table["below"] = below = np.searchsorted(KNOTS, numbers, "right") - 1
-    table["beyond"] = (numbers - np.take(KNOTS, below)) / np.append(np.diff(KNOTS), 1)[below]
-    past = np.maximum(np.abs(numbers) - FEW, 0)
-    table["magnitude"] = 2 * np.sign(numbers) * past / (past + 8)
+    table = np.zeros(len(numbers), dtype_of(TwoHot))
+    table["lower_knot"] = lower = np.searchsorted(KNOTS, numbers, "right") - 1
+    table["upper_weight"] = (numbers - np.take(KNOTS, lower)) / np.append(np.diff(KNOTS), 1)[lower]
+    excess = np.maximum(np.abs(numbers) - SMALL_NUMBER, 0)
+    table["magnitude"] = 2 * np.sign(numbers) * excess / (excess + 8)
     return table
 
 
 class Encoding:
-    """`usual` has each cell's commonest value, which switches nothing on; by default, 0."""
+    """`modes` has each entry's most common value, by default 0. That value has no lookup."""
 
-    def __init__(self, game: Game, usual: Mapping[str, int], masks: Sequence[str]) -> None:
+    def __init__(self, game: Game, modes: Mapping[str, int], bitmask_fields: Sequence[str]) -> None:
         self.players, self.actions = game.players, len(game.actions)
-        self.groups: dict[str, tuple[int, Sequence[str]]] = {}
-        self.vectors = 0
-        self.scoring: list[int] = []
-        """The vectors that score actions. The others feed the layers."""
-        self._group("layers", list(map(str, range(FIXED_VECTORS))))
-        self._firsts: dict[Any, int] = {SEAT: 0}
-        self.things = MAX_SEATS
-        self.thing_of_action = np.array(list(map(self._thing, game.actions._meanings)), np.int32)
+        self.tables: dict[str, tuple[int, Sequence[str]]] = {}
+        """Each table's first row in the weight matrix, and the labels of its rows."""
+        self.vector_count = 0
+        self.policy_head: list[int] = []
+        """The rows that give logits. The other embeddings are inputs of the trunk."""
+        self._table("layers", list(map(str, range(DENSE_VECTORS))))
+        self._first_entity: dict[Any, int] = {SEAT: 0}
+        self.entity_count = MAX_SEATS
+        self.entity_of_action = np.array(list(map(self._entity, game.actions._meanings)), np.int32)
         labels = [self._action_label(game, action) for action in range(self.actions)]
-        self.first_action = self.vectors
+        self.action_table = self.vector_count
         for decision in game.decisions:
-            self._group(f"action at {decision}", labels, scores=True)
+            self._table(f"action at {decision}", labels, in_head=True)
 
-        cells = cells_of(game, dict.fromkeys(masks))
+        entries = cells_of(game, bitmask_fields)
         size = size_of(layout_of(game).observation)
-        self.usual, self.reading_of_bit = (
-            np.zeros(size // 8, np.uint64),
-            np.full(8 * size, -1, np.int32),
-        )
-        self.readings = np.zeros(len(cells), dtype_of(Reading))
-        for number, cell in enumerate(cells):
-            word, shift = divmod(cell.first_bit, 64)
-            ones = (1 << cell.bits) - 1
-            self.usual[word] |= np.uint64((_usual(cell, usual) & ones) << shift)
-            self.reading_of_bit[cell.first_bit : cell.first_bit + cell.bits] = number
+        mode_bits = np.zeros(size // 8, np.uint64)
+        self.entry_of_bit = np.full(8 * size, -1, np.int32)
+        self.encoders = np.zeros(len(entries), dtype_of(EntryEncoder))
+        for number, entry in enumerate(entries):
+            word, shift = divmod(entry.first_bit, 64)
+            ones = (1 << entry.bits) - 1
+            mode_bits[word] |= np.uint64((_skipped_value(entry, modes) & ones) << shift)
+            self.entry_of_bit[entry.first_bit : entry.first_bit + entry.bits] = number
             mask = np.uint64(ones << shift).astype(np.int64)
-            self.readings[number] = (mask, shift, cell.bits, *self._uses(cell))
+            self.encoders[number] = (mask, shift, entry.bits, *self._encoder_fields(entry))
         # Links and padding may hold anything.
-        self.read_bits = np.packbits(self.reading_of_bit >= 0, bitorder="little").view(np.uint64)
-        self._usual_and_read = np.stack([self.usual, self.read_bits], axis=1).copy()
-        self._knots = knots()  # threads that miss its cache together each get their own
+        used_bits = np.packbits(self.entry_of_bit >= 0, bitorder="little").view(np.uint64)
+        self._modes = np.stack([mode_bits, used_bits], axis=1).copy()
+        self._knots = two_hot_table()  # threads that miss its cache together each get their own
 
     def network(self, weights: Any) -> Network:
         """It points into this encoding and into `weights`, so both must outlive it."""
         network = Network()
         network.weights, network.players = weights.ctypes.data, self.players
-        network.actions, network.first_action = self.actions, self.first_action
-        network.words, network.usual = len(self.usual), self._usual_and_read.ctypes.data
-        network.readings, network.knots = self.readings.ctypes.data, self._knots.ctypes.data
-        network.reading_of_bit = self.reading_of_bit.ctypes.data
-        network.thing_of_action, network.things = self.thing_of_action.ctypes.data, self.things
+        network.actions, network.action_table = self.actions, self.action_table
+        network.observation_words, network.modes = len(self._modes), self._modes.ctypes.data
+        network.encoders, network.knots = self.encoders.ctypes.data, self._knots.ctypes.data
+        network.entry_of_bit = self.entry_of_bit.ctypes.data
+        network.entity_of_action = self.entity_of_action.ctypes.data
+        network.entity_count = self.entity_count
         return network
 
-    def names(self, vectors: Any) -> Iterator[tuple[str, str]]:
-        """The group and the label of each of these vectors."""
-        groups = list(self.groups.items())
-        starts = [first for _, (first, _) in groups]
-        for vector, place in zip(vectors, np.searchsorted(starts, vectors, "right"), strict=True):
-            group, (first, labels) = groups[place - 1]
-            yield group, labels[vector - first]
+    def names(self, rows: Any) -> Iterator[tuple[str, str]]:
+        """The table and the label of each of these rows of the weight matrix."""
+        tables = list(self.tables.items())
+        starts = [first for _, (first, _) in tables]
+        for row, index in zip(rows, np.searchsorted(starts, rows, "right"), strict=True):
+            table, (first, labels) = tables[index - 1]
+            yield table, labels[row - first]
 
-    def _group(self, name: str, labels: Sequence[str], scores: bool = False) -> int:
-        if name not in self.groups:
-            self.groups[name] = self.vectors, labels
-            self.scoring += range(self.vectors, self.vectors + len(labels) * scores)
-            self.vectors += len(labels)
-        return self.groups[name][0]
+    def _table(self, name: str, labels: Sequence[str], in_head: bool = False) -> int:
+        """The first row of this table, which is added if it is new."""
+        if name not in self.tables:
+            self.tables[name] = self.vector_count, labels
+            if in_head:
+                self.policy_head += range(self.vector_count, self.vector_count + len(labels))
+            self.vector_count += len(labels)
+        return self.tables[name][0]
 
-    def _by_seat(self, name: str, labels: Sequence[str], cell: Cell, scores: bool = False) -> int:
-        """A group for each place at the table, counted from the seat that acts."""
-        if cell.seat is None:
-            return self._group(name, labels, scores)
-        return min(self._group(f"{name} of seat +{n}", labels, scores) for n in range(self.players))
+    def _by_seat(self, name: str, labels: Sequence[str], entry: Cell, in_head: bool = False) -> int:
+        """An entry that belongs to a seat has a table for each offset from the acting seat."""
+        if entry.seat is None:
+            return self._table(name, labels, in_head)
+        offsets = range(self.players)
+        return min(self._table(f"{name} of seat +{n}", labels, in_head) for n in offsets)
 
-    def _thing(self, meaning: Any) -> int:
+    def _entity(self, meaning: Any) -> int:
         if meaning is None:
             return -1
         kind, index = meaning
-        if kind not in self._firsts:
-            self._firsts[kind], self.things = self.things, self.things + len(kind)
+        if kind not in self._first_entity:
+            self._first_entity[kind] = self.entity_count
+            self.entity_count += len(kind)
         is_known = index < (self.players if kind == SEAT else len(kind))
-        return self._firsts[kind] + index if is_known else -1
+        return self._first_entity[kind] + index if is_known else -1
 
     def _action_label(self, game: Game, action: int) -> str:
-        thing = self.thing_of_action[action]
-        return f"seat +{thing}" if 0 <= thing < MAX_SEATS else game.actions[action]
+        entity = self.entity_of_action[action]
+        return f"seat +{entity}" if 0 <= entity < MAX_SEATS else game.actions[action]
 
-    def _uses(self, cell: Cell) -> tuple[int, ...]:
+    def _encoder_fields(self, entry: Cell) -> tuple[int, ...]:
+        """The fields of its `EntryEncoder`, from `kind` on."""
         labels: Sequence[str]
-        if cell.meaning == SEAT:
+        if entry.meaning == SEAT:
             kind, labels = records.SEAT_NUMBER, [f"seat +{n}" for n in range(self.players)]
-        elif isinstance(cell.meaning, NamesType):
-            kind, labels = records.NAME, _name_labels(cell.meaning)
-        elif cell.bits == 1:
+        elif isinstance(entry.meaning, NamesType):
+            kind, labels = records.NAME, _name_labels(entry.meaning)
+        elif entry.bits == 1:
             kind, labels = records.FLAG, ["false", "true"]
         else:
-            kind, labels = records.FLOAT if cell.is_float else records.NUMBER, NUMBER_LABELS
-        own = self._by_seat(cell.name, labels, cell)
-        thing = about_thing = about_seat = first_held = holds = -1
-        if cell.thing and cell.thing[0] in self._firsts:
-            thing = self._firsts[cell.thing[0]] + cell.thing[1]
-            about_thing = self._by_seat(f"its entry in {cell.field}", labels, cell, scores=True)
-        if cell.seat is not None and (self.thing_of_action == 0).any():
-            about_seat = self._group(f"that seat's {cell.name}", labels, scores=True)
-        if cell.meaning in self._firsts:
-            first_held = self._firsts[cell.meaning]
-            holds = self._by_seat(f"it is {cell.field}", ["true"], cell, scores=True)
-        seat = -1 if cell.seat is None else cell.seat
-        return kind, len(labels), seat, own, thing, about_thing, about_seat, first_held, holds
+            kind, labels = records.FLOAT if entry.is_float else records.NUMBER, NUMBER_LABELS
+        trunk_table = self._by_seat(entry.name, labels, entry)
+        entity = entity_table = seat_table = first_value_entity = value_table = -1
+        if entry.thing and entry.thing[0] in self._first_entity:
+            entity = self._first_entity[entry.thing[0]] + entry.thing[1]
+            entity_table = self._by_seat(f"its entry in {entry.field}", labels, entry, in_head=True)
+        if entry.seat is not None and (self.entity_of_action == 0).any():
+            seat_table = self._table(f"that seat's {entry.name}", labels, in_head=True)
+        if entry.meaning in self._first_entity:
+            first_value_entity = self._first_entity[entry.meaning]
+            value_table = self._by_seat(f"it is {entry.field}", ["true"], entry, in_head=True)
+        seat = -1 if entry.seat is None else entry.seat
+        head = entity, entity_table, seat_table, first_value_entity, value_table
+        return kind, len(labels), seat, trunk_table, *head
 
 
 @cache
@@ -148,7 +154,7 @@ def _name_labels(names: NamesType) -> Sequence[str]:
     return ["below none", "none", *names, "beyond all"]
 
 
-def _usual(cell: Cell, usual: Mapping[str, int]) -> int:
-    # A field that holds a seat or a card must always say which, for the action that names it.
-    holds_one = cell.meaning == SEAT or (cell.meaning and not cell.thing)
-    return NONE if holds_one else usual.get(cell.name, 0)
+def _skipped_value(entry: Cell, modes: Mapping[str, int]) -> int:
+    # An entry that holds a seat or a card always needs its lookup, for the action that names it.
+    holds_entity = entry.meaning == SEAT or (entry.meaning and not entry.thing)
+    return NONE if holds_entity else modes.get(entry.name, 0)

@@ -1,4 +1,4 @@
-"""The network's decision. Like the rules, it runs compiled or as it stands."""
+"""Encoding an observation, the forward pass, and sampling. It runs compiled or as plain Python."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,186 +17,193 @@ from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.primitives import beside, copy_record, local, lowest_bit, shift_left, view
 from gameworks.kit.records import Record
 from gameworks.kit.streams import Rng
-from gameworks.policies.network.encoding import FLOAT_STEPS, KNOTS
+from gameworks.policies.network.encoding import FLOAT_SCALE, KNOTS
 from gameworks.policies.network.records import (
+    ENCODER_BYTES,
     FIRST_BIAS,
     FLAG,
     FLOAT,
-    HEADING_BYTES,
-    HIDDEN,
-    KNOT_BYTES,
-    MAX_TERMS,
+    HEADER_BYTES,
+    HIDDEN_WEIGHTS,
+    LOOKUP_BYTES,
+    MAX_LOOKUPS,
     NAME,
-    READING_BYTES,
     SAMPLE_BYTES,
     SEAT_NUMBER,
     SECOND_BIAS,
-    TERM_BYTES,
     TRUNK,
-    VALUES,
-    Knot,
+    TWO_HOT_BYTES,
+    VALUE_HEAD,
+    ActionOfEntity,
+    EntryEncoder,
+    FloatRef,
     Network,
-    Ranks,
-    Reading,
-    Real,
-    Recorder,
+    RolloutBuffer,
     Sample,
     Scores,
+    TwoHot,
 )
 
 LOWEST, HIGHEST = KNOTS[0], KNOTS[-1]
 
 
 class Layers(Record):
+    """The activations of one forward pass."""
+
     first: Vector
     second: Vector
-    last: Vector  # the sum of the two
+    output: Vector  # their sum: a residual connection
 
 
 def encode(network: Network, observation: Any, legal: Any, sample: Sample) -> None:
-    """List the vectors that a decision switches on. Only what is unusual is looked at."""
-    seat, ranks, about = observation.seat, scratch(Ranks).at, scratch(Sample)
-    for thing in range(network.things):
-        ranks[thing] = -1
-    sample.terms = sample.options = about.terms = 0
-    first = network.first_action + observation.decision * network.actions
+    """List a decision's embedding lookups. Entries that equal their mode are skipped."""
+    seat, action_of, head = observation.seat, scratch(ActionOfEntity).at, scratch(Sample)
+    for entity in range(network.entity_count):
+        action_of[entity] = -1
+    sample.lookup_count = sample.options = head.lookup_count = 0
+    table = network.action_table + observation.decision * network.actions
     for action in legal:
-        thing = view(Cell, network.thing_of_action + 4 * action).value
-        if thing >= 0:
-            ranks[thing] = sample.options
-        shift = after(network, seat, thing) - thing if 0 <= thing < MAX_SEATS else 0
-        add_term(about, first + action + shift, sample.options, 1.0)
+        entity = view(Cell, network.entity_of_action + 4 * action).value
+        if entity >= 0:
+            action_of[entity] = sample.options
+        shift = after(network, seat, entity) - entity if 0 <= entity < MAX_SEATS else 0
+        add_lookup(head, table + action + shift, sample.options, 1.0)
         sample.options += 1
-    for word in range(network.words):
+    for word in range(network.observation_words):
         bits = beside(observation, 8 * word, Word).value
-        unusual = bits ^ view(Word, network.usual + 16 * word).value
-        unusual &= view(Word, network.usual + 16 * word + 8).value
-        while unusual:
-            number = view(
-                Cell, network.reading_of_bit + 4 * (64 * word + lowest_bit(unusual))
-            ).value
-            reading = view(Reading, network.readings + number * READING_BYTES)
-            unusual &= ~reading.mask
-            value = shift_left(bits, 64 - reading.shift - reading.bits) >> 64 - reading.bits
-            if reading.kind == FLOAT:
-                real = FLOAT_STEPS * beside(observation, 8 * word, Real).value
+        differing = bits ^ view(Word, network.modes + 16 * word).value
+        differing &= view(Word, network.modes + 16 * word + 8).value
+        while differing:
+            entry = view(Cell, network.entry_of_bit + 4 * (64 * word + lowest_bit(differing))).value
+            encoder = view(EntryEncoder, network.encoders + entry * ENCODER_BYTES)
+            differing &= ~encoder.mask
+            value = shift_left(bits, 64 - encoder.shift - encoder.bits) >> 64 - encoder.bits
+            if encoder.kind == FLOAT:
+                real = FLOAT_SCALE * beside(observation, 8 * word, FloatRef).value
                 value = int(real) if LOWEST < real < HIGHEST else HIGHEST if real > 0 else LOWEST
-            read(network, reading, value, seat, ranks, sample, about)
-    sample.trunk = sample.terms
-    for place in range(about.terms):
-        copy_record(sample.term[sample.trunk + place], about.term[place])
-    sample.terms += about.terms
+            encode_entry(network, encoder, value, seat, action_of, sample, head)
+    sample.trunk_count = sample.lookup_count
+    for number in range(head.lookup_count):
+        copy_record(sample.lookups[sample.trunk_count + number], head.lookups[number])
+    sample.lookup_count += head.lookup_count
 
 
 def after(network: Network, seat: int, other: int) -> int:
-    """How many places after `seat` the other sits."""
-    return other - seat + network.players * (other < seat)
+    """How many places after `seat` the other seat is."""
+    return other - seat + (network.players if other < seat else 0)
 
 
-def read(
+def encode_entry(
     network: Network,
-    reading: Reading,
+    encoder: EntryEncoder,
     value: int,
     seat: int,
-    ranks: Any,
+    action_of: Any,
     trunk: Sample,
-    about: Sample,
+    head: Sample,
 ) -> None:
-    kind, place = reading.kind, after(network, seat, reading.seat) if reading.seat >= 0 else 0
-    label, beyond, magnitude, is_held = 0, 0.0, 0.0, False
+    """Add one entry's lookups to the trunk, and to the logits of the actions that it concerns."""
+    kind, size = encoder.kind, encoder.table_size
+    offset = after(network, seat, encoder.seat) if encoder.seat >= 0 else 0
+    index, upper, magnitude, is_entity = 0, 0.0, 0.0, False
     if kind == SEAT_NUMBER:
         if not 0 <= value < network.players:
             return
-        label, is_held = after(network, seat, value), True
+        index, is_entity = after(network, seat, value), True
     elif kind == NAME:
-        label = min(max(value + 2, 0), reading.span - 1)
-        is_held = label == value + 2 and 2 <= label < reading.span - 1
+        index = min(max(value + 2, 0), size - 1)
+        is_entity = index == value + 2 and 2 <= index < size - 1
     elif kind == FLAG:
-        label = value & 1
+        index = value & 1
     else:
-        knot = view(Knot, network.knots + (min(max(value, LOWEST), HIGHEST) - LOWEST) * KNOT_BYTES)
-        label, beyond, magnitude = knot.below, knot.beyond, knot.magnitude
-    span = reading.span
-    add_value(trunk, reading.own + place * span, span, TRUNK, label, beyond, magnitude)
-    if reading.thing >= 0 and ranks[reading.thing] >= 0:
-        first = reading.about_thing + place * span
-        add_value(about, first, span, ranks[reading.thing], label, beyond, magnitude)
-    if reading.about_seat >= 0 and ranks[reading.seat] >= 0:
-        add_value(about, reading.about_seat, span, ranks[reading.seat], label, beyond, magnitude)
-    if is_held and reading.holds >= 0 and ranks[reading.first_held + value] >= 0:
-        add_term(about, reading.holds + place, ranks[reading.first_held + value], 1.0)
+        clamped = min(max(value, LOWEST), HIGHEST)
+        two_hot = view(TwoHot, network.knots + (clamped - LOWEST) * TWO_HOT_BYTES)
+        index, upper, magnitude = two_hot.lower_knot, two_hot.upper_weight, two_hot.magnitude
+    add_value(trunk, encoder.trunk_table + offset * size, size, TRUNK, index, upper, magnitude)
+    if encoder.entity >= 0 and action_of[encoder.entity] >= 0:
+        table = encoder.entity_table + offset * size
+        add_value(head, table, size, action_of[encoder.entity], index, upper, magnitude)
+    if encoder.seat_table >= 0 and action_of[encoder.seat] >= 0:
+        add_value(head, encoder.seat_table, size, action_of[encoder.seat], index, upper, magnitude)
+    if is_entity and encoder.value_table >= 0:
+        target = action_of[encoder.first_value_entity + value]
+        if target >= 0:
+            add_lookup(head, encoder.value_table + offset, target, 1.0)
 
 
 def add_value(
-    sample: Sample, first: int, span: int, target: int, label: int, beyond: float, magnitude: float
+    sample: Sample, table: int, size: int, target: int, index: int, upper: float, magnitude: float
 ) -> None:
-    add_term(sample, first + label, target, 1 - beyond)
-    if beyond:
-        add_term(sample, first + label + 1, target, beyond)
+    """`upper` is the weight of the next embedding. The table's last one is for the magnitude."""
+    add_lookup(sample, table + index, target, 1 - upper)
+    if upper:
+        add_lookup(sample, table + index + 1, target, upper)
     if magnitude:
-        add_term(sample, first + span - 1, target, magnitude)
+        add_lookup(sample, table + size - 1, target, magnitude)
 
 
-def add_term(sample: Sample, vector: int, target: int, weight: float) -> None:
-    if sample.terms < MAX_TERMS:
-        term = sample.term[sample.terms]
-        term.vector, term.target, term.weight = vector, target, weight
-        sample.terms += 1
+def add_lookup(sample: Sample, embedding: int, target: int, weight: float) -> None:
+    if sample.lookup_count < MAX_LOOKUPS:
+        lookup = sample.lookups[sample.lookup_count]
+        lookup.embedding, lookup.target, lookup.weight = embedding, target, weight
+        sample.lookup_count += 1
 
 
-def evaluate(weights: int, sample: Sample, layers: Layers, scores: Any) -> None:
-    """Fill the layers, and give each legal action a score, the best 0."""
-    total = scratch(Vector)
-    copy_record(total, vector_at(weights, FIRST_BIAS))
-    for place in range(sample.trunk):
-        term = sample.term[place]
-        add_scaled(total, vector_at(weights, term.vector), term.weight)
-    keep_where_positive(total, total)
-    copy_record(layers.first, total)
-    copy_record(total, vector_at(weights, SECOND_BIAS))
+def evaluate(weights: int, sample: Sample, activations: Layers, logits: Any) -> None:
+    """The forward pass. The legal actions' logits are shifted so that the largest is 0."""
+    hidden = scratch(Vector)
+    copy_record(hidden, vector_at(weights, FIRST_BIAS))
+    for number in range(sample.trunk_count):
+        lookup = sample.lookups[number]
+        add_scaled(hidden, vector_at(weights, lookup.embedding), lookup.weight)
+    keep_where_positive(hidden, hidden)  # ReLU
+    copy_record(activations.first, hidden)
+
+    copy_record(hidden, vector_at(weights, SECOND_BIAS))
     for unit in range(WIDTH):
-        add_scaled(total, vector_at(weights, HIDDEN + unit), layers.first.at[unit])
-    keep_where_positive(total, total)
-    copy_record(layers.second, total)
-    add_scaled(total, layers.first, 1.0)
-    copy_record(layers.last, total)
-    for rank in range(sample.options):
-        scores[rank] = 0.0
-    for place in range(sample.trunk, sample.terms):
-        term = sample.term[place]
-        scores[term.target] += term.weight * dot(total, vector_at(weights, term.vector))
-    best = scores[0]
-    for rank in range(sample.options):
-        best = scores[rank] if scores[rank] > best else best
-    for rank in range(sample.options):
-        scores[rank] -= best
+        add_scaled(hidden, vector_at(weights, HIDDEN_WEIGHTS + unit), activations.first.at[unit])
+    keep_where_positive(hidden, hidden)
+    copy_record(activations.second, hidden)
+    add_scaled(hidden, activations.first, 1.0)
+    copy_record(activations.output, hidden)
+
+    for action in range(sample.options):
+        logits[action] = 0.0
+    for number in range(sample.trunk_count, sample.lookup_count):
+        lookup = sample.lookups[number]
+        logits[lookup.target] += lookup.weight * dot(hidden, vector_at(weights, lookup.embedding))
+    largest = logits[0]
+    for action in range(sample.options):
+        largest = logits[action] if logits[action] > largest else largest
+    for action in range(sample.options):
+        logits[action] -= largest
 
 
-def odds(score: float) -> float:
-    """e to the power of a score, from products alone: libraries' exp differs between machines."""
-    root = 1 + score / 4096 if score > -40 else 0.0
+def odds(logit: float) -> float:
+    """Approximates exp by (1 + x/4096)^4096, because libraries' exp differs between machines."""
+    power = 1 + logit / 4096 if logit > -40 else 0.0
     for _ in range(12):
-        root *= root
-    return root
+        power *= power
+    return power
 
 
-def pick(scores: Any, options: int, lot: float) -> tuple[int, float]:
-    """The rank of an action, and the chance that it had."""
+def sample_softmax(logits: Any, count: int, uniform: float) -> tuple[int, float]:
+    """The index of the sampled action, and its probability. It overwrites the logits."""
     total = 0.0
-    for rank in range(options):
-        scores[rank] = odds(scores[rank])
-        total += scores[rank]
-    left, chosen = lot * total, 0
-    for rank in range(options):
-        if scores[rank] > 0 and left >= 0:
-            chosen = rank
-        left -= scores[rank]
-    return chosen, scores[chosen] / total
+    for action in range(count):
+        logits[action] = odds(logits[action])
+        total += logits[action]
+    remaining, chosen = uniform * total, 0
+    for action in range(count):
+        if logits[action] > 0 and remaining >= 0:
+            chosen = action
+        remaining -= logits[action]
+    return chosen, logits[chosen] / total
 
 
-def value_of(weights: int, layers: Layers, place: int) -> float:
-    """What the seat that sits so many places after the one that acts can expect."""
-    return dot(layers.last, vector_at(weights, VALUES + place))
+def value_of(weights: int, activations: Layers, offset: int) -> float:
+    """The value head's prediction for the seat that is `offset` places after the acting seat."""
+    return dot(activations.output, vector_at(weights, VALUE_HEAD + offset))
 
 
 def decide_function(
@@ -205,45 +212,46 @@ def decide_function(
     def decide(slot: Any) -> int:
         network, observation = view(Network, slot.parameters), local(observation_type)
         look(slot.state, slot.state.seat, observation)
-        is_recorded = network.recorder != 0 and has_room(view(Recorder, network.recorder))
-        sample = (
-            view(Sample, view(Recorder, network.recorder).free) if is_recorded else scratch(Sample)
-        )
-        layers, scores, rng = scratch(Layers), scratch(Scores).at, local(Rng)
+        buffer = network.rollout_buffer
+        is_stored = buffer != 0 and has_room(view(RolloutBuffer, buffer))
+        sample = view(Sample, view(RolloutBuffer, buffer).free) if is_stored else scratch(Sample)
+        activations, logits, rng = scratch(Layers), scratch(Scores).at, local(Rng)
         encode(network, observation, slot.legal, sample)
-        evaluate(network.weights, sample, layers, scores)
+        evaluate(network.weights, sample, activations, logits)
         rng.position = slot.state.ledger.policy_position
-        sample.chosen, sample.chance = pick(scores, sample.options, rng.random())
-        if is_recorded:
+        sample.chosen, sample.old_prob = sample_softmax(logits, sample.options, rng.random())
+        if is_stored:
             sample.row, sample.seat = slot.row, slot.state.seat
-            out_of_curiosity(network, sample, slot.legal, slot.state.decision, rng)
-            keep(network, sample, layers)
+            force_exploration(network, sample, slot.legal, slot.state.decision, rng)
+            store_sample(network, sample, activations)
         action: int = slot.legal[sample.chosen]
         return action
 
     return decide
 
 
-def out_of_curiosity(network: Network, sample: Sample, legal: Any, decision: int, rng: Rng) -> None:
-    """A bot that is sure of an action never tries it again. A chance of 0 marks such a try."""
-    recorder, rank = view(Recorder, network.recorder), 0
-    if recorder.curiosity > 0:
+def force_exploration(
+    network: Network, sample: Sample, legal: Any, decision: int, rng: Rng
+) -> None:
+    """ε-exploration of the flagged actions, which a converged policy might never try again."""
+    buffer, index = view(RolloutBuffer, network.rollout_buffer), 0
+    if buffer.epsilon > 0:
         for action in legal:
-            is_new = view(Flag, recorder.curious + decision * network.actions + action).raised
-            if is_new and rng.random() < recorder.curiosity and rank != sample.chosen:
-                sample.chosen, sample.chance = rank, 0.0
-            rank += 1
+            flag = view(Flag, buffer.explored_actions + decision * network.actions + action)
+            if flag.raised and rng.random() < buffer.epsilon and index != sample.chosen:
+                sample.chosen, sample.old_prob = index, 0.0
+            index += 1
 
 
-def has_room(recorder: Recorder) -> bool:
-    return recorder.count < recorder.room and recorder.free + SAMPLE_BYTES <= recorder.end
+def has_room(buffer: RolloutBuffer) -> bool:
+    return buffer.size < buffer.capacity and buffer.free + SAMPLE_BYTES <= buffer.end
 
 
-def keep(network: Network, sample: Sample, layers: Layers) -> None:
-    recorder = view(Recorder, network.recorder)
-    view(Word, recorder.samples + 8 * recorder.count).value = recorder.free
+def store_sample(network: Network, sample: Sample, activations: Layers) -> None:
+    buffer = view(RolloutBuffer, network.rollout_buffer)
+    view(Word, buffer.samples + 8 * buffer.size).value = buffer.free
     for seat in range(network.players):
-        value = value_of(network.weights, layers, after(network, sample.seat, seat))
-        view(Real, recorder.values + 8 * (recorder.count * network.players + seat)).value = value
-    recorder.free += HEADING_BYTES + sample.terms * TERM_BYTES
-    recorder.count += 1
+        value = value_of(network.weights, activations, after(network, sample.seat, seat))
+        view(FloatRef, buffer.values + 8 * (buffer.size * network.players + seat)).value = value
+    buffer.free += HEADER_BYTES + sample.lookup_count * LOOKUP_BYTES
+    buffer.size += 1

@@ -1,4 +1,4 @@
-"""A network at a table."""
+"""The policy that plays a trained network."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ from gameworks.policies.network.weights import Weights
 def seat_network(
     game: Game, name: str, network: Network, keeps: Any, others: Policy | None, compiled: bool
 ) -> list[Player]:
-    """The network takes the game's free choices, and `others` what stands for skill or luck."""
+    """The network takes the game's free choices, and `others` takes the remaining decisions."""
     layout = layout_of(game)
     decide = decide_function(layout.look, layout.observation)
     player = Player(
@@ -30,7 +30,7 @@ def seat_network(
 
 
 def plain_default(game: Game) -> str:
-    """The game's default policy, unless that is one of those that need a plain one beside them."""
+    """The game's default policy, or `random` if the default is not one of its own bots."""
     default = rules_of(game).default_policy
     return default if default.partition(":")[0] in rules_of(game).bots else "random"
 
@@ -65,21 +65,22 @@ class NetworkPolicy(Policy):
 
     @property
     def _decisions(self) -> int:
-        """Of its training."""
+        """How many it was trained on."""
         return self._weights.description.decisions
 
     def _files(self) -> dict[str, bytes]:
         return {f"_{self._weights.digest[:16]}.bot": self._weights.content}
 
     def _network(self, game: Game) -> tuple[Network, Any]:
-        """With what it points to."""
-        if misfit := self._weights.misfit(game):
-            is_kin = self._weights.description.game == game.name
-            offer = " Given as `start`, this one passes on what still applies." * is_kin
-            raise InputError(f"The bot {self._stem} {misfit}. Train a new one.{offer}")
+        """The network, and the arrays that must outlive it."""
+        if mismatch := self._weights.mismatch(game):
+            message = f"The bot {self._stem} {mismatch}. Train a new one."
+            if self._weights.description.game == game.name:
+                message += " Give this one as `start`, to reuse the weights that still apply."
+            raise InputError(message)
         description = self._weights.description
         encoding = Encoding(game, description.usual, description.masks)
-        vectors = self._weights.laid_out(encoding)
+        vectors = self._weights.for_encoding(encoding)
         return encoding.network(vectors), (encoding, vectors)
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
@@ -103,17 +104,17 @@ class NetworkPolicy(Policy):
 
 
 def chances_at(weights: Weights, game: Game) -> Callable[[Any, Sequence[int]], dict[int, float]]:
-    """Gives, for a state and its legal actions, how often the bot would take each."""
+    """Returns a function from a state and its legal actions to the policy's probabilities."""
     layout, description = layout_of(game), weights.description
     encoding = Encoding(game, description.usual, description.masks)
-    vectors = weights.laid_out(encoding)
+    vectors = weights.for_encoding(encoding)
 
-    def chances(state: Any, legal: Sequence[int]) -> dict[int, float]:
-        observation, sample, scores = layout.observation(), Sample(), [0.0] * len(legal)
+    def probabilities(state: Any, legal: Sequence[int]) -> dict[int, float]:
+        observation, sample, logits = layout.observation(), Sample(), [0.0] * len(legal)
         layout.look(state, state.seat, observation)
         encode(encoding.network(vectors), observation, legal, sample)
-        evaluate(vectors.ctypes.data, sample, Layers(), scores)
-        total = sum(map(odds, scores))
-        return {action: odds(score) / total for action, score in zip(legal, scores, strict=True)}
+        evaluate(vectors.ctypes.data, sample, Layers(), logits)
+        total = sum(map(odds, logits))
+        return {action: odds(logit) / total for action, logit in zip(legal, logits, strict=True)}
 
-    return chances
+    return probabilities

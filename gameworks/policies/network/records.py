@@ -1,4 +1,4 @@
-"""What the network's compiled code reads and writes."""
+"""The records that the network's compiled code reads and writes."""
 
 from typing import Any
 
@@ -6,106 +6,113 @@ from gameworks.compiler.vectors import WIDTH
 from gameworks.kit.annotations import MAX_SEATS, Array, Int32, array
 from gameworks.kit.records import Field, Record, make_record, size_of
 
-# The vectors that every network starts with
-FIRST_BIAS, SECOND_BIAS, HIDDEN = 0, 1, 2
-VALUES = HIDDEN + WIDTH  # one for each seat, counted from the one that acts
-FIXED_VECTORS = VALUES + MAX_SEATS
+# The first rows of the weight matrix are the dense layers. The embeddings follow them.
+FIRST_BIAS, SECOND_BIAS, HIDDEN_WEIGHTS = 0, 1, 2
+VALUE_HEAD = HIDDEN_WEIGHTS + WIDTH  # a row for each seat, counted from the acting seat
+DENSE_VECTORS = VALUE_HEAD + MAX_SEATS
 
-NUMBER, FLOAT, FLAG, NAME, SEAT_NUMBER = range(5)
+NUMBER, FLOAT, FLAG, NAME, SEAT_NUMBER = range(5)  # the kinds of observation entry
 TRUNK = -1
-MAX_TERMS = 8192  # for the trunk, and as many for the actions
+MAX_LOOKUPS = 8192  # for the trunk, and as many again for the policy head
 MAX_ACTIONS = 4096
 
 
-class Reading(Record):
-    """How one cell of an observation is read. Each of its four uses has a first vector, or -1."""
+class EntryEncoder(Record):
+    """Where one entry of an observation lies, and where its embedding tables start (-1: none).
+
+    An entity is a card, a square or a seat that an action can name.
+    """
 
     mask: int
     shift: Int32
     bits: Int32
     kind: Int32
-    span: Int32  # the vectors for one cell's values
+    table_size: Int32
     seat: Int32
-    own: Int32
-    thing: Int32  # what it is an entry for, if an action names that
-    about_thing: Int32
-    about_seat: Int32
-    first_held: Int32  # the thing that its value 0 stands for
-    holds: Int32
+    trunk_table: Int32
+    entity: Int32  # the entity that indexes this entry, as in `supply[card]`
+    entity_table: Int32  # for the logit of the action that names that entity
+    seat_table: Int32  # for the logit of the action that names this entry's seat
+    first_value_entity: Int32  # if the entry's value is an entity: the one for the value 0
+    value_table: Int32  # for the logit of the action that names the entry's value
 
 
 class Network(Record):
-    """Addresses, and the sizes that go with them."""
+    """The weights and the encoding, as compiled code reads them."""
 
-    weights: int
+    weights: int  # address
     players: int
     actions: int
-    words: int
-    usual: int  # an observation that switches nothing on
-    readings: int
-    reading_of_bit: int  # an Int32 for each bit of an observation
-    knots: int
-    first_action: int  # then a vector for each kind of decision and action
-    thing_of_action: int  # an Int32 for each action. The seats are things 0 to 15.
-    things: int
-    recorder: int  # 0 in play
+    observation_words: int
+    modes: int  # address: for each word of an observation, its modes and then a mask of used bits
+    encoders: int  # address: an EntryEncoder for each entry
+    entry_of_bit: int  # address: an Int32 for each bit of an observation
+    knots: int  # address: a TwoHot for each whole number
+    action_table: int  # its first row. It has an embedding for each kind of decision and action.
+    entity_of_action: int  # address: an Int32 for each action. The seats are entities 0 to 15.
+    entity_count: int
+    rollout_buffer: int  # address; 0 outside training
 
 
-class Knot(Record):
-    """A number's place among those that have vectors of their own."""
+class TwoHot(Record):
+    """A number, as a linear interpolation between the embeddings of two neighbouring knots."""
 
-    below: int
-    beyond: float
+    lower_knot: int
+    upper_weight: float
     magnitude: float
 
 
-Term: Any = make_record(
-    "Term", Record, [Field("vector", "i"), Field("target", "i"), Field("weight", "d")]
+Lookup: Any = make_record(
+    "Lookup", Record, [Field("embedding", "i"), Field("target", "i"), Field("weight", "d")]
 )
-"""A vector that is switched on: in the `TRUNK`, or for the legal action of this rank."""
+"""A weighted embedding. Its target is the `TRUNK`, or the index of a legal action."""
 
 
-class Heading(Record):
-    """What is known of one decision, beside its terms."""
+class SampleHeader(Record):
+    """One decision of a rollout, apart from its embedding lookups."""
 
-    row: Int32
+    row: Int32  # the game
     seat: Int32
-    options: Int32
-    chosen: Int32
-    trunk: Int32  # the first so many terms
-    terms: Int32
-    chance: float
+    options: Int32  # the number of legal actions
+    chosen: Int32  # an index among the legal actions
+    trunk_count: Int32  # the trunk's lookups come first, then those of the policy head
+    lookup_count: Int32
+    old_prob: float  # of the chosen action when it was sampled; 0 if exploration forced it
     advantage: float
 
 
-class Sample(Heading):
-    term: Array[Term] = array(2 * MAX_TERMS)
+class Sample(SampleHeader):
+    lookups: Array[Lookup] = array(2 * MAX_LOOKUPS)
 
 
 class Scores(Record):
+    """A logit or a probability for each legal action."""
+
     at: Array[float] = array(MAX_ACTIONS)
 
 
-class Ranks(Record):
+class ActionOfEntity(Record):
+    """For each entity, the index of the legal action that names it, or -1."""
+
     at: Array[Int32] = array(MAX_SEATS + MAX_ACTIONS)
 
 
-class Recorder(Record):
-    """Where a network that is being trained keeps its decisions."""
+class RolloutBuffer(Record):
+    """Where a network in training stores its samples."""
 
-    free: int
+    free: int  # the address for the next sample
     end: int
-    count: int
-    room: int
-    samples: int  # the address of each
-    values: int  # for each, a float for each seat
-    curious: int  # a flag for each kind of decision and action
-    curiosity: float  # how often it takes one of those, whatever it thinks of it
+    size: int
+    capacity: int
+    samples: int  # address: the address of each sample
+    values: int  # address: for each sample, a predicted value for each seat
+    explored_actions: int  # address: a flag for each kind of decision and action
+    epsilon: float  # how often such an action is taken regardless of the policy
 
 
-class Real(Record):
+class FloatRef(Record):
     value: float
 
 
-HEADING_BYTES, TERM_BYTES = size_of(Heading), size_of(Term)
-SAMPLE_BYTES, READING_BYTES, KNOT_BYTES = size_of(Sample), size_of(Reading), size_of(Knot)
+HEADER_BYTES, SAMPLE_BYTES, LOOKUP_BYTES = size_of(SampleHeader), size_of(Sample), size_of(Lookup)
+ENCODER_BYTES, TWO_HOT_BYTES = size_of(EntryEncoder), size_of(TwoHot)

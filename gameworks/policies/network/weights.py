@@ -1,4 +1,4 @@
-"""A trained network, and its file: a zip of one JSON text and one array, with no code in it."""
+"""A trained network, and its checkpoint file: a zip of JSON and one array, with no code."""
 
 import hashlib
 import io
@@ -23,10 +23,12 @@ from gameworks.policies.network.encoding import Encoding
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 28
-TEXT, ARRAY = "bot.json", "vectors.f16"
+JSON_ENTRY, WEIGHTS_ENTRY = "bot.json", "vectors.f16"
 
 
 class Description(pydantic.BaseModel):
+    """The contents of `bot.json`. The names of the fields are part of the format."""
+
     model_config = pydantic.ConfigDict(frozen=True, defer_build=True)
 
     format_version: int = FORMAT_VERSION
@@ -37,51 +39,56 @@ class Description(pydantic.BaseModel):
     layout: dict[str, Any]
     """The fields, actions and decisions that it was trained on."""
     usual: dict[str, int]
+    """The mode of each observation entry, where it is not 0."""
     masks: list[str]
+    """The integer fields that are encoded bit by bit."""
     payoff: tuple[float, float]
-    """What a value of 0 stands for, and one unit more."""
+    """The mean and the standard deviation by which its rewards were normalised."""
     labels: dict[str, list[str]]
-    """The names of its vectors, group by group."""
+    """For each embedding table, the labels of the rows that are stored."""
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     description: Description
     vectors: Any
-    """As 16-bit floats, which is how they are played too."""
+    """Rounded to 16-bit floats, so that a bot plays the same before and after it is saved."""
 
     @classmethod
     def of(cls, encoding: Encoding, vectors: Any, **description: Any) -> "Weights":
         used = np.flatnonzero(vectors.any(axis=1))
         labels: dict[str, list[str]] = {}
-        for group, label in encoding.names(used):
-            labels.setdefault(group, []).append(label)
+        for table, label in encoding.names(used):
+            labels.setdefault(table, []).append(label)
         return cls(Description(labels=labels, **description), vectors[used].astype("<f2"))
 
-    def laid_out(self, encoding: Encoding) -> Any:
-        """Each vector goes to the place that has its name. The others are 0."""
-        vectors, start = zero_vectors(encoding.vectors), 0
-        for group, labels in self.description.labels.items():
-            first, known = encoding.groups.get(group, (0, ()))
-            places = {label: place for place, label in enumerate(known, first)}
+    def for_encoding(self, encoding: Encoding) -> Any:
+        """The weight matrix for this encoding. Rows are matched by name, and the others are 0."""
+        vectors, start = zero_vectors(encoding.vector_count), 0
+        for table, labels in self.description.labels.items():
+            first, known = encoding.tables.get(table, (0, ()))
+            rows = {label: row for row, label in enumerate(known, first)}
             for number, label in enumerate(labels, start):
-                if label in places:
-                    vectors[places[label]] = self.vectors[number]
+                if label in rows:
+                    vectors[rows[label]] = self.vectors[number]
             start += len(labels)
         return vectors
 
-    def misfit(self, game: Game) -> str:
-        """Why it cannot play this game as it stands; empty if it can."""
-        then, now = self.description.layout, signature(game)
+    def mismatch(self, game: Game) -> str:
+        """Why it cannot play this game; empty if it can."""
+        trained, current = self.description.layout, signature(game)
         if self.description.game != game.name:
             return f"was trained on {self.description.game}, not on {game.name}"
-        changed = [part for part in then | now if then.get(part) != now.get(part)]
+        changed = [part for part in trained | current if trained.get(part) != current.get(part)]
         return f"was trained before {changed[0]} of {game.name} changed" if changed else ""
 
     @cached_property
     def content(self) -> bytes:
         file = io.BytesIO()
-        parts = {TEXT: self.description.model_dump_json().encode(), ARRAY: self.vectors.tobytes()}
+        parts = {
+            JSON_ENTRY: self.description.model_dump_json().encode(),
+            WEIGHTS_ENTRY: self.vectors.tobytes(),
+        }
         with zipfile.ZipFile(file, "w") as archive:
             for name, part in parts.items():  # with no date, so that one bot is always one file
                 archive.writestr(zipfile.ZipInfo(name), part, zipfile.ZIP_DEFLATED)
@@ -89,8 +96,8 @@ class Weights:
 
     @cached_property
     def digest(self) -> str:
-        reading = self.description.model_dump(include={"usual", "masks", "labels"})
-        return hashlib.sha256(json.dumps(reading).encode() + self.vectors.tobytes()).hexdigest()
+        encoding = self.description.model_dump(include={"usual", "masks", "labels"})
+        return hashlib.sha256(json.dumps(encoding).encode() + self.vectors.tobytes()).hexdigest()
 
     @classmethod
     def read(cls, path: PathName) -> "Weights":
@@ -104,7 +111,7 @@ class Weights:
                     raise InputError(
                         f"{where} unpacks to more than the limit of {MAX_BYTES:,} bytes."
                     )
-                text = json.loads(archive.read(TEXT))
+                text = json.loads(archive.read(JSON_ENTRY))
                 if text["format_version"] > FORMAT_VERSION:
                     raise InputError(
                         f"{where} has format version {text['format_version']}, and this Gameworks "
@@ -112,9 +119,9 @@ class Weights:
                     )
                 description = Description.model_validate(text)
                 count = sum(map(len, description.labels.values()))
-                vectors = np.frombuffer(archive.read(ARRAY), "<f2").reshape(count, WIDTH)
+                vectors = np.frombuffer(archive.read(WEIGHTS_ENTRY), "<f2").reshape(count, WIDTH)
                 if not np.isfinite(vectors).all():
-                    raise ValueError("a weight is no number")
+                    raise ValueError("a weight is not finite")
         except InputError:
             raise
         except (

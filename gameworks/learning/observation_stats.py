@@ -1,0 +1,72 @@
+"""Statistics of observations under random play, which decide how a game's inputs are encoded."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from gameworks.engine.game import Game
+from gameworks.policies.network.cells import Cell, cells_of
+from gameworks.runs.batch import Batch
+
+GAMES, STEPS = 32, 120
+
+
+@dataclass(frozen=True)
+class ObservationStats:
+    modes: dict[str, int]
+    """Each entry's value in more than half of the observations, if it has one other than 0."""
+    bitmask_fields: list[str]
+    """The untyped integer fields that behave as sets of bits."""
+
+
+def observation_stats(game: Game, seed: int) -> ObservationStats:
+    batch, rng, seen = Batch(game, GAMES, seed), np.random.default_rng(seed), []
+    for _ in range(STEPS):
+        seen.append(batch._slots.observations[~batch.done])
+        batch.step((batch.legal + rng.random(batch.legal.shape)).argmax(axis=1))
+        batch.reset(batch.done)
+    observations = np.concatenate(seen)
+    if not len(observations):
+        return ObservationStats({}, [])
+    masks = [
+        field
+        for field, entries in _grouped(cells_of(game), attrgetter("field")).items()
+        if entries[0].bits > 1
+        and not entries[0].meaning
+        and _is_bitmask(*_value_counts(observations, entries))
+    ]
+    modes = {}
+    for name, entries in _grouped(cells_of(game, masks), attrgetter("name")).items():
+        numbers, counts = _value_counts(observations, entries)
+        if counts.max() > counts.sum() / 2 and numbers[counts.argmax()]:
+            modes[name] = int(numbers[counts.argmax()])
+    return ObservationStats(modes, masks)
+
+
+def _grouped(entries: list[Cell], key: Callable[[Cell], str]) -> dict[str, list[Cell]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        if not entry.is_float:
+            groups[key(entry)].append(entry)
+    return groups
+
+
+def _value_counts(observations: Any, entries: list[Cell]) -> tuple[Any, Any]:
+    """The values that these entries took, and how often."""
+    values = []
+    for entry in entries:
+        word, shift = divmod(entry.first_bit, 64)
+        signed = observations.view(np.int64)[:, word] << 64 - shift - entry.bits >> 64 - entry.bits
+        values.append(signed & 1 if entry.bits == 1 else signed)
+    return np.unique(np.concatenate(values), return_counts=True)
+
+
+def _is_bitmask(numbers: Any, counts: Any) -> bool:
+    """A large power of two is rare as a count, but common as a bitmask."""
+    large = numbers >= 32
+    single = large & (np.bitwise_count(numbers) == 1)
+    return bool(single.sum() >= 3 and counts[single].sum() > counts[large].sum() / 10)

@@ -1,0 +1,39 @@
+"""The script behind `make bots`: trains the built-in games' bots, and puts them in `shipped/`.
+
+Each game gets `learned` for its usual number of players. The games of `make demo` also get every
+other bot that their report trains. A bot that is in this machine's cache is not trained again. Like
+a user's program, it calls the public API, and nothing in the package imports it.
+"""
+
+from functools import partial
+from unittest.mock import patch
+
+import gameworks as gw
+from gameworks.engine.catalog import built_in
+from gameworks.engine.game import rules_of
+from gameworks.learning import shelf
+from gameworks.learning.kept import Learned
+from gameworks.policies.lookup import resolve
+
+DEMO = ("gigantomaskmarade", "blackout", "love_letter")
+
+
+def main() -> None:
+    for file in shelf.SHIPPED.glob("*.bot"):
+        file.unlink()
+    with patch.object(shelf, "on_the_shelf", wraps=shelf.on_the_shelf) as lookups:
+        for game in map(gw.game, built_in()):
+            # Where the bot plays the report itself, a second one checks its findings.
+            seeds = (1, 2) if rules_of(game).default_policy == "random" else (1,)
+            for seed in seeds if len(game.actions) else ():
+                shelf.load_or_train(Learned(game, {"seed": seed}, partial(resolve, game))._course)
+        for name in DEMO:
+            gw.report(name, seed=1)
+    shelf.SHIPPED.mkdir(exist_ok=True)
+    for (config,), _ in lookups.call_args_list:
+        content = shelf.load_or_train(config).content
+        shelf.shipped_file(config).write_bytes(content)
+
+
+if __name__ == "__main__":
+    main()
