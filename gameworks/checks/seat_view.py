@@ -18,16 +18,18 @@ View = dict[str, str]
 """Each line's label, and its text. An empty text says nothing worth showing."""
 
 
-def view_of(game: Game, state: Any, seat: int) -> View:
+def view_of(game: Game, state: Any, seat: int, question: bool = True) -> View:
     layout = layout_of(game)
     seen = layout.observation()
     layout.look(state, seat, seen)
     rules = rules_of(game)
     counters = {name for name, field in rules.state._fields.items() if field.role == "counter"}
+    asking = {name for name, field in rules.state._fields.items() if field.role == "engine"}
     view: View = {}
     for name, field in seen._fields.items():
         is_counter = name in counters and not declared(rules).observation
-        if not (name in Observation._fields or name == "over" or is_counter):
+        is_left_out = is_counter or (name in asking and not question)
+        if not (name in Observation._fields or name == "over" or is_left_out):
             label = rules.score_name if name == "score" else name
             view.update(_lines(label, field, getattr(seen, name), _axes(field), game.players))
     return view

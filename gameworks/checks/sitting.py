@@ -114,7 +114,7 @@ class Sitting:
         slot: Any = layout_of(self.game).slot(moment.contents[0].data)
         rows = self._snapshots[moment.snapshots : self._log.snapshot_count]
         states = [slot.state, *(state_type(row.data) for row in rows), self.state]
-        views = [view_of(self.game, state, self.seat) for state in states]
+        views = [view_of(self.game, state, self.seat, question=False) for state in states]
         lines: list[str] = []
         for place, state in enumerate(states[:-1]):
             if place and not state.over:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import gameworks as gw
+from tests.compiler.coroutines import written
 
 BOT = Path(__file__).parents[1] / "learning" / "format_1" / "pig.bot"
 
@@ -76,3 +77,21 @@ def test_bad_arguments_are_named(cli, words, message):
 def test_a_long_list_is_told_by_what_changed_in_it(play):
     news = play("dominion --players 2", "copper")[1]
     assert "Supply: Copper 46 -> Copper 45 (the rest as before)" in news
+
+
+BOASTS = """
+async def play(state):
+    dealt(state)
+    for seat in (0, 1, 0, 1):
+        begin_turn(state, seat)
+        drawn = draw(state.deck, state.hand[seat])
+        await choose(state, seat, Decision.FLAG, card=drawn, number=700 + seat)
+    begin_turn(state, 0)
+    win(state, 0)
+"""
+
+
+def test_the_subject_of_a_rivals_question_is_never_shown(play, tmp_path):
+    screens = play(f"{written(tmp_path, BOASTS)} --players 2", "yes", "yes")
+    assert "Question, number: 700" in screens[1] and "701" not in "".join(screens)
+    assert [screen.count("Question, card") for screen in screens[:3]] == [1, 1, 0]

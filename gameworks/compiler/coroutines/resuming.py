@@ -147,6 +147,9 @@ class Writer:
             leaving = self.ask(node) if isinstance(node, Ask) else self.enter(node)  # type: ignore[arg-type]
             back = parse("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
             back += self.load(node.live, node)
+            if isinstance(node, Ask):  # or the seat whose turn comes next would be shown it
+                for name in (name for name in self.subjects if getattr(node, name)):
+                    back += parse(f"{STATE}.question.{name} = {SUBJECTS[name]}", node)
             if node.target:
                 back += parse(f"{node.target} = VALUE", node, VALUE=self.received(node))
             return back

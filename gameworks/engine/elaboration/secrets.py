@@ -8,6 +8,7 @@ from gameworks.compiler.generating import from_source
 from gameworks.engine.elaboration.fields import rings, with_role
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
+from gameworks.kit.piles.dealing import count_unknown, dealing_function, list_unknown, new_table
 from gameworks.kit.piles.views import count_unseen, look_at, redraw
 from gameworks.kit.records import Field, Record, secrets_of
 from gameworks.kit.state import State
@@ -67,6 +68,30 @@ def forget_picks(state: Any, seat: int) -> None:
             flow.base = flow.sealed_at
 
 
+def _consistent_redraw(consistent: Any, state: type[Record], redraws: list[str]) -> FunctionType:
+    """Plain redraws come first: one that passes is exactly uniform."""
+    firsts = [_first(first) for first in rings(state).values()]
+    unknown = " + ".join(f"count_unknown({first}, seat)" for first in firsts)
+    lines = [
+        f"for _ in range({MAX_REDRAWS}):",
+        *(f"    {line}" for line in redraws),
+        "    if consistent(state, seat): return",
+        f"table, row = new_table({unknown}), 0",
+        *(f"row = list_unknown({first}, seat, table, row)" for first in firsts),
+        "deal(state, seat, table, rng)",
+    ]
+    return _function(
+        "redraw_consistently(state, seat, rng)",
+        lines,
+        consistent=consistent,
+        redraw=redraw,
+        count_unknown=count_unknown,
+        new_table=new_table,
+        list_unknown=list_unknown,
+        deal=dealing_function(consistent),
+    )
+
+
 def resample_function(rules: Rules, state: type[Record]) -> Any:
     """None if the game has Hidden fields, and its author has not said how to redraw them."""
     own_secrets = any(name not in State._fields for name, _, _ in secrets_of(state))
@@ -74,10 +99,10 @@ def resample_function(rules: Rules, state: type[Record]) -> Any:
     has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
     if (own_secrets and not rules.resample) or not (lines or has_picks):
         return rules.resample
-    if rules.consistent:
-        tries = f"for _ in range({MAX_REDRAWS}):"
-        lines = [tries, *(f"    {line}" for line in [*lines, "if consistent(state, seat): break"])]
+    names: dict[str, Any] = {"own": rules.resample, "redraw": redraw}
+    if rules.consistent and lines:
+        names["redraw_consistently"] = _consistent_redraw(rules.consistent, state, lines)
+        lines = ["redraw_consistently(state, seat, rng)"]
     lines += ["forget_picks(state, seat)"] * has_picks
     lines += ["own(state, seat, rng)"] * bool(rules.resample)
-    names = {"own": rules.resample, "consistent": rules.consistent, "redraw": redraw}
     return _function("resample(state, seat, rng)", lines, forget_picks=forget_picks, **names)
