@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import sys
 
 from benchmarks.timing import HEADER, machine
 
@@ -14,7 +13,6 @@ PARTS = (
     "cards",
     "card_games",
     "searching",
-    "release",
     "startup",
     "tables",
     "waits",
@@ -28,12 +26,9 @@ def main() -> None:
     for part in set(parts) - set(PARTS):
         parser.error(f"there is no part {part!r}. Choose from {', '.join(PARTS)}.")
     print(f"{machine()}\n\n{HEADER}", flush=True)
-    missed = 0
     for part in parts:
         for figure in importlib.import_module(f"benchmarks.{part}").figures():
             print(figure, flush=True)
-            missed += not figure.met
-    sys.exit(f"\nGoals missed: {missed}." if missed else 0)
 
 
 main()

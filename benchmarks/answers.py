@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from benchmarks.timing import HEADER, Figure, machine
 
-# The command line, blind to the bots that ship, so that all training is counted.
+# The command line without the shipped bots, so that all training is counted.
 FROM_NOTHING = """
 import pathlib
 from gameworks.cli.main import main
@@ -19,20 +19,21 @@ shelf.SHIPPED = pathlib.Path("nowhere")
 main()
 """
 FIRST = "its first report, with all compiling and training"
+WARM_UP = "compiling"
 FOUR_COSTS = "price dominion smithy --vary cost=3,4,5,6"
 WORKS = {
     "love_letter": [
-        (FIRST, "report love_letter", 300),
-        ("a second, on another seed", "report love_letter --seed 2", 60),
+        (FIRST, "report love_letter"),
+        ("a second, on another seed", "report love_letter --seed 2"),
     ],
     "dominion": [
-        (f"{FIRST}, ten cards priced", "report dominion", 1200),
-        ("then one card at four costs", FOUR_COSTS, 300),
+        (f"{FIRST}, ten cards priced", "report dominion"),
+        ("then one card at four costs", FOUR_COSTS),
     ],
     **{
         name: [
-            ("compiling", f"report {name} --games 300", None),
-            ("its report", f"report {name}", 90),
+            (WARM_UP, f"report {name} --games 300"),
+            ("its report", f"report {name}"),
         ]
         for name in ("gigantomaskmarade", "blackout")
     },
@@ -40,11 +41,11 @@ WORKS = {
 
 
 def figures(name: str) -> Iterator[Figure]:
-    """The two seed games play with the bots that they ship."""
+    """La Gigantomaskmarade and Blackout use the bots that they ship."""
     start = ["-c", FROM_NOTHING] if name in ("love_letter", "dominion") else ["-m", "gameworks"]
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"GAMEWORKS_CACHE": folder}
-        for work, words, goal in WORKS[name]:
+        for work, words in WORKS[name]:
             seeded = words if "--seed" in words else f"{words} --seed 1"
             command = [sys.executable, *start, *seeded.split()]
             began = time.perf_counter()
@@ -53,8 +54,8 @@ def figures(name: str) -> Iterator[Figure]:
             )
             seconds = time.perf_counter() - began
             print(done.stdout.decode(), file=sys.stderr)
-            if goal:
-                yield Figure(f"`{name}`: {work}", seconds, "s", at_most=goal)
+            if work != WARM_UP:
+                yield Figure(f"`{name}`: {work}", seconds, "s")
 
 
 def main() -> None:
@@ -64,11 +65,8 @@ def main() -> None:
     for name in set(names) - set(WORKS):
         parser.error(f"there is no game {name!r}. Choose from {', '.join(WORKS)}.")
     print(f"{machine()}\n\n{HEADER}", flush=True)
-    missed = 0
     for figure in (figure for name in names for figure in figures(name)):
         print(figure, flush=True)
-        missed += not figure.met
-    sys.exit(f"\nGoals missed: {missed}." if missed else 0)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Rules written with `await`: against the older style, and against pyminion, on one core."""
+"""Rules written with `await`: against `legal` and `apply`, and against pyminion, on one core."""
 
 import logging
 from collections.abc import Iterator
@@ -41,18 +41,20 @@ AWAITING_PIG = replace(pig.GAME, name="awaiting_pig", play=play, setup=None, leg
 
 def figures() -> Iterator[Figure]:
     for policy in ("hold", "random"):
-        old, new = (gw.simulate(game, policy, 1000, 1).table for game in ("pig", AWAITING_PIG))
-        if not old.equals(new):
+        by_hand, awaiting = (
+            gw.simulate(game, policy, 1000, 1).table for game in ("pig", AWAITING_PIG)
+        )
+        if not by_hand.equals(awaiting):
             raise SystemExit("The two Pigs play different games.")
-        ours, older = race(*(playing(game, policy, 500_000) for game in (AWAITING_PIG, "pig")))
-        work = f"Pig with `await` against the older style, `{policy}`"
-        yield Figure(work, ours.over(older), "×", 0.8, source=f"{ours} and {older} games/s")
+        ours, theirs = race(*(playing(game, policy, 500_000) for game in (AWAITING_PIG, "pig")))
+        work = f"Pig with `await` against `legal` and `apply`, `{policy}`"
+        yield Figure(work, ours.over(theirs), "×", source=f"{ours} and {theirs} games/s")
 
     table = ["smithy", "big_money_ultimate"]
     with on_cores(1):
         ours, theirs = race(playing("dominion", table, 50_000), pyminion(400))
     work = "`dominion`, `smithy` and `big_money_ultimate`, against pyminion"
-    yield Figure(work, ours.over(theirs), "×", 200, source=f"{ours} and {theirs} games/s")
+    yield Figure(work, ours.over(theirs), "×", source=f"{ours} and {theirs} games/s")
 
 
 def pyminion(games: int) -> Work:

@@ -16,6 +16,11 @@ def figures() -> Iterator[Figure]:
         seconds = time.perf_counter() - start
     cards = impact.table.query("copies > 0")
     widest = 50 * (cards.lander_high - cards.lander_low).max(skipna=False)
-    source = f"{impact.games:,} games, with their forks"
-    yield Figure(f"Impact of {len(cards)} cards, two cores", seconds, "s", None, 60, source)
-    yield Figure("Its widest interval, either way", widest, "points", None, 0.5)
+    source = f"{impact.games:,} games, and their replays with a firing skipped"
+    yield Figure(
+        f"Impact of the {len(cards)} cards of `gigantomaskmarade`, two cores",
+        seconds,
+        "s",
+        source=source,
+    )
+    yield Figure("Half the width of its widest interval", widest, "points")

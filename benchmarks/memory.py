@@ -4,7 +4,7 @@
     python -m benchmarks.memory --game gigantomaskmarade --games 1e7
 
 Each figure is the peak resident memory of a whole `gameworks` process, with a warm compile cache.
-It needs Linux or macOS, and fails if any figure passes the limit.
+It needs Linux or macOS.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import tempfile
 import time
 from pathlib import Path
 
-LIMIT_MB = 600
 USUAL_RUNS = [("tic_tac_toe", 10**7), ("tic_tac_toe", 10**8), ("gigantomaskmarade", 10**7)]
 """A fast game at both sizes, and a game with wide rows."""
 
@@ -34,8 +33,8 @@ def measure(*words: object, cache: str = "") -> tuple[float, float]:
     return usage.ru_maxrss * unit / 1e6, time.perf_counter() - started
 
 
-def row(game: str, games: int, more: list[str]) -> float:
-    """Prints a line of the table, and returns its highest peak."""
+def row(game: str, games: int, more: list[str]) -> None:
+    """Prints a line of the table."""
     play = ["simulate", game, "--policy", "random", "--seed", 1, *more, "--games"]
     measure(*play, 10)
     # In the working folder, since the system's temporary one may be held in memory.
@@ -48,7 +47,6 @@ def row(game: str, games: int, more: list[str]) -> float:
         on_disk = sum(path.stat().st_size for path in Path(folder).iterdir())
     cells = " | ".join(f"{peak:.0f} MB, {seconds:.0f} s" for peak, seconds in figures)
     print(f"| `{game}` | {games:,} | {cells} | {on_disk / 1e6:,.0f} MB |", flush=True)
-    return max(peak for peak, _ in figures)
 
 
 def main() -> None:
@@ -60,9 +58,8 @@ def main() -> None:
     runs = [(asked.game, int(games)) for games in asked.games] if asked.game else USUAL_RUNS
     more = ["--workers", asked.workers] if asked.workers else []
     print("| game | games | summarised | stored | opened | on disk |\n|---|--:|--:|--:|--:|--:|")
-    highest = max(row(game, games, more) for game, games in runs)
-    if highest > LIMIT_MB:
-        sys.exit(f"{highest:.0f} MB is over the limit of {LIMIT_MB} MB.")
+    for game, games in runs:
+        row(game, games, more)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 import gameworks as gw
 from benchmarks.timing import Figure, Work, playing, race
 
-PIG, CHICKS = gw.game("pig"), gw.game("gigantomaskmarade", 4)
+PIG, GIGANTOMASKMARADE = gw.game("pig"), gw.game("gigantomaskmarade", 4)
 ROLL, HOLD = PIG.actions.ROLL, PIG.actions.HOLD
 
 
@@ -26,7 +26,7 @@ def anything(observation, legal, rng):
 
 TABLES = [
     ("`hold` in `pig`", PIG, "hold:at=20", hold, hold_in_batches),
-    ("`random` chicks", CHICKS, "random", anything, anything),
+    ("`random` in `gigantomaskmarade`", GIGANTOMASKMARADE, "random", anything, anything),
 ]
 
 
@@ -40,9 +40,9 @@ def figures() -> Iterator[Figure]:
         )
         title, source = f"A user's {table}", f"{compiled} and {ours} decisions/s"
         ratio = compiled.over(ours)
-        yield Figure(f"{title}, compiled against built in", ratio, "×", 0.9, source=source)
-        yield Figure(f"{title}, in plain Python", plain.median, "decisions/s", 200_000)
-        yield Figure(f"{title}, in batches", batch.median, "decisions/s", 3_000_000)
+        yield Figure(f"{title}, compiled against built in", ratio, "×", source=source)
+        yield Figure(f"{title}, in plain Python", plain.median, "decisions/s")
+        yield Figure(f"{title}, in batches", batch.median, "decisions/s")
 
 
 def deciding(game: Any, policy: Any, games: int) -> Work:

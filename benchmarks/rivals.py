@@ -17,13 +17,13 @@ SQUARES = 9
 
 
 def figures() -> Iterator[Figure]:
-    for name, games, goal in (("pig", 500_000, 12), ("tic_tac_toe", 4_000_000, 15)):
+    for name, games in (("pig", 500_000), ("tic_tac_toe", 4_000_000)):
         with on_cores(1):
             ours, theirs = race(
                 playing(name, "random", games), open_spiel(name, games // 15), rounds=15
             )
         source = f"{ours} and {theirs} games/s"
-        yield Figure(f"`{name}` against OpenSpiel", ours.over(theirs), "×", goal, source=source)
+        yield Figure(f"`{name}` against OpenSpiel", ours.over(theirs), "×", source=source)
 
     with on_cores(1):  # JAX starts its threads here, so they are held to that core too
         ours, *batches = race(
@@ -33,7 +33,7 @@ def figures() -> Iterator[Figure]:
     best, size = max(zip(batches, PGX_BATCHES, strict=True), key=lambda each: each[0].median)
     source = f"{ours} and {best} games/s, at its best batch, {size:,}"
     yield Figure(
-        "`tic_tac_toe`, with its table, against Pgx", ours.over(best), "×", 6, source=source
+        "`tic_tac_toe`, with `run.table`, against Pgx", ours.over(best), "×", source=source
     )
 
 

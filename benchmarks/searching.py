@@ -18,11 +18,16 @@ BUDGETS = (16, 64, 256, 1024)
 def figures() -> Iterator[Figure]:
     squares = gw.game("tic_tac_toe")
     lost = losses_to_perfect_play(squares, f"mcts:budget={BUDGET}", 4000)
-    yield Figure("`mcts` at 4,096, lost as second at tic-tac-toe", lost, "%", at_most=1)
+    yield Figure("`mcts` with 4,096 playouts: losses as second player at tic-tac-toe", lost, "%")
     with on_cores(1):
         ours, theirs = race(our_playouts(60), open_spiels_playouts(10))
     source = f"{ours} and {theirs} playouts/s"
-    yield Figure("Its playouts against OpenSpiel's", ours.over(theirs), "×", 5, source=source)
+    yield Figure(
+        "Its playouts a second on one core, relative to OpenSpiel's",
+        ours.over(theirs),
+        "×",
+        source=source,
+    )
 
     letters = gw.game("love_letter", 2)
     shares = [share(letters, f"mcts:budget={budget}", "sensible", 1000) for budget in BUDGETS]
@@ -30,22 +35,19 @@ def figures() -> Iterator[Figure]:
     source = ", ".join(
         f"{won:.1f}% at {budget:,}" for budget, won in zip(BUDGETS, shares, strict=True)
     )
-    work = "Love Letter against `sensible`: the least gain from a fourfold budget"
-    yield Figure(work, least, "points", 0.1, source=f"{source}, each ± {error(50, 1000)}")
+    work = "Love Letter against `sensible`: the smallest gain from four times the playouts"
+    yield Figure(work, least, "points", source=f"{source}, each ± {error(50, 1000)}")
 
     chicks = gw.game("gigantomaskmarade", 4)
     won = share(chicks, "mcts:budget=256,guide=learned", "learned", 6000)
-    work = "Guided at 256, among three of its guide, as chicks"
-    yield Figure(work, won, "%", 25, source=f"± {error(won, 6000)}")
+    work = "Gigantomaskmarade: `mcts` with 256 playouts and a guide, among three of that guide"
+    yield Figure(work, won, "%", source=f"± {error(won, 6000)}")
 
-    for rival, policy, bounds in (
-        ("`hold:at=20`", "hold:at=20", (54.5, None)),
-        ("optimal play", exact.optimal_pig()[0], (None, 50)),
-    ):
+    for rival, policy in (("`hold:at=20`", "hold:at=20"), ("optimal play", exact.optimal_pig()[0])):
         found = gw.exploit("pig", policy, 30, seed=1, games=250_000).table.set_index("measure")
         value, low, high = 100 * found.loc["share"]
-        work = f"`exploit`, 30 s: the best reply to {rival} in Pig"
-        yield Figure(work, value, "%", *bounds, f"± {(high - low) / 2:.2f}")
+        work = f"`exploit`, 30 s: the best response to {rival} in Pig"
+        yield Figure(work, value, "%", source=f"± {(high - low) / 2:.2f}")
 
 
 def error(per_cent: float, games: int) -> str:

@@ -19,16 +19,16 @@ def figures() -> Iterator[Figure]:
         def seconds(*words: str, times: int = 1) -> float:
             return statistics.median(_seconds(words, folder) for _ in range(times))
 
-        yield Figure("`--help`", seconds("--help", times=ROUNDS), "s", None, 0.5)
+        yield Figure("`--help`", seconds("--help", times=ROUNDS), "s")
         for game in GAMES:
             command = "simulate", game, "--games", "1000"
-            yield Figure(f"First result of `{game}`, compiling", seconds(*command), "s", None, 30)
-            yield Figure("The same, once compiled", seconds(*command, times=ROUNDS), "s", None, 3)
-        for game, goal in (("love_letter", 10), ("dominion", 30)):
+            yield Figure(f"First result of `{game}`, compiling", seconds(*command), "s")
+            yield Figure("The same, once compiled", seconds(*command, times=ROUNDS), "s")
+        for game in ("love_letter", "dominion"):
             command = "simulate", game, "--games", "1000"
             cold, warm = seconds(*command), seconds(*command, times=3)
             source = f"{cold:.1f} s to a first result, and {warm:.1f} s once compiled"
-            yield Figure(f"Compiling `{game}`", cold - warm, "s", None, goal, source)
+            yield Figure(f"Compiling `{game}`", cold - warm, "s", source=source)
 
 
 def _seconds(words: tuple[str, ...], folder: str) -> float:

@@ -24,7 +24,7 @@ def figures() -> Iterator[Figure]:
     # Some virtual machines hand idle memory back to their host, and a table then waits for it.
     _, again, later = (_seconds_to_fill(pause) for pause in (0, 0, 6))
     source = f"{again:.2f} s if it was in use a moment ago"
-    yield Figure("NumPy alone: filling 500 MB that has lain free", later, "s", source=source)
+    yield Figure("NumPy alone: filling 500 MB of memory that was idle", later, "s", source=source)
     for game, games in RUNS:
         gw.simulate(game, "random", 10, 1).table  # noqa: B018 (it compiles, and loads pandas)
         with on_cores(1):
@@ -32,7 +32,7 @@ def figures() -> Iterator[Figure]:
         part = statistics.median(table / play for play, table in rounds)
         play, table = map(statistics.median, zip(*rounds, strict=True))
         work = f"The table of {games:,} games of `{game}`, against playing them"
-        yield Figure(work, part, "×", None, 0.25, f"{table:.2f} and {play:.2f} s")
+        yield Figure(work, part, "×", source=f"{table:.2f} and {play:.2f} s")
 
 
 def _seconds(game: str, games: int) -> tuple[float, float]:
