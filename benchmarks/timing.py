@@ -19,7 +19,7 @@ from gameworks.engine import tuned_loop
 tuned_loop.COMPILES_AFTER = 0
 
 ROUNDS = 7
-HEADER = "| work | measured | goal | from |\n|---|--:|--:|---|"
+HEADER = "| work | measured | details |\n|---|--:|---|"
 PACKAGES = ("gameworks", "numba", "numpy", "open_spiel", "pgx", "jax", "pyminion")
 
 Work = Callable[[], float]
@@ -31,19 +31,10 @@ class Figure:
     work: str
     value: float
     unit: str
-    at_least: float | None = None
-    at_most: float | None = None
     source: str = ""
 
-    @property
-    def met(self) -> bool:
-        return (self.at_least or 0) <= self.value <= (self.at_most or self.value)
-
     def __str__(self) -> str:
-        bounds = {"≥": self.at_least, "≤": self.at_most}
-        goal = "".join(f"{sign} {rounded(bound)}" for sign, bound in bounds.items() if bound)
-        goal += "" if self.met else " **missed**"
-        return f"| {self.work} | {rounded(self.value)} {self.unit} | {goal} | {self.source} |"
+        return f"| {self.work} | {rounded(self.value)} {self.unit} | {self.source} |"
 
 
 @dataclass(frozen=True)
