@@ -15,6 +15,7 @@ from typer.core import TyperCommand
 
 from gameworks.cli import commands
 from gameworks.files.errors import GameworksError, InputError
+from gameworks.files.inputs import one_command
 from gameworks.files.terminal import complain
 from gameworks.version import __version__
 
@@ -77,7 +78,8 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         atexit.register(gc.freeze)  # the last collection would go through all that Numba has made
     try:
-        build_app()(arguments, prog_name="gameworks", windows_expand_args=expand)
+        with one_command():
+            build_app()(arguments, prog_name="gameworks", windows_expand_args=expand)
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED and arguments is None:
             complain("Stopped.")

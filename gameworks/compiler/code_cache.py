@@ -1,45 +1,56 @@
 """Compiled code on disk. A file is named by its content's fingerprint, so it is never stale."""
 
-import contextlib
 import hashlib
 import os
-import tempfile
-from collections.abc import Iterator
+import re
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from gameworks.files.atomic import write_atomically
-from gameworks.files.paths import cache_folder, is_writable
+from gameworks.files.cache import cache_folder, is_ours, private_folders, trim
 
 CHECKSUM_BYTES = 32
+TRIMS_PER_LIMIT = 50
+
+
+@dataclass
+class Allowance:
+    """The room for one kind of file."""
+
+    names: re.Pattern[str]
+    max_bytes: int
+    until_trim: int = 0
+    """Listing the folder takes time, so that is done on the first write and then now and again."""
+
+    def spend(self, folder: Path, size: int) -> None:
+        self.until_trim -= size
+        if self.until_trim < 0:
+            self.until_trim = self.max_bytes // TRIMS_PER_LIMIT
+            trim(folder, self.names, self.max_bytes - self.until_trim)
+
+
+# A bot takes minutes to train, so no amount of compiling may push one out.
+BOTS = Allowance(re.compile(r"bot_[0-9a-f]{32}"), 1_000_000_000)
+CODE = Allowance(re.compile(r"(?!bot_)[a-z]+_[0-9a-f]{32}"), 500_000_000)
 
 
 def read(name: str) -> bytes | None:
-    for folder in _folders():
-        with contextlib.suppress(OSError):
-            stored = (folder / name).read_bytes()
+    for folder in private_folders():
+        with suppress(OSError), (folder / name).open("rb") as file:
+            # Of the open file, in case the folder was swapped since it was checked.
+            stored = file.read() if is_ours(os.fstat(file.fileno())) else b""
             code = stored[CHECKSUM_BYTES:]
             if stored[:CHECKSUM_BYTES] == hashlib.sha256(code).digest():
+                with suppress(OSError):
+                    os.utime(folder / name)  # it now counts as recently used
                 return code
     return None
 
 
 def write(name: str, code: bytes) -> None:
     """Store the code if any folder will take it. Readers see the whole file or none."""
-    for folder in _folders():
-        with contextlib.suppress(OSError):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(folder / name, hashlib.sha256(code).digest() + code)
-            return
-
-
-def _folders() -> Iterator[Path]:
-    folder = cache_folder()
-    yield folder
-    if hasattr(os, "getuid") and not is_writable(folder):
-        with contextlib.suppress(OSError):
-            spare = Path(tempfile.gettempdir()) / f"gameworks-{os.getuid()}"
-            spare.mkdir(mode=0o700, exist_ok=True)
-            # What is found here gets executed, so nobody else may be able to write to it.
-            status = spare.lstat()
-            if status.st_uid == os.getuid() and not status.st_mode & 0o077:
-                yield spare
+    with suppress(OSError):
+        folder, content = cache_folder(), hashlib.sha256(code).digest() + code
+        write_atomically(folder / name, content)
+        (BOTS if BOTS.names.fullmatch(name) else CODE).spend(folder, len(content))

@@ -1,9 +1,12 @@
 """Paths as users type them."""
 
 import os
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 from gameworks.files.errors import InputError
+from gameworks.files.inputs import is_input, note_input, note_output
 
 PathName = str | os.PathLike[str]
 
@@ -36,6 +39,7 @@ def target(name: PathName, *suffixes: str) -> Path:
         raise InputError(f"{name} is a folder. Give the name of a file.")
     if not (is_writable(real.parent) or is_stream(path)):
         raise InputError(f"Cannot write {name}: {real.parent} is not a folder open to writing.")
+    note_output(path)
     return path
 
 
@@ -48,8 +52,16 @@ def is_stream(path: Path) -> bool:
     return os.path.exists(path) and not (path.is_file() or path.is_dir())  # noqa: PTH110
 
 
-def cache_folder() -> Path:
-    import platformdirs
+def numbered(path: Path) -> Iterator[Path]:
+    """This name, then NAME-2, NAME-3 and so on."""
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 
-    chosen = os.environ.get("GAMEWORKS_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
-    return user_path(chosen) if chosen else platformdirs.user_cache_path("gameworks", False)
+
+def default_output(name: str, inputs: Iterable[str | None]) -> str:
+    """This name, unless that is one of the inputs: then the next that is free."""
+    for each in filter(None, inputs):
+        note_input(user_path(each))
+    if not is_input(Path(name)):
+        return name
+    return str(next(path for path in numbered(Path(name)) if not os.path.lexists(path)))

@@ -2,24 +2,30 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from gameworks.files import atomic
+from gameworks.files.cache import BLOCK_BYTES, cache_folder, trim
 from gameworks.files.errors import InputError
-from gameworks.files.paths import cache_folder, is_stream
+from gameworks.files.inputs import is_input
+from gameworks.files.paths import is_stream, numbered
 from gameworks.files.terminal import complain
 
 Content = str | bytes | Iterable[str]
+RECEIPT = re.compile("[0-9a-f]{64}")
+MAX_RECEIPTS = 5000
 
 
 def write_file(path: Path, content: Content, *, keep_ours: bool = False) -> None:
     """Replace the file whole or not at all. Text becomes UTF-8, and may come in pieces.
 
     An earlier file is kept under another name, unless it is just as we last wrote it there.
-    With `keep_ours` it is kept even then.
+    With `keep_ours` it is kept even then, and so is this one when it is replaced in its turn.
+    A file that this process has read is always kept.
     """
     pieces = [content] if isinstance(content, str | bytes) else content
     encoded = (each.encode(errors="replace") if isinstance(each, str) else each for each in pieces)
@@ -31,8 +37,21 @@ def write_file(path: Path, content: Content, *, keep_ours: bool = False) -> None
             shown = kept if path.is_symlink() else path.with_name(kept.name)
             complain(f"Kept the earlier {path} as {shown}")
     except OSError as error:
-        advice = " If another program has it open, close it there." * (os.name == "nt")
+        advice = " If another program has it open, close it there." if os.name == "nt" else ""
         raise InputError(f"Cannot write {path}: {error.strerror or error}.{advice}") from None
+
+
+def write_beside(path: Path, text: str) -> Path:
+    """Under this name or, if that holds something else, the next that is free. Gives the name."""
+    content = text.encode(errors="replace")
+    checksum = hashlib.sha256(content).digest()
+    free = next(
+        each
+        for each in numbered(path)
+        if not os.path.lexists(each) or (each.is_file() and _checksum(each) == checksum)
+    )
+    write_file(free, content)
+    return free
 
 
 def _replace(path: Path, pieces: Iterable[bytes], keep_ours: bool) -> Path | None:
@@ -43,16 +62,17 @@ def _replace(path: Path, pieces: Iterable[bytes], keep_ours: bool) -> Path | Non
             file.writelines(pieces)
             atomic.flush_to_drive(file)  # some systems tell of a full disk only now
         checksum = _checksum(draft)
-        expendable = {checksum} if keep_ours else {checksum, _last_written(path)}
+        expendable = {checksum} if keep_ours or is_input(path) else {checksum, _last_written(path)}
         kept = None
         if path.is_file() and _checksum(path) not in expendable:
             kept = _replace_and_keep(draft, path)
         else:
             atomic.rename(draft, path)
     with suppress(OSError):  # without a receipt, the next write keeps one file too many
-        _receipt(path).parent.parent.mkdir(0o700, parents=True, exist_ok=True)
-        _receipt(path).parent.mkdir(exist_ok=True)
-        atomic.write_atomically(_receipt(path), checksum)
+        receipt = _receipt(path)
+        receipt.parent.mkdir(exist_ok=True)
+        atomic.write_atomically(receipt, b"" if keep_ours else checksum)
+        trim(receipt.parent, RECEIPT, MAX_RECEIPTS * BLOCK_BYTES)
     return kept
 
 

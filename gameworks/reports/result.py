@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import asdict
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
@@ -126,10 +127,12 @@ class Report(Analysis):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file that ends in .html, the table to .csv, or the data to .json."""
         file = target(path, *SUFFIXES)
+        write_file(file, self._as_file(file))
+
+    def _as_file(self, file: Path) -> str:
         if file.suffix.lower() == ".json":
-            write_file(file, json.dumps(self.to_dict(), indent=2, allow_nan=False))
-        else:
-            write_file(file, as_csv(self.table) if file.suffix.lower() == ".csv" else self._page)
+            return json.dumps(self.to_dict(), indent=2, allow_nan=False)
+        return as_csv(self.table) if file.suffix.lower() == ".csv" else self._page
 
     def to_dict(self) -> dict[str, Any]:
         return self._data | ({"since": self.since} if self._since else {})

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.rows import Columns, Rows
-from gameworks.files.paths import cache_folder
+from gameworks.files.cache import cache_folder
 
 IN_MEMORY_BYTES = 1 << 26
 Packed = NDArray[np.signedinteger[Any]]

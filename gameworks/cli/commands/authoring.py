@@ -56,7 +56,7 @@ def new(
     values = {"name": stem, "file": game.name, "sheet": sheet.name, "title": title}
     for path, template in templates.items():
         text = (TEMPLATES / kind / template).read_text(encoding="utf-8")
-        write_file(path, Template(text).substitute(values))
+        write_file(path, Template(text).substitute(values), keep_ours=True)
     *others, last = map(str, templates)
     say(
         f"Wrote {', '.join(others)} and {last}. Next:\n"

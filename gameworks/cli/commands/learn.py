@@ -7,7 +7,7 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import draw, show
-from gameworks.files.paths import optional_target
+from gameworks.files.paths import default_output, optional_target
 from gameworks.files.terminal import complain
 
 Seconds = Annotated[
@@ -43,13 +43,14 @@ def train(
     as_json: options.Json = False,
 ) -> None:
     """Train a bot by self-play, and say how good it is. Ctrl-C keeps what was learnt."""
+    from gameworks.policies.lookup import possible_files
     from gameworks.runs.cluster.client import connected
 
     chosen, picture = (
         options.game_from(game, players, settings),
         optional_target(plot, *options.PICTURES),
     )
-    out = out or f"{chosen.name}.bot"
+    out = out or default_output(f"{chosen.name}.bot", [start, *possible_files(against)])
     typed: Any = {"seconds": seconds, "decisions": decisions, "seed": seed, "workers": workers}
     typed |= {"confidence": confidence}
     with connected(scheduler) as client:

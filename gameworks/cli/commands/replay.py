@@ -10,7 +10,7 @@ import gameworks as gw
 from gameworks.cli import options
 from gameworks.files.paths import optional_target, user_path
 from gameworks.files.terminal import complain, say
-from gameworks.files.writing import write_file
+from gameworks.files.writing import write_beside, write_file
 
 if TYPE_CHECKING:
     from gameworks.engine.replay import Replay
@@ -99,8 +99,11 @@ def replay(
     if turn is None and (html or file):
         from gameworks.reports.stepper import replay_page
 
-        file = file or Path(file_name(stem))
-        write_file(file, replay_page(match, number))
+        page = replay_page(match, number)
+        if file:
+            write_file(file, page)
+        else:
+            file = write_beside(Path(file_name(stem)), page)
     if file:
         complain(f"Wrote {file}")
 

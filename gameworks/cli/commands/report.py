@@ -7,8 +7,9 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show
-from gameworks.files.paths import optional_target
+from gameworks.files.paths import default_output, optional_target
 from gameworks.files.terminal import complain
+from gameworks.files.writing import write_file
 
 
 def report(
@@ -54,8 +55,9 @@ def report(
     from gameworks.runs.cluster.client import connected
 
     chosen = options.game_from(game, players, settings)
-    if out is None and not as_json:
-        out = file_name(f"{chosen.name}-report")
+    is_named = out is not None
+    if not (is_named or as_json):
+        out = default_output(file_name(f"{chosen.name}-report"), [since])
     file = optional_target(out, *SUFFIXES)
     typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
     typed |= {"since": since, "strongest": strongest, "draws": draws, "confidence": confidence}
@@ -63,7 +65,7 @@ def report(
         result = gw.report(chosen, policy, thorough=thorough, client=client, **typed)
     show(result, as_json)
     if file:
-        result.save(file)
+        write_file(file, result._as_file(file), keep_ours=not is_named)
         complain(f"Wrote {file}")
 
 
