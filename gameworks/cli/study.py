@@ -29,6 +29,12 @@ class Study:
         self._values: dict[str, Any] = {}
         for key, value in content.items():
             self._add(self._values, _tidy(key), value, (key,))
+        if "scheduler" in self._values:
+            raise self._error(
+                ("scheduler",),
+                "A study file cannot name a scheduler, since a scheduler can run code on this "
+                f"machine. Remove the line, and type: gameworks run {file} --scheduler ADDRESS",
+            )
         self.command = self._command(commands)
         self._parameters = {
             key: parameter for parameter in self.command.params for key in _keys_of(parameter)

@@ -35,7 +35,10 @@ REGISTERED = {
 INNER = {"search": "base", "plan": "rest"}
 """The parameter by which a policy names another."""
 Locate = Callable[[str], str]
-"""Gives the path of a file that was typed elsewhere, and any other text as it is."""
+"""Gives the path of a file that was typed elsewhere, and any other text as it is.
+
+It refuses code that may not be run, so every file of a policy must pass through it.
+"""
 
 
 def bots(game: Game) -> dict[str, Bot]:

@@ -29,6 +29,18 @@ def fingerprints_of(game: Game) -> tuple[Fingerprint, Fingerprint]:
 
 
 def surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
+    """Leaves open what playing stored games again can settle."""
+    return hashes_differ(old, new) and not may_differ_in_floats(old, new)
+
+
+def may_differ_in_floats(old: Fingerprint | None, new: Fingerprint | None) -> bool:
+    """Whether that may be all. Not every stored fingerprint says whether it covers floats."""
+    if old is None or new is None or old.hash == new.hash or not new.without_floats:
+        return False
+    return old.without_floats in ("", new.without_floats)
+
+
+def hashes_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
     if old is None or new is None or old.unread or new.unread or old.pickled or new.pickled:
         return False
     return old.python == new.python and old.hash != new.hash

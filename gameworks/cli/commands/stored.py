@@ -1,5 +1,6 @@
-"""`show`, `resume` and `verify`."""
+"""`show`, `resume`, `verify` and `trust`."""
 
+import os
 from typing import Annotated, Any
 
 import typer
@@ -7,6 +8,7 @@ import typer
 import gameworks as gw
 from gameworks.cli import options, output
 from gameworks.files.paths import optional_target
+from gameworks.files.terminal import say
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="The folder of a stored run.")]
 
@@ -61,5 +63,18 @@ def verify(
         raise typer.Exit(1)
 
 
+def trust(
+    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A game or policies.")],
+) -> None:
+    """Let positions, stored runs and study files run a Python file that is not beside them."""
+    from gameworks.engine.user_code import trust as trusted
+
+    path = trusted.source_path(file)
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+        raise gw.InputError(f"There is no file {file}. Check the path.")
+    trusted.trust(path)
+    say(f"Positions, stored runs and study files may now run {file}.")
+
+
 PANEL = "Store"
-COMMANDS = {"show": show, "resume": resume, "verify": verify}
+COMMANDS = {"show": show, "resume": resume, "verify": verify, "trust": trust}

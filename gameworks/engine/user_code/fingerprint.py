@@ -1,9 +1,9 @@
 """A hash of users' code and data alone, which holds across releases, machines and Pythons."""
 
+import dataclasses
 import hashlib
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -17,7 +17,7 @@ from gameworks.engine.user_code.external_inputs import data_read_by
 from gameworks.kit.records import Field, Record, bytes_of, dtype_of
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Fingerprint:
     hash: str
     python: str = ""
@@ -26,13 +26,17 @@ class Fingerprint:
     """Something that the code depends on and the hash does not cover."""
     pickled: bool = False
     """Whether it covers a library's object, which may pickle otherwise though it is the same."""
+    without_floats: str = dataclasses.field(default="", compare=False)
+    """If its data holds floats, whose last digits vary with the processor: a hash of the rest."""
 
 
 def users_fingerprint(*values: Any) -> Fingerprint:
     """Gameworks' own code counts by name alone: versions say when it plays otherwise."""
     walk = UsersWalk()
     try:
-        return Fingerprint(walk.digest(values), walk.python, walk.unread, walk.pickled)
+        whole = walk.digest(values)
+        rest = FloatlessWalk().digest(values) if walk.has_floats else ""
+        return Fingerprint(whole, walk.python, walk.unread, walk.pickled, rest)
     except RecursionError:
         return Fingerprint(walk.digest(list(map(id, values))), unread="data nested very deeply")
 
@@ -40,11 +44,17 @@ def users_fingerprint(*values: Any) -> Fingerprint:
 class UsersWalk(Walk):
     python = ""
     pickled = False
+    has_floats = False
+
+    def digest(self, value: Any) -> str:
+        self.has_floats |= type(value) is float
+        return super().digest(value)
 
     def _parts(self, value: Any) -> Any:
         if isinstance(value, Fingerprint):
             self.python, self.unread = self.python or value.python, self.unread or value.unread
             self.pickled |= value.pickled
+            self.has_floats |= bool(value.without_floats)
             return value.hash
         if isinstance(value, Record):
             return self._record(value)
@@ -107,8 +117,18 @@ class UsersWalk(Walk):
     def _record(self, record: Record) -> Any:
         """Its values by name, and those of the records that it links to."""
         layout = dtype_of(type(record))
-        values = _leaves(np.ndarray((), layout, bytes_of(record)))
+        values = self._leaves(np.ndarray((), layout, bytes_of(record)))
         return values, [self.digest(linked) for linked in _linked(record)]
+
+    def _array(self, array: Any) -> Any:
+        self.has_floats |= _holds_floats(array.dtype)
+        return super()._array(array)
+
+    def _leaves(self, array: Any) -> Any:
+        if array.dtype.names is not None:
+            return [(name, self._leaves(array[name])) for name in array.dtype.names]
+        self.has_floats |= _holds_floats(array.dtype)
+        return hashlib.sha256(array.tobytes()).hexdigest()
 
     def _state(self, value: Any) -> Any:
         self.pickled |= owner_of(type(value)) is not Owner.USER
@@ -119,10 +139,28 @@ class UsersWalk(Walk):
         return (module or "").partition(".")[0].lstrip("_"), name  # libraries move things inside
 
 
-def _leaves(array: Any) -> Any:
-    if array.dtype.names is None:
-        return hashlib.sha256(array.tobytes()).hexdigest()
-    return [(name, _leaves(array[name])) for name in array.dtype.names]
+class FloatlessWalk(UsersWalk):
+    """Leaves out the floats in data. Those that are written inside a function still count."""
+
+    def digest(self, value: Any) -> str:
+        return "float" if type(value) is float else super().digest(value)
+
+    def _parts(self, value: Any) -> Any:
+        if isinstance(value, Fingerprint):
+            return value.without_floats or value.hash
+        return super()._parts(value)
+
+    def _array(self, array: Any) -> Any:
+        return self._leaves(array) if _holds_floats(array.dtype) else super()._array(array)
+
+    def _leaves(self, array: Any) -> Any:
+        return array.shape if array.dtype.kind in "fc" else super()._leaves(array)
+
+
+def _holds_floats(kind: np.dtype[Any]) -> bool:
+    if kind.names is None:
+        return kind.base.kind in "fc"
+    return any(_holds_floats(kind[name].base) for name in kind.names)
 
 
 def _linked(record: Any) -> list[Record]:

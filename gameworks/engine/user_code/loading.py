@@ -14,8 +14,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from gameworks.compiler.ownership import Owner, owner_of_file
+from gameworks.engine.user_code.trust import before_running, source_path
 from gameworks.files.errors import InputError
-from gameworks.files.paths import user_path
 from gameworks.files.text import read_text
 
 _loading = threading.RLock()
@@ -23,13 +23,12 @@ _loading = threading.RLock()
 
 def load_file(name: str | Path) -> ModuleType:
     """Run a file as a module. It is read again each time, so an edit always counts."""
-    path = user_path(name)
-    if not path.exists():
-        path = Path(str(path).replace("\\", "/"))  # as typed on Windows
+    path = source_path(name)
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    before_running(path)
     path = path.resolve()
     module = ModuleType(f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
     module.__file__ = str(path)

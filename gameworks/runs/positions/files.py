@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from gameworks.engine.game import Game, blank_state_of, rules_of, source_of
 from gameworks.engine.start import Start, write_values
 from gameworks.engine.user_code.fingerprint import Fingerprint
+from gameworks.engine.user_code.trust import Origin
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName, user_path
 from gameworks.files.text import read_text
@@ -18,9 +19,9 @@ from gameworks.runs.game_spec import (
     digest,
     fingerprints_of,
     game_from,
+    hashes_differ,
     plain_settings,
     rules_from,
-    surely_differ,
     ways_to,
 )
 
@@ -74,9 +75,15 @@ def read_position(path: PathName, given: Any) -> tuple[Game, Start]:
     except (InputError, LookupError):
         raise changed from None
     pairs = zip((saved.rules, saved.tables), fingerprints_of(game), strict=True)
-    if rules.version != saved.rules_version or any(surely_differ(*pair) for pair in pairs):
+    if rules.version != saved.rules_version or not all(_fits(saved, *pair) for pair in pairs):
         raise changed
     return game, saved.start
+
+
+def _fits(saved: Saved, old: Fingerprint, new: Fingerprint) -> bool:
+    """Other floats leave a state its meaning, unless it is reached by playing the game again."""
+    only_floats = bool(old.without_floats) and old.without_floats == new.without_floats
+    return not hashes_differ(old, new) or (only_floats and saved.start.key is None)
 
 
 def _saved_in(path: PathName) -> Saved:
@@ -105,6 +112,7 @@ def _located(path: PathName, sources: list[str]) -> str:
         return sources[0]
     places = [os.path.normpath(user_path(path).parent / way) for way in sources]
     if found := next(filter(os.path.isfile, places), None):
+        Origin.of_file(path).permit(found)
         return found
     raise InputError(
         f"The game of {path} was in {places[0]}, which is gone. Put it back, or open the position "

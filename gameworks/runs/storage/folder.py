@@ -3,6 +3,7 @@
 Names that start with an underscore are passed over by programs that read a folder of Parquet.
 """
 
+import errno
 import os
 import re
 from collections.abc import Iterator
@@ -23,6 +24,8 @@ from gameworks.runs.storage.parts import Part
 from gameworks.stats.tally import Tally
 
 MANIFEST, LOCK, DRAFT = "_manifest.json", "_gameworks.lock", "_gameworks.draft"
+SOFT_LOCK = "_gameworks.busy"
+NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)
 PART = re.compile(r"part-(\d{10})\.parquet")
 LEFT_BY_THE_SYSTEM = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|lost\+found|\.nfs\w+")
 MAX_FILE_BYTES = 1 << 28
@@ -62,7 +65,7 @@ class Folder:
     def strangers(self) -> list[str]:
         """The files in a run's way: before it begins any, and later those that pass for rows."""
         names = self.names()
-        others = [name for name in names if name not in (MANIFEST, LOCK, DRAFT)]
+        others = [name for name in names if name not in (MANIFEST, LOCK, SOFT_LOCK, DRAFT)]
         if MANIFEST not in names:
             return others
         tables = [name for name in others if name.lower().endswith(".parquet")]
@@ -120,18 +123,16 @@ class Folder:
     def locked(self) -> Iterator[None]:
         """The system drops the lock when its process ends.
 
-        On a file system with no locks, filelock lets the file itself stand for one, and a killed
-        process may leave that behind.
+        On a file system with no locks, a file stands for one, and a killed process may leave that
+        behind.
         """
         self.path.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.path / LOCK)
         try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            raise InputError(
-                f"{self} holds a run in progress. Wait for it or stop it, or choose another "
-                f"folder. If none is running, delete {Path(self.name, LOCK)}."
-            ) from None
+            lock = self._acquired(filelock.FileLock, LOCK)
+        except OSError as error:
+            if error.errno not in NO_LOCKS:  # filelock itself sees to ENOSYS
+                raise
+            lock = self._acquired(filelock.SoftFileLock, SOFT_LOCK)
         try:
             (self.path / DRAFT).unlink(missing_ok=True)
             yield
@@ -144,6 +145,17 @@ class Folder:
         So it is after a power cut, if the drive stores what it says that it has stored.
         """
         write_atomically(self.path / name, content, durable=True, draft_name=DRAFT)
+
+    def _acquired(self, kind: type[filelock.BaseFileLock], name: str) -> filelock.BaseFileLock:
+        lock = kind(self.path / name)
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise InputError(
+                f"{self} holds a run in progress. Wait for it or stop it, or choose another "
+                f"folder. If none is running, delete {Path(self.name, name)}."
+            ) from None
+        return lock
 
     def _read(self, name: str) -> bytes:
         try:

@@ -8,14 +8,14 @@ from typing import Any
 
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
-from gameworks.files.errors import InputError
+from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.terminal import complain
 from gameworks.runs.arguments import with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.run import Run
 from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few
 from gameworks.runs.storage.manifest import Manifest
-from gameworks.runs.storage.match_spec import Doubt, MatchSpec
+from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, Doubt, MatchSpec
 from gameworks.runs.storage.reproducibility import OTHER_GAMES, check_repeats, first_difference
 
 MENDING = "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
@@ -76,12 +76,12 @@ def doubt_about(manifest: Manifest, match: Match, now: MatchSpec) -> Doubt | Non
 
 
 @contextmanager
-def _playing_again(folder: Folder) -> Iterator[None]:
+def playing_again(folder: Folder) -> Iterator[None]:
     try:
         yield
-    except InputError as error:
+    except GameworksError as error:
         raise InputError(
-            f"The games in {folder} cannot be played again: {error} "
+            f"The games in {folder} cannot be played again: {str(error).rstrip()}\n"
             "The rows and summaries still open."
         ) from error.__cause__
 
@@ -94,7 +94,7 @@ class LazyMatch:
         self.doubt: Doubt | None = None
 
     def __call__(self) -> Match:
-        with _playing_again(self._folder):
+        with playing_again(self._folder):
             match = self._manifest.spec.match(self._folder.path, *self._given)
             self.doubt = doubt_about(self._manifest, match, MatchSpec.of(match, self._folder.path))
         return match
@@ -105,20 +105,23 @@ class StoredSource:
 
     def __init__(self, folder: Folder, manifest: Manifest, games: int, match: Match | LazyMatch):
         self._folder, self._manifest, self._games, self._match = folder, manifest, games, match
+        self._doubt: Doubt | None = None
+        self._is_checked = not isinstance(match, LazyMatch)
 
     def match(self, shown: int | None = None) -> Match:
         if isinstance(self._match, LazyMatch):
-            match, doubt = self._match(), self._match.doubt
-            if doubt:
-                with _playing_again(self._folder), Pool(label="Checking") as pool:
-                    check_repeats(self.rows(), match, replace(doubt, every_game=False), pool)
-            self._match = match
+            self._match, self._doubt = self._match(), self._match.doubt
+        doubt = replace(self._doubt or NO_KNOWN_CHANGE, every_game=False)
+        if not self._is_checked and (self._doubt or shown is None):
+            with playing_again(self._folder), Pool(label="Checking") as pool:
+                check_repeats(self.rows(), self._match, doubt, pool)
+            self._is_checked = True
         if shown is not None:  # a sample can miss a rare change
             first = shown - shown % self._manifest.games_per_part
-            with _playing_again(self._folder):
+            with playing_again(self._folder):
                 part = self._folder.part(self._manifest, first).rows()
                 if difference := first_difference(part, self._match.play([shown])):
-                    raise InputError(f"{OTHER_GAMES} {difference}")
+                    raise InputError(f"{OTHER_GAMES} {difference} {doubt.reason}")
         return self._match
 
     def whole(self) -> Rows:

@@ -12,7 +12,8 @@ from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, rules_of, source_of, start_of
 from gameworks.engine.match import Match
 from gameworks.engine.start import Start
-from gameworks.engine.user_code.fingerprint import Fingerprint
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.engine.user_code.trust import Origin
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import possible_files, resolve, table_of
@@ -21,6 +22,7 @@ from gameworks.runs.game_spec import (
     digest,
     fingerprints_of,
     game_from,
+    may_differ_in_floats,
     plain_settings,
     rules_from,
     surely_differ,
@@ -44,6 +46,13 @@ class Doubt:
 
     reason: str
     every_game: bool = False
+
+
+NO_KNOWN_CHANGE = Doubt(
+    "Its rules and policies are as they were. Gameworks may have corrected a slip that they "
+    "played, such as `max(state.score)` taking in empty seats, or a policy may keep something "
+    "between decisions, or draw from another source than its rng."
+)
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ class MatchSpec:
             {name: list(ways_to(name, folder)) for name in typed if os.path.isfile(name)}  # noqa: PTH113
             | {name: [name] for name in copied_files(match)},
             match.draws if steps else None,
-            Fingerprint(digest(steps)) if steps else None,
+            replace(users_fingerprint(steps), hash=digest(steps)) if steps else None,
             start_of(game),
         )
 
@@ -141,6 +150,12 @@ class MatchSpec:
                 return Doubt(f"For {subject}, no fingerprint covers {unread}.", every_game=True)
             if old and new and old != new and (old.pickled or new.pickled):
                 return Doubt(f"The fingerprint of {subject} is another now.", every_game=True)
+            if may_differ_in_floats(old, new):
+                return Doubt(
+                    f"The fingerprint of {subject} is another now: after an edit, or because "
+                    "floats round otherwise on this processor.",
+                    every_game=True,
+                )
         if self.rules is None:
             return Doubt(
                 "It was stored in format 1. Since then its game, a policy or their data may have "
@@ -160,10 +175,10 @@ class MatchSpec:
         return None
 
     def with_fingerprints_of(self, now: "MatchSpec") -> "MatchSpec":
-        """A run in format 1 that goes on is tied to the code that has played its sample again."""
+        """A run that goes on is tied to the code that has played its stored games again."""
         seats = zip(self.policies, now.policies, strict=True)
         policies = [replace(old, fingerprint=new.fingerprint) for old, new in seats]
-        return replace(self, rules=now.rules, tables=now.tables, policies=policies)
+        return replace(self, rules=now.rules, tables=now.tables, drawn=now.drawn, policies=policies)
 
     def match(self, folder: Path, game: Any = None, policy: Any = None) -> Match:
         """The match made again, which runs users' files. `game` and `policy` stand in for them."""
@@ -201,7 +216,10 @@ class MatchSpec:
 
     def _locate(self, folder: Path, typed: str) -> str:
         places = (folder / way for way in self.files.get(typed, ()))
-        return next((str(file) for file in places if os.path.isfile(file)), typed)  # noqa: PTH113
+        found = next((str(file) for file in places if os.path.isfile(file)), typed)  # noqa: PTH113
+        if typed.lower().endswith(".py") or found.lower().endswith(".py"):
+            Origin("it", _folders_beside(folder)).permit(found)
+        return found
 
     def _is_another(self, old: SeatSpec, new: SeatSpec, game: Game, folder: Path) -> bool:
         """Two names may mean one policy, as `hold` and `hold:at=20` do."""
@@ -236,6 +254,12 @@ def named_files(source: str | None, recipes: list[Any]) -> list[str]:
     """The parts of a game's source and of policies' recipes that may be names of files."""
     names = [source] if source and source.lower().endswith(".py") else []
     return names + [name for recipe in recipes for name in possible_files(recipe)]
+
+
+def _folders_beside(run: Path) -> list[Path]:
+    """Code in a project's folder is beside `first`, and beside `runs/first` too."""
+    parent = run.resolve().parent
+    return [parent, parent.parent] if parent.name == "runs" else [parent]
 
 
 def _reads_as(game: Game, key: str, stored: Any) -> bool:

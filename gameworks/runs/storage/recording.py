@@ -9,7 +9,7 @@ from typing import Any
 from gameworks.engine.draws import NO_DRAWS, are_asked_for
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
-from gameworks.files.errors import InputError
+from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.paths import is_writable
 from gameworks.files.terminal import complain
 from gameworks.runs.chunks import LARGEST_CHUNK
@@ -21,7 +21,7 @@ from gameworks.runs.storage import parts
 from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few, part_name
 from gameworks.runs.storage.loading import MENDING, doubt_about, manifest_in, run_of
 from gameworks.runs.storage.manifest import Manifest
-from gameworks.runs.storage.match_spec import Doubt, MatchSpec, copied_files
+from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, Doubt, MatchSpec, copied_files
 from gameworks.runs.storage.reproducibility import check_repeats
 
 SAVE_SECONDS = 1.0
@@ -62,11 +62,13 @@ class Recording:
         found = self._earlier_run()  # again, now that nobody else can write
         manifest = found or self._new_manifest(games)
         survey = self._sound_survey(manifest, games)
-        if found:
-            self._check_repeats(found, survey, pool)
-        if manifest.spec.rules is None:
+        gaps = _gaps(survey, manifest.games_per_part, games)
+        doubt = self._check_is_this_run(found) if found else None
+        if found and (doubt or gaps):  # no version need tell of a corrected slip
+            self._check_repeats(found, survey, doubt or NO_KNOWN_CHANGE, pool)
+        if manifest.spec.rules is None or (doubt and doubt.every_game):
             manifest = replace(manifest, spec=manifest.spec.with_fingerprints_of(self.spec))
-        if gaps := _gaps(survey, manifest.games_per_part, games):
+        if gaps:
             if found:
                 complain(
                     f"{first_few(survey.missing, ' ')} Going on with {self.folder}, seed "
@@ -89,7 +91,8 @@ class Recording:
             raise InputError(
                 f"Cannot go on with {self.folder}: it is not open to writing. Go on with a copy."
             )
-        self._check_repeats(manifest, survey, pool)
+        if doubt := self._check_is_this_run(manifest):
+            self._check_repeats(manifest, survey, doubt, pool)
         return self._run(manifest, survey, games)
 
     def _run(self, manifest: Manifest, survey: Survey, games: int) -> Run:
@@ -118,21 +121,20 @@ class Recording:
         with self._going_on():
             return doubt_about(found, self.match, self.spec)
 
-    def _check_repeats(self, found: Manifest, survey: Survey, pool: Pool) -> None:
-        if doubt := self._check_is_this_run(found):
-            if doubt.every_game:
-                complain(f"{doubt.reason} So the games in {self.folder} are played and compared.")
-            stored = (self.folder.part(found, first).rows() for first in survey.held)
-            with self._going_on():
-                check_repeats(stored, self.match, doubt, pool)
+    def _check_repeats(self, found: Manifest, survey: Survey, doubt: Doubt, pool: Pool) -> None:
+        if doubt.every_game:
+            complain(f"{doubt.reason} So the games in {self.folder} are played and compared.")
+        stored = (self.folder.part(found, first).rows() for first in survey.held)
+        with self._going_on():
+            check_repeats(stored, self.match, doubt, pool)
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:
         try:
             yield
-        except InputError as error:
+        except GameworksError as error:
             raise InputError(
-                f"Cannot go on with {self.folder}: {error} "
+                f"Cannot go on with {self.folder}: {str(error).rstrip()}\n"
                 "Its rows still open. Choose another folder, or undo any edit."
             ) from error.__cause__
 

@@ -10,13 +10,11 @@ from gameworks.engine.rows import Rows, join
 from gameworks.runs.arguments import game_count
 from gameworks.runs.pool import Pool
 from gameworks.runs.storage.folder import Folder, first_few, part_name
-from gameworks.runs.storage.loading import MENDING, LazyMatch, manifest_in
+from gameworks.runs.storage.loading import MENDING, LazyMatch, manifest_in, playing_again
+from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE
 from gameworks.runs.storage.reproducibility import first_difference, unlike_cells
 
 USUAL_SAMPLE = 1000
-USUAL_CAUSE = (
-    "Does a policy keep something between decisions, or draw from another source than its rng?"
-)
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,11 @@ class Verification:
     def __str__(self) -> str:
         if self.damage:
             return "\n".join([*self.damage, MENDING])
-        held = f"{self.games:,}" + (f" of {self.games_asked:,}" * (self.games < self.games_asked))
-        whole = (
-            f"{self.folder}: {held} games in {self.parts:,} part{'s' * (self.parts != 1)}, whole."
-        )
+        held = f"{self.games:,}"
+        if self.games < self.games_asked:
+            held += f" of {self.games_asked:,}"
+        parts = "1 part" if self.parts == 1 else f"{self.parts:,} parts"
+        whole = f"{self.folder}: {held} games in {parts}, whole."
         played = f"Games played again: {self.replayed:,}"
         if self.differences:
             return f"{whole}\n{played}. Some differ.\n{first_few(self.differences)}\n{self.cause}"
@@ -70,9 +69,10 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
                 sample = _sample(first, first + survey.held[first], sample_size, stored)
                 if len(sample):
                     rows = folder.part(manifest, first).rows()
-                    differences += _differences(rows, _played(match, sample, pool))
+                    with playing_again(folder):
+                        differences += _differences(rows, _played(match, sample, pool))
                     replayed += len(sample)
-    cause = "" if not differences else lazy_match.doubt.reason if lazy_match.doubt else USUAL_CAUSE
+    cause = (lazy_match.doubt or NO_KNOWN_CHANGE).reason if differences else ""
     return Verification(
         folder.name, stored, manifest.games, len(survey.held), replayed, damage, differences, cause
     )

@@ -1,4 +1,4 @@
-"""A user's card game, with the runs, bot and position that a release stored. Never write them again."""
+"""A user's card game, with the runs, bot and position of a release. Never write them again."""
 
 import shutil
 from pathlib import Path

@@ -124,6 +124,10 @@ def test_going_on_and_verifying_agree_about_stray_files(run, cli):
     (run / "notes.txt").write_text("mine")
     assert cli("verify", run).code == cli("resume", run, "--games", 260).code == 0
     assert (run / "notes.txt").read_text() == "mine"
+    files = sorted(run.glob("part-*.parquet"))
+    assert pd.concat(map(pd.read_parquet, files)).game.tolist() == list(range(260))
+    (run / "notes.txt").rename(run / "_notes.txt")
+    assert len(pd.read_parquet(run)) == 260
     (run / "copy.parquet").touch()
     refused(run, "copy.parquet")
     assert cli("verify", run).code == 1 and gw.load(run).games == 260
@@ -215,7 +219,7 @@ def test_a_moved_folder_still_replays(home, monkeypatch):
     assert str(gw.load("far/away").replay(7)) == told
     home.rename("whole project")
     assert str(gw.load("whole project/run").replay(7)) == told
-    with pytest.raises(gw.InputError, match=r"Cannot read bots\.py.*rows and summaries still"):
+    with pytest.raises(gw.InputError, match=r"Cannot read bots\.py.*\n.*summaries still"):
         gw.load("far/away").replay(7)
 
 
