@@ -110,7 +110,9 @@ class StoredSource:
 
     def match(self, shown: int | None = None) -> Match:
         if isinstance(self._match, LazyMatch):
-            self._match, self._doubt = self._match(), self._match.doubt
+            lazy = self._match
+            self._match = lazy()
+            self._doubt = lazy.doubt
         doubt = replace(self._doubt or NO_KNOWN_CHANGE, every_game=False)
         if not self._is_checked and (self._doubt or shown is None):
             with playing_again(self._folder), Pool(label="Checking") as pool:
