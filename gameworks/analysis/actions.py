@@ -8,6 +8,7 @@ from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.plans import effort, games_or_usual, play, tally_of
 from gameworks.analysis.shared.result import ZERO, Analysis, gap_cells, listed, verdict_table
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import has_secrets
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
@@ -31,6 +32,7 @@ BEST, WORDS = "best", ("better", "worse", "as good")
 MOST_SHOWN = 30
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def action_values(
     position: Any,

@@ -11,6 +11,7 @@ from gameworks.analysis.shared.pairs import Pairs, paired
 from gameworks.analysis.shared.plans import effort, games_or_usual
 from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
 from gameworks.analysis.shared.variants import SWAP, Variants, spelled_out
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import name_as_typed, start_of
 from gameworks.engine.match import Match
 from gameworks.output.display import Block, Grid, records
@@ -32,6 +33,7 @@ SIDES = ("before", "after")
 MOST_SEAT_COUNTERS = 12
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def compare(
     game: Any,

@@ -18,6 +18,7 @@ from gameworks.analysis.shared.rotation import (
     alone,
     yardstick_of,
 )
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, Grid, records, with_interval
@@ -43,6 +44,7 @@ TOGETHER = (
 )
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def tournament(
     game: Any,

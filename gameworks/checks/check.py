@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.checks import probe, secrets
-from gameworks.checks.diagnosis import explain
-from gameworks.checks.empty_seats import slips_over_empty_seats
+from gameworks.checks.diagnosis import explain, explain_slip
 from gameworks.checks.frames import check_frames
 from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import Check, Mistake, MistakeError
@@ -21,6 +20,7 @@ from gameworks.engine.game import (
     as_game,
     changed_settings,
     from_the_beginning,
+    layout_of,
     name_as_typed,
     rules_of,
 )
@@ -29,18 +29,15 @@ from gameworks.engine.match import Match
 from gameworks.engine.replay import last_lines, replay, story_so_far
 from gameworks.engine.rows import Rows, join
 from gameworks.engine.state_layout import work_entry
-from gameworks.engine.user_code.external_inputs import unseeded_draws
 from gameworks.engine.user_code.loading import describe
-from gameworks.engine.user_code.slip_finder import slips_in
 from gameworks.files.errors import (
     CompileError,
     IllegalActionError,
     InputError,
     PlayError,
-    SlipError,
 )
-from gameworks.kit import slips
 from gameworks.kit.settings import MAX_TURNS
+from gameworks.kit.slips import SlipError
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.lookup import table_of
 from gameworks.runs.arguments import chosen_seed, whole_number
@@ -75,24 +72,13 @@ def check(
     fullest = max(tables, key=lambda table: table.players)
     counts = ", ".join(map(str, sorted(table.players for table in tables)))
     played = f"Played {games:,} random games each with {counts} players"
-    with slips.collected() as met:
-        trials = [TableChecks(table, seed, "random", table is fullest) for table in tables]
-        if policy is not None:
-            trials.append(TableChecks(game, seed, policy))
-            played += f", and tried {' and '.join(trials[-1].names)}"
-        for trial in trials:
-            players = trial.game.players
-            try:
-                trial.run(games)
-                mistakes = []
-            except MistakeError as found:
-                command = "" if found.game is None else trial.command(found.game)
-                mistakes = [
-                    Mistake(found.kind, found.detail, players, found.game, found.story, command)
-                ]
-            mistakes += [Mistake(slip.kind, f"{slip.fix}\n{slip.place}", players) for slip in met]
-            if mistakes:
-                return Check(game.title, seed, "", mistakes)
+    trials = [TableChecks(table, seed, "random", table is fullest) for table in tables]
+    if policy is not None:
+        trials.append(TableChecks(game, seed, policy))
+        played += f", and tried {' and '.join(trials[-1].names)}"
+    for trial in trials:
+        if mistake := trial.first_mistake(games):
+            return Check(game.title, seed, "", [mistake])
     return Check(game.title, seed, played, [])
 
 
@@ -108,30 +94,40 @@ def _other_tables(game: Game) -> list[Game]:
 
 
 class TableChecks:
-    """The checks at one table."""
+    """The checks at one table.
 
-    def __init__(self, game: Game, seed: int, policy: Any, secrets_too: bool = False) -> None:
-        self.original, self.seed, self.secrets_too = game, seed, secrets_too
+    A short check compiles no more than an analysis would: it tests for leaks in plain Python
+    alone. It allows what results state by themselves: games that are cut off, and no `resample`.
+    """
+
+    def __init__(
+        self, game: Game, seed: int, policy: Any, secrets_too: bool = False, is_short: bool = False
+    ) -> None:
+        self.original, self.seed = game, seed
+        self.secrets_too, self.is_short = secrets_too, is_short
         self.policies = table_of(game, policy)
         self.names = list(dict.fromkeys(seated.name for seated in self.policies))
         values = game.settings.flat()
         values["max_steps"] = min(values["max_steps"], STEPS_PER_GAME)
         self.game = Game(probe.probed(rules_of(game)), game.players, values, name_as_typed(game))
-        self.plain, self.compiled = self.match(self.game, False), self.match(self.game, True)
+        self.plain = self.match(self.game, False)
+        self.compiled = self.match(game.with_settings(values) if is_short else self.game, True)
 
     def match(self, game: Game, compiled: bool) -> Match:
         return Match(game, self.policies, self.seed, compiled)
 
-    def run(self, games: int) -> None:
-        rules = rules_of(self.original)
-        code = [rules.setup, rules.legal, rules.apply, rules.observe, rules.resample]
-        for slip in slips_in(code, rules):
-            slips.warn(slip)
-        code += [function for seated in self.policies for function in seated._functions()]
-        for draw in unseeded_draws(*code):
-            fix = f"`{draw.source}` will not repeat. Draw from state.chance, or a policy's rng."
-            slips.warn(slips.Slip("chance that the seed does not fix", fix, draw.file, draw.line))
+    def first_mistake(self, games: int) -> Mistake | None:
         try:
+            self.run(games)
+        except MistakeError as found:
+            command = "" if found.game is None else self.command(found.game)
+            players = self.game.players
+            return Mistake(found.kind, found.detail, players, found.game, found.story, command)
+        return None
+
+    def run(self, games: int) -> None:
+        try:
+            layout_of(self.original).refresh()
             if any(player.keeps for seat in self.plain.lineup for player in seat):
                 # A search is far too slow in plain Python, and under the tests for leaks.
                 self.match(self.original, True).play(range(min(games, SEARCHED_GAMES)))
@@ -140,30 +136,28 @@ class TableChecks:
             plain = self.play_plain(games)
             again = self.play_plain(len(plain), backwards=True)
             self.compare(plain, again, "a result that changes between runs")
-            self.check_empty_seats(len(plain))
             rows = self.play_compiled(range(games))
             self.compare(plain, rows, "a result that differs between compiled and plain Python")
             self.compare(
                 rows, self.play_compiled(range(games)), "a result that changes between runs"
             )
-            self.check_endings(rows)
+            if not self.is_short:
+                self.check_endings(rows)
             if self.secrets_too:
                 secrets.check_observation(self.original)
-                secrets.check_resample(self.original, self.seed)
+                if rules_of(self.original).resample or not self.is_short:
+                    secrets.check_resample(self.original, self.seed)
                 check_frames(self.original, self.seed)
                 check_imagined_games(self.original, self.seed)
             self.story(0)
         except PlayError as error:
             raise self.name(error) from error
+        except SlipError as slip:
+            raise MistakeError(*explain_slip(slip)) from slip
         except CompileError as error:
             raise MistakeError("a rule that cannot be compiled", str(error)) from error
         except IllegalActionError as error:
             raise MistakeError("an illegal action", str(error)) from error
-
-    def check_empty_seats(self, games: int) -> None:
-        brief = self.brief
-        for slip in slips_over_empty_seats(lambda: brief.play(range(games)), self.game.players):
-            slips.warn(slip)
 
     def probe_plain(self, games: int) -> None:
         match, steps = self.cut_short(self.game, PROBED_STEPS), 0
@@ -281,9 +275,6 @@ class TableChecks:
 
     def name(self, error: PlayError) -> MistakeError:
         """Play the failed game once more, in plain Python and with a log."""
-        if isinstance(error.__cause__, SlipError):
-            slip = error.__cause__.args[0]
-            return MistakeError(slip.kind, f"{slip.fix}\n{slip.place}")
         try:
             with watchdog():
                 self.plain.watch([error.game])

@@ -6,6 +6,7 @@ from gameworks.engine.game import Game, layout_of
 from gameworks.engine.user_code.loading import describe
 from gameworks.files.errors import PlayError
 from gameworks.kit.records import Record
+from gameworks.kit.slips import SlipError
 
 LEAK = "an observation that leaks what is hidden"
 
@@ -20,6 +21,8 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
             )
         case None:
             return "a game that stops in the wrong place", str(error)
+        case SlipError():
+            return explain_slip(cause)
         case probe.LeakError(args=(seat, offset)):
             field = _field_at(layout.observation, offset)
             return LEAK, (
@@ -45,6 +48,10 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
         case IndexError():
             return "an index out of range", describe(cause)
     return "a rule that raises an exception", describe(cause)
+
+
+def explain_slip(slip: SlipError) -> tuple[str, str]:
+    return slip.kind, describe(slip).partition(". ")[2]
 
 
 def _field_at(record: type[Record], offset: int) -> str:

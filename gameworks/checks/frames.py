@@ -12,7 +12,7 @@ from typing import Any
 from gameworks.checks.result import MistakeError
 from gameworks.checks.scenario import Scenario
 from gameworks.engine.game import Game, rules_of
-from gameworks.kit.slips import Slip
+from gameworks.kit.slips import source_line
 from gameworks.kit.streams import Rng
 
 DECISIONS = 120
@@ -85,6 +85,4 @@ def _compare(rules: Any, seat: int, one: Scenario, other: Scenario) -> None:
             "know what its bot does not. Keep that in a pile or a field of the State, or pass it "
             "to choose as about=, card= or number=."
         )
-        raise MistakeError(
-            "a secret in a local", f"{fix}\n{Slip('', '', first.file, first.line).place}"
-        )
+        raise MistakeError("a secret in a local", f"{fix}\n{source_line(first.file, first.line)}")

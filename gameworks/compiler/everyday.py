@@ -5,9 +5,11 @@ Only compiled code is rewritten. Plain Python runs what the author wrote.
 
 import ast
 import copy
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import FunctionType
 from typing import Any
+
+import numpy as np
 
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
 from gameworks.compiler.generating import (
@@ -24,7 +26,9 @@ from gameworks.compiler.generating import (
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import is_rule
 from gameworks.compiler.syntax_trees import SYNTAX, definition_of
-from gameworks.kit.names import NamesType
+from gameworks.kit.names import NONE, NamesType
+from gameworks.kit.none_indices import indices_in, span_of
+from gameworks.kit.primitives import not_none
 
 TESTS = ast.Compare | ast.BoolOp
 EXTREME = """
@@ -71,10 +75,19 @@ def entries_of(table: Any) -> dict[int, Any] | None:
     return {int(key): value for key, value in table.items()} if is_numbered else None
 
 
+def are_uneven_lists(values: Collection[Any]) -> bool:
+    """Whether they are lists or tuples of whole numbers, and differ in length."""
+    if not all(isinstance(value, list | tuple) for value in values):
+        return False
+    are_whole = all(isinstance(item, int) for value in values for item in value)
+    return are_whole and len(set(map(len, values))) > 1
+
+
 class Rewriter(ast.NodeTransformer):
     def __init__(self, function: FunctionType, scope: Scope) -> None:
         self.function, self.scope = function, scope
         self.namer = Namer(scope.locals | scope.outside.keys())
+        self.indices = indices_in(function.__code__.co_filename)
         self.changed = False
 
     def helper(self, at: ast.expr, body: list[ast.stmt], **given: ast.expr) -> ast.expr:
@@ -195,9 +208,12 @@ class Rewriter(ast.NodeTransformer):
     def look_up(
         self, table: Any, at: ast.expr, key: ast.expr, default: ast.expr | None = None
     ) -> ast.expr:
-        body = []
+        body, result = [], "VALUE"
+        if are_uneven_lists(table.values()):  # as tuples, each length would be another type
+            table = {number: np.array(value, np.int64) for number, value in table.items()}
+            result = "[_item_ for _item_ in VALUE]"
         for number, value in table.items():
-            line = f"if _key_ == {int(number)}: return VALUE"
+            line = f"if _key_ == {int(number)}: return {result}"
             body += parse(line, at, VALUE=self.namer.outside(value, at))
         if default is None:
             return self.helper(at, body + parse("raise KeyError", at), _key_=key)
@@ -207,7 +223,25 @@ class Rewriter(ast.NodeTransformer):
         table = self.scope.resolve(node.value)
         if type(table) is dict and entries_of(table) and isinstance(node.ctx, ast.Load):
             return self.look_up(table, node, node.slice)
-        return self.generic_visit(node)
+        self.generic_visit(node)
+        return node if isinstance(table, Mapping) else self.refuse_none(node)
+
+    def refuse_none(self, node: ast.Subscript) -> ast.Subscript:
+        def guarded(index: ast.expr, may_be_none: bool) -> ast.expr:
+            known = self.scope.resolve(index)
+            is_fixed = known is not UNRESOLVED and not (isinstance(known, int) and known == NONE)
+            is_guarded = self.scope.resolve(getattr(index, "func", index)) is not_none
+            if not may_be_none or is_fixed or is_guarded:
+                return index
+            self.changed = True
+            return placed(ast.Call(self.namer.outside(not_none, index), [index], []), index)
+
+        answers = self.indices.may_be_none.get(span_of(node), ())
+        if isinstance(node.slice, ast.Tuple) and len(answers) == len(node.slice.elts):
+            node.slice.elts = list(map(guarded, node.slice.elts, answers))
+        elif len(answers) == 1:
+            node.slice = guarded(node.slice, answers[0])
+        return node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         if isinstance(node.ops[-1], ast.In | ast.NotIn):

@@ -14,7 +14,9 @@ import numpy as np
 
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import is_rule, methods, references, written_members
+from gameworks.compiler.syntax_trees import definition_of
 from gameworks.kit.names import NamesType
+from gameworks.kit.none_indices import indices_in
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Field, Record
 
@@ -81,7 +83,10 @@ class Walk:
 
     def _function(self, function: FunctionType) -> Any:
         defaults = function.__defaults__, function.__kwdefaults__
-        return self.digest((function.__code__, references(function), defaults))
+        # Whether an index of -1 is NONE depends on the source, that of other functions too.
+        indices = indices_in(function.__code__.co_filename)
+        shared = indices.shared if indices.may_be_none and definition_of(function) else None
+        return self.digest((function.__code__, references(function), defaults, shared))
 
     def _class(self, kind: type) -> Any:
         if issubclass(kind, Record):

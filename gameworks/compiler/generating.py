@@ -60,14 +60,16 @@ def define(name: str, parameters: Iterable[str], body: list[ast.stmt], at: Any) 
 def build(node: ast.FunctionDef, like: Any, names: Mapping[str, Any]) -> FunctionType:
     """The function that `node` defines, among the globals of `like`, with these names added."""
     enclosed = closure_of(like) | dict(names)
-    module = ast.Module([define("enclosing", enclosed, [node], node)], [])
+    # Under its own name, the definition would hide a global of that name from its body.
+    nameless = copy.copy(node)
+    nameless.name = "_function_"
+    module = ast.Module([define("enclosing", enclosed, [nameless], node)], [])
     code = compile(module, like.__code__.co_filename, "exec", dont_inherit=True)
     for _ in ("enclosing", "function"):
         code = next(constant for constant in code.co_consts if isinstance(constant, CodeType))
     cells = tuple(CellType(enclosed[name]) for name in code.co_freevars)
-    function = FunctionType(
-        code.replace(co_qualname=node.name), like.__globals__, None, None, cells
-    )
+    code = code.replace(co_name=node.name, co_qualname=node.name)
+    function = FunctionType(code, like.__globals__, None, None, cells)
     setattr(function, SYNTAX, node)
     return function
 

@@ -17,13 +17,12 @@ from gameworks.engine.elaboration.fields import MAX_COMPONENTS, lay_out
 from gameworks.engine.elaboration.rules import declared, elaborated
 from gameworks.engine.start import Start, write_values
 from gameworks.engine.state_layout import StateLayout, layout_for
-from gameworks.engine.user_code.external_inputs import warn_of_unseeded_rules
-from gameworks.engine.user_code.slip_finder import misordered
+from gameworks.engine.user_code.slip_finder import refuse_misordered
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit import slips
 from gameworks.kit.contract import Component, Rules
 from gameworks.kit.names import Names, NamesType
-from gameworks.kit.settings import Settings, about, count_seats, dotted
+from gameworks.kit.records import Record, count_seats
+from gameworks.kit.settings import Settings, about, dotted
 from gameworks.kit.state import State
 
 POSITION_SUFFIX = ".position"
@@ -60,12 +59,13 @@ class Game:
         self._check_seats()
         self._tables = rules.prepare(self.settings, self.players) if rules.prepare else None
         self._linked: dict[str, Any] = {"settings": self.settings.record(), "tables": self._tables}
-        count_seats(self._linked["settings"], self.players)
+        for record in self._linked.values():
+            if isinstance(record, Record):
+                count_seats(record, self.players)
         if rules.cards:
             self._linked["cards"] = rules.cards._record(self.settings, rules.columns)  # type: ignore[attr-defined]
         self._components = self._list_components()
-        for slip in misordered(rules, self._components):
-            slips.warn(slip)
+        refuse_misordered(rules, self._components)
         blank_state_of(self)  # refuses a muted component that does not exist
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Game":
@@ -128,7 +128,6 @@ def game(
             {**(settings or {}), **({"players": players} if players else {})}
         )
     rules = name if isinstance(name, Rules) else find(source)
-    warn_of_unseeded_rules(rules)
     return Game(rules, players, settings or {}, source)
 
 
@@ -203,7 +202,8 @@ def source_of(game: Game) -> str | None:
 def blank_state_of(game: Game) -> Any:
     """The state from which every game starts, before `setup`."""
     state: State = game._rules.state()
-    state.players = game.players
+    count_seats(state, game.players)
+    state.ledger.low_score_leads = game._rules.low_score_leads
     state.ledger.max_turns = game.settings.max_turns
     names = [component.name for component in game._components]
     for name in game.settings.muted:

@@ -14,7 +14,7 @@ from gameworks.engine.game import Game, first_state_of, layout_of, start_of
 from gameworks.engine.seating import Lineup, Seatings
 from gameworks.engine.state_layout import work_entry
 from gameworks.engine.user_code.loading import describe
-from gameworks.files.errors import IllegalActionError, PlayError, SlipError
+from gameworks.files.errors import IllegalActionError, PlayError
 from gameworks.kit import slips
 from gameworks.kit.cells import LegalFlags
 from gameworks.kit.primitives import read_only, signed
@@ -150,7 +150,7 @@ class GameSlots:
     def _observation_format(self) -> tuple[Any, dict[str, Any]]:
         """An observation's dtype, and the records that it links to."""
         state, record = self.blank_state, self.layout.observation
-        return dtype_of(record), {
+        return dtype_of(record, self.game.players), {
             name: read_only(getattr(state, name))
             for name in LINKS
             if _links(record, name) and _links(state, name)
@@ -174,8 +174,8 @@ class GameSlots:
         try:
             waiting = work_entry(self.compiled)(self.job)
         except CompiledCodeError:
-            if slip := vars(slips.fatal).pop("slip", None):
-                self._fail(self.job.current_slot, f"stopped at {slip}", SlipError(slip))
+            if slip := vars(slips.in_compiled_code).pop("slip", None):
+                self._fail(self.job.current_slot, f"failed. {slip}", slip)
             problem = "failed in compiled code. Play it as plain Python to see the line."
             self._fail(self.job.current_slot, problem)
         except Exception as error:
@@ -203,8 +203,7 @@ class GameSlots:
             actions: Any
             try:
                 if player.batched:
-                    record, players = self.layout.observation, self.game.players
-                    observed = python_policies.for_policy(self.observed(numbers), record, players)
+                    observed = python_policies.for_policy(self.observed(numbers))
                     actions = python_policies.answer_together(player, observed, legal, positions)
                 else:
                     record, raw = self.layout.observation, self.observations[numbers]

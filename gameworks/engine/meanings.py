@@ -62,7 +62,7 @@ def piles_in(state: Any) -> Iterator[tuple[str, str]]:
 
 def described(field: Field, players: int) -> dict[str, Any]:
     """For `gameworks list`."""
-    shape = [players if field.exact and not axis else n for axis, n in enumerate(field.shape)]
+    shape = list(field.shape_for(players))
     noun = field.meaning.__name__.lower() if isinstance(field.meaning, NamesType) else field.meaning
     if field.role == "link":
         meaning = "shared by all games"

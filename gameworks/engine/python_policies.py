@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.seating import Player
-from gameworks.kit.cells import SeatCells, widened
+from gameworks.kit.cells import widened
 from gameworks.kit.primitives import read_only
 from gameworks.kit.records import Record, size_of
 from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble_top, whole_below
@@ -91,34 +91,8 @@ def as_observations(raw: NDArray[np.uint8], dtype: Any, links: dict[str, Record]
     return observations
 
 
-class BySeat(np.ndarray[Any, Any]):
-    """A line for each game, with room for more seats than there are. Seat -1 is the last."""
-
-    players = 0  # what is made from it is an ordinary array
-
-    def __getitem__(self, index: Any) -> Any:
-        array = self.view(np.ndarray)
-        if self.players and isinstance(index, int | np.integer):
-            line = array[index].view(SeatCells)
-            line.players = np.array([self.players], np.int32).data
-            return line
-        if self.players and isinstance(index, tuple) and len(index) > 1:
-            seats = np.asarray(index[1])
-            if seats.dtype.kind == "i" and (index[0] is not Ellipsis or self.ndim == 2):
-                seats = np.where(
-                    (-self.players <= seats) & (seats < 0), seats + self.players, seats
-                )
-                index = index[0], seats, *index[2:]
-        return array[index]
-
-    def __array_wrap__(self, array: Any, context: Any = None, scalar: bool = False) -> Any:
-        return array[()] if scalar else array.view(np.ndarray)
-
-
 class PolicyObservations(Observations):
     """Its whole numbers are read as int64, as in the other modes, so arithmetic cannot wrap."""
-
-    by_seat: dict[str, int] = {}  # noqa: RUF012
 
     def __getattribute__(self, name: str) -> Any:
         is_field = not hasattr(PolicyObservations, name) and name in (self.dtype.names or ())
@@ -129,18 +103,13 @@ class PolicyObservations(Observations):
         if not isinstance(index, str) or found.dtype.names:
             return found
         found = widened(found)
-        if index in self.by_seat:
-            found = found.view(BySeat)
-            found.players = self.by_seat[index]
         found.flags.writeable = False
         return found
 
 
-def for_policy(observations: Any, record: type[Record], players: int) -> Any:
-    fields = record._fields.values()
+def for_policy(observations: Any) -> Any:
     given = observations.view(PolicyObservations)
-    by_seat = {field.name: players for field in fields if field.players_at is not None}
-    vars(given).update(links=observations.links, by_seat=by_seat)
+    vars(given).update(links=observations.links)
     return given
 
 

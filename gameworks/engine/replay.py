@@ -11,11 +11,12 @@ from typing import Any
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.match import Match
 from gameworks.engine.meanings import meanings_by_name, piles_in, say
+from gameworks.engine.user_code.slip_finder import too_few_numbers
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
 from gameworks.kit.names import NONE, fields_of
-from gameworks.kit.state import DECIDED, ENDED, FIRED, OUTCOMES, TURN
+from gameworks.kit.state import DECIDED, ENDED, FIRED, NOT_TOLD, OUTCOMES, TURN
 
 SEAT_FIELDS = ("seat", "other")
 LAST_LINES = 16
@@ -230,6 +231,8 @@ def _say(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
     if len(fields_of(text)) > len(values):
         raise InputError(f"{text!r} has too many fields: `tell` fills three, beside {{seat}}.")
     given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
+    if missing := [name for name, value in given.items() if value == NOT_TOLD]:
+        raise too_few_numbers(text, missing)
     return sentence(text.format(**{name: word(game, name, value) for name, value in given.items()}))
 
 

@@ -13,9 +13,8 @@ from gameworks.compiler.references import is_built_in
 from gameworks.engine import driver
 from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.tuned_loop import TunedLoop
-from gameworks.engine.user_code.slip_finder import slips_in
+from gameworks.engine.user_code.slip_finder import refuse_slips
 from gameworks.files.errors import InputError
-from gameworks.kit import slips
 from gameworks.kit.bits import legal_record
 from gameworks.kit.contract import Rules
 from gameworks.kit.records import Field, make_record, secrets_of, size_of
@@ -172,14 +171,16 @@ class StateLayout:
         return self._entry(self._resume, compiled, f"the positions of {self.rules.name}")
 
     def refresh(self) -> None:
-        """Drop compiled code if a notebook has redefined something that the rules reach."""
-        if not is_built_in(declared(self.rules).play or declared(self.rules).setup):
+        """Look for slips, and drop compiled code, if the rules are new or were redefined."""
+        own = declared(self.rules)
+        if not is_built_in(own.play or own.setup):
             current = fingerprint(self._advance, self._hand_over, self._resume)
             if current != self._compiled_from:
+                playing = own.play, own.setup, own.legal, own.apply, own.prepare
+                aids = own.observe, own.resample, own.consistent, own.outlook
+                refuse_slips([*playing, *aids], self.rules)
                 self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
                 self._compiled_from = current
-                for slip in slips_in([self._advance, self._hand_over], self.rules):
-                    slips.warn(slip)
 
     def _entry(self, function: Callable[[Any], int], compiled: bool, what: str) -> Entry:
         entries, key = self._entries, (function, compiled)

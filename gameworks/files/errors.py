@@ -34,10 +34,6 @@ class CompileError(GameworksError):
     """A function uses Python that cannot be compiled."""
 
 
-class SlipError(Exception):
-    """Compiled code stopped at a slip, which is its argument."""
-
-
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is none of `choices`. It offers the nearest."""
     valid = list(choices)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from gameworks.files.errors import InputError
 from gameworks.kit.annotations import Array, array
-from gameworks.kit.primitives import WORD, count_bits, lowest_bit, nth_bit, shift_left
+from gameworks.kit.primitives import WORD, count_bits, lowest_bit, nth_bit, rarely, shift_left
 from gameworks.kit.records import Field, Record, make_record
 
 
@@ -16,6 +17,8 @@ class Bits(Record):
         words: Array[int]
 
     def add(self, member: int) -> None:
+        if rarely(member < 0):
+            raise InputError("A set holds numbers from 0 up. If this may be NONE, test it first.")
         self.words[member >> 6] |= shift_left(1, member & 63)
 
     def add_range(self, first: int, count: int) -> None:
@@ -31,7 +34,8 @@ class Bits(Record):
         self.words[0] |= bits
 
     def discard(self, member: int) -> None:
-        self.words[member >> 6] &= ~shift_left(1, member & 63)
+        if member >= 0:
+            self.words[member >> 6] &= ~shift_left(1, member & 63)
 
     def update(self, other: "Bits") -> None:
         for word in range(min(len(self.words), len(other.words))):

@@ -1,16 +1,14 @@
 """A record's arrays as plain Python sees them."""
 
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from gameworks.kit import slips
+from gameworks.kit.none_indices import is_none, refuse_none
 
 WRAPPING = {np.add, np.subtract, np.multiply, np.left_shift, np.power, np.square, np.matmul}
-SEAT_WITNESS: ContextVar[Callable[[str, Any], Any] | None] = ContextVar("witness", default=None)
-"""While `check` looks at how arrays by seat are used, each passes through this."""
 
 
 def plain(value: Any) -> Any:
@@ -21,7 +19,7 @@ def whole(value: Any) -> int:
     """A value as a field of whole numbers keeps it."""
     number = int(value)
     if number != value:
-        slips.warn_here(slips.FRACTION)
+        raise slips.SlipError(slips.FRACTION)
     return number
 
 
@@ -30,13 +28,15 @@ def widened(value: Any) -> Any:
     return np.asarray(value, np.int64) if is_small else value
 
 
-def from_last_seat(index: Any, players: int) -> Any:
-    """In an array with room for more seats than there are, -1 is the last seat at the table."""
-    if isinstance(index, tuple) and index:
-        return from_last_seat(index[0], players), *index[1:]
-    if isinstance(index, int | np.integer) and -players <= index < 0:
-        return index + players
-    return index
+def all_fit(values: Any, dtype: np.dtype[Any]) -> Any:
+    """Several values as an array of whole numbers keeps them."""
+    given = np.asarray(values)
+    if given.dtype.kind == "f" and (given % 1).any():
+        raise slips.SlipError(slips.FRACTION)
+    kept = given.astype(dtype)
+    if (kept != given).any():
+        raise OverflowError(f"{given.tolist()} does not fit in an array of {dtype}")
+    return kept
 
 
 class Cells(np.ndarray[Any, Any]):
@@ -47,11 +47,15 @@ class Cells(np.ndarray[Any, Any]):
     """
 
     def __getitem__(self, index: Any) -> Any:
+        if (type(index) is not int or index < 0) and is_none(index):
+            refuse_none(index)
         return plain(super().__getitem__(index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if isinstance(value, float | np.integer) and self.dtype.kind == "i":
-            value = whole(value)
+        if (type(index) is not int or index < 0) and is_none(index):
+            refuse_none(index)
+        if type(value) is not int and self.dtype.kind == "i":
+            value = whole(value) if np.isscalar(value) else all_fit(value, self.dtype)
         super().__setitem__(index, value)
 
     def __iter__(self) -> Iterator[Any]:
@@ -84,21 +88,6 @@ class Cells(np.ndarray[Any, Any]):
         return repr(self.tolist())
 
 
-class SeatCells(Cells):
-    """An array with room for more seats than may be at the table."""
-
-    players: memoryview | None = None  # what is made from it is an ordinary array
-
-    def __getitem__(self, index: Any) -> Any:
-        return super().__getitem__(self._placed(index))
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(self._placed(index), value)
-
-    def _placed(self, index: Any) -> Any:
-        return from_last_seat(index, self.players[0]) if self.players else index
-
-
 class LegalFlags(np.ndarray[Any, Any]):
     """A boolean for each action, in which `action in legal` means what it says."""
 
@@ -108,6 +97,5 @@ class LegalFlags(np.ndarray[Any, Any]):
         if self.ndim > 1:
             raise TypeError("`in` cannot answer for many games at once. Write legal[:, action].")
         if isinstance(action, str):
-            slips.warn_here(slips.TEXT)
-            return False
+            raise slips.SlipError(slips.TEXT)
         return bool(0 <= action < len(self) and self[action])

@@ -104,6 +104,8 @@ class NamesType(type):
     def __getitem__(cls, key: Any) -> Any:
         """The number of a name, or the name of a number."""
         if not isinstance(key, str):
+            if key == NONE:
+                raise InputError(f"NONE is no {cls.__name__}, and has no name. Test for it first.")
             return cls._labels[key]
         if key.lower() not in cls._labels:
             raise unknown(cls.__name__.lower(), key, cls._labels)

@@ -74,6 +74,11 @@ def as_action(choice: Any) -> int:
     return operator.index(choice)
 
 
+def not_none(index: Any) -> Any:
+    """The compiler puts it round an index that must not be `NONE`. See `none_indices`."""
+    return index
+
+
 def local(record: type[R]) -> R:
     """A zeroed record that lasts until the calling function returns."""
     return record()

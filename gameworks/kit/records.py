@@ -13,8 +13,9 @@ import numpy as np
 
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_RECORD_BYTES, MAX_SEATS, EachBit, Extent, marks_of
-from gameworks.kit.cells import SEAT_WITNESS, Cells, SeatCells, from_last_seat, whole
-from gameworks.kit.names import SEAT, Meaning, NamesType
+from gameworks.kit.cells import Cells, whole
+from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
+from gameworks.kit.none_indices import refuse_none
 
 R = TypeVar("R", bound="Record")
 
@@ -37,7 +38,7 @@ class Field:
     hidden: bool = False
     offset: int = 0
     players_at: int | None = None  # if it has an entry for each seat: where the record counts them
-    exact: bool = False  # whether its length is that count, and not its room
+    exact: bool = False  # whether its room is the game's largest table, and not a given length
     meaning: Meaning = None  # of the number; or of each member, bit or card
     as_bits: bool = False
     axes: tuple[Meaning, ...] = ()
@@ -66,27 +67,27 @@ class Field:
             if self.role == "link":
                 return _linked(self, value)
             return self.labels[value] if self.role == "choice" else value
-        if self.exact and not owner.players:  # type: ignore[attr-defined]
-            return self._view(owner, at)  # not kept, since the seats are still to come
-        if self.name not in owner.__dict__:
-            owner.__dict__[self.name] = self._view(owner, at)
-        return owner.__dict__[self.name]
-
-    def _view(self, owner: "Record", at: int) -> Any:
-        memory, players = owner._memory, None
+        if self.name in owner.__dict__:
+            return owner.__dict__[self.name]
+        players = None
         if self.players_at is not None:
-            start = owner._offset + self.players_at
-            players = memory[start : start + 4].cast("B").cast("i")
-        shape = (players[0], *self.shape[1:]) if players and self.exact else self.shape
-        if self.code and players and not self.exact:
-            cells = SeatCells(shape, self.code, memory, at)
-            cells.players = players
-            witness = SEAT_WITNESS.get()
-            return witness(self.name, cells) if witness else cells
+            (players,) = struct.unpack_from("i", owner._memory, owner._offset + self.players_at)
+        view = self._view(owner._memory, at, self.shape_for(players))
+        if players != 0:  # otherwise the seats are still to come
+            owner.__dict__[self.name] = view
+        return view
+
+    def shape_for(self, players: int | None) -> tuple[int, ...]:
+        """An array by seat is as long as the table, once that is known."""
+        if self.players_at is None or not players:
+            return self.shape
+        return min(players, self.shape[0]), *self.shape[1:]
+
+    def _view(self, memory: memoryview, at: int, shape: tuple[int, ...]) -> Any:
         if self.code:
             return Cells(shape, self.code, memory, at)
         if shape:
-            return Records(self.nested, shape, memory, at, self.item_size, players)
+            return Records(self.nested, shape, memory, at, self.item_size)
         return self.nested(memory, at)
 
     def __set__(self, owner: "Record", value: Any) -> None:
@@ -164,13 +165,13 @@ class Records(Sequence[Any]):
     memory: memoryview
     offset: int
     item_size: int
-    players: memoryview | None = None
 
     def __len__(self) -> int:
         return self.shape[0]
 
     def __getitem__(self, index: Any) -> Any:
-        index = from_last_seat(index, self.players[0]) if self.players else index
+        if index == NONE:
+            refuse_none(index)
         if not -len(self) <= index < len(self):
             raise IndexError(f"index {index} is out of bounds for size {len(self)}")
         rest = self.shape[1:]
@@ -246,9 +247,33 @@ def _with_shape(
         axes = SEAT, *axes[1:]
     if exact and not players:
         raise InputError(f"{where}: a PerSeat belongs in the State, or in an Observation.")
-    by_seat = players and players.code == "i" and axes[:1] == (SEAT,)
-    players_at = players.offset if players and by_seat else None
+    players_at = None
+    if axes[:1] == (SEAT,) and players and players.code == "i":
+        players_at = players.offset
+    elif "by seat" in marks:  # the count is no field of the record, and `count_seats` writes it
+        players_at = -(-owner._size // 4) * 4
+        owner._size = players_at + 4
     return replace(field, shape=shape, axes=axes, exact=exact, players_at=players_at)
+
+
+@cache
+def has_arrays_by_seat(record: type[Record]) -> bool:
+    return any(
+        field.players_at is not None or (not field.code and has_arrays_by_seat(field.nested))
+        for field in record._fields.values()
+    )
+
+
+def count_seats(record: Record, players: int) -> None:
+    """Give the size of the table to each array by seat, however deep it lies in the record."""
+    for field in record._fields.values():
+        if field.players_at is not None:
+            struct.pack_into("i", record._memory, record._offset + field.players_at, players)
+            record.__dict__.pop(field.name, None)
+        if not field.code and has_arrays_by_seat(field.nested):
+            for at in range(field.offset, field.offset + field.size, field.item_size):
+                count_seats(field.nested(record._memory, record._offset + at), players)
+            record.__dict__.pop(field.name, None)
 
 
 def _with_meaning(field: Field, marks: list[Any]) -> Field:
@@ -343,17 +368,20 @@ def _linked(link: Field, address: int) -> Any:
     return record_at(link.nested, address, readonly=True)
 
 
-def dtype_of(record: type[Record]) -> np.dtype[np.void]:
-    """The NumPy view of a record. Links are left out."""
-    return _dtype(tuple(record._fields.values()), size_of(record))
+def dtype_of(record: type[Record], players: int | None = None) -> np.dtype[np.void]:
+    """The NumPy view of a record, without its links. With `players`, also without empty seats."""
+    return _dtype(tuple(record._fields.values()), size_of(record), players)
 
 
 @cache
-def _dtype(every_field: tuple[Field, ...], size: int) -> np.dtype[np.void]:
+def _dtype(every_field: tuple[Field, ...], size: int, players: int | None) -> np.dtype[np.void]:
     fields = [field for field in every_field if field.role not in ("link", "alias", "pile")]
     layout: Any = {
         "names": [field.name for field in fields],
-        "formats": [(field.code or dtype_of(field.nested), field.shape) for field in fields],
+        "formats": [
+            (field.code or dtype_of(field.nested, players), field.shape_for(players))
+            for field in fields
+        ],
         "offsets": [field.offset for field in fields],
         "itemsize": size,
     }

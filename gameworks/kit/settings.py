@@ -256,15 +256,6 @@ def _fill(record: Record, values: Options) -> None:
             setattr(record, name, value)
 
 
-def count_seats(record: Record, players: int) -> None:
-    """Tell the settings that have a value for each seat which seat is the last."""
-    for name, field in record._fields.items():
-        if name == PLAYERS:
-            setattr(record, name, players)
-        elif field.record:
-            count_seats(getattr(record, name), players)
-
-
 class Settings(Options):
     """The settings that every game has. A game adds its own in a subclass."""
 

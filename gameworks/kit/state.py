@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
+from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS, Hidden, Int32, PerSeat, array
 from gameworks.kit.bits import BitSet
 from gameworks.kit.names import SEAT
@@ -22,6 +23,8 @@ WIN, TIE, LOSS, TRUNCATED = range(4)
 
 # The engine's own events. A game's are numbered from 0.
 TURN, DECIDED, FIRED, ENDED = -1, -2, -3, -4
+NOT_TOLD = -(2**31)
+"""Stands in the log for a number that `tell` was not given."""
 
 # Large odd numbers, which set the streams of turns, and of a turn's decisions, far apart.
 TURN_STRIDE = signed(0xD1B54A32D192ED03)
@@ -74,6 +77,7 @@ class Ledger(Record):
     max_turns: Int32
     later_turns: Int32
     batches: Int32  # how many shuffles have made one
+    low_score_leads: bool  # as the Rules say
 
 
 class State(Record):
@@ -162,19 +166,44 @@ def fires(state: State, component: int, seat: int) -> bool:
     if state._mutes(component):
         return False
     ledger.firings += 1
-    tell(state, FIRED, seat, component, ledger.firings)
+    tell(state, FIRED, seat, component, ledger.firings, 0)
     return ledger.firings != ledger.skipped_firing
 
 
 def win(state: State, seat: int, team: bool = False) -> None:
-    """End the game with `seat` among its winners. Several winners tie, unless they are a team."""
+    """End the game with `seat` among its winners. Several winners tie, unless they are a team.
+
+    It changes nothing in a game that is already lost, or was cut off.
+    """
+    if rarely(not 0 <= seat < state.players):
+        raise InputError(
+            "The winner is no seat at the table. Seats go from 0 to state.players - 1. For a "
+            "game that nobody wins, call all_lose."
+        )
+    if state.over and not state.ledger.winners:
+        return
     others = state.ledger.winners & ~(1 << seat)
     state.ledger.winners = others | 1 << seat
     end(state, TIE if others and not team else WIN)
 
 
 def best_score_wins(state: State, lowest: bool = False) -> None:
-    """End the game. The seats with the highest score, or the lowest, share the win."""
+    """End the game. The seats with the highest score, or the lowest, share the win.
+
+    It changes nothing in a game that is already over.
+    """
+    if rarely(lowest and not state.ledger.low_score_leads):
+        raise InputError(
+            "The lowest score wins here, but results would take the highest for the leader. "
+            "Give the Rules low_score_leads=True."
+        )
+    if rarely(state.ledger.low_score_leads and not lowest):
+        raise InputError(
+            "The highest score wins here, but the Rules say low_score_leads=True. Write "
+            "best_score_wins(state, lowest=True), or take low_score_leads out."
+        )
+    if state.over:
+        return
     best = state.score[0]
     for seat in range(state.players):
         best = min(best, state.score[seat]) if lowest else max(best, state.score[seat])
@@ -184,9 +213,14 @@ def best_score_wins(state: State, lowest: bool = False) -> None:
 
 
 def all_lose(state: State) -> None:
-    """End the game with no winner."""
-    state.ledger.winners = 0
-    end(state, LOSS)
+    """End the game with no winner. It changes nothing in a game that was cut off."""
+    if rarely(state.ledger.winners != 0):
+        raise InputError(
+            "all_lose is called in a game that is already won. Return after the win, or write "
+            "`if not state.over: all_lose(state)`."
+        )
+    if not state.over:
+        end(state, LOSS)
 
 
 def end(state: State, outcome: int) -> None:
@@ -194,7 +228,9 @@ def end(state: State, outcome: int) -> None:
     state.ledger.outcome = outcome
 
 
-def tell(state: State, event: int, seat: int, a: int = 0, b: int = 0, c: int = 0) -> None:
+def tell(
+    state: State, event: int, seat: int, a: int = NOT_TOLD, b: int = NOT_TOLD, c: int = NOT_TOLD
+) -> None:
     """Note an event for replays. `a`, `b` and `c` fill the fields of its text, in order."""
     if can_log() and rarely(state.ledger.log != 0):
         write_entry(state, event, seat, a, b, c)

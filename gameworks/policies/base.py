@@ -1,7 +1,7 @@
 """What every policy has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from gameworks.engine.draws import Uncertainty
@@ -40,10 +40,6 @@ class Policy(ABC):
     def _parts(self) -> list["Policy"]:
         """The policies that it is made of."""
         return []
-
-    def _functions(self) -> list[Callable[..., Any]]:
-        """The Python that it is made of."""
-        return [function for part in self._parts for function in part._functions()]
 
     def _uncertainties(self) -> list[Uncertainty]:
         """What is not known of its parts' parameters."""

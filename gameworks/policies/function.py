@@ -13,11 +13,9 @@ from gameworks.compiler.references import is_built_in
 from gameworks.engine.draws import Draws, Uncertainty
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.seating import Mode, Player, seat_function
-from gameworks.engine.user_code.external_inputs import warn_of_unseeded_policy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
-from gameworks.engine.user_code.slip_finder import slips_in
+from gameworks.engine.user_code.slip_finder import refuse_slips
 from gameworks.files.errors import CompileError, InputError, unknown
-from gameworks.kit import slips
 from gameworks.kit.contract import Bot
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, about
@@ -71,8 +69,7 @@ class FunctionPolicy(Policy):
             player = seat_function(game, self.name, self._bot.choose, mode, record, compiled)
             return [replace(player, drawn=partial(self._drawn_records, game))] * len(game.decisions)
 
-        for slip in slips_in(self._functions(), rules_of(game)):
-            slips.warn(slip)
+        refuse_slips([self._bot.choose, self._bot.prepare], rules_of(game))
         if game.name in self._refused:
             return seat("python")
         try:
@@ -95,9 +92,6 @@ class FunctionPolicy(Policy):
             k for k, bot in rules_of(game).bots.items() if getattr(bot, "choose", bot) is choose
         )
         return users_fingerprint(next(names, choose.__name__), chosen_values(self._parameters))
-
-    def _functions(self) -> list[Function]:
-        return [self._bot.choose]
 
     def _uncertainties(self) -> list[Uncertainty]:
         return [self._uncertainty] if self._uncertainty else []
@@ -147,7 +141,6 @@ def policy(
     function = getattr(function, "py_func", function)
     name = name or getattr(function, "__name__", type(function).__name__)
     bot = as_bot(function, name)
-    warn_of_unseeded_policy(name, function)
     if not isinstance(function, FunctionType) and mode != "batch":
         if mode == "compiled":
             raise CompileError(f"{name} is not a plain function. Plain Python mode will run it.")

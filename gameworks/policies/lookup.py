@@ -9,7 +9,6 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.user_code.external_inputs import warn_of_unseeded_policy
 from gameworks.engine.user_code.loading import load_file
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.contract import Bot
@@ -159,7 +158,6 @@ def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Poli
     found, stem = getattr(module, name), f"{file}:{name}"
     mode = checked_mode(values.pop("mode", None))
     if isinstance(found, Bot):
-        warn_of_unseeded_policy(stem, found)
         return FunctionPolicy(found, mode, stem, values, findable=True)
     loaded = resolve(game, found)
     if isinstance(loaded, FunctionPolicy) and not isinstance(found, str):

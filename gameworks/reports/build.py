@@ -3,6 +3,7 @@
 from typing import Any
 
 from gameworks.analysis.shared.course import landing_event
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
 from gameworks.reports.cast import Cast
@@ -34,6 +35,7 @@ TOPICS = (seats, factions, players, prices, length, cards, skill, course, happen
 MOST_TURNS_SHOWN = 2000
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def report(
     game: Any,

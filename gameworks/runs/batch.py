@@ -141,7 +141,7 @@ class Batch:
     def observation(self) -> Any:
         """What the seat to act knows, as a read-only record array. Whole numbers come as int64."""
         observed = self._slots.observed(np.arange(self.size))
-        return for_policy(observed, layout_of(self.game).observation, self.game.players)
+        return for_policy(observed)
 
     @property
     def legal(self) -> NDArray[np.bool_]:

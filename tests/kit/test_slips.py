@@ -1,4 +1,4 @@
-"""Everyday slips: each does what was meant, or is named with its line and its fix."""
+"""Everyday slips: each does what was meant, or stops with its line and its fix."""
 
 import textwrap
 
@@ -12,8 +12,26 @@ from gameworks.engine.game import blank_state_of
 from gameworks.kit import Array, Int8, PerSeat, array
 
 RACE = """
+import random
+
+import numpy as np
+
 from gameworks import kit
 from gameworks.kit import *
+
+PRICE = 3, 5
+
+
+def at(array, place):
+    return array[place]
+
+
+def before(number):
+    return number - 1
+
+
+class Bids(Record):
+    of: PerSeat[int] = array(3)
 
 
 class Card(Names):
@@ -33,6 +51,7 @@ class Event(Names):
 class State(kit.State):
     carried: int
     copy: Array[Int32] = array(16)
+    seen: BitSet
 
 
 def setup(state):
@@ -57,6 +76,7 @@ def apply(state, action):
 GAME = Rules(name="race", players=range(2, 4), state=State, actions=Action, events=Event,
              setup=setup, legal=legal, apply=apply, components=Card)
 """
+LINE = RACE.splitlines().index("    LINE") + 1
 
 
 def race(folder, line, components="Card"):
@@ -98,17 +118,69 @@ def count_back(table):
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_every_array_by_seat_counts_back_from_the_last_seat_and_no_other_does(compiled):
+def test_every_array_by_seat_is_as_long_as_the_table_and_no_other_is(compiled):
     table = Table()
     table.players = 2
-    assert Entry(count_back, Table, compiled, "a test")(table) == 16 + 8 + 700
-    assert table.grid.tolist()[:3] == [[1, 1, 1], [0, 0, 7], [0, 0, 0]]
+    assert Entry(count_back, Table, compiled, "a test")(table) == 2 + 8 + 700
+    assert table.grid.tolist() == [[1, 1, 1], [0, 0, 7]]
     assert (list(table.sets[1]), table.other[15]) == ([3], 9)
 
 
 def test_a_setting_for_each_seat_counts_back_from_the_last_seat():
     game = gw.game("blackout", 3, {"pardons": [1, 2, 3]})
-    assert blank_state_of(game).settings.pardons[-1] == 3
+    assert list(blank_state_of(game).settings.pardons) == [1, 2, 3]
+
+
+class Market(kit.Record):
+    bids: PerSeat[int] = array(5)
+
+
+class Auction(kit.State):
+    markets: Array[Market] = array(2)
+    tables: kit.Link[Market]
+    side: Array[int] = kit.trait()
+
+
+def measure(state):
+    for seat in range(state.players):
+        state.markets[1].bids[seat] = -1 - seat
+    state.score[0] = max(state.markets[1].bids)
+    state.score[1] = len(state.tables.bids) + 10 * len(state.side)
+    kit.best_score_wins(state)
+
+
+AUCTION = kit.Rules(
+    name="auction", players=range(2, 6), state=Auction, setup=measure, prepare=lambda *_: Market()
+)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_so_are_traits_and_arrays_in_other_records(compiled):
+    row = rows(gw.game(AUCTION, 3), compiled=compiled).iloc[0]
+    assert (row.score_0, row.score_1) == (-1, 33)
+
+
+def table_size(observation, legal, rng):
+    return rng.choice(legal) if len(observation.pieces) == observation.players else -1
+
+
+def table_sizes(observations, legal, rng):
+    assert observations.pieces.shape[1] == observations.settings.start_pieces.shape[0] == 3
+    return rng.choice(legal)
+
+
+@pytest.mark.parametrize(("function", "mode"), [(table_size, "python"), (table_sizes, "batch")])
+def test_policies_see_no_empty_seats(function, mode):
+    game = gw.game("gigantomaskmarade", 3)
+    assert len(gw.simulate(game, gw.policy(function, mode), games=2, seed=1).table) == 2
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_the_best_of_scores_below_zero_is_one_of_them(tmp_path, compiled):
+    line = "state.score[seat] -= 9\nif state.turn == 12:\n    win(state, state.score.argmax())"
+    line += "\n    assert max(state.score) < 0"
+    table = rows(race(tmp_path, line), compiled=compiled)
+    assert table.win_0.equals((table.score_0 >= table.score_1).astype(table.win_0.dtype))
 
 
 def neighbour(observation, legal, rng):
@@ -190,33 +262,78 @@ def test_check_finds_a_slip_in_a_policy():
     assert gw.check("pig", games=50, seed=1, policy=neighbour).ok
 
 
-WARNED = {
-    "state.score[seat] += state.carried / 2": "a fraction that is dropped",
-    "state.carried *= 0.75": "a fraction that is dropped",
-    "state.carried += action == 'bank'": "a number compared with text",
-    "tell(state, Event.ROB, seat, 1)": "a `tell` with too few numbers",
-    "state.carried += min(state.score)": "empty seats taken for players",
-    "state.carried += state.score.argmin()": "empty seats taken for players",
-    "state.score[(seat + 1) % len(state.score)] += 1": "empty seats taken for players",
+SLIPS = {
+    "state.score[seat] += 0.5": "double every score",
+    "state.carried *= 0.75": "a fraction",
+    "state.score[:] = 0.5": "a fraction",
+    "state.copy[:2] = (1.0, 2.5)": "a fraction",
+    "state.copy[:2] = state.copy[:2] + 0.5": "a fraction",
+    "state.copy[:2] = 1 << 40": "OverflowError",
+    "state.carried += action == 'bank'": "compared with text",
+    "state.carried += card in ('gem', 'thief')": "compared with text",
+    "tell(state, Event.ROB, seat, 1)": "too few numbers",
+    "state.carried += state.score[seat + 1]": "out of bounds",
+    "state.carried += len(local(Bids).of)": "PerSeat in a local record",
+    "state.carried += random.randrange(2)": "the seed does not fix",
+    "state.carried += np.random.randint(2)": "the seed does not fix",
+    "win(state, state.players)": "no seat at the table",
+    "win(state, NONE)": "no seat at the table",
+    "win(state, 0); all_lose(state)": "already won",
+    "best_score_wins(state, lowest=True)": "low_score_leads=True",
+    "state.score[NONE] += 1": "NONE used as an index",
+    "state.carried += state.copy[card if action else NONE]": "NONE used as an index",
+    "best = -1; state.carried += state.score[best]": "NONE used as an index",
+    "state.carried += state.seen.add(NONE) is None": "numbers from 0 up",
 }
+COMPILED_SLIPS = [
+    "state.score[seat] += 0.5",
+    "state.score[:] = 0.5",
+    "state.copy[:2] = state.copy[:2] + 0.5",
+    "state.carried += state.score[seat + 1]",
+    "state.carried += state.copy[card if action else NONE]",
+]
 
 
-@pytest.mark.parametrize("line", WARNED)
-def test_a_slip_in_the_rules_is_told_once_with_its_line(tmp_path, capsys, line):
-    rows(race(tmp_path, line), compiled=False)
-    told = capsys.readouterr().err
-    assert told.count(f"Warning: {WARNED[line]}.") == 1
-    assert f"line 38\n    {line}" in told
+@pytest.mark.parametrize(
+    ("line", "compiled"),
+    [*((line, False) for line in SLIPS), *((line, True) for line in COMPILED_SLIPS)],
+)
+def test_a_slip_stops_the_game_at_its_line(tmp_path, line, compiled):
+    with pytest.raises(gw.GameworksError, match=f"(?i){SLIPS[line]}") as stopped:
+        rows(race(tmp_path, line), compiled=compiled)
+    assert f"line {LINE}\n    {line}" in str(stopped.value)
 
 
-def test_compiled_code_tells_of_slips_at_their_present_lines(tmp_path, capsys):
-    lines = "state.score[seat] += card / 2\nstate.carried += card == 'gem'\nstate.carried *= 0.75"
+def test_compiled_code_stops_at_the_present_line_of_a_slip(tmp_path):
+    line = "state.carried += PRICE[card if action else NONE]"
     for blank in (0, 2):  # the second is the first one's machine code
-        rows(race(tmp_path, "pass\n" + "\n" * blank + lines))
-        told = capsys.readouterr().err
-        assert f"line {39 + blank}\n    state.score[seat] += card / 2" in told
-        assert f"line {40 + blank}\n    state.carried += card == 'gem'" in told
-        assert f"line {41 + blank}\n    state.carried *= 0.75" in told
+        with pytest.raises(gw.PlayError, match="NONE used as an index") as stopped:
+            rows(race(tmp_path, "pass\n" + "\n" * blank + line))
+        assert f"line {LINE + 1 + blank}\n    {line}" in str(stopped.value)
+
+
+def test_high_scores_cannot_win_where_low_ones_lead(tmp_path):
+    path = race(tmp_path, "pass", "Card, low_score_leads=True")
+    with pytest.raises(gw.PlayError, match="lowest=True"):
+        rows(path, compiled=False)
+
+
+@pytest.mark.parametrize(
+    ("ending", "outcome", "wins"),
+    [
+        ("win(state, 1); best_score_wins(state)", "win", (0, 1)),
+        ("win(state, 1); win(state, 0)", "tie", (0.5, 0.5)),
+        ("all_lose(state); win(state, 0)", "loss", (0, 0)),
+        ("all_lose(state); best_score_wins(state)", "loss", (0, 0)),
+        ("while begin_turn(state, 0): pass\nbest_score_wins(state)", "truncated", (0, 0)),
+        ("while begin_turn(state, 0): pass\nwin(state, 0)", "truncated", (0, 0)),
+        ("while begin_turn(state, 0): pass\nall_lose(state)", "truncated", (0, 0)),
+    ],
+)
+def test_the_first_ending_stands(tmp_path, ending, outcome, wins):
+    game = gw.game(race(tmp_path, ending), settings={"max_turns": 5})
+    row = rows(game, compiled=False).iloc[0]
+    assert (row.outcome, (row.win_0, row.win_1)) == (outcome, wins)
 
 
 @pytest.fixture
@@ -228,51 +345,61 @@ def plainly(monkeypatch):
 @pytest.mark.parametrize(
     ("line", "kind"),
     [
-        *WARNED.items(),
-        (
-            "state.carried += sum([1 for s in state.score if s < 3])",
-            "empty seats taken for players",
-        ),
-        ("state.carried += state.score[seat + 1]", "an index past the last seat"),
+        ("state.score[seat] += 0.5", "a fraction in a field of whole numbers"),
+        ("state.carried += action == 'bank'", "a number compared with text"),
+        ("state.carried += state.score[seat + 1]", "an index out of range"),
     ],
 )
-def test_check_names_each_slip(tmp_path, plainly, line, kind):
+def test_check_names_a_slip(tmp_path, plainly, line, kind):
     mistakes = gw.check(race(tmp_path, line), games=10, seed=1).mistakes
     assert [(mistake.kind, line in mistake.detail) for mistake in mistakes] == [(kind, True)]
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "state.copy[:] = state.score",
-        "for other in range(len(state.score)):\n    state.copy[other] = state.score[other]",
-        "state.carried += max(state.score) + sum(state.score) + min(state.score[: state.players])",
-        "state.score[seat] += 2 * state.carried / 2",
-        "tell(state, Event.ROB, seat, 1, b=0)",
-    ],
-)
-def test_what_is_right_is_left_in_peace(tmp_path, plainly, capsys, line):
-    path = race(tmp_path, line)
-    assert gw.check(path, games=10, seed=1).ok
-    rows(path)
-    assert "Warning" not in capsys.readouterr().err
+RIGHT = """
+state.copy[: state.players] = state.score
+state.carried += max(state.score) + min(state.score[: state.players])
+state.score[seat] += 2 * state.carried / 2 - state.carried
+tell(state, Event.ROB, seat, 1, b=0)
+left = seat - 1
+state.carried += state.score[left] + PRICE[-1] + at(state.score, seat - 1) + PRICE[before(card)]
+for step in (-1, 0):
+    state.carried += PRICE[step]
+counts = {NONE: 1, 0: 2}
+nobody = NONE
+state.carried = (state.carried + counts[nobody]) % 7
+"""
 
 
-def test_a_policy_in_plain_python_is_warned_of_text(capsys):
-    def wordy(observation, legal, rng):
-        return int(observation.decision == "play")
-
-    rows("pig", [gw.policy(wordy, "python"), "hold"])
-    assert "Warning: a number compared with text" in capsys.readouterr().err
+def test_what_is_right_plays(tmp_path):
+    path = race(tmp_path, RIGHT)
+    assert rows(path).equals(rows(path, compiled=False))
 
 
-@pytest.mark.parametrize(
-    ("order", "wrong"), [("gem thief", False), ("thief gem", True), ("thief", True)]
-)
-def test_components_must_follow_their_names(tmp_path, plainly, order, wrong):
-    path = race(tmp_path, "pass", f"lambda _: [Component(name) for name in {order.split()}]")
-    found = gw.check(path, games=10, seed=1)
-    assert ("effect of gem would be credited to thief" in str(found)) == wrong != found.ok
+def test_a_replay_refuses_a_short_tell_that_the_source_did_not_show(tmp_path):
+    run = gw.simulate(race(tmp_path, "tell(state, 0 * card, seat, 1)"), games=1, compiled=False)
+    with pytest.raises(gw.InputError, match=r"Nothing fills \{other\}"):
+        run.replay(0)
+
+
+def is_roll(action):
+    return action == "roll"
+
+
+def wordy(observation, legal, rng):
+    return int(any(is_roll(action) for action in kit.members(legal)))
+
+
+def test_a_policy_in_plain_python_cannot_compare_a_number_with_text():
+    with pytest.raises(gw.InputError, match="compared with text"):
+        rows("pig", [gw.policy(wordy, "python"), "hold"])
+
+
+@pytest.mark.parametrize("order", ["thief gem", "thief"])
+def test_components_must_follow_their_names(tmp_path, order):
+    listing = "lambda _: [Component(name) for name in {}]"
+    assert gw.game(race(tmp_path, "pass", listing.format(["gem", "thief"]))).name == "race"
+    with pytest.raises(gw.InputError, match="effect of gem would be credited to thief"):
+        gw.game(race(tmp_path, "pass", listing.format(order.split())))
 
 
 class Player(kit.Record):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.bots.courses import course_of, trained_in
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game, rules_of
 from gameworks.files.paths import target
 from gameworks.files.writing import write_file
@@ -28,6 +29,7 @@ JUDGING = 21  # see `other_seed`
 EARLIER = "its earlier self"
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def train(
     game: Any,

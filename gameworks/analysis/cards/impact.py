@@ -19,6 +19,7 @@ from gameworks.analysis.cards.forks import (
 from gameworks.analysis.cards.result import Card, CardImpact, Kind
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of, play
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, components_of, rules_of, start_of
 from gameworks.engine.game_slots import Stop
@@ -44,6 +45,7 @@ USUAL_GAMES = 50_000
 PILOT_GAMES = 5_000
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def card_impact(
     game: Any,

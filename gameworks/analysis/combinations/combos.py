@@ -9,6 +9,7 @@ from gameworks.analysis.bots.coach import Coach, Reply
 from gameworks.analysis.combinations.interaction import Interaction, Pair, arms, interaction, screen
 from gameworks.analysis.combinations.result import WORDS, Combination, Combos, margin_of
 from gameworks.analysis.shared.arena import RARE, Arena, cards_to_judge, games_for_each
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
 from gameworks.policies.steering.orders import Helm
@@ -26,6 +27,7 @@ SCREEN_GAMES, OTHER_GAMES = 8, 3  # times `games`: for the screen, and for all o
 WATCHED_GAMES = 1000
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def combos(
     game: Any,

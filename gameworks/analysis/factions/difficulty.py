@@ -17,6 +17,7 @@ from gameworks.analysis.factions.grouping import (
 from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
 from gameworks.analysis.shared.result import Analysis
 from gameworks.analysis.tournaments import entrants, has_decisions
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, rules_of
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
@@ -53,6 +54,7 @@ class Showing:
     is_cut_off: bool = False
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def difficulty(
     game: Any,

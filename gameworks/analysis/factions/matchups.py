@@ -15,6 +15,7 @@ from gameworks.analysis.factions.grouping import (
 )
 from gameworks.analysis.shared.plans import effort, games_or_usual
 from gameworks.analysis.shared.result import Analysis, Headline, listed, verdict_table
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.engine.match import Match
 from gameworks.engine.replay import sentence
@@ -39,6 +40,7 @@ WORDS = ("stronger", "weaker", "even")
 CONFOUNDED = "The {} goes with the seat, so these figures mix the two. Let it be assigned."
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def matchups(
     game: Any,

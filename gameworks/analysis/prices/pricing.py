@@ -10,6 +10,7 @@ from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opin
 from gameworks.analysis.shared.arena import cards_to_judge, games_for_each
 from gameworks.analysis.shared.search_space import grid_axes
 from gameworks.analysis.shared.variants import Variants
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.files.errors import InputError
 from gameworks.policies.steering.takes import takes_of
@@ -21,6 +22,7 @@ USUAL_GAMES = 20_000
 MAX_OFFERS = 1000
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def price(
     game: Any,

@@ -7,6 +7,7 @@ from gameworks.analysis.shared.plans import USUAL_WORK, carry_out, games_or_usua
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone, yardstick_of
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
 from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, rules_of
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
@@ -24,6 +25,7 @@ Duel = tuple[Policy, Policy]
 """The policy that sits alone, and the one at all other seats."""
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def skill(
     game: Any,

@@ -11,6 +11,7 @@ from gameworks.analysis.shared.arena import Arena, cards_to_judge, games_for_eac
 from gameworks.analysis.strategies.climbing import Climber, tidied
 from gameworks.analysis.strategies.distilling import Wishes, choices_of, distilled
 from gameworks.analysis.strategies.result import Contest, Strategies, Strategy
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.policies.steering.orders import Helm, Orders, Wish
 from gameworks.policies.steering.plan import as_policy, in_words
@@ -28,6 +29,7 @@ OTHER_PLANS, THEIR_GENERATIONS = 4, 6
 REPLIES = 2
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def strategies(
     game: Any,

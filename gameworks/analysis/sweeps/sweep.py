@@ -13,6 +13,7 @@ from gameworks.analysis.shared.search_space import grid_axes
 from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.analysis.sweeps.points import MAX_CELLS, read_points
 from gameworks.analysis.sweeps.result import Cell, Sweep
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.runs.arguments import fraction, with_draws_and_confidence
@@ -23,6 +24,7 @@ from gameworks.stats.verdicts import MARGIN
 USUAL_GAMES = 100_000
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def sweep(
     game: Any,

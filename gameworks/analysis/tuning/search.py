@@ -20,6 +20,7 @@ from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.analysis.tuning.optimiser import Point, Score, lowest_first, require_optuna
 from gameworks.analysis.tuning.result import Coverage, Tuning
 from gameworks.analysis.tuning.targets import is_spoilt, read_objective, read_targets
+from gameworks.checks.first import checks_rules_first
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.runs.arguments import other_seed, whole_number, with_draws_and_confidence
@@ -34,6 +35,7 @@ FINALISTS = 4
 FINALIST_GAMES, WINNER_GAMES = 4, 10
 
 
+@checks_rules_first
 @with_draws_and_confidence
 def tune(
     game: Any,

@@ -10,9 +10,9 @@ from functools import reduce
 from typing import Any
 
 from numba.core import cgutils, errors, types
-from numba.core.imputils import lower_builtin
+from numba.core.imputils import for_iter, lower_builtin
 from numba.core.typing import signature
-from numba.np.arrayobj import getitem_array_tuple, setitem_array
+from numba.np.arrayobj import setitem_array
 
 from gameworks.compiler.native.records import (
     DATA,
@@ -21,7 +21,6 @@ from gameworks.compiler.native.records import (
     Cells,
     Struct,
     Structs,
-    end_of,
     make_cells,
     make_structs,
     place,
@@ -30,16 +29,16 @@ from gameworks.compiler.native.records import (
     stored_type,
     typing_of,
 )
-from gameworks.compiler.native.slip_sites import report_slip
+from gameworks.compiler.native.slip_sites import stop_at_slip
 from gameworks.kit import slips
 from gameworks.kit.records import NOT_KEPT
 
 
-def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any, end: Any) -> Any:
+def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any) -> Any:
     index = context.cast(builder, index, kind, types.int64)
     before = builder.block
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-        from_end = counted_back(builder, index, length, end)
+        from_end = builder.add(index, length)
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", from_end, length)):
             context.call_conv.return_user_exc(builder, IndexError, ())
         after = builder.block
@@ -49,12 +48,6 @@ def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any
     return merged
 
 
-def counted_back(builder: Any, index: Any, length: Any, end: Any) -> Any:
-    """A negative index as a place. As `from_last_seat` has it, -1 stands just before `end`."""
-    at_table = builder.icmp_signed(">=", index, builder.neg(end))
-    return builder.add(index, builder.select(at_table, end, length))
-
-
 def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointer: Any) -> None:
     narrow = context.cast(builder, value, kind, stored)
     if isinstance(kind, types.Float) and isinstance(stored, types.Integer):
@@ -62,7 +55,7 @@ def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointe
             builder, context.cast(builder, value, kind, types.int64), types.int64, kind
         )
         with cgutils.if_unlikely(builder, builder.fcmp_ordered("!=", kept, value)):
-            report_slip(context, builder, slips.FRACTION)
+            stop_at_slip(context, builder, slips.FRACTION)
     if isinstance(stored, types.Integer) and stored.bitwidth < 64:
         wide = context.cast(builder, value, kind, types.int64)
         overflows = builder.icmp_signed("!=", builder.sext(narrow, WORD), wide)
@@ -86,8 +79,7 @@ def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> N
 def _cell(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[Any]]:
     """Where an item, or a line of a table, starts; and the shape of that line."""
     length, *rest = (builder.extract_value(args[0], [SHAPE, n]) for n in range(sig.args[0].ndim))
-    end = end_of(builder, sig.args[0], args[0], length)
-    index = checked_index(context, builder, args[1], sig.args[1], length, end)
+    index = checked_index(context, builder, args[1], sig.args[1], length)
     data = builder.extract_value(args[0], DATA)
     return builder.gep(data, [reduce(builder.mul, rest, index)], inbounds=True), rest
 
@@ -103,35 +95,27 @@ def _read_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, Cells, types.Integer, types.Any)
 def _write_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     if sig.args[0].ndim > 1 or not isinstance(sig.args[2], types.Number | types.Boolean):
-        return setitem_array(context, builder, *_from_last_seat(context, builder, sig, args))
+        return setitem_array(context, builder, sig, args)
     pointer, _ = _cell(context, builder, sig, args)
     store(context, builder, args[2], sig.args[2], sig.args[0].dtype, pointer)
     return context.get_dummy_value()
 
 
-def _from_last_seat(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[Any]]:
-    """The same indexing for Numba to do, with a negative seat put right."""
-    array, given = sig.args[:2]
-    kinds = list(given) if isinstance(given, types.BaseTuple) else [given]
-    if not (kinds and isinstance(kinds[0], types.Integer)):
-        return sig, args
-    indices = cgutils.unpack_tuple(builder, args[1]) if given is not kinds[0] else [args[1]]
-    length = builder.extract_value(args[0], [SHAPE, 0])
-    end = end_of(builder, array, args[0], length)
-    indices[0] = checked_index(context, builder, indices[0], kinds[0], length, end)
-    together = types.BaseTuple.from_types([types.int64, *kinds[1:]])
-    index = context.make_tuple(builder, together, indices)
-    return sig.replace(args=(array, together, *sig.args[2:])), [args[0], index, *args[2:]]
-
-
-@lower_builtin(operator.getitem, Cells, types.BaseTuple)
-def _read_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return getitem_array_tuple(context, builder, *_from_last_seat(context, builder, sig, args))
+def check_values(context: Any, builder: Any, value: Any, kind: Any, stored: Any) -> None:
+    """Before several cells are set at once, where Numba would drop fractions and overflow."""
+    if isinstance(kind, types.Number):
+        spare = cgutils.alloca_once(builder, context.get_data_type(stored))
+        store(context, builder, value, kind, stored, spare)
+    elif isinstance(kind, types.BaseTuple):
+        for item, item_kind in zip(cgutils.unpack_tuple(builder, value), kind, strict=True):
+            check_values(context, builder, item, item_kind, stored)
+    elif isinstance(kind, types.Array | types.List) and kind.dtype != stored:
+        with for_iter(context, builder, kind, value) as loop:
+            check_values(context, builder, loop.value, kind.iterator_type.yield_type, stored)
 
 
 @lower_builtin(operator.setitem, Cells, types.BaseTuple, types.Any)
 def _write_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    sig, args = _from_last_seat(context, builder, sig, args)
     array, index, kind = sig.args
     one_cell = len(index) == array.ndim and all(isinstance(i, types.Integer) for i in index)
     if not (one_cell and isinstance(kind, types.Number | types.Boolean)):
@@ -140,7 +124,7 @@ def _write_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     lengths, indices = (cgutils.unpack_tuple(builder, each) for each in (cells.shape, args[1]))
     place = WORD(0)
     for number, given, length in zip(indices, index, lengths, strict=True):
-        checked = checked_index(context, builder, number, given, length, length)
+        checked = checked_index(context, builder, number, given, length)
         place = builder.add(builder.mul(place, length), checked)
     store(context, builder, args[2], kind, array.dtype, builder.gep(cells.data, [place]))
     return context.get_dummy_value()
@@ -163,8 +147,8 @@ def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.getitem, Structs, types.Integer)
 def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kind = sig.args[0]
-    data, length, end = (builder.extract_value(args[0], member) for member in range(3))
-    index = checked_index(context, builder, args[1], types.int64, length, end)
+    data, length = (builder.extract_value(args[0], member) for member in range(2))
+    index = checked_index(context, builder, args[1], types.int64, length)
     return record_at(context, builder, kind, data, index)
 
 
@@ -174,7 +158,7 @@ def record_at(context: Any, builder: Any, kind: Structs, data: Any, index: Any) 
     item = builder.gep(data, [builder.mul(index, WORD(stride))], inbounds=True)
     if not rest:
         return item
-    return make_structs(context, builder, kind.inner, item, WORD(rest[0]), WORD(rest[0]))
+    return make_structs(context, builder, kind.inner, item, WORD(rest[0]))
 
 
 @typing_of(len)

@@ -14,9 +14,10 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
-from gameworks.compiler.native.indexing import write_field
+from gameworks.compiler.native.indexing import check_values, write_field
+from gameworks.compiler.native.primitives import free_large_locals
 from gameworks.compiler.native.records import WORD, Cells, Struct
-from gameworks.compiler.native.slip_sites import report_slip
+from gameworks.compiler.native.slip_sites import stop_at_slip
 from gameworks.kit import slips
 
 EQUALITY = (operator.eq, operator.ne)
@@ -98,6 +99,20 @@ class Lower(lowering.Lower):
         else:
             super().lower_inst(inst)
 
+    def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
+        array, place = signature.args[:2]
+        if isinstance(array, Cells) and isinstance(array.dtype, types.Integer):
+            is_one_cell = array.ndim == 1 and isinstance(place, types.Integer)
+            if not is_one_cell:
+                given, kind = self.loadvar(value.name), self.typeof(value.name)
+                check_values(self.context, self.builder, given, kind, array.dtype)
+        return super().lower_setitem(target, index, value, signature)
+
+    def lower_function_body(self) -> Any:
+        entry = super().lower_function_body()
+        free_large_locals(self.builder)
+        return entry
+
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
         context, builder = self.context, self.builder
         kinds = [
@@ -118,7 +133,8 @@ class Lower(lowering.Lower):
             return context.compile_internal(builder, is_legal, signature, values()[::-1])
         has_number = any(isinstance(kind, types.Number | Cells) for kind in kinds)
         if (is_in or operation in EQUALITY) and has_number and any(map(is_text, kinds)):
-            report_slip(context, builder, slips.TEXT)
+            with builder.if_then(cgutils.true_bit):  # the code that follows still needs a block
+                stop_at_slip(context, builder, slips.TEXT)
         if operation in POWERS and all(isinstance(kind, types.Integer) for kind in kinds):
             self.refuse_negative_power(*map(self.as_word, values(), kinds))
         if operation in WRAPPING and is_small_array(result):
@@ -135,7 +151,7 @@ class Lower(lowering.Lower):
             builder.icmp_unsigned(">", builder.add(base, WORD(1)), WORD(2)),  # not -1, 0 or 1
         )
         with cgutils.if_unlikely(builder, is_fraction):
-            report_slip(self.context, builder, slips.POWER, fatal=True)
+            stop_at_slip(self.context, builder, slips.POWER)
 
     def refuse_wrapping(self, operation: Any, result: Any, kinds: Any, values: Any) -> None:
         limit = 1 << result.dtype.bitwidth - 1
@@ -146,7 +162,7 @@ class Lower(lowering.Lower):
 
         found = self.context.compile_internal(self.builder, wraps, types.boolean(*kinds), values)
         with cgutils.if_unlikely(self.builder, found):
-            report_slip(self.context, self.builder, slips.WRAP, fatal=True)
+            stop_at_slip(self.context, self.builder, slips.WRAP)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

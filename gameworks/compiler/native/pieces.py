@@ -19,6 +19,7 @@ from numba.core.runtime import rtsys
 from gameworks.compiler.native.operators import Pipeline
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.syntax_trees import refusal
+from gameworks.files.errors import GameworksError
 from gameworks.kit.records import NOT_KEPT
 
 WHAT_IS_READ_ONLY = (
@@ -110,7 +111,9 @@ def compile_piece(
         compiled = compiler.compile_extra(
             typing, target, frozen, arguments, result, flags, {}, piece, Pipeline
         )
-    except (errors.NumbaError, errors.UnsupportedBytecodeError, NotImplementedError) as error:
+    except GameworksError:  # from a function that it calls
+        raise
+    except Exception as error:  # on Python that it does not expect, Numba may raise anything
         if owner_of(original) is Owner.FRAMEWORK:
             raise errors.TypingError(_reason(error)) from error  # the caller's line says more
         raise refusal(

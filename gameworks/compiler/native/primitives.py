@@ -6,16 +6,21 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, errors, types
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.registry import cpu_target
 from numba.core.typing import signature
 from numba.extending import intrinsic
 
 from gameworks.compiler.native.records import BYTE, POINTER, WORD, Cells, make_cells, struct_type
-from gameworks.kit import primitives
+from gameworks.compiler.native.slip_sites import stop_at_slip
+from gameworks.kit import primitives, slips
+from gameworks.kit.names import NONE
 from gameworks.kit.records import size_of
 
 INT = types.int64
 CACHE_LINE = 64
+MAX_STACK_RECORD = 1 << 14
+"""A larger `local` goes on the heap, since a thread's stack may be as small as 1 MB."""
 NATIVE: dict[Any, Any] = {}
 CAN_LOG = "can_log"
 """A constant that is given when the pieces are linked."""
@@ -30,6 +35,32 @@ def on_stack(builder: Any, size: int) -> Any:
     memory = cgutils.alloca_once(builder, WORD, size=-(-size // 8))
     memory.align = CACHE_LINE if size >= CACHE_LINE else 8  # a wide store across two is slow
     return builder.bitcast(memory, POINTER)
+
+
+def on_heap(context: Any, builder: Any, size: int) -> Any:
+    """Memory that is allocated when first reached, and freed when the function returns."""
+    with builder.goto_entry_block():
+        holder = builder.alloca(POINTER)
+        builder.store(POINTER(None), holder)
+    builder.large_locals = [*getattr(builder, "large_locals", ()), holder]
+    with builder.if_then(cgutils.is_null(builder, builder.load(holder))):
+        shape = ir.FunctionType(POINTER, [WORD])
+        malloc = cgutils.get_or_insert_function(builder.module, shape, "malloc")
+        builder.store(builder.call(malloc, [WORD(size)]), holder)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(holder))):
+            context.call_conv.return_user_exc(builder, MemoryError, ())
+    return builder.load(holder)
+
+
+def free_large_locals(builder: Any) -> None:
+    """An exception is a return too, so every way out of the function is covered."""
+    for holder in getattr(builder, "large_locals", ()):
+        shape = ir.FunctionType(ir.VoidType(), [POINTER])
+        free = cgutils.get_or_insert_function(builder.module, shape, "free")
+        for block in builder.function.blocks:
+            if isinstance(block.terminator, ir.Ret):
+                with builder.goto_block(block):
+                    builder.call(free, [builder.load(holder)])
 
 
 def copy(builder: Any, to: Any, source: Any, size: Any) -> None:
@@ -115,11 +146,24 @@ def as_action(_: Any, choice: Any) -> Any:
 
 
 @native
+def not_none(_: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if isinstance(index, types.Integer) and index.signed:
+            is_none = builder.icmp_signed("==", args[0], args[0].type(NONE))
+            with cgutils.if_unlikely(builder, is_none):
+                stop_at_slip(context, builder, slips.NONE_AS_INDEX)
+        return impl_ret_borrowed(context, builder, index, args[0])
+
+    return signature(index, index), emit
+
+
+@native
 def local(_: Any, record: Any) -> Any:
     size = size_of(record.instance_type.record)
 
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        memory = on_stack(builder, size)
+        is_large = size > MAX_STACK_RECORD
+        memory = on_heap(context, builder, size) if is_large else on_stack(builder, size)
         cgutils.memset(builder, memory, WORD(size), 0)
         return memory
 

@@ -23,13 +23,15 @@ from numba.extending import register_model
 
 from gameworks.compiler.advice import no_such_field
 from gameworks.files.errors import unknown
+from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Field, Record
+from gameworks.kit.state import Observation, State
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
-PARENT, DATA, SHAPE = 1, 4, 5  # members of an array, as Numba lays it out
+DATA, SHAPE = 4, 5  # members of an array, as Numba lays it out
 
 
 class Struct(types.Type):
@@ -145,9 +147,7 @@ class PointerModel(models.PrimitiveModel):
 @register_model(Structs)
 class StructsModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        # `end` is where negative indices count from.
-        members = [("data", types.voidptr), ("length", types.int64), ("end", types.int64)]
-        super().__init__(manager, kind, members)
+        super().__init__(manager, kind, [("data", types.voidptr), ("length", types.int64)])
 
 
 @register_model(Choice)
@@ -226,26 +226,19 @@ def packed(builder: Any, kind: Any, members: list[Any]) -> Any:
     return value
 
 
-def make_structs(
-    context: Any, builder: Any, kind: Structs, data: Any, length: Any, end: Any
-) -> Any:
-    return packed(builder, context.get_value_type(kind), [data, length, end])
+def make_structs(context: Any, builder: Any, kind: Structs, data: Any, length: Any) -> Any:
+    return packed(builder, context.get_value_type(kind), [data, length])
 
 
-def seat_tag(builder: Any, players: Any, dimensions: int) -> Any:
-    """How an array by seat carries the number of players: in its `parent`, which is unused.
-
-    A type of its own could not share a variable with other arrays. The dimensions tell it from
-    its own lines, to which Numba hands the parent on.
-    """
-    return builder.inttoptr(builder.or_(players, WORD(dimensions << 8)), POINTER)
-
-
-def end_of(builder: Any, kind: Cells, cells: Any, length: Any) -> Any:
-    """Where negative indices count from."""
-    tag = builder.ptrtoint(builder.extract_value(cells, PARENT), WORD)
-    by_seat = builder.icmp_unsigned("==", builder.lshr(tag, WORD(8)), WORD(kind.ndim))
-    return builder.select(by_seat, builder.and_(tag, WORD(255)), length)
+def length_by_seat(builder: Any, owner: Struct, record: Any, field: Field) -> Any:
+    """As `Field.shape_for` has it."""
+    count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
+    players, room = builder.zext(builder.load(count), WORD), WORD(field.shape[0])
+    always_fits = field.exact or field.shape[0] >= MAX_SEATS
+    if always_fits and issubclass(owner.record, State | Observation):
+        return players
+    is_within = builder.icmp_unsigned("<", builder.sub(players, WORD(1)), room)
+    return builder.select(is_within, players, room)
 
 
 @infer_getattr
@@ -263,15 +256,12 @@ def read_field(context: Any, builder: Any, owner: Struct, record: Any, name: str
     field = owner.field(name)
     kind, pointer = read_type(owner, field), place(context, builder, record, field)
     if field.shape:
-        shape, players = list(map(WORD, field.shape)), None
+        shape = list(map(WORD, field.shape))
         if field.players_at is not None:
-            count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
-            players = builder.zext(builder.load(builder.bitcast(count, BYTE.as_pointer())), WORD)
-            shape[0] = players if field.exact else shape[0]
+            shape[0] = length_by_seat(builder, owner, record, field)
         if not field.code:
-            return make_structs(context, builder, kind, pointer, shape[0], players or shape[0])
-        tag = players and seat_tag(builder, players, len(shape))
-        return make_cells(context, builder, kind, pointer, shape, tag)
+            return make_structs(context, builder, kind, pointer, shape[0])
+        return make_cells(context, builder, kind, pointer, shape)
     if not field.code:
         return pointer
     if field.role in ("link", "choice"):

@@ -4,44 +4,53 @@ import ctypes
 import hashlib
 import threading
 from collections import deque
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType
 
 import llvmlite.binding as llvm
 
 from gameworks.compiler.call_graph import reachable
+from gameworks.compiler.everyday import rewritten
+from gameworks.compiler.ownership import Owner, owner_of_file
+from gameworks.compiler.references import closure_of
+from gameworks.compiler.syntax_trees import SYNTAX
 from gameworks.kit import slips
 
 _entries: deque[FunctionType] = deque(maxlen=256)
-_round = ctypes.c_int64(1)  # a site speaks once in each, since that takes the GIL
 _listening = threading.Lock()
 
 
 def listen_to(entry: FunctionType) -> None:
     with _listening:
         _entries.appendleft(entry)
-        _round.value += 1
 
 
 def name_of(code: CodeType) -> str:
     return f"{code.co_qualname} {hashlib.sha256(code.co_code).hexdigest()[:16]}"
 
 
+def _as_compiled(functions: Iterable[FunctionType]) -> Iterator[CodeType]:
+    """The code of each function once it is rewritten, and of the helpers that this adds."""
+    for function in functions:
+        compiled = rewritten(function)
+        yield compiled.__code__
+        if compiled is not function:
+            added = closure_of(compiled).keys() - closure_of(function).keys()
+            helpers = (closure_of(compiled)[name] for name in added)
+            yield from _as_compiled(each for each in helpers if hasattr(each, SYNTAX))
+
+
 @ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 def _hear(site: bytes) -> None:
-    kind, name, offset, fatal = site.decode().split("\n")
+    kind, name, offset = site.decode().split("\n")
     with _listening:
         entries = list(_entries)
-    codes = (function.__code__ for entry in entries for function in reachable([entry]))
-    file, line = name.split()[0], 0
-    if code := next((code for code in codes if name_of(code) == name), None):
-        lines = (at for start, _, at in code.co_lines() if start >= int(offset) and at)
-        file, line = code.co_filename, next(lines)
-    slip = slips.Slip(kind, slips.FIXES[kind], file, line)
-    if int(fatal):
-        slips.fatal.slip = slip
-    else:
-        slips.warn(slip)
+    codes = (code for entry in entries for code in _as_compiled(reachable([entry])))
+    code = next((code for code in codes if name_of(code) == name), None)
+    # Without a line, the game is played again in plain Python, which has a traceback.
+    if code and owner_of_file(code.co_filename) is not Owner.FRAMEWORK:
+        line = next(at for start, _, at in code.co_lines() if start >= int(offset) and at)
+        slips.in_compiled_code.slip = slips.SlipError(kind, file=code.co_filename, line=line)
 
 
 llvm.add_symbol("gameworks_slip", ctypes.cast(_hear, ctypes.c_void_p).value)
-llvm.add_symbol("gameworks_round", ctypes.addressof(_round))

@@ -1,12 +1,11 @@
 """What rules and policies take from outside the game: other random numbers, and files."""
 
-import linecache
 import os
 import random
 import secrets
 import uuid
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
@@ -16,8 +15,7 @@ import numpy as np
 from gameworks.compiler.fingerprint import GENERATORS
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import COLLECTIONS, is_built_in, is_rule, uses, written_members
-from gameworks.files.terminal import complain
-from gameworks.kit.contract import Rules
+from gameworks.kit.slips import SlipError
 
 ENTROPY = os.urandom, uuid.uuid4, random.SystemRandom, secrets.randbelow, secrets.token_bytes
 SEEDED_BY_AN_ARGUMENT = np.random.default_rng, np.random.RandomState, random.Random
@@ -32,16 +30,9 @@ class UnseededDraw:
     file: str
     line: int
 
-    def warning(self, who: str, instead: str) -> str:
-        return (
-            f"{who} draws from `{self.source}`, so its games will not repeat or replay. "
-            f'Draw from {instead} instead.\n  File "{self.file}", line {self.line}\n'
-            f"    {linecache.getline(self.file, self.line).strip()}"
-        ).rstrip()
-
 
 def unseeded_draws(*code: Any) -> list[UnseededDraw]:
-    """Those in functions, callable objects, `Bot`s or `Rules`, and in all that they reach."""
+    """Those in functions, callable objects or `Bot`s, and in all that they reach."""
     found: dict[UnseededDraw, None] = {}
     seen: dict[int, Any] = {}
     waiting: list[tuple[Any, UnseededDraw | None]] = [(each, None) for each in code]
@@ -62,14 +53,14 @@ def unseeded_draws(*code: Any) -> list[UnseededDraw]:
     return sorted(found, key=lambda draw: (draw.file, draw.line))
 
 
-def warn_of_unseeded_policy(name: str, function: Any) -> None:
-    for draw in unseeded_draws(function)[:1]:
-        complain(draw.warning(f"The policy {name}", "its rng"))
-
-
-def warn_of_unseeded_rules(rules: Rules) -> None:
-    for draw in unseeded_draws(rules)[:1]:
-        complain(draw.warning(f"The game {rules.name}", "`state.chance`, or in a bot its rng,"))
+def refuse_unseeded_draws(code: Iterable[Any]) -> None:
+    for draw in unseeded_draws(*code):
+        fix = (
+            f"It comes from `{draw.source}`, so the games would not repeat or replay. In rules, "
+            "draw from state.chance, and in a policy from its rng. A library can be seeded from "
+            "either, as in np.random.default_rng(rng.below(2**31))."
+        )
+        raise SlipError("chance that the seed does not fix", fix, draw.file, draw.line)
 
 
 def data_read_by(function: FunctionType) -> str:
@@ -91,8 +82,6 @@ def _draws(value: Any) -> bool:
 def _parts(value: Any) -> Iterator[Any]:
     if isinstance(value, FunctionType):
         yield from (*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values())
-    elif isinstance(value, Rules):
-        yield from (getattr(value, each.name) for each in fields(value) if each.name != "drawing")
     elif isinstance(value, COLLECTIONS):
         items = value.values() if isinstance(value, dict) else value
         yield from (item for item in items if not isinstance(item, int | float | str))

@@ -17,6 +17,7 @@ from gameworks.compiler.ownership import Owner, owner_of_file
 from gameworks.engine.user_code.trust import before_running, source_path
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text
+from gameworks.kit.slips import SlipError
 
 _loading = threading.RLock()
 
@@ -99,6 +100,8 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         place = f'\n  File "{error.filename}", line {error.lineno}' if error.lineno else ""
         return f"SyntaxError: {error.msg}{place}"
+    if isinstance(error, SlipError) and error.file:
+        return str(error)
     summary = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if is_users_file(frame.filename)]

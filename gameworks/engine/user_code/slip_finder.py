@@ -1,6 +1,7 @@
 """The slips that show in the source of a user's rules or policy."""
 
 import ast
+import inspect
 from collections.abc import Iterable, Iterator, Sequence
 from types import FunctionType
 from typing import Any
@@ -8,21 +9,38 @@ from typing import Any
 from gameworks.compiler.call_graph import UNRESOLVED, Scope, reachable
 from gameworks.compiler.references import is_built_in, references
 from gameworks.compiler.syntax_trees import Definition, definition_of
+from gameworks.engine.user_code.external_inputs import refuse_unseeded_draws
 from gameworks.kit import slips
 from gameworks.kit.contract import Component, Rules
+from gameworks.kit.decisions import choose
 from gameworks.kit.names import NamesType, fields_of
-from gameworks.kit.records import Field, Record
-from gameworks.kit.slips import Slip
+from gameworks.kit.primitives import local, members
+from gameworks.kit.records import Field, Record, has_arrays_by_seat
+from gameworks.kit.slips import SlipError
 from gameworks.kit.state import fires, tell
 
-SPOILT_BY_ZEROS = {"min", "amin", "argmin", "sorted", "sort", "argsort", "mean", "median", "all"}
+GIVE_NUMBERS = choose, members, range, len, int, abs
+METHODS_THAT_GIVE_NUMBERS = "below", "choice"
 
 
-def slips_in(roots: Iterable[Any], rules: Rules) -> Iterator[Slip]:
+def refuse_slips(code: Sequence[Any], rules: Rules) -> None:
+    """Raises the first slip in these functions, or in any that they reach."""
+    refuse_unseeded_draws(code)
     fields = list(_fields_in([rules.state, rules.observation]))
-    for function in reachable(roots):
-        if not is_built_in(function) and (node := definition_of(function)):
-            yield from SlipFinder(function, node, rules, fields).slips()
+    finders = {
+        function: SlipFinder(function, node, rules, fields)
+        for function in reachable(code)
+        if not is_built_in(function) and (node := definition_of(function))
+    }
+    for finder in finders.values():  # callers come before the functions that they call
+        finder.pass_numbers_on(finders)
+        finder.refuse()
+
+
+def too_few_numbers(text: str, missing: Sequence[str]) -> SlipError:
+    wanted = ", ".join(f"{{{name}}}" for name in missing)
+    fix = f"Nothing fills {wanted} in {text!r}. Give `tell` a number for it, after the seat."
+    return SlipError("a `tell` with too few numbers", fix)
 
 
 def _fields_in(records: Iterable[type[Record] | None]) -> Iterator[Field]:
@@ -41,24 +59,37 @@ class SlipFinder:
         self.file, self.node, self.rules = function.__code__.co_filename, node, rules
         self.scope = Scope(function, node)
         words = {field.name for field in fields if field.role == "choice"}
-        self.numbers = {field.name for field in fields if field.code} - words
-        self.padded = {field.name: field for field in fields if field.players_at is not None}
+        numbers = {field.name for field in fields if field.code or field.role == "pile"}
+        self.number_fields = numbers - words
         self.parameters = [argument.arg for argument in node.args.args]
-        self.action = self.parameters[1:2] if function is rules.apply else []
+        self.number_parameters = set(self.parameters[1:2] if function is rules.apply else ())
         self.assigned: dict[str, list[ast.expr]] = {}
         for part in ast.walk(node):
             match part:
-                case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                case (
+                    ast.Assign(targets=[ast.Name(id=name)], value=value)
+                    | ast.NamedExpr(target=ast.Name(id=name), value=value)
+                    | ast.For(target=ast.Name(id=name), iter=value)
+                    | ast.comprehension(target=ast.Name(id=name), iter=value)
+                ):
                     self.assigned.setdefault(name, []).append(value)
                 case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
                     for target, value in zip(names, values, strict=False):
                         self.assigned.setdefault(ast.unparse(target), []).append(value)
 
-    def slips(self) -> Iterator[Slip]:
+    def pass_numbers_on(self, finders: dict[FunctionType, "SlipFinder"]) -> None:
+        for call in ast.walk(self.node):
+            callee = self.scope.resolve(call.func) if isinstance(call, ast.Call) else None
+            if isinstance(call, ast.Call) and inspect.isfunction(callee) and callee in finders:
+                other = finders[callee]
+                given = zip(other.parameters, call.args, strict=False)
+                other.number_parameters |= {name for name, arg in given if self.is_number(arg)}
+
+    def refuse(self) -> None:
         for node in ast.walk(self.node):
-            for test in (self.text_for_a_number, self.too_few_numbers, self.empty_seats):
-                if found := test(node):
-                    yield Slip(*found, self.file, node.lineno)  # type: ignore[attr-defined]
+            for test in (self.text_for_a_number, self.short_tell, self.local_by_seat):
+                if slip := test(node):
+                    raise SlipError(slip.kind, slip.fix, self.file, node.lineno)  # type: ignore[attr-defined]
 
     def values(self, node: ast.expr, depth: int = 3) -> list[ast.expr]:
         """What an expression may stand for, seen through variables and `a if c else b`."""
@@ -81,13 +112,23 @@ class SlipFinder:
         return ""
 
     def is_number(self, node: ast.expr) -> bool:
-        def plainly(value: ast.expr) -> bool:
-            while isinstance(value, ast.Subscript) and not self.field_name(value):
-                value = value.value
-            is_action = isinstance(value, ast.Name) and value.id in self.action
-            return is_action or self.field_name(value) in self.numbers
+        """Whether it is sure to be a number, or to hold only numbers."""
+        return all(map(self._is_number, self.values(node)))
 
-        return all(map(plainly, self.values(node)))
+    def _is_number(self, value: ast.expr) -> bool:
+        while isinstance(value, ast.Subscript | ast.Await) and not self.field_name(value):
+            value = value.value
+        match value:
+            case ast.Call(func=function):
+                callee = self.scope.resolve(function)
+                if callee is UNRESOLVED:
+                    return getattr(function, "attr", "") in METHODS_THAT_GIVE_NUMBERS
+                returns = getattr(callee, "__annotations__", {}).get("return")
+                return returns is int or any(callee is each for each in GIVE_NUMBERS)
+            case ast.Name(id=name) if name in self.number_parameters:
+                return True
+        is_constant = type(self.scope.resolve(value)) is int
+        return is_constant or self.field_name(value) in self.number_fields
 
     def is_text(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Tuple | ast.List | ast.Set):
@@ -96,7 +137,7 @@ class SlipFinder:
         items = value if isinstance(value, tuple | list | set | frozenset) else [value]
         return any(isinstance(item, str) for item in items)
 
-    def text_for_a_number(self, node: ast.AST) -> tuple[str, str] | None:
+    def text_for_a_number(self, node: ast.AST) -> SlipError | None:
         sides: list[ast.expr] = []
         if isinstance(node, ast.Compare):
             sides = [node.left, *node.comparators]
@@ -104,10 +145,10 @@ class SlipFinder:
             patterns = (part for case in node.cases for part in ast.walk(case.pattern))
             sides = [node.subject, *(p.value for p in patterns if isinstance(p, ast.MatchValue))]
         if any(map(self.is_text, sides)) and any(map(self.is_number, sides)):
-            return slips.TEXT, slips.FIXES[slips.TEXT]
+            return SlipError(slips.TEXT)
         return None
 
-    def too_few_numbers(self, node: ast.AST) -> tuple[str, str] | None:
+    def short_tell(self, node: ast.AST) -> SlipError | None:
         if not (isinstance(node, ast.Call) and self.scope.resolve(node.func) is tell):
             return None
         if len(node.args) < 2 or any(isinstance(given, ast.Starred) for given in node.args):
@@ -117,36 +158,24 @@ class SlipFinder:
         events = [self.scope.resolve(value) for value in self.values(node.args[1])]
         for text in (texts[e] for e in events if type(e) is int and 0 <= e < len(texts)):
             if missing := fields_of(text)[given:3]:
-                wanted = ", ".join(f"{{{name}}}" for name in missing)
-                fix = f"Replays would show 0 for {wanted} in {text!r}. Add it after the seat."
-                return "a `tell` with too few numbers", fix
+                return too_few_numbers(text, missing)
         return None
 
-    def empty_seats(self, node: ast.AST) -> tuple[str, str] | None:
+    def local_by_seat(self, node: ast.AST) -> SlipError | None:
         match node:
-            case ast.BinOp(
-                op=ast.Mod() | ast.Div() | ast.FloorDiv(),
-                right=ast.Call(func=ast.Name(id="len"), args=[whole]),
-            ):
-                pass
-            case ast.Call(func=ast.Attribute(attr=name, value=whole)) if (
-                name in SPOILT_BY_ZEROS and self.scope.resolve(whole) is UNRESOLVED
-            ):
-                pass
-            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[whole]) if (
-                name in SPOILT_BY_ZEROS
-            ):
-                pass
-            case _:
-                return None
-        for value in self.values(whole):
-            field = self.padded.get(self.field_name(value))
-            if field and self.rules.players[0] < field.shape[0]:
-                return slips.EMPTY_SEATS, slips.seats_fix(field.name, field.shape[0])
+            case ast.Call(func=function, args=[given]) if self.scope.resolve(function) is local:
+                record = self.scope.resolve(given)
+                is_record = isinstance(record, type) and issubclass(record, Record)
+                if is_record and has_arrays_by_seat(record) and "players" not in record._fields:
+                    fix = (
+                        "A local record does not know how many are playing, so the array would "
+                        "have empty seats. Move it to the State, or declare it as an Array."
+                    )
+                    return SlipError("a PerSeat in a local record", fix)
         return None
 
 
-def misordered(rules: Rules, components: Sequence[Component]) -> Iterator[Slip]:
+def refuse_misordered(rules: Rules, components: Sequence[Component]) -> None:
     """A component's place in its list is the number that `fires` gets for it."""
     listing: Any = rules.components
     if not isinstance(listing, FunctionType) or is_built_in(listing):
@@ -160,8 +189,7 @@ def misordered(rules: Rules, components: Sequence[Component]) -> Iterator[Slip]:
                 f"Component for each of {known.__name__}, in its order: {', '.join(known)}."
             )
             code = listing.__code__
-            yield Slip("components out of order", fix, code.co_filename, code.co_firstlineno)
-            return
+            raise SlipError("components out of order", fix, code.co_filename, code.co_firstlineno)
 
 
 def _names_given_to_fires(rules: Rules) -> list[NamesType]:

@@ -96,7 +96,7 @@ class Observation(kit.Observation):
 
 
 def observe(state: State, seat: int, observation: Observation) -> None:
-    for other in range(MAX_PLAYERS):
+    for other in range(state.players):
         observation.tokens[other] = state.score[other]
     # Looked up here, a compiled policy pays for these alone and not for copies of whole arrays.
     observation.cards_to_add = state.cards[seat][state.topic]

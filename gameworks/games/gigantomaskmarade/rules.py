@@ -16,17 +16,37 @@ from gameworks.games.gigantomaskmarade.pieces import kick_others_home, lose, ste
 from gameworks.games.gigantomaskmarade.settings import Settings
 from gameworks.games.gigantomaskmarade.state import State, draw_from_pile
 from gameworks.games.gigantomaskmarade.tables import MAX_DECK, Tables
-from gameworks.kit import NONE, Legal, Seat, ask, begin_turn, fires, next_seat, tell
+from gameworks.kit import (
+    NONE,
+    Array,
+    Int8,
+    Legal,
+    Record,
+    Seat,
+    array,
+    ask,
+    begin_turn,
+    fires,
+    local,
+    next_seat,
+    tell,
+)
 
 WHOLE_TABLE = (Card.ECHANGE, Card.DOR2BOU, Card.RENDEZ_VOUS, Card.BOKADO, Card.MEZON)
 
 
+class Houses(Record):
+    squares: Array[Int8] = array(MAX_PLAYERS)
+
+
 def setup(state: State) -> None:
     deal_cards(state)
+    houses = local(Houses).squares
     for house in range(MAX_PLAYERS):
-        state.house[house] = state.tables.squares + house
-    state.chance.shuffle(state.house, MAX_PLAYERS)
+        houses[house] = state.tables.squares + house
+    state.chance.shuffle(houses, MAX_PLAYERS)
     for seat in range(state.players):
+        state.house[seat] = houses[seat]
         tell(state, Event.START, seat, state.house[seat])
         state.square[seat] = state.house[seat]
         state.first_house[seat] = state.house[seat] - state.tables.squares

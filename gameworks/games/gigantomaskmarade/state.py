@@ -91,7 +91,7 @@ def can_see(state: State, seat: int, square: int) -> bool:
 
 
 def observe(state: State, seat: int, observation: Observation) -> None:
-    for other in range(MAX_PLAYERS):
+    for other in range(state.players):
         observation.pieces[other] = state.pieces[other]
     for card in range(KINDS_OF_CARD):
         observation.unseen[card] = state.tables.copies[card]
