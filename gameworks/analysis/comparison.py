@@ -21,7 +21,7 @@ from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import interval_title
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, direction
+from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, agreed, direction
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -163,7 +163,8 @@ class Comparison(Analysis):
     def _verdict(self, name: str) -> str:
         if self._pairs.is_cut_off and measures.needs_endings(name, self._columns):
             return NO_VERDICT
-        return direction(self._pairs.change(name, self._among(name)))
+        word = direction(self._pairs.change(name, self._among(name)))
+        return agreed(word, (other._verdict(name) for other in self._others))
 
     def _among(self, name: str) -> int:
         # The seats' own counters can be hundreds, so they are a family by themselves.
@@ -188,7 +189,7 @@ class Comparison(Analysis):
     @property
     def finding(self) -> str:
         change = spelled_out(self._change) or "the same settings"
-        if not self._pairs.differing:
+        if not any(each._pairs.differing for each in (self, *self._others)):
             bound = intervals.proportion(0, self.games).high
             return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
         if self._pairs.is_cut_off:
@@ -211,6 +212,7 @@ class Comparison(Analysis):
         apparent = [
             self._clause(name)
             for name in self._main
+            if direction(self._pairs.change(name, self._among(name))) == UNDECIDED
             if self._verdict(name) == UNDECIDED and direction(self._pairs.change(name)) != UNDECIDED
         ]
         if apparent and not clauses:

@@ -10,7 +10,7 @@ from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
 from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
 from gameworks.analysis.prices.costs import are_offered
-from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opinion, worths
+from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
 from gameworks.analysis.shared.arena import Arena, cards_to_judge
 from gameworks.analysis.shared.course import Course, course
 from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
@@ -243,7 +243,7 @@ class Evidence:
                 "Only those that are taken most and least were priced. `gameworks price` does all."
             )
         found = worths([Offer(card, game) for card in cards], coach, games, seed, self.pool)
-        doubted = [each for each in found if each.verdict != FAIR] * are_offered(game)
+        doubted = [each for each in found if each.is_flagged] * are_offered(game)
         self.worths = with_second_opinion(found, doubted, coach, games, seed, self.pool)
 
     def _for(self, players: int, purpose: str) -> Game | None:

@@ -1,7 +1,7 @@
 """Two questions get two answers: is there a difference, and is it larger than the margin?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
@@ -13,6 +13,7 @@ MARGIN = 0.01
 POWER = 0.8
 SEAT_WORDS = ("favoured", "handicapped", "fair")
 UNDECIDED, NO_VERDICT = "undecided", "no verdict"
+OPEN = (UNDECIDED, "no data", NO_VERDICT)
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,18 @@ class Verdict:
     """Whether the effect is about the size of the margin."""
     hangs_on_draws: bool = False
     """Whether uncertain parameters leave it open, however many games are played."""
+    is_disputed: bool = False
+    """Whether a bot from another seed did not confirm it."""
+
+    def checked_by(self, others: Iterable["Verdict"]) -> "Verdict":
+        is_confirmed = agreed(self.word, (other.word for other in others)) == self.word
+        return self if is_confirmed else Verdict(UNDECIDED, is_disputed=True)
 
     @property
     def prospect(self) -> str:
         """What more games would do for a verdict that is undecided."""
+        if self.is_disputed:
+            return "the bots differ"
         if self.hangs_on_draws:
             return "it depends on the draw"
         if self.games_to_settle:
@@ -40,6 +49,11 @@ class Verdict:
             return self.word
         differs = {"sure": "differs; ", "apparent": "may differ; ", "": ""}[self.difference]
         return f"{self.word} ({differs}{self.prospect})"
+
+
+def agreed(word: str, others: Iterable[str]) -> str:
+    """A verdict stands only if each other bot gives the same."""
+    return word if word in OPEN or all(other == word for other in others) else UNDECIDED
 
 
 def judge(

@@ -83,6 +83,8 @@ class Yardstick:
     def answer(self, verdict: Verdict, size: float) -> str:
         """Both answers, for an effect that does not surely pass the margin: "differs by..."."""
         amount, margin = self.amount(abs(size)), f"the margin of {self.margin_text}"
+        if verdict.is_disputed:
+            return "depends on the bot that plays"
         if verdict.hangs_on_draws and verdict.difference != "sure":
             return "may lie on either side, depending on the draw of the parameters"
         if not verdict.difference:

@@ -13,7 +13,7 @@ def test_a_second_bot_checks_the_finding():
     found = gw.compare("pig", {"goal": 20}, LEARNED, games=300, seed=1)
     first, second = found.by_bot
     assert not first.table.equals(second.table) and found.table.equals(first.table)
-    assert found.finding.startswith(first.finding + " A second bot, trained from another seed,")
+    assert " A second bot, trained from another seed," in found.finding
     assert "A second bot" in str(found) and found.sides.equals(first.sides)
 
 
@@ -24,6 +24,40 @@ def test_it_says_where_the_bots_disagree():
     assert SecondOpinion([compared(60), compared(60)]).finding.endswith("agrees.")
     opposed = SecondOpinion([compared(60), compared(150)]).finding
     assert "the change in turns (higher, not lower)" in opposed and "disagrees" in opposed
+
+
+@pytest.mark.parametrize(
+    ("ask", "first", "second"),
+    [
+        (lambda goal: gw.compare("pig", {"goal": goal}, "hold", 2000, 1), 60, 150),
+        (lambda margin: gw.sweep("pig", {"goal": [9]}, "hold", 2000, 1, margin=margin), 0.01, 0.9),
+        (lambda bot: gw.tune("pig", {"goal": [100]}, "turns<25", bot, 200, 1), "hold", "random"),
+        (
+            lambda margin: gw.card_impact("love_letter", "sensible", 300, 1, margin=margin),
+            0.9,
+            0.01,
+        ),
+        (
+            lambda margin: gw.matchups("blackout", None, 300, 1, trait="age_rank", margin=margin),
+            0.9,
+            0.01,
+        ),
+    ],
+)
+def test_a_verdict_stands_only_if_the_second_bot_confirms_it(ask, first, second):
+    one, other = ask(first), ask(second)
+    own, both = one.verdicts.verdict.tolist(), SecondOpinion([one, other])
+    wanted = [
+        ours if ours in (theirs, "no data") else "undecided"
+        for ours, theirs in zip(own, other.verdicts.verdict, strict=True)
+    ]
+    assert both.verdicts.verdict.tolist() == wanted != own
+    assert [each["verdict"] for each in both.to_dict()["verdicts"]] == wanted
+    assert str(both).count("undecided") > str(one).count("undecided")
+    assert list(both.table.get("verdict", wanted)) == wanted
+    assert not both.to_dict().get("met")
+    assert SecondOpinion([one, one]).verdicts.verdict.tolist() == own
+    assert both.by_bot[0].verdicts.verdict.tolist() == own
 
 
 def test_thorough_intervals_include_the_spread_between_bots():

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 import gameworks as gw
+from gameworks import kit
 from gameworks.analysis.bots.coach import Coach
 from gameworks.analysis.prices.worth import Offer, worths
 from gameworks.runs.pool import Pool
@@ -60,12 +61,96 @@ def test_a_good_card_that_the_player_overlooks_is_not_dead():
     assert "seldom takes Jewel" in found.finding and "does not learn" in found.finding
 
 
-def test_a_verdict_that_a_second_bot_disputes_counts_as_fair():
+def test_a_verdict_that_a_second_bot_disputes_is_undecided():
     game = bazaar()
     with Pool() as pool:
         (rag,) = worths([Offer("rag", game)], Coach.of(game, QUICK_LEARNER), 1000, 1, pool)
     assert replace(rag, second=rag).final_verdict == "dead"
-    assert replace(rag, second=replace(rag, verdict="fair")).final_verdict == "fair"
+    assert replace(rag, second=replace(rag, verdict="fair")).final_verdict == "undecided"
+
+
+def test_too_few_games_leave_every_card_undecided():
+    found = gw.price(bazaar(), policy=QUICK_LEARNER, games=10, seed=1)
+    assert set(found.verdicts.verdict) == {"undecided"} and "fair" not in found.finding
+
+
+class Card(kit.Names):
+    CROWN = kit.named()
+    PEBBLE = kit.named()
+
+
+class Move(kit.Names):
+    SHOP = kit.named()
+    REST = kit.named()
+
+
+class Decision(kit.Names):
+    MOVE = kit.picks(Move)
+    BUY = kit.picks(Card)
+
+
+class Settings(kit.Settings):
+    chance: float = kit.setting(1.0, "That the shop has the Crown, and not a Pebble.")
+    blind: bool = kit.setting(False, "Whether the shop's card is drawn after the seat goes in.")
+
+
+class Shop(kit.State):
+    settings: Settings
+    on_sale: Card
+
+
+def stock(state):
+    state.on_sale = Card.CROWN if state.chance.random() < state.settings.chance else Card.PEBBLE
+
+
+async def shop_or_rest(state):
+    for seat in range(state.players):
+        kit.begin_turn(state, seat)
+        stock(state)
+        state.score[seat] += state.chance.below(6)
+        if await kit.choose(state, seat, Decision.MOVE) == Move.SHOP:
+            if state.settings.blind:
+                stock(state)
+            card = await kit.choose(state, seat, Decision.BUY, [state.on_sale])
+            state.score[seat] += 100 if card == Card.CROWN else 0
+    kit.best_score_wins(state)
+
+
+def keen(seen, legal, rng):
+    return legal.argmax()
+
+
+SHOP = kit.Rules(
+    name="shop",
+    players=range(2, 5),
+    settings=Settings,
+    state=Shop,
+    decisions=Decision,
+    play=shop_or_rest,
+    bots={"keen": keen},
+)
+
+
+def crown(players, **settings):
+    return row(gw.price(gw.game(SHOP, players, settings), "crown", None, "keen", 4000, 1).table)
+
+
+def test_the_only_card_behind_a_menu_is_counted_and_barred():
+    found = crown(2)
+    assert (found.take_rate, found.verdict) == (1, "must")
+    assert found.worth == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize(("players", "chance"), [(2, 0.2), (4, 0.1), (4, 0.03)])
+def test_a_card_that_seldom_turns_up_and_then_wins_is_a_must(players, chance):
+    found = crown(players, chance=chance)
+    assert found.take_rate == pytest.approx(chance, abs=0.02)
+    assert found.verdict == "must" and found.high < 0.5 / players
+
+
+def test_a_card_that_a_seat_cannot_see_coming_is_not_called_fair():
+    found = crown(2, chance=0.3, blind=True)
+    assert found.verdict == "undecided" and abs(found.worth) < 0.02
 
 
 def test_workers_change_nothing(printed):

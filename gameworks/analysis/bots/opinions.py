@@ -13,6 +13,7 @@ from gameworks.policies.lookup import resolve
 from gameworks.runs.arguments import chosen_seed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.verdicts import OPEN
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 A = TypeVar("A", bound=Analysis)
 
 THOROUGH_BOTS = 5
-OPEN = ("undecided", "no data", "no verdict")
 
 
 def asked_of_several_bots(
@@ -60,11 +60,11 @@ def asked_of_several_bots(
 
 
 class SecondOpinion(Analysis):
-    """The first bot's result, and whether a second agrees. `by_bot` has both results."""
+    """The first bot's figures, with the verdicts that a second confirms. `by_bot` has both."""
 
     def __init__(self, results: Sequence[Analysis]) -> None:
         super().__init__(results[0]._provenance, results[0].games)
-        self._first = results[0]
+        self._first = results[0]._checked_by(results[1:])
         self.by_bot: list[Analysis] = list(results)
 
     def __getattr__(self, name: str) -> Any:
@@ -83,7 +83,7 @@ class SecondOpinion(Analysis):
     @property
     def finding(self) -> str:
         second = {each.label: each.verdict for each in self.by_bot[1]._headlines}
-        decided = [each for each in self._first._headlines if each.verdict not in OPEN]
+        decided = [each for each in self.by_bot[0]._headlines if each.verdict not in OPEN]
         differing = [each for each in decided if second.get(each.label, OPEN[1]) != each.verdict]
         opposed = [each for each in differing if second.get(each.label, OPEN[1]) not in OPEN]
         bot = "A second bot, trained from another seed,"
@@ -92,6 +92,8 @@ class SecondOpinion(Analysis):
             opinion = f"{bot} disagrees on {listed(told, 3)}: that may be an accident of training."
         elif differing:
             opinion = f"{bot} does not confirm {listed([each.label for each in differing], 3)}."
+        elif not self.verdicts.equals(self.by_bot[0].verdicts):
+            opinion = f"{bot} leaves some of the other verdicts undecided."
         elif found := [label for label, verdict in second.items() if verdict not in OPEN]:
             opinion = (
                 f"{bot} agrees." if decided else f"{bot} gives a verdict on {listed(found, 3)}."
@@ -117,7 +119,7 @@ class OverBots(SecondOpinion):
     @cached_property
     def table(self) -> "pd.DataFrame":
         tables = [result.table for result in self.by_bot]
-        table = tables[0].copy()
+        table = self._first.table.copy()
         for stem in (name.removesuffix("high") for name in table if str(name).endswith("high")):
             names = [stem + ("effect" if stem else "value"), stem + "low", stem + "high"]
             rows = zip(*(each[names].itertuples(index=False) for each in tables), strict=True)

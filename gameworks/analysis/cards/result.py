@@ -21,7 +21,7 @@ from gameworks.output.display import Block, Grid, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate, interval_title
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import NO_VERDICT, Verdict, direction
+from gameworks.stats.verdicts import NO_VERDICT, Verdict, agreed, direction
 from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -97,6 +97,7 @@ class CardImpact(Analysis):
     ) -> None:
         super().__init__(provenance, games)
         self._tally, self._cards, self._yardstick = tally, cards, yardstick
+        self._by_name = {card.name: card for card in cards}
         self._kind, self._spread = kind, measures.spread(tally.columns)
         # Each effect on the game, and the measure that it is a change in.
         self._on_game = {"turns": "turns", "spread": self._spread}
@@ -131,9 +132,9 @@ class CardImpact(Analysis):
         return table.assign(length=[self._length(card) for card in self._cards])
 
     def _verdict(self, card: Card) -> Verdict:
-        return self._yardstick.verdict(
-            card.forks.effect(self._among), self._among, self.games, WORDS
-        )
+        effect = card.forks.effect(self._among)
+        own = self._yardstick.verdict(effect, self._among, self.games, WORDS)
+        return own.checked_by(other._verdict(other._by_name[card.name]) for other in self._others)
 
     @property
     def _headlines(self) -> list[Headline]:
@@ -154,7 +155,8 @@ class CardImpact(Analysis):
         change = card.on_game("turns", among=self._among)
         if math.isnan(change.value):
             return "no data"
-        return NO_VERDICT if card.is_cut_off else direction(change, ("longer", "shorter"))
+        word = NO_VERDICT if card.is_cut_off else direction(change, ("longer", "shorter"))
+        return agreed(word, (other._length(other._by_name[card.name]) for other in self._others))
 
     @property
     def _needed_to_end(self) -> str:

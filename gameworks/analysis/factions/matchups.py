@@ -1,5 +1,6 @@
 """`gw.matchups`: whether the factions are even."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 USUAL_GAMES = 200_000
+UNSEEN = Verdict(NO_VERDICT)
 WORDS = ("stronger", "weaker", "even")
 CONFOUNDED = "The {} goes with the seat, so these figures mix the two. Let it be assigned."
 
@@ -113,7 +115,15 @@ class Matchups(Analysis):
         self._is_assigned = is_assignable(game, grouped.trait)
         has_rivals = tally is not None and tally.is_contest
         self._pairs = grouped.keys("pair") if has_rivals else []
-        self._standings = self._yardstick.trait_standings(tally, grouped) if tally else {}
+
+    @cached_property
+    def _standings(self) -> dict[int, Standing]:
+        own = self._yardstick.trait_standings(self._tally, self._grouped) if self._tally else {}
+        for other in self._others:
+            for value, each in own.items():
+                theirs = other._standings[value].judged if value in other._standings else UNSEEN
+                own[value] = replace(each, judged=each.judged.checked_by([theirs]))
+        return own
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -151,7 +161,8 @@ class Matchups(Analysis):
             return Verdict(NO_VERDICT)
         among, even = max(len(self._pairs) // 2, 1), 0 if self._yardstick.scoring else 0.5
         lead = self._grouped.duel(one, other, among).moved(-even)
-        return self._yardstick.verdict(lead, among, self.games, WORDS)
+        own = self._yardstick.verdict(lead, among, self.games, WORDS)
+        return own.checked_by(result._verdict(one, other) for result in self._others)
 
     @property
     def _headlines(self) -> list[Headline]:

@@ -6,7 +6,7 @@ from typing import Any
 from gameworks.analysis.bots.coach import Coach
 from gameworks.analysis.prices.costs import cost_of, setting_for
 from gameworks.analysis.prices.result import Prices
-from gameworks.analysis.prices.worth import FAIR, Offer, Worth, with_second_opinion, worths
+from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
 from gameworks.analysis.shared.arena import cards_to_judge, games_for_each
 from gameworks.analysis.shared.search_space import grid_axes
 from gameworks.analysis.shared.variants import Variants
@@ -37,7 +37,7 @@ def price(
     workers: int | None = None,
     client: Any = None,
 ) -> Prices:
-    """Find what each card is worth to take, and call it `dead`, `fair` or a `must`.
+    """Find what each card is worth to take, and call it `dead`, `fair`, a `must` or `undecided`.
 
     `cards` are by default all but the game's staples. `vary={"cost": [2, 3, 4]}` tries each of them
     at each cost, or at each value of another number on it. The policy is `learned` by default, and
@@ -89,5 +89,5 @@ def _mildest(game: Game, number: str, found: Sequence[Worth]) -> list[Worth]:
         card, variant = each.offer
         return abs((cost_of(variant, card, number) or 0) - (cost_of(game, card, number) or 0))
 
-    flagged = sorted((each for each in found if each.verdict != FAIR), key=distance, reverse=True)
+    flagged = sorted((each for each in found if each.is_flagged), key=distance, reverse=True)
     return list({(each.offer.card, each.verdict): each for each in flagged}.values())

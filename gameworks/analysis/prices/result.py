@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.prices.costs import cost_of
-from gameworks.analysis.prices.worth import DEAD, FAIR, MUST, Worth
+from gameworks.analysis.prices.worth import DEAD, FAIR, MUST, MUST_FROM, Worth
 from gameworks.analysis.shared.result import Analysis, gap_cells, listed
 from gameworks.engine.replay import sentence
 from gameworks.output.display import Block, Grid
 from gameworks.policies.steering.takes import Takes, no_takes
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, interval_title
+from gameworks.stats.verdicts import UNDECIDED
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,11 +24,12 @@ COLUMNS = [
     "forced", "forced_low", "forced_high", "verdict",
 ]  # fmt: skip
 MEANINGS = (
-    "A card is a must if a seat without it surely loses over half of an even share. It is dead if "
-    "a free seat takes it in under 5% of its games, and one that is made to take it does clearly "
-    "worse, or seldom can. The rest are fair."
+    "A card is a must if a seat without it surely loses over half of an even share, or a third of "
+    "a win for each game in which it would take it. It is dead if a free seat takes it in under 5% "
+    "of its games, and one that is made to take it does clearly worse, or seldom can. It is fair "
+    "if it is surely neither. The rest are undecided."
 )
-STATES = {MUST: "a must", DEAD: "dead", FAIR: "fair"}
+STATES = {MUST: "a must", DEAD: "dead", FAIR: "fair", UNDECIDED: "undecided"}
 
 
 class Prices(Analysis):
@@ -119,12 +121,17 @@ class Prices(Analysis):
         return [each for each in ranked if each.final_verdict == verdict]
 
     def _as_printed(self) -> list[str]:
-        sentences = [
-            f"{sentence(self._title(each))} is a must: {loss(each)}."
-            for each in self._with(MUST)[:3]
-        ]
+        sentences = []
+        for each in self._with(MUST)[:3]:
+            why = loss(each)
+            if each.stake <= MUST_FROM:
+                rate = each.take_rate.value
+                why += f", though a free seat takes it in only {rate:.0%} of its games"
+            sentences.append(f"{sentence(self._title(each))} is a must: {why}.")
         if dead := [self._title(each) for each in self._with(DEAD)]:
             sentences.append(f"{sentence(listed(dead))} {'are' if dead[1:] else 'is'} dead.")
+        if unsure := [self._title(each) for each in self._with(UNDECIDED)]:
+            sentences.append(undecided(unsure))
         if fair := self._with(FAIR):
             top = fair[0]
             if fair[1:]:
@@ -209,6 +216,11 @@ def loss(each: Worth) -> str:
     )
 
 
+def undecided(titles: Sequence[str]) -> str:
+    subject = f"{sentence(listed(titles))} {'are' if titles[1:] else 'is'}"
+    return f"{subject} undecided: more games, or a bot that trained longer, may tell."
+
+
 def worth_axis(each: Worth) -> str:
     return f"{each.yardstick.noun.capitalize()} lost without it ({each.yardstick.unit})"
 
@@ -218,5 +230,5 @@ def second_opinion(worths: Sequence[Worth], labels: Sequence[str]) -> str:
     disputed = [f"{label} ({e.verdict})" for label, e in asked.items() if e.is_disputed]
     bot = "A second bot, trained from another seed,"
     if disputed:
-        return f"{bot} does not confirm the first on {listed(disputed)}, so that counts as fair."
+        return f"{bot} does not confirm the first on {listed(disputed)}, so that is undecided."
     return f"{bot} agrees on {listed(list(asked))}." if asked else ""

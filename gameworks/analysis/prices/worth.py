@@ -10,11 +10,14 @@ from gameworks.engine.game import Game
 from gameworks.policies.base import Policy
 from gameworks.policies.steering.orders import Helm, Orders, Wish
 from gameworks.runs.pool import Pool
+from gameworks.stats.fairness import Floats
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.verdicts import UNDECIDED
 from gameworks.stats.yardstick import Yardstick
 
 DEAD, FAIR, MUST = "dead", "fair", "must"
 MUST_FROM = 0.5  # of an even share
+DECISIVE = 1 / 3  # of a whole win, for each game in which the card is taken
 AS_GOOD = 0.1
 """Of an even share. A bot that has built its play on other cards stays about so far behind after
 a short training, even with a card that is their equal."""
@@ -53,13 +56,17 @@ class Worth:
         return self.worth.value / self.even if self.even else 0.0
 
     @property
+    def is_flagged(self) -> bool:
+        return self.verdict in (DEAD, MUST)
+
+    @property
     def is_disputed(self) -> bool:
         return self.second is not None and self.second.verdict != self.verdict
 
     @property
     def final_verdict(self) -> str:
         """A card is dead, or a must, only if no second bot disagrees."""
-        return FAIR if self.is_disputed else self.verdict
+        return UNDECIDED if self.is_disputed else self.verdict
 
 
 def worths(
@@ -120,24 +127,62 @@ class _Trial:
         (self._takings,) = arena.takings([self._helm.under()], min(games, WATCHED_GAMES))
 
     def worth_of(self, offer: Offer, reply: Policy, orders: Orders) -> Worth:
-        arena, card, among = self._arena, offer.card, self._among
+        arena, card = self._arena, offer.card
         told = Helm(arena.game, reply).under(orders)
-        players = [told] if orders.banned else [told, self._helm.under(Orders(banned=(card,)))]
-        results = arena.results([(each, arena.table) for each in players], range(self._games))
+        (results,) = arena.results([(told, arena.table)], range(self._games))
         (takings,) = arena.takings([told], min(self._games, WATCHED_GAMES))
-        forced, instead = None, ""
+        had = takings.rates[card]
         if orders.banned:
-            is_must = arena.gain(self._results, results[0], among).low > MUST_FROM * arena.even
-            verdict, instead = MUST if is_must else FAIR, self._instead(card, takings)
+            without, forced, instead = results, None, self._instead(card, takings)
+            verdict = self._of_a_taken_card(card, without, had)
         else:
-            forced = arena.gain(results[0], self._results)
-            _, low, high = arena.gain(results[0], self._results, among)
-            had = takings.rates[card].value
-            is_as_good = had >= WITHIN_REACH and high >= -AS_GOOD * arena.even * had
-            verdict = FAIR if low > arena.yardstick.bar or is_as_good else DEAD
-        worth, rate = arena.gain(self._results, results[-1]), self._free.rates[card]
+            without, instead = self._suddenly_without(card), ""
+            forced = arena.gain(results, self._results)
+            verdict = self._of_a_rare_card(card, without, results, had.value)
+        worth, rate = arena.gain(self._results, without), self._free.rates[card]
         facts = arena.even, arena.yardstick, arena.tally.is_cut_off
         return Worth(offer, worth, rate, instead, forced, verdict, *facts)
+
+    def _suddenly_without(self, card: str) -> Floats:
+        """The free reply's results when it is barred, with no further training."""
+        barred = self._helm.under(Orders(banned=(card,)))
+        results: Floats = self._arena.results([(barred, self._arena.table)], range(self._games))[0]
+        return results
+
+    def _loss(self, without: Floats) -> Estimate:
+        return self._arena.gain(self._results, without, self._among)
+
+    def _must_from(self, take_rate: float = 1.0) -> float:
+        """The worth over which a card is a must. One that seldom turns up cannot be worth much."""
+        arena = self._arena
+        return min(MUST_FROM * arena.even, DECISIVE * arena.yardstick.swing * take_rate)
+
+    def _of_a_taken_card(self, card: str, without: Floats, still_had: Estimate) -> str:
+        (_, low, high), rate = self._loss(without), self._takings.rates[card]
+        if low > MUST_FROM * self._arena.even:
+            return MUST
+        if still_had.low > rate.value / 2:  # the seat could not be kept from it
+            return UNDECIDED
+        if high >= self._must_from(rate.low) and self._must_from(rate.low) < self._must_from():
+            # The luck of training can pass so low a bar. With no training there is no such luck,
+            # and the loss is if anything larger.
+            _, least, most = self._loss(self._suddenly_without(card))
+            low, high = min(low, least), min(high, most)
+        if low > self._must_from(rate.high):
+            return MUST
+        return FAIR if high < self._must_from(rate.low) else UNDECIDED
+
+    def _of_a_rare_card(self, card: str, without: Floats, forced: Floats, had: float) -> str:
+        """`had` is the share of its games in which the seat that was made to take it got one."""
+        arena, loss = self._arena, self._loss(without)
+        bar = self._must_from(self._takings.rates[card].high)
+        if loss.value > bar:
+            return MUST if loss.low > bar else UNDECIDED
+        _, low, high = arena.gain(forced, self._results, self._among)
+        slack, in_reach = AS_GOOD * arena.even, had >= WITHIN_REACH
+        if low > arena.yardstick.bar or (in_reach and low >= -slack * had):
+            return FAIR if high < MUST_FROM * arena.even else UNDECIDED
+        return DEAD if high < (-slack * had if in_reach else slack) else UNDECIDED
 
     def _instead(self, card: str, without: Takings) -> str:
         more = {each: n - self._takings.copies[each] for each, n in without.copies.items()}

@@ -13,6 +13,7 @@ from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.game_slots import Stop
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
+from gameworks.kit.names import NONE
 from gameworks.kit.state import DECIDED
 from gameworks.policies.base import Policy
 from gameworks.policies.steering.orders import Helm
@@ -101,8 +102,7 @@ class Arena:
         cards, card_of, seats = self.helm.takes.cards, self.helm.takes.card_of, self.game.players
 
         def count(table: Match, block: range, stop: Stop) -> Any:
-            entries = table.watch(block, stop=stop).entries
-            chosen = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
+            chosen = _chosen(table.watch(block, stop=stop).entries, card_of)
             chosen = chosen[chosen["seat"] == block.start % seats]
             taken = np.zeros((len(block), len(cards) + 1), np.int64)  # the last is no card
             np.add.at(taken, (chosen["row"], card_of[chosen["a"], chosen["b"]]), 1)
@@ -139,6 +139,20 @@ class Arena:
             Cycle([matches[first + -turn % seats] for turn in range(seats)], rotate=True)
             for first in range(0, len(matches), seats)
         ]
+
+
+def _chosen(entries: Any, card_of: Any) -> Any:
+    """A log's real choices, and the decisions with one option that a seat chose its way into.
+
+    So the only card in a shop counts, and the last card of a drafted hand does not.
+    """
+    decided = entries[entries["event"] == DECIDED]
+    is_real = decided["c"] > 1
+    last = decided[np.maximum.accumulate(np.arange(len(decided)) * is_real)]
+    follows = (last["c"] > 1) & (card_of[last["a"], last["b"]] == NONE)
+    for field in ("row", "turn", "seat"):
+        follows &= last[field] == decided[field]
+    return decided[is_real | follows]
 
 
 def each_block(

@@ -1,10 +1,12 @@
 """What the results of all analyses share."""
 
+import copy
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
@@ -41,6 +43,9 @@ class Headline:
 class Analysis(Result):
     """An answer: `finding` in a sentence, `table` in figures, and `plot()` as a chart."""
 
+    _others: Sequence[Self] = ()
+    """The results of bots from other seeds, which must confirm each verdict."""
+
     def __init__(self, provenance: Provenance, games: int) -> None:
         self._provenance = provenance
         self.games: int = games
@@ -67,6 +72,14 @@ class Analysis(Result):
             "table": records(self.table),
             "verdicts": records(self.verdicts),
         }
+
+    def _checked_by(self, others: Sequence[Self]) -> Self:
+        checked = copy.copy(self)
+        for name in vars(self):
+            if isinstance(getattr(type(self), name, None), cached_property):
+                delattr(checked, name)
+        checked._others = others
+        return checked
 
     @property
     def _headlines(self) -> list[Headline]:

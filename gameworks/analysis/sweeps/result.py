@@ -77,7 +77,7 @@ class Sweep(Analysis):
     @cached_property
     def _seats(self) -> list[list[Verdict]]:
         among = sum(cell.tally.columns.players for cell in self._cells if cell.alike)
-        return [
+        cells = [
             [
                 standing.judged
                 for standing in Yardstick.of(cell.tally, self._margin).seat_standings(
@@ -88,6 +88,11 @@ class Sweep(Analysis):
             else []
             for cell in self._cells
         ]
+        for other in self._others:
+            for seats, theirs in zip(cells, other._seats, strict=True):
+                for seat, own in enumerate(seats):
+                    seats[seat] = own.checked_by([theirs[seat] if theirs else Verdict(NO_VERDICT)])
+        return cells
 
     @property
     def _headlines(self) -> list[Headline]:

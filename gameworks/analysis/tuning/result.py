@@ -13,6 +13,7 @@ from gameworks.output.display import Block, Grid
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import interval_title
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import agreed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,9 +53,22 @@ class Tuning(Analysis):
     ) -> None:
         super().__init__(provenance, tally.games)
         self._tally, self._coverage, self._objective = tally, coverage, objective
-        self._verdicts = {target: target.verdict(tally, len(targets)) for target in targets}
+        self._targets = targets
         self.best: dict[str, Any] = best
-        self.met: bool = set(self._verdicts.values()) <= {"met"}
+
+    @property
+    def met(self) -> bool:
+        return set(self._verdicts.values()) <= {"met"}
+
+    @cached_property
+    def _verdicts(self) -> dict[Target, str]:
+        return {
+            target: agreed(
+                target.verdict(self._tally, len(self._targets)),
+                (other._verdicts[target] for other in self._others),
+            )
+            for target in self._targets
+        }
 
     @cached_property
     def table(self) -> "pd.DataFrame":

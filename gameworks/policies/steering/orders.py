@@ -6,14 +6,17 @@ from functools import cached_property
 from typing import Any
 
 from gameworks.compiler.entry_points import Entry
+from gameworks.engine.driver import Seating
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.seating import Player, seating_of
+from gameworks.engine.state_layout import nothing_hidden
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE
-from gameworks.kit.records import bytes_of, size_of
+from gameworks.kit.records import address_of, bytes_of, size_of
 from gameworks.policies.base import Policy
 from gameworks.policies.network.policy import NetworkPolicy
+from gameworks.policies.steering.menus import WORKSPACE_BYTES, wait
 from gameworks.policies.steering.signs import LEAD, Sign, signs_of
 from gameworks.policies.steering.steer import Memory, Steering, Step, steer_function
 from gameworks.policies.steering.takes import takes_of
@@ -49,6 +52,7 @@ class Helm:
         self.game, self.base, self.takes = game, base, takes_of(game)
         self._places = {card: place for place, card in enumerate(self.takes.titles)}
         self._seated: dict[bool, tuple[Sequence[Player], Entry]] = {}
+        self._waiting: dict[bool, tuple[Seating, Entry]] = {}
 
     def __reduce__(self) -> Any:
         return Helm, (self.game, self.base)
@@ -62,23 +66,44 @@ class Helm:
 
     def players(self, orders: Orders, name: str, compiled: bool) -> Sequence[Player]:
         if compiled not in self._seated:
-            layout = layout_of(self.game)
-            function = steer_function(layout.look, layout.observation, layout.legal)
+            layout, resample = layout_of(self.game), rules_of(self.game).resample or nothing_hidden
+            function = steer_function(layout, max(len(self.game.actions), 1), resample)
             entry = Entry(function, layout.slot, compiled, "a policy under orders")
             self._seated[compiled] = self.base._seat(self.game, compiled), entry
         base, entry = self._seated[compiled]
         if orders == Orders():
             return base
+        steering = self._steering(orders, base)
+        # A plan is a list for a person to follow, so it speaks only where a card is on offer.
+        looks_ahead = self._can_be_forced and not orders.only_wishes
+        if looks_ahead:
+            steering.menus.advance = layout_of(self.game).advance(compiled).address
+            steering.menus.seating = address_of(self._waiting_table(compiled))
         player = Player(
             name,
             entry,
-            self._steering(orders, base),
+            steering,
             keeps=(self, base),
-            workspace_bytes=max(each.workspace_bytes for each in base),
+            workspace_bytes=max(WORKSPACE_BYTES, *(each.workspace_bytes for each in base)),
             memory_bytes=size_of(Memory),
         )
-        can_take = (self.takes.card_of != NONE).any(axis=1)
+        can_take = (self.takes.card_of != NONE).any(axis=1) | looks_ahead
         return [player if steered else own for steered, own in zip(can_take, base, strict=True)]
+
+    @cached_property
+    def _can_be_forced(self) -> bool:
+        """Whether some decision may offer a card and nothing else."""
+        kinds = zip(self.game.decisions._picks, self.takes.card_of, strict=True)
+        return any(
+            (cards != NONE).any() and not (picks and picks.optional) for picks, cards in kinds
+        )
+
+    def _waiting_table(self, compiled: bool) -> Seating:
+        if compiled not in self._waiting:
+            entry = Entry(wait, layout_of(self.game).slot, compiled, "a policy under orders")
+            lineup = [[Player("", entry)] * len(self.game.decisions)] * self.game.players
+            self._waiting[compiled] = seating_of(lineup)[0], entry
+        return self._waiting[compiled][0]
 
     def _steering(self, orders: Orders, base: Sequence[Player]) -> Steering:
         seating, in_python = seating_of([base])
@@ -88,7 +113,8 @@ class Helm:
                 "which cards to take. Use learned, or make it compile."
             )
         steering, places = Steering(), self._places
-        steering.card_of, steering.actions = self.takes.card_of.ctypes.data, len(self.game.actions)
+        steering.menus.card_of = self.takes.card_of.ctypes.data
+        steering.menus.actions = len(self.game.actions)
         steering.wishes, steering.only_wishes = len(orders.wishes), orders.only_wishes
         steering.has_signs = any(wish.sign for wish in orders.wishes)
         for side in range(2):

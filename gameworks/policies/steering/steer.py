@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import MAX_DECISIONS, Cell, Decider, Word
+from gameworks.engine.driver import MAX_DECISIONS, Decider, Word
+from gameworks.engine.state_layout import StateLayout
 from gameworks.kit.annotations import MAX_SEATS, Array, Int16, Int32, array
 from gameworks.kit.names import NONE
 from gameworks.kit.piles.pile import MAX_KINDS
 from gameworks.kit.primitives import beside, call, copy_record, local, shift_left, view
-from gameworks.kit.records import Record
-from gameworks.kit.streams import scramble
+from gameworks.kit.records import Field, Record, make_record
+from gameworks.kit.streams import Rng, scramble
+from gameworks.policies.steering.menus import Menus, card_behind_function, card_taken
 
 MAX_WISHES = 32
 
@@ -27,8 +29,7 @@ class Step(Record):
 
 
 class Steering(Record):
-    card_of: int  # an Int32 for each kind of decision and action
-    actions: int
+    menus: Menus
     wishes: int
     has_signs: bool
     only_wishes: bool
@@ -44,22 +45,18 @@ class Memory(Record):
     taken: Array[Array[Int16]] = array(MAX_SEATS, MAX_WISHES)
 
 
-def card_taken(steering: Steering, decision: int, action: int) -> int:
-    return view(Cell, steering.card_of + 4 * (decision * steering.actions + action)).value
-
-
-def action_for(steering: Steering, decision: int, legal: Any, card: int) -> int:
+def action_for(legal: Any, cards: Any, card: int) -> int:
     for action in legal:
-        if card_taken(steering, decision, action) == card:
+        if cards[action] == card:
             return int(action)
     return NONE
 
 
-def withheld(steering: Steering, slot: Any) -> int:
+def withheld(steering: Steering, slot: Any, cards: Any) -> int:
     """Of two cards that are kept apart and are both on offer, one by lot."""
-    decision, apart = slot.state.decision, steering.apart
+    apart = steering.apart
     for side in range(2):
-        if apart[side] == NONE or action_for(steering, decision, slot.legal, apart[side]) == NONE:
+        if apart[side] == NONE or action_for(slot.legal, cards, apart[side]) == NONE:
             return NONE
     return apart[scramble(slot.state.ledger.policy_position + 1) >> 20 & 1]
 
@@ -91,26 +88,38 @@ def ask_base(steering: Steering, slot: Any) -> int:
 
 
 def steer_function(
-    look: Callable[[Any, int, Any], None], observation_type: type[Record], legal_type: type[Record]
+    layout: StateLayout, actions: int, resample: Callable[[Any, int, Rng], None]
 ) -> Callable[[Any], int]:
-    def wished(steering: Steering, slot: Any, taken: Any, unavailable: int) -> int:
+    look, observation_type, legal_type = layout.look, layout.observation, layout.legal
+    card_behind = card_behind_function(layout.slot, resample)
+    cards_type = make_record("Cards", Record, [Field("of", "h", shape=(actions,))])
+
+    def note_cards(menus: Menus, slot: Any, cards: Any) -> None:
+        """For each legal action, the card that the seat takes by it."""
+        for action in slot.legal:
+            card = card_taken(menus, slot.state.decision, action)
+            if card == NONE and menus.advance:
+                card = card_behind(menus, slot, action)
+            cards[action] = card
+
+    def wished(steering: Steering, slot: Any, cards: Any, taken: Any, unavailable: int) -> int:
         state, observation = slot.state, local(observation_type)
         if steering.has_signs:
             look(state, state.seat, observation)
         for wish in range(steering.wishes):
             step = steering.steps[wish]
             if step.card != unavailable and (not step.most or taken[wish] < step.most):
-                action = action_for(steering, state.decision, slot.legal, step.card)
+                action = action_for(slot.legal, cards, step.card)
                 if action != NONE and holds(step, observation, state.seat, state.players):
                     return action
         return NONE
 
-    def among_the_rest(steering: Steering, slot: Any, unavailable: int) -> int:
+    def among_the_rest(steering: Steering, slot: Any, cards: Any, unavailable: int) -> int:
         """A seat that is offered nothing else must still take what it should leave."""
         offered: Any = local(legal_type)
         copy_record(offered, slot.legal)
         for action in offered:
-            card = card_taken(steering, slot.state.decision, action)
+            card = cards[action]
             is_left = card != NONE and (steering.only_wishes or steering.banned[card])
             if is_left or (card != NONE and card == unavailable):
                 slot.legal.discard(action)
@@ -125,12 +134,15 @@ def steer_function(
         if slot.is_fresh:
             copy_record(memory, local(Memory))
             slot.is_fresh = 0
-        taken, unavailable = memory.taken[slot.state.seat], withheld(steering, slot)
-        action = wished(steering, slot, taken, unavailable) if steering.wishes else NONE
+        noted: Any = local(cards_type)
+        cards = noted.of
+        note_cards(steering.menus, slot, cards)
+        taken, unavailable = memory.taken[slot.state.seat], withheld(steering, slot, cards)
+        action = wished(steering, slot, cards, taken, unavailable) if steering.wishes else NONE
         if action == NONE:
-            action = among_the_rest(steering, slot, unavailable)
+            action = among_the_rest(steering, slot, cards, unavailable)
         if action in slot.legal:
-            card = card_taken(steering, slot.state.decision, action)
+            card = cards[action]
             for wish in range(steering.wishes):
                 step = steering.steps[wish]
                 if step.card == card and taken[wish] < step.most:

@@ -40,9 +40,8 @@ def reprice(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> R
             tried += 1
             if after.verdict == FAIR and after.stake < MUST_FROM:
                 nearest = option, after
-            if after.verdict not in (FAIR, before.verdict) or (
-                nearest and _is_clear(before, after)
-            ):
+            went_too_far = after.is_flagged and after.verdict != before.verdict
+            if went_too_far or (nearest and _is_clear(before, after)):
                 break
     return Repricing(tried, *nearest) if nearest else Repricing(tried)
 

@@ -1,7 +1,7 @@
 """Is any card a must, or dead?"""
 
 from gameworks.analysis.prices.costs import are_offered, cost_of
-from gameworks.analysis.prices.result import MEANINGS, loss, worth_axis
+from gameworks.analysis.prices.result import MEANINGS, loss, undecided, worth_axis
 from gameworks.analysis.prices.worth import DEAD, MUST, Worth
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.replay import sentence
@@ -11,6 +11,7 @@ from gameworks.policies.steering.takes import Takes, takes_of
 from gameworks.reports.content import FACT, PROBLEM, SOUND, Finding, Section, cell, gap_cell
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.remedies.flaws import CARD, Flaw
+from gameworks.stats.verdicts import UNDECIDED
 
 MOST_REVIVED = 2  # those that come nearest to being worth taking
 STAKE_OF_A_DEAD_CARD = 0.02
@@ -49,7 +50,7 @@ def section(evidence: Evidence) -> Section:
     )
     header = ["Card", *["Cost"] * has_costs, "Worth", "Games in which a seat takes it", "Verdict"]
     disputed = [takes.titles[each.offer.card] for each in worths if each.is_disputed]
-    note = f"Two bots disagree on {listed(disputed)}, which counts as fair." * bool(disputed)
+    note = f"Two bots disagree on {listed(disputed)}, so that is undecided." if disputed else ""
     found.show(found.findings[0].headline, chart, Grid(header, rows), note)
     return found
 
@@ -84,7 +85,11 @@ def _as_offered(found: Section, takes: Takes, worths: list[Worth], players: int)
     if not found.findings:
         top = worths[0]
         detail = f"{sentence(takes.titles[top.offer.card])} is worth most: {loss(top)}."
-        found.find(Finding(SOUND, 75, "No card is a must, and none is dead.", detail))
+        if unsure := [takes.titles[e.offer.card] for e in worths if e.final_verdict == UNDECIDED]:
+            headline = "No card is surely a must, or surely dead."
+            found.find(Finding(FACT, 75, headline, f"{undecided(unsure)} {detail}"))
+        else:
+            found.find(Finding(SOUND, 75, "No card is a must, and none is dead.", detail))
 
 
 def _as_dealt(found: Section, takes: Takes, worths: list[Worth], players: int) -> None:
