@@ -11,7 +11,9 @@ from typing import Any
 import pydantic
 
 from gameworks.analysis.shared.result import listed
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, rules_of
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.runs.game_spec import BUILT_IN, fingerprints_of
 from gameworks.engine.replay import sentence
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text
@@ -22,7 +24,7 @@ from gameworks.runs.provenance import as_typed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 1 << 27
 IN_A_PAGE = re.compile(r'<script type="application/json" id="data">(.*?)</script>', re.S)
 MOST_SHOWN = 15
@@ -70,8 +72,27 @@ class Told(pydantic.BaseModel):
         return self.topic + re.sub(r"by [\d,.]+|\d[\d,]*(\.\d+%?|%)", "", self.headline)
 
 
+class RulesData(pydantic.BaseModel):
+    """What tells one state of a game's rules from another. Comments and layout do not count."""
+
+    version: int
+    code: Fingerprint
+    tables: Fingerprint
+    """What `prepare` worked out, from the settings and from any file that it reads."""
+
+    @classmethod
+    def of(cls, game: Game) -> "RulesData":
+        rules, (code, tables) = rules_of(game), fingerprints_of(game)
+        if code != BUILT_IN:
+            code = users_fingerprint(code, rules.prepare, rules.aim, rules.low_score_leads)
+        return cls(version=rules.version, code=code, tables=tables)
+
+
 class Data(pydantic.BaseModel):
-    """What is read of a report's `to_dict()`. One from before it had a version lacks `settings`."""
+    """What is read of a report's `to_dict()`. 
+
+    Version 1 lacks `rules`. Data from before there were versions lacks `settings` too.
+    """
 
     format_version: int = FORMAT_VERSION
     game: str
@@ -79,6 +100,7 @@ class Data(pydantic.BaseModel):
     policies: list[str]
     aim: str = "win"
     confidence: float = intervals.USUAL_CONFIDENCE
+    rules: RulesData | None = None
     settings: dict[str, str] | None = None
     changed: dict[str, str]
     rulings: dict[str, str]
@@ -157,7 +179,28 @@ def _in_the_game(game: Game, then: Data, now: Data) -> Iterator[str]:
     if set(then.policies) != set(now.policies):
         were, are = (listed(list(map(bot_name, dict.fromkeys(d.policies)))) for d in (then, now))
         changes.append(f"the games were played by {were}, and are now by {are}")
+    rules_differ = _rules_differ(then, now)
+    if rules_differ:
+        yield "The rules have changed."
     yield f"{sentence(listed(changes, 8))}." if changes else "No setting has changed."
+    if rules_differ is None:
+        yield "The earlier report does not show whether the rules have changed."
+
+
+def _rules_differ(then: Data, now: Data) -> bool | None:
+    """None if that cannot be told."""
+    old, new = then.rules, now.rules
+    if old is None or new is None:
+        return None
+    if old.version != new.version:
+        return True
+    pairs = [(old.code, new.code)]
+    if (then.settings, then.players) == (now.settings, now.players):
+        pairs.append((old.tables, new.tables))
+    unlike = [(one, other) for one, other in pairs if one.hash != other.hash]
+    if any(a.python == b.python and not (a.pickled or b.pickled) for a, b in unlike):
+        return True
+    return None if unlike else False
 
 
 def _value(game: Game, key: str, typed: str) -> str:

@@ -16,7 +16,8 @@ from gameworks.stats.intervals import Estimate
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, lottery, quest
 
 BRIEF = "learned:decisions=100000"
-FIXTURES = Path(__file__).with_name("format_1")
+HERE = Path(__file__).parent
+FIXTURES = HERE / "format_1"
 
 
 def reported(game, games=20_000, strongest=BRIEF, **more):
@@ -126,9 +127,49 @@ def test_another_seed_alone_changes_nothing(giant):
     assert not [each for each in again.since if each.startswith(("New", "No longer"))]
 
 
-@pytest.mark.parametrize("file", ["pig.json", "before_versions.json"])
+DICE = """
+from gameworks import kit
+
+class Tables(kit.Record):
+    bonus: int
+
+class State(kit.State):
+    tables: kit.Link[Tables]
+
+def prepare(settings, players):
+    tables = Tables()
+    tables.bonus = int(kit.read_text("bonus.txt", 10))
+    return tables
+
+def setup(state):
+    for seat in range(state.players):
+        state.score[seat] = state.chance.below(6) + seat * state.tables.bonus
+    kit.best_score_wins(state)
+
+GAME = kit.Rules(name="dice", players=range(2, 3), state=State, setup=setup, prepare=prepare)
+"""
+
+
+def test_it_says_when_the_rules_have_changed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def after(name, code, bonus, since):
+        Path(name).write_text(code)
+        Path("bonus.txt").write_text(bonus)
+        return gw.report(name, games=100, seed=1, since=since)
+
+    after("first.py", DICE, "0", None).save("old.html")
+    assert after("noted.py", "# a note" + DICE, "0", "old.html").since[0].startswith("No setting")
+    for name, code, bonus in (("data.py", DICE, "1"), ("die.py", DICE.replace("(6)", "(8)"), "0")):
+        assert after(name, code, bonus, "old.html").since[0] == "The rules have changed."
+
+
+@pytest.mark.parametrize(
+    "file", ["format_1/pig.json", "format_1/before_versions.json", "format_2/pig.json"]
+)
 def test_stored_data_still_opens(file):
-    report = gw.report(gw.game("pig", 2, {"goal": 20}), games=100, seed=1, since=FIXTURES / file)
+    report = gw.report(gw.game("pig", 2, {"goal": 20}), games=100, seed=1, since=HERE / file)
+    assert ('whether the rules' in report.since[1]) == file.startswith('format_1')
     assert report.since[0] == "“goal” went from 50 to 20." and "surely changed" in report.since[-1]
 
 
@@ -138,7 +179,7 @@ def test_stored_data_still_opens(file):
         ("topic,players\n", "holds no report's data"),
         ("[1]", "holds no report's data"),
         ('{"game": "lottery"}', "holds no report's data"),
-        ('{"format_version": 2}', "Upgrade Gameworks"),
+        ('{"format_version": 3}', "Upgrade Gameworks"),
         (None, "is a report on pig"),
     ],
 )
