@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine import driver
 from gameworks.engine.game import Game, as_game, layout_of
-from gameworks.engine.game_fingerprints import tables_fingerprint
 from gameworks.engine.game_slots import GameSlots
 from gameworks.engine.python_policies import for_policy
 from gameworks.engine.rows import win_shares
@@ -101,7 +100,7 @@ class Batch:
 
         games = [self.game]
         portable = {key: value for key, value in vars(self).items() if key not in SEATED}
-        pickled = pickling.dumps((portable, tables_fingerprint(self.game)), games)
+        pickled = pickling.dumps(portable, games)
         return pickling.installation(games), pickled, self._slots.contents
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -113,13 +112,7 @@ class Batch:
                 f"This process differs from the one that pickled the batch in {difference}, so "
                 "its games cannot go on here. Install the same in both, or deal a new batch."
             )
-        portable, tables = pickle.loads(pickled)
-        vars(self).update(portable)
-        if tables_fingerprint(self.game) != tables:
-            raise InputError(
-                f"`prepare` of {self.game.name} gives other tables than when the batch was "
-                "pickled. Restore the data that it reads, or deal a new batch."
-            )
+        vars(self).update(pickle.loads(pickled))
         self._seat()
         self._slots.take_over(contents)
 

@@ -1,7 +1,9 @@
 """Pickling that carries users' code along, where cloudpickle alone would only name it."""
 
 import io
+import math
 import pickle
+import struct
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -16,9 +18,9 @@ import cloudpickle
 from gameworks.compiler.ownership import Owner, owner_of_module
 from gameworks.compiler.syntax_trees import RECEIVED, Definition, definition_of
 from gameworks.engine import catalog
-from gameworks.engine.game import Game, rules_of
+from gameworks.engine.game import Game, components_of, rules_of, tables_of
 from gameworks.kit.contract import Rules
-from gameworks.kit.records import Record, bytes_of
+from gameworks.kit.records import Record, address_of, bytes_of, record_at
 from gameworks.kit.settings import Options
 from gameworks.policies.function import FunctionPolicy
 from gameworks.version import ENGINE_VERSION, __version__
@@ -106,14 +108,18 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, type) and issubclass(value, Record) and (model := _model_of(value)):
             return _settings_record, (model,)
         # and would turn a record's memory into bytes that cannot be written.
-        if isinstance(value, Record) and not _has_links(type(value)):
-            return _record, (type(value), bytes(bytes_of(value)))
+        if isinstance(value, Record):
+            return _record, (type(value), bytes(bytes_of(value)), dict(_links_in(value)))
         # It fails on the lock that a cached_property has in Python 3.11,
         if isinstance(value, cached_property):
             return cached_property, (value.func,), {"attrname": value.attrname}
         # and sends a function under @cache by name, even from a registered module.
         if isinstance(value, CachedFunction) and _is_users(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        # A user's `prepare` and `components` may read files, which differ at the other end.
+        if type(value) is Game and not isinstance(catalog.portable(rules_of(value)), str):
+            rebuild, arguments = value.__reduce__()
+            return rebuild, (*arguments, (tables_of(value), components_of(value)))
         if isinstance(value, FunctionPolicy) and value._bot.prepare:
             return object.__new__, (type(value),), self._prepared(value)
         return super().reducer_override(value)
@@ -124,7 +130,7 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         for game in self.games:
             with suppress(Exception):  # then the policy is not one of this game's
                 record = policy._record(game)
-                if record is not None and not _has_links(type(record)):
+                if record is not None:
                     records.append(((policy._parameters.flat(), game.settings.flat()), record))
         prepare = partial(_look_up, records, policy._bot.prepare)
         return vars(policy) | {"_bot": replace(policy._bot, prepare=prepare)}
@@ -151,11 +157,21 @@ def _descendants(model: type[Options]) -> Iterator[type[Options]]:
         yield from _descendants(child)
 
 
-def _has_links(record: type[Record]) -> bool:
-    return any(
-        field.role == "link" or (field.record is not None and _has_links(field.record))
-        for field in record._fields.values()
-    )
+def _links_in(record: Record) -> Iterator[tuple[int, Record]]:
+    """Each record that it links to, by the offset of the link."""
+    for offset, kind in _link_offsets(type(record)):
+        if address := struct.unpack_from("q", bytes_of(record), offset)[0]:
+            yield offset, record_at(kind, address, readonly=True)
+
+
+def _link_offsets(kind: type[Record]) -> Iterator[tuple[int, type[Record]]]:
+    for field in kind._fields.values():
+        if field.record is None:
+            continue
+        within = [(0, field.record)] if field.role == "link" else list(_link_offsets(field.record))
+        for offset, linked in within:
+            for item in range(math.prod(field.shape)):
+                yield field.offset + item * field.item_size + offset, linked
 
 
 @lru_cache(maxsize=64)
@@ -168,9 +184,12 @@ def _settings_record(model: type[Options]) -> type[Record]:
     return model.record_type()
 
 
-def _record(kind: type[Record], content: bytes) -> Record:
+def _record(kind: type[Record], content: bytes, links: dict[int, Record]) -> Record:
     record = kind()
     bytes_of(record)[:] = content
+    for offset, linked in links.items():
+        struct.pack_into("q", record._memory, offset, address_of(linked))
+    vars(record)["_linked"] = links  # an address alone would not keep them alive
     return record
 
 

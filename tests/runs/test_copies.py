@@ -162,11 +162,15 @@ def test_a_pickle_is_refused_by_another_version(monkeypatch):
         pickle.loads(sent)
 
 
-def test_a_pickle_is_refused_once_the_data_behind_its_tables_has_changed(tmp_path):
+def test_a_pickle_keeps_its_tables_when_the_data_behind_them_changes(tmp_path):
     write_samples(tmp_path)
     goal = tmp_path / "nerve.txt"
     edit(tmp_path / "race.py", "= settings.goal", f"= int(open({str(goal)!r}).read())")
-    sent = pickle.dumps(gw.Batch(tmp_path / "race.py", compiled=False))
-    goal.write_text("14")
-    with pytest.raises(gw.InputError, match="other tables"):
-        pickle.loads(sent)
+    batch = gw.Batch(tmp_path / "race.py", 5, seed=1, compiled=False)
+    sent = pickle.dumps(batch)
+    goal.write_text("99")
+    twin = pickle.loads(sent)
+    for each in (batch, twin):
+        while not each.done.all():
+            each.step(each.legal.argmax(axis=1))
+    assert (twin.scores == batch.scores).all()

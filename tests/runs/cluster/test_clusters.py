@@ -12,6 +12,7 @@ from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
+from gameworks import kit
 from gameworks.engine.rows import join
 from gameworks.runs import pickling
 from gameworks.runs.arguments import match_of
@@ -99,6 +100,36 @@ def test_plans_are_sought_there_as_here(client):
         return gw.strategies("love_letter", "sensible", 100, 1, **where).table
 
     assert_frame_equal(plans(client=client), plans())
+
+
+def test_what_prepare_read_here_is_what_the_workers_play_with(client, home):
+    class Bonus(kit.Record):
+        points: int
+
+    class Tables(kit.Record):
+        bonus: kit.Link[Bonus]
+
+    class State(kit.State):
+        tables: kit.Link[Tables]
+
+    def prepare(settings, players):
+        tables, bonus = Tables(), Bonus()
+        tables.bonus, bonus.points = bonus, int(kit.read_text(file, 10))
+        vars(tables)["kept"] = bonus
+        return tables
+
+    def setup(state):
+        state.score[0] = state.tables.bonus.points
+        kit.best_score_wins(state)
+
+    file = str(home / "bonus.txt")
+    Path(file).write_text("2")
+    game = gw.game(
+        kit.Rules(name="bonus", players=range(2, 3), state=State, setup=setup, prepare=prepare)
+    )
+    Path(file).write_text("7")
+    run = gw.simulate(game, games=20, seed=1, client=client, compiled=False)
+    assert set(run.table.score_0) == {2}
 
 
 def test_a_game_from_a_file_travels_with_the_modules_beside_it(client, home):
