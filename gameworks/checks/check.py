@@ -20,6 +20,7 @@ from gameworks.engine.game import (
     as_game,
     changed_settings,
     from_the_beginning,
+    given_players,
     layout_of,
     name_as_typed,
     rules_of,
@@ -64,11 +65,12 @@ def check(
 ) -> Check:
     """Play a game at random, with each number of players, and name the first mistake found.
 
+    If the game was given a number of players, only that number is played.
     `policy`, one for all seats or a list with one for each, is then checked at the game's table.
     """
     game, seed = from_the_beginning(as_game(game)), chosen_seed(seed)
     games = whole_number("games", games, 1, MAX_GAMES)
-    tables = [game, *_other_tables(game)]
+    tables = [game] if given_players(game) else [game, *_other_tables(game)]
     fullest = max(tables, key=lambda table: table.players)
     counts = ", ".join(map(str, sorted(table.players for table in tables)))
     played = f"Played {games:,} random games each with {counts} players"

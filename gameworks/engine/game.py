@@ -46,7 +46,9 @@ class Game:
         values: Mapping[str, Any],
         source: str,
         changes: Mapping[str, Any] | None = None,
+        prepared: tuple[Any, Sequence[Component]] | None = None,
     ) -> None:
+        """`prepared` has the tables and components, if another process worked them out."""
         rules = elaborated(rules)
         layout_for(rules)  # refuses a faulty declaration
         self._rules = rules
@@ -57,21 +59,25 @@ class Game:
         self.players = checked_players(rules, players)
         self.settings = rules.settings.read(values)
         self._check_seats()
-        self._tables = rules.prepare(self.settings, self.players) if rules.prepare else None
+        self._players_given = players is not None
+        if prepared:
+            self._tables = prepared[0]
+        else:
+            self._tables = rules.prepare(self.settings, self.players) if rules.prepare else None
         self._linked: dict[str, Any] = {"settings": self.settings.record(), "tables": self._tables}
         for record in self._linked.values():
             if isinstance(record, Record):
                 count_seats(record, self.players)
         if rules.cards:
             self._linked["cards"] = rules.cards._record(self.settings, rules.columns)  # type: ignore[attr-defined]
-        self._components = self._list_components()
+        self._components = prepared[1] if prepared else self._list_components()
         refuse_misordered(rules, self._components)
         blank_state_of(self)  # refuses a muted component that does not exist
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Game":
         """This game with some settings changed. `players` may be among them."""
         changes = dotted(settings, setting_fields(self))
-        players = changes.pop("players", self.players)
+        players = changes.pop("players", given_players(self))
         values = self.settings.flat() | changes
         return Game(self._rules, players, values, self._source, self._changes | changes)
 
@@ -101,7 +107,8 @@ class Game:
 
     def __reduce__(self) -> Any:
         values = self.settings.flat()
-        return rebuild, (portable(self._rules), self.players, values, self._source, self._changes)
+        players = given_players(self)
+        return rebuild, (portable(self._rules), players, values, self._source, self._changes)
 
     def __repr__(self) -> str:
         changes = f", settings={self._changes}" if self._changes else ""
@@ -177,6 +184,11 @@ def tables_of(game: Game) -> Any:
 def setting_fields(game: Game) -> dict[str, Any]:
     """Each setting's declaration, by its dotted name."""
     return dict(game._rules.settings.leaves())
+
+
+def given_players(game: Game) -> int | None:
+    """None if the user left the number of players to the game."""
+    return game.players if game._players_given else None
 
 
 def changed_settings(game: Game) -> Mapping[str, Any]:

@@ -100,11 +100,21 @@ class PolicyObservations(Observations):
 
     def __getitem__(self, index: Any) -> Any:
         found = super().__getitem__(index)
+        if isinstance(found, np.void):  # one game's
+            return np.asarray(found).astype(_widened_type(found.dtype)).view(np.recarray)[()]
         if not isinstance(index, str) or found.dtype.names:
             return found
         found = widened(found)
         found.flags.writeable = False
         return found
+
+
+def _widened_type(dtype: Any) -> Any:
+    if dtype.names:
+        return np.dtype([(name, _widened_type(dtype[name])) for name in dtype.names])
+    if dtype.shape:
+        return np.dtype((_widened_type(dtype.base), dtype.shape))
+    return np.dtype(np.int64) if dtype.kind == "i" else dtype
 
 
 def for_policy(observations: Any) -> Any:

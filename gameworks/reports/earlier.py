@@ -12,14 +12,14 @@ import pydantic
 
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
-from gameworks.runs.game_spec import BUILT_IN, fingerprints_of
 from gameworks.engine.replay import sentence
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text
 from gameworks.output.display import Grid
 from gameworks.reports.content import PROBLEM, cell, count
 from gameworks.reports.language import bot_name, in_words, setting_name, setting_value
+from gameworks.runs.game_spec import BUILT_IN, fingerprints_of
 from gameworks.runs.provenance import as_typed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
@@ -89,7 +89,7 @@ class RulesData(pydantic.BaseModel):
 
 
 class Data(pydantic.BaseModel):
-    """What is read of a report's `to_dict()`. 
+    """What is read of a report's `to_dict()`.
 
     Version 1 lacks `rules`. Data from before there were versions lacks `settings` too.
     """

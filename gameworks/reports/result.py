@@ -17,7 +17,7 @@ from gameworks.output.charts import report as charts
 from gameworks.output.display import Block, Verbatim, as_csv, records
 from gameworks.reports.board import board_of
 from gameworks.reports.content import Finding, Section
-from gameworks.reports.earlier import FORMAT_VERSION, Data, Since, since
+from gameworks.reports.earlier import FORMAT_VERSION, Data, RulesData, Since, since
 from gameworks.reports.method import Method
 from gameworks.reports.render import render
 from gameworks.reports.stepper import Stepper
@@ -145,6 +145,7 @@ class Report(Analysis):
             | self._yardstick.to_dict()
             | {
                 "format_version": FORMAT_VERSION,
+                "rules": RulesData.of(self._game).model_dump(),
                 "settings": {
                     key: as_typed(value) for key, value in self._game.settings.flat().items()
                 },

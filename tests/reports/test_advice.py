@@ -169,7 +169,7 @@ def test_it_says_when_the_rules_have_changed(tmp_path, monkeypatch):
 )
 def test_stored_data_still_opens(file):
     report = gw.report(gw.game("pig", 2, {"goal": 20}), games=100, seed=1, since=HERE / file)
-    assert ('whether the rules' in report.since[1]) == file.startswith('format_1')
+    assert ("whether the rules" in report.since[1]) == file.startswith("format_1")
     assert report.since[0] == "“goal” went from 50 to 20." and "surely changed" in report.since[-1]
 
 

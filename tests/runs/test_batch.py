@@ -54,6 +54,6 @@ def test_a_game_without_decisions_is_done_at_once():
 
 def test_arithmetic_on_an_observation_does_not_wrap():
     seen = gw.Batch("dominion", 2, seed=1, compiled=False).observation
-    for supply in (seen.supply[0], seen["supply"][0], seen[1:].supply[0]):
+    for supply in (seen.supply[0], seen["supply"][0], seen[1:].supply[0], seen[0].supply):
         assert supply[0] * 10_000 == 460_000
     assert seen.unseen.dtype == np.int64
