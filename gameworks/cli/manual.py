@@ -12,6 +12,7 @@ from gameworks.engine.meanings import described
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.settings import Options, about, choices
+from gameworks.kit.sheets.settings import deck_size
 from gameworks.output.display import WIDTH, Grid, as_text
 from gameworks.policies.lookup import REGISTERED, bots, registered
 from gameworks.policies.search import Search, SearchParameters
@@ -42,6 +43,7 @@ def one_game(name: str) -> Facts:
             policies.setdefault(other, (registered(other), registered(other).parameters))
     return _heading(rules) | {
         "usual_players": game.players,
+        "deck": deck_size(game.settings),
         "settings": _options(rules.settings),
         "default_policy": rules.default_policy,
         "policies": [
@@ -101,6 +103,7 @@ def all_games_text(facts: Facts) -> str:
 def one_game_text(facts: Facts) -> str:
     lines = [
         f"{facts['title']}: {_span(facts['players'])} players, {facts['usual_players']} by default",
+        *([f"Deck: {facts['deck']}"] if facts["deck"] else []),
         "",
         "Settings (--set KEY=VALUE). (R) marks a ruling of ours, (A) an assumption.",
         *_option_lines(facts["settings"], 2),

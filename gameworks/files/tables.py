@@ -1,4 +1,4 @@
-"""The cells of a CSV or xlsx file, as text, however it was saved."""
+"""The cells of a CSV, xlsx or ods file, as text, however it was saved."""
 
 import csv
 import io
@@ -7,11 +7,12 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from gameworks.files.errors import InputError
+from gameworks.files.open_document import Merge, worksheets_in
 from gameworks.files.paths import PathName
 from gameworks.files.text import as_text, read_bytes
 
@@ -29,6 +30,10 @@ HeadingsIn = Callable[[Sequence[str]], int]
 
 class Formula(str):
     """The text of a formula whose value the workbook does not hold."""
+
+
+class Merged(str):
+    """The text that a merged cell shows in each of its places but the first."""
 
 
 class Row(NamedTuple):
@@ -50,6 +55,21 @@ class Table:
     title: str = ""
     hidden: bool = False
     separator: str = ""
+    merges: Callable[[], list[Merge]] = list
+
+    def with_merged_cells(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """The rows, in which a merged cell's text is in every place that the cell covers."""
+        texts = dict.fromkeys(self.merges(), "")
+        for row in rows:
+            cells = list(row.cells)
+            for merge in (merge for merge in texts if row.number in merge.rows):
+                places = merge.columns[:MAX_COLUMNS]
+                if row.number == merge.rows[0]:
+                    texts[merge], places = row.cell(places[0]), places[1:]
+                for place in places if texts[merge] else ():
+                    cells += [""] * (place + 1 - len(cells))
+                    cells[place] = Merged(texts[merge])
+            yield Row(row.number, cells)
 
     def find_header(self, headings_in: HeadingsIn, wanted: int) -> Row:
         """The first row with so many headings or, failing that, the row with most.
@@ -74,9 +94,14 @@ def open_tables(path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]
     if not content.startswith(ZIP):
         yield [_csv_table(str(path), as_text(content, path), headings_in)]
         return
+    with _reading(path), zipfile.ZipFile(io.BytesIO(content)) as parts:
+        if sum(part.file_size for part in parts.infolist()) > MAX_UNPACKED_BYTES:
+            raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
+        is_ods = "content.xml" in parts.namelist()
+        tables = _ods_tables(str(path), parts.read("content.xml")) if is_ods else []
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it would drop
-        yield _worksheets(str(path), content)
+        yield tables if is_ods else _xlsx_tables(str(path), content)
 
 
 def column_letters(place: int) -> str:
@@ -132,15 +157,29 @@ def _csv_table(path: str, text: str, headings_in: HeadingsIn) -> Table:
     return Table(path, rows(), separator=separator)
 
 
-def _worksheets(path: str, content: bytes) -> list[Table]:
-    @contextmanager
-    def reading() -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # openpyxl passes on whatever its parsers raise
-            advice = "Save it as xlsx or CSV."
-            raise InputError(f"{path} cannot be read as a workbook ({error}). {advice}") from None
+@contextmanager
+def _reading(path: PathName) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        advice = "Save it as xlsx or CSV."
+        raise InputError(f"{path} cannot be read as a workbook ({error}). {advice}") from None
 
+
+def _ods_tables(path: str, content_xml: bytes) -> list[Table]:
+    return [
+        Table(
+            f"{path}, worksheet {sheet.title}",
+            (Row(number, cells) for numbers, cells in sheet.rows for number in numbers[:MAX_ROWS]),
+            sheet.title,
+            sheet.hidden,
+            merges=sheet.merges.copy,
+        )
+        for sheet in worksheets_in(content_xml, MAX_COLUMNS)
+    ]
+
+
+def _xlsx_tables(path: str, content: bytes) -> list[Table]:
     @cache
     def book(values: bool) -> Any:
         """openpyxl gives either the formulas or their values."""
@@ -153,7 +192,7 @@ def _worksheets(path: str, content: bytes) -> list[Table]:
 
     def rows(title: str) -> Iterator[Row]:
         formulas = numbered(title, values=False)  # read only as far as there is a doubt
-        with reading():
+        with _reading(path):
             for number, cells in numbered(title, values=True):
                 texts = [_text_of(cell.value) for cell in cells]
                 if doubts := [place for place, cell in enumerate(cells) if _lacks_value(cell)]:
@@ -163,14 +202,25 @@ def _worksheets(path: str, content: bytes) -> list[Table]:
                             texts[place] = Formula(getattr(formula, "text", formula))
                 yield Row(number, texts)
 
+    def merges(title: str) -> list[Merge]:
+        with _reading(path):  # a workbook that is opened read-only does not give them
+            found = load(io.BytesIO(content))[title].merged_cells.ranges
+        return [
+            Merge(range(each.min_row, each.max_row + 1), range(each.min_col - 1, each.max_col))
+            for each in found
+        ]
+
     load = openpyxl().load_workbook
-    with reading():
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
+    with _reading(path):
         states = {sheet.title: sheet.sheet_state for sheet in book(True).worksheets}
     return [
-        Table(f"{path}, worksheet {title}", rows(title), title, hidden=state != "visible")
+        Table(
+            f"{path}, worksheet {title}",
+            rows(title),
+            title,
+            hidden=state != "visible",
+            merges=partial(merges, title),
+        )
         for title, state in states.items()
     ]
 

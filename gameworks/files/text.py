@@ -1,21 +1,28 @@
 """Reading the text files that users write, however their editor saved them."""
 
-import codecs
 import os
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName, user_path
 
 MAX_TOML_BYTES = 1_000_000
-UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+ENCODINGS = (
+    "utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256",
+    "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5", "mac-roman",
+)  # fmt: skip
+"""Those in which spreadsheets and editors save text."""
+CLEAR_LEAD = 2
+"""How many times the score of any other reading a detected one needs."""
+MAC_LETTERS = re.compile(rb"[\x80-\x9f]")
 
 
 def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
-    """A file's text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
+    """A file's text with Unix line ends, from UTF-8 or from an encoding that is detected."""
     return as_text(read_bytes(path, max_bytes), path)
 
 
@@ -36,23 +43,41 @@ def read_bytes(path: PathName, max_bytes: int) -> bytes:
 
 
 def as_text(content: bytes, path: PathName) -> str:
-    text = decoded(content)
+    text = _decoded(content, path)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
     return re.sub(r"\r+\n|\r", "\n", text).removesuffix("\x1a")
 
 
-def decoded(content: bytes) -> str:
-    if content.isascii():  # as the built-in boards are, which spares every start the import
-        return content.decode()
-    from charset_normalizer import from_bytes
+def _decoded(content: bytes, path: PathName) -> str:
+    with suppress(UnicodeDecodeError):
+        return content.decode("utf-8-sig")
+    import chardet
 
-    # The first that fits is taken. Left to judge, it refuses "Zoë;Ñ;ÅÄÖ" as noise.
-    known = ["utf_16"] if content.startswith(UTF_16_MARKS) else ["utf_8", "cp1252"]
-    fits = from_bytes(content, cp_isolation=known, threshold=1e9, preemptive_behaviour=False)
-    if not fits:  # it gives up over one stray byte, such as a Mac's Å in a comment
-        return content.decode(known[-1], errors="replace")
-    return str(min(fits, key=lambda fit: known.index(fit.encoding)))
+    scores: dict[str, float] = {}  # by the text, since many encodings agree on most letters
+    for guess in chardet.detect_all(
+        content, ignore_threshold=True, max_bytes=len(content), include_encodings=ENCODINGS
+    ):
+        if guess["encoding"]:
+            scores.setdefault(content.decode(guess["encoding"], "replace"), guess["confidence"])
+    if not scores:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+    # Windows-1252 is by far the most common, so it needs no lead. It often scores the same as
+    # Mac Roman, and takes such a tie unless the bytes could be a Mac's small accented letters.
+    usual = content.decode("cp1252", "replace")
+    text = max(scores, key=lambda each: (scores[each], each == usual))
+    best, second = scores.pop(text), max(scores.values(), default=0)
+    if text == usual:
+        is_sure = best > second or not MAC_LETTERS.search(content)
+    else:
+        is_sure = best > CLEAR_LEAD * second
+    if "\ufffd" in text or not is_sure:
+        is_sheet = str(path).lower().endswith((".csv", ".tsv"))
+        raise InputError(
+            f"{path} is not in UTF-8, and its encoding cannot be told for sure. "
+            f"Open it, and save as {'CSV UTF-8' if is_sheet else 'UTF-8'}."
+        )
+    return text
 
 
 def as_toml(text: str, path: PathName, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

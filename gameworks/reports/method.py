@@ -6,6 +6,7 @@ from gameworks.analysis.skill.result import DECISION
 from gameworks.engine.game import Game, changed_settings, rules_of, setting_fields
 from gameworks.engine.replay import sentence
 from gameworks.kit.settings import about
+from gameworks.kit.sheets.settings import deck_size
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import (
     bot_meaning,
@@ -62,6 +63,11 @@ class Method:
         return list(dict.fromkeys(map(bot_name, self.provenance.policies)))
 
     @property
+    def deck(self) -> str:
+        size = deck_size(self.game.settings)
+        return f"The deck has {size}." if size else ""
+
+    @property
     def changed(self) -> list[str]:
         values, keys = self.game.settings.flat(), list(changed_settings(self.game))
         words = [setting_words(self.game, key, values[key]) for key in keys[:MOST_CHANGED]]
@@ -69,10 +75,11 @@ class Method:
 
     @property
     def footing(self) -> list[str]:
-        """What is unusual about the games and their intervals."""
+        """The deck, and what is unusual about the games and their intervals."""
         found = self.provenance
         level = f"Brackets hold {interval_title()}s." * (confidence() != USUAL_CONFIDENCE)
-        return list(filter(None, [found.position, found.on_draws * bool(found.draws), level]))
+        draws = found.on_draws if found.draws else ""
+        return list(filter(None, [self.deck, found.position, draws, level]))
 
     @property
     def grounds(self) -> list[tuple[str, str, str]]:

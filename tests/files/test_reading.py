@@ -24,9 +24,25 @@ def test_text_is_read_in_each_encoding(tmp_path, text, encoding):
     assert read_text(tmp_path / "a", 100) == text
 
 
-def test_a_stray_byte_spoils_only_itself(tmp_path):
-    (tmp_path / "a").write_bytes(b"# \x81se\nL\xe9a")
-    assert read_text(tmp_path / "a", 100) == "# \ufffdse\nLéa"
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Name,Qty\nKsiążę,1\nŻółw,2\nŁucznik,3\n"),
+        ("cp1251", "Name;Qty\nКузница;1\nДеревня;2\nВедьма;3\n"),  # noqa: RUF001
+        ("cp1252", "Name,Text\nSmithy,Draw three – it’s good\nBäcker,Zwei Münzen\n"),
+        ("cp932", "Name,Qty\nまほうつかい,1\n市場,2\nドラゴン,3\n"),
+        ("mac-roman", "Name,Qty\nHérisson,1\nÉpée dorée,2\n"),
+    ],
+)
+def test_a_code_page_is_detected(tmp_path, encoding, text):
+    (tmp_path / "a").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a", 100) == text
+
+
+def test_too_little_text_to_tell_the_code_page_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_bytes("Name,Qty\nМеч,1\n".encode("cp1251"))  # noqa: RUF001
+    with pytest.raises(gw.InputError, match="save as CSV UTF-8"):
+        read_text(tmp_path / "a.csv", 100)
 
 
 def headings_in(cells):

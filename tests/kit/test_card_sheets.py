@@ -138,24 +138,10 @@ def test_a_first_column_of_numbers_or_colours_makes_no_comments(sheet):
 
 
 @pytest.mark.parametrize(
-    ("text", "note", "labels"),
-    [
-        ("Name,Qty\nA,2\n,3\n", "row 3: skipped for want of a name", ["a"]),
-        ("Name,Qty\nA,2\nTotal,2\n", "row 3: skipped as a total", ["a"]),
-        ("Name,Qty,Cost\nGems,,\nA,2,1\n", "row 2: a name alone", ["gems", "a"]),
-        ("Name,Qty in deck\nA,2\n", r"column B \(Qty in deck\)", ["a"]),
-    ],
-)
-def test_what_is_doubtful_gets_a_note(sheet, text, note, labels):
-    with pytest.warns(UserWarning, match=note):
-        assert list(sheet(text)) == labels
-
-
-@pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no column of card names. Head it Name, Title or Card"),
-        ("Nom,Qty\nA,1\n", "no column of card names"),
+        ("", "no header"),
+        ("Nom,Qty\nA,1\n", "name_column='Nom'"),
         ("Name,Qty\n", "has no cards"),
         ("Name\nFée\nB\nfee\n", "row 4, column A .* 'fee' and 'Fée' in row 2"),
         ("Name\n7\nCard 7\n", "row 3, .* in row 2"),

@@ -11,6 +11,7 @@ from gameworks.compiler.generating import from_source
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.elaboration import fields as records
 from gameworks.engine.elaboration import secrets
+from gameworks.engine.elaboration.sheet_use import check_sheet_use
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.contract import Nothing, Rules
@@ -113,7 +114,9 @@ def _add_sheet(rules: Rules, parts: dict[str, Any]) -> Field:
         raise InputError(f"{rules.name}: `cards` takes a sheet, as kit.cards(path) gives it.")
     bots = [getattr(bot, "choose", bot) for bot in rules.bots.values()]
     bots += [getattr(bot, "prepare", None) for bot in rules.bots.values()]
-    read = parts["columns"] = attributes_read([*parts.values(), *bots])
+    code = [*parts.values(), *bots]
+    read = parts["columns"] = attributes_read(code)
+    check_sheet_use(rules, code, read)
     parts["settings"] = sheet._settings(rules.settings, read)
     if rules.components is Nothing:
         parts["components"] = sheet._components

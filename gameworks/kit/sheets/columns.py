@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from gameworks.files.errors import InputError
 from gameworks.files.tables import Formula
 from gameworks.kit.settings import MAX_WHOLE
-from gameworks.kit.sheets.slugs import plain, tidy
+from gameworks.kit.sheets.slugs import attribute, slug
+from gameworks.kit.typed_text import as_word, plain, tidy
 
 MAX_CARDS = 2_000
 
@@ -27,6 +28,8 @@ IN_THOUSANDS = re.compile(
 )
 EITHER = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 """1,500 is a fraction in one country, and thousands in the next."""
+MARKED_NUMBER = re.compile(r"[^\d]*?(?P<number>[-−–]?[$€£¥]?[.,]?\d(?:[\d.,]*\d)?%?)[^\d]*")
+COUNT = re.compile(r"[x×]? ?(?P<number>\d{1,4})(?:[.,]0+)? ?[x×*]?", re.IGNORECASE)
 
 
 class Cell(NamedTuple):
@@ -54,16 +57,35 @@ class Column:
     cells: Sequence[Cell]
     has_decimal_points: bool
     """Whether the kind of file suggests that 1.125 is a fraction."""
+    ignores_marks: bool = False
+    """Whether `$2*` and `3 wood` are read as their numbers."""
+
+    @property
+    def names(self) -> set[str]:
+        """What the rules may call it."""
+        return {slug(self.heading), attribute(self.heading)} - {"", "copies"}
+
+    @property
+    def place(self) -> str:
+        return f"{self.where}, column {self.letters} ({self.heading})"
 
     def values(self) -> Values:
         self.check_formulas()
         number = next((cell for cell in self.cells if _is_meant_as_number(cell.text)), None)
-        if number or not any(tidy(cell.text) for cell in self.cells):
+        if number or self.ignores_marks or not any(tidy(cell.text) for cell in self.cells):
             return self._amounts(number)
-        words = tuple(plain(cell.text).lower().removesuffix(".") for cell in self.cells)
+        words = tuple(as_word(cell.text) for cell in self.cells)
         if _are_meant_as_ticks(words):
             return self._ticks(words)
         return Values(str, words, tuple(sorted(set(words))))
+
+    def could_be_copies(self) -> bool:
+        """Whether it mostly holds small whole numbers, which do more than number the rows."""
+        filled = [text for cell in self.cells if (text := plain(cell.text))]
+        counts = [int(found["number"]) for text in filled if (found := COUNT.fullmatch(text))]
+        if 2 * len(counts) <= len(filled) or set(counts) == {1} or sum(counts) > MAX_CARDS:
+            return False
+        return len(counts) < 5 or counts != list(range(counts[0], counts[0] + len(counts)))
 
     def copies(self) -> tuple[int, ...]:
         self.check_formulas()
@@ -102,24 +124,42 @@ class Column:
     def _ticks(self, words: Sequence[str]) -> Values:
         for cell, word in zip(self.cells, words, strict=True):
             if word not in YES | NO:
-                raise self.fault(cell, "is neither yes nor no, as the rest of the column is.")
+                argument = f"replace={ {tidy(cell.text): 'no'}!r}"
+                raise self.fault(
+                    cell,
+                    "is neither yes nor no, as the rest of the column is. Write one of those, "
+                    f"or give its value in kit.cards, as in `{argument}`.",
+                )
         return Values(bool, tuple(word in YES for word in words))
 
     def _numbers(self, blank: float, advice: str) -> list[float]:
-        found = [DRESSED_NUMBER.fullmatch(plain(cell.text)) for cell in self.cells]
+        texts = [self._number_in(cell) for cell in self.cells]
+        found = [DRESSED_NUMBER.fullmatch(text) for text in texts]
         sure = [each["digits"] for each in found if each and not EITHER.fullmatch(each["digits"])]
         decimal_marks = {read["mark"] for each in sure if (read := DECIMAL.fullmatch(each))}
         numbers = []
-        for cell, parts in zip(self.cells, found, strict=True):
+        for cell, text, parts in zip(self.cells, texts, found, strict=True):
             if parts:
                 self._check_doubt(cell, parts["digits"], decimal_marks)
-            number = _number(parts) if parts else None if tidy(cell.text) else blank
+            number = _number(parts) if parts else None if text else blank
             if number is None:
-                raise self.fault(cell, f"is not a number. {advice}")
+                raise self.fault(cell, f"is not a number. {advice} {self.way_to_a_number(cell)}")
             if abs(number) > MAX_WHOLE:
                 raise self.fault(cell, f"is past the limit of {MAX_WHOLE:,}.")
             numbers.append(float(number))
         return numbers
+
+    def _number_in(self, cell: Cell) -> str:
+        text = plain(cell.text)
+        if not self.ignores_marks or DRESSED_NUMBER.fullmatch(text):
+            return text
+        return found["number"] if (found := _marked_number(text)) else text
+
+    def way_to_a_number(self, cell: Cell) -> str:
+        if not self.ignores_marks and _marked_number(plain(cell.text)):
+            argument = f"numbers={[self.heading]!r}"
+            return f"To read each cell's number and ignore the rest, add `{argument}` to kit.cards."
+        return f"Or give its value in kit.cards, as in `replace={ {tidy(cell.text): 0}!r}`."
 
     def _check_doubt(self, cell: Cell, digits: str, decimal_marks: set[str]) -> None:
         either = EITHER.fullmatch(digits)
@@ -131,6 +171,18 @@ class Column:
         large, small = digits.replace(either["mark"], ""), digits.replace(",", ".")
         small = small.rstrip("0").rstrip(".") if small.endswith("0") else f"{small}0"
         raise self.fault(cell, f"could mean {large} or {small}. Write the one that you mean.")
+
+
+def _marked_number(text: str) -> re.Match[str] | None:
+    """None unless there is just one number: `1-2` and `1½` have two."""
+    has_other_digits = any(sign.isnumeric() and not sign.isdecimal() for sign in text)
+    return None if has_other_digits else MARKED_NUMBER.fullmatch(text)
+
+
+def number_in(text: str) -> float | None:
+    """What a cell holds, read without regard to the rest of its column."""
+    parts = DRESSED_NUMBER.fullmatch(plain(text))
+    return _number(parts) if parts else None
 
 
 def _number(parts: re.Match[str]) -> float | None:

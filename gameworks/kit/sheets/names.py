@@ -2,7 +2,7 @@
 
 import os
 import sys
-import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from gameworks.kit.contract import Component
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Settings
+from gameworks.kit.sheets.arguments import USUAL, checked_arguments
 from gameworks.kit.sheets.reading import Sheet, read_sheet
 from gameworks.kit.sheets.records import CardRows, rows_type
 from gameworks.kit.sheets.settings import with_cards
@@ -40,7 +41,7 @@ class SheetType(NamesType):
         return with_cards(base, cls._sheet, read)
 
     def _record_type(cls, read: frozenset[str]) -> type[CardRows]:
-        columns = frozenset(cls._sheet.column_names[1:]) & read
+        columns = cls._sheet.names_among(read)
         if columns not in cls._record_types:
             cls._record_types[columns] = rows_type(cls._sheet, columns)
         return cls._record_types[columns]
@@ -60,15 +61,31 @@ class SheetType(NamesType):
         ]
 
 
-def cards(path: PathName, *, worksheet: str | None = None, name: str = "Card") -> Any:
-    """The cards of a CSV or xlsx sheet, as `Names`: a row "Throne Room" gives `Card.THRONE_ROOM`.
+def cards(
+    path: PathName,
+    *,
+    worksheet: str | None = None,
+    name: str = "Card",
+    name_column: str | Sequence[str] | None = USUAL,
+    copies_column: str | None = USUAL,
+    numbers: Sequence[str] = (),
+    replace: Mapping[str, Any] | None = None,
+    skip: Sequence[str | int] = (),
+    keep: Sequence[str | int] = (),
+) -> Any:
+    """The cards of a CSV, xlsx or ods sheet, as `Names`: "Throne Room" gives `Card.THRONE_ROOM`.
 
     A relative path starts from the calling file's folder, else from the current folder.
+    `name_column` is the heading of the names, several headings that make a name together, or
+    None to number the cards. `copies_column` is the heading of the copies, or None for one of
+    each. In the columns listed in `numbers`, `$2*` is read as 2. `replace` gives the values of
+    cells such as "X". `skip` and `keep` list rows that are not cards, and rows that are, by their
+    names or their numbers.
     """
-    sheet = read_sheet(_located(path, sys._getframe(1).f_globals.get("__file__")), worksheet)
-    for note in sheet.notes:
-        warnings.warn(note, stacklevel=2)
-    numbers = {constant(label): card for card, label in enumerate(sheet.labels)}
+    arguments = checked_arguments(name_column, copies_column, numbers, replace, skip, keep)
+    file = _located(path, sys._getframe(1).f_globals.get("__file__"))
+    sheet = read_sheet(file, worksheet, arguments)
+    members = {constant(label): card for card, label in enumerate(sheet.labels)}
     data = {
         "_labels": sheet.labels,
         "_texts": ("",) * len(sheet.labels),
@@ -79,7 +96,7 @@ def cards(path: PathName, *, worksheet: str | None = None, name: str = "Card") -
         "_sheet": sheet,
         "_record_types": {},
     }
-    return SheetType(name, (Names,), {"__module__": __name__, **numbers, **data})
+    return SheetType(name, (Names,), {"__module__": __name__, **members, **data})
 
 
 def _located(path: PathName, caller: str | None) -> Path:

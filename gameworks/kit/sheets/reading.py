@@ -1,30 +1,23 @@
-"""Finding the cards in a file: its worksheet, its header, and the rows that are cards."""
+"""Reading a sheet: its cards' names, their copies, and the other columns."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import combinations
 
 from gameworks.files.errors import InputError, unknown
 from gameworks.files.paths import PathName
-from gameworks.files.tables import HEADER_WITHIN, Row, Table, column_letters, open_tables
-from gameworks.kit.sheets.columns import (
-    DRESSED_NUMBER,
-    FAILED_FORMULA,
-    MAX_CARDS,
-    Cell,
-    Column,
-    Values,
-)
-from gameworks.kit.sheets.slugs import card_label, constant, slug, tidy
+from gameworks.files.tables import Row, Table, column_letters, open_tables
+from gameworks.kit.sheets.arguments import Arguments, heading_key
+from gameworks.kit.sheets.columns import MAX_CARDS, Cell, Column, Values, number_in
+from gameworks.kit.sheets.header import NAME_HEADINGS, header_score, table_of_cards
+from gameworks.kit.sheets.rows import card_rows, title_of
+from gameworks.kit.sheets.slugs import attribute, card_label, constant
+from gameworks.kit.typed_text import as_word, tidy
 
-MAX_KINDS = 1_000
-NAME_HEADINGS = ("name", "card_name", "title", "card")
-"""The first that a sheet has holds the names."""
 COPIES_HEADINGS = ("copies", "qty", "quantity", "count", "duplication")
-TOTALS = ("total", "totals", "subtotal", "grand_total")
-COMMENT = re.compile(r"//|#(?!\d)")
-COLOUR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
+MAX_NAME_LENGTH = 40
+"""Of the cells in a column that a message offers as names."""
 
 
 @dataclass(frozen=True)
@@ -37,38 +30,60 @@ class Sheet:
     copies: tuple[int, ...]
     columns: tuple[Column, ...]
     """Those beside the names and the copies."""
-    notes: tuple[str, ...]
+    possible_copies: tuple[Column, ...]
+    """Those that could hold the copies, if neither a heading nor an argument settles that."""
 
     @property
     def column_names(self) -> list[str]:
-        return ["copies", *dict.fromkeys(slug(column.heading) for column in self.columns)]
+        names = (attribute(column.heading) for column in self.columns if column.names)
+        return ["copies", *dict.fromkeys(names)]
+
+    def names_among(self, read: Iterable[str]) -> frozenset[str]:
+        return frozenset(name for column in self.columns for name in column.names) & {*read}
+
+    def column(self, name: str) -> Column:
+        return _only([each for each in self.columns if name in each.names], "Rename one of them.")
 
     def values(self, read: Iterable[str]) -> dict[str, Values]:
         """The copies and the columns named in `read`. No other cell is looked at."""
-        values = {"copies": Values(int, self.copies)}
-        for name in sorted(set(self.column_names[1:]).intersection(read)):
-            values[name] = _only(_headed(self.columns, name), "Rename one of them.").values()
-        return values
+        others = {name: self.column(name).values() for name in sorted(self.names_among(read))}
+        return {"copies": Values(int, self.copies)} | others
+
+    def check_copies(self, read: Iterable[str]) -> None:
+        """A column of counts that the rules have no use for may well be the copies."""
+        unread = [column for column in self.possible_copies if column.names.isdisjoint(read)]
+        if unread:
+            arguments = " or ".join(f"`copies_column={each.heading!r}`" for each in unread[:5])
+            raise InputError(
+                f"{self.where} has no column headed Copies, but has counts that the rules never "
+                f"read. If they are the copies of each card, add {arguments} to kit.cards. "
+                "If there is one of each card, add `copies_column=None`."
+            )
 
 
-def read_sheet(path: PathName, worksheet: str | None = None) -> Sheet:
-    with open_tables(path, _header_width) as tables:
-        table, header = _table_of_cards(path, tables, worksheet)
-        headings = [slug(cell) for cell in header.cells]
-        name_at = next(headings.index(name) for name in NAME_HEADINGS if name in headings)
-        rows, notes = _card_rows(table, header, name_at)
-    columns = [_column(table, header, at, rows) for at, name in enumerate(headings) if name]
-    names = _only(_headed(columns, headings[name_at]), "Rename the one that holds no names.")
-    counts = _headed(columns, "copies") or _headed(columns, *COPIES_HEADINGS)
-    others = tuple(column for column in columns if column is not names and column not in counts)
-    if counts:
-        copies = _only(counts, "Let only the number of copies be headed Copies.").copies()
-    else:
-        copies = (1,) * len(rows)
-        notes += _notes_on_likely_copies(others)
+def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> Sheet:
+    with open_tables(path, partial(header_score, arguments)) as tables:
+        table, header = table_of_cards(path, tables, worksheet, arguments)
+        names_at = _names_at(table, header, arguments)
+        copies_at = _copies_at(table, header, arguments)
+        rows = card_rows(table, header, names_at, copies_at, arguments)
+    marked = [_place(table, header, "numbers", heading) for heading in arguments.numbers]
+    columns = {
+        at: _column(table, header, at, rows, {} if at in names_at else arguments.replace, marked)
+        for at, heading in enumerate(header.cells)
+        if tidy(heading)
+    }
+    copies = (1,) * len(rows) if copies_at is None else columns.pop(copies_at).copies()
     check_total(copies, f"{table.where} has")
-    titles = tuple(tidy(cell.text) for cell in names.cells)
-    return Sheet(table.where, _labels(names), titles, copies, others, tuple(notes))
+    titles = tuple(title_of(row, names_at) or f"Card {n}" for n, row in enumerate(rows, 1))
+    names = [columns[at] for at in names_at]
+    labels = _labels(titles, names, header, rows)
+    if len(names) == 1 and heading_key(names[0].heading) in NAME_HEADINGS:
+        del columns[names_at[0]]
+    is_settled = copies_at is not None or arguments.copies_columns is not None
+    possible = (each for at, each in columns.items() if not is_settled and at not in names_at)
+    counts = tuple(filter(Column.could_be_copies, possible))
+    return Sheet(table.where, labels, titles, copies, tuple(columns.values()), counts)
 
 
 def check_total(copies: Iterable[int], subject: str) -> None:
@@ -76,129 +91,47 @@ def check_total(copies: Iterable[int], subject: str) -> None:
         raise InputError(f"{subject} {total:,} cards in all. The limit is {MAX_CARDS:,}.")
 
 
-def _table_of_cards(
-    path: PathName, tables: Sequence[Table], worksheet: str | None
-) -> tuple[Table, Row]:
-    if worksheet is None:
-        wanted = [table for table in tables if not table.hidden]
-    elif any(table.separator for table in tables):
-        raise InputError(f"{path} is a CSV file, which has no worksheets. Leave out `worksheet`.")
-    else:
-        wanted = [each for each in tables if tidy(each.title).lower() == tidy(worksheet).lower()]
-        if not wanted:
-            raise unknown("worksheet", worksheet, (table.title for table in tables))
-    found = [(table, header) for table in wanted if (header := _find_header(table))]
-    if not found:
-        raise InputError(
-            f"{wanted[0].where if len(wanted) == 1 else path} has no column of card names. "
-            f"Head it Name, Title or Card, within the first {HEADER_WITHIN} rows."
-        )
-    if len(found) > 1:
-        titles = [table.title for table, _ in found]
-        raise InputError(
-            f"{path} has cards in several worksheets: {', '.join(titles)}. "
-            f"Choose one, as in `kit.cards(..., worksheet={titles[0]!r})`."
-        )
-    return found[0]
-
-
-def _header_width(cells: Sequence[str]) -> int:
-    """0 for a row that cannot be the header."""
-    return len(cells) if any(len(c) < 40 and slug(c) in NAME_HEADINGS for c in cells) else 0
-
-
-def _find_header(table: Table) -> Row | None:
-    """`table.rows` then goes on below it.
-
-    A title may say "Card" too, so a row of words that is wider than all above it takes over.
-    """
-    top = list(islice(table.rows, HEADER_WITHIN))
-    header, widest = None, 0
-    for row in [row for row in top if not _is_remark(row)]:
-        width = len(_filled(row))
-        takes_over = width > widest and not _holds_numbers(row)
-        if (header is None or takes_over) and _header_width(row.cells):
-            header = row
-        widest = max(widest, width)
-    header = header or next((row for row in reversed(top) if _header_width(row.cells)), None)
-    if header:
-        table.rows = chain(top[top.index(header) + 1 :], table.rows)
-    return header
-
-
-def _card_rows(table: Table, header: Row, name_at: int) -> tuple[list[Row], list[str]]:
-    rows: list[Row] = []
-    nameless, totals, bare = [], [], []
-    headings = _filled(header)
-    for row in table.rows:
-        filled, name = _filled(row), tidy(row.cell(name_at))
-        if not filled or filled == headings or _is_comment(row, name_at):
-            continue
-        if not name:
-            nameless += [row.number] * _holds_numbers(row)
-        elif slug(name) in TOTALS:
-            totals.append(row.number)
-        else:
-            _check_width(table, header, row)
-            bare += [row.number] * (len(filled) == 1 and len(headings) > 2)
-            rows.append(row)
-        if len(rows) > MAX_KINDS:
-            raise InputError(
-                f"{table.where} has more than the limit of {MAX_KINDS:,} kinds of card."
-            )
-    if not rows:
-        raise InputError(f"{table.where} has no cards. Write one to a row, under the header.")
-    remarks = (
-        (nameless, "skipped for want of a name, though there are numbers"),
-        (totals, "skipped as a total. If it is a card, give it another name"),
-        (bare, "a name alone counts as a card. Give its copies, or start it with # to skip it"),
+def _names_at(table: Table, header: Row, arguments: Arguments) -> list[int]:
+    if arguments.name_columns is not None:
+        return [_place(table, header, "name_column", each) for each in arguments.name_columns]
+    for heading in NAME_HEADINGS:
+        if places := _places(header, heading):
+            return [_only_place(table, header, places, "Rename the one that holds no names.")]
+    rows = [row for row in table.rows if sum(map(bool, row.cells)) > 1]
+    example = _naming(header, rows, []) or next(filter(None, map(tidy, header.cells)))
+    raise InputError(
+        f"{table.where} has no column headed Name, Title or Card. Its headings are "
+        f"{', '.join(filter(None, map(tidy, header.cells)))}. Tell kit.cards which holds the "
+        f"names, as in `name_column={example!r}`, or add `name_column=None` to number the cards."
     )
-    return rows, [f"{table.where}, {_listed(at)}: {remark}." for at, remark in remarks if at]
 
 
-def _check_width(table: Table, header: Row, row: Row) -> None:
-    """A stray separator would shift numbers into the wrong columns."""
-    beyond = "".join(row.cells[len(header.cells) :]).strip()
-    if table.separator and beyond and not COMMENT.match(beyond):
-        raise InputError(
-            f"{table.where}, row {row.number} has more cells than the header. Put quotation marks "
-            f"around a cell that holds {table.separator!r}, or give the last column a heading."
-        )
+def _copies_at(table: Table, header: Row, arguments: Arguments) -> int | None:
+    if arguments.copies_columns is not None:
+        given = (_place(table, header, "copies_column", each) for each in arguments.copies_columns)
+        return next(given, None)
+    if places := _places(header, "copies") or _places(header, *COPIES_HEADINGS):
+        argument = f"copies_column={tidy(header.cell(places[0]))!r}"
+        advice = f"Tell kit.cards which holds the copies, as in `{argument}`, or rename the other."
+        return _only_place(table, header, places, advice)
+    return None
 
 
-def _column(table: Table, header: Row, at: int, rows: Sequence[Row]) -> Column:
-    cells = tuple(Cell(row.cell(at), row.number) for row in rows)
-    points = table.separator in ("", ",")
-    return Column(table.where, column_letters(at), tidy(header.cell(at)), cells, points)
+def _places(header: Row, *keys: str) -> list[int]:
+    return [at for at, heading in enumerate(header.cells) if heading_key(heading) in keys]
 
 
-def _labels(names: Column) -> tuple[str, ...]:
-    names.check_formulas()
-    labels, taken = [], dict[str, Cell]()
-    for cell in names.cells:
-        if not (label := card_label(cell.text)):
-            raise names.fault(cell, "has no letter or digit. Give the card a name with one.")
-        if (first := taken.setdefault(constant(label), cell)) is not cell:
-            raise names.fault(
-                cell,
-                f"and {tidy(first.text)!r} in row {first.row} would both be {label}. "
-                "Rename one, or make them one row with more copies.",
-            )
-        labels.append(label)
-    return tuple(labels)
+def _place(table: Table, header: Row, argument: str, heading: str) -> int:
+    exact = [at for at, cell in enumerate(header.cells) if tidy(cell) == tidy(heading)]
+    if not (places := exact or _places(header, heading_key(heading))):
+        cause = unknown("heading", heading, filter(None, map(tidy, header.cells)))
+        raise InputError(f"{table.where}, in `{argument}`: {cause}")
+    return _only_place(table, header, places, "Rename one of them.")
 
 
-def _notes_on_likely_copies(columns: Iterable[Column]) -> list[str]:
-    return [
-        f"{column.where}: each card has one copy. If column {column.letters} ({column.heading}) "
-        "holds the number of copies, head it Copies."
-        for column in columns
-        if {*COPIES_HEADINGS, "amount"} & set(slug(column.heading).split("_"))
-    ]
-
-
-def _headed(columns: Iterable[Column], *names: str) -> list[Column]:
-    return [column for column in columns if slug(column.heading) in names]
+def _only_place(table: Table, header: Row, places: Sequence[int], advice: str) -> int:
+    _only([_column(table, header, at, [], {}, []) for at in places], advice)
+    return places[0]
 
 
 def _only(columns: Sequence[Column], advice: str) -> Column:
@@ -208,26 +141,61 @@ def _only(columns: Sequence[Column], advice: str) -> Column:
     return columns[0]
 
 
-def _is_remark(row: Row) -> bool:
-    """Where the header is sought, a lone # is the heading of the cards' numbers."""
-    first = row.cell(0).strip()
-    return first != "#" and bool(COMMENT.match(first))
+def _column(
+    table: Table,
+    header: Row,
+    at: int,
+    rows: Sequence[Row],
+    replace: dict[str, str],
+    marked: Sequence[int],
+) -> Column:
+    texts = [row.cell(at) for row in rows]
+    if replace:
+        texts = [replace.get(as_word(text), text) for text in texts]
+    cells = tuple(Cell(text, row.number) for text, row in zip(texts, rows, strict=True))
+    heading, points = tidy(header.cell(at)), table.separator in ("", ",")
+    return Column(table.where, column_letters(at), heading, cells, points, at in marked)
 
 
-def _is_comment(row: Row, name_at: int) -> bool:
-    first, name = row.cell(0).strip(), row.cell(name_at).strip()
-    marked = [name] if COLOUR.fullmatch(first) else [first, name]
-    return any(COMMENT.match(text) and not FAILED_FORMULA.fullmatch(text) for text in marked)
+def _labels(
+    titles: Sequence[str], names: Sequence[Column], header: Row, rows: Sequence[Row]
+) -> tuple[str, ...]:
+    for column in names:
+        column.check_formulas()
+    labels, taken = [], dict[str, Cell]()
+    for title, row in zip(titles, rows, strict=True):
+        cell = Cell(title, row.number)
+        if not (label := card_label(title)):
+            raise names[0].fault(cell, "has no letter or digit. Give the card a name with one.")
+        if (first := taken.setdefault(constant(label), cell)) is not cell:
+            naming = _naming(header, rows, [column.heading for column in names])
+            raise names[0].fault(
+                cell,
+                f"and {first.text!r} in row {first.row} would both be {label}. Rename one, make "
+                f"them one row with more copies, or add `name_column={naming!r}` to kit.cards.",
+            )
+        labels.append(label)
+    return tuple(labels)
 
 
-def _filled(row: Row) -> list[str]:
-    return [text for cell in row.cells if (text := cell.strip())]
-
-
-def _holds_numbers(row: Row) -> bool:
-    return any(DRESSED_NUMBER.fullmatch(text) for text in _filled(row))
-
-
-def _listed(rows: Sequence[int]) -> str:
-    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
+def _naming(header: Row, rows: Sequence[Row], given: list[str]) -> str | list[str] | None:
+    """A `name_column` that adds to these headings, and gives each row a name of its own."""
+    cells = {
+        heading: [row.cell(at) for row in rows]
+        for at, heading in enumerate(map(tidy, header.cells))
+        if heading
+    }
+    short = [
+        heading
+        for heading, texts in cells.items()
+        if heading not in given
+        and heading_key(heading) not in COPIES_HEADINGS
+        and all(len(text) <= MAX_NAME_LENGTH for text in texts)
+    ]
+    short.sort(key=lambda heading: any(number_in(text) is not None for text in cells[heading]))
+    for more in (*combinations(short, 1), *combinations(short[:10], 2)):
+        headings = [*given, *more]
+        titles = zip(*(cells[heading] for heading in headings), strict=True)
+        if len({card_label(" ".join(parts)) for parts in titles} - {""}) == len(rows):
+            return headings if len(headings) > 1 else headings[0]
+    return None

@@ -5,7 +5,7 @@ have a card called `copy` or `7`.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
 from types import SimpleNamespace
@@ -19,7 +19,7 @@ from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings, dotted, setting
 from gameworks.kit.sheets.columns import MAX_CARDS, Values
 from gameworks.kit.sheets.reading import Sheet, check_total
-from gameworks.kit.sheets.slugs import slug
+from gameworks.kit.words import words_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,9 +29,14 @@ class CardValues:
     _labels: tuple[str, ...]
     _columns: tuple[str, ...]
     _rows: tuple[tuple[Any, ...], ...]
+    _choices: dict[str, tuple[str, ...]] = field(compare=False)
+    """The words of each column that holds words."""
 
     def __getitem__(self, card: int) -> SimpleNamespace:
-        return SimpleNamespace(**dict(zip(self._columns, self._rows[card], strict=True)))
+        cells = dict(zip(self._columns, self._rows[card], strict=True))
+        for name, choices in self._choices.items():
+            cells[name] = words_of(choices)[choices.index(cells[name])]
+        return SimpleNamespace(**cells)
 
     def __getattr__(self, label: str) -> SimpleNamespace:
         if label.startswith("_"):
@@ -54,7 +59,8 @@ class CardGroup:
         self.sheet, self.read = sheet, read
         self.columns = sheet.values(read)
         rows = tuple(zip(*(values.each for values in self.columns.values()), strict=True))
-        self.defaults = CardValues(sheet.labels, tuple(self.columns), rows)
+        choices = {name: values.words for name, values in self.columns.items() if values.words}
+        self.defaults = CardValues(sheet.labels, tuple(self.columns), rows, choices)
 
     def __reduce__(self) -> Any:
         return CardGroup, (self.sheet, self.read)
@@ -62,7 +68,7 @@ class CardGroup:
     @cached_property
     def leaves(self) -> dict[str, FieldInfo]:
         """Card by card, and in each the columns in order."""
-        headings = {slug(column.heading): column.heading for column in self.sheet.columns}
+        headings = {name: column.heading for column in self.sheet.columns for name in column.names}
         leaves = {}
         for card, label in enumerate(self.sheet.labels):
             for name, values in self.columns.items():
@@ -81,7 +87,7 @@ class CardGroup:
         flat, width = tuple(cells.values()), len(self.columns)
         rows = tuple(flat[start : start + width] for start in range(0, len(flat), width))
         check_total((cells[f"cards.{label}.copies"] for label in self.sheet.labels), "That makes")
-        return CardValues(self.sheet.labels, tuple(self.columns), rows)
+        return replace(self.defaults, _rows=rows)
 
     def refuse_unread(self, key: str) -> None:
         name = key.rpartition(".")[2]
@@ -124,7 +130,8 @@ class WithCards(Options):
 
     @pydantic.field_serializer("cards")
     def _write_cards(self, cards: CardValues) -> dict[str, dict[str, Any]]:
-        return {label: vars(cards[card]) for card, label in enumerate(cards._labels)}
+        rows = zip(cards._labels, cards._rows, strict=True)
+        return {label: dict(zip(cards._columns, row, strict=True)) for label, row in rows}
 
     @classmethod
     def leaves(cls) -> Iterator[tuple[str, FieldInfo]]:
@@ -166,6 +173,18 @@ def with_cards(base: type[Settings], sheet: Sheet, read: frozenset[str]) -> type
     )
     model._without_cards, model._group = base, group
     return cast(type[Settings], model)
+
+
+def deck_size(settings: Settings) -> str:
+    """Such as "24 cards of 3 kinds". It is empty for a game with no sheet."""
+    if not isinstance(settings, WithCards):
+        return ""
+    kinds = len(settings.cards)
+    cards = sum(settings.cards[card].copies for card in range(kinds))
+    return (
+        f"{cards:,} {'card' if cards == 1 else 'cards'} of "
+        f"{kinds:,} {'kind' if kinds == 1 else 'kinds'}"
+    )
 
 
 def _leaf(name: str, values: Values, default: Any, meaning: str) -> FieldInfo:

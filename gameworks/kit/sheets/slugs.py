@@ -1,22 +1,12 @@
 """The names that code and settings use for what a designer typed."""
 
+import keyword
 import re
 import unicodedata
 
 APOSTROPHES = re.compile("['`\u00b4\u2018\u2019\u02bc]")
 ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 MINUS = re.compile(r"(?<!\S)[-−–](?=\d)")
-FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
-
-
-def tidy(text: str) -> str:
-    """On one line, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
-
-
-def plain(text: str) -> str:
-    """Tidy, with full-width signs as ASCII. NFKC would also make 22 of 2²."""
-    return tidy(text).translate(FULL_WIDTH)
 
 
 def slug(text: str) -> str:
@@ -24,6 +14,14 @@ def slug(text: str) -> str:
     bare = ACCENTS.sub("", unicodedata.normalize("NFKD", APOSTROPHES.sub("", text)).lower())
     letters = unicodedata.normalize("NFC", bare.replace("ß", "ss"))
     return "_".join("".join(sign if _is_kept(sign) else " " for sign in letters).split())
+
+
+def attribute(heading: str) -> str:
+    """What follows `card.` in the rules. Python takes neither `card.class` nor `card.2p`."""
+    name = slug(heading)
+    if keyword.iskeyword(name):
+        return f"{name}_"
+    return f"column_{name}" if name[:1].isdigit() else name
 
 
 def card_label(title: str) -> str:

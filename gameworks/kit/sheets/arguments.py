@@ -1,0 +1,62 @@
+"""What `kit.cards` is told about a sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from gameworks.files.errors import InputError
+from gameworks.kit.sheets.slugs import slug
+from gameworks.kit.typed_text import as_word
+
+
+class Default(Enum):
+    USUAL = "the column with a usual heading"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+USUAL: Any = Default.USUAL
+
+
+@dataclass(frozen=True)
+class Arguments:
+    name_columns: tuple[str, ...] | None
+    copies_columns: tuple[str, ...] | None
+    """Both are None if the usual headings decide, and empty if the sheet has no such column."""
+    numbers: tuple[str, ...]
+    replace: dict[str, str]
+    skip: tuple[str | int, ...]
+    keep: tuple[str | int, ...]
+
+
+def checked_arguments(
+    name_column: Any, copies_column: Any, numbers: Any, replace: Any, skip: Any, keep: Any
+) -> Arguments:
+    if not (copies_column is USUAL or isinstance(copies_column, str | None)):
+        raise InputError(f"copies_column takes one heading or None, not {copies_column!r}.")
+    if not isinstance(replace, Mapping | None):
+        raise InputError(f'replace takes a dict, such as {{"X": 0}}, not {replace!r}.')
+    return Arguments(
+        None if name_column is USUAL else _listed("name_column", name_column, "headings", str),
+        None if copies_column is USUAL else _listed("copies_column", copies_column, "", str),
+        _listed("numbers", numbers, "headings", str),
+        {as_word(str(text)): str(value) for text, value in (replace or {}).items()},
+        _listed("skip", skip, "the names or numbers of rows", str | int),
+        _listed("keep", keep, "the names or numbers of rows", str | int),
+    )
+
+
+def heading_key(heading: str) -> str:
+    """What two spellings of a heading share. A heading such as `#` has no slug."""
+    return slug(heading) or heading.strip()
+
+
+def _listed(argument: str, given: Any, wanted: str, kind: Any) -> tuple[Any, ...]:
+    if given is None:
+        return ()
+    items = tuple(given) if isinstance(given, list | tuple | range) else (given,)
+    if not all(isinstance(item, kind) and item != "" for item in items):
+        raise InputError(f"{argument} takes {wanted or 'a heading'}, not {given!r}.")
+    return items
