@@ -248,12 +248,17 @@ class Rewriter(ast.NodeTransformer):
             among = node.comparators[-1]
             found = self.scope.resolve(among)
             words = [self.scope.resolve(w) for w in getattr(among, "elts", ())] or found
-            are_words = isinstance(words, tuple | list) and {*map(type, words)} == {str}
-            if are_words and len(node.ops) == 1 and isinstance(node.left, ast.Attribute):
-                self.changed = True  # a choice among words is only ever compared with one
-                tests = " or ".join(f"LEFT == {word!r}" for word in words)
-                negation = "not" * isinstance(node.ops[0], ast.NotIn)
-                return self.visit(expression(f"{negation} ({tests})", node, LEFT=node.left))
+            are_words = isinstance(words, tuple | list | set | frozenset) and {
+                *map(type, words)
+            } == {str}
+            if are_words and len(node.ops) == 1:  # a choice is only ever compared with one word
+                tests = " or ".join(f"_word_ == {word!r}" for word in sorted(words))
+                negation = "not" if isinstance(node.ops[0], ast.NotIn) else ""
+                test = f"{negation} ({tests})".strip()
+                if any(isinstance(part, ast.Call) for part in ast.walk(node.left)):  # call it once
+                    return self.helper(node, parse(f"return {test}", node), _word_=node.left)
+                self.changed = True
+                return self.visit(expression(test, node, _word_=node.left))
             if isinstance(among, ast.Set):
                 self.changed = True
                 node.comparators[-1] = placed(ast.Tuple(among.elts, ast.Load()), among)

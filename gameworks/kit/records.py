@@ -16,6 +16,7 @@ from gameworks.kit.annotations import MAX_RECORD_BYTES, MAX_SEATS, EachBit, Exte
 from gameworks.kit.cells import Cells, whole
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.none_indices import refuse_none
+from gameworks.kit.words import words_of
 
 R = TypeVar("R", bound="Record")
 
@@ -66,7 +67,7 @@ class Field:
             (value,) = struct.unpack_from(self.code, owner._memory, at)
             if self.role == "link":
                 return _linked(self, value)
-            return self.labels[value] if self.role == "choice" else value
+            return words_of(self.labels)[value] if self.role == "choice" else value
         if self.name in owner.__dict__:
             return owner.__dict__[self.name]
         players = None

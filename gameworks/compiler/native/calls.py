@@ -23,7 +23,7 @@ from numba.core.typing.templates import (
 
 from gameworks.compiler.everyday import rewritten
 from gameworks.compiler.fingerprint import fingerprint
-from gameworks.compiler.native import indexing, looping, vectors  # noqa: F401 (they register)
+from gameworks.compiler.native import indexing, looping, vectors, words  # noqa: F401 (they register)
 from gameworks.compiler.native.constants import lasting_copy
 from gameworks.compiler.native.operators import EXTREMES
 from gameworks.compiler.native.piece_cache import keep, kept_piece, piece_name, type_name

@@ -153,7 +153,8 @@ def _reason(error: Exception) -> str:
     lines = [line.strip() for line in inspect.cleandoc(text).splitlines() if line.strip()]
     lines = [line for line in lines if not line.startswith("Failed in nopython")]
     for line in reversed(lines):
-        if line.startswith("TypingError:") and "Failed in" not in line:
+        # Numba tries each comparison as one of sets, and reports that failure too.
+        if line.startswith("TypingError:") and not re.search("Failed in|must be Sets", line):
             return line.removeprefix("TypingError:").strip()
     for sign, plainly in USUAL_CAUSES.items():
         if found := re.search(sign, text):

@@ -1,6 +1,5 @@
 """Numba's view of a record: a bare pointer, whose whole numbers are read as int64."""
 
-import operator
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -10,19 +9,17 @@ from llvmlite import ir
 from numba import from_dtype
 from numba.core import errors, types
 from numba.core.datamodel import models
-from numba.core.imputils import lower_builtin, lower_getattr_generic
+from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
     infer,
     infer_getattr,
     infer_global,
-    signature,
 )
 from numba.extending import register_model
 
 from gameworks.compiler.advice import no_such_field
-from gameworks.files.errors import unknown
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
@@ -124,7 +121,7 @@ class Cells(types.Array):
 
 
 class Choice(types.Type):
-    """A setting that is one of a few words."""
+    """A setting or a sheet's cell that is one of a few words. See words.py."""
 
     def __init__(self, labels: tuple[str, ...]) -> None:
         self.labels = labels
@@ -279,34 +276,9 @@ def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
             prefer_literal = True
 
             def generic(self, args: Any, keywords: Any) -> Any:
-                return resolve(*args) if isinstance(args[0], Struct | Structs | Choice) else None
+                return resolve(*args) if isinstance(args[0], Struct | Structs) else None
 
         infer(Template)
         infer_global(operation, types.Function(Template))
 
     return register
-
-
-def _compare_choices_with(operation: Any, symbol: str) -> None:
-    @typing_of(operation)
-    def _comparison(choice: Any, word: Any) -> Any:
-        if isinstance(choice, Choice) and word == choice:
-            return signature(types.boolean, choice, word)
-        if not (isinstance(choice, Choice) and isinstance(word, types.StringLiteral)):
-            return None
-        if word.literal_value not in choice.labels:
-            raise errors.TypingError(str(unknown("value", word.literal_value, choice.labels)))
-        return signature(types.boolean, choice, word)
-
-    @lower_builtin(operation, Choice, types.StringLiteral)
-    def _compare(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        wanted = sig.args[0].labels.index(sig.args[1].literal_value)
-        return builder.icmp_signed(symbol, args[0], args[0].type(wanted))
-
-    @lower_builtin(operation, Choice, Choice)
-    def _compare_cells(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        return builder.icmp_signed(symbol, *args)
-
-
-_compare_choices_with(operator.eq, "==")
-_compare_choices_with(operator.ne, "!=")

@@ -76,6 +76,8 @@ class FunctionReader:
         stores: dict[str, list[ast.AST]] = {}
         for part in ast.walk(node):
             match part:
+                case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
+                    sources |= {n: (v, 0) for n, v in zip(names, values, strict=False)}
                 case ast.Assign(targets=[target]) | ast.NamedExpr(target=target):
                     sources[target] = part.value, 0
                 case ast.For() | ast.comprehension():
