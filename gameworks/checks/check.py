@@ -38,6 +38,7 @@ from gameworks.files.errors import (
     PlayError,
 )
 from gameworks.kit.settings import MAX_TURNS
+from gameworks.kit.sheets.settings import deck_size
 from gameworks.kit.slips import SlipError
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.lookup import table_of
@@ -78,6 +79,8 @@ def check(
     if policy is not None:
         trials.append(TableChecks(game, seed, policy))
         played += f", and tried {' and '.join(trials[-1].names)}"
+    if deck := deck_size(game.settings):
+        played = f"The deck has {deck}. {played}"
     for trial in trials:
         if mistake := trial.first_mistake(games):
             return Check(game.title, seed, "", [mistake])

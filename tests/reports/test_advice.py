@@ -81,6 +81,7 @@ def test_a_planted_must_comes_first_and_gets_a_price_that_mends_it(tmp_path):
     again = gw.price(bazaar(jewel_cost=cost, jewel_points=6), "jewel", None, QUICK_LEARNER, 4000, 2)
     assert again.table.verdict[0] == "fair"
     text = text_of(report, tmp_path)
+    assert "6 cards of 6 kinds" in text and "6 cards of 6 kinds" in " ".join(str(report).split())
     assert "Short Sword" in text and "taught itself over 400,000 decisions" in text
     assert not re.search("short_sword|lander|square|landing|cards\\.", text, re.I)
 
