@@ -189,7 +189,7 @@ class Comparison(Analysis):
     @property
     def finding(self) -> str:
         change = spelled_out(self._change) or "the same settings"
-        if not any(each._pairs.differing for each in (self, *self._others)):
+        if not (self._pairs.differing or any(other._pairs.differing for other in self._others)):
             bound = intervals.proportion(0, self.games).high
             return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
         if self._pairs.is_cut_off:

@@ -19,7 +19,7 @@ from gameworks.files.text import read_text
 from gameworks.output.display import Grid
 from gameworks.reports.content import PROBLEM, cell, count
 from gameworks.reports.language import bot_name, in_words, setting_name, setting_value
-from gameworks.runs.game_spec import BUILT_IN, fingerprints_of
+from gameworks.runs.game_spec import BUILT_IN, fingerprints_of, may_differ_in_floats
 from gameworks.runs.provenance import as_typed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
@@ -28,6 +28,7 @@ FORMAT_VERSION = 2
 MAX_BYTES = 1 << 27
 IN_A_PAGE = re.compile(r'<script type="application/json" id="data">(.*?)</script>', re.S)
 MOST_SHOWN = 15
+RULES_UNKNOWN = "The earlier report does not show whether the rules have changed."
 TOPICS = ("factions", "prices", "seats", "players", "length", "course", "cards", "skill")
 SHARES = {
     "win_share": "win share",
@@ -144,7 +145,9 @@ def read_earlier(given: Any, game: Game) -> Data:
 
 def since(game: Game, then: Data, now: Data) -> Since:
     moved = sorted(_moved(then, now), key=lambda each: (TOPICS.index(each[0].topic), -each[3]))
-    sentences = [*_in_the_game(game, then, now), *_in_the_findings(then, now)]
+    sentences = [_in_the_game(game, then, now), *_in_the_findings(then, now)]
+    if rules := _in_the_rules(then, now):
+        sentences.insert(1 if rules == RULES_UNKNOWN else 0, rules)
     if moved:
         more = f" The first {MOST_SHOWN} are shown." * (len(moved) > MOST_SHOWN)
         sentences.append(f"{count(len(moved), 'main figure')} surely changed.{more}")
@@ -161,7 +164,7 @@ def since(game: Game, then: Data, now: Data) -> Since:
     return Since(sentences, Grid(["Figure", "Players", "Then", "Now"], rows))
 
 
-def _in_the_game(game: Game, then: Data, now: Data) -> Iterator[str]:
+def _in_the_game(game: Game, then: Data, now: Data) -> str:
     old = then.settings
     if old is None:
         usual = {key: as_typed(value) for key, value in game.settings.read({}).flat().items()}
@@ -179,28 +182,24 @@ def _in_the_game(game: Game, then: Data, now: Data) -> Iterator[str]:
     if set(then.policies) != set(now.policies):
         were, are = (listed(list(map(bot_name, dict.fromkeys(d.policies)))) for d in (then, now))
         changes.append(f"the games were played by {were}, and are now by {are}")
-    rules_differ = _rules_differ(then, now)
-    if rules_differ:
-        yield "The rules have changed."
-    yield f"{sentence(listed(changes, 8))}." if changes else "No setting has changed."
-    if rules_differ is None:
-        yield "The earlier report does not show whether the rules have changed."
+    return f"{sentence(listed(changes, 8))}." if changes else "No setting has changed."
 
 
-def _rules_differ(then: Data, now: Data) -> bool | None:
-    """None if that cannot be told."""
+def _in_the_rules(then: Data, now: Data) -> str:
+    """Empty if they are the same."""
     old, new = then.rules, now.rules
     if old is None or new is None:
-        return None
-    if old.version != new.version:
-        return True
+        return RULES_UNKNOWN
     pairs = [(old.code, new.code)]
     if (then.settings, then.players) == (now.settings, now.players):
         pairs.append((old.tables, new.tables))
     unlike = [(one, other) for one, other in pairs if one.hash != other.hash]
-    if any(a.python == b.python and not (a.pickled or b.pickled) for a, b in unlike):
-        return True
-    return None if unlike else False
+    sure = [(a, b) for a, b in unlike if a.python == b.python and not (a.pickled or b.pickled)]
+    if old.version != new.version or not all(may_differ_in_floats(*pair) for pair in sure):
+        return "The rules have changed."
+    if sure:
+        return "The rules have changed in some fractions: by an edit, or on another processor."
+    return RULES_UNKNOWN if unlike else ""
 
 
 def _value(game: Game, key: str, typed: str) -> str:
