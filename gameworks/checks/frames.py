@@ -11,7 +11,10 @@ from typing import Any
 
 from gameworks.checks.result import MistakeError
 from gameworks.checks.scenario import Scenario
+from gameworks.compiler.call_graph import reachable
+from gameworks.engine.elaboration.rules import declared, redealing_of, redraw_of
 from gameworks.engine.game import Game, rules_of
+from gameworks.kit.decisions import public
 from gameworks.kit.slips import source_line
 from gameworks.kit.streams import Rng
 
@@ -33,8 +36,8 @@ def check_frames(game: Game, seed: int) -> None:
         one, other = copy.copy(table), copy.copy(table)
         is_told = rules.decisions._texts[table.state.decision] or game.actions._texts[action]
         if not table.state._flow.sealing:
-            if rules.resample:
-                rules.resample(other.state, seat, rng)
+            if redraw := redraw_of(rules):
+                redraw(other.state, seat, rng)
             instead = action if is_told or seat == asked else lots.choice(allowed)
             _side_by_side(rules, seat, (one, other), (action, instead), lots)
         table._take(action)
@@ -69,7 +72,10 @@ def _side_by_side(
 
 
 def _compare(rules: Any, seat: int, one: Scenario, other: Scenario) -> None:
-    if not seat == one.state.seat == other.state.seat:
+    if one.state.seat != other.state.seat:
+        return
+    if seat != one.state.seat:
+        _compare_cards(rules, seat, one.state, other.state)
         return
     for first, second in zip(rules.frames(one.state), rules.frames(other.state), strict=False):
         if first == second:
@@ -86,3 +92,22 @@ def _compare(rules: Any, seat: int, one: Scenario, other: Scenario) -> None:
             "to choose as about=, card= or number=."
         )
         raise MistakeError("a secret in a local", f"{fix}\n{source_line(first.file, first.line)}")
+
+
+def _compare_cards(rules: Any, seat: int, one: Any, other: Any) -> None:
+    """A redeal for this seat keeps the card of a rival's question if it is called public."""
+    redealing = redealing_of(rules)
+    if not redealing or one._flow.sealing or not redealing.keeps_card(one):
+        return
+    (first, *_), (second, *_) = rules.frames(one), rules.frames(other)
+    if first.line != second.line or one.question.card == other.question.card:
+        return
+    # Without `public`, it may be a roll that was told to all.
+    if any(each is public for each in reachable([declared(rules).play])):
+        raise MistakeError(
+            "a hidden card that is called public",
+            f"The card= of this question differs between games that seat {seat} cannot tell apart, "
+            "so a redeal for that seat would keep a card that it has not seen. Take kit.public "
+            "away from it, or show it to all with kit.reveal."
+            f"\n{source_line(first.file, first.line)}",
+        )

@@ -2,21 +2,28 @@
 
 import copy
 import random
+from collections.abc import Callable
+from typing import Any
 
 from gameworks.checks.result import MistakeError
 from gameworks.checks.scenario import Scenario
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.elaboration.rules import declared, redealing_of
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.user_code.loading import describe
 from gameworks.kit.streams import Rng
 
 MOST_GAMES, STEPS = 40, 600
+REAL_STEPS = 200
 
 
 def check_imagined_games(game: Game, seed: int) -> None:
     rules = rules_of(game)
     if rules.legal is None or rules.resample in (None, declared(rules).resample):
         return
+    if (redealing := redealing_of(rules)) and (problem := redealing.problem_for_search()):
+        raise MistakeError("a question that a redeal would contradict", problem)
+    if rules.consistent:
+        _check_real_deals(game, rules.consistent, seed)
     lots, rng, steps = random.Random(seed), Rng(), 0
     for _ in range(MOST_GAMES):
         if steps >= STEPS:
@@ -27,8 +34,8 @@ def check_imagined_games(game: Game, seed: int) -> None:
         if not real.asked:
             continue
         imagined = copy.copy(real)
-        rules.resample(imagined.state, imagined.state.seat, rng)
         try:
+            rules.resample(imagined.state, imagined.state.seat, rng)
             while steps < STEPS and imagined.asked:
                 imagined.choose(lots.choice(imagined.legal))
                 steps += 1
@@ -39,3 +46,20 @@ def check_imagined_games(game: Game, seed: int) -> None:
                 "again, as search deals them. If some cannot be where it put them, give the Rules "
                 "`consistent` to rule such deals out.",
             ) from error
+
+
+def _check_real_deals(game: Game, consistent: Callable[[Any, int], bool], seed: int) -> None:
+    lots, table = random.Random(seed), Scenario(game, seed)
+    for _ in range(REAL_STEPS):
+        if not table.asked:
+            table = Scenario(game, lots.randrange(2**64))
+            continue
+        for seat in range(game.players):
+            if not consistent(table.state, seat):
+                raise MistakeError(
+                    "a `consistent` that rules out the real deal",
+                    f"In turn {table.state.turn} it is False for seat {seat} and the cards as "
+                    "they really lie, so search would imagine only wrong deals. Clear the evidence "
+                    "when it stops being true, as when a seat draws or the cards are dealt again.",
+                )
+        table.choose(lots.choice(table.legal))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from gameworks.engine.elaboration.rules import redraw_of
 from gameworks.engine.state_layout import layout_for
 from gameworks.kit.contract import Rules
 from gameworks.kit.primitives import copy_public, copy_record, local, read_only, recast, same_bytes
@@ -48,7 +49,7 @@ def probed(rules: Rules) -> Rules:
     if rules.legal is None:
         return rules
     layout, own_legal, actions = layout_for(rules), rules.legal, len(rules.actions)
-    look, resample = layout.look, rules.resample or keep_as_it_is
+    look, resample = layout.look, redraw_of(rules) or keep_as_it_is
     state_type, observation_type, open_type = rules.state, layout.observation, layout.open_fields
     legal_type = layout.legal
     observation_bytes, open_bytes = as_bytes(observation_type), as_bytes(open_type)

@@ -1,14 +1,16 @@
 """A seat's observation in words, and what changed in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
+from gameworks.compiler.call_graph import attributes_read
 from gameworks.engine.elaboration.rules import declared
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.meanings import is_numbered, say
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.piles.views import PileView
+from gameworks.kit.primitives import shared_fields
 from gameworks.kit.records import Field
 from gameworks.kit.state import Observation
 
@@ -18,21 +20,41 @@ View = dict[str, str]
 """Each line's label, and its text. An empty text says nothing worth showing."""
 
 
-def view_of(game: Game, state: Any, seat: int, question: bool = True) -> View:
+def view_of(game: Game, state: Any, seat: int, left_out: Container[str] = ()) -> View:
     layout = layout_of(game)
     seen = layout.observation()
     layout.look(state, seat, seen)
     rules = rules_of(game)
     counters = {name for name, field in rules.state._fields.items() if field.role == "counter"}
-    asking = {name for name, field in rules.state._fields.items() if field.role == "engine"}
     view: View = {}
     for name, field in seen._fields.items():
         is_counter = name in counters and not declared(rules).observation
-        is_left_out = is_counter or (name in asking and not question)
+        is_left_out = is_counter or name in left_out
         if not (name in Observation._fields or name == "over" or is_left_out):
             label = rules.score_name if name == "score" else name
             view.update(_lines(label, field, getattr(seen, name), _axes(field), game.players))
     return view
+
+
+def views_between(game: Game, states: Sequence[Any], seat: int) -> list[View]:
+    """From one of the seat's decisions, over the starts of turns, to its next.
+
+    As its own turn starts, it is the seat to act but has not been asked. A game's own `observe`
+    may then give it what was meant for the seat that was asked last, so those fields wait.
+    """
+    rules, observation = rules_of(game), layout_of(game).observation
+    fields = rules.state._fields
+    question = {name for name, field in fields.items() if field.role == "engine"}
+    copied = {mine.name for mine, _ in shared_fields(observation, rules.state)}
+    observed = attributes_read([declared(rules).observe]) - copied
+    if not declared(rules).observation:
+        observed -= {name for name, field in fields.items() if field.role in ("pile", "sealed")}
+    views: list[View] = [{}]
+    for place, state in enumerate(states):
+        is_early = 0 < place < len(states) - 1 and state.seat == seat
+        left_out = question | observed if is_early else question
+        views.append(views[-1] | view_of(game, state, seat, left_out))
+    return views[1:]
 
 
 def shown(view: View) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.checks.seat_view import View, changes, view_of
+from gameworks.checks.seat_view import View, changes, view_of, views_between
 from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine import driver
 from gameworks.engine.game import Game, layout_of, rules_of
@@ -114,7 +114,7 @@ class Sitting:
         slot: Any = layout_of(self.game).slot(moment.contents[0].data)
         rows = self._snapshots[moment.snapshots : self._log.snapshot_count]
         states = [slot.state, *(state_type(row.data) for row in rows), self.state]
-        views = [view_of(self.game, state, self.seat, question=False) for state in states]
+        views = views_between(self.game, states, self.seat)
         lines: list[str] = []
         for place, state in enumerate(states[:-1]):
             if place and not state.over:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.driver import Seating, key_game
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.elaboration.rules import declared, redealing_of
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.seating import Lineup, seating_of
 from gameworks.engine.state_layout import nothing_hidden
@@ -34,6 +34,8 @@ def aids_of(game: Game, policy: str) -> Aids:
             f"{policy} cannot play {game.name}, which has Hidden fields but no `resample`. "
             "Add one to its Rules."
         )
+    if (redealing := redealing_of(rules)) and (problem := redealing.problem_for_search()):
+        raise InputError(f"{policy} cannot play {game.name}. {problem}")
     for_score = rules.aim == "score"
     return Aids(
         rules.resample or nothing_hidden,

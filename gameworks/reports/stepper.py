@@ -6,7 +6,7 @@ from typing import Any
 from gameworks.analysis.chances import Chances, chances_in
 from gameworks.engine.match import Match
 from gameworks.engine.replay import Replay, Turn, replay
-from gameworks.files.errors import PlayError
+from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import complain
 from gameworks.kit.drawing import Scene
 from gameworks.reports.board import board_of
@@ -65,7 +65,7 @@ def stepper_of(title: str, match: Match, index: int, budget: int, pool: Pool) ->
     told = replay(match, index)
     try:
         chances = chances_in(match, index, budget, pool)
-    except PlayError as error:  # such as a faulty `resample`, which the game itself never met
+    except (InputError, PlayError) as error:  # a redeal can fail where the game itself did not
         complain(f"The replay has no curve of chances. {error}")
         chances = None
     return Stepper(title, told, chances)

@@ -95,3 +95,42 @@ def test_the_subject_of_a_rivals_question_is_never_shown(play, tmp_path):
     screens = play(f"{written(tmp_path, BOASTS)} --players 2", "yes", "yes")
     assert "Question, number: 700" in screens[1] and "701" not in "".join(screens)
     assert [screen.count("Question, card") for screen in screens[:3]] == [1, 1, 0]
+
+
+OWN_OBSERVE = """
+from gameworks import kit
+
+
+class Decision(kit.Names):
+    KEEP = kit.picks(bool)
+
+
+class State(kit.State):
+    offer: kit.Hidden[int]
+
+
+class Observation(kit.Observation):
+    offer: int
+
+
+async def play(state):
+    for seat in (0, 1, 0):
+        kit.begin_turn(state, seat)
+        state.offer = 700 + state.turn
+        await kit.choose(state, seat, Decision.KEEP)
+    kit.win(state, 0)
+
+
+def observe(state, seat, seen):
+    seen.offer = state.offer if seat == state.seat else 0
+
+
+GAME = kit.Rules(name="offers", players=range(2, 3), state=State, decisions=Decision, play=play,
+                 observation=Observation, observe=observe)
+"""
+
+
+def test_what_a_games_own_observe_shows_to_a_rival_is_never_shown(play, tmp_path):
+    (tmp_path / "offers.py").write_text(OWN_OBSERVE)
+    told = "".join(play(str(tmp_path / "offers.py"), "yes"))
+    assert "Offer: 703" in told and "702" not in told

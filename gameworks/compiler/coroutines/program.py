@@ -17,6 +17,7 @@ from gameworks.compiler.coroutines.routine import (
     STATE,
     Ask,
     Enter,
+    Pause,
     RefusedError,
     Routine,
 )
@@ -53,7 +54,7 @@ class Program:
         self.root, _ = self._entering(None, play, given)
         for routine in self.routines:
             mark_live(routine)
-        secrecy = Secrecy(secrets)
+        self.secrecy = secrecy = Secrecy(state, secrets)
         secrecy.result(self.root, {})
         if problems := secrecy.problems | self._problems:
             from gameworks.compiler.native.calls import can_call
@@ -83,18 +84,25 @@ class Program:
         own = enumerate(sorted(kept.difference(routine.parameters)), routine.words_before_locals)
         return {name: slot for slot, name in [*enumerate(routine.parameters, HEADER_WORDS), *own]}
 
-    def frames(self, state: Any) -> list[Frame]:
-        """The calls that wait in a state, the innermost first."""
-        stack, base, found = state._flow.stack, state._flow.base, []
+    def waiting_calls(self, state: Any) -> Iterator[tuple[Routine, Pause, int]]:
+        """Each one's routine, its pause, and where its frame starts; the innermost first."""
+        stack, base = state._flow.stack, state._flow.base
         while True:
             number, at = divmod(stack[base], 1 << PAUSE_BITS)
             routine = self.routines[number]
-            pause, slots = routine.pauses[at - 1], self.slots(routine)
+            yield routine, routine.pauses[at - 1], base
+            if base == 0:
+                return
+            base = stack[base + 1]
+
+    def frames(self, state: Any) -> list[Frame]:
+        """The calls that wait in a state, the innermost first."""
+        stack, found = state._flow.stack, []
+        for routine, pause, base in self.waiting_calls(state):
+            slots = self.slots(routine)
             values = {name: stack[base + slots[name]] for name in pause.live | pause.offered}
             found.append(Frame(routine.function.__code__.co_filename, pause.lineno, values))
-            if base == 0:
-                return found
-            base = stack[base + 1]
+        return found
 
     def frame_words(self, routine: Routine) -> int:
         return HEADER_WORDS + routine.loop_words + len(self.slots(routine))

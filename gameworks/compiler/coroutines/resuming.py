@@ -11,10 +11,12 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.coroutines.flattening import NO_ENTRY
+from gameworks.compiler.coroutines.origins import Origin
 from gameworks.compiler.coroutines.program import MAX_DEPTH, PAUSE_BITS, Program
 from gameworks.compiler.coroutines.routine import (
     HEADER_WORDS,
     STATE,
+    SUBJECTS,
     Ask,
     Enter,
     Halt,
@@ -22,6 +24,7 @@ from gameworks.compiler.coroutines.routine import (
     Routine,
     pauses_in,
 )
+from gameworks.compiler.coroutines.waiting import cards_shown
 from gameworks.compiler.generating import (
     Comprehension,
     as_loops,
@@ -36,12 +39,12 @@ from gameworks.files.errors import InputError
 from gameworks.kit.decisions import Block as Actions
 from gameworks.kit.decisions import allow
 from gameworks.kit.names import NONE, Names, NamesType
+from gameworks.kit.piles.moves import show_card
 from gameworks.kit.primitives import beside, not_inlined, read_only
 from gameworks.kit.records import Field, Record, make_record
 
 STOP = -(1 << 62)
 """What a routine returns at a decision, or at the end of the game."""
-SUBJECTS = {"about": NONE, "card": NONE, "number": 0}
 
 NO_OPTIONS = (
     "There is nothing to choose from. Test for that first, or declare the decision with "
@@ -214,7 +217,15 @@ class Writer:
         values = [placed(self.authors(value)[0], node) for value in given.values()]
         fields = ", ".join(f"{STATE}.{name}" for name in given)
         put = parse(f"{fields} = VALUES", node, VALUES=placed(ast.Tuple(values, ast.Load()), node))
+        for name, origin in cards_shown(self.program.secrecy, node).items():
+            put += self.showing(name, origin, node)
         return put + self.save(node) + self.parse("return STOP", node)
+
+    def showing(self, subject: str, origin: Origin, at: Ask) -> Block:
+        """The seat that is asked goes on knowing the card, as after a `reveal`."""
+        place = origin.place if origin.place and not origin.is_roll else "0"
+        line = f"SHOW_CARD({origin.pile}, {place}, {STATE}.{subject}, {STATE}.seat)"
+        return parse(line, at, SHOW_CARD=self.routine.namer.outside(show_card, at))
 
     def enter(self, node: Enter) -> Block:
         top = self.program.frame_words(self.routine)

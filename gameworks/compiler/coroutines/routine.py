@@ -8,9 +8,11 @@ from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
 from gameworks.compiler.generating import Namer
+from gameworks.kit.names import NONE
 
 STATE = "_state_"
 HEADER_WORDS = 3  # where it paused, its caller's frame, and its depth
+SUBJECTS = {"about": NONE, "card": NONE, "number": 0}
 
 
 class Pause(ast.stmt):
@@ -40,6 +42,13 @@ class Enter(Pause):
     key: ast.expr | None = None  # None if there is just one, as there mostly is
     arguments: list[ast.expr]
     routines: dict[int, "Routine"]
+
+    @property
+    def routines_reached(self) -> list["Routine"]:
+        found = list(dict.fromkeys(self.routines.values()))
+        for routine in found:
+            found += routine.callees.difference(found)
+        return found
 
 
 class Halt(ast.stmt):

@@ -1,62 +1,75 @@
 """Finds the locals that would carry a secret past another seat's decision.
 
-Search redraws the secrets in the state, but cannot reach a frame. So a local that outlasts a
+Search redraws the secrets in the state, and leaves the frames. So a local that outlasts a
 decision must be known to the seat that takes it. `check` tests what this reading cannot see.
+
+It also notes the secrets that wait at each pause, with their origins, for `redealing`.
 """
 
 import ast
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
-from gameworks.compiler.coroutines.routine import Ask, Enter, Pause, Routine, pauses_in
+from gameworks.compiler.coroutines.effects import EVERYTHING, fields_changed, only_reads
+from gameworks.compiler.coroutines.origins import (
+    OUR_NAMES,
+    Origin,
+    Tracer,
+    arguments_of,
+    by_name,
+    card_at,
+    tree,
+)
+from gameworks.compiler.coroutines.routine import (
+    SUBJECTS,
+    Ask,
+    Enter,
+    Pause,
+    Routine,
+    pauses_in,
+)
+from gameworks.compiler.coroutines.secret_locals import (
+    CONDITION,
+    QUESTION,
+    Locals,
+    Secret,
+    Unreached,
+    either,
+    joined,
+    lose_origins,
+    merged,
+    origins_in,
+)
 from gameworks.compiler.generating import names_read, names_set
 from gameworks.compiler.references import is_rule
 from gameworks.compiler.syntax_trees import definition_of
 from gameworks.kit.decisions import public
+from gameworks.kit.names import NONE
 from gameworks.kit.piles import moves
+from gameworks.kit.records import Record
 from gameworks.kit.state import begin_turn, fires
 
 GIVE_NOTHING_AWAY = (public, fires, begin_turn, moves.draw_up_to)
 DESTINATION = {moves.draw: 1, moves.move_at: 2, moves.move: 2}
 """The argument, named `to`, whose watchers see the card."""
+TAKING = (moves.move, moves.insert, moves.remove)
 ANYBODY = "?"
 
 
-@dataclass(frozen=True)
-class Secret:
-    known_to: str | None
-    """How the code spells the one seat that knows it."""
-    fresh: bool
-    """A pick or a roll, which the rules make known by acting on it."""
-    source: str
-
-
-Locals = dict[str, Secret]
-
-
-def joined(secrets: Iterable[Secret | None]) -> Secret | None:
-    def join(one: Secret, other: Secret) -> Secret:
-        graver = other if one.fresh and not other.fresh else one
-        return graver if one.known_to == other.known_to else replace(graver, known_to=None)
-
-    found = list(filter(None, secrets))
-    return reduce(join, found) if found else None
-
-
-def merged(one: Locals, other: Locals) -> Locals:
-    pairs = ((name, joined([one.get(name), other.get(name)])) for name in one | other)
-    return {name: secret for name, secret in pairs if secret}
-
-
 class Secrecy:
-    def __init__(self, secrets: Mapping[str, bool]) -> None:
-        self.secrets = secrets
+    def __init__(self, state: type[Record], secrets: Mapping[str, bool]) -> None:
+        self.state, self.secrets = state, secrets
         """The fields that some seat cannot see, and whether each seat sees its own entry."""
         self.problems: dict[tuple[FunctionType, int], str] = {}
+        self.waiting: dict[Pause, Locals] = {}
+        """The secrets among each pause's locals and subjects, and the conditions that led there."""
+        self.seats: dict[Pause, set[str]] = {}
+        """The ways in which the code at each pause spells the seat that is asked."""
         self._results: dict[Any, Secret | None] = {}
 
     def result(self, code: Any, given: Locals) -> Secret | None:
@@ -65,21 +78,28 @@ class Secrecy:
         if key not in self._results:
             self._results[key] = None  # for a call of itself
             if isinstance(code, Routine):
-                reader, body = Reader(self, code.function, code.resolve), code.body
+                reader = Reader(self, code.function, code.resolve, code.body, is_routine=True)
             elif isinstance(node := definition_of(code), ast.FunctionDef):
-                reader, body = Reader(self, code, Scope(code, node).resolve), node.body
+                reader = Reader(self, code, Scope(code, node).resolve, node.body, is_routine=False)
             else:
                 return joined(given.values())
-            reader.block(body, dict(given), None)
-            self._results[key] = joined(reader.returned)
+            reader.block(reader.body, dict(given), None)
+            self._results[key] = either(reader.returned)
         return self._results[key]
+
+
+def steady_parameters(code: Any) -> set[str]:
+    """Those of a routine or a plain function that are given no second value."""
+    if isinstance(code, Routine):
+        steady = set(code.parameters).difference(*map(names_set, code.body))
+        return steady - {pause.target for pause in code.pauses}
+    names, node = code.__code__.co_varnames[: code.__code__.co_argcount], definition_of(code)
+    return set(names).difference(names_set(node)) if node else set()
 
 
 def asked_in(routine: Routine, calling: frozenset[Routine] = frozenset()) -> set[str]:
     """The parameters that hold the seats which it asks."""
-    steady = set(routine.parameters).difference(*map(names_set, routine.body))
-    steady -= {pause.target for pause in routine.pauses}
-    seats = set()
+    steady, seats = steady_parameters(routine), set()
     for pause in routine.pauses:
         if isinstance(pause, Ask):
             seats.add(ast.unparse(pause.seat))
@@ -99,8 +119,16 @@ def asked_by(call: Enter, calling: frozenset[Routine] = frozenset()) -> set[str]
 class Reader:
     """Follows one function's locals from top to bottom."""
 
-    def __init__(self, secrecy: Secrecy, function: FunctionType, resolve: Any) -> None:
-        self.secrecy, self.function, self.resolve = secrecy, function, resolve
+    def __init__(
+        self,
+        secrecy: Secrecy,
+        function: FunctionType,
+        resolve: Any,
+        body: list[ast.stmt],
+        is_routine: bool,
+    ) -> None:
+        self.secrecy, self.function, self.resolve, self.body = secrecy, function, resolve, body
+        self.tracer = Tracer(secrecy.state, resolve, is_routine)
         self.returned: list[Secret | None] = []
         self.leaving: list[Locals] = []  # at each `break` and `continue` of the loop in hand
         self.same: dict[str, str] = {}  # an index that was noted, and what it was noted from
@@ -128,10 +156,30 @@ class Reader:
                 if is_rule(callee) and callee in DESTINATION:
                     return self.secret(self.argument(node, DESTINATION[callee], "to"), known)
                 if is_rule(callee):
-                    names = callee.__code__.co_varnames[: callee.__code__.co_argcount]
-                    named = {keyword.arg or "": keyword.value for keyword in node.keywords}
-                    return self.call(callee, dict(zip(names, given, strict=False)) | named, known)
+                    return self.call(callee, arguments_of(node, callee), known)
+            case ast.UnaryOp(op=ast.Not(), operand=test):
+                return self.truth(test, known)
+            case ast.comprehension(iter=items, ifs=tests):
+                return joined([self.secret(items, known), *(self.truth(t, known) for t in tests)])
         return joined(self.secret(part, known) for part in ast.iter_child_nodes(node))
+
+    def truth(self, test: ast.expr, known: Locals) -> Secret | None:
+        """All know whether a pile is empty."""
+        if isinstance(test, ast.BoolOp):
+            return joined(self.truth(part, known) for part in test.values)
+        return None if self.tracer.is_pile(test) else self.secret(test, known)
+
+    def traced(self, node: Any, known: Locals, under: Secret | None = None) -> Secret | None:
+        """The secret of a value, with its origin."""
+        secret = self.secret(node, known)
+        if secret is None or (under and not under.spoken):
+            return either([secret, under, None])
+        callee = self.resolve(node.func) if isinstance(node, ast.Call) else None
+        is_own = is_rule(callee) and callee not in DESTINATION
+        # A function of the author's may have moved the card that it returns.
+        origin = secret.origin if is_own and secret.origin and secret.origin.pile else None
+        origin = origin or self.tracer.origin(node, origins_in(known))
+        return replace(joined([secret, under]) or secret, origin=origin)
 
     def argument(self, call: ast.Call, place: int, name: str) -> ast.expr | None:
         named = (keyword.value for keyword in call.keywords if keyword.arg == name)
@@ -145,10 +193,51 @@ class Reader:
             seat = secret.known_to or ""
             return replace(secret, known_to=spellings.get(seat, seat if seat.isdigit() else None))
 
-        secrets = {name: self.secret(value, known) for name, value in given.items()}
-        passed = {name: respelt(each, inward) for name, each in secrets.items() if each}
+        passed = {}
+        for name, value in given.items():
+            if secret := self.traced(value, known):
+                origin = secret.origin and self.origin_inside(code, given, secret.origin)
+                told = inward.get(secret.revealed_to or "", secret.revealed_to)
+                passed[name] = replace(respelt(secret, inward), origin=origin, revealed_to=told)
         result = self.secrecy.result(code, passed)
-        return result and respelt(result, outward)
+        if result is None:
+            return None
+        origin = result.origin and self.origin_outside(code, given, result.origin, known)
+        return replace(respelt(result, outward), origin=origin, revealed_to=None)
+
+    def origin_inside(
+        self, code: Any, given: Mapping[str, ast.expr], origin: Origin
+    ) -> Origin | None:
+        """In the words of a routine that is called."""
+        if not isinstance(code, Routine):
+            return None
+        steady = steady_parameters(code)
+        inward = {self.spelt(value): name for name, value in given.items() if name in steady}
+        others = origin.rewritten(lambda part: "0" if self.spelt(part) in inward else None)
+        if others is None or not self.mean_the_same(others.names, code.resolve):
+            return None
+        return origin.rewritten(
+            lambda part: None if isinstance(part, ast.Constant) else inward.get(self.spelt(part))
+        )
+
+    def origin_outside(
+        self, code: Any, given: Mapping[str, ast.expr], origin: Origin, known: Locals
+    ) -> Origin | None:
+        """In the words of this function. An argument that reads the state may have changed."""
+        outward = {
+            name: ast.unparse(value)
+            for name, value in given.items()
+            if name in steady_parameters(code)
+            and isinstance(value, ast.Name | ast.Constant)
+            and ast.unparse(value) not in origins_in(known)
+        }
+        others = origin.names - outward.keys()
+        resolve = code.resolve if isinstance(code, Routine) else lambda name: UNRESOLVED
+        return origin.rewritten(by_name(outward)) if self.mean_the_same(others, resolve) else None
+
+    def mean_the_same(self, names: set[str], resolve: Any) -> bool:
+        nodes = map(tree, names - OUR_NAMES)
+        return all(UNRESOLVED is not self.resolve(node) is resolve(node) for node in nodes)
 
     def block(self, statements: list[ast.stmt], known: Locals, under: Secret | None) -> Locals:
         for statement in statements:
@@ -162,30 +251,88 @@ class Reader:
                 self.pause(node, known)
             case ast.If():
                 under = self.deciding(node, node.test, known, under)
-                one, other = (self.block(b, dict(known), under) for b in (node.body, node.orelse))
-                return merged(one, other)
+                one, other = self.branches(node, known)
+                return merged(
+                    self.block(node.body, one, under), self.block(node.orelse, other, under)
+                )
             case ast.While() | ast.For():
                 return self.loop(node, known, under)
             case ast.Return():
-                self.returned.append(joined([self.secret(node.value, known), under]))
-                return {}
+                self.returned.append(self.traced(node.value, known, under))
+                return Unreached()
             case ast.Break() | ast.Continue():
                 self.leaving.append(known)
-                return {}
+                return Unreached()
             case ast.Assign() | ast.AugAssign() | ast.AnnAssign():
                 self.assignment(node, known, under)
             case ast.Expr(value=ast.Call() as call):
-                self.acts_on(call, known)
+                on_top = self.tracer.put_on_top(call, origins_in(known))
+                self.run(call, known)
+                self.acts_on(call, known, on_top)
+            case _:
+                self.run(node, known)
         return known
+
+    def run(self, node: ast.AST, known: Locals) -> None:
+        """Drop the origins that no longer hold after this."""
+        if not any(secret.origin for secret in known.values()):
+            return
+        changed = fields_changed(node, self.resolve)
+        if changed and not self.tracer.is_routine:  # a local may name any part of the state
+            changed |= {EVERYTHING}
+        deeper = self.cards_covered(node, known) if isinstance(node, ast.Call) else {}
+        lose_origins(known, lambda origin: changed & (origin.fields | {EVERYTHING}))
+        known |= deeper
+
+    def cards_covered(self, call: ast.Call, known: Locals) -> Locals:
+        """The cards on which this call lays another, each with its new place."""
+        new = self.tracer.put_on_top(call, origins_in(known))
+        if new is None:
+            return {}
+        source = arguments_of(call, self.resolve(call.func))["source"]
+        if any(getattr(part, "attr", "") in new.fields for part in ast.walk(source)):
+            return {}
+        return {
+            name: replace(secret, origin=card_at(old.pile, str(int(old.place) - 1), old.fields))
+            for name, secret in known.items()
+            if (old := secret.origin) and old.pile == new.pile and re.fullmatch(r"-\d+", old.place)
+        }
+
+    def branches(self, node: ast.If, known: Locals) -> tuple[Locals, Locals]:
+        """A redeal must still lead to the pause at which the rules stand."""
+        one, other = dict(known), dict(known)
+        jumps = (ast.Return, ast.Break, ast.Continue, Pause)
+        secret = self.truth(node.test, known)
+        if not secret or secret.spoken or not any(isinstance(n, jumps) for n in ast.walk(node)):
+            return one, other
+        if test := self.tracer.formula(node.test, origins_in(known)):
+            for branch, word in (one, "bool"), (other, "not "):
+                origin = replace(test, code=f"{word}({test.code})")
+                branch[f"{CONDITION}{node.lineno}"] = replace(secret, origin=origin)
+        elif not self.tests_for_a_pass(node.test):
+            for branch in one, other:
+                for name in set(names_read(node.test)) & branch.keys():
+                    branch[name] = replace(branch[name], origin=None)
+        return one, other
+
+    def tests_for_a_pass(self, test: ast.expr) -> bool:
+        match test:
+            case ast.Compare(left=ast.Name(), ops=[ast.Eq() | ast.NotEq()], comparators=[value]):
+                return self.resolve(value) is NONE
+        return False
 
     def deciding(
         self, node: ast.stmt, test: ast.expr, known: Locals, under: Secret | None
     ) -> Secret | None:
+        self.run(test, known)
         for part in ast.walk(test):
             if isinstance(part, ast.NamedExpr):
-                self.assign([part.target.id], self.secret(part.value, known), known)
+                is_all = part is test or only_reads(part.value, self.resolve)
+                secret = self.traced(part.value, known, under)
+                self.assign([part.target.id], secret if is_all else either([secret, None]), known)
+        secret = self.secret(test, known) if isinstance(node, ast.For) else self.truth(test, known)
         # All see whether a decision comes up, so the way that leads to one is no secret.
-        return under if any(pauses_in([node])) else joined([under, self.secret(test, known)])
+        return under if any(pauses_in([node])) else either([under, secret, None])
 
     def loop(self, node: ast.While | ast.For, known: Locals, under: Secret | None) -> Locals:
         outer, self.leaving = self.leaving, []
@@ -207,10 +354,21 @@ class Reader:
             pairs = [(target, node.value)]
             if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
                 pairs = list(zip(target.elts, node.value.elts, strict=False))
-            for (name, value), secret in [(pair, self.secret(pair[1], known)) for pair in pairs]:
+            secrets = [self.traced(value, known, under) for _, value in pairs]
+            # With several targets, one part of the statement may outdate another's origin.
+            are_steady = len(getattr(node, "targets", ())) < 2 and not (
+                pairs[1:]
+                and (fields_changed(node, self.resolve) or {*names_set(node)} & {*names_read(node)})
+            )
+            self.run(node.value or target, known)
+            self.run(target, known)
+            for (name, value), secret in zip(pairs, secrets, strict=True):
                 if isinstance(name, ast.Name | ast.Tuple):
-                    before = self.secret(name, known) if isinstance(node, ast.AugAssign) else None
-                    self.assign(names_set(name), joined([secret, before, under]), known)
+                    if isinstance(node, ast.AugAssign):
+                        secret = either([secret, self.secret(name, known), None])
+                    elif isinstance(name, ast.Tuple) or not are_steady:
+                        secret = either([secret, None])
+                    self.assign(names_set(name), secret, known)
                     if isinstance(name, ast.Name) and "_index_" in name.id:
                         self.same[name.id] = self.spelt(value)
                 elif not self.secret(name, {}):
@@ -218,51 +376,108 @@ class Reader:
                     self.show(name, known)
 
     def assign(self, names: Iterable[str], secret: Secret | None, known: Locals) -> None:
-        for name in names:
+        assigned = set(names)
+        for name in sorted(assigned):
             known.pop(name, None)
             for other, each in list(known.items()):
                 if each.known_to == name:
                     known[other] = replace(each, known_to=None)
             if secret:
                 known[name] = secret
+        lose_origins(known, lambda origin: origin.names & assigned)
 
     def show(self, node: ast.AST | None, known: Locals, surely: bool = False) -> None:
         for name in names_read(node):
             if name in known and (surely or known[name].fresh):
                 del known[name]
 
-    def acts_on(self, call: ast.Call, known: Locals) -> None:
+    def acts_on(self, call: ast.Call, known: Locals, on_top: Origin | None) -> None:
         callee = self.resolve(call.func)
         card = self.argument(call, 2 if callee is moves.reveal else 0, "card")
         if callee is moves.move and self.secret(self.argument(call, 2, "to"), {}):
             source = self.secret(self.argument(call, 1, "source"), {})
             if source and isinstance(card, ast.Name) and card.id in known:
-                known[card.id] = replace(known[card.id], fresh=False)
+                known[card.id] = replace(known[card.id], fresh=False, origin=on_top, spoken=False)
                 return
-        shows_all = callee is moves.reveal and not self.argument(call, 1, "to")
+        seat = self.argument(call, 1, "to") if callee is moves.reveal else None
+        pile = self.secret(self.argument(call, 0, "pile"), {}) if seat else None
+        for name, secret in list(known.items()):
+            if seat and pile and (secret.source == pile.source or name in names_read(card)):
+                known[name] = replace(secret, revealed_to=self.spelt(seat))
+        shows_all = callee is moves.reveal and not seat
         if shows_all or any(callee is each for each in (moves.move, moves.add, moves.remove)):
             self.show(card, known, surely=isinstance(card, ast.Name))
         self.show(call, known)
 
     def pause(self, node: Pause, known: Locals) -> None:
-        result, shown = None, set[str]()
+        result, shown, waiting = None, set[str](), Locals()
         if isinstance(node, Ask):
             seats = {self.spelt(node.seat)}
             self.show(node.seat, known)
-            subjects = (node.about, node.card, node.number)
-            shown = {each.id for each in subjects if isinstance(each, ast.Name)}
-            result = Secret(self.spelt(node.seat), True, "a pick")
+            subjects = {name: getattr(node, name) for name in SUBJECTS if getattr(node, name)}
+            shown = {each.id for each in subjects.values() if isinstance(each, ast.Name)}
+            for name, value in subjects.items():
+                if secret := self.traced(value, known):
+                    waiting[QUESTION + name] = secret
+                self.run(value, known)
+            result = self.pick(node, known)
         elif isinstance(node, Enter):
             seats = {self.same.get(seat, seat) for seat in asked_by(node)}
-            result = joined(
-                self.call(each, dict(zip(each.parameters, node.arguments, strict=True)), known)
-                for each in node.routines.values()
-            )
-            self.show(node, known)
-        for name in sorted((node.live | node.offered) - shown):
+            result = self.enter(node, known)
+        kept = node.live | node.offered
+        for name in sorted(kept - shown):
             if name in known and not seats <= {known[name].known_to}:
                 self.secrecy.problems[self.function, node.lineno] = _advice(name, known[name])
+        waiting |= {n: each for n, each in known.items() if n in kept or n.startswith(CONDITION)}
+        self.secrecy.waiting[node] = merged(self.secrecy.waiting.get(node, Unreached()), waiting)
+        aliases = {name for name, same in self.same.items() if same in seats}
+        self.secrecy.seats[node] = {ANYBODY} if len(seats) > 1 else seats | aliases
         self.assign(filter(None, [node.target]), result, known)
+        lose_origins(known, lambda origin: origin.locals(self.resolve) - node.live)
+
+    def enter(self, node: Enter, known: Locals) -> Secret | None:
+        handed = dict(known)
+        for name in node.live.intersection(known, names_read(node)):
+            if known[name].fresh:  # this function keeps it as it is, so the callee must too
+                handed[name] = replace(known[name], origin=None)
+        results = [
+            self.call(each, dict(zip(each.parameters, node.arguments, strict=True)), handed)
+            for each in node.routines.values()
+        ]
+        self.show(node, known)
+        self.run(node, known)
+        if any(secret.origin for secret in known.values()):
+            changed = set[str]()
+            for routine in node.routines_reached:
+                for statement in routine.body:
+                    changed |= fields_changed(statement, routine.resolve)
+            lose_origins(known, lambda origin: changed & (origin.fields | {EVERYTHING}))
+        return either(results)
+
+    def pick(self, node: Ask, known: Locals) -> Secret:
+        secret = Secret(self.spelt(node.seat), True, "a pick")
+        origins, is_hidden = origins_in(known), self.is_hidden_later(node.target or "")
+        offered = self.secret(node.options, known)
+        if node.options is None or offered is None or offered.spoken:
+            return replace(secret, spoken=not is_hidden)
+        if not (is_hidden or self.tracer.pile_offered(node.options, origins)):
+            return replace(secret, spoken=True)
+        origin = self.tracer.pick(node.seat, node.options, origins)
+        return replace(secret, origin=origin, from_cards=True)
+
+    def is_hidden_later(self, name: str) -> bool:
+        """Whether this function moves it as a card of a hidden pile, or keeps it in secret."""
+        for node in (part for statement in self.body for part in ast.walk(statement)):
+            match node:
+                case ast.Assign(targets=[target], value=value) if self.secret(target, {}):
+                    if name in names_read(value):
+                        return True
+                case ast.Call(func=function) if any(self.resolve(function) is m for m in TAKING):
+                    given = arguments_of(node, self.resolve(function))
+                    values = (given[part] for part in ("card", "depth") if part in given)
+                    if name in map(ast.unparse, values) and self.secret(given.get("source"), {}):
+                        return True
+        return False
 
 
 def _advice(name: str, secret: Secret) -> str:

@@ -27,6 +27,10 @@ class Elaborated(Rules):
     """The actions of each kind of decision, in a game with `play`."""
     frames: Callable[[Any], list[Any]] | None = None
     """Gives the calls that wait in a state, with their locals."""
+    redealing: Any = None
+    """What a redeal does about the question and the locals, in a game with `play`."""
+    redraw: Callable[[Any, int, Any], None] | None = None
+    """The part of `resample` that redraws the fields."""
     columns: frozenset[str] = frozenset()
     """The names that decide which columns of its sheet count."""
     observe_only: Callable[[Container[str]], Any] | None = None
@@ -35,6 +39,15 @@ class Elaborated(Rules):
 
 def declared(rules: Rules) -> Rules:
     return getattr(rules, "declared", rules)
+
+
+def redraw_of(rules: Rules) -> Any:
+    return getattr(rules, "redraw", rules.resample)
+
+
+def redealing_of(rules: Rules) -> Any:
+    """None if the game has no `play`, or nothing to deal again."""
+    return getattr(rules, "redealing", None) if rules.resample else None
 
 
 def elaborated(rules: Rules) -> Rules:
@@ -79,7 +92,8 @@ def _elaborated(rules: Rules, _code: str) -> Rules:
     if rules.play:
         added += _add_play(rules, records.state_record(rules, added, 0), parts)
     state = parts["state"] = records.state_record(rules, added, components)
-    parts["resample"] = secrets.resample_function(rules, state)
+    redraw = parts["redraw"] = secrets.redraw_function(rules, state)
+    parts["resample"] = secrets.resample_function(rules, state, redraw, parts.get("redealing"))
     if rules.observation:
         fitted = list(records.fitted(rules.observation, rules))
         parts["observation"] = laid_out_again(rules.observation, fitted)
@@ -125,7 +139,9 @@ def _add_sheet(rules: Rules, parts: dict[str, Any]) -> Field:
 
 def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     from gameworks.compiler.coroutines.program import Program
-    from gameworks.compiler.coroutines.resuming import SUBJECTS, flow_field, resumable
+    from gameworks.compiler.coroutines.redealing import Redealing
+    from gameworks.compiler.coroutines.resuming import flow_field, resumable
+    from gameworks.compiler.coroutines.routine import SUBJECTS
 
     program = Program(rules.play, state, secrets.secret_fields(state))
     actions, blocks = numbered_actions(rules.actions, rules.decisions, rules.players[-1])
@@ -142,6 +158,7 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
         "actions": actions,
         "blocks": tuple(blocks),
         "frames": program.frames,
+        "redealing": Redealing(program),
     }
     if len(actions):
         parts |= {"legal": legal, "apply": apply}

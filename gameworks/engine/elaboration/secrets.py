@@ -6,6 +6,7 @@ from typing import Any
 
 from gameworks.compiler.generating import from_source
 from gameworks.engine.elaboration.fields import rings, with_role
+from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
 from gameworks.kit.piles.dealing import count_unknown, dealing_function, list_unknown, new_table
@@ -14,6 +15,11 @@ from gameworks.kit.records import Field, Record, secrets_of
 from gameworks.kit.state import State
 
 MAX_REDRAWS = 1000
+MAX_FITTINGS = 20_000
+NO_FIT = (
+    "No deal of the hidden cards was found that leads to this question, with its about=, card= "
+    "and number=. Show the cards that it depends on first, with kit.reveal(pile, to=seat)."
+)
 
 
 def secret_fields(state: type[Record]) -> dict[str, bool]:
@@ -92,10 +98,10 @@ def _consistent_redraw(consistent: Any, state: type[Record], redraws: list[str])
     )
 
 
-def resample_function(rules: Rules, state: type[Record]) -> Any:
-    """None if the game has Hidden fields, and its author has not said how to redraw them."""
+def redraw_function(rules: Rules, state: type[Record], sorts_hands: bool = True) -> Any:
+    """Redraws the fields. None if some are Hidden, and the author has not said how."""
     own_secrets = any(name not in State._fields for name, _, _ in secrets_of(state))
-    lines = [f"redraw({_first(first)}, seat, rng)" for first in rings(state).values()]
+    lines = [f"redraw({_first(each)}, seat, rng, {sorts_hands})" for each in rings(state).values()]
     has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
     if (own_secrets and not rules.resample) or not (lines or has_picks):
         return rules.resample
@@ -106,3 +112,31 @@ def resample_function(rules: Rules, state: type[Record]) -> Any:
     lines += ["forget_picks(state, seat)"] * has_picks
     lines += ["own(state, seat, rng)"] * bool(rules.resample)
     return _function("resample(state, seat, rng)", lines, forget_picks=forget_picks, **names)
+
+
+def resample_function(rules: Rules, state: type[Record], usual: Any, redealing: Any) -> Any:
+    """The `usual` redraw, with the question and the locals kept in step with it."""
+    if usual is None or redealing is None or not redealing.is_needed:
+        return usual
+    source = f"""
+        def resample(state, seat, rng):
+            if prepare(state, seat, 0) == 0:
+                usual(state, seat, rng)
+                return
+            for _ in range({MAX_FITTINGS}):
+                in_order(state, seat, rng)
+                stream = rng.word()
+                if misfits(state, seat, stream) == 0:
+                    renew(state, seat, stream)
+                    return
+            raise InputError({NO_FIT!r})
+    """
+    return from_source(
+        source,
+        usual=usual,
+        in_order=redraw_function(rules, state, sorts_hands=False),
+        prepare=redealing.preparing(),
+        misfits=redealing.misfits(),
+        renew=redealing.renewing(),
+        InputError=InputError,
+    )

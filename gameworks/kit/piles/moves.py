@@ -249,3 +249,13 @@ def show_one(pile: Pile, kind: int, seats: int) -> None:
         if cards[place] & KIND == kind:
             seats &= ~cards[place]  # it may be the very card that they knew of
     cards[shown] |= seats
+
+
+@not_inlined
+def show_card(pile: Pile, place: int, kind: int, seat: int) -> None:
+    """Show a seat the card that its question is about. In a hand, the place does not matter."""
+    if pile.is_hand:
+        if kind in pile:
+            reveal(pile, seat, kind)
+    elif -pile.size <= place < pile.size and pile[place] == kind:
+        cards_in(pile)[checked_place(pile, place)] |= FIRST_SEAT << seat

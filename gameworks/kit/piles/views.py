@@ -70,15 +70,16 @@ def count_unseen(first: Pile, seat: int, unseen: Any) -> None:
 
 
 @not_inlined
-def redraw(first: Pile, seat: int, rng: Rng) -> None:
+def redraw(first: Pile, seat: int, rng: Rng, sorts_hands: bool) -> None:
     """Shuffle the cards that the seat does not know, each among the places of its batch.
 
     Cards and places are sorted first, so the result owes nothing to where they really lay.
+    Hands are left unsorted only where a local stands for the card at some place in one.
     """
     bit, pile, total = FIRST_SEAT << seat, first, 0
     while True:
         total += pile.size
-        if pile.is_hand and pile.audience != bit:
+        if sorts_hands and pile.is_hand and pile.audience != bit:
             sort_hand(pile, bit)
         pile = next_pile(pile)
         if pile.home == first.home:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.engine.elaboration.rules import redealing_of
 from gameworks.engine.game import (
     POSITION_SUFFIX,
     Game,
@@ -72,6 +73,9 @@ class Position(Game):
                     f"The secrets of {self.name} cannot be dealt again: that takes decisions and, "
                     "for Hidden fields, a `resample` in its Rules. Add one, or leave seen_by out."
                 )
+            redealing = redealing_of(rules_of(self))
+            if redealing and (problem := redealing.problem_at(first_state_of(self), seat)):
+                raise InputError(f"This position cannot be dealt again for seat {seat}. {problem}")
         return Position(self, replace(self._start, seen_by=seat))
 
     def with_settings(self, settings: Mapping[str, Any]) -> "Position":

@@ -1,0 +1,167 @@
+"""Writes the code by which a redeal reaches the question and the frames."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.coroutines.origins import ANY_OF, KEPT, RESEED, STREAM, VIEWER, Origin
+from gameworks.compiler.coroutines.program import PAUSE_BITS, Program
+from gameworks.compiler.coroutines.resuming import Block, Writer
+from gameworks.compiler.coroutines.routine import STATE, Ask, Pause
+from gameworks.compiler.coroutines.secret_locals import QUESTION
+from gameworks.compiler.coroutines.waiting import Plan, plan_for
+from gameworks.compiler.generating import from_source, parse
+from gameworks.kit.names import NONE, Names
+from gameworks.kit.slips import source_line
+from gameworks.kit.streams import branch, whole_below
+
+IS_ASKED = f"{VIEWER} == {STATE}.seat"
+# Inside `together`, a redeal for another seat drops the frames: all then pick again.
+IS_OTHER = f"{VIEWER} != {STATE}.seat and not {STATE}._flow.sealing"
+
+
+def reseed(state: Any, stream: int, site: int) -> int:
+    state.chance.position = branch(stream, site)
+    return 0
+
+
+def any_of(options: list[int], stream: int, site: int) -> int:
+    count = len(options)
+    return options[whole_below(branch(stream, site), count)] if count else NONE
+
+
+class Redealing:
+    """Each function takes the state, the seat for which it is dealt, and a random word."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.plans = {
+            pause: plan_for(program.secrecy, routine, pause)
+            for routine in program.routines
+            for pause in routine.pauses
+        }
+
+    @property
+    def is_needed(self) -> bool:
+        return any(plan.shown or plan.matched or plan.renewed for plan in self.plans.values())
+
+    def problem_for_search(self) -> str:
+        """Why some question cannot be dealt again for the seat that is asked; or ""."""
+        problems = (
+            _placed(self.plans[pause].problem_for_asked, routine.function, pause)
+            for routine in self.program.routines
+            for pause in routine.pauses
+        )
+        return next(filter(None, problems), "")
+
+    def problem_at(self, state: Any, seat: int) -> str:
+        """Why this state cannot be dealt again for this seat; or ""."""
+        if seat != state.seat and state._flow.sealing:
+            return ""
+        for routine, pause, _ in self.program.waiting_calls(state):
+            plan = self.plans[pause]
+            if problem := plan.problem_for_asked if seat == state.seat else plan.problem_for_others:
+                return _placed(problem, routine.function, pause)
+        return ""
+
+    def keeps_card(self, state: Any) -> bool:
+        """Whether the question has a card= that is taken to be no secret."""
+        _, pause, _ = next(self.program.waiting_calls(state))
+        secrets = self.program.secrecy.waiting.get(pause, {})
+        return isinstance(pause, Ask) and bool(pause.card) and f"{QUESTION}card" not in secrets
+
+    def preparing(self) -> FunctionType:
+        """It gives 0 if any deal will do, with the frames as they are."""
+
+        def lines(writer: Writer, pause: Pause, plan: Plan) -> Block:
+            done: Block = []
+            if isinstance(pause, Ask):  # a stored position may not have noted it yet
+                for name, origin in plan.shown.items():
+                    done += writer.showing(name, origin, pause)
+            for test, work in (IS_ASKED, plan.matched), (IS_OTHER, plan.renewed):
+                done += parse(f"if {test}: return 1", pause) if work else []
+            return done
+
+        return self._over_frames(lines)
+
+    def misfits(self) -> FunctionType:
+        """It gives 0 if the new deal fits what the seat has been shown."""
+
+        def lines(writer: Writer, pause: Pause, plan: Plan) -> Block:
+            done: Block = []
+            for name, origin in plan.matched.items():
+                line = f"if {IS_ASKED} and ({origin.code}) != {STATE}.{name}: return 1"
+                done += _parse(writer, line, pause)
+            for origin in plan.conditions:
+                done += _parse(writer, f"if {IS_OTHER} and not ({origin.code}): return 1", pause)
+            for name, origin in plan.renewed.items():
+                if origin.is_pick:  # there must be something to pick
+                    line = f"{KEPT} = {_place(writer, name)}\n"
+                    line += f"if {IS_OTHER} and {KEPT} != {NONE} == ({origin.code}): return 1"
+                    done += _parse(writer, line, pause)
+            return done
+
+        return self._over_frames(lines)
+
+    def renewing(self) -> FunctionType:
+        def lines(writer: Writer, pause: Pause, plan: Plan) -> Block:
+            done: Block = []
+            for name, origin in plan.renewed.items():
+                place = _place(writer, name)
+                line = f"if {IS_OTHER}: {KEPT} = {place}; {place} = {origin.code}"
+                done += _parse(writer, line, pause)
+            return done
+
+        return self._over_frames(lines)
+
+    def _over_frames(self, lines: Callable[[Writer, Pause, Plan], Block]) -> FunctionType:
+        """Runs each waiting call's lines, and adds up what they return."""
+        functions = {}
+        for routine in self.program.routines:
+            writer, body = Writer(self.program, routine, Names, ()), list[Any]()
+            for number, pause in enumerate(routine.pauses, 1):
+                plan = self.plans[pause]
+                if own := lines(writer, pause, plan):
+                    read = {n for origin in _origins(plan) for n in origin.locals(routine.resolve)}
+                    own = writer.load(read, pause) + own
+                    body += parse(f"if _at_ == {number}: LINES", pause, LINES=own)
+            if body:
+                body += parse("return 0", routine.definition)
+                functions[f"call_{routine.number}"] = writer.function(f"{VIEWER}, {STREAM}", body)
+        calls = "".join(
+            f"        if routine == {name.partition('_')[2]}:"
+            f" total += {name}(state, base, at, seat, stream)\n"
+            for name in functions
+        )
+        source = (
+            "def over_frames(state, seat, stream):\n"
+            "    base, total = state._flow.base, 0\n"
+            "    while True:\n"
+            "        word = state._flow.stack[base]\n"
+            f"        routine, at = word >> {PAUSE_BITS}, word & {(1 << PAUSE_BITS) - 1}\n"
+            f"{calls}"
+            "        if base == 0: return total\n"
+            "        base = state._flow.stack[base + 1]\n"
+        )
+        return from_source(source, **functions)
+
+
+def _origins(plan: Plan) -> list[Origin]:
+    return [*plan.shown.values(), *plan.matched.values(), *plan.renewed.values(), *plan.conditions]
+
+
+def _place(writer: Writer, name: str) -> str:
+    if name.startswith(QUESTION):
+        return f"{STATE}.{name}"
+    return writer.word(writer.slots[name], f"The local `{name}`")
+
+
+def _parse(writer: Writer, source: str, at: Pause) -> Block:
+    helpers = {RESEED: reseed, ANY_OF: any_of}
+    used = {n: writer.routine.namer.outside(f, at) for n, f in helpers.items() if n in source}
+    return parse(source, at, **used)
+
+
+def _placed(problem: str, function: FunctionType, pause: Pause) -> str:
+    place = source_line(function.__code__.co_filename, pause.lineno)
+    return problem and f"{problem}\n{place}"
