@@ -258,7 +258,7 @@ def _with_shape(
 
 
 @cache
-def has_arrays_by_seat(record: type[Record]) -> bool:
+def has_arrays_by_seat(record: Any) -> bool:
     return any(
         field.players_at is not None or (not field.code and has_arrays_by_seat(field.nested))
         for field in record._fields.values()
