@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from gameworks.files.errors import InputError
+from gameworks.files.inputs import note_input
 from gameworks.files.paths import PathName, user_path
 
 MAX_TOML_BYTES = 1_000_000
@@ -31,6 +32,7 @@ def read_toml(path: str | os.PathLike[str], max_bytes: int = MAX_TOML_BYTES) -> 
 
 
 def read_bytes(path: PathName, max_bytes: int) -> bytes:
+    note_input(user_path(path))
     try:
         with user_path(path).open("rb") as file:
             content = file.read(max_bytes + 1)

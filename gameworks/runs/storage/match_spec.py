@@ -190,7 +190,12 @@ class MatchSpec:
         rules, source = rules_from(self._locate(folder, str(self.source)) if game is None else game)
         if rules.name != self.game:
             raise InputError(f"its game is {self.game}, not {rules.name}.")
-        rebuilt = game_from(rules, self.players, self.settings, source)
+        try:
+            rebuilt = game_from(rules, self.players, self.settings, source)
+        except InputError as error:
+            raise InputError(
+                f"the rules of {self.game} no longer take the stored players and settings. {error}"
+            ) from error.__cause__
         rebuilt = Position(rebuilt, self.start) if self.start else rebuilt
         seated = self._seated(rebuilt, policy, folder)
         return Match(rebuilt, seated, self.seed, draws=self.draws or NO_DRAWS)

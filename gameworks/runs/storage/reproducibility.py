@@ -10,7 +10,7 @@ from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import GameworksError, InputError
 from gameworks.runs.pool import Pool
-from gameworks.runs.storage.match_spec import Doubt
+from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, Doubt
 
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 20, 10_000
 SAMPLE_SECONDS = 3.0
@@ -43,7 +43,8 @@ def _or_why_not(played: Iterator[Rows], doubt: Doubt) -> Iterator[Rows]:
     try:
         yield from played
     except GameworksError as error:
-        raise InputError(f"its games now fail. {doubt.reason}\n{error}\n") from error.__cause__
+        reason = "" if doubt == NO_KNOWN_CHANGE else f" {doubt.reason}"
+        raise InputError(f"its games now fail.{reason}\n{error}") from error.__cause__
 
 
 def unlike_cells(part: Rows, played: Rows) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
