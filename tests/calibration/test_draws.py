@@ -148,7 +148,9 @@ def test_a_stored_run_with_draws_opens_and_goes_on(tmp_path, monkeypatch, cli):
         gw.simulate(GAME, table, 400, 1, draws=10, out="run")
     people = Path("people.toml")
     people.write_text(people.read_text().replace("span = [", "span = [1", 1).replace("[1-", "[-1"))
-    assert "the draws of the parameters have changed" in cli("resume", "run").err
+    outcome = cli("resume", "run")
+    assert outcome.code == 2 and "the seed now gives other games" in outcome.err
+    assert "the draws of the parameters" in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -103,8 +103,6 @@ def _fit(
         raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
     source = user_path(sheet)
     path = target(out or str(source.with_suffix(".toml")), ".toml", ".csv")
-    if path.exists() and source.exists() and path.samefile(source):
-        raise gw.InputError(f"The result would replace {sheet}. Name another file with --out.")
     for_all = [text for text in profiles if "=" not in text] or ["adult"]
     _refuse({"profile": for_all[1:]}, "is given twice for all players, where once is enough")
     own = options.pairs([text for text in profiles if "=" in text], "--profile")
