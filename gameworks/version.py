@@ -1,4 +1,4 @@
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 ENGINE_VERSION = 1
 """Raise it when the engine, the kit, or a policy of every game gives other games for a seed."""

@@ -128,20 +128,20 @@ def test_ctrl_c_in_a_finaliser_still_stops_compiling(monkeypatch, ctrl_c_heard):
         "@numba.njit\ndef coin():\n    return np.random.random()  # here",
     ],
 )
-def test_a_draw_from_elsewhere_is_found_in_any_helper(load, capsys, helper):
+def test_a_draw_from_elsewhere_is_found_in_any_helper(load, helper):
     deep = "\nHELPERS = {0: [lambda: coin()]}\ndef policy(observation, legal, rng):\n"
-    gw.policy(load(f"{helper}{deep}    return HELPERS[0][0]()").policy)
-    warning = capsys.readouterr().err
-    assert "Draw from its rng" in warning and warning.endswith("# here\n")
+    policy = gw.policy(load(f"{helper}{deep}    return HELPERS[0][0]()").policy, "python")
+    with pytest.raises(gw.InputError, match=r"(?s)the seed does not fix.*# here$"):
+        gw.simulate("pig", policy, games=1, compiled=False)
 
 
-def test_rules_that_draw_from_elsewhere_are_warned_of(load, capsys):
+def test_rules_that_draw_from_elsewhere_are_refused(load):
     source = (
         "from gameworks import kit\ndef setup(state):\n    kit.win(state, random.randrange(2))\n"
         "GAME = kit.Rules(name='toss', players=range(2, 3), state=kit.State, setup=setup)"
     )
-    gw.game(load(source).GAME)
-    assert "The game toss draws from `random.randrange`" in capsys.readouterr().err
+    with pytest.raises(gw.InputError, match=r"`random\.randrange`"):
+        gw.simulate(load(source).GAME, games=1)
 
 
 def test_a_generator_seeded_from_the_rng_is_sound():
