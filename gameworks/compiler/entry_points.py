@@ -39,12 +39,13 @@ class Entry:
         self.function, self.compiled = function, compiled
         if compiled:
             with never_swallowing_ctrl_c():
+                from gameworks.compiler.native import block_pool
                 from gameworks.compiler.native.machine_code import native_address, symbol_of
 
                 rule = cast(FunctionType, function)
                 self.symbol = symbol_of(rule, record, can_log)
                 self.address = native_address(self.symbol, rule, record, what, can_log)
-            self._native = NativeFunction(self.address)
+            self._native, self._pool = NativeFunction(self.address), block_pool
         else:
             self.address = next(_plain_addresses)
             PLAIN_ENTRIES[self.address] = lambda given: function(
@@ -57,6 +58,8 @@ class Entry:
         if not self.compiled:
             return PLAIN_ENTRIES[self.address](record)
         result, exception = ctypes.c_int64(), ctypes.c_void_p()
+        self._pool.ensure_pool()
         if self._native(ctypes.byref(result), ctypes.byref(exception), address_of(record)):
+            self._pool.renew_pool()
             raise CompiledCodeError
         return result.value

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.compiler import sequences
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
 from gameworks.compiler.generating import (
     Namer,
@@ -126,6 +127,8 @@ class Rewriter(ast.NodeTransformer):
             return ordered
         if any(callee is fold for fold in FOLDS) and (folded := self.fold(callee, node)):
             return folded
+        if not node.keywords and (quicker := self.without_a_copy(node)):
+            return quicker
         match node.func:
             case ast.Subscript(value=table, slice=key) if not node.keywords:
                 entries = entries_of(self.scope.resolve(table))
@@ -135,6 +138,31 @@ class Rewriter(ast.NodeTransformer):
                 if isinstance(found := self.scope.resolve(table), Mapping) and entries_of(found):
                     return self.look_up(found, node, *arguments)
         return self.generic_visit(node)
+
+    def without_a_copy(self, call: ast.Call) -> ast.expr | None:
+        """Calls that would make a list or a set only to read it once."""
+        resolve = self.scope.resolve
+        match call:
+            case ast.Call(
+                func=ast.Attribute(value=ast.Call(func=maker, args=[items]), attr=method),
+                args=[value],
+            ) if method in ("count", "index") and (
+                resolve(maker) is list or resolve(maker) is tuple
+            ):
+                helper = sequences.count_in if method == "count" else sequences.index_in
+                return self.call_of(helper, call, items, value)
+            case ast.Call(func=outer, args=[ast.Call(func=inner, args=[items])]) if (
+                resolve(outer) is len and resolve(inner) is set
+            ):
+                return self.call_of(sequences.count_distinct, call, items)
+            case ast.Call(func=function, args=[items]) if resolve(function) is sorted:
+                return self.call_of(sequences.sorted_list, call, items)
+        return None
+
+    def call_of(self, function: Any, at: ast.expr, *arguments: ast.expr) -> ast.expr:
+        self.changed = True
+        callee = self.namer.outside(function, at)
+        return placed(ast.Call(callee, [self.visit(each) for each in arguments], []), at)
 
     def fold(self, callee: Any, call: ast.Call) -> ast.expr | None:
         options = {keyword.arg: keyword.value for keyword in call.keywords}

@@ -18,7 +18,9 @@ from gameworks.compiler.proofreading import problems_in, refuse
 from gameworks.files.errors import CompileError
 from gameworks.kit.records import Record
 
-WITHOUT_NUMBA = re.compile(r"llvm\.(?!powi|.*(f16|i128))|gameworks_|(memcmp|bcmp|[mc]alloc|free)$")
+WITHOUT_NUMBA = re.compile(
+    r"llvm\.(?!powi|.*(f16|i128))|gameworks_|(memcmp|bcmp|(m|c|re)alloc|free)$"
+)
 """What code may call and still be loaded with no Numba: on Linux, the C library has it."""
 
 

@@ -1,12 +1,15 @@
 """Joins the pieces of an entry point, and optimises them as one."""
 
+from pathlib import Path
+
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from gameworks.compiler.native.pieces import KEPT_SYMBOLS, Piece
+from gameworks.compiler.native.pieces import OF_THIS_PROCESS, Piece
 from gameworks.compiler.native.primitives import CAN_LOG
+
+ALLOCATOR = Path(__file__).with_name("allocator.ll")
 
 
 class Program(JITCodeLibrary):
@@ -28,14 +31,12 @@ def link(entry: Piece, symbol: str, can_log: bool) -> Program:
         module.link_in(piece._final_module, preserve=True)
         needed += {each.name: each for each in piece.callees if each.name not in names}.values()
         names |= {each.name for each in piece.callees}
-    # Numba's runtime goes last, since only what is called by then is taken from it. Left as a
-    # call, one of its functions would read a set's memory before the set has any.
-    module.link_in(rtsys.library._get_module_for_linking(), preserve=True)
+    module.link_in(llvm.parse_assembly(ALLOCATOR.read_text(encoding="utf-8")))
     module.link_in(llvm.parse_assembly(f"@{CAN_LOG} = constant i1 {can_log:d}"))
     for value in (*module.functions, *module.global_variables):
         if value.name == entry.name:
             value.name, value.linkage = symbol, llvm.Linkage.external
-        elif not value.is_declaration and not value.name.startswith(KEPT_SYMBOLS):
+        elif not value.is_declaration and not value.name.startswith(("llvm.", OF_THIS_PROCESS)):
             value.linkage = llvm.Linkage.internal
     library.finalize()
     return library

@@ -14,10 +14,12 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
+from gameworks.compiler.native import lists
 from gameworks.compiler.native.indexing import check_values, write_field
 from gameworks.compiler.native.primitives import free_large_locals
 from gameworks.compiler.native.records import WORD, Cells, Struct
 from gameworks.compiler.native.slip_sites import stop_at_slip
+from gameworks.compiler.sequences import sort_numbers
 from gameworks.kit import slips
 
 EQUALITY = (operator.eq, operator.ne)
@@ -98,6 +100,35 @@ class Lower(lowering.Lower):
             )
         else:
             super().lower_inst(inst)
+
+    def lower_expr(self, result: Any, expression: Any) -> Any:
+        context, builder = self.context, self.builder
+        if expression.op == "build_list" and lists.is_list_of_numbers(context, result):
+            items = [self.load_as(item, result.dtype) for item in expression.items]
+            return lists.build_list(context, builder, result, items)
+        callee = self.typeof(expression.func.name) if expression.op == "call" else None
+        is_append = getattr(callee, "typing_key", None) == "list.append" and expression.args
+        if is_append and lists.is_list_of_numbers(context, kind := callee.this):
+            item = self.load_as(expression.args[0], kind.dtype)
+            lists.append(context, builder, kind, self.loadvar(expression.func.name), item)
+            return context.get_dummy_value()
+        if self.sorts_whole_numbers(callee, expression):
+            numbers = self.loadvar(expression.func.name)
+            context.compile_internal(builder, sort_numbers, types.none(callee.this), [numbers])
+            return context.get_dummy_value()
+        return super().lower_expr(result, expression)
+
+    def sorts_whole_numbers(self, callee: Any, call: Any) -> bool:
+        if not isinstance(callee, types.BoundFunction) or call.args or call.kws:
+            return False
+        items = callee.this
+        is_line = type(items) is types.List or (isinstance(items, types.Array) and items.ndim == 1)
+        is_sort = callee.typing_key in ("array.sort", (types.List, "sort"))
+        return is_sort and is_line and items.mutable and isinstance(items.dtype, types.Integer)
+
+    def load_as(self, variable: Any, kind: Any) -> Any:
+        name = variable.name
+        return self.context.cast(self.builder, self.loadvar(name), self.typeof(name), kind)
 
     def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
         array, place = signature.args[:2]

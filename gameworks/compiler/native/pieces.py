@@ -80,6 +80,16 @@ class Piece(JITCodeLibrary):
     def _get_module_for_linking(self) -> Any:
         return self._final_module
 
+    def prune_reference_counts(self) -> None:
+        """Numba's pass knows them by their calls, which are inlined once the pieces are linked."""
+        if any(function.name == "NRT_incref" for function in self._final_module.functions):
+            passes = llvm.create_new_module_pass_manager()
+            passes.add_sroa_pass()
+            passes.add_instruction_combine_pass()
+            passes.add_simplify_cfg_pass()
+            passes.add_refprune_pass()
+            passes.run(self._final_module, self._codegen._pass_builder())
+
     def take_in_helpers(self) -> None:
         """Numba numbers its own functions anew in each process, so their names must not leak."""
         module = self._final_module
@@ -124,6 +134,7 @@ def compile_piece(
     if not flags.forceinline:  # its loops are short, and unrolling them only costs time
         function.add_function_attribute("optsize")
     piece.take_in_helpers()
+    piece.prune_reference_counts()
     return piece
 
 

@@ -11,7 +11,7 @@ import llvmlite.binding as llvm
 
 from gameworks.compiler.fingerprint import fingerprint
 
-REWRITERS = ("everyday.py", "generating.py", "../kit/none_indices.py")
+REWRITERS = ("everyday.py", "generating.py", "sequences.py", "../kit/none_indices.py")
 NUMBAS_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 
 
@@ -19,7 +19,11 @@ NUMBAS_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX"
 def toolchain() -> str:
     folder, numba = Path(__file__).parent, importlib.util.find_spec("numba")
     assert numba and numba.origin
-    files = [*sorted(folder.glob("*.py")), *(folder.parent / name for name in REWRITERS)]
+    files = [
+        *sorted(folder.glob("*.py")),
+        folder / "allocator.ll",
+        *(folder.parent / name for name in REWRITERS),
+    ]
     sources = [path.read_bytes() for path in (*files, Path(numba.origin).with_name("_version.py"))]
     features = llvm.get_host_cpu_features().flatten()
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features
