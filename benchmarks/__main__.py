@@ -7,6 +7,7 @@ from benchmarks.timing import HEADER, machine
 
 PARTS = (
     "rivals",
+    "against_c",
     "games",
     "training",
     "policies",
