@@ -14,8 +14,8 @@ from benchmarks.timing import HEADER, Figure, machine
 FROM_NOTHING = """
 import pathlib
 from gameworks.cli.main import main
-from gameworks.learning import shelf
-shelf.SHIPPED = pathlib.Path("nowhere")
+from gameworks.learning import bot_cache
+bot_cache.SHIPPED = pathlib.Path("nowhere")
 main()
 """
 FIRST = "its first report, with all compiling and training"

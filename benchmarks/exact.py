@@ -11,7 +11,7 @@ import gameworks as gw
 from gameworks import kit
 from gameworks.games.tic_tac_toe import FULL, has_line
 from gameworks.kit.records import bytes_of
-from gameworks.policies.network.policy import chances_at
+from gameworks.policies.network.policy import action_probabilities
 
 GOAL = 100
 ROLL, HOLD = 0, 1
@@ -93,7 +93,7 @@ def poker_tree(name):
 
 def exploitability(game, weights):
     """The chips a hand that a best reply wins, over both seats. None plays at random."""
-    chances = chances_at(weights, game) if weights else None
+    chances = action_probabilities(weights, game) if weights else None
     strategy = {}
 
     def mix(node):

@@ -55,8 +55,8 @@ def pgx_batches(size: int) -> Work:
     env, check = pgx.make("tic_tac_toe"), same_game("tic_tac_toe")
 
     def move(state, key):
-        lots = jnp.where(state.legal_action_mask, jax.random.uniform(key, (size, SQUARES)), -1)
-        state = jax.vmap(env.step)(state, lots.argmax(axis=1))
+        rng = jnp.where(state.legal_action_mask, jax.random.uniform(key, (size, SQUARES)), -1)
+        state = jax.vmap(env.step)(state, rng.argmax(axis=1))
         return state, state.rewards
 
     def batch(key):

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 import gameworks as gw
-from gameworks.engine import tuned_loop
+from gameworks.engine import specialised_loop
 
 # Rates are those of a long run: the untimed round compiles what its first seconds would.
-tuned_loop.COMPILES_AFTER = 0
+specialised_loop.COMPILES_AFTER = 0
 
 ROUNDS = 7
 HEADER = "| work | measured | details |\n|---|--:|---|"

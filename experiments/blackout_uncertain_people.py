@@ -7,7 +7,7 @@ import argparse
 
 import gameworks as gw
 from gameworks.analysis.shared.measures import measure
-from gameworks.stats.drivers import drivers
+from gameworks.stats.sensitivity import sobol_sensitivity
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--games", type=int, default=500_000, help="For each figure.")
@@ -33,7 +33,7 @@ def show(title, label, scale, found, run):
     steps = {(each.who, name): own for each in people for name, own in each.steps(DRAWS).items()}
     causes = ", ".join(
         f"{who}'s `{parameter}` {each.total:.0%}"
-        for (who, parameter), each in drivers(found, steps).items()
+        for (who, parameter), each in sobol_sensitivity(found, steps).items()
         if each.total >= 0.15
     )
     value, low, high = (scale * end for end in found)

@@ -15,8 +15,8 @@ from gameworks.kit.primitives import as_flags
 from gameworks.kit.records import Field, Record, Records
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import Mix
-from gameworks.runs.arguments import chosen_seed, whole_number
-from gameworks.runs.batch import Batch, Caller
+from gameworks.runs.arguments import checked_int, seed_or_random
+from gameworks.runs.batch import Batch, ExternalPolicy
 
 try:
     from gymnasium import spaces
@@ -52,10 +52,10 @@ def env(
     if (name := getattr(dtype, "__name__", str(dtype))) not in DTYPES:
         raise unknown("dtype", name, DTYPES)
     given = seats or {}, decisions or {}, render_mode, compiled, np.dtype(name)
-    return Ordered(Environment(as_game(game), *given))
+    return OrderEnforcingEnv(Environment(as_game(game), *given))
 
 
-class Ordered(OrderEnforcingWrapper):  # type: ignore[misc]
+class OrderEnforcingEnv(OrderEnforcingWrapper):  # type: ignore[misc]
     """A shallow copy of PettingZoo's own wrapper would step the original's game."""
 
     def __copy__(self) -> Self:
@@ -85,11 +85,11 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise InputError(f"{game.name} has no decisions, so an agent would have nothing to do.")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render mode", render_mode, self.metadata["render_modes"])
-        left = {whole_number("A seat", seat, 0, game.players - 1): seats[seat] for seat in seats}
+        left = {checked_int("A seat", seat, 0, game.players - 1): seats[seat] for seat in seats}
         self._seats = {f"player_{seat}": seat for seat in range(game.players) if seat not in left}
         if not self._seats:
             raise InputError("Every seat is left to a policy. Keep one for an agent.")
-        agent = Mix(Caller(), decisions)
+        agent = Mix(ExternalPolicy(), decisions)
         policies = [resolve(game, left.get(seat, agent)) for seat in range(game.players)]
         self._batch = Batch._among(game, policies, compiled)
         self._seeded, self._dtype = False, dtype
@@ -124,7 +124,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         """With a seed, deal its game 0; without, the next game."""
         if seed is not None or not self._seeded:
-            self._batch._reseed(chosen_seed(seed))
+            self._batch._reseed(seed_or_random(seed))
             self._seeded = True
         for _ in range(MAX_DEALS):
             self._batch.reset()
@@ -147,7 +147,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             seen = layout.observation(batch._slots.observations[0].data)
         else:
             seen = layout.observation()
-            layout.look(batch._slots.slot(0).state, seat, seen)
+            layout.fill_observation(batch._slots.slot(0).state, seat, seen)
         mask = (batch.legal[0] & acts).astype(np.int8)
         return {"observation": _flat(seen, self._dtype), "action_mask": mask}
 

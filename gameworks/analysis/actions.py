@@ -10,18 +10,18 @@ from gameworks.analysis.shared.plans import effort, games_or_usual, play, tally_
 from gameworks.analysis.shared.result import ZERO, Analysis, gap_cells, listed, verdict_table
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import has_secrets
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, Grid, with_interval
-from gameworks.runs.arguments import fraction, match_of, with_draws_and_confidence
+from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.runs.arguments import checked_fraction, match_of, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import Position, as_position, can_redraw
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN, Verdict
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +51,7 @@ def action_values(
 
     What the seat that is to act cannot see is dealt again for each game.
     """
-    at, margin = as_position(position), fraction("margin", margin)
+    at, margin = as_position(position), checked_fraction("margin", margin)
     at = at if seen_by is None else at.as_seen_by(seen_by)
     if not at.legal:
         raise InputError(f"{at.title} has no decisions, so there is no action to value.")
@@ -80,7 +80,7 @@ def action_values(
 def _against_the_first(pool: Pool, matches: list[Match], games: int, own: str) -> list[Pairs]:
     averaged = [own] * bool(matches[0].columns.scoring)
 
-    def task(chunk: range, stop: Stop) -> list[Pairs]:
+    def task(chunk: range, stop: StopSignal) -> list[Pairs]:
         best = matches[0].play(chunk, stop=stop)
         others = (match.play(chunk, stop=stop) for match in matches[1:])
         return [Pairs.of(best, rows, averaged) for rows in others]
@@ -105,20 +105,26 @@ class ActionValues(Analysis):
         self.best: str = next(iter(found))
         tally = found[self.best][0]
         super().__init__(provenance, tally.games)
-        self._seat, self._found, self._yardstick = seat, found, Yardstick.of(tally, margin)
+        self._seat, self._found, self._metric = seat, found, PayoffMetric.of(tally, margin)
         self._measure = measures.by_seat(tally.columns)[seat]
 
     def _value(self, action: str) -> Estimate:
         return measures.measure(self._found[action][0], self._measure)
 
-    def _gap(self, action: str, among: int = 1) -> Estimate:
-        return ZERO if action == self.best else self._found[action][1].change(self._measure, among)
+    def _gap(self, action: str, family_size: int = 1) -> Estimate:
+        return (
+            ZERO
+            if action == self.best
+            else self._found[action][1].change(self._measure, family_size)
+        )
 
     def _verdict(self, action: str) -> Verdict:
         if action == self.best:
             return Verdict(BEST)
-        among = len(self._found) * (len(self._found) - 1) // 2  # any of them might have come first
-        return self._yardstick.verdict(self._gap(action, among), among, self.games, WORDS)
+        family_size = (
+            len(self._found) * (len(self._found) - 1) // 2
+        )  # any of them might have come first
+        return self._metric.verdict(self._gap(action, family_size), family_size, self.games, WORDS)
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -135,9 +141,9 @@ class ActionValues(Analysis):
 
     @property
     def finding(self) -> str:
-        yardstick, (best, *others) = self._yardstick, self._found
-        value = f"{self._value(best).value:{yardstick.form('.1%')}}"
-        gives = f"gives seat {self._seat} a {yardstick.noun} of {value}"
+        metric, (best, *others) = self._metric, self._found
+        value = f"{self._value(best).value:{metric.form('.1%')}}"
+        gives = f"gives seat {self._seat} a {metric.noun} of {value}"
         cut = [tally.cut_off_text for tally, _ in self._found.values() if tally.is_cut_off]
         warning = " After some actions, over 5% of games are cut off." * bool(cut)
         if not others:
@@ -146,39 +152,37 @@ class ActionValues(Analysis):
             return (
                 f"{best} did best, and {gives}, but not surely more than {listed(close)}.{warning}"
             )
-        gap = yardstick.amount(abs(self._gap(others[0]).value))
+        gap = metric.amount(abs(self._gap(others[0]).value))
         return f"{best} is best: it {gives}, {gap} ahead of {others[0]}.{warning}"
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        yardstick = self._yardstick
-        rows = {name: yardstick.scaled(self._value(name)) for name in self._found}
-        axis = (
-            f"Seat {self._seat}'s {yardstick.noun} ({yardstick.unit if yardstick.scoring else '%'})"
-        )
+        metric = self._metric
+        rows = {name: metric.scaled(self._value(name)) for name in self._found}
+        axis = f"Seat {self._seat}'s {metric.noun} ({metric.unit if metric.scoring else '%'})"
         return stacked(self.finding, [Panel(axis, rows, None)])
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"seat": self._seat, "best": self.best}
 
     def _blocks(self) -> list[Block]:
-        yardstick = self._yardstick
+        metric = self._metric
         rows = [
             [
                 name,
-                *with_interval(self._value(name), yardstick.form(".2%")),
-                *(("", "") if name == self.best else gap_cells(yardstick, self._gap(name))),
+                *with_interval(self._value(name), metric.form(".2%")),
+                *(("", "") if name == self.best else gap_cells(metric, self._gap(name))),
                 str(self._verdict(name)),
             ]
             for name in list(self._found)[:MOST_SHOWN]
         ]
-        header = ["Action", yardstick.noun, interval_title(), f"gap ({yardstick.unit})"]
+        header = ["Action", metric.noun, interval_title(), f"gap ({metric.unit})"]
         more = len(self._found) - len(rows)
         return [
             self._heading("Actions", " after each"),
             self.finding,
-            Grid([*header, interval_title(), "verdict"], rows),
+            TextTable([*header, interval_title(), "verdict"], rows),
             "After the action, the policies play on, so better play could change the order."
             + f" The table has {more:,} more actions." * bool(more),
             self._provenance.footnote(),

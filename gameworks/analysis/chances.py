@@ -7,15 +7,15 @@ import numpy as np
 
 from gameworks.analysis.shared.arena import each_block
 from gameworks.engine.game import has_secrets, rules_of, start_of
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
-from gameworks.runs.arguments import other_seed
+from gameworks.runs.arguments import derive_seed
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import can_redraw, positions_in
 from gameworks.stats import intervals
 from gameworks.stats.fairness import Floats
 
-CURVE = 31  # see `other_seed`
+CURVE = 31  # see `derive_seed`
 MOST_POINTS = 60
 FEWEST_GAMES, MOST_GAMES = 100, 2000  # for each point
 TURNING_POINTS, LEAST_SWING = 3, 0.1
@@ -61,8 +61,8 @@ class Chances:
 
 def chances_in(match: Match, index: int, budget: int, pool: Pool) -> Chances | None:
     """From about `budget` games in all. None if those are too few, or nobody ever wins."""
-    game, watched = match.game, match.watch([index])
-    start, last = start_of(game), int(watched.rows["turns"][0])
+    game, logged = match.game, match.play_logged([index])
+    start, last = start_of(game), int(logged.rows["turns"][0])
     first = start.turn if start else 0
     if last <= first or (start and not rules_of(game).legal):
         return None
@@ -72,22 +72,22 @@ def chances_in(match: Match, index: int, budget: int, pool: Pool) -> Chances | N
     if points < min(last - first, 8):
         return None
     turns = np.unique(np.linspace(first, last - 1, points).round().astype(int)).tolist()
-    positions = list(positions_in(match, watched, [turn + 1 for turn in turns]))
+    positions = list(positions_in(match, logged, [turn + 1 for turn in turns]))
     games = min(budget // (len(turns) * len(views)) // FEWEST_GAMES * FEWEST_GAMES, MOST_GAMES)
     # All play the same seeds, so that a step of the curve owes little to luck.
-    seed = other_seed(match.seed, CURVE)
+    seed = derive_seed(match.seed, CURVE)
     tables = [match.at(each.as_seen_by(seat), seed) for each in positions for seat in views]
     if not tables:
         return None
 
-    def won(table: Match, block: range, stop: Stop) -> Floats:
+    def won(table: Match, block: range, stop: StopSignal) -> Floats:
         shares: Floats = table.play(block, stop=stop).wins.mean(axis=0)
         return shares
 
     found = [each for _, each in each_block(pool, won, tables, [range(games)] * len(tables), games)]
     shares = np.array(found).reshape(len(positions), len(views), -1)
     shares = shares.diagonal(axis1=1, axis2=2) if by_own_view else shares[:, 0]
-    shares = np.vstack([shares, watched.rows.wins])
+    shares = np.vstack([shares, logged.rows.wins])
     if not np.ptp(shares):
         return None
     return Chances([*turns[: len(positions)], last], shares, games, by_own_view)

@@ -14,15 +14,15 @@ from gameworks.analysis.shared.variants import SWAP, Variants, spelled_out
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import name_as_typed, start_of
 from gameworks.engine.match import Match
-from gameworks.output.display import Block, Grid, records
+from gameworks.output.display import Block, TextTable, records
 from gameworks.runs.arguments import match_of, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, agreed, direction
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +87,7 @@ class ComparisonPlan:
         self.matches, self.provenance = (before, after), Provenance.of(before)
         if any(each._in_variants for each in variants.policies):
             self.provenance = variants.provenance(before, ())
-        self.provenance = self.provenance.resting_on([*before.policies, *after.policies])
+        self.provenance = self.provenance.with_assumptions([*before.policies, *after.policies])
         self.change = _what_differs(before, after)
         if swaps := {key: value for key, value in changes.items() if variants.swap(key)}:
             self.change.pop("policy", None)
@@ -130,7 +130,7 @@ class Comparison(Analysis):
         # A quantile is not a mean over games, so it has no paired difference.
         self._names = [name for name in old if name in both and name not in measures.QUANTILES]
         self._columns = columns = tallies[0].columns
-        self._yardstick = Yardstick.of(tallies[0])
+        self._metric = PayoffMetric.of(tallies[0])
         self._seats = [name for name in measures.by_seat(columns) if name in self._names]
         main = {
             *self._seats,
@@ -206,7 +206,7 @@ class Comparison(Analysis):
             most = [name for name in own if name in moved]
             moved = [name for name in moved if name != measures.spread(self._columns)]
         # Every share moves with the even one, which says nothing.
-        if "players" in self._change and not self._yardstick.scoring:
+        if "players" in self._change and not self._metric.scoring:
             most = []
         clauses = [self._clause(name) for name in moved if name in most or name not in seats]
         apparent = [
@@ -221,7 +221,7 @@ class Comparison(Analysis):
                 "chance."
             )
         if not clauses:
-            shares = "seat spread" if seats else self._yardstick.noun
+            shares = "seat spread" if seats else self._metric.noun
             return f"With {change}, no {shares}, length or way of ending surely changes."
         return f"With {change}, {listed(clauses)}."
 
@@ -229,7 +229,7 @@ class Comparison(Analysis):
         size = self._pairs.change(name).value * (100 if measures.is_share(name) else 1)
         title, form = measures.title(name, self._columns), f".{1 if abs(size) >= 1 else 2}f"
         subject = f"the share of {title}" if name in measures.ENDINGS else title
-        form = self._yardstick.form(form) if measures.is_score(name, self._columns) else form
+        form = self._metric.form(form) if measures.is_score(name, self._columns) else form
         if measures.is_own(name, self._columns):
             return f"the mean of {name} {'rises' if size > 0 else 'falls'} by {abs(size):.3g}"
         subject = f"the {title}" if name in self._columns.measures else subject
@@ -252,7 +252,7 @@ class Comparison(Analysis):
         unseen = {n for n in measures.ENDINGS if not any(t.count(n) for t in self._tallies)}
         if all(tally.columns.players == 1 for tally in self._tallies):
             unseen.add("score_spread")
-            if self._yardstick.scoring and all(t.count("win") == t.games for t in self._tallies):
+            if self._metric.scoring and all(t.count("win") == t.games for t in self._tallies):
                 unseen.add("win_0")
         unseen |= self._hidden_counters
         return [name for name in self._names if name not in unseen]
@@ -284,15 +284,15 @@ class Comparison(Analysis):
         rows = [
             [
                 name,
-                *(measures.cells(tally, name, self._yardstick)[0] for tally in self._tallies),
+                *(measures.cells(tally, name, self._metric)[0] for tally in self._tallies),
                 *measures.change_cells(name, self._pairs.change(name), self._columns),
                 self._verdict(name),
             ]
             for name in self._shown
         ]
         note = f"Shares change in {measures.share_unit(self._columns)}; the rest is per game."
-        if self._yardstick.scoring:
-            note = f"{self._yardstick.aim_text} {note}"
+        if self._metric.scoring:
+            note = f"{self._metric.aim_text} {note}"
         if hidden := len(self._hidden_counters):
             note += (
                 f" Of the seats' counters, those that surely change most are shown; the table has "
@@ -303,7 +303,7 @@ class Comparison(Analysis):
         return [
             self._heading("Comparison", " on each side"),
             self.finding,
-            Grid(["Measure", *SIDES, "change", interval_title(), "verdict"], rows),
+            TextTable(["Measure", *SIDES, "change", interval_title(), "verdict"], rows),
             note,
             f"Before the change:\n{self._provenance.footnote()}",
         ]

@@ -21,15 +21,20 @@ from gameworks.analysis.shared.rotation import (
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, Grid, records, with_interval
+from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
-from gameworks.runs.arguments import chosen_seed, fraction, match_of, with_draws_and_confidence
+from gameworks.runs.arguments import (
+    checked_fraction,
+    match_of,
+    seed_or_random,
+    with_draws_and_confidence,
+)
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import MARGIN, Verdict
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -111,8 +116,8 @@ class TournamentPlan:
         *,
         margin: float = MARGIN,
     ) -> None:
-        game, seed = as_game(game), chosen_seed(seed)
-        self.margin = fraction("margin", margin)
+        game, seed = as_game(game), seed_or_random(seed)
+        self.margin = checked_fraction("margin", margin)
         field = entrants(game, _usual_entrants(game) if policies is None else policies)
         if len(field) < 2 and has_decisions(game):
             raise InputError(
@@ -136,7 +141,7 @@ class TournamentPlan:
 
 def provenance_of(game: Game, field: Mapping[str, Policy], seed: int) -> Provenance:
     usual = Provenance.of(match_of(game, None, seed))
-    return replace(usual, policies=list(field), alike=False).resting_on(field.values())
+    return replace(usual, policies=list(field), alike=False).with_assumptions(field.values())
 
 
 class Tournament(Analysis):
@@ -148,11 +153,11 @@ class Tournament(Analysis):
         margin: float,
     ) -> None:
         super().__init__(provenance, games)
-        self._yardstick = yardstick_of(showings.values(), margin)
+        self._metric = yardstick_of(showings.values(), margin)
         self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
         overall = [(name, each) for (name, other), each in showings.items() if other is None]
-        self._ratings = Ratings(self._duels, self._yardstick)
-        sign = self._yardstick.sign
+        self._ratings = Ratings(self._duels, self._metric)
+        sign = self._metric.sign
         self._overall = dict(sorted(overall, key=lambda item: -sign * item[1].edge().value))
 
     @cached_property
@@ -190,7 +195,7 @@ class Tournament(Analysis):
 
     def _verdict(self, duel: tuple[str, str]) -> Verdict:
         edge = self._duels[duel].edge(len(self._duels))
-        return self._yardstick.verdict(edge, len(self._duels), self.games, STRENGTHS)
+        return self._metric.verdict(edge, len(self._duels), self.games, STRENGTHS)
 
     @property
     def finding(self) -> str:
@@ -208,34 +213,34 @@ class Tournament(Analysis):
         are_even = all(self._verdict(duel).word == "even" for duel in self._duels)
         best, *rest = self._overall
         unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
-        yardstick, stalls = self._yardstick, stalling(self._duels)
+        metric, stalls = self._metric, stalling(self._duels)
         if are_even:
             hint = " With one player, look at their turns." * (
-                self._provenance.players == 1 and not yardstick.scoring
+                self._provenance.players == 1 and not metric.scoring
             )
             return (
                 f"{stalls}The policies are even: in another's place, each comes within "
-                f"{yardstick.margin_text} of its {yardstick.noun}.{hint}"
+                f"{metric.margin_text} of its {metric.noun}.{hint}"
             )
         if unbeaten:
             answers = [
-                beside(yardstick, name, self._duels[best, name], self._verdict((best, name)))
+                beside(metric, name, self._duels[best, name], self._verdict((best, name)))
                 for name in unbeaten[:3]
             ]
             return f"{stalls}{best} ranks first. {' '.join(answers)}"
-        if yardstick.scoring:
-            more = f"{'more' if yardstick.sign > 0 else 'fewer'} {yardstick.unit}"
+        if metric.scoring:
+            more = f"{'more' if metric.sign > 0 else 'fewer'} {metric.unit}"
             return f"{stalls}{best} is best: in the place of each other policy, it scores {more}."
         return f"{stalls}{best} is best: alone, it beats a table of each other policy."
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        scaled = self._yardstick.scaled
+        scaled = self._metric.scaled
         means = {pairing(a, b, s): scaled(s.mean()) for (a, b), s in self._ordered()}
         words = {pairing(*duel, s): self._verdict(duel).word for duel, s in self._ordered()}
-        if self._yardstick.scoring:
-            axis = f"Mean score of the lone policy ({self._yardstick.unit})"
+        if self._metric.scoring:
+            axis = f"Mean score of the lone policy ({self._metric.unit})"
             return stacked(self.finding, [Panel(axis, means, None, verdicts=words)])
         even = None if self._together else 100 / self._provenance.players
         return stacked(
@@ -252,31 +257,28 @@ class Tournament(Analysis):
     def to_dict(self) -> dict[str, Any]:
         rated = {"ratings": records(self.ratings()), "cycles": self.cycles()}
         return (
-            super().to_dict()
-            | self._yardstick.to_dict()
-            | {"ranking": records(self.ranking)}
-            | rated
+            super().to_dict() | self._metric.to_dict() | {"ranking": records(self.ranking)} | rated
         )
 
     def _blocks(self) -> list[Block]:
         if not self._duels:
             return [f"Tournament. {self._provenance.title}", self.finding]
-        yardstick = self._yardstick
-        ranking = [[name, *figures(yardstick, each)] for name, each in self._overall.items()]
+        metric = self._metric
+        ranking = [[name, *figures(metric, each)] for name, each in self._overall.items()]
         duels = [(duel, showing, self._verdict(duel)) for duel, showing in self._ordered()]
         return [
             self._heading("Tournament", " in every seat of every pairing"),
             self.finding,
-            Grid(["Over all tables", *titles(yardstick)], ranking),
-            duel_grid("Policy" if yardstick.scoring else "Alone", duels, yardstick),
+            TextTable(["Over all tables", *titles(metric)], ranking),
+            duel_grid("Policy" if metric.scoring else "Alone", duels, metric),
             self._rated(),
-            *score_notes(yardstick),
+            *score_notes(metric),
             *[TOGETHER] * self._together,
             self._provenance.footnote(),
         ]
 
-    def _rated(self) -> Grid:
-        table, form = self.ratings(), ".0f" if self._ratings.is_elo else self._yardstick.form(".2f")
+    def _rated(self) -> TextTable:
+        table, form = self.ratings(), ".0f" if self._ratings.is_elo else self._metric.form(".2f")
         is_mixed, rows = table["mix"].max() < 1, []
         for name, (value, low, high, part) in table.iterrows():
             cells = with_interval(Estimate(value, low, high), form)
@@ -285,16 +287,18 @@ class Tournament(Analysis):
             cells = ["0", ""] if part == 1 else cells
             rows.append([name, *cells, *[f"{part:.0%}"] * int(is_mixed)])
         best = f"Against the best{' mix' * int(is_mixed)}"
-        return Grid([best, self._ratings.unit, interval_title(), *["mix"] * int(is_mixed)], rows)
+        return TextTable(
+            [best, self._ratings.unit, interval_title(), *["mix"] * int(is_mixed)], rows
+        )
 
 
-def beside(yardstick: Yardstick, table: str, showing: Performance, verdict: Verdict) -> str:
+def beside(metric: PayoffMetric, table: str, showing: Performance, verdict: Verdict) -> str:
     """A sentence on a policy that does not surely beat a table by more than the margin."""
-    edge = yardstick.better(showing.edge()).value
+    edge = metric.better(showing.edge()).value
     if verdict.word in ("weaker", "loses"):
-        return f"It loses to a table of {table}, by {yardstick.amount(abs(edge))}."
+        return f"It loses to a table of {table}, by {metric.amount(abs(edge))}."
     way = f" is {'better' if edge > 0 else 'worse'}: it" * bool(verdict.difference)
-    return f"Beside that of {table}, its {yardstick.noun}{way} {yardstick.answer(verdict, edge)}."
+    return f"Beside that of {table}, its {metric.noun}{way} {metric.answer(verdict, edge)}."
 
 
 def stalling(duels: Mapping[Any, Performance]) -> str:
@@ -307,34 +311,32 @@ def pairing(name: str, against: str, showing: Performance) -> str:
     return f"{name} {'in place of' if is_solo else 'among'} {against}"
 
 
-def score_notes(yardstick: Yardstick) -> list[str]:
+def score_notes(metric: PayoffMetric) -> list[str]:
     change = "The change is a policy's score minus what the other scores in its place."
-    return [f"{note} {change}" for note in yardstick.notes]
+    return [f"{note} {change}" for note in metric.notes]
 
 
-def titles(yardstick: Yardstick) -> list[str]:
-    if yardstick.scoring:
-        return [yardstick.unit, interval_title(), "change", interval_title()]
+def titles(metric: PayoffMetric) -> list[str]:
+    if metric.scoring:
+        return [metric.unit, interval_title(), "change", interval_title()]
     return ["win share", interval_title()]
 
 
-def figures(yardstick: Yardstick, showing: Performance) -> list[str]:
-    mean = with_interval(showing.mean(), yardstick.form(".2%"))
-    return [*mean, *gap_cells(yardstick, showing.edge())] if yardstick.scoring else mean
+def figures(metric: PayoffMetric, showing: Performance) -> list[str]:
+    mean = with_interval(showing.mean(), metric.form(".2%"))
+    return [*mean, *gap_cells(metric, showing.edge())] if metric.scoring else mean
 
 
 def duel_grid(
-    title: str, duels: Sequence[tuple[Sequence[str], Performance, Verdict]], yardstick: Yardstick
-) -> Grid:
+    title: str, duels: Sequence[tuple[Sequence[str], Performance, Verdict]], metric: PayoffMetric
+) -> TextTable:
     """Where the win is played for, games that nobody won get a column, if there were any."""
-    stalled = not yardstick.scoring and any(s.measures()["no_winner"].value for _, s, _ in duels)
+    stalled = not metric.scoring and any(s.measures()["no_winner"].value for _, s, _ in duels)
     rows = []
     for names, showing, verdict in duels:
         found = showing.measures()
         turns, stalls = f"{found['turns'].value:.1f}", f"{found['no_winner'].value:.2%}"
-        rows.append(
-            [*names, *figures(yardstick, showing), turns, *[stalls] * stalled, str(verdict)]
-        )
-    is_solo = yardstick.scoring and duels[0][1].players == 1
-    header = [title, "in place of" if is_solo else "at a table of", *titles(yardstick), "turns"]
-    return Grid([*header, *["no winner"] * stalled, "verdict"], rows)
+        rows.append([*names, *figures(metric, showing), turns, *[stalls] * stalled, str(verdict)])
+    is_solo = metric.scoring and duels[0][1].players == 1
+    header = [title, "in place of" if is_solo else "at a table of", *titles(metric), "turns"]
+    return TextTable([*header, *["no winner"] * stalled, "verdict"], rows)

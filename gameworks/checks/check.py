@@ -10,49 +10,49 @@ from typing import Any
 import numpy as np
 
 from gameworks.checks import probe, secrets
-from gameworks.checks.diagnosis import explain, explain_slip
+from gameworks.checks.determinized_games import check_determinized_games
+from gameworks.checks.diagnosis import explain, explain_pitfall
 from gameworks.checks.frames import check_frames
-from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
 from gameworks.engine.game import (
     Game,
     as_game,
     changed_settings,
-    from_the_beginning,
     given_players,
     layout_of,
     name_as_typed,
     rules_of,
+    without_position,
 )
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
-from gameworks.engine.replay import last_lines, replay, story_so_far
+from gameworks.engine.replay import last_lines, partial_replay, replay
 from gameworks.engine.rows import Rows, join
-from gameworks.engine.state_layout import work_entry
-from gameworks.engine.user_code.loading import describe
+from gameworks.engine.state_layout import job_entry_point
+from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import (
     CompileError,
     IllegalActionError,
     InputError,
     PlayError,
 )
+from gameworks.kit.pitfalls import PitfallError
 from gameworks.kit.settings import MAX_TURNS
 from gameworks.kit.sheets.settings import deck_size
-from gameworks.kit.slips import SlipError
 from gameworks.kit.state import TRUNCATED
-from gameworks.policies.lookup import table_of
-from gameworks.runs.arguments import chosen_seed, whole_number
+from gameworks.policies.lookup import policies_by_seat
+from gameworks.runs.arguments import checked_int, seed_or_random
 from gameworks.runs.provenance import as_typed
 
-USUAL_GAMES = 5_000
+DEFAULT_GAMES = 5_000
 MAX_GAMES = 10_000_000
 PLAIN_STEPS = 400
 """Plain Python is slow, so it plays about this many decisions and turns at each table."""
 PROBED_STEPS = 150
 """The tests for leaks are slower still there, so they leave the rest of a game to compiled code."""
 STEPS_PER_GAME = 20_000
-PATIENCE = 20
+ENDLESS_GAME_FACTOR = 20
 """A truncated game gets this many times the turns before it is called endless."""
 SECONDS_PER_CHUNK = 3.0
 CHUNK = 100
@@ -62,22 +62,22 @@ NO_END = "a game that does not end"
 
 
 def check(
-    game: Any, games: int = USUAL_GAMES, seed: int | None = None, *, policy: Any = None
+    game: Any, games: int = DEFAULT_GAMES, seed: int | None = None, *, policy: Any = None
 ) -> Check:
     """Play a game at random, with each number of players, and name the first mistake found.
 
     If the game was given a number of players, only that number is played.
     `policy`, one for all seats or a list with one for each, is then checked at the game's table.
     """
-    game, seed = from_the_beginning(as_game(game)), chosen_seed(seed)
-    games = whole_number("games", games, 1, MAX_GAMES)
+    game, seed = without_position(as_game(game)), seed_or_random(seed)
+    games = checked_int("games", games, 1, MAX_GAMES)
     tables = [game] if given_players(game) else [game, *_other_tables(game)]
     fullest = max(tables, key=lambda table: table.players)
     counts = ", ".join(map(str, sorted(table.players for table in tables)))
     played = f"Played {games:,} random games each with {counts} players"
-    trials = [TableChecks(table, seed, "random", table is fullest) for table in tables]
+    trials = [PlayerCountChecks(table, seed, "random", table is fullest) for table in tables]
     if policy is not None:
-        trials.append(TableChecks(game, seed, policy))
+        trials.append(PlayerCountChecks(game, seed, policy))
         played += f", and tried {' and '.join(trials[-1].names)}"
     if deck := deck_size(game.settings):
         played = f"The deck has {deck}. {played}"
@@ -98,7 +98,7 @@ def _other_tables(game: Game) -> list[Game]:
     return tables
 
 
-class TableChecks:
+class PlayerCountChecks:
     """The checks at one table.
 
     A short check compiles no more than an analysis would: it tests for leaks in plain Python
@@ -110,7 +110,7 @@ class TableChecks:
     ) -> None:
         self.original, self.seed = game, seed
         self.secrets_too, self.is_short = secrets_too, is_short
-        self.policies = table_of(game, policy)
+        self.policies = policies_by_seat(game, policy)
         self.names = list(dict.fromkeys(seated.name for seated in self.policies))
         values = game.settings.flat()
         values["max_steps"] = min(values["max_steps"], STEPS_PER_GAME)
@@ -133,7 +133,7 @@ class TableChecks:
     def run(self, games: int) -> None:
         try:
             layout_of(self.original).refresh()
-            if any(player.keeps for seat in self.plain.lineup for player in seat):
+            if any(player.keep_alive for seat in self.plain.lineup for player in seat):
                 # A search is far too slow in plain Python, and under the tests for leaks.
                 self.match(self.original, True).play(range(min(games, SEARCHED_GAMES)))
                 return
@@ -153,12 +153,12 @@ class TableChecks:
                 if rules_of(self.original).resample or not self.is_short:
                     secrets.check_resample(self.original, self.seed)
                 check_frames(self.original, self.seed)
-                check_imagined_games(self.original, self.seed)
+                check_determinized_games(self.original, self.seed)
             self.story(0)
         except PlayError as error:
             raise self.name(error) from error
-        except SlipError as slip:
-            raise MistakeError(*explain_slip(slip)) from slip
+        except PitfallError as pitfall:
+            raise MistakeError(*explain_pitfall(pitfall)) from pitfall
         except CompileError as error:
             raise MistakeError("a rule that cannot be compiled", str(error)) from error
         except IllegalActionError as error:
@@ -200,14 +200,14 @@ class TableChecks:
         if not match.compiled:
             with watchdog():
                 return match.play(games)
-        work_entry(True)
+        job_entry_point(True)
         return join(
             [self.guarded(match, games[at : at + CHUNK]) for at in range(0, len(games), CHUNK)]
         )
 
     def guarded(self, match: Match, games: range) -> Rows:
         """Nothing can interrupt a compiled loop, so it gets a thread that can be left behind."""
-        stop = Stop()
+        stop = StopSignal()
         rows = _in_background(lambda: match.play(games, stop=stop))
         while True:
             current = stop.current_game()
@@ -236,7 +236,7 @@ class TableChecks:
     def check_endings(self, rows: Rows) -> None:
         settings = self.original.settings
         longer = {
-            "max_turns": min(PATIENCE * settings.max_turns, MAX_TURNS),
+            "max_turns": min(ENDLESS_GAME_FACTOR * settings.max_turns, MAX_TURNS),
             "max_steps": settings.max_steps,
         }
         patient = self.match(self.game.with_settings(longer), True)
@@ -260,7 +260,7 @@ class TableChecks:
         except PlayError:
             raise
         except Exception as error:
-            raise MistakeError("a replay that cannot be told", describe(error)) from error
+            raise MistakeError("a replay that cannot be told", describe_error(error)) from error
 
     def command(self, index: int) -> str:
         game = self.original
@@ -282,10 +282,10 @@ class TableChecks:
         """Play the failed game once more, in plain Python and with a log."""
         try:
             with watchdog():
-                self.plain.watch([error.game])
+                self.plain.play_logged([error.game])
         except PlayError as again:
             error = again
-        story = story_so_far(self.game, error.entries) if error.entries else ""
+        story = partial_replay(self.game, error.entries) if error.entries else ""
         return MistakeError(*explain(self.game, error), error.game, story)
 
 

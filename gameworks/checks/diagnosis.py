@@ -3,10 +3,10 @@
 from gameworks.checks import probe
 from gameworks.checks.watchdog import MAX_LINES, EndlessRuleError
 from gameworks.engine.game import Game, layout_of
-from gameworks.engine.user_code.loading import describe
+from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import PlayError
+from gameworks.kit.pitfalls import PitfallError
 from gameworks.kit.records import Record
-from gameworks.kit.slips import SlipError
 
 LEAK = "an observation that leaks what is hidden"
 
@@ -21,8 +21,8 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
             )
         case None:
             return "a game that stops in the wrong place", str(error)
-        case SlipError():
-            return explain_slip(cause)
+        case PitfallError():
+            return explain_pitfall(cause)
         case probe.LeakError(args=(seat, offset)):
             field = _field_at(layout.observation, offset)
             return LEAK, (
@@ -38,20 +38,20 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
             last = len(game.actions) - 1
             return "an index out of range", f"legal allows {action}; actions go from 0 to {last}."
         case EndlessRuleError() | RecursionError():
-            place = describe(cause).partition("\n")[2]
+            place = describe_error(cause).partition("\n")[2]
             return "a rule that does not end", (
                 f"It ran {MAX_LINES:,} lines with no new turn or decision, or called itself."
                 f"\n{place}"
             )
         case OverflowError():
-            return "a number that overflows its field", describe(cause)
+            return "a number that overflows its field", describe_error(cause)
         case IndexError():
-            return "an index out of range", describe(cause)
-    return "a rule that raises an exception", describe(cause)
+            return "an index out of range", describe_error(cause)
+    return "a rule that raises an exception", describe_error(cause)
 
 
-def explain_slip(slip: SlipError) -> tuple[str, str]:
-    return slip.kind, describe(slip).partition(". ")[2]
+def explain_pitfall(pitfall: PitfallError) -> tuple[str, str]:
+    return pitfall.kind, describe_error(pitfall).partition(". ")[2]
 
 
 def _field_at(record: type[Record], offset: int) -> str:

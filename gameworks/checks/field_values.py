@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.meanings import is_numbered
+from gameworks.engine.field_descriptions import is_numbered
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType

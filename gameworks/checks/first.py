@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from gameworks.checks.check import TableChecks
+from gameworks.checks.check import PlayerCountChecks
 from gameworks.compiler import code_cache
 from gameworks.compiler.references import is_built_in
-from gameworks.engine.elaboration.rules import declared
-from gameworks.engine.game import Game, as_game, from_the_beginning, rules_of
+from gameworks.engine.expansion.rules import declared_rules
+from gameworks.engine.game import Game, as_game, rules_of, without_position
 from gameworks.engine.game_fingerprints import rules_fingerprint, tables_fingerprint
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
@@ -31,7 +31,7 @@ def checks_rules_first(analysis: F) -> F:
         if not arguments and name not in keywords:
             return analysis(**keywords)  # which raises Python's own error
         game = as_game(arguments[0] if arguments else keywords.pop(name))
-        refuse_faulty_rules(from_the_beginning(game))
+        refuse_faulty_rules(without_position(game))
         return analysis(game, *arguments[1:], **keywords)
 
     return cast(F, checked)
@@ -39,19 +39,19 @@ def checks_rules_first(analysis: F) -> F:
 
 def refuse_faulty_rules(game: Game) -> None:
     """A pass is kept in the cache. The built-in games are checked by the project's tests."""
-    rules = declared(rules_of(game))
+    rules = declared_rules(rules_of(game))
     if is_built_in(rules.play or rules.setup):
         return
     key = _fingerprint(game)
     if not key.unread and code_cache.read(f"checked_{key.hash}"):
         return
-    if mistake := TableChecks(game, SEED, "random", True, is_short=True).first_mistake(GAMES):
+    if mistake := PlayerCountChecks(game, SEED, "random", True, is_short=True).first_mistake(GAMES):
         raise InputError(f"{game.title} has a mistake, so its results would be wrong.\n{mistake}")
     code_cache.write(f"checked_{key.hash}", b"passed")
 
 
 def _fingerprint(game: Game) -> Fingerprint:
-    rules = declared(rules_of(game))
+    rules = declared_rules(rules_of(game))
     code = rules_fingerprint(rules), tables_fingerprint(game), rules.resample, rules.consistent
     told = rules.events._texts, rules.decisions._texts, rules.words, rules.why_won
     table = game.players, repr(game.settings.flat()), rules.low_score_leads

@@ -12,10 +12,10 @@ from typing import Any
 from gameworks.checks.result import MistakeError
 from gameworks.checks.scenario import Scenario
 from gameworks.compiler.call_graph import reachable
-from gameworks.engine.elaboration.rules import declared, redealing_of, redraw_of
+from gameworks.engine.expansion.rules import declared_rules, redealing_of, redraw_of
 from gameworks.engine.game import Game, rules_of
 from gameworks.kit.decisions import public
-from gameworks.kit.slips import source_line
+from gameworks.kit.pitfalls import source_line
 from gameworks.kit.streams import Rng
 
 DECISIONS = 120
@@ -53,7 +53,7 @@ def check_frames(game: Game, seed: int) -> None:
 
 
 def _side_by_side(
-    rules: Any, seat: int, pair: tuple[Scenario, Scenario], actions: Any, lots: random.Random
+    rules: Any, seat: int, pair: tuple[Scenario, Scenario], actions: Any, rng: random.Random
 ) -> None:
     one, other = pair
     for _ in range(STEPS_SIDE_BY_SIDE):
@@ -68,7 +68,7 @@ def _side_by_side(
         if one.seen_by(seat) != other.seen_by(seat):
             return
         _compare(rules, seat, one, other)
-        actions = [lots.choice(one._allowed())] * 2
+        actions = [rng.choice(one._allowed())] * 2
 
 
 def _compare(rules: Any, seat: int, one: Scenario, other: Scenario) -> None:
@@ -103,7 +103,7 @@ def _compare_cards(rules: Any, seat: int, one: Any, other: Any) -> None:
     if first.line != second.line or one.question.card == other.question.card:
         return
     # Without `public`, it may be a roll that was told to all.
-    if any(each is public for each in reachable([declared(rules).play])):
+    if any(each is public for each in reachable([declared_rules(rules).play])):
         raise MistakeError(
             "a hidden card that is called public",
             f"The card= of this question differs between games that seat {seat} cannot tell apart, "

@@ -4,12 +4,19 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from gameworks.engine.elaboration.rules import redraw_of
+from gameworks.engine.expansion.rules import redraw_of
 from gameworks.engine.state_layout import layout_for
 from gameworks.kit.contract import Rules
-from gameworks.kit.primitives import copy_public, copy_record, local, read_only, recast, same_bytes
+from gameworks.kit.primitives import (
+    copy_public,
+    copy_record,
+    local,
+    read_only,
+    reinterpret,
+    same_bytes,
+)
 from gameworks.kit.records import Field, Record, make_record, size_of
-from gameworks.kit.streams import Rng, branch
+from gameworks.kit.streams import Rng, derive_key
 
 
 class LeakError(Exception):
@@ -33,7 +40,7 @@ def as_bytes(record: type[Record]) -> type[Record]:
 
 
 def first_difference(one: Any, other: Any, kind: Any) -> int:
-    left, right = recast(one, kind).at, recast(other, kind).at
+    left, right = reinterpret(one, kind).at, reinterpret(other, kind).at
     for place in range(0 if same_bytes(one, other) else len(left)):
         if left[place] != right[place]:
             return place
@@ -49,7 +56,7 @@ def probed(rules: Rules) -> Rules:
     if rules.legal is None:
         return rules
     layout, own_legal, actions = layout_for(rules), rules.legal, len(rules.actions)
-    look, resample = layout.look, redraw_of(rules) or keep_as_it_is
+    fill_observation, resample = layout.fill_observation, redraw_of(rules) or keep_as_it_is
     state_type, observation_type, open_type = rules.state, layout.observation, layout.open_fields
     legal_type = layout.legal
     observation_bytes, open_bytes = as_bytes(observation_type), as_bytes(open_type)
@@ -59,13 +66,13 @@ def probed(rules: Rules) -> Rules:
         """Redraw what the seat cannot see, and the dice to come. It must notice nothing."""
         twin, rng = local(state_type), local(Rng)
         copy_record(twin, state)
-        rng.position = branch(state.chance.position, state.ledger.steps * 64 + seat)
+        rng.position = derive_key(state.chance.position, state.ledger.steps * 64 + seat)
         twin.ledger.log, twin.ledger.key, twin.chance.position = 0, rng.word(), rng.word()
         resample(twin, seat, rng)
 
         real, other = local(observation_type), local(observation_type)
-        look(state, seat, real)
-        look(read_only(twin), seat, other)
+        fill_observation(state, seat, real)
+        fill_observation(read_only(twin), seat, other)
         changed = first_difference(real, other, observation_bytes)
         if changed >= 0:
             raise LeakError(seat, changed)

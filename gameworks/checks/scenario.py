@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from gameworks.checks.field_values import is_below, read_field, write_field
-from gameworks.engine.driver import key_game
+from gameworks.engine.driver import seed_game
 from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of, start_of
-from gameworks.engine.start import write_values
+from gameworks.engine.start import write_state_values
 from gameworks.files.errors import IllegalActionError, InputError
 from gameworks.kit.primitives import copy_record, read_only, signed
 from gameworks.kit.state import OUTCOMES, TRUNCATED, count_step, end
-from gameworks.kit.streams import Rng, branch
-from gameworks.runs.arguments import chosen_seed
+from gameworks.kit.streams import Rng, derive_key
+from gameworks.runs.arguments import seed_or_random
 from gameworks.runs.positions.position import Position, position_of
 
 
-class LoadedRng(Rng):
+class ScriptedRng(Rng):
     """Gives the rolls that it was told to, and then the seed's own."""
 
     def below(self, n: int) -> int:
@@ -52,8 +52,8 @@ class Scenario:
         start = start_of(game)
         copy_record(slot.state, blank_state_of(game))
         if start:
-            write_values(slot.state, start.state)
-        key_game(slot, branch(branch(0, signed(chosen_seed(seed)) - 1), 0))
+            write_state_values(slot.state, start.state)
+        seed_game(slot, derive_key(derive_key(0, signed(seed_or_random(seed)) - 1), 0))
         vars(self).update(game=game, _stop_at_forced=stop_at_forced)
         self._hold(slot.state, [], None)
         self.roll(*rolls)
@@ -70,7 +70,7 @@ class Scenario:
         return position_of(self.game, self.state, "a game that was set up by hand")
 
     def _hold(self, state: Any, rolls: Sequence[float], sides: int | None) -> None:
-        dice = LoadedRng(state._memory, state._offset + state._fields["chance"].offset)
+        dice = ScriptedRng(state._memory, state._offset + state._fields["chance"].offset)
         vars(dice).update(rolls=list(rolls), sides=sides)
         vars(state)["chance"] = dice
         vars(self)["state"] = state
@@ -160,7 +160,7 @@ class Scenario:
             raise InputError(f"There is no seat {seat!r}. Give 0 to {self.game.players - 1}.")
         layout = layout_of(self.game)
         observation = layout.observation()
-        layout.look(self.state, seat, observation)
+        layout.fill_observation(self.state, seat, observation)
         return observation
 
     def __getattr__(self, name: str) -> Any:

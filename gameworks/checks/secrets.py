@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.checks.result import MistakeError
-from gameworks.compiler.references import is_rule, references
+from gameworks.compiler.references import is_own_function, references
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.files.errors import InputError
 from gameworks.kit.primitives import shared_fields
@@ -34,7 +34,7 @@ def check_observation(game: Game) -> None:
 
 def _names_in(function: Any, visited: set[FunctionType]) -> set[str]:
     """The attributes that a function, or any that it calls, mentions."""
-    if not is_rule(function) or function in visited:
+    if not is_own_function(function) or function in visited:
         return set()
     visited.add(function)
     called = (_names_in(value, visited) for value in references(function).values())
@@ -78,7 +78,7 @@ def _value(state: Any, places: list[slice]) -> bytes:
 
 def _states(game: Game, seed: int) -> Iterator[Any]:
     """At decisions of random games. A thing may be secret only under other assumptions."""
-    batches, lots = [Batch(game, GAMES, seed)], np.random.default_rng(seed)
+    batches, rng = [Batch(game, GAMES, seed)], np.random.default_rng(seed)
     for settings in rules_of(game).alternatives:
         try:
             batches.append(Batch(game.with_settings(settings), GAMES, seed))
@@ -86,7 +86,7 @@ def _states(game: Game, seed: int) -> Iterator[Any]:
             continue
     for _ in range(STEPS):
         for batch in batches:
-            for slot in lots.permutation(np.flatnonzero(~batch.done))[:STATES_PER_STEP].tolist():
+            for slot in rng.permutation(np.flatnonzero(~batch.done))[:STATES_PER_STEP].tolist():
                 yield batch._slots.slot(slot).state
-            batch.step((batch.legal + lots.random(batch.legal.shape)).argmax(axis=1))
+            batch.step((batch.legal + rng.random(batch.legal.shape)).argmax(axis=1))
             batch.reset(batch.done)

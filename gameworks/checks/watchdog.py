@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any
 
 from gameworks.engine.user_code.loading import is_users_file
-from gameworks.kit.state import key_chance
+from gameworks.kit.state import seed_turn
 
 MAX_LINES = 500_000
 
@@ -32,7 +32,7 @@ def watchdog() -> Iterator[None]:
     def on_call(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal lines
         code = frame.f_code
-        if code is key_chance.__code__ or code.co_qualname == "probed.<locals>.legal":
+        if code is seed_turn.__code__ or code.co_qualname == "probed.<locals>.legal":
             lines = 0
         if code.co_filename not in users:
             users[code.co_filename] = is_users_file(code.co_filename)

@@ -16,7 +16,7 @@ from typer.core import TyperCommand
 from gameworks.cli import commands
 from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.inputs import one_command
-from gameworks.files.terminal import complain
+from gameworks.files.terminal import print_stderr
 from gameworks.version import __version__
 
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
@@ -82,7 +82,7 @@ def main(arguments: list[str] | None = None) -> None:
             build_app()(arguments, prog_name="gameworks", windows_expand_args=expand)
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED and arguments is None:
-            complain("Stopped.")
+            print_stderr("Stopped.")
             sys.stdout.flush()
             os._exit(INTERRUPTED)  # a rule that never ends would hold its thread for ever
         raise
@@ -91,15 +91,15 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _report(error: Exception) -> int:
-    from gameworks.engine.user_code.loading import describe, in_users_code
+    from gameworks.engine.user_code.loading import describe_error, in_users_code
 
     if isinstance(error, GameworksError):
-        complain(f"Error: {error}")
+        print_stderr(f"Error: {error}")
         return BAD_INPUT
     if in_users_code(error):
-        complain(f"Error: {describe(error)}")
+        print_stderr(f"Error: {describe_error(error)}")
         return BAD_INPUT
     if isinstance(error, OSError):
-        complain(f"Error: {error.filename or 'a file'}: {error.strerror or error}.")
+        print_stderr(f"Error: {error.filename or 'a file'}: {error.strerror or error}.")
         return FAILED
     raise error

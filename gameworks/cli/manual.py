@@ -7,16 +7,16 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from gameworks.engine import catalog
+from gameworks.engine.field_descriptions import describe_field
 from gameworks.engine.game import as_game, layout_of, rules_of
-from gameworks.engine.meanings import described
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
-from gameworks.kit.settings import Options, about, choices
+from gameworks.kit.settings import Options, choices, setting_info
 from gameworks.kit.sheets.settings import deck_size
-from gameworks.output.display import WIDTH, Grid, as_text
+from gameworks.output.display import WIDTH, TextTable, as_text
+from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.lookup import REGISTERED, bots, registered
-from gameworks.policies.search import Search, SearchParameters
-from gameworks.policies.steering.takes import takes_of
+from gameworks.policies.search import SearchParameters, SearchPolicy
 from gameworks.runs.provenance import as_typed
 
 Facts = dict[str, Any]
@@ -37,9 +37,9 @@ def one_game(name: str) -> Facts:
     game = as_game(name)
     rules = rules_of(game)
     policies: Facts = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
-    policies["search"] = (Search, SearchParameters)
+    policies["search"] = (SearchPolicy, SearchParameters)
     for other in REGISTERED if len(game.actions) else ():
-        if other != "plan" or takes_of(game).titles:
+        if other != "plan" or card_taking_of(game).titles:
             policies.setdefault(other, (registered(other), registered(other).parameters))
     return _heading(rules) | {
         "usual_players": game.players,
@@ -58,7 +58,8 @@ def one_game(name: str) -> Facts:
         "actions": list(game.actions),
         "observation": list(layout_of(game).observation._fields),
         "fields": [
-            described(field, game.players) for field in layout_of(game).observation._fields.values()
+            describe_field(field, game.players)
+            for field in layout_of(game).observation._fields.values()
         ],
         "traits": list(layout_of(game).traits),
     }
@@ -75,7 +76,7 @@ def _options(model: type[Options]) -> list[Facts]:
             "name": key,
             "default": as_typed(defaults[key]),
             "values": _values(field),
-            "basis": about(field).basis,
+            "basis": setting_info(field).basis,
             "meaning": field.description or "",
         }
         for key, field in model.leaves()
@@ -83,7 +84,7 @@ def _options(model: type[Options]) -> list[Facts]:
 
 
 def _values(field: FieldInfo) -> str:
-    limits = about(field)
+    limits = setting_info(field)
     values = ", ".join(map(str, choices(field) or limits.of or ()))
     if limits.low is not None and limits.high is not None:
         values = f"{limits.low:,} to {limits.high:,}"
@@ -97,7 +98,7 @@ def _span(players: list[int]) -> str:
 def all_games_text(facts: Facts) -> str:
     rows = [[game["name"], _span(game["players"]), game["title"]] for game in facts["games"]]
     hint = "`gameworks list GAME` shows a game's settings and policies."
-    return as_text([Grid(["Game", "players", "title"], rows), hint])
+    return as_text([TextTable(["Game", "players", "title"], rows), hint])
 
 
 def one_game_text(facts: Facts) -> str:

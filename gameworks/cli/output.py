@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from gameworks.files.terminal import complain, say
+from gameworks.files.terminal import print_stderr, print_stdout
 from gameworks.files.writing import write_file
 
 
@@ -14,13 +14,13 @@ def show(result: Any, as_json: bool, csv: Path | None = None) -> None:
     if as_json:
         print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
     else:
-        say(result)
+        print_stdout(result)
     if csv:
         from gameworks.output.display import as_csv
 
         tables = result.chunks() if hasattr(result, "chunks") else [result.table]
         write_file(csv, (as_csv(table, header=not n) for n, table in enumerate(tables)))
-        complain(f"Wrote {csv}")
+        print_stderr(f"Wrote {csv}")
 
 
 def draw(result: Any, image: Path | None) -> None:
@@ -28,4 +28,4 @@ def draw(result: Any, image: Path | None) -> None:
         drawn = io.BytesIO()
         result.plot().savefig(drawn, format=image.suffix[1:].lower(), dpi=150)
         write_file(image, drawn.getvalue())
-        complain(f"Wrote {image}")
+        print_stderr(f"Wrote {image}")

@@ -7,7 +7,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from gameworks.compiler.ownership import Owner, owner_of
-from gameworks.compiler.references import closure_of, is_rule, methods, references
+from gameworks.compiler.references import closure_of, is_own_function, methods, references
 from gameworks.compiler.syntax_trees import Definition
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Record
@@ -23,7 +23,7 @@ def reachable(roots: Iterable[Any]) -> Iterator[FunctionType]:
         if id(value) in seen:
             continue
         seen.add(id(value))
-        if is_rule(value):
+        if is_own_function(value):
             yield value
             waiting += references(value).values()
         elif isinstance(value, type) and issubclass(value, Record):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, cast
 
-from gameworks.compiler.interrupts import never_swallowing_ctrl_c
+from gameworks.compiler.interrupts import reraise_keyboard_interrupt
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Record, address_of, record_at
 
@@ -25,7 +25,7 @@ def compiling_is_on() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0").strip() in ("", "0")
 
 
-class Entry:
+class EntryPoint:
     """`function(record) -> int`, with an address that the `call` primitive takes."""
 
     def __init__(
@@ -38,7 +38,7 @@ class Entry:
     ) -> None:
         self.function, self.compiled = function, compiled
         if compiled:
-            with never_swallowing_ctrl_c():
+            with reraise_keyboard_interrupt():
                 from gameworks.compiler.native import block_pool
                 from gameworks.compiler.native.machine_code import native_address, symbol_of
 

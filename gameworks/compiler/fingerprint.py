@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.compiler.ownership import Owner, owner_of
-from gameworks.compiler.references import is_rule, methods, references, written_members
+from gameworks.compiler.references import is_own_function, methods, references, written_members
 from gameworks.compiler.syntax_trees import definition_of
 from gameworks.kit.names import NamesType
 from gameworks.kit.none_indices import indices_in
@@ -29,10 +29,10 @@ def fingerprint(*values: Any) -> str:
 
     It reads the loaded bytecode, so it is true even if the file has been edited since.
     """
-    return Walk().digest(values)
+    return Fingerprinter().digest(values)
 
 
-class Walk:
+class Fingerprinter:
     def __init__(self) -> None:
         self.seen: dict[int, tuple[Any, str]] = {}
         self.unread = ""
@@ -54,7 +54,7 @@ class Walk:
         return self.seen[id(value)][1]
 
     def _parts(self, value: Any) -> Any:
-        if is_rule(value):
+        if is_own_function(value):
             outer, self.in_users_code = self.in_users_code, owner_of(value) is Owner.USER
             parts = self._function(value)
             self.in_users_code = outer
@@ -97,7 +97,7 @@ class Walk:
             return list(kind), self.digest(more | ({"_picks": picks} if any(picks) else {}))
         if issubclass(kind, enum.Enum):
             values = {name: member.value for name, member in kind.__members__.items()}
-            written = {k: v for k, v in written_members(kind).items() if is_rule(v)}
+            written = {k: v for k, v in written_members(kind).items() if is_own_function(v)}
             return issubclass(kind, int), self.digest((values, written))
         if owner_of(kind) is Owner.USER:
             defaults = getattr(kind, "_field_defaults", None)
@@ -136,7 +136,7 @@ class Walk:
         if kind.__module__.startswith("pandas") and (table := self._pandas(value)):
             return table
         if owner_of(kind) is not Owner.USER:
-            if is_rule(wrapped := getattr(value, "__wrapped__", None)):
+            if is_own_function(wrapped := getattr(value, "__wrapped__", None)):
                 return self.digest(wrapped)
             if kind.__module__.startswith("numba.core.types"):
                 return str(value)

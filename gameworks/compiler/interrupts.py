@@ -9,7 +9,7 @@ from typing import Any
 
 
 @contextmanager
-def never_swallowing_ctrl_c() -> Iterator[None]:
+def reraise_keyboard_interrupt() -> Iterator[None]:
     """LLVM calls back into Python, and an exception in a callback or a finaliser is dropped."""
     handler, hook = signal.getsignal(signal.SIGINT), sys.unraisablehook
     if threading.current_thread() is not threading.main_thread() or not callable(handler):

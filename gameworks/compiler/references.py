@@ -71,7 +71,7 @@ def closure_of(function: FunctionType) -> dict[str, Any]:
     return scope
 
 
-def is_rule(value: object) -> bool:
+def is_own_function(value: object) -> bool:
     """Whether this is Python of ours or the user's, as opposed to a library's."""
     return isinstance(value, FunctionType) and owner_of(value) is not Owner.LIBRARY
 
@@ -107,7 +107,9 @@ def written_members(kind: type) -> dict[str, Any]:
                 member = member.__func__
             if isinstance(member, FunctionType):
                 generated = has_generated_methods and member.__code__.co_filename == "<string>"
-                written = is_rule(member) and not generated and not name.startswith("__annotate")
+                written = (
+                    is_own_function(member) and not generated and not name.startswith("__annotate")
+                )
             else:
                 special = name.startswith(("_abc_", "_is_protocol")) or name[0] == name[-1] == "_"
                 written = not special and not hasattr(type(member), "__set__")

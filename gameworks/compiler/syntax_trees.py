@@ -78,7 +78,7 @@ def _defines(node: Definition, code: CodeType) -> bool:
     )
 
 
-def refusal(function: FunctionType, reason: str, line: int | None = None) -> CompileError:
+def compile_error(function: FunctionType, reason: str, line: int | None = None) -> CompileError:
     code = function.__code__
     line = line or code.co_firstlineno
     source = linecache.getline(code.co_filename, line).strip()

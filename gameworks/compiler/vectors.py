@@ -39,7 +39,7 @@ def add_squares(to: Any, source: Any, factor: float) -> None:
     _floats(to)[:] += _floats(source) * _floats(source) * np.float32(factor)
 
 
-def add_over_root(to: Any, source: Any, squares: Any, factor: float, floor: float) -> None:
+def add_adam_update(to: Any, source: Any, squares: Any, factor: float, floor: float) -> None:
     root = np.sqrt(_floats(squares)) + np.float32(floor)
     _floats(to)[:] += _floats(source) / root * np.float32(factor)
 
@@ -48,7 +48,7 @@ def scale(to: Any, factor: float) -> None:
     _floats(to)[:] *= np.float32(factor)
 
 
-def keep_where_positive(to: Any, gate: Any) -> None:
+def relu_mask(to: Any, gate: Any) -> None:
     _floats(to)[:] = np.where(_floats(gate) > 0, _floats(to), 0)
 
 

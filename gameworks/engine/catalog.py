@@ -7,8 +7,8 @@ from importlib.metadata import entry_points
 from types import ModuleType
 
 from gameworks.compiler.ownership import PACKAGE
-from gameworks.engine.elaboration.rules import declared
-from gameworks.engine.user_code.loading import describe, load_file
+from gameworks.engine.expansion.rules import declared_rules
+from gameworks.engine.user_code.loading import describe_error, load_file
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.contract import Rules
 
@@ -39,7 +39,9 @@ def find(source: str) -> Rules:
             try:
                 return _rules_in(entry.load(), entry.value)
             except Exception as error:
-                raise InputError(f"{entry.value} could not be loaded. {describe(error)}") from error
+                raise InputError(
+                    f"{entry.value} could not be loaded. {describe_error(error)}"
+                ) from error
     own_file = [f"{source}.py"] if os.path.isfile(f"{source}.py") else []  # noqa: PTH113
     raise unknown("game", source, own_file + names())
 
@@ -53,5 +55,5 @@ def _rules_in(found: ModuleType | Rules, where: str) -> Rules:
 
 def portable(rules: Rules) -> str | Rules:
     """What another process needs to find these rules: a built-in game goes by name."""
-    rules = declared(rules)
+    rules = declared_rules(rules)
     return rules.name if rules.name in built_in() and find(rules.name) is rules else rules

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from gameworks.engine.game import Game, rules_of
 from gameworks.files.errors import InputError
 
-USUAL_DRAWS, FEWEST_DRAWS, MAX_DRAWS = 200, 10, 2000
+DEFAULT_DRAWS, MIN_DRAWS, MAX_DRAWS = 200, 10, 2000
 
 
 class Uncertainty(Protocol):
@@ -35,7 +35,7 @@ class Uncertainty(Protocol):
 
 @dataclass(frozen=True)
 class Draws:
-    count: int = USUAL_DRAWS
+    count: int = DEFAULT_DRAWS
     from_prior: bool = False
     """Whether those who were never calibrated are drawn too."""
 
@@ -57,12 +57,12 @@ def draws_for(policies: Iterable[Any]) -> Draws:
     return _asked.get() or Draws(min((each.held for each in Draws().among(policies)), default=0))
 
 
-def are_asked_for() -> bool:
+def draws_were_requested() -> bool:
     return _asked.get() is not None
 
 
 @contextmanager
-def drawing(draws: Draws | None) -> Iterator[None]:
+def using_draws(draws: Draws | None) -> Iterator[None]:
     """For every match that is made inside. None leaves them as they are."""
     before = _asked.set(draws or _asked.get())
     try:
@@ -71,7 +71,7 @@ def drawing(draws: Draws | None) -> Iterator[None]:
         _asked.reset(before)
 
 
-def refuse_if_certain(game: Game) -> None:
+def require_uncertain_parameters(game: Game) -> None:
     kinds = (getattr(bot, "parameters", None) for bot in rules_of(game).bots.values())
     if not any(kind and kind()._uncertainty(()) for kind in kinds):
         raise InputError(

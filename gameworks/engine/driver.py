@@ -27,11 +27,11 @@ from gameworks.kit.state import (
     State,
     count_step,
     end,
-    key_chance,
-    mark,
+    log_snapshot,
+    seed_turn,
     tell,
 )
-from gameworks.kit.streams import Rng, branch, scramble
+from gameworks.kit.streams import Rng, derive_key, mix64
 
 MAX_DECISIONS = 32
 
@@ -53,8 +53,8 @@ class Seating(Record):
 SEATING_SIZE = size_of(Seating)
 
 
-class Flag(Record):
-    raised: bool
+class BoolRef(Record):
+    value: bool
 
 
 class GameSlot(Record):
@@ -85,7 +85,7 @@ class Job(Record):
 
     advance: int
     seed_key: int
-    stop: Link[Flag]
+    stop: Link[BoolRef]
     slots: int
     slot_count: int
     slot_size: int
@@ -106,26 +106,26 @@ class Job(Record):
     first_action: int
 
 
-class Word(Record):
+class Int64Ref(Record):
     value: int
 
 
-class Cell(Record):
+class Int32Ref(Record):
     value: Int32
 
 
-def work(job: Job) -> int:
+def run_job(job: Job) -> int:
     """Run each slot until it waits or the games run out. Returns how many slots wait."""
     waiting = 0
     for number in range(job.slot_count):
         job.current_slot = number
         address = job.slots + number * job.slot_size
         slot = view(GameSlot, address)
-        while not job.stop.raised:
+        while not job.stop.value:
             if slot.status == FREE and job.dealt < job.game_count:
                 assign_game(job, slot)
             if slot.status == NEW:
-                slot.key = branch(job.seed_key, slot.game)
+                slot.key = derive_key(job.seed_key, slot.game)
                 if job.resume:
                     slot.parameters, slot.action = job.seen_by, job.first_action
                     slot.status = call(job.resume, slot)
@@ -143,9 +143,9 @@ def work(job: Job) -> int:
 
 def assign_game(job: Job, slot: GameSlot) -> None:
     slot.row = job.dealt
-    slot.game = view(Word, job.games + 8 * slot.row).value
+    slot.game = view(Int64Ref, job.games + 8 * slot.row).value
     if job.skipped_firings:
-        slot.skipped_firing = view(Word, job.skipped_firings + 8 * slot.row).value
+        slot.skipped_firing = view(Int64Ref, job.skipped_firings + 8 * slot.row).value
     if job.draws:
         slot.seating = job.seatings + slot.game % job.draws * SEATING_SIZE
     slot.status = NEW
@@ -155,8 +155,8 @@ def assign_game(job: Job, slot: GameSlot) -> None:
 def write_row(job: Job, slot_address: int, row: int) -> None:
     to, offsets, stride = job.rows + 4 * row, job.column_offsets, job.row_stride
     for column in range(job.column_count):
-        offset = view(Word, offsets + 8 * column).value
-        view(Cell, to + column * stride).value = view(Cell, slot_address + offset).value
+        offset = view(Int64Ref, offsets + 8 * column).value
+        view(Int32Ref, to + column * stride).value = view(Int32Ref, slot_address + offset).value
 
 
 def advance_function(
@@ -175,7 +175,7 @@ def advance_function(
     def directly(entry: int, slot: Any) -> int:
         return decide(slot)  # type: ignore[misc]
 
-    consult = directly if decide else by_address
+    ask_policy = directly if decide else by_address
 
     def advance(slot: Any) -> int:
         """Play on until the game ends, fails or has to wait. Returns the slot's new status."""
@@ -205,7 +205,7 @@ def advance_function(
                     ledger.decisions += 1
                     decider = seating.deciders[state.seat][state.decision]
                     slot.parameters = decider.parameters
-                    action = consult(decider.entry, slot)
+                    action = ask_policy(decider.entry, slot)
                     if slot.status == WAITING:
                         return WAITING
             answered = False
@@ -215,7 +215,7 @@ def advance_function(
             tell(state, DECIDED, state.seat, state.decision, action, len(allowed))
             count_step(ledger)
             apply(state, action)
-        mark(state, ENDED)
+        log_snapshot(state, ENDED)
         return OVER
 
     return advance
@@ -225,7 +225,7 @@ def begin_game(slot: Any, first_state: Any) -> None:
     copy_record(slot.state, first_state)
     slot.state.ledger.row, slot.state.ledger.skipped_firing = slot.row, slot.skipped_firing
     slot.is_fresh = 1
-    key_game(slot, slot.key)
+    seed_game(slot, slot.key)
 
 
 def resume_function(
@@ -238,7 +238,7 @@ def resume_function(
         seen_by, state, rng = slot.parameters, slot.state, local(Rng)
         begin_game(slot, view(state_type, slot.blank_state))
         if seen_by >= 0:
-            rng.position = scramble(state.ledger.policy_key)
+            rng.position = mix64(state.ledger.policy_key)
             resample(state, seen_by, rng)
         if slot.action < 0:
             return RESUMED
@@ -250,37 +250,41 @@ def resume_function(
     return resume
 
 
-def retrace_function(state_type: type[State], setup: Callable[[Any], None]) -> Callable[[Any], int]:
+def replay_to_turn_function(
+    state_type: type[State], setup: Callable[[Any], None]
+) -> Callable[[Any], int]:
     def retrace(slot: Any) -> int:
         """A game with no decision cannot stop. It is played again, with fresh dice from a turn."""
         first, ledger = view(state_type, slot.blank_state), slot.state.ledger
         begin_game(slot, first)
         ledger.later_key = ledger.key
-        key_game(slot, first.ledger.key)
+        seed_game(slot, first.ledger.key)
         setup(slot.state)
         return RESUMED
 
     return retrace
 
 
-def key_game(slot: Any, key: int) -> None:
+def seed_game(slot: Any, key: int) -> None:
     slot.state.ledger.key = key
-    slot.state.ledger.policy_key = scramble(key)
-    key_chance(slot.state)
+    slot.state.ledger.policy_key = mix64(key)
+    seed_turn(slot.state)
 
 
-def look_function(observe: Callable[[Any, int, Any], None]) -> Callable[[Any, int, Any], None]:
-    def look(state: Any, seat: int, observation: Any) -> None:
+def observation_function(
+    observe: Callable[[Any, int, Any], None],
+) -> Callable[[Any, int, Any], None]:
+    def fill_observation(state: Any, seat: int, observation: Any) -> None:
         """Fill a zeroed observation."""
         copy_public(observation, state)
         observation.seat = seat
         observe(read_only(state), seat, observation)
 
-    return look
+    return fill_observation
 
 
 def decide_function(
-    look: Callable[[Any, int, Any], None],
+    fill_observation: Callable[[Any, int, Any], None],
     observation_type: type[Record],
     actions: int,
     choose: Callable[..., int],
@@ -295,31 +299,31 @@ def decide_function(
         parameters = read_only(view(parameters_type, address))  # type: ignore[arg-type]
         return choose(observation, legal, rng, parameters)
 
-    consult = with_parameters if parameters_type else without_parameters
+    ask_policy = with_parameters if parameters_type else without_parameters
 
     def decide(slot: Any) -> int:
         observation, rng = local(observation_type), local(Rng)
-        look(slot.state, slot.state.seat, observation)
+        fill_observation(slot.state, slot.state.seat, observation)
         rng.position = slot.state.ledger.policy_position
         legal = as_flags(slot.legal, actions)
-        return as_action(consult(read_only(observation), legal, rng, slot.parameters))
+        return as_action(ask_policy(read_only(observation), legal, rng, slot.parameters))
 
     return decide
 
 
-def hand_over_function(
-    look: Callable[[Any, int, Any], None], observation_type: type[Record], actions: int
+def python_handoff_function(
+    fill_observation: Callable[[Any, int, Any], None], observation_type: type[Record], actions: int
 ) -> Callable[[Any], int]:
     size = size_of(observation_type)
 
-    def hand_over(slot: Any) -> int:
+    def python_handoff(slot: Any) -> int:
         """Lay out the decision for a policy in Python, and wait."""
         observation = local(observation_type)
-        look(slot.state, slot.state.seat, observation)
+        fill_observation(slot.state, slot.state.seat, observation)
         copy_bytes(slot.observation, observation, size)
         copy_bytes(slot.flags, as_flags(slot.legal, actions), actions)
         slot.position = slot.state.ledger.policy_position
         slot.status = WAITING
         return 0
 
-    return hand_over
+    return python_handoff

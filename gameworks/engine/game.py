@@ -13,16 +13,16 @@ from contextlib import suppress
 from typing import Any
 
 from gameworks.engine.catalog import find, portable
-from gameworks.engine.elaboration.fields import MAX_COMPONENTS, lay_out
-from gameworks.engine.elaboration.rules import declared, elaborated
-from gameworks.engine.start import Start, write_values
+from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
+from gameworks.engine.expansion.rules import declared_rules, expand_rules
+from gameworks.engine.start import Start, write_state_values
 from gameworks.engine.state_layout import StateLayout, layout_for
-from gameworks.engine.user_code.slip_finder import refuse_misordered
+from gameworks.engine.user_code.pitfall_finder import refuse_misordered
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.contract import Component, Rules
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.records import Record, count_seats
-from gameworks.kit.settings import Settings, about, dotted
+from gameworks.kit.settings import Settings, dotted, setting_info
 from gameworks.kit.state import State
 
 POSITION_SUFFIX = ".position"
@@ -49,7 +49,7 @@ class Game:
         prepared: tuple[Any, Sequence[Component]] | None = None,
     ) -> None:
         """`prepared` has the tables and components, if another process worked them out."""
-        rules = elaborated(rules)
+        rules = expand_rules(rules)
         layout_for(rules)  # refuses a faulty declaration
         self._rules = rules
         self._source = source
@@ -95,7 +95,7 @@ class Game:
     def _check_seats(self) -> None:
         values = self.settings.flat()
         for key, field in setting_fields(self).items():
-            if not about(field).per_seat or len(values[key]) == self.players:
+            if not setting_info(field).per_seat or len(values[key]) == self.players:
                 continue
             is_optional = field.default == ()
             if len(values[key]) != 1 and (values[key] or not is_optional):
@@ -149,7 +149,7 @@ def start_of(game: Game) -> Start | None:
     return game._start
 
 
-def from_the_beginning(game: Game) -> Game:
+def without_position(game: Game) -> Game:
     """The game that a position is of."""
     whole: Game = getattr(game, "game", game)
     return whole
@@ -206,7 +206,7 @@ def source_of(game: Game) -> str | None:
     if game._source.lower().endswith(".py"):
         return game._source
     with suppress(InputError):
-        if find(game._source) is declared(game._rules):
+        if find(game._source) is declared_rules(game._rules):
             return game._source
     return None
 
@@ -225,7 +225,7 @@ def blank_state_of(game: Game) -> Any:
     for name, record in game._linked.items():
         if name in state._fields:
             setattr(state, name, record)
-    lay_out(state)
+    initialise_piles(state)
     return state
 
 
@@ -233,7 +233,7 @@ def first_state_of(game: Game) -> Any:
     """The blank state or, for a position, the state from which its games go on."""
     state, start = blank_state_of(game), game._start
     if start and start.key is None:
-        write_values(state, start.state)
+        write_state_values(state, start.state)
     elif start:
         ledger = state.ledger
         ledger.key, ledger.later_turns = start.key, ledger.max_turns

@@ -3,7 +3,7 @@
 from dataclasses import fields
 
 from gameworks.compiler.references import is_built_in
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, components_of, rules_of, tables_of
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.kit.contract import Rules
@@ -21,7 +21,7 @@ PART_OF_POLICIES = {
 
 def rules_fingerprint(rules: Rules) -> Fingerprint:
     """Covers the code and the state, but neither comments nor the words of replays."""
-    rules = declared(rules)
+    rules = declared_rules(rules)
     left_out = PRESENTATION | KEPT_AS_VALUES | PART_OF_POLICIES
     parts = {
         field.name: getattr(rules, field.name)

@@ -8,22 +8,22 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.compiler.entry_points import CompiledCodeError, Entry
+from gameworks.compiler.entry_points import CompiledCodeError, EntryPoint
 from gameworks.engine import driver, python_policies
 from gameworks.engine.game import Game, first_state_of, layout_of, start_of
 from gameworks.engine.seating import Lineup, Seatings
-from gameworks.engine.state_layout import work_entry
-from gameworks.engine.user_code.loading import describe
+from gameworks.engine.state_layout import job_entry_point
+from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import IllegalActionError, PlayError
-from gameworks.kit import slips
-from gameworks.kit.cells import LegalFlags
+from gameworks.kit import pitfalls
+from gameworks.kit.array_views import LegalFlags
 from gameworks.kit.primitives import read_only, signed
 from gameworks.kit.records import address_of, aligned_zeros, dtype_of, size_of
 from gameworks.kit.state import Log
-from gameworks.kit.streams import branch
+from gameworks.kit.streams import derive_key
 
 MAX_ACTIONS_SHOWN = 40
-IMAGINED = (
+DETERMINIZATION_HINT = (
     "\nThis was in a game that search imagined. If no real game can come to this, mend the "
     "`resample` of the Rules, or give them `consistent` to rule such deals out."
 )
@@ -31,11 +31,11 @@ LINKS = ("settings", "tables", "cards")
 """The only addresses in a state or an observation: rules cannot set a link."""
 
 
-class Stop:
+class StopSignal:
     """Asks running games to end early. Both compiled loops and Python read it."""
 
     def __init__(self) -> None:
-        self.flag = driver.Flag()
+        self.flag = driver.BoolRef()
         self._event = threading.Event()
         self.is_set = self._event.is_set
         self.first_slot: Any = None
@@ -45,7 +45,7 @@ class Stop:
         return None if self.first_slot is None else int(self.first_slot["game"][0])
 
     def set(self) -> None:
-        self.flag.raised = True
+        self.flag.value = True
         self._event.set()
 
 
@@ -60,14 +60,14 @@ class GameSlots:
         lineup: Lineup | Seatings,
         seed: int,
         count: int,
-        advance: Entry,
-        stop: Stop | None = None,
+        advance: EntryPoint,
+        stop: StopSignal | None = None,
         log: Log | None = None,
     ) -> None:
         seatings = lineup if isinstance(lineup, Seatings) else Seatings(lineup)
         self.game, self.lineup, self.compiled = game, seatings.lineup, advance.compiled
         self.layout = layout = layout_of(game)
-        self.stop = stop or Stop()
+        self.stop = stop or StopSignal()
         self.seating, self.in_python = seatings.usual, seatings.in_python
         self.blank_state = first_state_of(game)
         if log is not None:
@@ -116,7 +116,7 @@ class GameSlots:
         """All that play changes."""
         return [self.memory, self.observations, self.flags, self.remembered]
 
-    def take_over(self, contents: list[NDArray[Any]]) -> None:
+    def restore(self, contents: list[NDArray[Any]]) -> None:
         """Go on from the contents of other slots of this game, with our addresses for theirs."""
         for own, theirs in zip(self.contents, contents, strict=True):
             own[:] = theirs
@@ -131,7 +131,7 @@ class GameSlots:
 
     def use_seed(self, seed: int) -> None:
         self.seed = seed
-        self.job.seed_key = branch(0, signed(seed) - 1)
+        self.job.seed_key = derive_key(0, signed(seed) - 1)
 
     def slot(self, number: int) -> Any:
         return self.layout.slot(self.memory.data, number * size_of(self.layout.slot))
@@ -156,11 +156,11 @@ class GameSlots:
             if _links(record, name) and _links(state, name)
         }
 
-    def give(self, numbers: NDArray[np.intp], actions: Any) -> None:
+    def set_actions(self, numbers: NDArray[np.intp], actions: Any) -> None:
         self.array["action"][numbers] = actions
         self.array["status"][numbers] = driver.ANSWERED
 
-    def consult(self, number: int) -> int:
+    def ask_policy(self, number: int) -> int:
         """What the seated policy would do at the decision where this slot stands."""
         slot = self.slot(number)
         seat, decision = slot.state.seat, slot.state.decision
@@ -172,16 +172,16 @@ class GameSlots:
 
     def _work(self) -> int:
         try:
-            waiting = work_entry(self.compiled)(self.job)
+            waiting = job_entry_point(self.compiled)(self.job)
         except CompiledCodeError:
-            if slip := vars(slips.in_compiled_code).pop("slip", None):
-                self._fail(self.job.current_slot, f"failed. {slip}", slip)
+            if pitfall := vars(pitfalls.in_compiled_code).pop("pitfall", None):
+                self._fail(self.job.current_slot, f"failed. {pitfall}", pitfall)
             problem = "failed in compiled code. Play it as plain Python to see the line."
             self._fail(self.job.current_slot, problem)
         except Exception as error:
             steps = {frame.name for frame in traceback.extract_tb(error.__traceback__)}
-            imagined = IMAGINED * ("play_out" in steps)
-            self._fail(self.job.current_slot, f"failed. {describe(error)}{imagined}", error)
+            imagined = DETERMINIZATION_HINT * ("play_out" in steps)
+            self._fail(self.job.current_slot, f"failed. {describe_error(error)}{imagined}", error)
         if self.stop.is_set():
             raise StoppedError
         if waiting < 0:
@@ -204,18 +204,20 @@ class GameSlots:
             try:
                 if player.batched:
                     observed = python_policies.for_policy(self.observed(numbers))
-                    actions = python_policies.answer_together(player, observed, legal, positions)
+                    actions = python_policies.call_batched(player, observed, legal, positions)
                 else:
                     record, raw = self.layout.observation, self.observations[numbers]
-                    actions = python_policies.answer_one_by_one(
+                    actions = python_policies.call_one_by_one(
                         player, record, raw, legal, positions, self.stop.is_set
                     )
             except python_policies.AnswerError as error:
                 slot, cause = int(numbers[error.place]), error.__cause__
                 if cause is None:
                     self.refuse(slot, error.answer)
-                self._fail(slot, f"failed in the policy {player.name}. {describe(cause)}", cause)
-            self.give(numbers, actions)
+                self._fail(
+                    slot, f"failed in the policy {player.name}. {describe_error(cause)}", cause
+                )
+            self.set_actions(numbers, actions)
             answered = True
         return answered
 

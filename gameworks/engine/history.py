@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.game import Game, components_of, rules_of
-from gameworks.engine.match import Watched
-from gameworks.engine.replay import SEAT_FIELDS, word
+from gameworks.engine.match import LoggedGames
+from gameworks.engine.replay import SEAT_FIELDS, event_field_text
 from gameworks.kit.names import fields_of
 from gameworks.kit.records import dtype_of
 from gameworks.kit.state import DECIDED, ENDED, FIRED, TURN, State
@@ -15,14 +15,14 @@ from gameworks.kit.state import DECIDED, ENDED, FIRED, TURN, State
 if TYPE_CHECKING:
     import pandas as pd
 
-WATCHED_CHUNK = 1000
+LOGGED_CHUNK = 1000
 """Logs are large beside rows, so watched games go in small chunks."""
 
 
-def events_table(game: Game, watched: Watched) -> "pd.DataFrame":
+def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
     import pandas as pd
 
-    entries = watched.entries[~np.isin(watched.entries["event"], (TURN, ENDED))]
+    entries = logged.entries[~np.isin(logged.entries["event"], (TURN, ENDED))]
     kinds = entries["event"]
     events = rules_of(game).events
     names = {FIRED: "fired", DECIDED: "decided"} | dict(enumerate(events))
@@ -33,7 +33,7 @@ def events_table(game: Game, watched: Watched) -> "pd.DataFrame":
         "decision": game.decisions,
         "action": game.actions,
     }
-    table = pd.DataFrame({"game": watched.rows.games[entries["row"]], "turn": entries["turn"]})
+    table = pd.DataFrame({"game": logged.rows.games[entries["row"]], "turn": entries["turn"]})
     table["event"] = pd.Series(kinds).map(names)
     table["seat"] = entries["seat"]
     for name in dict.fromkeys(name for fields in slots.values() for name in fields):
@@ -45,29 +45,29 @@ def events_table(game: Game, watched: Watched) -> "pd.DataFrame":
         column = pd.Series(pd.arrays.IntegerArray(numbers, ~present))
         seen = np.unique(numbers[present]).tolist()
         if hasattr(rules_of(game).words.get(name), "__getitem__") and name not in SEAT_FIELDS:
-            column = column.map({number: word(game, name, number) for number in seen})
+            column = column.map({number: event_field_text(game, name, number) for number in seen})
         elif name in engine_words and not any(name in slots[k] for k in range(len(events))):
             column = column.map({number: engine_words[name][number] for number in seen})
         table[name] = column
     return table
 
 
-def score_history(watched: Watched) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+def score_history(logged: LoggedGames) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """For each turn of each game, and its set-up: the row, the turn, and the scores after it."""
-    marks = watched.entries[np.isin(watched.entries["event"], (TURN, ENDED))]
-    header = np.ascontiguousarray(watched.snapshots[:, : dtype_of(State).itemsize])
-    scores = header.view(dtype_of(State))[:, 0]["score"][:, : watched.rows.columns.players]
+    marks = logged.entries[np.isin(logged.entries["event"], (TURN, ENDED))]
+    header = np.ascontiguousarray(logged.snapshots[:, : dtype_of(State).itemsize])
+    scores = header.view(dtype_of(State))[:, 0]["score"][:, : logged.rows.columns.players]
     return marks["row"], marks["turn"] - (marks["event"] == TURN), scores
 
 
-def scores_table(watched: Watched) -> "pd.DataFrame":
+def scores_table(logged: LoggedGames) -> "pd.DataFrame":
     import pandas as pd
 
-    rows, turns, scores = score_history(watched)
+    rows, turns, scores = score_history(logged)
     players = scores.shape[1]
     return pd.DataFrame(
         {
-            "game": watched.rows.games[rows].repeat(players),
+            "game": logged.rows.games[rows].repeat(players),
             "turn": turns.repeat(players),
             "seat": np.tile(np.arange(players), len(rows)),
             "score": scores.ravel(),

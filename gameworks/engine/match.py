@@ -10,40 +10,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.compiler.entry_points import compiling_is_on
-from gameworks.engine.draws import Draws, Uncertainty, draws_for, refuse_if_certain
+from gameworks.engine.draws import Draws, Uncertainty, draws_for, require_uncertain_parameters
 from gameworks.engine.driver import RESUMED
 from gameworks.engine.game import Game, layout_of, rules_of, start_of
-from gameworks.engine.game_slots import GameSlots, Stop
+from gameworks.engine.game_slots import GameSlots, StopSignal
 from gameworks.engine.rows import Columns, Rows, Scoring
-from gameworks.engine.seating import Lineup, Player, Seatings
-from gameworks.engine.tuned_loop import TunedLoop
+from gameworks.engine.seating import Lineup, SeatedPolicy, Seatings
+from gameworks.engine.specialised_loop import SpecialisedLoop
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError, PlayError
 from gameworks.kit.records import dtype_of, size_of
-from gameworks.kit.state import ENDED, TURN, Entry, Log, State
+from gameworks.kit.state import ENDED, TURN, Log, LogEntry, State
 
 Games = range | Sequence[int] | NDArray[np.int64]
 
 SLOTS_FOR_PYTHON = 2048
 MAX_LOG_BYTES = 1 << 30
-MOST_EXPECTED = 5000  # entries of a game's log; a longer game is played twice
+MAX_EXPECTED_LOG_ENTRIES = 5000  # entries of a game's log; a longer game is played twice
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48
 
 
-class Seatable(Protocol):
+class PolicyProtocol(Protocol):
     """What the engine needs of a policy."""
 
     @property
     def name(self) -> str: ...
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         """A player for each kind of decision."""
 
-    def _identity(self, game: Game) -> Fingerprint:
+    def _fingerprint(self, game: Game) -> Fingerprint:
         """Covers all that decides its actions, apart from Gameworks' own code."""
 
-    def _assuming(self) -> set[str]:
+    def _assumed_policies(self) -> set[str]:
         """The names of its parts whose parameters are assumptions."""
 
     def _uncertainties(self) -> list[Uncertainty]:
@@ -51,7 +51,7 @@ class Seatable(Protocol):
 
 
 @dataclass(frozen=True)
-class Watched:
+class LoggedGames:
     """Games with everything that happened in them."""
 
     rows: Rows
@@ -65,7 +65,7 @@ class Match:
     def __init__(
         self,
         game: Game,
-        policies: Sequence[Seatable],
+        policies: Sequence[PolicyProtocol],
         seed: int,
         compiled: bool = True,
         draws: Draws | None = None,
@@ -73,7 +73,7 @@ class Match:
         self.game, self.policies, self.seed = game, tuple(policies), seed
         self.draws = draws or draws_for(self.policies)
         if self.draws.from_prior:
-            refuse_if_certain(game)
+            require_uncertain_parameters(game)
         self.drawn = self.draws.among(self.policies)
         self.compiled = compiled and compiling_is_on()
         layout = layout_of(game)
@@ -83,12 +83,14 @@ class Match:
         per_seat, count = layout.per_seat_counters, self.draws.count * bool(self.drawn)
         self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
         self._lineup: Lineup | None = None
-        self._tuned: TunedLoop | None = None
+        self._specialised: SpecialisedLoop | None = None
         self._seating, self._is_refreshed = threading.Lock(), False
         self._entries_per_game = 600
 
     @classmethod
-    def several(cls, game: Game, tables: Sequence[Sequence[Seatable]], seed: int) -> list["Match"]:
+    def several(
+        cls, game: Game, tables: Sequence[Sequence[PolicyProtocol]], seed: int
+    ) -> list["Match"]:
         """Matches that are played at one time, so that the rules are looked at only once."""
         matches = [cls(game, policies, seed) for policies in tables]
         if matches:
@@ -120,7 +122,9 @@ class Match:
                 seated = {key: p._seat(self.game, self.compiled) for key, p in distinct.items()}
                 players = [player for seat in seated.values() for player in seat]
                 if self.compiled and all(player.self_contained for player in players):
-                    self._tuned = layout.tuned_loop([player.entry for player in players])
+                    self._specialised = layout.specialised_loop(
+                        [player.entry for player in players]
+                    )
                 if start_of(self.game):
                     layout.resume(self.compiled)
                 lineup = [seated[id(policy)] for policy in self.policies]
@@ -136,7 +140,7 @@ class Match:
         self,
         games: Games,
         skipped_firings: NDArray[np.int64] | None = None,
-        stop: Stop | None = None,
+        stop: StopSignal | None = None,
         log: Log | None = None,
     ) -> Rows:
         """Play the games with these indices. Each may skip its nth firing, counted from 1."""
@@ -166,15 +170,15 @@ class Match:
                 plain = Match(self.game, self.policies, self.seed, False, self.draws)
                 plain.play([error.game], stop=stop)
             raise
-        if self._tuned and log is None:
-            self._tuned.note(time.perf_counter() - start)
+        if self._specialised and log is None:
+            self._specialised.note(time.perf_counter() - start)
         return Rows(self.columns, indices, values[:, : len(indices)])
 
     def _slots(
-        self, games: NDArray[np.int64], count: int, stop: Stop | None, log: Log | None
+        self, games: NDArray[np.int64], count: int, stop: StopSignal | None, log: Log | None
     ) -> GameSlots:
         self.lineup  # noqa: B018
-        tuned = self._tuned.entry if self._tuned and log is None else None
+        tuned = self._specialised.entry if self._specialised and log is None else None
         advance = tuned or self._advance
         slots = GameSlots(self.game, self._seatings, self.seed, count, advance, stop, log)
         slots.job.games, slots.job.game_count = games.ctypes.data, len(games)
@@ -190,13 +194,15 @@ class Match:
             slot.state.over, slot.state.ledger.outcome, slot.status = False, 0, RESUMED
             yield slot.state
 
-    def watch(self, games: Games, whole_states: bool = False, stop: Stop | None = None) -> Watched:
+    def play_logged(
+        self, games: Games, whole_states: bool = False, stop: StopSignal | None = None
+    ) -> LoggedGames:
         """Play the games with a log."""
         size = size_of(rules_of(self.game).state if whole_states else State)
         entry_room = self._entries_per_game * len(games) + 50_000
         snapshot_room = 80 * len(games) + 100
         while True:
-            entries = np.empty(entry_room, dtype_of(Entry))
+            entries = np.empty(entry_room, dtype_of(LogEntry))
             snapshots = np.empty((snapshot_room, size), np.uint8)
             log = Log()
             log.entries, log.entry_room = entries.ctypes.data, entry_room
@@ -210,8 +216,10 @@ class Match:
             if log.entry_count <= entry_room and log.snapshot_count <= snapshot_room:
                 break
             entry_room, snapshot_room = log.entry_count, log.snapshot_count
-            self._entries_per_game = min(5 * entry_room // 4 // len(games), MOST_EXPECTED)
-            if entry_room * size_of(Entry) + snapshot_room * size > MAX_LOG_BYTES:
+            self._entries_per_game = min(
+                5 * entry_room // 4 // len(games), MAX_EXPECTED_LOG_ENTRIES
+            )
+            if entry_room * size_of(LogEntry) + snapshot_room * size > MAX_LOG_BYTES:
                 raise InputError(
                     f"These games hold {entry_room:,} events, too many to list. "
                     "Ask for fewer games, or lower max_turns or max_steps."
@@ -221,4 +229,4 @@ class Match:
             owners = entries["row"][np.isin(entries["event"], (TURN, ENDED))]
             snapshots = snapshots[np.argsort(owners, kind="stable")]
             entries = entries[np.argsort(entries["row"], kind="stable")]
-        return Watched(rows, entries, snapshots)
+        return LoggedGames(rows, entries, snapshots)

@@ -7,11 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine.seating import Player
-from gameworks.kit.cells import widened
+from gameworks.engine.seating import SeatedPolicy
+from gameworks.kit.array_views import widened
 from gameworks.kit.primitives import read_only
 from gameworks.kit.records import Record, size_of
-from gameworks.kit.streams import MAX_BELOW, STEP, Rng, fraction, scramble_top, whole_below
+from gameworks.kit.streams import (
+    GOLDEN_GAMMA,
+    MAX_BELOW,
+    Rng,
+    mix64_high_bits,
+    to_int_below,
+    to_unit_float,
+)
 
 Ints = NDArray[np.int64]
 
@@ -35,19 +42,19 @@ class BatchRng:
         self._positions = positions
 
     def _words(self) -> Ints:
-        self._positions = self._positions + STEP
-        words: Ints = scramble_top(self._positions)
+        self._positions = self._positions + GOLDEN_GAMMA
+        words: Ints = mix64_high_bits(self._positions)
         return words
 
     def below(self, n: Any) -> Ints:
         n = np.asarray(n, np.int64)
         if n.min() < 1 or n.max() > MAX_BELOW:
             raise ValueError("below(n) needs an n from 1 to 2**31")
-        numbers: Ints = whole_below(self._words(), n)
+        numbers: Ints = to_int_below(self._words(), n)
         return numbers
 
     def random(self) -> NDArray[np.float64]:
-        numbers: NDArray[np.float64] = fraction(self._words())
+        numbers: NDArray[np.float64] = to_unit_float(self._words())
         return numbers
 
     def choice(self, legal: NDArray[np.bool_]) -> Ints:
@@ -65,7 +72,7 @@ class BatchRng:
         return chosen
 
 
-class PrimedRng(Rng):
+class PrefetchedRng(Rng):
     """A stream whose first draw was made beforehand, over an array. Most decisions take one."""
 
     def _draw(self) -> Any:
@@ -123,7 +130,7 @@ def for_policy(observations: Any) -> Any:
     return given
 
 
-def answer_together(player: Player, observations: Any, legal: Any, positions: Ints) -> Ints:
+def call_batched(player: SeatedPolicy, observations: Any, legal: Any, positions: Ints) -> Ints:
     try:
         answer = _bound(player)(observations, legal, BatchRng(positions))
     except Exception as error:
@@ -136,8 +143,8 @@ def answer_together(player: Player, observations: Any, legal: Any, positions: In
     return actions.astype(np.int64)
 
 
-def answer_one_by_one(
-    player: Player,
+def call_one_by_one(
+    player: SeatedPolicy,
     record: type[Record],
     raw: NDArray[np.uint8],
     legal: Any,
@@ -152,7 +159,7 @@ def answer_one_by_one(
     for place, flags in enumerate(legal):
         if stopped():
             return actions + [0] * (len(legal) - place)
-        rng = PrimedRng(streams, place * 8)
+        rng = PrefetchedRng(streams, place * 8)
         rng.__dict__["first"] = firsts[place]
         try:
             answer = choose(record(memory, place * size), flags, rng)
@@ -169,7 +176,7 @@ def answer_one_by_one(
     return actions
 
 
-def _bound(player: Player) -> Callable[[Any, Any, Any], Any]:
+def _bound(player: SeatedPolicy) -> Callable[[Any, Any, Any], Any]:
     function = player.function
     assert function is not None
     if player.parameters is None:

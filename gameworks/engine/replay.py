@@ -8,10 +8,10 @@ from functools import cache, partial
 from itertools import chain, pairwise
 from typing import Any
 
+from gameworks.engine.field_descriptions import describe_value, meanings_by_name, piles_in
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.match import Match
-from gameworks.engine.meanings import meanings_by_name, piles_in, say
-from gameworks.engine.user_code.slip_finder import too_few_numbers
+from gameworks.engine.user_code.pitfall_finder import too_few_numbers
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import for_terminal
 from gameworks.kit.drawing import Scene
@@ -60,13 +60,13 @@ class Replay:
 
     def __str__(self) -> str:
         seats = "; ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.policies))
-        lines = [self.heading, sentence(seats)]
+        lines = [self.heading, capitalise(seats)]
         shown = [0] * self.game.players
         for turn in self.turns:
             told = list(turn.lines)
             if turn.scores != shown:
                 shown = turn.scores
-                name = sentence(rules_of(self.game).score_name)
+                name = capitalise(rules_of(self.game).score_name)
                 told.append(f"{name}: {', '.join(map(str, shown))}.")
             if told or turn.number:
                 lines.append("\n  ".join([f"\n{turn.heading}", *told]))
@@ -81,21 +81,21 @@ class Replay:
 def replay(match: Match, index: int) -> Replay:
     game = match.game
     try:
-        watched = match.watch([index], whole_states=True)
+        logged = match.play_logged([index], whole_states=True)
     except PlayError as error:
-        story = story_so_far(game, error.entries)
+        story = partial_replay(game, error.entries)
         raise PlayError(f"{error}\nUp to then:\n{story}", index) from error.__cause__
-    blocks = range(0, len(watched.entries), ENTRIES_AT_ONCE)
-    entries = (watched.entries[start : start + ENTRIES_AT_ONCE].tolist() for start in blocks)
-    turns = tell_turns(game, chain.from_iterable(entries))
+    blocks = range(0, len(logged.entries), ENTRIES_AT_ONCE)
+    entries = (logged.entries[start : start + ENTRIES_AT_ONCE].tolist() for start in blocks)
+    turns = narrate_turns(game, chain.from_iterable(entries))
     drawing = rules_of(game).drawing
     before: dict[str, str] = {}
     scene = None
-    for turn, snapshot in zip(turns, watched.snapshots, strict=True):
+    for turn, snapshot in zip(turns, logged.snapshots, strict=True):
         state = rules_of(game).state(snapshot.data)
         piles = dict(piles_in(state))
         changed = (name for name, cards in piles.items() if cards != before.get(name, "empty"))
-        turn.lines += [f"[{sentence(name)}: {piles[name]}]" for name in changed]
+        turn.lines += [f"[{capitalise(name)}: {piles[name]}]" for name in changed]
         before = piles
         turn.scores = [state.score[seat] for seat in range(game.players)]
         if drawing:
@@ -104,7 +104,7 @@ def replay(match: Match, index: int) -> Replay:
     if state.ledger.winners and (
         why := (rules_of(game).why_won or partial(_by_scores, game))(state)
     ):
-        turns[-1].lines.append(sentence(str(why)))
+        turns[-1].lines.append(capitalise(str(why)))
     return Replay(game, index, match.seed, names, turns, ending_of(state))
 
 
@@ -137,7 +137,7 @@ def _by_scores(game: Game, state: Any) -> str:
     return f"{who} the {top} {name}: {best(scores)}, against {best(others)} for the next."
 
 
-def tell_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
+def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
     start = start_of(game)
     turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
     told = chain((entry for entry in entries if entry[2] != FIRED), [(0, 0, ENDED)])
@@ -185,20 +185,20 @@ def _say_pick(game: Game, seat: int, decision: int, pick: int, again: bool) -> s
     picks, text = game.decisions._picks[decision], game.decisions._texts[decision]
     assert picks is not None
     kind = game.decisions[decision].replace("_", " ")
-    picked = "yes" if picks.kind is bool else say(picks.kind, pick)
+    picked = "yes" if picks.kind is bool else describe_value(picks.kind, pick)
     if pick == NONE or (picks.kind is bool and not pick):
         if picks.kind is bool or isinstance(picks.kind, range) or "{pick}" not in text:
             return f"Seat {seat} declines ({kind})."
         text = re.sub(r"\b(the|an?) (?=\{pick\})", "", text)  # "plays nothing", with no article
         picked += " more" * again
     text = text or f"{{seat}} chooses {{pick}} ({kind})."
-    return sentence(text.format(seat=f"seat {seat}", pick=picked))
+    return capitalise(text.format(seat=f"seat {seat}", pick=picked))
 
 
-def story_so_far(game: Game, entries: list[tuple[int, ...]]) -> str:
+def partial_replay(game: Game, entries: list[tuple[int, ...]]) -> str:
     """For a game that failed. A second fault, in the telling, must not hide the first."""
     try:
-        return last_lines(tell_turns(game, entries))
+        return last_lines(narrate_turns(game, entries))
     except InputError as error:
         return f"  ({error})"
 
@@ -212,13 +212,13 @@ def last_lines(turns: Sequence[Turn]) -> str:
     return "\n".join(["  ..."] * (len(lines) > LAST_LINES) + lines[-LAST_LINES:])
 
 
-def word(game: Game, name: str, value: int) -> Any:
+def event_field_text(game: Game, name: str, value: int) -> Any:
     """How the game says this value of a field."""
     words = rules_of(game).words.get(name)
     if words is None and name in SEAT_FIELDS:
         return f"seat {value}"
     if words is None:
-        return say(meanings_by_name(rules_of(game)).get(name), value)
+        return describe_value(meanings_by_name(rules_of(game)).get(name), value)
     if not hasattr(words, "__getitem__"):
         return words(game.settings, value)
     try:
@@ -233,10 +233,12 @@ def _say(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
     given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
     if missing := [name for name, value in given.items() if value == NOT_TOLD]:
         raise too_few_numbers(text, missing)
-    return sentence(text.format(**{name: word(game, name, value) for name, value in given.items()}))
+    return capitalise(
+        text.format(**{name: event_field_text(game, name, value) for name, value in given.items()})
+    )
 
 
-def sentence(text: str) -> str:
+def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 

@@ -13,7 +13,7 @@ from gameworks.kit.state import OUTCOMES
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_BLOCKS = 50
+MAX_BLOCKS = 50
 """Columns that are not copied stay apart, and pandas warns of a table with a hundred such."""
 
 
@@ -135,7 +135,7 @@ class Rows:
         first, count = int(self.games[:1].sum()), len(self)
         in_a_row = count and self.games[-1] == first + count - 1 and _rises(self.games)
         index = pd.RangeIndex(first, first + count) if in_a_row else self.games
-        return pd.DataFrame(arrays, index, copy=len(arrays) > MOST_BLOCKS)
+        return pd.DataFrame(arrays, index, copy=len(arrays) > MAX_BLOCKS)
 
 
 def _rises(numbers: NDArray[np.int64]) -> bool:

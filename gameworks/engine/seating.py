@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine import driver
 from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, layout_of
@@ -18,18 +18,18 @@ Mode = Literal["compiled", "python", "batch"]
 
 
 @dataclass(frozen=True)
-class Player:
+class SeatedPolicy:
     """Takes decisions for a seat."""
 
     name: str
-    entry: Entry
+    entry: EntryPoint
     parameters: Record | None = None
     function: Callable[..., Any] | None = None
     """If it lives in Python, the function that answers its waiting slots."""
     batched: bool = False
     outside: bool = False
     """Whether the caller of a `Batch` answers."""
-    keeps: Any = None
+    keep_alive: Any = None
     """Whatever `parameters` points to, which must live as long."""
     workspace_bytes: int = 0
     """The memory that it needs at `slot.workspace`, which is its own during a decision."""
@@ -41,10 +41,10 @@ class Player:
     @property
     def self_contained(self) -> bool:
         """Whether its entry decides by itself, with no help from Python or from other entries."""
-        return not (self.function or self.outside or self.keeps)
+        return not (self.function or self.outside or self.keep_alive)
 
 
-Lineup = Sequence[Sequence[Player]]
+Lineup = Sequence[Sequence[SeatedPolicy]]
 """A player for each seat and each kind of decision."""
 
 
@@ -55,20 +55,26 @@ def seat_function(
     mode: Mode,
     parameters: Record | None,
     compiled: bool,
-) -> Player:
+) -> SeatedPolicy:
     layout = layout_of(game)
     if mode != "compiled":
-        return Player(name, layout.hand_over(compiled), parameters, function, mode == "batch")
-    look, observation = layout.view_for(function) if compiled else (layout.look, layout.observation)
+        return SeatedPolicy(
+            name, layout.python_handoff(compiled), parameters, function, mode == "batch"
+        )
+    fill_observation, observation = (
+        layout.view_for(function) if compiled else (layout.fill_observation, layout.observation)
+    )
     decide = driver.decide_function(
-        look if _reads_observation(function) else _skip_looking,
+        fill_observation if _reads_observation(function) else _skip_looking,
         observation,
         len(game.actions),
         function,
         None if parameters is None else type(parameters),
     )
     label = name.partition(":")[0] if ".py:" not in name else name
-    return Player(name, Entry(decide, layout.slot, compiled, f"the policy {label}"), parameters)
+    return SeatedPolicy(
+        name, EntryPoint(decide, layout.slot, compiled, f"the policy {label}"), parameters
+    )
 
 
 def _skip_looking(state: Any, seat: int, observation: Any) -> None:
@@ -86,10 +92,10 @@ def _reads_observation(function: Callable[..., Any]) -> bool:
     )
 
 
-def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[Player]]:
+def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[SeatedPolicy]]:
     """The driver's table of deciders, and the players in Python, whom a decider names by number."""
     seating = driver.Seating()
-    in_python: list[Player] = []
+    in_python: list[SeatedPolicy] = []
     for seat, players in enumerate(lineup):
         for decision, player in enumerate(players):
             decider = seating.deciders[seat][decision]
@@ -117,7 +123,7 @@ class Seatings:
                 self._records.append(records)
                 self._parameters[id(player)] = np.array([self._named(player, r) for r in records])
 
-    def _named(self, player: Player, record: Record) -> int:
+    def _named(self, player: SeatedPolicy, record: Record) -> int:
         if not player.function:
             return address_of(record)
         self.in_python.append(replace(player, parameters=record))

@@ -11,8 +11,8 @@ import numpy as np
 
 from gameworks.kit.records import Record, bytes_of
 
-Values = dict[str, list[Any]]
-NOT_KEPT = (
+StateValues = dict[str, list[Any]]
+UNSAVED_FIELDS = (
     "chance.", "_muted.", "ledger.muted.", "ledger.key", "ledger.later_", "ledger.policy_",
     "ledger.log", "ledger.row", "ledger.skipped_firing", "ledger.max_turns",
 )  # fmt: skip
@@ -21,7 +21,7 @@ NOT_KEPT = (
 
 @dataclass(frozen=True)
 class Start:
-    state: Values
+    state: StateValues
     """The numbers that differ from the blank state's, by their dotted names."""
     origin: str
     turn: int
@@ -41,20 +41,20 @@ class Start:
         )
 
 
-def values_of(state: Record, blank: Record) -> Values:
+def state_values(state: Record, blank: Record) -> StateValues:
     found = {}
     for name, (form, offset) in _numbers(type(blank)).items():  # type: ignore[arg-type]
         own, usual = (struct.unpack_from(form, bytes_of(each), offset) for each in (state, blank))
-        if own != usual and not name.startswith(NOT_KEPT):
+        if own != usual and not name.startswith(UNSAVED_FIELDS):
             found[name] = list(own[: np.flatnonzero(np.not_equal(own, usual))[-1] + 1])
     return found
 
 
-def write_values(blank: Record, values: Values) -> None:
+def write_state_values(blank: Record, values: StateValues) -> None:
     """Raises a LookupError for a name that the state lacks, or for numbers that do not fit."""
     for name, numbers in values.items():
         form, offset = _numbers(type(blank))[name]  # type: ignore[arg-type]
-        if len(numbers) > int(form[:-1]) or name.startswith(NOT_KEPT):
+        if len(numbers) > int(form[:-1]) or name.startswith(UNSAVED_FIELDS):
             raise LookupError(name)
         try:
             struct.pack_into(f"{len(numbers)}{form[-1]}", bytes_of(blank), offset, *numbers)

@@ -7,17 +7,17 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 from gameworks.compiler.call_graph import attributes_read
-from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine import driver
-from gameworks.engine.elaboration.rules import declared
-from gameworks.engine.tuned_loop import TunedLoop
-from gameworks.engine.user_code.slip_finder import refuse_slips
+from gameworks.engine.expansion.rules import declared_rules
+from gameworks.engine.specialised_loop import SpecialisedLoop
+from gameworks.engine.user_code.pitfall_finder import refuse_pitfalls
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import legal_record
 from gameworks.kit.contract import Rules
-from gameworks.kit.records import Field, make_record, secrets_of, size_of
+from gameworks.kit.records import Field, hidden_fields_of, make_record, size_of
 from gameworks.kit.state import Observation, State
 
 MAX_ACTIONS = 4096
@@ -46,7 +46,7 @@ class StateLayout:
         self.rules = rules
         self.open_fields = _open_fields(rules)
         self.observation = rules.observation or self.open_fields
-        self.look = driver.look_function(rules.observe or _observe_nothing_more)
+        self.fill_observation = driver.observation_function(rules.observe or _observe_nothing_more)
         self.legal = legal_record(len(rules.actions))
         legal = Field("legal", record=self.legal)
         self.slot = make_record(
@@ -61,14 +61,16 @@ class StateLayout:
             rules.apply or _apply_nothing,
         )
         self._advance = self._advance_with()
-        self._hand_over = driver.hand_over_function(self.look, self.observation, len(rules.actions))
+        self._python_handoff = driver.python_handoff_function(
+            self.fill_observation, self.observation, len(rules.actions)
+        )
         if rules.legal:
             resample = rules.resample or nothing_hidden
             self._resume = driver.resume_function(rules.state, rules.legal, resample)
         else:
-            self._resume = driver.retrace_function(rules.state, rules.setup)  # type: ignore[arg-type]
-        self._entries: dict[tuple[Any, bool], Entry] = {}
-        self._tuned: dict[tuple[int, int], TunedLoop] = {}
+            self._resume = driver.replay_to_turn_function(rules.state, rules.setup)  # type: ignore[arg-type]
+        self._entries: dict[tuple[Any, bool], EntryPoint] = {}
+        self._specialised: dict[tuple[int, int], SpecialisedLoop] = {}
         self._compiled_from = ""
 
     @property
@@ -79,7 +81,7 @@ class StateLayout:
     def secrets(self) -> dict[str, list[slice]]:
         """Where each of the game's own hidden fields lies in the state."""
         places: dict[str, list[slice]] = {}
-        for name, offset, size in secrets_of(self.rules.state):
+        for name, offset, size in hidden_fields_of(self.rules.state):
             if name not in State._fields:
                 places.setdefault(name, []).append(slice(offset, offset + size))
         return places
@@ -140,52 +142,54 @@ class StateLayout:
         return columns
 
     def view_for(self, policy: Callable[..., Any]) -> tuple[Any, type[Observation]]:
-        """`look` and the observation, without the fields that this compiled policy never names."""
+        """`fill_observation` and the observation, without the fields that this compiled policy
+        never names.
+        """
         observe_only = getattr(self.rules, "observe_only", None)
         if observe_only is None:
-            return self.look, self.observation
-        named = attributes_read([policy, declared(self.rules).observe])
+            return self.fill_observation, self.observation
+        named = attributes_read([policy, declared_rules(self.rules).observe])
         fields = [
             f for f in self.observation._fields.values() if f.name in named - {*Observation._fields}
         ]
         observation = make_record("Observation", Observation, fields)
         observation._whole = self.observation  # type: ignore[attr-defined]
-        return driver.look_function(observe_only(named)), observation
+        return driver.observation_function(observe_only(named)), observation
 
-    def advance(self, compiled: bool) -> Entry:
+    def advance(self, compiled: bool) -> EntryPoint:
         return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")
 
-    def tuned_loop(self, policies: Sequence[Entry]) -> TunedLoop | None:
+    def specialised_loop(self, policies: Sequence[EntryPoint]) -> SpecialisedLoop | None:
         """For compiled policies that need no help. There is one only if they are all alike."""
         usual, policy = self.advance(True), policies[0]
         if len({each.address for each in policies}) > 1:
             return None
         function = self._advance_with(policy.function)
-        loop = TunedLoop(function, self.slot, usual, policy)
-        return self._tuned.setdefault((usual.address, policy.address), loop)
+        loop = SpecialisedLoop(function, self.slot, usual, policy)
+        return self._specialised.setdefault((usual.address, policy.address), loop)
 
-    def hand_over(self, compiled: bool) -> Entry:
-        return self._entry(self._hand_over, compiled, f"the observations of {self.rules.name}")
+    def python_handoff(self, compiled: bool) -> EntryPoint:
+        return self._entry(self._python_handoff, compiled, f"the observations of {self.rules.name}")
 
-    def resume(self, compiled: bool) -> Entry:
+    def resume(self, compiled: bool) -> EntryPoint:
         return self._entry(self._resume, compiled, f"the positions of {self.rules.name}")
 
     def refresh(self) -> None:
         """Look for slips, and drop compiled code, if the rules are new or were redefined."""
-        own = declared(self.rules)
+        own = declared_rules(self.rules)
         if not is_built_in(own.play or own.setup):
-            current = fingerprint(self._advance, self._hand_over, self._resume)
+            current = fingerprint(self._advance, self._python_handoff, self._resume)
             if current != self._compiled_from:
                 playing = own.play, own.setup, own.legal, own.apply, own.prepare
                 aids = own.observe, own.resample, own.consistent, own.outlook
-                refuse_slips([*playing, *aids], self.rules)
+                refuse_pitfalls([*playing, *aids], self.rules)
                 self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
                 self._compiled_from = current
 
-    def _entry(self, function: Callable[[Any], int], compiled: bool, what: str) -> Entry:
+    def _entry(self, function: Callable[[Any], int], compiled: bool, what: str) -> EntryPoint:
         entries, key = self._entries, (function, compiled)
         return entries.get(key) or entries.setdefault(
-            key, Entry(function, self.slot, compiled, what)
+            key, EntryPoint(function, self.slot, compiled, what)
         )
 
 
@@ -195,8 +199,8 @@ def layout_for(rules: Rules) -> StateLayout:
 
 
 @cache
-def work_entry(compiled: bool) -> Entry:
-    return Entry(driver.work, driver.Job, compiled, "the engine")
+def job_entry_point(compiled: bool) -> EntryPoint:
+    return EntryPoint(driver.run_job, driver.Job, compiled, "the engine")
 
 
 def _open_fields(rules: Rules) -> type[Observation]:
@@ -234,7 +238,7 @@ def _check_declaration(rules: Rules) -> None:
         raise InputError(f"{rules.name}: give Rules the class of State.settings, as `settings=`.")
     for field in rules.state._fields.values():
         for name, _, _ in (
-            secrets_of(field.nested) if field.role == "link" and not field.hidden else ()
+            hidden_fields_of(field.nested) if field.role == "link" and not field.hidden else ()
         ):
             raise InputError(
                 f"{rules.name}: {field.name}.{name} is Hidden, but a Link is shown whole. "

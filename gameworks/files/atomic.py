@@ -22,7 +22,7 @@ def write_atomically(
     A caller that holds a lock can name the draft, so as to clear away one that a crash has left.
     """
     real = Path(os.path.realpath(path))
-    with draft_for(real, draft_name) as draft:
+    with temp_file_for(real, draft_name) as draft:
         with draft.open("wb") as file:
             file.write(content)
             if durable:
@@ -33,7 +33,7 @@ def write_atomically(
 
 
 @contextmanager
-def draft_for(path: Path, name: str | None = None) -> Iterator[Path]:
+def temp_file_for(path: Path, name: str | None = None) -> Iterator[Path]:
     """An empty file beside `path`, to be renamed to it. If it is not, it is removed."""
     draft = path.with_name(name or f".gameworks-{secrets.token_hex(6)}.draft")
     try:

@@ -29,7 +29,7 @@ def is_writable(folder: Path) -> bool:
     return os.access(nearest, os.W_OK | os.X_OK) and nearest.is_dir()
 
 
-def target(name: PathName, *suffixes: str) -> Path:
+def output_path(name: PathName, *suffixes: str) -> Path:
     """A file to write later. It is checked now, before any time is spent."""
     name, path = os.fspath(name), user_path(name)
     if path.suffix.lower() not in suffixes or "\0" in name:
@@ -43,8 +43,8 @@ def target(name: PathName, *suffixes: str) -> Path:
     return path
 
 
-def optional_target(name: str | None, *suffixes: str) -> Path | None:
-    return None if name is None else target(name, *suffixes)
+def optional_output_path(name: str | None, *suffixes: str) -> Path | None:
+    return None if name is None else output_path(name, *suffixes)
 
 
 def is_stream(path: Path) -> bool:

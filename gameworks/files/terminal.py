@@ -26,9 +26,9 @@ def for_terminal(text: object, stream: TextIO | None = None) -> str:
     return re.sub("[^\x00-\x7f]", shown, printable(text))
 
 
-def say(text: object) -> None:
+def print_stdout(text: object) -> None:
     print(for_terminal(text))
 
 
-def complain(text: object) -> None:
+def print_stderr(text: object) -> None:
     print(for_terminal(text, sys.stderr), file=sys.stderr, flush=True)

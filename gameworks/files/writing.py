@@ -13,7 +13,7 @@ from gameworks.files.cache import BLOCK_BYTES, cache_folder, trim
 from gameworks.files.errors import InputError
 from gameworks.files.inputs import is_input
 from gameworks.files.paths import is_stream, numbered
-from gameworks.files.terminal import complain
+from gameworks.files.terminal import print_stderr
 
 Content = str | bytes | Iterable[str]
 RECEIPT = re.compile("[0-9a-f]{64}")
@@ -35,7 +35,7 @@ def write_file(path: Path, content: Content, *, keep_ours: bool = False) -> None
                 stream.writelines(encoded)
         elif kept := _replace(Path(os.path.realpath(path)), encoded, keep_ours):
             shown = kept if path.is_symlink() else path.with_name(kept.name)
-            complain(f"Kept the earlier {path} as {shown}")
+            print_stderr(f"Kept the earlier {path} as {shown}")
     except OSError as error:
         advice = " If another program has it open, close it there." if os.name == "nt" else ""
         raise InputError(f"Cannot write {path}: {error.strerror or error}.{advice}") from None
@@ -57,7 +57,7 @@ def write_beside(path: Path, text: str) -> Path:
 def _replace(path: Path, pieces: Iterable[bytes], keep_ours: bool) -> Path | None:
     """Gives the new name of the earlier file, if it was kept."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic.draft_for(path) as draft:
+    with atomic.temp_file_for(path) as draft:
         with draft.open("wb") as file:
             file.writelines(pieces)
             atomic.flush_to_drive(file)  # some systems tell of a full disk only now

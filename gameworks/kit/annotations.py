@@ -45,7 +45,7 @@ PerSeat = Annotated[Array[T], "by seat"]
 
 
 @dataclass(frozen=True)
-class Extent:
+class FieldSpec:
     """What `array`, `counters`, `pile` and the like say about a field."""
 
     shape: tuple[int, ...] = ()
@@ -75,7 +75,7 @@ def array(*shape: Any) -> Any:
         checked_count("array", length, MAX_RECORD_BYTES) if names is None else len(names)
         for length, names in zip(shape, axes, strict=True)
     )
-    return Extent(tuple(lengths), axes=axes)
+    return FieldSpec(tuple(lengths), axes=axes)
 
 
 def labels_of(what: str, labels: Iterable[str]) -> tuple[str, ...]:
@@ -87,17 +87,19 @@ def labels_of(what: str, labels: Iterable[str]) -> tuple[str, ...]:
 def counters(labels: Any) -> Any:
     """One counter for each name: `fired: Array[Counter] = counters(Card)` gives `fired_<card>`."""
     names = labels_of("counters", labels)
-    return Extent((len(names),), names, axes=(labels if isinstance(labels, NamesType) else None,))
+    return FieldSpec(
+        (len(names),), names, axes=(labels if isinstance(labels, NamesType) else None,)
+    )
 
 
 def trait(labels: Iterable[str] = ()) -> Any:
     """A number for each seat by which wins can be grouped: `side: Array[int] = trait(Side)`."""
-    return Extent((MAX_SEATS,), labels_of("trait", labels), "trait", (SEAT,))
+    return FieldSpec((MAX_SEATS,), labels_of("trait", labels), "trait", (SEAT,))
 
 
 def alias(name: str) -> Any:
     """Another name for a field: `coins: Array[Int32] = alias("score")`."""
-    return Extent(alias=name)
+    return FieldSpec(alias=name)
 
 
 def sealed() -> Any:
@@ -105,10 +107,10 @@ def sealed() -> Any:
 
     It is `NONE` when the picking starts, and its owner's secret until all have picked.
     """
-    return Extent(role="sealed")
+    return FieldSpec(role="sealed")
 
 
-def marks_of(where: str, hint: Any) -> tuple[Any, int, list[Any]]:
+def parse_annotation(where: str, hint: Any) -> tuple[Any, int, list[Any]]:
     """An annotation's innermost type, how many arrays lie round it, and what is said of them."""
     marks: list[Any] = []
     depth = 0

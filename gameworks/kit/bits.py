@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import Array, array
-from gameworks.kit.primitives import WORD, count_bits, lowest_bit, nth_bit, rarely, shift_left
+from gameworks.kit.primitives import WORD, count_bits, lowest_bit, nth_bit, shift_left, unlikely
 from gameworks.kit.records import Field, Record, make_record
 
 
@@ -17,7 +17,7 @@ class Bits(Record):
         words: Array[int]
 
     def add(self, member: int) -> None:
-        if rarely(member < 0):
+        if unlikely(member < 0):
             raise InputError("A set holds numbers from 0 up. If this may be NONE, test it first.")
         self.words[member >> 6] |= shift_left(1, member & 63)
 

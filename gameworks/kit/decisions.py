@@ -58,7 +58,7 @@ def public(number: int) -> int:
 
 
 @dataclass(frozen=True)
-class Block:
+class ActionRange:
     """The actions of one decision: a pick is the action `shift` + pick."""
 
     shift: int
@@ -80,7 +80,7 @@ def actions_for(decisions: type[Names]) -> type[Names]:
 
 def numbered_actions(
     own: type[Names], decisions: type[Names], seats: int
-) -> tuple[type[Names], list[Block]]:
+) -> tuple[type[Names], list[ActionRange]]:
     """A game's own actions with those that its decisions pick, and each decision's block."""
     picks = [each for each in decisions._picks if each is not None]
     labels, meanings, members = list(own), list(own._meanings), {}
@@ -108,16 +108,16 @@ def numbered_actions(
         append(SEAT, (f"seat_{seat}" for seat in range(seats)), SEAT)
         members["SEAT"] = firsts[SEAT]
 
-    def block(each: Picks | None) -> Block:
+    def block(each: Picks | None) -> ActionRange:
         if each is None:
-            return Block(0, 0, len(own))
+            return ActionRange(0, 0, len(own))
         passing = firsts[None] if each.optional or each.if_any else NONE
         if isinstance(each.kind, range):
-            return Block(
+            return ActionRange(
                 firsts[range] - lowest, each.kind.start, each.kind.stop, passing, each.optional
             )
         count = seats if each.kind == SEAT else 2 if each.kind is bool else len(each.kind)
-        return Block(firsts[each.kind], 0, count, passing, each.optional, each.kind == SEAT)
+        return ActionRange(firsts[each.kind], 0, count, passing, each.optional, each.kind == SEAT)
 
     blocks = list(map(block, decisions._picks))
     return make_names("Action", own, labels, meanings, members) if picks else own, blocks

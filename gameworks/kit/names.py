@@ -28,7 +28,7 @@ class Picks:
 
 
 @dataclass(frozen=True)
-class Slot:
+class NameSpec:
     count: int | None
     first: int
     text: str
@@ -60,7 +60,7 @@ def named(count: int | None = None, *, first: int = 0, text: str = "", of: Any =
     a row of actions names: `Seat`, or a class of `Names`.
     """
     count = None if count is None else checked_count("named", count)
-    return Slot(count, first, text, of and meaning_of(of))  # type: ignore[return-value]
+    return NameSpec(count, first, text, of and meaning_of(of))  # type: ignore[return-value]
 
 
 def picks(kind: Any, text: str = "", *, optional: bool = False, if_any: bool = False) -> int:
@@ -76,7 +76,7 @@ def picks(kind: Any, text: str = "", *, optional: bool = False, if_any: bool = F
         kind = meaning_of(kind)
     if set(fields_of(text)) - {"pick"}:
         raise InputError(f"A decision's text takes only {{seat}} and {{pick}}, unlike {text!r}.")
-    return Slot(None, 0, text, picks=Picks(kind, optional, if_any))  # type: ignore[return-value]
+    return NameSpec(None, 0, text, picks=Picks(kind, optional, if_any))  # type: ignore[return-value]
 
 
 @cache
@@ -137,7 +137,7 @@ class Names(metaclass=NamesType):
 
     def __init_subclass__(cls) -> None:
         for name, slot in list(vars(cls).items()):
-            if not isinstance(slot, Slot):
+            if not isinstance(slot, NameSpec):
                 continue
             setattr(cls, name, len(cls._labels))
             labels, texts = [name.lower()], [slot.text]

@@ -18,7 +18,7 @@ from types import CodeType
 from typing import Any
 
 from gameworks.kit.names import NONE
-from gameworks.kit.slips import NONE_AS_INDEX, SlipError
+from gameworks.kit.pitfalls import NONE_AS_INDEX, PitfallError
 
 KIT = str(Path(__file__).parent)
 PACKAGE = str(Path(__file__).parents[1])
@@ -58,7 +58,7 @@ def refuse_none(index: Any) -> None:
     may_be_none = _at(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
     for part, is_guarded in zip(parts, may_be_none, strict=False):
         if is_guarded and is_none(part):
-            raise SlipError(NONE_AS_INDEX)
+            raise PitfallError(NONE_AS_INDEX)
 
 
 def is_none(index: Any) -> bool:

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from gameworks.kit.cells import LegalFlags
-from gameworks.kit.records import Field, Record, bytes_of, record_at, secrets_of, size_of
+from gameworks.kit.array_views import LegalFlags
+from gameworks.kit.records import Field, Record, bytes_of, hidden_fields_of, record_at, size_of
 
 R = TypeVar("R", bound=Record)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -88,12 +88,12 @@ def view(record: type[R], address: int) -> R:
     return record_at(record, address)
 
 
-def recast(record: Record, kind: type[R]) -> R:
+def reinterpret(record: Record, kind: type[R]) -> R:
     """The same bytes, read as another record."""
     return kind(record._memory, record._offset)
 
 
-def beside(record: Record, offset: int, kind: type[R]) -> R:
+def record_at_offset(record: Record, offset: int, kind: type[R]) -> R:
     """The record that starts so many bytes after this one does."""
     return kind(record._memory, record._offset + offset)
 
@@ -114,7 +114,7 @@ def read_only(record: R) -> R:
     return type(record)(record._memory.toreadonly(), record._offset)
 
 
-def rarely(condition: bool) -> bool:
+def unlikely(condition: bool) -> bool:
     """The condition, with a hint to keep what it guards out of the fast path."""
     return condition
 
@@ -150,7 +150,7 @@ def public_spans(to: Any, source: Any) -> list[tuple[int, int, int]]:
     """What `copy_public` copies: an offset in each record, and a size."""
     spans = []
     for mine, theirs in shared_fields(to, source):
-        inside = [] if theirs.code else list(secrets_of(theirs.nested))
+        inside = [] if theirs.code else list(hidden_fields_of(theirs.nested))
         items = range(0, theirs.size if inside else 0, theirs.item_size or 1)
         holes = sorted((item + offset, size) for item in items for _, offset, size in inside)
         start = 0

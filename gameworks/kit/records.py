@@ -12,15 +12,21 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_type_hints
 import numpy as np
 
 from gameworks.files.errors import InputError
-from gameworks.kit.annotations import MAX_RECORD_BYTES, MAX_SEATS, EachBit, Extent, marks_of
-from gameworks.kit.cells import Cells, whole
+from gameworks.kit.annotations import (
+    MAX_RECORD_BYTES,
+    MAX_SEATS,
+    EachBit,
+    FieldSpec,
+    parse_annotation,
+)
+from gameworks.kit.array_views import FieldArray, to_int
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.none_indices import refuse_none
 from gameworks.kit.words import words_of
 
 R = TypeVar("R", bound="Record")
 
-NOT_KEPT = (
+UNSTORABLE_LOCAL = (
     "{name} must outlast an `await`, which only whole numbers and booleans can. Work it out after "
     "the `await`, or keep it in a field of the State."
 )
@@ -86,7 +92,7 @@ class Field:
 
     def _view(self, memory: memoryview, at: int, shape: tuple[int, ...]) -> Any:
         if self.code:
-            return Cells(shape, self.code, memory, at)
+            return FieldArray(shape, self.code, memory, at)
         if shape:
             return Records(self.nested, shape, memory, at, self.item_size)
         return self.nested(memory, at)
@@ -101,9 +107,9 @@ class Field:
         elif self.role == "choice":
             value = self.labels.index(value)
         elif self.role == "kept" and not isinstance(value, int | np.integer | np.bool_):
-            raise InputError(NOT_KEPT.format(name=self.labels[0]))
+            raise InputError(UNSTORABLE_LOCAL.format(name=self.labels[0]))
         elif self.code != "d":
-            value = bool(value) if self.code == "?" else whole(value)
+            value = bool(value) if self.code == "?" else to_int(value)
         try:
             struct.pack_into(self.code, owner._memory, owner._offset + self.offset, value)
         except struct.error:
@@ -189,11 +195,11 @@ class Records(Sequence[Any]):
 
 
 def _declared(owner: type[Record], name: str, hint: Any) -> Field:
-    extent = vars(owner).get(name, Extent())
+    extent = vars(owner).get(name, FieldSpec())
     where = f"{owner.__name__}.{name}"
-    if not isinstance(extent, Extent):
+    if not isinstance(extent, FieldSpec):
         raise InputError(f"{where} cannot have a default: fields start at 0. Set it in setup.")
-    hint, depth, marks = marks_of(where, hint)
+    hint, depth, marks = parse_annotation(where, hint)
     if extent.alias:
         original = owner._fields[extent.alias]
         if "hidden" in marks and not original.hidden:
@@ -233,7 +239,7 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
 
 
 def _with_shape(
-    owner: type[Record], where: str, field: Field, extent: Extent, depth: int, marks: list[Any]
+    owner: type[Record], where: str, field: Field, extent: FieldSpec, depth: int, marks: list[Any]
 ) -> Field:
     shape, axes = extent.shape, extent.axes
     exact = "by seat" in marks and len(shape) == depth - 1
@@ -310,7 +316,7 @@ def make_record(name: str, base: type[R], fields: Sequence[Field]) -> type[R]:
     return record
 
 
-def laid_out_again(record: type[R], fields: Sequence[Field], **methods: Any) -> type[R]:
+def with_new_layout(record: type[R], fields: Sequence[Field], **methods: Any) -> type[R]:
     """A subclass with these fields in the place of its own."""
     again = type(record.__name__, (record,), methods)
     again._fields, again._size = {}, 0  # type: ignore[attr-defined]
@@ -324,7 +330,7 @@ def laid_out_again(record: type[R], fields: Sequence[Field], **methods: Any) -> 
     return again
 
 
-def secrets_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
+def hidden_fields_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
     """The dotted name, offset and size of each hidden field, however deep it lies."""
     for field in record._fields.values():
         if field.role in ("alias", "pile", "sealed", "engine"):
@@ -332,7 +338,7 @@ def secrets_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
         if field.hidden:
             yield field.name, field.offset, field.size
         elif field.record and not field.code:
-            for name, offset, size in secrets_of(field.record):
+            for name, offset, size in hidden_fields_of(field.record):
                 for start in range(field.offset, field.offset + field.size, field.item_size):
                     yield f"{field.name}.{name}", start + offset, size
 

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class About:
+class SettingInfo:
     """What `setting` says about a field."""
 
     meaning: str = ""
@@ -60,13 +60,13 @@ def setting(
         raise InputError(f"setting(of=...) takes a class of Names, not {of!r}.")
     field = pydantic.Field(default, description=meaning, validate_default=True)
     field.metadata.append(
-        About(meaning, low, high, basis, per_seat, of, tuple((means or {}).items()))
+        SettingInfo(meaning, low, high, basis, per_seat, of, tuple((means or {}).items()))
     )
     return field
 
 
-def about(field: FieldInfo) -> About:
-    return next((item for item in field.metadata if isinstance(item, About)), About())
+def setting_info(field: FieldInfo) -> SettingInfo:
+    return next((item for item in field.metadata if isinstance(item, SettingInfo)), SettingInfo())
 
 
 def choices(field: FieldInfo) -> tuple[Any, ...]:
@@ -170,18 +170,18 @@ def _read_item(field: FieldInfo, value: Any) -> Any:
         if str(value).strip().lower() not in by_name:
             raise unknown("value", value, map(str, options))
         return by_name[str(value).strip().lower()]
-    if names := about(field).of:
+    if names := setting_info(field).of:
         numbers = {name: number for number, name in enumerate(["none", *names], NONE)}
         numbers |= {str(number): number for number in numbers.values()}
         if (typed := "_".join(str(value).lower().split())) not in numbers:
             raise unknown("value", value, [*names, "none"])
         return numbers[typed]
     if item_type(field) in (int, float):
-        return _read_number(value, item_type(field) is int, about(field))
+        return _read_number(value, item_type(field) is int, setting_info(field))
     return value
 
 
-def _read_number(value: Any, whole: bool, limits: About) -> float:
+def _read_number(value: Any, whole: bool, limits: SettingInfo) -> float:
     widest = MAX_WHOLE if whole else math.inf
     low = -widest if limits.low is None else limits.low
     high = widest if limits.high is None else limits.high
@@ -227,7 +227,7 @@ def _follow(value: Any, key: str) -> Any:
 @cache
 def _record_type(model: type[Options]) -> type[Record]:
     codes = {int: "q", float: "d", bool: "?"}
-    by_seat = any(about(field).per_seat for field in model.model_fields.values())
+    by_seat = any(setting_info(field).per_seat for field in model.model_fields.values())
     fields = [Field(PLAYERS, "i")] * by_seat
     for name, field in model.model_fields.items():
         annotation: Any = field.annotation
@@ -238,7 +238,7 @@ def _record_type(model: type[Options]) -> type[Record]:
             fields.append(Field(name, "b", labels=options, role="choice"))
         elif options:
             fields.append(Field(name, codes[type(options[0])]))
-        elif about(field).per_seat:
+        elif setting_info(field).per_seat:
             fields.append(Field(name, codes[item_type(field)], shape=(MAX_SEATS,), players_at=0))
         elif annotation in codes:
             fields.append(Field(name, codes[annotation]))

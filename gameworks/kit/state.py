@@ -9,8 +9,8 @@ from gameworks.kit.names import SEAT
 from gameworks.kit.primitives import (
     can_log,
     copy_bytes,
-    rarely,
     signed,
+    unlikely,
     view,
     wrapping_add,
     wrapping_multiply,
@@ -31,7 +31,7 @@ TURN_STRIDE = signed(0xD1B54A32D192ED03)
 STEP_STRIDE = signed(0xABC98388FB8FAC03)
 
 
-class Entry(Record):
+class LogEntry(Record):
     """One event in a log."""
 
     row: Int32
@@ -43,7 +43,7 @@ class Entry(Record):
     c: Int32
 
 
-ENTRY_SIZE = size_of(Entry)
+LOG_ENTRY_SIZE = size_of(LogEntry)
 
 
 class Log(Record):
@@ -119,7 +119,7 @@ class Observation(Record):
 def begin_turn(state: State, seat: int) -> bool:
     """Start `seat`'s turn. False, and nothing starts, if the game is over or out of turns."""
     ledger = state.ledger
-    if rarely(not state.over and state.turn >= ledger.max_turns):
+    if unlikely(not state.over and state.turn >= ledger.max_turns):
         if state.turn < ledger.later_turns:
             ledger.key, ledger.max_turns = ledger.later_key, ledger.later_turns
         else:
@@ -128,12 +128,12 @@ def begin_turn(state: State, seat: int) -> bool:
         return False
     state.turn += 1
     state.seat = seat
-    key_chance(state)
-    mark(state, TURN)
+    seed_turn(state)
+    log_snapshot(state, TURN)
     return True
 
 
-def key_chance(state: State) -> None:
+def seed_turn(state: State) -> None:
     # New streams for each turn: one extra draw does not shift every later roll.
     ledger, offset = state.ledger, wrapping_multiply(state.turn, TURN_STRIDE)
     state.chance.position = wrapping_add(ledger.key, offset)
@@ -175,7 +175,7 @@ def win(state: State, seat: int, team: bool = False) -> None:
 
     It changes nothing in a game that is already lost, or was cut off.
     """
-    if rarely(not 0 <= seat < state.players):
+    if unlikely(not 0 <= seat < state.players):
         raise InputError(
             "The winner is no seat at the table. Seats go from 0 to state.players - 1. For a "
             "game that nobody wins, call all_lose."
@@ -192,12 +192,12 @@ def best_score_wins(state: State, lowest: bool = False) -> None:
 
     It changes nothing in a game that is already over.
     """
-    if rarely(lowest and not state.ledger.low_score_leads):
+    if unlikely(lowest and not state.ledger.low_score_leads):
         raise InputError(
             "The lowest score wins here, but results would take the highest for the leader. "
             "Give the Rules low_score_leads=True."
         )
-    if rarely(state.ledger.low_score_leads and not lowest):
+    if unlikely(state.ledger.low_score_leads and not lowest):
         raise InputError(
             "The highest score wins here, but the Rules say low_score_leads=True. Write "
             "best_score_wins(state, lowest=True), or take low_score_leads out."
@@ -214,7 +214,7 @@ def best_score_wins(state: State, lowest: bool = False) -> None:
 
 def all_lose(state: State) -> None:
     """End the game with no winner. It changes nothing in a game that was cut off."""
-    if rarely(state.ledger.winners != 0):
+    if unlikely(state.ledger.winners != 0):
         raise InputError(
             "all_lose is called in a game that is already won. Return after the win, or write "
             "`if not state.over: all_lose(state)`."
@@ -232,13 +232,13 @@ def tell(
     state: State, event: int, seat: int, a: int = NOT_TOLD, b: int = NOT_TOLD, c: int = NOT_TOLD
 ) -> None:
     """Note an event for replays. `a`, `b` and `c` fill the fields of its text, in order."""
-    if can_log() and rarely(state.ledger.log != 0):
+    if can_log() and unlikely(state.ledger.log != 0):
         write_entry(state, event, seat, a, b, c)
 
 
-def mark(state: State, event: int) -> None:
+def log_snapshot(state: State, event: int) -> None:
     """Note the start of a turn or the end of the game, with a copy of the state."""
-    if can_log() and rarely(state.ledger.log != 0):
+    if can_log() and unlikely(state.ledger.log != 0):
         write_snapshot(state)
         write_entry(state, event, state.seat, 0, 0, 0)
 
@@ -246,7 +246,7 @@ def mark(state: State, event: int) -> None:
 def write_entry(state: State, event: int, seat: int, a: int, b: int, c: int) -> None:
     log = view(Log, state.ledger.log)
     if log.entry_count < log.entry_room:
-        entry = view(Entry, log.entries + log.entry_count * ENTRY_SIZE)
+        entry = view(LogEntry, log.entries + log.entry_count * LOG_ENTRY_SIZE)
         entry.row, entry.turn, entry.event, entry.seat = state.ledger.row, state.turn, event, seat
         entry.a, entry.b, entry.c = a, b, c
     log.entry_count += 1

@@ -9,36 +9,36 @@ from gameworks.kit.annotations import Array
 from gameworks.kit.primitives import members, signed, wrapping_add, wrapping_multiply
 from gameworks.kit.records import Record
 
-STEP = signed(0x9E3779B97F4A7C15)
+GOLDEN_GAMMA = signed(0x9E3779B97F4A7C15)
 FIRST_FACTOR = signed(0xBF58476D1CE4E5B9)
 SECOND_FACTOR = signed(0x94D049BB133111EB)
 MAX_BELOW = 1 << 31
 
 
-def scramble_top(word: Any) -> Any:
+def mix64_high_bits(word: Any) -> Any:
     """All but the last step, which serves the low bits. Draws are made from the high ones."""
     word = wrapping_multiply(word ^ (word >> 30 & (1 << 34) - 1), FIRST_FACTOR)
     return wrapping_multiply(word ^ (word >> 27 & (1 << 37) - 1), SECOND_FACTOR)
 
 
-def scramble_bottom(word: Any) -> Any:
+def mix64_last_step(word: Any) -> Any:
     return word ^ (word >> 31 & (1 << 33) - 1)
 
 
-def scramble(word: Any) -> Any:
-    return scramble_bottom(scramble_top(word))
+def mix64(word: Any) -> Any:
+    return mix64_last_step(mix64_high_bits(word))
 
 
-def branch(key: Any, index: Any) -> Any:
+def derive_key(key: Any, index: Any) -> Any:
     """The key of the `index`th stream under `key`."""
-    return scramble(wrapping_add(key, wrapping_multiply(index + 1, STEP)))
+    return mix64(wrapping_add(key, wrapping_multiply(index + 1, GOLDEN_GAMMA)))
 
 
-def whole_below(word: Any, n: Any) -> Any:
+def to_int_below(word: Any, n: Any) -> Any:
     return (word >> 32 & 0xFFFFFFFF) * n >> 32
 
 
-def fraction(word: Any) -> Any:
+def to_unit_float(word: Any) -> Any:
     return (word >> 11 & (1 << 53) - 1) * 2.0**-53
 
 
@@ -48,25 +48,25 @@ class Rng(Record):
     position: int
 
     def _draw(self) -> Any:
-        position = wrapping_add(self.position, STEP)
+        position = wrapping_add(self.position, GOLDEN_GAMMA)
         self.position = position
-        return scramble_top(position)
+        return mix64_high_bits(position)
 
     def word(self) -> int:
         """64 random bits."""
-        word: int = scramble_bottom(self._draw())
+        word: int = mix64_last_step(self._draw())
         return word
 
     def below(self, n: int) -> int:
         """A whole number from 0 to n - 1."""
         if not 0 < n <= MAX_BELOW:
             raise ValueError("below(n) needs an n from 1 to 2**31")
-        number: int = whole_below(self._draw(), int(n))
+        number: int = to_int_below(self._draw(), int(n))
         return number
 
     def random(self) -> float:
         """A number that is at least 0 and below 1."""
-        number: float = fraction(self._draw())
+        number: float = to_unit_float(self._draw())
         return number
 
     def choice(self, legal: Any) -> int:

@@ -5,16 +5,16 @@ import unicodedata
 FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 
 
-def tidy(text: str) -> str:
+def collapse_spaces(text: str) -> str:
     """On one line, with single spaces."""
     return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
 
 
-def plain(text: str) -> str:
+def to_ascii_signs(text: str) -> str:
     """Tidy, with full-width signs as ASCII. NFKC would also make 22 of 2²."""
-    return tidy(text).translate(FULL_WIDTH)
+    return collapse_spaces(text).translate(FULL_WIDTH)
 
 
 def as_word(text: str) -> str:
     """A cell as the rules compare it: `Action.` gives `action`."""
-    return plain(text).lower().removesuffix(".")
+    return to_ascii_signs(text).lower().removesuffix(".")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.engine.game import Game
-from gameworks.policies.network.cells import Cell, cells_of
+from gameworks.policies.network.observation_entries import ObservationEntry, observation_entries
 from gameworks.runs.batch import Batch
 
 GAMES, STEPS = 32, 120
@@ -34,20 +34,22 @@ def observation_stats(game: Game, seed: int) -> ObservationStats:
         return ObservationStats({}, [])
     masks = [
         field
-        for field, entries in _grouped(cells_of(game), attrgetter("field")).items()
+        for field, entries in _grouped(observation_entries(game), attrgetter("field")).items()
         if entries[0].bits > 1
         and not entries[0].meaning
         and _is_bitmask(*_value_counts(observations, entries))
     ]
     modes = {}
-    for name, entries in _grouped(cells_of(game, masks), attrgetter("name")).items():
+    for name, entries in _grouped(observation_entries(game, masks), attrgetter("name")).items():
         numbers, counts = _value_counts(observations, entries)
         if counts.max() > counts.sum() / 2 and numbers[counts.argmax()]:
             modes[name] = int(numbers[counts.argmax()])
     return ObservationStats(modes, masks)
 
 
-def _grouped(entries: list[Cell], key: Callable[[Cell], str]) -> dict[str, list[Cell]]:
+def _grouped(
+    entries: list[ObservationEntry], key: Callable[[ObservationEntry], str]
+) -> dict[str, list[ObservationEntry]]:
     groups = defaultdict(list)
     for entry in entries:
         if not entry.is_float:
@@ -55,7 +57,7 @@ def _grouped(entries: list[Cell], key: Callable[[Cell], str]) -> dict[str, list[
     return groups
 
 
-def _value_counts(observations: Any, entries: list[Cell]) -> tuple[Any, Any]:
+def _value_counts(observations: Any, entries: list[ObservationEntry]) -> tuple[Any, Any]:
     """The values that these entries took, and how often."""
     values = []
     for entry in entries:

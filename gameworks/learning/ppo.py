@@ -7,19 +7,24 @@ objective, which is maximised: the clipped surrogate, plus the entropy bonus, mi
 from gameworks.compiler.vectors import (
     WIDTH,
     Vector,
-    add_over_root,
+    add_adam_update,
     add_scaled,
     add_squares,
-    keep_where_positive,
+    relu_mask,
     scale,
     scratch,
     vector_at,
 )
-from gameworks.engine.driver import Flag, Word
+from gameworks.engine.driver import BoolRef, Int64Ref
 from gameworks.kit.annotations import MAX_SEATS, Array, array
 from gameworks.kit.primitives import copy_record, local, view
 from gameworks.kit.records import Record
-from gameworks.policies.network.forward import Layers, evaluate, odds, value_of
+from gameworks.policies.network.forward import (
+    Activations,
+    forward_pass,
+    portable_exp,
+    predict_value,
+)
 from gameworks.policies.network.records import (
     DENSE_VECTORS,
     FIRST_BIAS,
@@ -27,9 +32,9 @@ from gameworks.policies.network.records import (
     SECOND_BIAS,
     VALUE_HEAD,
     FloatRef,
+    Logits,
     Sample,
     SampleHeader,
-    Scores,
 )
 
 CLIP_RANGE = 0.2
@@ -100,7 +105,7 @@ def compute_gae(batch: RolloutBatch) -> int:
     players, returns, row = batch.players, local(Returns).at, -1
     batch.advantage_sum_squares = 0.0
     for index in range(batch.size - 1, -1, -1):
-        sample = view(SampleHeader, view(Word, batch.samples + 8 * index).value)
+        sample = view(SampleHeader, view(Int64Ref, batch.samples + 8 * index).value)
         if sample.row != row:  # the last decision of a game
             row = sample.row
             for acting in range(players):
@@ -119,11 +124,11 @@ def compute_gae(batch: RolloutBatch) -> int:
 
 def compute_gradients(batch: RolloutBatch) -> int:
     """The forward and backward pass of a minibatch. It adds to `batch.gradients`."""
-    activations, logits, probs = scratch(Layers), scratch(Scores).at, scratch(Scores).at
+    activations, logits, probs = scratch(Activations), scratch(Logits).at, scratch(Logits).at
     for position in range(batch.minibatch_start, batch.minibatch_stop):
-        index = view(Word, batch.permutation + 8 * position).value
-        sample = view(Sample, view(Word, batch.samples + 8 * index).value)
-        evaluate(batch.weights, sample, activations, logits)
+        index = view(Int64Ref, batch.permutation + 8 * position).value
+        sample = view(Sample, view(Int64Ref, batch.samples + 8 * index).value)
+        forward_pass(batch.weights, sample, activations, logits)
         logit_gradients(batch, sample, logits, probs)
         output_gradient = local(Vector)
 
@@ -138,7 +143,7 @@ def compute_gradients(batch: RolloutBatch) -> int:
         for seat in range(batch.players):
             offset = seat - sample.seat + (batch.players if seat < sample.seat else 0)
             error = float_at(batch.values, index * batch.players + seat).value
-            error -= value_of(batch.weights, activations, offset)
+            error -= predict_value(batch.weights, activations, offset)
             error *= VALUE_COEF / (batch.players - 1 if offset else 1)
             add_scaled(vector_at(batch.gradients, VALUE_HEAD + offset), activations.output, error)
             add_scaled(output_gradient, vector_at(batch.weights, VALUE_HEAD + offset), error)
@@ -152,10 +157,10 @@ def logit_gradients(
 ) -> None:
     """Replace each logit by the gradient of PPO's clipped surrogate plus the entropy bonus."""
     total = mean_logit = 0.0
-    for action in range(sample.options):
-        probs[action] = odds(logits[action])
+    for action in range(sample.legal_count):
+        probs[action] = portable_exp(logits[action])
         total += probs[action]
-    for action in range(sample.options):
+    for action in range(sample.legal_count):
         probs[action] /= total
         mean_logit += probs[action] * logits[action]
 
@@ -167,26 +172,26 @@ def logit_gradients(
         is_clipped = sample.advantage < 0 and probs[sample.chosen] < MIN_FORCED_PROB
     surrogate = 0.0 if is_clipped else min(ratio, MAX_RATIO) * sample.advantage
 
-    for action in range(sample.options):
+    for action in range(sample.legal_count):
         entropy_gradient = batch.entropy_coef * probs[action] * (mean_logit - logits[action])
         log_prob_gradient = (1.0 if action == sample.chosen else 0.0) - probs[action]
         logits[action] = batch.advantage_scale * (surrogate * log_prob_gradient + entropy_gradient)
 
 
 def backward_trunk(
-    batch: RolloutBatch, sample: Sample, activations: Layers, output_gradient: Vector
+    batch: RolloutBatch, sample: Sample, activations: Activations, output_gradient: Vector
 ) -> None:
     """Backpropagate through both layers to the embeddings. It overwrites `output_gradient`."""
-    second_gradient, first_gradient = scratch(Layers).second, scratch(Vector)
+    second_gradient, first_gradient = scratch(Activations).second, scratch(Vector)
     copy_record(second_gradient, output_gradient)
-    keep_where_positive(second_gradient, activations.second)
+    relu_mask(second_gradient, activations.second)
     add_scaled(vector_at(batch.gradients, SECOND_BIAS), second_gradient, 1.0)
 
     copy_record(first_gradient, output_gradient)  # the residual connection
     for unit in range(WIDTH):
         weights = vector_at(batch.hidden_transposed, unit)
         add_scaled(first_gradient, weights, second_gradient.at[unit])
-    keep_where_positive(first_gradient, activations.first)
+    relu_mask(first_gradient, activations.first)
 
     copy_record(output_gradient, second_gradient)
     for unit in range(WIDTH):
@@ -202,9 +207,9 @@ def accumulate_gradient(
     batch: RolloutBatch, embedding: int, gradient: Vector, factor: float
 ) -> None:
     add_scaled(vector_at(batch.gradients, embedding), gradient, factor)
-    has_gradient = view(Flag, batch.has_gradient + embedding)
-    if not has_gradient.raised:  # threads share these flags, so a needless write would be slow
-        has_gradient.raised = True
+    has_gradient = view(BoolRef, batch.has_gradient + embedding)
+    if not has_gradient.value:  # threads share these flags, so a needless write would be slow
+        has_gradient.value = True
 
 
 def adam_step(adam: AdamState) -> int:
@@ -213,10 +218,10 @@ def adam_step(adam: AdamState) -> int:
     It sums the shards' gradients, and zeroes them.
     """
     for vector in range(adam.vector_count):
-        has_gradient = view(Flag, adam.has_gradient + vector)
-        if not (has_gradient.raised or vector < DENSE_VECTORS):
+        has_gradient = view(BoolRef, adam.has_gradient + vector)
+        if not (has_gradient.value or vector < DENSE_VECTORS):
             continue
-        has_gradient.raised, gradient = False, local(Vector)
+        has_gradient.value, gradient = False, local(Vector)
         for shard in range(adam.shard_count):
             add_scaled(gradient, vector_at(adam.gradients[shard], vector), 1.0)
             scale(vector_at(adam.gradients[shard], vector), 0.0)
@@ -227,7 +232,7 @@ def adam_step(adam: AdamState) -> int:
         scale(second_moment, ADAM_BETA2)
         add_squares(second_moment, gradient, 1 - ADAM_BETA2)
         weights = vector_at(adam.weights, vector)
-        add_over_root(weights, first_moment, second_moment, adam.learning_rate, ADAM_EPSILON)
+        add_adam_update(weights, first_moment, second_moment, adam.learning_rate, ADAM_EPSILON)
     for unit in range(WIDTH):
         for other in range(WIDTH):
             weight = vector_at(adam.weights, HIDDEN_WEIGHTS + unit).at[other]

@@ -11,28 +11,30 @@ from unittest.mock import patch
 import gameworks as gw
 from gameworks.engine.catalog import built_in
 from gameworks.engine.game import rules_of
-from gameworks.learning import shelf
-from gameworks.learning.kept import Learned
+from gameworks.learning import bot_cache
+from gameworks.learning.learned_policy import LearnedPolicy
 from gameworks.policies.lookup import resolve
 
 DEMO = ("gigantomaskmarade", "blackout", "love_letter")
 
 
 def main() -> None:
-    for file in shelf.SHIPPED.glob("*.bot"):
+    for file in bot_cache.SHIPPED.glob("*.bot"):
         file.unlink()
-    with patch.object(shelf, "on_the_shelf", wraps=shelf.on_the_shelf) as lookups:
+    with patch.object(bot_cache, "load_cached", wraps=bot_cache.load_cached) as lookups:
         for game in map(gw.game, built_in()):
             # Where the bot plays the report itself, a second one checks its findings.
             seeds = (1, 2) if rules_of(game).default_policy == "random" else (1,)
             for seed in seeds if len(game.actions) else ():
-                shelf.load_or_train(Learned(game, {"seed": seed}, partial(resolve, game))._course)
+                bot_cache.load_or_train(
+                    LearnedPolicy(game, {"seed": seed}, partial(resolve, game))._config
+                )
         for name in DEMO:
             gw.report(name, seed=1)
-    shelf.SHIPPED.mkdir(exist_ok=True)
+    bot_cache.SHIPPED.mkdir(exist_ok=True)
     for (config,), _ in lookups.call_args_list:
-        content = shelf.load_or_train(config).content
-        shelf.shipped_file(config).write_bytes(content)
+        content = bot_cache.load_or_train(config).content
+        bot_cache.shipped_file(config).write_bytes(content)
 
 
 if __name__ == "__main__":

@@ -11,22 +11,24 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.compiler.entry_points import Entry, compiling_is_on
+from gameworks.compiler.entry_points import EntryPoint, compiling_is_on
 from gameworks.compiler.vectors import WIDTH
 from gameworks.engine.draws import NO_DRAWS
 from gameworks.engine.game import Game, has_secrets, rules_of
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.files.errors import InputError
 from gameworks.kit.records import address_of, dtype_of
 from gameworks.learning import ppo
-from gameworks.learning.course import Course
+from gameworks.learning.config import TrainingConfig
 from gameworks.learning.observation_stats import observation_stats
 from gameworks.learning.ppo import AdamState, RolloutBatch
 from gameworks.policies.base import Policy
-from gameworks.policies.network.cells import signature
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.constraints.policy import ConstraintCompiler
 from gameworks.policies.network.encoding import Encoding
+from gameworks.policies.network.observation_entries import signature
 from gameworks.policies.network.policy import seat_network
 from gameworks.policies.network.records import (
     FIRST_BIAS,
@@ -37,10 +39,8 @@ from gameworks.policies.network.records import (
     RolloutBuffer,
     SampleHeader,
 )
-from gameworks.policies.network.weights import Weights, zero_vectors
-from gameworks.policies.steering.orders import Helm
-from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import other_seed
+from gameworks.policies.network.weights import Checkpoint, zero_vectors
+from gameworks.runs.arguments import derive_seed
 
 SHARDS = 4
 ROLLOUT_GAMES, MIN_BATCH_SIZE, MAX_BATCH_SIZE = 256, 4096, 32_768
@@ -68,7 +68,7 @@ EXPLORATION_EPSILON = 0.1
 """How often a changed card is taken regardless of the policy. It falls to 0 by halfway."""
 INITIAL_STD = 0.5  # of the first layer's pre-activations
 
-TRAINING_STREAM = 11  # see `other_seed`
+TRAINING_STREAM = 11  # see `derive_seed`
 
 
 def final_rewards(game: Game, rows: Rows) -> Any:
@@ -82,7 +82,7 @@ def final_rewards(game: Game, rows: Rows) -> Any:
 
 def _actions_that_take(game: Game, cards: Sequence[str]) -> Any:
     """For each kind of decision and action, whether it takes one of these cards."""
-    takes = takes_of(game)
+    takes = card_taking_of(game)
     return np.isin(takes.card_of, [takes.cards.index(card) for card in cards])
 
 
@@ -107,7 +107,7 @@ class Shard(Policy):
         batch.weights, batch.hidden_transposed = adam.weights, adam.hidden_transposed
         batch.gradients, batch.has_gradient = self.gradients.ctypes.data, adam.has_gradient
         self.rng = np.random.default_rng([trainer.seed, number])
-        seed = other_seed(trainer.seed, TRAINING_STREAM + number)
+        seed = derive_seed(trainer.seed, TRAINING_STREAM + number)
         self.matches = [
             Match(game, lineup, seed, draws=NO_DRAWS)
             for game in trainer.config.variants or [trainer.game]
@@ -118,15 +118,19 @@ class Shard(Policy):
 
     def _lineups(self, game: Game) -> list[list[Policy]]:
         config, seats = self.trainer.config, range(game.players)
-        learner = Helm(game, self).under(config.orders) if config.orders else self
-        if config.rival is None:
+        learner = (
+            ConstraintCompiler(game, self).constrained(config.constraints)
+            if config.constraints
+            else self
+        )
+        if config.opponent is None:
             return [[learner] * game.players]
-        return [[learner if n == seat else config.rival for n in seats] for seat in seats]
+        return [[learner if n == seat else config.opponent for n in seats] for seat in seats]
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         network = self.trainer.encoding.network(self.trainer.vectors)
         network.rollout_buffer = address_of(self.buffer)
-        return seat_network(game, self.name, network, self, self.trainer.config.others, compiled)
+        return seat_network(game, self.name, network, self, self.trainer.config.fallback, compiled)
 
     def collect_rollout(self, games: int) -> None:
         match = self.matches[(self.trainer.iteration * SHARDS + self.number) % len(self.matches)]
@@ -155,8 +159,8 @@ class Shard(Policy):
 class Trainer:
     """Self-play. Against a fixed opponent, the network learns in one seat at a time."""
 
-    def __init__(self, config: Course, workers: int = 1) -> None:
-        game, seed, start = config.game, config.seed, config.start
+    def __init__(self, config: TrainingConfig, workers: int = 1) -> None:
+        game, seed, start = config.game, config.seed, config.initial_checkpoint
         if not len(game.actions):
             raise InputError(f"{game.name} has no decisions, so a bot has nothing to learn.")
         self.config, self.game, self.seed = config, game, seed
@@ -171,12 +175,14 @@ class Trainer:
         self._averaged_count, self._weight_sum = 0, zero_vectors(self.encoding.vector_count)
         self._make_optimiser()
         compiled = compiling_is_on()
-        self.compute_gae = Entry(ppo.compute_gae, RolloutBatch, compiled, "the returns of training")
-        self.compute_gradients = Entry(
+        self.compute_gae = EntryPoint(
+            ppo.compute_gae, RolloutBatch, compiled, "the returns of training"
+        )
+        self.compute_gradients = EntryPoint(
             ppo.compute_gradients, RolloutBatch, compiled, "the gradients of training"
         )
-        self.adam_step = Entry(ppo.adam_step, AdamState, compiled, "the steps of training")
-        self.explored_actions = _actions_that_take(game, config.curious)
+        self.adam_step = EntryPoint(ppo.adam_step, AdamState, compiled, "the steps of training")
+        self.explored_actions = _actions_that_take(game, config.explored_cards)
         self.shards = [Shard(self, number) for number in range(SHARDS)]
         for shard in self.shards:
             self.adam.gradients[shard.number] = shard.gradients.ctypes.data
@@ -191,9 +197,9 @@ class Trainer:
     def _input_encoding(self) -> tuple[dict[str, int], list[str]]:
         """The modes and the bitmask fields. Inputs that a starting bot knows keep its encoding."""
         stats = observation_stats(self.game, self.seed)
-        if self.config.start is None:
+        if self.config.initial_checkpoint is None:
             return stats.modes, stats.bitmask_fields
-        before = self.config.start.description
+        before = self.config.initial_checkpoint.description
         known = {group.partition(" of seat ")[0] for group in before.labels}
         modes = {name: mode for name, mode in stats.modes.items() if name not in known}
         return modes | before.usual, before.masks
@@ -224,7 +230,7 @@ class Trainer:
     def run_iteration(self, progress: float) -> None:
         """Collect one rollout, and update the network. `progress` runs from 0 to 1."""
         games = self._games_per_shard
-        if self.config.curious:
+        if self.config.explored_cards:
             for shard in self.shards:
                 shard.buffer.epsilon = EXPLORATION_EPSILON * max(1 - 2 * progress, 0)
         self._for_each_shard(lambda shard: shard.collect_rollout(games))
@@ -281,7 +287,7 @@ class Trainer:
 
     def _update(self, progress: float, batch_size: int, decisions_per_game: float) -> None:
         """One epoch of PPO on the rollout."""
-        seats = 1 if self.config.rival else self.game.players
+        seats = 1 if self.config.opponent else self.game.players
         episode_length = max(decisions_per_game / seats, 1)
         # A short game with hidden information is mostly bluffing, which a low λ and scaled logits
         # both spoil.
@@ -334,9 +340,9 @@ class Trainer:
             for future in futures:
                 future.result()
 
-    def checkpoint(self) -> Weights:
+    def checkpoint(self) -> Checkpoint:
         """The weights as they are or, late in training, their running average."""
-        return Weights.of(
+        return Checkpoint.of(
             self.encoding,
             self._weight_sum / self._averaged_count if self._averaged_count else self.vectors,
             game=self.game.name,

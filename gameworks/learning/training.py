@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
-from gameworks.learning.course import Course
+from gameworks.learning.config import TrainingConfig
 from gameworks.learning.trainer import Trainer
 from gameworks.output.progress import Progress
-from gameworks.policies.network.weights import Weights
+from gameworks.policies.network.weights import Checkpoint
 
 MAX_DECISIONS = 10**11
 CHECKPOINT_AT = (0.02, 0.05, 0.1, 0.25, 0.5, 0.75)
@@ -16,19 +16,22 @@ CHECKPOINT_AT = (0.02, 0.05, 0.1, 0.25, 0.5, 0.75)
 
 
 @dataclass(frozen=True)
-class Trained:
-    selves: list[Weights]
+class TrainingResult:
+    checkpoints: list[Checkpoint]
     """Checkpoints, from early in the run to the final weights."""
     seconds: float
     interrupted: bool
 
 
-def run_course(
-    config: Course, workers: int, stopped: Callable[[], bool] = lambda: False, quiet: bool = False
-) -> Trained:
+def run_training(
+    config: TrainingConfig,
+    workers: int,
+    stopped: Callable[[], bool] = lambda: False,
+    quiet: bool = False,
+) -> TrainingResult:
     """Ctrl-C ends it early, with what was learnt by then. Compiling is not counted in its time."""
     trainer = Trainer(config, workers)
-    checkpoints: list[Weights] = []
+    checkpoints: list[Checkpoint] = []
     began, progress, interrupted = time.monotonic(), 0.0, False
     with closing(trainer), closing(Progress("Training", 1000)) as bar:
         try:
@@ -50,4 +53,4 @@ def run_course(
             interrupted = True
     last = trainer.checkpoint()
     earlier = [each for each in checkpoints if each.description.decisions < trainer.decisions]
-    return Trained([*earlier, last], time.monotonic() - began, interrupted)
+    return TrainingResult([*earlier, last], time.monotonic() - began, interrupted)

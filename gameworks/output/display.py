@@ -13,7 +13,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from gameworks.files.terminal import for_terminal
-from gameworks.stats.intervals import USUAL_CONFIDENCE, Estimate, at_confidence, confidence
+from gameworks.stats.intervals import DEFAULT_CONFIDENCE, Estimate, at_confidence, confidence
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +22,7 @@ WIDTH = 100
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     """A small table whose cells are already text."""
 
     header: Sequence[str]
@@ -33,7 +33,7 @@ class Verbatim(str):
     """A line that is not folded, so that it can be copied."""
 
 
-Block = str | Grid
+Block = str | TextTable
 
 
 def _noting_confidence(initialise: Callable[..., None]) -> Callable[..., None]:
@@ -48,7 +48,7 @@ def _noting_confidence(initialise: Callable[..., None]) -> Callable[..., None]:
 class Result(ABC):
     """What a run and every analysis have in common. It keeps the confidence of its making."""
 
-    _confidence = USUAL_CONFIDENCE
+    _confidence = DEFAULT_CONFIDENCE
 
     if not TYPE_CHECKING:
 
@@ -101,7 +101,7 @@ def _wrapped(text: str) -> str:
     return "\n".join(textwrap.fill(line, WIDTH, **whole_words) for line in lines)  # type: ignore[arg-type]
 
 
-def _aligned(grid: Grid) -> str:
+def _aligned(grid: TextTable) -> str:
     # By hand, since Rich takes as many lines for this, and slows both the start and long tables.
     lines = [
         [for_terminal(" ".join(cell.split())) for cell in line]

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from gameworks.engine.draws import Uncertainty
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
 from gameworks.kit.settings import Options
@@ -29,10 +29,10 @@ class Policy(ABC):
     """What a result that compares variants of a game should say of it."""
 
     @abstractmethod
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         """A player for each kind of decision."""
 
-    def _identity(self, game: Game) -> Fingerprint:
+    def _fingerprint(self, game: Game) -> Fingerprint:
         """Covers all that decides its actions, apart from Gameworks' own code."""
         return users_fingerprint(self.name)
 
@@ -60,9 +60,9 @@ class Policy(ABC):
     def _parameter_names(self) -> list[str]:
         return []
 
-    def _assuming(self) -> set[str]:
+    def _assumed_policies(self) -> set[str]:
         """The names of its parts whose parameters are assumptions."""
-        return {name for part in self._parts for name in part._assuming()}
+        return {name for part in self._parts for name in part._assumed_policies()}
 
     def _with(self, values: Mapping[str, Any]) -> "Policy":
         """This policy with some of its parameters changed."""
@@ -85,7 +85,7 @@ def chosen_values(parameters: Options) -> dict[str, Any]:
     }
 
 
-def spelled(name: str, values: Mapping[str, Any]) -> str:
+def policy_spec(name: str, values: Mapping[str, Any]) -> str:
     """`NAME:key=value,...`"""
 
     def text(value: Any) -> str:
@@ -97,11 +97,13 @@ def spelled(name: str, values: Mapping[str, Any]) -> str:
 
 def with_values(typed: str, values: Mapping[str, Any]) -> str:
     """What to type for a policy, with more parameters."""
-    more = spelled("", values).removeprefix(":")
+    more = policy_spec("", values).removeprefix(":")
     return f"{typed}{',' if '=' in typed else ':'}{more}" if more else typed
 
 
-def at_free_choices(game: Game, player: Player, others: Sequence[Player]) -> list[Player]:
+def at_free_choices(
+    game: Game, player: SeatedPolicy, others: Sequence[SeatedPolicy]
+) -> list[SeatedPolicy]:
     """`player` takes the free choices, and `others` the decisions that stand for skill or luck."""
     free = rules_of(game).free_choices or list(game.decisions)
     return [player if kind in free else others[n] for n, kind in enumerate(game.decisions)]

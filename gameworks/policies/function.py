@@ -12,14 +12,14 @@ from typing import Any, get_args, overload
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.draws import Draws, Uncertainty
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.seating import Mode, Player, seat_function
+from gameworks.engine.seating import Mode, SeatedPolicy, seat_function
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
-from gameworks.engine.user_code.slip_finder import refuse_slips
+from gameworks.engine.user_code.pitfall_finder import refuse_pitfalls
 from gameworks.files.errors import CompileError, InputError, unknown
 from gameworks.kit.contract import Bot
 from gameworks.kit.records import Record
-from gameworks.kit.settings import Options, about
-from gameworks.policies.base import Policy, chosen_values, spelled, with_values
+from gameworks.kit.settings import Options, setting_info
+from gameworks.policies.base import Policy, chosen_values, policy_spec, with_values
 
 Function = Callable[..., Any]
 
@@ -35,7 +35,7 @@ class FunctionPolicy(Policy):
     ) -> None:
         self._bot, self._mode, self._stem, self._findable = bot, mode, stem, findable
         self._values = dict(values or {})
-        self.name = spelled(stem, self._values)
+        self.name = policy_spec(stem, self._values)
         self._recipe = self.name if findable else None
         try:
             self._parameters = (bot.parameters or Options).read(self._values, "parameter")
@@ -63,13 +63,13 @@ class FunctionPolicy(Policy):
             return []
         return [self._record(game, each) for each in self._uncertainty.drawn(draws.count)]
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
-        def seat(mode: Mode) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
+        def seat(mode: Mode) -> Sequence[SeatedPolicy]:
             record = self._record(game)
             player = seat_function(game, self.name, self._bot.choose, mode, record, compiled)
             return [replace(player, drawn=partial(self._drawn_records, game))] * len(game.decisions)
 
-        refuse_slips([self._bot.choose, self._bot.prepare], rules_of(game))
+        refuse_pitfalls([self._bot.choose, self._bot.prepare], rules_of(game))
         if game.name in self._refused:
             return seat("python")
         try:
@@ -84,7 +84,7 @@ class FunctionPolicy(Policy):
             self._refused.add(game.name)
             return seat("python")
 
-    def _identity(self, game: Game) -> Fingerprint:
+    def _fingerprint(self, game: Game) -> Fingerprint:
         choose, prepare = self._bot.choose, self._bot.prepare
         if not is_built_in(choose) or (prepare and not is_built_in(prepare)):
             return users_fingerprint(choose, self._record(game))
@@ -99,8 +99,8 @@ class FunctionPolicy(Policy):
     def _parameter_names(self) -> list[str]:
         return list(self._parameters.flat())
 
-    def _assuming(self) -> set[str]:
-        bases = {about(field).basis for _, field in self._parameters.leaves()}
+    def _assumed_policies(self) -> set[str]:
+        bases = {setting_info(field).basis for _, field in self._parameters.leaves()}
         return {self._stem} if "assumption" in bases else set()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:

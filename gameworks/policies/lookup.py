@@ -12,10 +12,10 @@ from gameworks.engine.game import Game, rules_of
 from gameworks.engine.user_code.loading import load_file
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.contract import Bot
-from gameworks.policies.base import Policy, spelled
+from gameworks.policies.base import Policy, policy_spec
 from gameworks.policies.function import FunctionPolicy, as_bot, checked_mode, policy
 from gameworks.policies.mixed import Mix, MixedPolicy
-from gameworks.policies.search import Search
+from gameworks.policies.search import SearchPolicy
 from gameworks.policies.uniform import random
 
 IN_FILE = re.compile(
@@ -25,9 +25,9 @@ IN_FILE = re.compile(
 )
 BOT_FILE = re.compile(r"(?![\w -]+:[\w. ]+=)(?P<file>.+?\.bot)(?::(?P<values>.*))?", re.I | re.S)
 REGISTERED = {
-    "learned": "gameworks.learning.kept:Learned",
-    "mcts": "gameworks.policies.mcts:Mcts",
-    "plan": "gameworks.policies.steering.plan:Plan",
+    "learned": "gameworks.learning.learned_policy:LearnedPolicy",
+    "mcts": "gameworks.policies.mcts:MctsPolicy",
+    "plan": "gameworks.policies.constraints.plan:PlanPolicy",
 }
 """Policies that are loaded only when named, and made as `Class(game, values, find)`."""
 
@@ -46,7 +46,7 @@ def bots(game: Game) -> dict[str, Bot]:
     return {name: as_bot(bot, name) for name, bot in named.items()}
 
 
-def table_of(game: Game, given: Any) -> list[Policy]:
+def policies_by_seat(game: Game, given: Any) -> list[Policy]:
     """A policy for each seat, from none (the game's default), one, or one for each."""
     several = isinstance(given, list | tuple)
     wanted = list(given) if several else [given]
@@ -128,7 +128,9 @@ def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> P
         raise unknown("policy", name, [*known, "search", *REGISTERED])
     if values.get("base", "").lower().startswith("search"):
         raise InputError("search cannot be its own base. Raise its budget instead.")
-    return Search(values, lambda other: resolve(game, other, locate), rules_of(game).default_policy)
+    return SearchPolicy(
+        values, lambda other: resolve(game, other, locate), rules_of(game).default_policy
+    )
 
 
 def registered(name: str) -> Any:
@@ -136,11 +138,11 @@ def registered(name: str) -> Any:
 
 
 def _from_bot_file(game: Game, typed: str, file: str, values: dict[str, str]) -> Policy:
-    from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
-    from gameworks.policies.network.weights import Weights
+    from gameworks.policies.network.policy import NetworkPolicy, fallback_policy
+    from gameworks.policies.network.weights import Checkpoint
 
-    others = for_other_decisions(game, typed, values, lambda other: resolve(game, other))
-    return NetworkPolicy(typed, Weights.read(file), others, values)
+    others = fallback_policy(game, typed, values, lambda other: resolve(game, other))
+    return NetworkPolicy(typed, Checkpoint.read(file), others, values)
 
 
 def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Policy:
@@ -165,7 +167,7 @@ def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Poli
     for key in values.keys() - {*loaded._parameter_names()}:
         raise unknown("parameter", key, loaded._parameter_names())
     loaded = loaded._with(values)
-    loaded.name = spelled(stem, values)
+    loaded.name = policy_spec(stem, values)
     vars(loaded)["_recipe"] = loaded.name  # a network's own recipe stands, as it names its copy
     return loaded
 

@@ -3,24 +3,35 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine.driver import GameSlot
 from gameworks.engine.game import Game, layout_of
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.records import address_of
 from gameworks.kit.settings import Options, setting
-from gameworks.policies.base import Policy, at_free_choices, chosen_values, own_parameters, spelled
-from gameworks.policies.imagining import aids_of, horizon_of, imagined_seating, users_aids
+from gameworks.policies.base import (
+    Policy,
+    at_free_choices,
+    chosen_values,
+    own_parameters,
+    policy_spec,
+)
+from gameworks.policies.determinization import (
+    horizon_of,
+    playout_seating,
+    search_hooks_of,
+    users_search_hooks,
+)
+from gameworks.policies.ismcts import EDGE_BYTES, NODE_BYTES, MctsConfig, mcts_function, pause
 from gameworks.policies.network.policy import NetworkPolicy, plain_default
-from gameworks.policies.tree import EDGE_BYTES, NODE_BYTES, TreePlan, pause, tree_function
 
 MAX_TREE_BYTES = 1 << 28
 """For each thread. A full tree stops growing, and the search goes on."""
 
 
-class Parameters(Options):
+class MctsParameters(Options):
     budget: int = setting(1024, "Playouts for each decision.", low=2, high=1_000_000)
     guide: str = setting(
         "", "A .bot file, or learned. It suggests actions, and judges in place of playouts."
@@ -30,16 +41,16 @@ class Parameters(Options):
     )
 
 
-class Mcts(Policy):
+class MctsPolicy(Policy):
     """Grows a tree of what each seat would see, in games that fit what it knows itself."""
 
-    parameters = Parameters
+    parameters = MctsParameters
 
     def __init__(
         self, game: Game, values: Mapping[str, Any], find: Callable[[Any], Policy]
     ) -> None:
-        self._parameters, others = own_parameters("mcts", Parameters, values)
-        self._values, self.name = dict(values), spelled("mcts", values)
+        self._parameters, others = own_parameters("mcts", MctsParameters, values)
+        self._values, self.name = dict(values), policy_spec("mcts", values)
         self._playouts = self._parameters.budget
         self._game, self._base = game, find(plain_default(game))
         for key in values.keys() - {*self._parameter_names()}:
@@ -55,19 +66,19 @@ class Mcts(Policy):
     @property
     def _recipe(self) -> str:
         kept = {"guide": next(iter(self._files()))} if self._guide else {}
-        return spelled("mcts", self._values | kept)
+        return policy_spec("mcts", self._values | kept)
 
     def _files(self) -> dict[str, bytes]:
         return self._guide._files() if self._guide else {}
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         layout, usual = layout_of(game), self._base._seat(game, compiled)
         if not len(game.actions):
             return usual
-        pauser = Player("", Entry(pause, GameSlot, compiled, "a pause in mcts"))
+        pauser = SeatedPolicy("", EntryPoint(pause, GameSlot, compiled, "a pause in mcts"))
         pausing = at_free_choices(game, pauser, usual)
-        seatings = [imagined_seating([each] * game.players, "mcts") for each in (pausing, usual)]
-        plan, budget = TreePlan(), self._parameters.budget
+        seatings = [playout_seating([each] * game.players, "mcts") for each in (pausing, usual)]
+        plan, budget = MctsConfig(), self._parameters.budget
         plan.budget, plan.exploration = budget, self._parameters.exploration
         plan.horizon, plan.buckets = horizon_of(game, 1), 2 << budget.bit_length()
         nodes = (budget + 1) * (NODE_BYTES + len(game.actions) * EDGE_BYTES)
@@ -79,16 +90,18 @@ class Mcts(Policy):
             guide = self._guide._network(game)
             plan.guide = address_of(guide[0])
             plan.zero, plan.unit = self._guide._weights.description.payoff
-        function = tree_function(layout, aids_of(game, "mcts"), bool(guide))
-        entry = Entry(function, layout.slot, compiled, "the policy mcts")
-        keeps = seatings, pausing, usual, guide
-        searcher = Player(self.name, entry, plan, keeps=keeps, workspace_bytes=plan.workspace_bytes)
+        function = mcts_function(layout, search_hooks_of(game, "mcts"), bool(guide))
+        entry = EntryPoint(function, layout.slot, compiled, "the policy mcts")
+        keep_alive = seatings, pausing, usual, guide
+        searcher = SeatedPolicy(
+            self.name, entry, plan, keep_alive=keep_alive, workspace_bytes=plan.workspace_bytes
+        )
         return at_free_choices(game, searcher, usual)
 
-    def _identity(self, game: Game) -> Fingerprint:
-        policies = self._base._identity(game), self._guide and self._guide._identity(game)
+    def _fingerprint(self, game: Game) -> Fingerprint:
+        policies = self._base._fingerprint(game), self._guide and self._guide._fingerprint(game)
         return users_fingerprint(
-            "mcts", chosen_values(self._parameters), policies, users_aids(game)
+            "mcts", chosen_values(self._parameters), policies, users_search_hooks(game)
         )
 
     @property
@@ -96,10 +109,10 @@ class Mcts(Policy):
         return [self._base]
 
     def _parameter_names(self) -> list[str]:
-        return [*Parameters.model_fields, *self._base._parameter_names()]
+        return [*MctsParameters.model_fields, *self._base._parameter_names()]
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         if "guide" in values:
             raise InputError("The guide of mcts cannot be varied. Name two policies instead.")
         known: Any = {plain_default(self._game): self._base, self._parameters.guide: self._guide}
-        return Mcts(self._game, self._values | dict(values), known.__getitem__)
+        return MctsPolicy(self._game, self._values | dict(values), known.__getitem__)

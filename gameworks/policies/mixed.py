@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gameworks.engine.game import Game
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.policies.base import Policy
 
@@ -42,15 +42,15 @@ class MixedPolicy(Policy):
     def _parts(self) -> list[Policy]:
         return [self._base, *self._by_decision.values()]
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         players = list(self._base._seat(game, compiled))
         for kind, policy in self._by_decision.items():
             decision = game.decisions[kind]
             players[decision] = policy._seat(game, compiled)[decision]
         return players
 
-    def _identity(self, game: Game) -> Fingerprint:
-        parts = [part._identity(game) for part in self._parts]
+    def _fingerprint(self, game: Game) -> Fingerprint:
+        parts = [part._fingerprint(game) for part in self._parts]
         return users_fingerprint(list(self._by_decision), parts)
 
     def _files(self) -> dict[str, bytes]:

@@ -3,20 +3,31 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine.driver import Seating
 from gameworks.engine.game import Game, layout_of
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
 from gameworks.kit.settings import MAX_TURNS, Options, setting
-from gameworks.policies.base import Policy, at_free_choices, chosen_values, own_parameters, spelled
-from gameworks.policies.imagining import aids_of, horizon_of, imagined_seating, users_aids
-from gameworks.policies.playouts import SearchPlan, search_function
+from gameworks.policies.base import (
+    Policy,
+    at_free_choices,
+    chosen_values,
+    own_parameters,
+    policy_spec,
+)
+from gameworks.policies.determinization import (
+    horizon_of,
+    playout_seating,
+    search_hooks_of,
+    users_search_hooks,
+)
+from gameworks.policies.successive_halving import SearchConfig, search_function
 
-Seatings = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
+SeatingBySeat = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
 
 
 class SearchParameters(Options):
@@ -33,7 +44,7 @@ class SearchParameters(Options):
     )
 
 
-class Search(Policy):
+class SearchPolicy(Policy):
     """Tries its actions in sampled games, played out by the game's default policy."""
 
     def __init__(
@@ -41,38 +52,40 @@ class Search(Policy):
     ) -> None:
         self._parameters, others = own_parameters("search", SearchParameters, values)
         self._values, self._usual = dict(values), usual
-        self.name = self._recipe = spelled("search", values)
+        self.name = self._recipe = policy_spec("search", values)
         self._playouts, self._rival = self._parameters.budget, find(usual)
         self._base = find(self._parameters.base or usual)
         for key in values.keys() - {*self._parameter_names()}:
             raise InputError(f"Policy search: {unknown('parameter', key, self._parameter_names())}")
         self._base = self._base._with(others)
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         layout = layout_of(game)
         own, rival = self._base._seat(game, compiled), self._rival._seat(game, compiled)
-        seatings: Any = Seatings()
+        seatings: Any = SeatingBySeat()
         for seat in range(game.players):
             lineup = [own if other == seat else rival for other in range(game.players)]
-            bytes_of(seatings.of[seat])[:] = bytes_of(imagined_seating(lineup, "search"))
-        plan = SearchPlan()
+            bytes_of(seatings.of[seat])[:] = bytes_of(playout_seating(lineup, "search"))
+        plan = SearchConfig()
         plan.budget = self._parameters.budget
         plan.horizon = horizon_of(game, self._parameters.rounds)
         # Chance has no opinion worth deferring to.
         plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
         plan.advance, plan.seatings = layout.advance(compiled).address, address_of(seatings)
-        function = search_function(layout.slot, max(len(game.actions), 2), aids_of(game, "search"))
-        entry = Entry(function, layout.slot, compiled, "the policy search")
+        function = search_function(
+            layout.slot, max(len(game.actions), 2), search_hooks_of(game, "search")
+        )
+        entry = EntryPoint(function, layout.slot, compiled, "the policy search")
         room = max((player.workspace_bytes for player in (*own, *rival)), default=0)
-        searcher = Player(
-            self.name, entry, plan, keeps=(seatings, own, rival), workspace_bytes=room
+        searcher = SeatedPolicy(
+            self.name, entry, plan, keep_alive=(seatings, own, rival), workspace_bytes=room
         )
         return at_free_choices(game, searcher, own)
 
-    def _identity(self, game: Game) -> Fingerprint:
-        policies = self._base._identity(game), self._rival._identity(game)
+    def _fingerprint(self, game: Game) -> Fingerprint:
+        policies = self._base._fingerprint(game), self._rival._fingerprint(game)
         return users_fingerprint(
-            "search", chosen_values(self._parameters), policies, users_aids(game)
+            "search", chosen_values(self._parameters), policies, users_search_hooks(game)
         )
 
     @property
@@ -82,11 +95,11 @@ class Search(Policy):
     def _parameter_names(self) -> list[str]:
         return [*SearchParameters.model_fields, *self._base._parameter_names()]
 
-    def _assuming(self) -> set[str]:
-        return self._base._assuming() | self._rival._assuming()
+    def _assumed_policies(self) -> set[str]:
+        return self._base._assumed_policies() | self._rival._assumed_policies()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         known = {self._parameters.base: self._base, self._usual: self._rival}
         if "base" in values:
             raise InputError("The base of search cannot be varied. Name two policies instead.")
-        return Search(self._values | dict(values), known.__getitem__, self._usual)
+        return SearchPolicy(self._values | dict(values), known.__getitem__, self._usual)

@@ -28,7 +28,12 @@ from gameworks.reports.topics import (
     skill,
     strength,
 )
-from gameworks.runs.arguments import MAX_GAMES, chosen_seed, whole_number, with_draws_and_confidence
+from gameworks.runs.arguments import (
+    MAX_GAMES,
+    checked_int,
+    seed_or_random,
+    with_draws_and_confidence,
+)
 from gameworks.runs.pool import Pool
 
 TOPICS = (seats, factions, players, prices, length, cards, skill, course, happenings, strength)
@@ -58,10 +63,10 @@ def report(
     `thorough` plays five times as many. `strongest` takes the place of `learned`, which prices the
     cards and tests the findings and the changes. `since` is an earlier report, or its file.
     """
-    game, seed = as_game(game), chosen_seed(seed)
+    game, seed = as_game(game), seed_or_random(seed)
     earlier = None if since is None else read_earlier(since, game)
     times = THOROUGH if thorough else 1
-    asked = None if games is None else whole_number("games", games, 1, MAX_GAMES // times)
+    asked = None if games is None else checked_int("games", games, 1, MAX_GAMES // times)
     cast = Cast.of(game, policy, strongest, asked and asked * times)
     named = cast.coach.bot if cast.coach and strongest is not None else None
     request = Request(cast.table if policy else [], named, asked, seed, thorough, draws, confidence)

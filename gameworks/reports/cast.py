@@ -9,10 +9,15 @@ from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, rules_of
 from gameworks.files.errors import CompileError, InputError
-from gameworks.learning.kept import FEWEST_DECISIONS, USUAL_DECISIONS, Learned, further_training
-from gameworks.learning.shelf import shipped_file
+from gameworks.learning.bot_cache import shipped_file
+from gameworks.learning.learned_policy import (
+    DEFAULT_DECISIONS,
+    MIN_DECISIONS,
+    LearnedPolicy,
+    fine_tuning_decisions,
+)
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import bots, resolve, table_of
+from gameworks.policies.lookup import bots, policies_by_seat, resolve
 from gameworks.runs.pool import Pool
 
 DECISIONS_FOR_A_GAME = 1000
@@ -30,20 +35,20 @@ class Cast:
     @classmethod
     def of(cls, game: Game, policy: Any, strongest: Any, games: int | None) -> "Cast":
         if not has_decisions(game):
-            return cls(table_of(game, policy), None)
-        decisions = USUAL_DECISIONS if games is None else DECISIONS_FOR_A_GAME * games
-        decisions = min(max(decisions, FEWEST_DECISIONS), USUAL_DECISIONS)
+            return cls(policies_by_seat(game, policy), None)
+        decisions = DEFAULT_DECISIONS if games is None else DECISIONS_FOR_A_GAME * games
+        decisions = min(max(decisions, MIN_DECISIONS), DEFAULT_DECISIONS)
         usual: Any = resolve(game, "learned")
-        if decisions < USUAL_DECISIONS and not shipped_file(usual._course).exists():
+        if decisions < DEFAULT_DECISIONS and not shipped_file(usual._config).exists():
             usual = resolve(game, f"learned:decisions={decisions}")
         named = None if strongest is None else resolve(game, strongest)
         has_none = able_policy(game, policy) is not policy
-        table = table_of(game, (named or usual) if has_none else policy)
+        table = policies_by_seat(game, (named or usual) if has_none else policy)
         if named:
             return cls(table, Coach(game, named))
-        if not has_none and isinstance(table[0], Learned) and len(set(table)) == 1:
+        if not has_none and isinstance(table[0], LearnedPolicy) and len(set(table)) == 1:
             return cls(table, Coach(game, table[0]))
-        return cls(table, Coach(game, usual, further_training(decisions)))
+        return cls(table, Coach(game, usual, fine_tuning_decisions(decisions)))
 
     def trained(self, pool: Pool, policy: Any) -> "Cast":
         """A game that no bot can learn still gets its report, from the policy asked for."""
@@ -54,7 +59,9 @@ class Cast:
         except (InputError, CompileError) as error:
             if policy and self.plays_itself:
                 raise
-            return Cast(table_of(self.coach.game, policy), None, str(error).partition("\n")[0])
+            return Cast(
+                policies_by_seat(self.coach.game, policy), None, str(error).partition("\n")[0]
+            )
         return self
 
     @property

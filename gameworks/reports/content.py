@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gameworks.output.charts.report import Sketch
-from gameworks.output.display import Grid
+from gameworks.output.charts.report import ChartSpec
+from gameworks.output.display import TextTable
 from gameworks.reports.board import Board
 from gameworks.reports.remedies.flaws import Flaw
 from gameworks.reports.robustness import Claim
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, SEAT_WORDS
-from gameworks.stats.yardstick import Standing, Yardstick
 
 PROBLEM, SOUND, OPEN, FACT = "problem", "sound", "undecided", "fact"
 UNEVEN = SEAT_WORDS[:2]
@@ -47,8 +47,8 @@ class Exhibit:
     """A chart or a board, and its figures. In a cell, a second line is an interval."""
 
     title: str
-    picture: Sketch | Board | None = None
-    grid: Grid | None = None
+    picture: ChartSpec | Board | None = None
+    grid: TextTable | None = None
     note: str = ""
 
 
@@ -59,7 +59,7 @@ class Section:
     intro: str = ""
     findings: list[Finding] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
-    appendices: dict[str, Grid] = field(default_factory=dict)
+    appendices: dict[str, TextTable] = field(default_factory=dict)
     """Long tables, which stay folded until they are wanted."""
     cells: list[tuple[Sequence[Any], Mapping[str, Estimate]]] = field(default_factory=list)
     """Its rows of the report's table."""
@@ -70,7 +70,11 @@ class Section:
         return finding
 
     def show(
-        self, title: str, picture: Sketch | Board | None, grid: Grid | None = None, note: str = ""
+        self,
+        title: str,
+        picture: ChartSpec | Board | None,
+        grid: TextTable | None = None,
+        note: str = "",
     ) -> None:
         self.exhibits.append(Exhibit(title.removesuffix("."), picture, grid, note))
 
@@ -91,23 +95,23 @@ def estimate_text(estimate: Estimate, form: str = ".1%", unit: str = "") -> str:
     return f"{number(estimate.value, form)} {unit}".strip() + interval
 
 
-def mean_text(yardstick: Yardstick, mean: Estimate, whole: bool = True) -> str:
+def mean_text(metric: PayoffMetric, mean: Estimate, whole: bool = True) -> str:
     """wins 25.1% (24.9% to 25.3%) of games; without `whole`, the least that can follow one."""
-    if yardstick.scoring:
-        text = estimate_text(mean, yardstick.form(""), yardstick.unit * whole)
+    if metric.scoring:
+        text = estimate_text(mean, metric.form(""), metric.unit * whole)
         return f"scores {text}{' a game' * whole}"
     return f"wins {estimate_text(mean)} of games" if whole else estimate_text(mean)
 
 
-def gets(yardstick: Yardstick, mean: Estimate, plural: bool = False) -> str:
+def gets(metric: PayoffMetric, mean: Estimate, plural: bool = False) -> str:
     """wins 25.1% (24.9% to 25.3%)"""
-    text = mean_text(yardstick, mean) if yardstick.scoring else f"wins {estimate_text(mean)}"
+    text = mean_text(metric, mean) if metric.scoring else f"wins {estimate_text(mean)}"
     return text.replace("s ", " ", plural)
 
 
-def even_share(yardstick: Yardstick, tally: Tally) -> float:
+def even_share(metric: PayoffMetric, tally: Tally) -> float:
     """That of which a stake is a part."""
-    return max(yardstick.even(tally), yardstick.bar)
+    return max(metric.even(tally), metric.absolute_margin)
 
 
 def verdict_on_table(table: Sequence[Standing]) -> str:
@@ -117,29 +121,29 @@ def verdict_on_table(table: Sequence[Standing]) -> str:
     return "uneven" if verdicts & {*UNEVEN} else "fair" if verdicts == {"fair"} else "undecided"
 
 
-def measure_name(yardstick: Yardstick) -> str:
-    return "score" if yardstick.scoring else "win_share"
+def measure_name(metric: PayoffMetric) -> str:
+    return "score" if metric.scoring else "win_share"
 
 
-def mean_cell(yardstick: Yardstick, mean: Estimate) -> str:
-    return cell(mean, yardstick.form(".1%"))
+def mean_cell(metric: PayoffMetric, mean: Estimate) -> str:
+    return cell(mean, metric.form(".1%"))
 
 
-def mean_title(yardstick: Yardstick) -> str:
-    return yardstick.unit.capitalize() if yardstick.scoring else "Wins"
+def mean_title(metric: PayoffMetric) -> str:
+    return metric.unit.capitalize() if metric.scoring else "Wins"
 
 
-def mean_axis(yardstick: Yardstick) -> str:
-    return f"Mean score ({yardstick.unit})" if yardstick.scoring else "Share of the wins (%)"
+def mean_axis(metric: PayoffMetric) -> str:
+    return f"Mean score ({metric.unit})" if metric.scoring else "Share of the wins (%)"
 
 
-def gap_text(yardstick: Yardstick, gap: Estimate, form: str = ".1f") -> str:
+def gap_text(metric: PayoffMetric, gap: Estimate, form: str = ".1f") -> str:
     """1.7 points (1.5 to 1.9)"""
-    return estimate_text(yardstick.scaled(gap), yardstick.form(form), yardstick.unit)
+    return estimate_text(metric.scaled(gap), metric.form(form), metric.unit)
 
 
-def gap_cell(yardstick: Yardstick, gap: Estimate, form: str = ".1f") -> str:
-    return cell(yardstick.scaled(gap), yardstick.form(form))
+def gap_cell(metric: PayoffMetric, gap: Estimate, form: str = ".1f") -> str:
+    return cell(metric.scaled(gap), metric.form(form))
 
 
 def between(estimate: Estimate, form: str) -> str:

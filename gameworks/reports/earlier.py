@@ -12,11 +12,11 @@ import pydantic
 
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.reports.content import PROBLEM, cell, count
 from gameworks.reports.language import bot_name, in_words, setting_name, setting_value
 from gameworks.runs.game_spec import BUILT_IN, fingerprints_of, may_differ_in_floats
@@ -100,7 +100,7 @@ class Data(pydantic.BaseModel):
     players: int
     policies: list[str]
     aim: str = "win"
-    confidence: float = intervals.USUAL_CONFIDENCE
+    confidence: float = intervals.DEFAULT_CONFIDENCE
     rules: RulesData | None = None
     settings: dict[str, str] | None = None
     changed: dict[str, str]
@@ -113,7 +113,7 @@ class Data(pydantic.BaseModel):
 @dataclass(frozen=True)
 class Since:
     sentences: list[str]
-    figures: Grid
+    figures: TextTable
 
 
 def read_earlier(given: Any, game: Game) -> Data:
@@ -160,8 +160,8 @@ def since(game: Game, then: Data, now: Data) -> Since:
         )
         words, form = (SHARES | OTHERS)[figure.measure], ".1%" if is_share else ",.4g"
         label = f"{in_words(figure.name)}: {words}" if figure.name else words
-        rows.append([sentence(label), str(figure.players), cell(old, form), cell(new, form)])
-    return Since(sentences, Grid(["Figure", "Players", "Then", "Now"], rows))
+        rows.append([capitalise(label), str(figure.players), cell(old, form), cell(new, form)])
+    return Since(sentences, TextTable(["Figure", "Players", "Then", "Now"], rows))
 
 
 def _in_the_game(game: Game, then: Data, now: Data) -> str:
@@ -182,7 +182,7 @@ def _in_the_game(game: Game, then: Data, now: Data) -> str:
     if set(then.policies) != set(now.policies):
         were, are = (listed(list(map(bot_name, dict.fromkeys(d.policies)))) for d in (then, now))
         changes.append(f"the games were played by {were}, and are now by {are}")
-    return f"{sentence(listed(changes, 8))}." if changes else "No setting has changed."
+    return f"{capitalise(listed(changes, 8))}." if changes else "No setting has changed."
 
 
 def _in_the_rules(then: Data, now: Data) -> str:

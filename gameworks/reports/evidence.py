@@ -20,12 +20,12 @@ from gameworks.analysis.skill.skill import SMALL_SEARCH, SkillPlan, _usual_ladde
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.draws import Draws
 from gameworks.engine.game import Game, components_of, rules_of
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
+from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.lookup import resolve
-from gameworks.policies.steering.takes import takes_of
 from gameworks.reports.cast import Cast
 from gameworks.reports.robustness import (
     Change,
@@ -38,9 +38,9 @@ from gameworks.reports.robustness import (
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import Grouped
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.traits import TraitTally
 
 QUICK_SEARCH = "search:budget=128"
 FEWEST_SEARCHED = 30
@@ -65,7 +65,7 @@ class Evidence:
     """By the number of players, like the matches."""
     first_of_length: dict[int, int] = field(default_factory=dict)
     """For each number of turns, the first game that took so many."""
-    traits: dict[str, tuple[Tally, Grouped]] = field(default_factory=dict)
+    traits: dict[str, tuple[Tally, TraitTally]] = field(default_factory=dict)
     trait_players: dict[str, Policy] = field(default_factory=dict)
     """For a trait that was assigned, the bot that met all its values."""
     lineups: dict[str, tuple[Match, dict[str, Performance]]] = field(default_factory=dict)
@@ -73,7 +73,7 @@ class Evidence:
     changes: dict[Change, int] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
     """What could not be played, and why."""
-    yardstick: Yardstick = field(init=False)
+    metric: PayoffMetric = field(init=False)
     """One for the whole report, from the games at the number of players that was asked for."""
     course: Course = field(init=False)
     impact: CardImpact = field(init=False)
@@ -97,7 +97,7 @@ class Evidence:
         """The coach's bot, unless it does worse than some other bot does in its place."""
         if not self.cast.coach:
             return None
-        gains = {name: self.yardstick.better(each.gain()) for name, each in self.strength.items()}
+        gains = {name: self.metric.better(each.gain()) for name, each in self.strength.items()}
         beaten = [name for name, gain in gains.items() if gain.high < 0]
         if not beaten:
             return self.cast.coach.bot
@@ -122,19 +122,19 @@ class Evidence:
         pool, sizes, match, game = self.pool, self.sizes, self.match, self.game
         self.matches = self._every_player_count()
         others = [other for other in self.matches.values() if other is not match]
-        each, watched = sizes.each(1 / 2, len(others)), sizes.each(1 / 10)
-        self.stage("seats", (sizes.games + watched) * effort([match]) + each * effort(others))
+        each, logged = sizes.each(1 / 2, len(others)), sizes.each(1 / 10)
+        self.stage("seats", (sizes.games + logged) * effort([match]) + each * effort(others))
         own = self._play_own_games()
         for players, other in self.matches.items():
             self.tallies[players] = own if other is match else tally_of(pool, other, each)
         self._assign_traits()
-        self.course = course(match, watched, pool, sizes.events)
+        self.course = course(match, logged, pool, sizes.events)
         branches = 3 * sum(each.copies > 0 for each in components_of(game)) + 4
         impact = ImpactPlan(game, match.policies, sizes.each(1 / 4, branches, 4), match.seed)
         skill = self._skill_plan()
         self.stage("cards and skill", impact.work + skill.work)
-        self.impact = impact.run(pool, self.yardstick)
-        self.skill = skill.run(pool, self.yardstick)
+        self.impact = impact.run(pool, self.metric)
+        self.skill = skill.run(pool, self.metric)
         self._play_mixed_tables()
         self.strength = self.cast.strength(sizes.each(1 / 2), match.seed, pool)
         self.stage("prices")
@@ -170,20 +170,24 @@ class Evidence:
         match, traits = self.match, list(self.match.columns.traits)
         of_scores = bool(match.columns.scoring)
 
-        def task(chunk: range, stop: Stop) -> tuple[Tally, dict[int, int], list[Grouped]]:
+        def task(chunk: range, stop: StopSignal) -> tuple[Tally, dict[int, int], list[TraitTally]]:
             rows = match.play(chunk, stop=stop)
             lengths, places = np.unique(rows["turns"], return_index=True)
             firsts = dict(zip(lengths.tolist(), rows.games[places].tolist(), strict=True))
-            return Tally.of(rows), firsts, [Grouped.of([rows], name, of_scores) for name in traits]
+            return (
+                Tally.of(rows),
+                firsts,
+                [TraitTally.of([rows], name, of_scores) for name in traits],
+            )
 
         total = Tally(match.columns)
-        self.traits = {name: (total, Grouped(name, of_scores)) for name in traits}
+        self.traits = {name: (total, TraitTally(name, of_scores)) for name in traits}
         for tally, firsts, parts in play(self.pool, task, self.sizes.games, [match]):
             total.add(tally)
             self.first_of_length = firsts | self.first_of_length
             for part in parts:
                 self.traits[part.trait][1].add(part)
-        self.yardstick = Yardstick.of(total)
+        self.metric = PayoffMetric.of(total)
         return total
 
     def _assign_traits(self) -> None:
@@ -200,8 +204,8 @@ class Evidence:
     def _every_player_count(self) -> dict[int, Match]:
         games: list[Game] = []
         for players in rules_of(self.game).players:
-            if players != self.game.players and self.provenance.unjudged:
-                self.left_out["Other numbers of players"] = f"{self.provenance.unjudged}."
+            if players != self.game.players and self.provenance.no_verdict_reason:
+                self.left_out["Other numbers of players"] = f"{self.provenance.no_verdict_reason}."
             elif players != self.game.players:
                 games += filter(
                     None, [self._for(players, f"{players} player{'s' * (players > 1)}")]
@@ -230,7 +234,7 @@ class Evidence:
 
     def _price(self) -> None:
         coach, game, seed, games = self.cast.coach, self.game, self.match.seed, self.priced_games
-        if not (coach and coach.adapts and takes_of(game).titles) or self.tally.is_cut_off:
+        if not (coach and coach.adapts and card_taking_of(game).titles) or self.tally.is_cut_off:
             return
         cards = cards_to_judge(game)
         if len(cards) > MOST_PRICED:

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from gameworks.engine.game import Game, components_of, rules_of, setting_fields
-from gameworks.engine.replay import sentence
-from gameworks.kit.settings import Options, about
+from gameworks.engine.replay import capitalise
+from gameworks.kit.settings import Options, setting_info
 from gameworks.policies.lookup import bots
 from gameworks.policies.search import SearchParameters
 from gameworks.runs.provenance import CELL, as_typed
@@ -41,7 +41,7 @@ def setting_name(game: Game, key: str) -> str:
 def setting_value(game: Game, key: str, value: Any) -> str:
     field = _field(game, key)
     items = list(value) if isinstance(value, tuple | list) else [value]
-    if field and (names := about(field).of):
+    if field and (names := setting_info(field).of):
         items = [names[item] if isinstance(item, int) and item >= 0 else "none" for item in items]
     words = [
         ("yes" if item else "no") if isinstance(item, bool) else as_typed(item) for item in items
@@ -58,7 +58,9 @@ def setting_words(game: Game, key: str, value: Any, short: bool = True) -> str:
     """A phrase that says what holds with this value."""
     field = _field(game, key)
     if field and (
-        meant := dict(about(field).means).get(value if isinstance(value, str | int) else None)
+        meant := dict(setting_info(field).means).get(
+            value if isinstance(value, str | int) else None
+        )
     ):
         return meant
     name, shown = setting_name(game, key), setting_value(game, key, value)
@@ -102,7 +104,7 @@ def bot_meaning(game: Game, name: str) -> str:
     fields = dict((model or Options).leaves())
     keys = [pair.partition("=")[0] for pair in values.split(",")]
     meanings = [
-        f"{sentence(in_words(key))}: {_lower(fields[key].description)}"
+        f"{capitalise(in_words(key))}: {_lower(fields[key].description)}"
         for key in keys
         if key in fields
     ]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from gameworks.analysis.skill.result import DECISION
 from gameworks.engine.game import Game, changed_settings, rules_of, setting_fields
-from gameworks.engine.replay import sentence
-from gameworks.kit.settings import about
+from gameworks.engine.replay import capitalise
+from gameworks.kit.settings import setting_info
 from gameworks.kit.sheets.settings import deck_size
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import (
@@ -18,8 +18,8 @@ from gameworks.reports.language import (
 )
 from gameworks.reports.topics.strength import in_a_sentence
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import USUAL_CONFIDENCE, confidence, interval_title
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.intervals import DEFAULT_CONFIDENCE, confidence, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 
 MOST_CHANGED = 12
 
@@ -28,7 +28,7 @@ MOST_CHANGED = 12
 class Method:
     game: Game
     provenance: Provenance
-    yardstick: Yardstick
+    metric: PayoffMetric
     games: int
     command: str
     strength: str
@@ -48,7 +48,7 @@ class Method:
         return cls(
             game,
             evidence.provenance,
-            evidence.yardstick,
+            evidence.metric,
             evidence.sizes.games,
             command,
             in_a_sentence(evidence),
@@ -77,7 +77,7 @@ class Method:
     def footing(self) -> list[str]:
         """The deck, and what is unusual about the games and their intervals."""
         found = self.provenance
-        level = f"Brackets hold {interval_title()}s." * (confidence() != USUAL_CONFIDENCE)
+        level = f"Brackets hold {interval_title()}s." * (confidence() != DEFAULT_CONFIDENCE)
         draws = found.on_draws if found.draws else ""
         return list(filter(None, [self.deck, found.position, draws, level]))
 
@@ -87,9 +87,9 @@ class Method:
         game, values, found = self.game, self.game.settings.flat(), []
         changed = list(changed_settings(game))[:MOST_CHANGED]
         for key, field in setting_fields(game).items():
-            if kind := about(field).basis or "changed" * (key in changed):
-                words = sentence(setting_words(game, key, values[key], short=False))
-                meaning = "" if about(field).means else setting_meaning(game, key)
+            if kind := setting_info(field).basis or "changed" * (key in changed):
+                words = capitalise(setting_words(game, key, values[key], short=False))
+                meaning = "" if setting_info(field).means else setting_meaning(game, key)
                 found.append((kind.capitalize(), words, meaning))
         for name in self.provenance.assumed_policies:
             found.append(("Assumption", f"The error rates and other numbers of {name}", ""))

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gameworks.engine.game import rules_of
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.output.charts.style import tone_of
 from gameworks.reports.language import bot_name
 from gameworks.stats.intervals import interval_title
@@ -36,7 +36,7 @@ def _environment() -> Environment:
     environment.globals.update(
         version=__version__, rules_of=rules_of, interval_title=interval_title
     )
-    environment.filters["sentence"] = sentence
+    environment.filters["sentence"] = capitalise
     environment.filters["breakable"] = _breakable
     environment.filters["bot_name"] = bot_name
     environment.filters["tone"] = tone_of

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from pydantic_core import to_jsonable_python
 
 from gameworks.analysis.shared.result import Analysis, listed, tidy
-from gameworks.files.paths import target
+from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Block, Verbatim, as_csv, records
@@ -45,7 +45,7 @@ class Report(Analysis):
         earlier: Data | None,
     ) -> None:
         super().__init__(method.provenance, method.games)
-        self._game, self._method, self._yardstick = method.game, method, method.yardstick
+        self._game, self._method, self._metric = method.game, method, method.metric
         self._changes, self._findings, self._sections = changes, findings, sections
         self._matrix, self._steppers, self._earlier = matrix, steppers, earlier
         self.command = method.command
@@ -114,19 +114,19 @@ class Report(Analysis):
 
     def plot(self) -> "Figure":
         """The first chart on each topic."""
-        sketches: dict[str, charts.Sketch] = {}
+        sketches: dict[str, charts.ChartSpec] = {}
         for section in self._sections:
             drawn = [
                 (e.title, e.picture)
                 for e in section.exhibits
-                if isinstance(e.picture, charts.Sketch)
+                if isinstance(e.picture, charts.ChartSpec)
             ]
             sketches.update(drawn[:1])
         return charts.overview(f"{self._game.title}. {self._findings[0].headline}", sketches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file that ends in .html, the table to .csv, or the data to .json."""
-        file = target(path, *SUFFIXES)
+        file = output_path(path, *SUFFIXES)
         write_file(file, self._as_file(file))
 
     def _as_file(self, file: Path) -> str:
@@ -142,7 +142,7 @@ class Report(Analysis):
         shown = ("topic", "tone", "headline", "detail", "advice", "robustness")
         return (
             super().to_dict()
-            | self._yardstick.to_dict()
+            | self._metric.to_dict()
             | {
                 "format_version": FORMAT_VERSION,
                 "rules": RulesData.of(self._game).model_dump(),
@@ -189,7 +189,7 @@ class Report(Analysis):
             *blocks,
             "Findings",
             *(f"{number}. {text}" for number, text in enumerate(self.findings, 1)),
-            *self._yardstick.notes,
+            *self._metric.notes,
             "\n".join([f"Played by {listed(method.players)}. {method.strength}", *grounds]),
         ]
 

@@ -12,19 +12,19 @@ from gameworks.analysis.cards import forks
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
 from gameworks.analysis.shared.rotation import Rotation, alone
 from gameworks.analysis.shared.variants import Variants, spelled_out
-from gameworks.engine.draws import FEWEST_DRAWS, USUAL_DRAWS, Draws, drawing
+from gameworks.engine.draws import DEFAULT_DRAWS, MIN_DRAWS, Draws, using_draws
 from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.files.errors import InputError
-from gameworks.kit.settings import about, choices
+from gameworks.kit.settings import choices, setting_info
 from gameworks.policies.base import Policy
 from gameworks.reports.cast import Cast
 from gameworks.reports.language import bot_name, changes_in_words
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import NO_DATA, Estimate
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.yardstick import Yardstick
 
 RULING, ASSUMPTION, DRAWS, BOTS = "ruling", "assumption", "draws", "bots"
 HOLDS, WEAKER, FLIPS, UNDECIDED, UNTESTED = "holds", "weaker", "flips", "undecided", "untested"
@@ -81,26 +81,26 @@ class ChangedGame:
             self._others[players] = tally_of(self.pool, match, self.games)
         return self._others.get(players)
 
-    def lander_effect(self, card: str, among: int) -> Estimate:
+    def lander_effect(self, card: str, family_size: int) -> Estimate:
         names = [component.name for component in components_of(self.match.game)]
         if card not in names or self.is_slow:
             return NO_DATA
         chances = self._chances * (np.array(names) == card)
         found = forks.fork_unplanned(self.pool, self.match, self.forked_games, chances, 1)
-        return forks.for_the_table(found[names.index(card)], self.tally).effect(among)
+        return forks.for_the_table(found[names.index(card)], self.tally).effect(family_size)
 
     @cached_property
     def _chances(self) -> Any:
         return forks.usual_chances(self.pool, self.match, self.games)
 
-    def edge(self, policy: Policy, others: Policy, among: int) -> Estimate:
+    def edge(self, policy: Policy, others: Policy, family_size: int) -> Estimate:
         if playouts(policy) or playouts(others):
             return NO_DATA
         game = self.match.game
         rotation = Rotation(game, {0: alone(game.players, policy, others)}, self.match.seed)
         games = max(self.games // (FEWER_DUELS * game.players), 1)
         self.pool.progress.total += games * rotation.effort
-        return rotation.run(self.pool, games)[0].edge(among)
+        return rotation.run(self.pool, games)[0].edge(family_size)
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Claim:
     @classmethod
     def by(
         cls,
-        yardstick: Yardstick,
+        metric: PayoffMetric,
         text: str,
         figure: str,
         measure: Callable[[ChangedGame, int], Estimate],
@@ -131,8 +131,8 @@ class Claim:
         size: float = 0,
     ) -> "Claim":
         """A claim about what the seats play for."""
-        figure = f"{figure}, in {yardstick.unit}"
-        return cls(text, figure, measure, *bounds, yardstick.scale, yardstick.form(".1f"), size)
+        figure = f"{figure}, in {metric.unit}"
+        return cls(text, figure, measure, *bounds, metric.scale, metric.form(".1f"), size)
 
     def verdict(self, found: Estimate) -> str:
         if np.isnan(found.value):
@@ -164,10 +164,10 @@ def changes_to(
         try:
             changed = variants.match(variants.by_key(values))
         except InputError as error:
-            refused[sentence(words)] = str(error).partition(" Did you mean")[0]
+            refused[capitalise(words)] = str(error).partition(" Did you mean")[0]
             continue
         if changed.game.players != game.players:
-            refused[sentence(words)] = "Each number of players has findings of its own."
+            refused[capitalise(words)] = "Each number of players has findings of its own."
             continue
         kind = BOTS if changed.game.settings == game.settings else kind
         changes.append(Change(kind, spelled_out(values), words, changed, meaning))
@@ -204,9 +204,9 @@ def changes_to(
 
 def drawn_change(match: Match, games: int) -> Change | None:
     """All uncertain parameters drawn, from a calibration or else from the prior."""
-    count = match.columns.draws or min(USUAL_DRAWS, games // GAMES_FOR_A_DRAW)
+    count = match.columns.draws or min(DEFAULT_DRAWS, games // GAMES_FOR_A_DRAW)
     draws = Draws(count, from_prior=True)
-    if count < FEWEST_DRAWS or not draws.among(match.policies):
+    if count < MIN_DRAWS or not draws.among(match.policies):
         return None
     words = f"{count:,} draws of the players' uncertain numbers"
     meaning = "From their calibration if they have one, and otherwise from the assumed prior."
@@ -223,7 +223,7 @@ def put_to_the_test(
     checks = []
     for claim in claims:
         for trial in trials:
-            with drawing(trial.match.draws):
+            with using_draws(trial.match.draws):
                 found = claim.measure(trial, len(trials))
             checks.append(ClaimOutcome(claim, trial.change, found, claim.verdict(found)))
     return checks
@@ -238,7 +238,7 @@ def other_choices(field: Any, value: Any) -> list[Any]:
 def _other_readings(game: Game) -> Iterator[tuple[str, Mapping[str, Any]]]:
     values = game.settings.flat()
     for key, field in setting_fields(game).items():
-        basis = about(field).basis
+        basis = setting_info(field).basis
         others = other_choices(field, values[key]) if basis else []
         if basis and not others and key in changed_settings(game):
             others = [field.default]
@@ -247,5 +247,5 @@ def _other_readings(game: Game) -> Iterator[tuple[str, Mapping[str, Any]]]:
 
 
 def _essence(match: Match) -> Any:
-    identities = {policy: policy._identity(match.game) for policy in set(match.policies)}
+    identities = {policy: policy._fingerprint(match.game) for policy in set(match.policies)}
     return match.game.settings, [identities[policy] for policy in match.policies]

@@ -52,8 +52,8 @@ class Sizes:
 def _per_game(pilot: Match) -> tuple[float, float]:
     games = events = decisions = 0
     while games < max(PILOT_GAMES // effort([pilot]), 1) and events < PILOT_EVENTS:
-        watched = pilot.watch([games])
+        logged = pilot.play_logged([games])
         games += 1
-        events += len(watched.entries)
-        decisions += int(watched.rows["decisions"][0])
+        events += len(logged.entries)
+        decisions += int(logged.rows["decisions"][0])
     return events / games, decisions / games

@@ -7,7 +7,7 @@ from gameworks.analysis.chances import Chances, chances_in
 from gameworks.engine.match import Match
 from gameworks.engine.replay import Replay, Turn, replay
 from gameworks.files.errors import InputError, PlayError
-from gameworks.files.terminal import complain
+from gameworks.files.terminal import print_stderr
 from gameworks.kit.drawing import Scene
 from gameworks.reports.board import board_of
 from gameworks.reports.render import render
@@ -66,7 +66,7 @@ def stepper_of(title: str, match: Match, index: int, budget: int, pool: Pool) ->
     try:
         chances = chances_in(match, index, budget, pool)
     except (InputError, PlayError) as error:  # a redeal can fail where the game itself did not
-        complain(f"The replay has no curve of chances. {error}")
+        print_stderr(f"The replay has no curve of chances. {error}")
         chances = None
     return Stepper(title, told, chances)
 

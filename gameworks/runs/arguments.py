@@ -6,23 +6,23 @@ from contextlib import AbstractContextManager
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from gameworks.engine.draws import FEWEST_DRAWS, MAX_DRAWS, USUAL_DRAWS, Draws, drawing
+from gameworks.engine.draws import DEFAULT_DRAWS, MAX_DRAWS, MIN_DRAWS, Draws, using_draws
 from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number, read_whole
-from gameworks.policies.lookup import table_of
+from gameworks.policies.lookup import policies_by_seat
 from gameworks.stats.intervals import at_confidence
 
 MAX_GAMES = 10**10
 MAX_SEED = 2**64 - 1
 MAX_WORKERS = 1024
-LEAST_CONFIDENCE, MOST_CONFIDENCE = 0.5, 0.999999
+MIN_CONFIDENCE, MAX_CONFIDENCE = 0.5, 0.999999
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def whole_number(what: str, value: Any, low: int, high: int) -> int:
+def checked_int(what: str, value: Any, low: int, high: int) -> int:
     try:
         number = read_whole(str(value))
     except InputError as error:
@@ -37,21 +37,21 @@ def whole_number(what: str, value: Any, low: int, high: int) -> int:
     return int(number)
 
 
-def fraction(what: str, value: Any, example: str = "0.01 is one point") -> float:
+def checked_fraction(what: str, value: Any, example: str = "0.01 is one point") -> float:
     if 0 < (number := float(read_number(value) or 0)) < 1:
         return number
     raise InputError(f"{what} must lie between 0 and 1 ({example}), not {value!r}.")
 
 
-def confident(value: Any) -> AbstractContextManager[None]:
+def using_confidence(value: Any) -> AbstractContextManager[None]:
     """Intervals at this confidence, written as 0.9 or 90%. None leaves it as it is."""
     if value is None:
         return at_confidence(None)
     text = str(value).strip()
     level = float(read_number(text.removesuffix("%")) or 0) / (100 if text.endswith("%") else 1)
-    if not LEAST_CONFIDENCE <= level <= MOST_CONFIDENCE:
+    if not MIN_CONFIDENCE <= level <= MAX_CONFIDENCE:
         raise InputError(
-            f"confidence must be from {LEAST_CONFIDENCE} to {MOST_CONFIDENCE} (0.95 gives 95% "
+            f"confidence must be from {MIN_CONFIDENCE} to {MAX_CONFIDENCE} (0.95 gives 95% "
             f"intervals), not {value!r}."
         )
     return at_confidence(round(level, 12))
@@ -59,12 +59,11 @@ def confident(value: Any) -> AbstractContextManager[None]:
 
 def draw_count(value: Any) -> int:
     if isinstance(value, bool):
-        return USUAL_DRAWS * value
-    count = whole_number("draws", value, 0, MAX_DRAWS)
-    if 0 < count < FEWEST_DRAWS:
+        return DEFAULT_DRAWS * value
+    count = checked_int("draws", value, 0, MAX_DRAWS)
+    if 0 < count < MIN_DRAWS:
         raise InputError(
-            f"draws is {count}, too few to show a spread. Give {FEWEST_DRAWS} or more, "
-            "or 0 for none."
+            f"draws is {count}, too few to show a spread. Give {MIN_DRAWS} or more, or 0 for none."
         )
     return count
 
@@ -78,7 +77,10 @@ def with_draws_and_confidence(function: F) -> F:
 
     @wraps(function)
     def with_both(*arguments: Any, **keywords: Any) -> Any:
-        with drawing(draws_of(keywords.get("draws"))), confident(keywords.get("confidence")):
+        with (
+            using_draws(draws_of(keywords.get("draws"))),
+            using_confidence(keywords.get("confidence")),
+        ):
             return function(*arguments, **keywords)
 
     return cast(F, with_both)
@@ -92,26 +94,26 @@ def precision_for(match: Match, value: Any) -> float:
             "Give games; or draws=0, to take the parameters as known."
         )
     if not (scoring := match.columns.scoring):
-        return fraction("precision", value)
+        return checked_fraction("precision", value)
     if (number := float(read_number(value) or 0)) > 0:
         return number
     raise InputError(f"precision must be a number of {scoring.name} above 0, not {value!r}.")
 
 
 def game_count(games: Any) -> int:
-    return whole_number("games", games, 1, MAX_GAMES)
+    return checked_int("games", games, 1, MAX_GAMES)
 
 
-def chosen_seed(seed: Any) -> int:
+def seed_or_random(seed: Any) -> int:
     """The seed that was given, or a fresh one that is short enough to type again."""
-    return secrets.randbelow(10**9) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+    return secrets.randbelow(10**9) if seed is None else checked_int("seed", seed, 0, MAX_SEED)
 
 
-def other_seed(seed: int, purpose: int) -> int:
+def derive_seed(seed: int, purpose: int) -> int:
     """A seed for games that must be fresh, such as a pilot's, and yet repeatable."""
     return (seed + purpose * 0x9E3779B97F4A7C15) & MAX_SEED
 
 
 def match_of(game: Any, policy: Any, seed: Any, compiled: bool = True) -> Match:
     game = as_game(game)
-    return Match(game, table_of(game, policy), chosen_seed(seed), compiled)
+    return Match(game, policies_by_seat(game, policy), seed_or_random(seed), compiled)

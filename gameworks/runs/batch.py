@@ -14,26 +14,26 @@ from gameworks.engine.game import Game, as_game, layout_of
 from gameworks.engine.game_slots import GameSlots
 from gameworks.engine.python_policies import for_policy
 from gameworks.engine.rows import win_shares
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.files.errors import InputError
 from gameworks.kit.records import size_of
 from gameworks.kit.state import OUTCOMES
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import table_of
-from gameworks.runs.arguments import chosen_seed, whole_number
+from gameworks.policies.lookup import policies_by_seat
+from gameworks.runs.arguments import checked_int, seed_or_random
 
 MAX_BATCH_BYTES = 1 << 32
-SEATED = ("_advance", "_slots")
+UNPICKLED_ATTRIBUTES = ("_advance", "_slots")
 """The parts of a batch that hold addresses, and that each process makes for itself."""
 
 
-class Caller(Policy):
+class ExternalPolicy(Policy):
     """Stands for whoever calls `Batch.step`."""
 
     name = "given to Batch.step"
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
-        player = Player(self.name, layout_of(game).hand_over(compiled), outside=True)
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
+        player = SeatedPolicy(self.name, layout_of(game).python_handoff(compiled), outside=True)
         return [player] * len(game.decisions)
 
 
@@ -48,12 +48,12 @@ class Batch:
         self, game: Any, size: int = 1, seed: int | None = None, *, compiled: bool = True
     ) -> None:
         game = as_game(game)
-        self._start(game, Caller(), size, seed, compiled)
+        self._start(game, ExternalPolicy(), size, seed, compiled)
         self.reset()
 
     @classmethod
     def _among(cls, game: Game, policies: Sequence[Policy], compiled: bool) -> "Batch":
-        """One game, not dealt yet, in which policies take some decisions and `Caller` the rest."""
+        """One game, not dealt yet. An `ExternalPolicy` takes some of its decisions."""
         batch = cls.__new__(cls)
         batch._start(game, list(policies), 1, 0, compiled)
         return batch
@@ -66,9 +66,9 @@ class Batch:
         each = (
             size_of(layout_of(game).slot) + size_of(layout_of(game).observation) + len(game.actions)
         )
-        self.game, self.seed = game, chosen_seed(seed)
-        self.size = whole_number("size", size, 1, MAX_BATCH_BYTES // each)
-        self._policies, self._compiled = table_of(game, policy), compiled
+        self.game, self.seed = game, seed_or_random(seed)
+        self.size = checked_int("size", size, 1, MAX_BATCH_BYTES // each)
+        self._policies, self._compiled = policies_by_seat(game, policy), compiled
         self._dealt = 0
         self._seat()
 
@@ -83,7 +83,7 @@ class Batch:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin._slots = GameSlots(self.game, self._slots.lineup, self.seed, self.size, self._advance)
-        twin._slots.take_over(self._slots.contents)
+        twin._slots.restore(self._slots.contents)
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -92,14 +92,16 @@ class Batch:
         if any(player.function for player in self._slots.in_python):
             twin._policies = copy.deepcopy(self._policies, memo)
             twin._seat()
-            twin._slots.take_over(self._slots.contents)
+            twin._slots.restore(self._slots.contents)
         return twin
 
     def __getstate__(self) -> tuple[Any, ...]:
         from gameworks.runs import pickling
 
         games = [self.game]
-        portable = {key: value for key, value in vars(self).items() if key not in SEATED}
+        portable = {
+            key: value for key, value in vars(self).items() if key not in UNPICKLED_ATTRIBUTES
+        }
         pickled = pickling.dumps(portable, games)
         return pickling.installation(games), pickled, self._slots.contents
 
@@ -114,7 +116,7 @@ class Batch:
             )
         vars(self).update(pickle.loads(pickled))
         self._seat()
-        self._slots.take_over(contents)
+        self._slots.restore(contents)
 
     @property
     def _states(self) -> Any:
@@ -176,7 +178,7 @@ class Batch:
         allowed = exists & self._slots.flags[live, np.where(exists, chosen, 0)]
         for place in np.flatnonzero(~allowed)[:1]:
             self._slots.refuse(int(live[place]), int(chosen[place]))
-        self._slots.give(live, chosen)
+        self._slots.set_actions(live, chosen)
         self._slots.run()
 
     def reset(self, which: Any = None) -> None:

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 
 T = TypeVar("T")
-Task = Callable[[range, Stop], T]
+Task = Callable[[range, StopSignal], T]
 """Plays a chunk of games and returns what is wanted of them."""
 Timed = tuple[range, float, T]
 """A chunk, the seconds that it took, and its result."""
@@ -53,7 +53,7 @@ class Chunker:
         self.size = max(min(ideal, self.largest), 1)
 
 
-def timed(task: Task[T], chunk: range, stop: Stop) -> Timed[T]:
+def timed(task: Task[T], chunk: range, stop: StopSignal) -> Timed[T]:
     start = time.perf_counter()
     result = task(chunk, stop)
     return chunk, time.perf_counter() - start, result

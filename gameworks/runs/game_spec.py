@@ -11,7 +11,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from gameworks.engine import catalog
-from gameworks.engine.elaboration.rules import elaborated
+from gameworks.engine.expansion.rules import expand_rules
 from gameworks.engine.game import Game, name_as_typed, rules_of
 from gameworks.engine.game_fingerprints import rules_fingerprint, tables_fingerprint
 from gameworks.engine.user_code.fingerprint import Fingerprint
@@ -63,12 +63,12 @@ def rules_from(given: Any) -> tuple[Rules, str]:
 
 
 def game_from(rules: Rules, players: int, settings: dict[str, Any], source: str) -> Game:
-    usual = plain_settings(elaborated(rules).settings.read({}))
+    usual = plain_settings(expand_rules(rules).settings.read({}))
     changed = {key: value for key, value in settings.items() if usual.get(key) != value}
     return Game(rules, players, changed, source)
 
 
-def ways_to(file: str, folder: Path) -> Iterator[str]:
+def paths_to(file: str, folder: Path) -> Iterator[str]:
     """As seen from the folder, and in full."""
     path = Path(file).absolute()
     with suppress(ValueError):  # on Windows, no way leads from one drive to another

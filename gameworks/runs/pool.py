@@ -6,10 +6,10 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Self
 
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.output.progress import Progress
-from gameworks.runs.arguments import MAX_WORKERS, whole_number
+from gameworks.runs.arguments import MAX_WORKERS, checked_int
 from gameworks.runs.chunks import (
     CHUNK_SECONDS,
     DRAW_SECONDS,
@@ -39,7 +39,7 @@ class Pool:
     ) -> None:
         self.workers = usable_cores()
         if workers is not None:
-            self.workers = whole_number("workers", workers, 1, MAX_WORKERS)
+            self.workers = checked_int("workers", workers, 1, MAX_WORKERS)
         self.client = client
         self._cluster = None if client is None else Cluster(client)
         self.progress = Progress(label, games)
@@ -77,7 +77,7 @@ class Pool:
             results = self._cluster.play(task, chunker, matches)
         elif any(match.needs_python for match in matches):
             chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS + folding, batched)
-            results = (timed(task, chunk, Stop()) for chunk in chunker)
+            results = (timed(task, chunk, StopSignal()) for chunk in chunker)
         else:
             chunker = Chunker(games, self.workers, largest, CHUNK_SECONDS + folding)
             results = _on_threads(task, chunker, self.workers)
@@ -92,7 +92,7 @@ class Pool:
 
 def _on_threads(task: Task[T], chunks: Chunker, workers: int) -> Generator[Timed[T], None, None]:
     # Even one worker gets a thread: the main one must stay free to hear Ctrl-C.
-    stop, threads = Stop(), ThreadPoolExecutor(workers, "gameworks")
+    stop, threads = StopSignal(), ThreadPoolExecutor(workers, "gameworks")
     pending: deque[Future[Timed[T]]] = deque()
     try:
         for chunk in chunks:

@@ -7,12 +7,12 @@ from typing import Any
 
 from gameworks.engine.draws import Draws, draws_for
 from gameworks.engine.game import Game, changed_settings, has_secrets, setting_fields, start_of
-from gameworks.engine.match import Match, Seatable
-from gameworks.kit.settings import about
-from gameworks.stats.intervals import USUAL_CONFIDENCE, confidence
+from gameworks.engine.match import Match, PolicyProtocol
+from gameworks.kit.settings import setting_info
+from gameworks.stats.intervals import DEFAULT_CONFIDENCE, confidence
 
 CELL = re.compile(r"cards\.[^.]+\.[^.]+")
-MOST_CELLS = 8
+MAX_CELLS = 8
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Provenance:
     def of(cls, match: Match) -> "Provenance":
         game = match.game
         values = {key: as_typed(value) for key, value in game.settings.flat().items()}
-        basis = {key: about(leaf).basis for key, leaf in setting_fields(game).items()}
+        basis = {key: setting_info(leaf).basis for key, leaf in setting_fields(game).items()}
         distinct = {id(policy): policy for policy in match.policies}.values()
         return cls(
             game.name,
@@ -49,14 +49,16 @@ class Provenance:
             game.players,
             [policy.name for policy in match.policies],
             match.seed,
-            len(distinct) == 1 or len({policy._identity(game) for policy in distinct}) == 1,
+            len(distinct) == 1 or len({policy._fingerprint(game) for policy in distinct}) == 1,
             {key: values[key] for key in changed_settings(game) if not basis[key]},
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
             position=start.in_words(has_secrets(game)) if (start := start_of(game)) else "",
-        ).resting_on(distinct, match.draws)
+        ).with_assumptions(distinct, match.draws)
 
-    def resting_on(self, policies: Iterable[Seatable], draws: Draws | None = None) -> "Provenance":
+    def with_assumptions(
+        self, policies: Iterable[PolicyProtocol], draws: Draws | None = None
+    ) -> "Provenance":
         """With what is assumed of these policies, and what is drawn."""
         policies = list(policies)
         draws = draws or draws_for(policies)
@@ -68,7 +70,7 @@ class Provenance:
         return replace(self, assumed_policies=assumed, draws=draws.count * bool(drawn), drawn=drawn)
 
     @property
-    def unjudged(self) -> str:
+    def no_verdict_reason(self) -> str:
         """Why the seats get no verdict, if they get none."""
         if self.position:
             return "The games start from a position"
@@ -86,11 +88,11 @@ class Provenance:
         )
 
     @classmethod
-    def among(cls, game: Game, policies: Sequence[Seatable], seed: int) -> "Provenance":
+    def among(cls, game: Game, policies: Sequence[PolicyProtocol], seed: int) -> "Provenance":
         """Of games that these policies play at one table or another. None of them is seated."""
         alone = cls.of(Match(game, policies[:1], seed))
         names = [policy.name for policy in policies]
-        return replace(alone, policies=names, alike=not names[1:]).resting_on(policies)
+        return replace(alone, policies=names, alike=not names[1:]).with_assumptions(policies)
 
     def heading(self, games: int) -> str:
         players = f"{self.players} player{'s' * (self.players > 1)}"
@@ -107,7 +109,7 @@ class Provenance:
             ("Assumptions", self.assumptions),
         ):
             if values:
-                lines.append(f"{title}: {'; '.join(in_brief(values))}.")
+                lines.append(f"{title}: {'; '.join(summarise_settings(values))}.")
         if assumed := " and ".join(self.assumed_policies):
             lines.append(f"The parameters of {assumed} are assumptions.")
         return "\n".join(lines + [self.on_draws] * bool(self.draws))
@@ -115,18 +117,18 @@ class Provenance:
     def to_dict(self) -> dict[str, Any]:
         shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
         rare = [name for name in ("draws", "drawn", "position") if getattr(self, name)]
-        level = {} if confidence() == USUAL_CONFIDENCE else {"confidence": confidence()}
+        level = {} if confidence() == DEFAULT_CONFIDENCE else {"confidence": confidence()}
         return {name: getattr(self, name) for name in (*shown, "assumed_policies", *rare)} | level
 
 
-def assumed_among(policies: Iterable[Seatable]) -> list[str]:
-    return sorted({name for policy in policies for name in policy._assuming()})
+def assumed_among(policies: Iterable[PolicyProtocol]) -> list[str]:
+    return sorted({name for policy in policies for name in policy._assumed_policies()})
 
 
-def in_brief(values: Mapping[str, Any]) -> list[str]:
+def summarise_settings(values: Mapping[str, Any]) -> list[str]:
     """Each as `key=value`, but only the first few of many cells of a sheet."""
     cells = [key for key in values if CELL.fullmatch(key)]
-    hidden = set(cells[MOST_CELLS - 1 :] if len(cells) > MOST_CELLS else ())
+    hidden = set(cells[MAX_CELLS - 1 :] if len(cells) > MAX_CELLS else ())
     shown = [f"{key}={as_typed(value)}" for key, value in values.items() if key not in hidden]
     return shown + [f"{len(hidden):,} more cells of the sheet"] * bool(hidden)
 

@@ -5,32 +5,32 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 from gameworks.engine import history
-from gameworks.engine.match import Match, Watched
+from gameworks.engine.match import LoggedGames, Match
 from gameworks.engine.replay import Replay, replay
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import GameworksError, InputError, unknown
 from gameworks.kit.state import OUTCOMES
 from gameworks.output.display import Block, Result, records
-from gameworks.runs.arguments import fraction, whole_number, with_draws_and_confidence
-from gameworks.runs.kept_rows import fits_in_memory, table_bytes
+from gameworks.runs.arguments import checked_fraction, checked_int, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import Position, position_in
 from gameworks.runs.provenance import Provenance
+from gameworks.runs.row_store import fits_in_memory, table_bytes
 from gameworks.runs.summary import lengths_of, summary
+from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import Grouped
+from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT
-from gameworks.stats.yardstick import Standing, Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from gameworks.engine.game import Game
 
-MAX_WATCHED_GAMES = 100_000
+MAX_LOGGED_GAMES = 100_000
 
 
-class Source(Protocol):
+class RowSource(Protocol):
     """Where a run's rows and games come from."""
 
     def rows(self) -> Iterator[Rows]: ...
@@ -45,7 +45,7 @@ class Source(Protocol):
 class Run(Result):
     """Many games of one match. Summaries are ready at once; rows are fetched when asked for."""
 
-    def __init__(self, provenance: Provenance, tally: Tally, source: Source) -> None:
+    def __init__(self, provenance: Provenance, tally: Tally, source: RowSource) -> None:
         self._provenance, self._tally, self._source = provenance, tally, source
         self.games: int = tally.games
         self.seed: int = provenance.seed
@@ -84,7 +84,9 @@ class Run(Result):
         """
         judged = self._tally.ever_won and not self._tally.columns.scoring
         judged = judged and (by != "seat" or self._tally.is_contest)
-        return self._standings(Yardstick(margin=fraction("margin", margin)), by, "share", judged)
+        return self._standings(
+            PayoffMetric(margin=checked_fraction("margin", margin)), by, "share", judged
+        )
 
     @with_draws_and_confidence
     def mean_scores(
@@ -100,27 +102,25 @@ class Run(Result):
                 f"{self._provenance.title} is played for the win: see win_rates(), or the scores "
                 'in run.table. A game that is played for the score has aim="score" in its Rules.'
             )
-        yardstick = Yardstick.of(self._tally, fraction("margin", margin))
-        return self._standings(
-            yardstick, by, "mean", by != "seat" or self._tally.columns.players > 1
-        )
+        metric = PayoffMetric.of(self._tally, checked_fraction("margin", margin))
+        return self._standings(metric, by, "mean", by != "seat" or self._tally.columns.players > 1)
 
-    def _standings(self, yardstick: Yardstick, by: str, name: str, judged: bool) -> "pd.DataFrame":
+    def _standings(self, metric: PayoffMetric, by: str, name: str, judged: bool) -> "pd.DataFrame":
         import pandas as pd
 
         traits = self._tally.columns.traits
         standings: dict[Any, Standing]
         if by == "seat":
-            standings = dict(enumerate(yardstick.seat_standings(self._tally)))
+            standings = dict(enumerate(metric.seat_standings(self._tally)))
         elif by in traits:
-            grouped = Grouped.of(self._source.rows(), by, bool(yardstick.scoring))
-            found = yardstick.trait_standings(self._tally, grouped)
+            grouped = TraitTally.of(self._source.rows(), by, bool(metric.scoring))
+            found = metric.trait_standings(self._tally, grouped)
             standings = {traits[by][n] if traits[by] else n: each for n, each in found.items()}
         else:
             raise unknown("grouping", by, ["seat", *traits])
         means = [standing.mean for standing in standings.values()]
         table = pd.DataFrame(means, pd.Index(list(standings), name=by), [name, "low", "high"])
-        judged = judged and not self._provenance.unjudged
+        judged = judged and not self._provenance.no_verdict_reason
         verdicts = [
             each.judged if judged and each.verdict != NO_VERDICT else None
             for each in standings.values()
@@ -169,7 +169,7 @@ class Run(Result):
         return position_in(self._match_showing(index), self._index(index), turn)
 
     def _index(self, given: Any) -> int:
-        return whole_number("The game's index", given, 0, self.games - 1)
+        return checked_int("The game's index", given, 0, self.games - 1)
 
     def _match_showing(self, index: Any) -> Match:
         return self._source.match(self._index(index))
@@ -177,23 +177,25 @@ class Run(Result):
     def events(self, games: int = 1000) -> "pd.DataFrame":
         """A row for each decision, firing and event in the first games."""
         game = self.game
-        return self._watch(games, lambda watched: history.events_table(game, watched))
+        return self._watch(games, lambda logged: history.events_table(game, logged))
 
     def scores(self, games: int = 1000) -> "pd.DataFrame":
         """Each seat's score after each turn of the first games. Turn 0 is the set-up."""
         return self._watch(games, history.scores_table)
 
-    def _watch(self, games: int, tabulate: Callable[[Watched], "pd.DataFrame"]) -> "pd.DataFrame":
+    def _watch(
+        self, games: int, tabulate: Callable[[LoggedGames], "pd.DataFrame"]
+    ) -> "pd.DataFrame":
         import pandas as pd
 
         match = self._source.match()
-        count = min(whole_number("games", games, 1, MAX_WATCHED_GAMES), self.games)
+        count = min(checked_int("games", games, 1, MAX_LOGGED_GAMES), self.games)
         with Pool(games=count) as pool:
             parts = pool.map(
-                lambda chunk, stop: match.watch(chunk, stop=stop),
+                lambda chunk, stop: match.play_logged(chunk, stop=stop),
                 range(count),
                 [match],
-                history.WATCHED_CHUNK,
+                history.LOGGED_CHUNK,
             )
             return pd.concat(map(tabulate, parts), ignore_index=True)
 
@@ -202,7 +204,7 @@ class Run(Result):
         scored = self._tally.columns.scoring
         return self._provenance.to_dict() | {
             "games": self.games,
-            **Yardstick.of(self._tally).to_dict(),
+            **PayoffMetric.of(self._tally).to_dict(),
             **({"mean_scores": records(self.mean_scores())} if scored else {}),
             "win_rates": records(self.win_rates()),
             "lengths": records(self.lengths()),

@@ -6,31 +6,31 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import InputError
-from gameworks.files.terminal import complain
+from gameworks.files.terminal import print_stderr
 from gameworks.runs.arguments import (
+    derive_seed,
     game_count,
     match_of,
-    other_seed,
     precision_for,
     with_draws_and_confidence,
 )
 from gameworks.runs.cluster.client import is_open
-from gameworks.runs.kept_rows import KeptRows, Packed, packed
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import as_position
 from gameworks.runs.provenance import Provenance
+from gameworks.runs.row_store import Packed, RowStore, packed
 from gameworks.runs.run import Run
 from gameworks.stats.fairness import games_for_shares
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.yardstick import Yardstick
 
-USUAL_GAMES = 100_000
+DEFAULT_GAMES = 100_000
 PILOT_GAMES = 5_000
-FEWEST_SCORED = 100
+MIN_SCORED = 100
 """A coarse precision asks for so few games that their own spread would say little."""
 
 
@@ -83,22 +83,22 @@ def simulate(
 def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
     """Sized from a pilot on other games, so the run never stops because it looks good."""
     if precision is None:
-        return USUAL_GAMES
-    pilot = Match(match.game, match.policies, other_seed(match.seed, 1), match.compiled)
+        return DEFAULT_GAMES
+    pilot = Match(match.game, match.policies, derive_seed(match.seed, 1), match.compiled)
     pool.progress.total += PILOT_GAMES
     tally = pool.tally(pilot, PILOT_GAMES)
-    standings = Yardstick.of(tally).seat_standings(tally)
+    standings = PayoffMetric.of(tally).seat_standings(tally)
     widest = max(standing.mean.high - standing.mean.low for standing in standings) / 2
-    fewest = FEWEST_SCORED if match.columns.scoring else games_for_shares(tally, precision)
+    fewest = MIN_SCORED if match.columns.scoring else games_for_shares(tally, precision)
     # A tenth more, since the pilot's own estimate is noisy.
     return game_count(math.ceil(max(1.1 * PILOT_GAMES * (widest / precision) ** 2, fewest)))
 
 
 def _in_memory(match: Match, games: int, pool: Pool) -> Run:
-    tally, kept = Tally(match.columns), KeptRows(match.columns, games)
+    tally, kept = Tally(match.columns), RowStore(match.columns, games)
     keep = kept.is_whole
 
-    def play(chunk: range, stop: Stop) -> tuple[Tally, Packed | None]:
+    def play(chunk: range, stop: StopSignal) -> tuple[Tally, Packed | None]:
         rows = match.play(chunk, stop=stop)
         return Tally.of(rows), packed(rows) if keep else None
 
@@ -115,7 +115,7 @@ def _in_memory(match: Match, games: int, pool: Pool) -> Run:
 class PlayedSource:
     played: Match
     games: int
-    kept: KeptRows
+    kept: RowStore
     workers: int
     client: Any
 
@@ -130,7 +130,9 @@ class PlayedSource:
             yield from self.kept
             return
         match = self.played
-        complain(f"The rows of {self.games:,} games could not be kept, so they are played again.")
+        print_stderr(
+            f"The rows of {self.games:,} games could not be kept, so they are played again."
+        )
         client = self.client if is_open(self.client) else None
         with Pool(self.workers, client, games=self.games) as pool:
             yield from pool.map(

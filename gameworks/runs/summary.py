@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from gameworks.kit.state import OUTCOMES
-from gameworks.output.display import Block, Grid, with_interval
+from gameworks.output.display import Block, TextTable, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT
-from gameworks.stats.yardstick import Standing, Yardstick
 
 LENGTHS = {"mean": "mean", "median": "median", "p90": "90th percentile"}
-MOST_SEAT_COUNTERS = 12
+MAX_SEAT_COUNTERS = 12
 
 
 def summary(provenance: Provenance, tally: Tally) -> list[Block]:
@@ -34,36 +34,38 @@ def _for_the_win(provenance: Provenance, tally: Tally) -> list[Block]:
         note = "Nobody won a game, so seats get no verdict."
     elif not tally.is_contest:
         note = "No seat plays against another, so seats get no verdict."
-    elif not provenance.unjudged:
+    elif not provenance.no_verdict_reason:
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
         note = _unjudged(provenance)
-    is_judged = tally.ever_won and tally.is_contest and not provenance.unjudged
-    standings = Yardstick.of(tally).seat_standings(tally)
+    is_judged = tally.ever_won and tally.is_contest and not provenance.no_verdict_reason
+    standings = PayoffMetric.of(tally).seat_standings(tally)
     return [_seats(standings, provenance.policies, "win rate", ".2%", is_judged), note]
 
 
 def _unjudged(provenance: Provenance) -> str:
     advice = "" if provenance.position else " A tournament rotates them."
-    return f"{provenance.unjudged}, so seats get no verdict.{advice}"
+    return f"{provenance.no_verdict_reason}, so seats get no verdict.{advice}"
 
 
 def _for_the_score(provenance: Provenance, tally: Tally) -> list[Block]:
-    yardstick, policies = Yardstick.of(tally), provenance.policies
-    is_judged = not provenance.unjudged and provenance.players > 1
+    metric, policies = PayoffMetric.of(tally), provenance.policies
+    is_judged = not provenance.no_verdict_reason and provenance.players > 1
     if is_judged:
-        notes = [*yardstick.notes, "A seat is fair if it is surely that near the table's mean."]
+        notes = [*metric.notes, "A seat is fair if it is surely that near the table's mean."]
     else:
-        notes = [yardstick.aim_text, *[_unjudged(provenance)] * (provenance.players > 1)]
+        notes = [metric.aim_text, *[_unjudged(provenance)] * (provenance.players > 1)]
     if tally.count("truncated"):
         notes.append("A truncated game counts with the scores that it had reached.")
     if tally.is_cut_off:
         notes.append(tally.cut_off_text)
-    title, means = f"{yardstick.unit} per game", yardstick.seat_standings(tally)
-    blocks: list[Block] = [_seats(means, policies, title, yardstick.form(""), is_judged or None)]
+    title, means = f"{metric.unit} per game", metric.seat_standings(tally)
+    blocks: list[Block] = [_seats(means, policies, title, metric.form(""), is_judged or None)]
     blocks.append(" ".join(notes))
     if provenance.players > 1 and tally.ever_won:
-        blocks.append(_seats(Yardstick().seat_standings(tally), policies, "win rate", ".2%", None))
+        blocks.append(
+            _seats(PayoffMetric().seat_standings(tally), policies, "win rate", ".2%", None)
+        )
     return blocks
 
 
@@ -73,7 +75,7 @@ def _seats(
     title: str,
     form: str,
     is_judged: bool | None,
-) -> Grid:
+) -> TextTable:
     """With None, there is not even a column for the verdicts."""
     shown = is_judged is not None
     rows = [
@@ -85,13 +87,13 @@ def _seats(
         ]
         for seat, (each, name) in enumerate(zip(standings, policies, strict=True))
     ]
-    return Grid(["Seat", "policy", title, interval_title(), *["verdict"] * shown], rows)
+    return TextTable(["Seat", "policy", title, interval_title(), *["verdict"] * shown], rows)
 
 
 def _counters(tally: Tally) -> list[Block]:
     names = tally.columns.table_counters
     rows = [[name, *with_interval(tally.mean(name), ".3f")] for name in names]
-    return [Grid(["Counter", "per game", interval_title()], rows)] if rows else []
+    return [TextTable(["Counter", "per game", interval_title()], rows)] if rows else []
 
 
 def _seat_counters(tally: Tally) -> list[Block]:
@@ -100,7 +102,7 @@ def _seat_counters(tally: Tally) -> list[Block]:
         return f"{value:.3f}" + f" ±{max(high - value, value - low):.3f}" * (tally.games > 1)
 
     counters, busiest = tally.columns.seat_counters, tally.busiest_counters()
-    shown = set(busiest[:MOST_SEAT_COUNTERS])
+    shown = set(busiest[:MAX_SEAT_COUNTERS])
     rows = [[name, *map(cell, columns)] for name, columns in counters.items() if name in shown]
     header = ["Counter, per game", *(f"seat {seat}" for seat in range(tally.columns.players))]
     left_out = [
@@ -117,7 +119,7 @@ def _seat_counters(tally: Tally) -> list[Block]:
             f"Of the seats' counters, this leaves out {' and '.join(left_out)}; "
             "run.counters() and --json have them all."
         )
-    return [*([Grid(header, rows)] if rows else []), *([" ".join(notes)] if notes else [])]
+    return [*([TextTable(header, rows)] if rows else []), *([" ".join(notes)] if notes else [])]
 
 
 def lengths_of(tally: Tally) -> dict[str, tuple[Estimate, bool]]:
@@ -130,18 +132,18 @@ def lengths_of(tally: Tally) -> dict[str, tuple[Estimate, bool]]:
     }
 
 
-def _lengths(tally: Tally) -> Grid:
+def _lengths(tally: Tally) -> TextTable:
     rows = []
     for name, (estimate, is_cut_short) in lengths_of(tally).items():
         cells = with_interval(estimate, ".2f" if name == "mean" else ".0f")
         rows.append([LENGTHS[name], *cells, "a lower bound" if is_cut_short else ""])
-    return Grid(["Game length", "turns", interval_title(), ""], rows)
+    return TextTable(["Game length", "turns", interval_title(), ""], rows)
 
 
-def _outcomes(tally: Tally) -> Grid:
+def _outcomes(tally: Tally) -> TextTable:
     rows = [
         [name, f"{tally.count(name):,}", *with_interval(tally.outcome(name), ".2%")]
         for name in OUTCOMES
         if tally.count(name) or name != "loss"
     ]
-    return Grid(["Outcome", "games", "share", interval_title()], rows)
+    return TextTable(["Outcome", "games", "share", interval_title()], rows)

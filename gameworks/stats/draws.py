@@ -20,7 +20,7 @@ from gameworks.stats.intervals import Estimate, tail, z_score
 F = TypeVar("F", bound=Callable[..., Any])
 Floats = NDArray[np.float64]
 
-SURE = 3  # standard errors by which the scatter passes that of luck
+SIGNIFICANT_Z = 3  # standard errors by which the scatter passes that of luck
 
 
 class ByDraw(dict[int, Any]):
@@ -53,7 +53,7 @@ class ByDraw(dict[int, Any]):
         return found
 
 
-class Scatter(NamedTuple):
+class BetweenDrawVariance(NamedTuple):
     """How far the draws differ."""
 
     is_sure: bool = False
@@ -61,15 +61,15 @@ class Scatter(NamedTuple):
     """The part of its variance that is not the luck of the games."""
 
 
-class Drawn(Estimate):
+class EstimateWithDraws(Estimate):
     """An estimate that knows what it is under each draw."""
 
     values: Floats
     """Drawn together, so that only the real scatter is left. NaN for a draw with no data."""
-    scatter: Scatter
+    scatter: BetweenDrawVariance
 
     @classmethod
-    def of(cls, estimate: Estimate, values: Floats, scatter: Scatter) -> Self:
+    def of(cls, estimate: Estimate, values: Floats, scatter: BetweenDrawVariance) -> Self:
         made = cls(*estimate)
         made.values, made.scatter = values, scatter
         return made
@@ -97,46 +97,50 @@ def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[
             values = np.full(max(sums.by_draw) + 1, math.nan)
             for draw, part in sums.by_draw.items():
                 values[draw] = (estimate(part, *arguments, **keywords) or [math.nan])[0]
-            among = given.get("among", 1)
-            values, scatter = _without_luck(whole, values, sums.by_draw.games, among)
-            return around(whole, values, scatter, among).within(least, most)
+            family_size = given.get("family_size", 1)
+            values, scatter = _shrink_to_mean(whole, values, sums.by_draw.games, family_size)
+            return interval_across_draws(whole, values, scatter, family_size).within(least, most)
 
         return widened
 
     return decorate
 
 
-def _without_luck(
-    whole: Estimate, values: Floats, games: int, among: int
-) -> tuple[Floats, Scatter]:
+def _shrink_to_mean(
+    whole: Estimate, values: Floats, games: int, family_size: int
+) -> tuple[Floats, BetweenDrawVariance]:
     from scipy.special import erfcx
 
     seen = values[~np.isnan(values)]
     if len(seen) < 2 or not np.ptp(seen) or games < 2 * len(seen):
-        return values, Scatter()
+        return values, BetweenDrawVariance()
     scatter = seen.var(ddof=1)
-    luck = len(seen) * ((whole.high - whole.low) / 2 / z_score(among)) ** 2
+    luck = len(seen) * ((whole.high - whole.low) / 2 / z_score(family_size)) ** 2
     # The error of all the games holds a little of the spread between the draws.
     rest = (scatter - luck) / (1 - len(seen) / games)
     error = max(scatter, luck) * math.sqrt(2 / (len(seen) - 1)) / (1 - len(seen) / games)
     # Its mean, given that it cannot be negative: few games never show that the draws are alike.
     likely = rest + error * math.sqrt(2 / math.pi) / erfcx(-rest / error / math.sqrt(2))
     real = min(max(likely, 0) / scatter, 1)
-    is_sure = bool(rest > SURE * error)
-    return whole.value + math.sqrt(real) * (values - seen.mean()), Scatter(is_sure, real)
+    is_sure = bool(rest > SIGNIFICANT_Z * error)
+    return whole.value + math.sqrt(real) * (values - seen.mean()), BetweenDrawVariance(
+        is_sure, real
+    )
 
 
-def around(whole: Estimate, values: Floats, scatter: Scatter, among: int) -> Estimate:
+def interval_across_draws(
+    whole: Estimate, values: Floats, scatter: BetweenDrawVariance, family_size: int
+) -> Estimate:
     """A tail that is too thin for so few draws is reached as a normal one would be."""
     seen = values[~np.isnan(values)]
     if len(seen) < 2:
         return whole
-    level = max(tail(among), 1 / (len(seen) + 1))
+    level = max(tail(family_size), 1 / (len(seen) + 1))
     ends = np.quantile(seen, [level, 1 - level], method="weibull") - whole.value
-    below, above = ends * z_score(among) / NormalDist().inv_cdf(1 - level)
+    below, above = ends * z_score(family_size) / NormalDist().inv_cdf(1 - level)
     low = whole.value - math.hypot(min(below, 0), whole.value - whole.low)
     high = whole.value + math.hypot(max(above, 0), whole.high - whole.value)
-    return Drawn.of(Estimate(whole.value, low, high), values, scatter)
+    return EstimateWithDraws.of(Estimate(whole.value, low, high), values, scatter)
 
 
 def spreads(seats: Sequence[Any]) -> Floats:
@@ -145,12 +149,12 @@ def spreads(seats: Sequence[Any]) -> Floats:
     return found
 
 
-def of_spreads(whole: Estimate, values: Floats, seats: Sequence[Any], among: int) -> Estimate:
+def of_spreads(whole: Estimate, values: Floats, seats: Sequence[Any], family_size: int) -> Estimate:
     """A spread is no mean: seats that are even over all the draws may be uneven under each."""
     differs = any(seat.scatter.is_sure for seat in seats)
     centred = whole.moved(float(np.nanmean(values)) - whole.value) if differs else whole
-    return around(centred, values, Scatter(differs), among)
+    return interval_across_draws(centred, values, BetweenDrawVariance(differs), family_size)
 
 
 def are_drawn(estimates: Sequence[Estimate]) -> bool:
-    return all(isinstance(each, Drawn) for each in estimates)
+    return all(isinstance(each, EstimateWithDraws) for each in estimates)

@@ -14,38 +14,38 @@ Floats = NDArray[np.float64]
 
 
 @across_draws(0, 1)
-def seat_share(tally: Tally, seat: int, among: int = 1) -> Estimate:
+def seat_share(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     shares, counts = tally.shares()
-    return share_of(shares[:, seat], counts, among)
+    return share_of(shares[:, seat], counts, family_size)
 
 
 @across_draws(-1, 1)
-def seat_edge(tally: Tally, seat: int, among: int = 1) -> Estimate:
+def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     """How far its share lies over the even one."""
     shares, counts = tally.shares()
     own, evens = shares[:, seat], shares.mean(axis=1)
     if np.allclose(evens, evens[0]):
-        return share_of(own, counts, among).moved(-evens[0])
-    return difference(own - evens, counts, among).within(-1, 1)
+        return share_of(own, counts, family_size).moved(-evens[0])
+    return difference(own - evens, counts, family_size).within(-1, 1)
 
 
-def share_of(shares: Floats, counts: NDArray[np.int64], among: int = 1) -> Estimate:
+def share_of(shares: Floats, counts: NDArray[np.int64], family_size: int = 1) -> Estimate:
     """Wilson's interval, extended to shared wins.
 
     Each end allows for whole wins, or whole losses, that the games happened not to show.
     """
     games, total = int(counts.sum()), float(shares @ counts)
     if np.isin(shares, (0, 1)).all():
-        return intervals.proportion(total, games, among)
+        return intervals.proportion(total, games, family_size)
     value = total / games
-    below, above = (_room_above(each, counts, among) for each in (1 - shares, shares))
+    below, above = (_room_above(each, counts, family_size) for each in (1 - shares, shares))
     return Estimate(value, max(value - below, 0.0), min(value + above, 1.0))
 
 
-def _room_above(shares: Floats, counts: NDArray[np.int64], among: int) -> float:
+def _room_above(shares: Floats, counts: NDArray[np.int64], family_size: int) -> float:
     games, floor = int(counts.sum()), _floor(shares, counts)
     hits = max(float(shares @ counts) - floor * games, 0) / (1 - floor)
-    value, _, high = intervals.proportion(min(hits, games), games, among)
+    value, _, high = intervals.proportion(min(hits, games), games, family_size)
     return (1 - floor) * (high - value)
 
 
@@ -70,24 +70,26 @@ def games_for_shares(pilot: Tally, precision: float) -> float:
     return max(variances) * (intervals.z_score() / precision) ** 2
 
 
-def difference(gaps: Floats, counts: NDArray[np.int64], among: int = 1) -> Estimate:
+def difference(gaps: Floats, counts: NDArray[np.int64], family_size: int = 1) -> Estimate:
     """The mean of per-game differences in win share."""
     games = int(counts.sum())
-    value, low, high = intervals.mean(float(gaps @ counts), float(gaps**2 @ counts), games, among)
+    value, low, high = intervals.mean(
+        float(gaps @ counts), float(gaps**2 @ counts), games, family_size
+    )
     # Games that happen to agree do not prove that all would.
-    least = intervals.proportion(0, games, among).high
+    least = intervals.proportion(0, games, family_size).high
     return Estimate(value, float(np.fmin(low, value - least)), float(np.fmax(high, value + least)))
 
 
-def seat_spread(tally: Tally, among: int = 1) -> Estimate:
+def seat_spread(tally: Tally, family_size: int = 1) -> Estimate:
     """The best seat's share minus the worst's, bounded through every pair of seats at once."""
     shares, counts = tally.shares()
     pairs = list(permutations(shares.T, 2))
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
-    gaps = [difference(one - other, counts, among * len(pairs) // 2) for one, other in pairs]
+    gaps = [difference(one - other, counts, family_size * len(pairs) // 2) for one, other in pairs]
     widest = Estimate(*(max(ends) for ends in zip(*gaps, strict=True)))
     seats = [seat_share(tally, seat) for seat in range(len(shares.T))]
     if are_drawn(seats):
-        widest = of_spreads(widest, spreads(seats), seats, among)
+        widest = of_spreads(widest, spreads(seats), seats, family_size)
     return widest.within(0.0, 1.0)

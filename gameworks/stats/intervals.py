@@ -1,4 +1,4 @@
-"""Estimates with intervals. `among=k` widens one by Bonferroni's rule, for k at once."""
+"""Estimates with intervals. `family_size=k` gives the Bonferroni correction for k comparisons."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-USUAL_CONFIDENCE = 0.95
+DEFAULT_CONFIDENCE = 0.95
 MANY_GAMES = 500
 FISHERS_SERIES = (
     ((1, 1), 4),
@@ -19,7 +19,7 @@ FISHERS_SERIES = (
     ((79, 776, 1482, -1920, -945), 92160),
 )
 """Abramowitz and Stegun, 26.7.5: polynomials in the square of z, and what divides them."""
-_confidence = ContextVar("confidence", default=USUAL_CONFIDENCE)
+_confidence = ContextVar("confidence", default=DEFAULT_CONFIDENCE)
 
 
 def confidence() -> float:
@@ -40,9 +40,9 @@ def interval_title() -> str:
     return f"{100 * confidence():g}% interval"
 
 
-def tail(among: int = 1) -> float:
+def tail(family_size: int = 1) -> float:
     """The chance that is left beyond each end of an interval."""
-    return round(1 - confidence(), 12) / 2 / among
+    return round(1 - confidence(), 12) / 2 / family_size
 
 
 class Estimate(NamedTuple):
@@ -63,42 +63,42 @@ class Estimate(NamedTuple):
 NO_DATA = Estimate(math.nan, math.nan, math.nan)
 
 
-def z_score(among: int = 1) -> float:
-    return NormalDist().inv_cdf(1 - tail(among))
+def z_score(family_size: int = 1) -> float:
+    return NormalDist().inv_cdf(1 - tail(family_size))
 
 
-def t_score(freedom: int, among: int = 1) -> float:
+def t_score(freedom: int, family_size: int = 1) -> float:
     """Student's. With many games a series gives it, and a run need not wait for SciPy to load."""
     if freedom < MANY_GAMES:
         from scipy.special import stdtrit
 
-        return float(stdtrit(freedom, 1 - tail(among)))
-    z = z_score(among)
+        return float(stdtrit(freedom, 1 - tail(family_size)))
+    z = z_score(family_size)
     terms = (np.polyval(top, z * z) / bottom for top, bottom in FISHERS_SERIES)
     return z * (1 + math.fsum(term / freedom**power for power, term in enumerate(terms, 1)))
 
 
-def proportion(hits: float, games: int, among: int = 1) -> Estimate:
+def proportion(hits: float, games: int, family_size: int = 1) -> Estimate:
     """Wilson's interval."""
-    z, share = z_score(among), hits / games
+    z, share = z_score(family_size), hits / games
     centre = (hits + z * z / 2) / (games + z * z)
     half = z * math.sqrt(games * share * (1 - share) + z * z / 4) / (games + z * z)
     return Estimate(share, min(max(centre - half, 0.0), share), max(min(centre + half, 1.0), share))
 
 
-def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
+def mean(total: float, squares: float, games: int, family_size: int = 1) -> Estimate:
     """From a sum over games and the sum of squares. One game says nothing about the error."""
     value = total / games
     if games < 2:
         return Estimate(value, math.nan, math.nan)
-    half = t_score(games - 1, among) * math.sqrt(variance(total, squares, games) / games)
+    half = t_score(games - 1, family_size) * math.sqrt(variance(total, squares, games) / games)
     return Estimate(value, value - half, value + half)
 
 
-def pooled(repeats: Sequence[Estimate], among: int = 1) -> Estimate:
+def pooled(repeats: Sequence[Estimate], family_size: int = 1) -> Estimate:
     """The mean of repeats on the same seeds, with the spread between them added to their error."""
     values, lows, highs = np.array(repeats).T
-    value, _, high = mean(float(values.sum()), float(values @ values), len(values), among)
+    value, _, high = mean(float(values.sum()), float(values @ values), len(values), family_size)
     below, above = (math.hypot(np.mean(end - values), high - value) for end in (lows, highs))
     return Estimate(value, value - below, value + above)
 
@@ -115,14 +115,14 @@ def variance(total: float, squares: float, games: int) -> float:
     return max(squares * games - total * total, 0) / (games * max(games - 1, 1))
 
 
-def quantile(counts: NDArray[np.int64], level: float, among: int = 1) -> Estimate:
+def quantile(counts: NDArray[np.int64], level: float, family_size: int = 1) -> Estimate:
     """From how often each whole number came up, with order statistics for the interval.
 
     With few games the quantile may lie beyond all that was seen. That end is then 0, or infinite.
     """
     upto = np.cumsum(counts)
     games = int(upto[-1])
-    low, high = _binomial_range(games, level, tail(among))
+    low, high = _binomial_range(games, level, tail(family_size))
     ends = np.searchsorted(upto, [max(math.ceil(games * level), 1), low, high + 1]).tolist()
     return Estimate(float(ends[0]), float(ends[1]), float(ends[2]) if high < games else math.inf)
 

@@ -9,7 +9,7 @@ from gameworks.stats.intervals import Estimate
 from gameworks.stats.tally import Tally
 
 
-def swing(total: float, squares: float, count: int) -> float:
+def score_scale(total: float, squares: float, count: int) -> float:
     """Twice the standard deviation of some scores, and at least 1.
 
     Where two seats score 1 for a win and 0 for a loss, that is 1: it stands for a whole win.
@@ -17,32 +17,32 @@ def swing(total: float, squares: float, count: int) -> float:
     return max(2 * math.sqrt(max(squares * count - total * total, 0)) / count, 1.0)
 
 
-def mean(total: float, squares: float, games: int, among: int = 1) -> Estimate:
+def mean(total: float, squares: float, games: int, family_size: int = 1) -> Estimate:
     """Games that happen to agree do not prove that all would: others differ by 1 at least."""
-    value, low, high = intervals.mean(total, squares, games, among)
-    least = intervals.proportion(0, games, among).high
+    value, low, high = intervals.mean(total, squares, games, family_size)
+    least = intervals.proportion(0, games, family_size).high
     return Estimate(value, min(low, value - least), max(high, value + least))
 
 
 @across_draws()
-def seat_edge(tally: Tally, seat: int, among: int = 1) -> Estimate:
+def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     """A seat's score minus the mean of the table's."""
     players = tally.columns.players
     weights = [players * (other == seat) - 1 for other in range(players)]
     total, squares = tally.weighted_scores(weights)
-    return mean(total / players, squares / players**2, tally.games, among)
+    return mean(total / players, squares / players**2, tally.games, family_size)
 
 
-def spread(tally: Tally, among: int = 1) -> Estimate:
+def spread(tally: Tally, family_size: int = 1) -> Estimate:
     """The highest mean score minus the lowest, bounded through every pair of seats at once."""
     seats = range(tally.columns.players)
     pairs = [[(n == one) - (n == other) for n in seats] for one, other in permutations(seats, 2)]
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
-    family = among * len(pairs) // 2
+    family = family_size * len(pairs) // 2
     gaps = [mean(*tally.weighted_scores(weights), tally.games, family) for weights in pairs]
     widest = Estimate(*(max(ends) for ends in zip(*gaps, strict=True)))
     means = list(map(tally.mean, tally.columns.scores))
     if are_drawn(means):
-        widest = of_spreads(widest, spreads(means), means, among)
+        widest = of_spreads(widest, spreads(means), means, family_size)
     return widest.within(0.0, math.inf)

@@ -19,7 +19,7 @@ from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.moments import Moments
 
-MOST_CUT_OFF = 0.05
+MAX_CUT_OFF = 0.05
 """With more games cut off than this, fairness and length get no verdict."""
 
 
@@ -97,7 +97,7 @@ class Tally:
 
     @property
     def is_cut_off(self) -> bool:
-        return self.count("truncated") > MOST_CUT_OFF * self.games
+        return self.count("truncated") > MAX_CUT_OFF * self.games
 
     @property
     def cut_off_text(self) -> str:
@@ -105,14 +105,14 @@ class Tally:
         return f"{share:.1%} of games are cut off, so fairness and length get no verdict."
 
     @across_draws(0, 1)
-    def outcome(self, outcome: str, among: int = 1) -> Estimate:
-        return intervals.proportion(self.count(outcome), self.games, among)
+    def outcome(self, outcome: str, family_size: int = 1) -> Estimate:
+        return intervals.proportion(self.count(outcome), self.games, family_size)
 
     @across_draws()
-    def mean(self, column: str, among: int = 1) -> Estimate:
+    def mean(self, column: str, family_size: int = 1) -> Estimate:
         if column in self.columns.measures:
-            return self.measured[column].mean(among)
-        return intervals.mean(self.totals[column], self.squares[column], self.games, among)
+            return self.measured[column].mean(family_size)
+        return intervals.mean(self.totals[column], self.squares[column], self.games, family_size)
 
     def weighted_scores(self, weights: Sequence[int]) -> tuple[int, int]:
         """The sum and the sum of squares of the seats' scores, with weights that add up to 0."""
@@ -135,8 +135,8 @@ class Tally:
         return counts
 
     @across_draws(0)
-    def turns_quantile(self, level: float, among: int = 1) -> Estimate:
-        return intervals.quantile(self.turn_counts(), level, among)
+    def turns_quantile(self, level: float, family_size: int = 1) -> Estimate:
+        return intervals.quantile(self.turn_counts(), level, family_size)
 
     def shares(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """Each way in which the win was shared among the seats, and how many games had it."""

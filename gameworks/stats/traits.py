@@ -15,11 +15,11 @@ from gameworks.stats import intervals, scores
 from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.intervals import NO_DATA, Estimate
 
-MOST_PAIRED = 200
+MAX_PAIRED = 200
 
 
 @dataclass
-class Grouped:
+class TraitTally:
     """Whole numbers, folded chunk by chunk."""
 
     trait: str
@@ -36,7 +36,7 @@ class Grouped:
     @classmethod
     def of(
         cls, chunks: Iterable[Rows], trait: str, of_scores: bool, pairs: bool = False
-    ) -> "Grouped":
+    ) -> "TraitTally":
         grouped = cls(trait, of_scores)
         for rows in chunks:
             grouped._note(rows, pairs)
@@ -44,14 +44,14 @@ class Grouped:
         return grouped
 
     def _each_draw(self, rows: Rows, pairs: bool) -> ByDraw:
-        def fold(places: Any) -> Grouped:
-            part = Grouped(self.trait, self.of_scores)
+        def fold(places: Any) -> TraitTally:
+            part = TraitTally(self.trait, self.of_scores)
             part._note(rows.part(places), pairs)
             return part
 
         return ByDraw.of(rows.games, rows.columns.draws, fold)
 
-    def add(self, other: "Grouped") -> None:
+    def add(self, other: "TraitTally") -> None:
         self.games, self.unit = self.games + other.games, other.unit
         self.seats.update(other.seats)
         self.by_draw.add(other.by_draw)
@@ -76,9 +76,9 @@ class Grouped:
         self._fold(("table", None), np.ones(len(rows)), table, table)
         if not pairs:
             return
-        if len(groups) > MOST_PAIRED:
+        if len(groups) > MAX_PAIRED:
             raise InputError(
-                f"The trait {self.trait} takes over {MOST_PAIRED} values, too many to set each "
+                f"The trait {self.trait} takes over {MAX_PAIRED} values, too many to set each "
                 "against each. Group them in the rules."
             )
         for (one, (ours, won)), (other, (theirs, lost)) in permutations(groups.items(), 2):
@@ -122,48 +122,50 @@ class Grouped:
         """Of a seat that has this value."""
         return self._possible(self._ratio(("seat", value), 1, 0, 1, self.unit), 0)
 
-    def edge(self, value: int, among: int = 1) -> Estimate:
+    def edge(self, value: int, family_size: int = 1) -> Estimate:
         """The same, over the mean of its table."""
-        return self._possible(self._ratio(("seat", value), 2, 0, among, self.unit), -1)
+        return self._possible(self._ratio(("seat", value), 2, 0, family_size, self.unit), -1)
 
-    def duel(self, one: int, other: int, among: int = 1) -> Estimate:
+    def duel(self, one: int, other: int, family_size: int = 1) -> Estimate:
         """Where both sit: its score over the other's, or its part of the wins that the two get."""
         key = "pair", one, other
         if self.of_scores:
-            return self._ratio(key, 1, 0, among, self.unit)
-        return self._ratio(key, 1, 2, among, 2).moved(0.5).within(0, 1)
+            return self._ratio(key, 1, 0, family_size, self.unit)
+        return self._ratio(key, 1, 2, family_size, 2).moved(0.5).within(0, 1)
 
     @across_draws()
-    def table_mean(self, *key: Any, among: int = 1) -> Estimate:
+    def table_mean(self, *key: Any, family_size: int = 1) -> Estimate:
         """How often the table wins, or its mean score, with a value at it or as a team."""
-        return self._table_mean(self.sums[key], among) if key in self.sums else NO_DATA
+        return self._table_mean(self.sums[key], family_size) if key in self.sums else NO_DATA
 
     @across_draws()
-    def table_edge(self, *key: Any, among: int = 1) -> Estimate:
+    def table_edge(self, *key: Any, family_size: int = 1) -> Estimate:
         """The same, over that of all tables."""
         if (with_it := self.sums.get(key)) is None:
             return NO_DATA
         without = self.sums["table", None] - with_it
         if not without[3, 3]:
             return NO_DATA
-        gap = intervals.minus(self._table_mean(with_it, among), self._table_mean(without, among))
+        gap = intervals.minus(
+            self._table_mean(with_it, family_size), self._table_mean(without, family_size)
+        )
         return Estimate(*(end * without[3, 3] / self.games for end in gap))
 
-    def _table_mean(self, sums: Any, among: int) -> Estimate:
+    def _table_mean(self, sums: Any, family_size: int) -> Estimate:
         total, games = sums[1, 3] / self.unit, int(sums[3, 3])
         if self.of_scores:
-            return scores.mean(total, sums[1, 1] / self.unit**2, games, among)
-        return intervals.proportion(total, games, among)
+            return scores.mean(total, sums[1, 1] / self.unit**2, games, family_size)
+        return intervals.proportion(total, games, family_size)
 
     @across_draws()
-    def _ratio(self, key: Any, top: int, bottom: int, among: int, unit: int) -> Estimate:
+    def _ratio(self, key: Any, top: int, bottom: int, family_size: int, unit: int) -> Estimate:
         """One sum over games divided by another, by the delta method."""
         if (sums := self.sums.get(key)) is None or not sums[bottom, 3]:
             return NO_DATA
         value = sums[top, 3] / sums[bottom, 3]
         residual = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
-        half = intervals.z_score(among) * math.sqrt(max(residual, 0)) / sums[bottom, 3] / unit
-        least = intervals.proportion(0, int(sums[3, 3]), among).high
+        half = intervals.z_score(family_size) * math.sqrt(max(residual, 0)) / sums[bottom, 3] / unit
+        least = intervals.proportion(0, int(sums[3, 3]), family_size).high
         half = max(half, least / 2 if bottom else least)
         return Estimate(value / unit, value / unit - half, value / unit + half)
 

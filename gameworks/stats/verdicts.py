@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
 
-from gameworks.stats.draws import Drawn
+from gameworks.stats.draws import EstimateWithDraws
 from gameworks.stats.intervals import Estimate, z_score
 
 MARGIN = 0.01
@@ -24,7 +24,7 @@ class Verdict:
     """It is apparent if its own interval leaves out zero, and the widened one does not."""
     is_marginal: bool = False
     """Whether the effect is about the size of the margin."""
-    hangs_on_draws: bool = False
+    depends_on_draws: bool = False
     """Whether uncertain parameters leave it open, however many games are played."""
     is_disputed: bool = False
     """Whether a bot from another seed did not confirm it."""
@@ -38,7 +38,7 @@ class Verdict:
         """What more games would do for a verdict that is undecided."""
         if self.is_disputed:
             return "the bots differ"
-        if self.hangs_on_draws:
+        if self.depends_on_draws:
             return "it depends on the draw"
         if self.games_to_settle:
             return f"about {self.games_to_settle:,} games would settle it"
@@ -57,27 +57,31 @@ def agreed(word: str, others: Iterable[str]) -> str:
 
 
 def judge(
-    widened: Estimate, among: int, games: int, margin: float, words: Sequence[str] = SEAT_WORDS
+    widened: Estimate,
+    family_size: int,
+    games: int,
+    margin: float,
+    words: Sequence[str] = SEAT_WORDS,
 ) -> Verdict:
     """`words` are for an effect that is surely above the margin, below it, and within it."""
     value, low, high = widened
     if math.isnan(value):
         return Verdict("no data")
-    error = (value - low if value > 0 else high - value) / z_score(among)
+    error = (value - low if value > 0 else high - value) / z_score(family_size)
     is_apparent = abs(value) > z_score() * error
     difference: Literal["sure", "apparent", ""]
     difference = "sure" if low > 0 or high < 0 else "apparent" if is_apparent else ""
     settled = low > margin, high < -margin, -margin <= low and high <= margin
     if any(settled):
         return Verdict(words[settled.index(True)], None, difference)
-    gap, error = abs(abs(value) - margin), max(high - value, value - low) / z_score(among)
-    if isinstance(widened, Drawn):
+    gap, error = abs(abs(value) - margin), max(high - value, value - low) / z_score(family_size)
+    if isinstance(widened, EstimateWithDraws):
         is_marginal = gap + z_score() * error <= margin
         return Verdict(UNDECIDED, None, difference, is_marginal, widened.scatter.is_sure)
     # Nearer the margin, the games that it takes would change by powers of ten with the seed.
     if not (gap >= margin / 2 and gap >= error > 0):
         return Verdict(UNDECIDED, None, difference, gap + z_score() * error <= margin)
-    needed = games * ((z_score(among) + NormalDist().inv_cdf(POWER)) * error / gap) ** 2
+    needed = games * ((z_score(family_size) + NormalDist().inv_cdf(POWER)) * error / gap) ** 2
     unit = 10 ** max(int(math.log10(needed)) - 1, 0)
     return Verdict(UNDECIDED, math.ceil(needed / unit) * unit, difference)
 

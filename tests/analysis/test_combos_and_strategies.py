@@ -9,9 +9,9 @@ from gameworks.analysis.combinations.interaction import screen
 from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.strategies.distilling import choices_of, distilled
 from gameworks.analysis.strategies.search import unbeatable_mix
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import rules_of
-from gameworks.policies.steering.plan import typed_list
+from gameworks.policies.constraints.plan import rules_as_spec
 from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
 
@@ -37,7 +37,7 @@ def test_two_cards_that_compete_for_a_pick_do_not_clash():
     game, both = bazaar(bread_points=2, wine_cost=1), "plan:take=wine; bread,rest=random"
     pair = row(gw.combos(game, ["bread", "wine"], both, games=50_000, seed=1).table)
     assert pair.verdict == "independent"
-    scored = gw.game(replace(declared(rules_of(game)), aim="score"), 2, game.settings.flat())
+    scored = gw.game(replace(declared_rules(rules_of(game)), aim="score"), 2, game.settings.flat())
     assert row(
         gw.combos(scored, ["bread", "wine"], both, games=500, seed=1).table
     ).value == pytest.approx(0)
@@ -60,7 +60,7 @@ def test_a_list_is_recovered_from_its_games():
     with Pool() as pool:
         choices = choices_of(arena(f"plan:take={wishes},rest=random", pool), 400)
     found, _ = distilled(choices)
-    assert choices.follow(found)[1].mean() > 0.99, typed_list(found)
+    assert choices.follow(found)[1].mean() > 0.99, rules_as_spec(found)
 
 
 def test_plans_come_as_words_and_policies_and_keep_the_bots_strength():

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import gameworks as gw
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import rules_of
 from tests.analysis.helpers import lottery, near, quest, row, wins_with_a_lead
 
@@ -41,7 +41,7 @@ def test_at_a_larger_table_a_pair_shares_out_its_own_wins():
 
 
 def test_a_game_that_is_played_for_the_score_gives_the_lead():
-    scored = gw.game(replace(declared(rules_of(quest())), aim="score"))
+    scored = gw.game(replace(declared_rules(rules_of(quest())), aim="score"))
     assert near(
         row(gw.matchups(scored, games=20_000, seed=1).table, first="giant", second="monk"), 6
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gameworks as gw
-from gameworks.stats.mixes import unbeatable
+from gameworks.stats.nash import nash_mixture
 from tests.analysis import ranks
 
 DOUBLING = 400 * math.log10(2)
@@ -84,5 +84,5 @@ def test_the_mix_has_the_highest_entropy_in_any_order(leads, mix):
     for pair, lead in leads.items():
         table[pair] = lead
     for order in map(list, permutations(range(len(mix)))):
-        found = unbeatable((table - table.T)[order][:, order])
+        found = nash_mixture((table - table.T)[order][:, order])
         assert found == pytest.approx(np.array(mix)[order], abs=1e-6)

@@ -6,7 +6,7 @@ import gameworks as gw
 from gameworks.analysis.shared.plans import REPLAY
 from gameworks.analysis.tuning.optimiser import lowest_first
 from gameworks.analysis.tuning.targets import read_targets
-from gameworks.runs.arguments import other_seed
+from gameworks.runs.arguments import derive_seed
 from tests.analysis.helpers import lottery, row
 
 
@@ -34,7 +34,7 @@ def test_only_fresh_games_are_reported_and_all_of_it_repeats():
 
     result = tuned(1)
     assert result.to_dict() == tuned(3).to_dict()
-    fresh = gw.simulate(lottery(**result.best), games=3000, seed=other_seed(5, REPLAY))
+    fresh = gw.simulate(lottery(**result.best), games=3000, seed=derive_seed(5, REPLAY))
     assert result.games == 3000
     assert row(result.table, measure="win_0").value == fresh.win_rates().share[0]
 

@@ -34,7 +34,7 @@ def legal(state, legal):
     legal.add(Bet.BOLD)
 
 
-def apply(state, action):
+def apply(state, action, lowest=False):
     """A safe bet pays 2, and beats a bold one three times in four. A bold one pays 5 on average."""
     seat = state.seat
     lucky = state.chance.below(4) == 0
@@ -45,7 +45,7 @@ def apply(state, action):
     if seat + 1 < state.players:
         kit.begin_turn(state, seat + 1)
     else:
-        kit.best_score_wins(state)
+        kit.best_score_wins(state, lowest)
 
 
 def safe(seen, legal, rng):
@@ -70,4 +70,10 @@ WAGERS = kit.Rules(
     aim="score",
     score_name="coins",
 )
-FINES = replace(WAGERS, name="fines", low_score_leads=True, score_name="fines")
+
+
+def fine(state, action):
+    apply(state, action, True)
+
+
+FINES = replace(WAGERS, name="fines", apply=fine, low_score_leads=True, score_name="fines")

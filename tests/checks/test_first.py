@@ -65,8 +65,8 @@ def test_the_command_line_gives_the_mistake(peeking, cli):
 
 def test_a_pass_is_kept_until_the_rules_change(peeking, monkeypatch):
     checks = []
-    run = first.TableChecks.run
-    monkeypatch.setattr(first.TableChecks, "run", lambda *a: checks.append(a) or run(*a))
+    run = first.PlayerCountChecks.run
+    monkeypatch.setattr(first.PlayerCountChecks, "run", lambda *a: checks.append(a) or run(*a))
     for options in ("range(4)", "range(4) ", "range(3)"):
         first.refuse_faulty_rules(gw.game(peeking(options)))
     assert len(checks) == 2

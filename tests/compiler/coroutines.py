@@ -5,14 +5,14 @@ import textwrap
 import numpy as np
 
 import gameworks as gw
-from gameworks.engine.driver import key_game
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.driver import seed_game
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import blank_state_of, layout_of, rules_of
 from gameworks.kit import NONE, Rng
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import copy_record, signed
 from gameworks.kit.state import count_step
-from gameworks.kit.streams import branch
+from gameworks.kit.streams import derive_key
 
 HEAD = """
 from gameworks import kit
@@ -79,8 +79,8 @@ def row_by_cpython(game, index, seed):
     slot = layout.slot()
     state, rng = slot.state, Rng()
     copy_record(state, blank_state_of(game))
-    key_game(slot, branch(branch(0, signed(seed) - 1), index))
-    playing, pick = declared(rules).play(state), None
+    seed_game(slot, derive_key(derive_key(0, signed(seed) - 1), index))
+    playing, pick = declared_rules(rules).play(state), None
     while True:
         try:
             question = playing.send(pick)

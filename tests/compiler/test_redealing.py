@@ -6,8 +6,8 @@ import textwrap
 import pytest
 
 import gameworks as gw
+from gameworks.checks.determinized_games import check_determinized_games
 from gameworks.checks.frames import check_frames
-from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import MistakeError
 from gameworks.engine.game import rules_of
 from gameworks.kit import Rng
@@ -208,7 +208,7 @@ def test_check_finds_the_questions_that_a_redeal_gets_wrong(tmp_path, lines, kin
     game = table_of(tmp_path, f"await choose(state, 0, Decision.NUMBER)\n{lines}").game
     try:
         check_frames(game, seed=1)
-        check_imagined_games(game, seed=1)
+        check_determinized_games(game, seed=1)
     except MistakeError as found:
         assert (found.kind, "await choose" in found.detail) == (kind, True)
     else:

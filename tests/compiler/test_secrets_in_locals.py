@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 import gameworks as gw
+from gameworks.checks.determinized_games import check_determinized_games
 from gameworks.checks.frames import check_frames
-from gameworks.checks.imagined import check_imagined_games
 from gameworks.checks.result import MistakeError
 from tests.compiler.coroutines import written
 
@@ -124,7 +124,7 @@ async def play(state):
 def test_a_deal_that_the_rules_cannot_play_is_put_down_to_the_redraw(tmp_path):
     game = gw.game(written(tmp_path, LATE_CAT))
     with pytest.raises(MistakeError) as found:
-        check_imagined_games(game, seed=2)
+        check_determinized_games(game, seed=2)
     assert "`consistent`" in found.value.detail
     with pytest.raises(gw.PlayError, match="a game that search imagined"):
         gw.simulate(game, "search:budget=32", games=3, seed=1, compiled=False)

@@ -11,8 +11,8 @@ import pytest
 import gameworks as gw
 from gameworks.files.tables import Formula, column_letters, open_tables
 from gameworks.kit import Options, read_text, setting
-from gameworks.output.display import Grid, Result
-from gameworks.runs.arguments import whole_number
+from gameworks.output.display import Result, TextTable
+from gameworks.runs.arguments import checked_int
 
 CARDS = [["My deck, v2"], [], ["Name", "Text"], ["Épée", "Draw 1,\nthen play"], ["Inn", "007"]]
 
@@ -87,19 +87,19 @@ class Dials(Options):
 
 @pytest.mark.parametrize("typed", ["1000", " 1e3", "1_000", "1,000", "1000.0", "1000.000", 1000.0])
 def test_a_whole_number_may_be_typed_in_many_ways(typed):
-    assert whole_number("games", typed, 1, 9999) == Dials.read({"whole": typed}).whole == 1000
+    assert checked_int("games", typed, 1, 9999) == Dials.read({"whole": typed}).whole == 1000
 
 
 @pytest.mark.parametrize("typed", ["1.5", "1,5", "nan", "1e999999999", "", True, None])
 def test_what_is_no_whole_number_is_refused(typed):
     with pytest.raises(gw.InputError, match="whole number"):
-        whole_number("games", typed, 1, 9999)
+        checked_int("games", typed, 1, 9999)
     with pytest.raises(gw.InputError, match="whole number"):
         Dials.read({"whole": typed})
 
 
 def test_numbers_that_mean_one_thing_are_read_exactly():
-    assert whole_number("seed", 2**64 - 1, 0, 2**64) == 2**64 - 1
+    assert checked_int("seed", 2**64 - 1, 0, 2**64) == 2**64 - 1
     reals = [Dials.read({"real": typed}).real for typed in ("1.000", "0.1", Fraction(1, 4))]
     assert reals == [1, 0.1, 0.25]
     assert Dials.read({"several": "1,0,500"}).several == (1, 0, 500)
@@ -133,7 +133,7 @@ class Lengths(Result):
     table, to_dict = pd.DataFrame(), dict
 
     def _blocks(self):
-        return ["Léa and Łucja: −2", Grid(["who", "turns"], [["a", "≥ 12"], ["b\x1b", "7"]])]
+        return ["Léa and Łucja: −2", TextTable(["who", "turns"], [["a", "≥ 12"], ["b\x1b", "7"]])]
 
 
 @pytest.mark.parametrize(

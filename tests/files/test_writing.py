@@ -9,7 +9,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.files import atomic
-from gameworks.files.paths import target, user_path
+from gameworks.files.paths import output_path, user_path
 from gameworks.files.writing import write_file
 from gameworks.kit import read_text
 
@@ -104,7 +104,7 @@ def test_a_link_is_followed_and_permissions_are_kept(file, earlier):
 def test_a_pipe_is_written_to_and_stays_a_pipe(file):
     os.mkfifo(file)
     with os.fdopen(os.open(file, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
-        write_file(target(file, ".csv"), "rows")
+        write_file(output_path(file, ".csv"), "rows")
         assert (reader.read(), file.is_fifo()) == (b"rows", True)
 
 

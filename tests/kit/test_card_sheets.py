@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from gameworks import kit
-from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.kit.settings import choices
 from gameworks.runs import pickling
@@ -347,4 +347,4 @@ def test_two_cells_of_a_column_of_words_can_be_compared(tmp_path, compiled):
     (tmp_path / "suits.csv").write_text("name,suit\nant,red\nbee,blue\ncat,red\n")
     cards, read = kit.cards(tmp_path / "suits.csv"), frozenset({"suit"})
     rows = cards._record(cards._settings(kit.Settings, read).read({}), read)
-    assert Entry(suits_alike, type(rows), compiled, "a test")(rows) == 13
+    assert EntryPoint(suits_alike, type(rows), compiled, "a test")(rows) == 13

@@ -9,9 +9,9 @@ from scipy.stats import chisquare
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.checks.imagined import check_imagined_games
+from gameworks.checks.determinized_games import check_determinized_games
 from gameworks.checks.result import MistakeError
-from gameworks.engine.elaboration import secrets
+from gameworks.engine.expansion import secrets
 from gameworks.engine.game import rules_of
 from gameworks.kit import Array, PerSeat, Pile, array, pile
 
@@ -126,8 +126,8 @@ def test_with_no_possible_deal_it_stops(monkeypatch, no_plain_redraws, lacks):
 
 
 def test_check_finds_a_consistent_that_rules_out_the_real_deal():
-    check_imagined_games(table_of([]).game, seed=1)
+    check_determinized_games(table_of([]).game, seed=1)
     game = table_of([], consistent=lambda state, seat: seat != 2).game
     with pytest.raises(MistakeError, match="real deal") as found:
-        check_imagined_games(game, seed=1)
+        check_determinized_games(game, seed=1)
     assert "seat 2" in found.value.detail

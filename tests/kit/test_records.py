@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.compiler.entry_points import CompiledCodeError, Entry
+from gameworks.compiler.entry_points import CompiledCodeError, EntryPoint
 from gameworks.engine.python_policies import BatchRng
 from gameworks.kit import Array, BitSet, Int8, Record, array
 from gameworks.kit.bits import legal_record
@@ -44,7 +44,7 @@ def test_a_bit_set_is_a_sorted_set(compiled, given_members, first, count):
     for member in given_members:
         bench.bits.add(member)
     expected = sorted((given_members | set(range(first, first + bench.count))) - {64})
-    assert Entry(use_bits, Bench, compiled, "a test")(bench) == len(expected)
+    assert EntryPoint(use_bits, Bench, compiled, "a test")(bench) == len(expected)
     assert bench.listed[: len(expected)].tolist() == expected
     assert bench.ranked[: len(expected)].tolist() == expected
 
@@ -65,7 +65,7 @@ def use_arrays(bench):
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_arrays_defaults_and_keywords(compiled):
-    assert Entry(use_arrays, Bench, compiled, "a test")(Bench()) == 200 + 121 + 3 + 5 * 102
+    assert EntryPoint(use_arrays, Bench, compiled, "a test")(Bench()) == 200 + 121 + 3 + 5 * 102
 
 
 def go_wrong(bench):
@@ -90,9 +90,9 @@ def test_compiled_code_fails_where_plain_python_does(way):
     bench = Bench()
     bench.first = way
     with pytest.raises((OverflowError, IndexError, ZeroDivisionError)):
-        Entry(go_wrong, Bench, False, "a test")(bench)
+        EntryPoint(go_wrong, Bench, False, "a test")(bench)
     with pytest.raises(CompiledCodeError):
-        Entry(go_wrong, Bench, True, "a test")(bench)
+        EntryPoint(go_wrong, Bench, True, "a test")(bench)
 
 
 def recurse(bench):
@@ -107,7 +107,7 @@ def chatter(bench):
 @pytest.mark.parametrize(("function", "why"), [(recurse, "calls itself"), (chatter, "print")])
 def test_what_is_not_compiled_says_why(function, why):
     with pytest.raises(gw.CompileError, match=f"cannot be compiled: .*{why}"):
-        Entry(function, Bench, True, "a test")
+        EntryPoint(function, Bench, True, "a test")
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_loop_runs_over_the_members_that_a_set_had_at_its_start(compiled):
     for member in (0, 63, 64, 127):
         bench.bits.add(member)
     bench.sets[1].add_range(60, 4)
-    assert Entry(empty_while_looping, Bench, compiled, "a test")(bench) == 254
+    assert EntryPoint(empty_while_looping, Bench, compiled, "a test")(bench) == 254
     assert list(bench.sets[0]) == [0, 64, 127]
 
 
@@ -166,12 +166,12 @@ def use_a_local(bench):
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_a_local_record_starts_at_zero_each_time(compiled):
-    assert Entry(use_a_local, Bench, compiled, "a test")(Bench()) == 3
+    assert EntryPoint(use_a_local, Bench, compiled, "a test")(Bench()) == 3
 
 
 def test_a_local_record_cannot_be_returned():
     with pytest.raises(gw.CompileError, match="Make it in the caller"):
-        Entry(lambda bench: new_bench().count, Bench, True, "a test")
+        EntryPoint(lambda bench: new_bench().count, Bench, True, "a test")
 
 
 @given(st.integers(1, 300), st.integers(0, 2**32))

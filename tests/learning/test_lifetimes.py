@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import gameworks as gw
-from gameworks.learning.course import Course
+from gameworks.learning.config import TrainingConfig
 from gameworks.learning.trainer import Trainer
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network import encoding
@@ -19,7 +19,7 @@ def seated_to_play(game):
 
 
 def seated_to_train(game):
-    return Trainer(Course(game, 1, 10_000)).shards[0].matches[0].lineup[0][0]
+    return Trainer(TrainingConfig(game, 1, 10_000)).shards[0].matches[0].lineup[0][0]
 
 
 def arrays_in(kept):
@@ -37,5 +37,5 @@ def arrays_in(kept):
 def test_a_bot_owns_its_tables_even_if_no_cache_keeps_them(seated, monkeypatch):
     monkeypatch.setattr(encoding, "two_hot_table", encoding.two_hot_table.__wrapped__)
     player = seated(gw.game("pig"))
-    owned = {array.ctypes.data for array in arrays_in(player.keeps)}
+    owned = {array.ctypes.data for array in arrays_in(player.keep_alive)}
     assert [name for name in ADDRESSES if getattr(player.parameters, name) not in owned] == []

@@ -6,9 +6,9 @@ import pytest
 import gameworks as gw
 from gameworks.kit.primitives import view
 from gameworks.learning import ppo
-from gameworks.learning.course import Course
+from gameworks.learning.config import TrainingConfig
 from gameworks.learning.trainer import Trainer
-from gameworks.policies.network.forward import Layers, evaluate, value_of
+from gameworks.policies.network.forward import Activations, forward_pass, predict_value
 from gameworks.policies.network.records import DENSE_VECTORS, HIDDEN_WEIGHTS, VALUE_HEAD, Sample
 
 SAMPLES = 6
@@ -17,7 +17,7 @@ STEP = 1e-4  # a longer one crosses the kinks of the ReLUs
 
 @pytest.fixture(scope="module")
 def shard():
-    trainer = Trainer(Course(gw.game("love_letter", players=3), seed=1))
+    trainer = Trainer(TrainingConfig(gw.game("love_letter", players=3), seed=1))
     trainer.vectors[:] = np.random.default_rng(1).normal(0, 0.1, trainer.vectors.shape)
     trainer.hidden_transposed[:] = trainer.vectors[HIDDEN_WEIGHTS:VALUE_HEAD].T
     trainer.reward_scale = 0.0, 1.0
@@ -36,15 +36,15 @@ def objective(shard):
     """The objective of training, written out from its definition."""
     batch, total = shard.batch, 0.0
     for number in shard.permutation[:SAMPLES]:
-        sample, activations = samples(shard)[number], Layers()
-        logits = [0.0] * sample.options
-        evaluate(batch.weights, sample, activations, logits)
+        sample, activations = samples(shard)[number], Activations()
+        logits = [0.0] * sample.legal_count
+        forward_pass(batch.weights, sample, activations, logits)
         probs = np.exp(logits) / np.exp(logits).sum()
         surrogate = probs[sample.chosen] / sample.old_prob * sample.advantage
         total += batch.advantage_scale * (surrogate - batch.entropy_coef * probs @ np.log(probs))
         for seat, target in enumerate(shard.values[number]):
             place = (seat - sample.seat) % 3
-            error = target - value_of(batch.weights, activations, place)
+            error = target - predict_value(batch.weights, activations, place)
             total -= ppo.VALUE_COEF * error**2 / (4 if place else 2)
     return total
 
@@ -91,7 +91,7 @@ def logit_gradients(logits, old_prob, advantage, entropy_coef=0.0):
     """Ours, for a sample that chose action 1."""
     batch, sample, gradients = ppo.RolloutBatch(), Sample(), logits.tolist()
     batch.advantage_scale, batch.entropy_coef = 1.0, entropy_coef
-    sample.options, sample.chosen = len(logits), 1
+    sample.legal_count, sample.chosen = len(logits), 1
     sample.old_prob, sample.advantage = old_prob, advantage
     ppo.logit_gradients(batch, sample, gradients, [0.0] * len(logits))
     return gradients
@@ -131,7 +131,7 @@ def test_a_forced_action_that_is_already_unlikely_can_rise_but_not_fall():
 
 
 def test_adam_follows_its_formula_and_skips_embeddings_without_a_gradient():
-    trainer, rng = Trainer(Course(gw.game("pig"), seed=1)), np.random.default_rng(3)
+    trainer, rng = Trainer(TrainingConfig(gw.game("pig"), seed=1)), np.random.default_rng(3)
     weights = trainer.vectors.astype(float)
     first, second = np.zeros_like(weights), np.zeros_like(weights)
     for rate in (0.1, 0.05, 0.02, 0.01):

@@ -8,7 +8,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.learning import trainer
-from gameworks.policies.network.weights import Weights
+from gameworks.policies.network.weights import Checkpoint
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -89,7 +89,7 @@ def test_a_bot_is_refused_once_the_fields_have_changed_but_passes_on_what_it_kne
     )
     with pytest.raises(gw.InputError, match="before the field luck of pig changed"):
         rows(file, edited, compiled=False)
-    weights = Weights.read(file)
+    weights = Checkpoint.read(file)
     encoding = trainer.Encoding(gw.game(edited), weights.description.usual, [])
     assert weights.for_encoding(encoding).any(axis=1).sum() == len(weights.vectors)
 
@@ -113,13 +113,13 @@ def test_ctrl_c_keeps_what_was_learnt(monkeypatch, tmp_path):
     monkeypatch.setattr(trainer.Trainer, "run_iteration", impatient)
     bot = gw.train("pig", seconds=600, seed=1, out=tmp_path / "kept.bot")
     assert "stopped early" in str(bot)
-    assert Weights.read(tmp_path / "kept.bot").description.decisions == bot.decisions > 30_000
+    assert Checkpoint.read(tmp_path / "kept.bot").description.decisions == bot.decisions > 30_000
 
 
 def test_learned_trains_once_and_again_for_each_variant(monkeypatch, tmp_path, capsys):
     kept = {}
     monkeypatch.setattr(
-        "gameworks.learning.shelf.code_cache",
+        "gameworks.learning.bot_cache.code_cache",
         type("Cache", (), {"read": kept.get, "write": kept.__setitem__}),
     )
     policy = "learned:decisions=40000"

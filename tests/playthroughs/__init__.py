@@ -70,7 +70,7 @@ def play(name, table):
 
 
 def _choices(match):
-    entries = match.watch([0]).entries
+    entries = match.play_logged([0]).entries
     chosen = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
     for turn, choices in groupby(chosen, lambda entry: entry["turn"]):
         told = (f"{each['seat']}:{match.game.actions[int(each['b'])]}" for each in choices)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import gameworks as gw
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import rules_of
 from gameworks.reports.robustness import Claim
 from gameworks.stats.intervals import Estimate
@@ -192,7 +192,7 @@ def test_other_data_is_refused_before_any_game_is_played(content, message, tmp_p
 
 def test_a_game_that_no_bot_can_learn_still_gets_its_report():
     rules = replace(
-        declared(rules_of(lottery())),
+        declared_rules(rules_of(lottery())),
         free_choices=["guess"],
         default_policy="careful:mode=python",
         ladder=[],

@@ -146,7 +146,7 @@ def test_a_replay_tells_the_game_of_its_row(run):
 
 
 def test_a_table_too_large_for_memory_points_to_chunks(monkeypatch):
-    monkeypatch.setattr("gameworks.runs.kept_rows.IN_MEMORY_BYTES", 0)
+    monkeypatch.setattr("gameworks.runs.row_store.IN_MEMORY_BYTES", 0)
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=1000))
     with pytest.raises(gw.GameworksError, match=r"run.chunks\(\)"):
         _ = gw.simulate("pig", games=1000, seed=1).table

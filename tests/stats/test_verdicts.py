@@ -5,8 +5,8 @@ import pytest
 
 import gameworks as gw
 from gameworks.stats.intervals import Estimate, z_score
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import judge
-from gameworks.stats.yardstick import Yardstick
 from tests.analysis.helpers import lottery, quest
 
 
@@ -36,7 +36,7 @@ def judged(value, error, among=1, games=10_000):
     ],
 )
 def test_an_interval_that_leaves_out_zero_is_said_to_differ(value, error, among, answer):
-    assert Yardstick().answer(judged(value, error, among), value) == answer
+    assert PayoffMetric().answer(judged(value, error, among), value) == answer
 
 
 def test_the_games_that_are_advised_settle_it_four_times_in_five():
@@ -49,7 +49,7 @@ def test_the_games_that_are_advised_settle_it_four_times_in_five():
 
 def test_near_the_margin_no_seed_advises_a_number_of_games():
     for value in np.random.default_rng(1).normal(0.0095, 0.0011, 200):
-        verdict = judged(value, 0.0011, among=4)
+        verdict = judged(value, 0.0011, family_size=4)
         assert verdict.games_to_settle is None
         assert verdict.word != "undecided" or "about the size of the margin" in str(verdict)
 

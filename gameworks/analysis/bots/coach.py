@@ -7,13 +7,18 @@ from typing import Any, NamedTuple
 
 from gameworks.engine.game import Game, rules_of
 from gameworks.files.errors import InputError
-from gameworks.learning.course import Course
-from gameworks.learning.kept import FEWEST_DECISIONS, Learned, Retrained, further_training
-from gameworks.learning.shelf import kept_together
+from gameworks.learning.bot_cache import load_or_train_all
+from gameworks.learning.config import TrainingConfig
+from gameworks.learning.learned_policy import (
+    MIN_DECISIONS,
+    FineTunedPolicy,
+    LearnedPolicy,
+    fine_tuning_decisions,
+)
 from gameworks.policies.base import Policy
+from gameworks.policies.constraints.policy import CardConstraints
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy
-from gameworks.policies.steering.orders import Orders
 from gameworks.runs.pool import Pool
 
 FOR_A_REPLY = 0.3  # of the training for a variant
@@ -24,7 +29,7 @@ class Reply(NamedTuple):
 
     game: Game
     table: Policy
-    orders: Orders | None = None
+    constraints: CardConstraints | None = None
 
 
 class Coach:
@@ -33,7 +38,7 @@ class Coach:
     def __init__(self, game: Game, bot: Policy, further: int | None = None) -> None:
         self.game, self.bot, self.further = game, bot, further or 0
         if isinstance(bot, NetworkPolicy) and not further:
-            self.further = further_training(bot._decisions)
+            self.further = fine_tuning_decisions(bot._decisions)
 
     @classmethod
     def of(cls, game: Game, policy: Any) -> "Coach":
@@ -62,16 +67,18 @@ class Coach:
     @cached_property
     def second(self) -> "Coach | None":
         """With a bot from another seed, if the bot trains itself."""
-        if not isinstance(self.bot, Learned):
+        if not isinstance(self.bot, LearnedPolicy):
             return None
         return Coach(self.game, self.bot._from_another_seed(1), self.further)
 
     def ready(self, pool: Pool, with_second: bool = False) -> Policy:
         """The bot. If it has yet to be trained, that is done where the pool plays."""
         bots = [self.bot, self.second.bot] if with_second and self.second else [self.bot]
-        raw = [bot for bot in bots if isinstance(bot, Learned) and "_weights" not in vars(bot)]
+        raw = [
+            bot for bot in bots if isinstance(bot, LearnedPolicy) and "_weights" not in vars(bot)
+        ]
         for bot, weights in zip(
-            raw, kept_together([bot._course for bot in raw], pool), strict=True
+            raw, load_or_train_all([bot._config for bot in raw], pool), strict=True
         ):
             bot._weights = weights
         return self.bot
@@ -87,37 +94,37 @@ class Coach:
         """A bot for each list of games, all after the same further training."""
         if not (self.adapts and variants):
             return [self.bot] * len(variants)
-        courses = [
+        configs = [
             replace(
-                self._course(self.ready(pool), self.game, games[0]),
+                self._config(self.ready(pool), self.game, games[0]),
                 variants=tuple(games if games[1:] else ()),
             )
             for games in variants
         ]
-        return self._graduates(courses, pool)
+        return self._graduates(configs, pool)
 
     def replies(self, wanted: Sequence[Reply], pool: Pool, start: Any = None) -> list[Policy]:
         """Each starts as its table, or as `start`. It must still be given its orders to play."""
         if not self.adapts:
             return [start or each.table for each in wanted]
-        decisions = max(round(FOR_A_REPLY * self.further), FEWEST_DECISIONS)
-        courses = [
+        decisions = max(round(FOR_A_REPLY * self.further), MIN_DECISIONS)
+        configs = [
             replace(
-                self._course(start or table, game, game),
+                self._config(start or table, game, game),
                 decisions=decisions,
-                rival=table,
-                orders=told,
+                opponent=table,
+                constraints=told,
             )
             for game, table, told in wanted
         ]
-        return self._graduates(courses, pool)
+        return self._graduates(configs, pool)
 
-    def _course(self, start: Any, home: Game, game: Game) -> Course:
-        return Retrained(start, home, self.further, start._others).course_for(game)
+    def _config(self, start: Any, home: Game, game: Game) -> TrainingConfig:
+        return FineTunedPolicy(start, home, self.further, start._fallback).config_for(game)
 
-    def _graduates(self, courses: Sequence[Course], pool: Pool) -> list[Policy]:
-        found = zip(courses, kept_together(courses, pool), strict=True)
-        return [NetworkPolicy(self.bot.name, weights, course.others) for course, weights in found]
+    def _graduates(self, configs: Sequence[TrainingConfig], pool: Pool) -> list[Policy]:
+        found = zip(configs, load_or_train_all(configs, pool), strict=True)
+        return [NetworkPolicy(self.bot.name, weights, config.fallback) for config, weights in found]
 
 
 def able_policy(game: Game, policy: Any) -> Any:

@@ -6,13 +6,13 @@ from typing import Any
 from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number
-from gameworks.learning.course import Course
-from gameworks.learning.training import MAX_DECISIONS, Trained, run_course
+from gameworks.learning.config import TrainingConfig
+from gameworks.learning.training import MAX_DECISIONS, TrainingResult, run_training
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
-from gameworks.policies.network.policy import NetworkPolicy, for_other_decisions
-from gameworks.policies.network.weights import Weights
-from gameworks.runs.arguments import chosen_seed, match_of, whole_number
+from gameworks.policies.network.policy import NetworkPolicy, fallback_policy
+from gameworks.policies.network.weights import Checkpoint
+from gameworks.runs.arguments import checked_int, match_of, seed_or_random
 from gameworks.runs.pool import Pool
 
 USUAL_SECONDS = 60.0
@@ -21,13 +21,15 @@ MAX_SECONDS = 7 * 24 * 3600
 
 def course_of(
     game: Game, seconds: Any, decisions: Any, seed: Any, rival: Policy | None, start: Any
-) -> Course:
+) -> TrainingConfig:
     if seconds is not None and decisions is not None:
         raise InputError("Give seconds or decisions, not both.")
-    count = 0 if decisions is None else whole_number("decisions", decisions, 10_000, MAX_DECISIONS)
+    count = 0 if decisions is None else checked_int("decisions", decisions, 10_000, MAX_DECISIONS)
     time = 0.0 if count else USUAL_SECONDS if seconds is None else _seconds(seconds)
-    others = for_other_decisions(game, "learned", {}, lambda given: resolve(game, given))
-    return Course(game, chosen_seed(seed), count, time, others, rival, _weights_of(game, start))
+    others = fallback_policy(game, "learned", {}, lambda given: resolve(game, given))
+    return TrainingConfig(
+        game, seed_or_random(seed), count, time, others, rival, _weights_of(game, start)
+    )
 
 
 def _seconds(given: Any) -> float:
@@ -37,7 +39,7 @@ def _seconds(given: Any) -> float:
     return float(number)
 
 
-def _weights_of(game: Game, start: Any) -> Weights | None:
+def _weights_of(game: Game, start: Any) -> Checkpoint | None:
     if start is None:
         return None
     bot = resolve(game, os.fspath(start) if isinstance(start, os.PathLike) else start)
@@ -50,10 +52,10 @@ def _weights_of(game: Game, start: Any) -> Weights | None:
     return bot._weights
 
 
-def trained_in(pool: Pool, course: Course) -> Trained:
+def trained_in(pool: Pool, config: TrainingConfig) -> TrainingResult:
     """A bot is trained whole in one place: here, or on one worker of a cluster."""
     if pool.client is None:
-        return run_course(course, pool.workers)
-    table = match_of(course.game, course.rival or "random", course.seed)
-    (trained,) = pool.map(lambda _, stop: run_course(course, 1, stop.is_set), range(1), [table])
+        return run_training(config, pool.workers)
+    table = match_of(config.game, config.opponent or "random", config.seed)
+    (trained,) = pool.map(lambda _, stop: run_training(config, 1, stop.is_set), range(1), [table])
     return trained

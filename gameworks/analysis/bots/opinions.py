@@ -8,9 +8,9 @@ from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
 from gameworks.analysis.shared.result import Analysis, Headline, listed
 from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, Grid, records, with_interval
+from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.lookup import resolve
-from gameworks.runs.arguments import chosen_seed
+from gameworks.runs.arguments import seed_or_random
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.verdicts import OPEN
@@ -35,7 +35,7 @@ def asked_of_several_bots(
     client: Any,
 ) -> A:
     """`plan(policy, seed, first)` plans it. `first` is the first bot's result, or None."""
-    game, seed = as_game(game), chosen_seed(seed)
+    game, seed = as_game(game), seed_or_random(seed)
     given = policy if isinstance(policy, list | tuple) else [policy]
     seated = [resolve(game, each) for each in given]
     learns = any(each._from_another_seed(1) is not each for each in seated)
@@ -130,8 +130,8 @@ class OverBots(SecondOpinion):
     def _pooled(self) -> list[tuple[Headline, Estimate, str]]:
         pooled = []
         for alike in zip(*(result._headlines for result in self.by_bot), strict=False):
-            first, among = alike[0], alike[0].among
-            widened = intervals.pooled([each.estimate(among) for each in alike], among)
+            first, family_size = alike[0], alike[0].family_size
+            widened = intervals.pooled([each.estimate(family_size) for each in alike], family_size)
             estimate = intervals.pooled([each.estimate(1) for each in alike])
             shown = Estimate(*(first.scale * end for end in estimate.within(*first.possible)))
             pooled.append((first, shown, first.judge(widened)))
@@ -179,7 +179,7 @@ class OverBots(SecondOpinion):
         return [
             heading,
             self.finding,
-            Grid(["Figure", "mean", interval_title(), "in", "verdict"], rows),
+            TextTable(["Figure", "mean", interval_title(), "in", "verdict"], rows),
             "Each interval includes the spread between the bots.",
             footnote,
         ]

@@ -8,15 +8,15 @@ from gameworks.analysis.bots.courses import course_of, trained_in
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game, rules_of
-from gameworks.files.paths import target
+from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
-from gameworks.learning.course import Course
-from gameworks.learning.training import Trained
-from gameworks.output.display import Block, Grid, Result, records, with_interval
+from gameworks.learning.config import TrainingConfig
+from gameworks.learning.training import TrainingResult
+from gameworks.output.display import Block, Result, TextTable, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.policies.network.policy import NetworkPolicy
-from gameworks.runs.arguments import other_seed, with_draws_and_confidence
+from gameworks.runs.arguments import derive_seed, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate, interval_title
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 JUDGING_GAMES = 4000  # against each table, over all seats
-JUDGING = 21  # see `other_seed`
+JUDGING = 21  # see `derive_seed`
 EARLIER = "its earlier self"
 
 
@@ -51,11 +51,11 @@ def train(
     if the rules have changed since. `out` is a `.bot` file to write. Ctrl-C keeps what was learnt.
     """
     game = as_game(game)
-    path = None if out is None else target(out, ".bot")
+    path = None if out is None else output_path(out, ".bot")
     rival = None if against is None else resolve(game, against)
-    course = course_of(game, seconds, decisions, seed, rival, start)
+    config = course_of(game, seconds, decisions, seed, rival, start)
     with Pool(workers, client, "Judging") as pool:
-        bot = TrainedBot(course, trained_in(pool, course))
+        bot = TrainedBot(config, trained_in(pool, config))
         if path:
             bot.save(path)
         bot._judge(pool)
@@ -65,44 +65,44 @@ def train(
 class TrainedBot(Result, NetworkPolicy):
     """A policy that knows how good it is: `table` against others, and `curve` as it learnt."""
 
-    def __init__(self, course: Course, trained: Trained) -> None:
-        weights = trained.selves[-1]
-        NetworkPolicy.__init__(self, f"bot {weights.digest[:6]}", weights, course.others)
-        self._course, self._trained = course, trained
-        self.seed: int = course.seed
+    def __init__(self, config: TrainingConfig, trained: TrainingResult) -> None:
+        weights = trained.checkpoints[-1]
+        NetworkPolicy.__init__(self, f"bot {weights.digest[:6]}", weights, config.fallback)
+        self._config, self._trained = config, trained
+        self.seed: int = config.seed
         self.decisions: int = weights.description.decisions
         self._against: dict[str, Performance] = {}
         self._stages: dict[int, Performance] = {}
-        self._yardstick = ""
+        self._metric = ""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.bot` file, whose path is a policy."""
-        write_file(target(path, ".bot"), self._weights.content, keep_ours=True)
+        write_file(output_path(path, ".bot"), self._weights.content, keep_ours=True)
 
     def _judge(self, pool: Pool) -> None:
-        course, game = self._course, self._course.game
+        config, game = self._config, self._config.game
         tables: dict[str, Policy] = {name: resolve(game, name) for name in bots(game)}
-        yardstick = course.rival or resolve(game, None)
-        if yardstick.name == "random" and not course.rival:
-            yardstick = list(tables.values())[-1]
-        tables[yardstick.name], self._yardstick = yardstick, yardstick.name
-        selves = {
-            each.description.decisions: NetworkPolicy(EARLIER, each, course.others)
-            for each in self._trained.selves[:-1]
+        metric = config.opponent or resolve(game, None)
+        if metric.name == "random" and not config.opponent:
+            metric = list(tables.values())[-1]
+        tables[metric.name], self._metric = metric, metric.name
+        checkpoints = {
+            each.description.decisions: NetworkPolicy(EARLIER, each, config.fallback)
+            for each in self._trained.checkpoints[:-1]
         }
-        if selves:
-            tables[EARLIER] = selves[max(selves)]
+        if checkpoints:
+            tables[EARLIER] = checkpoints[max(checkpoints)]
         groups: dict[Any, Any] = {
             name: alone(game.players, self, each) for name, each in tables.items()
         }
-        groups |= {stage: alone(game.players, each, yardstick) for stage, each in selves.items()}
-        rotation = Rotation(game, groups, other_seed(course.seed, JUDGING))
+        groups |= {stage: alone(game.players, each, metric) for stage, each in checkpoints.items()}
+        rotation = Rotation(game, groups, derive_seed(config.seed, JUDGING))
         games = JUDGING_GAMES // game.players
         pool.progress.total += games * rotation.effort
         found = rotation.run(pool, games)
         self._against = {name: found[name] for name in tables}
-        self._stages = {stage: found[stage] for stage in selves}
-        self._stages[self.decisions] = found[yardstick.name]
+        self._stages = {stage: found[stage] for stage in checkpoints}
+        self._stages[self.decisions] = found[metric.name]
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -122,7 +122,7 @@ class TrainedBot(Result, NetworkPolicy):
 
     @property
     def _measure(self) -> str:
-        return "score" if rules_of(self._course.game).aim == "score" else "share"
+        return "score" if rules_of(self._config.game).aim == "score" else "share"
 
     @property
     def still_improving(self) -> bool | None:
@@ -134,7 +134,7 @@ class TrainedBot(Result, NetworkPolicy):
         """How good it is, in plain words."""
         if not self._against:
             return "It was not judged."
-        found = f"{standing(self._against[self._yardstick], self._yardstick)}."
+        found = f"{standing(self._against[self._metric], self._metric)}."
         if self.still_improving is None:
             return found
         earlier = f"it did after {sorted(self._stages)[-2]:,} decisions"
@@ -149,13 +149,13 @@ class TrainedBot(Result, NetworkPolicy):
         from gameworks.output.charts.curves import curves
 
         cells = {(stage,): each.mean() for stage, each in self._stages.items()}
-        axis = f"{self._measure} against {self._yardstick}"
+        axis = f"{self._measure} against {self._metric}"
         return curves(
-            standing(self._against[self._yardstick], self._yardstick), ["decisions"], {axis: cells}
+            standing(self._against[self._metric], self._metric), ["decisions"], {axis: cells}
         )
 
     def to_dict(self) -> dict[str, Any]:
-        game = self._course.game
+        game = self._config.game
         facts = {"game": game.name, "players": game.players, "seed": self.seed}
         return facts | {
             "decisions": self.decisions,
@@ -166,7 +166,7 @@ class TrainedBot(Result, NetworkPolicy):
         }
 
     def _blocks(self) -> list[Block]:
-        game, trained = self._course.game, self._trained
+        game, trained = self._config.game, self._trained
         form = ".3f" if self._measure == "score" else ".1%"
         heading = (
             f"A bot for {game.title}, {game.players} player{'s' * (game.players > 1)}: "
@@ -179,8 +179,8 @@ class TrainedBot(Result, NetworkPolicy):
         return [
             heading,
             "The training was stopped early. " * trained.interrupted + self.finding,
-            Grid(["Alone at a table of", self._measure, interval_title()], against),
-            Grid(["Decisions", f"against {self._yardstick}", interval_title()], stages),
+            TextTable(["Alone at a table of", self._measure, interval_title()], against),
+            TextTable(["Decisions", f"against {self._metric}", interval_title()], stages),
         ]
 
 

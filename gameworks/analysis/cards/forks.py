@@ -16,8 +16,8 @@ from gameworks.analysis.shared.plans import effort, pilot_of, play
 from gameworks.analysis.shared.result import ZERO
 from gameworks.analysis.shared.rotation import whole_win, win_units
 from gameworks.engine.game import components_of
-from gameworks.engine.game_slots import Stop
-from gameworks.engine.history import WATCHED_CHUNK
+from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.history import LOGGED_CHUNK
 from gameworks.engine.match import Match
 from gameworks.kit.state import FIRED
 from gameworks.runs.pool import Pool
@@ -55,12 +55,12 @@ class Forks:
     def count(self) -> int:
         return sum(forks * games for (forks, _), games in self.games.items())
 
-    def effect(self, among: int = 1) -> Estimate:
+    def effect(self, family_size: int = 1) -> Estimate:
         most = 1.0 if self.unit else math.inf
-        return self._effect(among).within(-most, most)
+        return self._effect(family_size).within(-most, most)
 
     @across_draws()
-    def _effect(self, among: int) -> Estimate:
+    def _effect(self, family_size: int) -> Estimate:
         """The mean over firings. Those of one game hang together, so the game is the unit."""
         games = self.games.total()
         if not games:
@@ -72,8 +72,8 @@ class Forks:
         value = float(gains @ counts) / self.count
         # The delta method: the ratio errs as the mean of these residuals does.
         residuals = (gains - value * forks) * games / self.count
-        half = intervals.mean(0, float(residuals**2 @ counts), games, among).high
-        half = float(np.fmax(half, intervals.proportion(0, games, among).high))
+        half = intervals.mean(0, float(residuals**2 @ counts), games, family_size).high
+        half = float(np.fmax(half, intervals.proportion(0, games, family_size).high))
         return Estimate(value, value - half, value + half)
 
 
@@ -98,7 +98,7 @@ def fork(pool: Pool, match: Match, games: int, chances: Floats, work: int) -> li
         games,
         [match],
         work,
-        WATCHED_CHUNK,
+        LOGGED_CHUNK,
     ):
         for total, part in zip(totals, parts, strict=True):
             total.add(part)
@@ -126,10 +126,10 @@ def _unit(match: Match) -> int | None:
     return None if match.columns.scoring else whole_win(match.game.players)
 
 
-def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: Stop) -> list[Forks]:
-    watched = match.watch(chunk, stop=stop)
-    played, players = watched.rows, match.game.players
-    fired = watched.entries[watched.entries["event"] == FIRED]
+def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: StopSignal) -> list[Forks]:
+    logged = match.play_logged(chunk, stop=stop)
+    played, players = logged.rows, match.game.players
+    fired = logged.entries[logged.entries["event"] == FIRED]
     fired = fired[(fired["a"] >= 0) & (fired["a"] < len(chances))]
     firings = np.bincount(fired["a"], minlength=len(chances)).tolist()
     chosen = fired[_lots(played.games[fired["row"]], fired["b"]) < chances[fired["a"]]]
@@ -167,5 +167,5 @@ def _forks_of(unit: int | None, kinds: list[tuple[int, int]], places: NDArray[np
 
 def _lots(games: NDArray[np.int64], ordinals: NDArray[np.int32]) -> Floats:
     """Spread evenly over 0 to 1, and blind to what happens in a game, its length included."""
-    lots: Floats = (games + ordinals) * GOLDEN_RATIO % 1
-    return lots
+    rng: Floats = (games + ordinals) * GOLDEN_RATIO % 1
+    return rng

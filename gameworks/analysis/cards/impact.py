@@ -20,16 +20,16 @@ from gameworks.analysis.cards.result import Card, CardImpact, Kind
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of, play
 from gameworks.checks.first import checks_rules_first
-from gameworks.engine.elaboration.rules import declared
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, components_of, rules_of, start_of
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component, Nothing
 from gameworks.kit.names import NamesType
 from gameworks.runs.arguments import (
     MAX_GAMES,
-    fraction,
+    checked_fraction,
     match_of,
     precision_for,
     with_draws_and_confidence,
@@ -37,9 +37,9 @@ from gameworks.runs.arguments import (
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN
-from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 50_000
 PILOT_GAMES = 5_000
@@ -88,7 +88,7 @@ class ImpactPlan:
     ) -> None:
         if games is not None and precision is not None:
             raise InputError("Give games or precision, not both.")
-        self.margin = fraction("margin", margin)
+        self.margin = checked_fraction("margin", margin)
         self.match = match = match_of(game, policy, seed)
         self.precision = None if precision is None else precision_for(match, precision)
         self.components = components_of(match.game)
@@ -121,7 +121,7 @@ class ImpactPlan:
         match = self.match
         return Match(match.game.with_settings(settings), match.policies, match.seed)
 
-    def run(self, pool: Pool, yardstick: Yardstick | None = None) -> CardImpact:
+    def run(self, pool: Pool, metric: PayoffMetric | None = None) -> CardImpact:
         provenance, game = Provenance.of(self.match), self.match.game
         drawing = rules_of(game).drawing
         counted = not isinstance(rules_of(game).components, NamesType)
@@ -129,7 +129,7 @@ class ImpactPlan:
             are_from_sheet(game) or bool(start_of(game)), counted, bool(drawing and drawing.landing)
         )
         if not self.components:
-            return CardImpact(provenance, Tally(self.match.columns), 0, [], Yardstick(), kind)
+            return CardImpact(provenance, Tally(self.match.columns), 0, [], PayoffMetric(), kind)
         games, forks = self._fork(pool)
         tally, pairs = self._pair(pool)
         cards = [
@@ -143,8 +143,8 @@ class ImpactPlan:
             )
             for c, each in zip(self.components, forks, strict=True)
         ]
-        yardstick = yardstick or Yardstick.of(tally, self.margin)
-        return CardImpact(provenance, tally, games, cards, yardstick, kind)
+        metric = metric or PayoffMetric.of(tally, self.margin)
+        return CardImpact(provenance, tally, games, cards, metric, kind)
 
     def _fork(self, pool: Pool) -> tuple[int, list[Forks]]:
         chances = usual_chances(pool, self.match, self.games)
@@ -164,7 +164,7 @@ class ImpactPlan:
     def _pair(self, pool: Pool) -> tuple[Tally, dict[tuple[str, int], Pairs]]:
         whole, blanked = self.match, list(self.blanked.values())
 
-        def task(chunk: range, stop: Stop) -> tuple[Tally, list[Pairs]]:
+        def task(chunk: range, stop: StopSignal) -> tuple[Tally, list[Pairs]]:
             rows = whole.play(chunk, stop=stop)
             pairs = [Pairs.of(match.play(chunk, stop=stop), rows) for match in blanked]
             return Tally.of(rows), pairs
@@ -184,7 +184,7 @@ def title_of(component: Component) -> str:
 
 def are_from_sheet(game: Game) -> bool:
     """Whether its components are a sheet's cards, which are muted where others have blanks."""
-    rules = declared(rules_of(game))
+    rules = declared_rules(rules_of(game))
     return bool(rules.cards) and rules.components is Nothing
 
 

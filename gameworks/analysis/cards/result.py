@@ -16,13 +16,13 @@ from gameworks.analysis.shared.result import (
     listed,
     verdict_table,
 )
-from gameworks.engine.replay import sentence
-from gameworks.output.display import Block, Grid, with_interval
+from gameworks.engine.replay import capitalise
+from gameworks.output.display import Block, TextTable, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, Verdict, agreed, direction
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,13 +45,13 @@ class Card:
     all_blanked: Pairs | None
     one_blanked: Pairs | None
 
-    def on_game(self, measure: str, one_copy: bool = False, among: int = 1) -> Estimate:
+    def on_game(self, measure: str, one_copy: bool = False, family_size: int = 1) -> Estimate:
         """With the card minus without it."""
         pairs = self.one_blanked if one_copy else self.all_blanked
         # A card that never fired may still have steered the bots.
         if pairs is None or not (self.forks.firings or pairs.differing):
             return NO_DATA
-        return pairs.change(measure, among)
+        return pairs.change(measure, family_size)
 
     @property
     def is_cut_off(self) -> bool:
@@ -92,11 +92,11 @@ class CardImpact(Analysis):
         tally: Tally,
         games: int,
         cards: list[Card],
-        yardstick: Yardstick,
+        metric: PayoffMetric,
         kind: Kind,
     ) -> None:
         super().__init__(provenance, games)
-        self._tally, self._cards, self._yardstick = tally, cards, yardstick
+        self._tally, self._cards, self._metric = tally, cards, metric
         self._by_name = {card.name: card for card in cards}
         self._kind, self._spread = kind, measures.spread(tally.columns)
         # Each effect on the game, and the measure that it is a change in.
@@ -133,26 +133,26 @@ class CardImpact(Analysis):
 
     def _verdict(self, card: Card) -> Verdict:
         effect = card.forks.effect(self._among)
-        own = self._yardstick.verdict(effect, self._among, self.games, WORDS)
+        own = self._metric.verdict(effect, self._among, self.games, WORDS)
         return own.checked_by(other._verdict(other._by_name[card.name]) for other in self._others)
 
     @property
     def _headlines(self) -> list[Headline]:
-        yardstick = self._yardstick
+        metric = self._metric
         return [
             Headline(
                 f"the effect of {card.title}",
-                yardstick.unit,
-                yardstick.scale,
+                metric.unit,
+                metric.scale,
                 card.forks.effect,
                 self._among,
-                lambda effect: yardstick.verdict(effect, self._among, self.games, WORDS).word,
+                lambda effect: metric.verdict(effect, self._among, self.games, WORDS).word,
             )
             for card in self._cards
         ]
 
     def _length(self, card: Card) -> str:
-        change = card.on_game("turns", among=self._among)
+        change = card.on_game("turns", family_size=self._among)
         if math.isnan(change.value):
             return "no data"
         word = NO_VERDICT if card.is_cut_off else direction(change, ("longer", "shorter"))
@@ -171,7 +171,7 @@ class CardImpact(Analysis):
     @property
     def _ranked(self) -> list[Card]:
         """The best for the lander first, and those with no data last."""
-        sign = self._yardstick.sign
+        sign = self._metric.sign
         return sorted(
             self._cards,
             key=lambda card: -sign * card.forks.effect().value if card.forks.count else math.inf,
@@ -190,9 +190,9 @@ class CardImpact(Analysis):
         for word, place in (("helps", 0), ("hurts", -1)):
             if word in by_word:
                 card = by_word[word][place]
-                size = self._yardstick.amount(card.forks.effect().value, "+.1f")
-                sentences.append(f"{sentence(card.title)} {word} {who} most ({size}).")
-        noun, bar = self._yardstick.noun, self._yardstick.margin_text
+                size = self._metric.amount(card.forks.effect().value, "+.1f")
+                sentences.append(f"{capitalise(card.title)} {word} {who} most ({size}).")
+        noun, bar = self._metric.noun, self._metric.margin_text
         if not sentences:
             sentences.append(f"No card surely moves {who}'s {noun} by more than {bar}.")
             sentences.append(self._nearest)
@@ -209,14 +209,14 @@ class CardImpact(Analysis):
         if not differing:
             return ""
         card = max(differing, key=lambda card: abs(card.forks.effect().value))
-        answer = self._yardstick.answer(self._verdict(card), card.forks.effect().value)
+        answer = self._metric.answer(self._verdict(card), card.forks.effect().value)
         return f"With {card.title} and without, it {answer}."
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, side_by_side
 
         cards = [card for card in self._ranked if card.copies]
-        effects = {card.title: self._yardstick.scaled(card.forks.effect()) for card in cards}
+        effects = {card.title: self._metric.scaled(card.forks.effect()) for card in cards}
         turns = {c.title: NO_DATA if c.is_cut_off else c.on_game("turns") for c in cards}
         words = {card.title: self._verdict(card).word for card in cards}
         lengths = {card.title: self._length(card) for card in cards}
@@ -228,24 +228,23 @@ class CardImpact(Analysis):
 
     @property
     def _lander_axis(self) -> str:
-        noun, unit = self._yardstick.noun.capitalize(), self._yardstick.unit
+        noun, unit = self._metric.noun.capitalize(), self._metric.unit
         return f"{noun} that one firing gives {self._kind.who} ({unit})"
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | self._yardstick.to_dict() | {"paired_games": self._tally.games}
+        return super().to_dict() | self._metric.to_dict() | {"paired_games": self._tally.games}
 
     def _blocks(self) -> list[Block]:
         if not self._cards:
             return [f"Card impact. {self._provenance.title}", self.finding]
         blocks: list[Block] = [self._heading("Card impact"), self.finding]
-        yardstick, is_solo = self._yardstick, self._provenance.players == 1
+        metric, is_solo = self._metric, self._provenance.players == 1
         blocks += [
-            f"On {self._kind.who}: the {yardstick.noun} that one firing gives, in "
-            f"{yardstick.unit}.",
+            f"On {self._kind.who}: the {metric.noun} that one firing gives, in {metric.unit}.",
             self._lander(),
-            *yardstick.notes,
+            *metric.notes,
         ]
-        if not (self._tally.is_contest or yardstick.scoring):
+        if not (self._tally.is_contest or metric.scoring):
             alone = "With one player" if is_solo else "Where all win together"
             blocks.append(f"{alone}, that is the change in the chance of winning at all.")
         sides = "as it is minus with the card muted"
@@ -256,26 +255,26 @@ class CardImpact(Analysis):
             self._lengths(),
             self._shares(),
         ]
-        if yardstick.scoring:
-            spread = f"score_spread is in {yardstick.unit}. " * (not is_solo)
+        if metric.scoring:
+            spread = f"score_spread is in {metric.unit}. " * (not is_solo)
             blocks.append(f"{spread}Shares of games change in percentage points.")
         if any(card.cut_short for card in self._cards):
             blocks.append("* Some games were truncated, so these are changes in a lower bound.")
         return [*blocks, self._provenance.footnote()]
 
-    def _lander(self) -> Grid:
+    def _lander(self) -> TextTable:
         rows = [
             [
                 card.title,
                 *[str(card.copies)] * self._kind.are_counted,
                 f"{card.forks.firings / self.games:.2f}",
-                *gap_cells(self._yardstick, card.forks.effect()),
+                *gap_cells(self._metric, card.forks.effect()),
                 str(self._verdict(card)) if card.forks.count else "",
             ]
             for card in self._ranked
             if card.copies or card.forks.firings
         ]
-        return Grid(
+        return TextTable(
             [
                 "Card",
                 *["copies"] * self._kind.are_counted,
@@ -287,7 +286,7 @@ class CardImpact(Analysis):
             rows,
         )
 
-    def _lengths(self) -> Grid:
+    def _lengths(self) -> TextTable:
         copies = {"turns": False, "one copy": True} if self._kind.by_the_copy else {"turns": False}
         rows = [
             [
@@ -302,7 +301,7 @@ class CardImpact(Analysis):
             for card in self._ranked
             if card.copies
         ]
-        return Grid(
+        return TextTable(
             ["Card", *(cell for name in copies for cell in (name, interval_title())), "games are"],
             rows,
         )
@@ -310,14 +309,14 @@ class CardImpact(Analysis):
     @property
     def _balance(self) -> list[str]:
         """The measures beside length that a card may change."""
-        if self._yardstick.scoring and self._provenance.players == 1:
+        if self._metric.scoring and self._provenance.players == 1:
             return ["truncated"]
         return [self._spread, "tie", "truncated"]
 
-    def _shares(self) -> Grid:
+    def _shares(self) -> TextTable:
         def cells(card: Card, name: str) -> list[str]:
             change = card.on_game(name)
-            return gap_cells(self._yardstick, change) if name == self._spread else in_points(change)
+            return gap_cells(self._metric, change) if name == self._spread else in_points(change)
 
         shown = self._balance
         rows = [
@@ -325,5 +324,7 @@ class CardImpact(Analysis):
             for card in self._ranked
             if card.copies
         ]
-        title = "Card" if self._yardstick.scoring else "In points"
-        return Grid([title, *(cell for name in shown for cell in (name, interval_title()))], rows)
+        title = "Card" if self._metric.scoring else "In points"
+        return TextTable(
+            [title, *(cell for name in shown for cell in (name, interval_title()))], rows
+        )

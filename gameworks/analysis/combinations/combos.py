@@ -12,13 +12,13 @@ from gameworks.analysis.shared.arena import RARE, Arena, cards_to_judge, games_f
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
-from gameworks.policies.steering.orders import Helm
-from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import chosen_seed, with_draws_and_confidence
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.constraints.policy import ConstraintCompiler
+from gameworks.runs.arguments import seed_or_random, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import judge
-from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 16_000
 MAX_CARDS = 60
@@ -47,20 +47,22 @@ def combos(
     play `games` fresh games with both cards, with each, and with neither. The policy is `learned`
     by default.
     """
-    game, seed = as_game(game), chosen_seed(seed)
+    game, seed = as_game(game), seed_or_random(seed)
     coach, judged = Coach.of(game, policy), cards_to_judge(game, cards)
     count = games_for_each(games, USUAL_GAMES, coach.bot)
     if len(judged) > MAX_CARDS or (cards and len(judged) == 1):
         raise InputError(
             f"combos takes 2 to {MAX_CARDS} cards, not {len(judged):,}. Name those to try."
         )
-    found, yardstick = [], Yardstick()
+    found, metric = [], PayoffMetric()
     with Pool(workers, client, "Combining") as pool:
         if len(judged) > 1:
             arena = Arena(game, coach.ready(pool), seed, pool)
-            found, yardstick = _combinations(arena, coach, judged, count), arena.yardstick
+            found, metric = _combinations(arena, coach, judged, count), arena.metric
     provenance = Provenance.among(game, [coach.bot], seed)
-    return Combos(provenance, count * bool(found), takes_of(game), found, yardstick, coach.caveat)
+    return Combos(
+        provenance, count * bool(found), card_taking_of(game), found, metric, coach.caveat
+    )
 
 
 def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> list[Combination]:
@@ -69,7 +71,9 @@ def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> l
     pairs, found = list(combinations(cards, 2)), []
 
     def measured(pair: Pair, games: range) -> Interaction:
-        return interaction(arena, [arena.helm.under(each) for each in arms(pair, rare)], games)
+        return interaction(
+            arena, [arena.constrainer.constrained(each) for each in arms(pair, rare)], games
+        )
 
     others: dict[Pair, Interaction] = {}
     if len(pairs) > 4 * CONFIRMED:
@@ -83,9 +87,9 @@ def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> l
                 del others[pair]
     for pair in pairs:
         each = others.get(pair) or measured(pair, range(games))
-        among = len(pairs) if pair in others else len(pairs) - len(others)
-        margin = margin_of(arena.yardstick) + each.slack
-        verdict = judge(each.estimate(among), among, each.games, margin, WORDS)
+        family_size = len(pairs) if pair in others else len(pairs) - len(others)
+        margin = margin_of(arena.metric) + each.slack
+        verdict = judge(each.estimate(family_size), family_size, each.games, margin, WORDS)
         found.append(Combination(pair, each, verdict))
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):
@@ -99,7 +103,10 @@ def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> l
 def _after_adapting(
     arena: Arena, coach: Coach, pair: Pair, rare: list[str], games: int
 ) -> Interaction:
-    orders = arms(pair, rare)
-    bots = coach.replies([Reply(arena.game, arena.bot, each) for each in orders], arena.pool)
-    players = [Helm(arena.game, bot).under(each) for bot, each in zip(bots, orders, strict=True)]
+    constraints = arms(pair, rare)
+    bots = coach.replies([Reply(arena.game, arena.bot, each) for each in constraints], arena.pool)
+    players = [
+        ConstraintCompiler(arena.game, bot).constrained(each)
+        for bot, each in zip(bots, constraints, strict=True)
+    ]
     return interaction(arena, players, range(games))

@@ -9,8 +9,8 @@ import numpy as np
 from gameworks.analysis.shared.arena import Arena
 from gameworks.engine.match import Match
 from gameworks.policies.base import Policy
-from gameworks.policies.steering.orders import Orders, Wish
-from gameworks.policies.steering.steer import MAX_WISHES
+from gameworks.policies.constraints.kernel import MAX_PRIORITY_RULES
+from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
 from gameworks.stats import intervals
 from gameworks.stats.fairness import Floats
 from gameworks.stats.intervals import Estimate
@@ -34,20 +34,20 @@ class Interaction:
     slack: float
     """What large effects may give by merely adding up, since no scale of wins is quite even."""
 
-    def estimate(self, among: int = 1) -> Estimate:
-        half = intervals.mean(0, self.squares, self.games, among).high
-        half = max(half, intervals.proportion(0, self.games, among).high)
+    def estimate(self, family_size: int = 1) -> Estimate:
+        half = intervals.mean(0, self.squares, self.games, family_size).high
+        half = max(half, intervals.proportion(0, self.games, family_size).high)
         return Estimate(self.value, self.value - half, self.value + half)
 
 
-def arms(pair: Pair, rare: Sequence[str]) -> list[Orders]:
+def arms(pair: Pair, rare: Sequence[str]) -> list[CardConstraints]:
     """A card that the bot seldom takes is forced on it once, or "with" would equal "without"."""
     found = []
     for allowed in product((False, True), repeat=2):
         has = dict(zip(pair, allowed, strict=True))
         banned = tuple(card for card in pair if not has[card])
-        wishes = tuple(Wish(card, 1) for card in pair if has[card] and card in rare)
-        found.append(Orders(banned, wishes, apart=pair))
+        priority_rules = tuple(PriorityRule(card, 1) for card in pair if has[card] and card in rare)
+        found.append(CardConstraints(banned, priority_rules, apart=pair))
     return found
 
 
@@ -57,8 +57,8 @@ def interaction(arena: Arena, players: Sequence[Policy], games: range) -> Intera
     means = results.mean(axis=1)
     effects, slopes = _on_its_scale(arena, means, len(games))
     errors = (SIGNS * slopes) @ (results - means[:, None])
-    shares = tuple((arena.yardstick.sign * means).tolist())
-    curvature = 0 if arena.yardstick.scoring else CURVATURE
+    shares = tuple((arena.metric.sign * means).tolist())
+    curvature = 0 if arena.metric.scoring else CURVATURE
     slack = curvature * abs(float(np.prod(effects[1:3] - effects[0])))
     return Interaction(float(SIGNS @ effects), float(errors @ errors), len(games), shares, slack)
 
@@ -73,8 +73,10 @@ def screen(
 
     def player(lacks: Sequence[bool]) -> Policy:
         banned = tuple(card for card, out in zip(cards, lacks, strict=True) if out)
-        wishes = tuple(Wish(card, 1) for card in rare if card not in banned)[:MAX_WISHES]
-        return arena.helm.under(Orders(banned, wishes))
+        priority_rules = tuple(PriorityRule(card, 1) for card in rare if card not in banned)[
+            :MAX_PRIORITY_RULES
+        ]
+        return arena.constrainer.constrained(CardConstraints(banned, priority_rules))
 
     tables = Match.several(arena.game, [list(map(player, table)) for table in lacking], arena.seed)
     each = max(len(games) // count, 2)
@@ -97,7 +99,7 @@ def screen(
 
 def _on_its_scale(arena: Arena, means: Floats, games: int) -> tuple[Floats, Floats]:
     """With its slope. Shares become log odds, so that a ceiling does not pass for a clash."""
-    if arena.yardstick.scoring:
+    if arena.metric.scoring:
         return means, np.ones(len(means))
     shares = (means * games + 0.5) / (games + 1)
     return np.log(shares / (1 - shares)), 1 / (shares * (1 - shares))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from gameworks.analysis.combinations.interaction import Interaction, Pair
 from gameworks.analysis.shared.result import Analysis, verdict_table
-from gameworks.engine.replay import sentence
-from gameworks.output.display import Block, Grid, with_interval
-from gameworks.policies.steering.takes import Takes, no_takes
+from gameworks.engine.replay import capitalise
+from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,8 +32,8 @@ class Combination:
     """With a bot that was trained on for each of the four arms."""
 
 
-def margin_of(yardstick: Yardstick) -> float:
-    return yardstick.bar * (1 if yardstick.scoring else ODDS_FOR_A_SHARE)
+def margin_of(metric: PayoffMetric) -> float:
+    return metric.absolute_margin * (1 if metric.scoring else ODDS_FOR_A_SHARE)
 
 
 class Combos(Analysis):
@@ -41,14 +41,14 @@ class Combos(Analysis):
         self,
         provenance: Provenance,
         games: int,
-        takes: Takes,
+        takes: CardTaking,
         found: list[Combination],
-        yardstick: Yardstick,
+        metric: PayoffMetric,
         caveat: str,
     ) -> None:
         super().__init__(provenance, games)
-        self._takes, self._found, self._yardstick, self._caveat = takes, found, yardstick, caveat
-        self._unit = yardstick.unit if yardstick.scoring else "log odds"
+        self._takes, self._found, self._metric, self._caveat = takes, found, metric, caveat
+        self._unit = metric.unit if metric.scoring else "log odds"
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -82,7 +82,7 @@ class Combos(Analysis):
     @property
     def finding(self) -> str:
         if not self._takes.titles:
-            return no_takes(self._provenance.title)
+            return no_card_taking_message(self._provenance.title)
         if not self._found:
             return f"{self._provenance.title} has no two cards to try, beside its staples."
         sentences = [self._on(WORDS[0], self._found), self._on(WORDS[1], self._found[::-1])]
@@ -94,7 +94,7 @@ class Combos(Analysis):
             top, others = sure[0], "; ".join(map(self._names, sure[1:4]))
             more = f" So do {others}{f'; and {len(sure) - 4} more pairs' * (len(sure) > 4)}."
             return (
-                f"{sentence(self._names(top))} {word}: {self._size(top.measured)}."
+                f"{capitalise(self._names(top))} {word}: {self._size(top.measured)}."
                 f"{self._after_adapting(top)}{more * bool(others)}"
             )
         none, way = f"No two cards surely {word} by more than the margin.", WORDS.index(word)
@@ -137,7 +137,7 @@ class Combos(Analysis):
     def _blocks(self) -> list[Block]:
         if not self._found:
             return [f"Combinations. {self._provenance.title}", self.finding]
-        form = self._yardstick.form(".1%")
+        form = self._metric.form(".1%")
         rows = [
             [
                 self._names(each),
@@ -151,7 +151,7 @@ class Combos(Analysis):
         return [
             self._heading("Combinations", " in each arm of the strongest pairs"),
             self.finding,
-            Grid(
+            TextTable(
                 [
                     "Cards",
                     "neither",
@@ -164,9 +164,9 @@ class Combos(Analysis):
                 ],
                 rows,
             ),
-            f"The four arms give the {self._yardstick.noun} of a seat that may take neither card, "
+            f"The four arms give the {self._metric.noun} of a seat that may take neither card, "
             f"one, or both. The value is the effect of both less that of each, in {self._unit}. "
-            f"The margin is {margin_of(self._yardstick):.2g}, and more between cards that "
+            f"The margin is {margin_of(self._metric):.2g}, and more between cards that "
             "each have a "
             f"large effect. {self._takes.meaning}"
             + f" The table has {hidden:,} more pairs, which played fewer games."

@@ -21,16 +21,16 @@ from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, rules_of
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, Grid, with_interval
-from gameworks.runs.arguments import chosen_seed, game_count, match_of, with_draws_and_confidence
+from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.runs.arguments import game_count, match_of, seed_or_random, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import Grouped
+from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import NO_VERDICT
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,7 +74,7 @@ def difficulty(
     the table's values of a `trait`, by default the first that has names. Each policy plays `games`
     games at each number of players.
     """
-    game, seed = as_game(game), chosen_seed(seed)
+    game, seed = as_game(game), seed_or_random(seed)
     name, count = chosen_trait(game, trait), games and game_count(games)
     field = entrants(game, policies or _usual_ladder(game))
     showings: list[Showing] = []
@@ -107,7 +107,7 @@ def difficulty(
                 showings += _showings(size, label, tally, grouped.get(name or ""))
     showings = [each for each in showings if not contests & {each.players, game.players}]
     return Difficulty(
-        Provenance.among(game, list(field.values()), seed), showings, Yardstick.of(own)
+        Provenance.among(game, list(field.values()), seed), showings, PayoffMetric.of(own)
     )
 
 
@@ -132,17 +132,17 @@ def _sizes(game: Game) -> list[Game]:
     return sizes
 
 
-def _showings(game: Game, policy: str, tally: Tally, grouped: Grouped | None) -> list[Showing]:
+def _showings(game: Game, policy: str, tally: Tally, grouped: TraitTally | None) -> list[Showing]:
     whole = Showing(
         policy, game.players, ALL, table_mean(tally), tally.games, is_cut_off=tally.is_cut_off
     )
-    found, yardstick = [whole], Yardstick.of(tally)
+    found, metric = [whole], PayoffMetric.of(tally)
     teams = grouped.keys("team") if grouped else []
     for team in teams:
         assert grouped
         name = " + ".join(label_of(game, grouped.trait, value) for value in team)
-        edge = grouped.table_edge("team", *team, among=len(teams))
-        verdict = yardstick.verdict(edge, len(teams), tally.games, WORDS).word
+        edge = grouped.table_edge("team", *team, family_size=len(teams))
+        verdict = metric.verdict(edge, len(teams), tally.games, WORDS).word
         mean, games = grouped.table_mean("team", *team), grouped.count("team", *team)
         is_judged = len(teams) > 1 and not tally.is_cut_off
         found.append(
@@ -153,12 +153,12 @@ def _showings(game: Game, policy: str, tally: Tally, grouped: Grouped | None) ->
 
 class Difficulty(Analysis):
     def __init__(
-        self, provenance: Provenance, showings: list[Showing], yardstick: Yardstick
+        self, provenance: Provenance, showings: list[Showing], metric: PayoffMetric
     ) -> None:
         self._tables = [each for each in showings if each.team == ALL]
         super().__init__(provenance, max((each.games for each in self._tables), default=0))
-        self._showings, self._yardstick = showings, yardstick
-        self._form = yardstick.form(".1%")
+        self._showings, self._metric = showings, metric
+        self._form = metric.form(".1%")
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -176,7 +176,7 @@ class Difficulty(Analysis):
         return teams[["policy", "players", "team", "verdict"]].reset_index(drop=True)
 
     def _ranked(self, showings: Sequence[Showing]) -> list[Showing]:
-        return sorted(showings, key=lambda each: -self._yardstick.sign * each.mean.value)
+        return sorted(showings, key=lambda each: -self._metric.sign * each.mean.value)
 
     @cached_property
     def _own_size(self) -> list[Showing]:
@@ -200,8 +200,8 @@ class Difficulty(Analysis):
                 "has no meaning there. Ask `skill`, or `matchups`."
             )
         best, *others = self._own_size
-        gets = f"scores {self._figure(best)} {self._yardstick.unit}"
-        if not self._yardstick.scoring:
+        gets = f"scores {self._figure(best)} {self._metric.unit}"
+        if not self._metric.scoring:
             gets = f"wins {self._figure(best)} of its games"
         weakest = [f", and one of {each.policy} {self._figure(each)}" for each in others[-1:]]
         sentences = [
@@ -219,7 +219,7 @@ class Difficulty(Analysis):
         if len(teams) > 1:
             ends = (f"{self._figure(each)} for {each.team}" for each in (teams[-1], teams[0]))
             is_sure = any(each.verdict in WORDS[:2] for each in teams)
-            doubt = f" No team is surely over {self._yardstick.margin_text} from the mean." * (
+            doubt = f" No team is surely over {self._metric.margin_text} from the mean." * (
                 not is_sure
             )
             sentences.append(
@@ -230,13 +230,11 @@ class Difficulty(Analysis):
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        yardstick = self._yardstick
-        axis = f"Mean score ({yardstick.unit})" if yardstick.scoring else "Games won (%)"
-        tables = {
-            f"{s.policy}, {_players(s.players)}": yardstick.scaled(s.mean) for s in self._tables
-        }
+        metric = self._metric
+        axis = f"Mean score ({metric.unit})" if metric.scoring else "Games won (%)"
+        tables = {f"{s.policy}, {_players(s.players)}": metric.scaled(s.mean) for s in self._tables}
         teams = self._teams if self._showings else []
-        rows = {each.team: yardstick.scaled(each.mean) for each in teams}
+        rows = {each.team: metric.scaled(each.mean) for each in teams}
         words = {each.team: each.verdict for each in teams}
         return stacked(
             self.finding, [Panel(axis, tables, None), Panel(axis, rows, None, verdicts=words)]
@@ -245,20 +243,20 @@ class Difficulty(Analysis):
     def _blocks(self) -> list[Block]:
         if not self._showings:
             return [f"Difficulty. {self._provenance.title}", self.finding]
-        title = self._yardstick.unit if self._yardstick.scoring else "games won"
+        title = self._metric.unit if self._metric.scoring else "games won"
         rows = [
             [s.policy, str(s.players), *with_interval(s.mean, self._form)] for s in self._tables
         ]
         blocks: list[Block] = [
             self._heading("Difficulty", " at each table"),
             self.finding,
-            Grid(["Policy", "players", title, interval_title()], rows),
+            TextTable(["Policy", "players", title, interval_title()], rows),
         ]
         if teams := self._teams:
             rows = [[s.team, *with_interval(s.mean, self._form), s.verdict] for s in teams]
             header = [f"Team, played by {teams[0].policy}", title, interval_title(), "verdict"]
             blocks += [
-                Grid(header, rows[:MOST_TEAMS_SHOWN]),
+                TextTable(header, rows[:MOST_TEAMS_SHOWN]),
                 "A verdict sets a team against all teams of its size. The table has every team, "
                 "for every policy.",
             ]

@@ -11,14 +11,14 @@ from gameworks.analysis.bots.coach import Coach
 from gameworks.analysis.shared.arena import each_block
 from gameworks.analysis.shared.plans import effort
 from gameworks.engine.game import Game, layout_of, setting_fields
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.settings import about
+from gameworks.kit.settings import setting_info
 from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import Grouped
+from gameworks.stats.traits import TraitTally
 
 MOST_TABLES, MOST_TRAINED_ON = 600, 64
 BLOCK = 5000
@@ -46,22 +46,22 @@ def label_of(game: Game, trait: str, value: int) -> str:
 def is_assignable(game: Game, trait: str | None) -> bool:
     """Whether a setting of the trait's name takes one of its names for each seat."""
     field = setting_fields(game).get(trait or "")
-    return bool(field and about(field).per_seat and about(field).of)
+    return bool(field and setting_info(field).per_seat and setting_info(field).of)
 
 
 def tables_for(game: Game, trait: str | None) -> list[Game]:
     """Every way to assign the trait, or a sample in which each table goes round all the seats."""
     if trait is None or not is_assignable(game, trait):
         return [game]
-    count, seats = len(about(setting_fields(game)[trait]).of or ()), game.players
+    count, seats = len(setting_info(setting_fields(game)[trait]).of or ()), game.players
     repeats = count < seats
     if (count**seats if repeats else math.perm(count, seats)) <= MOST_TABLES:
         lineups = list(
             product(range(count), repeat=seats) if repeats else permutations(range(count), seats)
         )
     else:
-        lots = np.random.default_rng(0)
-        drawn = [lots.choice(count, seats, repeats) for _ in range(MOST_TABLES // seats)]
+        rng = np.random.default_rng(0)
+        drawn = [rng.choice(count, seats, repeats) for _ in range(MOST_TABLES // seats)]
         lineups = [tuple(np.roll(each, turn).tolist()) for each in drawn for turn in range(seats)]
     tables = []
     for lineup in lineups:
@@ -80,19 +80,19 @@ def player_for(tables: Sequence[Game], coach: Coach, pool: Pool) -> Policy:
 
 def play_grouped(
     pool: Pool, tables: Sequence[Match], traits: Sequence[str], games: int, pairs: bool = False
-) -> tuple[Tally, dict[str, Grouped]]:
+) -> tuple[Tally, dict[str, TraitTally]]:
     """The tables share the games equally, so a few more may be played."""
     of_scores = bool(tables[0].columns.scoring)
 
-    def play(table: Match, block: range, stop: Stop) -> tuple[Tally, list[Grouped]]:
+    def play(table: Match, block: range, stop: StopSignal) -> tuple[Tally, list[TraitTally]]:
         rows = table.play(block, stop=stop)
-        return Tally.of(rows), [Grouped.of([rows], trait, of_scores, pairs) for trait in traits]
+        return Tally.of(rows), [TraitTally.of([rows], trait, of_scores, pairs) for trait in traits]
 
     each = -(-games // len(tables))
     ranges = [range(place * each, (place + 1) * each) for place in range(len(tables))]
     total, grouped = (
         Tally(tables[0].columns),
-        {trait: Grouped(trait, of_scores) for trait in traits},
+        {trait: TraitTally(trait, of_scores) for trait in traits},
     )
     block = max(BLOCK // effort(tables[:1]), 10)
     for _, (tally, parts) in each_block(pool, play, tables, ranges, block):

@@ -19,18 +19,18 @@ from gameworks.analysis.shared.result import Analysis, Headline, listed, verdict
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.engine.match import Match
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, Grid, records, with_interval
-from gameworks.policies.lookup import table_of
-from gameworks.runs.arguments import fraction, game_count, with_draws_and_confidence
+from gameworks.output.display import Block, TextTable, records, with_interval
+from gameworks.policies.lookup import policies_by_seat
+from gameworks.runs.arguments import checked_fraction, game_count, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import Grouped
+from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, Verdict
-from gameworks.stats.yardstick import Standing, Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,7 +68,7 @@ def matchups(
     name = chosen_trait(game, trait)
 
     def plan(policy: Any, seed: int, _: Matchups | None) -> _Plan:
-        return _Plan(game, name, policy, games, seed, fraction("margin", margin))
+        return _Plan(game, name, policy, games, seed, checked_fraction("margin", margin))
 
     policy = able_policy(game, policy)
     return asked_of_several_bots(plan, "Matchups", game, policy, seed, thorough, workers, client)
@@ -80,7 +80,7 @@ class _Plan:
     def __init__(
         self, game: Game, trait: str | None, policy: Any, games: Any, seed: int, margin: float
     ) -> None:
-        first, *others = table_of(game, policy)
+        first, *others = policies_by_seat(game, policy)
         if any(other is not first for other in others):
             raise InputError("matchups takes one policy, for all seats: only the factions differ.")
         self._coach, self._trait, self._seed, self._margin = Coach(game, first), trait, seed, margin
@@ -90,7 +90,7 @@ class _Plan:
         game, trait = self._coach.game, self._trait
         provenance = Provenance.among(game, [self._coach.bot], self._seed)
         if trait is None:
-            return Matchups(provenance, game, None, Grouped("", False), self._margin)
+            return Matchups(provenance, game, None, TraitTally("", False), self._margin)
         tables = tables_for(game, trait)
         seated = [player_for(tables, self._coach, pool)] * game.players
         matches = [Match(table, seated, self._seed) for table in tables]
@@ -105,12 +105,12 @@ class Matchups(Analysis):
         provenance: Provenance,
         game: Game,
         tally: Tally | None,
-        grouped: Grouped,
+        grouped: TraitTally,
         margin: float,
     ) -> None:
         super().__init__(provenance, grouped.games)
         self._tally, self._grouped, self._subject = tally, grouped, grouped.trait.replace("_", " ")
-        self._yardstick = Yardstick.of(tally, margin) if tally else Yardstick()
+        self._metric = PayoffMetric.of(tally, margin) if tally else PayoffMetric()
         self._labels = {value: label_of(game, grouped.trait, value) for value in grouped.values}
         self._is_assigned = is_assignable(game, grouped.trait)
         has_rivals = tally is not None and tally.is_contest
@@ -118,7 +118,7 @@ class Matchups(Analysis):
 
     @cached_property
     def _standings(self) -> dict[int, Standing]:
-        own = self._yardstick.trait_standings(self._tally, self._grouped) if self._tally else {}
+        own = self._metric.trait_standings(self._tally, self._grouped) if self._tally else {}
         for other in self._others:
             for value, each in own.items():
                 theirs = other._standings[value].judged if value in other._standings else UNSEEN
@@ -159,22 +159,22 @@ class Matchups(Analysis):
     def _verdict(self, one: int, other: int) -> Verdict:
         if self._tally and self._tally.is_cut_off:
             return Verdict(NO_VERDICT)
-        among, even = max(len(self._pairs) // 2, 1), 0 if self._yardstick.scoring else 0.5
-        lead = self._grouped.duel(one, other, among).moved(-even)
-        own = self._yardstick.verdict(lead, among, self.games, WORDS)
+        family_size, even = max(len(self._pairs) // 2, 1), 0 if self._metric.scoring else 0.5
+        lead = self._grouped.duel(one, other, family_size).moved(-even)
+        own = self._metric.verdict(lead, family_size, self.games, WORDS)
         return own.checked_by(result._verdict(one, other) for result in self._others)
 
     @property
     def _headlines(self) -> list[Headline]:
-        yardstick, among = self._yardstick, len(self._standings)
+        metric, family_size = self._metric, len(self._standings)
         return [
             Headline(
                 f"the edge of {self._name(value)}",
-                yardstick.unit,
-                yardstick.scale,
+                metric.unit,
+                metric.scale,
                 partial(self._grouped.edge, value),
-                among,
-                lambda edge: yardstick.verdict(edge, among, self.games, SEAT_WORDS).word,
+                family_size,
+                lambda edge: metric.verdict(edge, family_size, self.games, SEAT_WORDS).word,
             )
             for value, each in self._standings.items()
             if self._pairs and each.verdict != NO_VERDICT
@@ -198,7 +198,7 @@ class Matchups(Analysis):
                 "each team of them fares."
             )
         names = {self._name(value): each for value, each in self._standings.items()}
-        found = [on_factions(self._yardstick, self._subject, names), self._widest()]
+        found = [on_factions(self._metric, self._subject, names), self._widest()]
         mixed = CONFOUNDED.format(self._subject) * self._grouped.goes_with_the_seat
         return " ".join(filter(None, [*found, mixed]))
 
@@ -206,12 +206,12 @@ class Matchups(Analysis):
         sure = [pair for pair in self._pairs if self._verdict(*pair).word == WORDS[0]]
         if not sure or len(self._labels) < 3:
             return ""
-        pair = max(sure, key=lambda pair: self._yardstick.sign * self._grouped.duel(*pair).value)
+        pair = max(sure, key=lambda pair: self._metric.sign * self._grouped.duel(*pair).value)
         (one, other), lead = map(self._name, pair), self._grouped.duel(*pair).value
-        if self._yardstick.scoring:
+        if self._metric.scoring:
             return (
                 f"The most one-sided pairing is {one} against {other}, by "
-                f"{self._yardstick.amount(abs(lead))}."
+                f"{self._metric.amount(abs(lead))}."
             )
         return (
             f"The most one-sided pairing is {one} against {other}: {one} gets {lead:.1%} of their "
@@ -221,16 +221,16 @@ class Matchups(Analysis):
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        yardstick, scoring = self._yardstick, self._yardstick.scoring
-        means = {self._name(n): yardstick.scaled(each.mean) for n, each in self._standings.items()}
+        metric, scoring = self._metric, self._metric.scoring
+        means = {self._name(n): metric.scaled(each.mean) for n, each in self._standings.items()}
         words = {self._name(n): each.verdict for n, each in self._standings.items()}
         duels = {}
         for one, other in (pair for pair in self._pairs if pair[0] < pair[1]):
             label = f"{self._name(one)} against {self._name(other)}"
-            duels[label] = yardstick.scaled(self._grouped.duel(one, other))
+            duels[label] = metric.scaled(self._grouped.duel(one, other))
             words[label] = self._verdict(one, other).word
-        own = f"Mean score ({yardstick.unit})" if scoring else "Share of its games won (%)"
-        lead = f"Lead ({yardstick.unit})" if scoring else "The first's part of their wins (%)"
+        own = f"Mean score ({metric.unit})" if scoring else "Share of its games won (%)"
+        lead = f"Lead ({metric.unit})" if scoring else "The first's part of their wins (%)"
         panels = [Panel(own, means, None, verdicts=words)]
         return stacked(
             self.finding, [*panels, Panel(lead, duels, 0 if scoring else 50, verdicts=words)]
@@ -242,7 +242,7 @@ class Matchups(Analysis):
     def _blocks(self) -> list[Block]:
         if not self._pairs:
             return [f"Matchups. {self._provenance.title}", self.finding]
-        form, noun = self._yardstick.form(".1%"), self._yardstick.noun
+        form, noun = self._metric.form(".1%"), self._metric.noun
         overall = [
             [self._name(value), *with_interval(each.mean, form), str(each.judged)]
             for value, each in self._standings.items()
@@ -256,25 +256,27 @@ class Matchups(Analysis):
             for pair in self._pairs
             if pair[0] < pair[1]
         ]
-        lead = "lead" if self._yardstick.scoring else "part of their wins"
+        lead = "lead" if self._metric.scoring else "part of their wins"
         how = "assigned, in every seat" if self._is_assigned else "dealt by the game's own lot"
         return [
             self._heading("Matchups"),
             self.finding,
-            Grid([sentence(self._subject), noun, interval_title(), "verdict"], overall),
-            Grid(["First", "second", f"the first's {lead}", interval_title(), "verdict"], duels),
+            TextTable([capitalise(self._subject), noun, interval_title(), "verdict"], overall),
+            TextTable(
+                ["First", "second", f"the first's {lead}", interval_title(), "verdict"], duels
+            ),
             f"Each {self._subject} was {how}. A pairing counts the games in which both sat.",
             self._provenance.footnote(),
         ]
 
 
-def on_factions(yardstick: Yardstick, subject: str, standings: dict[str, Standing]) -> str:
-    ranked = sorted(standings, key=lambda name: -yardstick.better(standings[name].edge).value)
+def on_factions(metric: PayoffMetric, subject: str, standings: dict[str, Standing]) -> str:
+    ranked = sorted(standings, key=lambda name: -metric.better(standings[name].edge).value)
 
     def gets(name: str) -> str:
-        value, interval = with_interval(standings[name].mean, yardstick.form(".1%"))
-        if yardstick.scoring:
-            return f"{name} scores {value} {yardstick.unit} ({interval})"
+        value, interval = with_interval(standings[name].mean, metric.form(".1%"))
+        if metric.scoring:
+            return f"{name} scores {value} {metric.unit} ({interval})"
         return f"{name} wins {value} of its games ({interval})"
 
     ends = listed(list(map(gets, dict.fromkeys([ranked[0], ranked[-1]]))))
@@ -282,7 +284,7 @@ def on_factions(yardstick: Yardstick, subject: str, standings: dict[str, Standin
     if words & set(SEAT_WORDS[:2]):
         return f"The {subject} matters: {ends}."
     if words == {"fair"}:
-        return f"Every {subject} is within {yardstick.margin_text} of even: {ends}."
+        return f"Every {subject} is within {metric.margin_text} of even: {ends}."
     name = max(ranked, key=lambda name: abs(standings[name].edge.value))
-    answer = yardstick.answer(standings[name].judged, standings[name].edge.value)
-    return f"By {subject}, {ends}. Beside an even {yardstick.noun}, that of {name} {answer}."
+    answer = metric.answer(standings[name].judged, standings[name].edge.value)
+    return f"By {subject}, {ends}. Beside an even {metric.noun}, that of {name} {answer}."

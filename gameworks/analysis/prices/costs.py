@@ -1,7 +1,7 @@
 """Which setting holds a number on a card."""
 
 from gameworks.engine.game import Game, setting_fields
-from gameworks.policies.steering.takes import USUAL_WAYS, takes_of
+from gameworks.policies.constraints.card_taking import TAKING_VERBS, card_taking_of
 
 COSTS = ("cost", "price")
 PLACES = (
@@ -30,6 +30,6 @@ def cost_of(game: Game, card: str, number: str = "cost") -> float | None:
 
 def are_offered(game: Game) -> bool:
     """Whether its cards are bought or drafted. One that is dealt may be meant to be held back."""
-    takes = takes_of(game)
+    takes = card_taking_of(game)
     has_costs = any(setting_for(game, card, "cost") for card in takes.titles)
-    return has_costs or not set(takes.ways) <= USUAL_WAYS[1]
+    return has_costs or not set(takes.ways) <= TAKING_VERBS[1]

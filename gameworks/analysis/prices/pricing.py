@@ -13,8 +13,8 @@ from gameworks.analysis.shared.variants import Variants
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.files.errors import InputError
-from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import chosen_seed, with_draws_and_confidence
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.runs.arguments import seed_or_random, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 
@@ -43,8 +43,8 @@ def price(
     at each cost, or at each value of another number on it. The policy is `learned` by default, and
     is trained on for each cost and each card. Each seat that is measured plays `games` games.
     """
-    game, seed = as_game(game), chosen_seed(seed)
-    coach, takes = Coach.of(game, policy), takes_of(game)
+    game, seed = as_game(game), seed_or_random(seed)
+    coach, takes = Coach.of(game, policy), card_taking_of(game)
     count = games_for_each(games, USUAL_GAMES, coach.bot)
     number, offers = _offers(game, cards_to_judge(game, cards), vary)
     with Pool(workers, client, "Pricing") as pool:

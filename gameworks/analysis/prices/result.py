@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from gameworks.analysis.prices.costs import cost_of
 from gameworks.analysis.prices.worth import DEAD, FAIR, MUST, MUST_FROM, Worth
 from gameworks.analysis.shared.result import Analysis, gap_cells, listed
-from gameworks.engine.replay import sentence
-from gameworks.output.display import Block, Grid
-from gameworks.policies.steering.takes import Takes, no_takes
+from gameworks.engine.replay import capitalise
+from gameworks.output.display import Block, TextTable
+from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, interval_title
 from gameworks.stats.verdicts import UNDECIDED
@@ -37,7 +37,7 @@ class Prices(Analysis):
         self,
         provenance: Provenance,
         games: int,
-        takes: Takes,
+        takes: CardTaking,
         number: str,
         printed: dict[str, float | None],
         worths: list[Worth],
@@ -97,7 +97,11 @@ class Prices(Analysis):
     def finding(self) -> str:
         if not self._worths:
             has_staples = f"{self._provenance.title} has only staples. Name a card to price it."
-            return has_staples if self._takes.titles else no_takes(self._provenance.title)
+            return (
+                has_staples
+                if self._takes.titles
+                else no_card_taking_message(self._provenance.title)
+            )
         found = self._by_value() if self._is_varied else self._as_printed()
         cut = "Over 5% of games are cut off, which weighs on every figure here."
         is_cut_off = any(each.is_cut_off for each in self._worths)
@@ -127,9 +131,9 @@ class Prices(Analysis):
             if each.stake <= MUST_FROM:
                 rate = each.take_rate.value
                 why += f", though a free seat takes it in only {rate:.0%} of its games"
-            sentences.append(f"{sentence(self._title(each))} is a must: {why}.")
+            sentences.append(f"{capitalise(self._title(each))} is a must: {why}.")
         if dead := [self._title(each) for each in self._with(DEAD)]:
-            sentences.append(f"{sentence(listed(dead))} {'are' if dead[1:] else 'is'} dead.")
+            sentences.append(f"{capitalise(listed(dead))} {'are' if dead[1:] else 'is'} dead.")
         if unsure := [self._title(each) for each in self._with(UNDECIDED)]:
             sentences.append(undecided(unsure))
         if fair := self._with(FAIR):
@@ -137,10 +141,10 @@ class Prices(Analysis):
             if fair[1:]:
                 others = f"The other {len(fair)}" if sentences else f"All {len(fair)} cards"
                 sentences.append(
-                    f"{others} are fair. {sentence(self._title(top))} leads: {loss(top)}."
+                    f"{others} are fair. {capitalise(self._title(top))} leads: {loss(top)}."
                 )
             else:
-                sentences.append(f"{sentence(self._title(top))} is fair: {loss(top)}.")
+                sentences.append(f"{capitalise(self._title(top))} is fair: {loss(top)}.")
         return sentences
 
     def _by_value(self) -> list[str]:
@@ -160,7 +164,7 @@ class Prices(Analysis):
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        rows = {self._label(each): each.yardstick.scaled(each.worth) for each in self._worths}
+        rows = {self._label(each): each.metric.scaled(each.worth) for each in self._worths}
         words = {self._label(each): each.final_verdict for each in self._worths}
         axis = worth_axis(self._worths[0]) if rows else ""
         return stacked(self.finding, [Panel(axis, rows, verdicts=words)])
@@ -171,15 +175,15 @@ class Prices(Analysis):
     def _blocks(self) -> list[Block]:
         if not self._worths:
             return [f"Prices. {self._provenance.title}", self.finding]
-        has_numbers, yardstick = bool(self._priced), self._worths[0].yardstick
+        has_numbers, metric = bool(self._priced), self._worths[0].metric
         rows = [
             [
                 self._title(each),
                 *[f"{self._value(each):g}".replace("nan", "")] * has_numbers,
-                *gap_cells(yardstick, each.worth),
+                *gap_cells(metric, each.worth),
                 f"{each.take_rate.value:.1%}",
                 self._takes.titles.get(each.instead, ""),
-                gap_cells(yardstick, each.forced)[0] if each.forced else "",
+                gap_cells(metric, each.forced)[0] if each.forced else "",
                 each.final_verdict,
             ]
             for each in self._worths
@@ -195,8 +199,8 @@ class Prices(Analysis):
         return [
             self._heading("Prices", " for each card"),
             self.finding,
-            Grid([*header, "forced", "verdict"], rows),
-            f"Worth is the {yardstick.noun}, in {yardstick.unit}, that a seat loses if it may not "
+            TextTable([*header, "forced", "verdict"], rows),
+            f"Worth is the {metric.noun}, in {metric.unit}, that a seat loses if it may not "
             "take the card; it then takes more of the one under “instead”. Taken is the share of a "
             "free seat's games in which it takes one. Forced is what a seat gains by taking one at "
             f"its first chance. {self._takes.meaning} Intervals cover the games, not the training.",
@@ -206,23 +210,23 @@ class Prices(Analysis):
 
 
 def loss(each: Worth) -> str:
-    yardstick, (value, low, high) = each.yardstick, each.yardstick.scaled(each.worth)
-    form = yardstick.form(".1f")
+    metric, (value, low, high) = each.metric, each.metric.scaled(each.worth)
+    form = metric.form(".1f")
     ends = (low, high) if value >= 0 else (-high, -low)
     return (
         f"a seat that may not take it {'loses' if value >= 0 else 'gains'} {abs(value):{form}} "
-        f"{yardstick.unit}{' of win share' * (not yardstick.scoring)} "
+        f"{metric.unit}{' of win share' * (not metric.scoring)} "
         f"({ends[0]:{form}} to {ends[1]:{form}})"
     )
 
 
 def undecided(titles: Sequence[str]) -> str:
-    subject = f"{sentence(listed(titles))} {'are' if titles[1:] else 'is'}"
+    subject = f"{capitalise(listed(titles))} {'are' if titles[1:] else 'is'}"
     return f"{subject} undecided: more games, or a bot that trained longer, may tell."
 
 
 def worth_axis(each: Worth) -> str:
-    return f"{each.yardstick.noun.capitalize()} lost without it ({each.yardstick.unit})"
+    return f"{each.metric.noun.capitalize()} lost without it ({each.metric.unit})"
 
 
 def second_opinion(worths: Sequence[Worth], labels: Sequence[str]) -> str:

@@ -8,12 +8,12 @@ from gameworks.analysis.bots.coach import Coach, Reply
 from gameworks.analysis.shared.arena import RARE, Arena, Takings
 from gameworks.engine.game import Game
 from gameworks.policies.base import Policy
-from gameworks.policies.steering.orders import Helm, Orders, Wish
+from gameworks.policies.constraints.policy import CardConstraints, ConstraintCompiler, PriorityRule
 from gameworks.runs.pool import Pool
 from gameworks.stats.fairness import Floats
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import UNDECIDED
-from gameworks.stats.yardstick import Yardstick
 
 DEAD, FAIR, MUST = "dead", "fair", "must"
 MUST_FROM = 0.5  # of an even share
@@ -45,7 +45,7 @@ class Worth:
     """For a card that is seldom taken: what a seat gains by taking one at its first chance."""
     verdict: str
     even: float
-    yardstick: Yardstick
+    metric: PayoffMetric
     is_cut_off: bool
     second: "Worth | None" = None
     """The same by a bot from another seed, if one was asked."""
@@ -70,28 +70,28 @@ class Worth:
 
 
 def worths(
-    offers: Sequence[Offer], coach: Coach, games: int, seed: int, pool: Pool, among: int = 0
+    offers: Sequence[Offer], coach: Coach, games: int, seed: int, pool: Pool, family_size: int = 0
 ) -> list[Worth]:
     variants = list({id(offer.game): offer.game for offer in offers}.values())
     bots = coach.for_games(variants, pool)
     arenas = {id(g): Arena(g, bot, seed, pool) for g, bot in zip(variants, bots, strict=True)}
-    watched = min(games, WATCHED_GAMES)
-    free = {key: arena.takings([arena.table], watched)[0] for key, arena in arenas.items()}
-    orders = [_orders(card, free[id(game)]) for card, game in offers]
+    logged = min(games, WATCHED_GAMES)
+    free = {key: arena.takings([arena.table], logged)[0] for key, arena in arenas.items()}
+    constraints = [_orders(card, free[id(game)]) for card, game in offers]
     # A reply also learns to beat its table. So it is set against a free reply, not the table.
     wanted = [Reply(arena.game, arena.bot) for arena in arenas.values()]
     wanted += [
         Reply(game, arenas[id(game)].bot, told)
-        for (_, game), told in zip(offers, orders, strict=True)
+        for (_, game), told in zip(offers, constraints, strict=True)
     ]
     replies = coach.replies(wanted, pool)
     trials = {
-        key: _Trial(arena, reply, free[key], games, among or len(offers))
+        key: _Trial(arena, reply, free[key], games, family_size or len(offers))
         for (key, arena), reply in zip(arenas.items(), replies, strict=False)
     }
     return [
         trials[id(offer.game)].worth_of(offer, reply, told)
-        for offer, reply, told in zip(offers, replies[len(arenas) :], orders, strict=True)
+        for offer, reply, told in zip(offers, replies[len(arenas) :], constraints, strict=True)
     ]
 
 
@@ -110,29 +110,35 @@ def with_second_opinion(
     return [replace(each, second=seconds.get(id(each))) for each in found]
 
 
-def _orders(card: str, free: Takings) -> Orders:
+def _orders(card: str, free: Takings) -> CardConstraints:
     """A seat that hardly takes a card has nothing to unlearn, but may have its use to learn."""
     if free.rates[card].value < RARE:
-        return Orders(wishes=(Wish(card, 1),))
-    return Orders(banned=(card,))
+        return CardConstraints(priority_rules=(PriorityRule(card, 1),))
+    return CardConstraints(banned=(card,))
 
 
 class _Trial:
     """One game's free reply, against which the others are measured."""
 
-    def __init__(self, arena: Arena, reply: Policy, free: Takings, games: int, among: int) -> None:
-        self._arena, self._free, self._games, self._among = arena, free, games, among
-        self._helm = Helm(arena.game, reply)
-        (self._results,) = arena.results([(self._helm.under(), arena.table)], range(games))
-        (self._takings,) = arena.takings([self._helm.under()], min(games, WATCHED_GAMES))
+    def __init__(
+        self, arena: Arena, reply: Policy, free: Takings, games: int, family_size: int
+    ) -> None:
+        self._arena, self._free, self._games, self._among = arena, free, games, family_size
+        self._constrainer = ConstraintCompiler(arena.game, reply)
+        (self._results,) = arena.results(
+            [(self._constrainer.constrained(), arena.table)], range(games)
+        )
+        (self._takings,) = arena.takings(
+            [self._constrainer.constrained()], min(games, WATCHED_GAMES)
+        )
 
-    def worth_of(self, offer: Offer, reply: Policy, orders: Orders) -> Worth:
+    def worth_of(self, offer: Offer, reply: Policy, constraints: CardConstraints) -> Worth:
         arena, card = self._arena, offer.card
-        told = Helm(arena.game, reply).under(orders)
+        told = ConstraintCompiler(arena.game, reply).constrained(constraints)
         (results,) = arena.results([(told, arena.table)], range(self._games))
         (takings,) = arena.takings([told], min(self._games, WATCHED_GAMES))
         had = takings.rates[card]
-        if orders.banned:
+        if constraints.banned:
             without, forced, instead = results, None, self._instead(card, takings)
             verdict = self._of_a_taken_card(card, without, had)
         else:
@@ -140,12 +146,12 @@ class _Trial:
             forced = arena.gain(results, self._results)
             verdict = self._of_a_rare_card(card, without, results, had.value)
         worth, rate = arena.gain(self._results, without), self._free.rates[card]
-        facts = arena.even, arena.yardstick, arena.tally.is_cut_off
+        facts = arena.even, arena.metric, arena.tally.is_cut_off
         return Worth(offer, worth, rate, instead, forced, verdict, *facts)
 
     def _suddenly_without(self, card: str) -> Floats:
         """The free reply's results when it is barred, with no further training."""
-        barred = self._helm.under(Orders(banned=(card,)))
+        barred = self._constrainer.constrained(CardConstraints(banned=(card,)))
         results: Floats = self._arena.results([(barred, self._arena.table)], range(self._games))[0]
         return results
 
@@ -155,7 +161,7 @@ class _Trial:
     def _must_from(self, take_rate: float = 1.0) -> float:
         """The worth over which a card is a must. One that seldom turns up cannot be worth much."""
         arena = self._arena
-        return min(MUST_FROM * arena.even, DECISIVE * arena.yardstick.swing * take_rate)
+        return min(MUST_FROM * arena.even, DECISIVE * arena.metric.score_scale * take_rate)
 
     def _of_a_taken_card(self, card: str, without: Floats, still_had: Estimate) -> str:
         (_, low, high), rate = self._loss(without), self._takings.rates[card]
@@ -180,7 +186,7 @@ class _Trial:
             return MUST if loss.low > bar else UNDECIDED
         _, low, high = arena.gain(forced, self._results, self._among)
         slack, in_reach = AS_GOOD * arena.even, had >= WITHIN_REACH
-        if low > arena.yardstick.bar or (in_reach and low >= -slack * had):
+        if low > arena.metric.absolute_margin or (in_reach and low >= -slack * had):
             return FAIR if high < MUST_FROM * arena.even else UNDECIDED
         return DEAD if high < (-slack * had if in_reach else slack) else UNDECIDED
 

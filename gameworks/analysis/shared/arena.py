@@ -10,22 +10,22 @@ import numpy as np
 from gameworks.analysis.shared.cycles import Cycle
 from gameworks.analysis.shared.plans import effort, pilot_of, tally_of
 from gameworks.engine.game import Game, components_of, rules_of
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE
 from gameworks.kit.state import DECIDED
 from gameworks.policies.base import Policy
-from gameworks.policies.steering.orders import Helm
-from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import whole_number
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.constraints.policy import ConstraintCompiler
+from gameworks.runs.arguments import checked_int
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals
 from gameworks.stats.fairness import Floats
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN
-from gameworks.stats.yardstick import Yardstick
 
 T = TypeVar("T")
 Duel = tuple[Policy, Policy]
@@ -51,8 +51,8 @@ class Arena:
         self, game: Game, bot: Policy, seed: int, pool: Pool, margin: float = MARGIN
     ) -> None:
         self.game, self.bot, self.seed, self.pool, self._margin = game, bot, seed, pool, margin
-        self.helm = Helm(game, bot)
-        self.table: Policy = self.helm.under()
+        self.constrainer = ConstraintCompiler(game, bot)
+        self.table: Policy = self.constrainer.constrained()
         self.match = Match(game, [self.table] * game.players, seed)
 
     @cached_property
@@ -62,12 +62,12 @@ class Arena:
         return tally_of(self.pool, pilot_of(self.match), PILOT_GAMES)
 
     @cached_property
-    def yardstick(self) -> Yardstick:
-        return Yardstick.of(self.tally, self._margin)
+    def metric(self) -> PayoffMetric:
+        return PayoffMetric.of(self.tally, self._margin)
 
     @property
     def even(self) -> float:
-        return self.yardstick.even(self.tally)
+        return self.metric.even(self.tally)
 
     def results(self, duels: Sequence[Duel], games: range) -> Floats:
         """A line for each lone player: its share of each win, or its score. More is better."""
@@ -76,9 +76,9 @@ class Arena:
 
     def payoffs(self, tables: Sequence[Match], games: Sequence[range]) -> Floats:
         """By table, seat and game. Where all win together, each gets the whole win."""
-        sign, whole = self.yardstick.sign, 1 if self.tally.is_contest else self.game.players
+        sign, whole = self.metric.sign, 1 if self.tally.is_contest else self.game.players
 
-        def play(table: Match, block: range, stop: Stop) -> Any:
+        def play(table: Match, block: range, stop: StopSignal) -> Any:
             rows = table.play(block, stop=stop)
             found = sign * rows.scores if rows.columns.scoring else whole * rows.wins.T
             return found[:1].copy() if isinstance(table, Cycle) else found
@@ -88,21 +88,25 @@ class Arena:
             parts[place].append(part)
         return np.array([np.concatenate(each, axis=1) for each in parts], np.float64)
 
-    def mean(self, results: Floats, among: int = 1) -> Estimate:
+    def mean(self, results: Floats, family_size: int = 1) -> Estimate:
         values, counts = np.unique(results, return_counts=True)
-        if self.yardstick.scoring:
-            return fairness.difference(values, counts, among)
-        return fairness.share_of(values, counts, among)
+        if self.metric.scoring:
+            return fairness.difference(values, counts, family_size)
+        return fairness.share_of(values, counts, family_size)
 
-    def gain(self, after: Floats, before: Floats | float, among: int = 1) -> Estimate:
-        found = fairness.difference(*np.unique(after - before, return_counts=True), among)
-        return found if self.yardstick.scoring else found.within(-1, 1)
+    def gain(self, after: Floats, before: Floats | float, family_size: int = 1) -> Estimate:
+        found = fairness.difference(*np.unique(after - before, return_counts=True), family_size)
+        return found if self.metric.scoring else found.within(-1, 1)
 
     def takings(self, players: Sequence[Policy], games: int) -> list[Takings]:
-        cards, card_of, seats = self.helm.takes.cards, self.helm.takes.card_of, self.game.players
+        cards, card_of, seats = (
+            self.constrainer.takes.cards,
+            self.constrainer.takes.card_of,
+            self.game.players,
+        )
 
-        def count(table: Match, block: range, stop: Stop) -> Any:
-            chosen = _chosen(table.watch(block, stop=stop).entries, card_of)
+        def count(table: Match, block: range, stop: StopSignal) -> Any:
+            chosen = _chosen(table.play_logged(block, stop=stop).entries, card_of)
             chosen = chosen[chosen["seat"] == block.start % seats]
             taken = np.zeros((len(block), len(cards) + 1), np.int64)  # the last is no card
             np.add.at(taken, (chosen["row"], card_of[chosen["a"], chosen["b"]]), 1)
@@ -157,7 +161,7 @@ def _chosen(entries: Any, card_of: Any) -> Any:
 
 def each_block(
     pool: Pool,
-    task: Callable[[Match, range, Stop], T],
+    task: Callable[[Match, range, StopSignal], T],
     tables: Sequence[Match],
     games: Sequence[range],
     size: int,
@@ -169,7 +173,7 @@ def each_block(
         for start in range(0, len(own), size)
     ]
 
-    def work(chunk: range, stop: Stop) -> tuple[int, T]:
+    def work(chunk: range, stop: StopSignal) -> tuple[int, T]:
         place, block = jobs[chunk.start]
         return place, task(tables[place], block, stop)
 
@@ -180,12 +184,12 @@ def each_block(
 def games_for_each(games: Any, usual: int, bot: Policy) -> int:
     if games is None:
         return max(usual // (1 + bot._playouts), 100)
-    return whole_number("games", games, 2, MAX_GAMES)
+    return checked_int("games", games, 2, MAX_GAMES)
 
 
 def cards_to_judge(game: Game, named: Any = None) -> list[str]:
     """Those that were named; by default, all in this game but its staples."""
-    takes, staples = takes_of(game), rules_of(game).staples
+    takes, staples = card_taking_of(game), rules_of(game).staples
     absent = {each.name for each in components_of(game) if not each.copies}
     if not takes.titles:
         return []

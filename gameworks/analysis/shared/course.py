@@ -12,8 +12,8 @@ from gameworks.analysis.shared.measures import COURSE
 from gameworks.analysis.shared.pairs import histogram
 from gameworks.analysis.shared.plans import play
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.history import WATCHED_CHUNK, score_history
-from gameworks.engine.match import Match, Watched
+from gameworks.engine.history import LOGGED_CHUNK, score_history
+from gameworks.engine.match import LoggedGames, Match
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.names import fields_of
 from gameworks.runs.pool import Pool
@@ -69,14 +69,14 @@ class Course:
         return intervals.proportion(counts[1], counts.total()) if counts else None
 
     @across_draws(0, 1)
-    def leader_wins(self, tenth: int = HALF_TIME, among: int = 1) -> Estimate | None:
+    def leader_wins(self, tenth: int = HALF_TIME, family_size: int = 1) -> Estimate | None:
         """The win share of the seat that leads alone after this many tenths of a game."""
         counts = self.counts["sharing_with_leader", tenth]
         if not counts:
             return None
         winners = sorted(counts)
         shares = np.array([1 / count if count else 0.0 for count in winners])
-        return share_of(shares, np.array([counts[count] for count in winners]), among)
+        return share_of(shares, np.array([counts[count] for count in winners]), family_size)
 
     def landings(self) -> dict[int, Estimate]:
         """Landings per game, on each square that had any."""
@@ -93,11 +93,11 @@ class Course:
 
 def course(match: Match, games: int, pool: Pool, events_per_game: float = 1) -> Course:
     """Watch games. The longer they are, the fewer are held at once."""
-    largest = int(np.clip(EVENTS_AT_ONCE / events_per_game, 1, WATCHED_CHUNK))
+    largest = int(np.clip(EVENTS_AT_ONCE / events_per_game, 1, LOGGED_CHUNK))
     total = Course()
     for part in play(
         pool,
-        lambda chunk, stop: course_of(match.game, match.watch(chunk, stop=stop)),
+        lambda chunk, stop: course_of(match.game, match.play_logged(chunk, stop=stop)),
         games,
         [match],
         largest=largest,
@@ -106,38 +106,38 @@ def course(match: Match, games: int, pool: Pool, events_per_game: float = 1) -> 
     return total
 
 
-def course_of(game: Game, watched: Watched) -> Course:
-    by_game, landing = _by_game(game, watched), landing_event(game)
-    landed = watched.entries[watched.entries["event"] == landing[0]] if landing else None
+def course_of(game: Game, logged: LoggedGames) -> Course:
+    by_game, landing = _by_game(game, logged), landing_event(game)
+    landed = logged.entries[logged.entries["event"] == landing[0]] if landing else None
 
     def fold(places: Numbers) -> Course:
         found = Course(len(places))
         found.note(by_game, places)
         if landing and landed is not None:
             own = landed[np.isin(landed["row"], places)]
-            _note_landings(found, own["row"], own[landing[1]], len(watched.rows))
+            _note_landings(found, own["row"], own[landing[1]], len(logged.rows))
         return found
 
-    whole = fold(np.arange(len(watched.rows)))
-    whole.by_draw = ByDraw.of(watched.rows.games, watched.rows.columns.draws, fold)
+    whole = fold(np.arange(len(logged.rows)))
+    whole.by_draw = ByDraw.of(logged.rows.games, logged.rows.columns.draws, fold)
     return whole
 
 
-def course_measures(game: Game, watched: Watched) -> dict[str, Floats]:
+def course_measures(game: Game, logged: LoggedGames) -> dict[str, Floats]:
     """The report's measures, for each game."""
-    found = _by_game(game, watched)
+    found = _by_game(game, logged)
     sharing = found["sharing_with_leader", HALF_TIME]
     found["half_time_leader_wins"] = (sharing > 0) / np.maximum(sharing, 1)
     found["comebacks"] = found["comeback"]
     return {name: found[name] for name in COURSE}
 
 
-def _by_game(game: Game, watched: Watched) -> dict[Any, Floats]:
+def _by_game(game: Game, logged: LoggedGames) -> dict[Any, Floats]:
     if game.players == 1:
         return {}
-    rows, _, scores = score_history(watched)
+    rows, _, scores = score_history(logged)
     standing = scores.astype(np.int64) * (-1 if rules_of(game).low_score_leads else 1)
-    return from_scores(rows, standing, watched.rows.wins > 0)
+    return from_scores(rows, standing, logged.rows.wins > 0)
 
 
 def from_scores(rows: Numbers, scores: Numbers, won: NDArray[np.bool_]) -> dict[Any, Floats]:

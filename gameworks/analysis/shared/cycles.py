@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.game import Game, setting_fields
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Games, Match
 from gameworks.engine.rows import Columns, Rows
 from gameworks.engine.seating import Lineup
-from gameworks.kit.settings import about
+from gameworks.kit.settings import setting_info
 from gameworks.kit.state import Log
 
 ROTATED = (
@@ -50,7 +50,7 @@ class Cycle(Match):
         self,
         games: Games,
         skipped_firings: NDArray[np.int64] | None = None,
-        stop: Stop | None = None,
+        stop: StopSignal | None = None,
         log: Log | None = None,
     ) -> Rows:
         assert skipped_firings is None and log is None, "a cycle gives only rows"
@@ -79,7 +79,7 @@ def rotations_of(game: Game) -> list[Game]:
     own = {
         key: values[key]
         for key, field in setting_fields(game).items()
-        if about(field).per_seat and len(set(values[key])) > 1
+        if setting_info(field).per_seat and len(set(values[key])) > 1
     }
     return [
         game.with_settings({key: (*each[turn:], *each[:turn]) for key, each in own.items()})

@@ -9,8 +9,8 @@ from gameworks.engine.rows import Columns
 from gameworks.output.display import with_interval
 from gameworks.stats import fairness, scores
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,18 +101,18 @@ def within_the_possible(table: "pd.DataFrame", columns: Columns) -> "pd.DataFram
     )
 
 
-def measure(tally: Tally, name: str, among: int = 1) -> Estimate:
+def measure(tally: Tally, name: str, family_size: int = 1) -> Estimate:
     if (seat := seat_of(name)) is not None:
-        return fairness.seat_share(tally, seat, among)
+        return fairness.seat_share(tally, seat, family_size)
     if name in tally.columns.measures:
-        return tally.mean(name, among).within(*possible(name, tally.columns))
+        return tally.mean(name, family_size).within(*possible(name, tally.columns))
     if name == "seat_spread":
-        return fairness.seat_spread(tally, among)
+        return fairness.seat_spread(tally, family_size)
     if name == "score_spread" and tally.columns.scoring:
-        return scores.spread(tally, among)
+        return scores.spread(tally, family_size)
     if name in QUANTILES:
-        return tally.turns_quantile(QUANTILES[name], among)
-    return tally.outcome(name, among) if name in ENDINGS else tally.mean(name, among)
+        return tally.turns_quantile(QUANTILES[name], family_size)
+    return tally.outcome(name, family_size) if name in ENDINGS else tally.mean(name, family_size)
 
 
 def measured(tally: Tally) -> dict[str, Estimate]:
@@ -128,13 +128,13 @@ def is_lower_bound(tally: Tally, name: str) -> bool:
     return name in ("turns", "decisions")
 
 
-def cells(tally: Tally, name: str, yardstick: Yardstick | None = None) -> list[str]:
-    """A measure and its interval, as text. `yardstick` gives several the same decimals."""
+def cells(tally: Tally, name: str, metric: PayoffMetric | None = None) -> list[str]:
+    """A measure and its interval, as text. `metric` gives several the same decimals."""
     form = ".2%" if is_share(name) else ".0f" if name in QUANTILES else ".2f"
     if is_own(name, tally.columns):
         form = OWN_FORM
     if is_score(name, tally.columns):
-        form = (yardstick or Yardstick.of(tally)).form(form)
+        form = (metric or PayoffMetric.of(tally)).form(form)
     value, interval = with_interval(measure(tally, name), form)
     return ["≥ " * is_lower_bound(tally, name) + value, interval]
 

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.course import course_measures
 from gameworks.analysis.shared.cycles import Cycle
-from gameworks.engine.game_slots import Stop
-from gameworks.engine.history import WATCHED_CHUNK
+from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.history import LOGGED_CHUNK
 from gameworks.engine.match import Games, Match
 from gameworks.engine.rows import Rows
 from gameworks.engine.seating import Lineup
-from gameworks.engine.user_code.loading import describe, load_file
+from gameworks.engine.user_code.loading import describe_error, load_file
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.state import Log
 from gameworks.stats.fairness import Floats
@@ -98,17 +98,17 @@ class Measured(Match):
         self,
         games: Games,
         skipped_firings: NDArray[np.int64] | None = None,
-        stop: Stop | None = None,
+        stop: StopSignal | None = None,
         log: Log | None = None,
     ) -> Rows:
         rows = self._plain.play(games, skipped_firings, stop, log)
-        found = self._course(rows.games, stop) if self._of_course else {}
+        found = self._config(rows.games, stop) if self._of_course else {}
         for name, function in self._asked.items():
             if function:
                 found[name] = _checked(name, function, rows)
         return Rows(self.columns, rows.games, rows.values, found)
 
-    def _course(self, games: NDArray[np.int64], stop: Stop | None) -> dict[str, Floats]:
+    def _config(self, games: NDArray[np.int64], stop: StopSignal | None) -> dict[str, Floats]:
         plain = self._plain
         tables, turns = (
             (plain.tables, plain.turns(games)) if isinstance(plain, Cycle) else ([plain], 0 * games)
@@ -116,9 +116,9 @@ class Measured(Match):
         found = {name: np.empty(len(games)) for name in self._of_course}
         for turn, table in enumerate(tables):
             own = np.flatnonzero(turns == turn)
-            for start in range(0, len(own), WATCHED_CHUNK):
-                places = own[start : start + WATCHED_CHUNK]
-                seen = course_measures(table.game, table.watch(games[places], stop=stop))
+            for start in range(0, len(own), LOGGED_CHUNK):
+                places = own[start : start + LOGGED_CHUNK]
+                seen = course_measures(table.game, table.play_logged(games[places], stop=stop))
                 for name, values in found.items():
                     values[places] = seen[name]
         return found
@@ -145,7 +145,7 @@ def _numbers(name: str, function: Callable[[Any], Any], rows: Rows) -> Floats:
     except Exception as error:
         columns = f"\nThe columns are: {', '.join(rows.arrays())}."
         hint = columns * isinstance(error, KeyError | AttributeError)
-        raise InputError(f"The measure {name} failed. {describe(error)}{hint}") from error
+        raise InputError(f"The measure {name} failed. {describe_error(error)}{hint}") from error
     if isinstance(given, pd.Series) and np.array_equal(given.index.sort_values(), rows.games):
         given = given.sort_index()
     try:

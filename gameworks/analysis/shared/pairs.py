@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.plans import play
 from gameworks.analysis.shared.result import ZERO
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
@@ -22,7 +22,7 @@ from gameworks.stats import fairness, intervals
 from gameworks.stats.draws import ByDraw, across_draws, are_drawn, of_spreads
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.moments import Moments
-from gameworks.stats.tally import MOST_CUT_OFF, Tally, sums
+from gameworks.stats.tally import MAX_CUT_OFF, Tally, sums
 
 ENDING_BITS = 18  # a bit for each of 16 seats, and two for the outcome
 ENOUGH_TO_CALL_IDENTICAL = 30
@@ -103,41 +103,43 @@ class Pairs:
 
     @property
     def is_cut_off(self) -> bool:
-        return max(self.cut_off) > MOST_CUT_OFF
+        return max(self.cut_off) > MAX_CUT_OFF
 
-    def change(self, name: str, among: int = 1) -> Estimate:
+    def change(self, name: str, family_size: int = 1) -> Estimate:
         """The change in a measure, with the interval of the paired difference."""
         if self.identical:
             return ZERO
         if name == "seat_spread" or (name == "score_spread" and self.products):
-            change = self._spread_change(name, among)
+            change = self._spread_change(name, family_size)
         else:
-            change = self._mean_change(name, among)
+            change = self._mean_change(name, family_size)
         return change.within(-1, 1) if measures.is_share(name) else change
 
     @across_draws()
-    def _mean_change(self, name: str, among: int) -> Estimate:
+    def _mean_change(self, name: str, family_size: int) -> Estimate:
         if name in self.measured:
-            return self.measured[name].change(among)
+            return self.measured[name].change(family_size)
         if name in self.totals:
-            return intervals.mean(self.totals[name], self.squares[name], self.games, among)
+            return intervals.mean(self.totals[name], self.squares[name], self.games, family_size)
         sides, counts = self._sides()
         if name in measures.ENDINGS:
             before, after = (((side & 3) == OUTCOMES.index(name)) * 1.0 for side in sides)
         else:
             before, after = (each[:, measures.seat_of(name)] for each in self._shares())
-        return fairness.difference(after - before, counts, among)
+        return fairness.difference(after - before, counts, family_size)
 
-    def _spread_change(self, name: str, among: int) -> Estimate:
+    def _spread_change(self, name: str, family_size: int) -> Estimate:
         (old, new), axes = self.players, np.eye(sum(self.players))
-        change = _spread_change(*self._moments(name), old, self.games, among)
+        change = _spread_change(*self._moments(name), old, self.games, family_size)
         # Each seat's change is far surer than its level, so that is what is added up.
         weights = [*axes[:old], *(axes[old:] - axes[:old] if old == new else axes[old:])]
         if not (self.by_draw and are_drawn(seats := [self._sum(name, each) for each in weights])):
             return change
         values = np.array([each.values for each in seats])  # type: ignore[attr-defined]
         before, after = values[:old], values[old:] + (values[:old] if old == new else 0)
-        return of_spreads(change, np.ptp(after, axis=0) - np.ptp(before, axis=0), seats, among)
+        return of_spreads(
+            change, np.ptp(after, axis=0) - np.ptp(before, axis=0), seats, family_size
+        )
 
     @across_draws()
     def _sum(self, spread: str, weights: fairness.Floats) -> Estimate:
@@ -176,7 +178,7 @@ def paired(pool: Pool, before: Match, after: Match, games: int) -> tuple[list[Ta
     tallies = [Tally(match.columns) for match in (before, after)]
     averaged = [name for name in tallies[0].averaged if name in tallies[1].averaged]
 
-    def task(chunk: range, stop: Stop) -> tuple[Tally, Tally, Pairs]:
+    def task(chunk: range, stop: StopSignal) -> tuple[Tally, Tally, Pairs]:
         old, new = (match.play(chunk, stop=stop) for match in (before, after))
         return Tally.of(old), Tally.of(new), Pairs.of(old, new, averaged)
 
@@ -204,7 +206,7 @@ def _ending(rows: Rows) -> NDArray[np.int64]:
 
 
 def _spread_change(
-    means: fairness.Floats, covariance: fairness.Floats, seats: int, games: int, among: int
+    means: fairness.Floats, covariance: fairness.Floats, seats: int, games: int, family_size: int
 ) -> Estimate:
     """A spread is the largest gap between two seats, and nobody knows which two.
 
@@ -214,11 +216,13 @@ def _spread_change(
     axes = np.eye(len(means))
     old, new = _gaps(axes[:seats]), _gaps(axes[seats:])
     contrasts = new[:, None] - old[None, :]
-    among *= max(len(old) * len(new) // 2, 1)
+    family_size *= max(len(old) * len(new) // 2, 1)
     variances = np.maximum((contrasts @ covariance * contrasts).sum(axis=2), 0)
-    halves = intervals.z_score(among) * np.sqrt(variances / games)
+    halves = intervals.z_score(family_size) * np.sqrt(variances / games)
     # As in `fairness.difference`: games that happen to agree do not prove that all would.
-    halves = np.maximum(halves, intervals.proportion(0, games, among).high * contrasts.any(axis=2))
+    halves = np.maximum(
+        halves, intervals.proportion(0, games, family_size).high * contrasts.any(axis=2)
+    )
     changes = (new @ means)[:, None] - (old @ means)[None, :]
     ends = changes, changes - halves, changes + halves
     return Estimate(*(float(end.min(axis=1).max()) for end in ends))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
 from gameworks.engine.match import Match
-from gameworks.runs.arguments import game_count, other_seed
+from gameworks.runs.arguments import derive_seed, game_count
 from gameworks.runs.chunks import LARGEST_CHUNK, Task
 from gameworks.runs.pool import Pool
 from gameworks.stats.tally import Tally
@@ -18,7 +18,7 @@ WORK_IN_PYTHON = 20
 USUAL_WORK = 5_000_000
 FEWEST_GAMES = 10
 
-# What each fresh seed is for: see `other_seed`.
+# What each fresh seed is for: see `derive_seed`.
 PILOT, SHORTLIST, REPLAY = 1, 2, 3
 
 
@@ -39,7 +39,7 @@ def carry_out(plan: AnalysisPlan[T], label: str, workers: Any, client: Any) -> T
 
 def pilot_of(match: Match) -> Match:
     """The same table on other games, by which a run can be sized without biasing it."""
-    return Match(match.game, match.policies, other_seed(match.seed, PILOT))
+    return Match(match.game, match.policies, derive_seed(match.seed, PILOT))
 
 
 def playouts(policy: Any) -> int:

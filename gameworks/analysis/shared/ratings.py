@@ -13,8 +13,8 @@ import numpy as np
 
 from gameworks.analysis.shared.rotation import Performance
 from gameworks.stats.intervals import Estimate
-from gameworks.stats.mixes import unbeatable
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.nash import nash_mixture
+from gameworks.stats.payoff_metric import PayoffMetric
 
 ELO = 400 / math.log(10)
 """Elo points in one unit of log odds."""
@@ -23,7 +23,7 @@ ELO = 400 / math.log(10)
 @dataclass(frozen=True)
 class Ratings:
     duels: Mapping[tuple[str, str], Performance]
-    yardstick: Yardstick
+    metric: PayoffMetric
 
     @cached_property
     def names(self) -> list[str]:
@@ -32,17 +32,17 @@ class Ratings:
     @cached_property
     def is_elo(self) -> bool:
         """Otherwise there are no odds between rivals, and a lead is a gain."""
-        return not (self.yardstick.scoring or all(each.together for each in self.duels.values()))
+        return not (self.metric.scoring or all(each.together for each in self.duels.values()))
 
     @property
     def unit(self) -> str:
-        return "Elo" if self.is_elo else self.yardstick.unit
+        return "Elo" if self.is_elo else self.metric.unit
 
     @cached_property
     def mix(self) -> dict[str, float]:
         names = sorted(self.names)  # so that not even the rounding follows the order given
         leads = [[self._lead(one, other).value for other in names] for one in names]
-        parts = dict(zip(names, unbeatable(np.array(leads)), strict=True)) if leads else {}
+        parts = dict(zip(names, nash_mixture(np.array(leads)), strict=True)) if leads else {}
         return {name: parts[name] for name in self.names}
 
     def rating(self, name: str) -> Estimate:
@@ -53,9 +53,9 @@ class Ratings:
 
     def cycles(self) -> list[list[str]]:
         """The shortest through each entrant. Each member surely beats the next."""
-        among = max(len(self.duels) // 2, 1)
+        family_size = max(len(self.duels) // 2, 1)
         beats = {
-            one: [other for other in self.names if self._lead(one, other, among).low > 0]
+            one: [other for other in self.names if self._lead(one, other, family_size).low > 0]
             for one in self.names
         }
         found: dict[frozenset[str], list[str]] = {}
@@ -69,16 +69,18 @@ class Ratings:
                 reached.update(beats[path[-1]])
         return list(found.values())
 
-    def _lead(self, one: str, other: str, among: int = 1) -> Estimate:
+    def _lead(self, one: str, other: str, family_size: int = 1) -> Estimate:
         """The mean of two views: each of them alone, at a table of the other."""
         if one == other:
             return Estimate(0.0, 0.0, 0.0)
-        ours, theirs = (self._alone(self.duels[key], among) for key in ((one, other), (other, one)))
+        ours, theirs = (
+            self._alone(self.duels[key], family_size) for key in ((one, other), (other, one))
+        )
         return Estimate(*((a + b) / 2 for a, b in zip(ours, theirs.negated(), strict=True)))
 
-    def _alone(self, showing: Performance, among: int) -> Estimate:
+    def _alone(self, showing: Performance, family_size: int) -> Estimate:
         if not self.is_elo:
-            return self.yardstick.scaled(self.yardstick.better(showing.whole(showing.gain(among))))
+            return self.metric.scaled(self.metric.better(showing.whole(showing.gain(family_size))))
         won = 1 - showing.share_of("no_winner").value
         if won <= 0:
             return Estimate(0.0, -math.inf, math.inf)
@@ -89,7 +91,7 @@ class Ratings:
                 return math.copysign(math.inf, share - won / 2)
             return ELO * math.log((showing.players - 1) * share / (won - share))
 
-        value, low, high = showing.win_share(among)
+        value, low, high = showing.win_share(family_size)
         # One that never wins, or always, counts as half a game short of that.
         half = min(0.5 / (showing.games * showing.games_per_seed), won / 2)
         value = min(max(value, half), won - half)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,13 +31,13 @@ class Headline:
     """From the figure to that unit."""
     estimate: Callable[[int], Estimate]
     """Widened for so many at once."""
-    among: int
+    family_size: int
     judge: Callable[[Estimate], str]
     possible: tuple[float, float] = (-math.inf, math.inf)
 
     @property
     def verdict(self) -> str:
-        return self.judge(self.estimate(self.among))
+        return self.judge(self.estimate(self.family_size))
 
 
 class Analysis(Result):
@@ -123,9 +123,9 @@ def in_points(estimate: Estimate) -> list[str]:
     return with_interval(points(estimate), "+.2f")
 
 
-def gap_cells(yardstick: Yardstick, gap: Estimate) -> list[str]:
+def gap_cells(metric: PayoffMetric, gap: Estimate) -> list[str]:
     """A difference in what the seats play for, and its interval."""
-    return with_interval(yardstick.scaled(gap), yardstick.form("+.2f"))
+    return with_interval(metric.scaled(gap), metric.form("+.2f"))
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gameworks.analysis.shared.pairs import as_arrays, histogram
 from gameworks.analysis.shared.plans import effort, play
 from gameworks.engine.game import Game
-from gameworks.engine.game_slots import Stop
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Scoring
 from gameworks.kit.state import TRUNCATED
@@ -22,8 +22,8 @@ from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals, scores
 from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.intervals import Estimate
-from gameworks.stats.tally import MOST_CUT_OFF
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.payoff_metric import PayoffMetric
+from gameworks.stats.tally import MAX_CUT_OFF
 
 Lineup = tuple[Policy, ...]
 
@@ -84,32 +84,32 @@ class Performance:
         return self.seeds.by_draw.mapped(lambda seeds: replace(self, seeds=seeds))
 
     @across_draws(0, 1)
-    def share_of(self, name: str, scale: int = 1, among: int = 1) -> Estimate:
-        return fairness.share_of(*self._per_game(name, scale), among)
+    def share_of(self, name: str, scale: int = 1, family_size: int = 1) -> Estimate:
+        return fairness.share_of(*self._per_game(name, scale), family_size)
 
-    def win_share(self, among: int = 1) -> Estimate:
-        return self.share_of("won", whole_win(self.players), among)
+    def win_share(self, family_size: int = 1) -> Estimate:
+        return self.share_of("won", whole_win(self.players), family_size)
 
     def mean(self) -> Estimate:
         """What it got of what it plays for."""
         return self._mean_of("score") if self.scoring else self.win_share()
 
-    def gain(self, among: int = 1) -> Estimate:
+    def gain(self, family_size: int = 1) -> Estimate:
         """Over what the table's own policy gets in its place."""
         scale = 1 if self.scoring else whole_win(self.players)
-        return self._difference("gain", scale, among)
+        return self._difference("gain", scale, family_size)
 
-    def edge(self, among: int = 1) -> Estimate:
+    def edge(self, family_size: int = 1) -> Estimate:
         """Over the even share. Where all win or lose together that is always 0, so the gain.
 
         A score is not a share of anything, so there too it is the gain.
         """
-        return self.gain(among) if self.scoring or self.together else self.lead(among)
+        return self.gain(family_size) if self.scoring or self.together else self.lead(family_size)
 
-    def lead(self, among: int = 1) -> Estimate:
+    def lead(self, family_size: int = 1) -> Estimate:
         """Over the mean of the table at which it sat."""
         scale = (1 if self.scoring else whole_win(self.players)) * self.players
-        found, even = self._difference("edge", scale, among), 1 / self.players
+        found, even = self._difference("edge", scale, family_size), 1 / self.players
         return found if self.scoring else found.within(-even, 1 - even)
 
     def whole(self, figure: Estimate) -> Estimate:
@@ -129,15 +129,15 @@ class Performance:
 
     @property
     def is_cut_off(self) -> bool:
-        return self._mean_of("cut").value > MOST_CUT_OFF
+        return self._mean_of("cut").value > MAX_CUT_OFF
 
-    def _difference(self, name: str, scale: int, among: int) -> Estimate:
-        found = self._gap(name, scale, among)
+    def _difference(self, name: str, scale: int, family_size: int) -> Estimate:
+        found = self._gap(name, scale, family_size)
         return found if self.scoring else found.within(-1, 1)
 
     @across_draws()
-    def _gap(self, name: str, scale: int, among: int) -> Estimate:
-        return fairness.difference(*self._per_game(name, scale), among)
+    def _gap(self, name: str, scale: int, family_size: int) -> Estimate:
+        return fairness.difference(*self._per_game(name, scale), family_size)
 
     @across_draws()
     def _mean_of(self, name: str) -> Estimate:
@@ -149,14 +149,14 @@ class Performance:
         return sums / (scale * self.games_per_seed), counts
 
 
-def yardstick_of(showings: Iterable[Performance], margin: float) -> Yardstick:
+def yardstick_of(showings: Iterable[Performance], margin: float) -> PayoffMetric:
     """One for all of them, from the lone policies' scores."""
     scored = [each for each in showings if each.scoring]
     if not scored:
-        return Yardstick(margin=margin)
+        return PayoffMetric(margin=margin)
     seen = [item for each in scored for item in each.seeds["scores"].items()]
     count, total, squares = (sum(n * score**power for score, n in seen) for power in range(3))
-    return Yardstick(scored[0].scoring, margin, scores.swing(total, squares, count))
+    return PayoffMetric(scored[0].scoring, margin, scores.score_scale(total, squares, count))
 
 
 class SeatAssignment(NamedTuple):
@@ -215,7 +215,7 @@ class Rotation:
             for key in totals
         }
 
-    def _play(self, chunk: range, stop: Stop) -> dict[Hashable, Histograms]:
+    def _play(self, chunk: range, stop: StopSignal) -> dict[Hashable, Histograms]:
         played = (match.play(chunk, stop=stop) for match in self.matches)
         ends = [
             (

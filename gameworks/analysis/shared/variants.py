@@ -12,9 +12,9 @@ from gameworks.engine.match import Match
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.settings import dotted
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import resolve, table_of
-from gameworks.runs.arguments import chosen_seed
-from gameworks.runs.provenance import Provenance, as_typed, in_brief
+from gameworks.policies.lookup import policies_by_seat, resolve
+from gameworks.runs.arguments import seed_or_random
+from gameworks.runs.provenance import Provenance, as_typed, summarise_settings
 
 PARAMETER = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?\.(?P<name>.+)")
 SWAP = re.compile(r"policy(?:_(?P<seat>\d{1,2}))?")
@@ -30,7 +30,7 @@ class Variants:
         self.rotate, self._adapting = rotate, adapting
         self.measures: Asked = {}
         self.game: Game = as_game(game)
-        self.seed = chosen_seed(seed)
+        self.seed = seed_or_random(seed)
         given = policy if isinstance(policy, list | tuple) else [policy]
         self.policies = [resolve(self.game, each) for each in given]
         if adapting:
@@ -54,7 +54,7 @@ class Variants:
             if not (self._parameter(key) or self.swap(key))
         }
         game = self.game.with_settings(settings) if settings else self.game
-        policies = table_of(game, self.policies)
+        policies = policies_by_seat(game, self.policies)
         for key in sorted(filter(self.swap, changes)):
             other = resolve(self.game, changes[key])
             for seat in self.swapped_seats(key, game.players):
@@ -143,4 +143,4 @@ def number_or_text(value: Any) -> Any:
 
 
 def spelled_out(changes: Mapping[str, Any]) -> str:
-    return ", ".join(in_brief(changes))
+    return ", ".join(summarise_settings(changes))

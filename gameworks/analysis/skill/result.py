@@ -14,11 +14,11 @@ from gameworks.analysis.tournaments import (
     pairing,
     score_notes,
 )
-from gameworks.output.display import Block, Grid
+from gameworks.output.display import Block, TextTable
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,11 +40,11 @@ class Skill(Analysis):
         provenance: Provenance,
         games: int,
         showings: dict[Key, Performance],
-        yardstick: Yardstick,
+        metric: PayoffMetric,
         has_decisions: bool,
     ) -> None:
         super().__init__(provenance, games)
-        self._showings, self._yardstick, self._has_decisions = showings, yardstick, has_decisions
+        self._showings, self._metric, self._has_decisions = showings, metric, has_decisions
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -66,7 +66,7 @@ class Skill(Analysis):
 
     @property
     def _cost_name(self) -> str:
-        return "cost" if self._yardstick.scoring else "share_lost"
+        return "cost" if self._metric.scoring else "share_lost"
 
     def _part(self, part: str) -> dict[Key, Performance]:
         found = [(key, showing) for key, showing in self._showings.items() if key[0] == part]
@@ -75,9 +75,11 @@ class Skill(Analysis):
         return dict(found)
 
     def _verdict(self, key: Key) -> Verdict:
-        showing, among = self._showings[key], len(self._showings)
-        effect = showing.gain(among).negated() if key[0] == DECISION else showing.edge(among)
-        return self._yardstick.verdict(effect, among, showing.games, WORDS[key[0]])
+        showing, family_size = self._showings[key], len(self._showings)
+        effect = (
+            showing.gain(family_size).negated() if key[0] == DECISION else showing.edge(family_size)
+        )
+        return self._metric.verdict(effect, family_size, showing.games, WORDS[key[0]])
 
     def _sure(self, part: str) -> list[Key]:
         return [key for key in self._part(part) if self._verdict(key).word == WORDS[part][0]]
@@ -95,30 +97,30 @@ class Skill(Analysis):
 
     @property
     def _by_the_margin(self) -> str:
-        return f" by more than {self._yardstick.margin_text}"
+        return f" by more than {self._metric.margin_text}"
 
     def _nearest(self, part: str) -> str:
         """Of a part in which nothing surely passes the margin: what differs, all the same."""
-        sign, duels = self._yardstick.sign, self._part(part)
+        sign, duels = self._metric.sign, self._part(part)
         key = max(duels, key=lambda key: sign * duels[key].edge().value)
         verdict = self._verdict(key)
         if not verdict.difference or sign * duels[key].edge().value < 0:
             return ""
-        return f" {key[1]} comes nearest. {beside(self._yardstick, key[2], duels[key], verdict)}"
+        return f" {key[1]} comes nearest. {beside(self._metric, key[2], duels[key], verdict)}"
 
     def _on_ladder(self) -> str:
         if not (steps := self._sure(LADDER)):
             none = f"No policy on the ladder surely beats a weaker one{self._by_the_margin}."
             return none + self._nearest(LADDER)
-        key = max(steps, key=lambda key: self._yardstick.sign * self._showings[key].edge().value)
+        key = max(steps, key=lambda key: self._metric.sign * self._showings[key].edge().value)
         return f"Skill counts: {self._wins(key)}."
 
     def _on_decisions(self) -> str:
         if not (kinds := self._sure(DECISION)):
-            return f"No kind of decision is surely worth more than {self._yardstick.margin_text}."
+            return f"No kind of decision is surely worth more than {self._metric.margin_text}."
         _, kind, policy = kinds[0]
-        lost = self._yardstick.amount(_lost(self._showings[kinds[0]]).value)
-        cost = f"at random, it costs {policy} {lost}{' a game' * bool(self._yardstick.scoring)}"
+        lost = self._metric.amount(_lost(self._showings[kinds[0]]).value)
+        cost = f"at random, it costs {policy} {lost}{' a game' * bool(self._metric.scoring)}"
         return f"The decision that matters most is {kind}: {cost}."
 
     def _on_tactics(self) -> str:
@@ -131,7 +133,7 @@ class Skill(Analysis):
         showing = self._showings[key]
         if showing.scoring:
             gain = showing.gain().value
-            amount = f"{self._yardstick.amount(abs(gain))} a game {'more' if gain > 0 else 'less'}"
+            amount = f"{self._metric.amount(abs(gain))} a game {'more' if gain > 0 else 'less'}"
             return f"{key[1]} scores {amount} than {key[2]} does in its place"
         if showing.together:
             more = 100 * showing.players * showing.gain().value
@@ -141,14 +143,14 @@ class Skill(Analysis):
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        scaled, unit = self._yardstick.scaled, self._yardstick.unit
+        scaled, unit = self._metric.scaled, self._metric.unit
 
         def edges(part: str) -> dict[str, Estimate]:
             return {pairing(a, b, s): scaled(s.edge()) for (_, a, b), s in self._part(part).items()}
 
         lost = {kind: scaled(_lost(s)) for (_, kind, _), s in self._part(DECISION).items()}
         edge, cost = "edge over the table", "Win share lost when a decision is taken at random"
-        if self._yardstick.scoring:
+        if self._metric.scoring:
             edge, cost = "change in the seat's score", "Cost of taking a decision at random"
         panels = []
         for part, axis, rows in (
@@ -163,7 +165,7 @@ class Skill(Analysis):
         return stacked(self.finding, panels)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | self._yardstick.to_dict()
+        return super().to_dict() | self._metric.to_dict()
 
     def _blocks(self) -> list[Block]:
         if not self._showings:
@@ -175,21 +177,21 @@ class Skill(Analysis):
             blocks.append(f"Pairings that search played {games:,} games in every seat.")
         if all(showing.together for showing in self._showings.values()):
             blocks.append(TOGETHER)
-        return [*blocks, *score_notes(self._yardstick), self._provenance.footnote()]
+        return [*blocks, *score_notes(self._metric), self._provenance.footnote()]
 
     def _duels(self, part: str, title: str, if_none: str) -> Block:
         duels = [(key[1:], each, self._verdict(key)) for key, each in self._part(part).items()]
-        return duel_grid(title, duels, self._yardstick) if duels else if_none
+        return duel_grid(title, duels, self._metric) if duels else if_none
 
     def _decisions(self) -> Block:
         rows = [
-            [*key[1:], *gap_cells(self._yardstick, _lost(showing)), str(self._verdict(key))]
+            [*key[1:], *gap_cells(self._metric, _lost(showing)), str(self._verdict(key))]
             for key, showing in self._part(DECISION).items()
         ]
         if not rows:
             return "A policy that plays at random has nothing to lose in any decision."
-        title = f"cost in {self._yardstick.unit}" if self._yardstick.scoring else "points lost"
-        return Grid(["At random", "for", title, interval_title(), "verdict"], rows)
+        title = f"cost in {self._metric.unit}" if self._metric.scoring else "points lost"
+        return TextTable(["At random", "for", title, interval_title(), "verdict"], rows)
 
 
 def _lost(showing: Performance) -> Estimate:

@@ -13,10 +13,10 @@ from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import mix
-from gameworks.runs.arguments import chosen_seed, fraction, with_draws_and_confidence
+from gameworks.runs.arguments import checked_fraction, seed_or_random, with_draws_and_confidence
 from gameworks.runs.pool import Pool
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import MARGIN
-from gameworks.stats.yardstick import Yardstick
 
 USUAL_GAMES = 20_000
 SMALL_SEARCH = "search:budget=32"
@@ -74,8 +74,8 @@ class SkillPlan:
         margin: float = MARGIN,
         search_work: int = USUAL_WORK,
     ) -> None:
-        game, seed = as_game(game), chosen_seed(seed)
-        self.margin = fraction("margin", margin)
+        game, seed = as_game(game), seed_or_random(seed)
+        self.margin = checked_fraction("margin", margin)
         duels = _duels(game, policy, ladder, tactics)
         self.order = list(duels)
         assignments = {key: alone(game.players, *duel) for key, duel in duels.items()}
@@ -91,14 +91,14 @@ class SkillPlan:
         self.provenance = provenance_of(game, tables | lone, seed)
         self.has_decisions = has_decisions(game)
 
-    def run(self, pool: Pool, yardstick: Yardstick | None = None) -> Skill:
+    def run(self, pool: Pool, metric: PayoffMetric | None = None) -> Skill:
         found: dict[Key, Performance] = {}
         for rotation, games in self.rotations:
             found |= rotation.run(pool, games)
         showings = {key: found[key] for key in self.order}
         games = max((showing.games for showing in showings.values()), default=0)
-        yardstick = yardstick or yardstick_of(showings.values(), self.margin)
-        return Skill(self.provenance, games, showings, yardstick, self.has_decisions)
+        metric = metric or yardstick_of(showings.values(), self.margin)
+        return Skill(self.provenance, games, showings, metric, self.has_decisions)
 
 
 def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel]:

@@ -8,7 +8,7 @@ import numpy as np
 from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.strategies.distilling import MOST_WISHES, Choices, Wishes
 from gameworks.policies.base import Policy
-from gameworks.policies.steering.orders import Orders, Wish
+from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
 from gameworks.stats.fairness import Floats
 
 Mix = Mapping[Wishes, float]
@@ -28,13 +28,15 @@ class Climber:
         self._lots, self._dealt = np.random.default_rng(arena.seed), FIRST_GAME
         self.cards = [c for n, c in enumerate(choices.cards) if choices.offered[:, n].any()]
 
-    def policy(self, wishes: Wishes) -> Policy:
-        return self._arena.helm.under(Orders(wishes=wishes, only_wishes=True))
+    def policy(self, priority_rules: Wishes) -> Policy:
+        return self._arena.constrainer.constrained(
+            CardConstraints(priority_rules=priority_rules, only_listed=True)
+        )
 
     def uses(self, plan: Wishes, card: str) -> bool:
         """Whether it would take the card at a fair number of the decisions that the bot met."""
         places, _ = self._choices.follow(plan)
-        own = [place for place, wish in enumerate(plan) if wish.card == card]
+        own = [place for place, rule in enumerate(plan) if rule.card == card]
         return bool(np.isin(places, own).mean() > SELDOM)
 
     def climbed(
@@ -76,66 +78,78 @@ class Climber:
             games = range(self._dealt, self._dealt + max(round(weight * part * self._games), 2))
             table, self._dealt = self.policy(rival), games.stop
             found.append(self._arena.results([(player, table) for player in players], games))
-        rules = np.array([len(plan) + sum(bool(wish.sign) for wish in plan) for plan in plans])
-        costs = COST_OF_A_RULE * self._arena.yardstick.swing * rules
+        rules = np.array([len(plan) + sum(bool(rule.feature) for rule in plan) for plan in plans])
+        costs = COST_OF_A_RULE * self._arena.metric.score_scale * rules
         merits: Floats = np.concatenate(found, axis=1) - costs[:, None]
         return merits
 
     def _edit(self, plan: Wishes) -> Wishes:
-        wishes, lots = list(plan), self._lots
-        kind, place = lots.random() if wishes else 0, int(lots.integers(max(len(wishes), 1)))
+        priority_rules, rng = list(plan), self._lots
+        kind, place = (
+            rng.random() if priority_rules else 0,
+            int(rng.integers(max(len(priority_rules), 1))),
+        )
         if kind < 0.25:
-            card = str(lots.choice(self.cards))
-            wish = (
-                self._conditioned(Wish(card)) if lots.random() < 0.6 else self._capped(Wish(card))
+            card = str(rng.choice(self.cards))
+            rule = (
+                self._conditioned(PriorityRule(card))
+                if rng.random() < 0.6
+                else self._capped(PriorityRule(card))
             )
-            wishes.insert(int(lots.integers(len(wishes) + 1)), wish)
+            priority_rules.insert(int(rng.integers(len(priority_rules) + 1)), rule)
         elif kind < 0.35:
-            del wishes[place]
+            del priority_rules[place]
         elif kind < 0.5:
-            wishes.insert(int(lots.integers(len(wishes))), wishes.pop(place))
+            priority_rules.insert(int(rng.integers(len(priority_rules))), priority_rules.pop(place))
         elif kind < 0.6:
-            wishes[place] = self._capped(wishes[place])
-        elif kind < 0.8 and wishes[place].sign:
-            step = int(lots.choice([-3, -2, -1, -1, 1, 1, 2, 3]))
-            wishes[place] = replace(wishes[place], bound=wishes[place].bound + step)
+            priority_rules[place] = self._capped(priority_rules[place])
+        elif kind < 0.8 and priority_rules[place].feature:
+            step = int(rng.choice([-3, -2, -1, -1, 1, 1, 2, 3]))
+            priority_rules[place] = replace(
+                priority_rules[place], bound=priority_rules[place].bound + step
+            )
         elif kind < 0.85:
-            wishes[place] = self._conditioned(wishes[place])
+            priority_rules[place] = self._conditioned(priority_rules[place])
         else:  # an exception: at one end of some number, a second condition must hold
-            wish = wishes[place]
-            wishes[place : place + 1] = [self._conditioned(wish, True), self._conditioned(wish)]
-        return tidied(wishes)[:MOST_WISHES]
+            rule = priority_rules[place]
+            priority_rules[place : place + 1] = [
+                self._conditioned(rule, True),
+                self._conditioned(rule),
+            ]
+        return tidied(priority_rules)[:MOST_WISHES]
 
-    def _capped(self, wish: Wish) -> Wish:
-        return replace(wish, most=int(self._lots.choice([0, 1, 1, 2, 3])))
+    def _capped(self, rule: PriorityRule) -> PriorityRule:
+        return replace(rule, max_copies=int(self._lots.choice([0, 1, 1, 2, 3])))
 
-    def _conditioned(self, wish: Wish, barely: bool = False) -> Wish:
+    def _conditioned(self, rule: PriorityRule, barely: bool = False) -> PriorityRule:
         """The bound is a value that was seen while the card was on offer."""
-        lots, signs = self._lots, self._arena.helm.signs
+        rng, signs = self._lots, self._arena.constrainer.features
         own = [
-            n for n in self._choices.signs if signs[n].card == wish.card and not signs[n].in_pile
+            n for n in self._choices.signs if signs[n].card == rule.card and not signs[n].in_pile
         ]
-        names = own if own and lots.random() < (0.8 if barely else 0.2) else self._signs
+        names = own if own and rng.random() < (0.8 if barely else 0.2) else self._signs
         if not names:
-            return self._capped(wish)
-        sign, below = str(lots.choice(names)), bool(lots.random() < 0.5)
-        offered = self._choices.offered[:, self._choices.cards.index(wish.card)]
+            return self._capped(rule)
+        sign, below = str(rng.choice(names)), bool(rng.random() < 0.5)
+        offered = self._choices.offered[:, self._choices.cards.index(rule.card)]
         seen = self._choices.signs[sign][offered]
-        bound = (seen.max() if below else seen.min()) if barely else lots.choice(seen)
-        return replace(wish, sign=sign, below=below, bound=int(bound))
+        bound = (seen.max() if below else seen.min()) if barely else rng.choice(seen)
+        return replace(rule, feature=sign, below=below, bound=int(bound))
 
 
-def tidied(wishes: Sequence[Wish]) -> Wishes:
+def tidied(priority_rules: Sequence[PriorityRule]) -> Wishes:
     """Without those that an earlier one leaves nothing to do."""
-    kept: list[Wish] = []
-    for wish in wishes:
-        if wish not in kept and Wish(wish.card) not in kept:
-            kept.append(wish)
+    kept: list[PriorityRule] = []
+    for rule in priority_rules:
+        if rule not in kept and PriorityRule(rule.card) not in kept:
+            kept.append(rule)
     return tuple(kept)
 
 
 def _cuts(plan: Wishes) -> Iterator[Wishes]:
-    for place, wish in enumerate(plan):
+    for place, rule in enumerate(plan):
         yield (*plan[:place], *plan[place + 1 :])
-        if wish.sign:
-            yield tidied([*plan[:place], Wish(wish.card, wish.most), *plan[place + 1 :]])
+        if rule.feature:
+            yield tidied(
+                [*plan[:place], PriorityRule(rule.card, rule.max_copies), *plan[place + 1 :]]
+            )

@@ -9,11 +9,11 @@ from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.shared.plans import pilot_of
 from gameworks.kit.names import NONE
 from gameworks.kit.state import DECIDED
-from gameworks.policies.steering.orders import Wish
-from gameworks.policies.steering.signs import LEAD, values_of
+from gameworks.policies.constraints.features import LEAD, feature_values
+from gameworks.policies.constraints.policy import PriorityRule
 from gameworks.runs.batch import Batch
 
-Wishes = tuple[Wish, ...]
+Wishes = tuple[PriorityRule, ...]
 
 WATCHED_GAMES, FEWEST_GAMES, MOST_CHOICES = 400, 20, 8000
 MOST_WISHES = 12
@@ -37,39 +37,42 @@ class Choices:
     signs: dict[str, Any]
     in_piles: set[str]
 
-    def meets(self, wish: Wish) -> Any:
-        card = self.cards.index(wish.card)
-        met = self.offered[:, card] & (self.taken[:, card] < (wish.most or np.inf))
-        if not wish.sign:
+    def meets(self, rule: PriorityRule) -> Any:
+        card = self.cards.index(rule.card)
+        met = self.offered[:, card] & (self.taken[:, card] < (rule.max_copies or np.inf))
+        if not rule.feature:
             return met
-        values = self.signs[wish.sign]
-        return met & (values < wish.bound if wish.below else values > wish.bound)
+        values = self.signs[rule.feature]
+        return met & (values < rule.bound if rule.below else values > rule.bound)
 
-    def follow(self, wishes: Wishes) -> tuple[Any, Any]:
+    def follow(self, priority_rules: Wishes) -> tuple[Any, Any]:
         """At each decision, the place of the wish that is met, and whether the bot did the same."""
-        places, picks = np.full(len(self.chosen), len(wishes)), np.full(len(self.chosen), NONE)
-        for place, wish in reversed(list(enumerate(wishes))):
-            met = self.meets(wish)
-            places[met], picks[met] = place, self.cards.index(wish.card)
+        places, picks = (
+            np.full(len(self.chosen), len(priority_rules)),
+            np.full(len(self.chosen), NONE),
+        )
+        for place, rule in reversed(list(enumerate(priority_rules))):
+            met = self.meets(rule)
+            places[met], picks[met] = place, self.cards.index(rule.card)
         return places, picks == self.chosen
 
 
 def choices_of(arena: Arena, games: int) -> Choices:
     """The bot's games are played again step by step, to see what it saw."""
-    game, match, helm = arena.game, pilot_of(arena.match), arena.helm
+    game, match, constrainer = arena.game, pilot_of(arena.match), arena.constrainer
     per_game = max(arena.tally.mean("decisions").value, 1)
     games = min(games, WATCHED_GAMES, max(int(4 * MOST_CHOICES / per_game), FEWEST_GAMES))
-    entries = match.watch(range(games)).entries
+    entries = match.play_logged(range(games)).entries
     entries = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
     steps = np.arange(len(entries)) - np.searchsorted(entries["row"], entries["row"])
-    batch, cards = Batch(game, games, match.seed), helm.takes.cards
+    batch, cards = Batch(game, games, match.seed), constrainer.takes.cards
     counts, seen = np.zeros((games, game.players, len(cards) + 1), np.int16), []
     for step in range(steps.max(initial=-1) + 1):
         rows, seats, decisions, actions = (
             entries[steps == step][n] for n in ("row", "seat", "a", "b")
         )
         card_of, offered = (
-            helm.takes.card_of[decisions],
+            constrainer.takes.card_of[decisions],
             np.zeros((len(rows), len(cards) + 1), bool),
         )
         lines, legal = np.nonzero(batch.legal[rows])
@@ -85,47 +88,49 @@ def choices_of(arena: Arena, games: int) -> Choices:
     kept = np.random.default_rng(0).permutation(len(chosen))[:MOST_CHOICES]
     observations, seats = observations[kept], seats[kept]
     signs: dict[bytes, tuple[str, Any]] = {}
-    for sign in sorted(helm.signs.values(), key=lambda sign: sign.in_pile):
-        values = values_of(game, sign, observations, seats)
+    for sign in sorted(constrainer.features.values(), key=lambda sign: sign.in_pile):
+        values = feature_values(game, sign, observations, seats)
         if len(values) and 0 < np.ptp(values) < 10_000:
             signs.setdefault(values.tobytes(), (sign.name, values))
     varying = dict(list(signs.values())[:MOST_SIGNS])
-    in_piles = {name for name in varying if helm.signs[name].in_pile}
+    in_piles = {name for name in varying if constrainer.features[name].in_pile}
     return Choices(cards, offered[kept], chosen[kept], taken[kept], varying, in_piles)
 
 
 def distilled(choices: Choices) -> tuple[Wishes, list[str]]:
     """Adds the wish that explains most, again and again. Also gives the signs that told most."""
-    wishes: Wishes = ()
+    priority_rules: Wishes = ()
     told = dict.fromkeys(choices.signs, 0.0)
     least = max(SMALLEST_GAIN * len(choices.chosen), 1)
     for _ in range(2 * MOST_WISHES):
-        gain, place, wish = _best_addition(choices, wishes, told)
-        if wish is None or gain < least or len(wishes) == MOST_WISHES:
+        gain, place, rule = _best_addition(choices, priority_rules, told)
+        if rule is None or gain < least or len(priority_rules) == MOST_WISHES:
             break
-        wishes = _pruned(choices, (*wishes[:place], wish, *wishes[place:]), least / 2)
+        priority_rules = _pruned(
+            choices, (*priority_rules[:place], rule, *priority_rules[place:]), least / 2
+        )
     useful = sorted(told, key=lambda name: -told[name])[:USEFUL_SIGNS]
-    used = [wish.sign for wish in wishes if wish.sign]
+    used = [rule.feature for rule in priority_rules if rule.feature]
     signs = [*dict.fromkeys([*used, *useful, "turn"]), *[LEAD] * LEADS]
-    return wishes, [name for name in signs if name in told]
+    return priority_rules, [name for name in signs if name in told]
 
 
 def _best_addition(
-    choices: Choices, wishes: Wishes, told: dict[str, float]
-) -> tuple[float, int, Wish | None]:
-    places, right = choices.follow(wishes)
-    best: tuple[float, int, Wish | None] = 0.0, 0, None
+    choices: Choices, priority_rules: Wishes, told: dict[str, float]
+) -> tuple[float, int, PriorityRule | None]:
+    places, right = choices.follow(priority_rules)
+    best: tuple[float, int, PriorityRule | None] = 0.0, 0, None
     for number in np.unique(choices.chosen[choices.chosen != NONE]).tolist():
         card, rows = choices.cards[number], choices.offered[:, number]
         changes, reached = (choices.chosen[rows] == number) * 1.0 - right[rows], places[rows]
         for name, values in {"": choices.taken[:, number], **choices.signs}.items():
             lowest = int(values.min())
-            gains = np.zeros((len(wishes) + 1, int(values.max()) - lowest + 1))
+            gains = np.zeros((len(priority_rules) + 1, int(values.max()) - lowest + 1))
             np.add.at(gains, (reached, values[rows] - lowest), changes)
             # By the place at which the wish would stand, and the highest value that it would take.
             up_to = gains[::-1].cumsum(axis=0)[::-1].cumsum(axis=1)
             if not name and up_to[:, -1].max() > best[0]:
-                best = up_to[:, -1].max(), int(up_to[:, -1].argmax()), Wish(card)
+                best = up_to[:, -1].max(), int(up_to[:, -1].argmax()), PriorityRule(card)
             worth = WORTH_OF_A_PILE if name in choices.in_piles else WORTH_OF_A_CONDITION
             for below, table in ((True, up_to), (False, up_to[:, -1:] - up_to))[: 2 if name else 1]:
                 place, step = map(int, np.unravel_index(table.argmax(), table.shape))
@@ -136,14 +141,16 @@ def _best_addition(
                     best = (
                         gain,
                         place,
-                        Wish(card, 0, name, below, bound) if name else Wish(card, bound),
+                        PriorityRule(card, 0, name, below, bound)
+                        if name
+                        else PriorityRule(card, bound),
                     )
     return best
 
 
-def _pruned(choices: Choices, wishes: Wishes, least: float) -> Wishes:
-    for place in reversed(range(len(wishes))):
-        fewer = (*wishes[:place], *wishes[place + 1 :])
-        if choices.follow(wishes)[1].sum() - choices.follow(fewer)[1].sum() < least:
-            wishes = fewer
-    return wishes
+def _pruned(choices: Choices, priority_rules: Wishes, least: float) -> Wishes:
+    for place in reversed(range(len(priority_rules))):
+        fewer = (*priority_rules[:place], *priority_rules[place + 1 :])
+        if choices.follow(priority_rules)[1].sum() - choices.follow(fewer)[1].sum() < least:
+            priority_rules = fewer
+    return priority_rules

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared.result import Analysis, listed, verdict_table
 from gameworks.analysis.tournaments import STRENGTHS
-from gameworks.output.display import Block, Grid, records, with_interval
+from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.base import Policy
-from gameworks.policies.steering.takes import no_takes
+from gameworks.policies.constraints.card_taking import no_card_taking_message
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict, judge
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +38,7 @@ class Contest:
     exploit: Estimate
     """What the best reply to the first plan gains on it."""
     reply_is_trained: bool
-    yardstick: Yardstick
+    metric: PayoffMetric
     taking: str
 
 
@@ -50,7 +50,7 @@ class Strategies(Analysis):
         self._contest = contest
         self._plans = dict(zip(LETTERS, contest.plans if contest else [], strict=False))
         self._duels = contest.duels if contest else {}
-        self._yardstick = contest.yardstick if contest else Yardstick()
+        self._metric = contest.metric if contest else PayoffMetric()
         self.policies: dict[str, Policy] = {key: plan.policy for key, plan in self._plans.items()}
         self.dominant: str | None = "A" if self._takes_the_mix and self._is_unbeaten else None
 
@@ -63,17 +63,15 @@ class Strategies(Analysis):
         if not (self._contest and self._contest.reply_is_trained):
             return False
         _, low, high = self._contest.exploit
-        return low <= 0 and high <= 2 * self._yardstick.bar
+        return low <= 0 and high <= 2 * self._metric.absolute_margin
 
     def _as_counted(self, result: Estimate) -> Estimate:
-        return self._yardstick.better(result)
+        return self._metric.better(result)
 
     def _kept(self, plan: Strategy) -> float:
         """A score has no zero from which to take a part."""
         whole = self._contest.bots_own.value if self._contest else 0
-        return (
-            plan.among_bots.value / whole if whole and not self._yardstick.scoring else float("nan")
-        )
+        return plan.among_bots.value / whole if whole and not self._metric.scoring else float("nan")
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -112,12 +110,12 @@ class Strategies(Analysis):
 
     def _verdict(self, one: int, other: int) -> Verdict:
         gain = self._duels[one, other][1]
-        return judge(gain, len(self._duels), self.games, self._yardstick.bar, STRENGTHS)
+        return judge(gain, len(self._duels), self.games, self._metric.absolute_margin, STRENGTHS)
 
     @property
     def finding(self) -> str:
         if not self._contest:
-            return no_takes(self._provenance.title)
+            return no_card_taking_message(self._provenance.title)
         best = self._plans["A"]
         if not self._plans.keys() - {"A"}:
             opening = f"Only one good plan was found: {best.words}."
@@ -131,7 +129,7 @@ class Strategies(Analysis):
             if close:
                 opening += (
                     f" Its lead over {listed(close)} is not surely more than "
-                    f"{self._yardstick.margin_text}."
+                    f"{self._metric.margin_text}."
                 )
         else:
             parts = [
@@ -146,10 +144,10 @@ class Strategies(Analysis):
         )
 
     def _on_exploit(self, contest: Contest) -> str:
-        yardstick = self._yardstick
-        value, interval = with_interval(yardstick.scaled(contest.exploit), yardstick.form(".1f"))
+        metric = self._metric
+        value, interval = with_interval(metric.scaled(contest.exploit), metric.form(".1f"))
         who = "A bot that learnt to beat it" if contest.reply_is_trained else self._bot
-        gain = f"{who} gains {value} {yardstick.unit} on it ({interval})"
+        gain = f"{who} gains {value} {metric.unit} on it ({interval})"
         if self.dominant:
             return f"It is dominant. {gain}."
         if not self._takes_the_mix:
@@ -160,12 +158,10 @@ class Strategies(Analysis):
         )
 
     def _on_strength(self, contest: Contest) -> str:
-        best, yardstick = self._plans["A"], self._yardstick
+        best, metric = self._plans["A"], self._metric
         own, bots = (self._as_counted(each).value for each in (best.among_bots, contest.bots_own))
-        form, kept = yardstick.form(".1%"), self._kept(best)
-        got = (
-            f"At a table of {self._bot} its {yardstick.noun} is {own:{form}}, against {bots:{form}}"
-        )
+        form, kept = metric.form(".1%"), self._kept(best)
+        got = f"At a table of {self._bot} its {metric.noun} is {own:{form}}, against {bots:{form}}"
         return f"{got}: it keeps {kept:.0%} of that." if kept == kept else f"{got}."
 
     @property
@@ -175,17 +171,17 @@ class Strategies(Analysis):
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked
 
-        yardstick = self._yardstick
+        metric = self._metric
         rows, words = {}, {}
         for (a, b), (result, _) in self._duels.items():
             label = f"{LETTERS[a]} among {LETTERS[b]}"
-            rows[label] = yardstick.scaled(self._as_counted(result))
+            rows[label] = metric.scaled(self._as_counted(result))
             words[label] = self._verdict(a, b).word
         bots = {
-            f"{key} among {self._bot}": yardstick.scaled(self._as_counted(plan.among_bots))
+            f"{key} among {self._bot}": metric.scaled(self._as_counted(plan.among_bots))
             for key, plan in self._plans.items()
         }
-        axis = f"Mean score ({yardstick.unit})" if yardstick.scoring else "Win share (%)"
+        axis = f"Mean score ({metric.unit})" if metric.scoring else "Win share (%)"
         return stacked(
             self.finding, [Panel(axis, bots, None), Panel(axis, rows, None, verdicts=words)]
         )
@@ -196,7 +192,7 @@ class Strategies(Analysis):
     def _blocks(self) -> list[Block]:
         if not self._contest:
             return [f"Strategies. {self._provenance.title}", self.finding]
-        form, letters = self._yardstick.form(".1%"), list(self._plans)
+        form, letters = self._metric.form(".1%"), list(self._plans)
 
         def against(one: int, other: int) -> str:
             return (
@@ -218,8 +214,8 @@ class Strategies(Analysis):
             self._heading("Strategies", " in each pairing"),
             self.finding,
             *(f"{letter}. {plan.words}." for letter, plan in self._plans.items()),
-            Grid(["Plan", "mix", *letters, self._bot, interval_title()], rows),
-            f"Each row gives a plan's {self._yardstick.noun} alone at a table of the column's. A "
+            TextTable(["Plan", "mix", *letters, self._bot, interval_title()], rows),
+            f"Each row gives a plan's {self._metric.noun} alone at a table of the column's. A "
             "plan takes the first card on its list that it can, and no other if it can help it. "
             f"{self._contest.taking} {self._bot} takes its other decisions. `--out` and `--json` "
             "give each plan as a policy, and `--json` every interval.",

@@ -13,14 +13,14 @@ from gameworks.analysis.strategies.distilling import Wishes, choices_of, distill
 from gameworks.analysis.strategies.result import Contest, Strategies, Strategy
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
-from gameworks.policies.steering.orders import Helm, Orders, Wish
-from gameworks.policies.steering.plan import as_policy, in_words
-from gameworks.policies.steering.takes import takes_of
-from gameworks.runs.arguments import chosen_seed, with_draws_and_confidence
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.constraints.plan import as_policy, rules_in_words
+from gameworks.policies.constraints.policy import CardConstraints, ConstraintCompiler, PriorityRule
+from gameworks.runs.arguments import seed_or_random, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.fairness import Floats
-from gameworks.stats.mixes import unbeatable
+from gameworks.stats.nash import nash_mixture
 
 USUAL_GAMES = 20_000
 ERAS, GENERATIONS = 4, 12
@@ -48,12 +48,12 @@ def strategies(
     decisions that are not about taking a card. Each pairing plays `games` games, and the search
     in proportion.
     """
-    game, seed = as_game(game), chosen_seed(seed)
+    game, seed = as_game(game), seed_or_random(seed)
     coach = Coach.of(game, policy)
     count = games_for_each(games, USUAL_GAMES, coach.bot)
     contest = None
     with Pool(workers, client, "Seeking plans") as pool:
-        if takes_of(game).titles:
+        if card_taking_of(game).titles:
             arena = Arena(game, coach.ready(pool), seed, pool)
             if plans := _plans(arena, count):
                 contest = _contest(arena, coach, plans, count)
@@ -72,7 +72,7 @@ def _plans(arena: Arena, games: int) -> list[Wishes]:
     judged = [card for card in cards_to_judge(arena.game) if card in climber.cards]
 
     def cards_in(plan: Wishes) -> frozenset[str]:
-        return frozenset(wish.card for wish in plan if wish.card in judged)
+        return frozenset(rule.card for rule in plan if rule.card in judged)
 
     plans = {cards_in(best): best}
     for start, allowed in _departures(climber, best, judged):
@@ -96,16 +96,16 @@ def _departures(
     """The best plans that have a card which this one lacks, or lack one that it has."""
 
     def has(plan: Wishes, card: str) -> bool:
-        return any(wish.card == card and not wish.sign for wish in plan)
+        return any(rule.card == card and not rule.feature for rule in plan)
 
     starts: dict[Wishes, Callable[[Wishes], bool]] = {}
     for card in cards:
-        if any(wish.card == card for wish in best):
-            start = tuple(wish for wish in best if wish.card != card)
+        if any(rule.card == card for rule in best):
+            start = tuple(rule for rule in best if rule.card != card)
             starts[start] = lambda plan, card=card: all(w.card != card for w in plan)  # type: ignore[misc]
             continue
         added = [
-            tidied([*best[:place], Wish(card, most), *best[place:]])
+            tidied([*best[:place], PriorityRule(card, most), *best[place:]])
             for place, most in product(range(len(best) + 1), (1, 2))
         ]
         # Low on the list it might never be taken, and the plan would be the same by another name.
@@ -134,13 +134,13 @@ def unbeatable_mix(results: Floats) -> list[float]:
     leads = gains - gains.T
     # Plans that fare exactly alike are one plan, and must not split its part.
     firsts = np.sort(np.unique(leads, axis=0, return_index=True)[1])
-    parts = dict(zip(firsts.tolist(), unbeatable(leads[firsts][:, firsts]), strict=True))
+    parts = dict(zip(firsts.tolist(), nash_mixture(leads[firsts][:, firsts]), strict=True))
     return [parts.get(plan, 0.0) for plan in range(len(leads))]
 
 
 def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Contest:
-    orders = [Orders(wishes=plan, only_wishes=True) for plan in plans]
-    players, fresh = [arena.helm.under(each) for each in orders], range(games)
+    constraints = [CardConstraints(priority_rules=plan, only_listed=True) for plan in plans]
+    players, fresh = [arena.constrainer.constrained(each) for each in constraints], range(games)
     results = _round_robin(arena, players, fresh)
     mix = unbeatable_mix(results)
     *among_bots, bots_own = arena.results(
@@ -149,20 +149,20 @@ def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Con
     ranks = sorted(range(len(plans)), key=lambda n: (-mix[n], -among_bots[n].mean()))
     top = players[ranks[0]]
     (reply,) = coach.replies([Reply(arena.game, top)], arena.pool, start=coach.bot)
-    challengers = [(Helm(arena.game, reply).under(), top), (arena.table, top)]
+    challengers = [(ConstraintCompiler(arena.game, reply).constrained(), top), (arena.table, top)]
     exploit = max(arena.results(challengers, fresh), key=np.mean)
     found = [
         Strategy(
-            in_words(plans[n], arena.helm),
-            as_policy(plans[n], arena.helm),
+            rules_in_words(plans[n], arena.constrainer),
+            as_policy(plans[n], arena.constrainer),
             mix[n],
             arena.mean(among_bots[n]),
         )
         for n in ranks
     ]
-    among = max(len(ranks) * (len(ranks) - 1), 1)
+    family_size = max(len(ranks) * (len(ranks) - 1), 1)
     duels = {
-        (a, b): (arena.mean(results[i, j]), arena.gain(results[i, j], results[j, j], among))
+        (a, b): (arena.mean(results[i, j]), arena.gain(results[i, j], results[j, j], family_size))
         for (a, i), (b, j) in product(enumerate(ranks), repeat=2)
         if a != b
     }
@@ -172,6 +172,6 @@ def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Con
         arena.mean(bots_own),
         arena.gain(exploit, results[ranks[0], ranks[0]]),
         coach.adapts,
-        arena.yardstick,
-        arena.helm.takes.meaning,
+        arena.metric,
+        arena.constrainer.takes.meaning,
     )

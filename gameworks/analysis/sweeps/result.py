@@ -11,12 +11,12 @@ from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy, verdict_table
 from gameworks.analysis.shared.variants import PARAMETER, SWAP, spelled_out
 from gameworks.files.errors import unknown
-from gameworks.output.display import Block, Grid, records
+from gameworks.output.display import Block, TextTable, records
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, SEAT_WORDS, Verdict
-from gameworks.stats.yardstick import Yardstick
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +47,9 @@ class Sweep(Analysis):
         super().__init__(provenance, cells[0].tally.games)
         self._cells, self._margin, self._keys = cells, margin, list(cells[0].values)
         self._columns = max((cell.tally.columns for cell in cells), key=lambda each: each.players)
-        self._widest = max((Yardstick.of(c.tally) for c in cells), key=lambda each: each.swing)
+        self._widest = max(
+            (PayoffMetric.of(c.tally) for c in cells), key=lambda each: each.score_scale
+        )
         self._spread = measures.spread(self._columns)
 
     @cached_property
@@ -76,12 +78,12 @@ class Sweep(Analysis):
 
     @cached_property
     def _seats(self) -> list[list[Verdict]]:
-        among = sum(cell.tally.columns.players for cell in self._cells if cell.alike)
+        family_size = sum(cell.tally.columns.players for cell in self._cells if cell.alike)
         cells = [
             [
                 standing.judged
-                for standing in Yardstick.of(cell.tally, self._margin).seat_standings(
-                    cell.tally, among
+                for standing in PayoffMetric.of(cell.tally, self._margin).seat_standings(
+                    cell.tally, family_size
                 )
             ]
             if cell.alike and cell.has_rivals
@@ -97,17 +99,17 @@ class Sweep(Analysis):
     @property
     def _headlines(self) -> list[Headline]:
         judged = [c for c in self._cells if c.alike and c.has_rivals and not c.tally.is_cut_off]
-        among = sum(cell.tally.columns.players for cell in judged)
+        family_size = sum(cell.tally.columns.players for cell in judged)
 
         def headline(cell: Cell, seat: int) -> Headline:
-            yardstick = Yardstick.of(cell.tally, self._margin)
+            metric = PayoffMetric.of(cell.tally, self._margin)
             return Headline(
                 f"{self._columns.who} {seat}'s edge with {spelled_out(cell.values)}",
-                yardstick.unit,
-                yardstick.scale,
-                lambda among: yardstick.seat_standings(cell.tally, among)[seat].edge,
-                among,
-                lambda edge: yardstick.verdict(edge, among, self.games, SEAT_WORDS).word,
+                metric.unit,
+                metric.scale,
+                lambda family_size: metric.seat_standings(cell.tally, family_size)[seat].edge,
+                family_size,
+                lambda edge: metric.verdict(edge, family_size, self.games, SEAT_WORDS).word,
             )
 
         return [headline(cell, n) for cell in judged for n in range(cell.tally.columns.players)]
@@ -229,16 +231,16 @@ class Sweep(Analysis):
         return [
             heading,
             self.finding,
-            Grid([*self._keys, *self._seat_titles], seats),
+            TextTable([*self._keys, *self._seat_titles], seats),
             *self._score_notes,
-            Grid([*self._keys, "turns", interval_title(), "median_turns", *endings], lengths),
+            TextTable([*self._keys, "turns", interval_title(), "median_turns", *endings], lengths),
             *map(self._asked_for, self._columns.measures),
             *[ROTATED] * (self._columns.who != "seat"),
             "The table has every measure, each with its interval.",
             self._provenance.footnote(),
         ]
 
-    def _asked_for(self, name: str) -> Grid:
+    def _asked_for(self, name: str) -> TextTable:
         rows = [
             [
                 *map(str, cell.values.values()),
@@ -252,7 +254,9 @@ class Sweep(Analysis):
             for cell in self._cells
         ]
         gap = "minus the first" + " (points)" * measures.is_share(name)
-        return Grid([*self._keys, name, interval_title(), gap, f"paired {interval_title()}"], rows)
+        return TextTable(
+            [*self._keys, name, interval_title(), gap, f"paired {interval_title()}"], rows
+        )
 
     @property
     def _seat_titles(self) -> list[str]:

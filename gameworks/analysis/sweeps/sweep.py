@@ -16,7 +16,7 @@ from gameworks.analysis.sweeps.result import Cell, Sweep
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import fraction, with_draws_and_confidence
+from gameworks.runs.arguments import checked_fraction, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.verdicts import MARGIN
@@ -73,7 +73,7 @@ class SweepPlan:
         margin: float = MARGIN,
         rotate: bool = False,
     ) -> None:
-        self.margin = fraction("margin", margin)
+        self.margin = checked_fraction("margin", margin)
         self.variants = Variants(game, policy, seed, rotate=rotate)
         self.variants.measures = read_measures(measures)
         design = [{}] if points is None else read_points(self.variants, points)
@@ -111,4 +111,6 @@ class SweepPlan:
             alike = (self.variants.rotate or own.alike) and not own.position
             cells.append(Cell(values, tally, alike, pairs))
         seated = [policy for _, match in self.cells for policy in match.policies]
-        return Sweep(self.variants.provenance(first, keys).resting_on(seated), cells, self.margin)
+        return Sweep(
+            self.variants.provenance(first, keys).with_assumptions(seated), cells, self.margin
+        )

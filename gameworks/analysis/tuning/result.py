@@ -9,7 +9,7 @@ from gameworks.analysis.shared.cycles import ROTATED
 from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
 from gameworks.analysis.shared.variants import spelled_out
 from gameworks.analysis.tuning.targets import Objective, Target
-from gameworks.output.display import Block, Grid
+from gameworks.output.display import Block, TextTable
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import interval_title
 from gameworks.stats.tally import Tally
@@ -173,7 +173,7 @@ class Tuning(Analysis):
         return [
             self._heading("Tuning", " of the winner"),
             self.finding,
-            Grid(["Measure", "target", "value", interval_title(), "verdict"], rows),
+            TextTable(["Measure", "target", "value", interval_title(), "verdict"], rows),
             "\n".join(notes),
             self._provenance.footnote(),
         ]

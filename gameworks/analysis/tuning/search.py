@@ -23,7 +23,7 @@ from gameworks.analysis.tuning.targets import is_spoilt, read_objective, read_ta
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import other_seed, whole_number, with_draws_and_confidence
+from gameworks.runs.arguments import checked_int, derive_seed, with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.stats.tally import Tally
 
@@ -108,7 +108,7 @@ class TunePlan:
         self.variants.measures = dict.fromkeys(name for name in aims if name not in plain) | asked
         self.variants.match({})  # refuses a measure whose name is taken
         self.size = size = math.prod(map(len, self.axes.values()))
-        self.trials = min(whole_number("trials", trials, 1, MAX_TRIALS), size)
+        self.trials = min(checked_int("trials", trials, 1, MAX_TRIALS), size)
         runs = self.trials + min(FINALISTS, self.trials) * FINALIST_GAMES + WINNER_GAMES
         self.games = games_or_usual(games, USUAL_GAMES, runs * effort([usual]))
         self.work = self.games * runs * effort([usual])
@@ -125,7 +125,7 @@ class TunePlan:
             return self._score(tally_of(pool, match, self.games))
 
         def final(point: Point) -> Score:
-            match = self._match(point, other_seed(seed, SHORTLIST))
+            match = self._match(point, derive_seed(seed, SHORTLIST))
             return self._score(tally_of(pool, match, FINALIST_GAMES * self.games))
 
         shape = [(len(values), is_ordered(values)) for values in self.axes.values()]
@@ -133,7 +133,7 @@ class TunePlan:
         if not ranked:
             raise InputError(f"None of the candidates can be played. {refusals[0]}")
         winner = min(ranked[:FINALISTS], key=final)
-        match = self._match(winner, other_seed(seed, REPLAY))
+        match = self._match(winner, derive_seed(seed, REPLAY))
         return Tuning(
             self.variants.provenance(match, self.axes),
             self.variants.as_understood(match, self._changes(winner)),

@@ -39,8 +39,8 @@ class Target:
         """A length that was cut short cannot be shown to lie below anything."""
         return math.isfinite(self.high) and measures.is_lower_bound(tally, self.measure)
 
-    def verdict(self, tally: Tally, among: int) -> str:
-        return self.judge(tally, measures.measure(tally, self.measure, among))
+    def verdict(self, tally: Tally, family_size: int) -> str:
+        return self.judge(tally, measures.measure(tally, self.measure, family_size))
 
     def judge(self, tally: Tally, estimate: Estimate) -> str:
         _, low, high = estimate.within(*measures.possible(self.measure, tally.columns))

@@ -7,7 +7,14 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.asking import USUAL_MARGIN, Margin, Thorough, answer, asking, repeated
+from gameworks.cli.analysis_commands import (
+    DEFAULT_MARGIN,
+    Margin,
+    Thorough,
+    bind_analysis,
+    repeatable_option,
+    run_analysis,
+)
 
 Rotate = Annotated[
     bool,
@@ -17,7 +24,9 @@ Rotate = Annotated[
 
 Measures = Annotated[
     list[str] | None,
-    repeated("--measure", "M", "FILE.py:NAME for your own, or the report's, such as lead_changes."),
+    repeatable_option(
+        "--measure", "M", "FILE.py:NAME for your own, or the report's, such as lead_changes."
+    ),
 ]
 
 
@@ -31,7 +40,7 @@ def cards(
         str | None,
         typer.Option(metavar="P", help="In place of --games: 0.005 gives effects to half a point."),
     ] = None,
-    margin: Margin = USUAL_MARGIN,
+    margin: Margin = DEFAULT_MARGIN,
     thorough: Thorough = False,
     seed: options.Seed = None,
     draws: options.Draws = None,
@@ -44,8 +53,8 @@ def cards(
 ) -> None:
     """What does each card do, to the player and to the game?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("card_impact", chosen, policy, precision=precision, margin=margin)
-    answer(
+    question = bind_analysis("card_impact", chosen, policy, precision=precision, margin=margin)
+    run_analysis(
         partial(question, thorough=thorough),
         games,
         seed,
@@ -66,7 +75,7 @@ def compare(
     ] = None,
     change: Annotated[
         list[str] | None,
-        repeated(
+        repeatable_option(
             "--change",
             "KEY=VALUE",
             "A setting, players, policy.KEY, or policy_0 for that seat's policy. "
@@ -99,8 +108,8 @@ def compare(
     after = changes if other is None else options.game_from(other, players, settings)
     if isinstance(after, gw.Game):
         after = after.with_settings(changes)
-    question = asking("compare", before, after, policy, measures=measures)
-    answer(
+    question = bind_analysis("compare", before, after, policy, measures=measures)
+    run_analysis(
         partial(question, thorough=thorough),
         games,
         seed,
@@ -118,7 +127,7 @@ def sweep(
     game: options.GameName,
     vary: Annotated[
         list[str] | None,
-        repeated(
+        repeatable_option(
             "--vary",
             "KEY=A,B,C",
             "A setting, players or policy.KEY, and its values: 2,3,4 or 2..5. "
@@ -136,7 +145,7 @@ def sweep(
     policy: options.Policies = None,
     settings: options.Settings = None,
     games: options.Games = None,
-    margin: Margin = USUAL_MARGIN,
+    margin: Margin = DEFAULT_MARGIN,
     rotate: Rotate = False,
     thorough: Thorough = False,
     seed: options.Seed = None,
@@ -150,7 +159,7 @@ def sweep(
 ) -> None:
     """How does balance move with a setting, or with the number of players?"""
     chosen = options.game_from(game, players, settings)
-    question = asking(
+    question = bind_analysis(
         "sweep",
         chosen,
         options.pairs(vary, "--vary"),
@@ -160,7 +169,7 @@ def sweep(
         margin=margin,
         rotate=rotate,
     )
-    answer(
+    run_analysis(
         partial(question, thorough=thorough),
         games,
         seed,
@@ -178,11 +187,15 @@ def tune(
     game: options.GameName,
     vary: Annotated[
         list[str] | None,
-        repeated("--vary", "KEY=LOW..HIGH", "What to search: a span, or values as for sweep."),
+        repeatable_option(
+            "--vary", "KEY=LOW..HIGH", "What to search: a span, or values as for sweep."
+        ),
     ] = None,
     targets: Annotated[
         list[str] | None,
-        repeated("--target", "TARGET", 'Such as "seat_spread<0.02" or median_turns=30..40.'),
+        repeatable_option(
+            "--target", "TARGET", 'Such as "seat_spread<0.02" or median_turns=30..40.'
+        ),
     ] = None,
     measures: Measures = None,
     maximise: Annotated[
@@ -230,8 +243,8 @@ def tune(
         "measures": measures,
     }
     rest |= {} if trials is None else {"trials": trials}
-    question = asking("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **rest)
-    answer(
+    question = bind_analysis("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **rest)
+    run_analysis(
         partial(question, thorough=thorough),
         games,
         seed,
@@ -250,11 +263,13 @@ def tournament(
     players: options.Players = None,
     policy: Annotated[
         list[str] | None,
-        repeated("--policy", "P", "Once for each entrant; by default, random and the game's bots."),
+        repeatable_option(
+            "--policy", "P", "Once for each entrant; by default, random and the game's bots."
+        ),
     ] = None,
     settings: options.Settings = None,
     games: options.Games = None,
-    margin: Margin = USUAL_MARGIN,
+    margin: Margin = DEFAULT_MARGIN,
     seed: options.Seed = None,
     draws: options.Draws = None,
     confidence: options.Confidence = None,
@@ -266,8 +281,8 @@ def tournament(
 ) -> None:
     """Which policy is best?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("tournament", chosen, policy, margin=margin)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("tournament", chosen, policy, margin=margin)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def skill(
@@ -275,22 +290,26 @@ def skill(
     players: options.Players = None,
     policy: Annotated[
         list[str] | None,
-        repeated("--policy", "P", "The policy whose decisions are studied, and that tactics face."),
+        repeatable_option(
+            "--policy", "P", "The policy whose decisions are studied, and that tactics face."
+        ),
     ] = None,
     ladder: Annotated[
         list[str] | None,
-        repeated("--ladder", "P", "Once for each rung, the weakest first; by default, the game's."),
+        repeatable_option(
+            "--ladder", "P", "Once for each rung, the weakest first; by default, the game's."
+        ),
     ] = None,
     tactics: Annotated[
         list[str] | None,
-        repeated("--tactic", "P", "Once for each cheap tactic; by default, the game's."),
+        repeatable_option("--tactic", "P", "Once for each cheap tactic; by default, the game's."),
     ] = None,
     settings: options.Settings = None,
     games: options.Games = None,
     search_games: Annotated[
         str | None, typer.Option(metavar="N", help="In place of --games, for pairings that search.")
     ] = None,
-    margin: Margin = USUAL_MARGIN,
+    margin: Margin = DEFAULT_MARGIN,
     seed: options.Seed = None,
     draws: options.Draws = None,
     confidence: options.Confidence = None,
@@ -303,8 +322,8 @@ def skill(
     """How much does skill count, which decisions matter, and does a cheap tactic win?"""
     chosen = options.game_from(game, players, settings)
     rest = {"ladder": ladder, "tactics": tactics, "search_games": search_games, "margin": margin}
-    question = asking("skill", chosen, policy, **rest)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("skill", chosen, policy, **rest)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 PANEL = "Analyse"

@@ -14,14 +14,14 @@ import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show
 from gameworks.files.paths import user_path
-from gameworks.files.terminal import say
+from gameworks.files.terminal import print_stdout
 from gameworks.files.writing import write_file
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
 MISTAKE_FOUND = 1
 
 
-class Kind(StrEnum):
+class TemplateKind(StrEnum):
     DICE = "dice"
     CARDS = "cards"
 
@@ -29,11 +29,11 @@ class Kind(StrEnum):
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mygame, or games/mygame.")],
     kind: Annotated[
-        Kind,
+        TemplateKind,
         typer.Option(
             "--kind", case_sensitive=False, help="A card game comes with its sheet, NAME.csv."
         ),
-    ] = Kind.DICE,
+    ] = TemplateKind.DICE,
 ) -> None:
     """Write NAME.py, a small working game to turn into your own, and its test."""
     given = user_path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE))
@@ -47,7 +47,7 @@ def new(
         raise gw.InputError(f"{stem}.py would hide the Python module {stem}. Try {stem}_game.")
     game, sheet = given.with_name(f"{stem}.py"), given.with_name(f"{stem}.csv")
     templates = {game: "game.py.txt", given.with_name(f"test_{stem}.py"): "test.py.txt"}
-    if kind is Kind.CARDS:
+    if kind is TemplateKind.CARDS:
         templates[sheet] = "sheet.csv.txt"
     for path in templates:
         if path.exists() or path.is_symlink():
@@ -58,7 +58,7 @@ def new(
         text = (TEMPLATES / kind / template).read_text(encoding="utf-8")
         write_file(path, Template(text).substitute(values), keep_ours=True)
     *others, last = map(str, templates)
-    say(
+    print_stdout(
         f"Wrote {', '.join(others)} and {last}. Next:\n"
         f"  gameworks check {game}\n  gameworks report {game}"
     )

@@ -8,11 +8,11 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show
-from gameworks.files.paths import target, user_path
-from gameworks.files.terminal import complain
+from gameworks.files.paths import output_path, user_path
+from gameworks.files.terminal import print_stderr
 from gameworks.files.writing import write_file
 
-EVENING = 3
+DEFAULT_SIMULATED_GAMES = 3
 """Games in a simulated sheet, unless more are asked for."""
 
 
@@ -69,20 +69,22 @@ def calibrate(
     _refuse({"template": template and simulate}, "does not go with --simulate")
     _refuse({"out": sheet and out}, "names the sheet a second time")
 
-    from gameworks.calibration.observer import MAX_GAMES, write_sheet
-    from gameworks.calibration.template import new_sheet, write_rows
-    from gameworks.runs.arguments import whole_number
+    from gameworks.games.blackout.calibration.observer import MAX_GAMES, write_sheet
+    from gameworks.games.blackout.calibration.template import new_sheet, write_rows
+    from gameworks.runs.arguments import checked_int
 
     path = new_sheet(sheet or out or ("table.csv" if template else "simulated.csv"))
     if template:
         write_rows(path, [])
-        complain(f"Wrote {path}. Fill it in as it says, then run: gameworks calibrate {path}")
+        print_stderr(f"Wrote {path}. Fill it in as it says, then run: gameworks calibrate {path}")
     else:
         game = options.game_from("blackout", players, settings)
-        number = whole_number("games", EVENING if games is None else games, 1, MAX_GAMES)
+        number = checked_int(
+            "games", DEFAULT_SIMULATED_GAMES if games is None else games, 1, MAX_GAMES
+        )
         run = gw.simulate(game, policy, number, seed, draws=0)  # type: ignore[arg-type]
         write_sheet(run, path, video)
-        complain(f"Wrote {path}: simulated games 1 to {run.games:,} of seed {run.seed}.")
+        print_stderr(f"Wrote {path}: simulated games 1 to {run.games:,} of seed {run.seed}.")
 
 
 def _refuse(flags: dict[str, Any], why: str) -> None:
@@ -102,12 +104,12 @@ def _fit(
     if not sheet or not Path(sheet).name:
         raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
     source = user_path(sheet)
-    path = target(out or str(source.with_suffix(".toml")), ".toml", ".csv")
+    path = output_path(out or str(source.with_suffix(".toml")), ".toml", ".csv")
     for_all = [text for text in profiles if "=" not in text] or ["adult"]
     _refuse({"profile": for_all[1:]}, "is given twice for all players, where once is enough")
     own = options.pairs([text for text in profiles if "=" in text], "--profile")
 
-    from gameworks.calibration.result import calibrate
+    from gameworks.games.blackout.calibration.result import calibrate
     from gameworks.output.display import as_csv
 
     result = calibrate(source, for_all[0], own, assume, **sureness)
@@ -116,7 +118,7 @@ def _fit(
     # A stored run may seat the people of an earlier fit, and the sheet has changed since.
     write_file(path, as_csv(result.table) if is_table else result.to_toml(), keep_ours=True)
     hint = f". To seat a player: --policy human:file={path},person=NAME"
-    complain(f"Wrote {path}{'' if is_table else hint}")
+    print_stderr(f"Wrote {path}{'' if is_table else hint}")
 
 
 PANEL = "Blackout"

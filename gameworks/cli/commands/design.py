@@ -5,7 +5,14 @@ from typing import Annotated
 import typer
 
 from gameworks.cli import options
-from gameworks.cli.asking import USUAL_MARGIN, Margin, Thorough, answer, asking, repeated
+from gameworks.cli.analysis_commands import (
+    DEFAULT_MARGIN,
+    Margin,
+    Thorough,
+    bind_analysis,
+    repeatable_option,
+    run_analysis,
+)
 
 Cards = Annotated[
     list[str] | None,
@@ -13,10 +20,10 @@ Cards = Annotated[
         metavar="[CARD]...", help="By default, all but the game's staples.", show_default=False
     ),
 ]
-Learner = Annotated[
+LearnedPolicyOption = Annotated[
     str | None, typer.Option("--policy", metavar="P", help="Who plays; by default, learned.")
 ]
-Able = Annotated[
+DefaultOrLearnedPolicy = Annotated[
     str | None,
     typer.Option(
         "--policy", metavar="P", help="By default the game's own, or learned if it has none."
@@ -24,7 +31,7 @@ Able = Annotated[
 ]
 Ladder = Annotated[
     list[str] | None,
-    repeated(
+    repeatable_option(
         "--policy",
         "P",
         "Once for each level of skill; by default random, the game's own and learned.",
@@ -41,14 +48,14 @@ def price(
     cards: Cards = None,
     vary: Annotated[
         list[str] | None,
-        repeated(
+        repeatable_option(
             "--vary",
             "cost=A,B,C",
             "The costs to try, or the values of another number on the cards.",
         ),
     ] = None,
     players: options.Players = None,
-    policy: Learner = None,
+    policy: LearnedPolicyOption = None,
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
@@ -62,15 +69,15 @@ def price(
 ) -> None:
     """Is this card priced right, and what should it cost?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("price", chosen, cards, options.pairs(vary, "--vary"), policy)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("price", chosen, cards, options.pairs(vary, "--vary"), policy)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def combos(
     game: options.GameName,
     cards: Cards = None,
     players: options.Players = None,
-    policy: Learner = None,
+    policy: LearnedPolicyOption = None,
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
@@ -84,14 +91,14 @@ def combos(
 ) -> None:
     """Which cards combine, and which clash?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("combos", chosen, cards, policy)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("combos", chosen, cards, policy)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def strategies(
     game: options.GameName,
     players: options.Players = None,
-    policy: Learner = None,
+    policy: LearnedPolicyOption = None,
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
@@ -105,17 +112,17 @@ def strategies(
 ) -> None:
     """What are the good plans, and does one dominate?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("strategies", chosen, policy)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("strategies", chosen, policy)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def matchups(
     game: options.GameName,
     trait: Trait = None,
-    margin: Margin = USUAL_MARGIN,
+    margin: Margin = DEFAULT_MARGIN,
     thorough: Thorough = False,
     players: options.Players = None,
-    policy: Able = None,
+    policy: DefaultOrLearnedPolicy = None,
     settings: options.Settings = None,
     games: options.Games = None,
     seed: options.Seed = None,
@@ -129,8 +136,10 @@ def matchups(
 ) -> None:
     """Are the factions even?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("matchups", chosen, policy, trait=trait, margin=margin, thorough=thorough)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis(
+        "matchups", chosen, policy, trait=trait, margin=margin, thorough=thorough
+    )
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 def difficulty(
@@ -151,8 +160,8 @@ def difficulty(
 ) -> None:
     """How hard is my co-operative or solo game?"""
     chosen = options.game_from(game, players, settings)
-    question = asking("difficulty", chosen, policy, trait=trait)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("difficulty", chosen, policy, trait=trait)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 PANEL = "Analyse"

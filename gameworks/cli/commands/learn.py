@@ -7,8 +7,8 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import draw, show
-from gameworks.files.paths import default_output, optional_target
-from gameworks.files.terminal import complain
+from gameworks.files.paths import default_output, optional_output_path
+from gameworks.files.terminal import print_stderr
 
 Seconds = Annotated[
     str | None, typer.Option("--seconds", metavar="S", help="How long to train; 60 by default.")
@@ -48,7 +48,7 @@ def train(
 
     chosen, picture = (
         options.game_from(game, players, settings),
-        optional_target(plot, *options.PICTURES),
+        optional_output_path(plot, *options.PICTURES),
     )
     out = out or default_output(f"{chosen.name}.bot", [start, *possible_files(against)])
     typed: Any = {"seconds": seconds, "decisions": decisions, "seed": seed, "workers": workers}
@@ -56,7 +56,7 @@ def train(
     with connected(scheduler) as client:
         bot = gw.train(chosen, against=against, start=start, out=out, client=client, **typed)
     show(bot, as_json)
-    complain(f"Wrote {out}. Play it with --policy {out}")
+    print_stderr(f"Wrote {out}. Play it with --policy {out}")
     draw(bot, picture)
 
 
@@ -84,7 +84,7 @@ def exploit(
     from gameworks.runs.cluster.client import connected
 
     chosen = options.game_from(game, players, settings)
-    csv, picture = optional_target(out, ".csv"), optional_target(plot, *options.PICTURES)
+    csv, picture = optional_output_path(out, ".csv"), optional_output_path(plot, *options.PICTURES)
     typed: Any = {"seconds": seconds, "decisions": decisions, "games": games, "seed": seed}
     typed |= {"draws": draws, "confidence": confidence}
     with connected(scheduler) as client:

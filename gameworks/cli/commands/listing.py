@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gameworks.cli import options
-from gameworks.files.terminal import say
+from gameworks.files.terminal import print_stdout
 
 
 def list_games(
@@ -22,7 +22,7 @@ def list_games(
     if as_json:
         print(json.dumps(facts, indent=2))
     else:
-        say(manual.all_games_text(facts) if game is None else manual.one_game_text(facts))
+        print_stdout(manual.all_games_text(facts) if game is None else manual.one_game_text(facts))
 
 
 PANEL = "Play"

@@ -8,8 +8,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.files.paths import optional_target, user_path
-from gameworks.files.terminal import complain, say
+from gameworks.files.paths import optional_output_path, user_path
+from gameworks.files.terminal import print_stderr, print_stdout
 from gameworks.files.writing import write_beside, write_file
 
 if TYPE_CHECKING:
@@ -56,11 +56,11 @@ def replay(
     plain: options.Plain = False,
 ) -> None:
     """Tell one game turn by turn. Give the run's players, policies, settings and seed."""
-    from gameworks.engine.draws import drawing
+    from gameworks.engine.draws import using_draws
     from gameworks.engine.game import POSITION_SUFFIX
     from gameworks.engine.replay import replay as tell
     from gameworks.reports.render import file_name
-    from gameworks.runs.arguments import MAX_GAMES, draws_of, match_of, whole_number
+    from gameworks.runs.arguments import MAX_GAMES, checked_int, draws_of, match_of
     from gameworks.runs.positions.position import position_in
 
     # `--html FILE.html` is as natural to type as `--html --out FILE.html`.
@@ -70,10 +70,10 @@ def replay(
     if turn is not None and (html or files or as_json):
         raise gw.InputError("--turn saves a position. Ask for the page or the JSON by itself.")
     endings = PAGES if turn is None else (POSITION_SUFFIX,)
-    file = optional_target(_once("The page's file", [*files, out]), *endings)
+    file = optional_output_path(_once("The page's file", [*files, out]), *endings)
     numbers = [word for word in rest or () if word not in files]
     typed = _once("The game's index", [*numbers, index]) or 0
-    number = whole_number("The game's index", typed, 0, MAX_GAMES - 1)
+    number = checked_int("The game's index", typed, 0, MAX_GAMES - 1)
 
     if _is_stored(game):
         if players or policy or settings or seed or plain or draws:
@@ -83,7 +83,7 @@ def replay(
             )
         match = gw.load(game)._match_showing(number)
     else:
-        with drawing(draws_of(draws)):
+        with using_draws(draws_of(draws)):
             match = match_of(options.game_from(game, players, settings), policy, seed, not plain)
     stem = f"{match.game.name}-seed-{match.seed}-game-{number}"
 
@@ -91,11 +91,11 @@ def replay(
         position = position_in(match, number, turn)
         file = file or Path(file_name(f"{stem}-turn-{position.turn}")).with_suffix(POSITION_SUFFIX)
         position.save(file)
-        say(f"Turn {position.turn}: seat {position.seat} is to act.")
+        print_stdout(f"Turn {position.turn}: seat {position.seat} is to act.")
     elif as_json:
         print(json.dumps(_as_dict(tell(match, number)), indent=2))
     elif not (html or file):
-        say(tell(match, number))
+        print_stdout(tell(match, number))
     if turn is None and (html or file):
         from gameworks.reports.stepper import replay_page
 
@@ -105,7 +105,7 @@ def replay(
         else:
             file = write_beside(Path(file_name(stem)), page)
     if file:
-        complain(f"Wrote {file}")
+        print_stderr(f"Wrote {file}")
 
 
 def _once(what: str, given: list[str | None]) -> str | None:

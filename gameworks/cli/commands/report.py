@@ -7,8 +7,8 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show
-from gameworks.files.paths import default_output, optional_target
-from gameworks.files.terminal import complain
+from gameworks.files.paths import default_output, optional_output_path
+from gameworks.files.terminal import print_stderr
 from gameworks.files.writing import write_file
 
 
@@ -58,7 +58,7 @@ def report(
     is_named = out is not None
     if not (is_named or as_json):
         out = default_output(file_name(f"{chosen.name}-report"), [since])
-    file = optional_target(out, *SUFFIXES)
+    file = optional_output_path(out, *SUFFIXES)
     typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
     typed |= {"since": since, "strongest": strongest, "draws": draws, "confidence": confidence}
     with connected(scheduler) as client:
@@ -66,7 +66,7 @@ def report(
     show(result, as_json)
     if file:
         write_file(file, result._as_file(file), keep_ours=not is_named)
-        complain(f"Wrote {file}")
+        print_stderr(f"Wrote {file}")
 
 
 PANEL = "Analyse"

@@ -7,9 +7,9 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.asking import USUAL_MARGIN, Margin, answer, asking
+from gameworks.cli.analysis_commands import DEFAULT_MARGIN, Margin, bind_analysis, run_analysis
 from gameworks.cli.output import show
-from gameworks.files.paths import optional_target
+from gameworks.files.paths import optional_output_path
 
 OTHER_FILES = (".htm", ".html", ".json", ".png", ".tsv", ".txt", ".xls", ".xlsx")
 
@@ -45,12 +45,12 @@ def simulate(
 ) -> None:
     """Play many games: win rates, lengths, outcomes and counters."""
     from gameworks.runs.cluster.client import connected
-    from gameworks.runs.kept_rows import rows_wanted
+    from gameworks.runs.row_store import rows_wanted
 
     suffix = Path(out or "").suffix.lower()
     if suffix in OTHER_FILES:
         raise gw.InputError(f"--out takes a folder or a .csv file, and {out} looks like neither.")
-    csv, folder = (optional_target(out, ".csv"), None) if suffix == ".csv" else (None, out)
+    csv, folder = (optional_output_path(out, ".csv"), None) if suffix == ".csv" else (None, out)
     typed: Any = {"games": games, "seed": seed, "precision": precision, "workers": workers}
     typed |= {"seen_by": seen_by, "draws": draws, "confidence": confidence}
     chosen = options.game_from(game, players, settings)
@@ -66,7 +66,7 @@ def actions(
     policy: options.Policies = None,
     settings: options.Settings = None,
     games: options.Games = None,
-    margin: Margin = USUAL_MARGIN,
+    margin: Margin = DEFAULT_MARGIN,
     seed: options.Seed = None,
     draws: options.Draws = None,
     confidence: options.Confidence = None,
@@ -78,8 +78,8 @@ def actions(
 ) -> None:
     """What is each legal action of a position worth?"""
     chosen = options.game_from(position, None, settings)
-    question = asking("action_values", chosen, policy, margin=margin)
-    answer(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    question = bind_analysis("action_values", chosen, policy, margin=margin)
+    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
 
 
 PANEL = "Play"

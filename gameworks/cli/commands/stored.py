@@ -7,8 +7,8 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options, output
-from gameworks.files.paths import optional_target
-from gameworks.files.terminal import say
+from gameworks.files.paths import optional_output_path
+from gameworks.files.terminal import print_stdout
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="The folder of a stored run.")]
 
@@ -20,7 +20,7 @@ def show(
     as_json: options.Json = False,
 ) -> None:
     """Sum up a stored run."""
-    csv = optional_target(out, ".csv")
+    csv = optional_output_path(out, ".csv")
     output.show(gw.load(folder, confidence=confidence), as_json, csv)  # type: ignore[arg-type]
 
 
@@ -73,7 +73,7 @@ def trust(
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         raise gw.InputError(f"There is no file {file}. Check the path.")
     trusted.trust(path)
-    say(f"Positions, stored runs and study files may now run {file}.")
+    print_stdout(f"Positions, stored runs and study files may now run {file}.")
 
 
 PANEL = "Store"

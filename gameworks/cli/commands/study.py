@@ -26,7 +26,7 @@ def run(
 ) -> None:
     """Carry out the analysis that a study file describes. Options overrule the file."""
     from gameworks.cli.study import Study
-    from gameworks.engine.user_code.trust import Origin, obeying
+    from gameworks.engine.user_code.trust import CodeOrigin, obeying
 
     group: Any = context.find_root().command
     analyses = {
@@ -38,7 +38,7 @@ def run(
     out = out and str(user_path(out).absolute())
     given = {"games": games, "seed": seed, "workers": workers, "scheduler": scheduler, "out": out}
     words = study.words(given | {"json": as_json or None})
-    with obeying(Origin.of_file(file)), contextlib.chdir(user_path(file).parent):
+    with obeying(CodeOrigin.of_file(file)), contextlib.chdir(user_path(file).parent):
         try:
             study.command.invoke(study.command.make_context(study.command.name, words))
         except typer.BadParameter as error:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gameworks.compiler.coroutines.routine import STATE, RefusedError
-from gameworks.compiler.generating import names_set, parse, placed
+from gameworks.compiler.codegen import names_assigned, parse_template, with_location
+from gameworks.compiler.coroutines.routine import STATE, UnsupportedSyntaxError
 from gameworks.kit.records import Record
 
 
-def is_part(node: ast.expr, state: type[Record]) -> bool:
+def is_state_path(node: ast.expr, state: type[Record]) -> bool:
     """Whether this is the state, or a record, pile or array in it."""
     return _part(node, state) is not None
 
@@ -47,11 +47,11 @@ def with_indices(node: ast.expr, replace: Callable[[ast.expr], ast.expr]) -> ast
     return node
 
 
-def bound(
+def inline_state_paths(
     body: list[ast.stmt], given: Mapping[str, ast.expr], state: type[Record]
 ) -> list[ast.stmt]:
     """The body with `given` for its parameters, and likewise for `hand = state.hand[seat]`."""
-    assignments = Counter(name for statement in body for name in names_set(statement))
+    assignments = Counter(name for statement in body for name in names_assigned(statement))
     ways = dict(given)
 
     class Binder(ast.NodeTransformer):
@@ -59,7 +59,9 @@ def bound(
             if node.id not in ways:
                 return node
             if not isinstance(node.ctx, ast.Load):
-                raise RefusedError(node, f"{node.id} is given a second value. Use another name.")
+                raise UnsupportedSyntaxError(
+                    node, f"{node.id} is given a second value. Use another name."
+                )
             way = copy.deepcopy(ways[node.id])
             for part in ast.walk(way):
                 ast.copy_location(part, node)
@@ -67,8 +69,8 @@ def bound(
 
         def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
             if node.value is None:
-                return placed(ast.Pass(), node)
-            return self.visit(placed(ast.Assign([node.target], node.value), node))
+                return with_location(ast.Pass(), node)
+            return self.visit(with_location(ast.Assign([node.target], node.value), node))
 
         def visit_Assign(self, node: ast.Assign) -> Any:
             node.value = self.visit(node.value)
@@ -77,7 +79,7 @@ def bound(
                 case ast.Assign(targets=[ast.Name() as name]) if self.names(
                     name, node.value, noted
                 ):
-                    return noted or placed(ast.Pass(), node)
+                    return noted or with_location(ast.Pass(), node)
                 case ast.Assign(
                     targets=[ast.Tuple(elts=targets) as left], value=ast.Tuple(elts=values) as right
                 ) if len(targets) == len(values):
@@ -88,19 +90,19 @@ def bound(
                     ]
                     left.elts, right.elts = [p[0] for p in pairs], [p[1] for p in pairs]
                     if not pairs:
-                        return noted or placed(ast.Pass(), node)
+                        return noted or with_location(ast.Pass(), node)
             node.targets = list(map(self.visit, node.targets))
             return [*noted, node]
 
         def names(self, target: ast.expr, value: ast.expr, noted: list[ast.stmt]) -> bool:
             """If `target` only ever names this part: note its indices, as they are now."""
             name = getattr(target, "id", "")
-            if assignments[name] != 1 or name in ways or not is_part(value, state):
+            if assignments[name] != 1 or name in ways or not is_state_path(value, state):
                 return False
 
             def note(index: ast.expr) -> ast.expr:
-                local = placed(ast.Name(f"_{name}_index_{len(noted)}_", ast.Load()), index)
-                noted.extend(parse("LOCAL = INDEX", target, LOCAL=local, INDEX=index))
+                local = with_location(ast.Name(f"_{name}_index_{len(noted)}_", ast.Load()), index)
+                noted.extend(parse_template("LOCAL = INDEX", target, LOCAL=local, INDEX=index))
                 return local
 
             ways[name] = with_indices(value, note)

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.call_graph import Scope, attributes_read, reachable
-from gameworks.compiler.references import is_rule
+from gameworks.compiler.references import is_own_function
 from gameworks.compiler.syntax_trees import definition_of
 from gameworks.kit.decisions import public
 from gameworks.kit.piles import moves
@@ -71,7 +71,7 @@ def _is_store(node: ast.AST) -> bool:
 
 def _writes(call: ast.Call, resolve: Resolve) -> bool:
     callee = resolve(_called(call))
-    if is_rule(callee):
+    if is_own_function(callee):
         return _function_writes(callee)
     if isinstance(call.func, ast.Attribute) and not callable(callee):
         return call.func.attr not in READING_METHODS

@@ -2,17 +2,17 @@
 
 import ast
 
-from gameworks.compiler.coroutines.routine import Halt, Pause, Routine
-from gameworks.compiler.generating import names_read, names_set
+from gameworks.compiler.codegen import names_assigned, names_read
+from gameworks.compiler.coroutines.routine import Halt, Routine, SuspendPoint
 
-Names = frozenset[str]
-Exits = tuple[Names, Names]
+NameSet = frozenset[str]
+Exits = tuple[NameSet, NameSet]
 """What is read after a `break`, and after a `continue`."""
 
 
 def mark_live(routine: Routine) -> None:
     targets = (pause.target for pause in routine.pauses if pause.target)
-    assigned = (name for statement in routine.body for name in names_set(statement))
+    assigned = (name for statement in routine.body for name in names_assigned(statement))
     variables = frozenset([*routine.parameters, *targets, *assigned])
     _before(routine.body, frozenset(), (frozenset(), frozenset()))
     for pause in routine.pauses:
@@ -20,15 +20,15 @@ def mark_live(routine: Routine) -> None:
         pause.offered = variables.intersection(names_read(getattr(pause, "options", None)))
 
 
-def _before(statements: list[ast.stmt], live: Names, exits: Exits) -> Names:
+def _before(statements: list[ast.stmt], live: NameSet, exits: Exits) -> NameSet:
     for statement in reversed(statements):
         live = _before_one(statement, live, exits)
     return live
 
 
-def _before_one(node: ast.stmt, after: Names, exits: Exits) -> Names:
+def _before_one(node: ast.stmt, after: NameSet, exits: Exits) -> NameSet:
     match node:
-        case Pause():
+        case SuspendPoint():
             node.live = after - {node.target}
             return node.live.union(names_read(node))
         case ast.If():
@@ -38,7 +38,7 @@ def _before_one(node: ast.stmt, after: Names, exits: Exits) -> Names:
             is_endless = getattr(getattr(node, "test", None), "value", None) is True
             head = frozenset() if is_endless else _before(node.orelse, after, exits)
             head = head.union(names_read(node.test if isinstance(node, ast.While) else node.iter))
-            own = frozenset(names_set(node.target) if isinstance(node, ast.For) else ())
+            own = frozenset(names_assigned(node.target) if isinstance(node, ast.For) else ())
             while not (needed := _before(node.body, head, (after, head)) - own) <= head:
                 head |= needed
             return head
@@ -47,5 +47,5 @@ def _before_one(node: ast.stmt, after: Names, exits: Exits) -> Names:
         case ast.Return() | ast.Raise() | Halt():
             return frozenset(names_read(node))
         case ast.Assign():
-            after = after.difference(name for each in node.targets for name in names_set(each))
+            after = after.difference(name for each in node.targets for name in names_assigned(each))
     return after.union(names_read(node))

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED
+from gameworks.compiler.codegen import names_read
 from gameworks.compiler.coroutines.effects import Resolve, fields_named, only_reads
 from gameworks.compiler.coroutines.routine import STATE
-from gameworks.compiler.generating import names_read
 from gameworks.kit.names import NONE
 from gameworks.kit.piles import moves
 from gameworks.kit.records import Record

@@ -9,24 +9,24 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.call_graph import Scope, reachable
-from gameworks.compiler.coroutines.binding import bound, is_part, with_indices
+from gameworks.compiler.codegen import NameGenerator, names_assigned, with_location
+from gameworks.compiler.coroutines.binding import inline_state_paths, is_state_path, with_indices
 from gameworks.compiler.coroutines.flattening import Flattener
 from gameworks.compiler.coroutines.liveness import mark_live
 from gameworks.compiler.coroutines.routine import (
     HEADER_WORDS,
     STATE,
-    Ask,
-    Enter,
-    Pause,
-    RefusedError,
+    AwaitCall,
+    AwaitChoose,
     Routine,
+    SuspendPoint,
+    UnsupportedSyntaxError,
 )
-from gameworks.compiler.coroutines.secrecy import Secrecy
-from gameworks.compiler.everyday import entries_of
-from gameworks.compiler.generating import Namer, names_set, placed
-from gameworks.compiler.proofreading import problems_in, refuse
-from gameworks.compiler.references import is_rule
-from gameworks.compiler.syntax_trees import definition_of, refusal
+from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis
+from gameworks.compiler.desugar import as_int_dict
+from gameworks.compiler.lint import lint_problems, raise_if_problems
+from gameworks.compiler.references import is_own_function
+from gameworks.compiler.syntax_trees import compile_error, definition_of
 from gameworks.files.errors import CompileError
 from gameworks.kit.decisions import choose, together
 from gameworks.kit.records import Record
@@ -42,7 +42,7 @@ class Frame:
     locals: dict[str, int]
 
 
-class Program:
+class CoroutineProgram:
     def __init__(self, play: Any, state: type[Record], secrets: Mapping[str, bool]) -> None:
         self.state = state
         self._routines: dict[Any, Routine] = {}
@@ -54,13 +54,13 @@ class Program:
         self.root, _ = self._entering(None, play, given)
         for routine in self.routines:
             mark_live(routine)
-        self.secrecy = secrecy = Secrecy(state, secrets)
-        secrecy.result(self.root, {})
-        if problems := secrecy.problems | self._problems:
+        self.analysis = analysis = TaintAnalysis(state, secrets)
+        analysis.result(self.root, {})
+        if problems := analysis.problems | self._problems:
             from gameworks.compiler.native.calls import can_call
 
             own = [(function, line, why) for (function, line), why in problems.items()]
-            refuse([*own, *problems_in(play, state, can_call)])
+            raise_if_problems([*own, *lint_problems(play, state, can_call)])
         depth, self.words = self._depth_and_words()
         self.is_recursive = depth == MAX_DEPTH
 
@@ -69,13 +69,15 @@ class Program:
         return list(self._routines.values())
 
     @property
-    def questions(self) -> Iterator[Ask]:
-        return (p for routine in self.routines for p in routine.pauses if isinstance(p, Ask))
+    def questions(self) -> Iterator[AwaitChoose]:
+        return (
+            p for routine in self.routines for p in routine.pauses if isinstance(p, AwaitChoose)
+        )
 
     @cached_property
     def table_entries(self) -> set[Routine]:
         """Those that are picked from a table: they are many, and each runs seldom."""
-        calls = (p for routine in self.routines for p in routine.pauses if isinstance(p, Enter))
+        calls = (p for routine in self.routines for p in routine.pauses if isinstance(p, AwaitCall))
         return {routine for call in calls if call.key for routine in call.routines.values()}
 
     def slots(self, routine: Routine) -> dict[str, int]:
@@ -84,7 +86,7 @@ class Program:
         own = enumerate(sorted(kept.difference(routine.parameters)), routine.words_before_locals)
         return {name: slot for slot, name in [*enumerate(routine.parameters, HEADER_WORDS), *own]}
 
-    def waiting_calls(self, state: Any) -> Iterator[tuple[Routine, Pause, int]]:
+    def waiting_calls(self, state: Any) -> Iterator[tuple[Routine, SuspendPoint, int]]:
         """Each one's routine, its pause, and where its frame starts; the innermost first."""
         stack, base = state._flow.stack, state._flow.base
         while True:
@@ -131,11 +133,11 @@ class Program:
             same = (n for n, each in numbers.items() if ast.dump(each) == ast.dump(index))
             name = next(same, f"_index_{len(numbers)}_")
             numbers[name] = index
-            return placed(ast.Name(name, ast.Load()), index)
+            return with_location(ast.Name(name, ast.Load()), index)
 
         definition = definition_of(function)
         if not isinstance(definition, ast.AsyncFunctionDef):
-            raise refusal(
+            raise compile_error(
                 function,
                 "its source cannot be found. Put `async def` rules in a file or a notebook, and "
                 "load them again after an edit.",
@@ -143,25 +145,31 @@ class Program:
         scope = Scope(function, definition)
         for name, node in given.items():
             value = caller.resolve(node) if caller else None
-            if is_rule(value) or any(map(is_rule, (entries_of(value) or {}).values())):
+            if is_own_function(value) or any(
+                map(is_own_function, (as_int_dict(value) or {}).values())
+            ):
                 values[name] = value
-            elif not is_part(node, self.state):
+            elif not is_state_path(node, self.state):
                 numbers[name] = node
-        assigned = set(names_set(definition))  # these cannot double as an index
+        assigned = set(names_assigned(definition))  # these cannot double as an index
         varying = {name: numbers.pop(name) for name in numbers.copy() if name in assigned}
         for name, node in given.items():
-            if is_part(node, self.state):
+            if is_state_path(node, self.state):
                 ways[name] = with_indices(node, by_number)
         numbers |= varying
         sealed = bool(caller and (caller.sealed or caller.function is together))
         identities = {name: id(value) for name, value in values.items()}
         key = function, sealed, repr((identities, {n: ast.dump(way) for n, way in ways.items()}))
         if key not in self._routines:
-            namer = Namer(scope.outside)
+            name_generator = NameGenerator(scope.outside)
             number = len(self._routines)
-            routine = Routine(number, function, definition, scope, list(numbers), sealed, namer)
+            routine = Routine(
+                number, function, definition, scope, list(numbers), sealed, name_generator
+            )
             self._routines[key] = routine
-            ways |= {name: namer.outside(value, definition) for name, value in values.items()}
+            ways |= {
+                name: name_generator.outside(value, definition) for name, value in values.items()
+            }
             self._flatten(routine, ways)
         routine = self._routines[key]
         return routine, [numbers[name] for name in routine.parameters]
@@ -169,8 +177,10 @@ class Program:
     def _flatten(self, routine: Routine, ways: dict[str, ast.expr]) -> None:
         flattener = Flattener(routine, self.state, self._entering)
         try:
-            routine.body = flattener.block(bound(routine.definition.body, ways, self.state))
-        except RefusedError as problem:
+            routine.body = flattener.block(
+                inline_state_paths(routine.definition.body, ways, self.state)
+            )
+        except UnsupportedSyntaxError as problem:
             flattener.problems.append(problem)
         self._problems |= {(routine.function, p.line): p.reason for p in flattener.problems}
 
@@ -185,7 +195,7 @@ class Program:
                     continue
                 called = call.func.value if isinstance(call.func, ast.Subscript) else call.func
                 found = scope.resolve(called)
-                callees = (entries_of(found) or {0: found}).values()
+                callees = (as_int_dict(found) or {0: found}).values()
                 if any(each is choose or inspect.iscoroutinefunction(each) for each in callees):
                     also = (
                         ""

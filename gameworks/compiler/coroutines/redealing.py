@@ -4,16 +4,16 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+from gameworks.compiler.codegen import from_source, parse_template
 from gameworks.compiler.coroutines.origins import ANY_OF, KEPT, RESEED, STREAM, VIEWER, Origin
-from gameworks.compiler.coroutines.program import PAUSE_BITS, Program
-from gameworks.compiler.coroutines.resuming import Block, Writer
-from gameworks.compiler.coroutines.routine import STATE, Ask, Pause
-from gameworks.compiler.coroutines.secret_locals import QUESTION
+from gameworks.compiler.coroutines.program import PAUSE_BITS, CoroutineProgram
+from gameworks.compiler.coroutines.resuming import RoutineWriter, Statements
+from gameworks.compiler.coroutines.routine import STATE, AwaitChoose, SuspendPoint
+from gameworks.compiler.coroutines.taints import QUESTION
 from gameworks.compiler.coroutines.waiting import Plan, plan_for
-from gameworks.compiler.generating import from_source, parse
 from gameworks.kit.names import NONE, Names
-from gameworks.kit.slips import source_line
-from gameworks.kit.streams import branch, whole_below
+from gameworks.kit.pitfalls import source_line
+from gameworks.kit.streams import derive_key, to_int_below
 
 IS_ASKED = f"{VIEWER} == {STATE}.seat"
 # Inside `together`, a redeal for another seat drops the frames: all then pick again.
@@ -21,22 +21,22 @@ IS_OTHER = f"{VIEWER} != {STATE}.seat and not {STATE}._flow.sealing"
 
 
 def reseed(state: Any, stream: int, site: int) -> int:
-    state.chance.position = branch(stream, site)
+    state.chance.position = derive_key(stream, site)
     return 0
 
 
 def any_of(options: list[int], stream: int, site: int) -> int:
     count = len(options)
-    return options[whole_below(branch(stream, site), count)] if count else NONE
+    return options[to_int_below(derive_key(stream, site), count)] if count else NONE
 
 
 class Redealing:
     """Each function takes the state, the seat for which it is dealt, and a random word."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: CoroutineProgram) -> None:
         self.program = program
         self.plans = {
-            pause: plan_for(program.secrecy, routine, pause)
+            pause: plan_for(program.analysis, routine, pause)
             for routine in program.routines
             for pause in routine.pauses
         }
@@ -67,19 +67,21 @@ class Redealing:
     def keeps_card(self, state: Any) -> bool:
         """Whether the question has a card= that is taken to be no secret."""
         _, pause, _ = next(self.program.waiting_calls(state))
-        secrets = self.program.secrecy.waiting.get(pause, {})
-        return isinstance(pause, Ask) and bool(pause.card) and f"{QUESTION}card" not in secrets
+        secrets = self.program.analysis.waiting.get(pause, {})
+        return (
+            isinstance(pause, AwaitChoose) and bool(pause.card) and f"{QUESTION}card" not in secrets
+        )
 
     def preparing(self) -> FunctionType:
         """It gives 0 if any deal will do, with the frames as they are."""
 
-        def lines(writer: Writer, pause: Pause, plan: Plan) -> Block:
-            done: Block = []
-            if isinstance(pause, Ask):  # a stored position may not have noted it yet
+        def lines(writer: RoutineWriter, pause: SuspendPoint, plan: Plan) -> Statements:
+            done: Statements = []
+            if isinstance(pause, AwaitChoose):  # a stored position may not have noted it yet
                 for name, origin in plan.shown.items():
                     done += writer.showing(name, origin, pause)
             for test, work in (IS_ASKED, plan.matched), (IS_OTHER, plan.renewed):
-                done += parse(f"if {test}: return 1", pause) if work else []
+                done += parse_template(f"if {test}: return 1", pause) if work else []
             return done
 
         return self._over_frames(lines)
@@ -87,8 +89,8 @@ class Redealing:
     def misfits(self) -> FunctionType:
         """It gives 0 if the new deal fits what the seat has been shown."""
 
-        def lines(writer: Writer, pause: Pause, plan: Plan) -> Block:
-            done: Block = []
+        def lines(writer: RoutineWriter, pause: SuspendPoint, plan: Plan) -> Statements:
+            done: Statements = []
             for name, origin in plan.matched.items():
                 line = f"if {IS_ASKED} and ({origin.code}) != {STATE}.{name}: return 1"
                 done += _parse(writer, line, pause)
@@ -104,8 +106,8 @@ class Redealing:
         return self._over_frames(lines)
 
     def renewing(self) -> FunctionType:
-        def lines(writer: Writer, pause: Pause, plan: Plan) -> Block:
-            done: Block = []
+        def lines(writer: RoutineWriter, pause: SuspendPoint, plan: Plan) -> Statements:
+            done: Statements = []
             for name, origin in plan.renewed.items():
                 place = _place(writer, name)
                 line = f"if {IS_OTHER}: {KEPT} = {place}; {place} = {origin.code}"
@@ -114,19 +116,21 @@ class Redealing:
 
         return self._over_frames(lines)
 
-    def _over_frames(self, lines: Callable[[Writer, Pause, Plan], Block]) -> FunctionType:
+    def _over_frames(
+        self, lines: Callable[[RoutineWriter, SuspendPoint, Plan], Statements]
+    ) -> FunctionType:
         """Runs each waiting call's lines, and adds up what they return."""
         functions = {}
         for routine in self.program.routines:
-            writer, body = Writer(self.program, routine, Names, ()), list[Any]()
+            writer, body = RoutineWriter(self.program, routine, Names, ()), list[Any]()
             for number, pause in enumerate(routine.pauses, 1):
                 plan = self.plans[pause]
                 if own := lines(writer, pause, plan):
                     read = {n for origin in _origins(plan) for n in origin.locals(routine.resolve)}
                     own = writer.load(read, pause) + own
-                    body += parse(f"if _at_ == {number}: LINES", pause, LINES=own)
+                    body += parse_template(f"if _at_ == {number}: LINES", pause, LINES=own)
             if body:
-                body += parse("return 0", routine.definition)
+                body += parse_template("return 0", routine.definition)
                 functions[f"call_{routine.number}"] = writer.function(f"{VIEWER}, {STREAM}", body)
         calls = "".join(
             f"        if routine == {name.partition('_')[2]}:"
@@ -150,18 +154,20 @@ def _origins(plan: Plan) -> list[Origin]:
     return [*plan.shown.values(), *plan.matched.values(), *plan.renewed.values(), *plan.conditions]
 
 
-def _place(writer: Writer, name: str) -> str:
+def _place(writer: RoutineWriter, name: str) -> str:
     if name.startswith(QUESTION):
         return f"{STATE}.{name}"
     return writer.word(writer.slots[name], f"The local `{name}`")
 
 
-def _parse(writer: Writer, source: str, at: Pause) -> Block:
+def _parse(writer: RoutineWriter, source: str, at: SuspendPoint) -> Statements:
     helpers = {RESEED: reseed, ANY_OF: any_of}
-    used = {n: writer.routine.namer.outside(f, at) for n, f in helpers.items() if n in source}
-    return parse(source, at, **used)
+    used = {
+        n: writer.routine.name_generator.outside(f, at) for n, f in helpers.items() if n in source
+    }
+    return parse_template(source, at, **used)
 
 
-def _placed(problem: str, function: FunctionType, pause: Pause) -> str:
+def _placed(problem: str, function: FunctionType, pause: SuspendPoint) -> str:
     place = source_line(function.__code__.co_filename, pause.lineno)
     return problem and f"{problem}\n{place}"

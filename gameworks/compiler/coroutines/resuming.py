@@ -10,37 +10,37 @@ from collections.abc import Iterable, Sequence
 from types import FunctionType
 from typing import Any
 
-from gameworks.compiler.coroutines.flattening import NO_ENTRY
-from gameworks.compiler.coroutines.origins import Origin
-from gameworks.compiler.coroutines.program import MAX_DEPTH, PAUSE_BITS, Program
-from gameworks.compiler.coroutines.routine import (
-    HEADER_WORDS,
-    STATE,
-    SUBJECTS,
-    Ask,
-    Enter,
-    Halt,
-    Pause,
-    Routine,
-    pauses_in,
-)
-from gameworks.compiler.coroutines.waiting import cards_shown
-from gameworks.compiler.generating import (
+from gameworks.compiler.codegen import (
     Comprehension,
     as_loops,
-    build,
-    define,
-    expression,
+    build_function,
     from_source,
-    parse,
-    placed,
+    function_def,
+    parse_expression,
+    parse_template,
+    with_location,
 )
+from gameworks.compiler.coroutines.flattening import NO_ENTRY
+from gameworks.compiler.coroutines.origins import Origin
+from gameworks.compiler.coroutines.program import MAX_DEPTH, PAUSE_BITS, CoroutineProgram
+from gameworks.compiler.coroutines.routine import (
+    HEADER_WORDS,
+    QUESTION_DEFAULTS,
+    STATE,
+    AwaitCall,
+    AwaitChoose,
+    Halt,
+    Routine,
+    SuspendPoint,
+    suspend_points_in,
+)
+from gameworks.compiler.coroutines.waiting import cards_shown
 from gameworks.files.errors import InputError
-from gameworks.kit.decisions import Block as Actions
+from gameworks.kit.decisions import ActionRange as Actions
 from gameworks.kit.decisions import allow
 from gameworks.kit.names import NONE, Names, NamesType
 from gameworks.kit.piles.moves import show_card
-from gameworks.kit.primitives import beside, not_inlined, read_only
+from gameworks.kit.primitives import not_inlined, read_only, record_at_offset
 from gameworks.kit.records import Field, Record, make_record
 
 STOP = -(1 << 62)
@@ -58,32 +58,40 @@ NO_END = "`play` came to its end, but the game is not over. Call win, best_score
 FLOW = [*(Field(name, "q") for name in ("base", "sealed_at", "waiting")), Field("sealing", "?")]
 STACK_OFFSET = 8 * len(FLOW)
 
-Block = list[ast.stmt]
+Statements = list[ast.stmt]
 
 
-def flow_field(program: Program) -> Field:
+def flow_field(program: CoroutineProgram) -> Field:
     """Where the frames wait in the state, and how far `together` has come."""
     flow = make_record("Flow", Record, [*FLOW, Field("stack", "q", shape=(program.words,))])
     return Field("_flow", record=flow, role="engine", hidden=True)
 
 
-class Writer:
+class RoutineWriter:
     """The two functions of one routine: the one that plays on, and the one that lists options."""
 
     def __init__(
-        self, program: Program, routine: Routine, decisions: type[Names], actions: Sequence[Actions]
+        self,
+        program: CoroutineProgram,
+        routine: Routine,
+        decisions: type[Names],
+        actions: Sequence[Actions],
     ) -> None:
         self.program, self.routine = program, routine
         self.decisions, self.actions = decisions, actions
         self.slots, self.frame = program.slots(routine), make_record("Frame", Record, [])
         self.numbers = {id(pause): number for number, pause in enumerate(routine.pauses, 1)}
-        self.subjects = [s for s in SUBJECTS if any(getattr(q, s) for q in program.questions)]
+        self.subjects = [
+            s for s in QUESTION_DEFAULTS if any(getattr(q, s) for q in program.questions)
+        ]
 
-    def parse(self, template: str, at: Any, /, **holes: Any) -> Block:
+    def parse(self, template: str, at: Any, /, **holes: Any) -> Statements:
         names = {"ALLOW": allow, "REFUSAL": InputError, "READ_ONLY": read_only}
-        names |= {"BESIDE": beside, "FRAME": self.frame}
-        used = {k: self.routine.namer.outside(v, at) for k, v in names.items() if k in template}
-        return parse(template, at, STOP=STOP, **used, **holes)
+        names |= {"BESIDE": record_at_offset, "FRAME": self.frame}
+        used = {
+            k: self.routine.name_generator.outside(v, at) for k, v in names.items() if k in template
+        }
+        return parse_template(template, at, STOP=STOP, **used, **holes)
 
     def word(self, slot: int, called: str = "") -> str:
         """A word of the frame, or of the next one. A fault in storing it says what it is called."""
@@ -94,73 +102,77 @@ class Writer:
         setattr(self.frame, name, fields[name])
         return f"_frame_.{name}"
 
-    def function(self, parameters: str, body: Block) -> FunctionType:
+    def function(self, parameters: str, body: Statements) -> FunctionType:
         routine, at = self.routine, self.routine.definition
         opening = f"_frame_ = BESIDE({STATE}._flow, {STACK_OFFSET} + 8 * _base_, FRAME)"
         opening += f"; _frozen_ = READ_ONLY({STATE})" * routine.sealed
         opening += f"; _stack_ = {STATE}._flow.stack" * bool(routine.loop_words)
-        node = define(
+        node = function_def(
             at.name, [STATE, "_base_", "_at_", parameters], self.parse(opening, at) + body, at
         )
-        function = build(node, routine.function, routine.namer.values)
+        function = build_function(node, routine.function, routine.name_generator.values)
         return not_inlined(function) if routine in self.program.table_entries else function
 
     def step(self) -> FunctionType:
         routine, at = self.routine, self.routine.definition
-        start = parse("".join(f"{name} = 0\n" for name in self.slots), at)
-        start += parse("if _at_ == 0: LOAD", at, LOAD=self.load(routine.parameters, at))
-        ending = self.leave(placed(ast.Return(None), routine.definition.body[-1]))
+        start = parse_template("".join(f"{name} = 0\n" for name in self.slots), at)
+        start += parse_template("if _at_ == 0: LOAD", at, LOAD=self.load(routine.parameters, at))
+        ending = self.leave(with_location(ast.Return(None), routine.definition.body[-1]))
         step = self.function("_value_", start + self.block(routine.body) + ending)
         step.kept_locals = frozenset(self.slots)  # type: ignore[attr-defined]
         return step
 
     def offer(self) -> FunctionType | None:
-        body: Block = []
+        body: Statements = []
         for pause in self.routine.pauses:
-            if isinstance(pause, Ask):
+            if isinstance(pause, AwaitChoose):
                 lines = self.load(pause.offered, pause) + self.listing(pause)
-                body += parse(
+                body += parse_template(
                     f"if _at_ == {self.numbers[id(pause)]}: LINES; return", pause, LINES=lines
                 )
-        body += parse("_legal_.add(0)", self.routine.definition)
+        body += parse_template("_legal_.add(0)", self.routine.definition)
         return self.function("_legal_", body) if body[1:] else None
 
     # Playing on
 
-    def block(self, statements: Block) -> Block:
-        done: Block = []
-        plain: Block = []
+    def block(self, statements: Statements) -> Statements:
+        done: Statements = []
+        plain: Statements = []
         for statement in [*statements, None]:
             if statement and not self.last_pause([statement]):
                 plain += self.authors(statement)
                 continue
             if plain:
-                done += parse("if _at_ == 0: PLAIN", plain[0], PLAIN=plain)
+                done += parse_template("if _at_ == 0: PLAIN", plain[0], PLAIN=plain)
                 plain = []
             if statement:
                 last = self.last_pause([statement])
-                done += parse(f"if _at_ <= {last}: BODY", statement, BODY=self.pausing(statement))
+                done += parse_template(
+                    f"if _at_ <= {last}: BODY", statement, BODY=self.pausing(statement)
+                )
         return done
 
-    def last_pause(self, statements: Block) -> int:
-        return max((self.numbers[id(pause)] for pause in pauses_in(statements)), default=0)
+    def last_pause(self, statements: Statements) -> int:
+        return max((self.numbers[id(pause)] for pause in suspend_points_in(statements)), default=0)
 
-    def pausing(self, node: ast.stmt) -> Block:
-        if isinstance(node, Pause):
-            leaving = self.ask(node) if isinstance(node, Ask) else self.enter(node)  # type: ignore[arg-type]
-            back = parse("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
+    def pausing(self, node: ast.stmt) -> Statements:
+        if isinstance(node, SuspendPoint):
+            leaving = self.ask(node) if isinstance(node, AwaitChoose) else self.enter(node)  # type: ignore[arg-type]
+            back = parse_template("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
             back += self.load(node.live, node)
-            if isinstance(node, Ask):  # or the seat whose turn comes next would be shown it
+            if isinstance(node, AwaitChoose):  # or the seat whose turn comes next would be shown it
                 for name in (name for name in self.subjects if getattr(node, name)):
-                    back += parse(f"{STATE}.question.{name} = {SUBJECTS[name]}", node)
+                    back += parse_template(
+                        f"{STATE}.question.{name} = {QUESTION_DEFAULTS[name]}", node
+                    )
             if node.target:
-                back += parse(f"{node.target} = VALUE", node, VALUE=self.received(node))
+                back += parse_template(f"{node.target} = VALUE", node, VALUE=self.received(node))
             return back
         assert isinstance(node, ast.If | ast.While)
         template = f"_at_ == 0 and TEST or 0 < _at_ <= {self.last_pause(node.body)}"
-        test = expression(template, node.test, TEST=self.authors(node.test)[0])
-        body = self.block(node.body) or [placed(ast.Pass(), node)]
-        return [placed(type(node)(test, body, self.block(node.orelse)), node)]
+        test = parse_expression(template, node.test, TEST=self.authors(node.test)[0])
+        body = self.block(node.body) or [with_location(ast.Pass(), node)]
+        return [with_location(type(node)(test, body, self.block(node.orelse)), node)]
 
     def authors(self, node: Any) -> Any:
         """The author's own code, made to return as a routine does. In `together` it may only set
@@ -168,11 +180,11 @@ class Writer:
         writer, fields = self, self.program.state._fields
 
         class Adapter(ast.NodeTransformer):
-            def visit_Return(self, node: ast.Return) -> Block:
+            def visit_Return(self, node: ast.Return) -> Statements:
                 self.generic_visit(node)
                 return writer.leave(node)
 
-            def visit_Halt(self, node: Halt) -> Block:
+            def visit_Halt(self, node: Halt) -> Statements:
                 return writer.parse("return STOP", node)
 
             def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
@@ -184,23 +196,23 @@ class Writer:
 
             def visit_Name(self, node: ast.Name) -> ast.Name:
                 frozen = node.id == STATE and writer.routine.sealed
-                return placed(ast.Name("_frozen_", node.ctx), node) if frozen else node
+                return with_location(ast.Name("_frozen_", node.ctx), node) if frozen else node
 
         adapted = Adapter().visit(copy.deepcopy(node))
         return adapted if isinstance(adapted, list) else [adapted]
 
-    def load(self, names: Iterable[str], at: Any) -> Block:
+    def load(self, names: Iterable[str], at: Any) -> Statements:
         lines = (f"{name} = {self.word(self.slots[name])}" for name in sorted(names))
-        return parse("\n".join(lines), at)
+        return parse_template("\n".join(lines), at)
 
-    def save(self, pause: Pause) -> Block:
+    def save(self, pause: SuspendPoint) -> Statements:
         lines = [f"{self.word(0)} = {self.routine.number << PAUSE_BITS | self.numbers[id(pause)]}"]
         for name in sorted(pause.live | pause.offered):
             called = "A value on this line" if name.endswith("_") else f"The local `{name}`"
             lines.append(f"{self.word(self.slots[name], called)} = {name}")
         return self.parse("\n".join(lines), pause)
 
-    def leave(self, node: ast.Return) -> Block:
+    def leave(self, node: ast.Return) -> Statements:
         if self.routine is self.program.root:
             template = f"_ = VALUE\nif not {STATE}.over: raise REFUSAL({NO_END!r})\nreturn STOP"
             return self.parse(template, node, VALUE=node.value)
@@ -210,26 +222,30 @@ class Writer:
         template += f"{STATE}._flow.base = {self.word(1)}\nreturn {result}"
         return self.parse(template, node, VALUE=node.value)
 
-    def ask(self, node: Ask) -> Block:
+    def ask(self, node: AwaitChoose) -> Statements:
         given = {"seat": node.seat, "decision": node.decision}
         for name in self.subjects:
-            given[f"question.{name}"] = getattr(node, name) or ast.Constant(SUBJECTS[name])
-        values = [placed(self.authors(value)[0], node) for value in given.values()]
+            given[f"question.{name}"] = getattr(node, name) or ast.Constant(QUESTION_DEFAULTS[name])
+        values = [with_location(self.authors(value)[0], node) for value in given.values()]
         fields = ", ".join(f"{STATE}.{name}" for name in given)
-        put = parse(f"{fields} = VALUES", node, VALUES=placed(ast.Tuple(values, ast.Load()), node))
-        for name, origin in cards_shown(self.program.secrecy, node).items():
+        put = parse_template(
+            f"{fields} = VALUES", node, VALUES=with_location(ast.Tuple(values, ast.Load()), node)
+        )
+        for name, origin in cards_shown(self.program.analysis, node).items():
             put += self.showing(name, origin, node)
         return put + self.save(node) + self.parse("return STOP", node)
 
-    def showing(self, subject: str, origin: Origin, at: Ask) -> Block:
+    def showing(self, subject: str, origin: Origin, at: AwaitChoose) -> Statements:
         """The seat that is asked goes on knowing the card, as after a `reveal`."""
         place = origin.place if origin.place and not origin.is_roll else "0"
         line = f"SHOW_CARD({origin.pile}, {place}, {STATE}.{subject}, {STATE}.seat)"
-        return parse(line, at, SHOW_CARD=self.routine.namer.outside(show_card, at))
+        return parse_template(
+            line, at, SHOW_CARD=self.routine.name_generator.outside(show_card, at)
+        )
 
-    def enter(self, node: Enter) -> Block:
+    def enter(self, node: AwaitCall) -> Statements:
         top = self.program.frame_words(self.routine)
-        done: Block = []
+        done: Statements = []
         if self.program.is_recursive:
             template = f"""
                 if {self.word(2)} == {MAX_DEPTH - 1}: raise REFUSAL({TOO_DEEP!r})
@@ -240,7 +256,9 @@ class Writer:
         lines = [f"if _key_ == {key}: _start_ = {start}" for key, start in starts.items()]
         finding = "\nel".join(lines) + f"\nelse: raise KeyError({NO_ENTRY!r})"
         key = node.key and self.authors(node.key)[0]
-        done += parse(f"_key_ = KEY\n{finding}" if key else f"_start_ = {starts[0]}", node, KEY=key)
+        done += parse_template(
+            f"_key_ = KEY\n{finding}" if key else f"_start_ = {starts[0]}", node, KEY=key
+        )
         for slot, value in enumerate(node.arguments, HEADER_WORDS):
             line = f"{self.word(top + slot, 'Each argument here')} = VALUE"
             done += self.parse(line, node, VALUE=self.authors(value)[0])
@@ -250,53 +268,57 @@ class Writer:
             {STATE}._flow.base = _base_ + {top}
             return 0
         """
-        return done + self.save(node) + parse(template, node)
+        return done + self.save(node) + parse_template(template, node)
 
-    def received(self, node: Pause) -> ast.expr:
-        if not isinstance(node, Ask):
-            return expression("_value_", node)
+    def received(self, node: SuspendPoint) -> ast.expr:
+        if not isinstance(node, AwaitChoose):
+            return parse_expression("_value_", node)
         picked = f"_value_ - {self.of_decision(node, 'shift')}"
         passing = self.of_decision(node, "passing")
-        return expression(
+        return parse_expression(
             f"{NONE} if _value_ == {passing} else {picked}" if passing != str(NONE) else picked,
             node,
         )
 
     # Listing options
 
-    def possible(self, node: Ask) -> Sequence[int]:
+    def possible(self, node: AwaitChoose) -> Sequence[int]:
         """The decisions that it may be. Mostly that is one, and all about it is a constant."""
         decision = self.routine.resolve(node.decision)
         known = type(decision) is int and 0 <= decision < len(self.actions)
         return [decision] if known else range(len(self.actions))
 
-    def of_decision(self, node: Ask, part: str) -> str:
+    def of_decision(self, node: AwaitChoose, part: str) -> str:
         values = tuple(int(getattr(self.actions[number], part)) for number in self.possible(node))
         return f"{values}[{STATE}.decision]" if len(set(values)) > 1 else str(values[0])
 
-    def listing(self, node: Ask) -> Block:
+    def listing(self, node: AwaitChoose) -> Statements:
         shift, low, high, passing, optional, of_seats = (
             self.of_decision(node, part)
             for part in ("shift", "low", "high", "passing", "optional", "of_seats")
         )
         high = f"({STATE}.players if {of_seats} else {high})" if of_seats != "0" else high
 
-        def allowing(value: ast.expr) -> Block:
+        def allowing(value: ast.expr) -> Statements:
             return self.parse(f"ALLOW(_legal_, PICK, {shift}, {low}, {high})", value, PICK=value)
 
-        def each(options: ast.expr | None) -> Block:
+        def each(options: ast.expr | None) -> Statements:
             if options is None or isinstance(self.routine.resolve(options), NamesType):
-                return parse(f"_legal_.add_range({shift} + {low}, {high} - {low})", node)
+                return parse_template(f"_legal_.add_range({shift} + {low}, {high} - {low})", node)
             if isinstance(options, ast.IfExp):
                 sides = {"ONE": each(options.body), "OTHER": each(options.orelse)}
-                return parse("if TEST: ONE\nelse: OTHER", options, TEST=options.test, **sides)
+                return parse_template(
+                    "if TEST: ONE\nelse: OTHER", options, TEST=options.test, **sides
+                )
             if isinstance(options, Comprehension):
                 return as_loops(options, allowing(options.elt))
             written = getattr(options, "elts", None)
             if written is not None and not any(isinstance(o, ast.Starred) for o in written):
                 return [line for option in written for line in allowing(option)]
-            body = allowing(expression("_option_", options))
-            return parse("for _option_ in OPTIONS: BODY", options, OPTIONS=options, BODY=body)
+            body = allowing(parse_expression("_option_", options))
+            return parse_template(
+                "for _option_ in OPTIONS: BODY", options, OPTIONS=options, BODY=body
+            )
 
         closing = f"if {optional} or len(_legal_) == 0:\n"
         if passing != str(NONE):
@@ -306,10 +328,10 @@ class Writer:
 
 
 def resumable(
-    program: Program, decisions: type[Names], actions: Sequence[Actions]
+    program: CoroutineProgram, decisions: type[Names], actions: Sequence[Actions]
 ) -> tuple[FunctionType, FunctionType, FunctionType]:
     """`setup`, `legal` and `apply`."""
-    writers = [Writer(program, routine, decisions, actions) for routine in program.routines]
+    writers = [RoutineWriter(program, routine, decisions, actions) for routine in program.routines]
     steps = {f"step_{n}": writer.step() for n, writer in enumerate(writers)}
     offers = {f"offer_{n}": each for n, w in enumerate(writers) if (each := w.offer())}
 

@@ -7,15 +7,15 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
-from gameworks.compiler.generating import Namer
+from gameworks.compiler.codegen import NameGenerator
 from gameworks.kit.names import NONE
 
 STATE = "_state_"
 HEADER_WORDS = 3  # where it paused, its caller's frame, and its depth
-SUBJECTS = {"about": NONE, "card": NONE, "number": 0}
+QUESTION_DEFAULTS = {"about": NONE, "card": NONE, "number": 0}
 
 
-class Pause(ast.stmt):
+class SuspendPoint(ast.stmt):
     target: str | None = None
     live: frozenset[str] = frozenset()
     """The locals that are read after it."""
@@ -23,7 +23,7 @@ class Pause(ast.stmt):
     """The locals from which its options are worked out."""
 
 
-class Ask(Pause):
+class AwaitChoose(SuspendPoint):
     """`target = await choose(...)`"""
 
     _fields = ("seat", "decision", "options", "about", "card", "number")
@@ -35,7 +35,7 @@ class Ask(Pause):
     number: ast.expr | None
 
 
-class Enter(Pause):
+class AwaitCall(SuspendPoint):
     """`target = await routines[key](...)`, with the arguments that are numbers."""
 
     _fields = ("key", "arguments")
@@ -68,7 +68,7 @@ class Routine:
     parameters: list[str]
     sealed: bool
     """Whether it runs inside `together`."""
-    namer: Namer
+    name_generator: NameGenerator
     body: list[ast.stmt] = field(default_factory=list)
     loop_words: int = 0
     """The room in its frame for the items of its loops. It follows the parameters."""
@@ -78,28 +78,30 @@ class Routine:
         return HEADER_WORDS + len(self.parameters) + self.loop_words
 
     def resolve(self, node: ast.AST) -> Any:
-        if isinstance(node, ast.Name) and node.id in self.namer.values:
-            return self.namer.values[node.id]
+        if isinstance(node, ast.Name) and node.id in self.name_generator.values:
+            return self.name_generator.values[node.id]
         return UNRESOLVED if getattr(node, "id", "") == STATE else self.scope.resolve(node)
 
     @property
     def callees(self) -> set["Routine"]:
-        return {each for p in self.pauses if isinstance(p, Enter) for each in p.routines.values()}
+        return {
+            each for p in self.pauses if isinstance(p, AwaitCall) for each in p.routines.values()
+        }
 
     @property
-    def pauses(self) -> list[Pause]:
-        return list(pauses_in(self.body))
+    def pauses(self) -> list[SuspendPoint]:
+        return list(suspend_points_in(self.body))
 
 
-def pauses_in(statements: list[ast.stmt]) -> Iterator[Pause]:
+def suspend_points_in(statements: list[ast.stmt]) -> Iterator[SuspendPoint]:
     """In the order of the source."""
     for statement in statements:
-        if isinstance(statement, Pause):
+        if isinstance(statement, SuspendPoint):
             yield statement
         elif isinstance(statement, ast.If | ast.While):
-            yield from pauses_in(statement.body + statement.orelse)
+            yield from suspend_points_in(statement.body + statement.orelse)
 
 
-class RefusedError(Exception):
+class UnsupportedSyntaxError(Exception):
     def __init__(self, node: Any, reason: str) -> None:
         self.line, self.reason = node.lineno, reason

@@ -8,9 +8,9 @@ import ast
 from dataclasses import dataclass, field
 
 from gameworks.compiler.coroutines.origins import Origin, tree
-from gameworks.compiler.coroutines.routine import STATE, Ask, Pause, Routine
-from gameworks.compiler.coroutines.secrecy import Secrecy, steady_parameters
-from gameworks.compiler.coroutines.secret_locals import CONDITION, QUESTION, Secret
+from gameworks.compiler.coroutines.routine import STATE, AwaitChoose, Routine, SuspendPoint
+from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis, steady_parameters
+from gameworks.compiler.coroutines.taints import CONDITION, QUESTION, Taint
 
 
 @dataclass
@@ -28,50 +28,54 @@ class Plan:
     problem_for_others: str = ""
 
 
-def cards_shown(secrecy: Secrecy, node: Ask) -> dict[str, Origin]:
+def cards_shown(analysis: TaintAnalysis, node: AwaitChoose) -> dict[str, Origin]:
     """The subjects that are hidden cards, where it is known which card."""
     return {
         name: origin
-        for name, secret in _news(secrecy, node).items()
+        for name, secret in _news(analysis, node).items()
         if (origin := secret.origin) and origin.pile
-        if _is_hand(secrecy, origin.pile) or (origin.place and not origin.is_roll)
+        if _is_hand(analysis, origin.pile) or (origin.place and not origin.is_roll)
     }
 
 
-def _is_hand(secrecy: Secrecy, pile: str) -> bool:
+def _is_hand(analysis: TaintAnalysis, pile: str) -> bool:
     node = tree(pile)
-    return isinstance(node, ast.Subscript) and bool(secrecy.secrets.get(node.value.attr))  # type: ignore[attr-defined]
+    return isinstance(node, ast.Subscript) and bool(analysis.secrets.get(node.value.attr))  # type: ignore[attr-defined]
 
 
-def _news(secrecy: Secrecy, node: Pause) -> dict[str, Secret]:
+def _news(analysis: TaintAnalysis, node: SuspendPoint) -> dict[str, Taint]:
     """The subjects that tell the seat which is asked something that it could not see."""
     return {
         name: secret
-        for name, secret in secrecy.waiting.get(node, {}).items()
+        for name, secret in analysis.waiting.get(node, {}).items()
         if name.startswith(QUESTION)
         and not secret.spoken
-        and secret.known_to not in secrecy.seats[node]
+        and secret.known_to not in analysis.seats[node]
     }
 
 
-def plan_for(secrecy: Secrecy, routine: Routine, node: Pause) -> Plan:
-    plan, seats = Plan(), secrecy.seats.get(node)
+def plan_for(analysis: TaintAnalysis, routine: Routine, node: SuspendPoint) -> Plan:
+    plan, seats = Plan(), analysis.seats.get(node)
     if not seats:  # nothing in this call asks
         return plan
     held = node.live | node.offered | steady_parameters(routine)
     in_state = dict.fromkeys(seats, f"{STATE}.seat")
-    if isinstance(node, Ask) and node.about and QUESTION + "about" not in secrecy.waiting[node]:
+    if (
+        isinstance(node, AwaitChoose)
+        and node.about
+        and QUESTION + "about" not in analysis.waiting[node]
+    ):
         in_state.setdefault(ast.unparse(node.about), f"{STATE}.question.about")
 
-    def in_frame(secret: Secret) -> Origin | None:
+    def in_frame(secret: Taint) -> Origin | None:
         lost = secret.origin.locals(routine.resolve) - held if secret.origin else set()
         origin = secret.origin and secret.origin.rewritten(
             lambda part: in_state.get(part.id) if getattr(part, "id", "") in lost else None  # type: ignore[attr-defined]
         )
         return origin if origin and origin.locals(routine.resolve) <= held else None
 
-    cards = cards_shown(secrecy, node) if isinstance(node, Ask) else {}
-    for name, secret in _news(secrecy, node).items():
+    cards = cards_shown(analysis, node) if isinstance(node, AwaitChoose) else {}
+    for name, secret in _news(analysis, node).items():
         origin = in_frame(secret)
         if name in cards:
             plan.shown |= {name: origin} if origin else {}
@@ -81,7 +85,7 @@ def plan_for(secrecy: Secrecy, routine: Routine, node: Pause) -> Plan:
             plan.problem_for_asked = _advice_for_asked(name, secret)
     if routine.sealed:  # a redeal for another seat drops this call, and all pick again
         return plan
-    for name, secret in secrecy.waiting[node].items():
+    for name, secret in analysis.waiting[node].items():
         origin = in_frame(secret)
         if name.startswith(CONDITION):
             plan.conditions += [origin] if origin else []
@@ -92,7 +96,7 @@ def plan_for(secrecy: Secrecy, routine: Routine, node: Pause) -> Plan:
     return plan
 
 
-def _advice_for_asked(name: str, secret: Secret) -> str:
+def _advice_for_asked(name: str, secret: Taint) -> str:
     subject = name.removeprefix(QUESTION)
     return (
         f"The {subject}= of this question comes from {secret.source}, and a new deal cannot be "
@@ -103,7 +107,7 @@ def _advice_for_asked(name: str, secret: Secret) -> str:
     )
 
 
-def _advice_for_others(name: str, secret: Secret) -> str:
+def _advice_for_others(name: str, secret: Taint) -> str:
     what = f"The local `{name}`"
     if name.startswith(QUESTION):
         what = f"The {name.removeprefix(QUESTION)}= of this question"

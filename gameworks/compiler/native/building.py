@@ -11,10 +11,10 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from gameworks.compiler.native.calls import can_call, rule_for_entry
+from gameworks.compiler.lint import lint_problems, raise_if_problems
+from gameworks.compiler.native.calls import can_call, compiled_entry_for
 from gameworks.compiler.native.linking import link
-from gameworks.compiler.native.records import struct_type
-from gameworks.compiler.proofreading import problems_in, refuse
+from gameworks.compiler.native.records import numba_type_of
 from gameworks.files.errors import CompileError
 from gameworks.kit.records import Record
 
@@ -37,14 +37,14 @@ def build(
     function: FunctionType, record: type[Record], symbol: str, what: str, can_log: bool
 ) -> tuple[Any, Any]:
     """The library, and what may be stored of it: bare object code if that will do."""
-    refuse(problems_in(function, record, can_call))
+    raise_if_problems(lint_problems(function, record, can_call))
     if can_log:  # a loop without the log is compiled in mid-run, under a progress bar
         print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
     try:
-        piece = rule_for_entry(function).piece((struct_type(record),), types.int64)
+        unit = compiled_entry_for(function).unit((numba_type_of(record),), types.int64)
     except errors.TypingError as error:
         raise CompileError(f"Cannot compile {what}: {error}") from error
-    library = link(piece, symbol, can_log)
+    library = link(unit, symbol, can_log)
     if library.has_dynamic_globals or numba.config.BOUNDSCHECK == 0:
         return library, None
     module = library._final_module

@@ -21,37 +21,37 @@ from numba.core.typing.templates import (
     signature,
 )
 
-from gameworks.compiler.everyday import rewritten
+from gameworks.compiler.desugar import desugared
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native import indexing, looping, vectors, words  # noqa: F401 (they register)
-from gameworks.compiler.native.constants import lasting_copy
-from gameworks.compiler.native.operators import EXTREMES
-from gameworks.compiler.native.piece_cache import keep, kept_piece, piece_name, type_name
-from gameworks.compiler.native.pieces import Piece, compile_piece
+from gameworks.compiler.native.compilation_units import CompilationUnit, compile_unit
+from gameworks.compiler.native.constants import pinned_copy
+from gameworks.compiler.native.operators import MIN_MAX_OVERRIDES
 from gameworks.compiler.native.primitives import NATIVE
 from gameworks.compiler.native.records import (
-    Cells,
-    Struct,
-    Structs,
-    struct_type,
+    FieldArrayType,
+    RecordArrayType,
+    RecordType,
+    numba_type_of,
     typing_of,
 )
-from gameworks.compiler.references import is_rule, methods, references
-from gameworks.compiler.syntax_trees import refusal
+from gameworks.compiler.native.unit_cache import cached_unit, store_unit, type_name, unit_name
+from gameworks.compiler.references import is_own_function, methods, references
+from gameworks.compiler.syntax_trees import compile_error
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import local
 from gameworks.kit.records import Record
 
-_rules: dict[tuple[FunctionType, str], "Rule"] = {}
-_at_hand: dict[FunctionType, "Rule"] = {}
+_by_fingerprint: dict[tuple[FunctionType, str], "CompiledFunction"] = {}
+_by_function: dict[FunctionType, "CompiledFunction"] = {}
 
 
-class Rule:
+class CompiledFunction:
     """A function as compiled code sees it: one piece for each set of argument types."""
 
     def __init__(self, function: FunctionType, digest: str) -> None:
         self.function, self.digest = function, digest
-        self.pieces: dict[tuple[Any, ...], Piece] = {}
+        self.units: dict[tuple[Any, ...], CompilationUnit] = {}
         self.compiling = False
         resolve = self.resolve
 
@@ -71,28 +71,28 @@ class Rule:
     def __repr__(self) -> str:
         return self.function.__name__
 
-    def piece(self, arguments: tuple[Any, ...], result: Any = None) -> Piece:
-        if arguments not in self.pieces:
-            name = piece_name(self.function, self.digest, arguments, result)
-            kept = kept_piece(name, arguments)
-            self.pieces[arguments] = kept or self._compile(name, arguments, result)
-        return self.pieces[arguments]
+    def unit(self, arguments: tuple[Any, ...], result: Any = None) -> CompilationUnit:
+        if arguments not in self.units:
+            name = unit_name(self.function, self.digest, arguments, result)
+            kept = cached_unit(name, arguments)
+            self.units[arguments] = kept or self._compile(name, arguments, result)
+        return self.units[arguments]
 
-    def _compile(self, name: str, arguments: tuple[Any, ...], result: Any) -> Piece:
+    def _compile(self, name: str, arguments: tuple[Any, ...], result: Any) -> CompilationUnit:
         if self.compiling:
-            raise refusal(self.function, "it calls itself. Write the repeat as a loop.")
+            raise compile_error(self.function, "it calls itself. Write the repeat as a loop.")
         self.compiling = True
         try:
-            frozen = freeze_function(rewritten(self.function))
-            piece = compile_piece(name, self.function, frozen, arguments, result)
+            frozen = freeze_function(desugared(self.function))
+            unit = compile_unit(name, self.function, frozen, arguments, result)
         finally:
             self.compiling = False
         makes_a_local = any(value is local for value in references(self.function).values())
-        if makes_a_local and holds_memory(piece.signature.return_type):
+        if makes_a_local and holds_memory(unit.signature.return_type):
             reason = "a `local` record ends with its function. Make it in the caller."
-            raise refusal(self.function, reason)
-        keep(piece)
-        return piece
+            raise compile_error(self.function, reason)
+        store_unit(unit)
+        return unit
 
     def resolve(self, args: Any, keywords: Any) -> Any:
         shape = inspect.signature(self.function)
@@ -104,21 +104,21 @@ class Rule:
             lambda index, parameter, default: widen(typeof(default)),
             lambda index, parameter, rest: types.StarArgTuple(rest),
         )
-        result = self.piece(arguments).signature.return_type
+        result = self.unit(arguments).signature.return_type
         return signature(result, *arguments).replace(pysig=shape)
 
     def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        piece = self.piece(tuple(sig.args))
-        context.add_linking_libs([piece])
-        shape = piece.signature
-        callee = ExternalFunctionDescriptor(piece.name, shape.return_type, shape.args)
+        unit = self.unit(tuple(sig.args))
+        context.add_linking_libs([unit])
+        shape = unit.signature
+        callee = ExternalFunctionDescriptor(unit.name, shape.return_type, shape.args)
         return context.call_internal(builder, callee, shape, args)
 
 
 def holds_memory(kind: Any) -> bool:
     if isinstance(kind, types.BaseTuple):
         return any(map(holds_memory, kind))
-    return isinstance(kind, Struct | Structs | Cells)
+    return isinstance(kind, RecordType | RecordArrayType | FieldArrayType)
 
 
 def widen(kind: Any) -> Any:
@@ -127,18 +127,20 @@ def widen(kind: Any) -> Any:
     return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
 
 
-def rule_for(function: FunctionType) -> Rule:
-    if function not in _at_hand:
+def compiled_function_for(function: FunctionType) -> CompiledFunction:
+    if function not in _by_function:
         key = function, fingerprint(function)
-        _at_hand[function] = _rules.get(key) or _rules.setdefault(key, Rule(*key))
-    return _at_hand[function]
+        _by_function[function] = _by_fingerprint.get(key) or _by_fingerprint.setdefault(
+            key, CompiledFunction(*key)
+        )
+    return _by_function[function]
 
 
-def rule_for_entry(function: FunctionType) -> Rule:
+def compiled_entry_for(function: FunctionType) -> CompiledFunction:
     """Starts a compile, during which no function changes."""
-    _at_hand.clear()
+    _by_function.clear()
     type_name.cache_clear()
-    return rule_for(function)
+    return compiled_function_for(function)
 
 
 def can_call(value: Any) -> bool:
@@ -163,17 +165,17 @@ def freeze_function(function: FunctionType) -> FunctionType:
             holder = getattr(holder, name)
         setattr(holder, chain[-1], freeze(value))
     scope = {**vars(outside), "__name__": __name__, "__builtins__": builtins}
-    scope = EXTREMES | scope
+    scope = MIN_MAX_OVERRIDES | scope
     scope.setdefault("print", "print, which only works in plain Python")
     cells = tuple(CellType(scope.get(name)) for name in function.__code__.co_freevars)
     return FunctionType(function.__code__, scope, None, function.__defaults__, cells)
 
 
 def freeze(value: Any) -> Any:
-    if is_rule(value):
-        return NATIVE[value] if value in NATIVE else rule_for(value)
+    if is_own_function(value):
+        return NATIVE[value] if value in NATIVE else compiled_function_for(value)
     if isinstance(value, type) and issubclass(value, Record):
-        return struct_type(value)
+        return numba_type_of(value)
     if isinstance(value, NamesType):
         names = ModuleType(value.__name__)
         vars(names).update({key: getattr(value, key) for key in dir(value) if key[0] != "_"})
@@ -181,23 +183,23 @@ def freeze(value: Any) -> Any:
     if isinstance(value, enum.IntEnum):
         return int(value)
     if isinstance(value, np.ndarray):
-        return lasting_copy(value)
+        return pinned_copy(value)
     if isinstance(value, tuple) and hasattr(value, "_make"):
         return value._make(map(freeze, value))
     return tuple(map(freeze, value)) if type(value) in (list, tuple) else value
 
 
-def method(owner: Struct, name: str) -> Rule:
+def method(owner: RecordType, name: str) -> CompiledFunction:
     if name not in methods(owner.record):
         raise errors.TypingError(f"{owner} has no method {name}.")
-    return rule_for(methods(owner.record)[name])
+    return compiled_function_for(methods(owner.record)[name])
 
 
 @infer_getattr
 class Methods(AttributeTemplate):
-    key = Struct
+    key = RecordType
 
-    def generic_resolve(self, owner: Struct, name: str) -> Any:
+    def generic_resolve(self, owner: RecordType, name: str) -> Any:
         if name in methods(owner.record):
             return types.BoundFunction(method(owner, name).template, owner)
         return None
@@ -207,14 +209,14 @@ def _forward(operation: Any, name: str, *others: Any) -> None:
     @typing_of(operation)
     def _resolve(owner: Any, *args: Any) -> Any:
         if (
-            isinstance(owner, Struct)
+            isinstance(owner, RecordType)
             and name in methods(owner.record)
             and all(map(isinstance, args, others))
         ):
             return method(owner, name).resolve((owner, *args), {})
         return None
 
-    @lower_builtin(operation, Struct, *others)
+    @lower_builtin(operation, RecordType, *others)
     def _emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         return method(sig.args[0], name).emit(context, builder, sig, args)
 
@@ -225,11 +227,11 @@ _forward(operator.getitem, "__getitem__", types.Integer)
 
 
 def _truth(owner: Any) -> Any:
-    is_sized = isinstance(owner, Struct) and "__len__" in methods(owner.record)
+    is_sized = isinstance(owner, RecordType) and "__len__" in methods(owner.record)
     return signature(types.boolean, owner) if is_sized else None
 
 
-@lower_builtin(bool, Struct)
+@lower_builtin(bool, RecordType)
 def _holds_any(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     length = method(sig.args[0], "__len__").emit(context, builder, sig, args)
     return builder.icmp_signed("!=", length, length.type(0))
@@ -239,6 +241,6 @@ typing_of(bool)(_truth)
 typing_of(operator.not_)(_truth)
 
 
-@lower_builtin(operator.not_, Struct)
+@lower_builtin(operator.not_, RecordType)
 def _holds_none(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.not_(_holds_any(context, builder, sig, args))

@@ -9,7 +9,7 @@ from gameworks.compiler.fingerprint import fingerprint
 _copies: dict[str, Any] = {}
 
 
-def lasting_copy(array: Any) -> Any:
+def pinned_copy(array: Any) -> Any:
     """Numba compiles a large array in by its address, so it must last as long as the code does.
 
     That is as long as the process, while the original may be changed or freed.

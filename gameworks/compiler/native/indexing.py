@@ -14,24 +14,24 @@ from numba.core.imputils import for_iter, lower_builtin
 from numba.core.typing import signature
 from numba.np.arrayobj import setitem_array
 
+from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
 from gameworks.compiler.native.records import (
     DATA,
     SHAPE,
     WORD,
-    Cells,
-    Struct,
-    Structs,
-    make_cells,
-    make_structs,
-    place,
+    FieldArrayType,
+    RecordArrayType,
+    RecordType,
+    field_pointer,
+    make_field_array,
+    make_record_array,
     read_field,
     read_type,
     stored_type,
     typing_of,
 )
-from gameworks.compiler.native.slip_sites import stop_at_slip
-from gameworks.kit import slips
-from gameworks.kit.records import NOT_KEPT
+from gameworks.kit import pitfalls
+from gameworks.kit.records import UNSTORABLE_LOCAL
 
 
 def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any) -> Any:
@@ -55,7 +55,7 @@ def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointe
             builder, context.cast(builder, value, kind, types.int64), types.int64, kind
         )
         with cgutils.if_unlikely(builder, builder.fcmp_ordered("!=", kept, value)):
-            stop_at_slip(context, builder, slips.FRACTION)
+            emit_pitfall_error(context, builder, pitfalls.FRACTION)
     if isinstance(stored, types.Integer) and stored.bitwidth < 64:
         wide = context.cast(builder, value, kind, types.int64)
         overflows = builder.icmp_signed("!=", builder.sext(narrow, WORD), wide)
@@ -71,8 +71,8 @@ def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> N
         why = "is read-only" if owner.readonly else "is set part by part"
         raise errors.TypingError(f"{owner}.{name} {why}.")
     if field.role == "kept" and not isinstance(sig.args[1], types.Integer | types.Boolean):
-        raise errors.TypingError(NOT_KEPT.format(name=field.labels[0]))
-    pointer = place(context, builder, args[0], field)
+        raise errors.TypingError(UNSTORABLE_LOCAL.format(name=field.labels[0]))
+    pointer = field_pointer(context, builder, args[0], field)
     store(context, builder, args[1], sig.args[1], stored_type(field), pointer)
 
 
@@ -84,15 +84,15 @@ def _cell(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[An
     return builder.gep(data, [reduce(builder.mul, rest, index)], inbounds=True), rest
 
 
-@lower_builtin(operator.getitem, Cells, types.Integer)
+@lower_builtin(operator.getitem, FieldArrayType, types.Integer)
 def _read_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     pointer, shape = _cell(context, builder, sig, args)
     if shape:
-        return make_cells(context, builder, sig.return_type, pointer, shape)
+        return make_field_array(context, builder, sig.return_type, pointer, shape)
     return context.unpack_value(builder, sig.return_type, pointer)
 
 
-@lower_builtin(operator.setitem, Cells, types.Integer, types.Any)
+@lower_builtin(operator.setitem, FieldArrayType, types.Integer, types.Any)
 def _write_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     if sig.args[0].ndim > 1 or not isinstance(sig.args[2], types.Number | types.Boolean):
         return setitem_array(context, builder, sig, args)
@@ -114,7 +114,7 @@ def check_values(context: Any, builder: Any, value: Any, kind: Any, stored: Any)
             check_values(context, builder, loop.value, kind.iterator_type.yield_type, stored)
 
 
-@lower_builtin(operator.setitem, Cells, types.BaseTuple, types.Any)
+@lower_builtin(operator.setitem, FieldArrayType, types.BaseTuple, types.Any)
 def _write_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     array, index, kind = sig.args
     one_cell = len(index) == array.ndim and all(isinstance(i, types.Integer) for i in index)
@@ -132,19 +132,19 @@ def _write_by_tuple(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 @typing_of(operator.getitem)
 def _item(owner: Any, index: Any) -> Any:
-    if isinstance(owner, Structs) and isinstance(index, types.Integer):
+    if isinstance(owner, RecordArrayType) and isinstance(index, types.Integer):
         return signature(owner.inner, owner, types.int64)
-    if isinstance(owner, Struct) and isinstance(index, types.StringLiteral):
+    if isinstance(owner, RecordType) and isinstance(index, types.StringLiteral):
         return signature(read_type(owner, owner.field(index.literal_value)), owner, index)
     return None
 
 
-@lower_builtin(operator.getitem, Struct, types.StringLiteral)
+@lower_builtin(operator.getitem, RecordType, types.StringLiteral)
 def _field_by_name(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return read_field(context, builder, sig.args[0], args[0], sig.args[1].literal_value)
 
 
-@lower_builtin(operator.getitem, Structs, types.Integer)
+@lower_builtin(operator.getitem, RecordArrayType, types.Integer)
 def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kind = sig.args[0]
     data, length = (builder.extract_value(args[0], member) for member in range(2))
@@ -152,20 +152,20 @@ def _record_by_index(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return record_at(context, builder, kind, data, index)
 
 
-def record_at(context: Any, builder: Any, kind: Structs, data: Any, index: Any) -> Any:
+def record_at(context: Any, builder: Any, kind: RecordArrayType, data: Any, index: Any) -> Any:
     rest = kind.shape[1:]
     stride = kind.item_size * math.prod(rest)
     item = builder.gep(data, [builder.mul(index, WORD(stride))], inbounds=True)
     if not rest:
         return item
-    return make_structs(context, builder, kind.inner, item, WORD(rest[0]))
+    return make_record_array(context, builder, kind.inner, item, WORD(rest[0]))
 
 
 @typing_of(len)
 def _length(records: Any) -> Any:
-    return signature(types.int64, records) if isinstance(records, Structs) else None
+    return signature(types.int64, records) if isinstance(records, RecordArrayType) else None
 
 
-@lower_builtin(len, Structs)
+@lower_builtin(len, RecordArrayType)
 def _count_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.make_helper(builder, sig.args[0], args[0]).length

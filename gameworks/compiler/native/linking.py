@@ -6,13 +6,13 @@ import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
-from gameworks.compiler.native.pieces import OF_THIS_PROCESS, Piece
+from gameworks.compiler.native.compilation_units import DYNAMIC_GLOBALS_PREFIX, CompilationUnit
 from gameworks.compiler.native.primitives import CAN_LOG
 
 ALLOCATOR = Path(__file__).with_name("allocator.ll")
 
 
-class Program(JITCodeLibrary):
+class LinkedLibrary(JITCodeLibrary):
     """An entry point with all that it calls."""
 
     def _optimize_final_module(self) -> None:
@@ -21,22 +21,24 @@ class Program(JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
-def link(entry: Piece, symbol: str, can_log: bool) -> Program:
+def link(entry: CompilationUnit, symbol: str, can_log: bool) -> LinkedLibrary:
     """An optimised library that offers one function, under the name `symbol`."""
-    library = Program(cpu_target.target_context.codegen(), symbol)
+    library = LinkedLibrary(cpu_target.target_context.codegen(), symbol)
     library.enable_object_caching()
     module = library._final_module
     needed, names = [entry], {entry.name}
-    for piece in needed:
-        module.link_in(piece._final_module, preserve=True)
-        needed += {each.name: each for each in piece.callees if each.name not in names}.values()
-        names |= {each.name for each in piece.callees}
+    for unit in needed:
+        module.link_in(unit._final_module, preserve=True)
+        needed += {each.name: each for each in unit.callees if each.name not in names}.values()
+        names |= {each.name for each in unit.callees}
     module.link_in(llvm.parse_assembly(ALLOCATOR.read_text(encoding="utf-8")))
     module.link_in(llvm.parse_assembly(f"@{CAN_LOG} = constant i1 {can_log:d}"))
     for value in (*module.functions, *module.global_variables):
         if value.name == entry.name:
             value.name, value.linkage = symbol, llvm.Linkage.external
-        elif not value.is_declaration and not value.name.startswith(("llvm.", OF_THIS_PROCESS)):
+        elif not value.is_declaration and not value.name.startswith(
+            ("llvm.", DYNAMIC_GLOBALS_PREFIX)
+        ):
             value.linkage = llvm.Linkage.internal
     library.finalize()
     return library

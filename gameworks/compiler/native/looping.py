@@ -11,21 +11,21 @@ from gameworks.compiler.native.records import (
     POINTER,
     WORD,
     BitsIterator,
-    BitsStruct,
-    Cursor,
-    PileStruct,
-    Structs,
+    BitsType,
+    ItemIterator,
+    PileType,
+    RecordArrayType,
     read_field,
 )
 from gameworks.kit.piles.pile import KIND, MAX_ROOM, Pile
 from gameworks.kit.records import size_of
 
 
-def _word_count(bits: BitsStruct) -> int:
+def _word_count(bits: BitsType) -> int:
     return size_of(bits.record) // 8
 
 
-@lower_builtin("getiter", BitsStruct)
+@lower_builtin("getiter", BitsType)
 def _start(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     count = _word_count(sig.args[0])
     loop = context.make_helper(builder, sig.return_type)
@@ -58,20 +58,20 @@ def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -
 CARD = ir.IntType(KIND.bit_length())
 
 
-def _cursor(context: Any, builder: Any, kind: Cursor, data: Any, length: Any) -> Any:
+def _cursor(context: Any, builder: Any, kind: ItemIterator, data: Any, length: Any) -> Any:
     loop = context.make_helper(builder, kind)
     loop.data, loop.length = data, length
     loop.place = cgutils.alloca_once_value(builder, WORD(0))
     return loop._getvalue()
 
 
-@lower_builtin("getiter", Structs)
+@lower_builtin("getiter", RecordArrayType)
 def _start_on_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     records = context.make_helper(builder, sig.args[0], args[0])
     return _cursor(context, builder, sig.return_type, records.data, records.length)
 
 
-@lower_builtin("getiter", PileStruct)
+@lower_builtin("getiter", PileType)
 def _start_on_pile(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     size = read_field(context, builder, sig.args[0], args[0], "size")
     cards = builder.bitcast(builder.gep(args[0], [WORD(size_of(Pile))]), WORD.as_pointer())
@@ -82,7 +82,7 @@ def _start_on_pile(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return _cursor(context, builder, sig.return_type, builder.bitcast(kinds, POINTER), size)
 
 
-@lower_builtin("iternext", Cursor)
+@lower_builtin("iternext", ItemIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
     loop, source = context.make_helper(builder, sig.args[0], args[0]), sig.args[0].source
@@ -91,7 +91,7 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     result.set_valid(goes_on)
     with builder.if_then(goes_on):
         builder.store(builder.add(place, WORD(1)), loop.place)
-        if isinstance(source, Structs):
+        if isinstance(source, RecordArrayType):
             result.yield_(record_at(context, builder, source, loop.data, place))
         else:
             kinds = builder.bitcast(loop.data, CARD.as_pointer())

@@ -16,7 +16,7 @@ import llvmlite.binding as llvm
 
 from gameworks.compiler import code_cache
 from gameworks.compiler.fingerprint import fingerprint
-from gameworks.compiler.native.slip_listener import listen_to
+from gameworks.compiler.native.pitfall_listener import register_entry
 from gameworks.compiler.native.toolchain import toolchain
 from gameworks.kit.records import Record
 
@@ -33,10 +33,10 @@ def native_address(
     symbol: str, function: FunctionType, record: type[Record], what: str, can_log: bool
 ) -> int:
     """The address of `function(record) -> int`, which stays valid as long as the process."""
-    listen_to(function)
+    register_entry(function)
     with _loading:
-        if not is_at_hand(symbol):
-            with _without_collecting():
+        if not load_if_cached(symbol):
+            with _gc_disabled():
                 from gameworks.compiler.native.building import build
 
                 library, stored = build(function, record, symbol, what, can_log)
@@ -46,7 +46,7 @@ def native_address(
         return int(_finders[symbol](symbol))
 
 
-def is_at_hand(symbol: str) -> bool:
+def load_if_cached(symbol: str) -> bool:
     """Whether it needs no compiling. If it is in the cache, it is now loaded."""
     with _loading:
         if symbol not in _finders and (finder := _load(symbol)):
@@ -55,7 +55,7 @@ def is_at_hand(symbol: str) -> bool:
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def _gc_disabled() -> Iterator[None]:
     """Numba makes millions of objects that live on. Going through them is a fifth of its time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -75,7 +75,7 @@ def _load(symbol: str) -> Any:
         return None
     stored = pickle.loads(content)
     if not isinstance(stored, bytes):
-        with _without_collecting():
+        with _gc_disabled():
             from gameworks.compiler.native.building import with_runtime
 
             return with_runtime(stored).get_pointer_to_function

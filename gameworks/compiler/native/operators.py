@@ -16,11 +16,11 @@ from numba.core.typing.templates import AbstractTemplate
 
 from gameworks.compiler.native import lists
 from gameworks.compiler.native.indexing import check_values, write_field
+from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
 from gameworks.compiler.native.primitives import free_large_locals
-from gameworks.compiler.native.records import WORD, Cells, Struct
-from gameworks.compiler.native.slip_sites import stop_at_slip
+from gameworks.compiler.native.records import WORD, FieldArrayType, RecordType
 from gameworks.compiler.sequences import sort_numbers
-from gameworks.kit import slips
+from gameworks.kit import pitfalls
 
 EQUALITY = (operator.eq, operator.ne)
 POWERS = (operator.pow, operator.ipow)
@@ -53,7 +53,7 @@ def is_legal(action: int, legal: Any) -> bool:
     return bool(0 <= action < len(legal) and legal[action])
 
 
-class Extreme:
+class IntegerMinMax:
     """`min` or `max`. Numba would compile a function of its own for each call on whole numbers."""
 
     def __init__(self, builtin: Any, wins: str) -> None:
@@ -85,13 +85,13 @@ class Extreme:
         return reduce(lambda a, b: builder.select(builder.icmp_signed(self.wins, b, a), b, a), args)
 
 
-EXTREMES = {"min": Extreme(min, "<"), "max": Extreme(max, ">")}
+MIN_MAX_OVERRIDES = {"min": IntegerMinMax(min, "<"), "max": IntegerMinMax(max, ">")}
 
 
 class Lower(lowering.Lower):
     def lower_inst(self, inst: Any) -> None:
         self.builder.source = self.func_ir.func_id.func, inst.loc.line
-        if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), Struct):
+        if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), RecordType):
             # Numba would turn the value into the field's type first, and lose a fraction unseen.
             names = inst.target.name, inst.value.name
             signature = types.none(*map(self.typeof, names))
@@ -132,7 +132,7 @@ class Lower(lowering.Lower):
 
     def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
         array, place = signature.args[:2]
-        if isinstance(array, Cells) and isinstance(array.dtype, types.Integer):
+        if isinstance(array, FieldArrayType) and isinstance(array.dtype, types.Integer):
             is_one_cell = array.ndim == 1 and isinstance(place, types.Integer)
             if not is_one_cell:
                 given, kind = self.loadvar(value.name), self.typeof(value.name)
@@ -162,10 +162,10 @@ class Lower(lowering.Lower):
         if is_in and getattr(left, "bits", None) and isinstance(right, types.Integer):
             signature = types.boolean(right, left)
             return context.compile_internal(builder, is_legal, signature, values()[::-1])
-        has_number = any(isinstance(kind, types.Number | Cells) for kind in kinds)
+        has_number = any(isinstance(kind, types.Number | FieldArrayType) for kind in kinds)
         if (is_in or operation in EQUALITY) and has_number and any(map(is_text, kinds)):
             with builder.if_then(cgutils.true_bit):  # the code that follows still needs a block
-                stop_at_slip(context, builder, slips.TEXT)
+                emit_pitfall_error(context, builder, pitfalls.TEXT)
         if operation in POWERS and all(isinstance(kind, types.Integer) for kind in kinds):
             self.refuse_negative_power(*map(self.as_word, values(), kinds))
         if operation in WRAPPING and is_small_array(result):
@@ -182,7 +182,7 @@ class Lower(lowering.Lower):
             builder.icmp_unsigned(">", builder.add(base, WORD(1)), WORD(2)),  # not -1, 0 or 1
         )
         with cgutils.if_unlikely(builder, is_fraction):
-            stop_at_slip(self.context, builder, slips.POWER)
+            emit_pitfall_error(self.context, builder, pitfalls.POWER)
 
     def refuse_wrapping(self, operation: Any, result: Any, kinds: Any, values: Any) -> None:
         limit = 1 << result.dtype.bitwidth - 1
@@ -193,7 +193,7 @@ class Lower(lowering.Lower):
 
         found = self.context.compile_internal(self.builder, wraps, types.boolean(*kinds), values)
         with cgutils.if_unlikely(self.builder, found):
-            stop_at_slip(self.context, self.builder, slips.WRAP)
+            emit_pitfall_error(self.context, self.builder, pitfalls.WRAP)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

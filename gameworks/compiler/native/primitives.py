@@ -11,9 +11,16 @@ from numba.core.registry import cpu_target
 from numba.core.typing import signature
 from numba.extending import intrinsic
 
-from gameworks.compiler.native.records import BYTE, POINTER, WORD, Cells, make_cells, struct_type
-from gameworks.compiler.native.slip_sites import stop_at_slip
-from gameworks.kit import primitives, slips
+from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
+from gameworks.compiler.native.records import (
+    BYTE,
+    POINTER,
+    WORD,
+    FieldArrayType,
+    make_field_array,
+    numba_type_of,
+)
+from gameworks.kit import pitfalls, primitives
 from gameworks.kit.names import NONE
 from gameworks.kit.records import size_of
 
@@ -123,7 +130,7 @@ def members(_: Any, flags: Any) -> Any:
 
 @native
 def as_flags(_: Any, bits: Any, length: Any) -> Any:
-    kind = Cells(types.boolean, 1, True, struct_type(bits.record, True))
+    kind = FieldArrayType(types.boolean, 1, True, numba_type_of(bits.record, True))
     size = 8 * size_of(bits.record)
 
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -133,7 +140,9 @@ def as_flags(_: Any, bits: Any, length: Any) -> Any:
             word = builder.bitcast(builder.gep(args[0], [WORD(start // 8)]), WORD.as_pointer())
             to = builder.bitcast(builder.gep(flags, [WORD(start)]), spread.as_pointer())
             builder.store(builder.zext(builder.bitcast(builder.load(word), mask), spread), to, 8)
-        return make_cells(context, builder, kind, flags, [WORD(length.literal_value)], args[0])
+        return make_field_array(
+            context, builder, kind, flags, [WORD(length.literal_value)], args[0]
+        )
 
     return signature(kind, bits, length), emit
 
@@ -151,7 +160,7 @@ def not_none(_: Any, index: Any) -> Any:
         if isinstance(index, types.Integer) and index.signed:
             is_none = builder.icmp_signed("==", args[0], args[0].type(NONE))
             with cgutils.if_unlikely(builder, is_none):
-                stop_at_slip(context, builder, slips.NONE_AS_INDEX)
+                emit_pitfall_error(context, builder, pitfalls.NONE_AS_INDEX)
         return impl_ret_borrowed(context, builder, index, args[0])
 
     return signature(index, index), emit
@@ -179,13 +188,13 @@ def view(_: Any, record: Any, address: Any) -> Any:
 
 
 @native
-def recast(_: Any, record: Any, kind: Any) -> Any:
+def reinterpret(_: Any, record: Any, kind: Any) -> Any:
     return signature(kind.instance_type, record, kind), lambda context, builder, sig, args: args[0]
 
 
 @native
-def beside(_: Any, record: Any, offset: Any, kind: Any) -> Any:
-    found = struct_type(kind.instance_type.record, record.readonly)
+def record_at_offset(_: Any, record: Any, offset: Any, kind: Any) -> Any:
+    found = numba_type_of(kind.instance_type.record, record.readonly)
     return signature(found, record, INT, kind), lambda context, builder, sig, args: builder.gep(
         args[0], [args[1]]
     )
@@ -193,24 +202,24 @@ def beside(_: Any, record: Any, offset: Any, kind: Any) -> Any:
 
 @native
 def words_after(_: Any, record: Any, count: Any) -> Any:
-    kind = Cells(INT, 1, record.readonly)
+    kind = FieldArrayType(INT, 1, record.readonly)
 
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         start = builder.gep(args[0], [WORD(size_of(record.record))])
         data = builder.bitcast(start, WORD.as_pointer())
-        return make_cells(context, builder, kind, data, [args[1]])
+        return make_field_array(context, builder, kind, data, [args[1]])
 
     return signature(kind, record, INT), emit
 
 
 @native
 def read_only(_: Any, record: Any) -> Any:
-    sealed = struct_type(record.record, readonly=True)
+    sealed = numba_type_of(record.record, readonly=True)
     return signature(sealed, record), lambda context, builder, sig, args: args[0]
 
 
 @native
-def rarely(_: Any, condition: Any) -> Any:
+def unlikely(_: Any, condition: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         shape = ir.FunctionType(args[0].type, [args[0].type] * 2)
         expect = cgutils.get_or_insert_function(builder.module, shape, "llvm.expect.i1")
@@ -232,7 +241,7 @@ def can_log(_: Any) -> Any:
 def copy_bytes(_: Any, to: Any, source: Any, size: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
         data = args[1]
-        if isinstance(source, Cells):
+        if isinstance(source, FieldArrayType):
             data = builder.bitcast(context.make_array(source)(context, builder, data).data, POINTER)
         copy(builder, builder.inttoptr(args[0], POINTER), data, args[2])
 

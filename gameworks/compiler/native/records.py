@@ -19,7 +19,7 @@ from numba.core.typing.templates import (
 )
 from numba.extending import register_model
 
-from gameworks.compiler.advice import no_such_field
+from gameworks.compiler.lint_rules import no_such_field
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
@@ -31,7 +31,7 @@ POINTER = BYTE.as_pointer()
 DATA, SHAPE = 4, 5  # members of an array, as Numba lays it out
 
 
-class Struct(types.Type):
+class RecordType(types.Type):
     def __init__(self, record: type[Record], readonly: bool) -> None:
         self.record, self.readonly = record, readonly
         super().__init__(record.__name__)
@@ -46,14 +46,14 @@ class Struct(types.Type):
         return self.record._fields[name]
 
 
-class BitsStruct(Struct, types.IterableType):
+class BitsType(RecordType, types.IterableType):
     @property
     def iterator_type(self) -> "BitsIterator":
         return BitsIterator(self)
 
 
 class BitsIterator(types.SimpleIteratorType):
-    def __init__(self, bits: Struct) -> None:
+    def __init__(self, bits: RecordType) -> None:
         self.bits = bits
         super().__init__(f"iter({bits})", types.int64)
 
@@ -62,13 +62,13 @@ class BitsIterator(types.SimpleIteratorType):
         return self.bits
 
 
-class PileStruct(Struct, types.IterableType):
+class PileType(RecordType, types.IterableType):
     @property
-    def iterator_type(self) -> "Cursor":
-        return Cursor(self, types.int64)
+    def iterator_type(self) -> "ItemIterator":
+        return ItemIterator(self, types.int64)
 
 
-class Cursor(types.SimpleIteratorType):
+class ItemIterator(types.SimpleIteratorType):
     """Goes through an array of records, or a copy of a pile's cards."""
 
     def __init__(self, source: Any, item: Any) -> None:
@@ -80,10 +80,10 @@ class Cursor(types.SimpleIteratorType):
         return self.source
 
 
-class Structs(types.IterableType):
+class RecordArrayType(types.IterableType):
     """An array of records."""
 
-    def __init__(self, item: Struct, shape: tuple[int, ...], item_size: int) -> None:
+    def __init__(self, item: RecordType, shape: tuple[int, ...], item_size: int) -> None:
         self.item, self.shape, self.item_size = item, shape, item_size
         super().__init__(f"{item}{list(shape)}")
 
@@ -94,17 +94,23 @@ class Structs(types.IterableType):
     @property
     def inner(self) -> Any:
         """What an index gives."""
-        return Structs(self.item, self.shape[1:], self.item_size) if self.shape[1:] else self.item
+        return (
+            RecordArrayType(self.item, self.shape[1:], self.item_size)
+            if self.shape[1:]
+            else self.item
+        )
 
     @property
-    def iterator_type(self) -> "Cursor":
-        return Cursor(self, self.inner)
+    def iterator_type(self) -> "ItemIterator":
+        return ItemIterator(self, self.inner)
 
 
-class Cells(types.Array):
+class FieldArrayType(types.Array):
     """An array inside a record. It owns no memory, so it needs no reference counts."""
 
-    def __init__(self, dtype: Any, ndim: int, readonly: bool, bits: Struct | None = None) -> None:
+    def __init__(
+        self, dtype: Any, ndim: int, readonly: bool, bits: RecordType | None = None
+    ) -> None:
         self.bits = bits  # for `legal`: the same set as bits, found through `parent`
         name = f"{'read-only ' * readonly}array({dtype}, {ndim}d)"
         super().__init__(dtype, ndim, "C", readonly, name=name)
@@ -116,11 +122,11 @@ class Cells(types.Array):
     def copy(self, dtype: Any = None, ndim: Any = None, layout: Any = None, **more: Any) -> Any:
         is_line = ndim == self.ndim - 1 and layout == "C" and dtype is None and not more
         if is_line:
-            return Cells(self.dtype, ndim, not self.mutable)
+            return FieldArrayType(self.dtype, ndim, not self.mutable)
         return super().copy(dtype, ndim, layout, **more)
 
 
-class Choice(types.Type):
+class ChoiceType(types.Type):
     """A setting or a sheet's cell that is one of a few words. See words.py."""
 
     def __init__(self, labels: tuple[str, ...]) -> None:
@@ -128,26 +134,26 @@ class Choice(types.Type):
         super().__init__(f"choice({', '.join(labels)})")
 
 
-def struct_type(record: type[Record], readonly: bool = False) -> Struct:
-    kind = BitsStruct if issubclass(record, Bits) else PileStruct if record is Pile else Struct
+def numba_type_of(record: type[Record], readonly: bool = False) -> RecordType:
+    kind = BitsType if issubclass(record, Bits) else PileType if record is Pile else RecordType
     return kind(record, readonly)
 
 
-@register_model(Struct)
-@register_model(BitsStruct)
-@register_model(PileStruct)
+@register_model(RecordType)
+@register_model(BitsType)
+@register_model(PileType)
 class PointerModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, POINTER)
 
 
-@register_model(Structs)
-class StructsModel(models.StructModel):
+@register_model(RecordArrayType)
+class RecordArrayModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, [("data", types.voidptr), ("length", types.int64)])
 
 
-@register_model(Choice)
+@register_model(ChoiceType)
 class ChoiceModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, ir.IntType(8 if len(kind.labels) < 128 else 16))
@@ -161,8 +167,8 @@ class BitsIteratorModel(models.StructModel):
         super().__init__(manager, kind, [("words", slot), ("word", slot), ("left", slot)])
 
 
-@register_model(Cursor)
-class CursorModel(models.StructModel):
+@register_model(ItemIterator)
+class ItemIteratorModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         place = types.EphemeralPointer(types.int64)
         super().__init__(
@@ -170,8 +176,8 @@ class CursorModel(models.StructModel):
         )
 
 
-@register_model(Cells)
-class CellsModel(models.ArrayModel):
+@register_model(FieldArrayType)
+class FieldArrayModel(models.ArrayModel):
     def traverse(self, builder: Any) -> list[Any]:
         return []
 
@@ -183,18 +189,18 @@ def stored_type(field: Field) -> Any:
     return from_dtype(np.dtype(field.code))
 
 
-def read_type(owner: Struct, field: Field) -> Any:
+def read_type(owner: RecordType, field: Field) -> Any:
     if field.record:
-        item = struct_type(field.record, owner.readonly or field.role == "link")
-        return Structs(item, field.shape, field.item_size) if field.shape else item
+        item = numba_type_of(field.record, owner.readonly or field.role == "link")
+        return RecordArrayType(item, field.shape, field.item_size) if field.shape else item
     if field.shape:
-        return Cells(stored_type(field), len(field.shape), owner.readonly)
+        return FieldArrayType(stored_type(field), len(field.shape), owner.readonly)
     if field.role == "choice":
-        return Choice(field.labels)
+        return ChoiceType(field.labels)
     return types.int64 if isinstance(stored_type(field), types.Integer) else stored_type(field)
 
 
-def place(context: Any, builder: Any, record: Any, field: Field) -> Any:
+def field_pointer(context: Any, builder: Any, record: Any, field: Field) -> Any:
     pointer = builder.gep(record, [WORD(field.offset)], inbounds=True)
     if not field.code:
         return pointer
@@ -202,8 +208,13 @@ def place(context: Any, builder: Any, record: Any, field: Field) -> Any:
     return builder.bitcast(pointer, stored.as_pointer())
 
 
-def make_cells(
-    context: Any, builder: Any, kind: Cells, data: Any, shape: list[Any], parent: Any = None
+def make_field_array(
+    context: Any,
+    builder: Any,
+    kind: FieldArrayType,
+    data: Any,
+    shape: list[Any],
+    parent: Any = None,
 ) -> Any:
     size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
     strides = [reduce(builder.mul, shape[axis + 1 :], WORD(size)) for axis in range(len(shape))]
@@ -223,11 +234,13 @@ def packed(builder: Any, kind: Any, members: list[Any]) -> Any:
     return value
 
 
-def make_structs(context: Any, builder: Any, kind: Structs, data: Any, length: Any) -> Any:
+def make_record_array(
+    context: Any, builder: Any, kind: RecordArrayType, data: Any, length: Any
+) -> Any:
     return packed(builder, context.get_value_type(kind), [data, length])
 
 
-def length_by_seat(builder: Any, owner: Struct, record: Any, field: Field) -> Any:
+def length_by_seat(builder: Any, owner: RecordType, record: Any, field: Field) -> Any:
     """As `Field.shape_for` has it."""
     count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
     players, room = builder.zext(builder.load(count), WORD), WORD(field.shape[0])
@@ -240,25 +253,25 @@ def length_by_seat(builder: Any, owner: Struct, record: Any, field: Field) -> An
 
 @infer_getattr
 class Fields(AttributeTemplate):
-    key = Struct
+    key = RecordType
 
-    def generic_resolve(self, owner: Struct, name: str) -> Any:
+    def generic_resolve(self, owner: RecordType, name: str) -> Any:
         if name not in owner.record._fields and hasattr(owner.record, name):
             return None  # a method: see calls.py
         return read_type(owner, owner.field(name))
 
 
-@lower_getattr_generic(Struct)
-def read_field(context: Any, builder: Any, owner: Struct, record: Any, name: str) -> Any:
+@lower_getattr_generic(RecordType)
+def read_field(context: Any, builder: Any, owner: RecordType, record: Any, name: str) -> Any:
     field = owner.field(name)
-    kind, pointer = read_type(owner, field), place(context, builder, record, field)
+    kind, pointer = read_type(owner, field), field_pointer(context, builder, record, field)
     if field.shape:
         shape = list(map(WORD, field.shape))
         if field.players_at is not None:
             shape[0] = length_by_seat(builder, owner, record, field)
         if not field.code:
-            return make_structs(context, builder, kind, pointer, shape[0])
-        return make_cells(context, builder, kind, pointer, shape)
+            return make_record_array(context, builder, kind, pointer, shape[0])
+        return make_field_array(context, builder, kind, pointer, shape)
     if not field.code:
         return pointer
     if field.role in ("link", "choice"):
@@ -276,7 +289,7 @@ def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:
             prefer_literal = True
 
             def generic(self, args: Any, keywords: Any) -> Any:
-                return resolve(*args) if isinstance(args[0], Struct | Structs) else None
+                return resolve(*args) if isinstance(args[0], RecordType | RecordArrayType) else None
 
         infer(Template)
         infer_global(operation, types.Function(Template))

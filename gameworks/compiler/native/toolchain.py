@@ -11,7 +11,7 @@ import llvmlite.binding as llvm
 
 from gameworks.compiler.fingerprint import fingerprint
 
-REWRITERS = ("everyday.py", "generating.py", "sequences.py", "../kit/none_indices.py")
+REWRITERS = ("desugar.py", "codegen.py", "sequences.py", "../kit/none_indices.py")
 NUMBAS_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 
 

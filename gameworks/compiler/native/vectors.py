@@ -66,7 +66,7 @@ def add_squares(_: Any, to: Any, source: Any, factor: Any) -> Any:
 
 
 @native
-def add_over_root(_: Any, to: Any, source: Any, squares: Any, factor: Any, floor: Any) -> Any:
+def add_adam_update(_: Any, to: Any, source: Any, squares: Any, factor: Any, floor: Any) -> Any:
     def compute(b: Any, to: Any, source: Any, squares: Any, factor: Any, floor: Any) -> Any:
         shape = ir.FunctionType(FLOATS, [FLOATS])
         sqrt = cgutils.get_or_insert_function(b.module, shape, f"llvm.sqrt.v{WIDTH}f32")
@@ -81,7 +81,7 @@ def scale(_: Any, to: Any, factor: Any) -> Any:
 
 
 @native
-def keep_where_positive(_: Any, to: Any, gate: Any) -> Any:
+def relu_mask(_: Any, to: Any, gate: Any) -> Any:
     zeros = FLOATS(None)
     emit = _emitter(lambda b, to, gate: b.select(b.fcmp_ordered(">", gate, zeros), to, zeros))
     return types.none(to, gate), emit

@@ -7,13 +7,13 @@ from numba.core import errors, types
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 
-from gameworks.compiler.native.records import Choice
+from gameworks.compiler.native.records import ChoiceType
 from gameworks.files.errors import InputError
 from gameworks.kit.words import not_a_number, not_true_or_false, place_among
 
 
 def _choice_first(left: Any, right: Any) -> tuple[Any, Any]:
-    return (left, right) if isinstance(left, Choice) else (right, left)
+    return (left, right) if isinstance(left, ChoiceType) else (right, left)
 
 
 def _compare_with(operation: Any, symbol: str) -> None:
@@ -23,7 +23,7 @@ def _compare_with(operation: Any, symbol: str) -> None:
 
         def generic(self, args: Any, keywords: Any) -> Any:
             choice, other = _choice_first(*args)
-            if not isinstance(choice, Choice):
+            if not isinstance(choice, ChoiceType):
                 return None
             if isinstance(other, types.Number | types.Boolean):
                 raise errors.TypingError(not_a_number(choice.labels))
@@ -36,15 +36,15 @@ def _compare_with(operation: Any, symbol: str) -> None:
                 return None
             return signature(types.boolean, *args)
 
-    @lower_builtin(operation, Choice, types.StringLiteral)
-    @lower_builtin(operation, types.StringLiteral, Choice)
+    @lower_builtin(operation, ChoiceType, types.StringLiteral)
+    @lower_builtin(operation, types.StringLiteral, ChoiceType)
     def _compare(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         choice, word = _choice_first(*sig.args)
         value = args[sig.args.index(choice)]
         wanted = place_among(choice.labels, word.literal_value)
         return builder.icmp_signed(symbol, value, value.type(wanted))
 
-    @lower_builtin(operation, Choice, Choice)
+    @lower_builtin(operation, ChoiceType, ChoiceType)
     def _compare_cells(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         return builder.icmp_signed(symbol, *args)
 
@@ -54,7 +54,7 @@ def _refuse(operation: Any, reason: Any) -> None:
     class Refusal(AbstractTemplate):
         def generic(self, args: Any, keywords: Any) -> None:
             for kind in args:
-                if isinstance(kind, Choice):
+                if isinstance(kind, ChoiceType):
                     raise errors.TypingError(reason(kind.labels))
 
 

@@ -14,8 +14,14 @@ import numpy as np
 
 from gameworks.compiler.fingerprint import GENERATORS
 from gameworks.compiler.ownership import Owner, owner_of
-from gameworks.compiler.references import COLLECTIONS, is_built_in, is_rule, uses, written_members
-from gameworks.kit.slips import SlipError
+from gameworks.compiler.references import (
+    COLLECTIONS,
+    is_built_in,
+    is_own_function,
+    uses,
+    written_members,
+)
+from gameworks.kit.pitfalls import PitfallError
 
 ENTROPY = os.urandom, uuid.uuid4, random.SystemRandom, secrets.randbelow, secrets.token_bytes
 SEEDED_BY_AN_ARGUMENT = np.random.default_rng, np.random.RandomState, random.Random
@@ -43,12 +49,12 @@ def unseeded_draws(*code: Any) -> list[UnseededDraw]:
         elif id(value) not in seen:
             seen[id(value)] = value
             waiting += [(part, place or _start_of(value)) for part in _parts(value)]
-            if is_rule(value) and not is_built_in(value):
+            if is_own_function(value) and not is_built_in(value):
                 for use, used in uses(value):
                     here = UnseededDraw(".".join(use.chain), value.__code__.co_filename, use.line)
                     if use.called_bare and any(used is each for each in SEEDED_BY_AN_ARGUMENT):
                         found[here] = None
-                    elif not (is_rule(used) and owner_of(used) is Owner.INSTALLED):
+                    elif not (is_own_function(used) and owner_of(used) is Owner.INSTALLED):
                         waiting.append((used, here))
     return sorted(found, key=lambda draw: (draw.file, draw.line))
 
@@ -60,7 +66,7 @@ def refuse_unseeded_draws(code: Iterable[Any]) -> None:
             "draw from state.chance, and in a policy from its rng. A library can be seeded from "
             "either, as in np.random.default_rng(rng.below(2**31))."
         )
-        raise SlipError("chance that the seed does not fix", fix, draw.file, draw.line)
+        raise PitfallError("chance that the seed does not fix", fix, draw.file, draw.line)
 
 
 def data_read_by(function: FunctionType) -> str:
@@ -100,6 +106,6 @@ def _parts(value: Any) -> Iterator[Any]:
 
 def _start_of(value: Any) -> UnseededDraw | None:
     """The place to name for a generator that a policy holds, in an attribute or a default."""
-    function = value if is_rule(value) else getattr(value, "__call__", None)  # noqa: B004
+    function = value if is_own_function(value) else getattr(value, "__call__", None)  # noqa: B004
     code = getattr(function, "__code__", None)
     return code and UnseededDraw("a generator of its own", code.co_filename, code.co_firstlineno)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.compiler.fingerprint import Walk
+from gameworks.compiler.fingerprint import Fingerprinter
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import closure_of, is_built_in, methods, references, uses
 from gameworks.compiler.syntax_trees import syntax_of
@@ -32,16 +32,16 @@ class Fingerprint:
 
 def users_fingerprint(*values: Any) -> Fingerprint:
     """Gameworks' own code counts by name alone: versions say when it plays otherwise."""
-    walk = UsersWalk()
+    walk = UserCodeFingerprinter()
     try:
         whole = walk.digest(values)
-        rest = FloatlessWalk().digest(values) if walk.has_floats else ""
+        rest = FloatlessFingerprinter().digest(values) if walk.has_floats else ""
         return Fingerprint(whole, walk.python, walk.unread, walk.pickled, rest)
     except RecursionError:
         return Fingerprint(walk.digest(list(map(id, values))), unread="data nested very deeply")
 
 
-class UsersWalk(Walk):
+class UserCodeFingerprinter(Fingerprinter):
     python = ""
     pickled = False
     has_floats = False
@@ -139,7 +139,7 @@ class UsersWalk(Walk):
         return (module or "").partition(".")[0].lstrip("_"), name  # libraries move things inside
 
 
-class FloatlessWalk(UsersWalk):
+class FloatlessFingerprinter(UserCodeFingerprinter):
     """Leaves out the floats in data. Those that are written inside a function still count."""
 
     def digest(self, value: Any) -> str:

@@ -17,7 +17,7 @@ from gameworks.compiler.ownership import Owner, owner_of_file
 from gameworks.engine.user_code.trust import before_running, source_path
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text
-from gameworks.kit.slips import SlipError
+from gameworks.kit.pitfalls import PitfallError
 
 _loading = threading.RLock()
 
@@ -37,14 +37,14 @@ def load_file(name: str | Path) -> ModuleType:
         before = set(sys.modules)
         sys.modules[module.__name__] = module
         sys.path.insert(0, str(path.parent))
-        neighbours: Any = _Neighbours(path.parent)
+        neighbours: Any = _SiblingModuleFinder(path.parent)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), neighbours)
         importlib.invalidate_caches()
         linecache.checkcache()
         try:
             exec(_compiled(source, str(path)), vars(module))
         except Exception as error:
-            raise InputError(f"{name} could not be loaded. {describe(error)}") from error
+            raise InputError(f"{name} could not be loaded. {describe_error(error)}") from error
         finally:
             sys.path.remove(str(path.parent))
             sys.meta_path.remove(neighbours)
@@ -69,7 +69,7 @@ class _FromSource(SourceFileLoader):
         return _compiled(self.get_data(self.path), self.path)
 
 
-class _Neighbours:
+class _SiblingModuleFinder:
     """The modules that a user's file imports from its own folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -95,12 +95,12 @@ class _Neighbours:
                 del sys.modules[name]
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """The exception in one line, then the innermost line of the user's code that led to it."""
     if isinstance(error, SyntaxError):
         place = f'\n  File "{error.filename}", line {error.lineno}' if error.lineno else ""
         return f"SyntaxError: {error.msg}{place}"
-    if isinstance(error, SlipError) and error.file:
+    if isinstance(error, PitfallError) and error.file:
         return str(error)
     summary = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)

@@ -16,11 +16,11 @@ from gameworks.files.paths import PathName, user_path
 
 _trusted: set[str] = set()
 """Those of this process, for which no cache is needed."""
-_obeyed: list["Origin"] = []
+_obeyed: list["CodeOrigin"] = []
 
 
 @dataclass(frozen=True)
-class Origin:
+class CodeOrigin:
     """A file or a run that names code."""
 
     name: str
@@ -28,7 +28,7 @@ class Origin:
     """Code in these is beside it."""
 
     @classmethod
-    def of_file(cls, name: PathName) -> "Origin":
+    def of_file(cls, name: PathName) -> "CodeOrigin":
         return cls(os.fspath(name), [user_path(name).absolute().parent.resolve()])
 
     def permit(self, code: PathName) -> None:
@@ -47,7 +47,7 @@ class Origin:
 
 
 @contextmanager
-def obeying(origin: Origin) -> Iterator[None]:
+def obeying(origin: CodeOrigin) -> Iterator[None]:
     """Meanwhile, what seems to be typed by the user comes from there."""
     _obeyed.append(origin)
     try:

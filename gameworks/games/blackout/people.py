@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import model_validator
 
 from gameworks.games.blackout.names import TICK_MS, TICKS
-from gameworks.games.blackout.prior import Uncertainty
+from gameworks.games.blackout.prior import PersonUncertainty
 from gameworks.kit import InputError, Options, read_text, read_toml, setting, unknown
 
 FORMAT_VERSION = 2
@@ -34,12 +34,14 @@ BY_PROFILE: dict[str, tuple[float, ...]] = {
 
 
 def profile_values(profile: str) -> dict[str, float]:
-    if same(profile) not in PROFILES:
+    if normalise_name(profile) not in PROFILES:
         raise unknown("profile", profile, PROFILES)
-    return {name: values[PROFILES.index(same(profile))] for name, values in BY_PROFILE.items()}
+    return {
+        name: values[PROFILES.index(normalise_name(profile))] for name, values in BY_PROFILE.items()
+    }
 
 
-def same(name: object) -> str:
+def normalise_name(name: object) -> str:
     """A name as it is compared, whatever its letter case, spaces and way of storing accents."""
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
@@ -70,16 +72,16 @@ class Reflexes(Options):
     move_ms: float = _ms(900, "The time that the pawn takes to arrive.")
     lead_ms: float = _ms(100, "The conductor's head start on the monkeys.")
 
-    def _uncertainty(self, given: Collection[str]) -> Uncertainty | None:
+    def _uncertainty(self, given: Collection[str]) -> PersonUncertainty | None:
         """A parameter that is given is not drawn."""
-        values, fixed = self.flat(), set(map(same, given))
+        values, fixed = self.flat(), set(map(normalise_name, given))
         names = tuple(name for name in BY_PROFILE if name in values and name not in fixed)
         if not names:
             return None
         if not values.get("file"):
-            return Uncertainty(self, values.get("profile", "adult"), names, {})
+            return PersonUncertainty(self, values.get("profile", "adult"), names, {})
         who, _, steps = _from_file(values["file"], values["person"])
-        return Uncertainty(self, who, names, steps)
+        return PersonUncertainty(self, who, names, steps)
 
 
 class Person(Reflexes):
@@ -115,7 +117,7 @@ def _from_file(file: str, person: str) -> tuple[str, dict[str, Any], dict[str, l
     if not file:
         raise InputError(f"Say which file holds {person}: human:file=table.toml,person={person}")
     people, draws = read_people(file)
-    found = [name for name in people if same(name) == same(person)]
+    found = [name for name in people if normalise_name(name) == normalise_name(person)]
     if not person:
         raise InputError(f"Say who to be, with person=NAME. {file} holds: {', '.join(people)}.")
     if not found:
@@ -124,18 +126,25 @@ def _from_file(file: str, person: str) -> tuple[str, dict[str, Any], dict[str, l
         raise InputError(f"{file} holds {' and '.join(map(repr, found))}. Keep one.")
     values = people[found[0]]
     try:
-        for key in {"file", "person"} & set(map(same, values)):
+        for key in {"file", "person"} & set(map(normalise_name, values)):
             raise InputError(f"A person in a file cannot have a {key}. Take it out.")
         checked = Person.read(values, "parameter")
     except InputError as error:
         raise InputError(f"{file}, {found[0]}: {error}") from None
-    steps = next((each for name, each in draws.items() if same(name) == same(person)), None)
-    values = {same(key): getattr(checked, same(key)) for key in values}
+    steps = next(
+        (each for name, each in draws.items() if normalise_name(name) == normalise_name(person)),
+        None,
+    )
+    values = {normalise_name(key): getattr(checked, normalise_name(key)) for key in values}
     return found[0], values, {} if steps is None else _checked_steps(file, found[0], steps)
 
 
 def _checked_steps(file: str, person: str, given: Any) -> dict[str, list[float]]:
-    steps = {same(key): value for key, value in given.items()} if isinstance(given, dict) else {}
+    steps = (
+        {normalise_name(key): value for key, value in given.items()}
+        if isinstance(given, dict)
+        else {}
+    )
     lists = [each for each in steps.values() if isinstance(each, list)]
     is_whole = set(steps) == set(BY_PROFILE) and len(lists) == len(steps)
     numbers = (step for each in lists for step in each)
@@ -161,7 +170,10 @@ def _parsed(file: str, text: str) -> dict[str, Any]:
 
 def read_people(file: str) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
     """Each person's parameters, and their draws. A file in format 1 has no version or draws."""
-    tables = {same(key): value for key, value in _parsed(file, read_text(file, MAX_BYTES)).items()}
+    tables = {
+        normalise_name(key): value
+        for key, value in _parsed(file, read_text(file, MAX_BYTES)).items()
+    }
     version, draws = tables.pop("format_version", 1), tables.pop("draws", {})
     if type(version) is not int or version < 1:
         raise InputError(f"{file}: format_version is a whole number with no quotes, such as 2.")
@@ -177,7 +189,7 @@ def read_people(file: str) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
     for name, values in people.items():
         if not isinstance(values, dict):
             raise InputError(f"{file}: put {name} under a person's line, such as [people.Ana].")
-    for name in (name for name in draws if same(name) not in map(same, people)):
+    for name in (name for name in draws if normalise_name(name) not in map(normalise_name, people)):
         raise InputError(
             f"{file} has draws of {name}, but no such person. Give [draws.{name}] the name that "
             "the person has now, or delete it."

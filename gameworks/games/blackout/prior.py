@@ -58,7 +58,7 @@ def normal_steps(who: str, name: str, count: int) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True)
-class Uncertainty:
+class PersonUncertainty:
     """What is not known of one person."""
 
     person: Options

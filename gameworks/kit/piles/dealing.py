@@ -14,7 +14,7 @@ import numpy as np
 from gameworks.files.errors import InputError
 from gameworks.kit.piles.pile import BATCH_SHIFT, FIRST_SEAT, KIND, Pile, cards_in, next_pile
 from gameworks.kit.piles.views import sort
-from gameworks.kit.primitives import beside, not_inlined
+from gameworks.kit.primitives import not_inlined, record_at_offset
 from gameworks.kit.streams import Rng
 
 MAX_STARTS = 20_000
@@ -68,7 +68,7 @@ def list_unknown(first: Pile, seat: int, table: Any, start: int) -> int:
     for number in range(count):
         row, home = start + number, (keys[number] & (1 << BATCH_SHIFT) - 1) >> HOME_SHIFT
         table[row, HOME], table[row, PLACE] = home, keys[number] & PLACE_MASK
-        table[row, DEALT] = beside(first, home - first.home, Pile)[table[row, PLACE]]
+        table[row, DEALT] = record_at_offset(first, home - first.home, Pile)[table[row, PLACE]]
         if number + 1 == count or keys[number + 1] >> BATCH_SHIFT != keys[number] >> BATCH_SHIFT:
             for other in range(start + begun, row + 1):
                 table[other, BATCH_START] = start + begun
@@ -79,7 +79,7 @@ def list_unknown(first: Pile, seat: int, table: Any, start: int) -> int:
 
 def lay(state: Any, table: Any, row: int, kind: int) -> int:
     """Put a card of this kind in the row's place. Returns the kind that lay there."""
-    cards, place = cards_in(beside(state, table[row, HOME], Pile)), table[row, PLACE]
+    cards, place = cards_in(record_at_offset(state, table[row, HOME], Pile)), table[row, PLACE]
     before: int = cards[place] & KIND
     cards[place] = cards[place] & ~KIND | kind
     return before

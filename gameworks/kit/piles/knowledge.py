@@ -17,11 +17,11 @@ from gameworks.kit.piles.pile import (
     is_public,
     next_pile,
 )
-from gameworks.kit.primitives import beside, local, not_inlined, rarely
+from gameworks.kit.primitives import local, not_inlined, record_at_offset, unlikely
 from gameworks.kit.state import State
 
 
-class Kinds(Bits):
+class KindSet(Bits):
     words: Array[int] = array(MAX_KINDS // 64)
 
 
@@ -31,7 +31,7 @@ def batch_of(pile: Pile, card: int) -> int:
 
 
 @not_inlined
-def relabel(pile: Pile, old: int, new: int) -> None:
+def merge_batches(pile: Pile, old: int, new: int) -> None:
     """Merge one batch into another, wherever its cards lie."""
     other = pile
     while True:
@@ -45,16 +45,16 @@ def relabel(pile: Pile, old: int, new: int) -> None:
 
 
 @not_inlined
-def blend(pile: Pile, forgetful: int) -> None:
+def merge_into_one_batch(pile: Pile, forgetful: int) -> None:
     """Make one batch of the pile's cards, and have some seats forget which is where."""
     cards, batch = cards_in(pile), 0
     for place in range(pile.size):
         own = batch_of(pile, cards[place])
         if own and batch and own != batch:
-            relabel(pile, own, batch)
+            merge_batches(pile, own, batch)
         batch = batch or own
     if not batch:
-        ledger = beside(pile, -pile.home, State).ledger
+        ledger = record_at_offset(pile, -pile.home, State).ledger
         ledger.batches += 1
         batch = ledger.batches
     for place in range(pile.size):
@@ -92,7 +92,7 @@ def sort_out_batches(hand: Pile) -> None:
         for other in range(place):
             batch, earlier = batch_of(hand, cards[place]), batch_of(hand, cards[other])
             if batch and earlier and batch != earlier and share_a_kind(hand, batch, earlier):
-                relabel(hand, batch, earlier)
+                merge_batches(hand, batch, earlier)
 
 
 def lies_elsewhere(hand: Pile, batch: int) -> bool:
@@ -108,7 +108,7 @@ def lies_elsewhere(hand: Pile, batch: int) -> bool:
 
 @not_inlined
 def share_a_kind(first: Pile, one: int, other: int) -> bool:
-    pile, kinds, others = first, local(Kinds), local(Kinds)
+    pile, kinds, others = first, local(KindSet), local(KindSet)
     while True:
         cards = cards_in(pile)
         for place in range(pile.size):
@@ -131,11 +131,11 @@ def best_known_copy(pile: Pile, kind: int) -> int:
     return best - MAX_ROOM * (best >= MAX_ROOM)
 
 
-def take_unplaced(pile: Pile, place: int, watchers: int) -> int:
+def take_without_position(pile: Pile, place: int, watchers: int) -> int:
     """Take out a card so that only `watchers` see its kind, and nobody which copy it was."""
     cards, blind = cards_in(pile), pile.everyone & ~(watchers | pile.audience)
-    if rarely(blind != 0):
-        blind = blur(pile, cards[place] & KIND, blind)
+    if unlikely(blind != 0):
+        blind = forget_which_card_left(pile, cards[place] & KIND, blind)
     card: int = cards[place]
     owed = pile.everyone & ~card  # these seats, too, now know of one fewer
     pile.size -= 1
@@ -149,13 +149,13 @@ def take_unplaced(pile: Pile, place: int, watchers: int) -> int:
 
 
 @not_inlined
-def blur(pile: Pile, leaving: int, blind: int) -> int:
+def forget_which_card_left(pile: Pile, leaving: int, blind: int) -> int:
     """Any card may be the one that leaves. Returns the blind seats that cannot tell even so."""
     cards, sure = cards_in(pile), blind
     for place in range(pile.size):
         sure &= cards[place] if cards[place] & KIND == leaving else 0
     blind &= ~sure
-    blend(pile, 0)
+    merge_into_one_batch(pile, 0)
     for place in range(pile.size - 1, -1, -1):
         first_known = blind if cards[place] & KIND != leaving else 0
         for other in range(place):
@@ -166,7 +166,7 @@ def blur(pile: Pile, leaving: int, blind: int) -> int:
 
 
 @not_inlined
-def lose_places(pile: Pile) -> None:
+def forget_order(pile: Pile) -> None:
     """After a search of a face-down pile, nobody knows what lies where."""
     if pile.size > 1:
-        blend(pile, pile.everyone)
+        merge_into_one_batch(pile, pile.everyone)

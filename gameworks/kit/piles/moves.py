@@ -8,9 +8,9 @@ from gameworks.kit.names import NONE
 from gameworks.kit.piles.knowledge import (
     before_showing,
     best_known_copy,
-    blend,
-    lose_places,
-    take_unplaced,
+    forget_order,
+    merge_into_one_batch,
+    take_without_position,
 )
 from gameworks.kit.piles.pile import (
     FIRST_SEAT,
@@ -23,7 +23,7 @@ from gameworks.kit.piles.pile import (
     put_in,
     take_out,
 )
-from gameworks.kit.primitives import beside, not_inlined
+from gameworks.kit.primitives import not_inlined, record_at_offset
 from gameworks.kit.state import State
 
 
@@ -65,9 +65,9 @@ def gather(deck: Pile) -> None:
 @not_inlined
 def shuffle(pile: Pile) -> None:
     """Nobody knows a face-down pile's cards after this."""
-    beside(pile, -pile.home, State).chance.shuffle(cards_in(pile), pile.size)
+    record_at_offset(pile, -pile.home, State).chance.shuffle(cards_in(pile), pile.size)
     if not pile.audience:
-        lose_places(pile)
+        forget_order(pile)
 
 
 @not_inlined
@@ -90,7 +90,7 @@ def insert(card: int, source: Pile, to: Pile, depth: int, by: int = NONE) -> Non
     for place in range(to.size - 1, to.size - 1 - depth, -1):
         cards[place], cards[place - 1] = cards[place - 1], cards[place]
     if not to.audience and watchers != to.everyone and to.size > 1:
-        blend(to, to.everyone & ~watchers)
+        merge_into_one_batch(to, to.everyone & ~watchers)
 
 
 @not_inlined
@@ -102,10 +102,10 @@ def take_kind(kind: int, source: Pile, watchers: int) -> int:
     if source.audience == source.everyone:
         return take_out(source, place)
     if not source.audience:
-        blend(source, 0)
-    card = take_unplaced(source, place, watchers)
+        merge_into_one_batch(source, 0)
+    card = take_without_position(source, place, watchers)
     if not source.audience:
-        lose_places(source)
+        forget_order(source)
     return card
 
 
@@ -183,7 +183,9 @@ def move_all(source: Pile, to: Pile) -> None:
 
 def prepare_to_leave(source: Pile, to: Pile) -> None:
     if source.is_hand and not to.audience and source.size > 1:
-        blend(source, source.everyone & ~source.audience)  # only its owner knows the order
+        merge_into_one_batch(
+            source, source.everyone & ~source.audience
+        )  # only its owner knows the order
     else:
         before_showing(source)
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import Extent, Int16, Int32
+from gameworks.kit.annotations import FieldSpec, Int16, Int32
 from gameworks.kit.names import checked_count, meaning_of
-from gameworks.kit.primitives import beside, words_after
+from gameworks.kit.primitives import record_at_offset, words_after
 from gameworks.kit.records import Record
 
 SeenBy = Literal["all", "owner", "nobody"]
@@ -32,7 +32,7 @@ def pile(seen_by: SeenBy = "all", *, of: Any = None, room: int | None = None) ->
     """
     if seen_by not in get_args(SeenBy):
         raise unknown("seen_by", seen_by, get_args(SeenBy))
-    return Extent(
+    return FieldSpec(
         seen_by=seen_by, of=of and meaning_of(of), room=checked_count("pile", room or 0, MAX_ROOM)
     )
 
@@ -87,7 +87,7 @@ def cards_in(pile: Pile) -> Any:
 
 
 def next_pile(pile: Pile) -> Pile:
-    return beside(pile, pile.next, Pile)
+    return record_at_offset(pile, pile.next, Pile)
 
 
 def checked_place(pile: Pile, place: int) -> int:

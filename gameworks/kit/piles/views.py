@@ -43,7 +43,7 @@ def view_record(cards: NamesType) -> type[PileView]:
 
 
 @not_inlined
-def look_at(pile: Pile, seat: int, view: PileView) -> None:
+def fill_pile_view(pile: Pile, seat: int, view: PileView) -> None:
     cards, bit, unknown = cards_in(pile), FIRST_SEAT << seat, 0
     for place in range(pile.size):
         if cards[place] & bit:
@@ -70,7 +70,7 @@ def count_unseen(first: Pile, seat: int, unseen: Any) -> None:
 
 
 @not_inlined
-def redraw(first: Pile, seat: int, rng: Rng, sorts_hands: bool) -> None:
+def redeal_unknown_cards(first: Pile, seat: int, rng: Rng, sorts_hands: bool) -> None:
     """Shuffle the cards that the seat does not know, each among the places of its batch.
 
     Cards and places are sorted first, so the result owes nothing to where they really lay.

@@ -9,7 +9,7 @@ from gameworks.files.errors import InputError
 from gameworks.files.tables import Formula
 from gameworks.kit.settings import MAX_WHOLE
 from gameworks.kit.sheets.slugs import attribute, slug
-from gameworks.kit.typed_text import as_word, plain, tidy
+from gameworks.kit.typed_text import as_word, collapse_spaces, to_ascii_signs
 
 MAX_CARDS = 2_000
 
@@ -17,7 +17,7 @@ MAX_CARDS = 2_000
 YES = {"x", "yes", "y", "true", "wahr", "vrai", "verdadero", "✓", "✔"}
 NO = {"no", "n", "false", "falsch", "faux", "falso", ""}
 FAILED_FORMULA = re.compile(r"#(N/A|DIV/0!|[A-Z]+[!?])")
-DRESSED_NUMBER = re.compile(
+FORMATTED_NUMBER = re.compile(
     r"(?P<sign>[-−–+]?) ?[$€£¥]? ?(?P<late_sign>[-−–+]?)"
     r"(?P<digits>[\d.,][\d.,'’ ]*?)(?P<power>[eE][-+]?\d{1,3})? ?(?P<unit>[$€£¥%]?)"
 )
@@ -26,19 +26,19 @@ IN_THOUSANDS = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<gap>[.,'’ ])\d{3}(?:(?P=gap)\d{3})*)"
     r"(?:(?!(?P=gap))[.,](?P<fraction>\d+))?"
 )
-EITHER = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
+AMBIGUOUS_NUMBER = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 """1,500 is a fraction in one country, and thousands in the next."""
 MARKED_NUMBER = re.compile(r"[^\d]*?(?P<number>[-−–]?[$€£¥]?[.,]?\d(?:[\d.,]*\d)?%?)[^\d]*")
 COUNT = re.compile(r"[x×]? ?(?P<number>\d{1,4})(?:[.,]0+)? ?[x×*]?", re.IGNORECASE)
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     text: str
     row: int
 
 
 @dataclass(frozen=True)
-class Values:
+class ColumnValues:
     """A column as the rules read it, with a value for each card."""
 
     kind: type
@@ -54,7 +54,7 @@ class Column:
     where: str
     letters: str
     heading: str
-    cells: Sequence[Cell]
+    cells: Sequence[SheetCell]
     has_decimal_points: bool
     """Whether the kind of file suggests that 1.125 is a fraction."""
     ignores_marks: bool = False
@@ -69,19 +69,23 @@ class Column:
     def place(self) -> str:
         return f"{self.where}, column {self.letters} ({self.heading})"
 
-    def values(self) -> Values:
+    def values(self) -> ColumnValues:
         self.check_formulas()
         number = next((cell for cell in self.cells if _is_meant_as_number(cell.text)), None)
-        if number or self.ignores_marks or not any(tidy(cell.text) for cell in self.cells):
+        if (
+            number
+            or self.ignores_marks
+            or not any(collapse_spaces(cell.text) for cell in self.cells)
+        ):
             return self._amounts(number)
         words = tuple(as_word(cell.text) for cell in self.cells)
         if _are_meant_as_ticks(words):
             return self._ticks(words)
-        return Values(str, words, tuple(sorted(set(words))))
+        return ColumnValues(str, words, tuple(sorted(set(words))))
 
     def could_be_copies(self) -> bool:
         """Whether it mostly holds small whole numbers, which do more than number the rows."""
-        filled = [text for cell in self.cells if (text := plain(cell.text))]
+        filled = [text for cell in self.cells if (text := to_ascii_signs(cell.text))]
         counts = [int(found["number"]) for text in filled if (found := COUNT.fullmatch(text))]
         if 2 * len(counts) <= len(filled) or set(counts) == {1} or sum(counts) > MAX_CARDS:
             return False
@@ -104,38 +108,42 @@ class Column:
             if FAILED_FORMULA.fullmatch(cell.text.strip()):
                 raise self.fault(cell, "comes from a formula that failed. Mend the formula.")
 
-    def fault(self, cell: Cell, problem: str) -> InputError:
-        text = tidy(cell.text)
+    def fault(self, cell: SheetCell, problem: str) -> InputError:
+        text = collapse_spaces(cell.text)
         shown = text if len(text) <= 60 else f"{text[:57]}..."
         return InputError(
             f"{self.where}, row {cell.row}, column {self.letters} ({self.heading}): "
             f"{shown!r} {problem}"
         )
 
-    def _amounts(self, example: Cell | None) -> Values:
+    def _amounts(self, example: SheetCell | None) -> ColumnValues:
         advice = "Write a plain number, or leave it blank for 0."
-        if example and DRESSED_NUMBER.fullmatch(plain(example.text)):
+        if example and FORMATTED_NUMBER.fullmatch(to_ascii_signs(example.text)):
             advice += f" The column counts as numbers since row {example.row} holds one."
         numbers = self._numbers(0, advice)
         if any(number % 1 for number in numbers):
-            return Values(float, tuple(numbers))
-        return Values(int, tuple(map(int, numbers)))
+            return ColumnValues(float, tuple(numbers))
+        return ColumnValues(int, tuple(map(int, numbers)))
 
-    def _ticks(self, words: Sequence[str]) -> Values:
+    def _ticks(self, words: Sequence[str]) -> ColumnValues:
         for cell, word in zip(self.cells, words, strict=True):
             if word not in YES | NO:
-                argument = f"replace={ {tidy(cell.text): 'no'}!r}"
+                argument = f"replace={ {collapse_spaces(cell.text): 'no'}!r}"
                 raise self.fault(
                     cell,
                     "is neither yes nor no, as the rest of the column is. Write one of those, "
                     f"or give its value in kit.cards, as in `{argument}`.",
                 )
-        return Values(bool, tuple(word in YES for word in words))
+        return ColumnValues(bool, tuple(word in YES for word in words))
 
     def _numbers(self, blank: float, advice: str) -> list[float]:
         texts = [self._number_in(cell) for cell in self.cells]
-        found = [DRESSED_NUMBER.fullmatch(text) for text in texts]
-        sure = [each["digits"] for each in found if each and not EITHER.fullmatch(each["digits"])]
+        found = [FORMATTED_NUMBER.fullmatch(text) for text in texts]
+        sure = [
+            each["digits"]
+            for each in found
+            if each and not AMBIGUOUS_NUMBER.fullmatch(each["digits"])
+        ]
         decimal_marks = {read["mark"] for each in sure if (read := DECIMAL.fullmatch(each))}
         numbers = []
         for cell, text, parts in zip(self.cells, texts, found, strict=True):
@@ -149,20 +157,22 @@ class Column:
             numbers.append(float(number))
         return numbers
 
-    def _number_in(self, cell: Cell) -> str:
-        text = plain(cell.text)
-        if not self.ignores_marks or DRESSED_NUMBER.fullmatch(text):
+    def _number_in(self, cell: SheetCell) -> str:
+        text = to_ascii_signs(cell.text)
+        if not self.ignores_marks or FORMATTED_NUMBER.fullmatch(text):
             return text
         return found["number"] if (found := _marked_number(text)) else text
 
-    def way_to_a_number(self, cell: Cell) -> str:
-        if not self.ignores_marks and _marked_number(plain(cell.text)):
+    def way_to_a_number(self, cell: SheetCell) -> str:
+        if not self.ignores_marks and _marked_number(to_ascii_signs(cell.text)):
             argument = f"numbers={[self.heading]!r}"
             return f"To read each cell's number and ignore the rest, add `{argument}` to kit.cards."
-        return f"Or give its value in kit.cards, as in `replace={ {tidy(cell.text): 0}!r}`."
+        return (
+            f"Or give its value in kit.cards, as in `replace={ {collapse_spaces(cell.text): 0}!r}`."
+        )
 
-    def _check_doubt(self, cell: Cell, digits: str, decimal_marks: set[str]) -> None:
-        either = EITHER.fullmatch(digits)
+    def _check_doubt(self, cell: SheetCell, digits: str, decimal_marks: set[str]) -> None:
+        either = AMBIGUOUS_NUMBER.fullmatch(digits)
         if not either or either["mark"] in decimal_marks:
             return
         is_usual = self.has_decimal_points and either["mark"] == "." and "," not in decimal_marks
@@ -181,7 +191,7 @@ def _marked_number(text: str) -> re.Match[str] | None:
 
 def number_in(text: str) -> float | None:
     """What a cell holds, read without regard to the rest of its column."""
-    parts = DRESSED_NUMBER.fullmatch(plain(text))
+    parts = FORMATTED_NUMBER.fullmatch(to_ascii_signs(text))
     return _number(parts) if parts else None
 
 
@@ -203,7 +213,7 @@ def _number(parts: re.Match[str]) -> float | None:
 def _is_meant_as_number(text: str) -> bool:
     """It has a digit and no word: `$3+` and `1-2` are faulty numbers, and `tier 1` is a word."""
     return any(map(str.isnumeric, text)) and (
-        not any(map(str.isalpha, text)) or bool(DRESSED_NUMBER.fullmatch(plain(text)))
+        not any(map(str.isalpha, text)) or bool(FORMATTED_NUMBER.fullmatch(to_ascii_signs(text)))
     )
 
 

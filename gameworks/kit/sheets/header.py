@@ -8,8 +8,8 @@ from gameworks.files.errors import InputError, unknown
 from gameworks.files.paths import PathName
 from gameworks.files.tables import HEADER_WITHIN, SEPARATORS, Merged, Row, Table
 from gameworks.kit.sheets.arguments import Arguments, heading_key
-from gameworks.kit.sheets.columns import DRESSED_NUMBER
-from gameworks.kit.typed_text import tidy
+from gameworks.kit.sheets.columns import FORMATTED_NUMBER
+from gameworks.kit.typed_text import collapse_spaces
 
 NAME_HEADINGS = ("name", "card_name", "title", "card")
 """The first that a sheet has holds the names."""
@@ -64,7 +64,11 @@ def _open(tables: Sequence[Table], worksheet: str | None) -> list[Table]:
         raise InputError(
             f"{csv.where} is a CSV file, which has no worksheets. Leave out `worksheet`."
         )
-    wanted = [each for each in tables if tidy(each.title).lower() == tidy(worksheet).lower()]
+    wanted = [
+        each
+        for each in tables
+        if collapse_spaces(each.title).lower() == collapse_spaces(worksheet).lower()
+    ]
     if not wanted:
         raise unknown("worksheet", worksheet, (table.title for table in tables))
     return wanted
@@ -107,4 +111,4 @@ def _is_remark(row: Row) -> bool:
 
 
 def _holds_numbers(row: Row) -> bool:
-    return any(DRESSED_NUMBER.fullmatch(text) for text in own_cells(row))
+    return any(FORMATTED_NUMBER.fullmatch(text) for text in own_cells(row))

@@ -12,10 +12,10 @@ from gameworks.kit.names import Names, NamesType
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Settings
 from gameworks.kit.sheets.arguments import USUAL, checked_arguments
-from gameworks.kit.sheets.reading import Sheet, read_sheet
+from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.records import CardRows, rows_type
 from gameworks.kit.sheets.settings import with_cards
-from gameworks.kit.sheets.slugs import card_label, constant
+from gameworks.kit.sheets.slugs import card_label, constant_name
 
 
 class SheetType(NamesType):
@@ -24,7 +24,7 @@ class SheetType(NamesType):
     `read` holds each name of an attribute that the game's rules and bots mention.
     """
 
-    _sheet: Sheet
+    _sheet: CardSheet
     _titles: tuple[str, ...]
     _copies: tuple[int, ...]
     _record_types: dict[frozenset[str], type[CardRows]]
@@ -85,7 +85,7 @@ def cards(
     arguments = checked_arguments(name_column, copies_column, numbers, replace, skip, keep)
     file = _located(path, sys._getframe(1).f_globals.get("__file__"))
     sheet = read_sheet(file, worksheet, arguments)
-    members = {constant(label): card for card, label in enumerate(sheet.labels)}
+    members = {constant_name(label): card for card, label in enumerate(sheet.labels)}
     data = {
         "_labels": sheet.labels,
         "_texts": ("",) * len(sheet.labels),

@@ -9,11 +9,11 @@ from gameworks.files.errors import InputError, unknown
 from gameworks.files.paths import PathName
 from gameworks.files.tables import Row, Table, column_letters, open_tables
 from gameworks.kit.sheets.arguments import Arguments, heading_key
-from gameworks.kit.sheets.columns import MAX_CARDS, Cell, Column, Values, number_in
+from gameworks.kit.sheets.columns import MAX_CARDS, Column, ColumnValues, SheetCell, number_in
 from gameworks.kit.sheets.header import NAME_HEADINGS, header_score, table_of_cards
 from gameworks.kit.sheets.rows import card_rows, title_of
-from gameworks.kit.sheets.slugs import attribute, card_label, constant
-from gameworks.kit.typed_text import as_word, tidy
+from gameworks.kit.sheets.slugs import attribute, card_label, constant_name
+from gameworks.kit.typed_text import as_word, collapse_spaces
 
 COPIES_HEADINGS = ("copies", "qty", "quantity", "count", "duplication")
 MAX_NAME_LENGTH = 40
@@ -21,7 +21,7 @@ MAX_NAME_LENGTH = 40
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CardSheet:
     """All that is kept of the file."""
 
     where: str
@@ -44,10 +44,10 @@ class Sheet:
     def column(self, name: str) -> Column:
         return _only([each for each in self.columns if name in each.names], "Rename one of them.")
 
-    def values(self, read: Iterable[str]) -> dict[str, Values]:
+    def values(self, read: Iterable[str]) -> dict[str, ColumnValues]:
         """The copies and the columns named in `read`. No other cell is looked at."""
         others = {name: self.column(name).values() for name in sorted(self.names_among(read))}
-        return {"copies": Values(int, self.copies)} | others
+        return {"copies": ColumnValues(int, self.copies)} | others
 
     def check_copies(self, read: Iterable[str]) -> None:
         """A column of counts that the rules have no use for may well be the copies."""
@@ -61,7 +61,7 @@ class Sheet:
             )
 
 
-def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> Sheet:
+def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> CardSheet:
     with open_tables(path, partial(header_score, arguments)) as tables:
         table, header = table_of_cards(path, tables, worksheet, arguments)
         names_at = _names_at(table, header, arguments)
@@ -71,7 +71,7 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> S
     columns = {
         at: _column(table, header, at, rows, {} if at in names_at else arguments.replace, marked)
         for at, heading in enumerate(header.cells)
-        if tidy(heading)
+        if collapse_spaces(heading)
     }
     copies = (1,) * len(rows) if copies_at is None else columns.pop(copies_at).copies()
     check_total(copies, f"{table.where} has")
@@ -83,7 +83,7 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> S
     is_settled = copies_at is not None or arguments.copies_columns is not None
     possible = (each for at, each in columns.items() if not is_settled and at not in names_at)
     counts = tuple(filter(Column.could_be_copies, possible))
-    return Sheet(table.where, labels, titles, copies, tuple(columns.values()), counts)
+    return CardSheet(table.where, labels, titles, copies, tuple(columns.values()), counts)
 
 
 def check_total(copies: Iterable[int], subject: str) -> None:
@@ -98,10 +98,11 @@ def _names_at(table: Table, header: Row, arguments: Arguments) -> list[int]:
         if places := _places(header, heading):
             return [_only_place(table, header, places, "Rename the one that holds no names.")]
     rows = [row for row in table.rows if sum(map(bool, row.cells)) > 1]
-    example = _naming(header, rows, []) or next(filter(None, map(tidy, header.cells)))
+    example = _naming(header, rows, []) or next(filter(None, map(collapse_spaces, header.cells)))
     raise InputError(
         f"{table.where} has no column headed Name, Title or Card. Its headings are "
-        f"{', '.join(filter(None, map(tidy, header.cells)))}. Tell kit.cards which holds the "
+        f"{', '.join(filter(None, map(collapse_spaces, header.cells)))}. Tell kit.cards which "
+        "holds the "
         f"names, as in `name_column={example!r}`, or add `name_column=None` to number the cards."
     )
 
@@ -111,7 +112,7 @@ def _copies_at(table: Table, header: Row, arguments: Arguments) -> int | None:
         given = (_place(table, header, "copies_column", each) for each in arguments.copies_columns)
         return next(given, None)
     if places := _places(header, "copies") or _places(header, *COPIES_HEADINGS):
-        argument = f"copies_column={tidy(header.cell(places[0]))!r}"
+        argument = f"copies_column={collapse_spaces(header.cell(places[0]))!r}"
         advice = f"Tell kit.cards which holds the copies, as in `{argument}`, or rename the other."
         return _only_place(table, header, places, advice)
     return None
@@ -122,9 +123,13 @@ def _places(header: Row, *keys: str) -> list[int]:
 
 
 def _place(table: Table, header: Row, argument: str, heading: str) -> int:
-    exact = [at for at, cell in enumerate(header.cells) if tidy(cell) == tidy(heading)]
+    exact = [
+        at
+        for at, cell in enumerate(header.cells)
+        if collapse_spaces(cell) == collapse_spaces(heading)
+    ]
     if not (places := exact or _places(header, heading_key(heading))):
-        cause = unknown("heading", heading, filter(None, map(tidy, header.cells)))
+        cause = unknown("heading", heading, filter(None, map(collapse_spaces, header.cells)))
         raise InputError(f"{table.where}, in `{argument}`: {cause}")
     return _only_place(table, header, places, "Rename one of them.")
 
@@ -152,8 +157,8 @@ def _column(
     texts = [row.cell(at) for row in rows]
     if replace:
         texts = [replace.get(as_word(text), text) for text in texts]
-    cells = tuple(Cell(text, row.number) for text, row in zip(texts, rows, strict=True))
-    heading, points = tidy(header.cell(at)), table.separator in ("", ",")
+    cells = tuple(SheetCell(text, row.number) for text, row in zip(texts, rows, strict=True))
+    heading, points = collapse_spaces(header.cell(at)), table.separator in ("", ",")
     return Column(table.where, column_letters(at), heading, cells, points, at in marked)
 
 
@@ -162,12 +167,12 @@ def _labels(
 ) -> tuple[str, ...]:
     for column in names:
         column.check_formulas()
-    labels, taken = [], dict[str, Cell]()
+    labels, taken = [], dict[str, SheetCell]()
     for title, row in zip(titles, rows, strict=True):
-        cell = Cell(title, row.number)
+        cell = SheetCell(title, row.number)
         if not (label := card_label(title)):
             raise names[0].fault(cell, "has no letter or digit. Give the card a name with one.")
-        if (first := taken.setdefault(constant(label), cell)) is not cell:
+        if (first := taken.setdefault(constant_name(label), cell)) is not cell:
             naming = _naming(header, rows, [column.heading for column in names])
             raise names[0].fault(
                 cell,
@@ -182,7 +187,7 @@ def _naming(header: Row, rows: Sequence[Row], given: list[str]) -> str | list[st
     """A `name_column` that adds to these headings, and gives each row a name of its own."""
     cells = {
         heading: [row.cell(at) for row in rows]
-        for at, heading in enumerate(map(tidy, header.cells))
+        for at, heading in enumerate(map(collapse_spaces, header.cells))
         if heading
     }
     short = [

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from gameworks.files.errors import unknown
 from gameworks.kit.records import Field, Record, make_record
-from gameworks.kit.sheets.columns import Values
-from gameworks.kit.sheets.reading import Sheet
+from gameworks.kit.sheets.columns import ColumnValues
+from gameworks.kit.sheets.reading import CardSheet
 
 
 class CardRow(Record):
@@ -36,14 +36,14 @@ def missing_column(row: type[CardRow], name: str) -> str:
     return f"{row._where}: {unknown('column', name, row._column_names)}"
 
 
-def rows_type(sheet: Sheet, read: frozenset[str]) -> type[CardRows]:
+def rows_type(sheet: CardSheet, read: frozenset[str]) -> type[CardRows]:
     fields = [_field(name, values) for name, values in sheet.values(read).items()]
     row = make_record("CardRow", CardRow, fields)
     row._where, row._column_names = sheet.where, sheet.column_names
     return make_record("Cards", CardRows, [Field("rows", record=row, shape=(len(sheet.labels),))])
 
 
-def _field(name: str, values: Values) -> Field:
+def _field(name: str, values: ColumnValues) -> Field:
     if values.words:
         code = "b" if len(values.words) < 128 else "h"
         return Field(name, code, labels=values.words, role="choice")

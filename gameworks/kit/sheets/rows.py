@@ -10,7 +10,7 @@ from gameworks.kit.sheets.columns import FAILED_FORMULA
 from gameworks.kit.sheets.doubtful_rows import Line, Lines
 from gameworks.kit.sheets.header import COMMENT, own_cells
 from gameworks.kit.sheets.slugs import card_label, slug
-from gameworks.kit.typed_text import tidy
+from gameworks.kit.typed_text import collapse_spaces
 
 MAX_KINDS = 1_000
 MAX_LINES = 5 * MAX_KINDS
@@ -19,7 +19,7 @@ COLOUR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 
 
 def title_of(row: Row, names_at: Sequence[int]) -> str:
-    return tidy(" ".join(row.cell(at) for at in names_at))
+    return collapse_spaces(" ".join(row.cell(at) for at in names_at))
 
 
 def card_rows(
@@ -86,7 +86,7 @@ def _listed(
         if isinstance(each, int):
             found = {each} & {line.row.number for line in lines}
         else:
-            wanted = card_label(each) or tidy(each)
+            wanted = card_label(each) or collapse_spaces(each)
             found = {n.row.number for n in lines if wanted == (card_label(n.title) or n.title)}
         if not found:
             titles = [line.title for line in lines if line.title]
@@ -98,7 +98,10 @@ def _listed(
 
 
 def _has_merged_name(row: Row, names_at: Sequence[int], text: str) -> bool:
-    return any(isinstance(row.cell(at), Merged) and tidy(row.cell(at)) == text for at in names_at)
+    return any(
+        isinstance(row.cell(at), Merged) and collapse_spaces(row.cell(at)) == text
+        for at in names_at
+    )
 
 
 def _has_values(line: Line, name_at: int, copies_at: int | None) -> bool:

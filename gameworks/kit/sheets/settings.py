@@ -17,8 +17,8 @@ from pydantic.fields import FieldInfo
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings, dotted, setting
-from gameworks.kit.sheets.columns import MAX_CARDS, Values
-from gameworks.kit.sheets.reading import Sheet, check_total
+from gameworks.kit.sheets.columns import MAX_CARDS, ColumnValues
+from gameworks.kit.sheets.reading import CardSheet, check_total
 from gameworks.kit.words import words_of
 
 
@@ -55,7 +55,7 @@ class CardValues:
 class CardGroup:
     """Declares the group `cards`, and checks changes to it."""
 
-    def __init__(self, sheet: Sheet, read: frozenset[str]) -> None:
+    def __init__(self, sheet: CardSheet, read: frozenset[str]) -> None:
         self.sheet, self.read = sheet, read
         self.columns = sheet.values(read)
         rows = tuple(zip(*(values.each for values in self.columns.values()), strict=True))
@@ -159,7 +159,7 @@ class WithCards(Options):
         return cls._without_cards.record_type()
 
 
-def with_cards(base: type[Settings], sheet: Sheet, read: frozenset[str]) -> type[Settings]:
+def with_cards(base: type[Settings], sheet: CardSheet, read: frozenset[str]) -> type[Settings]:
     if issubclass(base, WithCards):
         base = base._without_cards
     if "cards" in base.model_fields:
@@ -187,7 +187,7 @@ def deck_size(settings: Settings) -> str:
     )
 
 
-def _leaf(name: str, values: Values, default: Any, meaning: str) -> FieldInfo:
+def _leaf(name: str, values: ColumnValues, default: Any, meaning: str) -> FieldInfo:
     low, high = (0, MAX_CARDS) if name == "copies" else (None, None)
     leaf: FieldInfo = setting(default, meaning, low=low, high=high)
     choice: Any = Literal

@@ -29,7 +29,7 @@ def card_label(title: str) -> str:
     return slug(MINUS.sub("minus ", title).replace("+", " plus "))
 
 
-def constant(label: str) -> str:
+def constant_name(label: str) -> str:
     """What follows `Card.` in the rules."""
     return ("CARD_" if label[0].isdigit() else "") + label.upper()
 

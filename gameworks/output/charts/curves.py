@@ -10,15 +10,15 @@ from gameworks.output.charts import style
 from gameworks.output.charts.intervals import Panel, stacked
 from gameworks.output.charts.style import Chart
 
-Cells = Mapping[tuple[Any, ...], tuple[float, float, float]]
+EstimatesBySettings = Mapping[tuple[Any, ...], tuple[float, float, float]]
 """A value, low and high for each combination of settings."""
 
-MOST_LINES = 8
-MOST_TICKS = 12
+MAX_LINES = 8
+MAX_TICKS = 12
 PANEL_HEIGHT = 2.3
 
 
-def curves(title: str, keys: Sequence[str], panels: Mapping[str, Cells]) -> Chart:
+def curves(title: str, keys: Sequence[str], panels: Mapping[str, EstimatesBySettings]) -> Chart:
     """The setting with the most values runs along the bottom, with a line for each of the rest."""
     cells = list(dict.fromkeys(cell for panel in panels.values() for cell in panel))
     columns = [list(dict.fromkeys(column)) for column in zip(*cells, strict=True)]
@@ -28,7 +28,7 @@ def curves(title: str, keys: Sequence[str], panels: Mapping[str, Cells]) -> Char
         return ", ".join(f"{keys[n]}={value}" for n, value in enumerate(cell) if n != without)
 
     lines = list(dict.fromkeys(label(cell, along) for cell in cells))
-    if len(lines) > MOST_LINES or not _are_numbers(columns[along]):
+    if len(lines) > MAX_LINES or not _are_numbers(columns[along]):
         rows = {axis: {label(c): each for c, each in p.items()} for axis, p in panels.items()}
         return stacked(title, [Panel(axis, each, None) for axis, each in rows.items()])
 
@@ -39,9 +39,9 @@ def curves(title: str, keys: Sequence[str], panels: Mapping[str, Cells]) -> Char
         for number, line in enumerate(lines):
             dots = [(c[along], *each) for c, each in panel.items() if label(c, along) == line]
             if dots:
-                handles[style.safe(line, 50)] = _line(axes, sorted(dots), number)
-        style.dress(axes, keys[along] if axes is grid[-1] else "", axis)
-    if len(columns[along]) <= MOST_TICKS:
+                handles[style.escape_label(line, 50)] = _line(axes, sorted(dots), number)
+        style.style_axes(axes, keys[along] if axes is grid[-1] else "", axis)
+    if len(columns[along]) <= MAX_TICKS:
         grid[-1].set_xticks(columns[along])
     if len(keys) > 1:
         place: Any = "outside lower center"

@@ -10,7 +10,7 @@ from gameworks.output.charts import style
 from gameworks.output.charts.style import Chart
 
 ROW, AXIS = 0.26, 0.95
-MOST_ROWS = 130
+MAX_ROWS = 130
 LONGEST_LABEL = 56
 
 
@@ -29,7 +29,7 @@ class Panel(NamedTuple):
 def stacked(title: str, panels: Sequence[Panel]) -> Chart:
     """Panels one above another. Those with no rows are left out."""
     panels = [panel for panel in panels if panel.rows]
-    heights = [ROW * (min(len(panel.rows), MOST_ROWS) + 0.6) for panel in panels]
+    heights = [ROW * (min(len(panel.rows), MAX_ROWS) + 0.6) for panel in panels]
     chart = style.figure(title, sum(heights) + AXIS * len(panels) + 0.2)
     if panels:
         grid = chart.subplots(len(panels), squeeze=False, height_ratios=heights)
@@ -42,7 +42,7 @@ def side_by_side(title: str, panels: Sequence[Panel]) -> Chart:
     """Panels that have the same rows."""
     if not panels[0].rows:
         return stacked(title, [])
-    height = ROW * min(len(panels[0].rows), MOST_ROWS) + AXIS + 0.3
+    height = ROW * min(len(panels[0].rows), MAX_ROWS) + AXIS + 0.3
     chart = style.figure(title, height, style.WIDTH + 1.5)
     grid = chart.subplots(1, len(panels), squeeze=False, sharey=True)
     for axes, panel in zip(grid.flat, panels, strict=True):
@@ -51,7 +51,7 @@ def side_by_side(title: str, panels: Sequence[Panel]) -> Chart:
 
 
 def draw(axes: Axes, panel: Panel) -> None:
-    rows = list(panel.rows.items())[:MOST_ROWS]
+    rows = list(panel.rows.items())[:MAX_ROWS]
     marks = {}
     for place, (name, (value, low, high)) in enumerate(rows):
         if math.isnan(value):
@@ -68,10 +68,10 @@ def draw(axes: Axes, panel: Panel) -> None:
         axes.axvline(panel.reference, color=style.GREY, linewidth=1, zorder=1)
     if panel.band:
         _shade(axes, *panel.band)
-    axes.set_yticks(range(len(rows)), [style.safe(name, LONGEST_LABEL) for name, _ in rows])
+    axes.set_yticks(range(len(rows)), [style.escape_label(name, LONGEST_LABEL) for name, _ in rows])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     left_out = len(panel.rows) - len(rows)
-    style.dress(
+    style.style_axes(
         axes, panel.axis + f"; {left_out} more are in the table" * bool(left_out), grid="both"
     )
 

@@ -20,8 +20,8 @@ Span = tuple[float, float, float]
 
 WIDTH, HEIGHT = 4.5, 3.0
 LABEL_LETTERS, AXIS_LETTERS = 19, 34
-MOST_BARS = 60
-MOST_NUMBERED_SEATS = 28
+MAX_BARS = 60
+MAX_NUMBERED_SEATS = 28
 IN_A_PAGE = {
     "#000000": "ink", "#ffffff": "paper", "#e4e4e4": "line", "#666666": "open", "#0072b2": "above",
     "#d55e00": "below", "#009e73": "level",
@@ -29,7 +29,7 @@ IN_A_PAGE = {
 """The page's name for each colour, which it changes in the dark."""
 
 
-class Dots(NamedTuple):
+class DotPlotLayout(NamedTuple):
     """A chart of rows, laid out for a page, which folds the labels itself. Places are in %."""
 
     rows: list[tuple[str, Span | None, str | None]]
@@ -40,19 +40,19 @@ class Dots(NamedTuple):
     band: tuple[float, float] | None
 
 
-class Sketch(NamedTuple):
+class ChartSpec(NamedTuple):
     """A chart without its title, which can be drawn alone or among others."""
 
     draw: Callable[[Axes], None]
     height: float = HEIGHT
-    dots: Dots | None = None
+    dots: DotPlotLayout | None = None
 
 
-def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: str) -> Sketch:
+def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: str) -> ChartSpec:
     """For each number of players, each seat's edge and its verdict."""
 
     def draw(axes: Axes) -> None:
-        roomy = sum(map(len, edges.values())) <= MOST_NUMBERED_SEATS
+        roomy = sum(map(len, edges.values())) <= MAX_NUMBERED_SEATS
         axes.axhspan(-margin, margin, color=style.GREEN, alpha=0.13, linewidth=0)
         axes.axhline(0, color=style.GREY, linewidth=0.8)
         start, middles, places, marks = 0, [], [], {}
@@ -74,35 +74,35 @@ def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: 
             axes.xaxis.remove_overlapping_locs = False
             axes.set_xticks(*zip(*places, strict=True), minor=True, size=9)
         across = "Seat, and number of players" if roomy else "Number of players (seats in order)"
-        style.dress(axes, across, axis)
+        style.style_axes(axes, across, axis)
         style.legend(axes, marks)
 
-    return Sketch(draw, 3.3)
+    return ChartSpec(draw, 3.3)
 
 
-def lengths(counts: Mapping[int, int], median: float) -> Sketch:
+def lengths(counts: Mapping[int, int], median: float) -> ChartSpec:
     """A histogram of turns. The longest game in a thousand falls into the last bar."""
 
     def draw(axes: Axes) -> None:
         turns = np.array(sorted(counts))
         shares = np.array([counts[each] for each in turns]) / sum(counts.values())
         last = turns[np.searchsorted(np.cumsum(shares), 0.999)]
-        step = math.ceil((last - turns[0] + 1) / MOST_BARS)
+        step = math.ceil((last - turns[0] + 1) / MAX_BARS)
         bins = np.arange(turns[0], last + step + 1, step) - 0.5
         axes.hist(np.minimum(turns, last), bins.tolist(), weights=shares, color=style.SKY)
         line = axes.axvline(median, color=style.BLACK, linestyle="--", linewidth=1.2)
         axes.set_xlim(min(bins[0], max(median - 3, 0)), max(bins[-1], median + 3))
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        style.dress(axes, "Turns" + f" ({step} to a bar)" * (step > 1), "Share of games")
+        style.style_axes(axes, "Turns" + f" ({step} to a bar)" * (step > 1), "Share of games")
         style.legend(axes, {"median": line})
 
-    return Sketch(draw)
+    return ChartSpec(draw)
 
 
 def lines(
     series: Mapping[str, Mapping[int, Span]], x: str, y: str, even: float | None = None
-) -> Sketch:
+) -> ChartSpec:
     """With `even`, the values are shares, and a line marks that one."""
 
     def draw(axes: Axes) -> None:
@@ -117,10 +117,10 @@ def lines(
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.set_ylim(0, None if even is None else 1.02)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        style.dress(axes, x, y)
+        style.style_axes(axes, x, y)
         style.legend(axes, marks)
 
-    return Sketch(draw)
+    return ChartSpec(draw)
 
 
 def dots(
@@ -129,7 +129,7 @@ def dots(
     reference: float | None = 0,
     margin: float = 0,
     verdicts: Sequence[str] = (),
-) -> Sketch:
+) -> ChartSpec:
     """An estimate to a row. What lies within `margin` of the reference is shaded."""
     labels, words = [_folded(name) for name in rows], dict(zip(rows, verdicts, strict=False))
     band = (reference - margin, reference + margin) if margin and reference is not None else None
@@ -139,16 +139,16 @@ def dots(
         intervals.draw(axes, intervals.Panel(axis_lines, rows, reference, verdicts=words))
         if band:
             axes.axvspan(*band, color=style.GREEN, alpha=0.13, linewidth=0)
-        shown = labels[: intervals.MOST_ROWS]
+        shown = labels[: intervals.MAX_ROWS]
         axes.set_yticks(range(len(shown)), shown)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
     tallest = max(label.count("\n") for label in labels)
-    height = 1.1 + min(len(rows), intervals.MOST_ROWS) * (0.27 + 0.17 * tallest)
-    return Sketch(draw, height, _laid_out(intervals.Panel(axis, rows, reference, band, words)))
+    height = 1.1 + min(len(rows), intervals.MAX_ROWS) * (0.27 + 0.17 * tallest)
+    return ChartSpec(draw, height, _laid_out(intervals.Panel(axis, rows, reference, band, words)))
 
 
-def _laid_out(panel: intervals.Panel) -> Dots:
+def _laid_out(panel: intervals.Panel) -> DotPlotLayout:
     ends = [
         *(end for span in panel.rows.values() for end in span),
         panel.reference,
@@ -176,12 +176,12 @@ def _laid_out(panel: intervals.Panel) -> Dots:
         (place(n), f"{round(n, 9) + 0:,.8g}".replace("-", "−")) for n in marks if left <= n <= right
     ]
     line = None if panel.reference is None else place(panel.reference)
-    return Dots(
+    return DotPlotLayout(
         rows, ticks, panel.axis, line, panel.band and (place(panel.band[0]), place(panel.band[1]))
     )
 
 
-def as_svg(sketch: Sketch, name: str) -> str:
+def as_svg(sketch: ChartSpec, name: str) -> str:
     """Markup to put inside a page. `name` keeps its ids apart from those of other charts."""
     text = io.StringIO()
     settings: Any = {"svg.fonttype": "none", "svg.hashsalt": name}
@@ -198,14 +198,14 @@ def as_svg(sketch: Sketch, name: str) -> str:
     return re.sub(r'(?<=<g) id="[^"]*"| xmlns(:xlink)?="http[^"]*"|<style.*?</style>', "", markup)
 
 
-def overview(title: str, sketches: Mapping[str, Sketch]) -> Chart:
+def overview(title: str, sketches: Mapping[str, ChartSpec]) -> Chart:
     """Charts two abreast, each under its own title."""
     heights = [sketch.height + 0.5 for sketch in sketches.values()]
     rows = [max(heights[place : place + 2]) for place in range(0, len(heights), 2)]
     chart = style.figure(title, sum(rows), 2 * WIDTH + 1)
     cells = chart.subfigures(len(rows), min(len(heights), 2), False, height_ratios=rows)
     for cell, (name, sketch) in zip(cells.flat, sketches.items(), strict=False):
-        cell.suptitle(style.safe(textwrap.fill(name, 55)), size=10, weight="bold")
+        cell.suptitle(style.escape_label(textwrap.fill(name, 55)), size=10, weight="bold")
         sketch.draw(cell.subplots())
     return chart
 
@@ -215,4 +215,4 @@ def _folded(label: str) -> str:
         textwrap.wrap(part, LABEL_LETTERS, max_lines=3, placeholder="…")
         for part in label.split("\n")
     )
-    return style.safe("\n".join(line for part in parts for line in part))
+    return style.escape_label("\n".join(line for part in parts for line in part))

@@ -47,7 +47,7 @@ class Chart(Figure):
         return image.getvalue()
 
 
-def safe(text: Any, longest: int | None = None) -> str:
+def escape_label(text: Any, longest: int | None = None) -> str:
     """Users' text as text: matplotlib would read what lies between dollar signs as a formula."""
     shown = printable(text).replace("\t", " ")
     if longest and len(shown) > longest:
@@ -59,14 +59,14 @@ def figure(title: str, height: float, width: float = WIDTH) -> Chart:
     """An empty figure, with `height` inches below a title that states the finding."""
     lines = textwrap.wrap(title, int(TITLE_LETTERS_PER_INCH * width))
     chart = Chart((width, height + TITLE_LINE * len(lines)), 100, layout="constrained")
-    chart.suptitle(safe("\n".join(lines)), x=0.01, ha="left", size=11, weight="bold")
+    chart.suptitle(escape_label("\n".join(lines)), x=0.01, ha="left", size=11, weight="bold")
     return chart
 
 
-def dress(axes: Axes, x: str = "", y: str = "", grid: Any = "y") -> None:
+def style_axes(axes: Axes, x: str = "", y: str = "", grid: Any = "y") -> None:
     """Label the axes and take away what is not data."""
-    axes.set_xlabel(safe(x))
-    axes.set_ylabel(safe(y))
+    axes.set_xlabel(escape_label(x))
+    axes.set_ylabel(escape_label(y))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis=grid, color=FAINT)
     axes.set_axisbelow(True)

@@ -11,7 +11,7 @@ from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.names import NONE, SEAT, NamesType
 from gameworks.kit.records import dtype_of, size_of
 from gameworks.policies.network import records
-from gameworks.policies.network.cells import Cell, cells_of
+from gameworks.policies.network.observation_entries import ObservationEntry, observation_entries
 from gameworks.policies.network.records import DENSE_VECTORS, EntryEncoder, Network, TwoHot
 
 # A number is interpolated between the embeddings of the two nearest knots (a two-hot encoding).
@@ -56,7 +56,7 @@ class Encoding:
         for decision in game.decisions:
             self._table(f"action at {decision}", labels, in_head=True)
 
-        entries = cells_of(game, bitmask_fields)
+        entries = observation_entries(game, bitmask_fields)
         size = size_of(layout_of(game).observation)
         mode_bits = np.zeros(size // 8, np.uint64)
         self.entry_of_bit = np.full(8 * size, -1, np.int32)
@@ -102,7 +102,9 @@ class Encoding:
             self.vector_count += len(labels)
         return self.tables[name][0]
 
-    def _by_seat(self, name: str, labels: Sequence[str], entry: Cell, in_head: bool = False) -> int:
+    def _by_seat(
+        self, name: str, labels: Sequence[str], entry: ObservationEntry, in_head: bool = False
+    ) -> int:
         """An entry that belongs to a seat has a table for each offset from the acting seat."""
         if entry.seat is None:
             return self._table(name, labels, in_head)
@@ -123,7 +125,7 @@ class Encoding:
         entity = self.entity_of_action[action]
         return f"seat +{entity}" if 0 <= entity < MAX_SEATS else game.actions[action]
 
-    def _encoder_fields(self, entry: Cell) -> tuple[int, ...]:
+    def _encoder_fields(self, entry: ObservationEntry) -> tuple[int, ...]:
         """The fields of its `EntryEncoder`, from `kind` on."""
         labels: Sequence[str]
         if entry.meaning == SEAT:
@@ -136,8 +138,8 @@ class Encoding:
             kind, labels = records.FLOAT if entry.is_float else records.NUMBER, NUMBER_LABELS
         trunk_table = self._by_seat(entry.name, labels, entry)
         entity = entity_table = seat_table = first_value_entity = value_table = -1
-        if entry.thing and entry.thing[0] in self._first_entity:
-            entity = self._first_entity[entry.thing[0]] + entry.thing[1]
+        if entry.entity and entry.entity[0] in self._first_entity:
+            entity = self._first_entity[entry.entity[0]] + entry.entity[1]
             entity_table = self._by_seat(f"its entry in {entry.field}", labels, entry, in_head=True)
         if entry.seat is not None and (self.entity_of_action == 0).any():
             seat_table = self._table(f"that seat's {entry.name}", labels, in_head=True)
@@ -154,7 +156,7 @@ def _name_labels(names: NamesType) -> Sequence[str]:
     return ["below none", "none", *names, "beyond all"]
 
 
-def _skipped_value(entry: Cell, modes: Mapping[str, int]) -> int:
+def _skipped_value(entry: ObservationEntry, modes: Mapping[str, int]) -> int:
     # An entry that holds a seat or a card always needs its lookup, for the action that names it.
-    holds_entity = entry.meaning == SEAT or (entry.meaning and not entry.thing)
+    holds_entity = entry.meaning == SEAT or (entry.meaning and not entry.entity)
     return NONE if holds_entity else modes.get(entry.name, 0)

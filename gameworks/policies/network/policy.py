@@ -3,30 +3,44 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from gameworks.compiler.entry_points import Entry
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine.game import Game, layout_of, rules_of
-from gameworks.engine.seating import Player
+from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
-from gameworks.policies.base import Policy, at_free_choices, spelled
+from gameworks.policies.base import Policy, at_free_choices, policy_spec
 from gameworks.policies.network.encoding import Encoding
-from gameworks.policies.network.forward import Layers, decide_function, encode, evaluate, odds
+from gameworks.policies.network.forward import (
+    Activations,
+    decide_function,
+    encode_observation,
+    forward_pass,
+    portable_exp,
+)
 from gameworks.policies.network.records import Network, Sample
-from gameworks.policies.network.weights import Weights
+from gameworks.policies.network.weights import Checkpoint
 
 
 def seat_network(
-    game: Game, name: str, network: Network, keeps: Any, others: Policy | None, compiled: bool
-) -> list[Player]:
-    """The network takes the game's free choices, and `others` takes the remaining decisions."""
+    game: Game,
+    name: str,
+    network: Network,
+    keep_alive: Any,
+    fallback: Policy | None,
+    compiled: bool,
+) -> list[SeatedPolicy]:
+    """The network takes the game's free choices, and `fallback` takes the remaining decisions."""
     layout = layout_of(game)
-    decide = decide_function(layout.look, layout.observation)
-    player = Player(
-        name, Entry(decide, layout.slot, compiled, "a learned bot"), network, keeps=keeps
+    decide = decide_function(layout.fill_observation, layout.observation)
+    player = SeatedPolicy(
+        name,
+        EntryPoint(decide, layout.slot, compiled, "a learned bot"),
+        network,
+        keep_alive=keep_alive,
     )
-    if others is None:
+    if fallback is None:
         return [player] * len(game.decisions)
-    return at_free_choices(game, player, others._seat(game, compiled))
+    return at_free_choices(game, player, fallback._seat(game, compiled))
 
 
 def plain_default(game: Game) -> str:
@@ -35,7 +49,7 @@ def plain_default(game: Game) -> str:
     return default if default.partition(":")[0] in rules_of(game).bots else "random"
 
 
-def for_other_decisions(
+def fallback_policy(
     game: Game,
     stem: str,
     values: Mapping[str, Any],
@@ -43,25 +57,34 @@ def for_other_decisions(
     own: Sequence[str] = (),
 ) -> Policy | None:
     """The game's default policy with these parameters, if the game leaves it any decisions."""
-    others = find(plain_default(game)) if rules_of(game).free_choices else None
-    known = others._parameter_names() if others else []
+    fallback = find(plain_default(game)) if rules_of(game).free_choices else None
+    known = fallback._parameter_names() if fallback else []
     for key in values.keys() - set(known):
         raise InputError(f"Policy {stem}: {unknown('parameter', key, [*own, *known])}")
-    return others and others._with(values)
+    return fallback and fallback._with(values)
 
 
 class NetworkPolicy(Policy):
     _in_variants = "not trained again for the variants"
 
     def __init__(
-        self, stem: str, weights: Weights, others: Policy | None, values: Mapping[str, Any] = {}
+        self,
+        stem: str,
+        weights: Checkpoint,
+        fallback: Policy | None,
+        values: Mapping[str, Any] = {},
     ) -> None:
-        self._stem, self._weights, self._others, self._values = stem, weights, others, dict(values)
-        self.name = spelled(stem, values)
+        self._stem, self._weights, self._fallback, self._values = (
+            stem,
+            weights,
+            fallback,
+            dict(values),
+        )
+        self.name = policy_spec(stem, values)
 
     @property
     def _recipe(self) -> str:
-        return spelled(next(iter(self._files())), self._values)
+        return policy_spec(next(iter(self._files())), self._values)
 
     @property
     def _decisions(self) -> int:
@@ -83,27 +106,29 @@ class NetworkPolicy(Policy):
         vectors = self._weights.for_encoding(encoding)
         return encoding.network(vectors), (encoding, vectors)
 
-    def _seat(self, game: Game, compiled: bool) -> Sequence[Player]:
-        return seat_network(game, self.name, *self._network(game), self._others, compiled)
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
+        return seat_network(game, self.name, *self._network(game), self._fallback, compiled)
 
-    def _identity(self, game: Game) -> Fingerprint:
+    def _fingerprint(self, game: Game) -> Fingerprint:
         return users_fingerprint(
-            self._weights.digest, self._others and self._others._identity(game)
+            self._weights.digest, self._fallback and self._fallback._fingerprint(game)
         )
 
     @property
     def _parts(self) -> list[Policy]:
-        return [self._others] if self._others else []
+        return [self._fallback] if self._fallback else []
 
     def _parameter_names(self) -> list[str]:
-        return self._others._parameter_names() if self._others else []
+        return self._fallback._parameter_names() if self._fallback else []
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
-        others = self._others and self._others._with(values)
-        return NetworkPolicy(self._stem, self._weights, others, self._values | dict(values))
+        fallback = self._fallback and self._fallback._with(values)
+        return NetworkPolicy(self._stem, self._weights, fallback, self._values | dict(values))
 
 
-def chances_at(weights: Weights, game: Game) -> Callable[[Any, Sequence[int]], dict[int, float]]:
+def action_probabilities(
+    weights: Checkpoint, game: Game
+) -> Callable[[Any, Sequence[int]], dict[int, float]]:
     """Returns a function from a state and its legal actions to the policy's probabilities."""
     layout, description = layout_of(game), weights.description
     encoding = Encoding(game, description.usual, description.masks)
@@ -111,10 +136,12 @@ def chances_at(weights: Weights, game: Game) -> Callable[[Any, Sequence[int]], d
 
     def probabilities(state: Any, legal: Sequence[int]) -> dict[int, float]:
         observation, sample, logits = layout.observation(), Sample(), [0.0] * len(legal)
-        layout.look(state, state.seat, observation)
-        encode(encoding.network(vectors), observation, legal, sample)
-        evaluate(vectors.ctypes.data, sample, Layers(), logits)
-        total = sum(map(odds, logits))
-        return {action: odds(logit) / total for action, logit in zip(legal, logits, strict=True)}
+        layout.fill_observation(state, state.seat, observation)
+        encode_observation(encoding.network(vectors), observation, legal, sample)
+        forward_pass(vectors.ctypes.data, sample, Activations(), logits)
+        total = sum(map(portable_exp, logits))
+        return {
+            action: portable_exp(logit) / total for action, logit in zip(legal, logits, strict=True)
+        }
 
     return probabilities

@@ -73,7 +73,7 @@ class SampleHeader(Record):
 
     row: Int32  # the game
     seat: Int32
-    options: Int32  # the number of legal actions
+    legal_count: Int32  # the number of legal actions
     chosen: Int32  # an index among the legal actions
     trunk_count: Int32  # the trunk's lookups come first, then those of the policy head
     lookup_count: Int32
@@ -85,7 +85,7 @@ class Sample(SampleHeader):
     lookups: Array[Lookup] = array(2 * MAX_LOOKUPS)
 
 
-class Scores(Record):
+class Logits(Record):
     """A logit or a probability for each legal action."""
 
     at: Array[float] = array(MAX_ACTIONS)

@@ -18,15 +18,15 @@ from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName
 from gameworks.files.text import read_bytes
 from gameworks.kit.records import aligned_zeros
-from gameworks.policies.network.cells import signature
 from gameworks.policies.network.encoding import Encoding
+from gameworks.policies.network.observation_entries import signature
 
 FORMAT_VERSION = 1
 MAX_BYTES = 1 << 28
 JSON_ENTRY, WEIGHTS_ENTRY = "bot.json", "vectors.f16"
 
 
-class Description(pydantic.BaseModel):
+class CheckpointDescription(pydantic.BaseModel):
     """The contents of `bot.json`. The names of the fields are part of the format."""
 
     model_config = pydantic.ConfigDict(frozen=True, defer_build=True)
@@ -49,18 +49,18 @@ class Description(pydantic.BaseModel):
 
 
 @dataclass(frozen=True, eq=False)
-class Weights:
-    description: Description
+class Checkpoint:
+    description: CheckpointDescription
     vectors: Any
     """Rounded to 16-bit floats, so that a bot plays the same before and after it is saved."""
 
     @classmethod
-    def of(cls, encoding: Encoding, vectors: Any, **description: Any) -> "Weights":
+    def of(cls, encoding: Encoding, vectors: Any, **description: Any) -> "Checkpoint":
         used = np.flatnonzero(vectors.any(axis=1))
         labels: dict[str, list[str]] = {}
         for table, label in encoding.names(used):
             labels.setdefault(table, []).append(label)
-        return cls(Description(labels=labels, **description), vectors[used].astype("<f2"))
+        return cls(CheckpointDescription(labels=labels, **description), vectors[used].astype("<f2"))
 
     def for_encoding(self, encoding: Encoding) -> Any:
         """The weight matrix for this encoding. Rows are matched by name, and the others are 0."""
@@ -100,11 +100,11 @@ class Weights:
         return hashlib.sha256(json.dumps(encoding).encode() + self.vectors.tobytes()).hexdigest()
 
     @classmethod
-    def read(cls, path: PathName) -> "Weights":
+    def read(cls, path: PathName) -> "Checkpoint":
         return cls.parsed(read_bytes(path, MAX_BYTES), str(path))
 
     @classmethod
-    def parsed(cls, content: bytes, where: str) -> "Weights":
+    def parsed(cls, content: bytes, where: str) -> "Checkpoint":
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
@@ -117,7 +117,7 @@ class Weights:
                         f"{where} has format version {text['format_version']}, and this Gameworks "
                         f"reads up to {FORMAT_VERSION}. Upgrade Gameworks."
                     )
-                description = Description.model_validate(text)
+                description = CheckpointDescription.model_validate(text)
                 count = sum(map(len, description.labels.values()))
                 vectors = np.frombuffer(archive.read(WEIGHTS_ENTRY), "<f2").reshape(count, WIDTH)
                 if not np.isfinite(vectors).all():

@@ -15,9 +15,9 @@ from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN
-from gameworks.stats.yardstick import Standing, Yardstick
 
 SEATS, FACTIONS, LINEUP, CARD = "seats", "factions", "lineup", "card"
 """The other kinds are the ways of ending: `tie`, `loss` and `truncated`."""
@@ -43,19 +43,19 @@ class Flaw:
         games: int,
         seed: int,
         pool: Pool,
-        yardstick: Yardstick,
+        metric: PayoffMetric,
     ) -> "Sight":
         if self.kind == FACTIONS:
             matches = [Match(table, policies, seed) for table in self.tables(game)]
             tally, grouped = play_grouped(pool, matches, [self.name], games)
-            found = yardstick.trait_standings(tally, grouped[self.name])
+            found = metric.trait_standings(tally, grouped[self.name])
             groups = {label_of(game, self.name, value): each for value, each in found.items()}
-            return Sight(self, tally, groups, yardstick)
+            return Sight(self, tally, groups, metric)
         match = Match(game, policies, seed)
         pool.progress.total += games * effort([match])
         tally = tally_of(pool, rotating(match) if self.kind == LINEUP else match, games)
-        seats = enumerate(yardstick.seat_standings(tally))
-        return Sight(self, tally, {str(seat): each for seat, each in seats}, yardstick)
+        seats = enumerate(metric.seat_standings(tally))
+        return Sight(self, tally, {str(seat): each for seat, each in seats}, metric)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Sight:
     tally: Tally
     groups: dict[str, Standing]
     """The seats, the factions or the players."""
-    yardstick: Yardstick
+    metric: PayoffMetric
 
     @cached_property
     def ranked(self) -> list[str]:
@@ -75,7 +75,7 @@ class Sight:
 
     @property
     def _edges(self) -> dict[str, Estimate]:
-        edges = {name: self.yardstick.better(each.edge) for name, each in self.groups.items()}
+        edges = {name: self.metric.better(each.edge) for name, each in self.groups.items()}
         return {name: edge for name, edge in edges.items() if not math.isnan(edge.value)}
 
     @property
@@ -86,7 +86,7 @@ class Sight:
         if not self.ranked:
             return Estimate(0.0, 0.0, 0.0)
         best, worst = self._edges[self.ranked[0]], self._edges[self.ranked[-1]]
-        most = math.inf if self.yardstick.scoring else 1
+        most = math.inf if self.metric.scoring else 1
         # The two move against each other, so their errors add.
         return Estimate(
             best.value - worst.value, best.low - worst.high, best.high - worst.low
@@ -98,13 +98,13 @@ class Sight:
         if self.flaw.kind in ENDINGS:
             return self.figure.value
         if self.flaw.kind == LINEUP:  # in ratios, so that whoever has no chance counts most
-            even = self.yardstick.even(self.tally) + MARGIN
+            even = self.metric.even(self.tally) + MARGIN
             ratios = [max(even + edge.value, MARGIN) / even for edge in self._edges.values()]
             return -sum(map(math.log, ratios)) / len(ratios)
         squares = [edge.value**2 for edge in self._edges.values()]
-        swing = self.yardstick.swing
-        if not (self.tally.is_contest or self.yardstick.scoring):
-            won = self.yardstick.even(self.tally)
+        swing = self.metric.score_scale
+        if not (self.tally.is_contest or self.metric.scoring):
+            won = self.metric.even(self.tally)
             swing = max(4 * won * (1 - won), MARGIN)  # a game that all teams win is no remedy
         return 2 * math.sqrt(sum(squares) / max(len(squares), 1)) / swing
 
@@ -118,7 +118,7 @@ class Sight:
         found = {name: measure(self.tally, name) for name in names if name != self.flaw.kind}
         if self.flaw.kind not in (SEATS, LINEUP, "truncated"):
             gap = measure(self.tally, spread(columns))
-            found["seats"] = Estimate(*(end / self.yardstick.swing for end in gap))
+            found["seats"] = Estimate(*(end / self.metric.score_scale for end in gap))
         return found
 
     @property

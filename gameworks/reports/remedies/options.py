@@ -8,7 +8,7 @@ from typing import Any
 
 from gameworks.analysis.cards.impact import are_from_sheet, title_of
 from gameworks.engine.game import Game, components_of, rules_of, setting_fields
-from gameworks.kit.settings import Settings, about, item_type
+from gameworks.kit.settings import Settings, item_type, setting_info
 from gameworks.kit.sheets.slugs import card_label
 from gameworks.reports.robustness import other_choices
 
@@ -76,13 +76,13 @@ def _dials(game: Game, seats: Sequence[int], busiest: Sequence[str]) -> Iterator
 
     for key in sorted(fields, key=order):
         field, value = fields[key], values[key]
-        if item_type(field) not in (int, float) or about(field).of:
+        if item_type(field) not in (int, float) or setting_info(field).of:
             continue
         if _is_cell(game, key):
             yield from [Dial(key, value, most_steps=STEPS_ON_A_CARD)] * bool(value)
         elif not isinstance(value, tuple):
             yield Dial(key, value)
-        elif about(field).per_seat and field.default != ():
+        elif setting_info(field).per_seat and field.default != ():
             yield from (Dial(key, value * (game.players // len(value)), seat) for seat in seats)
 
 
@@ -90,7 +90,7 @@ def _open_to_change(game: Game) -> dict[str, Any]:
     return {
         key: field
         for key, field in setting_fields(game).items()
-        if key not in Settings.model_fields and about(field).basis != "assumption"
+        if key not in Settings.model_fields and setting_info(field).basis != "assumption"
         if not (_is_cell(game, key) and key.split(".")[1] in _staples(game))
     }
 

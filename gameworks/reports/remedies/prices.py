@@ -11,9 +11,9 @@ from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.shared.plans import REPLAY
 from gameworks.engine.game import Game
 from gameworks.files.errors import InputError, PlayError
-from gameworks.policies.steering.orders import Orders, Wish
+from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
 from gameworks.reports.remedies.options import Dial, Option
-from gameworks.runs.arguments import other_seed
+from gameworks.runs.arguments import derive_seed
 from gameworks.runs.pool import Pool
 
 RISES, CUTS = (1, 2, 3, 4, 5, 6, 8), (-1, -2)
@@ -32,11 +32,11 @@ class Repricing:
 def reprice(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Repricing:
     """Each value that is tried gets a retrained table, and a seat that learns to do without."""
     card, game = before.offer
-    seed, tried, nearest = other_seed(seed, REPLAY), 0, None
+    seed, tried, nearest = derive_seed(seed, REPLAY), 0, None
     for option in _options(before, coach, games, seed, pool):
         with suppress(InputError, PlayError):
             offer = Offer(card, game.with_settings(option.values))
-            (after,) = worths([offer], coach, games, seed, pool, among=len(RISES))
+            (after,) = worths([offer], coach, games, seed, pool, family_size=len(RISES))
             tried += 1
             if after.verdict == FAIR and after.stake < MUST_FROM:
                 nearest = option, after
@@ -80,6 +80,8 @@ def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> 
 def _appeal(card: str, game: Game, coach: Coach, games: int, seed: int, pool: Pool) -> float:
     """What taking it always gives over never taking it, with no retraining: only a guide."""
     arena = Arena(game, coach.bot, seed, pool)
-    both = Orders(wishes=(Wish(card),)), Orders(banned=(card,))
-    always, never = arena.results([(arena.helm.under(o), arena.table) for o in both], range(games))
+    both = CardConstraints(priority_rules=(PriorityRule(card),)), CardConstraints(banned=(card,))
+    always, never = arena.results(
+        [(arena.constrainer.constrained(o), arena.table) for o in both], range(games)
+    )
     return float((always - never).mean())

@@ -16,11 +16,11 @@ from gameworks.policies.base import Policy
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.reports.remedies.flaws import LINEUP, SEATS, Flaw, Sight
 from gameworks.reports.remedies.options import Dial, Option, dials, switches
-from gameworks.runs.arguments import other_seed
+from gameworks.runs.arguments import derive_seed
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import MARGIN
-from gameworks.stats.yardstick import Yardstick
 
 FEWER_SCREENED = 8
 FINALISTS = 3
@@ -51,9 +51,9 @@ class Treatment:
 
 class Search:
     def __init__(
-        self, flaw: Flaw, match: Match, yardstick: Yardstick, games: int, pool: Pool
+        self, flaw: Flaw, match: Match, metric: PayoffMetric, games: int, pool: Pool
     ) -> None:
-        self._flaw, self._match, self._yardstick = flaw, match, yardstick
+        self._flaw, self._match, self._metric = flaw, match, metric
         self._games, self._pool = games, pool
         self._few = max(games // FEWER_SCREENED, 1)
         self._before = self._look(match.game, self._few, match.seed)
@@ -65,7 +65,7 @@ class Search:
         ranked = sorted(self._gains.values(), key=lambda each: -each[0])
         best = {tuple(option.values): option for gain, option in reversed(ranked) if gain > MARGIN}
         finalists = sorted(best.values(), key=lambda option: -self._gain(option))[:FINALISTS]
-        seed, game, tried = other_seed(self._match.seed, SHORTLIST), self._match.game, len(ranked)
+        seed, game, tried = derive_seed(self._match.seed, SHORTLIST), self._match.game, len(ranked)
         before = self._look(game, self._games, seed) if finalists else self._before
         for option in finalists:
             changed = game.with_settings(option.values)
@@ -148,7 +148,7 @@ class Search:
             max(after.turns / self._before.turns, self._before.turns / after.turns),
         )
         is_another_kind = after.tally.is_contest != before.tally.is_contest
-        if is_another_kind and self._flaw.kind != "truncated" and not self._yardstick.scoring:
+        if is_another_kind and self._flaw.kind != "truncated" and not self._metric.scoring:
             return -math.inf
         if stretch > MOST_STRETCH and self._flaw.kind not in (LINEUP, "truncated"):
             return -math.inf
@@ -162,7 +162,7 @@ class Search:
 
     def _look(self, game: Game, games: int, seed: int, policies: Any = None) -> Sight:
         policies = policies or self._match.policies
-        return self._flaw.look(game, policies, games, seed, self._pool, self._yardstick)
+        return self._flaw.look(game, policies, games, seed, self._pool, self._metric)
 
     def _retrained(self, changed: Game, coach: Coach | None) -> tuple[Sight, Sight] | None:
         """Both sides get the same further training."""
@@ -171,7 +171,7 @@ class Search:
             return None
         sides = game, changed
         trained = coach.trained_on([self._flaw.tables(side)[:64] for side in sides], self._pool)
-        seed, games = other_seed(self._match.seed, REPLAY), max(self._games // 2, 1)
+        seed, games = derive_seed(self._match.seed, REPLAY), max(self._games // 2, 1)
         before, after = (
             self._look(side, games, seed, seat_all(bot))
             for side, bot in zip(sides, trained, strict=True)

@@ -11,10 +11,10 @@ from gameworks.analysis.shared.result import listed, points
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, setting_fields
 from gameworks.engine.match import Match
-from gameworks.engine.replay import sentence
-from gameworks.kit.settings import about
-from gameworks.output.display import Grid
-from gameworks.policies.steering.takes import takes_of
+from gameworks.engine.replay import capitalise
+from gameworks.kit.settings import setting_info
+from gameworks.output.display import TextTable
+from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.reports.content import (
     PROBLEM,
     Finding,
@@ -127,14 +127,14 @@ def _for_a_card(
     coach, game, title = (
         evidence.cast.coach,
         evidence.game,
-        takes_of(evidence.game).titles[flaw.name],
+        card_taking_of(evidence.game).titles[flaw.name],
     )
     assert coach
     before = next(each for each in evidence.worths if each.offer.card == flaw.name)
     found = reprice(before, coach, evidence.priced_games, evidence.match.seed, evidence.pool)
     if not (found.option and found.after):
         if not found.tried:
-            return f"{sentence(title)} has no number to change, so this takes a new rule."
+            return f"{capitalise(title)} has no number to change, so this takes a new rule."
         return f"No other number on {title} mends it ({found.tried} tried)."
     after, change = found.after, _in_words(game, found.option)
     section.record(game.players, change, {"worth": after.worth, "take_rate": after.take_rate})
@@ -143,10 +143,8 @@ def _for_a_card(
     )
     effect += f" A free seat takes it in {estimate_text(after.take_rate, '.0%')} of its games."
     if after.forced:
-        gain = gap_text(after.yardstick, after.forced, "+.1f")
-        effect += (
-            f" Taking one at the first chance changes a seat's {after.yardstick.noun} by {gain}."
-        )
+        gain = gap_text(after.metric, after.forced, "+.1f")
+        effect += f" Taking one at the first chance changes a seat's {after.metric.noun} by {gain}."
     command = request.command(after.offer.game)
     return Advice(change, finding.headline, effect, RETRAINED, found.option.values, command)
 
@@ -159,7 +157,7 @@ def _for_the_table(
     )
     if flaw.kind == FACTIONS and (bot := evidence.trait_players.get(flaw.name)):
         match = Match(match.game, [bot] * flaw.players, match.seed)
-    search = Search(flaw, match, evidence.yardstick, evidence.sizes.each(0.4), evidence.pool)
+    search = Search(flaw, match, evidence.metric, evidence.sizes.each(0.4), evidence.pool)
     found = search.treatment(evidence.busiest, evidence.cast.coach)
     names = _names(flaw, match)
     if found.rejected:
@@ -198,7 +196,7 @@ def _in_words(game: Game, option: Option, seats: list[str] | None = None) -> str
     if option.words:
         return f"{option.words}."
     ((key, value),) = option.values.items()
-    name, declared = setting_name(game, key), about(setting_fields(game)[key])
+    name, declared = setting_name(game, key), setting_info(setting_fields(game)[key])
     meaning = f" ({text})" if (text := setting_meaning(game, key)) else ""
     if declared.means:
         return f"Play with {setting_words(game, key, value)}."
@@ -211,7 +209,7 @@ def _in_words(game: Game, option: Option, seats: list[str] | None = None) -> str
 
 def _effect(section: Section, remedy: Remedy, change: str, seats: list[str]) -> str:
     before, after, flaw = remedy.before, remedy.after, remedy.before.flaw
-    yardstick, fall = after.yardstick, after.change_from(before).negated()
+    metric, fall = after.metric, after.change_from(before).negated()
     length = f" A typical game then lasts {turns(after.tally)}." * (
         abs(after.turns / before.turns - 1) > 0.1
     )
@@ -226,25 +224,24 @@ def _effect(section: Section, remedy: Remedy, change: str, seats: list[str]) -> 
         key: in_words(key) if flaw.kind == FACTIONS else seats[int(key)] for key in after.groups
     }
     for key, each in after.groups.items():
-        section.record(flaw.players, f"{change} {names[key]}", {measure_name(yardstick): each.mean})
+        section.record(flaw.players, f"{change} {names[key]}", {measure_name(metric): each.mean})
     rows = [
-        [names[key], mean_cell(yardstick, each.mean), each.verdict]
+        [names[key], mean_cell(metric, each.mean), each.verdict]
         for key, each in after.groups.items()
     ]
     note = f"With the change: {count(flaw.players, 'player')}, {count(after.tally.games, 'game')}."
-    section.show(change, None, Grid(["", mean_title(yardstick), "Verdict"], rows), note)
+    section.show(change, None, TextTable(["", mean_title(metric), "Verdict"], rows), note)
     ends = [key for key in (before.ranked[0], before.ranked[-1]) if key in after.groups]
-    told = [f"{names[key]} {gets(yardstick, after.groups[key].mean)}" for key in ends]
+    told = [f"{names[key]} {gets(metric, after.groups[key].mean)}" for key in ends]
     if not after.tally.is_contest:
         told = [
-            f"tables with {names[key]} {gets(yardstick, after.groups[key].mean, True)}"
-            for key in ends
+            f"tables with {names[key]} {gets(metric, after.groups[key].mean, True)}" for key in ends
         ]
     state = {
         "fair": " All are then fair.",
-        "uneven": f" A gap of {yardstick.amount(after.figure.value)} is left.",
+        "uneven": f" A gap of {metric.amount(after.figure.value)} is left.",
     }.get(verdict_on_table(list(after.groups.values())), "")
     return (
         f"Then {listed(told)}. The gap between the best and the worst shrinks by "
-        f"{gap_text(yardstick, fall)}.{state}{length}"
+        f"{gap_text(metric, fall)}.{state}{length}"
     )

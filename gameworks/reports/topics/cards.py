@@ -2,9 +2,9 @@
 
 from gameworks.analysis.cards.result import Card
 from gameworks.analysis.shared.result import listed, points
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.reports.content import (
     FACT,
     OPEN,
@@ -18,7 +18,7 @@ from gameworks.reports.content import (
 )
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import Claim
-from gameworks.stats.yardstick import Yardstick
+from gameworks.stats.payoff_metric import PayoffMetric
 
 SLIGHT = 0.05
 """A change in length below this fraction of a game is one that players would not notice."""
@@ -53,7 +53,7 @@ def section(evidence: Evidence) -> Section:
 
 
 def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> None:
-    yardstick = evidence.yardstick
+    metric = evidence.metric
     kind = evidence.impact._kind
     verdicts = {card.name: evidence.impact._verdict(card).word for card in cards}
     helps = [card for card in cards if verdicts[card.name] == "helps"]
@@ -67,21 +67,19 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
             else {"The worst to set off": hurts}
         )
         detail = "; ".join(
-            f"{side} {_is_first(yardstick, ranked)}" for side, ranked in sides.items() if ranked
+            f"{side} {_is_first(metric, ranked)}" for side, ranked in sides.items() if ranked
         )
         claims = [
-            _claim(yardstick, ranked[0], verdicts[ranked[0].name], kind.who)
+            _claim(metric, ranked[0], verdicts[ranked[0].name], kind.who)
             for ranked in (helps, hurts)
             if ranked
         ]
         headline = f"What sways a game most: {names}."
-        where = f"to {kind.who}'s score" if yardstick.scoring else f"of {kind.who}'s win share"
+        where = f"to {kind.who}'s score" if metric.scoring else f"of {kind.who}'s win share"
         finding = Finding(FACT, 60, headline, f"{detail} {where}.", claims)
     else:
         sure = "undecided" not in verdicts.values()
-        headline = (
-            f"No {kind.noun} surely moves a {yardstick.noun} by over {yardstick.margin_text}."
-        )
+        headline = f"No {kind.noun} surely moves a {metric.noun} by over {metric.margin_text}."
         detail = evidence.impact._nearest or "More games may show that some do." * (not sure)
         finding = Finding(FACT if sure else OPEN, 60, headline, detail)
     found.find(finding)
@@ -89,32 +87,32 @@ def _on_the_lander(found: Section, evidence: Evidence, cards: list[Card]) -> Non
         [
             card.title,
             f"{card.forks.firings / evidence.impact.games:.1f}",
-            gap_cell(yardstick, card.forks.effect(), "+.1f"),
+            gap_cell(metric, card.forks.effect(), "+.1f"),
             verdicts[card.name],
         ]
         for card in cards
     ]
-    effects = {card.title: yardstick.scaled(card.forks.effect()) for card in cards}
+    effects = {card.title: metric.scaled(card.forks.effect()) for card in cards}
     chart = charts.dots(
         effects,
         evidence.impact._lander_axis,
         0,
-        yardstick.scale * yardstick.bar,
+        metric.scale * metric.absolute_margin,
         list(verdicts.values()),
     )
-    header = ["Name", "Fires per game", yardstick.unit.capitalize(), "Verdict"]
-    found.show(finding.headline, chart, Grid(header, rows))
+    header = ["Name", "Fires per game", metric.unit.capitalize(), "Verdict"]
+    found.show(finding.headline, chart, TextTable(header, rows))
 
 
-def _is_first(yardstick: Yardstick, ranked: list[Card]) -> str:
+def _is_first(metric: PayoffMetric, ranked: list[Card]) -> str:
     first, *others = (card.forks.effect() for card in ranked)
     sure = all(other.high < first.low or other.low > first.high for other in others)
-    size = gap_text(yardstick, first, "+.1f")
+    size = gap_text(metric, first, "+.1f")
     return f"{'is' if sure else 'may be'} {ranked[0].title}, at {size}"
 
 
 def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
-    impact, yardstick = evidence.impact, evidence.yardstick
+    impact, metric = evidence.impact, evidence.metric
     blanks = "with blanks" if impact._kind.by_the_copy else "without its effect"
     measured = [card for card in cards if impact._length(card) not in ("no data", "no verdict")]
     if needed := impact._needed_to_end:
@@ -149,38 +147,38 @@ def _on_the_game(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     cut = any(card.cut_short for card in measured)
     note = "* Some games were cut off, so this is a change in a lower bound." * cut
     header = ["Name", "Turns, all copies", *["One copy"] * impact._kind.by_the_copy, "Games are"]
-    found.show(title, chart, Grid(header, rows), note)
+    found.show(title, chart, TextTable(header, rows), note)
 
     def change(card: Card, name: str) -> str:
         if name == "score_spread":
-            return gap_cell(yardstick, card.on_game(name), "+.1f")
+            return gap_cell(metric, card.on_game(name), "+.1f")
         return cell(points(card.on_game(name)), "+.1f")
 
     rows = [[card.title, *(change(card, name) for name in impact._balance)] for card in measured]
     header = ["Points added to", "Gap between seats", "Ties", "Games cut off"]
-    if yardstick.scoring:
+    if metric.scoring:
         titles = {
-            "score_spread": f"Gap between seats, in {yardstick.unit}",
+            "score_spread": f"Gap between seats, in {metric.unit}",
             "tie": "Ties, in percentage points",
             "truncated": "Games cut off, in percentage points",
         }
         header = ["Added to", *(titles[name] for name in impact._balance)]
-    found.appendices["What each does to seats, ties and endings"] = Grid(header, rows)
+    found.appendices["What each does to seats, ties and endings"] = TextTable(header, rows)
 
 
 def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     impact, slight = evidence.impact, SLIGHT * evidence.tally.mean("turns").value
     who = impact._kind.who
-    bar, of = evidence.yardstick.margin_text, "the effect of " * impact._kind.from_sheet
+    bar, of = evidence.metric.margin_text, "the effect of " * impact._kind.from_sheet
     if any(
         card.name in names for card in cards for names in evidence.tally.columns.traits.values()
     ):
         return  # a faction is judged as a whole
-    if not (evidence.tally.ever_won or evidence.yardstick.scoring):
+    if not (evidence.tally.ever_won or evidence.metric.scoring):
         return  # where nobody wins, nothing can help
 
     def changes_length(card: Card) -> bool:
-        _, low, high = card.on_game("turns", among=len(cards))
+        _, low, high = card.on_game("turns", family_size=len(cards))
         return not -slight <= low <= high <= slight
 
     negligible = [card for card in cards if impact._verdict(card).word == "negligible"]
@@ -206,7 +204,7 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
     if neutral := [card.title for card in negligible if card.title not in idle]:
         detail = f"A firing is worth less than {bar}, though the length may change."
         found.find(
-            Finding(FACT, 55, f"{sentence(who)} gets little from {of}{listed(neutral)}.", detail)
+            Finding(FACT, 55, f"{capitalise(who)} gets little from {of}{listed(neutral)}.", detail)
         )
     if unseen := [card.title for card in cards if not card.forks.firings]:
         detail = f"Not once in {impact.games:,} games, so there is no data on what it would do."
@@ -214,12 +212,12 @@ def _idle(found: Section, evidence: Evidence, cards: list[Card]) -> None:
         found.find(Finding(FACT, 15, f"Nobody set off {listed(unseen)}.", detail))
 
 
-def _claim(yardstick: Yardstick, card: Card, verdict: str, who: str) -> Claim:
+def _claim(metric: PayoffMetric, card: Card, verdict: str, who: str) -> Claim:
     return Claim.by(
-        yardstick,
+        metric,
         f"Setting off {card.title} {verdict} {who}",
         "its effect",
-        lambda trial, among: trial.lander_effect(card.name, among),
-        yardstick.beyond(verdict == "helps"),
+        lambda trial, family_size: trial.lander_effect(card.name, family_size),
+        metric.beyond(verdict == "helps"),
         card.forks.effect().value,
     )

@@ -4,7 +4,7 @@ from gameworks.analysis.shared.course import HALF_TIME, TENTHS
 from gameworks.analysis.shared.course import course as course_of
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, estimate_text
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import ChangedGame, Claim
@@ -18,7 +18,7 @@ def section(evidence: Evidence) -> Section:
     found, course, game = Section("course", "The course of a game"), evidence.course, evidence.game
     if not (course.has_leaders and evidence.tally.is_contest) or evidence.tally.is_cut_off:
         return found
-    is_for_score = bool(evidence.yardstick.scoring)
+    is_for_score = bool(evidence.metric.scoring)
     if is_for_score and not course.leader_wins():
         return found
     score, lowest = rules_of(game).score_name, rules_of(game).low_score_leads
@@ -65,14 +65,14 @@ def section(evidence: Evidence) -> Section:
     axes = "How much of the game has been played (%)", "The leader's share of the wins"
     chart = charts.lines({"the leader": curve}, *axes, 1 / game.players) if curve else None
     note = "Means over games. Those that nobody won count only for lead changes and stalls."
-    found.show(title, chart, Grid(["Measure", "Value"], rows), note)
+    found.show(title, chart, TextTable(["Measure", "Value"], rows), note)
     return found
 
 
 def _runaway(evidence: Evidence) -> Claim:
-    def leader_wins(trial: ChangedGame, among: int) -> Estimate:
-        watched = course_of(trial.match, trial.forked_games, trial.pool, evidence.sizes.events)
-        return watched.leader_wins(HALF_TIME, among) or NO_DATA
+    def leader_wins(trial: ChangedGame, family_size: int) -> Estimate:
+        logged = course_of(trial.match, trial.forked_games, trial.pool, evidence.sizes.events)
+        return logged.leader_wins(HALF_TIME, family_size) or NO_DATA
 
     return Claim(
         "Games are settled early", "the half-time leader's wins, in %", leader_wins, RUNAWAY

@@ -4,9 +4,9 @@ from gameworks.analysis.factions.grouping import factions_of, label_of, play_gro
 from gameworks.analysis.factions.matchups import CONFOUNDED
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.match import Match
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.reports.content import (
     FACT,
     OPEN,
@@ -28,7 +28,7 @@ from gameworks.reports.remedies.flaws import FACTIONS, Flaw
 from gameworks.reports.robustness import ChangedGame, Claim
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import Grouped
+from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import NO_VERDICT
 
 
@@ -40,7 +40,7 @@ def section(evidence: Evidence) -> Section:
     )
     for trait, (tally, grouped) in evidence.traits.items():
         if (
-            not evidence.provenance.unjudged
+            not evidence.provenance.no_verdict_reason
             and len(grouped.values) > 1
             and (tally.ever_won or grouped.of_scores)
         ):
@@ -49,10 +49,10 @@ def section(evidence: Evidence) -> Section:
 
 
 class _Trait:
-    def __init__(self, evidence: Evidence, trait: str, tally: Tally, grouped: Grouped) -> None:
+    def __init__(self, evidence: Evidence, trait: str, tally: Tally, grouped: TraitTally) -> None:
         self.evidence, self.trait, self.tally, self.grouped = evidence, trait, tally, grouped
-        self.yardstick, self.subject = evidence.yardstick, in_words(trait)
-        self.standings = self.yardstick.trait_standings(tally, grouped)
+        self.metric, self.subject = evidence.metric, in_words(trait)
+        self.standings = self.metric.trait_standings(tally, grouped)
         # One with names is the designer's to balance. A bare number is luck, such as a hand.
         self.is_faction = trait in factions_of(evidence.game)
 
@@ -61,15 +61,15 @@ class _Trait:
         return label if self.is_faction else f"{self.subject} {label}"
 
     def tell(self, found: Section) -> None:
-        yardstick, standings, game = self.yardstick, self.standings, self.evidence.game
+        metric, standings, game = self.metric, self.standings, self.evidence.game
         for value, each in standings.items():
             name = f"{self.trait} {label_of(game, self.trait, value)}"
-            found.record(game.players, name, {measure_name(yardstick): each.mean})
+            found.record(game.players, name, {measure_name(metric): each.mean})
         judged = {value: each for value, each in standings.items() if each.verdict != NO_VERDICT}
-        title = f"{sentence(yardstick.noun)} by {self.subject}"
+        title = f"{capitalise(metric.noun)} by {self.subject}"
         if judged:
             finding = self._finding(
-                sorted(judged, key=lambda n: -yardstick.better(judged[n].edge).value)
+                sorted(judged, key=lambda n: -metric.better(judged[n].edge).value)
             )
             if self.is_faction or any(each.judged.difference for each in judged.values()):
                 title = finding.headline
@@ -77,19 +77,17 @@ class _Trait:
                 found.find(finding)
         common = min(standings.values(), key=lambda each: each.mean.high - each.mean.low)
         line = (
-            None
-            if yardstick.scoring or not judged
-            else 100 * (common.mean.value - common.edge.value)
+            None if metric.scoring or not judged else 100 * (common.mean.value - common.edge.value)
         )
         chart = charts.dots(
-            {self.name(value): yardstick.scaled(each.mean) for value, each in standings.items()},
-            mean_axis(yardstick) if self.tally.is_contest or yardstick.scoring else "Games won (%)",
+            {self.name(value): metric.scaled(each.mean) for value, each in standings.items()},
+            mean_axis(metric) if self.tally.is_contest or metric.scoring else "Games won (%)",
             line,
-            yardstick.scale * yardstick.bar,
+            metric.scale * metric.absolute_margin,
             [each.verdict for each in standings.values()],
         )
         rows = [
-            [self.name(n), mean_cell(yardstick, each.mean), each.verdict]
+            [self.name(n), mean_cell(metric, each.mean), each.verdict]
             for n, each in standings.items()
         ]
         note = "Each figure counts the games in which a seat had it."
@@ -98,61 +96,59 @@ class _Trait:
         found.show(
             title,
             chart,
-            Grid([sentence(self.subject), mean_title(yardstick), "Verdict"], rows),
+            TextTable([capitalise(self.subject), mean_title(metric), "Verdict"], rows),
             note,
         )
 
     def _finding(self, ranked: list[int]) -> Finding:
-        yardstick, standings, subject = self.yardstick, self.standings, self.subject
+        metric, standings, subject = self.metric, self.standings, self.subject
         whose = "its games" if self.tally.is_contest else "their games"
         told = [
             f"{'' if self.tally.is_contest else 'tables with '}{self.name(value)} "
-            f"{gets(yardstick, standings[value].mean, plural=not self.tally.is_contest)}"
+            f"{gets(metric, standings[value].mean, plural=not self.tally.is_contest)}"
             + f" of {whose}"
-            * (not yardstick.scoring)
+            * (not metric.scoring)
             for value in dict.fromkeys([ranked[0], ranked[-1]])
         ]
-        detail = f"{sentence(listed(told))}."
+        detail = f"{capitalise(listed(told))}."
         if self.tally.is_contest and self.grouped.goes_with_the_seat:
             detail += f" {CONFOUNDED.format(subject)}"
         uneven = [value for value in ranked if standings[value].verdict in UNEVEN]
         furthest = max(uneven or ranked, key=lambda value: abs(standings[value].edge.value))
         standing = standings[furthest]
         if uneven and not self.is_faction:
-            return Finding(
-                FACT, 25, f"A seat's {yardstick.noun} varies with its {subject}.", detail
-            )
+            return Finding(FACT, 25, f"A seat's {metric.noun} varies with its {subject}.", detail)
         if uneven:
             size = standing.edge.value
             claim = Claim.by(
-                yardstick,
-                f"{sentence(self.name(furthest))} is {standing.verdict}",
-                f"its {yardstick.noun} over the mean",
-                lambda trial, among: self._edge_in(trial, furthest, among),
-                yardstick.beyond(standing.verdict == "favoured"),
+                metric,
+                f"{capitalise(self.name(furthest))} is {standing.verdict}",
+                f"its {metric.noun} over the mean",
+                lambda trial, family_size: self._edge_in(trial, furthest, family_size),
+                metric.beyond(standing.verdict == "favoured"),
                 size,
             )
             return Finding(
                 PROBLEM,
-                abs(size) / even_share(yardstick, self.tally),
+                abs(size) / even_share(metric, self.tally),
                 f"The {subject} matters: {self.name(furthest)} is {standing.verdict} by "
-                f"{yardstick.amount(abs(size))}.",
+                f"{metric.amount(abs(size))}.",
                 detail,
                 [claim],
                 [Flaw(FACTIONS, self.evidence.game.players, self.trait)],
             )
         if all(standings[value].verdict == "fair" for value in ranked):
-            headline = f"Every {subject} is within {yardstick.margin_text} of even."
+            headline = f"Every {subject} is within {metric.margin_text} of even."
             return Finding(SOUND, 85, headline, detail)
-        answer = yardstick.answer(standing.judged, standing.edge.value)
+        answer = metric.answer(standing.judged, standing.edge.value)
         return Finding(
             OPEN,
             85,
-            f"Beside the mean, the {yardstick.noun} of {self.name(furthest)} {answer}.",
+            f"Beside the mean, the {metric.noun} of {self.name(furthest)} {answer}.",
             detail,
         )
 
-    def _edge_in(self, trial: ChangedGame, value: int, among: int) -> Estimate:
+    def _edge_in(self, trial: ChangedGame, value: int, family_size: int) -> Estimate:
         match = trial.match
         matches = [
             Match(table, match.policies, match.seed) for table in tables_for(match.game, self.trait)
@@ -166,7 +162,7 @@ class _Trait:
         ):
             return NO_DATA
         return (
-            found.edge(value, among)
+            found.edge(value, family_size)
             if tally.is_contest
-            else found.table_edge("table", value, among=among)
+            else found.table_edge("table", value, family_size=family_size)
         )

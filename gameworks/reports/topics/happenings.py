@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.reports.board import board_of
 from gameworks.reports.content import FACT, Finding, Section, cell, estimate_text
 from gameworks.reports.evidence import Evidence
@@ -37,7 +37,7 @@ def section(evidence: Evidence) -> Section:
             _by_cause(found, evidence, prefix, members)
     if lone := groups.get(""):
         rows = [[name, cell(mean, ",.2f")] for name, mean in lone.items()]
-        found.show("What else the game counts", None, Grid(["Counter", "Per game"], rows))
+        found.show("What else the game counts", None, TextTable(["Counter", "Per game"], rows))
     return found
 
 
@@ -57,9 +57,11 @@ def _by_seat(
     header = ["Per game", *(f"Seat {seat}" for seat in range(columns.players))]
     if rows:
         note = "The highest counts come first. Counters that stayed at 0 are left out."
-        found.show("What the game counts for each seat", None, Grid(header, rows[:BUSIEST]), note)
+        found.show(
+            "What the game counts for each seat", None, TextTable(header, rows[:BUSIEST]), note
+        )
     if rows[BUSIEST:]:
-        found.appendices["All that it counts for each seat"] = Grid(header, rows)
+        found.appendices["All that it counts for each seat"] = TextTable(header, rows)
 
 
 def _landings(found: Section, evidence: Evidence) -> None:
@@ -78,11 +80,11 @@ def _landings(found: Section, evidence: Evidence) -> None:
     found.show(
         f"Square {names[ranked[0]]} is the busiest, with {share:.1%} of all landings",
         board,
-        Grid(header, rows[:BUSIEST]),
+        TextTable(header, rows[:BUSIEST]),
         "Each square shows its share of the landings, in %. The darker, the busier.",
     )
     if rows[BUSIEST:]:
-        found.appendices["Landings on every square"] = Grid(header, rows)
+        found.appendices["Landings on every square"] = TextTable(header, rows)
 
 
 def _by_cause(found: Section, evidence: Evidence, subject: str, means: dict[str, Estimate]) -> None:
@@ -99,4 +101,4 @@ def _by_cause(found: Section, evidence: Evidence, subject: str, means: dict[str,
         found.find(Finding(FACT, 28, headline, detail))
     chart = charts.dots(ranked, f"{subject.capitalize()}, per game")
     rows = [[name, cell(mean, ",.2f")] for name, mean in ranked.items()]
-    found.show(title, chart, Grid([subject.capitalize(), "Per game"], rows))
+    found.show(title, chart, TextTable([subject.capitalize(), "Per game"], rows))

@@ -3,7 +3,7 @@
 from gameworks.analysis.shared.measures import is_lower_bound, measure
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.reports.content import FACT, PROBLEM, Finding, Section, between, cell, count
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.remedies.flaws import Flaw
@@ -70,7 +70,7 @@ def _length(found: Section, evidence: Evidence) -> None:
     rows = [[title, _cell(tally, name)] for name, title in LENGTHS.items()]
     rows += [["Shortest seen", f"{min(tally.turns):,}"], ["Longest seen", f"{max(tally.turns):,}"]]
     chart = charts.lengths(tally.turns, median.value)
-    found.show(headline, chart, Grid([count(evidence.game.players, "player"), "Turns"], rows))
+    found.show(headline, chart, TextTable([count(evidence.game.players, "player"), "Turns"], rows))
 
 
 def _by_players(found: Section, tallies: dict[int, Tally]) -> None:
@@ -87,7 +87,7 @@ def _by_players(found: Section, tallies: dict[int, Tally]) -> None:
     chart = charts.lines(series, "Number of players", "Turns")
     cut = any(tally.count("truncated") for tally in tallies.values())
     note = "≥ marks a lower bound: some games were cut off." * cut
-    found.show(title, chart, Grid(["Players", *LENGTHS.values()], rows), note)
+    found.show(title, chart, TextTable(["Players", *LENGTHS.values()], rows), note)
 
 
 def _endings(found: Section, evidence: Evidence) -> None:
@@ -96,7 +96,7 @@ def _endings(found: Section, evidence: Evidence) -> None:
     title = f"{ties.value:.1%} of games end in a tie, and {cut.value:.1%} are cut off"
     if not ties.value and not cut.value:
         title = "No game was tied, and none had to be cut off"
-    if ties.low > TOO_MANY_TIES and not evidence.yardstick.scoring:
+    if ties.low > TOO_MANY_TIES and not evidence.metric.scoring:
         claim = _frequent("tie", f"Over {TOO_MANY_TIES:.0%} of games are tied", TOO_MANY_TIES, ties)
         headline = f"{ties.value:.1%} of games end in a tie."
         detail = f"Several seats then share the win. The interval is {between(ties, '.1%')}."
@@ -110,7 +110,7 @@ def _endings(found: Section, evidence: Evidence) -> None:
         limits = f"{settings.max_turns:,} turns or {settings.max_steps:,} decisions"
         fate = (
             "count with the scores that they had reached"
-            if evidence.yardstick.scoring
+            if evidence.metric.scoring
             else "have no winner"
         )
         found.find(
@@ -130,7 +130,7 @@ def _endings(found: Section, evidence: Evidence) -> None:
         name for name in ENDINGS if name != "loss" or any(t.count(name) for t in tallies.values())
     ]
     rows = [[str(n), *(cell(t.outcome(name)) for name in shown)] for n, t in tallies.items()]
-    grid = Grid(["Players", *(ENDINGS[name] for name in shown)], rows)
+    grid = TextTable(["Players", *(ENDINGS[name] for name in shown)], rows)
     found.show(f"With {count(players, 'player')}, {title[0].lower()}{title[1:]}", None, grid)
 
 
@@ -139,12 +139,12 @@ def _cell(tally: Tally, name: str) -> str:
     return "≥ " * is_lower_bound(tally, name) + cell(measure(tally, name), form)
 
 
-def _median(trial: ChangedGame, among: int) -> Estimate:
-    return NO_DATA if trial.tally.is_cut_off else measure(trial.tally, "median_turns", among)
+def _median(trial: ChangedGame, family_size: int) -> Estimate:
+    return NO_DATA if trial.tally.is_cut_off else measure(trial.tally, "median_turns", family_size)
 
 
 def _frequent(outcome: str, text: str, bar: float, share: Estimate) -> Claim:
-    def share_in(trial: ChangedGame, among: int) -> Estimate:
-        return trial.tally.outcome(outcome, among)
+    def share_in(trial: ChangedGame, family_size: int) -> Estimate:
+        return trial.tally.outcome(outcome, family_size)
 
     return Claim(text, "their share, in %", share_in, low=bar, size=share.value)

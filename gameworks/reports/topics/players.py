@@ -4,10 +4,10 @@ from gameworks.analysis.shared.result import listed
 from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
 from gameworks.engine.game import rules_of
 from gameworks.engine.match import Match
-from gameworks.engine.replay import sentence
+from gameworks.engine.replay import capitalise
 from gameworks.files.errors import InputError
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.reports.content import (
     FACT,
@@ -42,51 +42,48 @@ def section(evidence: Evidence) -> Section:
     return found
 
 
-def _edge(showing: Performance, among: int = 1) -> Estimate:
-    return showing.lead(among) if showing.scoring else showing.edge(among)
+def _edge(showing: Performance, family_size: int = 1) -> Estimate:
+    return showing.lead(family_size) if showing.scoring else showing.edge(family_size)
 
 
 def _mixed_table(
     found: Section, evidence: Evidence, title: str, match: Match, showings: dict[str, Performance]
 ) -> None:
-    yardstick, among, names = evidence.yardstick, len(showings), member_names(list(showings))
+    metric, family_size, names = evidence.metric, len(showings), member_names(list(showings))
     means = {name: showing.mean() for name, showing in showings.items()}
     verdicts = {
-        name: yardstick.verdict(_edge(each, among), among, each.games, SEAT_WORDS).word
+        name: metric.verdict(_edge(each, family_size), family_size, each.games, SEAT_WORDS).word
         for name, each in showings.items()
     }
-    best, *_, worst = sorted([*means] * 2, key=lambda name: -yardstick.sign * means[name].value)
+    best, *_, worst = sorted([*means] * 2, key=lambda name: -metric.sign * means[name].value)
     players, even = showings[best].players, means[best].value - _edge(showings[best]).value
     for name, mean in means.items():
-        found.record(players, f"{title}: {name}", {measure_name(yardstick): mean})
+        found.record(players, f"{title}: {name}", {measure_name(metric): mean})
     detail = (
         f"At one table, {names[best]} "
-        f"{gets(yardstick, means[best])}{' of games' * (not yardstick.scoring)} "
-        f"and {names[worst]} {mean_text(yardstick, means[worst], whole=False)}."
+        f"{gets(metric, means[best])}{' of games' * (not metric.scoring)} "
+        f"and {names[worst]} {mean_text(metric, means[worst], whole=False)}."
     )
     span = " to ".join(
-        number(end, yardstick.form(".1%"))
-        for end in sorted([means[worst].value, means[best].value])
+        number(end, metric.form(".1%")) for end in sorted([means[worst].value, means[best].value])
     )
     if not set(verdicts.values()) & {*UNEVEN}:
         finding = Finding(
-            FACT, 20, f"{title}: nobody is surely over {yardstick.margin_text} from even.", detail
+            FACT, 20, f"{title}: nobody is surely over {metric.margin_text} from even.", detail
         )
-    elif yardstick.scoring:
-        finding = Finding(
-            FACT, 65, f"{title}: mean scores run from {span} {yardstick.unit}.", detail
-        )
+    elif metric.scoring:
+        finding = Finding(FACT, 65, f"{title}: mean scores run from {span} {metric.unit}.", detail)
     elif means[worst].high < NO_CHANCE * even:
         size, member = (
             _edge(showings[worst]).value,
             list(rules_of(match.game).lineups[title]).index(worst),
         )
         claim = Claim.by(
-            yardstick,
-            f"{sentence(names[worst])} is handicapped at the mixed table",
+            metric,
+            f"{capitalise(names[worst])} is handicapped at the mixed table",
             "its share over even",
-            lambda trial, among: _edge_in(trial, match, member, among),
-            yardstick.beyond(False),
+            lambda trial, family_size: _edge_in(trial, match, member, family_size),
+            metric.beyond(False),
             size,
         )
         headline = f"{title}: {names[worst]} has hardly a chance."
@@ -102,22 +99,20 @@ def _mixed_table(
         )
     found.find(finding)
     chart = charts.dots(
-        {names[name]: yardstick.scaled(mean) for name, mean in means.items()},
-        mean_axis(yardstick),
-        yardstick.scale * even,
+        {names[name]: metric.scaled(mean) for name, mean in means.items()},
+        mean_axis(metric),
+        metric.scale * even,
         verdicts=list(verdicts.values()),
     )
-    rows = [
-        [names[name], mean_cell(yardstick, mean), verdicts[name]] for name, mean in means.items()
-    ]
-    line = "table's mean" if yardstick.scoring else "even share"
+    rows = [[names[name], mean_cell(metric, mean), verdicts[name]] for name, mean in means.items()]
+    line = "table's mean" if metric.scoring else "even share"
     note = f"{players} players, moved round all the seats. The line is the {line}."
     found.show(
-        finding.headline, chart, Grid(["Player", mean_title(yardstick), "Verdict"], rows), note
+        finding.headline, chart, TextTable(["Player", mean_title(metric), "Verdict"], rows), note
     )
 
 
-def _edge_in(trial: ChangedGame, table: Match, member: int, among: int) -> Estimate:
+def _edge_in(trial: ChangedGame, table: Match, member: int, family_size: int) -> Estimate:
     """The table names its own bots. The strongest player can only take their free choices."""
     lineup, bot = list(table.policies), trial.match.policies[0]
     if trial.change.kind == BOTS:
@@ -131,4 +126,4 @@ def _edge_in(trial: ChangedGame, table: Match, member: int, among: int) -> Estim
     rotation = Rotation(game, {0: rotated(lineup, member)}, table.seed)  # type: ignore[arg-type]
     games = trial.forked_games
     trial.pool.progress.total += games * rotation.effort
-    return _edge(rotation.run(trial.pool, games)[0], among)
+    return _edge(rotation.run(trial.pool, games)[0], family_size)

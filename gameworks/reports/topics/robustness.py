@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from gameworks.analysis.shared.result import listed
-from gameworks.engine.replay import sentence
-from gameworks.output.display import Grid
+from gameworks.engine.replay import capitalise
+from gameworks.output.display import TextTable
 from gameworks.reports.content import Finding, between, count, number
 from gameworks.reports.evidence import Evidence, Parameter
 from gameworks.reports.robustness import (
@@ -20,8 +20,8 @@ from gameworks.reports.robustness import (
     Claim,
     ClaimOutcome,
 )
-from gameworks.stats.drivers import Driver, drivers
 from gameworks.stats.intervals import Estimate
+from gameworks.stats.sensitivity import SobolIndices, sobol_sensitivity
 
 LEAST_DRIVER = 0.05
 NOT_TRIED = "It was not tried in variants."
@@ -34,7 +34,7 @@ class Matrix:
 
     claims: list[Claim]
     rows: dict[Change, list[ClaimOutcome]]
-    drivers: dict[Claim, dict[Parameter, Driver]]
+    drivers: dict[Claim, dict[Parameter, SobolIndices]]
     """For each claim that the draws surely move, whose parameters do most of it."""
 
     @property
@@ -52,13 +52,13 @@ class Matrix:
         return f"{len(flipped)} of {findings} {flip} in some of the {changes} tried"
 
     @property
-    def driven(self) -> Grid:
+    def driven(self) -> TextTable:
         rows = [
-            [claim.text, f"{sentence(words)} ({name})", f"{each.alone:.0%}", f"{each.total:.0%}"]
+            [claim.text, f"{capitalise(words)} ({name})", f"{each.alone:.0%}", f"{each.total:.0%}"]
             for claim, found in self.drivers.items()
             for (_, name, words), each in found.items()
         ]
-        return Grid(["Finding", "Parameter", "Alone", "In all"], rows)
+        return TextTable(["Finding", "Parameter", "Alone", "In all"], rows)
 
     @staticmethod
     def figure(check: ClaimOutcome) -> tuple[str, str]:
@@ -92,12 +92,14 @@ def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
     return Matrix(claims, rows, driven)
 
 
-def _main_drivers(check: ClaimOutcome, steps: Any) -> dict[Parameter, Driver]:
-    found = drivers(check.estimate, steps)
+def _main_drivers(check: ClaimOutcome, steps: Any) -> dict[Parameter, SobolIndices]:
+    found = sobol_sensitivity(check.estimate, steps)
     return {key: each for key, each in found.items() if each.total >= LEAST_DRIVER}
 
 
-def _over_the_draws(check: ClaimOutcome, driven: dict[Parameter, Driver], is_part: bool) -> str:
+def _over_the_draws(
+    check: ClaimOutcome, driven: dict[Parameter, SobolIndices], is_part: bool
+) -> str:
     fate = "may or may not hold" if check.verdict == UNDECIDED else FATES[check.verdict]
     subject = f"“{check.claim.text}”" if is_part else "it"
     most = f" It moves most with {listed([each.words for each in driven][:3])}." * bool(driven)

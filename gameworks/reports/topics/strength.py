@@ -1,7 +1,7 @@
 """How strong is the strongest player that the report has?"""
 
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Grid
+from gameworks.output.display import TextTable
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.reports.content import (
     Section,
@@ -18,10 +18,10 @@ from gameworks.stats.intervals import Estimate
 
 
 def section(evidence: Evidence) -> Section:
-    found, coach, yardstick = (
+    found, coach, metric = (
         Section("strength", "The strongest player"),
         evidence.cast.coach,
-        evidence.yardstick,
+        evidence.metric,
     )
     if not coach or not evidence.strength:
         return found
@@ -29,19 +29,17 @@ def section(evidence: Evidence) -> Section:
     rows, means = [], {}
     for name in evidence.strength:
         own, theirs = _shares(evidence, name)
-        found.record(evidence.game.players, f"against {name}", {measure_name(yardstick): own})
-        rows.append(
-            [bot_name(name), mean_cell(yardstick, own), number(theirs, yardstick.form(".1%"))]
-        )
-        means[f"among {bot_name(name)}"] = yardstick.scaled(own)
-    header = ["At a table of", mean_title(yardstick), "Theirs in its place"]
+        found.record(evidence.game.players, f"against {name}", {measure_name(metric): own})
+        rows.append([bot_name(name), mean_cell(metric, own), number(theirs, metric.form(".1%"))])
+        means[f"among {bot_name(name)}"] = metric.scaled(own)
+    header = ["At a table of", mean_title(metric), "Theirs in its place"]
     title = f"{bot_name(coach.bot.name)}, alone among each other bot"
-    found.show(title, charts.dots(means, mean_axis(yardstick), None), Grid(header, rows))
+    found.show(title, charts.dots(means, mean_axis(metric), None), TextTable(header, rows))
     return found
 
 
 def in_a_sentence(evidence: Evidence) -> str:
-    coach, strongest, yardstick = evidence.cast.coach, evidence.strongest, evidence.yardstick
+    coach, strongest, metric = evidence.cast.coach, evidence.strongest, evidence.metric
     if evidence.cast.untrained:
         return (
             "No stronger player checked the findings, since none could be trained. "
@@ -55,13 +53,13 @@ def in_a_sentence(evidence: Evidence) -> str:
     if not evidence.strength:
         return f"The strongest player here is {learner}."
     hardest = min(
-        evidence.strength, key=lambda name: yardstick.better(evidence.strength[name].gain()).value
+        evidence.strength, key=lambda name: metric.better(evidence.strength[name].gain()).value
     )
     own, theirs = _shares(evidence, hardest)
     rival = bot_name(hardest)
     result = (
-        f"{gets(yardstick, own)}{' of games' * (not yardstick.scoring)}, where {rival} in its "
-        f"place gets {number(theirs, yardstick.form('.1%'))}."
+        f"{gets(metric, own)}{' of games' * (not metric.scoring)}, where {rival} in its "
+        f"place gets {number(theirs, metric.form('.1%'))}."
     )
     if strongest is coach.bot:
         best = ", the best of the others," * (len(evidence.strength) > 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from gameworks.engine.game_slots import Stop, StoppedError
+from gameworks.engine.game_slots import StoppedError, StopSignal
 from gameworks.files.errors import GameworksError
 from gameworks.runs.chunks import timed
 from gameworks.runs.cluster.packing import unpack
@@ -24,12 +24,12 @@ def play_chunk(packed: bytes, start: int, end: int, step: int) -> Any:
 
 
 @contextmanager
-def _stopped_when_cancelled() -> Iterator[Stop]:
+def _stopped_when_cancelled() -> Iterator[StopSignal]:
     """Dask cannot interrupt a task: without this, slow games would go on after Ctrl-C."""
     from distributed import get_worker
 
     worker = get_worker()
-    key, stop, over = worker.get_current_task(), Stop(), threading.Event()
+    key, stop, over = worker.get_current_task(), StopSignal(), threading.Event()
 
     def watch() -> None:
         while not over.wait(0.25):

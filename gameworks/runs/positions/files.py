@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from gameworks.engine.game import Game, blank_state_of, rules_of, source_of
-from gameworks.engine.start import Start, write_values
+from gameworks.engine.start import Start, write_state_values
 from gameworks.engine.user_code.fingerprint import Fingerprint
-from gameworks.engine.user_code.trust import Origin
+from gameworks.engine.user_code.trust import CodeOrigin
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName, user_path
 from gameworks.files.text import read_text
@@ -20,9 +20,9 @@ from gameworks.runs.game_spec import (
     fingerprints_of,
     game_from,
     hashes_differ,
+    paths_to,
     plain_settings,
     rules_from,
-    ways_to,
 )
 
 FORMAT_VERSION = 1
@@ -30,7 +30,7 @@ MAX_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
-class Saved:
+class PositionFile:
     game: str
     sources: list[str]
     """Its name; or its file, as seen from the position's folder and in full."""
@@ -44,9 +44,9 @@ class Saved:
 
 def as_json(game: Game, start: Start, folder: Path) -> str:
     source = source_of(game) or ""
-    sources = list(ways_to(source, folder)) if _is_file(source) else [source] * bool(source)
+    sources = list(paths_to(source, folder)) if _is_file(source) else [source] * bool(source)
     version, settings = rules_of(game).version, plain_settings(game.settings)
-    saved = Saved(
+    saved = PositionFile(
         game.name, sources, version, *fingerprints_of(game), game.players, settings, start
     )
     content = {"format_version": FORMAT_VERSION} | asdict(saved)
@@ -71,7 +71,7 @@ def read_position(path: PathName, given: Any) -> tuple[Game, Start]:
     )
     try:
         game = game_from(rules, saved.players, saved.settings, source)
-        write_values(blank_state_of(game), saved.start.state)
+        write_state_values(blank_state_of(game), saved.start.state)
     except (InputError, LookupError):
         raise changed from None
     pairs = zip((saved.rules, saved.tables), fingerprints_of(game), strict=True)
@@ -80,13 +80,13 @@ def read_position(path: PathName, given: Any) -> tuple[Game, Start]:
     return game, saved.start
 
 
-def _fits(saved: Saved, old: Fingerprint, new: Fingerprint) -> bool:
+def _fits(saved: PositionFile, old: Fingerprint, new: Fingerprint) -> bool:
     """Other floats leave a state its meaning, unless it is reached by playing the game again."""
     only_floats = bool(old.without_floats) and old.without_floats == new.without_floats
     return not hashes_differ(old, new) or (only_floats and saved.start.key is None)
 
 
-def _saved_in(path: PathName) -> Saved:
+def _saved_in(path: PathName) -> PositionFile:
     text = read_text(path, MAX_BYTES)
     try:
         content = json.loads(text)
@@ -97,7 +97,7 @@ def _saved_in(path: PathName) -> Saved:
             )
         if content.pop("checksum") != digest(content):
             raise ValueError("wrong checksum")
-        return TypeAdapter(Saved).validate_python(content)
+        return TypeAdapter(PositionFile).validate_python(content)
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, RecursionError):
@@ -112,7 +112,7 @@ def _located(path: PathName, sources: list[str]) -> str:
         return sources[0]
     places = [os.path.normpath(user_path(path).parent / way) for way in sources]
     if found := next(filter(os.path.isfile, places), None):
-        Origin.of_file(path).permit(found)
+        CodeOrigin.of_file(path).permit(found)
         return found
     raise InputError(
         f"The game of {path} was in {places[0]}, which is gone. Put it back, or open the position "

@@ -8,27 +8,27 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.elaboration.rules import redealing_of
+from gameworks.engine.expansion.rules import redealing_of
 from gameworks.engine.game import (
     POSITION_SUFFIX,
     Game,
     as_game,
     blank_state_of,
     first_state_of,
-    from_the_beginning,
     has_secrets,
     layout_of,
     rules_of,
     start_of,
+    without_position,
 )
-from gameworks.engine.match import Match, Watched
-from gameworks.engine.start import Start, values_of
+from gameworks.engine.match import LoggedGames, Match
+from gameworks.engine.start import Start, state_values
 from gameworks.files.errors import InputError
-from gameworks.files.paths import target
+from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.kit.primitives import read_only
 from gameworks.kit.state import DECIDED, TURN
-from gameworks.runs.arguments import whole_number
+from gameworks.runs.arguments import checked_int
 from gameworks.runs.positions.files import as_json, read_position
 
 
@@ -46,7 +46,7 @@ class Position(Game):
     _start: Start
 
     def __init__(self, game: Game, start: Start) -> None:
-        whole = from_the_beginning(game)
+        whole = without_position(game)
         vars(self).update(vars(whole))
         self.game, self._start = whole, start
         self.turn, self.seat = start.turn, start.state.get("seat", [0])[0]
@@ -67,7 +67,7 @@ class Position(Game):
     def as_seen_by(self, seat: int | None) -> "Position":
         """Each game then deals again all that this seat cannot see. None leaves it as it lies."""
         if seat is not None:
-            seat = whole_number("seen_by", seat, 0, self.players - 1)
+            seat = checked_int("seen_by", seat, 0, self.players - 1)
             if has_secrets(self) and not can_redraw(self):
                 raise InputError(
                     f"The secrets of {self.name} cannot be dealt again: that takes decisions and, "
@@ -100,7 +100,7 @@ class Position(Game):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.position` file, whose path then goes wherever a game's name does."""
-        file = target(path, POSITION_SUFFIX)
+        file = output_path(path, POSITION_SUFFIX)
         write_file(file, as_json(self.game, self._start, file.parent), keep_ours=True)
 
     def __reduce__(self) -> Any:
@@ -140,14 +140,14 @@ def can_redraw(game: Game) -> bool:
 
 def position_of(game: Game, state: Any, origin: str) -> Position:
     turn, key = state.turn, None if rules_of(game).legal else state.ledger.key
-    return Position(game, Start(values_of(state, blank_state_of(game)), origin, turn, key=key))
+    return Position(game, Start(state_values(state, blank_state_of(game)), origin, turn, key=key))
 
 
 def position_in(match: Match, index: int, turn: Any) -> Position:
-    watched = match.watch([index])
+    logged = match.play_logged([index])
     first = start.turn if (start := start_of(match.game)) else 0
-    turn = whole_number(f"The turn of game {index}", turn, first, int(watched.rows["turns"][0]))
-    for found in positions_in(match, watched, [turn]):
+    turn = checked_int(f"The turn of game {index}", turn, first, int(logged.rows["turns"][0]))
+    for found in positions_in(match, logged, [turn]):
         return found
     raise InputError(
         f"Game {index} has no decision from turn {turn} on, so it cannot stop there. "
@@ -155,9 +155,9 @@ def position_in(match: Match, index: int, turn: Any) -> Position:
     )
 
 
-def positions_in(match: Match, watched: Watched, turns: Sequence[int]) -> Iterator[Position]:
+def positions_in(match: Match, logged: LoggedGames, turns: Sequence[int]) -> Iterator[Position]:
     """One game at its first decision from each of these rising turns on, while it has any."""
-    game, entries, index = match.game, watched.entries, int(watched.rows.games[0])
+    game, entries, index = match.game, logged.entries, int(logged.rows.games[0])
     origin = f"game {index} of seed {match.seed}"
     if start := start_of(game):
         origin += f" from {start.origin}"
@@ -170,6 +170,6 @@ def positions_in(match: Match, watched: Watched, turns: Sequence[int]) -> Iterat
     if start:
         raise InputError(f"{game.name} has no decisions: take positions from a run of whole games.")
     begun = entries["turn"][entries["event"] == TURN]
-    snapshots = match.watch([index], whole_states=True).snapshots
+    snapshots = match.play_logged([index], whole_states=True).snapshots
     for place in (n for n in np.searchsorted(begun, turns).tolist() if n < len(begun)):
         yield position_of(game, rules_of(game).state(snapshots[place].data), origin)

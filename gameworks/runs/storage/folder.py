@@ -20,20 +20,20 @@ from gameworks.files.paths import user_path
 from gameworks.runs.arguments import MAX_GAMES
 from gameworks.runs.storage import parts
 from gameworks.runs.storage.manifest import Manifest
-from gameworks.runs.storage.parts import Part
+from gameworks.runs.storage.parts import ParquetPart
 from gameworks.stats.tally import Tally
 
 MANIFEST, LOCK, DRAFT = "_manifest.json", "_gameworks.lock", "_gameworks.draft"
 SOFT_LOCK = "_gameworks.busy"
 NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)
 PART = re.compile(r"part-(\d{10})\.parquet")
-LEFT_BY_THE_SYSTEM = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|lost\+found|\.nfs\w+")
+SYSTEM_FILES = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|lost\+found|\.nfs\w+")
 MAX_FILE_BYTES = 1 << 28
 MAX_NAMED = 8
 
 
 @dataclass
-class Survey:
+class FolderScan:
     """What the parts in a folder add up to."""
 
     tally: Tally
@@ -43,7 +43,7 @@ class Survey:
     damaged: list[str] = field(default_factory=list)
 
 
-class Folder:
+class RunFolder:
     def __init__(self, given: Any) -> None:
         if not isinstance(given, str | os.PathLike) or not str(given).strip() or "\0" in str(given):
             raise InputError(f"A stored run needs the name of a folder, not {given!r}.")
@@ -60,9 +60,9 @@ class Folder:
             return []
         except OSError as error:
             raise InputError(f"Cannot use {self} as a run's folder: {error.strerror}.") from None
-        return sorted(name for name in names if not LEFT_BY_THE_SYSTEM.fullmatch(name))
+        return sorted(name for name in names if not SYSTEM_FILES.fullmatch(name))
 
-    def strangers(self) -> list[str]:
+    def foreign_files(self) -> list[str]:
         """The files in a run's way: before it begins any, and later those that pass for rows."""
         names = self.names()
         others = [name for name in names if name not in (MANIFEST, LOCK, SOFT_LOCK, DRAFT)]
@@ -80,7 +80,7 @@ class Folder:
         except InputError as error:
             raise InputError(f"The manifest {Path(self.name, MANIFEST)} {error}") from None
 
-    def part(self, manifest: Manifest, first: int, least: int = 1) -> Part:
+    def part(self, manifest: Manifest, first: int, least: int = 1) -> ParquetPart:
         """The part that starts at this game, which must hold at least so many."""
         name = part_name(first)
         part = parts.decode(self._read(name), manifest.columns)
@@ -96,28 +96,28 @@ class Folder:
             return part
         raise InputError(f"{Path(self.name, name)} {fault}.")
 
-    def survey(self, manifest: Manifest, games: int = MAX_GAMES) -> Survey:
+    def scan(self, manifest: Manifest, games: int = MAX_GAMES) -> FolderScan:
         """Check the parts that hold the first `games` against their checksums, and add them up."""
-        size, survey = manifest.games_per_part, Survey(Tally(manifest.columns))
+        size, scan = manifest.games_per_part, FolderScan(Tally(manifest.columns))
         promised = min(manifest.stored, games)
         present = {int(found[1]) for found in map(PART.fullmatch, self.names()) if found}
         for first in sorted({n for n in present if n < games}.union(range(0, promised, size))):
             name = Path(self.name, part_name(first))
             if first not in present:
-                survey.missing.append(f"{name} is missing.")
+                scan.missing.append(f"{name} is missing.")
                 continue
             try:
                 part = self.part(manifest, first)
             except InputError as error:
-                survey.damaged.append(str(error))
+                scan.damaged.append(str(error))
                 continue
-            survey.held[first] = held = part.tally.games
+            scan.held[first] = held = part.tally.games
             if held < min(promised - first, size):
-                survey.missing.append(f"{name} ends early, after {held:,} games.")
-            if first == survey.tally.games:  # the run ends at the first gap
+                scan.missing.append(f"{name} ends early, after {held:,} games.")
+            if first == scan.tally.games:  # the run ends at the first gap
                 whole = first + held <= games
-                survey.tally.add(part.tally if whole else Tally.of(part.rows(games - first)))
-        return survey
+                scan.tally.add(part.tally if whole else Tally.of(part.rows(games - first)))
+        return scan
 
     @contextmanager
     def locked(self) -> Iterator[None]:

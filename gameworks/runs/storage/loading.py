@@ -9,16 +9,18 @@ from typing import Any
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import GameworksError, InputError
-from gameworks.files.terminal import complain
+from gameworks.files.terminal import print_stderr
 from gameworks.runs.arguments import with_draws_and_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.run import Run
-from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few
+from gameworks.runs.storage.folder import MANIFEST, PART, FolderScan, RunFolder, first_few
 from gameworks.runs.storage.manifest import Manifest
-from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, Doubt, MatchSpec
-from gameworks.runs.storage.reproducibility import OTHER_GAMES, check_repeats, first_difference
+from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, MatchSpec, ReplayCheck
+from gameworks.runs.storage.reproducibility import OTHER_GAMES, check_reproducible, first_difference
 
-MENDING = "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
+REPAIR_ADVICE = (
+    "Delete any damaged part. Then `gameworks resume` on the folder plays what is missing."
+)
 
 
 @with_draws_and_confidence
@@ -34,19 +36,19 @@ def load(
     Rows and summaries need nothing but the folder. Replays need the rules and the policies: give
     `game` or `policy` if they were defined in a notebook, or if their files have moved.
     """
-    place = Folder(folder)
+    place = RunFolder(folder)
     manifest = manifest_in(place)
-    survey = place.survey(manifest)
-    if survey.damaged or survey.missing:
-        raise InputError(f"{first_few(survey.damaged + survey.missing)}\n{MENDING}")
-    if not survey.tally.games:
+    scan = place.scan(manifest)
+    if scan.damaged or scan.missing:
+        raise InputError(f"{first_few(scan.damaged + scan.missing)}\n{REPAIR_ADVICE}")
+    if not scan.tally.games:
         raise InputError(f"{place} holds no games yet. The command that began it goes on.")
-    if survey.tally.games < manifest.games:
-        complain(f"{place} is unfinished: {survey.tally.games:,} of {manifest.games:,} games.")
-    return run_of(place, manifest, survey, LazyMatch(place, manifest, game, policy))
+    if scan.tally.games < manifest.games:
+        print_stderr(f"{place} is unfinished: {scan.tally.games:,} of {manifest.games:,} games.")
+    return run_of(place, manifest, scan, LazyMatch(place, manifest, game, policy))
 
 
-def manifest_in(folder: Folder) -> Manifest:
+def manifest_in(folder: RunFolder) -> Manifest:
     if manifest := folder.manifest():
         return manifest
     if not folder.path.exists():
@@ -60,11 +62,11 @@ def manifest_in(folder: Folder) -> Manifest:
 
 
 def match_in(folder: str) -> Match:
-    place = Folder(folder)
+    place = RunFolder(folder)
     return LazyMatch(place, manifest_in(place), None, None)()
 
 
-def doubt_about(manifest: Manifest, match: Match, now: MatchSpec) -> Doubt | None:
+def replay_check_for(manifest: Manifest, match: Match, now: MatchSpec) -> ReplayCheck | None:
     """Raises an InputError, worded to follow a colon, if this is surely not the stored match."""
     for change in manifest.spec.changes(now):
         raise InputError(f"{change} since it was stored.")
@@ -72,11 +74,11 @@ def doubt_about(manifest: Manifest, match: Match, now: MatchSpec) -> Doubt | Non
         raise InputError(f"what {now.game} is played for has changed since it was stored.")
     if match.columns != manifest.columns:
         raise InputError(f"the rows of {now.game} have other columns than when it was stored.")
-    return manifest.spec.doubt(now)
+    return manifest.spec.replay_check(now)
 
 
 @contextmanager
-def playing_again(folder: Folder) -> Iterator[None]:
+def playing_again(folder: RunFolder) -> Iterator[None]:
     try:
         yield
     except GameworksError as error:
@@ -89,41 +91,43 @@ def playing_again(folder: Folder) -> Iterator[None]:
 class LazyMatch:
     """A stored run's match. It is made when first wanted, since that runs users' files."""
 
-    def __init__(self, folder: Folder, manifest: Manifest, game: Any, policy: Any) -> None:
+    def __init__(self, folder: RunFolder, manifest: Manifest, game: Any, policy: Any) -> None:
         self._folder, self._manifest, self._given = folder, manifest, (game, policy)
-        self.doubt: Doubt | None = None
+        self.replay_check: ReplayCheck | None = None
 
     def __call__(self) -> Match:
         with playing_again(self._folder):
             match = self._manifest.spec.match(self._folder.path, *self._given)
-            self.doubt = doubt_about(self._manifest, match, MatchSpec.of(match, self._folder.path))
+            self.replay_check = replay_check_for(
+                self._manifest, match, MatchSpec.of(match, self._folder.path)
+            )
         return match
 
 
 class StoredSource:
     """The `Source` of a stored run."""
 
-    def __init__(self, folder: Folder, manifest: Manifest, games: int, match: Match | LazyMatch):
+    def __init__(self, folder: RunFolder, manifest: Manifest, games: int, match: Match | LazyMatch):
         self._folder, self._manifest, self._games, self._match = folder, manifest, games, match
-        self._doubt: Doubt | None = None
+        self._replay_check: ReplayCheck | None = None
         self._is_checked = not isinstance(match, LazyMatch)
 
     def match(self, shown: int | None = None) -> Match:
         if isinstance(self._match, LazyMatch):
             lazy = self._match
             self._match = lazy()
-            self._doubt = lazy.doubt
-        doubt = replace(self._doubt or NO_KNOWN_CHANGE, every_game=False)
-        if not self._is_checked and (self._doubt or shown is None):
+            self._replay_check = lazy.replay_check
+        replay_check = replace(self._replay_check or NO_KNOWN_CHANGE, every_game=False)
+        if not self._is_checked and (self._replay_check or shown is None):
             with playing_again(self._folder), Pool(label="Checking") as pool:
-                check_repeats(self.rows(), self._match, doubt, pool)
+                check_reproducible(self.rows(), self._match, replay_check, pool)
             self._is_checked = True
         if shown is not None:  # a sample can miss a rare change
             first = shown - shown % self._manifest.games_per_part
             with playing_again(self._folder):
                 part = self._folder.part(self._manifest, first).rows()
                 if difference := first_difference(part, self._match.play([shown])):
-                    raise InputError(f"{OTHER_GAMES} {difference} {doubt.reason}")
+                    raise InputError(f"{OTHER_GAMES} {difference} {replay_check.reason}")
         return self._match
 
     def whole(self) -> Rows:
@@ -136,6 +140,8 @@ class StoredSource:
             yield self._folder.part(self._manifest, first, count).rows(count)
 
 
-def run_of(folder: Folder, manifest: Manifest, survey: Survey, match: Match | LazyMatch) -> Run:
-    source = StoredSource(folder, manifest, survey.tally.games, match)
-    return Run(manifest.provenance, survey.tally, source)
+def run_of(
+    folder: RunFolder, manifest: Manifest, scan: FolderScan, match: Match | LazyMatch
+) -> Run:
+    source = StoredSource(folder, manifest, scan.tally.games, match)
+    return Run(manifest.provenance, scan.tally, source)

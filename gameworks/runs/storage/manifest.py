@@ -16,7 +16,7 @@ from gameworks.runs.storage.match_spec import MatchSpec, named_files
 
 FORMAT_VERSION = 3
 """It adds draws and positions. A run with neither is written as version 2."""
-RARE = {
+OPTIONAL_KEYS = {
     "columns": ("scoring", "per_seat", "draws", "measures"),
     "provenance": ("draws", "drawn", "position"),
     "spec": ("draws", "drawn", "start"),
@@ -39,7 +39,7 @@ class Manifest:
     def to_json(self) -> bytes:
         own = asdict(self)
         # What most runs lack is left out, as in the manifests that were written without it.
-        for part, keys in RARE.items():
+        for part, keys in OPTIONAL_KEYS.items():
             own[part] = {key: each for key, each in own[part].items() if each or key not in keys}
         version = FORMAT_VERSION if self.spec.draws or self.spec.start else 2
         content = {"format_version": version} | own.pop("spec") | own

@@ -13,20 +13,20 @@ from gameworks.engine.game import Game, rules_of, source_of, start_of
 from gameworks.engine.match import Match
 from gameworks.engine.start import Start
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
-from gameworks.engine.user_code.trust import Origin
+from gameworks.engine.user_code.trust import CodeOrigin
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import possible_files, resolve, table_of
+from gameworks.policies.lookup import policies_by_seat, possible_files, resolve
 from gameworks.runs.game_spec import (
     BUILT_IN,
     digest,
     fingerprints_of,
     game_from,
     may_differ_in_floats,
+    paths_to,
     plain_settings,
     rules_from,
     surely_differ,
-    ways_to,
 )
 from gameworks.runs.positions.position import Position
 from gameworks.version import ENGINE_VERSION, __version__
@@ -41,14 +41,14 @@ class SeatSpec:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ReplayCheck:
     """Why only playing stored games again can tell whether the seed still gives them."""
 
     reason: str
     every_game: bool = False
 
 
-NO_KNOWN_CHANGE = Doubt(
+NO_KNOWN_CHANGE = ReplayCheck(
     "Its rules and policies are as they were. Gameworks may have corrected a slip that they "
     "played, such as `max(state.score)` taking in empty seats, or a policy may keep something "
     "between decisions, or draw from another source than its rng."
@@ -81,7 +81,7 @@ class MatchSpec:
     def of(cls, match: Match, folder: Path) -> "MatchSpec":
         game = match.game
         seats = {
-            key: SeatSpec(policy.name, getattr(policy, "_recipe", None), policy._identity(game))
+            key: SeatSpec(policy.name, getattr(policy, "_recipe", None), policy._fingerprint(game))
             for key, policy in {id(policy): policy for policy in match.policies}.items()
         }
         source = source_of(game)
@@ -98,7 +98,7 @@ class MatchSpec:
             plain_settings(game.settings),
             [seats[id(policy)] for policy in match.policies],
             match.seed,
-            {name: list(ways_to(name, folder)) for name in typed if os.path.isfile(name)}  # noqa: PTH113
+            {name: list(paths_to(name, folder)) for name in typed if os.path.isfile(name)}  # noqa: PTH113
             | {name: [name] for name in copied_files(match)},
             match.draws if steps else None,
             replace(users_fingerprint(steps), hash=digest(steps)) if steps else None,
@@ -142,22 +142,24 @@ class MatchSpec:
             if surely_differ(old, new):
                 yield f"{subject} {verb} changed"
 
-    def doubt(self, now: "MatchSpec") -> Doubt | None:
+    def replay_check(self, now: "MatchSpec") -> ReplayCheck | None:
         """What neither fingerprints nor versions can vouch for."""
         pairs = self._fingerprints(now)
         for subject, _, old, new in pairs:
             if unread := (new and new.unread) or (old and old.unread):
-                return Doubt(f"For {subject}, no fingerprint covers {unread}.", every_game=True)
+                return ReplayCheck(
+                    f"For {subject}, no fingerprint covers {unread}.", every_game=True
+                )
             if old and new and old != new and (old.pickled or new.pickled):
-                return Doubt(f"The fingerprint of {subject} is another now.", every_game=True)
+                return ReplayCheck(f"The fingerprint of {subject} is another now.", every_game=True)
             if may_differ_in_floats(old, new):
-                return Doubt(
+                return ReplayCheck(
                     f"The fingerprint of {subject} is another now: after an edit, or because "
                     "floats round otherwise on this processor.",
                     every_game=True,
                 )
         if self.rules is None:
-            return Doubt(
+            return ReplayCheck(
                 "It was stored in format 1. Since then its game, a policy or their data may have "
                 "been edited, or Gameworks may have corrected a slip that it played, such as a "
                 "negative index into `score`."
@@ -168,10 +170,12 @@ class MatchSpec:
             ("Gameworks", self.package_version, now.package_version),
         ):
             if old_version != version:
-                return Doubt(f"It was stored by version {old_version} of {what}, not {version}.")
+                return ReplayCheck(
+                    f"It was stored by version {old_version} of {what}, not {version}."
+                )
         for subject, _, old, new in pairs:
             if old != new:
-                return Doubt(f"For {subject}, there is no source to compare.")
+                return ReplayCheck(f"For {subject}, there is no source to compare.")
         return None
 
     def with_fingerprints_of(self, now: "MatchSpec") -> "MatchSpec":
@@ -204,7 +208,7 @@ class MatchSpec:
         """One given policy takes the seats that have no recipe or, failing those, all seats."""
         lacking = [seat.name for seat in self.policies if seat.recipe is None]
         if isinstance(given, list | tuple) or (given is not None and not lacking):
-            return table_of(game, given)
+            return policies_by_seat(game, given)
         if lacking and given is None:
             raise InputError(
                 f"its policy {lacking[0]} was defined in a program or notebook. "
@@ -223,7 +227,7 @@ class MatchSpec:
         places = (folder / way for way in self.files.get(typed, ()))
         found = next((str(file) for file in places if os.path.isfile(file)), typed)  # noqa: PTH113
         if typed.lower().endswith(".py") or found.lower().endswith(".py"):
-            Origin("it", _folders_beside(folder)).permit(found)
+            CodeOrigin("it", _folders_beside(folder)).permit(found)
         return found
 
     def _is_another(self, old: SeatSpec, new: SeatSpec, game: Game, folder: Path) -> bool:
@@ -232,7 +236,7 @@ class MatchSpec:
         if fingerprint is None and old.recipe is not None:
             with suppress(InputError):
                 rebuilt = resolve(game, old.recipe, partial(self._locate, folder))
-                fingerprint = rebuilt._identity(game)
+                fingerprint = rebuilt._fingerprint(game)
         return surely_differ(fingerprint, new.fingerprint)
 
     def _fingerprints(

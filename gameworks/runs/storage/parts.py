@@ -21,7 +21,7 @@ from gameworks.stats.tally import Tally
 NOTE_KEY = "gameworks"
 CHECKSUM_KEY = "gameworks.sha256"
 CHECKSUM_MARK = b"sha256-of-this-file:"
-UNSEALED = b"0" * 64
+CHECKSUM_PLACEHOLDER = b"0" * 64
 """Stands in the checksum's place while the checksum is worked out."""
 
 PART_CELLS = 8_000_000
@@ -35,7 +35,7 @@ def games_per_part(columns: Columns) -> int:
 
 
 @dataclass(frozen=True)
-class Part:
+class ParquetPart:
     run: str
     first: int
     tally: Tally
@@ -74,23 +74,25 @@ def encode(rows: Rows, run: str) -> bytes:
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata(
-            {NOTE_KEY: json.dumps(note), CHECKSUM_KEY: CHECKSUM_MARK + UNSEALED}
+            {NOTE_KEY: json.dumps(note), CHECKSUM_KEY: CHECKSUM_MARK + CHECKSUM_PLACEHOLDER}
         )
-    return _sealed(sink.getvalue().to_pybytes())
+    return _with_checksum(sink.getvalue().to_pybytes())
 
 
-def decode(content: bytes, columns: Columns) -> Part | None:
+def decode(content: bytes, columns: Columns) -> ParquetPart | None:
     """None if any byte has changed."""
-    if CHECKSUM_MARK not in content or _sealed(content) != content:
+    if CHECKSUM_MARK not in content or _with_checksum(content) != content:
         return None
     note = json.loads(pq.read_metadata(pa.BufferReader(content)).metadata[NOTE_KEY.encode()])
-    return Part(note["run"], note["first"], _tally(note["sums"], columns), content)
+    return ParquetPart(note["run"], note["first"], _tally(note["sums"], columns), content)
 
 
-def _sealed(content: bytes) -> bytes:
+def _with_checksum(content: bytes) -> bytes:
     place = content.rindex(CHECKSUM_MARK) + len(CHECKSUM_MARK)
-    before, after = content[:place], content[place + len(UNSEALED) :]
-    return before + hashlib.sha256(before + UNSEALED + after).hexdigest().encode() + after
+    before, after = content[:place], content[place + len(CHECKSUM_PLACEHOLDER) :]
+    return (
+        before + hashlib.sha256(before + CHECKSUM_PLACEHOLDER + after).hexdigest().encode() + after
+    )
 
 
 def _codes(column: Any, labels: tuple[str, ...]) -> Any:

@@ -6,23 +6,30 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from gameworks.engine.draws import NO_DRAWS, are_asked_for
+from gameworks.engine.draws import NO_DRAWS, draws_were_requested
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.paths import is_writable
-from gameworks.files.terminal import complain
+from gameworks.files.terminal import print_stderr
 from gameworks.runs.chunks import LARGEST_CHUNK
 from gameworks.runs.game_spec import digest
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.run import Run
 from gameworks.runs.storage import parts
-from gameworks.runs.storage.folder import MANIFEST, PART, Folder, Survey, first_few, part_name
-from gameworks.runs.storage.loading import MENDING, doubt_about, manifest_in, run_of
+from gameworks.runs.storage.folder import (
+    MANIFEST,
+    PART,
+    FolderScan,
+    RunFolder,
+    first_few,
+    part_name,
+)
+from gameworks.runs.storage.loading import REPAIR_ADVICE, manifest_in, replay_check_for, run_of
 from gameworks.runs.storage.manifest import Manifest
-from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, Doubt, MatchSpec, copied_files
-from gameworks.runs.storage.reproducibility import check_repeats
+from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE, MatchSpec, ReplayCheck, copied_files
+from gameworks.runs.storage.reproducibility import check_reproducible
 
 SAVE_SECONDS = 1.0
 WAITING_BYTES = 1 << 26
@@ -33,13 +40,13 @@ class Recording:
     """Whatever is refused is refused before anything is written."""
 
     def __init__(self, out: Any, match: Match, seed_given: bool) -> None:
-        self.folder = folder = Folder(out)
+        self.folder = folder = RunFolder(out)
         if folder.path.suffix.lower() == ".csv":
             raise InputError(f"out is a folder for the run. For {folder}, use run.table.to_csv.")
         found = self._earlier_run()
         if found:  # what was not asked for is as the run has it
             seed = match.seed if seed_given else found.spec.seed
-            draws = match.draws if are_asked_for() else found.spec.draws or NO_DRAWS
+            draws = match.draws if draws_were_requested() else found.spec.draws or NO_DRAWS
             match = Match(match.game, match.policies, seed, match.compiled, draws)
         self.match, self.spec = match, MatchSpec.of(match, folder.path)
         self.games_asked = found.games if found else None
@@ -61,57 +68,57 @@ class Recording:
     def _play(self, games: int, pool: Pool) -> Run:
         found = self._earlier_run()  # again, now that nobody else can write
         manifest = found or self._new_manifest(games)
-        survey = self._sound_survey(manifest, games)
-        gaps = _gaps(survey, manifest.games_per_part, games)
-        doubt = self._check_is_this_run(found) if found else None
-        if found and (doubt or gaps):  # no version need tell of a corrected slip
-            self._check_repeats(found, survey, doubt or NO_KNOWN_CHANGE, pool)
-        if manifest.spec.rules is None or (doubt and doubt.every_game):
+        scan = self._checked_scan(manifest, games)
+        gaps = _gaps(scan, manifest.games_per_part, games)
+        replay_check = self._check_is_this_run(found) if found else None
+        if found and (replay_check or gaps):  # no version need tell of a corrected slip
+            self._check_repeats(found, scan, replay_check or NO_KNOWN_CHANGE, pool)
+        if manifest.spec.rules is None or (replay_check and replay_check.every_game):
             manifest = replace(manifest, spec=manifest.spec.with_fingerprints_of(self.spec))
         if gaps:
             if found:
-                complain(
-                    f"{first_few(survey.missing, ' ')} Going on with {self.folder}, seed "
+                print_stderr(
+                    f"{first_few(scan.missing, ' ')} Going on with {self.folder}, seed "
                     f"{self.match.seed}: {sum(map(len, gaps)):,} games to play.".strip()
                 )
-            writer = Writer(self.folder, replace(manifest, games=max(games, manifest.stored)))
+            writer = PartWriter(self.folder, replace(manifest, games=max(games, manifest.stored)))
             pool.progress.total += sum(map(len, gaps))
             for gap in gaps:
                 writer.fill(gap, self.match, pool)
             manifest = writer.manifest
-            survey = self._sound_survey(manifest, games)
+            scan = self._checked_scan(manifest, games)
         elif manifest.stored < games:  # killed between the last part and the manifest
             self.folder.write(MANIFEST, replace(manifest, stored=games).to_json())
-        return self._run(manifest, survey, games)
+        return self._run(manifest, scan, games)
 
     def _read_only(self, games: int, pool: Pool) -> Run:
         manifest = manifest_in(self.folder)
-        survey = self._sound_survey(manifest, games)
-        if survey.tally.games < games:
+        scan = self._checked_scan(manifest, games)
+        if scan.tally.games < games:
             raise InputError(
                 f"Cannot go on with {self.folder}: it is not open to writing. Go on with a copy."
             )
-        if doubt := self._check_is_this_run(manifest):
-            self._check_repeats(manifest, survey, doubt, pool)
-        return self._run(manifest, survey, games)
+        if replay_check := self._check_is_this_run(manifest):
+            self._check_repeats(manifest, scan, replay_check, pool)
+        return self._run(manifest, scan, games)
 
-    def _run(self, manifest: Manifest, survey: Survey, games: int) -> Run:
+    def _run(self, manifest: Manifest, scan: FolderScan, games: int) -> Run:
         if games < manifest.stored:
-            complain(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
-        return run_of(self.folder, manifest, survey, self.match)
+            print_stderr(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
+        return run_of(self.folder, manifest, scan, self.match)
 
     def _earlier_run(self) -> Manifest | None:
-        found, strangers = self.folder.manifest(), self.folder.strangers()
-        if strangers and not found and all(map(PART.fullmatch, strangers)):
+        found, foreign_files = self.folder.manifest(), self.folder.foreign_files()
+        if foreign_files and not found and all(map(PART.fullmatch, foreign_files)):
             return manifest_in(self.folder)
-        if strangers:
+        if foreign_files:
             raise InputError(
                 f"{self.folder} holds files that are no part of a stored run: "
-                f"{first_few(strangers, ', ')}. Move them out, or choose a new or empty folder."
+                f"{first_few(foreign_files, ', ')}. Move them out, or choose a new or empty folder."
             )
         return found
 
-    def _check_is_this_run(self, found: Manifest) -> Doubt | None:
+    def _check_is_this_run(self, found: Manifest) -> ReplayCheck | None:
         differences = found.spec.differences(self.spec, self.match.game, self.folder.path)
         if named := sorted(differences):
             raise InputError(
@@ -119,14 +126,18 @@ class Recording:
                 "Choose another folder, or ask for that run."
             )
         with self._going_on():
-            return doubt_about(found, self.match, self.spec)
+            return replay_check_for(found, self.match, self.spec)
 
-    def _check_repeats(self, found: Manifest, survey: Survey, doubt: Doubt, pool: Pool) -> None:
-        if doubt.every_game:
-            complain(f"{doubt.reason} So the games in {self.folder} are played and compared.")
-        stored = (self.folder.part(found, first).rows() for first in survey.held)
+    def _check_repeats(
+        self, found: Manifest, scan: FolderScan, replay_check: ReplayCheck, pool: Pool
+    ) -> None:
+        if replay_check.every_game:
+            print_stderr(
+                f"{replay_check.reason} So the games in {self.folder} are played and compared."
+            )
+        stored = (self.folder.part(found, first).rows() for first in scan.held)
         with self._going_on():
-            check_repeats(stored, self.match, doubt, pool)
+            check_reproducible(stored, self.match, replay_check, pool)
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:
@@ -144,17 +155,17 @@ class Recording:
         run = digest(asdict(replace(self.spec, files={})))[:32]
         return Manifest(run, games, 0, size, self.spec, columns, Provenance.of(self.match))
 
-    def _sound_survey(self, manifest: Manifest, games: int) -> Survey:
-        survey = self.folder.survey(manifest, games)
-        if survey.damaged:
-            raise InputError(f"{first_few(survey.damaged)}\n{MENDING}")
-        return survey
+    def _checked_scan(self, manifest: Manifest, games: int) -> FolderScan:
+        scan = self.folder.scan(manifest, games)
+        if scan.damaged:
+            raise InputError(f"{first_few(scan.damaged)}\n{REPAIR_ADVICE}")
+        return scan
 
 
-def _gaps(survey: Survey, size: int, games: int) -> list[range]:
+def _gaps(scan: FolderScan, size: int, games: int) -> list[range]:
     gaps: list[range] = []
     for first in range(0, games, size):
-        gap = range(first + survey.held.get(first, 0), min(first + size, games))
+        gap = range(first + scan.held.get(first, 0), min(first + size, games))
         if gap and gaps and gaps[-1].stop == gap.start:
             gaps[-1] = range(gaps[-1].start, gap.stop)
         elif gap:
@@ -162,13 +173,13 @@ def _gaps(survey: Survey, size: int, games: int) -> list[range]:
     return gaps
 
 
-class Writer:
+class PartWriter:
     """Parts have a fixed size, so an interrupted run ends with the files of an unbroken one.
 
     The part in hand is written again every second or so, with the games that it has by then.
     """
 
-    def __init__(self, folder: Folder, manifest: Manifest) -> None:
+    def __init__(self, folder: RunFolder, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         self._in_hand: list[Rows] = []
         self._due = 0.0
@@ -193,7 +204,7 @@ class Writer:
             with suppress(OSError):
                 self._save()
             if isinstance(error, KeyboardInterrupt) and self.manifest.stored:
-                complain(
+                print_stderr(
                     f"{self.folder} holds {self.manifest.stored:,} of {self.manifest.games:,} "
                     f"games, seed {match.seed}. The same command goes on."
                 )

@@ -9,12 +9,12 @@ from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.runs.arguments import game_count
 from gameworks.runs.pool import Pool
-from gameworks.runs.storage.folder import Folder, first_few, part_name
-from gameworks.runs.storage.loading import MENDING, LazyMatch, manifest_in, playing_again
+from gameworks.runs.storage.folder import RunFolder, first_few, part_name
+from gameworks.runs.storage.loading import REPAIR_ADVICE, LazyMatch, manifest_in, playing_again
 from gameworks.runs.storage.match_spec import NO_KNOWN_CHANGE
-from gameworks.runs.storage.reproducibility import first_difference, unlike_cells
+from gameworks.runs.storage.reproducibility import differing_cells, first_difference
 
-USUAL_SAMPLE = 1000
+DEFAULT_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Verification:
 
     def __str__(self) -> str:
         if self.damage:
-            return "\n".join([*self.damage, MENDING])
+            return "\n".join([*self.damage, REPAIR_ADVICE])
         held = f"{self.games:,}"
         if self.games < self.games_asked:
             held += f" of {self.games_asked:,}"
@@ -52,29 +52,29 @@ class Verification:
 
 def verify(given: Any, games: Any = None, workers: Any = None, client: Any = None) -> Verification:
     """The sample is spread evenly from the first game to the last."""
-    sample_size = game_count(USUAL_SAMPLE if games is None else games)
-    folder = Folder(given)
+    sample_size = game_count(DEFAULT_SAMPLE if games is None else games)
+    folder = RunFolder(given)
     manifest = manifest_in(folder)
     lazy_match = LazyMatch(folder, manifest, None, None)
     with Pool(workers, client, "Verifying") as pool:
-        survey = folder.survey(manifest)
-        strays = folder.strangers()
-        damage = survey.damaged + survey.missing
+        scan = folder.scan(manifest)
+        strays = folder.foreign_files()
+        damage = scan.damaged + scan.missing
         damage += [f"{name} is no part of the run, yet pandas would read it." for name in strays]
-        stored, replayed, differences = survey.tally.games, 0, []
+        stored, replayed, differences = scan.tally.games, 0, []
         if not damage:
             match = lazy_match()
             pool.progress.total = min(sample_size, stored)
             for first in range(0, stored, manifest.games_per_part):
-                sample = _sample(first, first + survey.held[first], sample_size, stored)
+                sample = _sample(first, first + scan.held[first], sample_size, stored)
                 if len(sample):
                     rows = folder.part(manifest, first).rows()
                     with playing_again(folder):
                         differences += _differences(rows, _played(match, sample, pool))
                     replayed += len(sample)
-    cause = (lazy_match.doubt or NO_KNOWN_CHANGE).reason if differences else ""
+    cause = (lazy_match.replay_check or NO_KNOWN_CHANGE).reason if differences else ""
     return Verification(
-        folder.name, stored, manifest.games, len(survey.held), replayed, damage, differences, cause
+        folder.name, stored, manifest.games, len(scan.held), replayed, damage, differences, cause
     )
 
 
@@ -94,6 +94,6 @@ def _played(match: Match, games: Any, pool: Pool) -> Rows:
 
 def _differences(part: Rows, played: Rows) -> list[str]:
     """One line for the part, about its first game that differs."""
-    count = len(np.unique(unlike_cells(part, played)[:, 0]))
+    count = len(np.unique(differing_cells(part, played)[:, 0]))
     name = part_name(int(part.games[0]))
     return [f"{name}: {count:,} differ. {first_difference(part, played)}"] if count else []

@@ -58,7 +58,7 @@ seeds = edgy(0, 2**64 - 1)
 
 
 def states_of(game, policy, seed, count):
-    watched = match_of(game, policy, seed).watch(range(count), whole_states=True)
+    watched = match_of(game, policy, seed).play_logged(range(count), whole_states=True)
     states = [State(snapshot.data) for snapshot in watched.snapshots]
     for state in states:
         state.ledger.log = 0
@@ -108,7 +108,7 @@ def test_shuffling_the_cards_that_a_seat_has_not_seen_changes_nothing_for_it(gam
 
     def look(at):
         observation = layout_of(game).observation()
-        layout_of(game).look(at, seat, observation)
+        layout_of(game).fill_observation(at, seat, observation)
         return observation
 
     before = look(state)

@@ -65,7 +65,7 @@ def test_a_bot_trains_there_as_here_and_its_file_travels(client, home):
 
 
 def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatch):
-    monkeypatch.setattr("gameworks.learning.shelf.on_the_shelf", lambda _: None)
+    monkeypatch.setattr("gameworks.learning.bot_cache.load_cached", lambda _: None)
     bot, cards = "learned:decisions=10000", ["guard", "baron"]
     for ask in (
         lambda **where: gw.price("love_letter", cards[0], None, bot, 100, 1, **where),

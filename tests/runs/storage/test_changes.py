@@ -130,8 +130,8 @@ def test_a_slow_sample_ends_in_time(monkeypatch):
     for every_game in (False, True):
         played.clear()
         with reproducibility.Pool(1) as pool:
-            reproducibility.check_repeats(
-                iter([rows]), match, match_spec.Doubt("", every_game), pool
+            reproducibility.check_reproducible(
+                iter([rows]), match, match_spec.ReplayCheck("", every_game), pool
             )
         assert len(played) >= 5000 if every_game else 20 <= len(played) < 5000
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gameworks as gw
-from gameworks.runs.storage.folder import Folder
+from gameworks.runs.storage.folder import RunFolder
 from tests.runs.samples import contents, edit
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -63,6 +63,6 @@ def test_a_run_is_stored_where_locks_fail(monkeypatch, number):
 
     monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
     assert play(5).games == 5
-    with Folder("run").locked(), pytest.raises(gw.InputError, match="in progress"):
+    with RunFolder("run").locked(), pytest.raises(gw.InputError, match="in progress"):
         play(10)
     assert play(10).games == gw.load("run").games == 10

@@ -13,7 +13,7 @@ import gameworks as gw
 from gameworks.engine.game import rules_of
 from gameworks.runs.arguments import match_of
 from gameworks.runs.storage import parts
-from gameworks.runs.storage.folder import Folder
+from gameworks.runs.storage.folder import RunFolder
 from gameworks.runs.storage.verification import _sample
 from tests.runs.samples import contents, edit
 
@@ -142,7 +142,7 @@ def test_what_cannot_be_a_folder_is_refused(out, home):
 
 
 def test_a_run_in_progress_is_refused_but_opens(run):
-    with Folder(run).locked():
+    with RunFolder(run).locked():
         refused(run, "a run in progress")
         assert gw.load(run).games == 250
 

@@ -1,0 +1,507 @@
+"""Finds the locals that would carry a secret past another seat's decision.
+
+Search redraws the secrets in the state, and leaves the frames. So a local that outlasts a
+decision must be known to the seat that takes it. `check` tests what this reading cannot see.
+
+It also notes the secrets that wait at each pause, with their origins, for `redealing`.
+"""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import reduce
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.call_graph import UNRESOLVED, Scope
+from gameworks.compiler.codegen import names_assigned, names_read
+from gameworks.compiler.coroutines.effects import EVERYTHING, fields_changed, only_reads
+from gameworks.compiler.coroutines.origins import (
+    OUR_NAMES,
+    Origin,
+    Tracer,
+    arguments_of,
+    by_name,
+    card_at,
+    tree,
+)
+from gameworks.compiler.coroutines.routine import (
+    QUESTION_DEFAULTS,
+    AwaitCall,
+    AwaitChoose,
+    Routine,
+    SuspendPoint,
+    suspend_points_in,
+)
+from gameworks.compiler.coroutines.taints import (
+    CONDITION,
+    QUESTION,
+    Taint,
+    TaintedLocals,
+    Unreached,
+    either,
+    join_taints,
+    lose_origins,
+    merge_locals,
+    origins_in,
+)
+from gameworks.compiler.references import is_own_function
+from gameworks.compiler.syntax_trees import definition_of
+from gameworks.kit.decisions import public
+from gameworks.kit.names import NONE
+from gameworks.kit.piles import moves
+from gameworks.kit.records import Record
+from gameworks.kit.state import begin_turn, fires
+
+UNTAINTED_CALLS = (public, fires, begin_turn, moves.draw_up_to)
+DESTINATION = {moves.draw: 1, moves.move_at: 2, moves.move: 2}
+"""The argument, named `to`, whose watchers see the card."""
+TAKING = (moves.move, moves.insert, moves.remove)
+ANYBODY = "?"
+
+
+class TaintAnalysis:
+    def __init__(self, state: type[Record], secrets: Mapping[str, bool]) -> None:
+        self.state, self.secrets = state, secrets
+        """The fields that some seat cannot see, and whether each seat sees its own entry."""
+        self.problems: dict[tuple[FunctionType, int], str] = {}
+        self.waiting: dict[SuspendPoint, TaintedLocals] = {}
+        """The secrets among each pause's locals and subjects, and the conditions that led there."""
+        self.seats: dict[SuspendPoint, set[str]] = {}
+        """The ways in which the code at each pause spells the seat that is asked."""
+        self._results: dict[Any, Taint | None] = {}
+
+    def result(self, code: Any, given: TaintedLocals) -> Taint | None:
+        """What a routine or a plain function gives away by returning."""
+        key = code, frozenset(given.items())
+        if key not in self._results:
+            self._results[key] = None  # for a call of itself
+            if isinstance(code, Routine):
+                reader = TaintVisitor(self, code.function, code.resolve, code.body, is_routine=True)
+            elif isinstance(node := definition_of(code), ast.FunctionDef):
+                reader = TaintVisitor(
+                    self, code, Scope(code, node).resolve, node.body, is_routine=False
+                )
+            else:
+                return join_taints(given.values())
+            reader.block(reader.body, dict(given), None)
+            self._results[key] = either(reader.returned)
+        return self._results[key]
+
+
+def steady_parameters(code: Any) -> set[str]:
+    """Those of a routine or a plain function that are given no second value."""
+    if isinstance(code, Routine):
+        steady = set(code.parameters).difference(*map(names_assigned, code.body))
+        return steady - {pause.target for pause in code.pauses}
+    names, node = code.__code__.co_varnames[: code.__code__.co_argcount], definition_of(code)
+    return set(names).difference(names_assigned(node)) if node else set()
+
+
+def asked_in(routine: Routine, calling: frozenset[Routine] = frozenset()) -> set[str]:
+    """The parameters that hold the seats which it asks."""
+    steady, seats = steady_parameters(routine), set()
+    for pause in routine.pauses:
+        if isinstance(pause, AwaitChoose):
+            seats.add(ast.unparse(pause.seat))
+        elif isinstance(pause, AwaitCall):
+            seats |= asked_by(pause, calling | {routine})
+    return {seat if seat in steady or seat.isdigit() else ANYBODY for seat in seats}
+
+
+def asked_by(call: AwaitCall, calling: frozenset[Routine] = frozenset()) -> set[str]:
+    seats = set()
+    for routine in set(call.routines.values()) - calling:
+        given = dict(zip(routine.parameters, map(ast.unparse, call.arguments), strict=True))
+        seats |= {given.get(seat, seat) for seat in asked_in(routine, calling)}
+    return seats
+
+
+class TaintVisitor:
+    """Follows one function's locals from top to bottom."""
+
+    def __init__(
+        self,
+        analysis: TaintAnalysis,
+        function: FunctionType,
+        resolve: Any,
+        body: list[ast.stmt],
+        is_routine: bool,
+    ) -> None:
+        self.analysis, self.function, self.resolve, self.body = analysis, function, resolve, body
+        self.tracer = Tracer(analysis.state, resolve, is_routine)
+        self.returned: list[Taint | None] = []
+        self.leaving: list[TaintedLocals] = []  # at each `break` and `continue` of the loop in hand
+        self.same: dict[str, str] = {}  # an index that was noted, and what it was noted from
+
+    def spelt(self, node: ast.expr) -> str:
+        text = ast.unparse(node)
+        return self.same.get(text, text)
+
+    def secret(self, node: Any, known: TaintedLocals) -> Taint | None:
+        fields = self.analysis.secrets
+        match node:
+            case None:
+                return None
+            case ast.Name(id=name):
+                return known.get(name)
+            case ast.Subscript(value=ast.Attribute(attr=name), slice=seat) if fields.get(name):
+                return Taint(self.spelt(seat), False, f"state.{name}")
+            case ast.Attribute(attr=name) if name in fields and self.resolve(node) is UNRESOLVED:
+                return Taint(None, name == "chance", f"state.{name}")
+            case ast.Call(func=function, args=given):
+                callee = self.resolve(function)
+                is_size = callee is len and not any(isinstance(a, ast.ListComp) for a in given)
+                if is_size or any(callee is each for each in UNTAINTED_CALLS):
+                    return None
+                if is_own_function(callee) and callee in DESTINATION:
+                    return self.secret(self.argument(node, DESTINATION[callee], "to"), known)
+                if is_own_function(callee):
+                    return self.call(callee, arguments_of(node, callee), known)
+            case ast.UnaryOp(op=ast.Not(), operand=test):
+                return self.truth(test, known)
+            case ast.comprehension(iter=items, ifs=tests):
+                return join_taints(
+                    [self.secret(items, known), *(self.truth(t, known) for t in tests)]
+                )
+        return join_taints(self.secret(part, known) for part in ast.iter_child_nodes(node))
+
+    def truth(self, test: ast.expr, known: TaintedLocals) -> Taint | None:
+        """All know whether a pile is empty."""
+        if isinstance(test, ast.BoolOp):
+            return join_taints(self.truth(part, known) for part in test.values)
+        return None if self.tracer.is_pile(test) else self.secret(test, known)
+
+    def traced(self, node: Any, known: TaintedLocals, under: Taint | None = None) -> Taint | None:
+        """The secret of a value, with its origin."""
+        secret = self.secret(node, known)
+        if secret is None or (under and not under.spoken):
+            return either([secret, under, None])
+        callee = self.resolve(node.func) if isinstance(node, ast.Call) else None
+        is_own = is_own_function(callee) and callee not in DESTINATION
+        # A function of the author's may have moved the card that it returns.
+        origin = secret.origin if is_own and secret.origin and secret.origin.pile else None
+        origin = origin or self.tracer.origin(node, origins_in(known))
+        return replace(join_taints([secret, under]) or secret, origin=origin)
+
+    def argument(self, call: ast.Call, place: int, name: str) -> ast.expr | None:
+        named = (keyword.value for keyword in call.keywords if keyword.arg == name)
+        return call.args[place] if place < len(call.args) else next(named, None)
+
+    def call(self, code: Any, given: Mapping[str, ast.expr], known: TaintedLocals) -> Taint | None:
+        outward = {name: self.spelt(value) for name, value in given.items()}
+        inward = {text: name for name, text in reversed(outward.items())}
+
+        def respelt(secret: Taint, spellings: Mapping[str, str]) -> Taint:
+            seat = secret.known_to or ""
+            return replace(secret, known_to=spellings.get(seat, seat if seat.isdigit() else None))
+
+        passed = {}
+        for name, value in given.items():
+            if secret := self.traced(value, known):
+                origin = secret.origin and self.origin_inside(code, given, secret.origin)
+                told = inward.get(secret.revealed_to or "", secret.revealed_to)
+                passed[name] = replace(respelt(secret, inward), origin=origin, revealed_to=told)
+        result = self.analysis.result(code, passed)
+        if result is None:
+            return None
+        origin = result.origin and self.origin_outside(code, given, result.origin, known)
+        return replace(respelt(result, outward), origin=origin, revealed_to=None)
+
+    def origin_inside(
+        self, code: Any, given: Mapping[str, ast.expr], origin: Origin
+    ) -> Origin | None:
+        """In the words of a routine that is called."""
+        if not isinstance(code, Routine):
+            return None
+        steady = steady_parameters(code)
+        inward = {self.spelt(value): name for name, value in given.items() if name in steady}
+        others = origin.rewritten(lambda part: "0" if self.spelt(part) in inward else None)
+        if others is None or not self.mean_the_same(others.names, code.resolve):
+            return None
+        return origin.rewritten(
+            lambda part: None if isinstance(part, ast.Constant) else inward.get(self.spelt(part))
+        )
+
+    def origin_outside(
+        self, code: Any, given: Mapping[str, ast.expr], origin: Origin, known: TaintedLocals
+    ) -> Origin | None:
+        """In the words of this function. An argument that reads the state may have changed."""
+        outward = {
+            name: ast.unparse(value)
+            for name, value in given.items()
+            if name in steady_parameters(code)
+            and isinstance(value, ast.Name | ast.Constant)
+            and ast.unparse(value) not in origins_in(known)
+        }
+        others = origin.names - outward.keys()
+        resolve = code.resolve if isinstance(code, Routine) else lambda name: UNRESOLVED
+        return origin.rewritten(by_name(outward)) if self.mean_the_same(others, resolve) else None
+
+    def mean_the_same(self, names: set[str], resolve: Any) -> bool:
+        nodes = map(tree, names - OUR_NAMES)
+        return all(UNRESOLVED is not self.resolve(node) is resolve(node) for node in nodes)
+
+    def block(
+        self, statements: list[ast.stmt], known: TaintedLocals, under: Taint | None
+    ) -> TaintedLocals:
+        for statement in statements:
+            known = self.statement(statement, known, under)
+        return known
+
+    def statement(self, node: ast.stmt, known: TaintedLocals, under: Taint | None) -> TaintedLocals:
+        """`under` is the secret that decides whether the statement is run."""
+        match node:
+            case SuspendPoint():
+                self.pause(node, known)
+            case ast.If():
+                under = self.deciding(node, node.test, known, under)
+                one, other = self.branches(node, known)
+                return merge_locals(
+                    self.block(node.body, one, under), self.block(node.orelse, other, under)
+                )
+            case ast.While() | ast.For():
+                return self.loop(node, known, under)
+            case ast.Return():
+                self.returned.append(self.traced(node.value, known, under))
+                return Unreached()
+            case ast.Break() | ast.Continue():
+                self.leaving.append(known)
+                return Unreached()
+            case ast.Assign() | ast.AugAssign() | ast.AnnAssign():
+                self.assignment(node, known, under)
+            case ast.Expr(value=ast.Call() as call):
+                on_top = self.tracer.put_on_top(call, origins_in(known))
+                self.run(call, known)
+                self.acts_on(call, known, on_top)
+            case _:
+                self.run(node, known)
+        return known
+
+    def run(self, node: ast.AST, known: TaintedLocals) -> None:
+        """Drop the origins that no longer hold after this."""
+        if not any(secret.origin for secret in known.values()):
+            return
+        changed = fields_changed(node, self.resolve)
+        if changed and not self.tracer.is_routine:  # a local may name any part of the state
+            changed |= {EVERYTHING}
+        deeper = self.cards_covered(node, known) if isinstance(node, ast.Call) else {}
+        lose_origins(known, lambda origin: changed & (origin.fields | {EVERYTHING}))
+        known |= deeper
+
+    def cards_covered(self, call: ast.Call, known: TaintedLocals) -> TaintedLocals:
+        """The cards on which this call lays another, each with its new place."""
+        new = self.tracer.put_on_top(call, origins_in(known))
+        if new is None:
+            return {}
+        source = arguments_of(call, self.resolve(call.func))["source"]
+        if any(getattr(part, "attr", "") in new.fields for part in ast.walk(source)):
+            return {}
+        return {
+            name: replace(secret, origin=card_at(old.pile, str(int(old.place) - 1), old.fields))
+            for name, secret in known.items()
+            if (old := secret.origin) and old.pile == new.pile and re.fullmatch(r"-\d+", old.place)
+        }
+
+    def branches(self, node: ast.If, known: TaintedLocals) -> tuple[TaintedLocals, TaintedLocals]:
+        """A redeal must still lead to the pause at which the rules stand."""
+        one, other = dict(known), dict(known)
+        jumps = (ast.Return, ast.Break, ast.Continue, SuspendPoint)
+        secret = self.truth(node.test, known)
+        if not secret or secret.spoken or not any(isinstance(n, jumps) for n in ast.walk(node)):
+            return one, other
+        if test := self.tracer.formula(node.test, origins_in(known)):
+            for branch, word in (one, "bool"), (other, "not "):
+                origin = replace(test, code=f"{word}({test.code})")
+                branch[f"{CONDITION}{node.lineno}"] = replace(secret, origin=origin)
+        elif not self.tests_for_a_pass(node.test):
+            for branch in one, other:
+                for name in set(names_read(node.test)) & branch.keys():
+                    branch[name] = replace(branch[name], origin=None)
+        return one, other
+
+    def tests_for_a_pass(self, test: ast.expr) -> bool:
+        match test:
+            case ast.Compare(left=ast.Name(), ops=[ast.Eq() | ast.NotEq()], comparators=[value]):
+                return self.resolve(value) is NONE
+        return False
+
+    def deciding(
+        self, node: ast.stmt, test: ast.expr, known: TaintedLocals, under: Taint | None
+    ) -> Taint | None:
+        self.run(test, known)
+        for part in ast.walk(test):
+            if isinstance(part, ast.NamedExpr):
+                is_all = part is test or only_reads(part.value, self.resolve)
+                secret = self.traced(part.value, known, under)
+                self.assign([part.target.id], secret if is_all else either([secret, None]), known)
+        secret = self.secret(test, known) if isinstance(node, ast.For) else self.truth(test, known)
+        # All see whether a decision comes up, so the way that leads to one is no secret.
+        return under if any(suspend_points_in([node])) else either([under, secret, None])
+
+    def loop(
+        self, node: ast.While | ast.For, known: TaintedLocals, under: Taint | None
+    ) -> TaintedLocals:
+        outer, self.leaving = self.leaving, []
+        while True:
+            inside = dict(known)
+            if isinstance(node, ast.For):
+                deciding = self.deciding(node, node.iter, inside, under)
+                self.assign(names_assigned(node.target), deciding, inside)
+            else:
+                deciding = self.deciding(node, node.test, inside, under)
+            after = reduce(
+                merge_locals, [self.block(node.body, inside, deciding), *self.leaving], known
+            )
+            if after == known:
+                self.leaving = outer
+                return merge_locals(known, self.block(node.orelse, dict(known), under))
+            known = after
+
+    def assignment(self, node: Any, known: TaintedLocals, under: Taint | None) -> None:
+        for target in getattr(node, "targets", None) or [node.target]:
+            pairs = [(target, node.value)]
+            if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
+                pairs = list(zip(target.elts, node.value.elts, strict=False))
+            secrets = [self.traced(value, known, under) for _, value in pairs]
+            # With several targets, one part of the statement may outdate another's origin.
+            are_steady = len(getattr(node, "targets", ())) < 2 and not (
+                pairs[1:]
+                and (
+                    fields_changed(node, self.resolve)
+                    or {*names_assigned(node)} & {*names_read(node)}
+                )
+            )
+            self.run(node.value or target, known)
+            self.run(target, known)
+            for (name, value), secret in zip(pairs, secrets, strict=True):
+                if isinstance(name, ast.Name | ast.Tuple):
+                    if isinstance(node, ast.AugAssign):
+                        secret = either([secret, self.secret(name, known), None])
+                    elif isinstance(name, ast.Tuple) or not are_steady:
+                        secret = either([secret, None])
+                    self.assign(names_assigned(name), secret, known)
+                    if isinstance(name, ast.Name) and "_index_" in name.id:
+                        self.same[name.id] = self.spelt(value)
+                elif not self.secret(name, {}):
+                    self.show(value, known, surely=isinstance(value, ast.Name))
+                    self.show(name, known)
+
+    def assign(self, names: Iterable[str], secret: Taint | None, known: TaintedLocals) -> None:
+        assigned = set(names)
+        for name in sorted(assigned):
+            known.pop(name, None)
+            for other, each in list(known.items()):
+                if each.known_to == name:
+                    known[other] = replace(each, known_to=None)
+            if secret:
+                known[name] = secret
+        lose_origins(known, lambda origin: origin.names & assigned)
+
+    def show(self, node: ast.AST | None, known: TaintedLocals, surely: bool = False) -> None:
+        for name in names_read(node):
+            if name in known and (surely or known[name].fresh):
+                del known[name]
+
+    def acts_on(self, call: ast.Call, known: TaintedLocals, on_top: Origin | None) -> None:
+        callee = self.resolve(call.func)
+        card = self.argument(call, 2 if callee is moves.reveal else 0, "card")
+        if callee is moves.move and self.secret(self.argument(call, 2, "to"), {}):
+            source = self.secret(self.argument(call, 1, "source"), {})
+            if source and isinstance(card, ast.Name) and card.id in known:
+                known[card.id] = replace(known[card.id], fresh=False, origin=on_top, spoken=False)
+                return
+        seat = self.argument(call, 1, "to") if callee is moves.reveal else None
+        pile = self.secret(self.argument(call, 0, "pile"), {}) if seat else None
+        for name, secret in list(known.items()):
+            if seat and pile and (secret.source == pile.source or name in names_read(card)):
+                known[name] = replace(secret, revealed_to=self.spelt(seat))
+        shows_all = callee is moves.reveal and not seat
+        if shows_all or any(callee is each for each in (moves.move, moves.add, moves.remove)):
+            self.show(card, known, surely=isinstance(card, ast.Name))
+        self.show(call, known)
+
+    def pause(self, node: SuspendPoint, known: TaintedLocals) -> None:
+        result, shown, waiting = None, set[str](), TaintedLocals()
+        if isinstance(node, AwaitChoose):
+            seats = {self.spelt(node.seat)}
+            self.show(node.seat, known)
+            subjects = {
+                name: getattr(node, name) for name in QUESTION_DEFAULTS if getattr(node, name)
+            }
+            shown = {each.id for each in subjects.values() if isinstance(each, ast.Name)}
+            for name, value in subjects.items():
+                if secret := self.traced(value, known):
+                    waiting[QUESTION + name] = secret
+                self.run(value, known)
+            result = self.pick(node, known)
+        elif isinstance(node, AwaitCall):
+            seats = {self.same.get(seat, seat) for seat in asked_by(node)}
+            result = self.enter(node, known)
+        kept = node.live | node.offered
+        for name in sorted(kept - shown):
+            if name in known and not seats <= {known[name].known_to}:
+                self.analysis.problems[self.function, node.lineno] = _advice(name, known[name])
+        waiting |= {n: each for n, each in known.items() if n in kept or n.startswith(CONDITION)}
+        self.analysis.waiting[node] = merge_locals(
+            self.analysis.waiting.get(node, Unreached()), waiting
+        )
+        aliases = {name for name, same in self.same.items() if same in seats}
+        self.analysis.seats[node] = {ANYBODY} if len(seats) > 1 else seats | aliases
+        self.assign(filter(None, [node.target]), result, known)
+        lose_origins(known, lambda origin: origin.locals(self.resolve) - node.live)
+
+    def enter(self, node: AwaitCall, known: TaintedLocals) -> Taint | None:
+        handed = dict(known)
+        for name in node.live.intersection(known, names_read(node)):
+            if known[name].fresh:  # this function keeps it as it is, so the callee must too
+                handed[name] = replace(known[name], origin=None)
+        results = [
+            self.call(each, dict(zip(each.parameters, node.arguments, strict=True)), handed)
+            for each in node.routines.values()
+        ]
+        self.show(node, known)
+        self.run(node, known)
+        if any(secret.origin for secret in known.values()):
+            changed = set[str]()
+            for routine in node.routines_reached:
+                for statement in routine.body:
+                    changed |= fields_changed(statement, routine.resolve)
+            lose_origins(known, lambda origin: changed & (origin.fields | {EVERYTHING}))
+        return either(results)
+
+    def pick(self, node: AwaitChoose, known: TaintedLocals) -> Taint:
+        secret = Taint(self.spelt(node.seat), True, "a pick")
+        origins, is_hidden = origins_in(known), self.is_hidden_later(node.target or "")
+        offered = self.secret(node.options, known)
+        if node.options is None or offered is None or offered.spoken:
+            return replace(secret, spoken=not is_hidden)
+        if not (is_hidden or self.tracer.pile_offered(node.options, origins)):
+            return replace(secret, spoken=True)
+        origin = self.tracer.pick(node.seat, node.options, origins)
+        return replace(secret, origin=origin, from_cards=True)
+
+    def is_hidden_later(self, name: str) -> bool:
+        """Whether this function moves it as a card of a hidden pile, or keeps it in secret."""
+        for node in (part for statement in self.body for part in ast.walk(statement)):
+            match node:
+                case ast.Assign(targets=[target], value=value) if self.secret(target, {}):
+                    if name in names_read(value):
+                        return True
+                case ast.Call(func=function) if any(self.resolve(function) is m for m in TAKING):
+                    given = arguments_of(node, self.resolve(function))
+                    values = (given[part] for part in ("card", "depth") if part in given)
+                    if name in map(ast.unparse, values) and self.secret(given.get("source"), {}):
+                        return True
+        return False
+
+
+def _advice(name: str, secret: Taint) -> str:
+    local = "a value" if name.endswith("_") else f"the local `{name}`"
+    return (
+        f"{local} comes from {secret.source} and is kept past this `await`, where search could "
+        "read it for a seat that does not know it. Work it out after the `await`, or keep it in a "
+        "pile or a field of the State. To show it to the seat that is asked, pass it to choose as "
+        "about=, card= or number=. If every seat knows it, wrap it in kit.public(...)."
+    )

@@ -1,0 +1,144 @@
+"""The `observe` and the `resample` that follow from a game's piles and sealed fields."""
+
+from collections.abc import Container
+from types import FunctionType
+from typing import Any
+
+from gameworks.compiler.codegen import from_source
+from gameworks.engine.expansion.fields import first_piles, with_role
+from gameworks.files.errors import InputError
+from gameworks.kit.contract import Rules
+from gameworks.kit.names import NONE
+from gameworks.kit.piles.dealing import count_unknown, dealing_function, list_unknown, new_table
+from gameworks.kit.piles.views import count_unseen, fill_pile_view, redeal_unknown_cards
+from gameworks.kit.records import Field, Record, hidden_fields_of
+from gameworks.kit.state import State
+
+MAX_REDRAWS = 1000
+MAX_FITTINGS = 20_000
+NO_FIT = (
+    "No deal of the hidden cards was found that leads to this question, with its about=, card= "
+    "and number=. Show the cards that it depends on first, with kit.reveal(pile, to=seat)."
+)
+
+
+def secret_fields(state: type[Record]) -> dict[str, bool]:
+    """The names of the fields that some seat cannot see, and whether each sees its own entry."""
+    hidden = {name.rpartition(".")[2]: False for name, _, _ in hidden_fields_of(state)}
+    piles = (field for field in with_role(state, "pile") if field.seen_by != "all")
+    return hidden | {field.name: field.seen_by == "owner" for field in piles}
+
+
+def _first(field: Field) -> str:
+    return f"state.{field.name}{'[0]' * bool(field.shape)}"
+
+
+def _function(head: str, lines: list[str], **names: Any) -> FunctionType:
+    return from_source("\n    ".join([f"def {head}:", *lines, "pass"]), **names)
+
+
+def observe_function(state: type[Record], wanted: Container[str]) -> FunctionType:
+    """It fills only the fields that are `wanted`."""
+    lines = []
+    each_seat = "for other in range(state.players):"
+    sealing = "state._flow.sealing" if "_flow" in state._fields else "False"
+    for name, field in state._fields.items():
+        if name not in wanted:
+            continue
+        if field.role == "pile" and field.shape:
+            lines.append(f"{each_seat} look_at(state.{name}[other], seat, seen.{name}[other])")
+        elif field.role == "pile":
+            lines.append(f"look_at(state.{name}, seat, seen.{name})")
+        elif field.role == "sealed":
+            value = f"{NONE} if {sealing} and other != seat else state.{name}[other]"
+            lines.append(f"{each_seat} seen.{name}[other] = {value}")
+        elif name == "question" and field.role == "engine":
+            for part in field.nested._fields:
+                value = f"state.question.{part} if seat == state.seat else {NONE}"
+                lines.append(f"seen.question.{part} = {value}")
+    for name, first in first_piles(state).items():
+        lines += [f"count_unseen({_first(first)}, seat, seen.{name})"] * (name in wanted)
+    if with_role(state, "sealed"):  # which question a seat has come to may hang on its pick
+        lines.append(f"if {sealing} and seat != state.seat: seen.decision = 0")
+    names = {"look_at": fill_pile_view, "count_unseen": count_unseen}
+    return _function("observe(state, seat, seen)", lines, **names)
+
+
+def forget_picks(state: Any, seat: int) -> None:
+    """The other seats pick again, after this one. At the table they have no order."""
+    flow = state._flow
+    if flow.sealing:
+        state._unpick(seat)
+        flow.waiting |= (1 << state.players) - 1 & ~(1 << seat)
+        if seat != state.seat:
+            flow.base = flow.sealed_at
+
+
+def _consistent_redraw(consistent: Any, state: type[Record], redraws: list[str]) -> FunctionType:
+    """Plain redraws come first: one that passes is exactly uniform."""
+    firsts = [_first(first) for first in first_piles(state).values()]
+    unknown = " + ".join(f"count_unknown({first}, seat)" for first in firsts)
+    lines = [
+        f"for _ in range({MAX_REDRAWS}):",
+        *(f"    {line}" for line in redraws),
+        "    if consistent(state, seat): return",
+        f"table, row = new_table({unknown}), 0",
+        *(f"row = list_unknown({first}, seat, table, row)" for first in firsts),
+        "deal(state, seat, table, rng)",
+    ]
+    return _function(
+        "redraw_consistently(state, seat, rng)",
+        lines,
+        consistent=consistent,
+        redraw=redeal_unknown_cards,
+        count_unknown=count_unknown,
+        new_table=new_table,
+        list_unknown=list_unknown,
+        deal=dealing_function(consistent),
+    )
+
+
+def redraw_function(rules: Rules, state: type[Record], sorts_hands: bool = True) -> Any:
+    """Redraws the fields. None if some are Hidden, and the author has not said how."""
+    own_secrets = any(name not in State._fields for name, _, _ in hidden_fields_of(state))
+    lines = [
+        f"redraw({_first(each)}, seat, rng, {sorts_hands})" for each in first_piles(state).values()
+    ]
+    has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
+    if (own_secrets and not rules.resample) or not (lines or has_picks):
+        return rules.resample
+    names: dict[str, Any] = {"own": rules.resample, "redraw": redeal_unknown_cards}
+    if rules.consistent and lines:
+        names["redraw_consistently"] = _consistent_redraw(rules.consistent, state, lines)
+        lines = ["redraw_consistently(state, seat, rng)"]
+    lines += ["forget_picks(state, seat)"] * has_picks
+    lines += ["own(state, seat, rng)"] * bool(rules.resample)
+    return _function("resample(state, seat, rng)", lines, forget_picks=forget_picks, **names)
+
+
+def resample_function(rules: Rules, state: type[Record], usual: Any, redealing: Any) -> Any:
+    """The `usual` redraw, with the question and the locals kept in step with it."""
+    if usual is None or redealing is None or not redealing.is_needed:
+        return usual
+    source = f"""
+        def resample(state, seat, rng):
+            if prepare(state, seat, 0) == 0:
+                usual(state, seat, rng)
+                return
+            for _ in range({MAX_FITTINGS}):
+                in_order(state, seat, rng)
+                stream = rng.word()
+                if misfits(state, seat, stream) == 0:
+                    renew(state, seat, stream)
+                    return
+            raise InputError({NO_FIT!r})
+    """
+    return from_source(
+        source,
+        usual=usual,
+        in_order=redraw_function(rules, state, sorts_hands=False),
+        prepare=redealing.preparing(),
+        misfits=redealing.misfits(),
+        renew=redealing.renewing(),
+        InputError=InputError,
+    )

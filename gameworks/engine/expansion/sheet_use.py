@@ -1,0 +1,222 @@
+"""Mistakes in the use of a card sheet that show in the source of the rules and their bots."""
+
+import ast
+import inspect
+import linecache
+from collections.abc import Iterable, Iterator
+from types import FunctionType
+from typing import Any, NamedTuple, cast
+
+from gameworks.compiler.call_graph import Scope, reachable
+from gameworks.compiler.ownership import Owner, owner_of
+from gameworks.compiler.references import is_own_function
+from gameworks.compiler.syntax_trees import definition_of
+from gameworks.files.errors import InputError
+from gameworks.kit.contract import Rules
+from gameworks.kit.decisions import choose
+from gameworks.kit.piles.moves import draw, fill
+from gameworks.kit.records import Field, Record
+from gameworks.kit.sheets.columns import Column
+from gameworks.kit.sheets.names import SheetType
+from gameworks.kit.typed_text import as_word, collapse_spaces
+
+ROW = "a row of state.cards"
+
+
+class Held(NamedTuple):
+    """What an expression is known to hold, inside `depth` arrays or piles."""
+
+    what: Any
+    """A sheet, for the number of one of its cards; `ROW`; or a column's name, for a cell."""
+    depth: int = 0
+
+
+def check_sheet_use(rules: Rules, roots: Iterable[Any], read: frozenset[str]) -> None:
+    """`read` has every name of an attribute in the functions that `roots` lead to."""
+    use = SheetUse(rules)
+    for function in reachable(roots):
+        use.follow(function, {})
+    # `state.cards` and `state.deck` do not read the columns Cards and Deck.
+    use.sheet.check_copies(read - {"cards", *use.fields} | use.columns_read)
+
+
+class SheetUse:
+    def __init__(self, rules: Rules) -> None:
+        self.cards = cast(SheetType, rules.cards)
+        self.sheet, self.decisions = self.cards._sheet, rules.decisions
+        self.fields = {field.name: field for field in _fields_in(rules.state)}
+        self.columns_read: set[str] = set()
+        self._followed: set[Any] = set()
+
+    def follow(self, function: FunctionType, given: dict[str, Held]) -> None:
+        key = function, frozenset(given.items())
+        if key in self._followed or owner_of(function) is Owner.FRAMEWORK:
+            return
+        self._followed.add(key)
+        if node := definition_of(function):
+            FunctionReader(self, function, node, given).check()
+
+
+def _fields_in(record: type[Record]) -> Iterator[Field]:
+    for field in record._fields.values():
+        yield field
+        if field.record and field.role not in ("pile", "link"):
+            yield from _fields_in(field.record)
+
+
+class FunctionReader:
+    """It knows what a local holds only if every assignment to it agrees."""
+
+    def __init__(
+        self, use: SheetUse, function: FunctionType, node: Any, given: dict[str, Held]
+    ) -> None:
+        self.use, self.function, self.node = use, function, node
+        self.scope = Scope(function, node)
+        sources: dict[ast.AST, tuple[ast.expr, int]] = {}
+        stores: dict[str, list[ast.AST]] = {}
+        for part in ast.walk(node):
+            match part:
+                case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
+                    sources |= {n: (v, 0) for n, v in zip(names, values, strict=False)}
+                case ast.Assign(targets=[target]) | ast.NamedExpr(target=target):
+                    sources[target] = part.value, 0
+                case ast.For() | ast.comprehension():
+                    sources[part.target] = part.iter, 1
+                case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                    stores.setdefault(name, []).append(part)
+        self.locals: dict[str, Held | None] = {}
+        for _ in range(3):  # a local may be made from one that was made from another
+            for name, targets in stores.items():
+                each = {
+                    given.get(name) if isinstance(target, ast.arg) else None
+                    for target in targets
+                    if target not in sources
+                }
+                each |= {self.held(*sources[target]) for target in targets if target in sources}
+                self.locals[name] = each.pop() if len(each) == 1 else None
+
+    def held(self, node: ast.expr, deeper: int = 0) -> Held | None:
+        found = self._held(node)
+        if found is None or found.depth < deeper:
+            return None
+        return Held(found.what, found.depth - deeper)
+
+    def _held(self, node: ast.expr) -> Held | None:
+        match node:
+            case ast.Name(id=name):
+                return self.locals.get(name)
+            case ast.Await():
+                return self.held(node.value)
+            case ast.Subscript():
+                return self.held(node.value, 0 if isinstance(node.slice, ast.Slice) else 1)
+            case ast.Attribute(attr=name):
+                if isinstance(owner := self.scope.resolve(node.value), SheetType):
+                    return Held(owner) if type(self.scope.resolve(node)) is int else None
+                if self.held(node.value) == Held(ROW):
+                    return Held(name)
+                if name == "cards" and isinstance(node.value, ast.Name):
+                    return Held(ROW, 1)
+                if (field := self.use.fields.get(name)) and isinstance(field.meaning, SheetType):
+                    holds_many = field.role == "pile" or field.as_bits
+                    return Held(field.meaning, len(field.shape) + holds_many)
+            case ast.Call(args=[first, *others]):
+                return self._result(self.scope.resolve(node.func), first, others)
+        return None
+
+    def _result(self, callee: Any, first: ast.expr, others: list[ast.expr]) -> Held | None:
+        kind = None
+        if callee is draw:
+            return self.held(first, 1)
+        if callee is range and not others and isinstance(first, ast.Call) and first.args:
+            kind = self.scope.resolve(first.func) is len and self.scope.resolve(first.args[0])
+            return Held(kind, 1) if isinstance(kind, SheetType) else None
+        if callee is choose and len(others) > 1:
+            picks = dict(enumerate(self.use.decisions._picks))
+            number = self.scope.resolve(others[1])
+            kind = getattr(picks.get(number), "kind", None) if type(number) is int else None
+        return Held(kind) if isinstance(kind, SheetType) else None
+
+    def check(self) -> None:
+        for node in ast.walk(self.node):
+            match node:
+                case ast.Attribute() if self.held(node.value) == Held(ROW):
+                    self.use.columns_read.add(node.attr)
+                case ast.Subscript() if self.held(node.value) == Held(ROW, 1):
+                    self.check_own_card(node, self.held(node.slice))
+                case ast.Compare(ops=[operator], comparators=[right]):
+                    self.check_comparison(node, node.left, operator, right)
+                    if not isinstance(operator, ast.In | ast.NotIn):
+                        self.check_comparison(node, right, operator, node.left)
+                case ast.Call():
+                    self.check_call(node)
+
+    def check_call(self, node: ast.Call) -> None:
+        callee = self.scope.resolve(node.func)
+        if callee is fill and len(node.args) == 2 and self.held(node.args[1]) == Held(ROW, 1):
+            self.check_own_card(node, self.held(node.args[0], 1))
+        elif is_own_function(callee) and not any(
+            isinstance(each, ast.Starred) for each in node.args
+        ):
+            passed = dict(zip(inspect.getargs(callee.__code__).args, node.args, strict=False))
+            passed |= {each.arg: each.value for each in node.keywords if each.arg}
+            known = {name: self.held(value) for name, value in passed.items()}
+            self.use.follow(callee, {name: held for name, held in known.items() if held})
+
+    def check_own_card(self, node: ast.expr, held: Held | None) -> None:
+        other = held.what if held and not held.depth else None
+        if isinstance(other, SheetType) and list(other) != list(self.use.cards):
+            raise self.mistake(
+                node,
+                f"state.cards holds the cards of {self.use.sheet.where}, but is used here for a "
+                f"card of {other._sheet.where}. A game reads the values of one sheet. Move the "
+                "rows into that one, with a column such as Deck that tells them apart.",
+            )
+
+    def check_comparison(
+        self, node: ast.expr, cell: ast.expr, operator: ast.cmpop, other: ast.expr
+    ) -> None:
+        held = self.held(cell)
+        if not (held and isinstance(held.what, str) and self.use.sheet.names_among([held.what])):
+            return
+        column = self.use.sheet.column(held.what)
+        value = self.scope.resolve(other)
+        several = value if isinstance(value, tuple | list | set | frozenset | dict) else [value]
+        values = [self.scope.resolve(each) for each in getattr(other, "elts", ())] or several
+        texts = [each for each in values if isinstance(each, str)]
+        if not texts and not any(isinstance(each, int | float) for each in values):
+            return
+        cells = column.values()
+        if texts and not cells.words:
+            raise self.mistake(node, _holds_no_words(column, cells.kind, texts[0]))
+        if cells.words and not texts:
+            raise self.mistake(node, _holds_no_numbers(column))
+        # Python finds a set's members by their exact spelling, and asks the word nothing.
+        is_set = isinstance(other, ast.Set) or isinstance(value, set | frozenset | dict)
+        for text in texts if is_set else ():
+            if text and text not in cells.words:
+                raise self.mistake(node, _not_in_set(column, cells.words, text))
+
+    def mistake(self, node: ast.expr, reason: str) -> InputError:
+        file = self.function.__code__.co_filename
+        source = linecache.getline(file, node.lineno).strip()
+        return InputError(f'{reason}\n  File "{file}", line {node.lineno}\n    {source}')
+
+
+def _holds_no_words(column: Column, kind: type, text: str) -> str:
+    if kind is bool:
+        return f"{column.place} holds ticks, which are True or False. Test it without {text!r}."
+    if not any(collapse_spaces(cell.text) for cell in column.cells):
+        return f"{column.place} is blank, so no card has {text!r}. Write it in a card's cell."
+    return f"{column.place} holds numbers, and is compared with {text!r}. Leave out the quotes."
+
+
+def _holds_no_numbers(column: Column) -> str:
+    cell = next(cell for cell in column.cells if collapse_spaces(cell.text))
+    problem = "is a word, and is compared with a number. Compare it with a word in quotes."
+    return str(column.fault(cell, f"{problem} {column.way_to_a_number(cell)}"))
+
+
+def _not_in_set(column: Column, words: tuple[str, ...], text: str) -> str:
+    if as_word(text) in words:
+        return f"A set or a dict needs a word in lower case. Write {as_word(text)!r} for {text!r}."
+    return f"{column.place} has no {text!r}. Its words are {', '.join(filter(None, words))}."

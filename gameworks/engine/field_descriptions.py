@@ -1,0 +1,83 @@
+"""Fields and their values in words, from what they are declared to mean."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from gameworks.kit.bits import Bits
+from gameworks.kit.contract import Rules
+from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
+from gameworks.kit.piles.views import PileView
+from gameworks.kit.records import Field
+
+SEEN_BY_TEXT = {"all": "all", "owner": "its owner", "nobody": "nobody"}
+
+
+def describe_value(meaning: Meaning, number: int) -> Any:
+    if meaning == SEAT:
+        return "nobody" if number == NONE else f"seat {number}"
+    if not isinstance(meaning, NamesType):
+        return number
+    if not 0 <= number < len(meaning):
+        return "nothing" if number == NONE else number
+    titles = getattr(meaning, "_titles", ())
+    return titles[number] if titles else meaning[number].replace("_", " ")
+
+
+@cache
+def is_numbered(meaning: Meaning) -> bool:
+    """Whether its names are only `square_0`, `square_1` and so on: a number says as much."""
+    if not isinstance(meaning, NamesType) or hasattr(meaning, "_titles"):
+        return False
+    stem = next(iter(meaning), "").rpartition("_")[0]
+    return all(name == f"{stem}_{number}" for number, name in enumerate(meaning))
+
+
+@cache
+def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
+    """What a field of an event stands for, if it is called as a typed field or its `Names` are."""
+    fields = [field for field in rules.state._fields.values() if not field.as_bits]
+    kinds = [
+        rules.cards,
+        *(f.meaning for f in fields),
+        *(p and p.kind for p in rules.decisions._picks),
+    ]
+    by_class = {kind.__name__.lower(): kind for kind in kinds if isinstance(kind, NamesType)}
+    found = {f.name: f.meaning for f in fields if f.meaning and f.code} | by_class
+    return {name: meaning for name, meaning in found.items() if not is_numbered(meaning)}
+
+
+def piles_in(state: Any) -> Iterator[tuple[str, str]]:
+    """Each pile's name, and its cards by kind: sorted in a hand, and otherwise from the top."""
+    for field in state._fields.values():
+        if field.role != "pile":
+            continue
+        piles, name = getattr(state, field.name), field.name.replace("_", " ")
+        for seat, pile in enumerate(piles if field.shape else [piles]):
+            counts = Counter(sorted(pile) if pile.is_hand else reversed(list(pile))).items()
+            cards = (
+                f"{describe_value(field.meaning, card)}{f' ×{n}' * (n > 1)}" for card, n in counts
+            )
+            yield f"{name}, seat {seat}" if field.shape else name, ", ".join(cards) or "empty"
+
+
+def describe_field(field: Field, players: int) -> dict[str, Any]:
+    """For `gameworks list`."""
+    shape = list(field.shape_for(players))
+    noun = field.meaning.__name__.lower() if isinstance(field.meaning, NamesType) else field.meaning
+    if field.role == "link":
+        meaning = "shared by all games"
+    elif field.record and issubclass(field.record, PileView):
+        meaning = f"a pile of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
+    elif field.as_bits or (field.record and issubclass(field.record, Bits)):
+        meaning = (
+            f"a {'bit for each' if field.as_bits else 'set, each member a'} {noun or 'number'}"
+        )
+    elif field.record:
+        meaning = f"a record of {', '.join(field.record._fields)}"
+    else:
+        meaning = f"a {noun}" if noun else "true or false" if field.code == "?" else "a number"
+    axes = [str(getattr(axis, "__name__", axis)) for axis in field.axes if axis]
+    each = f", for each {' and '.join(axes).lower()}" if axes else ""
+    return {"name": field.name, "shape": shape, "meaning": meaning + each}

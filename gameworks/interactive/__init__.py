@@ -1,0 +1,1 @@
+"""A person playing one seat of a game, as in `gameworks play`."""

@@ -1,0 +1,1 @@
+"""Constraints on the cards that a policy takes: bans, and priority rules."""

@@ -1,0 +1,143 @@
+"""The policy `plan`: a list of cards to take, as a person could follow it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from gameworks.engine.game import Game
+from gameworks.files.errors import InputError, unknown
+from gameworks.kit.settings import Options, setting
+from gameworks.policies.base import Policy, own_parameters, policy_spec
+from gameworks.policies.constraints.card_taking import no_card_taking_message
+from gameworks.policies.constraints.features import LEAD
+from gameworks.policies.constraints.kernel import MAX_PRIORITY_RULES
+from gameworks.policies.constraints.policy import (
+    CardConstraints,
+    ConstrainedPolicy,
+    ConstraintCompiler,
+    PriorityRule,
+)
+
+PRIORITY_RULE = re.compile(
+    r"(?P<card>.+?)(?:\s*\*\s*(?P<most>[1-9]\d{0,3}))?"
+    r"(?:\s+if\s+(?P<sign>[^<>]+?)\s*(?P<way>[<>])\s*(?P<bound>-?\d{1,9}))?",
+    re.I,
+)
+EXAMPLE = "plan:take=province; gold; smithy*1; duchy if supply[province]<5; silver"
+COUNTS = ("", "one", "two", "three", "four", "five", "six")
+
+
+class PlanParameters(Options):
+    take: str = setting(
+        "", "Cards in order of preference, as in: gold; smithy*1; duchy if supply[province]<5"
+    )
+    rest: str = setting(
+        "learned", "The policy that takes all other decisions. Its parameters can follow."
+    )
+
+
+class PlanPolicy(ConstrainedPolicy):
+    """Takes the first card on its list that it can, and no other if it can help it."""
+
+    parameters = PlanParameters
+
+    def __init__(
+        self, game: Game, values: Mapping[str, Any], find: Callable[[Any], Policy]
+    ) -> None:
+        chosen, others = own_parameters("plan", PlanParameters, values)
+        rest = chosen.rest + "".join(f",{key}={value}" for key, value in others.items())
+        constrainer = ConstraintCompiler(
+            game, find(rest if ":" in chosen.rest else rest.replace(",", ":", 1))
+        )
+        if not constrainer.takes.titles:
+            raise InputError(no_card_taking_message(game.title))
+        priority_rules = _read(chosen.take, constrainer)
+        super().__init__(
+            constrainer,
+            CardConstraints(priority_rules=priority_rules, only_listed=True),
+            policy_spec("plan", values),
+        )
+        self._take = chosen.take
+
+    @property
+    def _recipe(self) -> str | None:
+        """A bot is named by its copy, which a stored run keeps."""
+        rest = self._constrainer.base._recipe
+        return (
+            policy_spec("plan", {"take": self._take, "rest": rest})
+            if isinstance(rest, str)
+            else None
+        )
+
+
+def as_policy(priority_rules: Sequence[PriorityRule], constrainer: ConstraintCompiler) -> Policy:
+    """Its name is what to type for it."""
+    rest = {} if constrainer.base.name == "learned" else {"rest": constrainer.base.name}
+    plan = PlanPolicy(
+        constrainer.game, {"take": rules_as_spec(priority_rules)}, lambda _: constrainer.base
+    )
+    plan.name = policy_spec("plan", {"take": rules_as_spec(priority_rules), **rest})
+    return plan
+
+
+def rules_as_spec(priority_rules: Sequence[PriorityRule]) -> str:
+    def typed(rule: PriorityRule) -> str:
+        condition = f" if {rule.feature}{'<' if rule.below else '>'}{rule.bound}"
+        return (
+            rule.card
+            + f"*{rule.max_copies}" * bool(rule.max_copies)
+            + condition * bool(rule.feature)
+        )
+
+    return "; ".join(map(typed, priority_rules))
+
+
+def rules_in_words(priority_rules: Sequence[PriorityRule], constrainer: ConstraintCompiler) -> str:
+    """Province; Gold; one Smithy; Duchy if the supply of Province is at most 4; Silver"""
+
+    def said(rule: PriorityRule) -> str:
+        count = COUNTS[rule.max_copies] if rule.max_copies < len(COUNTS) else str(rule.max_copies)
+        count = f"up to {count}" if rule.max_copies > 1 else count
+        words = f"{count} {constrainer.takes.titles[rule.card]}".lstrip()
+        if not rule.feature:
+            return words
+        limit = f"at most {rule.bound - 1}" if rule.below else f"at least {rule.bound + 1}"
+        return f"{words} if {_feature_in_words(rule.feature, constrainer)} is {limit}"
+
+    return "; ".join(map(said, priority_rules)) or "no card"
+
+
+def _feature_in_words(name: str, constrainer: ConstraintCompiler) -> str:
+    feature = constrainer.features[name]
+    if name == LEAD:
+        return "your lead"
+    if feature.card:
+        field = name.partition("[")[0].replace("_", " ")
+        title = constrainer.takes.titles.get(feature.card, feature.card.replace("_", " "))
+        return f"{'your' if feature.is_own else 'the'} count of {title} in “{field}”"
+    return f"{'your ' * feature.is_own}“{name.replace('_', ' ').replace('.', ' ')}”"
+
+
+def _read(text: str, constrainer: ConstraintCompiler) -> tuple[PriorityRule, ...]:
+    entries = [entry.strip() for entry in text.split(";") if entry.strip()]
+    if len(entries) > MAX_PRIORITY_RULES:
+        raise InputError(
+            f"Policy plan has {len(entries)} entries; the limit is {MAX_PRIORITY_RULES}."
+        )
+    priority_rules = []
+    for entry in entries:
+        found = PRIORITY_RULE.fullmatch(entry)
+        if not found or re.search(r"[<>*,]|\sif\s", found["card"], re.I):
+            raise InputError(f"Policy plan cannot read {entry!r}. Write it as in: {EXAMPLE}")
+        feature = "".join((found["sign"] or "").lower().split())
+        if feature and feature not in constrainer.features:
+            raise InputError(
+                f"Policy plan: {unknown('number to go by', feature, constrainer.features)}"
+            )
+        most, bound = int(found["most"] or 0), int(found["bound"] or 0)
+        priority_rules.append(
+            PriorityRule(
+                constrainer.takes.label(found["card"]), most, feature, found["way"] == "<", bound
+            )
+        )
+    return tuple(priority_rules)

@@ -1,0 +1,182 @@
+"""A policy with constraints: cards that it must not take, and cards that it must take first."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from typing import Any
+
+from gameworks.compiler.entry_points import EntryPoint
+from gameworks.engine.driver import Seating
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.seating import SeatedPolicy, seating_of
+from gameworks.engine.state_layout import nothing_hidden
+from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
+from gameworks.files.errors import InputError
+from gameworks.kit.names import NONE
+from gameworks.kit.records import address_of, bytes_of, size_of
+from gameworks.policies.base import Policy
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.constraints.features import LEAD, Feature, features_of
+from gameworks.policies.constraints.kernel import (
+    ConstraintRecord,
+    CopiesTaken,
+    PriorityRuleRecord,
+    constrained_decide_function,
+)
+from gameworks.policies.constraints.menus import WORKSPACE_BYTES, wait
+from gameworks.policies.network.policy import NetworkPolicy
+
+UNBOUNDED = 1 << 62
+
+
+@dataclass(frozen=True)
+class PriorityRule:
+    """Take this card, up to `max_copies` copies, while `feature` is below `bound` or above it."""
+
+    card: str
+    max_copies: int = 0
+    feature: str = ""
+    below: bool = False
+    bound: int = 0
+
+
+@dataclass(frozen=True)
+class CardConstraints:
+    banned: tuple[str, ...] = ()
+    priority_rules: tuple[PriorityRule, ...] = ()
+    """The first that can be met is met."""
+    only_listed: bool = False
+    apart: tuple[str, ...] = ()
+    """Two cards that are never on offer together: one of them is then withheld, by lot."""
+
+
+class ConstraintCompiler:
+    """A policy seated once at one game, to be given any number of orders."""
+
+    def __init__(self, game: Game, base: Policy) -> None:
+        self.game, self.base, self.takes = game, base, card_taking_of(game)
+        self._places = {card: place for place, card in enumerate(self.takes.titles)}
+        self._seated: dict[bool, tuple[Sequence[SeatedPolicy], EntryPoint]] = {}
+        self._waiting: dict[bool, tuple[Seating, EntryPoint]] = {}
+
+    def __reduce__(self) -> Any:
+        return ConstraintCompiler, (self.game, self.base)
+
+    @cached_property
+    def features(self) -> dict[str, Feature]:
+        return features_of(self.game)
+
+    def constrained(
+        self, constraints: CardConstraints | None = None, name: str = ""
+    ) -> "ConstrainedPolicy":
+        return ConstrainedPolicy(self, constraints or CardConstraints(), name or self.base.name)
+
+    def players(
+        self, constraints: CardConstraints, name: str, compiled: bool
+    ) -> Sequence[SeatedPolicy]:
+        if compiled not in self._seated:
+            layout, resample = layout_of(self.game), rules_of(self.game).resample or nothing_hidden
+            function = constrained_decide_function(layout, max(len(self.game.actions), 1), resample)
+            entry = EntryPoint(function, layout.slot, compiled, "a policy under orders")
+            self._seated[compiled] = self.base._seat(self.game, compiled), entry
+        base, entry = self._seated[compiled]
+        if constraints == CardConstraints():
+            return base
+        record = self._make_record(constraints, base)
+        # A plan is a list for a person to follow, so it speaks only where a card is on offer.
+        looks_ahead = self._can_be_forced and not constraints.only_listed
+        if looks_ahead:
+            record.menus.advance = layout_of(self.game).advance(compiled).address
+            record.menus.seating = address_of(self._waiting_table(compiled))
+        player = SeatedPolicy(
+            name,
+            entry,
+            record,
+            keep_alive=(self, base),
+            workspace_bytes=max(WORKSPACE_BYTES, *(each.workspace_bytes for each in base)),
+            memory_bytes=size_of(CopiesTaken),
+        )
+        can_take = (self.takes.card_of != NONE).any(axis=1) | looks_ahead
+        return [player if steered else own for steered, own in zip(can_take, base, strict=True)]
+
+    @cached_property
+    def _can_be_forced(self) -> bool:
+        """Whether some decision may offer a card and nothing else."""
+        kinds = zip(self.game.decisions._picks, self.takes.card_of, strict=True)
+        return any(
+            (cards != NONE).any() and not (picks and picks.optional) for picks, cards in kinds
+        )
+
+    def _waiting_table(self, compiled: bool) -> Seating:
+        if compiled not in self._waiting:
+            entry = EntryPoint(wait, layout_of(self.game).slot, compiled, "a policy under orders")
+            lineup = [[SeatedPolicy("", entry)] * len(self.game.decisions)] * self.game.players
+            self._waiting[compiled] = seating_of(lineup)[0], entry
+        return self._waiting[compiled][0]
+
+    def _make_record(
+        self, constraints: CardConstraints, base: Sequence[SeatedPolicy]
+    ) -> ConstraintRecord:
+        seating, in_python = seating_of([base])
+        if in_python:
+            raise InputError(
+                f"{in_python[0].name} runs in Python, and only a compiled policy can be told "
+                "which cards to take. Use learned, or make it compile."
+            )
+        record, places = ConstraintRecord(), self._places
+        record.menus.card_of = self.takes.card_of.ctypes.data
+        record.menus.actions = len(self.game.actions)
+        record.priority_rules, record.only_listed = (
+            len(constraints.priority_rules),
+            constraints.only_listed,
+        )
+        record.has_features = any(rule.feature for rule in constraints.priority_rules)
+        for side in range(2):
+            record.apart[side] = places[constraints.apart[side]] if constraints.apart else NONE
+        for card in constraints.banned:
+            record.banned[places[card]] = True
+        for place, rule in enumerate(constraints.priority_rules):
+            self._write(rule, record.steps[place])
+        for decision in range(len(base)):
+            bytes_of(record.base[decision])[:] = bytes_of(seating.deciders[0][decision])
+        return record
+
+    def _write(self, rule: PriorityRule, step: PriorityRuleRecord) -> None:
+        step.card, step.max_copies = self._places[rule.card], rule.max_copies
+        if not rule.feature:
+            return
+        feature = self.features[rule.feature]
+        step.bits = feature.bits
+        step.low = -UNBOUNDED if rule.below else rule.bound + 1
+        step.high = rule.bound - 1 if rule.below else UNBOUNDED
+        step.lead = (feature.name == LEAD) * (-1 if rules_of(self.game).low_score_leads else 1)
+        for seat, first_bit in enumerate(feature.first_bits):
+            step.first_bits[seat] = first_bit
+
+
+class ConstrainedPolicy(Policy):
+    def __init__(
+        self, constrainer: ConstraintCompiler, constraints: CardConstraints, name: str
+    ) -> None:
+        self._constrainer, self._constraints, self.name = constrainer, constraints, name
+        self._playouts = constrainer.base._playouts
+        self._in_variants = constrainer.base._in_variants and NetworkPolicy._in_variants
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
+        constrainer = (
+            self._constrainer
+            if game is self._constrainer.game
+            else ConstraintCompiler(game, self._constrainer.base)
+        )
+        return constrainer.players(self._constraints, self.name, compiled)
+
+    def _fingerprint(self, game: Game) -> Fingerprint:
+        base = self._constrainer.base._fingerprint(game)
+        return users_fingerprint(astuple(self._constraints), self._constrainer.takes.ways, base)
+
+    @property
+    def _parts(self) -> list[Policy]:
+        return [self._constrainer.base]
+
+    def _files(self) -> dict[str, bytes]:
+        return self._constrainer.base._files()

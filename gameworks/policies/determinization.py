@@ -1,0 +1,95 @@
+"""Determinization: what search needs in order to play out games that fit what a seat knows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from gameworks.compiler.references import is_built_in
+from gameworks.engine.driver import Seating, seed_game
+from gameworks.engine.expansion.rules import declared_rules, redealing_of
+from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.seating import Lineup, seating_of
+from gameworks.engine.state_layout import nothing_hidden
+from gameworks.files.errors import InputError
+from gameworks.kit.primitives import count_bits
+from gameworks.kit.settings import MAX_TURNS
+from gameworks.kit.streams import Rng
+
+
+@dataclass(frozen=True)
+class SearchHooks:
+    resample: Callable[[Any, int, Rng], None]
+    outlook: Callable[[Any, int], float]
+    """Values a game that was cut short."""
+    payoff: Callable[[Any, int], float]
+    """Values one that ended."""
+    sign: int
+    """-1 if less of these two is better."""
+
+
+def search_hooks_of(game: Game, policy: str) -> SearchHooks:
+    rules = rules_of(game)
+    if rules.resample is None and layout_of(game).secrets:
+        raise InputError(
+            f"{policy} cannot play {game.name}, which has Hidden fields but no `resample`. "
+            "Add one to its Rules."
+        )
+    if (redealing := redealing_of(rules)) and (problem := redealing.problem_for_search()):
+        raise InputError(f"{policy} cannot play {game.name}. {problem}")
+    for_score = rules.aim == "score"
+    return SearchHooks(
+        rules.resample or nothing_hidden,
+        # A game that is cut short gives nobody the win, and leaves each score as it stands.
+        rules.outlook or (own_score if for_score else _no_win),
+        own_score if for_score else win_share,
+        -1 if for_score and rules.low_score_leads else 1,
+    )
+
+
+def users_search_hooks(game: Game) -> dict[str, Any]:
+    """Those that the game's author wrote, which belong in such a policy's identity."""
+    rules = declared_rules(rules_of(game))
+    hooks = {"resample": rules.resample, "consistent": rules.consistent, "outlook": rules.outlook}
+    own: dict[str, Any] = {key: aid for key, aid in hooks.items() if aid and not is_built_in(aid)}
+    if not is_built_in(rules.play or rules.setup):
+        own["free_choices"] = list(rules.free_choices)
+        if rules.aim == "score":
+            own["aim"] = "low score" if rules.low_score_leads else "high score"
+    return own
+
+
+def horizon_of(game: Game, rounds: int) -> int:
+    """The turns of a playout. It can stop early only if the game can judge a position."""
+    return rounds * game.players if rules_of(game).outlook else MAX_TURNS
+
+
+def playout_seating(lineup: Lineup, policy: str) -> Seating:
+    seating, in_python = seating_of(lineup)
+    if in_python:
+        raise InputError(f"{policy} needs compiled policies, and {in_python[0].name} is not.")
+    for player in (player for seat in lineup for player in seat if player.memory_bytes):
+        raise InputError(f"{policy} cannot imagine games of {player.name}, which has a memory.")
+    return seating
+
+
+def detach_from_real_game(world: Any, key: int) -> None:
+    """Cut a copy loose from the real game's dice, log and skipped firing."""
+    world.state.ledger.log = world.state.ledger.skipped_firing = 0
+    seed_game(world, key)
+
+
+def limit_horizon(state: Any, horizon: int) -> None:
+    state.ledger.max_turns = min(state.ledger.max_turns, state.turn + horizon)
+
+
+def win_share(state: Any, seat: int) -> float:
+    winners = state.ledger.winners
+    return 1 / count_bits(winners) if winners >> seat & 1 else 0.0
+
+
+def own_score(state: Any, seat: int) -> float:
+    return float(state.score[seat])
+
+
+def _no_win(state: Any, seat: int) -> float:
+    return 0.0

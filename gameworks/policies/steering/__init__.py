@@ -1,1 +1,0 @@
-"""Telling a policy which cards to take, and which to leave."""

@@ -1,0 +1,117 @@
+"""Monte Carlo search by successive halving (Karnin, Koren and Somekh, 2013).
+
+Each round tries every remaining action in the same sampled worlds, plays each out, and
+drops the worse half. The base policy's own choice is never dropped, and has to be beaten by a
+margin: a few noisy playouts should not overrule a sound heuristic.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from gameworks.engine.driver import ANSWERED, OVER, SEATING_SIZE, BoolRef, Seating
+from gameworks.kit.primitives import call, copy_record, local, view
+from gameworks.kit.records import Field, Record, make_record
+from gameworks.kit.state import TRUNCATED
+from gameworks.kit.streams import Rng, mix64
+from gameworks.policies.determinization import SearchHooks, detach_from_real_game, limit_horizon
+
+
+class Arm(Record):
+    """An action, and how it has fared against the base policy's choice in the same worlds."""
+
+    action: int
+    lead: float
+    lead_squares: float
+
+
+class SearchConfig(Record):
+    budget: int
+    caution: float
+    horizon: int  # in turns
+    advance: int
+    seatings: int  # the address of a Seating for each seat: how it imagines the table
+
+
+def search_function(
+    slot_type: type[Record], actions: int, hooks: SearchHooks
+) -> Callable[[Any], int]:
+    resample, outlook, payoff, sign = hooks.resample, hooks.outlook, hooks.payoff, hooks.sign
+    shortlist = make_record("Shortlist", Record, [Field("at", record=Arm, shape=(actions,))])
+
+    def play_out(fork: Any, action: int, advance: int) -> float:
+        """What this action is worth to the acting seat."""
+        seat, ledger = fork.state.seat, fork.state.ledger
+        fork.action, fork.status = action, ANSWERED
+        if call(advance, fork) != OVER:
+            raise RuntimeError("a playout reached a decision that could not be played")
+        if ledger.outcome == TRUNCATED:
+            return sign * outlook(fork.state, seat)
+        return sign * payoff(fork.state, seat)
+
+    def search(slot: Any) -> int:
+        plan, seat = view(SearchConfig, slot.parameters), slot.state.seat
+        seating = plan.seatings + seat * SEATING_SIZE
+        decider = view(Seating, seating).deciders[seat][slot.state.decision]
+        slot.parameters = decider.parameters
+        base_action = call(decider.entry, slot)
+
+        rng = local(Rng)
+        rng.position = mix64(slot.state.ledger.policy_position)
+        listed: Any = local(shortlist)
+        arms = listed.at
+        count = min(list_actions(arms, slot.legal, base_action, rng), max(plan.budget // 2, 2))
+        rounds = math.ceil(math.log2(count))
+        world: Any = local(slot_type)
+        fork: Any = local(slot_type)
+        left = plan.budget
+        while rounds and not view(BoolRef, slot.stop).value:
+            for _ in range(max(left // rounds // count, 1)):
+                if view(BoolRef, slot.stop).value:
+                    break
+                copy_record(world, slot)
+                world.seating = seating
+                detach_from_real_game(world, rng.word())
+                limit_horizon(world.state, plan.horizon)
+                resample(world.state, seat, rng)
+                par = 0.0
+                for place in range(count):
+                    copy_record(fork, world)
+                    worth = play_out(fork, arms[place].action, plan.advance)
+                    par = par if place else worth
+                    arms[place].lead += worth - par
+                    arms[place].lead_squares += (worth - par) ** 2
+                left -= count
+            rank_challengers(arms, count)
+            count = 1 + max(count // 2, 1)
+            rounds -= 1
+        challenger = arms[1]
+        clear = challenger.lead > plan.caution * math.sqrt(challenger.lead_squares)
+        best: int = challenger.action if clear else base_action
+        return best
+
+    return search
+
+
+def list_actions(arms: Any, legal: Any, base_action: int, rng: Rng) -> int:
+    """The base policy's choice first, then the others in random order."""
+    count = 1
+    arms[0].action = base_action
+    for action in legal:
+        if action != base_action and count < len(arms):
+            place = 1 + rng.below(count)
+            arms[count].action = arms[place].action
+            arms[place].action = action
+            count += 1
+    return count
+
+
+def rank_challengers(arms: Any, count: int) -> None:
+    spare = local(Arm)
+    for unsorted in range(2, count):
+        place = unsorted
+        copy_record(spare, arms[place])
+        while place > 1 and spare.lead > arms[place - 1].lead:
+            copy_record(arms[place], arms[place - 1])
+            place -= 1
+        copy_record(arms[place], spare)

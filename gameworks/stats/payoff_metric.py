@@ -1,0 +1,199 @@
+"""The measure of a seat's result, win share or score, and the margin that counts as large."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gameworks.engine.rows import Scoring
+from gameworks.stats import fairness, scores
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.tally import Tally
+from gameworks.stats.traits import TraitTally
+from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, UNDECIDED, Verdict, judge
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a seat, or a group of seats, fares."""
+
+    mean: Estimate
+    """Its share of the win, or its score."""
+    edge: Estimate
+    """That minus the table's mean, with its interval widened for all the verdicts at once."""
+    judged: Verdict
+
+    @property
+    def verdict(self) -> str:
+        return self.judged.word
+
+
+@dataclass(frozen=True)
+class PayoffMetric:
+    """The share of the win or, with `scoring`, the score.
+
+    Figures stay as the game counts them, also where a low score leads. Verdicts turn them round.
+    """
+
+    scoring: Scoring | None = None
+    margin: float = MARGIN
+    """As a fraction of the swing."""
+    score_scale: float = 1.0
+    """What stands for a whole win."""
+
+    @classmethod
+    def of(cls, tally: Tally, margin: float = MARGIN) -> "PayoffMetric":
+        columns = tally.columns
+        if not columns.scoring:
+            return cls(margin=margin)
+        total, squares = (
+            sum(sums[name] for name in columns.scores) for sums in (tally.totals, tally.squares)
+        )
+        swing = scores.score_scale(total, squares, tally.games * columns.players)
+        return cls(columns.scoring, margin, swing)
+
+    @property
+    def absolute_margin(self) -> float:
+        """The margin, in the unit of the figures."""
+        return self.margin * self.score_scale
+
+    @property
+    def sign(self) -> int:
+        return self.scoring.sign if self.scoring else 1
+
+    def even(self, tally: Tally) -> float:
+        """An even share; where all win together, how often they do. For a score, its like."""
+        if self.scoring:
+            return self.score_scale / max(tally.columns.players, 2)
+        won = (tally.count("win") + tally.count("tie")) / tally.games
+        return won / tally.columns.players if tally.is_contest else won
+
+    def better(self, change: Estimate) -> Estimate:
+        """A change, turned so that more is better."""
+        return change if self.sign > 0 else change.negated()
+
+    def beyond(self, is_better: bool) -> tuple[float, float]:
+        """The bounds of a change that passes the margin, for the better or for the worse."""
+        return (
+            (self.absolute_margin, math.inf)
+            if is_better == (self.sign > 0)
+            else (-math.inf, -self.absolute_margin)
+        )
+
+    def verdict(
+        self, widened: Estimate, family_size: int, games: int, words: Sequence[str]
+    ) -> Verdict:
+        """`words` are for a change that is surely for the better, for the worse, and slight."""
+        return judge(self.better(widened), family_size, games, self.absolute_margin, words)
+
+    def answer(self, verdict: Verdict, size: float) -> str:
+        """Both answers, for an effect that does not surely pass the margin: "differs by..."."""
+        amount, margin = self.amount(abs(size)), f"the margin of {self.margin_text}"
+        if verdict.is_disputed:
+            return "depends on the bot that plays"
+        if verdict.depends_on_draws and verdict.difference != "sure":
+            return "may lie on either side, depending on the draw of the parameters"
+        if not verdict.difference:
+            return "was not shown to differ"
+        if verdict.difference == "apparent":
+            return f"differs by {amount}, which among so many comparisons could be chance"
+        if verdict.word != UNDECIDED:
+            return f"differs by {amount}, which is within {margin}"
+        if verdict.is_marginal:
+            return f"differs by {amount}, which is about the size of {margin}"
+        return f"differs by {amount}; whether that passes {margin} is open"
+
+    def seat_standings(self, tally: Tally, family_size: int | None = None) -> list[Standing]:
+        family_size = family_size or tally.columns.players
+        if self.scoring:
+            seats = enumerate(tally.columns.scores)
+            found = [
+                (tally.mean(name), scores.seat_edge(tally, n, family_size)) for n, name in seats
+            ]
+        else:
+            found = [
+                (fairness.seat_share(tally, n), fairness.seat_edge(tally, n, family_size))
+                for n in range(tally.columns.players)
+            ]
+        return [self._standing(tally, mean, edge, family_size) for mean, edge in found]
+
+    def trait_standings(self, tally: Tally, grouped: TraitTally) -> dict[int, Standing]:
+        """Where the seats do not play against one another, these are the results of the table."""
+        family_size = len(grouped.values)
+
+        def figures(value: int) -> tuple[Estimate, Estimate]:
+            if tally.is_contest:
+                return grouped.mean(value), grouped.edge(value, family_size)
+            key = "table", value
+            return grouped.table_mean(*key), grouped.table_edge(*key, family_size=family_size)
+
+        return {
+            value: self._standing(tally, *figures(value), family_size) for value in grouped.values
+        }
+
+    def _standing(self, tally: Tally, mean: Estimate, edge: Estimate, family_size: int) -> Standing:
+        if tally.is_cut_off or math.isnan(edge.value):
+            return Standing(mean, edge, Verdict(NO_VERDICT))
+        return Standing(mean, edge, self.verdict(edge, family_size, tally.games, SEAT_WORDS))
+
+    @property
+    def noun(self) -> str:
+        return "score" if self.scoring else "win share"
+
+    @property
+    def unit(self) -> str:
+        """Of a difference."""
+        return self.scoring.name if self.scoring else "points"
+
+    @property
+    def scale(self) -> int:
+        return 1 if self.scoring else 100
+
+    def scaled(self, estimate: Estimate) -> Estimate:
+        """In that unit."""
+        return Estimate(*(self.scale * end for end in estimate))
+
+    def form(self, for_shares: str) -> str:
+        """A format. A score gets the decimals that show the usual margin to two digits."""
+        if not self.scoring:
+            return for_shares
+        decimals = max(1 - math.floor(math.log10(MARGIN * self.score_scale)), 0)
+        return f"{'+' * for_shares.startswith('+')}.{decimals}f"
+
+    def amount(self, difference: float, form: str = ".1f") -> str:
+        return f"{self.scale * difference:{self.form(form)}} {self.unit}"
+
+    @property
+    def margin_text(self) -> str:
+        if self.scoring:
+            return f"{float(f'{self.absolute_margin:.2g}'):,g} {self.unit}"
+        return f"{100 * self.margin:g} point{'s' * (self.margin != 0.01)}"
+
+    @property
+    def aim_text(self) -> str:
+        return f"The game is played for the {'most' if self.sign > 0 else 'fewest'} {self.unit}."
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know of a game that is played for the score."""
+        if not self.scoring:
+            return []
+        whole = (
+            "twice a score's standard deviation"
+            if self.score_scale > 1
+            else "one step of the score"
+        )
+        return [
+            f"{self.aim_text} Verdicts use a margin of {self.margin_text}, which is "
+            f"{100 * self.margin:g}% of {whole}."
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        if not self.scoring:
+            return {}
+        return {
+            "aim": "score",
+            "score_name": self.unit,
+            "low_score_leads": self.scoring.low_leads,
+            "score_margin": self.absolute_margin,
+        }
