@@ -263,8 +263,7 @@ def _with_shape(
     return replace(field, shape=shape, axes=axes, exact=exact, players_at=players_at)
 
 
-@cache
-def has_arrays_by_seat(record: Any) -> bool:
+def has_arrays_by_seat(record: type[Record]) -> bool:
     return any(
         field.players_at is not None or (not field.code and has_arrays_by_seat(field.nested))
         for field in record._fields.values()

@@ -106,7 +106,7 @@ class Lower(lowering.Lower):
         if expression.op == "build_list" and lists.is_list_of_numbers(context, result):
             items = [self.load_as(item, result.dtype) for item in expression.items]
             return lists.build_list(context, builder, result, items)
-        callee = self.typeof(expression.func.name) if expression.op == "call" else None
+        callee: Any = self.typeof(expression.func.name) if expression.op == "call" else None
         is_append = getattr(callee, "typing_key", None) == "list.append" and expression.args
         if is_append and lists.is_list_of_numbers(context, kind := callee.this):
             item = self.load_as(expression.args[0], kind.dtype)
