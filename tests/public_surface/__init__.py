@@ -1,7 +1,7 @@
-"""All that a user's program can rely on, as plain data.
+"""The names, parameters, results, columns and flags of the package, as plain data.
 
-`python -m tests.public_surface > tests/public_surface/RELEASE.json` records it for a release.
-Never edit a record.
+At a release, `python -m tests.public_surface > tests/public_surface/VERSION.json` records those
+that its docs show. Never edit a record: list a deliberate break in `test_public_surface.py`.
 """
 
 import inspect

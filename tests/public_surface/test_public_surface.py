@@ -1,4 +1,4 @@
-"""The public surface of each release is still there. It may only grow."""
+"""What the docs of each release showed is still there, but for the breaks listed here."""
 
 import json
 import pkgutil
@@ -11,6 +11,16 @@ from tests.public_surface import surface
 
 RELEASES = sorted(Path(__file__).parent.glob("*.json"))
 BY_PLACE = "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL"
+CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"
+# By release: each break as `breaks` words it, and words from its upgrade step in the changelog.
+DELIBERATE_BREAKS = {
+    "0.1.0": {
+        f"gameworks.kit.tell: the default of {number} is -2147483648, not 0": (
+            "a `tell` with too few numbers"
+        )
+        for number in "abc"
+    },
+}
 
 
 def breaks(then, now):
@@ -42,7 +52,14 @@ def test_all_that_was_released_is_still_there():
     now = surface()
     assert RELEASES
     for release in RELEASES:
-        assert list(breaks(json.loads(release.read_text()), now)) == [], release.name
+        found = set(breaks(json.loads(release.read_text()), now))
+        assert found == set(DELIBERATE_BREAKS.get(release.stem, ())), release.name
+
+
+def test_each_deliberate_break_has_an_upgrade_step():
+    changelog = CHANGELOG.read_text(encoding="utf-8")
+    for listed in DELIBERATE_BREAKS.values():
+        assert [each for each, words in listed.items() if words not in changelog] == []
 
 
 A, B = ["a", "POSITIONAL_OR_KEYWORD", "required"], ["b", "POSITIONAL_OR_KEYWORD", "1"]
