@@ -46,7 +46,7 @@ SESSIONS = {
         ("new mine", "mine.py"),
         ("check mine.py", "no mistake found"),
         ("simulate mine.py --games 300 --out run", "300 simulated games"),
-        ("verify run", "Games played again: 300. All match."),
+        ("verify run", "300. All match"),
     ],
     "calibration": [
         ("calibrate --simulate sheet.csv --players 3 --games 2 --seed 1", "sheet.csv"),

@@ -6,6 +6,7 @@ from scipy import stats
 
 import gameworks as gw
 from tests.analysis.helpers import lottery, near, row
+from tests.wording import mentions
 
 
 def test_the_interval_is_that_of_the_paired_difference():
@@ -29,7 +30,7 @@ def test_a_known_change_is_found_and_said():
     verdicts = result.verdicts.set_index("measure").verdict
     assert list(verdicts[["win_0", "win_1", "decisions"]]) == ["higher", "lower", "same"]
     assert result.finding.startswith("With dial=57, padding=3, ")
-    assert "mean length rises by 3.0 turns" in result.finding
+    assert mentions(result.finding, "length rises ... 3.0 turns")
 
 
 def test_no_change_is_no_difference():

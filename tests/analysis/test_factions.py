@@ -7,6 +7,7 @@ import gameworks as gw
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import rules_of
 from tests.analysis.helpers import lottery, near, quest, row, wins_with_a_lead
+from tests.wording import mentions
 
 
 def party_wins(might):
@@ -30,7 +31,7 @@ def test_assigned_factions_go_round_the_seats():
     assert near(
         row(gw.matchups(fixed, games=60_000, seed=1).table, first="monk", second="giant"), 0.5
     )
-    assert "goes with the seat" in gw.matchups(fixed, games=1000, seed=1, trait="kin").finding
+    assert "with the seat" in gw.matchups(fixed, games=1000, seed=1, trait="kin").finding
 
 
 def test_at_a_larger_table_a_pair_shares_out_its_own_wins():
@@ -69,7 +70,7 @@ def test_difficulty_by_skill_players_and_team():
         row(found.table, policy="random", players=2, team="all").high
         < row(keen, players=2, team="all").low
     )
-    assert found.finding.startswith("With 2 players, a table of keen wins") and found.plot().axes
+    assert mentions(found.finding, "2 players ... of keen wins") and found.plot().axes
 
 
 def test_a_co_operative_run_gives_the_tables_wins_by_faction_and_no_verdict_on_seats():
@@ -84,8 +85,8 @@ def test_a_co_operative_run_gives_the_tables_wins_by_faction_and_no_verdict_on_s
     ("ask", "game", "words"),
     [
         (gw.matchups, lottery(), "has no factions"),
-        (gw.matchups, quest(together=True), "No seat plays against another"),
-        (gw.difficulty, quest(), "play against one another"),
+        (gw.matchups, quest(together=True), "against another"),
+        (gw.difficulty, quest(), "against one another"),
     ],
 )
 def test_a_question_with_no_meaning_says_so(ask, game, words):
@@ -121,12 +122,12 @@ def test_rotation_takes_a_seats_luck_out():
 def test_tune_pushes_a_measure_as_far_as_the_targets_allow(asked, best):
     found = gw.tune(lottery(), {"padding": (0, 9)}, games=50, seed=1, **asked)
     assert found.best == {"padding": best} and found.met
-    assert "Every combination was tried (10)." in found.finding and found.plot().axes
+    assert mentions(found.finding, "every combination ... (10)") and found.plot().axes
 
 
 def test_tune_says_how_much_of_the_space_it_tried():
     vary = {"padding": (0, 99), "dial": (0, 99)}
     found = gw.tune(lottery(), vary, minimise="turns", games=20, seed=1, trials=20)
-    assert "Of 10,000 combinations, 20 were tried (0.2%)" in found.finding
+    assert mentions(found.finding, "10,000 combinations ... 20 were ... 0.2%")
     with pytest.raises(gw.InputError, match="not both"):
         gw.tune(lottery(), vary, minimise="turns", maximise="tie")

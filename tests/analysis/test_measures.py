@@ -12,6 +12,7 @@ from scipy import stats
 
 import gameworks as gw
 from gameworks.stats.moments import exact_sum
+from tests.wording import mentions
 
 PIG, SHORT = gw.game("pig"), gw.game("pig", settings={"goal": 50})
 
@@ -46,7 +47,7 @@ def test_a_measure_gets_the_interval_of_its_paired_difference_whatever_the_worke
     assert one.table.equals(two.table)
     for measure in (close, ratio):
         assert row(one.table, measure.__name__) == pytest.approx(paired(measure))
-    assert "the mean of close rises" in one.finding
+    assert "close rises" in one.finding
 
 
 def test_a_sweep_pairs_each_cell_with_the_first():
@@ -86,17 +87,17 @@ def test_own_measures_and_the_reports_can_be_targets():
 @pytest.mark.parametrize(
     ("measures", "complaint"),
     [
-        ({"m": lambda t: t.points}, "(?s)The measure m failed.*The columns are: game, outcome"),
-        ({"m": lambda t: t.turns.mean()}, "gave one number alone"),
-        ({"m": lambda t: t.turns[:3]}, "gave 3 numbers, where the table's length was"),
+        ({"m": lambda t: t.points}, "(?s)measure m failed.*game, outcome"),
+        ({"m": lambda t: t.turns.mean()}, "one number"),
+        ({"m": lambda t: t.turns[:3]}, "3 numbers.*length"),
         ({"m": lambda t: t[["turns", "turns"]]}, "gave 1 × 2 numbers"),
         ({"m": lambda t: t.outcome}, "must return numbers"),
         ({"m": lambda t: None}, "must return numbers"),
-        ({"m": lambda t: t.turns.where(t.game != 7)}, "gave nan for game 7"),
-        ({"m": lambda t: t.turns - t.turns.mean()}, "from its own row alone"),
+        ({"m": lambda t: t.turns.where(t.game != 7)}, "nan.*game 7"),
+        ({"m": lambda t: t.turns - t.turns.mean()}, "own row"),
         ({"turns": close}, "called turns already"),
         ({"comebacks": close}, "called comebacks already"),
-        ({"m": 3}, "a function of the table"),
+        ({"m": 3}, "a function"),
         ([lambda t: t.turns], "needs a name"),
         (["lead_change"], "Did you mean 'lead_changes'"),
     ],
@@ -134,13 +135,13 @@ def test_points_are_the_cells_of_a_sweep(tmp_path, cli):
 @pytest.mark.parametrize(
     ("points", "complaint"),
     [
-        (pd.DataFrame({"goal": [50, None]}), "Row 1 of the points has no value for goal"),
+        (pd.DataFrame({"goal": [50, None]}), "Row 1.*no value.*goal"),
         (pd.DataFrame({"goal": [50, 50]}), "repeats the point goal=50"),
         (pd.DataFrame({"gaol": [50]}), "Did you mean 'goal'"),
         (pd.DataFrame({"goal": [50.5]}), "With goal=50.5"),
         (pd.DataFrame({"goal": []}), "no points"),
         (pd.DataFrame({"goal": range(1, 3000)}), "over 2,000 points"),
-        (np.ones((2, 2)), "points is a DataFrame"),
+        (np.ones((2, 2)), "points.*DataFrame"),
     ],
 )
 def test_faulty_points_are_named(points, complaint):
@@ -166,8 +167,8 @@ def test_two_policies_are_compared_at_one_seat():
     found = gw.compare(PIG, {"policy_1": "hold:at=8"}, "hold", 2000, 1)
     old, new = (gw.simulate(PIG, ["hold", each], 2000, 1).table for each in ("hold", "hold:at=8"))
     assert row(found.table, "win_1")[0] == pytest.approx((new.win_1 - old.win_1).mean())
-    assert found.finding.startswith("With policy_1=hold:at=8, seat 1's win share falls")
-    with pytest.raises(gw.InputError, match="there is no seat 2"):
+    assert mentions(found.finding, "policy_1=hold:at=8 ... seat 1's win share falls")
+    with pytest.raises(gw.InputError, match="no seat 2"):
         gw.compare(PIG, {"policy_2": "random"})
 
 

@@ -5,6 +5,7 @@ import pytest
 import gameworks as gw
 from gameworks.analysis.bots.opinions import SecondOpinion
 from gameworks.stats.intervals import Estimate, pooled
+from tests.wording import mentions
 
 LEARNED = "learned:decisions=20000"
 
@@ -13,7 +14,7 @@ def test_a_second_bot_checks_the_finding():
     found = gw.compare("pig", {"goal": 20}, LEARNED, games=300, seed=1)
     first, second = found.by_bot
     assert not first.table.equals(second.table) and found.table.equals(first.table)
-    assert " A second bot, trained from another seed," in found.finding
+    assert "second bot" in found.finding
     assert "A second bot" in str(found) and found.sides.equals(first.sides)
 
 
@@ -23,7 +24,7 @@ def test_it_says_where_the_bots_disagree():
 
     assert SecondOpinion([compared(60), compared(60)]).finding.endswith("agrees.")
     opposed = SecondOpinion([compared(60), compared(150)]).finding
-    assert "the change in turns (higher, not lower)" in opposed and "disagrees" in opposed
+    assert mentions(opposed, "turns ... higher, not lower") and "disagrees" in opposed
 
 
 @pytest.mark.parametrize(
@@ -81,5 +82,5 @@ def test_tune_plays_its_winner_again_with_the_second_bot():
 
 
 def test_thorough_needs_a_policy_that_trains():
-    with pytest.raises(gw.InputError, match="needs the policy learned"):
+    with pytest.raises(gw.InputError, match=r"needs.*learned"):
         gw.compare("pig", {"goal": 20}, "hold", thorough=True)

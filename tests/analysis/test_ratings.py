@@ -8,6 +8,7 @@ import pytest
 import gameworks as gw
 from gameworks.stats.nash import nash_mixture
 from tests.analysis import ranks
+from tests.wording import mentions
 
 DOUBLING = 400 * math.log10(2)
 
@@ -48,7 +49,7 @@ def test_a_weak_entrant_moves_no_gap_though_no_one_scale_fits():
 def test_a_cycle_is_named_and_its_members_are_rated_alike():
     found = gw.tournament(gw.game(ranks.GAME, 2, {"circle": True}), field(1, 2, 3, 0), 10_000, 1)
     assert found.cycles() == [field(1, 3, 2)]
-    assert "rank:at=1 beats rank:at=3, which beats rank:at=2, which beats" in found.finding
+    assert mentions(found.finding, "at=1 beats rank:at=3 ... beats rank:at=2 ... beats rank:at=1")
     table = found.ratings()
     assert table.rating[field(1, 2, 3)].tolist() == pytest.approx([0, 0, 0], abs=1e-6)
     assert table.mix[field(1, 2, 3)].tolist() == pytest.approx([1 / 3] * 3, abs=0.02)

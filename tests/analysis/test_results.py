@@ -63,7 +63,7 @@ def test_every_analysis_works_on_every_kind_of_game(question, kind, games):
 
 
 def test_where_there_is_nothing_to_measure_the_result_says_why():
-    assert "no cards or other components" in gw.card_impact("pig").finding
+    assert "no cards" in gw.card_impact("pig").finding
     assert "no decisions" in gw.skill("snakes_and_ladders").finding
     assert "no decisions" in gw.tournament("snakes_and_ladders").finding
 

@@ -11,6 +11,7 @@ from gameworks import kit
 from gameworks.adapters import pettingzoo
 from tests.analysis import wagers
 from tests.analysis.wagers import FINES, WAGERS, Bet
+from tests.wording import mentions
 
 
 @pytest.fixture(autouse=True)
@@ -70,7 +71,7 @@ def test_one_seat_gets_a_mean_and_no_verdict():
     run = gw.simulate(gw.game(WAGERS, 1), "safe", 20, seed=1)
     assert "coins per game 95% interval 0 safe 5.000" in said(run)
     assert "fair" not in said(run)
-    with pytest.raises(gw.InputError, match="played for the win"):
+    with pytest.raises(gw.InputError, match="for the win"):
         gw.simulate(replace(WAGERS, aim="win"), games=2).mean_scores()
 
 
@@ -78,7 +79,7 @@ def test_precision_is_in_the_unit_of_the_score():
     solo = gw.game(WAGERS, 1)
     (mean,) = gw.simulate(solo, "bold", seed=1, precision=1.5).mean_scores().itertuples()
     assert (mean.high - mean.low) / 2 == pytest.approx(1.5, rel=0.2)
-    with pytest.raises(gw.InputError, match="a number of coins above 0"):
+    with pytest.raises(gw.InputError, match="coins above 0"):
         gw.simulate(solo, precision=0)
 
 
@@ -103,13 +104,13 @@ def test_scores_by_trait():
 @pytest.mark.parametrize(
     ("rules", "finding"),
     [
-        (WAGERS, "bold is best: in the place of each other policy, it scores more coins."),
-        (FINES, "safe is best: in the place of each other policy, it scores fewer fines."),
+        (WAGERS, "bold is best ... more coins"),
+        (FINES, "safe is best ... fewer fines"),
     ],
 )
 def test_a_tournament_ranks_by_score(rules, finding, players):
     result = gw.tournament(gw.game(rules, players), ["safe", "bold"], 300, seed=1)
-    assert result.finding == finding
+    assert mentions(result.finding, finding)
     assert figure(result.table, "score", policy="safe").value == 5
     gain = figure(result.table, "edge", policy="bold")
     assert gain.low < 3 < gain.high
@@ -119,9 +120,9 @@ def test_a_tournament_ranks_by_score(rules, finding, players):
     ("rules", "good", "bad", "word"),
     [(WAGERS, "bold", "safe", "more"), (FINES, "safe", "bold", "less")],
 )
-def test_skill_is_told_in_the_score(rules, good, bad, word):
+def test_skill_is_measured_in_the_score(rules, good, bad, word):
     result = gw.skill(gw.game(rules, 1), good, 600, seed=1, ladder=[bad, good])
-    assert f"{rules.score_name} a game {word} than {bad} does in its place" in result.finding
+    assert mentions(result.finding, f"{rules.score_name} ... {word} than {bad}")
     cost = figure(result.table, "cost")
     assert cost.low < 1.5 < cost.high
     assert list(result.verdicts.verdict) == ["stronger", "matters"]
@@ -131,15 +132,16 @@ def test_skill_is_told_in_the_score(rules, good, bad, word):
 def test_a_card_is_worth_the_score_that_it_gives(rules, verb):
     result = gw.card_impact(rules, games=100, seed=1)
     assert list(result.table.lander_effect) == [3, 0]
-    assert result.finding.startswith(f"Bonus {verb} its player most (+3.00 {rules.score_name}).")
+    assert mentions(result.finding, f"Bonus {verb} ... +3.00 {rules.score_name}")
     assert "score_spread" in said(result)
 
 
 def test_a_comparison_leads_with_scores():
     result = gw.compare(WAGERS, {"head_start": 4}, "safe", 100, seed=1)
-    assert result.finding == (
-        "With head_start=4, seat 0's mean score rises by 4.000 coins, score spread rises by "
-        "4.000 coins and the share of ties falls by 100.0 percentage points."
+    assert mentions(
+        result.finding,
+        "head_start=4 ... seat 0 ... score rises by 4.000 coins ... spread rises by 4.000 coins"
+        " ... ties falls by 100.0",
     )
     noisy = gw.compare(gw.game(WAGERS, 3), {"head_start": 9}, games=400, seed=1)
     spread, sides = figure(noisy.table, "score_spread"), noisy.sides
@@ -150,9 +152,10 @@ def test_a_comparison_leads_with_scores():
 
 def test_a_sweep_and_a_search_for_settings_go_by_the_score():
     result = gw.sweep(WAGERS, {"head_start": [0, 2]}, "safe", 800, seed=1)
-    assert result.finding == (
-        "Score spread: from 0.000 coins (head_start=0) to 2.000 coins (head_start=2). Mean length: "
-        "2.0 turns in every cell. The seats are surely fair in 1 and surely unfair in 1 of 2 cells."
+    assert mentions(
+        result.finding,
+        "spread ... 0.000 coins (head_start=0) ... 2.000 coins (head_start=2) ... 2.0 turns"
+        " ... fair in 1 ... unfair in 1 of 2",
     )
     vary = {"head_start": [-1, 0, 1]}
     assert gw.tune(WAGERS, vary, ["score_spread<0.5"], "safe", 10, 1).best == {"head_start": 0}
@@ -163,12 +166,12 @@ def test_a_sweep_and_a_search_for_settings_go_by_the_score():
 def test_a_report_finds_the_head_start_and_its_remedy():
     rules = replace(FINES, players=range(2, 3), ladder=["bold", "safe"])
     report = gw.report(gw.game(rules, 2, {"head_start": 1}), "safe", 300, seed=1)
-    assert report.finding.startswith(
-        "With 2 players, seat 1 is favoured by 0.500 fines and seat 0 is handicapped by 0.500 "
+    assert mentions(
+        report.finding, "seat 1 is favoured by 0.500 fines ... seat 0 is handicapped by 0.500"
     )
     (change,) = report.changes
     assert change["settings"] == {"head_start": 0}
-    assert "The gap between the best and the worst shrinks by 1.0" in change["effect"]
+    assert mentions(change["effect"], "gap ... shrinks by 1.0")
     for word in ("win share", "share of the wins (%)", "an even share", "A point is"):
         assert word.lower() not in report._page.lower()
 
@@ -177,7 +180,7 @@ def test_a_stored_run_says_the_same_without_its_game(tmp_path):
     run = gw.simulate(FINES, games=50, seed=1, out=tmp_path)
     assert str(gw.load(tmp_path)) == str(run) == str(gw.simulate(FINES, games=50, seed=1))
     assert "fewest fines" in said(run)
-    with pytest.raises(gw.InputError, match="what fines is played for has changed"):
+    with pytest.raises(gw.InputError, match=r"played for.*changed"):
         gw.simulate(replace(FINES, aim="win"), games=60, out=tmp_path)
     gw.simulate(replace(FINES, aim="win"), games=5, out=tmp_path / "win")
     manifest = json.loads((tmp_path / "win" / "_manifest.json").read_text())

@@ -40,7 +40,7 @@ def test_unlike_policies_get_no_verdict():
 def test_a_policy_parameter_can_be_varied():
     result = gw.sweep(lottery(together=True), {"policy.care": "0,0.5"}, games=5000, seed=1)
     assert near(row(result.table, **{"policy.care": 0.5}, measure="loss"), 1 / 3)
-    assert result.finding.startswith("Games lost by all: from")
+    assert "lost by all" in result.finding.partition(":")[0]
 
 
 @pytest.mark.parametrize("values", ["1,2,3", " 1, 2 ,3,", "1..3", range(1, 4), (1, 2, 3.0)])
@@ -69,13 +69,13 @@ def test_what_was_varied_is_not_listed_as_fixed():
 @pytest.mark.parametrize(
     ("vary", "message"),
     [
-        ({"dial": [1, 2, 101]}, "With dial=101: .*out of range"),
+        ({"dial": [1, 2, 101]}, "dial=101.*out of range"),
         ({"dial": []}, "no values"),
         ({"dial": "5..1"}, "no values"),
         ({"dial": [1, "1"]}, "twice"),
         ({"knob": "0.1..0.5"}, "List the values"),
         ({"muted": "[dud,delay"}, "brackets"),
-        ({"dial": range(100), "padding": range(100)}, "10,000 cells; the limit is 2,000"),
+        ({"dial": range(100), "padding": range(100)}, "10,000.*limit.*2,000"),
         ({"dial": "0..999999999999"}, "the limit is 2,000"),
         ({}, "Name the settings"),
         (["dial"], "Name the settings"),

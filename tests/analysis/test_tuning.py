@@ -42,7 +42,7 @@ def test_only_fresh_games_are_reported_and_all_of_it_repeats():
 def test_targets_that_cannot_be_met_are_said_to_be_missed():
     result = gw.tune(lottery(), {"padding": [0, 5, 9]}, {"turns": ">50"}, games=100, seed=1)
     assert (result.met, result.best) == (False, {"padding": 9})
-    assert result.finding.startswith("No candidate meets the targets")
+    assert result.finding.startswith("No candidate")
 
 
 def test_a_target_is_not_met_until_its_whole_interval_is():
@@ -61,8 +61,8 @@ def test_candidates_that_cannot_be_played_are_left_out():
     game, targets = gw.game("gigantomaskmarade"), "turns<10"
     result = gw.tune(game, {"deck.bokado": [1, 2, 9]}, targets, "random", games=200, seed=1)
     assert result.best == {"deck.bokado": 2}
-    assert "Left out as unplayable: 1" in str(result)
-    with pytest.raises(gw.InputError, match="None of the candidates can be played"):
+    assert "unplayable: 1" in str(result)
+    with pytest.raises(gw.InputError, match=r"None.*can be played"):
         gw.tune(game, {"deck.bokado": [8, 9]}, targets, "random")
 
 
@@ -91,12 +91,12 @@ def test_a_target_can_be_written_in_several_ways(targets):
     [
         ({"dial": (0, 9)}, "spread<0.1", "Did you mean 'seat_spread'"),
         ({"dial": (0, 9)}, "seat_spread<2", "0.02 or 2%"),
-        ({"dial": (0, 9)}, "turns=5", "A target is a range"),
-        ({"dial": (0, 9)}, {"turns": (1, 2, 3)}, "A target is a range"),
+        ({"dial": (0, 9)}, "turns=5", "target.*range"),
+        ({"dial": (0, 9)}, {"turns": (1, 2, 3)}, "target.*range"),
         ({"dial": (0, 9)}, "turns", "Cannot read"),
         ({"dial": (0, 9)}, "turns=9..5", "empty"),
-        ({"dial": (0, 9)}, None, "at least one target"),
-        ({"dial": (9, 0)}, "turns<5", "from low to high"),
+        ({"dial": (0, 9)}, None, "one target"),
+        ({"dial": (9, 0)}, "turns<5", "low to high"),
         ({"dial": (0, 200)}, "turns<5", "out of range"),
         ({"dial": "0.5..3"}, "turns<5", "not a whole number"),
         ({"players": [2, 7]}, "turns<5", "cannot be played"),

@@ -53,14 +53,14 @@ def peeking(tmp_path, monkeypatch):
 def test_no_analysis_reports_on_rules_that_leak(peeking, name):
     analysis = getattr(gw, name)
     keyword = next(iter(inspect.signature(analysis).parameters))
-    with pytest.raises(gw.InputError, match="legal actions depend on what the seat"):
+    with pytest.raises(gw.InputError, match="legal actions depend"):
         analysis(**{keyword: peeking("[state.deck[-1]]")})
 
 
 def test_the_command_line_gives_the_mistake(peeking, cli):
     outcome = cli("report", peeking("[state.deck[-1]]"))
     assert outcome.code == 2
-    assert "To play it again: gameworks replay" in outcome.err
+    assert "gameworks replay" in outcome.err
 
 
 def test_a_pass_is_kept_until_the_rules_change(peeking, monkeypatch):

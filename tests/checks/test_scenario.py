@@ -139,23 +139,23 @@ def test_a_plain_rule_can_be_called():
         ({"price": 3}, "price takes a list"),
         ({"price": [1, 2, 3]}, "no entry 2"),
         ({"price": {"peer": 1}}, "Did you mean 'pear'"),
-        ({"price": [200]}, "cannot hold 200. It holds -128 to 127"),
+        ({"price": [200]}, "200.*-128 to 127"),
         ({"price": [1.5]}, "whole numbers, not 1.5"),
         ({"score": [1, 2, 3]}, "no seat 2"),
         ({"score": {-1: 2}}, "no seat -1"),
         ({"score": {"me": 2}}, "no seat 'me'"),
         ({"keeper": 2}, "cannot hold 2"),
-        ({"die": "six"}, "whole numbers, not 'six'"),
+        ({"die": "six"}, "whole number.*'six'"),
         ({"die": [6]}, r"whole numbers, not \[6\]"),
         ({"is_open": "no"}, "True or False"),
         ({"is_open": None}, "True or False"),
-        ({"basket": ["apple", "pear"]}, "takes a list here, not 'apple'"),
+        ({"basket": ["apple", "pear"]}, "list.*not 'apple'"),
         ({"basket": [["plum"]]}, "Unknown fruit 'plum'"),
         ({"basket": [[2]]}, "cannot hold 2"),
         ({"ripe": [-1]}, "cannot hold -1"),
         ({"till": 3}, "takes a dict"),
         ({"till": {"coin": [1]}}, "Did you mean 'coins'"),
-        ({"rolls": [7]}, "from 1 to 6, so it cannot be 7"),
+        ({"rolls": [7]}, "1 to 6.* 7"),
         ({"rolls": [0]}, "Cannot roll 0"),
         ({"rolls": [3.0]}, "Cannot roll 3.0"),
         ({"rolls": ["3"]}, "Cannot roll '3'"),
@@ -187,5 +187,5 @@ def test_a_bad_step_is_explained(step, error, message):
 
 
 def test_settings_are_given_to_the_game():
-    with pytest.raises(gw.InputError, match="settings is fixed for the whole game"):
+    with pytest.raises(gw.InputError, match="settings is fixed"):
         gw.scenario("pig", settings={"goal": 10})

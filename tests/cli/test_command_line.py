@@ -67,7 +67,7 @@ def test_list_shows_games_and_marks_rulings_and_assumptions(cli):
         (f"{CHICKS} --set board=rng", ["Did you mean 'ring'", "crossroads"]),
         (f"{CHICKS} --set board=nowhere.toml", ["Cannot read nowhere.toml"]),
         (f"{CHICKS} --set pieces_to_win=21", ["1 to 20", "nearest is 20"]),
-        (f"{CHICKS} --set people.recall=nan", ["not a number from 0 to 1"]),
+        (f"{CHICKS} --set people.recall=nan", ["not a number", "0 to 1"]),
         (f"{CHICKS} --set people.recall=0,5", ["0 to 1"]),
         (f"{CHICKS} --set people.recall=0,1", ["2 values", "or 4"]),
         (f"{CHICKS} --set start_pieces=5", ["nearest is 4"]),

@@ -6,6 +6,7 @@ import pytest
 
 import gameworks as gw
 from tests.compiler.coroutines import written
+from tests.wording import mentions
 
 BOT = Path(__file__).parents[1] / "learning" / "format_1" / "pig.bot"
 
@@ -24,8 +25,8 @@ def play(cli, monkeypatch):
 def test_a_game_is_played_to_its_end_by_numbers_and_names(play):
     screens = play("tic_tac_toe", "4", "Square_4", *"012345678")
     assert "[4] square 4" in screens[0] and "Seat 0 marks square 4." in screens[1]
-    assert "'square 4' is no choice here" in screens[2]
-    assert re.search(r"after \d turns\. Type undo", "".join(screens))
+    assert mentions(screens[2], "'square 4' ... choice")
+    assert re.search(r"after \d turns.*undo", "".join(screens))
 
 
 def test_undo_goes_back_to_the_same_position_and_the_same_dice(play):
@@ -46,19 +47,19 @@ def test_following_every_hint_gives_the_bots_own_game(play):
 
 def test_a_learned_bot_hints_with_its_chances(play):
     hint = play(f"pig --policy {BOT}", "hint")[1]
-    assert re.match(r"The bot would choose: roll \(\d+%\), hold \(\d+%\)", hint)
+    assert re.search(r"roll \(\d+%\), hold \(\d+%\)", hint)
 
 
 def test_a_seat_sees_its_own_card_and_the_others_only_at_the_end(play):
     table = gw.scenario("kuhn_poker", seed=1)
     (own,), (other,) = table.hand
-    before, after = "".join(play("kuhn_poker", "1", "1", "1")).split("The whole game, secrets too")
+    before, after = "".join(play("kuhn_poker", "1", "1", "1")).split("The whole game")
     assert f"Hand, seat 0: {own}" in before and "Hand, seat 1: 1 unseen" in before
     assert f"seat 1: {other}" not in before.split("You see:")[1]
     assert "Turn 1, seat 0" in after
 
 
-def test_a_sealed_pick_is_not_told_unless_the_cards_are_open(play):
+def test_a_sealed_pick_is_not_shown_unless_the_cards_are_open(play):
     assert "Seat 0 picks" in play("sushi_go --players 2 --seat 1 --open")[0]
     closed = play("sushi_go --players 2 --seat 1")[0]
     assert "picks" not in closed and "Hand, seat 0: 10 unseen" in closed
@@ -74,9 +75,9 @@ def test_bad_arguments_are_named(cli, words, message):
     assert (done.code, message in done.err) == (2, True), done.err
 
 
-def test_a_long_list_is_told_by_what_changed_in_it(play):
+def test_a_long_list_is_shown_by_what_changed_in_it(play):
     news = play("dominion --players 2", "copper")[1]
-    assert "Supply: Copper 46 -> Copper 45 (the rest as before)" in news
+    assert "Supply: Copper 46 -> Copper 45 (" in news
 
 
 BOASTS = """

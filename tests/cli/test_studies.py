@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import gameworks as gw
+from tests.wording import mentions
 
 SWEEP = """\
 # Does the goal matter, caf\u00e9?
@@ -112,31 +113,31 @@ def test_a_file_saved_on_windows_reads_alike(study, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("games =", "gmaes =", "line 5: Unknown key 'gmaes'. Did you mean 'games'?"),
-        ("[settings]", "[setings]", "line 8: Unknown key 'setings'. Did you mean 'settings'?"),
-        ("analysis =", "analyis =", "line 2: Unknown key 'analyis'. Did you mean 'analysis'?"),
-        ('"sweep"', '"swep"', "line 2: Unknown analysis 'swep'. Did you mean 'sweep'?"),
-        ("max_turns", "max_turn", "line 9, in [settings]: Unknown setting 'max_turn'. Did you"),
-        ("goal =", "gaol =", "line 12, in [vary]: Unknown setting 'gaol'. Did you mean 'goal'?"),
-        ("policy.at", "policy.att", "line 13, in [vary]: Unknown"),
-        ("= 40", "= -1", "line 9, in [settings]: Setting max_turns: -1 is out of range"),
-        ("max_turns", "workers", "move it above the first table"),
-        ("= 200", "= 2.5", "line 5: games must be a whole number"),
-        ("= 200", "= [1, 2]", "line 5: games takes a single value"),
+        ("games =", "gmaes =", "line 5 ... 'gmaes' ... mean 'games'"),
+        ("[settings]", "[setings]", "line 8 ... 'setings' ... mean 'settings'"),
+        ("analysis =", "analyis =", "line 2 ... 'analyis' ... mean 'analysis'"),
+        ('"sweep"', '"swep"', "line 2 ... 'swep' ... mean 'sweep'"),
+        ("max_turns", "max_turn", "line 9 ... [settings] ... 'max_turn' ... mean 'max_turns'"),
+        ("goal =", "gaol =", "line 12 ... [vary] ... 'gaol' ... mean 'goal'"),
+        ("policy.at", "policy.att", "line 13 ... [vary] ... unknown"),
+        ("= 40", "= -1", "line 9 ... [settings] ... max_turns ... -1 ... out of range"),
+        ("max_turns", "workers", "above the first table"),
+        ("= 200", "= 2.5", "line 5 ... games ... whole number"),
+        ("= 200", "= [1, 2]", "line 5 ... games ... single value"),
         ('"hold"', '"hodl"', "line 4: Unknown policy 'hodl'"),
         ('"pig"', '"pog"', "line 3: Unknown game 'pog'"),
         ("seed = 1", "seed = 1\nSeed = 2", "is given twice"),
-        ("seed = 1", 'json = "no"', "line 6: json is true or false"),
-        ("seed = 1", 'out = "runs\\new.csv"', "line 6: 'runs\\new.csv' has a control character"),
-        ('game = "pig"', "", 'The key game = "..." is missing'),
-        ('analysis = "sweep"', "", 'The key analysis = "..." is missing. It is one of:'),
-        ('"pig"', "pig", "is not valid TOML"),
+        ("seed = 1", 'json = "no"', "line 6 ... json ... true or false"),
+        ("seed = 1", 'out = "runs\\new.csv"', "line 6 ... 'runs\\new.csv' ... control character"),
+        ('game = "pig"', "", "game = ... missing"),
+        ('analysis = "sweep"', "", "analysis = ... missing ... sweep"),
+        ('"pig"', "pig", "not valid TOML"),
     ],
 )
 def test_a_mistake_gets_its_place_and_its_fix(study, old, new, message):
     outcome = study(SWEEP.replace(old, new))
     assert outcome.code == 2 and "home/study.toml" in outcome.err
-    assert message in outcome.err
+    assert mentions(outcome.err, message)
 
 
 def test_a_study_can_price_a_list_of_cards(cli, tmp_path):

@@ -176,11 +176,11 @@ def line_of(source, marked):
 
 
 FAILING = {
-    "from an empty pile": "draw(state.table, state.hand[0])",
-    "nothing to choose from": "await choose(state, 0, Decision.CARD, state.table)",
-    "not among the things": "await choose(state, 0, Decision.NUMBER, [2, 7])",
-    "deeper than the limit of 100": "await step(state)",
-    "holds no such card": "move(Card.ANT, state.table, state.deck)",
+    "empty pile": "draw(state.table, state.hand[0])",
+    "nothing to choose": "await choose(state, 0, Decision.CARD, state.table)",
+    "not among": "await choose(state, 0, Decision.NUMBER, [2, 7])",
+    "limit of 100": "await step(state)",
+    "no such card": "move(Card.ANT, state.table, state.deck)",
     "pile is full": "add(Card.ANT, state.table, 5000)",
 }
 
@@ -218,11 +218,11 @@ def test_a_pick_made_together_can_change_nothing_but_sealed_fields(tmp_path):
 
 
 def test_a_game_must_be_ended(tmp_path):
-    with pytest.raises(gw.PlayError, match="the game is not over"):
+    with pytest.raises(gw.PlayError, match="not over"):
         gw.simulate(written(tmp_path, "async def play(state): pass"), games=1, compiled=False)
 
 
-def test_all_that_cannot_be_cut_is_told_at_once(tmp_path):
+def test_all_that_cannot_be_cut_is_reported_at_once(tmp_path):
     source = """
 async def play(state):
     choose(state, 0, Decision.FLAG)

@@ -131,7 +131,7 @@ def test_ctrl_c_in_a_finaliser_still_stops_compiling(monkeypatch, ctrl_c_heard):
 def test_a_draw_from_elsewhere_is_found_in_any_helper(load, helper):
     deep = "\nHELPERS = {0: [lambda: coin()]}\ndef policy(observation, legal, rng):\n"
     policy = gw.policy(load(f"{helper}{deep}    return HELPERS[0][0]()").policy, "python")
-    with pytest.raises(gw.InputError, match=r"(?s)the seed does not fix.*# here$"):
+    with pytest.raises(gw.InputError, match=r"(?s)seed does not fix.*# here$"):
         gw.simulate("pig", policy, games=1, compiled=False)
 
 

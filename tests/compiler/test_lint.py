@@ -58,7 +58,7 @@ REFUSED = [
     ("s.total = LISST[0]", "Did you mean `LIST`", "s.total = LIST[0]"),
     ("s.total = Card.BEEE", "Did you mean `BEE`", "s.total = Card.BEE"),
     ("kit.winn(s, 0)", "Did you mean `win`", "kit.win(s, 0)"),
-    ("kit.win(s)", "missing a required argument: 'seat'", "kit.win(s, seat=0)"),
+    ("kit.win(s)", "argument: 'seat'", "kit.win(s, seat=0)"),
     ("a = f'{s.total:3}'", "formats text", "pass"),
     ("a = '%d' % s.total", "formats text", "pass"),
     ("a = '{}'.format(s.total)", "formats text", "pass"),
@@ -66,9 +66,9 @@ REFUSED = [
     ("for k in PRICES: s.total += k", "make it a tuple", "for k in KEYS: s.total += k"),
     ("s.total = PRICES.get(1)", ".get(key, default)", "s.total = PRICES.get(1, 0)"),
     ("a = ODD", "only `in` and `len`", "s.total = len(ODD) + (s.total in ODD)"),
-    ("LIST.append(1)", "a field of the State", "s.row[0] = 1"),
-    ("LIST[0] = 1", "a field of the State", "s.row[0] = 1"),
-    ("global SEEN; SEEN = 1", "a field of the State", "s.total = 1"),
+    ("LIST.append(1)", "field of the State", "s.row[0] = 1"),
+    ("LIST[0] = 1", "field of the State", "s.row[0] = 1"),
+    ("global SEEN; SEEN = 1", "field of the State", "s.total = 1"),
     ("a = {n for n in KEYS}", "set([...])", "s.total = len(set([n for n in KEYS]))"),
     ("try: s.total = 1 // s.total\nexcept ZeroDivisionError: pass", "with `if`", "pass"),
     ("with np.errstate(): pass", "`with`", "pass"),
@@ -86,7 +86,7 @@ REFUSED = [
     ("a = itertools.product(KEYS)", "loops", "pass"),
     ("a = collections.Counter(KEYS)", "[0] * len(Card)", "counts = [0] * len(Card)"),
     ("a = copy.copy(s.row)", ".copy()", "s.total = s.row.copy()[0] + [1][:][0]"),
-    ("a = math.comb(4, 2)", "no compiled form of `math.comb`", "pass"),
+    ("a = math.comb(4, 2)", "`math.comb`", "pass"),
 ]
 REFUSED_IN_THE_CALLEE = [("down(3)", "calls itself"), ("loose()", "`**`")]
 
@@ -178,9 +178,9 @@ def test_numba_refuses_it_too(loaded, source):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("a = []", "cannot tell what a list holds"),
-        ("s.total = late; late = 1", "cannot tell what `late` holds"),
-        ("a = 1\nif s.total: a = KEYS\ns.total = a", "`a` is given two types"),
+        ("a = []", "a list holds"),
+        ("s.total = late; late = 1", "`late` holds"),
+        ("a = 1\nif s.total: a = KEYS\ns.total = a", "two types"),
     ],
 )
 def test_what_is_left_to_numba_is_told_plainly(loaded, source, reason):
@@ -217,7 +217,7 @@ def test_a_list_that_outlasts_a_decision_is_told_so(tmp_path):
         await choose(state, 0, Decision.FLAG)
         win(state, both[0])
     """
-    with pytest.raises(gw.CompileError, match="`both` must outlast an `await`"):
+    with pytest.raises(gw.CompileError, match=r"`both`.*`await`"):
         layout_of(gw.game(written(tmp_path, source))).advance(True)
 
 

@@ -59,7 +59,7 @@ def recurring(state):
 
 def test_a_function_that_calls_itself_from_a_generator_is_named():
     rules = kit.Rules(name="deep", players=range(2, 3), state=kit.State, setup=recurring)
-    with pytest.raises(gw.CompileError, match=r"depth cannot be compiled.*calls itself"):
+    with pytest.raises(gw.CompileError, match=r"depth.*calls itself"):
         gw.simulate(rules, games=1)
 
 

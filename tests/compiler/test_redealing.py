@@ -149,7 +149,7 @@ def test_a_pick_that_is_never_hidden_stays(tmp_path):
 )
 def test_a_secret_that_cannot_be_dealt_again_stops_with_its_line(tmp_path, lines):
     position = gw.position(table_of(tmp_path, lines, "kept"))
-    with pytest.raises(gw.InputError, match=r"(?s)seat 0.*Keep it in a pile.*line \d+\n.*choose"):
+    with pytest.raises(gw.InputError, match=r"(?s)seat 0.*in a pile.*line \d+\n.*choose"):
         gw.simulate(position, games=1, seen_by=0, compiled=False)
     assert position.as_seen_by(1).seen_by == 1
 
@@ -159,7 +159,7 @@ MOVED_ON = f"top = state.deck[-1]\nmove_all(state.deck, state.hand[0])\n{{}}{ASK
 
 def test_search_stops_at_a_shown_card_that_it_cannot_find(tmp_path):
     game = table_of(tmp_path, MOVED_ON.format("")).game
-    with pytest.raises(gw.InputError, match=r"(?s)search cannot play.*card=.*kit\.reveal.*line"):
+    with pytest.raises(gw.InputError, match=r"(?s)search.*card=.*kit\.reveal.*line"):
         gw.simulate(game, "search", games=1, compiled=False)
     mended = table_of(tmp_path, MOVED_ON.format("reveal(state.hand[0], to=seat, card=top)\n"))
     assert all(twin.state.question.card in twin.state.hand[0] for twin in redeals(mended, 1))

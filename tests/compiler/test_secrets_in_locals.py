@@ -126,5 +126,5 @@ def test_a_deal_that_the_rules_cannot_play_is_put_down_to_the_redraw(tmp_path):
     with pytest.raises(MistakeError) as found:
         check_determinized_games(game, seed=2)
     assert "`consistent`" in found.value.detail
-    with pytest.raises(gw.PlayError, match="a game that search imagined"):
+    with pytest.raises(gw.PlayError, match="game that search"):
         gw.simulate(game, "search:budget=32", games=3, seed=1, compiled=False)

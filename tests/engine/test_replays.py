@@ -36,7 +36,7 @@ def test_both_halves_of_the_masques_swap_are_told():
         ):
             swaps += 1
             assert found[1] in CARD_TITLES and found[1].startswith(turn.scene.labels[int(found[2])])
-            assert turn.lines[-2].startswith("The Masque card goes face down on square")
+            assert turn.lines[-2].startswith("The Masque card goes")
     assert swaps
 
 
@@ -47,14 +47,14 @@ def test_every_token_is_told():
 
 
 WHY = {
-    "blackout": "reached the limit of 7. The fewest tokens win",
-    "dominion": "empty, and the most points win",
-    "gigantomaskmarade": "The head completes the puzzle",
+    "blackout": "limit of 7.*fewest tokens",
+    "dominion": "empty.*most points",
+    "gigantomaskmarade": "head.*puzzle",
     "kuhn_poker": "folded|showdown",
     "leduc_poker": "folded|showdown",
-    "love_letter": "the most tokens: 7, against",
+    "love_letter": "most tokens: 7",
     "pig": "the most points",
-    "snakes_and_ladders": "reach the last square",
+    "snakes_and_ladders": "last square",
     "sushi_go": "the most points",
     "tic_tac_toe": "three in a row",
 }

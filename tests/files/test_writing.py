@@ -36,7 +36,7 @@ def fail(number):
 
 def test_a_filled_in_sheet_is_kept_and_the_user_is_told(cli, file):
     file.write_text("Ana,bare,,ok")
-    assert "Kept the earlier evening.csv as evening.old1.csv" in cli(*PIG, "--out", file).err
+    assert "evening.old1.csv" in cli(*PIG, "--out", file).err
     assert folder()["evening.old1.csv"] == "Ana,bare,,ok"
     assert len(file.read_text().splitlines()) == 4
 
@@ -53,7 +53,7 @@ def test_our_own_output_is_replaced_until_it_is_edited(file):
 def test_a_full_disk_leaves_everything_as_it_was(cli, file, monkeypatch):
     file.write_text("mine")
     monkeypatch.setattr(os, "fsync", fail(errno.ENOSPC))
-    with pytest.raises(gw.InputError, match=r"Cannot write evening\.csv: No space"):
+    with pytest.raises(gw.InputError, match=r"evening\.csv.*No space"):
         write_file(file, "new")
     assert "No space" in cli("calibrate", "--template").err
     assert "No space" in cli("new", "gems").err

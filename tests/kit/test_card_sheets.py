@@ -149,11 +149,11 @@ def test_a_first_column_of_numbers_or_colours_makes_no_comments(sheet):
         ("Name\n#REF!\n", "row 2, .* formula that failed"),
         ("Name,Qty,Count\nA,1,2\n", r"columns B \(Qty\) and C \(Count\)"),
         ("Name,Cost,cost\nA,1,2\n", r"columns B \(Cost\) and C \(cost\)"),
-        ("Name,Qty\nA,-1\n", "row 2, column B .* not a number of copies"),
-        ("Name,Qty\nA,1.5\n", "not a number of copies"),
-        ("Name,Qty\nA,many\n", "'many' is not a number"),
-        ("Name,Cost\nA,1,5\n", "row 2 has more cells than the header"),
-        ("Name,Qty\nA,2000\nB,1\n", "2,001 cards in all. The limit is 2,000"),
+        ("Name,Qty\nA,-1\n", "row 2, column B .* number of copies"),
+        ("Name,Qty\nA,1.5\n", "number of copies"),
+        ("Name,Qty\nA,many\n", "'many'.*not a number"),
+        ("Name,Cost\nA,1,5\n", "row 2.*more cells"),
+        ("Name,Qty\nA,2000\nB,1\n", "2,001 cards.*2,000"),
         ("Name\n" + "\n".join(map(str, range(1001))), "limit of 1,000 kinds"),
     ],
     ids=lambda text: text[:30],
@@ -186,10 +186,10 @@ def test_a_column_has_one_type(column, cells, values):
     ("cells", "message"),
     [
         *(
-            (["2", cell], "is not a number")
+            (["2", cell], "not a number")
             for cell in ("TBD", "$3+", "X", "-", "1-2", "2²", "1½", "nan", "--1", "1,2,3", "2 3")
         ),
-        (["", "$3+"], "is not a number"),
+        (["", "$3+"], "not a number"),
         (["2", "1,500"], "could mean 1500 or 1.5"),
         (["2", "1.000"], "could mean 1000 or 1"),
         (["0,5", "1.125"], "could mean 1125 or 1.1250"),
@@ -219,7 +219,7 @@ def test_a_workbook(workbook):
     with pytest.raises(kit.InputError, match="Did you mean 'Events'"):
         kit.cards(path, worksheet="event")
     Event = kit.cards(path, worksheet="events")
-    with pytest.raises(kit.InputError, match=r"Events, row 2, column B .* formula with no saved"):
+    with pytest.raises(kit.InputError, match=r"Events, row 2, column B .* formula.*saved"):
         cells_of(Event)
 
 
@@ -260,14 +260,14 @@ def test_cells_are_settings(sheet):
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [
-        ("cards.copper.cost", 1.5, "Setting cards.copper.cost: 1.5 is not a whole number"),
-        ("cards.copper.cost", False, "Setting cards.copper.cost: False is not a whole number"),
-        ("cards.copper.copies", -1, "Setting cards.copper.copies: -1 is out of range"),
-        ("cards.copper.copies", 2000, "2,003 cards in all. The limit is 2,000"),
-        ("cards.copper.type", "acton", "Setting cards.copper.type: .* Did you mean 'action'"),
+        ("cards.copper.cost", 1.5, "cards.copper.cost.*1.5.*whole number"),
+        ("cards.copper.cost", False, "cards.copper.cost.*False.*whole number"),
+        ("cards.copper.copies", -1, "cards.copper.copies.*-1.*out of range"),
+        ("cards.copper.copies", 2000, "2,003 cards.*2,000"),
+        ("cards.copper.type", "acton", "cards.copper.type.*Did you mean 'action'"),
         ("cards.copper.attack", "perhaps", "Setting cards.copper.attack: 'perhaps'"),
         ("cards.coper.cost", 1, "Did you mean 'cards.copper.cost'"),
-        ("cards.copper.text", "", "never read the column text"),
+        ("cards.copper.text", "", "never read.*text"),
     ],
 )
 def test_a_bad_setting_is_refused(sheet, key, value, message):

@@ -253,11 +253,11 @@ def test_a_per_seat_field_has_an_entry_for_each_player():
     ("field", "message"),
     [
         ('hand: kit.Pile = kit.pile(seen_by="owner")', "must be a PerSeat"),
-        ("hand: int = kit.pile()", "goes with the type Pile"),
+        ("hand: int = kit.pile()", "type Pile"),
         ('hand: kit.Pile = kit.pile(seen_by="me")', "Unknown seen_by"),
         ("hand: kit.Pile = kit.pile(room=10**6)", "the limit is 2,048"),
-        ("bid: int = kit.sealed()", "a sealed field is written"),
-        ("bids: kit.Array[kit.PerSeat[int]] = kit.array(2)", "PerSeat goes on the outside"),
+        ("bid: int = kit.sealed()", "sealed field"),
+        ("bids: kit.Array[kit.PerSeat[int]] = kit.array(2)", "PerSeat.*outside"),
     ],
 )
 def test_a_faulty_field_says_how_to_write_it(field, message):

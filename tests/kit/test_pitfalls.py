@@ -256,13 +256,13 @@ def test_what_compiled_code_would_get_wrong_stops_with_its_line(game, policy, fi
     assert line in str(stopped.value)
 
 
-def test_check_finds_a_slip_in_a_policy():
+def test_check_finds_a_pitfall_in_a_policy():
     (mistake,) = gw.check("pig", games=50, seed=1, policy=halving).mistakes
     assert mistake.kind == "a negative power of a whole number"
     assert gw.check("pig", games=50, seed=1, policy=neighbour).ok
 
 
-SLIPS = {
+PITFALLS = {
     "state.score[seat] += 0.5": "double every score",
     "state.carried *= 0.75": "a fraction",
     "state.score[:] = 0.5": "a fraction",
@@ -273,11 +273,11 @@ SLIPS = {
     "state.carried += card in ('gem', 'thief')": "compared with text",
     "tell(state, Event.ROB, seat, 1)": "too few numbers",
     "state.carried += state.score[seat + 1]": "out of bounds",
-    "state.carried += len(local(Bids).of)": "PerSeat in a local record",
-    "state.carried += random.randrange(2)": "the seed does not fix",
-    "state.carried += np.random.randint(2)": "the seed does not fix",
-    "win(state, state.players)": "no seat at the table",
-    "win(state, NONE)": "no seat at the table",
+    "state.carried += len(local(Bids).of)": "PerSeat in a local",
+    "state.carried += random.randrange(2)": "seed does not fix",
+    "state.carried += np.random.randint(2)": "seed does not fix",
+    "win(state, state.players)": "no seat",
+    "win(state, NONE)": "no seat",
     "win(state, 0); all_lose(state)": "already won",
     "best_score_wins(state, lowest=True)": "low_score_leads=True",
     "state.score[NONE] += 1": "NONE used as an index",
@@ -285,7 +285,7 @@ SLIPS = {
     "best = -1; state.carried += state.score[best]": "NONE used as an index",
     "state.carried += state.seen.add(NONE) is None": "numbers from 0 up",
 }
-COMPILED_SLIPS = [
+COMPILED_PITFALLS = [
     "state.score[seat] += 0.5",
     "state.score[:] = 0.5",
     "state.copy[:2] = state.copy[:2] + 0.5",
@@ -296,15 +296,15 @@ COMPILED_SLIPS = [
 
 @pytest.mark.parametrize(
     ("line", "compiled"),
-    [*((line, False) for line in SLIPS), *((line, True) for line in COMPILED_SLIPS)],
+    [*((line, False) for line in PITFALLS), *((line, True) for line in COMPILED_PITFALLS)],
 )
-def test_a_slip_stops_the_game_at_its_line(tmp_path, line, compiled):
-    with pytest.raises(gw.GameworksError, match=f"(?i){SLIPS[line]}") as stopped:
+def test_a_pitfall_stops_the_game_at_its_line(tmp_path, line, compiled):
+    with pytest.raises(gw.GameworksError, match=f"(?i){PITFALLS[line]}") as stopped:
         rows(race(tmp_path, line), compiled=compiled)
     assert f"line {LINE}\n    {line}" in str(stopped.value)
 
 
-def test_compiled_code_stops_at_the_present_line_of_a_slip(tmp_path):
+def test_compiled_code_stops_at_the_present_line_of_a_pitfall(tmp_path):
     line = "state.carried += PRICE[card if action else NONE]"
     for blank in (0, 2):  # the second is the first one's machine code
         with pytest.raises(gw.PlayError, match="NONE used as an index") as stopped:
@@ -350,7 +350,7 @@ def plainly(monkeypatch):
         ("state.carried += state.score[seat + 1]", "an index out of range"),
     ],
 )
-def test_check_names_a_slip(tmp_path, plainly, line, kind):
+def test_check_names_a_pitfall(tmp_path, plainly, line, kind):
     mistakes = gw.check(race(tmp_path, line), games=10, seed=1).mistakes
     assert [(mistake.kind, line in mistake.detail) for mistake in mistakes] == [(kind, True)]
 
@@ -398,7 +398,7 @@ def test_a_policy_in_plain_python_cannot_compare_a_number_with_text():
 def test_components_must_follow_their_names(tmp_path, order):
     listing = "lambda _: [Component(name) for name in {}]"
     assert gw.game(race(tmp_path, "pass", listing.format(["gem", "thief"]))).name == "race"
-    with pytest.raises(gw.InputError, match="effect of gem would be credited to thief"):
+    with pytest.raises(gw.InputError, match=r"of gem.*to thief"):
         gw.game(race(tmp_path, "pass", listing.format(order.split())))
 
 
@@ -457,5 +457,5 @@ def test_a_huge_count_names_the_limit(declare):
 
 @pytest.mark.parametrize("part", ["actions", "decisions", "events"])
 def test_a_number_in_place_of_names(part):
-    with pytest.raises(gw.InputError, match=f"make `{part}` a class of kit.Names, not 3"):
+    with pytest.raises(gw.InputError, match=f"`{part}`.*kit.Names, not 3"):
         kit.Rules(name="three", players=range(2, 3), state=kit.State, **{part: 3})

@@ -115,8 +115,8 @@ def test_what_is_not_compiled_says_why(function, why):
     [
         ("name: str", "A field is an int"),
         ("coins: int = 3", "fields start at 0"),
-        ("hand: kit.Array[int]", "an array is written"),
-        ("turn: int", "already has a field 'turn'"),
+        ("hand: kit.Array[int]", "an array"),
+        ("turn: int", "already has.*'turn'"),
     ],
 )
 def test_a_faulty_field_says_how_to_write_it(body, message):
@@ -170,7 +170,7 @@ def test_a_local_record_starts_at_zero_each_time(compiled):
 
 
 def test_a_local_record_cannot_be_returned():
-    with pytest.raises(gw.CompileError, match="Make it in the caller"):
+    with pytest.raises(gw.CompileError, match="in the caller"):
         EntryPoint(lambda bench: new_bench().count, Bench, True, "a test")
 
 

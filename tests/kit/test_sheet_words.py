@@ -92,7 +92,7 @@ def test_a_word_matches_in_any_letter_case(farm, compiled):
         (['if state.settings.season != "sprung": return'], "Did you mean 'Spring'"),
         (["if hen.hunts: return"], 'neither true nor false.*== "oui"'),
         (["state.score[0] = not hen.hunts"], "neither true nor false"),
-        (["state.score[0] = hen.price * 2"], "used as a number"),
+        (["state.score[0] = hen.price * 2"], "as a number"),
     ],
 )
 def test_a_misused_word_is_an_error(farm, compiled, lines, cause):

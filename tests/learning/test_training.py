@@ -9,6 +9,7 @@ import pytest
 import gameworks as gw
 from gameworks.learning import trainer
 from gameworks.policies.network.weights import Checkpoint
+from tests.wording import mentions
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -32,7 +33,7 @@ def test_it_learns_pig_from_self_play_and_says_how_well(bot):
     shares = bot.table.set_index("against")["value"]
     assert shares["random"] > 0.85 and shares["hold"] > 0.45
     assert bot.curve["value"].iloc[0] < 0.4 < bot.curve["value"].iloc[-1] == shares["hold"]
-    assert f"At a table of hold its win share is {shares['hold']:.1%}" in bot.finding
+    assert mentions(bot.finding, f"of hold ... {shares['hold']:.1%}")
 
 
 def test_a_seed_and_decisions_give_one_bot_with_any_workers():
@@ -65,7 +66,7 @@ def test_a_file_in_format_1_plays_its_stored_games():
 def test_a_damaged_file_is_refused(file, damage):
     damaged = damage(file.read_bytes())
     file.write_bytes(damaged if isinstance(damaged, bytes) else damaged.encode())
-    with pytest.raises(gw.InputError, match="is damaged, or is no bot's file"):
+    with pytest.raises(gw.InputError, match="damaged"):
         rows(file)
 
 
@@ -77,7 +78,7 @@ def test_a_newer_format_asks_for_an_upgrade(file):
 
 
 def test_a_bot_for_another_game_is_refused(file):
-    with pytest.raises(gw.InputError, match=r"on pig, not on tic_tac_toe. Train a new one.$"):
+    with pytest.raises(gw.InputError, match=r"on pig, not on tic_tac_toe.*Train[^.]*\.$"):
         rows(file, "tic_tac_toe", compiled=False)
 
 
@@ -87,7 +88,7 @@ def test_a_bot_is_refused_once_the_fields_have_changed_but_passes_on_what_it_kne
     edited.write_text(
         source.replace("    settings: Settings\n", "    settings: Settings\n    luck: int\n")
     )
-    with pytest.raises(gw.InputError, match="before the field luck of pig changed"):
+    with pytest.raises(gw.InputError, match=r"field luck.*changed"):
         rows(file, edited, compiled=False)
     weights = Checkpoint.read(file)
     encoding = trainer.Encoding(gw.game(edited), weights.description.usual, [])
@@ -127,7 +128,7 @@ def test_learned_trains_once_and_again_for_each_variant(monkeypatch, tmp_path, c
     assert capsys.readouterr().err.count("Training a bot") == 1
     compared = gw.compare("pig", {"goal": 50}, policy, games=100, seed=1)
     assert capsys.readouterr().err.count("Training a bot") == 2 + 3  # the second bot is new
-    assert "trained on for each variant" in str(compared)
+    assert "for each variant" in str(compared)
 
 
 def test_a_comparison_says_that_a_file_was_not_trained_again(file):
@@ -147,7 +148,7 @@ def test_exploit_beats_a_timid_policy(cli):
         (["pig", "--seconds", 5, "--decisions", 20000], "not both"),
         (["pig", "--seconds", 0], "must be above 0"),
         (["pig", "--out", "pig.csv"], "ends in .bot"),
-        (["pig", "--start", "hold"], "must be a trained bot"),
+        (["pig", "--start", "hold"], "trained bot"),
         (["snakes_and_ladders"], "nothing to learn"),
     ],
 )

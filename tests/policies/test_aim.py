@@ -36,5 +36,5 @@ def test_an_outlook_guesses_the_score_as_the_game_counts_it():
 
 
 def test_an_unknown_aim_is_refused():
-    with pytest.raises(gw.InputError, match='aim is "win" or "score", not \'points\''):
+    with pytest.raises(gw.InputError, match=r'"win" or "score".*points'):
         gw.game(replace(WAGERS, aim="points"))

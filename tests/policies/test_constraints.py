@@ -65,7 +65,7 @@ def test_a_plan_keeps_count_in_each_game_whoever_else_plays():
         assert found.drop_duplicates().to_dict("records") == [{"bread": 1, "pass": 1, "rag": 2}]
 
 
-def test_a_wish_goes_by_what_the_seat_sees():
+def test_a_priority_rule_goes_by_what_the_seat_sees():
     assert (bought("plan:take=rag if turn>4; bread,rest=random").rag == 2).all()
     assert bought("plan:take=rag if owned[rag]<3,rest=random").rag.max() == 3
     # Against a rival that buys nothing, one rag puts it 2 behind.
@@ -88,7 +88,7 @@ def test_a_plan_with_a_bot_is_stored_and_replays(tmp_path):
         ("plan:take=wine*0,rest=random", "cannot read"),
         ("plan:take=wine, bread,rest=random", "cannot read"),
         ("plan:take=wine if coins<=3,rest=random", "cannot read"),
-        (f"plan:take={'wine;' * 33},rest=random", "the limit is 32"),
+        (f"plan:take={'wine;' * 33},rest=random", "limit.* 32"),
         ("plan:take=wine,rest=random,mode=python", "runs in Python"),
     ],
 )

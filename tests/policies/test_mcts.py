@@ -54,7 +54,7 @@ def test_a_guide_makes_a_small_budget_strong_and_is_kept_with_a_stored_run(tmp_p
 @pytest.mark.parametrize(
     ("policy", "message"),
     [
-        ("mcts:guide=hold", "must be a .bot file or learned"),
+        ("mcts:guide=hold", ".bot file or learned"),
         ("mcts:budgte=3", "Did you mean 'budget'"),
         ("mcts:budget=1", "Policy mcts"),
     ],

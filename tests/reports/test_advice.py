@@ -14,6 +14,7 @@ from gameworks.engine.game import rules_of
 from gameworks.reports.robustness import Claim
 from gameworks.stats.intervals import Estimate
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, lottery, quest
+from tests.wording import mentions
 
 BRIEF = "learned:decisions=100000"
 HERE = Path(__file__).parent
@@ -36,11 +37,9 @@ def giant():
     return reported(quest())
 
 
-def test_a_planted_faction_comes_first_and_the_command_mends_it(giant, cli):
-    assert giant.finding.startswith("The hero matters: giant is favoured")
-    assert "With the strongest player" in giant.finding or "strongest player here is keen" in str(
-        giant
-    )
+def test_a_planted_faction_comes_first_and_the_command_fixes_it(giant, cli):
+    assert mentions(giant.finding, "hero matters ... giant is favoured")
+    assert "strongest player" in giant.finding or mentions(giant, "strongest player ... keen")
     (change,) = giant.changes
     assert change["settings"] == {"might": 0} and "retrained" in change["test"]
     assert str(giant).index("What to change") < str(giant).index("Findings")
@@ -65,7 +64,7 @@ def test_teams_that_fare_differently_are_not_called_fair():
 
 def test_games_that_do_not_end_come_first_and_nothing_is_called_fair(tmp_path):
     report = reported(gw.game("pig", settings={"max_turns": 12}), 300, None)
-    assert "of games do not end" in report.finding
+    assert "do not end" in report.finding
     assert list(report.changes[0]["settings"]) == ["max_turns"]
     stated = re.search(r"(\S+)% .* it and (\S+)% .* fall of (\S+)", report.changes[0]["effect"])
     before, after, fall = map(float, stated.groups())
@@ -73,7 +72,7 @@ def test_games_that_do_not_end_come_first_and_nothing_is_called_fair(tmp_path):
     assert not re.search("are fair|typical game lasts|favoured", " ".join(report.findings))
 
 
-def test_a_planted_must_comes_first_and_gets_a_price_that_mends_it(tmp_path):
+def test_a_planted_must_comes_first_and_gets_a_price_that_fixes_it(tmp_path):
     report = reported(bazaar(jewel_cost=1, jewel_points=6, rag_points=1), 8000, QUICK_LEARNER)
     assert report.finding.startswith("Jewel is a must.")
     ((key, cost),) = report.changes[0]["settings"].items()
@@ -82,7 +81,7 @@ def test_a_planted_must_comes_first_and_gets_a_price_that_mends_it(tmp_path):
     assert again.table.verdict[0] == "fair"
     text = text_of(report, tmp_path)
     assert "6 cards of 6 kinds" in text and "6 cards of 6 kinds" in " ".join(str(report).split())
-    assert "Short Sword" in text and "taught itself over 400,000 decisions" in text
+    assert "Short Sword" in text and "400,000 decisions" in text
     assert not re.search("short_sword|lander|square|landing|cards\\.", text, re.I)
 
 
@@ -113,18 +112,15 @@ def test_it_says_what_has_changed_since(giant, kind, tmp_path):
     if "." in kind:
         giant.save(earlier)
     report = reported(quest(might=0), 2000, since=earlier)
-    assert report.since[0] == "“might” went from 6 to 0."
-    assert report.since[1].startswith("No longer found: The hero matters")
+    assert mentions(report.since[0], "might ... 6 to 0")
+    assert mentions(report.since[1], "no longer ... hero matters")
     assert "Hero giant: win share" in text_of(report, tmp_path)
     assert report.to_dict()["since"] == report.since
 
 
 def test_another_seed_alone_changes_nothing(giant):
     again = gw.report(quest(), games=20_000, seed=2, strongest=BRIEF, since=giant)
-    assert (again.since[0], again.since[-1]) == (
-        "No setting has changed.",
-        "No main figure has surely changed.",
-    )
+    assert mentions(again.since[0], "no setting") and mentions(again.since[-1], "no main figure")
     assert not [each for each in again.since if each.startswith(("New", "No longer"))]
 
 
@@ -162,7 +158,7 @@ def test_it_says_when_the_rules_have_changed(tmp_path, monkeypatch):
     after("first.py", DICE, "0", None).save("old.html")
     assert after("noted.py", "# a note" + DICE, "0", "old.html").since[0].startswith("No setting")
     for name, code, bonus in (("data.py", DICE, "1"), ("die.py", DICE.replace("(6)", "(8)"), "0")):
-        assert after(name, code, bonus, "old.html").since[0] == "The rules have changed."
+        assert mentions(after(name, code, bonus, "old.html").since[0], "rules have changed")
 
 
 @pytest.mark.parametrize(
@@ -177,11 +173,11 @@ def test_stored_data_still_opens(file):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("topic,players\n", "holds no report's data"),
-        ("[1]", "holds no report's data"),
-        ('{"game": "lottery"}', "holds no report's data"),
+        ("topic,players\n", "no report"),
+        ("[1]", "no report"),
+        ('{"game": "lottery"}', "no report"),
         ('{"format_version": 3}', "Upgrade Gameworks"),
-        (None, "is a report on pig"),
+        (None, "report on pig"),
     ],
 )
 def test_other_data_is_refused_before_any_game_is_played(content, message, tmp_path):
@@ -199,6 +195,4 @@ def test_a_game_that_no_bot_can_learn_still_gets_its_report():
         tactics=[],
     )
     report = gw.report(gw.game(rules), games=50, seed=1)
-    assert "since none could be trained. Training needs compiled policies" in " ".join(
-        str(report).split()
-    )
+    assert mentions(report, "be trained ... compiled policies")

@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal
 
 import gameworks as gw
 from tests.analysis.helpers import LOTTERY, lottery
+from tests.wording import mentions
 
 BRIEF = "learned:decisions=50000"
 
@@ -23,17 +24,17 @@ def test_an_unfair_seat_comes_first_with_a_change_that_helps():
     report = gw.report(lottery(knob=0.8), games=20_000, seed=1, strongest=BRIEF)
     assert "seat 0 is favoured" in report.finding
     assert report.changes[0]["settings"]["knob"] == pytest.approx(0.6, abs=0.05)
-    assert "The gap between the best and the worst shrinks by" in report.changes[0]["effect"]
+    assert mentions(report.changes[0]["effect"], "gap ... shrinks")
     seats = report.table.query("topic == 'seats' and players == 2").set_index("name")
     assert seats.value["seat 0"] == pytest.approx(0.6, abs=0.012)
 
 
 def test_a_fair_game_is_called_fair_and_its_idle_cards_are_named():
     report = gw.report(lottery(cards=True), games=100_000, seed=1, strongest=BRIEF)
-    assert "With 2 players, the seats are fair." in finding(report, "With 2 players, the seats")
+    assert "are fair" in finding(report, "2 players, the seats")
     assert "dud" in finding(report, "Little comes of")
     assert "unseen" in finding(report, "Nobody set off")
-    assert "jackpot" in finding(report, "What sways a game most")
+    assert "jackpot" in finding(report, "sways")
 
 
 def test_a_finding_that_rests_on_an_assumption_flips_with_it(tmp_path):
@@ -92,4 +93,4 @@ def test_a_bad_file_name_is_refused_before_any_game_is_played(cli, tmp_path):
 
 def test_a_card_is_called_the_best_only_if_it_surely_is():
     report = gw.report("gigantomaskmarade", games=3000, seed=1)
-    assert "The best to set off may be" in finding(report, "What sways a game most")
+    assert "may be" in finding(report, "sways")

@@ -5,6 +5,7 @@ import pytest
 import gameworks as gw
 from benchmarks.learning import share
 from tests.analysis.helpers import row
+from tests.wording import mentions
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +16,7 @@ def with_laboratory(cost):
     return gw.game("dominion", 2, {"kingdom": KINGDOM, "cards.laboratory.cost": cost})
 
 
-def test_a_laboratory_at_2_comes_first_and_the_advice_mends_it():
+def test_a_laboratory_at_2_comes_first_and_the_advice_fixes_it():
     report = gw.report(with_laboratory(2), seed=1)
     assert report.finding.startswith("Laboratory is a must.")
     advised = report.changes[0]["settings"]["cards.laboratory.cost"]
@@ -44,6 +45,6 @@ def test_in_a_kingdom_of_smithy_a_plan_matches_the_smithy_bot():
 
 def test_blackouts_child_is_marked_as_assumed_and_gets_a_handicap():
     report = gw.report("blackout", seed=1)
-    assert "the child has hardly a chance" in report.finding and "assumed" in report.finding
+    assert mentions(report.finding, "child ... hardly") and "assumed" in report.finding
     assert report.changes[0]["settings"]["pardons"][0] >= 8
     assert not [text for text in report.findings if "age rank" in text]

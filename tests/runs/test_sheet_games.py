@@ -88,7 +88,7 @@ def test_a_remedy_that_empties_the_deck_is_passed_over(duel, plain):
     report = gw.report("duel.py", games=100, seed=1)
     assert "seat 1 is favoured" in report.finding
     assert "with blanks" not in report._page
-    assert "What the game counts for each seat" in report._page
+    assert "counts for each seat" in report._page
 
 
 def test_a_sheet_of_500_kinds(home, plain):

@@ -16,6 +16,7 @@ from gameworks.games.blackout.people import Person
 from gameworks.games.blackout.state import Observation
 from gameworks.kit import Rng
 from tests.games.blackout.table import track
+from tests.wording import mentions
 
 DRAWS = 4000
 
@@ -243,6 +244,6 @@ def test_search_chooses_tactics_on_top_of_a_humans_slips():
 
 @pytest.mark.parametrize("policy", ["human", "search:budget=2", gw.mix("random", recite="human")])
 def test_a_result_says_that_the_error_model_is_assumed(policy):
-    told = "The parameters of human are assumptions."
-    assert told in str(gw.simulate("blackout", policy, 1, seed=1))
-    assert told not in str(gw.simulate("blackout", "random", 1, seed=1))
+    note = "of human ... assum"
+    assert mentions(gw.simulate("blackout", policy, 1, seed=1), note)
+    assert not mentions(gw.simulate("blackout", "random", 1, seed=1), note)

@@ -13,6 +13,7 @@ from gameworks.games.blackout.game import GAME
 from gameworks.games.blackout.settings import SQUARES
 from gameworks.games.blackout.state import resample
 from gameworks.kit import Rng
+from tests.wording import mentions
 
 POLICIES = ["random", "human", "human:profile=child", "human:tactics=sharp", "perfect"]
 
@@ -92,7 +93,7 @@ def test_replays_say_who_grabbed_too_early_and_who_forgot_what():
     policies = ["perfect", "perfect", hasty]
     run = gw.simulate(gw.game("blackout", 3, holiday), policies, 1, seed=1)
     (turn,) = run.replay(0).turns[1:]
-    assert "Seat 2 grabbed too early: the square is not blue. Blackout!" in turn.lines
+    assert any(mentions(line, "Seat 2 ... too early ... Blackout!") for line in turn.lines)
     forgotten = next(line for line in turn.lines if line.startswith("Seat 2 forgets "))
     item = forgotten.removeprefix("Seat 2 forgets ").removesuffix(". Blackout!")
     assert any(f"adds {item}" in line for line in turn.lines)

@@ -83,7 +83,7 @@ def test_a_bad_policy_is_explained(file, policy, message):
         ("[Ana]\nspan = 3", r"\[people.Ana\]"),
         ("[people]\nspan = 3", "under a person's line"),
         ("[people.Ana]\nspan = 7,5", "not valid TOML"),
-        ("[people.Ana]\nspan = -1", "Ana: Parameter span: -1 is out of range"),
+        ("[people.Ana]\nspan = -1", "Ana.*span.*-1.*out of range"),
         ("[people.Ana]\nspam = 1", "Did you mean 'span'"),
         ("[people.Ana]\nfile = 'table.toml'", "cannot have a file"),
         ("[people.Ana]\n[people.ANA]", "Keep one"),

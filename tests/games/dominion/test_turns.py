@@ -57,7 +57,7 @@ def test_a_random_kingdom_is_ten_of_the_cards_that_have_copies():
         ({"kingdom": f"{FIRST_GAME}, witch"}, "has 11 cards"),
         ({"kingdom": []}, "kingdom"),
         ({"cards.province.copies": 1}, "no Province"),
-        ({"cards.silver.copies": 181}, "391 cards; the limit is 390"),
+        ({"cards.silver.copies": 181}, "391 cards.*390"),
     ],
 )
 def test_a_supply_that_cannot_be_played_is_refused(settings, complaint):

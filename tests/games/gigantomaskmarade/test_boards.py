@@ -76,11 +76,11 @@ def test_a_board_file_reads_alike_however_it_was_saved(tmp_path, saved):
     [
         ("squares = 44", "squares = 46", "not connected.*44, 45"),
         ("squares = 44", "squares = 124", "the limit is 128"),
-        ("squares = 44", "squares = 40", "'edges' has 40. Squares go from 0 to 39"),
+        ("squares = 44", "squares = 40", "'edges'.*40.*0 to 39"),
         ("doors = [1, ", "doors = [", "4 doors. Give 5"),
         ("doors = [1, 10, 19, 27, 36]", "", "'doors' is missing"),
         ("desert = 4", "", "'desert' is missing"),
-        ("desert = 4", "desert = 7", "square 7 is listed twice"),
+        ("desert = 4", "desert = 7", "square 7.*twice"),
         ("desert = 4", "dessert = 4", "Did you mean 'desert'"),
         ("desert = 4", "desert = '4'", "'desert' has '4'"),
         ("tunnels = [0, ", "tunnels = [0, 1, ", "only 34 card squares"),

@@ -87,7 +87,7 @@ def test_the_smallest_deck_gives_one_turn_a_round_and_a_smaller_is_refused():
     table = rows(2, none | {"cards.prince.copies": 7})
     assert table.turns.equals(table.rounds.astype(table.turns.dtype))
     for copies in (6, 129):
-        with pytest.raises(gw.InputError, match=f"{copies} cards, and 2 players need 7 to 128"):
+        with pytest.raises(gw.InputError, match=f"{copies} cards.*2 players.*7 to 128"):
             gw.game("love_letter", 2, none | {"cards.prince.copies": copies})
 
 

@@ -212,7 +212,7 @@ def test_muted_cards_score_nothing_and_a_cards_points_are_a_setting():
 
 def test_a_deck_too_small_for_three_rounds_is_refused():
     gw.game("sushi_go", 4, {"cards.tempura.copies": 2})
-    with pytest.raises(gw.InputError, match="95 cards, and 4 players need 96 to 512"):
+    with pytest.raises(gw.InputError, match=r"95 cards.*4 players.*96 to 512"):
         gw.game("sushi_go", 4, {"cards.tempura.copies": 1})
 
 

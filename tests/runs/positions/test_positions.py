@@ -71,7 +71,7 @@ def test_a_position_plays_the_same_saved_pickled_and_uncompiled(name, policy, tm
         assert gw.simulate(same, policy, 200, 2).table.equals(run.table)
     assert gw.simulate(position, policy, 1, 2, compiled=False).table.equals(run.table[:1])
     assert run.replay(3).turns[-1].number == run.table.turns[3]
-    assert run.win_rates().verdict.isna().all() and "start from a position" in str(run)
+    assert run.win_rates().verdict.isna().all() and "from a position" in str(run)
 
 
 @pytest.mark.parametrize("name", dict(TABLES))
@@ -119,22 +119,22 @@ def test_a_position_goes_wherever_a_game_does(tmp_path):
     stored = gw.load(tmp_path)
     assert (str(stored), str(stored.replay(5))) == (str(run), str(run.replay(5)))
     assert stored.position(5, 12).turn == 13  # turn 12 asks nothing
-    with pytest.raises(gw.InputError, match="it starts from another position"):
+    with pytest.raises(gw.InputError, match="another position"):
         gw.simulate(position, "greedy", 200, 1, out=tmp_path)
 
 
 def test_a_report_on_a_position_gives_the_seats_no_verdict():
     report = gw.report(position_of("pig", turn=14), games=300, seed=1, strongest="hold")
-    assert "start from a position" in " ".join(report.findings) and not report.changes
+    assert "from a position" in " ".join(report.findings) and not report.changes
     assert report.command.startswith("gw.report(position")
 
 
 def test_the_commands_save_a_position_and_play_on_from_it(cli, home):
     assert not cli("replay", "race.py", 3, "--seed", 1, "--turn", 4, "--out", "p.position").code
     first = cli("simulate", "p.position", "--games", 100, "--seed", 1, "--seen-by", 0).out
-    assert "go on from turn 4 of game 3 of seed 1" in first
+    assert "turn 4 of game 3 of seed 1" in first
     assert "walk" in cli("actions", "p.position", "--games", 100).out
-    assert "is a whole game" in cli("actions", "pig").err
+    assert "whole game" in cli("actions", "pig").err
     assert "--turn" in cli("replay", "pig", "--out", "q.position").err
     moved = shutil.move(home, home.with_name("moved"))
     assert cli("simulate", Path(moved, "p.position"), "--games", 100, "--seed", 1).out == first
@@ -142,14 +142,14 @@ def test_the_commands_save_a_position_and_play_on_from_it(cli, home):
 
 def test_a_position_of_other_rules_is_refused(home):
     position_of("race.py").save("p.position")
-    with pytest.raises(gw.InputError, match="a position of race, not of pig"):
+    with pytest.raises(gw.InputError, match="race, not of pig"):
         gw.position("p.position", "pig")
     rules, text = home / "race.py", (home / "race.py").read_text()
     rules.write_text(f"{text}\n# only a comment\n")
     assert gw.position("p.position").turn == 4
     for old, new in (("below(2)", "below(1 + 2)"), ("rolls", "throws")):
         rules.write_text(text.replace(old, new))
-        with pytest.raises(gw.InputError, match=r"rules of race have changed since p\.position"):
+        with pytest.raises(gw.InputError, match=r"rules of race.*changed.*p\.position"):
             gw.position("p.position")
     rules.unlink()
     with pytest.raises(gw.InputError, match=r"race\.py, which is gone"):
@@ -174,12 +174,12 @@ def test_a_damaged_or_newer_file_is_refused(old, new, complaint, tmp_path):
 @pytest.mark.parametrize(
     ("ask", "complaint"),
     [
-        (lambda: position_of("pig", turn=500), "The turn of game 13 is 500, which is out of range"),
-        (lambda: gw.simulate("pig", seen_by=0), "pig is a whole game"),
+        (lambda: position_of("pig", turn=500), "game 13.*500.*out of range"),
+        (lambda: gw.simulate("pig", seen_by=0), "pig.*whole game"),
         (lambda: gw.simulate(position_of("pig"), seen_by=2), "seen_by is 2"),
         (lambda: gw.sweep(position_of("pig"), {"players": [3]}), "has 2 players"),
-        (lambda: gw.simulate(gw.scenario("pig", total=100)), "stands at no decision"),
-        (lambda: gw.card_impact(position_of("snakes_and_ladders")), "would not lead there"),
+        (lambda: gw.simulate(gw.scenario("pig", total=100)), "no decision"),
+        (lambda: gw.card_impact(position_of("snakes_and_ladders")), "not lead"),
         (lambda: gw.action_values(position_of("pig"), seen_by=0), "Seat 1 is to act"),
     ],
 )

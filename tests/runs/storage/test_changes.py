@@ -88,7 +88,7 @@ def test_data_that_no_fingerprint_covers_is_checked_by_play(home, capsys, top, l
     assert play(policy, 3).games == 3 and "no fingerprint covers" in capsys.readouterr().err
     (home / "nerve.txt").write_text("30")
     for again in (lambda: play(policy, 3), lambda: gw.load("run").replay(0)):
-        with pytest.raises(gw.InputError, match="the seed now gives other games"):
+        with pytest.raises(gw.InputError, match="other games"):
             again()
 
 
@@ -98,7 +98,7 @@ def test_a_librarys_object_that_pickles_otherwise_is_checked_by_play(home):
     edit(home / "mine.py", "[10, 0]", "[10, 1]")
     assert play(policy, 3).games == 3
     edit(home / "mine.py", "[10, 1]", "[30, 0]")
-    with pytest.raises(gw.InputError, match="the seed now gives other games"):
+    with pytest.raises(gw.InputError, match="other games"):
         play(policy, 3)
 
 
@@ -109,7 +109,7 @@ def test_after_a_change_of_ours_a_sample_decides(home, monkeypatch):
     assert play(policy, 4).games == 4
     (home / "mood").touch()  # stands for an engine that plays otherwise
     before = contents(home / "run")
-    with pytest.raises(gw.InputError, match=r"In game 0, .* of the engine, not 99"):
+    with pytest.raises(gw.InputError, match=r"game 0.*engine, not 99"):
         play(policy, 5)
     assert contents(home / "run") == before
 

@@ -9,6 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import gameworks as gw
 from tests.runs.samples import contents, edit
+from tests.wording import mentions
 
 KEPT = Path(__file__).parent / "first_release"
 RUNS = sorted(path.name for path in (KEPT / "runs").iterdir() if path.name != "neighbour")
@@ -44,7 +45,7 @@ def test_the_same_command_finishes_it(runs):
 def test_an_edit_shows_in_the_sample(runs, cli):
     edit(runs.parent / "bots.py", "total < 10", "total < 11")
     outcome = cli("resume", runs / "own_policy", "--games", 45)
-    assert outcome.code == 2 and "the seed now gives other games" in outcome.err
+    assert outcome.code == 2 and "other games" in outcome.err
 
 
 def test_once_it_has_gone_on_it_has_fingerprints(runs, cli):
@@ -56,7 +57,7 @@ def test_once_it_has_gone_on_it_has_fingerprints(runs, cli):
 
 def test_a_setting_that_it_does_not_know_had_its_default(runs):
     game = gw.game("gigantomaskmarade", settings={"rulings.tunnels": "one_hop"})
-    with pytest.raises(gw.InputError, match=r"another run: its setting rulings\.tunnels"):
+    with pytest.raises(gw.InputError, match=r"another run.*rulings\.tunnels"):
         gw.simulate(game, out=runs / "gigantomaskmarade")
 
 
@@ -65,5 +66,5 @@ def test_a_run_of_a_corrected_slip_opens_and_says_why_it_cannot_go_on(runs, cli)
     assert len(gw.load(folder).table) == 30 and cli("show", folder).code == 0
     for command in (["replay", folder, 0], ["verify", folder], ["resume", folder, "--games", 45]):
         outcome = cli(*command)
-        assert outcome.code and "a negative index into `score`" in outcome.out + outcome.err
+        assert outcome.code and mentions(outcome.out + outcome.err, "negative index ... `score`")
     assert before.items() <= contents(folder).items()

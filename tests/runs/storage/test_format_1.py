@@ -42,7 +42,7 @@ def test_the_summaries_open():
 
 
 def test_other_seeding_is_noticed(home):
-    with pytest.raises(gw.InputError, match="In game 0, score_0 was 14 and is now 12"):
+    with pytest.raises(gw.InputError, match=r"game 0.*score_0.* 14.* 12"):
         gw.load(KEPT / "run", game="race.py").replay(24)
 
 

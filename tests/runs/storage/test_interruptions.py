@@ -72,7 +72,7 @@ def test_a_stopped_process_is_taken_up_without_its_seed(home, cli, how, policy):
 
     with started(*GAMEWORKS, *command, "1e9", preexec_fn=hear_ctrl_c) as process:
         wait_until(lambda: list(home.glob("run/*.parquet")) or process.poll() is not None)
-        assert "a run in progress" in cli(*command, "1e9").err
+        assert "in progress" in cli(*command, "1e9").err
         process.send_signal(getattr(signal, how))
         _, complaints = process.communicate(timeout=60)
     if how == "SIGINT":

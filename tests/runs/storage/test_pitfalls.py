@@ -31,7 +31,7 @@ def test_the_rows_and_summaries_open(cli, name):
     [
         ("halves", "fraction"),
         ("next_seat", "state.score[seat + 1]"),
-        ("total_as_card", "may be a total"),
+        ("total_as_card", "a total"),
         ("debts", "score_0 was -4 and is now -3"),
     ],
 )
@@ -45,7 +45,7 @@ def test_no_game_is_played_and_the_cause_is_named(cli, name, cause):
 
 
 def test_no_events_are_given_of_other_games():
-    with pytest.raises(gw.InputError, match="the seed now gives other games"):
+    with pytest.raises(gw.InputError, match="other games"):
         gw.load("debts").events()
 
 

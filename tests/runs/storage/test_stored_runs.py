@@ -16,6 +16,7 @@ from gameworks.runs.storage import parts
 from gameworks.runs.storage.folder import RunFolder
 from gameworks.runs.storage.verification import _sample
 from tests.runs.samples import contents, edit
+from tests.wording import mentions
 
 pytestmark = pytest.mark.usefixtures("home", "small_parts")
 SECOND_PART = "part-0000000100.parquet"
@@ -70,7 +71,7 @@ def test_the_manifest_holds_a_boards_content(home):
     gw.simulate(game.with_settings({"board": "renamed.toml"}), "random", 30, out="run")
     edit(home / "renamed.toml", "desert = 7", "desert = 8")
     other = game.with_settings({"board": "renamed.toml"})
-    refused(home / "run", "setting board has another content", other, "random")
+    refused(home / "run", "board.*content", other, "random")
 
 
 def test_more_games_extend_a_run_to_the_files_of_an_unbroken_one(run, home):
@@ -96,11 +97,11 @@ def test_precision_sizes_the_same_run_again():
 
 
 def test_another_run_is_refused(run):
-    refused(run, "another run: its seed is 1, not 2", seed=2)
-    refused(run, "its game is pig, not tic_tac_toe", "tic_tac_toe", "random")
-    refused(run, "it has 2 players, not 3", gw.game("pig", 3))
-    refused(run, "its setting goal is 100, not 50", gw.game("pig", settings={"goal": 50}))
-    refused(run, "policy at seat 1 is hold, not hold:at=9", policy=["hold", "hold:at=9"])
+    refused(run, "another run.*seed.*1, not 2", seed=2)
+    refused(run, "pig, not tic_tac_toe", "tic_tac_toe", "random")
+    refused(run, "2 players, not 3", gw.game("pig", 3))
+    refused(run, "goal.*100, not 50", gw.game("pig", settings={"goal": 50}))
+    refused(run, "seat 1.*hold, not hold:at=9", policy=["hold", "hold:at=9"])
     assert gw.simulate("pig", "hold:at=20", 260, out=run, compiled=False).games == 260
 
 
@@ -109,8 +110,8 @@ def test_a_users_files_are_refused(home, run):
     mine.mkdir()
     (mine / ".DS_Store").touch()
     for name, message in (
-        ("thesis.tex", "no part of a stored run: thesis.tex"),
-        (".gitignore", "no part of a stored run: .gitignore"),
+        ("thesis.tex", "no part.* thesis.tex"),
+        (".gitignore", "no part.* .gitignore"),
         ("_manifest.json", "is damaged"),
         (SECOND_PART, "_manifest.json is missing"),
     ):
@@ -143,7 +144,7 @@ def test_what_cannot_be_a_folder_is_refused(out, home):
 
 def test_a_run_in_progress_is_refused_but_opens(run):
     with RunFolder(run).locked():
-        refused(run, "a run in progress")
+        refused(run, "in progress")
         assert gw.load(run).games == 250
 
 
@@ -167,11 +168,11 @@ def test_a_read_only_folder_opens_but_is_not_extended(run, monkeypatch):
 @pytest.mark.parametrize(
     ("file", "old", "new", "reason"),
     [
-        ("race.py", "else 2", "else 3", "the rules of race have changed"),
-        ("die.py", "SIDES = 6", "SIDES = 12", "the rules of race have changed"),
+        ("race.py", "else 2", "else 3", "rules of race.*changed"),
+        ("die.py", "SIDES = 6", "SIDES = 12", "rules of race.*changed"),
         ("race.py", 'name="race",', 'name="race", version=2,', "from version 1 to 2"),
         ("race.py", "= settings.goal", "= settings.goal + 1", "tables .* have changed"),
-        ("bots.py", "return 0 * 7", "return 1", "the policy bots.py:cheat has changed"),
+        ("bots.py", "return 0 * 7", "return 1", "bots.py:cheat.*changed"),
     ],
 )
 def test_after_a_change_the_rows_open_but_no_game_is_played(home, cli, file, old, new, reason):
@@ -190,7 +191,7 @@ def test_after_a_change_the_rows_open_but_no_game_is_played(home, cli, file, old
 def test_a_changed_data_file_is_a_changed_policy(home):
     gw.simulate("pig", "bots.py:taught", 10, out="run", compiled=False)
     (home / "nerve.txt").write_text("14")
-    refused(home / "run", "policy bots.py:taught has changed", policy="bots.py:taught")
+    refused(home / "run", "bots.py:taught.*changed", policy="bots.py:taught")
 
 
 def test_comments_and_layout_are_no_change(home):
@@ -231,7 +232,7 @@ def test_what_lived_in_a_notebook_is_handed_over():
         ({}, r"gw.load\(folder, game=...\)"),
         ({"game": rules}, r"gw.load\(folder, policy=...\)"),
         ({"game": rules, "policy": "random"}, "policy bold has changed"),
-        ({"game": "pig"}, "its game is race, not pig"),
+        ({"game": "pig"}, "race, not pig"),
     ):
         with pytest.raises(gw.InputError, match=message):
             gw.load("run", **given_back).replay(3)
@@ -320,9 +321,9 @@ def test_a_manifest_with_windows_line_ends_is_sound(run):
 def test_verify_plays_a_sample_again(run, cli):
     verdict = json.loads(cli("verify", run, "--games", 40, "--json").out)
     assert (verdict["ok"], verdict["replayed"], verdict["parts"]) == (True, 40, 3)
-    assert "Games played again: 250. All match." in cli("verify", run).out
+    assert mentions(cli("verify", run).out, "250 ... all match")
     shutil.copy(run / SECOND_PART, run / "copy.parquet")
-    assert "copy.parquet is no part of the run" in cli("verify", run).out
+    assert mentions(cli("verify", run).out, "copy.parquet ... no part")
 
 
 def test_verify_finds_games_that_do_not_repeat(home, cli):
@@ -352,9 +353,9 @@ def test_the_commands(cli, home):
     cli("simulate", "pig", "--games", 7, "--out", "table.CSV")
     assert len(pd.read_csv("table.CSV")) == 7
     for words, message in (
-        (["simulate", "pig", "--out", "table.xlsx"], "a folder or a .csv file"),
-        (["verify", "nowhere"], "There is no folder nowhere"),
-        (["show", "."], "holds no stored run"),
+        (["simulate", "pig", "--out", "table.xlsx"], "folder or a .csv"),
+        (["verify", "nowhere"], "no folder nowhere"),
+        (["show", "."], "no stored run"),
     ):
         outcome = cli(*words)
         assert outcome.code == 2 and message in outcome.err

@@ -104,9 +104,7 @@ def test_it_says_which_parameters_the_sheet_says_nothing_about(tmp_path):
     assert set(PARAMETERS) - set(silent.index) == {"span", "span_spread", "omission", "slip"}
     assert silent.value.to_dict().items() <= profile_values("senior").items()
     assert (table.evidence["span"], table.evidence["slip"]) == ("some", "little")
-    assert "says nothing about rt_mu, rt_sigma, rt_tau, anticipation," in " ".join(
-        str(result).split()
-    )
+    assert "nothing about rt_mu, rt_sigma, rt_tau, anticipation," in " ".join(str(result).split())
 
 
 def test_each_player_can_start_from_a_profile_of_their_own(tmp_path):

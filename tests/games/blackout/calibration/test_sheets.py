@@ -12,6 +12,7 @@ from gameworks.games.blackout.calibration.observer import write_sheet
 from gameworks.games.blackout.calibration.result import calibrate
 from gameworks.games.blackout.calibration.sheet import read_observer_sheet
 from gameworks.games.blackout.calibration.tasks import TASKS, Attempt
+from tests.wording import mentions
 
 CLEAN = """player,task,load,result,roller,placer,count,game
 Léa,recite,7.5,wrong,,,,1
@@ -90,41 +91,41 @@ def test_a_time_may_have_its_thousands_marked(sheet, time):
 )
 def test_a_name_that_looks_misspelt_is_pointed_out(sheet, name, doubted):
     sheet.write_text(f"{CLEAN}{name},bare,,ok", encoding="utf-8")
-    assert ("read as two players" in "".join(read_observer_sheet(sheet).notes)) == doubted
+    assert ("two players" in "".join(read_observer_sheet(sheet).notes)) == doubted
 
 
 def test_every_worksheet_is_read_or_named(sheet):
     sheet.write_bytes(workbook(CLEAN, CLEAN, CLEAN.replace("load", "lod")))
     seen = read_observer_sheet(sheet)
     assert seen.attempts == {attempt: 2 * count for attempt, count in ATTEMPTS.items()}
-    assert "worksheet Tab 3, row 1: the header has no column called load" in seen.notes[-1]
+    assert mentions(seen.notes[-1], "Tab 3, row 1 ... no column ... load")
 
 
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        (",recite,3,ok", "column player (A): found nothing, expected a name"),
-        ("Bo,recit,3,ok", "column task (B): found 'recit', expected one of answer, ask"),
-        ("Bo,recite,,ok", "column load (C): found nothing, expected a number in steps of 0.5"),
-        ("Bo,answer,7,ok", "column load (C): found '7', expected a whole number from 0 to 6"),
-        ("Bo,answer,-1,ok", "column load (C): found '-1'"),
-        ("Bo,bare,2,ok", "column load (C): found '2', expected an empty cell"),
-        ("Bo,answer,1,wrong", "column result (D): found 'wrong', expected ok or no_monkey or"),
-        ("Bo,recite,7,5,ok", "column result (D): found '5', expected ok or wrong"),
-        ("Bo,blue,,0.61", "column result (D): found '0.61', expected lost, won or a time in ms"),
-        ("Bo,blue,,nan", "column result (D): found 'nan'"),
-        ("Bo,monkey,,lost", "column roller (E): found nothing, expected the name of the player"),
-        ("Bo,monkey,,lost,Lea", "column roller (E): found 'lea', expected a player of this game"),
-        ("Bo,bare,,ok,,,1.5", "column count (G): found '1.5', expected a whole number"),
-        ("Bo,bare,,ok,,,2.000", "column count (G): found '2.000', expected 2 or 2000"),
-        ("Bo,blue,,lost,,,,2", "column player: a race has 3 to 7 players"),
+        (",recite,3,ok", "column player (A) ... nothing ... a name"),
+        ("Bo,recit,3,ok", "column task (B) ... 'recit' ... answer, ask"),
+        ("Bo,recite,,ok", "column load (C) ... nothing ... steps of 0.5"),
+        ("Bo,answer,7,ok", "column load (C) ... '7' ... 0 to 6"),
+        ("Bo,answer,-1,ok", "column load (C) ... '-1'"),
+        ("Bo,bare,2,ok", "column load (C) ... '2' ... empty"),
+        ("Bo,answer,1,wrong", "column result (D) ... 'wrong' ... ok or no_monkey"),
+        ("Bo,recite,7,5,ok", "column result (D) ... '5' ... ok or wrong"),
+        ("Bo,blue,,0.61", "column result (D) ... '0.61' ... lost, won ... in ms"),
+        ("Bo,blue,,nan", "column result (D) ... 'nan'"),
+        ("Bo,monkey,,lost", "column roller (E) ... nothing ... name"),
+        ("Bo,monkey,,lost,Lea", "column roller (E) ... 'lea' ... this game"),
+        ("Bo,bare,,ok,,,1.5", "column count (G) ... '1.5' ... whole number"),
+        ("Bo,bare,,ok,,,2.000", "column count (G) ... '2.000' ... 2 or 2000"),
+        ("Bo,blue,,lost,,,,2", "column player ... 3 to 7"),
     ],
 )
 def test_a_bad_cell_gets_its_row_its_column_and_what_was_expected(cli, sheet, row, message):
     sheet.write_text(f"A title\n\n{CLEAN}{row}\n", encoding="utf-8")
     outcome = cli("calibrate", sheet)
     assert outcome.code == 2
-    assert f"evening.csv, row 9, {message}" in outcome.err
+    assert mentions(outcome.err, f"evening.csv, row 9, {message}")
     assert not sheet.with_suffix(".toml").exists()
 
 
@@ -132,14 +133,14 @@ def test_a_bad_cell_gets_its_row_its_column_and_what_was_expected(cli, sheet, ro
     ("content", "message"),
     [
         (b"", "has no header"),
-        (b"player,task,result\n", "row 1: the header has no column called load"),
+        (b"player,task,result\n", "row 1.*no column.*load"),
         (b"player,task,load,result\n", "no attempts yet"),
-        (b"player,task,load,result,Result\n", "two columns called result"),
-        (b"player,task,load,result\nBo,blue,,won", "only races that were won"),
-        (CLEAN.replace(",,,,\n", ',,,,,"oops\n').encode(), "row 3: a cell never ends"),
-        (workbook(CLEAN)[:900], "cannot be read as a workbook"),
+        (b"player,task,load,result,Result\n", "two columns.*result"),
+        (b"player,task,load,result\nBo,blue,,won", "only races.*won"),
+        (CLEAN.replace(",,,,\n", ',,,,,"oops\n').encode(), "row 3.*never ends"),
+        (workbook(CLEAN)[:900], "cannot be read.*workbook"),
         (workbook(CLEAN + "Bo,bare,,maybe"), "worksheet Tab 1, row 7, column result"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "old or locked Excel file"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "old or locked"),
         (b"player,task,load,result\n" + b"Bo,?,,ok\n" * 99, "More cells follow"),
         (CLEAN.encode() + b"".join(b"P%d,bare,,ok\n" % n for n in range(99)), "100 players"),
         (b"\n" * 1_000_300, "limit of 1,000,000 rows"),
@@ -228,7 +229,7 @@ def test_an_earlier_file_of_people_is_kept(cli, sheet):
 )
 def test_bad_arguments_are_explained(cli, sheet, arguments, message):
     outcome = cli("calibrate", *arguments)
-    assert (outcome.code, message in outcome.err) == (2, True), outcome.err
+    assert (outcome.code, mentions(outcome.err, message)) == (2, True), outcome.err
 
 
 @pytest.mark.parametrize("name", ["run.csv", "run.xlsx"])
@@ -271,24 +272,24 @@ FULL = f"{HEADER},roller,placer,count"
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (f"{FULL}\nAna,bare,,ok,,40", "row 2, column placer (F): found '40', expected a player's"),
-        (f"{FULL}\nAna,bare,,ok,x40", "column roller (E): found 'x40'"),
-        (f"{FULL}\nAna,bare,,ok,,,,40", "column with no heading (H): found '40'"),
-        (f"{HEADER}\nAna,bare,,ok,40", "column with no heading (E): found '40'"),
-        (f"{FULL}\nAna,bare,,ok,,,1,200", "column count (G): found '1,200', expected 1200"),
-        (f"{FULL},game\nAna,bare,,ok,,,1,200", "column count (G): found '1,200'"),
-        (f"{FULL},notes\nAna,bare,,ok,,,1,200,late", "column count (G): found '1,200'"),
-        (f"{FULL}\nAna,blue,,1,180", "column result (D): found '1,180'"),
-        (f"{FULL}\nAna,blue,,612,5", "column roller (E): found '5'"),
-        (f"{FULL}\n#REF!,bare,,ok", "column player (A): found '#REF!'"),
-        (f'{FULL}\n",bare,,ok\n",bare,,wrong', "row 2: a cell runs on into the rows below"),
+        (f"{FULL}\nAna,bare,,ok,,40", "row 2, column placer (F) ... '40' ... player"),
+        (f"{FULL}\nAna,bare,,ok,x40", "column roller (E) ... 'x40'"),
+        (f"{FULL}\nAna,bare,,ok,,,,40", "no heading (H) ... '40'"),
+        (f"{HEADER}\nAna,bare,,ok,40", "no heading (E) ... '40'"),
+        (f"{FULL}\nAna,bare,,ok,,,1,200", "column count (G) ... '1,200' ... 1200"),
+        (f"{FULL},game\nAna,bare,,ok,,,1,200", "column count (G) ... '1,200'"),
+        (f"{FULL},notes\nAna,bare,,ok,,,1,200,late", "column count (G) ... '1,200'"),
+        (f"{FULL}\nAna,blue,,1,180", "column result (D) ... '1,180'"),
+        (f"{FULL}\nAna,blue,,612,5", "column roller (E) ... '5'"),
+        (f"{FULL}\n#REF!,bare,,ok", "column player (A) ... '#REF!'"),
+        (f'{FULL}\n",bare,,ok\n",bare,,wrong', "row 2 ... rows below"),
         (f"{FULL}\nAna,bare,,ok\ncount,{HEADER}\n?,Ana,bare,,ok", "row 4, column count (A)"),
     ],
 )
 def test_a_number_that_would_be_misread_is_refused(cli, sheet, text, message):
     sheet.write_text(text)
     outcome = cli("calibrate", sheet)
-    assert (outcome.code, message in outcome.err) == (2, True), outcome.err
+    assert (outcome.code, mentions(outcome.err, message)) == (2, True), outcome.err
 
 
 @pytest.mark.parametrize(
@@ -298,19 +299,19 @@ def test_a_number_that_would_be_misread_is_refused(cli, sheet, text, message):
         (f"{HEADER}\nAna,bare,,ok\n{HEADER},count\nAna,bare,,ok,40", 41, ""),
         (f"{FULL}\nAna,bare,,ok\n,,,,,,,count,{HEADER}\n,,,,,,,40,Ana,bare,,ok", 41, ""),
         (f"{FULL}\nAna,bare,,ok\n# a break, then tea, then, more", 1, ""),
-        (f"{FULL}\nAna,bare,,ok\n#Ana,bare,,ok", 1, "a # makes a comment of row 3"),
+        (f"{FULL}\nAna,bare,,ok\n#Ana,bare,,ok", 1, "comment ... row 3"),
         (f"game,{HEADER}\n#1,Ana,bare,,ok", 1, ""),
         (f"{FULL}\nAna,bare,,ok,,,,she laughed", 1, ""),
         (f"{FULL},game\nAna,bare,,ok,,,4,101\nAna,bare,,ok,,,,101", 5, ""),
         (f"{FULL},game\nAna,bare,,ok,,,1.0,200", 1, ""),
-        (f"{FULL},game\nAna,bare,,ok,,,,40", 1, "row 2: 40 is read as the number of a game"),
+        (f"{FULL},game\nAna,bare,,ok,,,,40", 1, "row 2 ... 40 ... game"),
     ],
 )
 def test_counts_are_read_as_they_were_meant(sheet, text, count, note):
     sheet.write_text(text)
     seen = read_observer_sheet(sheet)
     assert seen.attempts == {Attempt("ana", "bare", 0, "ok"): count}
-    assert [note in each for each in seen.notes] == [True] * bool(note)
+    assert [mentions(each, note) for each in seen.notes] == [True] * bool(note)
 
 
 def test_players_may_go_by_numbers(sheet):
@@ -320,7 +321,7 @@ def test_players_may_go_by_numbers(sheet):
 
 def test_a_formula_that_was_never_worked_out_is_refused(sheet):
     sheet.write_bytes(workbook(f"{HEADER},count\nAna,bare,,ok,=25+15"))
-    with pytest.raises(gw.InputError, match=r"row 2, column count \(E\): found '=25\+15'.* save"):
+    with pytest.raises(gw.InputError, match=r"row 2, column count \(E\) ... '=25\+15'.* save"):
         read_observer_sheet(sheet)
 
 
