@@ -20,7 +20,7 @@ def plain(monkeypatch):
     monkeypatch.setattr("gameworks.engine.match.compiling_is_on", lambda: False)
 
 
-def said(result):
+def on_one_line(result):
     return " ".join(str(result).split())
 
 
@@ -39,7 +39,7 @@ def test_random_kuhn_poker_gives_the_first_seat_an_eighth_of_a_chip():
     assert first.mean == -second.mean == run.table.score_0.mean()
     assert (first.verdict, second.verdict) == ("favoured", "handicapped")
     assert run.win_rates().verdict.isna().all()
-    assert said(run).index("chips per game") < said(run).index("win rate")
+    assert on_one_line(run).index("chips per game") < on_one_line(run).index("win rate")
     assert run.to_dict()["score_margin"] == pytest.approx(0.02 * 2.125**0.5, rel=0.02)
 
 
@@ -69,8 +69,8 @@ def test_gaps_between_seats_have_the_intervals_of_the_rows():
 
 def test_one_seat_gets_a_mean_and_no_verdict():
     run = gw.simulate(gw.game(WAGERS, 1), "safe", 20, seed=1)
-    assert "coins per game 95% interval 0 safe 5.000" in said(run)
-    assert "fair" not in said(run)
+    assert "coins per game 95% interval 0 safe 5.000" in on_one_line(run)
+    assert "fair" not in on_one_line(run)
     with pytest.raises(gw.InputError, match="for the win"):
         gw.simulate(replace(WAGERS, aim="win"), games=2).mean_scores()
 
@@ -133,7 +133,7 @@ def test_a_card_is_worth_the_score_that_it_gives(rules, verb):
     result = gw.card_impact(rules, games=100, seed=1)
     assert list(result.table.lander_effect) == [3, 0]
     assert mentions(result.finding, f"Bonus {verb} ... +3.00 {rules.score_name}")
-    assert "score_spread" in said(result)
+    assert "score_spread" in on_one_line(result)
 
 
 def test_a_comparison_leads_with_scores():
@@ -179,7 +179,7 @@ def test_a_report_finds_the_head_start_and_its_remedy():
 def test_a_stored_run_says_the_same_without_its_game(tmp_path):
     run = gw.simulate(FINES, games=50, seed=1, out=tmp_path)
     assert str(gw.load(tmp_path)) == str(run) == str(gw.simulate(FINES, games=50, seed=1))
-    assert "fewest fines" in said(run)
+    assert "fewest fines" in on_one_line(run)
     with pytest.raises(gw.InputError, match=r"played for.*changed"):
         gw.simulate(replace(FINES, aim="win"), games=60, out=tmp_path)
     gw.simulate(replace(FINES, aim="win"), games=5, out=tmp_path / "win")

@@ -234,8 +234,8 @@ async def play(state):
         gw.game(written(tmp_path, source))
     first = line_of(source, "async def play")
     advice = ["put `await` before", "Take this `await` out", "Write a loop", "calls choose wrongly"]
-    told = str(refused.value).split("play cannot be compiled")[1:]
-    assert len(told) == 4
-    for offset, (text, fix) in enumerate(zip(told, advice, strict=True), 1):
+    problems = str(refused.value).split("play cannot be compiled")[1:]
+    assert len(problems) == 4
+    for offset, (text, fix) in enumerate(zip(problems, advice, strict=True), 1):
         assert fix in text
         assert f"line {first + offset}\n" in text

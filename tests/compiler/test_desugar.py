@@ -1,4 +1,4 @@
-"""Everyday Python gives the same, compiled or plain."""
+"""Desugared Python gives the same, compiled or plain."""
 
 import pytest
 
@@ -33,7 +33,7 @@ EFFECTS = {Card.ANT: double, Card.BEE: negated}
 SMALL = frozenset({1, 2})
 
 
-def everyday(bench):
+def common_idioms(bench):
     n, line = bench.n, bench.line
     found = [
         int(any(x > n for x in line)),
@@ -70,7 +70,7 @@ def test_generators_keys_and_tables(compiled):
     bench = Bench()
     bench.n, bench.line[:] = 2, [1, 7, 7, 3]
     bench.sets[1].add_range(0, 3)
-    count = EntryPoint(everyday, Bench, compiled, "a test")(bench)
+    count = EntryPoint(common_idioms, Bench, compiled, "a test")(bench)
     expected = [1, 0, 1, 17, 101, 3, -1, 1, 7, 1, 7, 30, 8, 3, 2, 9, 13, 6, 1, 2, 2, 0, 3]
     assert bench.found[:count].tolist() == expected
 

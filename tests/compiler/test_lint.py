@@ -153,7 +153,7 @@ def test_the_functions_that_are_called_are_read_too(loaded, source, advice):
 
 
 def test_the_advice_works(loaded):
-    rule, record = loaded(*(mended for _, _, mended in REFUSED))
+    rule, record = loaded(*(fixed for _, _, fixed in REFUSED))
     assert EntryPoint(rule, record, True, "a test")(record()) == 0
 
 
@@ -183,7 +183,7 @@ def test_numba_refuses_it_too(loaded, source):
         ("a = 1\nif s.total: a = KEYS\ns.total = a", "two types"),
     ],
 )
-def test_what_is_left_to_numba_is_told_plainly(loaded, source, reason):
+def test_what_is_left_to_numba_gets_a_plain_message(loaded, source, reason):
     with pytest.raises(gw.CompileError, match=reason):
         EntryPoint(*loaded(source), True, "a test")
 
@@ -210,7 +210,7 @@ def test_faults_are_found_in_every_routine_and_in_together(tmp_path):
     assert not re.search(r"\b_[a-z]", "".join(reason for reason, _ in told(refused)))
 
 
-def test_a_list_that_outlasts_a_decision_is_told_so(tmp_path):
+def test_a_list_that_outlasts_a_decision_is_refused(tmp_path):
     source = """
     async def play(state):
         both = [0, 1]

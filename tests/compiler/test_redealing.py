@@ -161,8 +161,8 @@ def test_search_stops_at_a_shown_card_that_it_cannot_find(tmp_path):
     game = table_of(tmp_path, MOVED_ON.format("")).game
     with pytest.raises(gw.InputError, match=r"(?s)search.*card=.*kit\.reveal.*line"):
         gw.simulate(game, "search", games=1, compiled=False)
-    mended = table_of(tmp_path, MOVED_ON.format("reveal(state.hand[0], to=seat, card=top)\n"))
-    assert all(twin.state.question.card in twin.state.hand[0] for twin in redeals(mended, 1))
+    fixed = table_of(tmp_path, MOVED_ON.format("reveal(state.hand[0], to=seat, card=top)\n"))
+    assert all(twin.state.question.card in twin.state.hand[0] for twin in redeals(fixed, 1))
 
 
 PEEK = """

@@ -28,7 +28,7 @@ def test_a_move_that_needs_a_tunnel_says_so():
     assert 10 < sum(told) < len(told) - 10
 
 
-def test_both_halves_of_the_masques_swap_are_told():
+def test_both_halves_of_the_masques_swap_are_in_the_replay():
     swaps = 0
     for turn in (turn for replay in replays("gigantomaskmarade", 20) for turn in replay.turns):
         if found := re.fullmatch(
@@ -40,7 +40,7 @@ def test_both_halves_of_the_masques_swap_are_told():
     assert swaps
 
 
-def test_every_token_is_told():
+def test_every_token_is_in_the_replay():
     for replay in replays("blackout", 3):
         held = dict(re.findall(r"Seat (\d) takes a token, and now has (\d+)", str(replay)))
         assert [int(held.get(str(seat), 0)) for seat in range(5)] == replay.turns[-1].scores

@@ -19,8 +19,8 @@ def always_the_corner(observation, legal, rng):
     return 0
 
 
-def soon_tuned(monkeypatch, game, policy):
-    """A match that is tuned as soon as it has played once."""
+def soon_specialised(monkeypatch, game, policy):
+    """A match that is specialised as soon as it has played once."""
     match = match_of(gw.game(game), policy, 1)
     match.lineup  # noqa: B018
     monkeypatch.setattr(match._specialised, "entry", None)
@@ -34,14 +34,14 @@ def soon_tuned(monkeypatch, game, policy):
     [pytest.param(n, marks=[] if n in QUICK else pytest.mark.slow) for n in catalog.built_in()],
 )
 def test_it_gives_the_same_rows(monkeypatch, name):
-    match = soon_tuned(monkeypatch, name, rules_of(gw.game(name)).default_policy)
+    match = soon_specialised(monkeypatch, name, rules_of(gw.game(name)).default_policy)
     usual = match.play(range(5000)).table()
     assert match._specialised.entry
     assert match.play(range(5000)).table().equals(usual)
 
 
-def test_games_are_still_told_in_full(monkeypatch):
-    match = soon_tuned(monkeypatch, "pig", "hold")
+def test_games_are_still_replayed_in_full(monkeypatch):
+    match = soon_specialised(monkeypatch, "pig", "hold")
     before = match.play_logged(range(5)).entries
     match.play(range(5))
     assert match._specialised.entry
@@ -49,7 +49,7 @@ def test_games_are_still_told_in_full(monkeypatch):
 
 
 def test_an_illegal_action_is_still_refused(monkeypatch):
-    match = soon_tuned(monkeypatch, "tic_tac_toe", gw.policy(always_the_corner, "compiled"))
+    match = soon_specialised(monkeypatch, "tic_tac_toe", gw.policy(always_the_corner, "compiled"))
     match._specialised.note(0)
     assert match._specialised.entry
     with pytest.raises(gw.IllegalActionError, match="always_the_corner"):
@@ -57,7 +57,7 @@ def test_an_illegal_action_is_still_refused(monkeypatch):
 
 
 def test_a_policy_that_was_redefined_since_it_was_seated_is_not_compiled_in(monkeypatch):
-    match = soon_tuned(monkeypatch, "pig", gw.policy(holds_at_the_limit, "compiled"))
+    match = soon_specialised(monkeypatch, "pig", gw.policy(holds_at_the_limit, "compiled"))
     monkeypatch.setitem(globals(), "LIMIT", 5)
     first = match.play(range(200)).table()
     assert match.play(range(200)).table().equals(first)

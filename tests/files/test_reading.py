@@ -79,7 +79,7 @@ def test_columns_are_lettered_as_in_a_spreadsheet():
     assert [column_letters(place) for place in (0, 25, 26, 702)] == ["A", "Z", "AA", "AAA"]
 
 
-class Dials(Options):
+class NumberOptions(Options):
     whole: int = setting(1, "")
     real: float = setting(1.0, "", low=0.1)
     several: tuple[int, ...] = setting((), "")
@@ -87,7 +87,9 @@ class Dials(Options):
 
 @pytest.mark.parametrize("typed", ["1000", " 1e3", "1_000", "1,000", "1000.0", "1000.000", 1000.0])
 def test_a_whole_number_may_be_typed_in_many_ways(typed):
-    assert checked_int("games", typed, 1, 9999) == Dials.read({"whole": typed}).whole == 1000
+    assert (
+        checked_int("games", typed, 1, 9999) == NumberOptions.read({"whole": typed}).whole == 1000
+    )
 
 
 @pytest.mark.parametrize("typed", ["1.5", "1,5", "nan", "1e999999999", "", True, None])
@@ -95,16 +97,16 @@ def test_what_is_no_whole_number_is_refused(typed):
     with pytest.raises(gw.InputError, match="whole number"):
         checked_int("games", typed, 1, 9999)
     with pytest.raises(gw.InputError, match="whole number"):
-        Dials.read({"whole": typed})
+        NumberOptions.read({"whole": typed})
 
 
 def test_numbers_that_mean_one_thing_are_read_exactly():
     assert checked_int("seed", 2**64 - 1, 0, 2**64) == 2**64 - 1
-    reals = [Dials.read({"real": typed}).real for typed in ("1.000", "0.1", Fraction(1, 4))]
+    reals = [NumberOptions.read({"real": typed}).real for typed in ("1.000", "0.1", Fraction(1, 4))]
     assert reals == [1, 0.1, 0.25]
-    assert Dials.read({"several": "1,0,500"}).several == (1, 0, 500)
+    assert NumberOptions.read({"several": "1,0,500"}).several == (1, 0, 500)
     with pytest.raises(gw.InputError, match="For one, write 1000"):
-        Dials.read({"several": "1,000"})
+        NumberOptions.read({"several": "1,000"})
 
 
 @pytest.mark.parametrize(

@@ -203,7 +203,7 @@ def test_a_bad_cell_is_refused_with_its_place(column, cells, message):
         column(*cells)
 
 
-def test_a_point_is_in_doubt_between_semicolons(column):
+def test_a_point_is_ambiguous_between_semicolons(column):
     with pytest.raises(kit.InputError, match="could mean 1125"):
         column("1.125", separator=";")
 

@@ -1,4 +1,4 @@
-"""Everyday slips: each does what was meant, or stops with its line and its fix."""
+"""Common pitfalls: each does what was meant, or stops with its line and its fix."""
 
 import textwrap
 
@@ -94,9 +94,9 @@ def rows(game, policy="random", **options):
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_the_seat_before_the_first_is_the_last_at_the_table(tmp_path, compiled):
-    slip = race(tmp_path, "state.score[seat - 1] -= 1")
+    as_written = race(tmp_path, "state.score[seat - 1] -= 1")
     meant = race(tmp_path, "state.score[(seat - 1) % state.players] -= 1")
-    assert rows(slip, compiled=compiled).equals(rows(meant, compiled=False))
+    assert rows(as_written, compiled=compiled).equals(rows(meant, compiled=False))
 
 
 class Table(kit.State):

@@ -96,7 +96,7 @@ def test_what_is_surely_no_card_is_skipped(deck, row):
         "Name,Text\nA,Draw one\nB,\nC,Draw two\n",
     ],
 )
-def test_ordinary_cards_raise_no_doubt(deck, text):
+def test_ordinary_cards_are_not_taken_for_totals(deck, text):
     assert len(deck(text)) == 3
 
 

@@ -136,8 +136,8 @@ def fancy(observation, legal, rng):
 
 
 def test_what_cannot_be_compiled_shows_the_line_and_the_way_out(capsys):
-    told = r"(?s)fancy cannot be compiled.*line \d+\s+NOTES\[observation.turn\].*Plain Python"
-    with pytest.raises(gw.CompileError, match=told):
+    message = r"(?s)fancy cannot be compiled.*line \d+\s+NOTES\[observation.turn\].*Plain Python"
+    with pytest.raises(gw.CompileError, match=message):
         gw.simulate(PIG, gw.policy(fancy, "compiled"), 10, seed=1)
     table = gw.simulate(PIG, fancy, 10, seed=1).table
     assert "Plain Python" in capsys.readouterr().err

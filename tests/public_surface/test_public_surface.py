@@ -79,7 +79,7 @@ A, B = ["a", "POSITIONAL_OR_KEYWORD", "required"], ["b", "POSITIONAL_OR_KEYWORD"
         ({"f": [A, B, ["c", "KEYWORD_ONLY", "required"]]}, True),
     ],
 )
-def test_growth_is_told_from_a_break(now, is_broken):
+def test_an_addition_is_allowed_and_a_break_is_found(now, is_broken):
     assert bool(list(breaks({"f": [A, B]}, now))) == is_broken
 
 

@@ -43,8 +43,8 @@ def test_a_planted_faction_comes_first_and_the_command_fixes_it(giant, cli):
     (change,) = giant.changes
     assert change["settings"] == {"might": 0} and "retrained" in change["test"]
     assert str(giant).index("What to change") < str(giant).index("Findings")
-    mended = json.loads(cli(*shlex.split(change["command"])[1:], "--json").out)
-    assert mended["changes"] == [] and mended["changes_summary"].startswith(
+    after_change = json.loads(cli(*shlex.split(change["command"])[1:], "--json").out)
+    assert after_change["changes"] == [] and after_change["changes_summary"].startswith(
         "Nothing needs changing"
     )
 

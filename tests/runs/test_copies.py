@@ -24,7 +24,7 @@ def pickled(original):
 WAYS = [copy.copy, copy.deepcopy, pickled]
 
 
-def course_of_batch(batch, steps):
+def batch_trajectory(batch, steps):
     """Steps on, into new games too, and lists all that the caller sees."""
     seen = []
     for _ in range(steps):
@@ -35,7 +35,7 @@ def course_of_batch(batch, steps):
     return seen
 
 
-def course_of_environment(table, steps):
+def environment_trajectory(table, steps):
     seen = []
     for _ in range(steps):
         if not table.agents:
@@ -48,29 +48,29 @@ def course_of_environment(table, steps):
 
 def batch_in_mid_game(game="gigantomaskmarade", **more):
     batch = gw.Batch(game, 3, seed=1, **more)
-    course_of_batch(batch, 4)
+    batch_trajectory(batch, 4)
     return batch
 
 
 def environment_in_mid_game(game="gigantomaskmarade", **more):
     table = env(game, **more)
     table.reset(seed=1)
-    course_of_environment(table, 4)
+    environment_trajectory(table, 4)
     return table
 
 
 @pytest.mark.parametrize("compiled", [True, False])
 @pytest.mark.parametrize("way", WAYS)
 def test_a_batch_and_its_copy_go_on_alike_and_apart(way, compiled):
-    expected = course_of_batch(batch_in_mid_game(compiled=compiled), 90)
+    expected = batch_trajectory(batch_in_mid_game(compiled=compiled), 90)
     assert max(expected[-1][-1]) >= 3  # new games were dealt
     original = batch_in_mid_game(compiled=compiled)
     first, second = way(original), way(original)
-    assert course_of_batch(first, 90) == expected
-    assert course_of_batch(original, 90) == expected
+    assert batch_trajectory(first, 90) == expected
+    assert batch_trajectory(original, 90) == expected
     del original, first
     gc.collect()
-    assert course_of_batch(second, 90) == expected
+    assert batch_trajectory(second, 90) == expected
 
 
 @pytest.mark.parametrize("unwrapped", [False, True])
@@ -79,18 +79,18 @@ def test_an_environment_and_its_copy_go_on_alike_and_apart(way, unwrapped):
     original = environment_in_mid_game(seats={1: "greedy"}, decisions={"peek": "random"})
     original = original.unwrapped if unwrapped else original
     twin = way(original)
-    course = course_of_environment(twin, 90)
-    assert any(over for *_, over in course)
-    assert course_of_environment(original, 90) == course
+    trajectory = environment_trajectory(twin, 90)
+    assert any(over for *_, over in trajectory)
+    assert environment_trajectory(original, 90) == trajectory
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_an_environment_is_copied_before_its_first_reset(way):
     twin = way(env("pig", compiled=False))
     twin.reset(seed=1)
-    course_of_environment(twin, 4)
-    expected = course_of_environment(environment_in_mid_game("pig", compiled=False), 20)
-    assert course_of_environment(twin, 20) == expected
+    environment_trajectory(twin, 4)
+    expected = environment_trajectory(environment_in_mid_game("pig", compiled=False), 20)
+    assert environment_trajectory(twin, 20) == expected
 
 
 class Alternating:
@@ -107,19 +107,19 @@ def test_a_copy_of_an_environment_has_its_own_copy_of_a_policys_memory(way):
     rival = Alternating()
     original = environment_in_mid_game("pig", seats={1: rival}, compiled=False)
     twin, calls = way(original), rival.calls
-    course = course_of_environment(twin, 60)
+    trajectory = environment_trajectory(twin, 60)
     assert rival.calls == calls
-    assert course_of_environment(original, 60) == course
+    assert environment_trajectory(original, 60) == trajectory
 
 
 GO_ON = """
 import json, pickle, sys
-from tests.runs.test_copies import course_of_batch, course_of_environment
+from tests.runs.test_copies import batch_trajectory, environment_trajectory
 
-courses = []
+trajectories = []
 for batch, table in pickle.load(sys.stdin.buffer):
-    courses.append([course_of_batch(batch, 40), course_of_environment(table, 40)])
-print(json.dumps(courses))
+    trajectories.append([batch_trajectory(batch, 40), environment_trajectory(table, 40)])
+print(json.dumps(trajectories))
 """
 
 
@@ -144,7 +144,7 @@ def test_another_process_goes_on_without_the_users_files(tmp_path):
     there = subprocess.run(command, input=pickle.dumps(pairs), capture_output=True, cwd=root)
     assert there.returncode == 0, there.stderr.decode()
     here = [
-        [course_of_batch(batch, 40), course_of_environment(table, 40)] for batch, table in pairs
+        [batch_trajectory(batch, 40), environment_trajectory(table, 40)] for batch, table in pairs
     ]
     assert json.loads(there.stdout) == here
 
@@ -152,7 +152,7 @@ def test_another_process_goes_on_without_the_users_files(tmp_path):
 def test_a_users_game_is_unpickled_in_its_own_process(tmp_path):
     write_samples(tmp_path)
     original = batch_in_mid_game(tmp_path / "race.py", compiled=False)
-    assert course_of_batch(pickled(original), 40) == course_of_batch(original, 40)
+    assert batch_trajectory(pickled(original), 40) == batch_trajectory(original, 40)
 
 
 def test_a_pickle_is_refused_by_another_version(monkeypatch):

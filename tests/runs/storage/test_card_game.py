@@ -7,12 +7,12 @@ import pytest
 
 import gameworks as gw
 
-KEPT = Path(__file__).parent / "card_game"
+STORED = Path(__file__).parent / "card_game"
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(KEPT, tmp_path / "copy"))
+    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "copy"))
 
 
 def assert_rows_are(run, file):

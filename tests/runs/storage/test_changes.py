@@ -38,11 +38,11 @@ def test_a_run_in_format_2_has_the_fingerprints_of_today(cli):
     assert "again: 10. All match." in cli("verify", folder).out
 
 
-@pytest.mark.parametrize(("name", "said"), [("kuhn_poker", "chips"), ("dominion", "bought_silver")])
-def test_format_2_holds_a_game_for_the_score_and_one_with_a_sheet(name, said, monkeypatch):
+@pytest.mark.parametrize(("name", "word"), [("kuhn_poker", "chips"), ("dominion", "bought_silver")])
+def test_format_2_holds_a_game_for_the_score_and_one_with_a_sheet(name, word, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     run = gw.load(shutil.copytree(FORMAT_2 / name, name))
-    assert said in str(run)
+    assert word in str(run)
     assert run.table.equals(gw.simulate(name, run.policies, games=4, seed=1).table)
     assert f"after {run.table.turns[3]} turns" in str(run.replay(3))
 

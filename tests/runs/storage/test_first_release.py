@@ -11,14 +11,14 @@ import gameworks as gw
 from tests.runs.samples import contents, edit
 from tests.wording import mentions
 
-KEPT = Path(__file__).parent / "first_release"
-RUNS = sorted(path.name for path in (KEPT / "runs").iterdir() if path.name != "neighbour")
+STORED = Path(__file__).parent / "first_release"
+RUNS = sorted(path.name for path in (STORED / "runs").iterdir() if path.name != "neighbour")
 
 
 @pytest.fixture
 def runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return shutil.copytree(KEPT, tmp_path / "players=4") / "runs"
+    return shutil.copytree(STORED, tmp_path / "players=4") / "runs"
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -61,7 +61,7 @@ def test_a_setting_that_it_does_not_know_had_its_default(runs):
         gw.simulate(game, out=runs / "gigantomaskmarade")
 
 
-def test_a_run_of_a_corrected_slip_opens_and_says_why_it_cannot_go_on(runs, cli):
+def test_a_run_of_a_corrected_pitfall_opens_and_says_why_it_cannot_go_on(runs, cli):
     folder, before = runs / "neighbour", contents(runs / "neighbour")
     assert len(gw.load(folder).table) == 30 and cli("show", folder).code == 0
     for command in (["replay", folder, 0], ["verify", folder], ["resume", folder, "--games", 45]):

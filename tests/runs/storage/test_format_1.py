@@ -16,23 +16,23 @@ from pandas.testing import assert_frame_equal
 import gameworks as gw
 from tests.runs.samples import contents, edit
 
-KEPT = Path(__file__).parent / "format_1"
-ROWS = pd.read_csv(KEPT / "rows.csv")
+STORED = Path(__file__).parent / "format_1"
+ROWS = pd.read_csv(STORED / "rows.csv")
 
 
 def test_the_rows_open():
-    before = contents(KEPT / "run")
+    before = contents(STORED / "run")
     for table in (
-        gw.load(KEPT / "run").table,
-        pd.read_parquet(KEPT / "run"),
-        duckdb.read_parquet(str(KEPT / "run/*.parquet")).order("game").df(),
+        gw.load(STORED / "run").table,
+        pd.read_parquet(STORED / "run"),
+        duckdb.read_parquet(str(STORED / "run/*.parquet")).order("game").df(),
     ):
         assert_frame_equal(table.astype(ROWS.dtypes), ROWS)
-    assert contents(KEPT / "run") == before
+    assert contents(STORED / "run") == before
 
 
 def test_the_summaries_open():
-    run, kept = gw.load(KEPT / "run"), json.loads((KEPT / "summary.json").read_text())
+    run, kept = gw.load(STORED / "run"), json.loads((STORED / "summary.json").read_text())
     assert (run.games, run.seed, run.policies) == (25, 1, ["random"] * 3)
     assert run.win_rates().share.tolist() == pytest.approx(kept["shares"])
     assert run.lengths().value.tolist() == pytest.approx(kept["lengths"])
@@ -43,10 +43,10 @@ def test_the_summaries_open():
 
 def test_other_seeding_is_noticed(home):
     with pytest.raises(gw.InputError, match=r"game 0.*score_0.* 14.* 12"):
-        gw.load(KEPT / "run", game="race.py").replay(24)
+        gw.load(STORED / "run", game="race.py").replay(24)
 
 
 def test_later_rules_do_not_replay_it(home):
     edit(home / "race.py", 'name="race",', 'name="race", version=2,')
     with pytest.raises(gw.InputError, match="from version 1 to 2"):
-        gw.load(shutil.copytree(KEPT / "run", "copy"), game="race.py").replay(0)
+        gw.load(shutil.copytree(STORED / "run", "copy"), game="race.py").replay(0)

@@ -1,4 +1,4 @@
-"""Runs that were stored while their rules' slips still played. Never write them again."""
+"""Runs that were stored while their rules' pitfalls were not yet errors. Never write them again."""
 
 import shutil
 from pathlib import Path
@@ -8,13 +8,13 @@ import pytest
 import gameworks as gw
 from tests.runs.samples import contents, edit
 
-KEPT = Path(__file__).parent / "slips"
-RUNS = sorted(path.stem for path in KEPT.glob("*.py"))
+STORED = Path(__file__).parent / "slips"
+RUNS = sorted(path.stem for path in STORED.glob("*.py"))
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(KEPT, tmp_path / "copy") / "runs")
+    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "copy") / "runs")
 
 
 @pytest.mark.parametrize("name", RUNS)

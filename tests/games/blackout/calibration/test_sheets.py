@@ -86,12 +86,12 @@ def test_a_time_may_have_its_thousands_marked(sheet, time):
 
 
 @pytest.mark.parametrize(
-    ("name", "doubted"),
+    ("name", "is_pointed_out"),
     [("Lea", True), ("Bo.", True), ("Léna", True), ("Bo 2", False), ("Al", False)],
 )
-def test_a_name_that_looks_misspelt_is_pointed_out(sheet, name, doubted):
+def test_a_name_that_looks_misspelt_is_pointed_out(sheet, name, is_pointed_out):
     sheet.write_text(f"{CLEAN}{name},bare,,ok", encoding="utf-8")
-    assert ("two players" in "".join(read_observer_sheet(sheet).notes)) == doubted
+    assert ("two players" in "".join(read_observer_sheet(sheet).notes)) == is_pointed_out
 
 
 def test_every_worksheet_is_read_or_named(sheet):
@@ -321,7 +321,7 @@ def test_players_may_go_by_numbers(sheet):
 
 def test_a_formula_that_was_never_worked_out_is_refused(sheet):
     sheet.write_bytes(workbook(f"{HEADER},count\nAna,bare,,ok,=25+15"))
-    with pytest.raises(gw.InputError, match=r"row 2, column count \(E\) ... '=25\+15'.* save"):
+    with pytest.raises(gw.InputError, match=r"row 2, column count \(E\).*'=25\+15'.* save"):
         read_observer_sheet(sheet)
 
 
