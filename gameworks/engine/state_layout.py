@@ -175,7 +175,7 @@ class StateLayout:
         return self._entry(self._resume, compiled, f"the positions of {self.rules.name}")
 
     def refresh(self) -> None:
-        """Look for pitfalls, and drop compiled code, if the rules are new or were redefined."""
+        """Look for slips, and drop compiled code, if the rules are new or were redefined."""
         own = declared_rules(self.rules)
         if not is_built_in(own.play or own.setup):
             current = fingerprint(self._advance, self._python_handoff, self._resume)

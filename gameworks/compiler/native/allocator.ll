@@ -26,7 +26,7 @@ declare ptr @gameworks_thread_value(ptr) memory(none) nounwind willreturn specul
 
 define ptr @NRT_MemInfo_data_fast(ptr %block) alwaysinline {
   %field = getelementptr %Block, ptr %block, i64 0, i32 3
-  %data = load ptr, ptr %field
+  %data = load ptr, ptr %field, !tbaa !0
   ret ptr %data
 }
 
@@ -34,9 +34,9 @@ define void @NRT_incref(ptr %block) alwaysinline {
   %is_constant = icmp eq ptr %block, null
   br i1 %is_constant, label %done, label %count
 count:
-  %before = load i64, ptr %block
+  %before = load i64, ptr %block, !tbaa !0
   %after = add i64 %before, 1
-  store i64 %after, ptr %block
+  store i64 %after, ptr %block, !tbaa !0
   br label %done
 done:
   ret void
@@ -46,14 +46,14 @@ define void @NRT_decref(ptr %block) {
   %is_constant = icmp eq ptr %block, null
   br i1 %is_constant, label %done, label %count
 count:
-  %before = load i64, ptr %block
+  %before = load i64, ptr %block, !tbaa !0
   %after = sub i64 %before, 1
-  store i64 %after, ptr %block
+  store i64 %after, ptr %block, !tbaa !0
   %is_unused = icmp eq i64 %after, 0
   br i1 %is_unused, label %release, label %done
 release:
   %field = getelementptr %Block, ptr %block, i64 0, i32 1
-  %marked = load i64, ptr %field
+  %marked = load i64, ptr %field, !tbaa !0
   %is_simple = icmp eq i64 %marked, 0
   br i1 %is_simple, label %simple, label %other
 simple:
@@ -68,9 +68,9 @@ done:
 
 define internal void @put_back(ptr %block) alwaysinline {
   %first_free = call ptr @gameworks_thread_value(ptr @gameworks_pool_key)
-  %next = load ptr, ptr %first_free
-  store ptr %next, ptr %block
-  store ptr %block, ptr %first_free
+  %next = load ptr, ptr %first_free, !tbaa !0
+  store ptr %next, ptr %block, !tbaa !0
+  store ptr %block, ptr %first_free, !tbaa !0
   ret void
 }
 
@@ -125,20 +125,20 @@ define internal void @set_field(ptr %block, ptr %field, ptr %value) alwaysinline
 }
 
 ; Each way to allocate gives null if there is no memory.
-define ptr @NRT_MemInfo_alloc(i64 %size) {
+define ptr @NRT_MemInfo_alloc(i64 %size) alwaysinline {
   %first_free = call ptr @gameworks_thread_value(ptr @gameworks_pool_key)
-  %block = load ptr, ptr %first_free
+  %block = load ptr, ptr %first_free, !tbaa !0
   %is_there = icmp ne ptr %block, null
   %fits = icmp ule i64 %size, 464
   %is_simple = and i1 %is_there, %fits
   br i1 %is_simple, label %simple, label %other
 simple:
-  %next = load ptr, ptr %block
-  store ptr %next, ptr %first_free
-  store i64 1, ptr %block
+  %next = load ptr, ptr %block, !tbaa !0
+  store ptr %next, ptr %first_free, !tbaa !0
+  store i64 1, ptr %block, !tbaa !0
   %field = getelementptr %Block, ptr %block, i64 0, i32 3
   %room = getelementptr %Block, ptr %block, i64 0, i32 6
-  store ptr %room, ptr %field  ; as it was, but now LLVM knows
+  store ptr %room, ptr %field, !tbaa !0  ; as it was, but now LLVM knows
   ret ptr %block
 other:
   %allocated = call ptr @allocate_with_malloc(i64 %size)
@@ -256,3 +256,8 @@ define void @NRT_Free(ptr %memory) {
   call void @free(ptr %memory)
   ret void
 }
+
+; Type-based alias analysis: a block's fields are apart from a list's size and items (lists.py).
+!0 = !{!1, !1, i64 0}
+!1 = !{!"block", !2, i64 0}
+!2 = !{!"gameworks"}

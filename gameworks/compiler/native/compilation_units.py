@@ -18,7 +18,7 @@ from numba.core.runtime import rtsys
 
 from gameworks.compiler.native.operators import Pipeline
 from gameworks.compiler.ownership import Owner, owner_of
-from gameworks.compiler.syntax_trees import compile_error
+from gameworks.compiler.syntax_trees import SYNTAX, compile_error
 from gameworks.files.errors import GameworksError
 from gameworks.kit.records import UNSTORABLE_LOCAL
 
@@ -135,7 +135,8 @@ def compile_unit(
         ) from error
     function = unit.get_function(compiled.fndesc.mangled_name)
     function.name, unit.signature = name, compiled.signature
-    if not flags.forceinline:  # its loops are short, and unrolling them only costs time
+    # The kit's loops are short, and unrolling them only costs time. Generated code holds the rules.
+    if not flags.forceinline and not hasattr(original, SYNTAX):
         function.add_function_attribute("optsize")
     unit.take_in_helpers()
     unit.prune_reference_counts()

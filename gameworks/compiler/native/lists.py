@@ -12,6 +12,7 @@ from gameworks.compiler.native.block_pool import ROOM_BYTES
 from gameworks.compiler.native.records import WORD
 
 HEADER_BYTES = 24  # of a list's data: its size, its room and a flag
+HEADER, ITEM = "list header", "list item"
 
 
 def is_list_of_numbers(context: Any, kind: Any) -> bool:
@@ -28,24 +29,42 @@ def build_list(context: Any, builder: Any, kind: Any, items: list[Any]) -> Any:
     item_bytes = get_itemsize(context, kind)
     room = max((ROOM_BYTES - HEADER_BYTES) // item_bytes, len(items))
     made = ListInstance(context, builder, kind, None)
-    made._list.meminfo = context.nrt.meminfo_new_varsize(
-        builder, WORD(HEADER_BYTES + room * item_bytes)
-    )
+    size = WORD(HEADER_BYTES + room * item_bytes)
+    made._list.meminfo = context.nrt.meminfo_new_varsize(builder, size)
     made.parent = context.get_constant_null(types.pyobject)
-    payload = made._payload
-    payload.allocated, payload.size = WORD(room), WORD(len(items))
-    for place, item in enumerate(items):
-        made.inititem(WORD(place), item, incref=False)
+    data = made._payload
+    for index, item in enumerate(items):
+        _store_item(builder, made, data, WORD(index), item)
+    _tagged(builder.store(WORD(room), data._get_ptr_by_name("allocated")), HEADER)
+    _tagged(builder.store(WORD(len(items)), data._get_ptr_by_name("size")), HEADER)
     return made.value
 
 
 def append(context: Any, builder: Any, kind: Any, value: Any, item: Any) -> None:
-    growing = ListInstance(context, builder, kind, value)
-    size = growing.size
-    longer = builder.add(size, WORD(1))
-    with cgutils.if_unlikely(builder, builder.icmp_signed(">", longer, growing._payload.allocated)):
-        growing.resize(longer)
-    payload = growing._payload
-    first = payload._get_ptr_by_name("data")
-    builder.store(growing._datamodel.as_data(builder, item), builder.gep(first, [size]))
-    payload.size = longer
+    target = ListInstance(context, builder, kind, value)
+    size, room = (
+        _tagged(builder.load(target._payload._get_ptr_by_name(name)), HEADER)
+        for name in ("size", "allocated")
+    )
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">=", size, room)):
+        more = builder.add(builder.add(size, size), WORD(8))
+        item_bytes = builder.mul(more, WORD(get_itemsize(context, kind)))
+        wanted = builder.add(item_bytes, WORD(HEADER_BYTES))
+        context.nrt.meminfo_varsize_realloc(builder, target.meminfo, wanted)
+        _tagged(builder.store(more, target._payload._get_ptr_by_name("allocated")), HEADER)
+    data = target._payload
+    _store_item(builder, target, data, size, item)
+    _tagged(builder.store(builder.add(size, WORD(1)), data._get_ptr_by_name("size")), HEADER)
+
+
+def _store_item(builder: Any, target: Any, data: Any, index: Any, item: Any) -> None:
+    pointer = builder.gep(data._get_ptr_by_name("data"), [index], inbounds=True)
+    _tagged(builder.store(target._datamodel.as_data(builder, item), pointer), ITEM)
+
+
+def _tagged(access: Any, name: str) -> Any:
+    """Tell LLVM that an item is no header, so that it can keep a list's size in a register."""
+    node = access.module.add_metadata
+    kind = node([name, node(["gameworks"]), WORD(0)])
+    access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
+    return access

@@ -24,7 +24,7 @@ METHODS_THAT_GIVE_NUMBERS = "below", "choice"
 
 
 def refuse_pitfalls(code: Sequence[Any], rules: Rules) -> None:
-    """Raises the first pitfall in these functions, or in any that they reach."""
+    """Raises the first slip in these functions, or in any that they reach."""
     refuse_unseeded_draws(code)
     fields = list(_fields_in([rules.state, rules.observation]))
     finders = {
