@@ -14,11 +14,11 @@ from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, with_interval
-from gameworks.runs.arguments import checked_fraction, match_of, with_draws_and_confidence
+from gameworks.runs.arguments import checked_fraction, interval_options, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import Position, as_position, can_redraw
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN, Verdict
@@ -33,7 +33,6 @@ MOST_SHOWN = 30
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def action_values(
     position: Any,
     policy: Any = None,
@@ -51,6 +50,7 @@ def action_values(
 
     What the seat that is to act cannot see is dealt again for each game.
     """
+    options = interval_options(draws, confidence)
     at, margin = as_position(position), checked_fraction("margin", margin)
     at = at if seen_by is None else at.as_seen_by(seen_by)
     if not at.legal:
@@ -61,7 +61,7 @@ def action_values(
             "see. Leave seen_by out."
         )
     at = at.as_seen_by(at.seat) if has_secrets(at) and can_redraw(at) else at
-    table = match_of(at, policy, seed)
+    table = match_of(at, policy, seed, options=options)
     matches = {
         name: table.at(Position(at, replace(at._start, action=at.actions[name])), table.seed)
         for name in at.legal
@@ -85,7 +85,9 @@ def _against_the_first(pool: Pool, matches: list[Match], games: int, own: str) -
         others = (match.play(chunk, stop=stop) for match in matches[1:])
         return [Pairs.of(best, rows, averaged) for rows in others]
 
-    totals = [Pairs((match.game.players,) * 2) for match in matches]
+    totals = [
+        Pairs((match.game.players,) * 2, confidence=match.options.confidence) for match in matches
+    ]
     for parts in play(pool, task, games, matches):
         for total, part in zip(totals[1:], parts, strict=True):
             total.add(part)
@@ -177,12 +179,12 @@ class ActionValues(Analysis):
             ]
             for name in list(self._found)[:MOST_SHOWN]
         ]
-        header = ["Action", metric.noun, interval_title(), f"gap ({metric.unit})"]
+        header = ["Action", metric.noun, self._interval_title, f"gap ({metric.unit})"]
         more = len(self._found) - len(rows)
         return [
             self._heading("Actions", " after each"),
             self.finding,
-            TextTable([*header, interval_title(), "verdict"], rows),
+            TextTable([*header, self._interval_title, "verdict"], rows),
             "After the action, the policies play on, so better play could change the order."
             + f" The table has {more:,} more actions." * bool(more),
             self._provenance.footnote(),

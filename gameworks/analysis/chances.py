@@ -36,11 +36,14 @@ class Chances:
     """By point and seat."""
     games: int
     by_own_view: bool
+    confidence: float
 
     @property
     def error(self) -> float:
         """The widest that half of a point's interval gets."""
-        return intervals.proportion(self.games / 2, self.games).high - 0.5
+        return (
+            intervals.proportion(self.games / 2, self.games, confidence=self.confidence).high - 0.5
+        )
 
     @property
     def turning_points(self) -> list[Swing]:
@@ -49,7 +52,9 @@ class Chances:
         # Of a gain and a loss that are alike, the gain is the one to tell.
         seats = np.where(changes > 0, changes, -0.8 * changes).argmax(axis=1)
         sizes = abs(changes[np.arange(len(seats)), seats])
-        noise = intervals.z_score(changes.size) * np.sqrt(0.5 / self.games)
+        noise = intervals.z_score(changes.size, confidence=self.confidence) * np.sqrt(
+            0.5 / self.games
+        )
         largest = [
             n for n in np.argsort(-sizes)[:TURNING_POINTS] if sizes[n] >= max(LEAST_SWING, noise)
         ]
@@ -90,4 +95,6 @@ def chances_in(match: Match, index: int, budget: int, pool: Pool) -> Chances | N
     shares = np.vstack([shares, logged.rows.wins])
     if not np.ptp(shares):
         return None
-    return Chances([*turns[: len(positions)], last], shares, games, by_own_view)
+    return Chances(
+        [*turns[: len(positions)], last], shares, games, by_own_view, match.options.confidence
+    )

@@ -13,13 +13,13 @@ from gameworks.analysis.shared.result import Analysis, Headline, listed, points,
 from gameworks.analysis.shared.variants import SWAP, Variants, spelled_out
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import name_as_typed, start_of
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.output.display import Block, TextTable, records
-from gameworks.runs.arguments import match_of, with_draws_and_confidence
+from gameworks.runs.arguments import interval_options, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
-from gameworks.stats.intervals import interval_title
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, agreed, direction
@@ -34,7 +34,6 @@ MOST_SEAT_COUNTERS = 12
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def compare(
     game: Any,
     change: Any,
@@ -56,9 +55,10 @@ def compare(
     take a chunk of the table, and give a number for each game.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
+    options = interval_options(draws, confidence)
 
     def plan(policy: Any, seed: int, _: Comparison | None) -> ComparisonPlan:
-        return ComparisonPlan(game, change, policy, games, seed, read_measures(measures))
+        return ComparisonPlan(game, change, policy, games, seed, read_measures(measures), options)
 
     return asked_of_several_bots(plan, "Comparing", game, policy, seed, thorough, workers, client)
 
@@ -72,22 +72,27 @@ class ComparisonPlan:
         games: int | None = None,
         seed: int | None = None,
         asked: Asked | None = None,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         # A second game gets a bot of its own, so the first must not have the longer training.
         changes = change if isinstance(change, Mapping) else {}
         only_swaps = bool(changes) and all(SWAP.fullmatch(str(key).lower()) for key in changes)
-        variants = Variants(game, policy, seed, adapting=changes is change and not only_swaps)
+        variants = Variants(
+            game, policy, seed, options, adapting=changes is change and not only_swaps
+        )
         variants.measures, changes = asked or {}, variants.by_key(changes)
         before = variants.match({})
         if isinstance(change, Mapping):
             after = variants.match(changes)
         else:
-            after = match_of(change, policy, variants.seed)
+            after = match_of(change, policy, variants.seed, options=options)
             after = Measured(after, asked) if asked else after
         self.matches, self.provenance = (before, after), Provenance.of(before)
         if any(each._in_variants for each in variants.policies):
             self.provenance = variants.provenance(before, ())
-        self.provenance = self.provenance.with_assumptions([*before.policies, *after.policies])
+        self.provenance = self.provenance.with_assumptions(
+            [*before.policies, *after.policies], options
+        )
         self.change = _what_differs(before, after)
         if swaps := {key: value for key, value in changes.items() if variants.swap(key)}:
             self.change.pop("policy", None)
@@ -190,7 +195,7 @@ class Comparison(Analysis):
     def finding(self) -> str:
         change = spelled_out(self._change) or "the same settings"
         if not (self._pairs.differing or any(other._pairs.differing for other in self._others)):
-            bound = intervals.proportion(0, self.games).high
+            bound = intervals.proportion(0, self.games, confidence=self._provenance.confidence).high
             return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
         if self._pairs.is_cut_off:
             before, after = self._pairs.cut_off
@@ -303,7 +308,7 @@ class Comparison(Analysis):
         return [
             self._heading("Comparison", " on each side"),
             self.finding,
-            TextTable(["Measure", *SIDES, "change", interval_title(), "verdict"], rows),
+            TextTable(["Measure", *SIDES, "change", self._interval_title, "verdict"], rows),
             note,
             f"Before the change:\n{self._provenance.footnote()}",
         ]

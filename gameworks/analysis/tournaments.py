@@ -20,15 +20,17 @@ from gameworks.analysis.shared.rotation import (
 )
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.runs.arguments import (
+    checked_confidence,
     checked_fraction,
+    interval_options,
     match_of,
     seed_or_random,
-    with_draws_and_confidence,
 )
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
@@ -50,7 +52,6 @@ TOGETHER = (
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def tournament(
     game: Any,
     policies: Sequence[Any] | None = None,
@@ -67,7 +68,8 @@ def tournament(
 
     By default the policies are `random` and the game's own bots, or `search` if it has none.
     """
-    plan = TournamentPlan(game, policies, games, seed, margin=margin)
+    options = interval_options(draws, confidence)
+    plan = TournamentPlan(game, policies, games, seed, margin=margin, options=options)
     return carry_out(plan, "Tournament", workers, client)
 
 
@@ -115,6 +117,7 @@ class TournamentPlan:
         seed: int | None = None,
         *,
         margin: float = MARGIN,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         game, seed = as_game(game), seed_or_random(seed)
         self.margin = checked_fraction("margin", margin)
@@ -129,19 +132,23 @@ class TournamentPlan:
         for one, other in permutations(field if has_decisions(game) else (), 2):
             groups[one, other] = alone(game.players, field[one], field[other])
             groups.setdefault((one, None), []).extend(groups[one, other])
-        self.rotation = Rotation(game, groups, seed)
+        self.rotation = Rotation(game, groups, seed, options)
         self.games = games_or_usual(games, USUAL_GAMES, self.rotation.effort)
         self.work = self.games * self.rotation.effort
-        self.provenance = provenance_of(game, field, seed)
+        self.provenance = provenance_of(game, field, seed, options)
 
     def run(self, pool: Pool) -> "Tournament":
         showings = self.rotation.run(pool, self.games)
         return Tournament(self.provenance, self.games if showings else 0, showings, self.margin)
 
 
-def provenance_of(game: Game, field: Mapping[str, Policy], seed: int) -> Provenance:
-    usual = Provenance.of(match_of(game, None, seed))
-    return replace(usual, policies=list(field), alike=False).with_assumptions(field.values())
+def provenance_of(
+    game: Game, field: Mapping[str, Policy], seed: int, options: IntervalOptions
+) -> Provenance:
+    usual = Provenance.of(match_of(game, None, seed, options=options))
+    return replace(usual, policies=list(field), alike=False).with_assumptions(
+        field.values(), options
+    )
 
 
 class Tournament(Analysis):
@@ -153,7 +160,7 @@ class Tournament(Analysis):
         margin: float,
     ) -> None:
         super().__init__(provenance, games)
-        self._metric = yardstick_of(showings.values(), margin)
+        self._metric = yardstick_of(showings.values(), margin, provenance.confidence)
         self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
         overall = [(name, each) for (name, other), each in showings.items() if other is None]
         self._ratings = Ratings(self._duels, self._metric)
@@ -171,7 +178,6 @@ class Tournament(Analysis):
         """Each policy's mean over all the tables that it sat at, the best first."""
         return tidy(["policy"], (([name], s.measures()) for name, s in self._overall.items()))
 
-    @with_draws_and_confidence
     def ratings(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """Each policy's lead over the best, in Elo points: 400 of them are odds of ten to one.
 
@@ -180,7 +186,9 @@ class Tournament(Analysis):
         """
         import pandas as pd
 
-        found = self._ratings
+        level = checked_confidence(confidence, self._provenance.confidence)
+        duels = {key: replace(each, confidence=level) for key, each in self._duels.items()}
+        found = Ratings(duels, self._metric)
         names = sorted(found.names, key=lambda name: -found.rating(name).value)
         rows = [(*found.rating(name), found.mix[name]) for name in names]
         return pd.DataFrame(rows, pd.Index(names, name="policy"), ["rating", "low", "high", "mix"])
@@ -288,7 +296,7 @@ class Tournament(Analysis):
             rows.append([name, *cells, *[f"{part:.0%}"] * int(is_mixed)])
         best = f"Against the best{' mix' * int(is_mixed)}"
         return TextTable(
-            [best, self._ratings.unit, interval_title(), *["mix"] * int(is_mixed)], rows
+            [best, self._ratings.unit, self._interval_title, *["mix"] * int(is_mixed)], rows
         )
 
 
@@ -317,9 +325,10 @@ def score_notes(metric: PayoffMetric) -> list[str]:
 
 
 def titles(metric: PayoffMetric) -> list[str]:
+    interval = interval_title(metric.confidence)
     if metric.scoring:
-        return [metric.unit, interval_title(), "change", interval_title()]
-    return ["win share", interval_title()]
+        return [metric.unit, interval, "change", interval]
+    return ["win share", interval]
 
 
 def figures(metric: PayoffMetric, showing: Performance) -> list[str]:

@@ -1,13 +1,8 @@
 """Uncertain parameters: game i of a match is played under draw i % n of them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
-
-from gameworks.engine.game import Game, rules_of
-from gameworks.files.errors import InputError
 
 DEFAULT_DRAWS, MIN_DRAWS, MAX_DRAWS = 200, 10, 2000
 
@@ -49,32 +44,3 @@ class Draws:
 
 
 NO_DRAWS = Draws(0)
-_asked: ContextVar[Draws | None] = ContextVar("draws", default=None)
-
-
-def draws_for(policies: Iterable[Any]) -> Draws:
-    """Those that were asked for. By default, those that the policies' calibrations hold."""
-    return _asked.get() or Draws(min((each.held for each in Draws().among(policies)), default=0))
-
-
-def draws_were_requested() -> bool:
-    return _asked.get() is not None
-
-
-@contextmanager
-def using_draws(draws: Draws | None) -> Iterator[None]:
-    """For every match that is made inside. None leaves them as they are."""
-    before = _asked.set(draws or _asked.get())
-    try:
-        yield
-    finally:
-        _asked.reset(before)
-
-
-def require_uncertain_parameters(game: Game) -> None:
-    kinds = (getattr(bot, "parameters", None) for bot in rules_of(game).bots.values())
-    if not any(kind and kind()._uncertainty(()) for kind in kinds):
-        raise InputError(
-            f"No bot of {game.title} has uncertain parameters, so there is nothing to draw. "
-            "Leave draws out; to try other values of a setting, sweep it."
-        )

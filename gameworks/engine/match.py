@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.compiler.entry_points import compiling_is_on
-from gameworks.engine.draws import Draws, Uncertainty, draws_for, require_uncertain_parameters
+from gameworks.engine.draws import Uncertainty
 from gameworks.engine.driver import RESUMED
 from gameworks.engine.game import Game, layout_of, rules_of, start_of
 from gameworks.engine.game_slots import GameSlots, StopSignal
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.rows import Columns, Rows, Scoring
 from gameworks.engine.seating import Lineup, SeatedPolicy, Seatings
 from gameworks.engine.specialised_loop import SpecialisedLoop
@@ -68,12 +69,12 @@ class Match:
         policies: Sequence[PolicyProtocol],
         seed: int,
         compiled: bool = True,
-        draws: Draws | None = None,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         self.game, self.policies, self.seed = game, tuple(policies), seed
-        self.draws = draws or draws_for(self.policies)
+        self.options, self.draws = options, options.draws_for(self.policies)
         if self.draws.from_prior:
-            require_uncertain_parameters(game)
+            _require_uncertain_parameters(game)
         self.drawn = self.draws.among(self.policies)
         self.compiled = compiled and compiling_is_on()
         layout = layout_of(game)
@@ -89,10 +90,14 @@ class Match:
 
     @classmethod
     def several(
-        cls, game: Game, tables: Sequence[Sequence[PolicyProtocol]], seed: int
+        cls,
+        game: Game,
+        tables: Sequence[Sequence[PolicyProtocol]],
+        seed: int,
+        options: IntervalOptions,
     ) -> list["Match"]:
         """Matches that are played at one time, so that the rules are looked at only once."""
-        matches = [cls(game, policies, seed) for policies in tables]
+        matches = [cls(game, policies, seed, options=options) for policies in tables]
         if matches:
             layout_of(game).refresh()
         for match in matches:
@@ -100,7 +105,22 @@ class Match:
         return matches
 
     def __reduce__(self) -> Any:
-        return Match, (self.game, self.policies, self.seed, self.compiled, self.draws)
+        return Match, (self.game, self.policies, self.seed, self.compiled, self.options)
+
+    def variant(
+        self,
+        game: Game | None = None,
+        policies: Sequence[PolicyProtocol] | None = None,
+        seed: int | None = None,
+    ) -> "Match":
+        """A match like this one, but with another game, other policies or another seed."""
+        return Match(
+            self.game if game is None else game,
+            self.policies if policies is None else policies,
+            self.seed if seed is None else seed,
+            self.compiled,
+            self.options,
+        )
 
     def at(self, position: Game, seed: int) -> "Match":
         """The same table, already seated, at a position of its game."""
@@ -167,7 +187,7 @@ class Match:
         except PlayError as error:
             if self.compiled and error.__cause__ is None:
                 # Compiled code has no traceback. The same game in plain Python fails with one.
-                plain = Match(self.game, self.policies, self.seed, False, self.draws)
+                plain = Match(self.game, self.policies, self.seed, False, self.options)
                 plain.play([error.game], stop=stop)
             raise
         if self._specialised and log is None:
@@ -230,3 +250,12 @@ class Match:
             snapshots = snapshots[np.argsort(owners, kind="stable")]
             entries = entries[np.argsort(entries["row"], kind="stable")]
         return LoggedGames(rows, entries, snapshots)
+
+
+def _require_uncertain_parameters(game: Game) -> None:
+    kinds = (getattr(bot, "parameters", None) for bot in rules_of(game).bots.values())
+    if not any(kind and kind()._uncertainty(()) for kind in kinds):
+        raise InputError(
+            f"No bot of {game.title} has uncertain parameters, so there is nothing to draw. "
+            "Leave draws out; to try other values of a setting, sweep it."
+        )

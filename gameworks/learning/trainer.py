@@ -15,6 +15,7 @@ from gameworks.compiler.entry_points import EntryPoint, compiling_is_on
 from gameworks.compiler.vectors import WIDTH
 from gameworks.engine.draws import NO_DRAWS
 from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
 from gameworks.engine.seating import SeatedPolicy
@@ -109,7 +110,7 @@ class Shard(Policy):
         self.rng = np.random.default_rng([trainer.seed, number])
         seed = derive_seed(trainer.seed, TRAINING_STREAM + number)
         self.matches = [
-            Match(game, lineup, seed, draws=NO_DRAWS)
+            Match(game, lineup, seed, options=IntervalOptions(NO_DRAWS))
             for game in trainer.config.variants or [trainer.game]
             for lineup in self._lineups(game)
         ]

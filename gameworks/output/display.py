@@ -1,19 +1,17 @@
 """How a result shows itself: as text, in a notebook, as JSON and as CSV."""
 
 import html
-import inspect
 import json
 import math
 import re
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from gameworks.files.terminal import for_terminal
-from gameworks.stats.intervals import DEFAULT_CONFIDENCE, Estimate, at_confidence, confidence
+from gameworks.stats.intervals import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,34 +34,8 @@ class Verbatim(str):
 Block = str | TextTable
 
 
-def _noting_confidence(initialise: Callable[..., None]) -> Callable[..., None]:
-    @wraps(initialise)
-    def noting(self: "Result", *arguments: Any, **keywords: Any) -> None:
-        self._confidence = confidence()
-        initialise(self, *arguments, **keywords)
-
-    return noting
-
-
 class Result(ABC):
-    """What a run and every analysis have in common. It keeps the confidence of its making."""
-
-    _confidence = DEFAULT_CONFIDENCE
-
-    if not TYPE_CHECKING:
-
-        def __init_subclass__(cls):
-            if "__init__" in vars(cls):
-                cls.__init__ = _noting_confidence(cls.__init__)
-
-        def __getattribute__(self, name):
-            """Its intervals are worked out only when they are asked for."""
-            find = super().__getattribute__
-            if name.startswith("_") and name not in ("_blocks", "_repr_html_"):
-                return find(name)
-            with at_confidence(level := find("_confidence")):
-                found = find(name)
-            return at_confidence(level)(found) if inspect.ismethod(found) else found
+    """What a run and every analysis have in common."""
 
     @property
     @abstractmethod

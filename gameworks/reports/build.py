@@ -31,8 +31,8 @@ from gameworks.reports.topics import (
 from gameworks.runs.arguments import (
     MAX_GAMES,
     checked_int,
+    interval_options,
     seed_or_random,
-    with_draws_and_confidence,
 )
 from gameworks.runs.pool import Pool
 
@@ -41,7 +41,6 @@ MOST_TURNS_SHOWN = 2000
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def report(
     game: Any,
     policy: Any = None,
@@ -63,8 +62,9 @@ def report(
     `thorough` plays five times as many. `strongest` takes the place of `learned`, which prices the
     cards and tests the findings and the changes. `since` is an earlier report, or its file.
     """
+    options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
-    earlier = None if since is None else read_earlier(since, game)
+    earlier = None if since is None else read_earlier(since, game, options.confidence)
     times = THOROUGH if thorough else 1
     asked = None if games is None else checked_int("games", games, 1, MAX_GAMES // times)
     cast = Cast.of(game, policy, strongest, asked and asked * times)
@@ -73,7 +73,7 @@ def report(
     landing_event(game)  # refuses a faulty one before any training
     with Pool(workers, client) as pool:
         cast = cast.trained(pool, policy)
-        match = Match(game, cast.table, seed)
+        match = Match(game, cast.table, seed, options=options)
         evidence = Evidence(match, cast, Sizes.of(match, asked, times), pool)
         evidence.gather()
         sections = [topic.section(evidence) for topic in TOPICS]

@@ -8,6 +8,7 @@ from gameworks.analysis.shared.plans import playouts
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, rules_of
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import CompileError, InputError
 from gameworks.learning.bot_cache import shipped_file
 from gameworks.learning.learned_policy import (
@@ -91,13 +92,15 @@ class Cast:
             if name != self.coach.bot.name and not playouts(each)
         }
 
-    def strength(self, games: int, seed: int, pool: Pool) -> dict[str, Performance]:
+    def strength(
+        self, games: int, seed: int, pool: Pool, options: IntervalOptions
+    ) -> dict[str, Performance]:
         """How the coach's bot does alone at a table of each rival."""
         if not self.coach:
             return {}
         game, bot = self.coach.game, self.coach.bot
         groups = {name: alone(game.players, bot, rival) for name, rival in self.rivals().items()}
-        rotation = Rotation(game, groups, seed)
+        rotation = Rotation(game, groups, seed, options)
         games = max(games // max(rotation.effort, 1), 2)
         pool.progress.total += games * rotation.effort
         return rotation.run(pool, games)

@@ -12,6 +12,7 @@ import pydantic
 
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.game import Game, rules_of
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.replay import capitalise
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
@@ -100,7 +101,7 @@ class Data(pydantic.BaseModel):
     players: int
     policies: list[str]
     aim: str = "win"
-    confidence: float = intervals.DEFAULT_CONFIDENCE
+    confidence: float = DEFAULT_CONFIDENCE
     rules: RulesData | None = None
     settings: dict[str, str] | None = None
     changed: dict[str, str]
@@ -116,7 +117,7 @@ class Since:
     figures: TextTable
 
 
-def read_earlier(given: Any, game: Game) -> Data:
+def read_earlier(given: Any, game: Game, confidence: float) -> Data:
     """From a report, its `to_dict()`, or the path of its page or its JSON."""
     is_file = isinstance(given, str | os.PathLike)
     where = os.fspath(given) if is_file else "The earlier report"
@@ -134,7 +135,7 @@ def read_earlier(given: Any, game: Game) -> Data:
         ) from None
     if data is None:
         raise InputError(f"{where} is from a newer Gameworks. Upgrade Gameworks to read it.")
-    if data.confidence != intervals.confidence():
+    if data.confidence != confidence:
         raise InputError(
             f"{where} has intervals at a confidence of {data.confidence}. Ask for the same again."
         )
@@ -219,7 +220,8 @@ def _moved(then: Data, now: Data) -> Iterator[tuple[Figure, Estimate, Estimate, 
     """Each with its change in half-widths of an interval that holds for all at once."""
     old, new = (_main(data.table) for data in (then, now))
     shared = [key for key in new if key in old and then.aim == now.aim]
-    widening = intervals.z_score(max(len(shared), 1)) / intervals.z_score()
+    z_widened = intervals.z_score(max(len(shared), 1), confidence=now.confidence)
+    widening = z_widened / intervals.z_score(confidence=now.confidence)
     for key in shared:
         (figure, after), (_, before) = new[key], old[key]
         value, low, high = intervals.minus(after, before)

@@ -130,13 +130,15 @@ class Evidence:
         self._assign_traits()
         self.course = course(match, logged, pool, sizes.events)
         branches = 3 * sum(each.copies > 0 for each in components_of(game)) + 4
-        impact = ImpactPlan(game, match.policies, sizes.each(1 / 4, branches, 4), match.seed)
+        impact = ImpactPlan(
+            game, match.policies, sizes.each(1 / 4, branches, 4), match.seed, options=match.options
+        )
         skill = self._skill_plan()
         self.stage("cards and skill", impact.work + skill.work)
         self.impact = impact.run(pool, self.metric)
         self.skill = skill.run(pool, self.metric)
         self._play_mixed_tables()
-        self.strength = self.cast.strength(sizes.each(1 / 2), match.seed, pool)
+        self.strength = self.cast.strength(sizes.each(1 / 2), match.seed, pool, match.options)
         self.stage("prices")
         self._price()
 
@@ -180,8 +182,11 @@ class Evidence:
                 [TraitTally.of([rows], name, of_scores) for name in traits],
             )
 
-        total = Tally(match.columns)
-        self.traits = {name: (total, TraitTally(name, of_scores)) for name in traits}
+        confidence = match.options.confidence
+        total = Tally(match.columns, confidence=confidence)
+        self.traits = {
+            name: (total, TraitTally(name, of_scores, confidence=confidence)) for name in traits
+        }
         for tally, firsts, parts in play(self.pool, task, self.sizes.games, [match]):
             total.add(tally)
             self.first_of_length = firsts | self.first_of_length
@@ -197,7 +202,7 @@ class Evidence:
             if coach and self.cast.plays_itself:
                 self.trait_players[trait] = player_for(tables, coach, self.pool)
                 seated = [self.trait_players[trait]] * game.players
-            matches = [Match(table, seated, self.match.seed) for table in tables]
+            matches = [self.match.variant(table, seated) for table in tables]
             tally, grouped = play_grouped(self.pool, matches, [trait], self.sizes.games)
             self.traits[trait] = tally, grouped[trait]
 
@@ -211,7 +216,7 @@ class Evidence:
                     None, [self._for(players, f"{players} player{'s' * (players > 1)}")]
                 )
         tables = zip(games, self.cast.tables_for(games, self.pool), strict=True)
-        matches = [self.match, *(Match(game, table, self.match.seed) for game, table in tables)]
+        matches = [self.match, *(self.match.variant(game, table) for game, table in tables)]
         return dict(sorted((match.game.players, match) for match in matches))
 
     def _play_mixed_tables(self) -> None:
@@ -227,9 +232,9 @@ class Evidence:
                     ]
                     for name in policies
                 }
-                rotation = Rotation(game, groups, self.match.seed)
+                rotation = Rotation(game, groups, self.match.seed, self.match.options)
                 self.pool.progress.total += games * rotation.effort
-                match = Match(game, lineup, self.match.seed)
+                match = self.match.variant(game, lineup)
                 self.lineups[title] = match, rotation.run(self.pool, games)
 
     def _price(self) -> None:
@@ -238,7 +243,7 @@ class Evidence:
             return
         cards = cards_to_judge(game)
         if len(cards) > MOST_PRICED:
-            arena = Arena(game, coach.bot, seed, self.pool)
+            arena = Arena(game, coach.bot, seed, self.pool, self.match.options)
             rates = arena.takings([arena.table], min(games, 2000))[0].rates
             ranked = sorted(cards, key=lambda card: rates[card].value)
             between = ranked[OF_THEM_SELDOM_TAKEN : OF_THEM_SELDOM_TAKEN - MOST_PRICED]
@@ -246,9 +251,13 @@ class Evidence:
             self.left_out[f"The prices of {len(between):,} cards"] = (
                 "Only those that are taken most and least were priced. `gameworks price` does all."
             )
-        found = worths([Offer(card, game) for card in cards], coach, games, seed, self.pool)
+        found = worths(
+            [Offer(card, game) for card in cards], coach, games, seed, self.pool, self.match.options
+        )
         doubted = [each for each in found if each.is_flagged] * are_offered(game)
-        self.worths = with_second_opinion(found, doubted, coach, games, seed, self.pool)
+        self.worths = with_second_opinion(
+            found, doubted, coach, games, seed, self.pool, self.match.options
+        )
 
     def _for(self, players: int, purpose: str) -> Game | None:
         try:
@@ -285,6 +294,7 @@ class Evidence:
             self.match.seed,
             ladder=list(ladder.values()),
             search_work=sizes.search_work,
+            options=self.match.options,
         )
 
     def _sized(self, changes: list[Change]) -> dict[Change, int]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from gameworks.analysis.skill.result import DECISION
 from gameworks.engine.game import Game, changed_settings, rules_of, setting_fields
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.replay import capitalise
 from gameworks.kit.settings import setting_info
 from gameworks.kit.sheets.settings import deck_size
@@ -18,7 +19,7 @@ from gameworks.reports.language import (
 )
 from gameworks.reports.topics.strength import in_a_sentence
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import DEFAULT_CONFIDENCE, confidence, interval_title
+from gameworks.stats.intervals import interval_title
 from gameworks.stats.payoff_metric import PayoffMetric
 
 MOST_CHANGED = 12
@@ -77,7 +78,9 @@ class Method:
     def footing(self) -> list[str]:
         """The deck, and what is unusual about the games and their intervals."""
         found = self.provenance
-        level = f"Brackets hold {interval_title()}s." * (confidence() != DEFAULT_CONFIDENCE)
+        level = ""
+        if found.confidence != DEFAULT_CONFIDENCE:
+            level = f"Brackets hold {interval_title(found.confidence)}s."
         draws = found.on_draws if found.draws else ""
         return list(filter(None, [self.deck, found.position, draws, level]))
 

@@ -11,7 +11,6 @@ from gameworks.engine.game import rules_of
 from gameworks.engine.replay import capitalise
 from gameworks.output.charts.style import tone_of
 from gameworks.reports.language import bot_name
-from gameworks.stats.intervals import interval_title
 from gameworks.version import __version__
 
 
@@ -33,9 +32,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        version=__version__, rules_of=rules_of, interval_title=interval_title
-    )
+    environment.globals.update(version=__version__, rules_of=rules_of)
     environment.filters["sentence"] = capitalise
     environment.filters["breakable"] = _breakable
     environment.filters["bot_name"] = bot_name

@@ -8,9 +8,8 @@ from gameworks.engine.game import Game, changed_settings, name_as_typed, source_
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.network.policy import NetworkPolicy
-from gameworks.runs.arguments import draw_count
+from gameworks.runs.arguments import checked_confidence, draw_count
 from gameworks.runs.provenance import as_typed
-from gameworks.stats.intervals import confidence
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,9 @@ class Request:
         recipes = recipes[:1] if all(each == recipes[0] for each in recipes) else recipes
         more: dict[str, Any] = {"games": self.games, "seed": self.seed}
         more["draws"] = None if self.draws is None else draw_count(self.draws)
-        more["confidence"] = None if self.confidence is None else confidence()
+        more["confidence"] = (
+            None if self.confidence is None else checked_confidence(self.confidence)
+        )
         more = {"strongest": _as_typed(self.strongest), **more} if self.strongest else more
         is_typed = all(isinstance(each, str) for each in (*recipes, more.get("strongest", "")))
         if start_of(game) or not (is_typed and _can_be_typed(game, settings)):

@@ -12,7 +12,7 @@ from gameworks.analysis.cards import forks
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
 from gameworks.analysis.shared.rotation import Rotation, alone
 from gameworks.analysis.shared.variants import Variants, spelled_out
-from gameworks.engine.draws import DEFAULT_DRAWS, MIN_DRAWS, Draws, using_draws
+from gameworks.engine.draws import DEFAULT_DRAWS, MIN_DRAWS, Draws
 from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
 from gameworks.engine.replay import capitalise
@@ -53,6 +53,8 @@ class ChangedGame:
 
     def __init__(self, change: Change, games: int, pool: Pool) -> None:
         self.change, self.match, self.games, self.pool = change, change.match, games, pool
+        # Other tables that are played for this change have the same draws as it has.
+        self.options = replace(self.match.options, draws=self.match.draws)
         self._others: dict[int, Tally] = {}
 
     @cached_property
@@ -75,7 +77,10 @@ class ChangedGame:
         if self.change.coach and players not in self._others:
             game = self.match.game.with_settings({"players": players})
             match = Match(
-                game, self.change.coach.for_games([game], self.pool) * players, self.match.seed
+                game,
+                self.change.coach.for_games([game], self.pool) * players,
+                self.match.seed,
+                options=self.options,
             )
             self.pool.progress.total += self.games * effort([match])
             self._others[players] = tally_of(self.pool, match, self.games)
@@ -97,7 +102,9 @@ class ChangedGame:
         if playouts(policy) or playouts(others):
             return NO_DATA
         game = self.match.game
-        rotation = Rotation(game, {0: alone(game.players, policy, others)}, self.match.seed)
+        rotation = Rotation(
+            game, {0: alone(game.players, policy, others)}, self.match.seed, self.options
+        )
         games = max(self.games // (FEWER_DUELS * game.players), 1)
         self.pool.progress.total += games * rotation.effort
         return rotation.run(self.pool, games)[0].edge(family_size)
@@ -158,7 +165,7 @@ def changes_to(
 ) -> tuple[list[Change], dict[str, str]]:
     """The changes that can be played and, for each of the others, why it cannot."""
     game, changes, refused = match.game, [], {}
-    variants = Variants(game, match.policies, match.seed, adapting=False)
+    variants = Variants(game, match.policies, match.seed, match.options, adapting=False)
     for kind, values in _other_readings(game):
         words, meaning = changes_in_words(game, values)
         try:
@@ -177,11 +184,11 @@ def changes_to(
             own, cast.tables_for([c.match.game for c in own], pool), strict=True
         ):
             changes[changes.index(change)] = replace(
-                change, match=Match(change.match.game, table, match.seed)
+                change, match=match.variant(change.match.game, table)
             )
 
     def table_of(bot: Policy, words: str = "", coach: Coach | None = None) -> Change:
-        table = Match(game, [bot] * game.players, match.seed)
+        table = match.variant(policies=[bot] * game.players)
         return Change(
             BOTS, bot.name, words or f"{bot_name(bot.name)} at every seat", table, coach=coach
         )
@@ -210,7 +217,9 @@ def drawn_change(match: Match, games: int) -> Change | None:
         return None
     words = f"{count:,} draws of the players' uncertain numbers"
     meaning = "From their calibration if they have one, and otherwise from the assumed prior."
-    drawn = Match(match.game, match.policies, match.seed, draws=draws)
+    drawn = Match(
+        match.game, match.policies, match.seed, options=replace(match.options, draws=draws)
+    )
     return Change(DRAWS, f"draws={count}", words, drawn, meaning)
 
 
@@ -223,8 +232,7 @@ def put_to_the_test(
     checks = []
     for claim in claims:
         for trial in trials:
-            with using_draws(trial.match.draws):
-                found = claim.measure(trial, len(trials))
+            found = claim.measure(trial, len(trials))
             checks.append(ClaimOutcome(claim, trial.change, found, claim.verdict(found)))
     return checks
 

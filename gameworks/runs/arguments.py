@@ -1,25 +1,20 @@
 """Checks on the arguments that every way of playing takes."""
 
 import secrets
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
-from gameworks.engine.draws import DEFAULT_DRAWS, MAX_DRAWS, MIN_DRAWS, Draws, using_draws
+from gameworks.engine.draws import DEFAULT_DRAWS, MAX_DRAWS, MIN_DRAWS, Draws
 from gameworks.engine.game import as_game
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE, DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number, read_whole
 from gameworks.policies.lookup import policies_by_seat
-from gameworks.stats.intervals import at_confidence
 
 MAX_GAMES = 10**10
 MAX_SEED = 2**64 - 1
 MAX_WORKERS = 1024
 MIN_CONFIDENCE, MAX_CONFIDENCE = 0.5, 0.999999
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def checked_int(what: str, value: Any, low: int, high: int) -> int:
@@ -43,10 +38,10 @@ def checked_fraction(what: str, value: Any, example: str = "0.01 is one point") 
     raise InputError(f"{what} must lie between 0 and 1 ({example}), not {value!r}.")
 
 
-def using_confidence(value: Any) -> AbstractContextManager[None]:
-    """Intervals at this confidence, written as 0.9 or 90%. None leaves it as it is."""
+def checked_confidence(value: Any, default: float = DEFAULT_CONFIDENCE) -> float:
+    """A confidence level, written as 0.9 or 90%."""
     if value is None:
-        return at_confidence(None)
+        return default
     text = str(value).strip()
     level = float(read_number(text.removesuffix("%")) or 0) / (100 if text.endswith("%") else 1)
     if not MIN_CONFIDENCE <= level <= MAX_CONFIDENCE:
@@ -54,12 +49,12 @@ def using_confidence(value: Any) -> AbstractContextManager[None]:
             f"confidence must be from {MIN_CONFIDENCE} to {MAX_CONFIDENCE} (0.95 gives 95% "
             f"intervals), not {value!r}."
         )
-    return at_confidence(round(level, 12))
+    return round(level, 12)
 
 
 def draw_count(value: Any) -> int:
     if isinstance(value, bool):
-        return DEFAULT_DRAWS * value
+        return DEFAULT_DRAWS if value else 0
     count = checked_int("draws", value, 0, MAX_DRAWS)
     if 0 < count < MIN_DRAWS:
         raise InputError(
@@ -68,22 +63,9 @@ def draw_count(value: Any) -> int:
     return count
 
 
-def draws_of(value: Any) -> Draws | None:
-    return None if value is None else Draws(count := draw_count(value), from_prior=count > 0)
-
-
-def with_draws_and_confidence(function: F) -> F:
-    """Puts a function's keywords `draws` and `confidence` in force, for all that it does."""
-
-    @wraps(function)
-    def with_both(*arguments: Any, **keywords: Any) -> Any:
-        with (
-            using_draws(draws_of(keywords.get("draws"))),
-            using_confidence(keywords.get("confidence")),
-        ):
-            return function(*arguments, **keywords)
-
-    return cast(F, with_both)
+def interval_options(draws: Any = None, confidence: Any = None) -> IntervalOptions:
+    requested = None if draws is None else Draws(count := draw_count(draws), from_prior=count > 0)
+    return IntervalOptions(requested, checked_confidence(confidence))
 
 
 def precision_for(match: Match, value: Any) -> float:
@@ -114,6 +96,12 @@ def derive_seed(seed: int, purpose: int) -> int:
     return (seed + purpose * 0x9E3779B97F4A7C15) & MAX_SEED
 
 
-def match_of(game: Any, policy: Any, seed: Any, compiled: bool = True) -> Match:
+def match_of(
+    game: Any,
+    policy: Any,
+    seed: Any,
+    compiled: bool = True,
+    options: IntervalOptions = DEFAULT_OPTIONS,
+) -> Match:
     game = as_game(game)
-    return Match(game, policies_by_seat(game, policy), seed_or_random(seed), compiled)
+    return Match(game, policies_by_seat(game, policy), seed_or_random(seed), compiled, options)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gameworks.engine.draws import Draws, draws_for
 from gameworks.engine.game import Game, changed_settings, has_secrets, setting_fields, start_of
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE, IntervalOptions
 from gameworks.engine.match import Match, PolicyProtocol
 from gameworks.kit.settings import setting_info
-from gameworks.stats.intervals import DEFAULT_CONFIDENCE, confidence
 
 CELL = re.compile(r"cards\.[^.]+\.[^.]+")
 MAX_CELLS = 8
@@ -36,6 +35,8 @@ class Provenance:
     """Whose parameters are drawn, and whether from a calibration or from the prior."""
     position: str = ""
     """The one from which the games start, in words."""
+    confidence: float = DEFAULT_CONFIDENCE
+    """Of the result's intervals."""
 
     @classmethod
     def of(cls, match: Match) -> "Provenance":
@@ -54,20 +55,26 @@ class Provenance:
             {key: value for key, value in values.items() if basis[key] == "ruling"},
             {key: value for key, value in values.items() if basis[key] == "assumption"},
             position=start.in_words(has_secrets(game)) if (start := start_of(game)) else "",
-        ).with_assumptions(distinct, match.draws)
+        ).with_assumptions(distinct, match.options)
 
     def with_assumptions(
-        self, policies: Iterable[PolicyProtocol], draws: Draws | None = None
+        self, policies: Iterable[PolicyProtocol], options: IntervalOptions
     ) -> "Provenance":
-        """With what is assumed of these policies, and what is drawn."""
+        """With what is assumed of these policies, what is drawn, and the confidence level."""
         policies = list(policies)
-        draws = draws or draws_for(policies)
+        draws = options.draws_for(policies)
         drawn = {
             each.who: "a calibration" if each.held else "the prior"
             for each in draws.among(policies)
         }
         assumed = assumed_among(policies)
-        return replace(self, assumed_policies=assumed, draws=draws.count * bool(drawn), drawn=drawn)
+        return replace(
+            self,
+            assumed_policies=assumed,
+            draws=draws.count if drawn else 0,
+            drawn=drawn,
+            confidence=options.confidence,
+        )
 
     @property
     def no_verdict_reason(self) -> str:
@@ -88,11 +95,15 @@ class Provenance:
         )
 
     @classmethod
-    def among(cls, game: Game, policies: Sequence[PolicyProtocol], seed: int) -> "Provenance":
+    def among(
+        cls, game: Game, policies: Sequence[PolicyProtocol], seed: int, options: IntervalOptions
+    ) -> "Provenance":
         """Of games that these policies play at one table or another. None of them is seated."""
-        alone = cls.of(Match(game, policies[:1], seed))
+        alone = cls.of(Match(game, policies[:1], seed, options=options))
         names = [policy.name for policy in policies]
-        return replace(alone, policies=names, alike=not names[1:]).with_assumptions(policies)
+        return replace(alone, policies=names, alike=not names[1:]).with_assumptions(
+            policies, options
+        )
 
     def heading(self, games: int) -> str:
         players = f"{self.players} player{'s' * (self.players > 1)}"
@@ -117,7 +128,7 @@ class Provenance:
     def to_dict(self) -> dict[str, Any]:
         shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
         rare = [name for name in ("draws", "drawn", "position") if getattr(self, name)]
-        level = {} if confidence() == DEFAULT_CONFIDENCE else {"confidence": confidence()}
+        level = {} if self.confidence == DEFAULT_CONFIDENCE else {"confidence": self.confidence}
         return {name: getattr(self, name) for name in (*shown, "assumed_policies", *rare)} | level
 
 

@@ -5,8 +5,6 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from itertools import chain, starmap
 from typing import IO, Any
 
@@ -18,18 +16,6 @@ from gameworks.files.cache import cache_folder
 
 IN_MEMORY_BYTES = 1 << 26
 Packed = NDArray[np.signedinteger[Any]]
-
-_are_wanted = ContextVar("rows", default=True)
-
-
-@contextmanager
-def rows_wanted(wanted: bool) -> Iterator[None]:
-    """For a caller who knows whether it will ask for the table."""
-    before = _are_wanted.set(wanted)
-    try:
-        yield
-    finally:
-        _are_wanted.reset(before)
 
 
 def table_bytes(columns: Columns, games: int) -> int:
@@ -52,9 +38,9 @@ def packed(rows: Rows) -> Packed:
 class RowStore:
     """Those of games 0, 1, 2 and so on."""
 
-    def __init__(self, columns: Columns, games: int) -> None:
+    def __init__(self, columns: Columns, games: int, keep: bool = True) -> None:
         self.columns, self.games = columns, games
-        self.is_whole = _are_wanted.get() and fits_in_memory(table_bytes(columns, games))
+        self.is_whole = keep and fits_in_memory(table_bytes(columns, games))
         self._held: list[Packed] = []
         self._held_bytes = 0
         self._filed: list[tuple[int, tuple[int, ...], np.dtype[Any]]] = []

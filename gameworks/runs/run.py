@@ -1,6 +1,7 @@
 """The result of `gw.simulate`."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -11,7 +12,7 @@ from gameworks.engine.rows import Rows
 from gameworks.files.errors import GameworksError, InputError, unknown
 from gameworks.kit.state import OUTCOMES
 from gameworks.output.display import Block, Result, records
-from gameworks.runs.arguments import checked_fraction, checked_int, with_draws_and_confidence
+from gameworks.runs.arguments import checked_confidence, checked_fraction, checked_int
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import Position, position_in
 from gameworks.runs.provenance import Provenance
@@ -71,7 +72,6 @@ class Run(Result):
         """The table in pieces, in order."""
         return (rows.table() for rows in self._source.rows())
 
-    @with_draws_and_confidence
     def win_rates(
         self, by: str = "seat", margin: float = MARGIN, *, confidence: float | None = None
     ) -> "pd.DataFrame":
@@ -82,13 +82,17 @@ class Run(Result):
         played for the score. Where all win or lose together, a trait's share is that of the games
         with it that the table won, and is set against that of all games.
         """
+        tally = self._tally_at(confidence)
         judged = self._tally.ever_won and not self._tally.columns.scoring
         judged = judged and (by != "seat" or self._tally.is_contest)
         return self._standings(
-            PayoffMetric(margin=checked_fraction("margin", margin)), by, "share", judged
+            tally,
+            PayoffMetric(margin=checked_fraction("margin", margin), confidence=tally.confidence),
+            by,
+            "share",
+            judged,
         )
 
-    @with_draws_and_confidence
     def mean_scores(
         self, by: str = "seat", margin: float = MARGIN, *, confidence: float | None = None
     ) -> "pd.DataFrame":
@@ -102,19 +106,30 @@ class Run(Result):
                 f"{self._provenance.title} is played for the win: see win_rates(), or the scores "
                 'in run.table. A game that is played for the score has aim="score" in its Rules.'
             )
-        metric = PayoffMetric.of(self._tally, checked_fraction("margin", margin))
-        return self._standings(metric, by, "mean", by != "seat" or self._tally.columns.players > 1)
+        tally = self._tally_at(confidence)
+        metric = PayoffMetric.of(tally, checked_fraction("margin", margin))
+        return self._standings(
+            tally, metric, by, "mean", by != "seat" or self._tally.columns.players > 1
+        )
 
-    def _standings(self, metric: PayoffMetric, by: str, name: str, judged: bool) -> "pd.DataFrame":
+    def _tally_at(self, confidence: Any) -> Tally:
+        """The tally at this confidence level or, by default, at the run's own."""
+        return replace(
+            self._tally, confidence=checked_confidence(confidence, self._tally.confidence)
+        )
+
+    def _standings(
+        self, tally: Tally, metric: PayoffMetric, by: str, name: str, judged: bool
+    ) -> "pd.DataFrame":
         import pandas as pd
 
         traits = self._tally.columns.traits
         standings: dict[Any, Standing]
         if by == "seat":
-            standings = dict(enumerate(metric.seat_standings(self._tally)))
+            standings = dict(enumerate(metric.seat_standings(tally)))
         elif by in traits:
             grouped = TraitTally.of(self._source.rows(), by, bool(metric.scoring))
-            found = metric.trait_standings(self._tally, grouped)
+            found = metric.trait_standings(tally, replace(grouped, confidence=tally.confidence))
             standings = {traits[by][n] if traits[by] else n: each for n, each in found.items()}
         else:
             raise unknown("grouping", by, ["seat", *traits])
@@ -130,34 +145,33 @@ class Run(Result):
         table["games_to_settle"] = pd.array(needed, "Int64")
         return table
 
-    @with_draws_and_confidence
     def lengths(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """Turns per game. `lower_bound` marks a figure that truncated games cut short."""
         import pandas as pd
 
-        found = lengths_of(self._tally)
+        found = lengths_of(self._tally_at(confidence))
         table = pd.DataFrame(
             [each for each, _ in found.values()], pd.Index(list(found), name="measure")
         )
         table["lower_bound"] = [is_cut_short for _, is_cut_short in found.values()]
         return table
 
-    @with_draws_and_confidence
     def outcomes(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """How games ended: `win`, `tie`, `loss` (by all) or `truncated`."""
         import pandas as pd
 
-        rows = [(self._tally.count(name), *self._tally.outcome(name)) for name in OUTCOMES]
+        tally = self._tally_at(confidence)
+        rows = [(tally.count(name), *tally.outcome(name)) for name in OUTCOMES]
         index = pd.Index(OUTCOMES, name="outcome")
         return pd.DataFrame(rows, index, ["games", "share", "low", "high"])
 
-    @with_draws_and_confidence
     def counters(self, *, confidence: float | None = None) -> "pd.DataFrame":
         """The mean per game of each of the game's counters."""
         import pandas as pd
 
-        names = list(self._tally.columns.counters)
-        means = [tuple(self._tally.mean(name)) for name in names]
+        tally = self._tally_at(confidence)
+        names = list(tally.columns.counters)
+        means = [tuple(tally.mean(name)) for name in names]
         return pd.DataFrame(means, pd.Index(names, name="counter"), ["mean", "low", "high"])
 
     def replay(self, index: int) -> Replay:

@@ -14,9 +14,9 @@ from gameworks.files.terminal import print_stderr
 from gameworks.runs.arguments import (
     derive_seed,
     game_count,
+    interval_options,
     match_of,
     precision_for,
-    with_draws_and_confidence,
 )
 from gameworks.runs.cluster.client import is_open
 from gameworks.runs.pool import Pool
@@ -34,7 +34,6 @@ MIN_SCORED = 100
 """A coarse precision asks for so few games that their own spread would say little."""
 
 
-@with_draws_and_confidence
 def simulate(
     game: Any,
     policy: Any = None,
@@ -49,6 +48,7 @@ def simulate(
     out: str | os.PathLike[str] | None = None,
     client: Any = None,
     compiled: bool = True,
+    keep_rows: bool = True,
 ) -> Run:
     """Play games 0 to `games` - 1 of a seed.
 
@@ -60,18 +60,20 @@ def simulate(
     `out` is a folder in which to store the run; if it holds this run already, play goes on there.
     `client` is a Dask client, whose cluster then plays the games.
     `compiled=False` plays the same games in plain Python, where a debugger can follow them.
+    `keep_rows=False` saves memory if only summaries are wanted; `table` then plays the games again.
     """
+    options = interval_options(draws, confidence)
     if games is not None and precision is not None:
         raise InputError("Give games or precision, not both.")
     game = game if seen_by is None else as_position(game).as_seen_by(seen_by)
-    match = match_of(game, policy, seed, compiled)
+    match = match_of(game, policy, seed, compiled, options)
     count = None if games is None else game_count(games)
     wanted = None if precision is None else precision_for(match, precision)
     with Pool(workers, client) as pool:
         if out is None:
             count = count or _games_for(match, wanted, pool)
             pool.progress.total += count
-            return _in_memory(match, count, pool)
+            return _in_memory(match, count, pool, keep_rows)
         from gameworks.runs.storage.recording import Recording
 
         recording = Recording(out, match, seed_given=seed is not None)
@@ -84,7 +86,7 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
     """Sized from a pilot on other games, so the run never stops because it looks good."""
     if precision is None:
         return DEFAULT_GAMES
-    pilot = Match(match.game, match.policies, derive_seed(match.seed, 1), match.compiled)
+    pilot = match.variant(seed=derive_seed(match.seed, 1))
     pool.progress.total += PILOT_GAMES
     tally = pool.tally(pilot, PILOT_GAMES)
     standings = PayoffMetric.of(tally).seat_standings(tally)
@@ -94,8 +96,9 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
     return game_count(math.ceil(max(1.1 * PILOT_GAMES * (widest / precision) ** 2, fewest)))
 
 
-def _in_memory(match: Match, games: int, pool: Pool) -> Run:
-    tally, kept = Tally(match.columns), RowStore(match.columns, games)
+def _in_memory(match: Match, games: int, pool: Pool, keep_rows: bool) -> Run:
+    tally = Tally(match.columns, confidence=match.options.confidence)
+    kept = RowStore(match.columns, games, keep_rows)
     keep = kept.is_whole
 
     def play(chunk: range, stop: StopSignal) -> tuple[Tally, Packed | None]:
@@ -130,9 +133,7 @@ class PlayedSource:
             yield from self.kept
             return
         match = self.played
-        print_stderr(
-            f"The rows of {self.games:,} games could not be kept, so they are played again."
-        )
+        print_stderr(f"The rows of {self.games:,} games were not kept, so they are played again.")
         client = self.client if is_open(self.client) else None
         with Pool(self.workers, client, games=self.games) as pool:
             yield from pool.map(

@@ -40,7 +40,10 @@ def _for_the_win(provenance: Provenance, tally: Tally) -> list[Block]:
         note = _unjudged(provenance)
     is_judged = tally.ever_won and tally.is_contest and not provenance.no_verdict_reason
     standings = PayoffMetric.of(tally).seat_standings(tally)
-    return [_seats(standings, provenance.policies, "win rate", ".2%", is_judged), note]
+    return [
+        _seats(standings, provenance.policies, "win rate", ".2%", is_judged, tally.confidence),
+        note,
+    ]
 
 
 def _unjudged(provenance: Provenance) -> str:
@@ -60,11 +63,20 @@ def _for_the_score(provenance: Provenance, tally: Tally) -> list[Block]:
     if tally.is_cut_off:
         notes.append(tally.cut_off_text)
     title, means = f"{metric.unit} per game", metric.seat_standings(tally)
-    blocks: list[Block] = [_seats(means, policies, title, metric.form(""), is_judged or None)]
+    blocks: list[Block] = [
+        _seats(means, policies, title, metric.form(""), is_judged or None, tally.confidence)
+    ]
     blocks.append(" ".join(notes))
     if provenance.players > 1 and tally.ever_won:
         blocks.append(
-            _seats(PayoffMetric().seat_standings(tally), policies, "win rate", ".2%", None)
+            _seats(
+                PayoffMetric(confidence=tally.confidence).seat_standings(tally),
+                policies,
+                "win rate",
+                ".2%",
+                None,
+                tally.confidence,
+            )
         )
     return blocks
 
@@ -75,6 +87,7 @@ def _seats(
     title: str,
     form: str,
     is_judged: bool | None,
+    confidence: float,
 ) -> TextTable:
     """With None, there is not even a column for the verdicts."""
     shown = is_judged is not None
@@ -87,13 +100,17 @@ def _seats(
         ]
         for seat, (each, name) in enumerate(zip(standings, policies, strict=True))
     ]
-    return TextTable(["Seat", "policy", title, interval_title(), *["verdict"] * shown], rows)
+    return TextTable(
+        ["Seat", "policy", title, interval_title(confidence), *["verdict"] * shown], rows
+    )
 
 
 def _counters(tally: Tally) -> list[Block]:
     names = tally.columns.table_counters
     rows = [[name, *with_interval(tally.mean(name), ".3f")] for name in names]
-    return [TextTable(["Counter", "per game", interval_title()], rows)] if rows else []
+    return (
+        [TextTable(["Counter", "per game", interval_title(tally.confidence)], rows)] if rows else []
+    )
 
 
 def _seat_counters(tally: Tally) -> list[Block]:
@@ -113,7 +130,7 @@ def _seat_counters(tally: Tally) -> list[Block]:
         )
         if count
     ]
-    notes = [f"± gives the {interval_title()}."] * bool(rows and tally.games > 1)
+    notes = [f"± gives the {interval_title(tally.confidence)}."] * bool(rows and tally.games > 1)
     if left_out:
         notes.append(
             f"Of the seats' counters, this leaves out {' and '.join(left_out)}; "
@@ -137,7 +154,7 @@ def _lengths(tally: Tally) -> TextTable:
     for name, (estimate, is_cut_short) in lengths_of(tally).items():
         cells = with_interval(estimate, ".2f" if name == "mean" else ".0f")
         rows.append([LENGTHS[name], *cells, "a lower bound" if is_cut_short else ""])
-    return TextTable(["Game length", "turns", interval_title(), ""], rows)
+    return TextTable(["Game length", "turns", interval_title(tally.confidence), ""], rows)
 
 
 def _outcomes(tally: Tally) -> TextTable:
@@ -146,4 +163,4 @@ def _outcomes(tally: Tally) -> TextTable:
         for name in OUTCOMES
         if tally.count(name) or name != "loss"
     ]
-    return TextTable(["Outcome", "games", "share", interval_title()], rows)
+    return TextTable(["Outcome", "games", "share", interval_title(tally.confidence)], rows)

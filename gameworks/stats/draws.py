@@ -85,7 +85,7 @@ class EstimateWithDraws(Estimate):
 
 
 def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[F], F]:
-    """For a function from sums, which have a `by_draw`, to an estimate within these bounds."""
+    """For a function from sums (with `by_draw` and `confidence`) to an estimate in these bounds."""
 
     def decorate(estimate: Any) -> Any:
         @wraps(estimate)
@@ -98,8 +98,12 @@ def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[
             for draw, part in sums.by_draw.items():
                 values[draw] = (estimate(part, *arguments, **keywords) or [math.nan])[0]
             family_size = given.get("family_size", 1)
-            values, scatter = _shrink_to_mean(whole, values, sums.by_draw.games, family_size)
-            return interval_across_draws(whole, values, scatter, family_size).within(least, most)
+            values, scatter = _shrink_to_mean(
+                whole, values, sums.by_draw.games, family_size, sums.confidence
+            )
+            return interval_across_draws(
+                whole, values, scatter, family_size, sums.confidence
+            ).within(least, most)
 
         return widened
 
@@ -107,7 +111,7 @@ def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[
 
 
 def _shrink_to_mean(
-    whole: Estimate, values: Floats, games: int, family_size: int
+    whole: Estimate, values: Floats, games: int, family_size: int, confidence: float
 ) -> tuple[Floats, BetweenDrawVariance]:
     from scipy.special import erfcx
 
@@ -115,7 +119,10 @@ def _shrink_to_mean(
     if len(seen) < 2 or not np.ptp(seen) or games < 2 * len(seen):
         return values, BetweenDrawVariance()
     scatter = seen.var(ddof=1)
-    luck = len(seen) * ((whole.high - whole.low) / 2 / z_score(family_size)) ** 2
+    luck = (
+        len(seen)
+        * ((whole.high - whole.low) / 2 / z_score(family_size, confidence=confidence)) ** 2
+    )
     # The error of all the games holds a little of the spread between the draws.
     rest = (scatter - luck) / (1 - len(seen) / games)
     error = max(scatter, luck) * math.sqrt(2 / (len(seen) - 1)) / (1 - len(seen) / games)
@@ -129,15 +136,21 @@ def _shrink_to_mean(
 
 
 def interval_across_draws(
-    whole: Estimate, values: Floats, scatter: BetweenDrawVariance, family_size: int
+    whole: Estimate,
+    values: Floats,
+    scatter: BetweenDrawVariance,
+    family_size: int,
+    confidence: float,
 ) -> Estimate:
     """A tail that is too thin for so few draws is reached as a normal one would be."""
     seen = values[~np.isnan(values)]
     if len(seen) < 2:
         return whole
-    level = max(tail(family_size), 1 / (len(seen) + 1))
+    level = max(tail(family_size, confidence=confidence), 1 / (len(seen) + 1))
     ends = np.quantile(seen, [level, 1 - level], method="weibull") - whole.value
-    below, above = ends * z_score(family_size) / NormalDist().inv_cdf(1 - level)
+    below, above = (
+        ends * z_score(family_size, confidence=confidence) / NormalDist().inv_cdf(1 - level)
+    )
     low = whole.value - math.hypot(min(below, 0), whole.value - whole.low)
     high = whole.value + math.hypot(max(above, 0), whole.high - whole.value)
     return EstimateWithDraws.of(Estimate(whole.value, low, high), values, scatter)
@@ -149,11 +162,15 @@ def spreads(seats: Sequence[Any]) -> Floats:
     return found
 
 
-def of_spreads(whole: Estimate, values: Floats, seats: Sequence[Any], family_size: int) -> Estimate:
+def of_spreads(
+    whole: Estimate, values: Floats, seats: Sequence[Any], family_size: int, confidence: float
+) -> Estimate:
     """A spread is no mean: seats that are even over all the draws may be uneven under each."""
     differs = any(seat.scatter.is_sure for seat in seats)
     centred = whole.moved(float(np.nanmean(values)) - whole.value) if differs else whole
-    return interval_across_draws(centred, values, BetweenDrawVariance(differs), family_size)
+    return interval_across_draws(
+        centred, values, BetweenDrawVariance(differs), family_size, confidence
+    )
 
 
 def are_drawn(estimates: Sequence[Estimate]) -> bool:

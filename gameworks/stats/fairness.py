@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 @across_draws(0, 1)
 def seat_share(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     shares, counts = tally.shares()
-    return share_of(shares[:, seat], counts, family_size)
+    return share_of(shares[:, seat], counts, family_size, confidence=tally.confidence)
 
 
 @across_draws(-1, 1)
@@ -25,27 +25,35 @@ def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     shares, counts = tally.shares()
     own, evens = shares[:, seat], shares.mean(axis=1)
     if np.allclose(evens, evens[0]):
-        return share_of(own, counts, family_size).moved(-evens[0])
-    return difference(own - evens, counts, family_size).within(-1, 1)
+        return share_of(own, counts, family_size, confidence=tally.confidence).moved(-evens[0])
+    return difference(own - evens, counts, family_size, confidence=tally.confidence).within(-1, 1)
 
 
-def share_of(shares: Floats, counts: NDArray[np.int64], family_size: int = 1) -> Estimate:
+def share_of(
+    shares: Floats, counts: NDArray[np.int64], family_size: int = 1, *, confidence: float
+) -> Estimate:
     """Wilson's interval, extended to shared wins.
 
     Each end allows for whole wins, or whole losses, that the games happened not to show.
     """
     games, total = int(counts.sum()), float(shares @ counts)
     if np.isin(shares, (0, 1)).all():
-        return intervals.proportion(total, games, family_size)
+        return intervals.proportion(total, games, family_size, confidence=confidence)
     value = total / games
-    below, above = (_room_above(each, counts, family_size) for each in (1 - shares, shares))
+    below, above = (
+        _room_above(each, counts, family_size, confidence) for each in (1 - shares, shares)
+    )
     return Estimate(value, max(value - below, 0.0), min(value + above, 1.0))
 
 
-def _room_above(shares: Floats, counts: NDArray[np.int64], family_size: int) -> float:
+def _room_above(
+    shares: Floats, counts: NDArray[np.int64], family_size: int, confidence: float
+) -> float:
     games, floor = int(counts.sum()), _floor(shares, counts)
     hits = max(float(shares @ counts) - floor * games, 0) / (1 - floor)
-    value, _, high = intervals.proportion(min(hits, games), games, family_size)
+    value, _, high = intervals.proportion(
+        min(hits, games), games, family_size, confidence=confidence
+    )
     return (1 - floor) * (high - value)
 
 
@@ -63,21 +71,26 @@ def games_for_shares(pilot: Tally, precision: float) -> float:
     shares, counts = pilot.shares()
     variances = []
     for own in (*shares.T, *(1 - shares.T)):
-        (value, _, high), floor = share_of(own, counts), _floor(own, counts)
+        (value, _, high), floor = (
+            share_of(own, counts, confidence=pilot.confidence),
+            _floor(own, counts),
+        )
         # The run's share may lie `precision` over the true one, and its interval reaches as far on.
         worst = min(max((1 + floor) / 2, value), high + 2 * precision)
         variances.append((1 - worst) * (worst - floor))
-    return max(variances) * (intervals.z_score() / precision) ** 2
+    return max(variances) * (intervals.z_score(confidence=pilot.confidence) / precision) ** 2
 
 
-def difference(gaps: Floats, counts: NDArray[np.int64], family_size: int = 1) -> Estimate:
+def difference(
+    gaps: Floats, counts: NDArray[np.int64], family_size: int = 1, *, confidence: float
+) -> Estimate:
     """The mean of per-game differences in win share."""
     games = int(counts.sum())
     value, low, high = intervals.mean(
-        float(gaps @ counts), float(gaps**2 @ counts), games, family_size
+        float(gaps @ counts), float(gaps**2 @ counts), games, family_size, confidence=confidence
     )
     # Games that happen to agree do not prove that all would.
-    least = intervals.proportion(0, games, family_size).high
+    least = intervals.proportion(0, games, family_size, confidence=confidence).high
     return Estimate(value, float(np.fmin(low, value - least)), float(np.fmax(high, value + least)))
 
 
@@ -87,9 +100,12 @@ def seat_spread(tally: Tally, family_size: int = 1) -> Estimate:
     pairs = list(permutations(shares.T, 2))
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
-    gaps = [difference(one - other, counts, family_size * len(pairs) // 2) for one, other in pairs]
+    gaps = [
+        difference(one - other, counts, family_size * len(pairs) // 2, confidence=tally.confidence)
+        for one, other in pairs
+    ]
     widest = Estimate(*(max(ends) for ends in zip(*gaps, strict=True)))
     seats = [seat_share(tally, seat) for seat in range(len(shares.T))]
     if are_drawn(seats):
-        widest = of_spreads(widest, spreads(seats), seats, family_size)
+        widest = of_spreads(widest, spreads(seats), seats, family_size, tally.confidence)
     return widest.within(0.0, 1.0)

@@ -1,16 +1,13 @@
 """Estimates with intervals. `family_size=k` gives the Bonferroni correction for k comparisons."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-DEFAULT_CONFIDENCE = 0.95
 MANY_GAMES = 500
 FISHERS_SERIES = (
     ((1, 1), 4),
@@ -19,30 +16,15 @@ FISHERS_SERIES = (
     ((79, 776, 1482, -1920, -945), 92160),
 )
 """Abramowitz and Stegun, 26.7.5: polynomials in the square of z, and what divides them."""
-_confidence = ContextVar("confidence", default=DEFAULT_CONFIDENCE)
 
 
-def confidence() -> float:
-    return _confidence.get()
+def interval_title(confidence: float) -> str:
+    return f"{100 * confidence:g}% interval"
 
 
-@contextmanager
-def at_confidence(level: float | None) -> Iterator[None]:
-    """For every interval that is worked out inside. None leaves it as it is."""
-    before = _confidence.set(level or confidence())
-    try:
-        yield
-    finally:
-        _confidence.reset(before)
-
-
-def interval_title() -> str:
-    return f"{100 * confidence():g}% interval"
-
-
-def tail(family_size: int = 1) -> float:
+def tail(family_size: int = 1, *, confidence: float) -> float:
     """The chance that is left beyond each end of an interval."""
-    return round(1 - confidence(), 12) / 2 / family_size
+    return round(1 - confidence, 12) / 2 / family_size
 
 
 class Estimate(NamedTuple):
@@ -63,42 +45,48 @@ class Estimate(NamedTuple):
 NO_DATA = Estimate(math.nan, math.nan, math.nan)
 
 
-def z_score(family_size: int = 1) -> float:
-    return NormalDist().inv_cdf(1 - tail(family_size))
+def z_score(family_size: int = 1, *, confidence: float) -> float:
+    return NormalDist().inv_cdf(1 - tail(family_size, confidence=confidence))
 
 
-def t_score(freedom: int, family_size: int = 1) -> float:
+def t_score(freedom: int, family_size: int = 1, *, confidence: float) -> float:
     """Student's. With many games a series gives it, and a run need not wait for SciPy to load."""
     if freedom < MANY_GAMES:
         from scipy.special import stdtrit
 
-        return float(stdtrit(freedom, 1 - tail(family_size)))
-    z = z_score(family_size)
+        return float(stdtrit(freedom, 1 - tail(family_size, confidence=confidence)))
+    z = z_score(family_size, confidence=confidence)
     terms = (np.polyval(top, z * z) / bottom for top, bottom in FISHERS_SERIES)
     return z * (1 + math.fsum(term / freedom**power for power, term in enumerate(terms, 1)))
 
 
-def proportion(hits: float, games: int, family_size: int = 1) -> Estimate:
+def proportion(hits: float, games: int, family_size: int = 1, *, confidence: float) -> Estimate:
     """Wilson's interval."""
-    z, share = z_score(family_size), hits / games
+    z, share = z_score(family_size, confidence=confidence), hits / games
     centre = (hits + z * z / 2) / (games + z * z)
     half = z * math.sqrt(games * share * (1 - share) + z * z / 4) / (games + z * z)
     return Estimate(share, min(max(centre - half, 0.0), share), max(min(centre + half, 1.0), share))
 
 
-def mean(total: float, squares: float, games: int, family_size: int = 1) -> Estimate:
+def mean(
+    total: float, squares: float, games: int, family_size: int = 1, *, confidence: float
+) -> Estimate:
     """From a sum over games and the sum of squares. One game says nothing about the error."""
     value = total / games
     if games < 2:
         return Estimate(value, math.nan, math.nan)
-    half = t_score(games - 1, family_size) * math.sqrt(variance(total, squares, games) / games)
+    half = t_score(games - 1, family_size, confidence=confidence) * math.sqrt(
+        variance(total, squares, games) / games
+    )
     return Estimate(value, value - half, value + half)
 
 
-def pooled(repeats: Sequence[Estimate], family_size: int = 1) -> Estimate:
+def pooled(repeats: Sequence[Estimate], family_size: int = 1, *, confidence: float) -> Estimate:
     """The mean of repeats on the same seeds, with the spread between them added to their error."""
     values, lows, highs = np.array(repeats).T
-    value, _, high = mean(float(values.sum()), float(values @ values), len(values), family_size)
+    value, _, high = mean(
+        float(values.sum()), float(values @ values), len(values), family_size, confidence=confidence
+    )
     below, above = (math.hypot(np.mean(end - values), high - value) for end in (lows, highs))
     return Estimate(value, value - below, value + above)
 
@@ -115,14 +103,16 @@ def variance(total: float, squares: float, games: int) -> float:
     return max(squares * games - total * total, 0) / (games * max(games - 1, 1))
 
 
-def quantile(counts: NDArray[np.int64], level: float, family_size: int = 1) -> Estimate:
+def quantile(
+    counts: NDArray[np.int64], level: float, family_size: int = 1, *, confidence: float
+) -> Estimate:
     """From how often each whole number came up, with order statistics for the interval.
 
     With few games the quantile may lie beyond all that was seen. That end is then 0, or infinite.
     """
     upto = np.cumsum(counts)
     games = int(upto[-1])
-    low, high = _binomial_range(games, level, tail(family_size))
+    low, high = _binomial_range(games, level, tail(family_size, confidence=confidence))
     ends = np.searchsorted(upto, [max(math.ceil(games * level), 1), low, high + 1]).tolist()
     return Estimate(float(ends[0]), float(ends[1]), float(ends[2]) if high < games else math.inf)
 

@@ -36,22 +36,27 @@ class Moments:
         self.games += other.games
         self.products.update(other.products)
 
-    def mean(self, family_size: int = 1) -> Estimate:
+    def mean(self, family_size: int = 1, *, confidence: float) -> Estimate:
         count, total, squares = (self.products[pair] for pair in ((0, 0), (0, 1), (1, 1)))
         if count and total == squares and 0 <= total <= count:  # each number is 0 or 1
-            return intervals.proportion(float(total), int(count), family_size)
-        return self._contrast([1], family_size)
+            return intervals.proportion(
+                float(total), int(count), family_size, confidence=confidence
+            )
+        return self._contrast([1], family_size, confidence)
 
-    def change(self, family_size: int = 1) -> Estimate:
+    def change(self, family_size: int = 1, *, confidence: float) -> Estimate:
         """The second run's mean minus the first's."""
-        found = self._contrast([-1, 1], family_size)
+        found = self._contrast([-1, 1], family_size, confidence)
         if not all(self.products[n, n + 1] == self.products[n + 1, n + 1] for n in (0, 2)):
             return found
         # Of shares: games that happen to agree do not prove that all would.
-        half = max(found.high - found.value, intervals.proportion(0, self.games, family_size).high)
+        half = max(
+            found.high - found.value,
+            intervals.proportion(0, self.games, family_size, confidence=confidence).high,
+        )
         return Estimate(found.value, found.value - half, found.value + half).within(-1, 1)
 
-    def _contrast(self, signs: Sequence[int], family_size: int) -> Estimate:
+    def _contrast(self, signs: Sequence[int], family_size: int, confidence: float) -> Estimate:
         """Each mean is a ratio of two sums over games, so its error is by the delta method."""
         value, weights = Fraction(), []
         for run, sign in enumerate(signs):
@@ -64,9 +69,9 @@ class Moments:
         squares = sum(
             x * y * self.products[min(a, b), max(a, b)] for a, x in lines for b, y in lines
         )
-        return intervals.mean(0, float(squares) * self.games**2, self.games, family_size).moved(
-            float(value)
-        )
+        return intervals.mean(
+            0, float(squares) * self.games**2, self.games, family_size, confidence=confidence
+        ).moved(float(value))
 
 
 def exact_sum(values: Floats) -> Fraction:

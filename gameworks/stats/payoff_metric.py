@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gameworks.engine.rows import Scoring
@@ -40,17 +40,18 @@ class PayoffMetric:
     """As a fraction of the swing."""
     score_scale: float = 1.0
     """What stands for a whole win."""
+    confidence: float = field(kw_only=True)
 
     @classmethod
     def of(cls, tally: Tally, margin: float = MARGIN) -> "PayoffMetric":
         columns = tally.columns
         if not columns.scoring:
-            return cls(margin=margin)
+            return cls(margin=margin, confidence=tally.confidence)
         total, squares = (
             sum(sums[name] for name in columns.scores) for sums in (tally.totals, tally.squares)
         )
         swing = scores.score_scale(total, squares, tally.games * columns.players)
-        return cls(columns.scoring, margin, swing)
+        return cls(columns.scoring, margin, swing, confidence=tally.confidence)
 
     @property
     def absolute_margin(self) -> float:
@@ -84,7 +85,14 @@ class PayoffMetric:
         self, widened: Estimate, family_size: int, games: int, words: Sequence[str]
     ) -> Verdict:
         """`words` are for a change that is surely for the better, for the worse, and slight."""
-        return judge(self.better(widened), family_size, games, self.absolute_margin, words)
+        return judge(
+            self.better(widened),
+            family_size,
+            games,
+            self.absolute_margin,
+            words,
+            confidence=self.confidence,
+        )
 
     def answer(self, verdict: Verdict, size: float) -> str:
         """Both answers, for an effect that does not surely pass the margin: "differs by..."."""

@@ -17,10 +17,12 @@ def score_scale(total: float, squares: float, count: int) -> float:
     return max(2 * math.sqrt(max(squares * count - total * total, 0)) / count, 1.0)
 
 
-def mean(total: float, squares: float, games: int, family_size: int = 1) -> Estimate:
+def mean(
+    total: float, squares: float, games: int, family_size: int = 1, *, confidence: float
+) -> Estimate:
     """Games that happen to agree do not prove that all would: others differ by 1 at least."""
-    value, low, high = intervals.mean(total, squares, games, family_size)
-    least = intervals.proportion(0, games, family_size).high
+    value, low, high = intervals.mean(total, squares, games, family_size, confidence=confidence)
+    least = intervals.proportion(0, games, family_size, confidence=confidence).high
     return Estimate(value, min(low, value - least), max(high, value + least))
 
 
@@ -30,7 +32,9 @@ def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     players = tally.columns.players
     weights = [players * (other == seat) - 1 for other in range(players)]
     total, squares = tally.weighted_scores(weights)
-    return mean(total / players, squares / players**2, tally.games, family_size)
+    return mean(
+        total / players, squares / players**2, tally.games, family_size, confidence=tally.confidence
+    )
 
 
 def spread(tally: Tally, family_size: int = 1) -> Estimate:
@@ -40,9 +44,12 @@ def spread(tally: Tally, family_size: int = 1) -> Estimate:
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
     family = family_size * len(pairs) // 2
-    gaps = [mean(*tally.weighted_scores(weights), tally.games, family) for weights in pairs]
+    gaps = [
+        mean(*tally.weighted_scores(weights), tally.games, family, confidence=tally.confidence)
+        for weights in pairs
+    ]
     widest = Estimate(*(max(ends) for ends in zip(*gaps, strict=True)))
     means = list(map(tally.mean, tally.columns.scores))
     if are_drawn(means):
-        widest = of_spreads(widest, spreads(means), means, family_size)
+        widest = of_spreads(widest, spreads(means), means, family_size, tally.confidence)
     return widest.within(0.0, math.inf)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.rows import Columns, Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TIE, TRUNCATED
 from gameworks.stats import intervals
@@ -37,6 +38,8 @@ class Tally:
     """The fewest turns of any truncated game."""
     measured: defaultdict[str, Moments] = field(default_factory=lambda: defaultdict(Moments))
     by_draw: ByDraw = field(default_factory=ByDraw)
+    confidence: float = DEFAULT_CONFIDENCE
+    """Of the intervals that it gives. Adding another tally to it does not change this."""
 
     @classmethod
     def of(cls, rows: Rows) -> "Tally":
@@ -106,13 +109,21 @@ class Tally:
 
     @across_draws(0, 1)
     def outcome(self, outcome: str, family_size: int = 1) -> Estimate:
-        return intervals.proportion(self.count(outcome), self.games, family_size)
+        return intervals.proportion(
+            self.count(outcome), self.games, family_size, confidence=self.confidence
+        )
 
     @across_draws()
     def mean(self, column: str, family_size: int = 1) -> Estimate:
         if column in self.columns.measures:
-            return self.measured[column].mean(family_size)
-        return intervals.mean(self.totals[column], self.squares[column], self.games, family_size)
+            return self.measured[column].mean(family_size, confidence=self.confidence)
+        return intervals.mean(
+            self.totals[column],
+            self.squares[column],
+            self.games,
+            family_size,
+            confidence=self.confidence,
+        )
 
     def weighted_scores(self, weights: Sequence[int]) -> tuple[int, int]:
         """The sum and the sum of squares of the seats' scores, with weights that add up to 0."""
@@ -136,7 +147,9 @@ class Tally:
 
     @across_draws(0)
     def turns_quantile(self, level: float, family_size: int = 1) -> Estimate:
-        return intervals.quantile(self.turn_counts(), level, family_size)
+        return intervals.quantile(
+            self.turn_counts(), level, family_size, confidence=self.confidence
+        )
 
     def shares(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """Each way in which the win was shared among the seats, and how many games had it."""

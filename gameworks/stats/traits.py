@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.rows import Rows
 from gameworks.files.errors import InputError
 from gameworks.stats import intervals, scores
@@ -32,6 +33,7 @@ class TraitTally:
     unit: int = 1
     """What a whole win, or one point of the score, counts in the sums."""
     by_draw: ByDraw = field(default_factory=ByDraw)
+    confidence: float = DEFAULT_CONFIDENCE
 
     @classmethod
     def of(
@@ -112,7 +114,7 @@ class TraitTally:
         for value, seat in self.seats:
             total = sum(self.seats[value, other] for other in range(players))
             _, low, high = intervals.proportion(
-                self.seats[value, seat], total, 20 * len(self.seats)
+                self.seats[value, seat], total, 20 * len(self.seats), confidence=self.confidence
             )
             if low > 1.05 / players or high < 0.95 / players:
                 return True
@@ -154,8 +156,10 @@ class TraitTally:
     def _table_mean(self, sums: Any, family_size: int) -> Estimate:
         total, games = sums[1, 3] / self.unit, int(sums[3, 3])
         if self.of_scores:
-            return scores.mean(total, sums[1, 1] / self.unit**2, games, family_size)
-        return intervals.proportion(total, games, family_size)
+            return scores.mean(
+                total, sums[1, 1] / self.unit**2, games, family_size, confidence=self.confidence
+            )
+        return intervals.proportion(total, games, family_size, confidence=self.confidence)
 
     @across_draws()
     def _ratio(self, key: Any, top: int, bottom: int, family_size: int, unit: int) -> Estimate:
@@ -164,8 +168,15 @@ class TraitTally:
             return NO_DATA
         value = sums[top, 3] / sums[bottom, 3]
         residual = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
-        half = intervals.z_score(family_size) * math.sqrt(max(residual, 0)) / sums[bottom, 3] / unit
-        least = intervals.proportion(0, int(sums[3, 3]), family_size).high
+        half = (
+            intervals.z_score(family_size, confidence=self.confidence)
+            * math.sqrt(max(residual, 0))
+            / sums[bottom, 3]
+            / unit
+        )
+        least = intervals.proportion(
+            0, int(sums[3, 3]), family_size, confidence=self.confidence
+        ).high
         half = max(half, least / 2 if bottom else least)
         return Estimate(value / unit, value / unit - half, value / unit + half)
 

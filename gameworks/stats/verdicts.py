@@ -62,26 +62,29 @@ def judge(
     games: int,
     margin: float,
     words: Sequence[str] = SEAT_WORDS,
+    *,
+    confidence: float,
 ) -> Verdict:
     """`words` are for an effect that is surely above the margin, below it, and within it."""
     value, low, high = widened
     if math.isnan(value):
         return Verdict("no data")
-    error = (value - low if value > 0 else high - value) / z_score(family_size)
-    is_apparent = abs(value) > z_score() * error
+    z, z_widened = z_score(confidence=confidence), z_score(family_size, confidence=confidence)
+    error = (value - low if value > 0 else high - value) / z_widened
+    is_apparent = abs(value) > z * error
     difference: Literal["sure", "apparent", ""]
     difference = "sure" if low > 0 or high < 0 else "apparent" if is_apparent else ""
     settled = low > margin, high < -margin, -margin <= low and high <= margin
     if any(settled):
         return Verdict(words[settled.index(True)], None, difference)
-    gap, error = abs(abs(value) - margin), max(high - value, value - low) / z_score(family_size)
+    gap, error = abs(abs(value) - margin), max(high - value, value - low) / z_widened
     if isinstance(widened, EstimateWithDraws):
-        is_marginal = gap + z_score() * error <= margin
+        is_marginal = gap + z * error <= margin
         return Verdict(UNDECIDED, None, difference, is_marginal, widened.scatter.is_sure)
     # Nearer the margin, the games that it takes would change by powers of ten with the seed.
     if not (gap >= margin / 2 and gap >= error > 0):
-        return Verdict(UNDECIDED, None, difference, gap + z_score() * error <= margin)
-    needed = games * ((z_score(family_size) + NormalDist().inv_cdf(POWER)) * error / gap) ** 2
+        return Verdict(UNDECIDED, None, difference, gap + z * error <= margin)
+    needed = games * ((z_widened + NormalDist().inv_cdf(POWER)) * error / gap) ** 2
     unit = 10 ** max(int(math.log10(needed)) - 1, 0)
     return Verdict(UNDECIDED, math.ceil(needed / unit) * unit, difference)
 

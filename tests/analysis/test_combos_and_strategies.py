@@ -11,6 +11,7 @@ from gameworks.analysis.strategies.distilling import choices_of, distilled
 from gameworks.analysis.strategies.search import unbeatable_mix
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import rules_of
+from gameworks.engine.interval_options import DEFAULT_OPTIONS
 from gameworks.policies.constraints.plan import rules_as_spec
 from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
@@ -18,7 +19,7 @@ from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
 
 def arena(policy, pool):
     game = bazaar()
-    return Arena(game, Coach.of(game, policy).bot, 1, pool)
+    return Arena(game, Coach.of(game, policy).bot, 1, pool, DEFAULT_OPTIONS)
 
 
 def test_a_planted_pair_combines_and_cards_that_only_add_up_do_not():

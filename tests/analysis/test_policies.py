@@ -25,7 +25,7 @@ def test_a_tournament_credits_the_policy_and_not_the_seat():
 def test_the_games_that_share_a_seed_are_one_unit_of_error():
     tables = ["hold", "random"], ["random", "hold"]
     wins = [gw.simulate("pig", t, 2000, 1).table[f"win_{n}"] for n, t in enumerate(tables)]
-    expected = share_of(*np.unique(np.mean(wins, axis=0), return_counts=True))[1:]
+    expected = share_of(*np.unique(np.mean(wins, axis=0), return_counts=True), confidence=0.95)[1:]
     table = gw.tournament("pig", ["hold", "random"], 2000, 1).table
     found = row(table, policy="hold", measure="win_share")
     assert (found.low, found.high) == pytest.approx(expected)

@@ -7,6 +7,7 @@ import gameworks as gw
 from gameworks import kit
 from gameworks.analysis.bots.coach import Coach
 from gameworks.analysis.prices.worth import Offer, worths
+from gameworks.engine.interval_options import DEFAULT_OPTIONS
 from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
 
@@ -64,7 +65,9 @@ def test_a_good_card_that_the_player_overlooks_is_not_dead():
 def test_a_verdict_that_a_second_bot_disputes_is_undecided():
     game = bazaar()
     with Pool() as pool:
-        (rag,) = worths([Offer("rag", game)], Coach.of(game, QUICK_LEARNER), 1000, 1, pool)
+        (rag,) = worths(
+            [Offer("rag", game)], Coach.of(game, QUICK_LEARNER), 1000, 1, pool, DEFAULT_OPTIONS
+        )
     assert replace(rag, second=rag).final_verdict == "dead"
     assert replace(rag, second=replace(rag, verdict="fair")).final_verdict == "undecided"
 

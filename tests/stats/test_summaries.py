@@ -20,7 +20,9 @@ def run():
 def test_a_proportion_has_wilsons_interval(games, share):
     hits = round(games * share)
     expected = stats.binomtest(hits, games).proportion_ci(method="wilson")
-    assert intervals.proportion(hits, games)[1:] == pytest.approx(expected, abs=1e-12)
+    assert intervals.proportion(hits, games, confidence=0.95)[1:] == pytest.approx(
+        expected, abs=1e-12
+    )
 
 
 def test_folded_summaries_equal_those_of_the_table(run):
@@ -48,13 +50,18 @@ def test_the_interval_of_a_rare_win_covers_it_though_games_are_tied(games, wins,
     runs = np.random.default_rng(1).multinomial(games, chances, 4000)
     distinct, times = np.unique(runs, axis=0, return_counts=True)
     for own in (shares, 1 - shares):
-        _, low, high = np.array([fairness.share_of(own, counts) for counts in distinct]).T
+        _, low, high = np.array(
+            [fairness.share_of(own, counts, confidence=0.95) for counts in distinct]
+        ).T
         assert times @ ((low <= own @ chances) & (own @ chances <= high)) > 0.93 * len(runs)
 
 
 def test_a_tie_in_place_of_a_loss_never_lowers_the_interval():
     shares = np.array([0, 0.5, 1])
-    highs = [fairness.share_of(shares, np.array([998 - ties, ties, 2])).high for ties in range(9)]
+    highs = [
+        fairness.share_of(shares, np.array([998 - ties, ties, 2]), confidence=0.95).high
+        for ties in range(9)
+    ]
     assert highs == sorted(highs)
 
 
@@ -62,7 +69,9 @@ def test_a_tie_in_place_of_a_loss_never_lowers_the_interval():
 @pytest.mark.parametrize("level", [0.1, 0.5, 0.9])
 def test_the_interval_of_a_quantile_covers_it_with_any_number_of_games(games, level):
     runs = np.random.default_rng(1).integers(0, 1000, (1000, games))
-    _, low, high = np.array([intervals.quantile(np.bincount(turns), level) for turns in runs]).T
+    _, low, high = np.array(
+        [intervals.quantile(np.bincount(turns), level, confidence=0.95) for turns in runs]
+    ).T
     true = 1000 * level - 1
     assert np.mean((low <= true) & (true <= high)) > 0.94
 
@@ -70,7 +79,10 @@ def test_the_interval_of_a_quantile_covers_it_with_any_number_of_games(games, le
 @pytest.mark.parametrize("games", [36, 500, 1_000_000])
 def test_the_ends_of_a_quantile_are_the_binomials_order_statistics(games):
     below, upto = stats.binom.ppf([0.025, 0.975], games, 0.9)
-    assert intervals.quantile(np.r_[0, np.ones(games, int)], 0.9)[1:] == (below, upto + 1)
+    assert intervals.quantile(np.r_[0, np.ones(games, int)], 0.9, confidence=0.95)[1:] == (
+        below,
+        upto + 1,
+    )
 
 
 def test_a_quantile_that_few_games_cannot_bound_is_shown_and_written():
@@ -111,7 +123,7 @@ def test_win_rates_by_a_trait(run):
     wins = run.table.filter(like="win_").to_numpy()
     rates = run.win_rates(by="first_house")
     assert rates.share.tolist() == pytest.approx([wins[houses == n].mean() for n in range(5)])
-    wilson = intervals.proportion(wins[houses == 0].sum(), (houses == 0).sum())
+    wilson = intervals.proportion(wins[houses == 0].sum(), (houses == 0).sum(), confidence=0.95)
     assert rates.loc[0, ["low", "high"]].tolist() == pytest.approx(wilson[1:], abs=1e-5)
 
 

@@ -11,8 +11,8 @@ from tests.analysis.helpers import lottery, quest
 
 
 def judged(value, error, among=1, games=10_000):
-    half = z_score(among) * error
-    return judge(Estimate(value, value - half, value + half), among, games, 0.01)
+    half = z_score(among, confidence=0.95) * error
+    return judge(Estimate(value, value - half, value + half), among, games, 0.01, confidence=0.95)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def judged(value, error, among=1, games=10_000):
     ],
 )
 def test_an_interval_that_leaves_out_zero_is_said_to_differ(value, error, among, answer):
-    assert PayoffMetric().answer(judged(value, error, among), value) == answer
+    assert PayoffMetric(confidence=0.95).answer(judged(value, error, among), value) == answer
 
 
 def test_the_games_that_are_advised_settle_it_four_times_in_five():

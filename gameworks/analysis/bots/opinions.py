@@ -12,7 +12,7 @@ from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.lookup import resolve
 from gameworks.runs.arguments import seed_or_random
 from gameworks.stats import intervals
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.verdicts import OPEN
 
 if TYPE_CHECKING:
@@ -123,7 +123,12 @@ class OverBots(SecondOpinion):
         for stem in (name.removesuffix("high") for name in table if str(name).endswith("high")):
             names = [stem + ("effect" if stem else "value"), stem + "low", stem + "high"]
             rows = zip(*(each[names].itertuples(index=False) for each in tables), strict=True)
-            table[names] = [intervals.pooled([Estimate(*one) for one in row]) for row in rows]
+            table[names] = [
+                intervals.pooled(
+                    [Estimate(*one) for one in row], confidence=self._provenance.confidence
+                )
+                for row in rows
+            ]
         return self._first._within_the_possible(table)
 
     @cached_property
@@ -131,8 +136,14 @@ class OverBots(SecondOpinion):
         pooled = []
         for alike in zip(*(result._headlines for result in self.by_bot), strict=False):
             first, family_size = alike[0], alike[0].family_size
-            widened = intervals.pooled([each.estimate(family_size) for each in alike], family_size)
-            estimate = intervals.pooled([each.estimate(1) for each in alike])
+            widened = intervals.pooled(
+                [each.estimate(family_size) for each in alike],
+                family_size,
+                confidence=self._provenance.confidence,
+            )
+            estimate = intervals.pooled(
+                [each.estimate(1) for each in alike], confidence=self._provenance.confidence
+            )
             shown = Estimate(*(first.scale * end for end in estimate.within(*first.possible)))
             pooled.append((first, shown, first.judge(widened)))
         return pooled
@@ -179,7 +190,7 @@ class OverBots(SecondOpinion):
         return [
             heading,
             self.finding,
-            TextTable(["Figure", "mean", interval_title(), "in", "verdict"], rows),
+            TextTable(["Figure", "mean", self._interval_title, "in", "verdict"], rows),
             "Each interval includes the spread between the bots.",
             footnote,
         ]

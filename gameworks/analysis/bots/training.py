@@ -8,6 +8,7 @@ from gameworks.analysis.bots.courses import course_of, trained_in
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game, rules_of
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.learning.config import TrainingConfig
@@ -16,7 +17,7 @@ from gameworks.output.display import Block, Result, TextTable, records, with_int
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.policies.network.policy import NetworkPolicy
-from gameworks.runs.arguments import derive_seed, with_draws_and_confidence
+from gameworks.runs.arguments import derive_seed, interval_options
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate, interval_title
 
@@ -30,7 +31,6 @@ EARLIER = "its earlier self"
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def train(
     game: Any,
     seconds: float | None = None,
@@ -50,12 +50,13 @@ def train(
     With `against`, it learns to beat that policy. It starts from what the bot `start` knew, even
     if the rules have changed since. `out` is a `.bot` file to write. Ctrl-C keeps what was learnt.
     """
+    options = interval_options(confidence=confidence)
     game = as_game(game)
     path = None if out is None else output_path(out, ".bot")
     rival = None if against is None else resolve(game, against)
     config = course_of(game, seconds, decisions, seed, rival, start)
     with Pool(workers, client, "Judging") as pool:
-        bot = TrainedBot(config, trained_in(pool, config))
+        bot = TrainedBot(config, trained_in(pool, config), options.confidence)
         if path:
             bot.save(path)
         bot._judge(pool)
@@ -65,10 +66,10 @@ def train(
 class TrainedBot(Result, NetworkPolicy):
     """A policy that knows how good it is: `table` against others, and `curve` as it learnt."""
 
-    def __init__(self, config: TrainingConfig, trained: TrainingResult) -> None:
+    def __init__(self, config: TrainingConfig, trained: TrainingResult, confidence: float) -> None:
         weights = trained.checkpoints[-1]
         NetworkPolicy.__init__(self, f"bot {weights.digest[:6]}", weights, config.fallback)
-        self._config, self._trained = config, trained
+        self._config, self._trained, self._confidence = config, trained, confidence
         self.seed: int = config.seed
         self.decisions: int = weights.description.decisions
         self._against: dict[str, Performance] = {}
@@ -96,7 +97,12 @@ class TrainedBot(Result, NetworkPolicy):
             name: alone(game.players, self, each) for name, each in tables.items()
         }
         groups |= {stage: alone(game.players, each, metric) for stage, each in checkpoints.items()}
-        rotation = Rotation(game, groups, derive_seed(config.seed, JUDGING))
+        rotation = Rotation(
+            game,
+            groups,
+            derive_seed(config.seed, JUDGING),
+            IntervalOptions(confidence=self._confidence),
+        )
         games = JUDGING_GAMES // game.players
         pool.progress.total += games * rotation.effort
         found = rotation.run(pool, games)
@@ -179,8 +185,12 @@ class TrainedBot(Result, NetworkPolicy):
         return [
             heading,
             "The training was stopped early. " * trained.interrupted + self.finding,
-            TextTable(["Alone at a table of", self._measure, interval_title()], against),
-            TextTable(["Decisions", f"against {self._metric}", interval_title()], stages),
+            TextTable(
+                ["Alone at a table of", self._measure, interval_title(self._confidence)], against
+            ),
+            TextTable(
+                ["Decisions", f"against {self._metric}", interval_title(self._confidence)], stages
+            ),
         ]
 
 

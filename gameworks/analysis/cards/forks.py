@@ -18,6 +18,7 @@ from gameworks.analysis.shared.rotation import whole_win, win_units
 from gameworks.engine.game import components_of
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.history import LOGGED_CHUNK
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.match import Match
 from gameworks.kit.state import FIRED
 from gameworks.runs.pool import Pool
@@ -44,6 +45,7 @@ class Forks:
     games: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games that were forked, by their number of forks and what the landers gained in all."""
     by_draw: ByDraw = field(default_factory=ByDraw)
+    confidence: float = DEFAULT_CONFIDENCE
 
     def add(self, other: "Forks") -> None:
         self.firings += other.firings
@@ -72,8 +74,14 @@ class Forks:
         value = float(gains @ counts) / self.count
         # The delta method: the ratio errs as the mean of these residuals does.
         residuals = (gains - value * forks) * games / self.count
-        half = intervals.mean(0, float(residuals**2 @ counts), games, family_size).high
-        half = float(np.fmax(half, intervals.proportion(0, games, family_size).high))
+        half = intervals.mean(
+            0, float(residuals**2 @ counts), games, family_size, confidence=self.confidence
+        ).high
+        half = float(
+            np.fmax(
+                half, intervals.proportion(0, games, family_size, confidence=self.confidence).high
+            )
+        )
         return Estimate(value, value - half, value + half)
 
 
@@ -91,7 +99,7 @@ def fork_effort(match: Match, forks_per_game: float) -> int:
 
 def fork(pool: Pool, match: Match, games: int, chances: Floats, work: int) -> list[Forks]:
     """Fork each firing with its component's chance. `work` is that of a game and its forks."""
-    totals = [Forks(_unit(match)) for _ in chances]
+    totals = [Forks(_unit(match), confidence=match.options.confidence) for _ in chances]
     for parts in play(
         pool,
         lambda chunk, stop: _fork_chunk(match, chunk, chances, stop),

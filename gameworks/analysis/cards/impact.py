@@ -23,6 +23,7 @@ from gameworks.checks.first import checks_rules_first
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, components_of, rules_of, start_of
 from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component, Nothing
@@ -30,9 +31,9 @@ from gameworks.kit.names import NamesType
 from gameworks.runs.arguments import (
     MAX_GAMES,
     checked_fraction,
+    interval_options,
     match_of,
     precision_for,
-    with_draws_and_confidence,
 )
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
@@ -46,7 +47,6 @@ PILOT_GAMES = 5_000
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def card_impact(
     game: Any,
     policy: Any = None,
@@ -68,9 +68,12 @@ def card_impact(
     In a game that is played for the score, effects and `precision` are in the score's own unit.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
+    options = interval_options(draws, confidence)
 
     def plan(policy: Any, seed: int, _: CardImpact | None) -> ImpactPlan:
-        return ImpactPlan(game, policy, games, seed, precision=precision, margin=margin)
+        return ImpactPlan(
+            game, policy, games, seed, precision=precision, margin=margin, options=options
+        )
 
     return asked_of_several_bots(plan, "Card impact", game, policy, seed, thorough, workers, client)
 
@@ -85,11 +88,12 @@ class ImpactPlan:
         *,
         precision: float | None = None,
         margin: float = MARGIN,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         if games is not None and precision is not None:
             raise InputError("Give games or precision, not both.")
         self.margin = checked_fraction("margin", margin)
-        self.match = match = match_of(game, policy, seed)
+        self.match = match = match_of(game, policy, seed, options=options)
         self.precision = None if precision is None else precision_for(match, precision)
         self.components = components_of(match.game)
         self.blanked = {
@@ -104,7 +108,12 @@ class ImpactPlan:
         if self.precision and match.columns.scoring:  # the forks are sized later, from a pilot
             self.games = min(self.games, PILOT_GAMES)
         elif self.precision:  # enough for any share
-            self.games = _affordable(min(intervals.z_score() / 2 / self.precision, MAX_GAMES) ** 2)
+            self.games = _affordable(
+                min(
+                    intervals.z_score(confidence=options.confidence) / 2 / self.precision, MAX_GAMES
+                )
+                ** 2
+            )
         self.work = self.games * whole_effort if self.components else 0
 
     def _blankings(self, component: Component) -> dict[int, Mapping[str, Any]]:
@@ -118,8 +127,7 @@ class ImpactPlan:
         return one | {component.copies: muted if component.blanked is None else component.blanked}
 
     def _changed(self, settings: Mapping[str, Any]) -> Match:
-        match = self.match
-        return Match(match.game.with_settings(settings), match.policies, match.seed)
+        return self.match.variant(self.match.game.with_settings(settings))
 
     def run(self, pool: Pool, metric: PayoffMetric | None = None) -> CardImpact:
         provenance, game = Provenance.of(self.match), self.match.game
@@ -129,7 +137,10 @@ class ImpactPlan:
             are_from_sheet(game) or bool(start_of(game)), counted, bool(drawing and drawing.landing)
         )
         if not self.components:
-            return CardImpact(provenance, Tally(self.match.columns), 0, [], PayoffMetric(), kind)
+            empty = Tally(self.match.columns, confidence=provenance.confidence)
+            return CardImpact(
+                provenance, empty, 0, [], PayoffMetric(confidence=empty.confidence), kind
+            )
         games, forks = self._fork(pool)
         tally, pairs = self._pair(pool)
         cards = [
@@ -169,8 +180,11 @@ class ImpactPlan:
             pairs = [Pairs.of(match.play(chunk, stop=stop), rows) for match in blanked]
             return Tally.of(rows), pairs
 
-        totals = [Pairs((whole.game.players, whole.game.players)) for _ in blanked]
-        tally = Tally(whole.columns)
+        confidence = whole.options.confidence
+        totals = [
+            Pairs((whole.game.players, whole.game.players), confidence=confidence) for _ in blanked
+        ]
+        tally = Tally(whole.columns, confidence=confidence)
         for played, parts in play(pool, task, self.games, [whole, *blanked]):
             tally.add(played)
             for total, part in zip(totals, parts, strict=True):

@@ -19,7 +19,7 @@ from gameworks.analysis.shared.result import (
 from gameworks.engine.replay import capitalise
 from gameworks.output.display import Block, TextTable, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import NO_DATA, Estimate, interval_title
+from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, Verdict, agreed, direction
@@ -280,7 +280,7 @@ class CardImpact(Analysis):
                 *["copies"] * self._kind.are_counted,
                 "per game",
                 "effect",
-                interval_title(),
+                self._interval_title,
                 "verdict",
             ],
             rows,
@@ -302,7 +302,11 @@ class CardImpact(Analysis):
             if card.copies
         ]
         return TextTable(
-            ["Card", *(cell for name in copies for cell in (name, interval_title())), "games are"],
+            [
+                "Card",
+                *(cell for name in copies for cell in (name, self._interval_title)),
+                "games are",
+            ],
             rows,
         )
 
@@ -326,5 +330,5 @@ class CardImpact(Analysis):
         ]
         title = "Card" if self._metric.scoring else "In points"
         return TextTable(
-            [title, *(cell for name in shown for cell in (name, interval_title()))], rows
+            [title, *(cell for name in shown for cell in (name, self._interval_title))], rows
         )

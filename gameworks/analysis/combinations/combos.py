@@ -14,7 +14,7 @@ from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
 from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.constraints.policy import ConstraintCompiler
-from gameworks.runs.arguments import seed_or_random, with_draws_and_confidence
+from gameworks.runs.arguments import interval_options, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.payoff_metric import PayoffMetric
@@ -28,7 +28,6 @@ WATCHED_GAMES = 1000
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def combos(
     game: Any,
     cards: Sequence[str] | None = None,
@@ -47,6 +46,7 @@ def combos(
     play `games` fresh games with both cards, with each, and with neither. The policy is `learned`
     by default.
     """
+    options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
     coach, judged = Coach.of(game, policy), cards_to_judge(game, cards)
     count = games_for_each(games, USUAL_GAMES, coach.bot)
@@ -54,12 +54,12 @@ def combos(
         raise InputError(
             f"combos takes 2 to {MAX_CARDS} cards, not {len(judged):,}. Name those to try."
         )
-    found, metric = [], PayoffMetric()
+    found, metric = [], PayoffMetric(confidence=options.confidence)
     with Pool(workers, client, "Combining") as pool:
         if len(judged) > 1:
-            arena = Arena(game, coach.ready(pool), seed, pool)
+            arena = Arena(game, coach.ready(pool), seed, pool, options)
             found, metric = _combinations(arena, coach, judged, count), arena.metric
-    provenance = Provenance.among(game, [coach.bot], seed)
+    provenance = Provenance.among(game, [coach.bot], seed, options)
     return Combos(
         provenance, count * bool(found), card_taking_of(game), found, metric, coach.caveat
     )
@@ -89,7 +89,14 @@ def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> l
         each = others.get(pair) or measured(pair, range(games))
         family_size = len(pairs) if pair in others else len(pairs) - len(others)
         margin = margin_of(arena.metric) + each.slack
-        verdict = judge(each.estimate(family_size), family_size, each.games, margin, WORDS)
+        verdict = judge(
+            each.estimate(family_size),
+            family_size,
+            each.games,
+            margin,
+            WORDS,
+            confidence=arena.confidence,
+        )
         found.append(Combination(pair, each, verdict))
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):

@@ -33,10 +33,15 @@ class Interaction:
     """What the seat got in each arm."""
     slack: float
     """What large effects may give by merely adding up, since no scale of wins is quite even."""
+    confidence: float
 
     def estimate(self, family_size: int = 1) -> Estimate:
-        half = intervals.mean(0, self.squares, self.games, family_size).high
-        half = max(half, intervals.proportion(0, self.games, family_size).high)
+        half = intervals.mean(
+            0, self.squares, self.games, family_size, confidence=self.confidence
+        ).high
+        half = max(
+            half, intervals.proportion(0, self.games, family_size, confidence=self.confidence).high
+        )
         return Estimate(self.value, self.value - half, self.value + half)
 
 
@@ -60,7 +65,9 @@ def interaction(arena: Arena, players: Sequence[Policy], games: range) -> Intera
     shares = tuple((arena.metric.sign * means).tolist())
     curvature = 0 if arena.metric.scoring else CURVATURE
     slack = curvature * abs(float(np.prod(effects[1:3] - effects[0])))
-    return Interaction(float(SIGNS @ effects), float(errors @ errors), len(games), shares, slack)
+    return Interaction(
+        float(SIGNS @ effects), float(errors @ errors), len(games), shares, slack, arena.confidence
+    )
 
 
 def screen(
@@ -78,7 +85,9 @@ def screen(
         ]
         return arena.constrainer.constrained(CardConstraints(banned, priority_rules))
 
-    tables = Match.several(arena.game, [list(map(player, table)) for table in lacking], arena.seed)
+    tables = Match.several(
+        arena.game, [list(map(player, table)) for table in lacking], arena.seed, arena.options
+    )
     each = max(len(games) // count, 2)
     starts = range(games.start, games.start + count * each, each)
     means = arena.payoffs(tables, [range(start, start + each) for start in starts]).mean(axis=2)

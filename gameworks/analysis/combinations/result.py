@@ -10,7 +10,7 @@ from gameworks.engine.replay import capitalise
 from gameworks.output.display import Block, TextTable, with_interval
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import NO_DATA, interval_title
+from gameworks.stats.intervals import NO_DATA
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
 
@@ -159,7 +159,7 @@ class Combos(Analysis):
                     "second",
                     "both",
                     "value",
-                    interval_title(),
+                    self._interval_title,
                     "verdict",
                 ],
                 rows,

@@ -22,11 +22,11 @@ from gameworks.engine.game import Game, as_game, rules_of
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, with_interval
-from gameworks.runs.arguments import game_count, match_of, seed_or_random, with_draws_and_confidence
+from gameworks.runs.arguments import game_count, interval_options, match_of, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats import intervals
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import TraitTally
@@ -55,7 +55,6 @@ class Showing:
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def difficulty(
     game: Any,
     policies: Sequence[Any] | None = None,
@@ -74,6 +73,7 @@ def difficulty(
     the table's values of a `trait`, by default the first that has names. Each policy plays `games`
     games at each number of players.
     """
+    options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
     name, count = chosen_trait(game, trait), games and game_count(games)
     field = entrants(game, policies or _usual_ladder(game))
@@ -83,7 +83,7 @@ def difficulty(
 
         def pilot(table: Game) -> Tally:
             pool.progress.total += PILOT_GAMES
-            return tally_of(pool, match_of(table, "random", seed), PILOT_GAMES)
+            return tally_of(pool, match_of(table, "random", seed, options=options), PILOT_GAMES)
 
         own = pilot(game)
         pilots = {} if own.is_contest else {size: pilot(size) for size in _sizes(game)}
@@ -99,7 +99,7 @@ def difficulty(
             for size in sizes:
                 tables = tables_for(size, name)
                 seated = [player_for(tables, coach, pool)] * size.players
-                matches = [Match(table, seated, seed) for table in tables]
+                matches = [Match(table, seated, seed, options=options) for table in tables]
                 each = games_or_usual(count, USUAL_GAMES, len(sizes) * effort(matches[:1]))
                 tally, grouped = play_grouped(pool, matches, [name] if name else [], each, True)
                 if tally.is_contest:  # random play never got so far as to part the seats
@@ -107,7 +107,7 @@ def difficulty(
                 showings += _showings(size, label, tally, grouped.get(name or ""))
     showings = [each for each in showings if not contests & {each.players, game.players}]
     return Difficulty(
-        Provenance.among(game, list(field.values()), seed), showings, PayoffMetric.of(own)
+        Provenance.among(game, list(field.values()), seed, options), showings, PayoffMetric.of(own)
     )
 
 
@@ -115,7 +115,7 @@ def table_mean(tally: Tally) -> Estimate:
     """How often the table wins, or the score that all its seats have."""
     if tally.columns.scoring:
         return tally.mean("score_0")
-    return intervals.proportion(tally.count("win"), tally.games)
+    return intervals.proportion(tally.count("win"), tally.games, confidence=tally.confidence)
 
 
 def _usual_ladder(game: Game) -> list[str]:
@@ -250,11 +250,11 @@ class Difficulty(Analysis):
         blocks: list[Block] = [
             self._heading("Difficulty", " at each table"),
             self.finding,
-            TextTable(["Policy", "players", title, interval_title()], rows),
+            TextTable(["Policy", "players", title, self._interval_title], rows),
         ]
         if teams := self._teams:
             rows = [[s.team, *with_interval(s.mean, self._form), s.verdict] for s in teams]
-            header = [f"Team, played by {teams[0].policy}", title, interval_title(), "verdict"]
+            header = [f"Team, played by {teams[0].policy}", title, self._interval_title, "verdict"]
             blocks += [
                 TextTable(header, rows[:MOST_TEAMS_SHOWN]),
                 "A verdict sets a team against all teams of its size. The table has every team, "

@@ -90,10 +90,9 @@ def play_grouped(
 
     each = -(-games // len(tables))
     ranges = [range(place * each, (place + 1) * each) for place in range(len(tables))]
-    total, grouped = (
-        Tally(tables[0].columns),
-        {trait: TraitTally(trait, of_scores) for trait in traits},
-    )
+    confidence = tables[0].options.confidence
+    total = Tally(tables[0].columns, confidence=confidence)
+    grouped = {trait: TraitTally(trait, of_scores, confidence=confidence) for trait in traits}
     block = max(BLOCK // effort(tables[:1]), 10)
     for _, (tally, parts) in each_block(pool, play, tables, ranges, block):
         total.add(tally)

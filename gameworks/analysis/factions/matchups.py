@@ -18,15 +18,16 @@ from gameworks.analysis.shared.plans import effort, games_or_usual
 from gameworks.analysis.shared.result import Analysis, Headline, listed, verdict_table
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.engine.replay import capitalise
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.lookup import policies_by_seat
-from gameworks.runs.arguments import checked_fraction, game_count, with_draws_and_confidence
+from gameworks.runs.arguments import checked_fraction, game_count, interval_options
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import TraitTally
@@ -43,7 +44,6 @@ CONFOUNDED = "The {} goes with the seat, so these figures mix the two. Let it be
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def matchups(
     game: Any,
     policy: Any = None,
@@ -64,11 +64,12 @@ def matchups(
     game has a setting for that, and otherwise the games are grouped by what was dealt. The policy
     is the game's own, or `learned` if it has none; a second bot then checks the finding.
     """
+    options = interval_options(draws, confidence)
     game = as_game(game)
     name = chosen_trait(game, trait)
 
     def plan(policy: Any, seed: int, _: Matchups | None) -> _Plan:
-        return _Plan(game, name, policy, games, seed, checked_fraction("margin", margin))
+        return _Plan(game, name, policy, games, seed, checked_fraction("margin", margin), options)
 
     policy = able_policy(game, policy)
     return asked_of_several_bots(plan, "Matchups", game, policy, seed, thorough, workers, client)
@@ -78,22 +79,29 @@ class _Plan:
     work = 0
 
     def __init__(
-        self, game: Game, trait: str | None, policy: Any, games: Any, seed: int, margin: float
+        self,
+        game: Game,
+        trait: str | None,
+        policy: Any,
+        games: Any,
+        seed: int,
+        margin: float,
+        options: IntervalOptions,
     ) -> None:
         first, *others = policies_by_seat(game, policy)
         if any(other is not first for other in others):
             raise InputError("matchups takes one policy, for all seats: only the factions differ.")
         self._coach, self._trait, self._seed, self._margin = Coach(game, first), trait, seed, margin
-        self._games = games and game_count(games)
+        self._games, self._options = games and game_count(games), options
 
     def run(self, pool: Pool) -> "Matchups":
         game, trait = self._coach.game, self._trait
-        provenance = Provenance.among(game, [self._coach.bot], self._seed)
+        provenance = Provenance.among(game, [self._coach.bot], self._seed, self._options)
         if trait is None:
             return Matchups(provenance, game, None, TraitTally("", False), self._margin)
         tables = tables_for(game, trait)
         seated = [player_for(tables, self._coach, pool)] * game.players
-        matches = [Match(table, seated, self._seed) for table in tables]
+        matches = [Match(table, seated, self._seed, options=self._options) for table in tables]
         games = games_or_usual(self._games, USUAL_GAMES, effort(matches[:1]))
         tally, grouped = play_grouped(pool, matches, [trait], games, pairs=True)
         return Matchups(provenance, game, tally, grouped[trait], self._margin)
@@ -110,7 +118,11 @@ class Matchups(Analysis):
     ) -> None:
         super().__init__(provenance, grouped.games)
         self._tally, self._grouped, self._subject = tally, grouped, grouped.trait.replace("_", " ")
-        self._metric = PayoffMetric.of(tally, margin) if tally else PayoffMetric()
+        self._metric = (
+            PayoffMetric.of(tally, margin)
+            if tally
+            else PayoffMetric(confidence=provenance.confidence)
+        )
         self._labels = {value: label_of(game, grouped.trait, value) for value in grouped.values}
         self._is_assigned = is_assignable(game, grouped.trait)
         has_rivals = tally is not None and tally.is_contest
@@ -261,9 +273,9 @@ class Matchups(Analysis):
         return [
             self._heading("Matchups"),
             self.finding,
-            TextTable([capitalise(self._subject), noun, interval_title(), "verdict"], overall),
+            TextTable([capitalise(self._subject), noun, self._interval_title, "verdict"], overall),
             TextTable(
-                ["First", "second", f"the first's {lead}", interval_title(), "verdict"], duels
+                ["First", "second", f"the first's {lead}", self._interval_title, "verdict"], duels
             ),
             f"Each {self._subject} was {how}. A pairing counts the games in which both sat.",
             self._provenance.footnote(),

@@ -12,9 +12,10 @@ from gameworks.analysis.shared.search_space import grid_axes
 from gameworks.analysis.shared.variants import Variants
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
+from gameworks.engine.interval_options import DEFAULT_OPTIONS
 from gameworks.files.errors import InputError
 from gameworks.policies.constraints.card_taking import card_taking_of
-from gameworks.runs.arguments import seed_or_random, with_draws_and_confidence
+from gameworks.runs.arguments import interval_options, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 
@@ -23,7 +24,6 @@ MAX_OFFERS = 1000
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def price(
     game: Any,
     cards: Sequence[str] | str | None = None,
@@ -43,15 +43,18 @@ def price(
     at each cost, or at each value of another number on it. The policy is `learned` by default, and
     is trained on for each cost and each card. Each seat that is measured plays `games` games.
     """
+    options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
     coach, takes = Coach.of(game, policy), card_taking_of(game)
     count = games_for_each(games, USUAL_GAMES, coach.bot)
     number, offers = _offers(game, cards_to_judge(game, cards), vary)
     with Pool(workers, client, "Pricing") as pool:
-        found = worths(offers, coach, count, seed, pool)
-        found = with_second_opinion(found, _mildest(game, number, found), coach, count, seed, pool)
+        found = worths(offers, coach, count, seed, pool, options)
+        found = with_second_opinion(
+            found, _mildest(game, number, found), coach, count, seed, pool, options
+        )
     printed = {offer.card: cost_of(game, offer.card, number) for offer in offers}
-    provenance = Provenance.among(game, [coach.bot], seed)
+    provenance = Provenance.among(game, [coach.bot], seed, options)
     return Prices(provenance, count * bool(found), takes, number, printed, found, coach.caveat)
 
 
@@ -72,7 +75,7 @@ def _offers(game: Game, cards: list[str], vary: Any) -> tuple[str, list[Offer]]:
                 f"{card} has no number called {number} among the settings of {game.name}. It takes "
                 f"a column of the card sheet that the rules read, or a setting {card}_{number}."
             )
-        tried = grid_axes(Variants(game, "random", 0), {key: values})[key]
+        tried = grid_axes(Variants(game, "random", 0, DEFAULT_OPTIONS), {key: values})[key]
         if len(tried) * len(cards) > MAX_OFFERS:
             raise InputError(
                 f"That is {len(tried) * len(cards):,} prices to try; the limit is {MAX_OFFERS:,}."

@@ -12,7 +12,7 @@ from gameworks.engine.replay import capitalise
 from gameworks.output.display import Block, TextTable
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import NO_DATA, interval_title
+from gameworks.stats.intervals import NO_DATA
 from gameworks.stats.verdicts import UNDECIDED
 
 if TYPE_CHECKING:
@@ -192,7 +192,7 @@ class Prices(Analysis):
             "Card",
             *[self._number] * has_numbers,
             "worth",
-            interval_title(),
+            self._interval_title,
             "taken",
             "instead",
         ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gameworks.analysis.bots.coach import Coach, Reply
 from gameworks.analysis.shared.arena import RARE, Arena, Takings
 from gameworks.engine.game import Game
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints, ConstraintCompiler, PriorityRule
 from gameworks.runs.pool import Pool
@@ -70,11 +71,19 @@ class Worth:
 
 
 def worths(
-    offers: Sequence[Offer], coach: Coach, games: int, seed: int, pool: Pool, family_size: int = 0
+    offers: Sequence[Offer],
+    coach: Coach,
+    games: int,
+    seed: int,
+    pool: Pool,
+    options: IntervalOptions,
+    family_size: int = 0,
 ) -> list[Worth]:
     variants = list({id(offer.game): offer.game for offer in offers}.values())
     bots = coach.for_games(variants, pool)
-    arenas = {id(g): Arena(g, bot, seed, pool) for g, bot in zip(variants, bots, strict=True)}
+    arenas = {
+        id(g): Arena(g, bot, seed, pool, options) for g, bot in zip(variants, bots, strict=True)
+    }
     logged = min(games, WATCHED_GAMES)
     free = {key: arena.takings([arena.table], logged)[0] for key, arena in arenas.items()}
     constraints = [_orders(card, free[id(game)]) for card, game in offers]
@@ -102,10 +111,11 @@ def with_second_opinion(
     games: int,
     seed: int,
     pool: Pool,
+    options: IntervalOptions,
 ) -> list[Worth]:
     if not doubted or not (other := coach.second):
         return list(found)
-    again = worths([each.offer for each in doubted], other, games, seed, pool)
+    again = worths([each.offer for each in doubted], other, games, seed, pool, options)
     seconds = {id(each): second for each, second in zip(doubted, again, strict=True)}
     return [replace(each, second=seconds.get(id(each))) for each in found]
 

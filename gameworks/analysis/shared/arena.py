@@ -11,6 +11,7 @@ from gameworks.analysis.shared.cycles import Cycle
 from gameworks.analysis.shared.plans import effort, pilot_of, tally_of
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE
@@ -48,12 +49,19 @@ class Takings:
 
 class Arena:
     def __init__(
-        self, game: Game, bot: Policy, seed: int, pool: Pool, margin: float = MARGIN
+        self,
+        game: Game,
+        bot: Policy,
+        seed: int,
+        pool: Pool,
+        options: IntervalOptions,
+        margin: float = MARGIN,
     ) -> None:
         self.game, self.bot, self.seed, self.pool, self._margin = game, bot, seed, pool, margin
+        self.options, self.confidence = options, options.confidence
         self.constrainer = ConstraintCompiler(game, bot)
         self.table: Policy = self.constrainer.constrained()
-        self.match = Match(game, [self.table] * game.players, seed)
+        self.match = Match(game, [self.table] * game.players, seed, options=options)
 
     @cached_property
     def tally(self) -> Tally:
@@ -91,11 +99,13 @@ class Arena:
     def mean(self, results: Floats, family_size: int = 1) -> Estimate:
         values, counts = np.unique(results, return_counts=True)
         if self.metric.scoring:
-            return fairness.difference(values, counts, family_size)
-        return fairness.share_of(values, counts, family_size)
+            return fairness.difference(values, counts, family_size, confidence=self.confidence)
+        return fairness.share_of(values, counts, family_size, confidence=self.confidence)
 
     def gain(self, after: Floats, before: Floats | float, family_size: int = 1) -> Estimate:
-        found = fairness.difference(*np.unique(after - before, return_counts=True), family_size)
+        found = fairness.difference(
+            *np.unique(after - before, return_counts=True), family_size, confidence=self.confidence
+        )
         return found if self.metric.scoring else found.within(-1, 1)
 
     def takings(self, players: Sequence[Policy], games: int) -> list[Takings]:
@@ -120,7 +130,7 @@ class Arena:
         return [
             Takings(
                 {
-                    card: intervals.proportion(int(n), games)
+                    card: intervals.proportion(int(n), games, confidence=self.confidence)
                     for card, n in zip(cards, some, strict=False)
                 },
                 {card: int(n) / games for card, n in zip(cards, copies, strict=False)},
@@ -135,7 +145,7 @@ class Arena:
             for lone, table in duels
             for seat in seats
         ]
-        return Match.several(self.game, tables, self.seed)
+        return Match.several(self.game, tables, self.seed, self.options)
 
     def _lone(self, duels: Sequence[Duel]) -> list[Cycle]:
         matches, seats = self._seated(duels), self.game.players

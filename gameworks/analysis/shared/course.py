@@ -13,6 +13,7 @@ from gameworks.analysis.shared.pairs import histogram
 from gameworks.analysis.shared.plans import play
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.history import LOGGED_CHUNK, score_history
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.match import LoggedGames, Match
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.names import fields_of
@@ -36,6 +37,7 @@ class Course:
     games: int = 0
     counts: defaultdict[Any, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
     by_draw: ByDraw = field(default_factory=ByDraw)
+    confidence: float = DEFAULT_CONFIDENCE
 
     def add(self, other: "Course") -> None:
         self.games += other.games
@@ -59,14 +61,20 @@ class Course:
         if not counts:
             return None
         total, squares = (sum(n * value**power for value, n in counts.items()) for power in (1, 2))
-        value, low, high = intervals.mean(total, squares, counts.total())
+        value, low, high = intervals.mean(
+            total, squares, counts.total(), confidence=self.confidence
+        )
         return Estimate(value, max(low, 0.0) if min(counts) >= 0 else low, high)
 
     @across_draws(0, 1)
     def comebacks(self) -> Estimate | None:
         """Of the games that somebody won, those in which every winner trailed at half-time."""
         counts = self.counts["comeback"]
-        return intervals.proportion(counts[1], counts.total()) if counts else None
+        return (
+            intervals.proportion(counts[1], counts.total(), confidence=self.confidence)
+            if counts
+            else None
+        )
 
     @across_draws(0, 1)
     def leader_wins(self, tenth: int = HALF_TIME, family_size: int = 1) -> Estimate | None:
@@ -76,7 +84,12 @@ class Course:
             return None
         winners = sorted(counts)
         shares = np.array([1 / count if count else 0.0 for count in winners])
-        return share_of(shares, np.array([counts[count] for count in winners]), family_size)
+        return share_of(
+            shares,
+            np.array([counts[count] for count in winners]),
+            family_size,
+            confidence=self.confidence,
+        )
 
     def landings(self) -> dict[int, Estimate]:
         """Landings per game, on each square that had any."""
@@ -88,13 +101,13 @@ class Course:
     @across_draws()
     def _landings_on(self, square: int) -> Estimate:
         total, squares = (self.counts[name][square] for name in ("landings", "landings_squared"))
-        return intervals.mean(total, squares, self.games)
+        return intervals.mean(total, squares, self.games, confidence=self.confidence)
 
 
 def course(match: Match, games: int, pool: Pool, events_per_game: float = 1) -> Course:
     """Watch games. The longer they are, the fewer are held at once."""
     largest = int(np.clip(EVENTS_AT_ONCE / events_per_game, 1, LOGGED_CHUNK))
-    total = Course()
+    total = Course(confidence=match.options.confidence)
     for part in play(
         pool,
         lambda chunk, stop: course_of(match.game, match.play_logged(chunk, stop=stop)),

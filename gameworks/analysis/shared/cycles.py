@@ -29,7 +29,9 @@ class Cycle(Match):
     """Game i goes to table i % n. If they `rotate`, the rows are by player, and not by seat."""
 
     def __init__(self, tables: Sequence[Match], rotate: bool = False) -> None:
-        super().__init__(tables[0].game, tables[0].policies, tables[0].seed, draws=tables[0].draws)
+        super().__init__(
+            tables[0].game, tables[0].policies, tables[0].seed, options=tables[0].options
+        )
         self.tables, self._rotate = tables, rotate
         if rotate:
             self.columns = ByPlayer(*(getattr(self.columns, f.name) for f in fields(Columns)))
@@ -67,7 +69,7 @@ def rotating(match: Match) -> Cycle:
     """At table k, seat 0 is taken by player k."""
     policies = match.policies
     tables = [
-        Match(game, (*policies[turn:], *policies[:turn]), match.seed)
+        match.variant(game, (*policies[turn:], *policies[:turn]))
         for turn, game in enumerate(rotations_of(match.game))
     ]
     return Cycle(tables, rotate=True)

@@ -78,7 +78,7 @@ def _taken(name: str) -> InputError:
 
 class Measured(Match):
     def __init__(self, plain: Match, asked: Asked) -> None:
-        super().__init__(plain.game, plain.policies, plain.seed, draws=plain.draws)
+        super().__init__(plain.game, plain.policies, plain.seed, options=plain.options)
         self._plain, self._asked = plain, asked
         self._of_course = [name for name, function in asked.items() if function is None]
         for name in asked.keys() & {*measures.names(plain.columns)}:

@@ -14,6 +14,7 @@ from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.plans import play
 from gameworks.analysis.shared.result import ZERO
 from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, win_shares
 from gameworks.kit.state import OUTCOMES, TRUNCATED
@@ -44,6 +45,7 @@ class Pairs:
     """Where the score is played for: of each two among 1, the scores before and those after."""
     measured: defaultdict[str, Moments] = field(default_factory=lambda: defaultdict(Moments))
     by_draw: ByDraw = field(default_factory=ByDraw)
+    confidence: float = DEFAULT_CONFIDENCE
 
     @classmethod
     def of(cls, before: Rows, after: Rows, averaged: Sequence[str] = ("turns",)) -> "Pairs":
@@ -118,19 +120,25 @@ class Pairs:
     @across_draws()
     def _mean_change(self, name: str, family_size: int) -> Estimate:
         if name in self.measured:
-            return self.measured[name].change(family_size)
+            return self.measured[name].change(family_size, confidence=self.confidence)
         if name in self.totals:
-            return intervals.mean(self.totals[name], self.squares[name], self.games, family_size)
+            return intervals.mean(
+                self.totals[name],
+                self.squares[name],
+                self.games,
+                family_size,
+                confidence=self.confidence,
+            )
         sides, counts = self._sides()
         if name in measures.ENDINGS:
             before, after = (((side & 3) == OUTCOMES.index(name)) * 1.0 for side in sides)
         else:
             before, after = (each[:, measures.seat_of(name)] for each in self._shares())
-        return fairness.difference(after - before, counts, family_size)
+        return fairness.difference(after - before, counts, family_size, confidence=self.confidence)
 
     def _spread_change(self, name: str, family_size: int) -> Estimate:
         (old, new), axes = self.players, np.eye(sum(self.players))
-        change = _spread_change(*self._moments(name), old, self.games, family_size)
+        change = _spread_change(*self._moments(name), old, self.games, family_size, self.confidence)
         # Each seat's change is far surer than its level, so that is what is added up.
         weights = [*axes[:old], *(axes[old:] - axes[:old] if old == new else axes[old:])]
         if not (self.by_draw and are_drawn(seats := [self._sum(name, each) for each in weights])):
@@ -138,13 +146,17 @@ class Pairs:
         values = np.array([each.values for each in seats])  # type: ignore[attr-defined]
         before, after = values[:old], values[old:] + (values[:old] if old == new else 0)
         return of_spreads(
-            change, np.ptp(after, axis=0) - np.ptp(before, axis=0), seats, family_size
+            change,
+            np.ptp(after, axis=0) - np.ptp(before, axis=0),
+            seats,
+            family_size,
+            self.confidence,
         )
 
     @across_draws()
     def _sum(self, spread: str, weights: fairness.Floats) -> Estimate:
         means, covariance = self._moments(spread)
-        half = intervals.z_score() * math.sqrt(
+        half = intervals.z_score(confidence=self.confidence) * math.sqrt(
             max(float(weights @ covariance @ weights), 0) / self.games
         )
         return Estimate(0.0, -half, half).moved(float(weights @ means))
@@ -175,14 +187,16 @@ class Pairs:
 
 def paired(pool: Pool, before: Match, after: Match, games: int) -> tuple[list[Tally], Pairs]:
     """Play both on the same seeds."""
-    tallies = [Tally(match.columns) for match in (before, after)]
+    tallies = [
+        Tally(match.columns, confidence=match.options.confidence) for match in (before, after)
+    ]
     averaged = [name for name in tallies[0].averaged if name in tallies[1].averaged]
 
     def task(chunk: range, stop: StopSignal) -> tuple[Tally, Tally, Pairs]:
         old, new = (match.play(chunk, stop=stop) for match in (before, after))
         return Tally.of(old), Tally.of(new), Pairs.of(old, new, averaged)
 
-    pairs = Pairs((before.game.players, after.game.players))
+    pairs = Pairs((before.game.players, after.game.players), confidence=before.options.confidence)
     for old, new, part in play(pool, task, games, [before, after]):
         tallies[0].add(old)
         tallies[1].add(new)
@@ -206,7 +220,12 @@ def _ending(rows: Rows) -> NDArray[np.int64]:
 
 
 def _spread_change(
-    means: fairness.Floats, covariance: fairness.Floats, seats: int, games: int, family_size: int
+    means: fairness.Floats,
+    covariance: fairness.Floats,
+    seats: int,
+    games: int,
+    family_size: int,
+    confidence: float,
 ) -> Estimate:
     """A spread is the largest gap between two seats, and nobody knows which two.
 
@@ -218,10 +237,12 @@ def _spread_change(
     contrasts = new[:, None] - old[None, :]
     family_size *= max(len(old) * len(new) // 2, 1)
     variances = np.maximum((contrasts @ covariance * contrasts).sum(axis=2), 0)
-    halves = intervals.z_score(family_size) * np.sqrt(variances / games)
+    halves = intervals.z_score(family_size, confidence=confidence) * np.sqrt(variances / games)
     # As in `fairness.difference`: games that happen to agree do not prove that all would.
     halves = np.maximum(
-        halves, intervals.proportion(0, games, family_size).high * contrasts.any(axis=2)
+        halves,
+        intervals.proportion(0, games, family_size, confidence=confidence).high
+        * contrasts.any(axis=2),
     )
     changes = (new @ means)[:, None] - (old @ means)[None, :]
     ends = changes, changes - halves, changes + halves

@@ -39,7 +39,7 @@ def carry_out(plan: AnalysisPlan[T], label: str, workers: Any, client: Any) -> T
 
 def pilot_of(match: Match) -> Match:
     """The same table on other games, by which a run can be sized without biasing it."""
-    return Match(match.game, match.policies, derive_seed(match.seed, PILOT))
+    return match.variant(seed=derive_seed(match.seed, PILOT))
 
 
 def playouts(policy: Any) -> int:

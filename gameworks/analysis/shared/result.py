@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gameworks.output.display import Result, records, with_interval
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
 
@@ -88,6 +88,10 @@ class Analysis(Result):
     def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
         """A table like its own, with any interval cut back to what can be."""
         return table
+
+    @property
+    def _interval_title(self) -> str:
+        return interval_title(self._provenance.confidence)
 
     def _heading(self, question: str, games_are: str = "") -> str:
         heading = self._provenance.heading(self.games)

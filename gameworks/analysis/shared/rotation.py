@@ -14,6 +14,7 @@ from gameworks.analysis.shared.pairs import as_arrays, histogram
 from gameworks.analysis.shared.plans import effort, play
 from gameworks.engine.game import Game
 from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Scoring
 from gameworks.kit.state import TRUNCATED
@@ -68,7 +69,8 @@ class Performance:
     players: int
     games_per_seed: int
     seeds: Histograms
-    scoring: Scoring | None = None
+    scoring: Scoring | None
+    confidence: float
 
     @property
     def games(self) -> int:
@@ -85,7 +87,9 @@ class Performance:
 
     @across_draws(0, 1)
     def share_of(self, name: str, scale: int = 1, family_size: int = 1) -> Estimate:
-        return fairness.share_of(*self._per_game(name, scale), family_size)
+        return fairness.share_of(
+            *self._per_game(name, scale), family_size, confidence=self.confidence
+        )
 
     def win_share(self, family_size: int = 1) -> Estimate:
         return self.share_of("won", whole_win(self.players), family_size)
@@ -137,26 +141,32 @@ class Performance:
 
     @across_draws()
     def _gap(self, name: str, scale: int, family_size: int) -> Estimate:
-        return fairness.difference(*self._per_game(name, scale), family_size)
+        return fairness.difference(
+            *self._per_game(name, scale), family_size, confidence=self.confidence
+        )
 
     @across_draws()
     def _mean_of(self, name: str) -> Estimate:
         means, counts = self._per_game(name)
-        return intervals.mean(float(means @ counts), float(means**2 @ counts), self.games)
+        return intervals.mean(
+            float(means @ counts), float(means**2 @ counts), self.games, confidence=self.confidence
+        )
 
     def _per_game(self, name: str, scale: int = 1) -> tuple[fairness.Floats, NDArray[np.int64]]:
         sums, counts = as_arrays(self.seeds[name])
         return sums / (scale * self.games_per_seed), counts
 
 
-def yardstick_of(showings: Iterable[Performance], margin: float) -> PayoffMetric:
+def yardstick_of(showings: Iterable[Performance], margin: float, confidence: float) -> PayoffMetric:
     """One for all of them, from the lone policies' scores."""
     scored = [each for each in showings if each.scoring]
     if not scored:
-        return PayoffMetric(margin=margin)
+        return PayoffMetric(margin=margin, confidence=confidence)
     seen = [item for each in scored for item in each.seeds["scores"].items()]
     count, total, squares = (sum(n * score**power for score, n in seen) for power in range(3))
-    return PayoffMetric(scored[0].scoring, margin, scores.score_scale(total, squares, count))
+    return PayoffMetric(
+        scored[0].scoring, margin, scores.score_scale(total, squares, count), confidence=confidence
+    )
 
 
 class SeatAssignment(NamedTuple):
@@ -186,9 +196,13 @@ class Rotation:
     """Plays each distinct table once. A group's performance is its mean over its seats."""
 
     def __init__(
-        self, game: Game, groups: Mapping[Any, Sequence[SeatAssignment]], seed: int
+        self,
+        game: Game,
+        groups: Mapping[Any, Sequence[SeatAssignment]],
+        seed: int,
+        options: IntervalOptions,
     ) -> None:
-        self.players = game.players
+        self.players, self.confidence = game.players, options.confidence
         places: dict[Lineup, int] = {}
 
         def place(lineup: Lineup) -> int:
@@ -200,7 +214,7 @@ class Rotation:
             ]
             for key, assignments in groups.items()
         }
-        self.matches = Match.several(game, list(places), seed)
+        self.matches = Match.several(game, list(places), seed, options)
         self.effort = effort(self.matches)
         self.scoring = self.matches[0].columns.scoring if self.matches else None
 
@@ -211,7 +225,9 @@ class Rotation:
                 for key, histograms in part.items():
                     totals[key].add(histograms)
         return {
-            key: Performance(self.players, len(self._games[key]), totals[key], self.scoring)
+            key: Performance(
+                self.players, len(self._games[key]), totals[key], self.scoring, self.confidence
+            )
             for key in totals
         }
 

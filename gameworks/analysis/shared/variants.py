@@ -8,6 +8,7 @@ from typing import Any
 from gameworks.analysis.shared.cycles import rotating
 from gameworks.analysis.shared.measuring import Asked, Measured
 from gameworks.engine.game import Game, as_game, checked_players, rules_of, setting_fields
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.settings import dotted
@@ -25,9 +26,15 @@ class Variants:
     """Makes matches that differ from one another only as asked, and share a seed."""
 
     def __init__(
-        self, game: Any, policy: Any, seed: Any, adapting: bool = True, rotate: bool = False
+        self,
+        game: Any,
+        policy: Any,
+        seed: Any,
+        options: IntervalOptions,
+        adapting: bool = True,
+        rotate: bool = False,
     ) -> None:
-        self.rotate, self._adapting = rotate, adapting
+        self.options, self.rotate, self._adapting = options, rotate, adapting
         self.measures: Asked = {}
         self.game: Game = as_game(game)
         self.seed = seed_or_random(seed)
@@ -62,7 +69,7 @@ class Variants:
         for key, value in changes.items():
             if found := self._parameter(key):
                 policies = _with_parameter(policies, found["seat"], found["name"], value)
-        match = Match(game, policies, self.seed if seed is None else seed)
+        match = Match(game, policies, self.seed if seed is None else seed, options=self.options)
         match = rotating(match) if self.rotate else match
         return Measured(match, self.measures) if self.measures else match
 

@@ -16,7 +16,7 @@ from gameworks.analysis.tournaments import (
 )
 from gameworks.output.display import Block, TextTable
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
 
@@ -191,7 +191,7 @@ class Skill(Analysis):
         if not rows:
             return "A policy that plays at random has nothing to lose in any decision."
         title = f"cost in {self._metric.unit}" if self._metric.scoring else "points lost"
-        return TextTable(["At random", "for", title, interval_title(), "verdict"], rows)
+        return TextTable(["At random", "for", title, self._interval_title, "verdict"], rows)
 
 
 def _lost(showing: Performance) -> Estimate:

@@ -9,11 +9,12 @@ from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
 from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, rules_of
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import mix
-from gameworks.runs.arguments import checked_fraction, seed_or_random, with_draws_and_confidence
+from gameworks.runs.arguments import checked_fraction, interval_options, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import MARGIN
@@ -26,7 +27,6 @@ Duel = tuple[Policy, Policy]
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def skill(
     game: Any,
     policy: Any = None,
@@ -47,6 +47,7 @@ def skill(
     `policy` is the one whose decisions are studied, and the table that the tactics face.
     Each pairing plays `games` games in every seat; one that searches plays `search_games`.
     """
+    options = interval_options(draws, confidence)
     plan = SkillPlan(
         game,
         policy,
@@ -56,6 +57,7 @@ def skill(
         tactics=tactics,
         search_games=search_games,
         margin=margin,
+        options=options,
     )
     return carry_out(plan, "Skill", workers, client)
 
@@ -73,6 +75,7 @@ class SkillPlan:
         search_games: int | None = None,
         margin: float = MARGIN,
         search_work: int = USUAL_WORK,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         game, seed = as_game(game), seed_or_random(seed)
         self.margin = checked_fraction("margin", margin)
@@ -81,14 +84,14 @@ class SkillPlan:
         assignments = {key: alone(game.players, *duel) for key, duel in duels.items()}
         slow = {key: assignments[key] for key, duel in duels.items() if any(map(playouts, duel))}
         quick = {key: assignments[key] for key in duels if key not in slow}
-        plain, searching = Rotation(game, quick, seed), Rotation(game, slow, seed)
+        plain, searching = Rotation(game, quick, seed, options), Rotation(game, slow, seed, options)
         self.games = games_or_usual(games, USUAL_GAMES, plain.effort)
         fewer = games_or_usual(search_games, self.games, searching.effort, search_work)
         self.rotations = [(plain, self.games), (searching, fewer)]
         self.work = sum(rotation.effort * count for rotation, count in self.rotations)
         lone = {name: duel[0] for (part, name, _), duel in duels.items() if part != DECISION}
         tables = {against: duel[1] for (_, _, against), duel in duels.items()}
-        self.provenance = provenance_of(game, tables | lone, seed)
+        self.provenance = provenance_of(game, tables | lone, seed, options)
         self.has_decisions = has_decisions(game)
 
     def run(self, pool: Pool, metric: PayoffMetric | None = None) -> Skill:
@@ -97,7 +100,7 @@ class SkillPlan:
             found |= rotation.run(pool, games)
         showings = {key: found[key] for key in self.order}
         games = max((showing.games for showing in showings.values()), default=0)
-        metric = metric or yardstick_of(showings.values(), self.margin)
+        metric = metric or yardstick_of(showings.values(), self.margin, self.provenance.confidence)
         return Skill(self.provenance, games, showings, metric, self.has_decisions)
 
 

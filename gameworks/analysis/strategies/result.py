@@ -11,7 +11,7 @@ from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.card_taking import no_card_taking_message
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict, judge
 
@@ -50,7 +50,7 @@ class Strategies(Analysis):
         self._contest = contest
         self._plans = dict(zip(LETTERS, contest.plans if contest else [], strict=False))
         self._duels = contest.duels if contest else {}
-        self._metric = contest.metric if contest else PayoffMetric()
+        self._metric = contest.metric if contest else PayoffMetric(confidence=provenance.confidence)
         self.policies: dict[str, Policy] = {key: plan.policy for key, plan in self._plans.items()}
         self.dominant: str | None = "A" if self._takes_the_mix and self._is_unbeaten else None
 
@@ -110,7 +110,14 @@ class Strategies(Analysis):
 
     def _verdict(self, one: int, other: int) -> Verdict:
         gain = self._duels[one, other][1]
-        return judge(gain, len(self._duels), self.games, self._metric.absolute_margin, STRENGTHS)
+        return judge(
+            gain,
+            len(self._duels),
+            self.games,
+            self._metric.absolute_margin,
+            STRENGTHS,
+            confidence=self._provenance.confidence,
+        )
 
     @property
     def finding(self) -> str:
@@ -214,7 +221,7 @@ class Strategies(Analysis):
             self._heading("Strategies", " in each pairing"),
             self.finding,
             *(f"{letter}. {plan.words}." for letter, plan in self._plans.items()),
-            TextTable(["Plan", "mix", *letters, self._bot, interval_title()], rows),
+            TextTable(["Plan", "mix", *letters, self._bot, self._interval_title], rows),
             f"Each row gives a plan's {self._metric.noun} alone at a table of the column's. A "
             "plan takes the first card on its list that it can, and no other if it can help it. "
             f"{self._contest.taking} {self._bot} takes its other decisions. `--out` and `--json` "

@@ -16,7 +16,7 @@ from gameworks.engine.game import as_game
 from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.constraints.plan import as_policy, rules_in_words
 from gameworks.policies.constraints.policy import CardConstraints, ConstraintCompiler, PriorityRule
-from gameworks.runs.arguments import seed_or_random, with_draws_and_confidence
+from gameworks.runs.arguments import interval_options, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.fairness import Floats
@@ -30,7 +30,6 @@ REPLIES = 2
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def strategies(
     game: Any,
     policy: Any = None,
@@ -48,16 +47,19 @@ def strategies(
     decisions that are not about taking a card. Each pairing plays `games` games, and the search
     in proportion.
     """
+    options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
     coach = Coach.of(game, policy)
     count = games_for_each(games, USUAL_GAMES, coach.bot)
     contest = None
     with Pool(workers, client, "Seeking plans") as pool:
         if card_taking_of(game).titles:
-            arena = Arena(game, coach.ready(pool), seed, pool)
+            arena = Arena(game, coach.ready(pool), seed, pool, options)
             if plans := _plans(arena, count):
                 contest = _contest(arena, coach, plans, count)
-    return Strategies(Provenance.among(game, [coach.bot], seed), count * bool(contest), contest)
+    return Strategies(
+        Provenance.among(game, [coach.bot], seed, options), count * bool(contest), contest
+    )
 
 
 def _plans(arena: Arena, games: int) -> list[Wishes]:

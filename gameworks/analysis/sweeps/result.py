@@ -13,7 +13,7 @@ from gameworks.analysis.shared.variants import PARAMETER, SWAP, spelled_out
 from gameworks.files.errors import unknown
 from gameworks.output.display import Block, TextTable, records
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import Estimate, interval_title
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, SEAT_WORDS, Verdict
@@ -233,7 +233,9 @@ class Sweep(Analysis):
             self.finding,
             TextTable([*self._keys, *self._seat_titles], seats),
             *self._score_notes,
-            TextTable([*self._keys, "turns", interval_title(), "median_turns", *endings], lengths),
+            TextTable(
+                [*self._keys, "turns", self._interval_title, "median_turns", *endings], lengths
+            ),
             *map(self._asked_for, self._columns.measures),
             *[ROTATED] * (self._columns.who != "seat"),
             "The table has every measure, each with its interval.",
@@ -255,19 +257,19 @@ class Sweep(Analysis):
         ]
         gap = "minus the first" + " (points)" * measures.is_share(name)
         return TextTable(
-            [*self._keys, name, interval_title(), gap, f"paired {interval_title()}"], rows
+            [*self._keys, name, self._interval_title, gap, f"paired {self._interval_title}"], rows
         )
 
     @property
     def _seat_titles(self) -> list[str]:
         if not (scoring := self._columns.scoring):
-            return ["win shares (%)", self._spread, interval_title(), f"{self._columns.who}s"]
+            return ["win shares (%)", self._spread, self._interval_title, f"{self._columns.who}s"]
         if self._columns.players == 1:
-            return [f"{scoring.name} per game", interval_title()]
+            return [f"{scoring.name} per game", self._interval_title]
         return [
             f"{scoring.name} by {self._columns.who}",
             self._spread,
-            interval_title(),
+            self._interval_title,
             f"{self._columns.who}s",
         ]
 

@@ -14,9 +14,10 @@ from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.analysis.sweeps.points import MAX_CELLS, read_points
 from gameworks.analysis.sweeps.result import Cell, Sweep
 from gameworks.checks.first import checks_rules_first
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import checked_fraction, with_draws_and_confidence
+from gameworks.runs.arguments import checked_fraction, interval_options
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.verdicts import MARGIN
@@ -25,7 +26,6 @@ USUAL_GAMES = 100_000
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def sweep(
     game: Any,
     vary: Mapping[str, Any] | None = None,
@@ -51,10 +51,11 @@ def sweep(
     move round the seats with their policies and settings, and results are by player.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
+    options = interval_options(draws, confidence)
 
     def plan(policy: Any, seed: int, _: Sweep | None) -> SweepPlan:
         more: Any = {"points": points, "measures": measures, "margin": margin, "rotate": rotate}
-        return SweepPlan(game, vary, policy, games, seed, **more)
+        return SweepPlan(game, vary, policy, games, seed, options=options, **more)
 
     return asked_of_several_bots(plan, "Sweeping", game, policy, seed, thorough, workers, client)
 
@@ -72,9 +73,10 @@ class SweepPlan:
         measures: Any = None,
         margin: float = MARGIN,
         rotate: bool = False,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         self.margin = checked_fraction("margin", margin)
-        self.variants = Variants(game, policy, seed, rotate=rotate)
+        self.variants = Variants(game, policy, seed, options, rotate=rotate)
         self.variants.measures = read_measures(measures)
         design = [{}] if points is None else read_points(self.variants, points)
         axes = grid_axes(self.variants, vary) if vary or points is None else {}
@@ -112,5 +114,7 @@ class SweepPlan:
             cells.append(Cell(values, tally, alike, pairs))
         seated = [policy for _, match in self.cells for policy in match.policies]
         return Sweep(
-            self.variants.provenance(first, keys).with_assumptions(seated), cells, self.margin
+            self.variants.provenance(first, keys).with_assumptions(seated, self.variants.options),
+            cells,
+            self.margin,
         )

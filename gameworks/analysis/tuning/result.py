@@ -11,7 +11,6 @@ from gameworks.analysis.shared.variants import spelled_out
 from gameworks.analysis.tuning.targets import Objective, Target
 from gameworks.output.display import Block, TextTable
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.intervals import interval_title
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import agreed
 
@@ -173,7 +172,7 @@ class Tuning(Analysis):
         return [
             self._heading("Tuning", " of the winner"),
             self.finding,
-            TextTable(["Measure", "target", "value", interval_title(), "verdict"], rows),
+            TextTable(["Measure", "target", "value", self._interval_title, "verdict"], rows),
             "\n".join(notes),
             self._provenance.footnote(),
         ]

@@ -21,9 +21,10 @@ from gameworks.analysis.tuning.optimiser import Point, Score, lowest_first, requ
 from gameworks.analysis.tuning.result import Coverage, Tuning
 from gameworks.analysis.tuning.targets import is_spoilt, read_objective, read_targets
 from gameworks.checks.first import checks_rules_first
+from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.runs.arguments import checked_int, derive_seed, with_draws_and_confidence
+from gameworks.runs.arguments import checked_int, derive_seed, interval_options
 from gameworks.runs.pool import Pool
 from gameworks.stats.tally import Tally
 
@@ -36,7 +37,6 @@ FINALIST_GAMES, WINNER_GAMES = 4, 10
 
 
 @checks_rules_first
-@with_draws_and_confidence
 def tune(
     game: Any,
     vary: Mapping[str, Any],
@@ -66,9 +66,15 @@ def tune(
     Each of at most `trials` candidates plays `games` games, and the winner ten times as many.
     With the policy `learned`, a second bot checks the finding; with `thorough`, five are pooled.
     """
+    options = interval_options(draws, confidence)
 
     def plan(policy: Any, seed: int, first: Tuning | None) -> TunePlan:
-        asked: Any = {"extremes": (maximise, minimise), "rotate": rotate, "own": measures}
+        asked: Any = {
+            "extremes": (maximise, minimise),
+            "rotate": rotate,
+            "own": measures,
+            "options": options,
+        }
         if first is None:
             return TunePlan(game, vary, targets, policy, games, seed, trials=trials, **asked)
         winner = {key: [value] for key, value in first.best.items()}
@@ -91,9 +97,10 @@ class TunePlan:
         own: Any = None,
         rotate: bool = False,
         trials: int = USUAL_TRIALS,
+        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         require_optuna()
-        self.variants = Variants(game, policy, seed, rotate=rotate)
+        self.variants = Variants(game, policy, seed, options, rotate=rotate)
         self.axes = search_axes(self.variants, vary)
         usual = self.variants.match({})
         most_seats = max(map(int, self.axes.get("players", [usual.game.players])))

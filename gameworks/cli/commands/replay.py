@@ -56,11 +56,10 @@ def replay(
     plain: options.Plain = False,
 ) -> None:
     """Tell one game turn by turn. Give the run's players, policies, settings and seed."""
-    from gameworks.engine.draws import using_draws
     from gameworks.engine.game import POSITION_SUFFIX
     from gameworks.engine.replay import replay as tell
     from gameworks.reports.render import file_name
-    from gameworks.runs.arguments import MAX_GAMES, checked_int, draws_of, match_of
+    from gameworks.runs.arguments import MAX_GAMES, checked_int, interval_options, match_of
     from gameworks.runs.positions.position import position_in
 
     # `--html FILE.html` is as natural to type as `--html --out FILE.html`.
@@ -83,8 +82,8 @@ def replay(
             )
         match = gw.load(game)._match_showing(number)
     else:
-        with using_draws(draws_of(draws)):
-            match = match_of(options.game_from(game, players, settings), policy, seed, not plain)
+        chosen = options.game_from(game, players, settings)
+        match = match_of(chosen, policy, seed, not plain, interval_options(draws))
     stem = f"{match.game.name}-seed-{match.seed}-game-{number}"
 
     if turn is not None:

@@ -45,7 +45,6 @@ def simulate(
 ) -> None:
     """Play many games: win rates, lengths, outcomes and counters."""
     from gameworks.runs.cluster.client import connected
-    from gameworks.runs.row_store import rows_wanted
 
     suffix = Path(out or "").suffix.lower()
     if suffix in OTHER_FILES:
@@ -54,8 +53,16 @@ def simulate(
     typed: Any = {"games": games, "seed": seed, "precision": precision, "workers": workers}
     typed |= {"seen_by": seen_by, "draws": draws, "confidence": confidence}
     chosen = options.game_from(game, players, settings)
-    with connected(scheduler) as client, rows_wanted(bool(csv)):
-        run = gw.simulate(chosen, policy, out=folder, client=client, compiled=not plain, **typed)
+    with connected(scheduler) as client:
+        run = gw.simulate(
+            chosen,
+            policy,
+            out=folder,
+            client=client,
+            compiled=not plain,
+            keep_rows=bool(csv),
+            **typed,
+        )
         show(run, as_json, csv)
 
 

@@ -10,6 +10,7 @@ from gameworks.analysis.shared.cycles import rotating, rotations_of
 from gameworks.analysis.shared.measures import ENDINGS, measure, spread
 from gameworks.analysis.shared.plans import effort, tally_of
 from gameworks.engine.game import Game
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
@@ -44,14 +45,15 @@ class Flaw:
         seed: int,
         pool: Pool,
         metric: PayoffMetric,
+        options: IntervalOptions,
     ) -> "Sight":
         if self.kind == FACTIONS:
-            matches = [Match(table, policies, seed) for table in self.tables(game)]
+            matches = [Match(table, policies, seed, options=options) for table in self.tables(game)]
             tally, grouped = play_grouped(pool, matches, [self.name], games)
             found = metric.trait_standings(tally, grouped[self.name])
             groups = {label_of(game, self.name, value): each for value, each in found.items()}
             return Sight(self, tally, groups, metric)
-        match = Match(game, policies, seed)
+        match = Match(game, policies, seed, options=options)
         pool.progress.total += games * effort([match])
         tally = tally_of(pool, rotating(match) if self.kind == LINEUP else match, games)
         seats = enumerate(metric.seat_standings(tally))

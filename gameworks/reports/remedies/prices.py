@@ -10,6 +10,7 @@ from gameworks.analysis.prices.worth import FAIR, MUST, MUST_FROM, Offer, Worth,
 from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.shared.plans import REPLAY
 from gameworks.engine.game import Game
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError, PlayError
 from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
 from gameworks.reports.remedies.options import Dial, Option
@@ -29,14 +30,16 @@ class Repricing:
     after: Worth | None = None
 
 
-def reprice(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Repricing:
+def reprice(
+    before: Worth, coach: Coach, games: int, seed: int, pool: Pool, options: IntervalOptions
+) -> Repricing:
     """Each value that is tried gets a retrained table, and a seat that learns to do without."""
     card, game = before.offer
     seed, tried, nearest = derive_seed(seed, REPLAY), 0, None
-    for option in _options(before, coach, games, seed, pool):
+    for option in _options(before, coach, games, seed, pool, options):
         with suppress(InputError, PlayError):
             offer = Offer(card, game.with_settings(option.values))
-            (after,) = worths([offer], coach, games, seed, pool, family_size=len(RISES))
+            (after,) = worths([offer], coach, games, seed, pool, options, family_size=len(RISES))
             tried += 1
             if after.verdict == FAIR and after.stake < MUST_FROM:
                 nearest = option, after
@@ -52,7 +55,9 @@ def _is_clear(before: Worth, after: Worth) -> bool:
     return after.stake < CLEAR * MUST_FROM and not is_overlooked
 
 
-def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> Iterator[Option]:
+def _options(
+    before: Worth, coach: Coach, games: int, seed: int, pool: Pool, options: IntervalOptions
+) -> Iterator[Option]:
     card, game = before.offer
     values, is_must = game.settings.flat(), before.verdict == MUST
     if key := setting_for(game, card, "cost"):
@@ -70,16 +75,18 @@ def _options(before: Worth, coach: Coach, games: int, seed: int, pool: Pool) -> 
             with suppress(InputError, PlayError):
                 if option := dial.turned(2 * way) or dial.turned(way):
                     changed = game.with_settings(option.values)
-                    appeal[dial, way] = _appeal(card, changed, coach, games, seed, pool)
+                    appeal[dial, way] = _appeal(card, changed, coach, games, seed, pool, options)
     if appeal:
         dial, way = (min if is_must else max)(appeal, key=appeal.__getitem__)
         strides = (*RISES, 12) if is_must else RISES[:2]
         yield from filter(None, (dial.turned(way * steps) for steps in strides))
 
 
-def _appeal(card: str, game: Game, coach: Coach, games: int, seed: int, pool: Pool) -> float:
+def _appeal(
+    card: str, game: Game, coach: Coach, games: int, seed: int, pool: Pool, options: IntervalOptions
+) -> float:
     """What taking it always gives over never taking it, with no retraining: only a guide."""
-    arena = Arena(game, coach.bot, seed, pool)
+    arena = Arena(game, coach.bot, seed, pool, options)
     both = CardConstraints(priority_rules=(PriorityRule(card),)), CardConstraints(banned=(card,))
     always, never = arena.results(
         [(arena.constrainer.constrained(o), arena.table) for o in both], range(games)

@@ -162,7 +162,9 @@ class Search:
 
     def _look(self, game: Game, games: int, seed: int, policies: Any = None) -> Sight:
         policies = policies or self._match.policies
-        return self._flaw.look(game, policies, games, seed, self._pool, self._metric)
+        return self._flaw.look(
+            game, policies, games, seed, self._pool, self._metric, self._match.options
+        )
 
     def _retrained(self, changed: Game, coach: Coach | None) -> tuple[Sight, Sight] | None:
         """Both sides get the same further training."""

@@ -131,7 +131,14 @@ def _for_a_card(
     )
     assert coach
     before = next(each for each in evidence.worths if each.offer.card == flaw.name)
-    found = reprice(before, coach, evidence.priced_games, evidence.match.seed, evidence.pool)
+    found = reprice(
+        before,
+        coach,
+        evidence.priced_games,
+        evidence.match.seed,
+        evidence.pool,
+        evidence.match.options,
+    )
     if not (found.option and found.after):
         if not found.tried:
             return f"{capitalise(title)} has no number to change, so this takes a new rule."
@@ -156,7 +163,7 @@ def _for_the_table(
         evidence.lineups[flaw.name][0] if flaw.kind == LINEUP else evidence.matches[flaw.players]
     )
     if flaw.kind == FACTIONS and (bot := evidence.trait_players.get(flaw.name)):
-        match = Match(match.game, [bot] * flaw.players, match.seed)
+        match = match.variant(policies=[bot] * flaw.players)
     search = Search(flaw, match, evidence.metric, evidence.sizes.each(0.4), evidence.pool)
     found = search.treatment(evidence.busiest, evidence.cast.coach)
     names = _names(flaw, match)

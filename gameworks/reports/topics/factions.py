@@ -151,7 +151,8 @@ class _Trait:
     def _edge_in(self, trial: ChangedGame, value: int, family_size: int) -> Estimate:
         match = trial.match
         matches = [
-            Match(table, match.policies, match.seed) for table in tables_for(match.game, self.trait)
+            Match(table, match.policies, match.seed, options=trial.options)
+            for table in tables_for(match.game, self.trait)
         ]
         tally, grouped = play_grouped(trial.pool, matches, [self.trait], trial.games)
         found = grouped[self.trait]

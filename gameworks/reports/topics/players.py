@@ -123,7 +123,7 @@ def _edge_in(trial: ChangedGame, table: Match, member: int, family_size: int) ->
         game = trial.match.game.with_settings({"players": len(lineup)})
     except InputError:
         return NO_DATA
-    rotation = Rotation(game, {0: rotated(lineup, member)}, table.seed)  # type: ignore[arg-type]
+    rotation = Rotation(game, {0: rotated(lineup, member)}, table.seed, trial.options)  # type: ignore[arg-type]
     games = trial.forked_games
     trial.pool.progress.total += games * rotation.effort
     return _edge(rotation.run(trial.pool, games)[0], family_size)

@@ -229,7 +229,10 @@ def _one_score(found: Section, evidence: Evidence) -> None:
 
 def _as_one(found: Section, evidence: Evidence) -> None:
     """A game for one, a co-operative game, or one that nobody was seen to win."""
-    rates = {n: intervals.proportion(t.count("win"), t.games) for n, t in evidence.tallies.items()}
+    rates = {
+        n: intervals.proportion(t.count("win"), t.games, confidence=t.confidence)
+        for n, t in evidence.tallies.items()
+    }
     players, tally = evidence.game.players, evidence.tally
     rate = rates[players]
     if not rate.value:

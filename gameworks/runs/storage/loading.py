@@ -10,7 +10,7 @@ from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.terminal import print_stderr
-from gameworks.runs.arguments import with_draws_and_confidence
+from gameworks.runs.arguments import checked_confidence
 from gameworks.runs.pool import Pool
 from gameworks.runs.run import Run
 from gameworks.runs.storage.folder import MANIFEST, PART, FolderScan, RunFolder, first_few
@@ -23,7 +23,6 @@ REPAIR_ADVICE = (
 )
 
 
-@with_draws_and_confidence
 def load(
     folder: str | os.PathLike[str],
     *,
@@ -36,6 +35,7 @@ def load(
     Rows and summaries need nothing but the folder. Replays need the rules and the policies: give
     `game` or `policy` if they were defined in a notebook, or if their files have moved.
     """
+    level = checked_confidence(confidence)
     place = RunFolder(folder)
     manifest = manifest_in(place)
     scan = place.scan(manifest)
@@ -45,7 +45,7 @@ def load(
         raise InputError(f"{place} holds no games yet. The command that began it goes on.")
     if scan.tally.games < manifest.games:
         print_stderr(f"{place} is unfinished: {scan.tally.games:,} of {manifest.games:,} games.")
-    return run_of(place, manifest, scan, LazyMatch(place, manifest, game, policy))
+    return run_of(place, manifest, scan, LazyMatch(place, manifest, game, policy), level)
 
 
 def manifest_in(folder: RunFolder) -> Manifest:
@@ -141,7 +141,15 @@ class StoredSource:
 
 
 def run_of(
-    folder: RunFolder, manifest: Manifest, scan: FolderScan, match: Match | LazyMatch
+    folder: RunFolder,
+    manifest: Manifest,
+    scan: FolderScan,
+    match: Match | LazyMatch,
+    confidence: float,
 ) -> Run:
     source = StoredSource(folder, manifest, scan.tally.games, match)
-    return Run(manifest.provenance, scan.tally, source)
+    return Run(
+        replace(manifest.provenance, confidence=confidence),
+        replace(scan.tally, confidence=confidence),
+        source,
+    )

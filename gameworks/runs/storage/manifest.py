@@ -38,6 +38,7 @@ class Manifest:
 
     def to_json(self) -> bytes:
         own = asdict(self)
+        del own["provenance"]["confidence"]  # each reader of the run chooses its own
         # What most runs lack is left out, as in the manifests that were written without it.
         for part, keys in OPTIONAL_KEYS.items():
             own[part] = {key: each for key, each in own[part].items() if each or key not in keys}

@@ -10,6 +10,7 @@ from typing import Any
 
 from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, rules_of, source_of, start_of
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.engine.start import Start
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
@@ -202,7 +203,7 @@ class MatchSpec:
             ) from error.__cause__
         rebuilt = Position(rebuilt, self.start) if self.start else rebuilt
         seated = self._seated(rebuilt, policy, folder)
-        return Match(rebuilt, seated, self.seed, draws=self.draws or NO_DRAWS)
+        return Match(rebuilt, seated, self.seed, options=IntervalOptions(self.draws or NO_DRAWS))
 
     def _seated(self, game: Game, given: Any, folder: Path) -> list[Policy]:
         """One given policy takes the seats that have no recipe or, failing those, all seats."""

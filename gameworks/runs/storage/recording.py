@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from gameworks.engine.draws import NO_DRAWS, draws_were_requested
+from gameworks.engine.draws import NO_DRAWS
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows, join
 from gameworks.files.errors import GameworksError, InputError
@@ -46,8 +46,9 @@ class Recording:
         found = self._earlier_run()
         if found:  # what was not asked for is as the run has it
             seed = match.seed if seed_given else found.spec.seed
-            draws = match.draws if draws_were_requested() else found.spec.draws or NO_DRAWS
-            match = Match(match.game, match.policies, seed, match.compiled, draws)
+            draws = match.options.draws or found.spec.draws or NO_DRAWS
+            options = replace(match.options, draws=draws)
+            match = Match(match.game, match.policies, seed, match.compiled, options)
         self.match, self.spec = match, MatchSpec.of(match, folder.path)
         self.games_asked = found.games if found else None
         if found:
@@ -105,7 +106,7 @@ class Recording:
     def _run(self, manifest: Manifest, scan: FolderScan, games: int) -> Run:
         if games < manifest.stored:
             print_stderr(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
-        return run_of(self.folder, manifest, scan, self.match)
+        return run_of(self.folder, manifest, scan, self.match, self.match.options.confidence)
 
     def _earlier_run(self) -> Manifest | None:
         found, foreign_files = self.folder.manifest(), self.folder.foreign_files()

@@ -57,6 +57,14 @@ def test_the_workers_play_the_local_rows(client):
     assert processes and processes <= set(client.run(os.getpid).values())
 
 
+def test_confidence_reaches_the_results_of_games_that_workers_played(client):
+    there, here = (
+        gw.compare("pig", {"goal": 50}, games=300, seed=1, confidence=0.8, **where)
+        for where in ({"client": client}, {})
+    )
+    assert there.to_dict() == here.to_dict() and "80% interval" in str(there)
+
+
 def test_a_bot_trains_there_as_here_and_its_file_travels(client, home):
     there = gw.train("pig", decisions=20_000, seed=1, out="pig.bot", client=client)
     assert there._weights.digest == gw.train("pig", decisions=20_000, seed=1)._weights.digest

@@ -24,7 +24,7 @@ from gameworks.games.blackout.people import FORMAT_VERSION, Person, normalise_na
 from gameworks.games.blackout.settings import Settings
 from gameworks.kit import InputError, unknown
 from gameworks.output.display import Block, Result, TextTable, records
-from gameworks.runs.arguments import draw_count, using_confidence
+from gameworks.runs.arguments import checked_confidence, draw_count
 from gameworks.stats.intervals import interval_title, z_score
 
 DELAYS = ("count_ms", "move_ms", "lead_ms")
@@ -48,10 +48,10 @@ def calibrate(
     `assume` changes what is not fitted: count_ms, move_ms, lead_ms and placer_edge.
     The file of people holds `draws` joint draws of all their parameters.
     """
-    fixed, count, sureness = (
+    fixed, count, level = (
         _assumptions(assume or {}),
         draw_count(draws),
-        using_confidence(confidence),
+        checked_confidence(confidence),
     )
     for name in (profile, *(profiles or {}).values()):
         profile_values(name)
@@ -71,8 +71,7 @@ def calibrate(
     if not evidence:
         raise InputError(f"{path} holds only races that were won. Write down who lost them.")
     posterior = fit(evidence, {player: Prior(name) for player, name in chosen.items()}, fixed)
-    with sureness:
-        return Calibration(path.name, seen, chosen, fixed, evidence, posterior, count)
+    return Calibration(path.name, seen, chosen, fixed, evidence, posterior, count, level)
 
 
 def _assumptions(given: Mapping[str, Any]) -> dict[str, float]:
@@ -98,12 +97,13 @@ class Calibration(Result):
         evidence: list[Likelihood],
         posterior: Posterior,
         draws: int,
+        confidence: float,
     ) -> None:
-        self._steps = posterior.steps(draws)
+        self._steps, self._interval_title = posterior.steps(draws), interval_title(confidence)
         self._source, self._fixed, self._notes = source, dict(fixed), list(sheet.notes)
         self._attempts = sheet.attempts.total()
         self._profiles = {sheet.names[player]: name for player, name in profiles.items()}
-        self._table = pd.DataFrame(_estimates(self._profiles, posterior))
+        self._table = pd.DataFrame(_estimates(self._profiles, posterior, confidence))
         checks: list[FitCheck] = []
         strays = 0
         for part in evidence:
@@ -137,9 +137,8 @@ class Calibration(Result):
 
     def to_toml(self) -> str:
         """The file of people that `human:file=...,person=...` reads."""
-        lines = [
-            f"# Blackout players, fitted to {json.dumps(self._source)}, with {interval_title()}s."
-        ]
+        source = json.dumps(self._source)
+        lines = [f"# Blackout players, fitted to {source}, with {self._interval_title}s."]
         lines.append(f"format_version = {FORMAT_VERSION}")
         usual = Person()
         delays = {
@@ -189,7 +188,7 @@ class Calibration(Result):
             for row in rows[rows.evidence != "none"].itertuples()
         ]
         if estimates:
-            yield TextTable(["Parameter", "fitted", interval_title(), profile, ""], estimates)
+            yield TextTable(["Parameter", "fitted", self._interval_title, profile, ""], estimates)
         checks = [
             [
                 row.task,
@@ -204,7 +203,10 @@ class Calibration(Result):
             yield TextTable(["Task", "result", "attempts", "observed", "fitted"], checks)
 
 
-def _estimates(profiles: Mapping[str, str], posterior: Posterior) -> Iterator[dict[str, Any]]:
+def _estimates(
+    profiles: Mapping[str, str], posterior: Posterior, confidence: float
+) -> Iterator[dict[str, Any]]:
+    z = z_score(confidence=confidence)
     for row, (player, profile) in enumerate(profiles.items()):
         belief = Prior(profile)
         for column, name in enumerate(PARAMETERS):
@@ -214,8 +216,8 @@ def _estimates(profiles: Mapping[str, str], posterior: Posterior) -> Iterator[di
                 "player": player,
                 "parameter": name,
                 "value": belief.value(name, peak) if informed else belief.centre[name],
-                "low": belief.value(name, peak - z_score() * spread),
-                "high": belief.value(name, peak + z_score() * spread),
+                "low": belief.value(name, peak - z * spread),
+                "high": belief.value(name, peak + z * spread),
                 "prior": belief.centre[name],
                 "evidence": ("little" if spread > UNINFORMATIVE_WIDTH else "some")
                 if informed

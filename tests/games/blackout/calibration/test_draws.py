@@ -128,12 +128,11 @@ def test_a_spread_is_that_under_each_draw_and_not_that_of_their_mean():
 
 def test_rotation_is_not_taken_for_the_spread_of_the_draws():
     from gameworks.analysis.shared.cycles import rotating
-    from gameworks.engine.draws import Draws, using_draws
-    from gameworks.runs.arguments import match_of
+    from gameworks.runs.arguments import interval_options, match_of
 
     for count in (11, 12):
-        with using_draws(Draws(count, True)):
-            turns = rotating(match_of(GAME, MIXED, 1)).turns(np.arange(4 * count))
+        match = match_of(GAME, MIXED, 1, options=interval_options(draws=count))
+        turns = rotating(match).turns(np.arange(4 * count))
         assert (range(4) == np.sort(turns.reshape(4, count), axis=0).T).all()
 
 
