@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperCommand
 
 from gameworks.cli import commands
+from gameworks.cli.option_groups import with_groups_expanded
 from gameworks.files.errors import GameworksError, InputError
 from gameworks.files.inputs import one_command
 from gameworks.files.terminal import print_stderr
@@ -51,12 +52,14 @@ def build_app() -> typer.Typer:
     modules = [importlib.import_module(f"{commands.__name__}.{name}") for name in names]
     for module in sorted(modules, key=lambda module: PANELS.index(module.PANEL)):
         for name, command in module.COMMANDS.items():
-            app.command(name, cls=Command, rich_help_panel=module.PANEL)(command)
+            app.command(name, cls=Command, rich_help_panel=module.PANEL)(
+                with_groups_expanded(command)
+            )
     return app
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
+def _show_version(requested: bool) -> None:
+    if requested:
         print(f"gameworks {__version__}")
         raise typer.Exit
 
@@ -73,10 +76,10 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    # On Windows, typer would take ~draft.csv for the home folder of a user called draft.csv.
+    # On Windows, Typer would take ~draft.csv for the home folder of a user called draft.csv.
     expand = not any(word.startswith("~") for word in sys.argv[1:])
     if arguments is None:
-        atexit.register(gc.freeze)  # the last collection would go through all that Numba has made
+        atexit.register(gc.freeze)  # at exit, collecting Numba's many objects is slow
     try:
         with one_command():
             build_app()(arguments, prog_name="gameworks", windows_expand_args=expand)
@@ -84,13 +87,13 @@ def main(arguments: list[str] | None = None) -> None:
         if leaving.code == INTERRUPTED and arguments is None:
             print_stderr("Stopped.")
             sys.stdout.flush()
-            os._exit(INTERRUPTED)  # a rule that never ends would hold its thread for ever
+            os._exit(INTERRUPTED)  # a thread in an endless rule would block a normal exit
         raise
     except Exception as error:
-        sys.exit(_report(error))
+        sys.exit(_print_error(error))
 
 
-def _report(error: Exception) -> int:
+def _print_error(error: Exception) -> int:
     from gameworks.engine.user_code.loading import describe_error, in_users_code
 
     if isinstance(error, GameworksError):

@@ -19,11 +19,11 @@ from gameworks.policies.lookup import REGISTERED, bots, registered
 from gameworks.policies.search import SearchParameters, SearchPolicy
 from gameworks.runs.provenance import as_typed
 
-Facts = dict[str, Any]
+Info = dict[str, Any]
 MARKS = {"ruling": "(R) ", "assumption": "(A) ", "": ""}
 
 
-def all_games() -> Facts:
+def all_games() -> Info:
     games = []
     for name in catalog.names():
         try:
@@ -33,10 +33,10 @@ def all_games() -> Facts:
     return {"games": games}
 
 
-def one_game(name: str) -> Facts:
+def one_game(name: str) -> Info:
     game = as_game(name)
     rules = rules_of(game)
-    policies: Facts = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
+    policies: Info = {name: (bot.choose, bot.parameters) for name, bot in bots(game).items()}
     policies["search"] = (SearchPolicy, SearchParameters)
     for other in REGISTERED if len(game.actions) else ():
         if other != "plan" or card_taking_of(game).titles:
@@ -65,11 +65,11 @@ def one_game(name: str) -> Facts:
     }
 
 
-def _heading(rules: Rules) -> Facts:
+def _heading(rules: Rules) -> Info:
     return {"name": rules.name, "title": rules.title or rules.name, "players": list(rules.players)}
 
 
-def _options(model: type[Options]) -> list[Facts]:
+def _options(model: type[Options]) -> list[Info]:
     defaults = model.read({}).flat()
     return [
         {
@@ -91,45 +91,46 @@ def _values(field: FieldInfo) -> str:
     return values + ("; one value, or one per seat" if limits.per_seat else "")
 
 
-def _span(players: list[int]) -> str:
+def _player_range(players: list[int]) -> str:
     return " to ".join(map(str, dict.fromkeys(players[:1] + players[-1:])))
 
 
-def all_games_text(facts: Facts) -> str:
-    rows = [[game["name"], _span(game["players"]), game["title"]] for game in facts["games"]]
+def all_games_text(info: Info) -> str:
+    rows = [[game["name"], _player_range(game["players"]), game["title"]] for game in info["games"]]
     hint = "`gameworks list GAME` shows a game's settings and policies."
     return as_text([TextTable(["Game", "players", "title"], rows), hint])
 
 
-def one_game_text(facts: Facts) -> str:
+def one_game_text(info: Info) -> str:
+    players = _player_range(info["players"])
     lines = [
-        f"{facts['title']}: {_span(facts['players'])} players, {facts['usual_players']} by default",
-        *([f"Deck: {facts['deck']}"] if facts["deck"] else []),
+        f"{info['title']}: {players} players, {info['usual_players']} by default",
+        *([f"Deck: {info['deck']}"] if info["deck"] else []),
         "",
         "Settings (--set KEY=VALUE). (R) marks a ruling of ours, (A) an assumption.",
-        *_option_lines(facts["settings"], 2),
+        *_option_lines(info["settings"], 2),
         "",
-        f"Policies (--policy NAME:key=value,...). The default is {facts['default_policy']}.",
+        f"Policies (--policy NAME:key=value,...). The default is {info['default_policy']}.",
     ]
-    for policy in facts["policies"]:
+    for policy in info["policies"]:
         lines.append(_indented(f"{policy['name']}: {policy['meaning']}", 2))
         lines += _option_lines(policy["parameters"], 6)
     lines.append("")
     for title, names in (
-        ("Decisions", facts["decisions"]),
-        ("Actions", _abridged(facts["actions"])),
-        ("Traits", facts["traits"]),
+        ("Decisions", info["decisions"]),
+        ("Actions", _with_ranges(info["actions"])),
+        ("Traits", info["traits"]),
     ):
         if names:
             lines.append(_indented(f"{title}: {', '.join(names)}", 0))
-    lines += ["", f"Observation, with {facts['usual_players']} players"]
-    for field in facts["fields"]:
+    lines += ["", f"Observation, with {info['usual_players']} players"]
+    for field in info["fields"]:
         shaped = field["name"] + "".join(f"[{length}]" for length in field["shape"])
         lines.append(_indented(f"{shaped.ljust(34)} {field['meaning']}", 2, 37))
     return "\n".join(lines)
 
 
-def _option_lines(options: list[Facts], indent: int) -> list[str]:
+def _option_lines(options: list[Info], indent: int) -> list[str]:
     lines = []
     for option in options:
         values = f" [{option['values']}]" if option["values"] else ""
@@ -145,7 +146,7 @@ def _indented(text: str, indent: int, hanging: int | None = None) -> str:
     return textwrap.fill(text, WIDTH, initial_indent=" " * indent, subsequent_indent=later)
 
 
-def _abridged(names: list[str]) -> list[str]:
+def _with_ranges(names: list[str]) -> list[str]:
     runs: dict[str, list[str]] = {}
     for name in names:
         runs.setdefault(name.rstrip("0123456789"), []).append(name)

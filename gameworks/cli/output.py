@@ -23,9 +23,9 @@ def show(result: Any, as_json: bool, csv: Path | None = None) -> None:
         print_stderr(f"Wrote {csv}")
 
 
-def draw(result: Any, image: Path | None) -> None:
+def save_plot(result: Any, image: Path | None) -> None:
     if image:
-        drawn = io.BytesIO()
-        result.plot().savefig(drawn, format=image.suffix[1:].lower(), dpi=150)
-        write_file(image, drawn.getvalue())
+        content = io.BytesIO()
+        result.plot().savefig(content, format=image.suffix[1:].lower(), dpi=150)
+        write_file(image, content.getvalue())
         print_stderr(f"Wrote {image}")

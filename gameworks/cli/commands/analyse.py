@@ -1,75 +1,48 @@
 """`cards`, `compare`, `sweep`, `tune`, `tournament` and `skill`."""
 
-from functools import partial
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.analysis_commands import (
-    DEFAULT_MARGIN,
-    Margin,
-    Thorough,
-    bind_analysis,
-    repeatable_option,
-    run_analysis,
-)
+from gameworks.cli.options import DEFAULT_MARGIN, Margin, Thorough, repeatable_option
 
 Rotate = Annotated[
     bool,
-    typer.Option("--rotate", help="Move the players round the seats, and give results by player."),
+    typer.Option("--rotate", help="Rotate the players through the seats; give results by player."),
 ]
 
 
 Measures = Annotated[
     list[str] | None,
     repeatable_option(
-        "--measure", "M", "FILE.py:NAME for your own, or the report's, such as lead_changes."
+        "--measure", "M", "FILE.py:NAME, or a built-in measure such as lead_changes."
     ),
 ]
 
 
 def cards(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     precision: Annotated[
         str | None,
-        typer.Option(metavar="P", help="In place of --games: 0.005 gives effects to half a point."),
+        typer.Option(metavar="P", help="In place of --games: 0.005 means ±0.5 points."),
     ] = None,
     margin: Margin = DEFAULT_MARGIN,
     thorough: Thorough = False,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """What does each card do, to the player and to the game?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis("card_impact", chosen, policy, precision=precision, margin=margin)
-    run_analysis(
-        partial(question, thorough=thorough),
-        games,
-        seed,
-        draws,
-        confidence,
-        workers,
-        scheduler,
-        out,
-        plot,
-        as_json,
+    analysis.run(
+        gw.card_impact, game.load(), policy, precision=precision, margin=margin, thorough=thorough
     )
 
 
 def compare(
-    game: options.GameName,
+    game: options.GameOptions,
     other: Annotated[
         str | None, typer.Argument(metavar="[OTHER]", help="A second game, to compare with GAME.")
     ] = None,
@@ -79,116 +52,74 @@ def compare(
             "--change",
             "KEY=VALUE",
             "A setting, players, policy.KEY, or policy_0 for that seat's policy. "
-            "--set holds on both sides; "
+            "--set applies to both sides; "
             "with no --change and no OTHER, --set is the change.",
         ),
     ] = None,
     measures: Measures = None,
-    players: options.Players = None,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     thorough: Thorough = False,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """What would this change of rule do?"""
     changes = options.pairs(change, "--change")
     if other is None and not changes:
-        changes, settings = options.pairs(settings), None
+        changes, game = options.pairs(game.settings), replace(game, settings=None)
     if other is None and not changes:
         raise gw.InputError("Say what to compare with: --change KEY=VALUE, or a second game.")
-    before = options.game_from(game, players, settings)
-    after = changes if other is None else options.game_from(other, players, settings)
+    before = game.load()
+    after = changes if other is None else replace(game, game=other).load()
     if isinstance(after, gw.Game):
         after = after.with_settings(changes)
-    question = bind_analysis("compare", before, after, policy, measures=measures)
-    run_analysis(
-        partial(question, thorough=thorough),
-        games,
-        seed,
-        draws,
-        confidence,
-        workers,
-        scheduler,
-        out,
-        plot,
-        as_json,
-    )
+    analysis.run(gw.compare, before, after, policy, measures=measures, thorough=thorough)
 
 
 def sweep(
-    game: options.GameName,
+    game: options.GameOptions,
     vary: Annotated[
         list[str] | None,
         repeatable_option(
             "--vary",
             "KEY=A,B,C",
             "A setting, players or policy.KEY, and its values: 2,3,4 or 2..5. "
-            "A list among them goes in brackets.",
+            "Put a value that is itself a list in brackets.",
         ),
     ] = None,
     points: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE.csv", help="A column for each setting, and a row for each cell."
+            metavar="FILE.csv", help="The combinations to play: one per row, a column per setting."
         ),
     ] = None,
     measures: Measures = None,
-    players: options.Players = None,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     margin: Margin = DEFAULT_MARGIN,
     rotate: Rotate = False,
     thorough: Thorough = False,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
-    """How does balance move with a setting, or with the number of players?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis(
-        "sweep",
-        chosen,
+    """How does balance change with a setting, or with the number of players?"""
+    analysis.run(
+        gw.sweep,
+        game.load(),
         options.pairs(vary, "--vary"),
         policy,
         points=points,
         measures=measures,
         margin=margin,
         rotate=rotate,
-    )
-    run_analysis(
-        partial(question, thorough=thorough),
-        games,
-        seed,
-        draws,
-        confidence,
-        workers,
-        scheduler,
-        out,
-        plot,
-        as_json,
+        thorough=thorough,
     )
 
 
 def tune(
-    game: options.GameName,
+    game: options.GameOptions,
     vary: Annotated[
         list[str] | None,
         repeatable_option(
-            "--vary", "KEY=LOW..HIGH", "What to search: a span, or values as for sweep."
+            "--vary", "KEY=LOW..HIGH", "What to search: a range, or values as for sweep."
         ),
     ] = None,
     targets: Annotated[
@@ -204,7 +135,7 @@ def tune(
             "--maximise",
             "--maximize",
             metavar="MEASURE",
-            help="Make it as high as the targets allow.",
+            help="Make this measure as high as the targets allow.",
         ),
     ] = None,
     minimise: Annotated[
@@ -213,117 +144,93 @@ def tune(
             "--minimise",
             "--minimize",
             metavar="MEASURE",
-            help="Make it as low as the targets allow.",
+            help="Make this measure as low as the targets allow.",
         ),
     ] = None,
     rotate: Rotate = False,
     trials: Annotated[
         str | None, typer.Option(metavar="N", help="The most candidates to try; by default, 60.")
     ] = None,
-    players: options.Players = None,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     thorough: Thorough = False,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """Which settings meet my targets?"""
-    chosen = options.game_from(game, players, settings)
-    rest: dict[str, Any] = {
+    chosen = game.load()
+    keywords: dict[str, Any] = {
         "maximise": maximise,
         "minimise": minimise,
         "rotate": rotate,
         "measures": measures,
     }
-    rest |= {} if trials is None else {"trials": trials}
-    question = bind_analysis("tune", chosen, options.pairs(vary, "--vary"), targets, policy, **rest)
-    run_analysis(
-        partial(question, thorough=thorough),
-        games,
-        seed,
-        draws,
-        confidence,
-        workers,
-        scheduler,
-        out,
-        plot,
-        as_json,
+    if trials is not None:
+        keywords["trials"] = trials
+    analysis.run(
+        gw.tune,
+        chosen,
+        options.pairs(vary, "--vary"),
+        targets,
+        policy,
+        **keywords,
+        thorough=thorough,
     )
 
 
 def tournament(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: Annotated[
         list[str] | None,
         repeatable_option(
-            "--policy", "P", "Once for each entrant; by default, random and the game's bots."
+            "--policy", "P", "Once for each policy to rank; by default, random and the game's bots."
         ),
     ] = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     margin: Margin = DEFAULT_MARGIN,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """Which policy is best?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis("tournament", chosen, policy, margin=margin)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.tournament, game.load(), policy, margin=margin)
 
 
 def skill(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: Annotated[
         list[str] | None,
         repeatable_option(
-            "--policy", "P", "The policy whose decisions are studied, and that tactics face."
+            "--policy", "P", "The policy to study. The tactics are tried against it."
         ),
     ] = None,
     ladder: Annotated[
         list[str] | None,
         repeatable_option(
-            "--ladder", "P", "Once for each rung, the weakest first; by default, the game's."
+            "--ladder", "P", "Once for each level of skill, weakest first; by default, the game's."
         ),
     ] = None,
     tactics: Annotated[
         list[str] | None,
-        repeatable_option("--tactic", "P", "Once for each cheap tactic; by default, the game's."),
+        repeatable_option(
+            "--tactic", "P", "Once for each simple tactic to try; by default, the game's."
+        ),
     ] = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     search_games: Annotated[
-        str | None, typer.Option(metavar="N", help="In place of --games, for pairings that search.")
+        str | None, typer.Option(metavar="N", help="In place of --games, where a search bot plays.")
     ] = None,
     margin: Margin = DEFAULT_MARGIN,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
-    """How much does skill count, which decisions matter, and does a cheap tactic win?"""
-    chosen = options.game_from(game, players, settings)
-    rest = {"ladder": ladder, "tactics": tactics, "search_games": search_games, "margin": margin}
-    question = bind_analysis("skill", chosen, policy, **rest)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    """How much does skill count, which decisions matter, and does a simple tactic win?"""
+    chosen = game.load()
+    analysis.run(
+        gw.skill,
+        chosen,
+        policy,
+        ladder=ladder,
+        tactics=tactics,
+        search_games=search_games,
+        margin=margin,
+    )
 
 
 PANEL = "Analyse"

@@ -31,22 +31,22 @@ def new(
     kind: Annotated[
         TemplateKind,
         typer.Option(
-            "--kind", case_sensitive=False, help="A card game comes with its sheet, NAME.csv."
+            "--kind", case_sensitive=False, help="A card game also gets a card sheet, NAME.csv."
         ),
     ] = TemplateKind.DICE,
 ) -> None:
     """Write NAME.py, a small working game to turn into your own, and its test."""
-    given = user_path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE))
-    stem = re.sub(r"[- ]", "_", given.name)
+    requested = user_path(re.sub(r"\.py$", "", name.strip(), flags=re.IGNORECASE))
+    stem = re.sub(r"[- ]", "_", requested.name)
     if not stem.isidentifier() or keyword.iskeyword(stem) or len(stem) > 100:
         raise gw.InputError(
-            f"{name!r} cannot name a game. Start with a letter, and go on with letters, "
+            f"{name!r} cannot name a game. Start with a letter, and use only letters, "
             "digits and underscores, as in my_game."
         )
     if stem in (*sys.stdlib_module_names, *sys.modules, "numpy", "numba", "pandas", "pytest"):
         raise gw.InputError(f"{stem}.py would hide the Python module {stem}. Try {stem}_game.")
-    game, sheet = given.with_name(f"{stem}.py"), given.with_name(f"{stem}.csv")
-    templates = {game: "game.py.txt", given.with_name(f"test_{stem}.py"): "test.py.txt"}
+    game, sheet = requested.with_name(f"{stem}.py"), requested.with_name(f"{stem}.csv")
+    templates = {game: "game.py.txt", requested.with_name(f"test_{stem}.py"): "test.py.txt"}
     if kind is TemplateKind.CARDS:
         templates[sheet] = "sheet.csv.txt"
     for path in templates:
@@ -65,26 +65,24 @@ def new(
 
 
 def check(
-    game: options.GameName,
-    players: options.Players = None,
-    settings: options.Settings = None,
+    game: options.GameOptions,
     policies: Annotated[
         list[str] | None,
         typer.Option(
-            "--policy", metavar="POLICY", help="Check this policy too. Once, or per seat."
+            "--policy", metavar="POLICY", help="Check this policy too. Give one, or one per seat."
         ),
     ] = None,
-    games: options.Games = None,
+    games: options.GameCount = None,
     seed: options.Seed = None,
     as_json: options.Json = False,
 ) -> None:
     """Play a game at random and name any mistake in its rules. Exits with 1 if there is one."""
-    typed: dict[str, Any] = {"seed": seed, "policy": policies or None} | (
-        {} if games is None else {"games": games}
-    )
-    found = gw.check(options.game_from(game, players, settings), **typed)
-    show(found, as_json)
-    if not found.ok:
+    keywords: dict[str, Any] = {"seed": seed, "policy": policies or None}
+    if games is not None:
+        keywords["games"] = games
+    result = gw.check(game.load(), **keywords)
+    show(result, as_json)
+    if not result.ok:
         raise typer.Exit(MISTAKE_FOUND)
 
 

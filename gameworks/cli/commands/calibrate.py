@@ -19,7 +19,7 @@ DEFAULT_SIMULATED_GAMES = 3
 def calibrate(
     sheet: Annotated[
         str | None,
-        typer.Argument(metavar="[SHEET]", help="The CSV or xlsx file to fit, or else to write."),
+        typer.Argument(metavar="[SHEET]", help="The CSV or xlsx file to fit or to write."),
     ] = None,
     template: Annotated[
         bool, typer.Option("--template", help="Write an empty sheet for an observer.")
@@ -29,7 +29,7 @@ def calibrate(
     ] = False,
     profile: Annotated[
         list[str] | None,
-        typer.Option(metavar="[NAME=]P", help="The prior's profile: for all, or for one player."),
+        typer.Option(metavar="[NAME=]P", help="The profile to start from, for all or one player."),
     ] = None,
     assume: Annotated[
         list[str] | None,
@@ -37,10 +37,11 @@ def calibrate(
     ] = None,
     out: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Where the people go; by default, SHEET with .toml."),
+        typer.Option(metavar="FILE", help="The file of fitted players; by default, SHEET.toml."),
     ] = None,
     draws: Annotated[
-        str | None, typer.Option(metavar="N", help="The joint draws in the file; 200 by default.")
+        str | None,
+        typer.Option(metavar="N", help="How many posterior draws to save; by default, 200."),
     ] = None,
     confidence: options.Confidence = None,
     as_json: options.Json = False,
@@ -49,21 +50,28 @@ def calibrate(
     ] = False,
     players: options.Players = None,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
+    settings: options.SettingChanges = None,
+    games: options.GameCount = None,
     seed: options.Seed = None,
 ) -> None:
     """Fit Blackout's model of human error to your own players, from an observer's sheet."""
-    playing = {"video": video, "players": players, "policy": policy, "set": settings}
+    simulation_options = {"video": video, "players": players, "policy": policy, "set": settings}
     if not simulate:
-        _refuse(playing | {"games": games, "seed": seed}, "goes with --simulate")
+        _refuse(simulation_options | {"games": games, "seed": seed}, "goes with --simulate")
     given = {"draws": draws, "confidence": confidence}
-    sureness = {key: value for key, value in given.items() if value is not None}
+    interval_options = {key: value for key, value in given.items() if value is not None}
     if not (template or simulate):
-        _fit(sheet, profile or [], options.pairs(assume, "--assume"), out, as_json, **sureness)
+        _fit(
+            sheet,
+            profile or [],
+            options.pairs(assume, "--assume"),
+            out,
+            as_json,
+            **interval_options,
+        )
         return
     _refuse(
-        {"profile": profile, "assume": assume, "json": as_json} | sureness,
+        {"profile": profile, "assume": assume, "json": as_json} | interval_options,
         "goes with fitting a sheet",
     )
     _refuse({"template": template and simulate}, "does not go with --simulate")
@@ -87,10 +95,10 @@ def calibrate(
         print_stderr(f"Wrote {path}: simulated games 1 to {run.games:,} of seed {run.seed}.")
 
 
-def _refuse(flags: dict[str, Any], why: str) -> None:
+def _refuse(flags: dict[str, Any], reason: str) -> None:
     for flag, given in flags.items():
         if given:
-            raise gw.InputError(f"--{flag} {why}. Leave it out.")
+            raise gw.InputError(f"--{flag} {reason}. Leave it out.")
 
 
 def _fit(
@@ -99,7 +107,7 @@ def _fit(
     assume: dict[str, str],
     out: str | None,
     as_json: bool,
-    **sureness: Any,
+    **interval_options: Any,
 ) -> None:
     if not sheet or not Path(sheet).name:
         raise gw.InputError("Name a sheet to fit, or get one with: gameworks calibrate --template")
@@ -107,15 +115,15 @@ def _fit(
     path = output_path(out or str(source.with_suffix(".toml")), ".toml", ".csv")
     for_all = [text for text in profiles if "=" not in text] or ["adult"]
     _refuse({"profile": for_all[1:]}, "is given twice for all players, where once is enough")
-    own = options.pairs([text for text in profiles if "=" in text], "--profile")
+    by_player = options.pairs([text for text in profiles if "=" in text], "--profile")
 
     from gameworks.games.blackout.calibration.result import calibrate
     from gameworks.output.display import as_csv
 
-    result = calibrate(source, for_all[0], own, assume, **sureness)
+    result = calibrate(source, for_all[0], by_player, assume, **interval_options)
     show(result, as_json)
     is_table = path.suffix.lower() == ".csv"
-    # A stored run may seat the people of an earlier fit, and the sheet has changed since.
+    # An earlier fit is kept: a stored run may use it, and the sheet may have changed since.
     write_file(path, as_csv(result.table) if is_table else result.to_toml(), keep_ours=True)
     hint = f". To seat a player: --policy human:file={path},person=NAME"
     print_stderr(f"Wrote {path}{'' if is_table else hint}")

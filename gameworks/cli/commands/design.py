@@ -4,24 +4,21 @@ from typing import Annotated
 
 import typer
 
+import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.analysis_commands import (
-    DEFAULT_MARGIN,
-    Margin,
-    Thorough,
-    bind_analysis,
-    repeatable_option,
-    run_analysis,
-)
+from gameworks.cli.options import DEFAULT_MARGIN, Margin, Thorough, repeatable_option
 
 Cards = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[CARD]...", help="By default, all but the game's staples.", show_default=False
+        metavar="[CARD]...",
+        help="By default, all but the game's basic cards (its staples).",
+        show_default=False,
     ),
 ]
 LearnedPolicyOption = Annotated[
-    str | None, typer.Option("--policy", metavar="P", help="Who plays; by default, learned.")
+    str | None,
+    typer.Option("--policy", metavar="P", help="The policy that plays; by default, learned."),
 ]
 DefaultOrLearnedPolicy = Annotated[
     str | None,
@@ -39,12 +36,14 @@ Ladder = Annotated[
 ]
 Trait = Annotated[
     str | None,
-    typer.Option("--trait", metavar="NAME", help="By default, the first whose values have names."),
+    typer.Option(
+        "--trait", metavar="NAME", help="The trait to group by; by default, the first with names."
+    ),
 ]
 
 
 def price(
-    game: options.GameName,
+    game: options.GameOptions,
     cards: Cards = None,
     vary: Annotated[
         list[str] | None,
@@ -54,114 +53,57 @@ def price(
             "The costs to try, or the values of another number on the cards.",
         ),
     ] = None,
-    players: options.Players = None,
     policy: LearnedPolicyOption = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """Is this card priced right, and what should it cost?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis("price", chosen, cards, options.pairs(vary, "--vary"), policy)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.price, game.load(), cards, options.pairs(vary, "--vary"), policy)
 
 
 def combos(
-    game: options.GameName,
+    game: options.GameOptions,
     cards: Cards = None,
-    players: options.Players = None,
     policy: LearnedPolicyOption = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """Which cards combine, and which clash?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis("combos", chosen, cards, policy)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.combos, game.load(), cards, policy)
 
 
 def strategies(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: LearnedPolicyOption = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """What are the good plans, and does one dominate?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis("strategies", chosen, policy)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.strategies, game.load(), policy)
 
 
 def matchups(
-    game: options.GameName,
+    game: options.GameOptions,
     trait: Trait = None,
     margin: Margin = DEFAULT_MARGIN,
     thorough: Thorough = False,
-    players: options.Players = None,
     policy: DefaultOrLearnedPolicy = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """Are the factions even?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis(
-        "matchups", chosen, policy, trait=trait, margin=margin, thorough=thorough
-    )
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.matchups, game.load(), policy, trait=trait, margin=margin, thorough=thorough)
 
 
 def difficulty(
-    game: options.GameName,
+    game: options.GameOptions,
     trait: Trait = None,
-    players: options.Players = None,
     policy: Ladder = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """How hard is my co-operative or solo game?"""
-    chosen = options.game_from(game, players, settings)
-    question = bind_analysis("difficulty", chosen, policy, trait=trait)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.difficulty, game.load(), policy, trait=trait)
 
 
 PANEL = "Analyse"

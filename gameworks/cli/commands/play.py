@@ -17,34 +17,33 @@ MAX_HINTS = 5
 
 
 def play(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: options.Policies = None,
-    settings: options.Settings = None,
     seat: Annotated[str, typer.Option(metavar="N", help="Your seat, counted from 0.")] = "0",
     seed: options.Seed = None,
     open_cards: Annotated[
-        bool, typer.Option("--open", help="Tell all that happens at once, secrets too.")
+        bool, typer.Option("--open", help="Show everything as it happens, secrets too.")
     ] = False,
     plain: options.Plain = False,
 ) -> None:
-    """Take a seat yourself, with undo and hints. Your seat's policy gives the hints."""
+    """Play a game yourself, with undo and hints. Your seat's policy gives the hints."""
     from gameworks.engine.game import has_secrets
     from gameworks.interactive.session import InteractiveSession
     from gameworks.policies.lookup import policies_by_seat
     from gameworks.runs.arguments import checked_int, seed_or_random
 
-    chosen = options.game_from(game, players, settings)
-    own, dealt = checked_int("--seat", seat, 0, chosen.players - 1), seed_or_random(seed)
+    chosen = game.load()
+    own_seat = checked_int("--seat", seat, 0, chosen.players - 1)
+    chosen_seed = seed_or_random(seed)
     policies = policies_by_seat(chosen, policy)
-    session = InteractiveSession(chosen, policies, own, dealt, not plain)
-    names = ["you" if n == own else each.name for n, each in enumerate(policies)]
-    print_stdout(f"{chosen.title}: game 0 of seed {dealt}")
+    session = InteractiveSession(chosen, policies, own_seat, chosen_seed, not plain)
+    names = ["you" if n == own_seat else each.name for n, each in enumerate(policies)]
+    print_stdout(f"{chosen.title}: game 0 of seed {chosen_seed}")
     print_stdout("; ".join(f"Seat {n}: {name}" for n, name in enumerate(names)) + f". {HELP}")
-    tells_all = open_cards or not has_secrets(chosen)
+    shows_secrets = open_cards or not has_secrets(chosen)
     while True:
-        print_stdout("\n".join(["", *(session.story(True) if tells_all else session.news())]))
-        if session.state.over and not tells_all:
+        print_stdout("\n".join(["", *(session.story(True) if shows_secrets else session.news())]))
+        if session.state.over and not shows_secrets:
             print_stdout("\n".join(["", "The whole game, secrets too:", *session.story(False)]))
         if not _take_turn(session):
             return
@@ -55,10 +54,10 @@ def _take_turn(session: "InteractiveSession") -> bool:
     keys = _prompt(session)
     while True:
         try:
-            typed = _plain(input("> "))
+            typed = _normalised(input("> "))
         except EOFError:
             typed = "quit"
-        names = {_plain(session.game.actions[action]): action for action in keys.values()}
+        names = {_normalised(session.game.actions[action]): action for action in keys.values()}
         if typed in keys or typed in names:
             session.choose((names | keys)[typed])
             return True
@@ -71,11 +70,11 @@ def _take_turn(session: "InteractiveSession") -> bool:
         elif typed in ("h", "hint") and keys:
             print_stdout(_hint(session))
         else:
-            print_stdout(f"{typed!r} is no choice here. " * bool(typed) + HELP)
+            print_stdout(f"{typed!r} is no choice here. {HELP}" if typed else HELP)
 
 
 def _prompt(session: "InteractiveSession") -> dict[str, int]:
-    """Shows the table and the question. Returns each legal action by the number that picks it."""
+    """Shows the seat's view and choices. Returns the legal actions by the number to type."""
     from gameworks.engine.replay import capitalise
     from gameworks.interactive.seat_view import view_lines
 
@@ -87,24 +86,26 @@ def _prompt(session: "InteractiveSession") -> dict[str, int]:
         print_stdout(f"{session.ending} Type undo, or press Enter to leave.")
         return {}
     # An action that has a number in its name, as square 4 has, is picked by that number.
-    own = {re.sub(r".*\D", "", game.actions[action]): action for action in session.legal}
-    numbered = {action: key for key, action in own.items() if key}
-    spare = (str(n) for n in itertools.count(1) if str(n) not in own)
-    keys = {numbered.get(action) or next(spare): action for action in session.legal}
-    choices = "  ".join(f"[{key}] {_plain(game.actions[action])}" for key, action in keys.items())
-    print_stdout(f"Turn {state.turn}, {_plain(game.decisions[state.decision])}: {choices}")
+    by_suffix = {re.sub(r".*\D", "", game.actions[action]): action for action in session.legal}
+    numbered = {action: key for key, action in by_suffix.items() if key}
+    unused = (str(n) for n in itertools.count(1) if str(n) not in by_suffix)
+    keys = {numbered.get(action) or next(unused): action for action in session.legal}
+    choices = "  ".join(
+        f"[{key}] {_normalised(game.actions[action])}" for key, action in keys.items()
+    )
+    print_stdout(f"Turn {state.turn}, {_normalised(game.decisions[state.decision])}: {choices}")
     return keys
 
 
 def _hint(session: "InteractiveSession") -> str:
-    told = (
-        _plain(session.game.actions[action]) + ("" if chance is None else f" ({chance:.0%})")
+    choices = (
+        _normalised(session.game.actions[action]) + ("" if chance is None else f" ({chance:.0%})")
         for action, chance in list(session.hint().items())[:MAX_HINTS]
     )
-    return f"The bot would choose: {', '.join(told)}."
+    return f"The bot would choose: {', '.join(choices)}."
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     return " ".join(name.replace("_", " ").lower().split())
 
 

@@ -34,30 +34,30 @@ def replay(
     ] = None,
     players: options.Players = None,
     policy: options.Policies = None,
-    settings: options.Settings = None,
+    settings: options.SettingChanges = None,
     seed: options.Seed = None,
-    draws: options.Draws = None,
+    draws: options.DrawCount = None,
     turn: Annotated[
         str | None,
         typer.Option(metavar="N", help="Save the position at this turn, with --out FILE.position."),
     ] = None,
     html: Annotated[
-        bool, typer.Option("--html", help="Write a page that steps through it on the board.")
+        bool, typer.Option("--html", help="Write a web page that steps through the game.")
     ] = False,
     out: Annotated[
         str | None,
         typer.Option(
             "--out",
             metavar="FILE.html",
-            help="The page, or the position; by default, in this folder.",
+            help="The file for the page or position; by default, in this folder.",
         ),
     ] = None,
     as_json: options.Json = False,
     plain: options.Plain = False,
 ) -> None:
-    """Tell one game turn by turn. Give the run's players, policies, settings and seed."""
+    """Show one game turn by turn. Give the run's players, policies, settings and seed."""
     from gameworks.engine.game import POSITION_SUFFIX
-    from gameworks.engine.replay import replay as tell
+    from gameworks.engine.replay import replay as replay_of
     from gameworks.reports.render import file_name
     from gameworks.runs.arguments import MAX_GAMES, checked_int, interval_options, match_of
     from gameworks.runs.positions.position import position_in
@@ -69,10 +69,10 @@ def replay(
     if turn is not None and (html or files or as_json):
         raise gw.InputError("--turn saves a position. Ask for the page or the JSON by itself.")
     endings = PAGES if turn is None else (POSITION_SUFFIX,)
-    file = optional_output_path(_once("The page's file", [*files, out]), *endings)
+    file = optional_output_path(_single_value("The page's file", [*files, out]), *endings)
     numbers = [word for word in rest or () if word not in files]
-    typed = _once("The game's index", [*numbers, index]) or 0
-    number = checked_int("The game's index", typed, 0, MAX_GAMES - 1)
+    index_text = _single_value("The game's index", [*numbers, index]) or 0
+    number = checked_int("The game's index", index_text, 0, MAX_GAMES - 1)
 
     if _is_stored(game):
         if players or policy or settings or seed or plain or draws:
@@ -92,9 +92,9 @@ def replay(
         position.save(file)
         print_stdout(f"Turn {position.turn}: seat {position.seat} is to act.")
     elif as_json:
-        print(json.dumps(_as_dict(tell(match, number)), indent=2))
+        print(json.dumps(_as_dict(replay_of(match, number)), indent=2))
     elif not (html or file):
-        print_stdout(tell(match, number))
+        print_stdout(replay_of(match, number))
     if turn is None and (html or file):
         from gameworks.reports.stepper import replay_page
 
@@ -107,7 +107,7 @@ def replay(
         print_stderr(f"Wrote {file}")
 
 
-def _once(what: str, given: list[str | None]) -> str | None:
+def _single_value(what: str, given: list[str | None]) -> str | None:
     found = [word for word in given if word is not None]
     if len(found) > 1:
         raise gw.InputError(f"{what} is given twice: {found[0]} and {found[1]}. Keep one.")
@@ -115,7 +115,7 @@ def _once(what: str, given: list[str | None]) -> str | None:
 
 
 def _is_stored(name: str) -> bool:
-    """A folder that has a game's name is written `./NAME`."""
+    """Whether it names a stored run. A folder with a built-in game's name is written `./NAME`."""
     from gameworks.engine.catalog import names
 
     return name not in names() and (
@@ -123,18 +123,18 @@ def _is_stored(name: str) -> bool:
     )
 
 
-def _as_dict(told: "Replay") -> dict[str, Any]:
+def _as_dict(narrated: "Replay") -> dict[str, Any]:
     return {
-        "game": told.game.name,
-        "players": told.game.players,
-        "policies": list(told.policies),
-        "seed": told.seed,
-        "index": told.index,
+        "game": narrated.game.name,
+        "players": narrated.game.players,
+        "policies": list(narrated.policies),
+        "seed": narrated.seed,
+        "index": narrated.index,
         "turns": [
             {"turn": turn.number, "seat": turn.seat, "lines": turn.lines, "scores": turn.scores}
-            for turn in told.turns
+            for turn in narrated.turns
         ],
-        "ending": told.ending,
+        "ending": narrated.ending,
     }
 
 

@@ -1,6 +1,6 @@
 """`report`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,29 +13,25 @@ from gameworks.files.writing import write_file
 
 
 def report(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     since: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE.html", help="An earlier report's page or JSON: say what has changed."
+            metavar="FILE.html", help="Show what has changed since this report (page or JSON)."
         ),
     ] = None,
     strongest: Annotated[
         str | None,
-        typer.Option(metavar="P", help="In place of learned, for prices and to test the findings."),
+        typer.Option(
+            metavar="P", help="The bot that prices cards and tests findings; by default, learned."
+        ),
     ] = None,
     thorough: Annotated[
-        bool, typer.Option("--thorough", help="Play five times as many, for narrower intervals.")
+        bool, typer.Option("--thorough", help="Play five times the games, for narrower intervals.")
     ] = False,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
+    *,
+    playing: options.RunOptions,
     out: Annotated[
         str | None,
         typer.Option(
@@ -52,20 +48,19 @@ def report(
     """Is my game balanced? What to change, the findings, and one page with all the evidence."""
     from gameworks.reports.render import file_name
     from gameworks.reports.result import SUFFIXES
-    from gameworks.runs.cluster.client import connected
 
-    chosen = options.game_from(game, players, settings)
-    is_named = out is not None
-    if not (is_named or as_json):
+    chosen = game.load()
+    named_by_user = out is not None
+    if not (named_by_user or as_json):
         out = default_output(file_name(f"{chosen.name}-report"), [since])
     file = optional_output_path(out, *SUFFIXES)
-    typed: dict[str, Any] = {"games": games, "seed": seed, "workers": workers}
-    typed |= {"since": since, "strongest": strongest, "draws": draws, "confidence": confidence}
-    with connected(scheduler) as client:
-        result = gw.report(chosen, policy, thorough=thorough, client=client, **typed)
+    with playing.connected() as shared:
+        result = gw.report(
+            chosen, policy, since=since, strongest=strongest, thorough=thorough, **shared
+        )
     show(result, as_json)
     if file:
-        write_file(file, result._as_file(file), keep_ours=not is_named)
+        write_file(file, result._as_file(file), keep_ours=not named_by_user)
         print_stderr(f"Wrote {file}")
 
 

@@ -7,7 +7,7 @@ import typer
 
 import gameworks as gw
 from gameworks.cli import options
-from gameworks.cli.analysis_commands import DEFAULT_MARGIN, Margin, bind_analysis, run_analysis
+from gameworks.cli.options import DEFAULT_MARGIN, Margin
 from gameworks.cli.output import show
 from gameworks.files.paths import optional_output_path
 
@@ -15,78 +15,54 @@ OTHER_FILES = (".htm", ".html", ".json", ".png", ".tsv", ".txt", ".xls", ".xlsx"
 
 
 def simulate(
-    game: options.GameName,
-    players: options.Players = None,
+    game: options.GameOptions,
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
     precision: Annotated[
         str | None,
-        typer.Option(metavar="P", help="In place of --games: 0.005 gives shares to half a point."),
+        typer.Option(metavar="P", help="In place of --games: 0.005 means ±0.5 points."),
     ] = None,
     seen_by: Annotated[
         str | None,
-        typer.Option(metavar="SEAT", help="From a position: deal again what this seat cannot see."),
+        typer.Option(metavar="SEAT", help="From a position: redeal all that this seat cannot see."),
     ] = None,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
+    *,
+    playing: options.RunOptions,
     out: Annotated[
         str | None,
         typer.Option(
             metavar="DIR|FILE.csv",
-            help="Store the run in this folder, or go on with it. Or write its table as CSV.",
+            help="A folder in which to store or resume the run, or a CSV file for its table.",
         ),
     ] = None,
     as_json: options.Json = False,
     plain: options.Plain = False,
 ) -> None:
     """Play many games: win rates, lengths, outcomes and counters."""
-    from gameworks.runs.cluster.client import connected
 
     suffix = Path(out or "").suffix.lower()
     if suffix in OTHER_FILES:
         raise gw.InputError(f"--out takes a folder or a .csv file, and {out} looks like neither.")
     csv, folder = (optional_output_path(out, ".csv"), None) if suffix == ".csv" else (None, out)
-    typed: Any = {"games": games, "seed": seed, "precision": precision, "workers": workers}
-    typed |= {"seen_by": seen_by, "draws": draws, "confidence": confidence}
-    chosen = options.game_from(game, players, settings)
-    with connected(scheduler) as client:
-        run = gw.simulate(
-            chosen,
-            policy,
-            out=folder,
-            client=client,
-            compiled=not plain,
-            keep_rows=bool(csv),
-            **typed,
-        )
+    keywords: Any = {"precision": precision, "seen_by": seen_by, "compiled": not plain}
+    chosen = game.load()
+    with playing.connected() as shared:
+        run = gw.simulate(chosen, policy, out=folder, keep_rows=bool(csv), **keywords, **shared)
         show(run, as_json, csv)
 
 
 def actions(
     position: Annotated[
-        str, typer.Argument(metavar="FILE.position", help="From `replay --turn N --out`.")
+        str, typer.Argument(metavar="FILE.position", help="Saved by `replay --turn N --out`.")
     ],
     policy: options.Policies = None,
-    settings: options.Settings = None,
-    games: options.Games = None,
+    settings: options.SettingChanges = None,
     margin: Margin = DEFAULT_MARGIN,
-    seed: options.Seed = None,
-    draws: options.Draws = None,
-    confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
-    out: options.Csv = None,
-    plot: options.Plot = None,
-    as_json: options.Json = False,
+    *,
+    analysis: options.AnalysisOptions,
 ) -> None:
     """What is each legal action of a position worth?"""
     chosen = options.game_from(position, None, settings)
-    question = bind_analysis("action_values", chosen, policy, margin=margin)
-    run_analysis(question, games, seed, draws, confidence, workers, scheduler, out, plot, as_json)
+    analysis.run(gw.action_values, chosen, policy, margin=margin)
 
 
 PANEL = "Play"

@@ -19,54 +19,52 @@ def show(
     out: options.Csv = None,
     as_json: options.Json = False,
 ) -> None:
-    """Sum up a stored run."""
+    """Show the summary of a stored run."""
     csv = optional_output_path(out, ".csv")
     output.show(gw.load(folder, confidence=confidence), as_json, csv)  # type: ignore[arg-type]
 
 
 def resume(
     folder: Folder,
-    games: options.Games = None,
+    games: options.GameCount = None,
     confidence: options.Confidence = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
+    *,
+    where: options.WorkerOptions,
     as_json: options.Json = False,
 ) -> None:
     """Finish or extend a stored run, with the game, policies and seed in its manifest."""
-    from gameworks.runs.cluster.client import connected
     from gameworks.runs.storage.loading import match_in
 
     match = match_in(folder)
-    typed: Any = {"games": games, "confidence": confidence, "workers": workers}
-    with connected(scheduler) as client:
-        run = gw.simulate(match.game, match.policies, out=folder, client=client, **typed)
+    keywords: Any = {"games": games, "confidence": confidence}
+    with where.connected() as shared:
+        run = gw.simulate(match.game, match.policies, out=folder, **keywords, **shared)
     output.show(run, as_json)
 
 
 def verify(
     folder: Folder,
     games: Annotated[
-        str | None, typer.Option(metavar="N", help="How many to play again; by default, 1000.")
+        str | None, typer.Option(metavar="N", help="How many games to replay; by default, 1000.")
     ] = None,
-    workers: options.Workers = None,
-    scheduler: options.Scheduler = None,
+    *,
+    where: options.WorkerOptions,
     as_json: options.Json = False,
 ) -> None:
-    """Check a stored run's files, then play a sample again and compare it."""
-    from gameworks.runs.cluster.client import connected
+    """Check a stored run's files, then replay a sample of its games and compare them."""
     from gameworks.runs.storage import verification
 
-    with connected(scheduler) as client:
-        result = verification.verify(folder, games, workers, client)
+    with where.connected() as shared:
+        result = verification.verify(folder, games, **shared)
     output.show(result, as_json)
     if not result.ok:
         raise typer.Exit(1)
 
 
 def trust(
-    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A game or policies.")],
+    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A file with a game or policies.")],
 ) -> None:
-    """Let positions, stored runs and study files run a Python file that is not beside them."""
+    """Let positions, stored runs and study files run a Python file from another folder."""
     from gameworks.engine.user_code import trust as trusted
 
     path = trusted.source_path(file)

@@ -9,22 +9,23 @@ import gameworks as gw
 from gameworks.cli import options
 from gameworks.files.paths import user_path
 
-NO_ANALYSES = ("Store", "Write your own")
+PANELS_WITHOUT_ANALYSES = ("Store", "Write your own")
 
 
 def run(
     context: typer.Context,
     file: Annotated[str, typer.Argument(metavar="STUDY.toml", help="The study file.")],
-    games: options.Games = None,
+    games: options.GameCount = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     out: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Write the result there instead.")
+        str | None,
+        typer.Option(metavar="PATH", help="Write the result here, whatever the file says."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Carry out the analysis that a study file describes. Options overrule the file."""
+    """Run the analysis that a study file describes. Options override the file."""
     from gameworks.cli.study import Study
     from gameworks.engine.user_code.trust import CodeOrigin, obeying
 
@@ -32,19 +33,25 @@ def run(
     analyses = {
         name: command
         for name, command in group.commands.items()
-        if command.rich_help_panel not in NO_ANALYSES and name != "list"
+        if command.rich_help_panel not in PANELS_WITHOUT_ANALYSES and name != "list"
     }
     study = Study(file, analyses)
     out = out and str(user_path(out).absolute())
-    given = {"games": games, "seed": seed, "workers": workers, "scheduler": scheduler, "out": out}
-    words = study.words(given | {"json": as_json or None})
+    overrides = {
+        "games": games,
+        "seed": seed,
+        "workers": workers,
+        "scheduler": scheduler,
+        "out": out,
+    }
+    arguments = study.command_line(overrides | {"json": as_json or None})
     with obeying(CodeOrigin.of_file(file)), contextlib.chdir(user_path(file).parent):
         try:
-            study.command.invoke(study.command.make_context(study.command.name, words))
+            study.command.invoke(study.command.make_context(study.command.name, arguments))
         except typer.BadParameter as error:
             raise gw.InputError(f"{file}: {error.format_message()}") from None
         except gw.InputError as error:
-            raise study.placed(error) from error.__cause__
+            raise study.with_location(error) from error.__cause__
 
 
 PANEL = "Store"
