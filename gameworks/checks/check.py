@@ -133,7 +133,7 @@ class PlayerCountChecks:
     def run(self, games: int) -> None:
         try:
             layout_of(self.original).refresh()
-            if any(player.keep_alive for seat in self.plain.lineup for player in seat):
+            if any(player.composite for seat in self.plain.lineup for player in seat):
                 # A search is far too slow in plain Python, and under the tests for leaks.
                 self.match(self.original, True).play(range(min(games, SEARCHED_GAMES)))
                 return

@@ -67,7 +67,8 @@ def probed(rules: Rules) -> Rules:
         twin, rng = local(state_type), local(Rng)
         copy_record(twin, state)
         rng.position = derive_key(state.chance.position, state.ledger.steps * 64 + seat)
-        twin.ledger.log, twin.ledger.key, twin.chance.position = 0, rng.word(), rng.word()
+        twin.ledger.log = None
+        twin.ledger.key, twin.chance.position = rng.word(), rng.word()
         resample(twin, seat, rng)
 
         real, other = local(observation_type), local(observation_type)

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from gameworks.compiler.interrupts import reraise_keyboard_interrupt
 from gameworks.kit.primitives import PLAIN_ENTRIES
-from gameworks.kit.records import Record, address_of, record_at
+from gameworks.kit.records import Record, address_of
 
 # Numba's convention: a status comes back, and the result and any exception through pointers.
 NativeFunction = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
@@ -26,7 +26,7 @@ def compiling_is_on() -> bool:
 
 
 class EntryPoint:
-    """`function(record) -> int`, with an address that the `call` primitive takes."""
+    """`function(record) -> int`, which a `Pointer[Code]` can point to."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class EntryPoint:
         else:
             self.address = next(_plain_addresses)
             PLAIN_ENTRIES[self.address] = lambda given: function(
-                given if type(given) is record else record_at(record, address_of(given))
+                given if type(given) is record else record(given._memory, given._offset)
             )
             weakref.finalize(self, PLAIN_ENTRIES.pop, self.address)
 

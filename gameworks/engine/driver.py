@@ -7,7 +7,7 @@ A policy that lives in Python makes its slot wait, and many slots are kept going
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.kit.annotations import MAX_SEATS, Array, Int32, Link, array
+from gameworks.kit.annotations import MAX_SEATS, Array, Int32, Pointer, array
 from gameworks.kit.primitives import (
     as_action,
     as_flags,
@@ -17,9 +17,10 @@ from gameworks.kit.primitives import (
     copy_record,
     local,
     read_only,
-    view,
+    record_at_offset,
+    reinterpret,
 )
-from gameworks.kit.records import Record, size_of
+from gameworks.kit.records import Code, Record, size_of
 from gameworks.kit.state import (
     DECIDED,
     ENDED,
@@ -42,19 +43,24 @@ FREE, NEW, PLAYING, WAITING, ANSWERED, RESUMED, OVER, STUCK, ILLEGAL, NO_SUCH_SE
 class Decider(Record):
     """Who takes one kind of decision for one seat."""
 
-    entry: int
-    parameters: int
+    entry: Pointer[Code]
+    parameters: Pointer[Record]  # for a policy in Python, an Int64Ref with its number
 
 
 class Seating(Record):
     deciders: Array[Array[Decider]] = array(MAX_SEATS, MAX_DECISIONS)
 
 
-SEATING_SIZE = size_of(Seating)
-
-
 class BoolRef(Record):
     value: bool
+
+
+class Int64Ref(Record):
+    value: int
+
+
+class Int32Ref(Record):
+    value: Int32
 
 
 class GameSlot(Record):
@@ -67,51 +73,41 @@ class GameSlot(Record):
     key: int
     skipped_firing: int
     max_steps: int
-    parameters: int
+    parameters: Pointer[Record]  # of the entry point that is being called
     is_fresh: int  # until a policy with a memory has cleared it for this game
-    # Addresses
-    blank_state: int
-    seating: int
-    stop: int
-    observation: int
-    flags: int
-    workspace: int
-    memory: int
+    blank_state: Pointer[State]
+    seating: Pointer[Seating]
+    stop: Pointer[BoolRef]
+    workspace: Pointer[Record]
+    memory: Pointer[Record]
+    # A decision that waits for a policy in Python
+    observation: Pointer[Record]
+    flags: Pointer[Record]
     position: int
+    python_policy: int
 
 
 class Job(Record):
     """Games to play on some slots, and where their rows go."""
 
-    advance: int
+    advance: Pointer[Code]
     seed_key: int
-    stop: Link[BoolRef]
-    slots: int
+    stop: Pointer[BoolRef]
+    slots: Pointer[GameSlot]  # the first of them. Their size depends on the game.
     slot_count: int
     slot_size: int
     current_slot: int
-    games: int
-    skipped_firings: int
-    game_count: int
+    games: Pointer[Array[int]]
+    skipped_firings: Pointer[Array[int]]
     dealt: int
-    rows: int
-    row_stride: int
-    column_offsets: int
-    column_count: int
-    seatings: int
-    draws: int  # how many seatings there are, if parameters are drawn
-    # If the games start from a position: the entry that sets it up, and what that is told
-    resume: int
-    seen_by: int
+    rows: Pointer[Array[Int32]]  # column after column
+    column_length: int
+    column_offsets: Pointer[Array[int]]  # where each column's value lies in a slot
+    seatings: Pointer[Array[Seating]]  # one for each draw, if parameters are drawn
+    # If the games start from a position: the entry point that sets it up, and its arguments
+    resume: Pointer[Code]
+    seen_by: Int64Ref
     first_action: int
-
-
-class Int64Ref(Record):
-    value: int
-
-
-class Int32Ref(Record):
-    value: Int32
 
 
 def run_job(job: Job) -> int:
@@ -119,21 +115,20 @@ def run_job(job: Job) -> int:
     waiting = 0
     for number in range(job.slot_count):
         job.current_slot = number
-        address = job.slots + number * job.slot_size
-        slot = view(GameSlot, address)
+        slot = record_at_offset(job.slots, number * job.slot_size, GameSlot)
         while not job.stop.value:
-            if slot.status == FREE and job.dealt < job.game_count:
+            if slot.status == FREE and job.dealt < len(job.games):
                 assign_game(job, slot)
             if slot.status == NEW:
                 slot.key = derive_key(job.seed_key, slot.game)
-                if job.resume:
+                if job.resume is not None:
                     slot.parameters, slot.action = job.seen_by, job.first_action
                     slot.status = call(job.resume, slot)
             if slot.status == NEW or slot.status == ANSWERED or slot.status == RESUMED:
                 slot.status = call(job.advance, slot)
-            if slot.status != OVER or not job.rows:
+            if slot.status != OVER or not len(job.rows):
                 break
-            write_row(job, address, slot.row)
+            write_row(job, slot)
             slot.status = FREE
         if slot.status >= STUCK:
             return -1
@@ -143,20 +138,20 @@ def run_job(job: Job) -> int:
 
 def assign_game(job: Job, slot: GameSlot) -> None:
     slot.row = job.dealt
-    slot.game = view(Int64Ref, job.games + 8 * slot.row).value
-    if job.skipped_firings:
-        slot.skipped_firing = view(Int64Ref, job.skipped_firings + 8 * slot.row).value
-    if job.draws:
-        slot.seating = job.seatings + slot.game % job.draws * SEATING_SIZE
+    slot.game = job.games[slot.row]
+    if len(job.skipped_firings):
+        slot.skipped_firing = job.skipped_firings[slot.row]
+    if len(job.seatings):
+        slot.seating = job.seatings[slot.game % len(job.seatings)]
     slot.status = NEW
     job.dealt += 1
 
 
-def write_row(job: Job, slot_address: int, row: int) -> None:
-    to, offsets, stride = job.rows + 4 * row, job.column_offsets, job.row_stride
-    for column in range(job.column_count):
-        offset = view(Int64Ref, offsets + 8 * column).value
-        view(Int32Ref, to + column * stride).value = view(Int32Ref, slot_address + offset).value
+def write_row(job: Job, slot: GameSlot) -> None:
+    rows, offsets, cell, step = job.rows, job.column_offsets, slot.row, job.column_length
+    for column in range(len(offsets)):
+        rows[cell] = record_at_offset(slot, offsets[column], Int32Ref).value
+        cell += step
 
 
 def advance_function(
@@ -169,22 +164,22 @@ def advance_function(
 ) -> Callable[[Any], int]:
     """With `decide`, that one policy takes every decision, and is compiled into the loop."""
 
-    def by_address(entry: int, slot: Any) -> int:
+    def by_pointer(entry: Code, slot: Any) -> int:
         return call(entry, slot)
 
-    def directly(entry: int, slot: Any) -> int:
+    def directly(entry: Code, slot: Any) -> int:
         return decide(slot)  # type: ignore[misc]
 
-    ask_policy = directly if decide else by_address
+    ask_policy = directly if decide else by_pointer
 
     def advance(slot: Any) -> int:
         """Play on until the game ends, fails or has to wait. Returns the slot's new status."""
         state, allowed, action = slot.state, slot.legal, slot.action
         ledger, frozen = state.ledger, read_only(state)
-        seating = view(Seating, slot.seating)
+        seating = slot.seating
         answered = slot.status == ANSWERED
         if slot.status == NEW:
-            begin_game(slot, view(state_type, slot.blank_state))
+            begin_game(slot, reinterpret(slot.blank_state, state_type))
             setup(state)
         slot.status = PLAYING
         while not state.over:
@@ -235,8 +230,8 @@ def resume_function(
 ) -> Callable[[Any], int]:
     def resume(slot: Any) -> int:
         """Set up a position, with fresh dice. A seat or an action below 0 is none."""
-        seen_by, state, rng = slot.parameters, slot.state, local(Rng)
-        begin_game(slot, view(state_type, slot.blank_state))
+        seen_by, state, rng = reinterpret(slot.parameters, Int64Ref).value, slot.state, local(Rng)
+        begin_game(slot, reinterpret(slot.blank_state, state_type))
         if seen_by >= 0:
             rng.position = mix64(state.ledger.policy_key)
             resample(state, seen_by, rng)
@@ -255,7 +250,7 @@ def replay_to_turn_function(
 ) -> Callable[[Any], int]:
     def retrace(slot: Any) -> int:
         """A game with no decision cannot stop. It is played again, with fresh dice from a turn."""
-        first, ledger = view(state_type, slot.blank_state), slot.state.ledger
+        first, ledger = reinterpret(slot.blank_state, state_type), slot.state.ledger
         begin_game(slot, first)
         ledger.later_key = ledger.key
         seed_game(slot, first.ledger.key)
@@ -292,11 +287,11 @@ def decide_function(
 ) -> Callable[[Any], int]:
     """A policy as the driver calls it. It gets copies, and never the state."""
 
-    def without_parameters(observation: Any, legal: Any, rng: Rng, address: int) -> int:
+    def without_parameters(observation: Any, legal: Any, rng: Rng, given: Record) -> int:
         return choose(observation, legal, rng)
 
-    def with_parameters(observation: Any, legal: Any, rng: Rng, address: int) -> int:
-        parameters = read_only(view(parameters_type, address))  # type: ignore[arg-type]
+    def with_parameters(observation: Any, legal: Any, rng: Rng, given: Record) -> int:
+        parameters = read_only(reinterpret(given, parameters_type))  # type: ignore[arg-type]
         return choose(observation, legal, rng, parameters)
 
     ask_policy = with_parameters if parameters_type else without_parameters
@@ -323,6 +318,7 @@ def python_handoff_function(
         copy_bytes(slot.observation, observation, size)
         copy_bytes(slot.flags, as_flags(slot.legal, actions), actions)
         slot.position = slot.state.ledger.policy_position
+        slot.python_policy = reinterpret(slot.parameters, Int64Ref).value
         slot.status = WAITING
         return 0
 

@@ -17,8 +17,9 @@ from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import IllegalActionError, PlayError
 from gameworks.kit import pitfalls
 from gameworks.kit.array_views import LegalFlags
+from gameworks.kit.memory import new_memory
 from gameworks.kit.primitives import read_only, signed
-from gameworks.kit.records import address_of, aligned_zeros, dtype_of, size_of
+from gameworks.kit.records import address_of, dtype_of, size_of
 from gameworks.kit.state import Log
 from gameworks.kit.streams import derive_key
 
@@ -71,9 +72,9 @@ class GameSlots:
         self.seating, self.in_python = seatings.usual, seatings.in_python
         self.blank_state = first_state_of(game)
         if log is not None:
-            self.blank_state.ledger.log = address_of(log)
-        self.memory = aligned_zeros(count * size_of(layout.slot))
-        self.array: Any = self.memory.view(dtype_of(layout.slot))
+            self.blank_state.ledger.log = log
+        self.memory = new_memory(count * size_of(layout.slot))
+        self.array: Any = self.memory.view(dtype_of(layout.slot), np.ndarray)
         self.observations = np.zeros((count, size_of(layout.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
         players = [player for seat in self.lineup for player in seat]
@@ -84,45 +85,52 @@ class GameSlots:
 
         self.stop.first_slot = self.array
         self.array["max_steps"] = game.settings.max_steps
-        self._write_addresses()
+        self._set_pointers()
 
         self.job = job = driver.Job()
-        job.advance = advance.address
+        job.advance = advance
         job.stop = self.stop.flag
-        job.slots, job.slot_count = self.memory.ctypes.data, count
+        job.slots, job.slot_count = self.memory, count
         job.slot_size = size_of(layout.slot)
         if seatings.count:
-            self._drawn = seatings.by_draw()
-            job.seatings, job.draws = self._drawn.ctypes.data, seatings.count
+            job.seatings = seatings.by_draw()
         if start := start_of(game):
-            job.resume = layout.resume(self.compiled).address
-            job.seen_by, job.first_action = (
+            job.resume = layout.resume(self.compiled)
+            job.seen_by.value, job.first_action = (
                 -1 if each is None else each for each in (start.seen_by, start.action)
             )
         self.use_seed(seed)
 
-    def _write_addresses(self) -> None:
-        slots = self.array
-        slots["blank_state"] = address_of(self.blank_state)
-        slots["seating"] = address_of(self.seating)
-        slots["stop"] = address_of(self.stop.flag)
-        slots["workspace"] = self.workspace.ctypes.data
-        own = {"observation": self.observations, "flags": self.flags, "memory": self.remembered}
-        for name, rows in own.items():
-            slots[name] = rows.ctypes.data + np.arange(len(rows)) * rows.shape[1]
+    def _set_pointers(self) -> None:
+        """Through NumPy, as there may be millions of slots. The first one owns the targets."""
+        if not len(self.array):
+            return
+        shared = {
+            "blank_state": self.blank_state,
+            "seating": self.seating,
+            "stop": self.stop.flag,
+            "workspace": self.workspace,
+        }
+        by_slot = {"observation": self.observations, "flags": self.flags, "memory": self.remembered}
+        first, slots = self.slot(0), self.array
+        for name, target in (shared | by_slot).items():
+            setattr(first, name, target)
+            if len(slots) > 1:
+                step = by_slot[name].shape[1] if name in by_slot else 0
+                slots[name] = slots[name][0] + step * np.arange(len(slots))
 
     @property
     def contents(self) -> list[NDArray[Any]]:
         """All that play changes."""
-        return [self.memory, self.observations, self.flags, self.remembered]
+        return [np.asarray(self.memory), self.observations, self.flags, self.remembered]
 
     def restore(self, contents: list[NDArray[Any]]) -> None:
         """Go on from the contents of other slots of this game, with our addresses for theirs."""
         for own, theirs in zip(self.contents, contents, strict=True):
             own[:] = theirs
-        self._write_addresses()
+        self._set_pointers()
         state = self.layout.slot._fields["state"]
-        states = self.memory.reshape(len(self.array), -1)[:, state.offset :]
+        states = np.asarray(self.memory).reshape(len(self.array), -1)[:, state.offset :]
         for record, rows in ((state.nested, states), (self.layout.observation, self.observations)):
             for name in LINKS:
                 if _links(record, name) and _links(self.blank_state, name):
@@ -194,7 +202,7 @@ class GameSlots:
         for number, player in enumerate(self.in_python):
             if player.outside:
                 continue
-            numbers = np.flatnonzero(waiting & (self.array["parameters"] == number))
+            numbers = np.flatnonzero(waiting & (self.array["python_policy"] == number))
             if not len(numbers):
                 continue
             legal = self.flags.take(numbers, axis=0).view(LegalFlags)

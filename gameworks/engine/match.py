@@ -176,11 +176,10 @@ class Match:
         offsets += layout.slot._fields["state"].offset
         values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
         job = slots.job
-        job.rows, job.row_stride = values.ctypes.data, values.strides[0]
-        job.column_offsets, job.column_count = offsets.ctypes.data, len(offsets)
+        job.rows, job.column_length = values, values.shape[1]
+        job.column_offsets = offsets
         if skipped_firings is not None:
-            skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
-            job.skipped_firings = skipped_firings.ctypes.data
+            job.skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
         start = time.perf_counter()
         try:
             slots.run()
@@ -201,7 +200,7 @@ class Match:
         tuned = self._specialised.entry if self._specialised and log is None else None
         advance = tuned or self._advance
         slots = GameSlots(self.game, self._seatings, self.seed, count, advance, stop, log)
-        slots.job.games, slots.job.game_count = games.ctypes.data, len(games)
+        slots.job.games = games
         return slots
 
     def paused(self, index: int, steps: Sequence[int]) -> Iterator[Any]:
@@ -225,8 +224,8 @@ class Match:
             entries = np.empty(entry_room, dtype_of(LogEntry))
             snapshots = np.empty((snapshot_room, size), np.uint8)
             log = Log()
-            log.entries, log.entry_room = entries.ctypes.data, entry_room
-            log.snapshots, log.snapshot_room = snapshots.ctypes.data, snapshot_room
+            log.entries = entries
+            log.snapshots, log.snapshot_room = snapshots, snapshot_room
             log.snapshot_size = size
             try:
                 rows = self.play(games, stop=stop, log=log)

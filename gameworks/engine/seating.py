@@ -12,7 +12,8 @@ from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine import driver
 from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, layout_of
-from gameworks.kit.records import Record, address_of, bytes_of, dtype_of
+from gameworks.kit.memory import memory_over
+from gameworks.kit.records import Record, Records, address_of, bytes_of, dtype_of, size_of
 
 Mode = Literal["compiled", "python", "batch"]
 
@@ -29,6 +30,8 @@ class SeatedPolicy:
     batched: bool = False
     outside: bool = False
     """Whether the caller of a `Batch` answers."""
+    composite: bool = False
+    """Whether it searches, runs a network or calls other policies."""
     keep_alive: Any = None
     """Whatever `parameters` points to, which must live as long."""
     workspace_bytes: int = 0
@@ -41,7 +44,7 @@ class SeatedPolicy:
     @property
     def self_contained(self) -> bool:
         """Whether its entry decides by itself, with no help from Python or from other entries."""
-        return not (self.function or self.outside or self.keep_alive)
+        return not (self.function or self.outside or self.composite)
 
 
 Lineup = Sequence[Sequence[SeatedPolicy]]
@@ -99,14 +102,20 @@ def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[SeatedPolicy]]:
     for seat, players in enumerate(lineup):
         for decision, player in enumerate(players):
             decider = seating.deciders[seat][decision]
-            decider.entry = player.entry.address
+            decider.entry = player.entry
             if player.function or player.outside:
                 if not any(player is other for other in in_python):
                     in_python.append(player)
-                decider.parameters = [id(other) for other in in_python].index(id(player))
-            elif player.parameters is not None:
-                decider.parameters = address_of(player.parameters)
+                decider.parameters = _number([id(other) for other in in_python].index(id(player)))
+            else:
+                decider.parameters = player.parameters
     return seating, in_python
+
+
+def _number(value: int) -> Record:
+    number = driver.Int64Ref()
+    number.value = value
+    return number
 
 
 class Seatings:
@@ -115,26 +124,30 @@ class Seatings:
     def __init__(self, lineup: Lineup, draws: Draws = NO_DRAWS) -> None:
         self.lineup, self.count = lineup, 0
         self.usual, self.in_python = seating_of(lineup)
-        self._records: list[Sequence[Record]] = []
-        self._parameters: dict[int, Any] = {}
+        self._drawn: dict[int, Sequence[Record]] = {}
         for player in {id(player): player for seat in lineup for player in seat}.values():
             if records := player.drawn and player.drawn(draws):
                 self.count = len(records)
-                self._records.append(records)
-                self._parameters[id(player)] = np.array([self._named(player, r) for r in records])
+                self._drawn[id(player)] = [self._parameters(player, each) for each in records]
+        self._addresses = {
+            key: np.array(list(map(address_of, records))) for key, records in self._drawn.items()
+        }
 
-    def _named(self, player: SeatedPolicy, record: Record) -> int:
+    def _parameters(self, player: SeatedPolicy, record: Record) -> Record:
+        """What a decider points to, for a policy with these drawn parameters."""
         if not player.function:
-            return address_of(record)
+            return record
         self.in_python.append(replace(player, parameters=record))
-        return len(self.in_python) - 1
+        return _number(len(self.in_python) - 1)
 
-    def by_draw(self) -> np.ndarray[Any, Any]:
+    def by_draw(self) -> Records:
         """They are large, so they are laid out only while games are played."""
         tables = np.frombuffer(bytes_of(self.usual), dtype_of(driver.Seating)).repeat(self.count)
         for seat, players in enumerate(self.lineup):
             for decision, player in enumerate(players):
-                if id(player) in self._parameters:
-                    own = self._parameters[id(player)]
+                if id(player) in self._addresses:
+                    own = self._addresses[id(player)]
                     tables["deciders"]["parameters"][:, seat, decision] = own
-        return tables
+        memory = memory_over(tables)
+        memory.own(self.usual, self._drawn)
+        return Records(driver.Seating, (self.count,), memory.data, 0, size_of(driver.Seating))

@@ -48,8 +48,8 @@ class InteractiveSession:
         self._entries = np.empty(LOG_BYTES // size_of(LogEntry), dtype_of(LogEntry))
         self._snapshots = np.empty((LOG_BYTES // size, size), np.uint8)
         self._log = log = Log()
-        log.entries, log.entry_room = self._entries.ctypes.data, len(self._entries)
-        log.snapshots, log.snapshot_room = self._snapshots.ctypes.data, len(self._snapshots)
+        log.entries = self._entries
+        log.snapshots, log.snapshot_room = self._snapshots, len(self._snapshots)
         log.snapshot_size = size
         lineup, advance = [*bots[:seat], own, *bots[seat + 1 :]], layout.advance(compiled)
         self._table = GameSlots(game, lineup, seed, 1, advance, log=log)
@@ -127,7 +127,7 @@ class InteractiveSession:
     def _run(self) -> None:
         self._table.run()
         log = self._log
-        if log.entry_count > log.entry_room or log.snapshot_count > log.snapshot_room:
+        if log.entry_count > len(log.entries) or log.snapshot_count > log.snapshot_room:
             raise InputError("This game has grown too long to tell. Lower max_turns.")
 
 

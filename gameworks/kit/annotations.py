@@ -10,6 +10,7 @@ from gameworks.files.errors import InputError
 from gameworks.kit.names import SEAT, Meaning, NamesType, checked_count, meaning_of
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 MAX_SEATS = 16
 MAX_RECORD_BYTES = 1 << 24
@@ -24,7 +25,7 @@ Counter = Annotated[int, np.int32, "counter"]
 Hidden = Annotated[T, "hidden"]
 """A field that some seat may not know. It never reaches an observation by itself."""
 Link = Annotated[T, "link"]
-"""A reference to a record kept elsewhere."""
+"""A read-only reference to a record kept elsewhere, which it keeps alive."""
 
 if TYPE_CHECKING:
 
@@ -34,7 +35,24 @@ if TYPE_CHECKING:
         def __len__(self) -> int: ...
         def __iter__(self) -> Iterator[T]: ...
 
+    class Pointer(Protocol[T_co]):
+        """The engine's own kind of reference. It can be written through, and set in compiled code.
+
+        - `Pointer[SomeRecord]` reads as that record, or as `None`. It can be set to an array too.
+        - `Pointer[Record]` points to anything. Read it with `reinterpret` or `record_at_offset`.
+        - `Pointer[Array[T]]` also holds a length, and reads as an array. It starts empty.
+        - `Pointer[Code]` points to an `EntryPoint`, for the primitive `call`.
+
+        When Python sets a pointer, the record's memory owns the target until the pointer is set
+        again. So do the copies that Python makes. Compiled code only borrows: what it points to
+        must have an owner already. It must test for `None` where a pointer may not be set.
+        """
+
+        def __get__(self, record: Any, kind: Any = None) -> T_co: ...
+        def __set__(self, record: Any, target: Any) -> None: ...
+
 else:
+    Pointer = Annotated[T, "pointer"]
 
     class Array(Protocol[T]):
         """A field of fixed length, given by `array()`."""

@@ -3,7 +3,6 @@
 These are the plain bodies. The compiler swaps in the instructions.
 """
 
-import ctypes
 import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -12,7 +11,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from gameworks.kit.array_views import LegalFlags
-from gameworks.kit.records import Field, Record, bytes_of, hidden_fields_of, record_at, size_of
+from gameworks.kit.records import (
+    Code,
+    Field,
+    Record,
+    bytes_of,
+    hidden_fields_of,
+    record_at,
+    share_targets,
+    size_of,
+)
 
 R = TypeVar("R", bound=Record)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -124,13 +132,15 @@ def can_log() -> bool:
     return True
 
 
-def copy_bytes(to: int, source: Any, size: int) -> None:
-    """Copy the start of a record or an array to an address."""
-    ctypes.memmove(to, bytes(bytes_of(source) if isinstance(source, Record) else source), size)
+def copy_bytes(to: Record, source: Any, size: int) -> None:
+    """Copy the start of a record or an array to where a pointer points."""
+    content = bytes(bytes_of(source) if isinstance(source, Record) else source)
+    to._memory[to._offset : to._offset + size] = content[:size]
 
 
 def copy_record(to: R, source: R) -> None:
     bytes_of(to)[:] = bytes_of(source)
+    share_targets(to, source, [(0, 0, source._size)])
 
 
 def same_bytes(one: R, other: R) -> bool:
@@ -143,6 +153,15 @@ def copy_public(to: Record, source: Record) -> None:
     kinds: list[Any] = [type(to), type(source)]
     for here, there, size in public_spans(*kinds):
         written[here : here + size] = read[there : there + size]
+    if links := _public_links(*kinds):
+        share_targets(to, source, links)
+
+
+@lru_cache(maxsize=64)
+def _public_links(to: Any, source: Any) -> list[tuple[int, int, int]]:
+    """The spans of the copied fields that are links, or records that may hold one."""
+    pairs = shared_fields(to, source)
+    return [(mine.offset, theirs.offset, theirs.size) for mine, theirs in pairs if theirs.record]
 
 
 @lru_cache(maxsize=64)
@@ -174,6 +193,6 @@ def shared_fields(to: type[Record], source: type[Record]) -> list[tuple[Field, F
     ]
 
 
-def call(entry: int, record: Record) -> int:
-    """Call the function at an address."""
-    return PLAIN_ENTRIES[entry](record)
+def call(entry: Code, record: Record) -> int:
+    """Call the entry point that a `Pointer[Code]` points to."""
+    return PLAIN_ENTRIES[entry._address](record)

@@ -1,12 +1,11 @@
 """Records: annotated classes laid out as flat bytes, which plain and compiled code share."""
 
-import ctypes
 import inspect
 import math
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_type_hints
 
 import numpy as np
@@ -20,6 +19,7 @@ from gameworks.kit.annotations import (
     parse_annotation,
 )
 from gameworks.kit.array_views import FieldArray, to_int
+from gameworks.kit.memory import memory_at, memory_over, new_memory, targets_in
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.none_indices import refuse_none
 from gameworks.kit.words import words_of
@@ -41,7 +41,9 @@ class Field:
     record: "type[Record] | None" = None
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
-    role: str = ""  # counter, trait, choice, link, alias, sealed, pile, kept (in a frame), engine
+    # One of counter, trait, choice, alias, sealed, pile, engine, kept (a local that outlasts an
+    # `await`), link, pointer, and span (a pointer to an array, with its length).
+    role: str = ""
     hidden: bool = False
     offset: int = 0
     players_at: int | None = None  # if it has an entry for each seat: where the record counts them
@@ -65,14 +67,16 @@ class Field:
         assert self.record is not None
         return self.record
 
+    @property
+    def is_pointer(self) -> bool:
+        return self.role in ("link", "pointer", "span")
+
     def __get__(self, owner: "Record | None", _: object = None) -> Any:
         if owner is None:
             return self
         at = owner._offset + self.offset
         if self.code and not self.shape:
             (value,) = struct.unpack_from(self.code, owner._memory, at)
-            if self.role == "link":
-                return _linked(self, value)
             return words_of(self.labels)[value] if self.role == "choice" else value
         if self.name in owner.__dict__:
             return owner.__dict__[self.name]
@@ -102,9 +106,7 @@ class Field:
             raise AttributeError(f"{type(owner).__name__}.{self.name} is read-only here.")
         if self.shape or not self.code:
             raise AttributeError(f"Set the parts of {self.name}, not the whole of it.")
-        if self.role == "link":
-            value = address_of(value)
-        elif self.role == "choice":
+        if self.role == "choice":
             value = self.labels.index(value)
         elif self.role == "kept" and not isinstance(value, int | np.integer | np.bool_):
             raise InputError(UNSTORABLE_LOCAL.format(name=self.labels[0]))
@@ -116,6 +118,75 @@ class Field:
             raise OverflowError(
                 f"{value} does not fit in {self.name}, an {np.dtype(self.code)}"
             ) from None
+
+
+class PointerField(Field):
+    """A `Link` or a `Pointer`. For an array of numbers, `labels` holds their struct code."""
+
+    @property
+    def item_size(self) -> int:
+        return 16 if self.role == "span" else 8
+
+    def __get__(self, owner: "Record | None", _: object = None) -> Any:
+        if owner is None:
+            return self
+        memory, at = owner._memory, owner._offset + self.offset
+        (address,) = struct.unpack_from("q", memory, at)
+        if not address and self.role == "pointer":
+            return None
+        stored = targets_in(memory).get(at)
+        if stored and stored[0] == address:
+            return stored[1]
+        # The address was written by compiled code or through NumPy.
+        if self.role == "span":
+            (length,) = struct.unpack_from("q", memory, at + 8)
+            return self._array(memory_at(address), 0, length)
+        if self.role == "link":
+            return record_at(self.nested, address, readonly=True)
+        target = self.nested(memory_at(address))
+        vars(target)["_address"] = address
+        return target
+
+    def __set__(self, owner: "Record", value: Any) -> None:
+        memory, at = owner._memory, owner._offset + self.offset
+        if memory.readonly:
+            raise AttributeError(f"{type(owner).__name__}.{self.name} is read-only here.")
+        if value is None:
+            memory[at : at + self.item_size] = bytes(self.item_size)
+            targets_in(memory).pop(at, None)
+        elif self.role == "span":
+            start, length = self._start_and_length(value)
+            struct.pack_into("q", memory, at + 8, length)
+            point(memory, at, address_of(start), self._array(start._memory, start._offset, length))
+        else:
+            target = self._record(value)
+            point(memory, at, target._address, target)
+
+    def _record(self, value: Any) -> "Record":
+        kind = self.nested
+        if isinstance(value, np.ndarray):
+            return kind(memory_over(value).data)
+        if kind is Code and not isinstance(value, Code):
+            code = Code(memory_at(value.address, 0))
+            vars(code).update(_address=value.address, entry_point=value)
+            return code
+        if not isinstance(value, Record if self.role == "link" else kind):
+            raise TypeError(f"{self.name} takes a {kind.__name__}, not {type(value).__name__}.")
+        return kind(value._memory.toreadonly(), value._offset) if self.role == "link" else value
+
+    def _start_and_length(self, items: Any) -> tuple["Record", int]:
+        if isinstance(items, Records) and items.record is self.record:
+            return Record(items.memory, items.offset), math.prod(items.shape)
+        dtype = dtype_of(self.record) if self.record else np.dtype(self.labels[0])
+        if not isinstance(items, np.ndarray) or items.dtype != dtype:
+            wanted = self.record.__name__ if self.record else dtype
+            raise TypeError(f"{self.name} takes an array of {wanted}.")
+        return Record(memory_over(items).data), items.size
+
+    def _array(self, memory: memoryview, at: int, length: int) -> Any:
+        if self.record:
+            return Records(self.record, (length,), memory, at, size_of(self.record))
+        return FieldArray((length,), self.labels[0], memory, at)
 
 
 class Record:
@@ -133,8 +204,12 @@ class Record:
 
     def __init__(self, memory: memoryview | None = None, offset: int = 0) -> None:
         own = self.__dict__
-        own["_memory"] = aligned_zeros(self._size).data if memory is None else memory
+        own["_memory"] = new_memory(self._size).data if memory is None else memory
         own["_offset"] = offset
+
+    @cached_property
+    def _address(self) -> int:
+        return int(np.frombuffer(self._memory, np.uint8).ctypes.data) + self._offset
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self._fields:
@@ -147,13 +222,14 @@ class Record:
     def __copy__(self) -> Self:
         twin = type(self)()
         bytes_of(twin)[:] = bytes_of(self)
+        share_targets(twin, self, [(0, 0, self._size)])
         return twin
 
     def __deepcopy__(self, _: object) -> Self:
         return self.__copy__()
 
     def __repr__(self) -> str:
-        shown = (name for name, field in self._fields.items() if field.role != "link")
+        shown = (name for name, field in self._fields.items() if not field.is_pointer)
         values = ", ".join(f"{name}={getattr(self, name)!r}" for name in shown)
         return f"{type(self).__name__}({values})"
 
@@ -161,6 +237,10 @@ class Record:
         _memory: memoryview
         _offset: int
         del __setattr__  # so that mypy reports a misspelt field
+
+
+class Code(Record):
+    """What a pointer to an `EntryPoint` reads as."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -200,6 +280,8 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     if not isinstance(extent, FieldSpec):
         raise InputError(f"{where} cannot have a default: fields start at 0. Set it in setup.")
     hint, depth, marks = parse_annotation(where, hint)
+    if "pointer" in marks:
+        return _pointer_field(name, hint, depth, marks)
     if extent.alias:
         original = owner._fields[extent.alias]
         if "hidden" in marks and not original.hidden:
@@ -222,9 +304,7 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
         field = replace(field, record=hint, role="pile", meaning=extent.of or field.meaning)
         return replace(field, seen_by=seen_by, room=extent.room)
     if hint in (int, bool, float):
-        width = next((mark for mark in marks if mark in (np.int8, np.int16, np.int32)), None)
-        code = np.dtype(width).char if width else {int: "q", bool: "?", float: "d"}[hint]
-        return replace(field, code="i" if width is np.int32 or role == "trait" else code)
+        return replace(field, code="i" if role == "trait" else _struct_code(hint, marks))
     if hasattr(hint, "record_type"):
         return replace(field, code="q", record=hint.record_type(), role="link")
     if isinstance(hint, type) and issubclass(hint, Record):
@@ -236,6 +316,20 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
         f"{where} has the type {hint!r}. A field is an int, Int8, Int16, Int32, bool, float, Seat, "
         "Counter, Pile, class of Names or Record, or an Array or PerSeat of them."
     )
+
+
+def _struct_code(number: type, marks: list[Any]) -> str:
+    codes = {np.int8: "b", np.int16: "h", np.int32: "i"}
+    for mark in marks:
+        if isinstance(mark, type) and mark in codes:
+            return codes[mark]
+    return {int: "q", bool: "?", float: "d"}[number]
+
+
+def _pointer_field(name: str, target: Any, depth: int, marks: list[Any]) -> Field:
+    if target in (int, bool, float):
+        return Field(name, "q", labels=(_struct_code(target, marks),), role="span")
+    return Field(name, "q", target, role="span" if depth else "pointer")
 
 
 def _with_shape(
@@ -297,8 +391,10 @@ def add_field(owner: type[Record], field: Field) -> None:
             f"{owner.__name__} already has a field {field.name!r} from its base class: "
             "use that one, or choose another name."
         )
+    if field.is_pointer and not field.shape:
+        field = PointerField(**vars(field))
     if field.role != "alias":
-        alignment = field.item_size if field.code else 8
+        alignment = min(field.item_size, 8) if field.code else 8
         field = replace(field, offset=-(-owner._size // alignment) * alignment)
         owner._size = field.offset + field.size
     if owner._size > MAX_RECORD_BYTES:
@@ -346,32 +442,42 @@ def size_of(record: type[Record]) -> int:
     return -(-record._size // 8) * 8
 
 
-def aligned_zeros(size: int) -> np.ndarray[Any, np.dtype[np.uint8]]:
-    """Zeroed bytes on cache lines of their own, so that threads do not slow one another."""
-    line = 128
-    block = np.zeros(size + 3 * line, np.uint8)
-    start = -block.ctypes.data % line
-    return block[start : start + -(-size // 8) * 8]
-
-
 def bytes_of(record: Record) -> memoryview:
     return record._memory[record._offset : record._offset + size_of(type(record))]
 
 
 def address_of(record: Record) -> int:
-    return int(np.frombuffer(record._memory, np.uint8).ctypes.data) + record._offset
+    return record._address
 
 
 def record_at(record: type[R], address: int, readonly: bool = False) -> R:
+    """A record in memory that something else owns."""
     if not address:
         raise AttributeError(f"No {record.__name__} is linked here.")
-    memory = memoryview((ctypes.c_char * size_of(record)).from_address(address)).cast("B")
+    memory = memory_at(address, size_of(record))
     return record(memory.toreadonly() if readonly else memory)
 
 
-@lru_cache(maxsize=64)
-def _linked(link: Field, address: int) -> Any:
-    return record_at(link.nested, address, readonly=True)
+def new_records(record: type[Record], count: int) -> Records:
+    size = size_of(record)
+    return Records(record, (count,), new_memory(count * size).data, 0, size)
+
+
+def point(memory: memoryview, at: int, address: int, target: Any) -> None:
+    """Store an address, and make the memory own what lies there."""
+    struct.pack_into("q", memory, at, address)
+    targets_in(memory)[at] = address, target
+
+
+def share_targets(to: Record, source: Record, spans: Sequence[tuple[int, int, int]]) -> None:
+    """Make a copy own what its source owns. A span is an offset in each of them, and a size."""
+    owned = targets_in(to._memory)
+    for at, target in list(targets_in(source._memory).items()):
+        at -= source._offset
+        for here, there, size in spans:
+            if there <= at < there + size:
+                owned[to._offset + here + at - there] = target
+                break
 
 
 def dtype_of(record: type[Record], players: int | None = None) -> np.dtype[np.void]:

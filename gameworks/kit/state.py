@@ -3,19 +3,19 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from gameworks.files.errors import InputError
-from gameworks.kit.annotations import MAX_SEATS, Hidden, Int32, PerSeat, array
+from gameworks.kit.annotations import MAX_SEATS, Array, Hidden, Int32, PerSeat, Pointer, array
 from gameworks.kit.bits import BitSet
 from gameworks.kit.names import SEAT
 from gameworks.kit.primitives import (
     can_log,
     copy_bytes,
+    record_at_offset,
     signed,
     unlikely,
-    view,
     wrapping_add,
     wrapping_multiply,
 )
-from gameworks.kit.records import Record, size_of
+from gameworks.kit.records import Record
 from gameworks.kit.streams import Rng
 
 OUTCOMES = ("win", "tie", "loss", "truncated")
@@ -43,16 +43,12 @@ class LogEntry(Record):
     c: Int32
 
 
-LOG_ENTRY_SIZE = size_of(LogEntry)
-
-
 class Log(Record):
     """Where watched games write. The counts run past the room, so the reader can make more."""
 
-    entries: int
+    entries: Pointer[Array[LogEntry]]
     entry_count: int
-    entry_room: int
-    snapshots: int
+    snapshots: Pointer[Record]
     snapshot_count: int
     snapshot_room: int
     snapshot_size: int
@@ -66,7 +62,7 @@ class Ledger(Record):
     policy_key: int
     policy_position: int  # where the stream of the pending decision starts
     steps: int
-    log: int  # the address of a Log, or 0
+    log: Pointer[Log]  # None unless the game is watched
     muted: BitSet
     row: Int32
     outcome: Int32
@@ -232,28 +228,29 @@ def tell(
     state: State, event: int, seat: int, a: int = NOT_TOLD, b: int = NOT_TOLD, c: int = NOT_TOLD
 ) -> None:
     """Note an event for replays. `a`, `b` and `c` fill the fields of its text, in order."""
-    if can_log() and unlikely(state.ledger.log != 0):
+    if can_log() and unlikely(state.ledger.log is not None):
         write_entry(state, event, seat, a, b, c)
 
 
 def log_snapshot(state: State, event: int) -> None:
     """Note the start of a turn or the end of the game, with a copy of the state."""
-    if can_log() and unlikely(state.ledger.log != 0):
+    if can_log() and unlikely(state.ledger.log is not None):
         write_snapshot(state)
         write_entry(state, event, state.seat, 0, 0, 0)
 
 
 def write_entry(state: State, event: int, seat: int, a: int, b: int, c: int) -> None:
-    log = view(Log, state.ledger.log)
-    if log.entry_count < log.entry_room:
-        entry = view(LogEntry, log.entries + log.entry_count * LOG_ENTRY_SIZE)
+    log = state.ledger.log
+    if log.entry_count < len(log.entries):
+        entry = log.entries[log.entry_count]
         entry.row, entry.turn, entry.event, entry.seat = state.ledger.row, state.turn, event, seat
         entry.a, entry.b, entry.c = a, b, c
     log.entry_count += 1
 
 
 def write_snapshot(state: State) -> None:
-    log = view(Log, state.ledger.log)
+    log = state.ledger.log
     if log.snapshot_count < log.snapshot_room:
-        copy_bytes(log.snapshots + log.snapshot_count * log.snapshot_size, state, log.snapshot_size)
+        snapshot = record_at_offset(log.snapshots, log.snapshot_count * log.snapshot_size, Record)
+        copy_bytes(snapshot, state, log.snapshot_size)
     log.snapshot_count += 1

@@ -74,7 +74,8 @@ def playout_seating(lineup: Lineup, policy: str) -> Seating:
 
 def detach_from_real_game(world: Any, key: int) -> None:
     """Cut a copy loose from the real game's dice, log and skipped firing."""
-    world.state.ledger.log = world.state.ledger.skipped_firing = 0
+    world.state.ledger.log = None
+    world.state.ledger.skipped_firing = 0
     seed_game(world, key)
 
 

@@ -11,18 +11,18 @@ from collections.abc import Callable
 from typing import Any
 
 from gameworks.compiler.vectors import scratch
-from gameworks.engine.driver import ANSWERED, OVER, WAITING, BoolRef, GameSlot, Int64Ref, Seating
+from gameworks.engine.driver import ANSWERED, OVER, WAITING, GameSlot, Int64Ref, Seating
 from gameworks.engine.state_layout import StateLayout
-from gameworks.kit.annotations import MAX_SEATS, Array, array
+from gameworks.kit.annotations import MAX_SEATS, Array, Pointer, array
 from gameworks.kit.primitives import (
     call,
     copy_record,
     local,
     record_at_offset,
-    view,
+    reinterpret,
     wrapping_multiply,
 )
-from gameworks.kit.records import Record, size_of
+from gameworks.kit.records import Code, Record, size_of
 from gameworks.kit.state import TRUNCATED
 from gameworks.kit.streams import GOLDEN_GAMMA, Rng, derive_key, mix64
 from gameworks.policies.determinization import SearchHooks, detach_from_real_game, limit_horizon
@@ -45,12 +45,12 @@ class MctsConfig(Record):
     budget: int
     exploration: float
     horizon: int  # of a playout past the tree, in turns
-    buckets: int  # a power of 2. The workspace starts with the address of a node for each.
+    buckets: int  # a power of 2. The workspace starts with the offset of a node for each.
     workspace_bytes: int
-    advance: int
-    pausing: int  # the address of a Seating that stops at each free choice
-    playing: int  # and of one that plays on
-    guide: int  # the address of a Network
+    advance: Pointer[Code]
+    pausing: Pointer[Seating]  # it stops at each free choice
+    playing: Pointer[Seating]
+    guide: Pointer[Network]
     zero: float  # with `unit`, what the guide's values stand for
     unit: float
 
@@ -73,6 +73,9 @@ class Edge(Record):
 
 
 class Tree(Record):
+    """A node is named by its offset in the workspace. 0 stands for none."""
+
+    workspace: Pointer[Record]
     free: int
     end: int
     playouts: int
@@ -130,7 +133,7 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
             seen = local(observation_type)
             fill_observation(world.state, world.state.seat, seen)
             key = information_set_key(seen, words, world.legal)
-            bucket = bucket_for(plan, world.workspace, key)
+            bucket = bucket_for(plan, tree, key)
             if not bucket.value:
                 bucket.value = add_node(tree, key, world)
                 judge(plan, world, seen, bucket.value, tree)
@@ -142,19 +145,18 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
         settle(world.state, tree)
 
     def mcts(slot: Any) -> int:
-        plan, seat, tree = view(MctsConfig, slot.parameters), slot.state.seat, local(Tree)
+        plan, seat, tree = reinterpret(slot.parameters, MctsConfig), slot.state.seat, local(Tree)
         for bucket in range(plan.buckets):
-            view(Int64Ref, slot.workspace + 8 * bucket).value = 0
-        tree.free = slot.workspace + 8 * plan.buckets
-        tree.end = slot.workspace + plan.workspace_bytes
+            record_at_offset(slot.workspace, 8 * bucket, Int64Ref).value = 0
+        tree.workspace, tree.free, tree.end = slot.workspace, 8 * plan.buckets, plan.workspace_bytes
         key, rng = mix64(slot.state.ledger.policy_position), local(Rng)
         root, seen = add_node(tree, 0, slot), local(observation_type)
         fill_observation(slot.state, seat, seen)
         set_priors(plan, slot, seen, root, tree)
         rng.position = key
-        shuffle_edges(root, rng)
+        shuffle_edges(node_at(tree, root), rng)
         world: Any = local(slot_type)
-        while tree.playouts < plan.budget and not view(BoolRef, slot.stop).value:
+        while tree.playouts < plan.budget and not slot.stop.value:
             first = select_puct(plan, tree, root)
             copy_record(world, slot)
             world.seating, rng.position = plan.pausing, derive_key(key, int(first.visits))
@@ -163,19 +165,19 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
             play_out(plan, world, first.action)
             descend(plan, world, tree)
             backpropagate(tree, seat)
-        return most_visited(root)
+        return most_visited(node_at(tree, root))
 
     return mcts
 
 
 def default_action(world: Any) -> int:
-    decider = view(Seating, world.seating).deciders[world.state.seat][world.state.decision]
+    decider = world.seating.deciders[world.state.seat][world.state.decision]
     world.parameters = decider.parameters
     return call(decider.entry, world)
 
 
 def evaluate_with_network(plan: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
-    network, sample = view(Network, plan.guide), scratch(Sample)
+    network, sample = plan.guide, scratch(Sample)
     activations, logits = scratch(Activations), scratch(Logits).at
     encode_observation(network, seen, world.legal, sample)
     forward_pass(network.weights, sample, activations, logits)
@@ -190,7 +192,7 @@ def evaluate_with_network(plan: MctsConfig, world: Any, seen: Any, node: int, tr
             logits[rank] = portable_exp(logits[rank] / PRIOR_TEMPERATURE)
             total += logits[rank]
         for rank in range(sample.legal_count):
-            edge_of(node, rank).prior = logits[rank] / total
+            edge_of(node_at(tree, node), rank).prior = logits[rank] / total
 
 
 def information_set_key(seen: Any, words: int, legal: Any) -> int:
@@ -206,64 +208,69 @@ def information_set_key(seen: Any, words: int, legal: Any) -> int:
     return mixed
 
 
-def bucket_for(plan: MctsConfig, workspace: int, key: int) -> Int64Ref:
+def bucket_for(plan: MctsConfig, tree: Tree, key: int) -> Int64Ref:
     """The one that holds this key's node, or else the empty one where it belongs."""
     place = key & plan.buckets - 1
     while True:
-        bucket = view(Int64Ref, workspace + 8 * place)
-        if not bucket.value or view(Node, bucket.value).key == key:
+        bucket = record_at_offset(tree.workspace, 8 * place, Int64Ref)
+        if not bucket.value or node_at(tree, bucket.value).key == key:
             return bucket
         place = place + 1 & plan.buckets - 1
 
 
-def edge_of(node: int, rank: int) -> Edge:
-    return view(Edge, node + NODE_BYTES + rank * EDGE_BYTES)
+def node_at(tree: Tree, offset: int) -> Node:
+    return record_at_offset(tree.workspace, offset, Node)
+
+
+def edge_of(node: Node, rank: int) -> Edge:
+    return record_at_offset(node, NODE_BYTES + rank * EDGE_BYTES, Edge)
 
 
 def add_node(tree: Tree, key: int, world: Any) -> int:
-    """Returns its address, or 0 if the workspace is full."""
-    address, options = tree.free, len(world.legal)
-    if address + NODE_BYTES + options * EDGE_BYTES > tree.end:
+    """Returns its offset, or 0 if the workspace is full."""
+    offset, options = tree.free, len(world.legal)
+    if offset + NODE_BYTES + options * EDGE_BYTES > tree.end:
         return 0
     tree.free += NODE_BYTES + options * EDGE_BYTES
-    node = view(Node, address)
+    node = node_at(tree, offset)
     node.key, node.seat, node.options, node.visits, node.total = key, world.state.seat, 0, 0.0, 0.0
     for action in world.legal:
-        edge = edge_of(address, node.options)
+        edge = edge_of(node, node.options)
         edge.action, edge.prior, edge.visits, edge.total = action, 1 / options, 0.0, 0.0
         node.options += 1
-    return address
+    return offset
 
 
-def shuffle_edges(node: int, rng: Rng) -> None:
+def shuffle_edges(node: Node, rng: Rng) -> None:
     """Ties go to the first edge, and should not always go to the lowest action."""
     spare = local(Edge)
-    for rank in range(1, view(Node, node).options):
+    for rank in range(1, node.options):
         other = rng.below(rank + 1)
         copy_record(spare, edge_of(node, rank))
         copy_record(edge_of(node, rank), edge_of(node, other))
         copy_record(edge_of(node, other), spare)
 
 
-def select_puct(plan: MctsConfig, tree: Tree, address: int) -> Edge:
+def select_puct(plan: MctsConfig, tree: Tree, offset: int) -> Edge:
     """The most promising edge, which joins the path. One never tried is taken to be average."""
-    node = view(Node, address)
+    node = node_at(tree, offset)
     stakes = (tree.most - tree.least) / 2 + 1 / (tree.playouts + 1)
     bonus = plan.exploration * stakes * math.sqrt(node.visits + 1)
     average, best, promise = node.total / max(node.visits, 1.0), 0, -math.inf
     for rank in range(node.options):
-        edge = edge_of(address, rank)
+        edge = edge_of(node, rank)
         hope = (edge.total + average + bonus * edge.prior) / (edge.visits + 1)
         if hope > promise:
             best, promise = rank, hope
-    tree.nodes[tree.depth], tree.edges[tree.depth] = address, best
+    tree.nodes[tree.depth], tree.edges[tree.depth] = offset, best
     tree.depth += 1
-    return edge_of(address, best)
+    return edge_of(node, best)
 
 
 def backpropagate(tree: Tree, searcher: int) -> None:
     for step in range(tree.depth):
-        node, edge = view(Node, tree.nodes[step]), edge_of(tree.nodes[step], tree.edges[step])
+        node = node_at(tree, tree.nodes[step])
+        edge = edge_of(node, tree.edges[step])
         node.visits += 1
         edge.visits += 1
         node.total += tree.worth[node.seat]
@@ -275,9 +282,9 @@ def backpropagate(tree: Tree, searcher: int) -> None:
     tree.playouts += 1
 
 
-def most_visited(node: int) -> int:
+def most_visited(node: Node) -> int:
     best = edge_of(node, 0)
-    for rank in range(view(Node, node).options):
+    for rank in range(node.options):
         edge = edge_of(node, rank)
         if edge.visits > best.visits or (edge.visits == best.visits and edge.total > best.total):
             best = edge

@@ -9,7 +9,6 @@ from gameworks.engine.game import Game, layout_of
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.records import address_of
 from gameworks.kit.settings import Options, setting
 from gameworks.policies.base import (
     Policy,
@@ -83,18 +82,22 @@ class MctsPolicy(Policy):
         plan.horizon, plan.buckets = horizon_of(game, 1), 2 << budget.bit_length()
         nodes = (budget + 1) * (NODE_BYTES + len(game.actions) * EDGE_BYTES)
         plan.workspace_bytes = min(8 * plan.buckets + nodes, MAX_TREE_BYTES)
-        plan.advance = layout.advance(compiled).address
-        plan.pausing, plan.playing = map(address_of, seatings)
+        plan.advance = layout.advance(compiled)
+        plan.pausing, plan.playing = seatings
         guide = None
         if isinstance(self._guide, NetworkPolicy):
             guide = self._guide._network(game)
-            plan.guide = address_of(guide[0])
+            plan.guide = guide[0]
             plan.zero, plan.unit = self._guide._weights.description.payoff
         function = mcts_function(layout, search_hooks_of(game, "mcts"), bool(guide))
         entry = EntryPoint(function, layout.slot, compiled, "the policy mcts")
-        keep_alive = seatings, pausing, usual, guide
         searcher = SeatedPolicy(
-            self.name, entry, plan, keep_alive=keep_alive, workspace_bytes=plan.workspace_bytes
+            self.name,
+            entry,
+            plan,
+            composite=True,
+            keep_alive=guide,
+            workspace_bytes=plan.workspace_bytes,
         )
         return at_free_choices(game, searcher, usual)
 

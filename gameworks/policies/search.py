@@ -9,8 +9,8 @@ from gameworks.engine.game import Game, layout_of
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import MAX_SEATS
-from gameworks.kit.records import Field, Record, address_of, bytes_of, make_record
+from gameworks.kit.primitives import copy_record
+from gameworks.kit.records import new_records
 from gameworks.kit.settings import MAX_TURNS, Options, setting
 from gameworks.policies.base import (
     Policy,
@@ -26,8 +26,6 @@ from gameworks.policies.determinization import (
     users_search_hooks,
 )
 from gameworks.policies.successive_halving import SearchConfig, search_function
-
-SeatingBySeat = make_record("Seatings", Record, [Field("of", record=Seating, shape=(MAX_SEATS,))])
 
 
 class SearchParameters(Options):
@@ -62,24 +60,22 @@ class SearchPolicy(Policy):
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
         layout = layout_of(game)
         own, rival = self._base._seat(game, compiled), self._rival._seat(game, compiled)
-        seatings: Any = SeatingBySeat()
+        seatings = new_records(Seating, game.players)
         for seat in range(game.players):
             lineup = [own if other == seat else rival for other in range(game.players)]
-            bytes_of(seatings.of[seat])[:] = bytes_of(playout_seating(lineup, "search"))
+            copy_record(seatings[seat], playout_seating(lineup, "search"))
         plan = SearchConfig()
         plan.budget = self._parameters.budget
         plan.horizon = horizon_of(game, self._parameters.rounds)
         # Chance has no opinion worth deferring to.
         plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
-        plan.advance, plan.seatings = layout.advance(compiled).address, address_of(seatings)
+        plan.advance, plan.seatings = layout.advance(compiled), seatings
         function = search_function(
             layout.slot, max(len(game.actions), 2), search_hooks_of(game, "search")
         )
         entry = EntryPoint(function, layout.slot, compiled, "the policy search")
         room = max((player.workspace_bytes for player in (*own, *rival)), default=0)
-        searcher = SeatedPolicy(
-            self.name, entry, plan, keep_alive=(seatings, own, rival), workspace_bytes=room
-        )
+        searcher = SeatedPolicy(self.name, entry, plan, composite=True, workspace_bytes=room)
         return at_free_choices(game, searcher, own)
 
     def _fingerprint(self, game: Game) -> Fingerprint:

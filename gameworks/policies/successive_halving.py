@@ -9,9 +9,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, SEATING_SIZE, BoolRef, Seating
-from gameworks.kit.primitives import call, copy_record, local, view
-from gameworks.kit.records import Field, Record, make_record
+from gameworks.engine.driver import ANSWERED, OVER, Seating
+from gameworks.kit.annotations import Array, Pointer
+from gameworks.kit.primitives import call, copy_record, local, reinterpret
+from gameworks.kit.records import Code, Field, Record, make_record
 from gameworks.kit.state import TRUNCATED
 from gameworks.kit.streams import Rng, mix64
 from gameworks.policies.determinization import SearchHooks, detach_from_real_game, limit_horizon
@@ -29,8 +30,8 @@ class SearchConfig(Record):
     budget: int
     caution: float
     horizon: int  # in turns
-    advance: int
-    seatings: int  # the address of a Seating for each seat: how it imagines the table
+    advance: Pointer[Code]
+    seatings: Pointer[Array[Seating]]  # for each seat: the policies that play its playouts
 
 
 def search_function(
@@ -39,7 +40,7 @@ def search_function(
     resample, outlook, payoff, sign = hooks.resample, hooks.outlook, hooks.payoff, hooks.sign
     shortlist = make_record("Shortlist", Record, [Field("at", record=Arm, shape=(actions,))])
 
-    def play_out(fork: Any, action: int, advance: int) -> float:
+    def play_out(fork: Any, action: int, advance: Code) -> float:
         """What this action is worth to the acting seat."""
         seat, ledger = fork.state.seat, fork.state.ledger
         fork.action, fork.status = action, ANSWERED
@@ -50,9 +51,9 @@ def search_function(
         return sign * payoff(fork.state, seat)
 
     def search(slot: Any) -> int:
-        plan, seat = view(SearchConfig, slot.parameters), slot.state.seat
-        seating = plan.seatings + seat * SEATING_SIZE
-        decider = view(Seating, seating).deciders[seat][slot.state.decision]
+        plan, seat = reinterpret(slot.parameters, SearchConfig), slot.state.seat
+        seating = plan.seatings[seat]
+        decider = seating.deciders[seat][slot.state.decision]
         slot.parameters = decider.parameters
         base_action = call(decider.entry, slot)
 
@@ -65,9 +66,9 @@ def search_function(
         world: Any = local(slot_type)
         fork: Any = local(slot_type)
         left = plan.budget
-        while rounds and not view(BoolRef, slot.stop).value:
+        while rounds and not slot.stop.value:
             for _ in range(max(left // rounds // count, 1)):
-                if view(BoolRef, slot.stop).value:
+                if slot.stop.value:
                     break
                 copy_record(world, slot)
                 world.seating = seating

@@ -20,7 +20,8 @@ from gameworks.compiler.syntax_trees import RECEIVED, Definition, definition_of
 from gameworks.engine import catalog
 from gameworks.engine.game import Game, components_of, rules_of, tables_of
 from gameworks.kit.contract import Rules
-from gameworks.kit.records import Record, address_of, bytes_of, record_at
+from gameworks.kit.primitives import read_only
+from gameworks.kit.records import Record, address_of, bytes_of, point, record_at
 from gameworks.kit.settings import Options
 from gameworks.policies.function import FunctionPolicy
 from gameworks.version import ENGINE_VERSION, __version__
@@ -166,7 +167,7 @@ def _links_in(record: Record) -> Iterator[tuple[int, Record]]:
 
 def _link_offsets(kind: type[Record]) -> Iterator[tuple[int, type[Record]]]:
     for field in kind._fields.values():
-        if field.record is None:
+        if field.record is None or field.role in ("pointer", "span"):
             continue
         within = [(0, field.record)] if field.role == "link" else list(_link_offsets(field.record))
         for offset, linked in within:
@@ -188,8 +189,7 @@ def _record(kind: type[Record], content: bytes, links: dict[int, Record]) -> Rec
     record = kind()
     bytes_of(record)[:] = content
     for offset, linked in links.items():
-        struct.pack_into("q", record._memory, offset, address_of(linked))
-    vars(record)["_linked"] = links  # an address alone would not keep them alive
+        point(record._memory, offset, address_of(linked), read_only(linked))
     return record
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import gameworks as gw
-from gameworks.kit.records import address_of
 from gameworks.policies.lookup import resolve
 
 CHICKS = gw.game("gigantomaskmarade")
@@ -22,7 +21,7 @@ def choices_before_and_after(policy, tamper):
         batch.step(batch.legal.argmax(axis=1))
 
     def choice(slot):
-        slot.parameters, slot.workspace = address_of(player.parameters), workspace.ctypes.data
+        slot.parameters, slot.workspace = player.parameters, workspace
         return player.entry(slot)
 
     slots = [batch._slots.slot(number) for number in np.flatnonzero(~batch.done).tolist()]

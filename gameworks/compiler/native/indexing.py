@@ -17,12 +17,14 @@ from numba.np.arrayobj import setitem_array
 from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
 from gameworks.compiler.native.records import (
     DATA,
+    POINTER,
     SHAPE,
     WORD,
     FieldArrayType,
     RecordArrayType,
     RecordType,
     field_pointer,
+    length_pointer,
     make_field_array,
     make_record_array,
     read_field,
@@ -31,7 +33,7 @@ from gameworks.compiler.native.records import (
     typing_of,
 )
 from gameworks.kit import pitfalls
-from gameworks.kit.records import UNSTORABLE_LOCAL
+from gameworks.kit.records import UNSTORABLE_LOCAL, Field
 
 
 def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any) -> Any:
@@ -66,6 +68,10 @@ def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointe
 
 def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     owner, field = sig.args[0], sig.args[0].field(name)
+    if field.role in ("pointer", "span") and not owner.readonly:
+        pointer = field_pointer(context, builder, args[0], field)
+        _write_pointer(builder, field, read_type(owner, field), args[1], sig.args[1], pointer)
+        return
     # Numba's typing lets any attribute that can be read be written, so it is refused here.
     if owner.readonly or field.record or field.shape:
         why = "is read-only" if owner.readonly else "is set part by part"
@@ -74,6 +80,31 @@ def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> N
         raise errors.TypingError(UNSTORABLE_LOCAL.format(name=field.labels[0]))
     pointer = field_pointer(context, builder, args[0], field)
     store(context, builder, args[1], sig.args[1], stored_type(field), pointer)
+
+
+def _write_pointer(
+    builder: Any, field: Field, wanted: Any, value: Any, given: Any, pointer: Any
+) -> None:
+    match wanted, given:
+        case _, types.NoneType():
+            data, length = POINTER(None), WORD(0)
+        case RecordType(), RecordType() if issubclass(given.record, wanted.record):
+            data, length = value, None
+        case RecordArrayType(), RecordArrayType() if given.inner == wanted.item:
+            data, length = (builder.extract_value(value, member) for member in range(2))
+        case FieldArrayType(), FieldArrayType() if given == wanted:
+            data = builder.bitcast(builder.extract_value(value, DATA), POINTER)
+            length = builder.extract_value(value, [SHAPE, 0])
+        case _:
+            raise errors.TypingError(f"{field.name} takes a {wanted}, not {given}.")
+    builder.store(data, pointer)
+    if field.role == "span":
+        builder.store(length, length_pointer(builder, pointer))
+
+
+@lower_builtin(operator.is_, RecordType, types.none)
+def _is_null(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return cgutils.is_null(builder, args[0])
 
 
 def _cell(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, list[Any]]:

@@ -243,9 +243,9 @@ def copy_bytes(_: Any, to: Any, source: Any, size: Any) -> Any:
         data = args[1]
         if isinstance(source, FieldArrayType):
             data = builder.bitcast(context.make_array(source)(context, builder, data).data, POINTER)
-        copy(builder, builder.inttoptr(args[0], POINTER), data, args[2])
+        copy(builder, args[0], data, args[2])
 
-    return signature(types.none, INT, source, INT), emit
+    return signature(types.none, to, source, INT), emit
 
 
 @native
@@ -281,11 +281,11 @@ def call(_: Any, entry: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         convention = context.call_conv
         shape = convention.get_function_type(INT, [record])
-        function = builder.inttoptr(args[0], shape.as_pointer())
+        function = builder.bitcast(args[0], shape.as_pointer())
         # Numba's own convention: a C callback would swallow an exception and return 0.
         status, result = convention.call_function(builder, function, INT, [record], [args[1]])
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return result
 
-    return INT(INT, record), emit
+    return INT(entry, record), emit

@@ -23,7 +23,7 @@ from gameworks.compiler.lint_rules import no_such_field
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
-from gameworks.kit.records import Field, Record
+from gameworks.kit.records import Field, Record, size_of
 from gameworks.kit.state import Observation, State
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
@@ -190,6 +190,12 @@ def stored_type(field: Field) -> Any:
 
 
 def read_type(owner: RecordType, field: Field) -> Any:
+    if field.role == "pointer":
+        return numba_type_of(field.nested)
+    if field.role == "span" and field.record:  # its length is only known at run time
+        return RecordArrayType(numba_type_of(field.record), (0,), size_of(field.record))
+    if field.role == "span":
+        return FieldArrayType(from_dtype(np.dtype(field.labels[0])), 1, readonly=False)
     if field.record:
         item = numba_type_of(field.record, owner.readonly or field.role == "link")
         return RecordArrayType(item, field.shape, field.item_size) if field.shape else item
@@ -204,8 +210,13 @@ def field_pointer(context: Any, builder: Any, record: Any, field: Field) -> Any:
     pointer = builder.gep(record, [WORD(field.offset)], inbounds=True)
     if not field.code:
         return pointer
-    stored = POINTER if field.role == "link" else context.get_data_type(stored_type(field))
+    stored = POINTER if field.is_pointer else context.get_data_type(stored_type(field))
     return builder.bitcast(pointer, stored.as_pointer())
+
+
+def length_pointer(builder: Any, pointer: Any) -> Any:
+    """Where the length lies, in a field that points to an array."""
+    return builder.bitcast(builder.gep(pointer, [WORD(1)]), WORD.as_pointer())
 
 
 def make_field_array(
@@ -274,7 +285,13 @@ def read_field(context: Any, builder: Any, owner: RecordType, record: Any, name:
         return make_field_array(context, builder, kind, pointer, shape)
     if not field.code:
         return pointer
-    if field.role in ("link", "choice"):
+    if field.role == "span":
+        data, length = builder.load(pointer), builder.load(length_pointer(builder, pointer))
+        if field.record:
+            return make_record_array(context, builder, kind, data, length)
+        data = builder.bitcast(data, context.get_data_type(kind.dtype).as_pointer())
+        return make_field_array(context, builder, kind, data, [length])
+    if field.role in ("link", "pointer", "choice"):
         return builder.load(pointer)
     stored = stored_type(field)
     return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, kind)

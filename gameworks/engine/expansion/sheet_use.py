@@ -60,7 +60,7 @@ class SheetUse:
 def _fields_in(record: type[Record]) -> Iterator[Field]:
     for field in record._fields.values():
         yield field
-        if field.record and field.role not in ("pile", "link"):
+        if field.record and field.role != "pile" and not field.is_pointer:
             yield from _fields_in(field.record)
 
 

@@ -8,7 +8,14 @@ from gameworks.engine.state_layout import StateLayout
 from gameworks.kit.annotations import MAX_SEATS, Array, Int16, Int32, array
 from gameworks.kit.names import NONE
 from gameworks.kit.piles.pile import MAX_KINDS
-from gameworks.kit.primitives import call, copy_record, local, record_at_offset, shift_left, view
+from gameworks.kit.primitives import (
+    call,
+    copy_record,
+    local,
+    record_at_offset,
+    reinterpret,
+    shift_left,
+)
 from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.streams import Rng, mix64
 from gameworks.policies.constraints.menus import Menus, card_behind_function, card_taken
@@ -102,7 +109,7 @@ def constrained_decide_function(
         """For each legal action, the card that the seat takes by it."""
         for action in slot.legal:
             card = card_taken(menus, slot.state.decision, action)
-            if card == NONE and menus.advance:
+            if card == NONE and menus.advance is not None:
                 card = card_behind(menus, slot, action)
             cards[action] = card
 
@@ -136,7 +143,8 @@ def constrained_decide_function(
         return chosen
 
     def steer(slot: Any) -> int:
-        record, memory = view(ConstraintRecord, slot.parameters), view(CopiesTaken, slot.memory)
+        record = reinterpret(slot.parameters, ConstraintRecord)
+        memory = reinterpret(slot.memory, CopiesTaken)
         if slot.is_fresh:
             copy_record(memory, local(CopiesTaken))
             slot.is_fresh = 0

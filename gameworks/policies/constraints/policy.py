@@ -13,7 +13,8 @@ from gameworks.engine.state_layout import nothing_hidden
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE
-from gameworks.kit.records import address_of, bytes_of, size_of
+from gameworks.kit.primitives import copy_record
+from gameworks.kit.records import size_of
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.constraints.features import LEAD, Feature, features_of
@@ -23,7 +24,7 @@ from gameworks.policies.constraints.kernel import (
     PriorityRuleRecord,
     constrained_decide_function,
 )
-from gameworks.policies.constraints.menus import WORKSPACE_BYTES, wait
+from gameworks.policies.constraints.menus import Workspace, wait
 from gameworks.policies.network.policy import NetworkPolicy
 
 UNBOUNDED = 1 << 62
@@ -57,7 +58,7 @@ class ConstraintCompiler:
         self.game, self.base, self.takes = game, base, card_taking_of(game)
         self._places = {card: place for place, card in enumerate(self.takes.titles)}
         self._seated: dict[bool, tuple[Sequence[SeatedPolicy], EntryPoint]] = {}
-        self._waiting: dict[bool, tuple[Seating, EntryPoint]] = {}
+        self._waiting: dict[bool, Seating] = {}
 
     def __reduce__(self) -> Any:
         return ConstraintCompiler, (self.game, self.base)
@@ -86,14 +87,14 @@ class ConstraintCompiler:
         # A plan is a list for a person to follow, so it speaks only where a card is on offer.
         looks_ahead = self._can_be_forced and not constraints.only_listed
         if looks_ahead:
-            record.menus.advance = layout_of(self.game).advance(compiled).address
-            record.menus.seating = address_of(self._waiting_table(compiled))
+            record.menus.advance = layout_of(self.game).advance(compiled)
+            record.menus.seating = self._waiting_table(compiled)
         player = SeatedPolicy(
             name,
             entry,
             record,
-            keep_alive=(self, base),
-            workspace_bytes=max(WORKSPACE_BYTES, *(each.workspace_bytes for each in base)),
+            composite=True,
+            workspace_bytes=max(size_of(Workspace), *(each.workspace_bytes for each in base)),
             memory_bytes=size_of(CopiesTaken),
         )
         can_take = (self.takes.card_of != NONE).any(axis=1) | looks_ahead
@@ -111,8 +112,8 @@ class ConstraintCompiler:
         if compiled not in self._waiting:
             entry = EntryPoint(wait, layout_of(self.game).slot, compiled, "a policy under orders")
             lineup = [[SeatedPolicy("", entry)] * len(self.game.decisions)] * self.game.players
-            self._waiting[compiled] = seating_of(lineup)[0], entry
-        return self._waiting[compiled][0]
+            self._waiting[compiled] = seating_of(lineup)[0]
+        return self._waiting[compiled]
 
     def _make_record(
         self, constraints: CardConstraints, base: Sequence[SeatedPolicy]
@@ -124,7 +125,7 @@ class ConstraintCompiler:
                 "which cards to take. Use learned, or make it compile."
             )
         record, places = ConstraintRecord(), self._places
-        record.menus.card_of = self.takes.card_of.ctypes.data
+        record.menus.card_of = self.takes.card_of
         record.menus.actions = len(self.game.actions)
         record.priority_rules, record.only_listed = (
             len(constraints.priority_rules),
@@ -138,7 +139,7 @@ class ConstraintCompiler:
         for place, rule in enumerate(constraints.priority_rules):
             self._write(rule, record.steps[place])
         for decision in range(len(base)):
-            bytes_of(record.base[decision])[:] = bytes_of(seating.deciders[0][decision])
+            copy_record(record.base[decision], seating.deciders[0][decision])
         return record
 
     def _write(self, rule: PriorityRule, step: PriorityRuleRecord) -> None:

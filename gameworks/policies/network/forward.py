@@ -19,6 +19,7 @@ from gameworks.kit.primitives import (
     local,
     lowest_bit,
     record_at_offset,
+    reinterpret,
     shift_left,
     view,
 )
@@ -219,7 +220,7 @@ def decide_function(
     fill_observation: Callable[[Any, int, Any], None], observation_type: type[Record]
 ) -> Callable[[Any], int]:
     def decide(slot: Any) -> int:
-        network, observation = view(Network, slot.parameters), local(observation_type)
+        network, observation = reinterpret(slot.parameters, Network), local(observation_type)
         fill_observation(slot.state, slot.state.seat, observation)
         buffer = network.rollout_buffer
         is_stored = buffer != 0 and has_room(view(RolloutBuffer, buffer))

@@ -36,6 +36,7 @@ def seat_network(
         name,
         EntryPoint(decide, layout.slot, compiled, "a learned bot"),
         network,
+        composite=True,
         keep_alive=keep_alive,
     )
     if fallback is None:

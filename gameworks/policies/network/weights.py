@@ -17,7 +17,7 @@ from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName
 from gameworks.files.text import read_bytes
-from gameworks.kit.records import aligned_zeros
+from gameworks.kit.memory import aligned_zeros
 from gameworks.policies.network.encoding import Encoding
 from gameworks.policies.network.observation_entries import signature
 

@@ -61,7 +61,7 @@ def states_of(game, policy, seed, count):
     watched = match_of(game, policy, seed).play_logged(range(count), whole_states=True)
     states = [State(snapshot.data) for snapshot in watched.snapshots]
     for state in states:
-        state.ledger.log = 0
+        state.ledger.log = None
     return states
 
 
