@@ -57,9 +57,9 @@ def test_one_card_is_no_pair():
 
 
 def test_a_list_is_recovered_from_its_games():
-    wishes = "jewel; shield*1; wine if turn>4; bread"
+    priorities = "jewel; shield*1; wine if turn>4; bread"
     with Pool() as pool:
-        choices = choices_of(arena(f"plan:take={wishes},rest=random", pool), 400)
+        choices = choices_of(arena(f"plan:take={priorities},rest=random", pool), 400)
     found, _ = distilled(choices)
     assert choices.follow(found)[1].mean() > 0.99, rules_as_spec(found)
 

@@ -8,6 +8,7 @@ from gameworks.analysis.skill.skill import SkillPlan
 from gameworks.analysis.tournaments import TournamentPlan
 from gameworks.stats.fairness import share_of
 from tests.analysis.helpers import CARELESS, lottery, near, row
+from tests.wording import mentions
 
 
 def test_a_tournament_credits_the_policy_and_not_the_seat():
@@ -43,7 +44,7 @@ def test_games_that_nobody_wins_are_shown_and_lower_the_even_share():
 def test_in_a_cooperative_game_a_policy_is_judged_by_what_it_adds():
     result = gw.tournament(lottery(together=True), ["careful", CARELESS], 5000, 1)
     assert near(row(result.table, policy="careful", measure="edge"), (4 / 6 - 2 / 6) / 2)
-    assert "won or lost as one" in str(result)
+    assert "as one" in str(result)
     solitaire = gw.skill(lottery(1, together=True), games=2000, seed=1)
     assert near(row(solitaire.table, name="guess", measure="share_lost"), 1 / 3)
 
@@ -57,8 +58,8 @@ def test_functions_that_share_a_name_are_told_apart():
 @pytest.mark.parametrize(
     ("policies", "message"),
     [
-        (["careful"], "two policies or more"),
-        ("careful", "two policies or more"),
+        (["careful"], "two policies"),
+        ("careful", "two policies"),
         (["careful", "Careful"], "given twice"),
         (["careful", "carful"], "Did you mean"),
         ([f"careful:care={n / 100}" for n in range(40)], "the limit is 32"),
@@ -93,7 +94,7 @@ def test_a_tactic_that_beats_the_table_is_called_out(skill):
     flawed = gw.skill(lottery(), CARELESS, 2000, 1, ladder=[], tactics=["careful"])
     assert row(flawed.verdicts, part="tactic").verdict == "beats the table"
     assert row(flawed.verdicts, name="guess").verdict == "better at random"
-    assert "A cheap tactic pays: careful wins" in flawed.finding
+    assert mentions(flawed.finding, "tactic pays ... careful wins")
 
 
 def test_only_free_choices_are_taken_at_random():

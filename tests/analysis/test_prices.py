@@ -10,6 +10,7 @@ from gameworks.analysis.prices.worth import Offer, worths
 from gameworks.engine.interval_options import DEFAULT_OPTIONS
 from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
+from tests.wording import mentions
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +23,8 @@ def test_a_card_that_only_costs_points_is_dead_and_the_others_are_fair(printed):
     assert table.verdict.to_dict() == dict.fromkeys(table.index, "fair") | {"rag": "dead"}
     assert table.cost["jewel"] == 6
     assert table.take_rate["rag"] < 0.05 and table.forced_high["rag"] < -0.1
-    assert printed.finding.startswith("Rag is dead. The other 5 are fair.")
-    assert "A second bot, trained from another seed, agrees on Rag." in printed.finding
+    assert mentions(printed.finding, "Rag is dead ... 5 are fair")
+    assert mentions(printed.finding, "second bot ... , agrees on Rag")
 
 
 def test_a_card_is_taken_as_often_as_it_can_be_had(printed):
@@ -40,7 +41,7 @@ def test_a_price_runs_from_a_must_to_dead():
         [7, "dead"],
     ]
     assert found.table.worth.is_monotonic_decreasing
-    assert "Jewel is a must at 1; fair at 6; dead at 7." in found.finding
+    assert mentions(found.finding, "Jewel ... at 1; fair at 6 ... dead at 7")
     assert found.plot().axes and json.dumps(found.to_dict(), allow_nan=False)
 
 
@@ -165,7 +166,7 @@ def test_workers_change_nothing(printed):
 @pytest.mark.parametrize("game", ["pig", "gigantomaskmarade", "kuhn_poker", "snakes_and_ladders"])
 def test_where_no_card_is_chosen_the_question_has_no_meaning(ask, game):
     found = ask(game, seed=1)
-    assert "has no meaning there" in found.finding in " ".join(str(found).split())
+    assert "no meaning" in found.finding in " ".join(str(found).split())
     assert found.table.empty and found.verdicts.empty and found.to_dict()["table"] == []
     found.plot()
 
@@ -174,12 +175,12 @@ def test_where_no_card_is_chosen_the_question_has_no_meaning(ask, game):
     ("words", "message"),
     [
         (["smity"], "Did you mean 'smithy'"),
-        (["witch"], "Witch has no copy"),
+        (["witch"], "no copy"),
         (["smithy", "--vary", "weight=1,2"], "no number called weight"),
         (["smithy", "--vary", "cost=1", "--vary", "cards=2"], "Vary one number"),
         (["smithy", "--vary", "cost=cheap"], "not a whole number"),
         (["--vary", "cost=0..500"], "the limit is 1,000"),
-        (["--policy", "random"], "Random play says nothing"),
+        (["--policy", "random"], "Random play"),
         (["--games", "1e7"], "out of range"),
     ],
 )

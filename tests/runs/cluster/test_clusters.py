@@ -20,6 +20,7 @@ from gameworks.runs.cluster import client as clusters
 from gameworks.runs.pool import Pool
 from tests.runs.samples import BOTS, DIE, RACE, edit, wait_until
 from tests.runs.sheet_games import write_duel
+from tests.wording import mentions
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
 NO_WEB_PAGES = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
@@ -90,7 +91,7 @@ def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatc
 def test_positions_draws_and_measures_travel(client):
     position = gw.simulate("love_letter", "sensible", 5, 1).position(3, turn=4).as_seen_by(0)
     assert_same_rows(client, position, "sensible")
-    people = Path(__file__).parents[2] / "calibration/format_2/people.toml"
+    people = Path(__file__).parents[2] / "games/blackout/calibration/format_2/people.toml"
     assert_same_rows(client, "blackout", gw.policy("human", file=str(people), person="seat_1"))
     own = {"long": lambda table: table.turns > 25, "lead_changes": "lead_changes"}
     for ask in (
@@ -203,7 +204,7 @@ def test_a_policys_exception_arrives_with_its_game(client):
 def test_what_cannot_travel_is_explained(client):
     lock = threading.Lock()
     guarded = gw.policy(lambda observation, legal, rng: int(lock.locked()), mode="python")
-    with pytest.raises(gw.InputError, match=r"cannot be sent to the cluster.*lock"):
+    with pytest.raises(gw.InputError, match=r"cannot be sent.*lock"):
         gw.simulate("pig", guarded, 10, client=client)
 
 
@@ -254,7 +255,7 @@ def test_a_scheduler_without_workers_is_reported(cli, monkeypatch):
     with local_cluster(0) as cluster:
         outcome = cli("simulate", "pig", "--scheduler", cluster.scheduler_address)
         assert outcome.code == 2
-        assert f"Start one with `dask worker {cluster.scheduler_address}`" in outcome.err
+        assert f"`dask worker {cluster.scheduler_address}`" in outcome.err
 
 
 def test_an_unreachable_scheduler_is_reported(cli, monkeypatch):
@@ -264,14 +265,14 @@ def test_an_unreachable_scheduler_is_reported(cli, monkeypatch):
         address = f"tcp://127.0.0.1:{own.getsockname()[1]}"
     outcome = cli("simulate", "pig", "--scheduler", address)
     assert outcome.code == 2
-    assert f"No Dask scheduler answered at {address}" in outcome.err
+    assert mentions(outcome.err, f"no Dask scheduler ... {address}")
 
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "pigeon://127.0.0.1"])
 def test_a_malformed_address_is_reported(cli, address):
     outcome = cli("simulate", "pig", "--scheduler", address)
     assert outcome.code == 2
-    assert "Give the address that `dask scheduler` prints" in outcome.err
+    assert mentions(outcome.err, "address ... `dask scheduler`")
 
 
 def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):

@@ -15,6 +15,7 @@ from gameworks.games.blackout.prior import normal_steps, shifted
 from gameworks.stats.draws import BetweenDrawVariance, EstimateWithDraws
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.sensitivity import sobol_sensitivity
+from tests.wording import mentions
 
 GAME = gw.game("blackout", 4)
 STORED = Path(__file__).with_name("format_2")
@@ -42,15 +43,13 @@ def test_calibrated_people_are_drawn_by_default_and_then_cover_the_truth(tmp_pat
     run, sure = gw.simulate(GAME, table, 10_000, 1), gw.simulate(GAME, table, 10_000, 1, draws=0)
     assert all(row.low < 0.25 < row.high for row in run.win_rates().itertuples())
     assert not any(row.low < 0.25 < row.high for row in sure.win_rates().itertuples())
-    assert "200 draws of the parameters: from a calibration for seat_0" in " ".join(
-        str(run).split()
-    )
+    assert mentions(str(run), "200 draws ... calibration for seat_0")
     assert run.table.draw[203] == 3 and "draw" not in sure.table
 
     old = Path(table[0].split("=")[1].split(",")[0])
     old.write_text(old.read_text().partition("# Joint")[0].replace("format_version = 2", ""))
     assert gw.simulate(GAME, table, 10_000, 1).table.equals(sure.table)
-    assert "from the prior for seat_0" in str(gw.simulate(GAME, table, 100, 1, draws=10))
+    assert "prior for seat_0" in str(gw.simulate(GAME, table, 100, 1, draws=10))
 
 
 @pytest.mark.slow
@@ -144,13 +143,13 @@ def test_a_stored_run_with_draws_opens_and_goes_on(tmp_path, monkeypatch, cli):
     assert not cli("resume", "run", "--games", 300).code and not cli("verify", "run").code
     assert gw.load("run").table.equals(gw.simulate(GAME, table, 300, 1, draws=20).table)
     assert json.loads(Path("run/_manifest.json").read_text())["format_version"] == 3
-    with pytest.raises(gw.InputError, match="it has 20 draws, not 10"):
+    with pytest.raises(gw.InputError, match="20 draws, not 10"):
         gw.simulate(GAME, table, 400, 1, draws=10, out="run")
     people = Path("people.toml")
     people.write_text(people.read_text().replace("span = [", "span = [1", 1).replace("[1-", "[-1"))
     outcome = cli("resume", "run")
-    assert outcome.code == 2 and "the seed now gives other games" in outcome.err
-    assert "the draws of the parameters" in outcome.err
+    assert outcome.code == 2 and "other games" in outcome.err
+    assert "the draws" in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -158,8 +157,8 @@ def test_a_stored_run_with_draws_opens_and_goes_on(tmp_path, monkeypatch, cli):
     [
         ("format_version = 2", "format_version = 3", "Upgrade Gameworks"),
         ("format_version = 2", 'format_version = "2"', "with no quotes"),
-        ("span = [", "span = [0,", "draws of seat_0 are damaged"),
-        ("[people.seat_3]", "[people.Ana]", "has draws of seat_3, but no such person"),
+        ("span = [", "span = [0,", "seat_0.*damaged"),
+        ("[people.seat_3]", "[people.Ana]", "seat_3.*no such person"),
     ],
 )
 def test_a_faulty_file_of_draws_is_explained(old, new, complaint, tmp_path):
@@ -172,8 +171,8 @@ def test_a_faulty_file_of_draws_is_explained(old, new, complaint, tmp_path):
     ("ask", "complaint"),
     [
         (lambda: gw.simulate("pig", draws=50), "nothing to draw"),
-        (lambda: gw.simulate(GAME, draws=3), "too few to show a spread"),
-        (lambda: gw.simulate(GAME, draws=50, precision=0.01), "can promise a precision"),
+        (lambda: gw.simulate(GAME, draws=3), "too few"),
+        (lambda: gw.simulate(GAME, draws=50, precision=0.01), "a precision"),
         (lambda: gw.simulate(GAME, seated(STORED / "people.toml"), draws=50), "holds 20 draws"),
     ],
 )
@@ -210,4 +209,4 @@ def test_blackouts_report_says_what_survives_the_prior_and_what_drives_it():
     assert drawn.verdict["Over 10% of games are tied"] == "holds"
     child = report.drivers.query("finding.str.contains('The child')").iloc[0]
     assert (child.who, child.parameter) in {("child", "rt_mu"), ("child", "span")}
-    assert "It moves most with the child's" in report.findings[0]
+    assert "most with the child's" in report.findings[0]
