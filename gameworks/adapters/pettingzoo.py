@@ -47,7 +47,7 @@ def env(
     An agent's reward, at the end, is its share of the win. In a game that is played for the score
     it is its score, negated if a low one leads.
     `dtype` is that of observations: float32, or float64 for whole numbers over 16 million.
-    A copy, or a pickled one, goes on by itself from where the game stood.
+    A copy, or a pickled one, continues from the same state, apart from the original.
     """
     if (name := getattr(dtype, "__name__", str(dtype))) not in DTYPES:
         raise unknown("dtype", name, DTYPES)
@@ -85,24 +85,28 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise InputError(f"{game.name} has no decisions, so an agent would have nothing to do.")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise unknown("render mode", render_mode, self.metadata["render_modes"])
-        left = {checked_int("A seat", seat, 0, game.players - 1): seats[seat] for seat in seats}
-        self._seats = {f"player_{seat}": seat for seat in range(game.players) if seat not in left}
+        by_policy = {
+            checked_int("A seat", seat, 0, game.players - 1): seats[seat] for seat in seats
+        }
+        self._seats = {
+            f"player_{seat}": seat for seat in range(game.players) if seat not in by_policy
+        }
         if not self._seats:
             raise InputError("Every seat is left to a policy. Keep one for an agent.")
         agent = Mix(ExternalPolicy(), decisions)
-        policies = [resolve(game, left.get(seat, agent)) for seat in range(game.players)]
-        self._batch = Batch._among(game, policies, compiled)
+        policies = [resolve(game, by_policy.get(seat, agent)) for seat in range(game.players)]
+        self._batch = Batch._with_policies(game, policies, compiled)
         self._seeded, self._dtype = False, dtype
 
         self.render_mode = render_mode
         self.metadata = self.metadata | {"name": f"{game.name}_v{rules_of(game).version}"}  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         blank = layout_of(game).observation()
-        blank.players = game.players  # which sizes what each seat has one of
-        numbers = len(_flat(blank, dtype))
-        widest = float(np.finfo(dtype).max)
+        blank.players = game.players  # this sets the length of per-seat fields
+        numbers = len(_flatten(blank, dtype))
+        largest = float(np.finfo(dtype).max)
         view = spaces.Dict(
-            observation=spaces.Box(-widest, widest, (numbers,), dtype.type),
+            observation=spaces.Box(-largest, largest, (numbers,), dtype.type),
             action_mask=spaces.Box(0, 1, (len(game.actions),), np.int8),
         )
         self.observation_spaces = {name: copy.deepcopy(view) for name in self._seats}
@@ -144,12 +148,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         batch, seat, layout = self._batch, self._seats[agent], layout_of(self.game)
         acts = seat == batch.seat[0] and not batch.done[0]
         if acts:
-            seen = layout.observation(batch._slots.observations[0].data)
+            observation = layout.observation(batch._slots.observations[0].data)
         else:
-            seen = layout.observation()
-            layout.fill_observation(batch._slots.slot(0).state, seat, seen)
+            observation = layout.observation()
+            layout.fill_observation(batch._slots.slot(0).state, seat, observation)
         mask = (batch.legal[0] & acts).astype(np.int8)
-        return {"observation": _flat(seen, self._dtype), "action_mask": mask}
+        return {"observation": _flatten(observation, self._dtype), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         agent, batch = self.agent_selection, self._batch
@@ -184,19 +188,19 @@ class Environment(AECEnv):  # type: ignore[misc]
         pass
 
 
-def _flat(seen: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
+def _flatten(observation: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     """The observation's fields in order. A set of bits gives a number for each bit."""
-    parts = list(_parts(seen, seen.players))
+    parts = list(_record_arrays(observation, observation.players))
     with np.errstate(over="ignore"):
         flat = np.concatenate([numbers for _, numbers in parts], dtype=dtype)
     if (np.abs(flat) >= 2**24).any():  # float32 holds every whole number below this
         for name, numbers in parts:
-            _refuse_lost(name, numbers, dtype)
+            _check_representable(name, numbers, dtype)
     return flat
 
 
-def _refuse_lost(name: str, numbers: NDArray[Any], dtype: np.dtype[Any]) -> None:
-    """A fraction may be rounded. Two whole numbers must never look alike."""
+def _check_representable(name: str, numbers: NDArray[Any], dtype: np.dtype[Any]) -> None:
+    """Raises if the dtype would round a whole number or overflow. Fractions may be rounded."""
     for number in numbers.tolist():
         is_rounded = isinstance(number, int) and int(dtype.type(number)) != number
         if is_rounded or float(np.finfo(dtype).max) < abs(number) < np.inf:
@@ -209,20 +213,20 @@ def _refuse_lost(name: str, numbers: NDArray[Any], dtype: np.dtype[Any]) -> None
             )
 
 
-def _parts(record: Record, players: int) -> Iterator[tuple[str, NDArray[Any]]]:
+def _record_arrays(record: Record, players: int) -> Iterator[tuple[str, NDArray[Any]]]:
     for name, field in record._fields.items():
         if field.role not in ("link", "alias"):
-            yield from _parts_of(field, getattr(record, name), players)
+            yield from _field_arrays(field, getattr(record, name), players)
 
 
-def _parts_of(field: Field, value: Any, players: int) -> Iterator[tuple[str, NDArray[Any]]]:
+def _field_arrays(field: Field, value: Any, players: int) -> Iterator[tuple[str, NDArray[Any]]]:
     if isinstance(value, Bits):
         yield field.name, np.ravel(as_flags(value, 64 * len(value.words)))
     elif isinstance(value, Records):
         for item in value:
-            yield from _parts_of(field, item, players)
+            yield from _field_arrays(field, item, players)
     elif isinstance(value, Record):
-        yield from _parts(value, players)
+        yield from _record_arrays(value, players)
     elif field.as_bits:
         named = len(field.meaning) if isinstance(field.meaning, NamesType) else players
         bits = np.arange(min(named, 8 * field.item_size))

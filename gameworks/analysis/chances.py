@@ -13,7 +13,7 @@ from gameworks.runs.arguments import derive_seed
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import can_redraw, positions_in
 from gameworks.stats import intervals
-from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Floats
 
 CURVE = 31  # see `derive_seed`
 MOST_POINTS = 60

@@ -1,1 +1,1 @@
-"""Users' files and terminals. It knows no game, and `--help` loads it, so it stays light."""
+"""Reading and writing users' files and terminals. `--help` loads this, so it imports little."""

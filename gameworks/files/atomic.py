@@ -1,4 +1,4 @@
-"""Replacing a file whole or not at all."""
+"""Replacing a file atomically: completely, or not at all."""
 
 import os
 import secrets
@@ -14,20 +14,20 @@ RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)
 
 
 def write_atomically(
-    path: Path, content: bytes, *, durable: bool = False, draft_name: str | None = None
+    path: Path, content: bytes, *, durable: bool = False, temp_name: str | None = None
 ) -> None:
     """For Gameworks' own files. The folder must exist, and a failure is an OSError.
 
     With `durable`, it returns once the drive says that it holds the file.
-    A caller that holds a lock can name the draft, so as to clear away one that a crash has left.
+    A caller that holds a lock can name the temporary file, to remove it after a crash.
     """
     real = Path(os.path.realpath(path))
-    with temp_file_for(real, draft_name) as draft:
-        with draft.open("wb") as file:
+    with temp_file_for(real, temp_name) as temp_file:
+        with temp_file.open("wb") as file:
             file.write(content)
             if durable:
                 flush_to_drive(file)
-        rename(draft, real)
+        rename(temp_file, real)
     if durable:
         _flush_folder(real.parent)
 
@@ -35,18 +35,18 @@ def write_atomically(
 @contextmanager
 def temp_file_for(path: Path, name: str | None = None) -> Iterator[Path]:
     """An empty file beside `path`, to be renamed to it. If it is not, it is removed."""
-    draft = path.with_name(name or f".gameworks-{secrets.token_hex(6)}.draft")
+    temp_file = path.with_name(name or f".gameworks-{secrets.token_hex(6)}.draft")
     try:
-        # What is to replace a private file must be private while it is written.
-        draft.touch(0o600 if path.is_file() else 0o666)
-        yield draft
+        # The file that it replaces may be private, so this one is too while it is written.
+        temp_file.touch(0o600 if path.is_file() else 0o666)
+        yield temp_file
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temp_file.unlink()
 
 
 def rename(source: Path, destination: Path) -> None:
-    """What it replaces passes on its owner and permissions."""
+    """The file takes the owner and permissions of the one that it replaces."""
     inherit_permissions(source, destination)
     for pause in RENAME_PAUSES:
         with suppress(PermissionError):  # on Windows, while a virus scanner or a reader has it open
@@ -56,14 +56,14 @@ def rename(source: Path, destination: Path) -> None:
     source.replace(destination)
 
 
-def inherit_permissions(heir: Path, earlier: Path) -> None:
-    """As far as there is an earlier file, and the system allows."""
+def inherit_permissions(new: Path, earlier: Path) -> None:
+    """Copies the owner and mode, if the earlier file exists and the system allows it."""
     if sys.platform != "win32":
         with suppress(OSError):
             status = earlier.stat()
-            os.chown(heir, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+            os.chown(new, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
     with suppress(OSError):
-        shutil.copymode(earlier, heir)
+        shutil.copymode(earlier, new)
 
 
 def flush_to_drive(file: BinaryIO) -> None:

@@ -1,6 +1,6 @@
 """Where the cache is, and how it stays small.
 
-What is found in it gets executed, so only a folder that is this user's alone is ever used.
+Cached code is executed, so only a folder that is private to this user is ever used.
 """
 
 import os
@@ -19,7 +19,7 @@ BLOCK_BYTES = 4096
 
 
 def private_folders() -> Iterator[Path]:
-    """Those to read from, best first. The last is the one to write to, unless none is writable."""
+    """The cache folders to read from, best first. The last is written to, if it is writable."""
     import platformdirs
 
     named = os.environ.get("GAMEWORKS_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
@@ -27,10 +27,10 @@ def private_folders() -> Iterator[Path]:
     chosen = Path(os.path.realpath(chosen))
     candidates = [chosen]
     if sys.platform != "win32":
-        own = f"gameworks-{os.geteuid()}"
-        candidates.append(chosen / own)
+        per_user = f"gameworks-{os.geteuid()}"
+        candidates.append(chosen / per_user)
         with suppress(OSError):
-            candidates.append(Path(tempfile.gettempdir(), own))
+            candidates.append(Path(tempfile.gettempdir(), per_user))
     for folder in candidates:
         if _make_private(folder):
             yield folder
@@ -39,7 +39,7 @@ def private_folders() -> Iterator[Path]:
 
 
 def cache_folder() -> Path:
-    """The one to write to. Raises an OSError if there is none."""
+    """The cache folder to write to. Raises an OSError if there is none."""
     for folder in filter(is_writable, private_folders()):
         return folder
     raise OSError("there is no private folder for the cache")
@@ -67,12 +67,12 @@ def trim(folder: Path, names: re.Pattern[str], max_bytes: int) -> None:
 
 
 def _make_private(folder: Path) -> bool:
-    """Whether it is private now. One that exists is left as it is."""
+    """Creates the folder if it is missing, and returns whether it is private."""
     try:
         if not os.path.lexists(folder):
             folder.mkdir(0o700, parents=True, exist_ok=True)
         status = folder.lstat()
     except OSError:
         return False
-    is_closed = sys.platform == "win32" or not status.st_mode & 0o077
-    return stat.S_ISDIR(status.st_mode) and is_ours(status) and is_closed
+    excludes_others = sys.platform == "win32" or not status.st_mode & 0o077
+    return stat.S_ISDIR(status.st_mode) and is_ours(status) and excludes_others

@@ -35,7 +35,7 @@ class CompileError(GameworksError):
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
-    """The error for a name that is none of `choices`. It offers the nearest."""
+    """The error for a name that is none of `choices`. It suggests the closest."""
     valid = list(choices)
     if not valid:
         return InputError(f"Unknown {kind} {name!r}: there are none to choose from.")

@@ -1,4 +1,4 @@
-"""The files that have been read, so that no output takes the place of one."""
+"""The files that have been read, so that no output overwrites one."""
 
 import os
 from collections.abc import Iterator
@@ -11,12 +11,12 @@ Identity = tuple[str, int]
 
 _inputs: set[Identity] = set()
 _outputs: set[Identity] | None = None
-"""Those of the command that is running. A Python program may write what it has read."""
+"""The running command's outputs. None in a Python program, which may overwrite what it read."""
 
 
 @contextmanager
 def one_command() -> Iterator[None]:
-    """Meanwhile a file that is both an input and an output is refused, whichever comes first."""
+    """Inside this block, using one file as both an input and an output is an error."""
     global _inputs, _outputs
     earlier, _inputs, _outputs = _inputs, set(), set()
     try:
@@ -44,7 +44,7 @@ def is_input(path: Path) -> bool:
 
 
 def _identity(path: Path) -> Identity | None:
-    """The same through a link, and in any letter case where the disk ignores that."""
+    """Identifies a file whatever link or letter case it is reached by."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
         return None
     return os.path.realpath(path).casefold(), path.stat().st_ino

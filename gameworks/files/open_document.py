@@ -1,6 +1,6 @@
 """The worksheets of an `.ods` file, as LibreOffice saves them.
 
-Not by python-calamine, which does not give an `.ods` file's merged cells.
+python-calamine is not used, because it does not give an `.ods` file's merged cells.
 """
 
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Worksheet:
     title: str
     hidden: bool
     rows: list[tuple[range, list[str]]] = field(default_factory=list)
-    """Each row that is not empty, after the numbers of the rows that repeat it."""
+    """For each row that is not empty: the row numbers at which it repeats, and its cells."""
     merges: list[Merge] = field(default_factory=list)
 
 

@@ -59,7 +59,7 @@ def numbered(path: Path) -> Iterator[Path]:
 
 
 def default_output(name: str, inputs: Iterable[str | None]) -> str:
-    """This name, unless that is one of the inputs: then the next that is free."""
+    """This name or, if that is one of the inputs, the next numbered name that is free."""
     for each in filter(None, inputs):
         note_input(user_path(each))
     if not is_input(Path(name)):

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from gameworks.files.errors import InputError
 from gameworks.files.open_document import Merge, worksheets_in
 from gameworks.files.paths import PathName
-from gameworks.files.text import as_text, read_bytes
+from gameworks.files.text import decode_text, read_bytes
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 200
@@ -33,7 +33,7 @@ class Formula(str):
 
 
 class Merged(str):
-    """The text that a merged cell shows in each of its places but the first."""
+    """The text that a merged cell shows in each cell that it covers, but the first."""
 
 
 class Row(NamedTuple):
@@ -41,13 +41,13 @@ class Row(NamedTuple):
     """As a spreadsheet counts: from 1, with empty rows, and a cell of several lines in one row."""
     cells: Sequence[str]
 
-    def cell(self, place: int) -> str:
-        return self.cells[place] if place < len(self.cells) else ""
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 @dataclass
 class Table:
-    """A worksheet, or a whole CSV file. Its rows can be gone through once."""
+    """A worksheet, or a whole CSV file. Its rows can be iterated only once."""
 
     where: str
     """The file and worksheet, for messages."""
@@ -58,21 +58,21 @@ class Table:
     merges: Callable[[], list[Merge]] = list
 
     def with_merged_cells(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """The rows, in which a merged cell's text is in every place that the cell covers."""
+        """The rows, in which a merged cell's text is in every cell that it covers."""
         texts = dict.fromkeys(self.merges(), "")
         for row in rows:
             cells = list(row.cells)
             for merge in (merge for merge in texts if row.number in merge.rows):
-                places = merge.columns[:MAX_COLUMNS]
+                columns = merge.columns[:MAX_COLUMNS]
                 if row.number == merge.rows[0]:
-                    texts[merge], places = row.cell(places[0]), places[1:]
-                for place in places if texts[merge] else ():
-                    cells += [""] * (place + 1 - len(cells))
-                    cells[place] = Merged(texts[merge])
+                    texts[merge], columns = row.cell(columns[0]), columns[1:]
+                for column in columns if texts[merge] else ():
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = Merged(texts[merge])
             yield Row(row.number, cells)
 
     def find_header(self, headings_in: HeadingsIn, wanted: int) -> Row:
-        """The first row with so many headings or, failing that, the row with most.
+        """The first row with `wanted` headings or, if there is none, the row with the most.
 
         `rows` then goes on below a header that was found.
         """
@@ -87,12 +87,12 @@ class Table:
 
 @contextmanager
 def open_tables(path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]]:
-    """Each table in the file. Its content tells its kind, since files get misnamed."""
+    """Each table in the file. The format is detected from the content, not from the name."""
     content = read_bytes(path, MAX_BYTES)
     if content.startswith(OLD_EXCEL):
         raise InputError(f"{path} is an old or locked Excel file. Save it as plain xlsx, or CSV.")
     if not content.startswith(ZIP):
-        yield [_csv_table(str(path), as_text(content, path), headings_in)]
+        yield [_csv_table(str(path), decode_text(content, path), headings_in)]
         return
     with _reading(path), zipfile.ZipFile(io.BytesIO(content)) as parts:
         if sum(part.file_size for part in parts.infolist()) > MAX_UNPACKED_BYTES:
@@ -104,9 +104,9 @@ def open_tables(path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]
         yield tables if is_ods else _xlsx_tables(str(path), content)
 
 
-def column_letters(place: int) -> str:
+def column_letters(column: int) -> str:
     """A column as a spreadsheet names it: 0 is A."""
-    return (column_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def openpyxl() -> Any:
@@ -121,7 +121,7 @@ def openpyxl() -> Any:
 
 
 def _csv_table(path: str, text: str, headings_in: HeadingsIn) -> Table:
-    """Not by pandas, which takes the separator and the width from the first line.
+    """pandas is not used, because it takes the separator and the width from the first line.
 
     That fails on a title above the header, and on a row that is longer than the header.
     """
@@ -129,14 +129,14 @@ def _csv_table(path: str, text: str, headings_in: HeadingsIn) -> Table:
     def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
-    def fit(separator: str) -> int:
+    def headings_found(separator: str) -> int:
         heads = (next(split([line[: csv.field_size_limit()]], separator)) for line in top)
         return max(map(headings_in, heads), default=0)
 
     def rows() -> Iterator[Row]:
         number = 1
         try:
-            # A quotation mark that is left open swallows the rest of the file, this mark included.
+            # A quotation mark that is left open takes in the rest of the file, with this end mark.
             for cells in split(chain(io.StringIO(text), ["\0"]), separator):
                 if cells == ["\0"]:
                     return
@@ -153,7 +153,7 @@ def _csv_table(path: str, text: str, headings_in: HeadingsIn) -> Table:
     if text.count("\n") > MAX_ROWS + HEADER_WITHIN:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
     top = list(islice(io.StringIO(text), HEADER_WITHIN))
-    separator = max(SEPARATORS, key=fit)
+    separator = max(SEPARATORS, key=headings_found)
     return Table(path, rows(), separator=separator)
 
 
@@ -191,15 +191,17 @@ def _xlsx_tables(path: str, content: bytes) -> list[Table]:
         yield from enumerate((row[:MAX_COLUMNS] for row in sheet.iter_rows()), 1)
 
     def rows(title: str) -> Iterator[Row]:
-        formulas = numbered(title, values=False)  # read only as far as there is a doubt
+        formulas = numbered(title, values=False)  # read only as far as a cell lacks its value
         with _reading(path):
             for number, cells in numbered(title, values=True):
                 texts = [_text_of(cell.value) for cell in cells]
-                if doubts := [place for place, cell in enumerate(cells) if _lacks_value(cell)]:
-                    typed = next(row for at, row in formulas if at == number)
-                    for place in doubts:
-                        if (formula := typed[place].value) is not None:
-                            texts[place] = Formula(getattr(formula, "text", formula))
+                if without_value := [
+                    column for column, cell in enumerate(cells) if _lacks_value(cell)
+                ]:
+                    formula_row = next(row for at, row in formulas if at == number)
+                    for column in without_value:
+                        if (formula := formula_row[column].value) is not None:
+                            texts[column] = Formula(getattr(formula, "text", formula))
                 yield Row(number, texts)
 
     def merges(title: str) -> list[Merge]:
@@ -231,5 +233,5 @@ def _text_of(value: Any) -> str:
 
 
 def _lacks_value(cell: Any) -> bool:
-    """It is in the file, yet holds nothing, not even the empty text that a formula can give."""
+    """Whether the file has the cell but no value for it, as with a formula never calculated."""
     return cell.value is None and cell.data_type != "str" and hasattr(cell, "row")

@@ -11,7 +11,7 @@ IN_ASCII = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "×": "x", "…": 
 
 
 def printable(text: object) -> str:
-    """With control characters spelled out, so that they cannot steer a terminal."""
+    """With control characters spelled out, so that a terminal does not act on them."""
     return CONTROL_CHARACTERS.sub(lambda found: repr(found[0])[1:-1], str(text))
 
 

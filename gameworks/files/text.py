@@ -16,15 +16,15 @@ ENCODINGS = (
     "utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256",
     "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5", "mac-roman",
 )  # fmt: skip
-"""Those in which spreadsheets and editors save text."""
-CLEAR_LEAD = 2
-"""How many times the score of any other reading a detected one needs."""
+"""The encodings in which spreadsheets and editors save text."""
+MIN_SCORE_RATIO = 2
+"""A detected encoding must score this many times as high as the next best."""
 MAC_LETTERS = re.compile(rb"[\x80-\x9f]")
 
 
 def read_text(path: str | os.PathLike[str], max_bytes: int) -> str:
     """A file's text with Unix line ends, from UTF-8 or from an encoding that is detected."""
-    return as_text(read_bytes(path, max_bytes), path)
+    return decode_text(read_bytes(path, max_bytes), path)
 
 
 def read_toml(path: str | os.PathLike[str], max_bytes: int = MAX_TOML_BYTES) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def read_bytes(path: PathName, max_bytes: int) -> bytes:
     return content
 
 
-def as_text(content: bytes, path: PathName) -> str:
+def decode_text(content: bytes, path: PathName) -> str:
     text = _decoded(content, path)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
@@ -64,15 +64,15 @@ def _decoded(content: bytes, path: PathName) -> str:
             scores.setdefault(content.decode(guess["encoding"], "replace"), guess["confidence"])
     if not scores:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
-    # Windows-1252 is by far the most common, so it needs no lead. It often scores the same as
-    # Mac Roman, and takes such a tie unless the bytes could be a Mac's small accented letters.
-    usual = content.decode("cp1252", "replace")
-    text = max(scores, key=lambda each: (scores[each], each == usual))
+    # Windows-1252 is by far the most common, so the best score is enough. It often ties with
+    # Mac Roman, and is then chosen unless the bytes could be a Mac's small accented letters.
+    as_cp1252 = content.decode("cp1252", "replace")
+    text = max(scores, key=lambda each: (scores[each], each == as_cp1252))
     best, second = scores.pop(text), max(scores.values(), default=0)
-    if text == usual:
+    if text == as_cp1252:
         is_sure = best > second or not MAC_LETTERS.search(content)
     else:
-        is_sure = best > CLEAR_LEAD * second
+        is_sure = best > MIN_SCORE_RATIO * second
     if "\ufffd" in text or not is_sure:
         is_sheet = str(path).lower().endswith((".csv", ".tsv"))
         raise InputError(

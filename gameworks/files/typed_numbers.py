@@ -15,7 +15,7 @@ THOUSANDS_IN_A_LIST = re.compile(r"(?<![\w.])[1-9]\d{0,2}(,\d{3})*,0\d\d(?![\w.]
 
 
 def read_number(value: Any) -> Decimal | None:
-    """None for what is no finite number."""
+    """None unless it is a finite number."""
     try:
         return None if isinstance(value, bool) else Decimal(_number().validate_python(value))
     except pydantic.ValidationError:
@@ -38,10 +38,10 @@ def read_whole(value: Any) -> Decimal | None:
 
 
 def refuse_thousands(listed: str) -> None:
-    """Where commas part the values, 1,000 would be a 1 and a 0."""
+    """Where commas separate the values, 1,000 would be a 1 and a 0."""
     if found := THOUSANDS_IN_A_LIST.search(listed):
         raise InputError(
-            f"{found[0]} could be one number or several, since commas part the values here. "
+            f"{found[0]} could be one number or several, as commas separate values here. "
             f"For one, write {found[0].replace(',', '')}; for several, leave out the leading zeros."
         )
 

@@ -1,4 +1,4 @@
-"""The one way to write a file for a user. Nothing of theirs is ever lost to it."""
+"""Writing a file for a user, without ever losing what they had under that name."""
 
 import hashlib
 import os
@@ -16,15 +16,15 @@ from gameworks.files.paths import is_stream, numbered
 from gameworks.files.terminal import print_stderr
 
 Content = str | bytes | Iterable[str]
-RECEIPT = re.compile("[0-9a-f]{64}")
-MAX_RECEIPTS = 5000
+CHECKSUM_FILE_NAME = re.compile("[0-9a-f]{64}")
+MAX_CHECKSUM_FILES = 5000
 
 
 def write_file(path: Path, content: Content, *, keep_ours: bool = False) -> None:
-    """Replace the file whole or not at all. Text becomes UTF-8, and may come in pieces.
+    """Replace the file atomically. Text becomes UTF-8, and may come in pieces.
 
     An earlier file is kept under another name, unless it is just as we last wrote it there.
-    With `keep_ours` it is kept even then, and so is this one when it is replaced in its turn.
+    With `keep_ours` it is kept even then, and the new file will be kept in the same way.
     A file that this process has read is always kept.
     """
     pieces = [content] if isinstance(content, str | bytes) else content
@@ -33,8 +33,8 @@ def write_file(path: Path, content: Content, *, keep_ours: bool = False) -> None
         if is_stream(path):
             with path.open("wb") as stream:
                 stream.writelines(encoded)
-        elif kept := _replace(Path(os.path.realpath(path)), encoded, keep_ours):
-            shown = kept if path.is_symlink() else path.with_name(kept.name)
+        elif backup := _replace(Path(os.path.realpath(path)), encoded, keep_ours):
+            shown = backup if path.is_symlink() else path.with_name(backup.name)
             print_stderr(f"Kept the earlier {path} as {shown}")
     except OSError as error:
         advice = " If another program has it open, close it there." if os.name == "nt" else ""
@@ -42,7 +42,7 @@ def write_file(path: Path, content: Content, *, keep_ours: bool = False) -> None
 
 
 def write_beside(path: Path, text: str) -> Path:
-    """Under this name or, if that holds something else, the next that is free. Gives the name."""
+    """Writes to this path or, if it holds something else, the next free one. Returns the path."""
     content = text.encode(errors="replace")
     checksum = hashlib.sha256(content).digest()
     free = next(
@@ -55,48 +55,50 @@ def write_beside(path: Path, text: str) -> Path:
 
 
 def _replace(path: Path, pieces: Iterable[bytes], keep_ours: bool) -> Path | None:
-    """Gives the new name of the earlier file, if it was kept."""
+    """Returns the new name of the earlier file, if it was kept."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic.temp_file_for(path) as draft:
-        with draft.open("wb") as file:
+    with atomic.temp_file_for(path) as temp_file:
+        with temp_file.open("wb") as file:
             file.writelines(pieces)
-            atomic.flush_to_drive(file)  # some systems tell of a full disk only now
-        checksum = _checksum(draft)
-        expendable = {checksum} if keep_ours or is_input(path) else {checksum, _last_written(path)}
-        kept = None
-        if path.is_file() and _checksum(path) not in expendable:
-            kept = _replace_and_keep(draft, path)
+            atomic.flush_to_drive(file)  # some systems report a full disk only now
+        checksum = _checksum(temp_file)
+        safe_to_overwrite = (
+            {checksum} if keep_ours or is_input(path) else {checksum, _last_written(path)}
+        )
+        backup = None
+        if path.is_file() and _checksum(path) not in safe_to_overwrite:
+            backup = _replace_and_keep(temp_file, path)
         else:
-            atomic.rename(draft, path)
-    with suppress(OSError):  # without a receipt, the next write keeps one file too many
-        receipt = _receipt(path)
-        receipt.parent.mkdir(exist_ok=True)
-        atomic.write_atomically(receipt, b"" if keep_ours else checksum)
-        trim(receipt.parent, RECEIPT, MAX_RECEIPTS * BLOCK_BYTES)
-    return kept
+            atomic.rename(temp_file, path)
+    with suppress(OSError):  # if this fails, the next write just keeps a needless backup
+        checksum_file = _checksum_file(path)
+        checksum_file.parent.mkdir(exist_ok=True)
+        atomic.write_atomically(checksum_file, b"" if keep_ours else checksum)
+        trim(checksum_file.parent, CHECKSUM_FILE_NAME, MAX_CHECKSUM_FILES * BLOCK_BYTES)
+    return backup
 
 
-def _replace_and_keep(draft: Path, path: Path) -> Path:
-    spares = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
-    kept = next(spare for spare in spares if not os.path.lexists(spare))
-    atomic.inherit_permissions(draft, path)
+def _replace_and_keep(temp_file: Path, path: Path) -> Path:
+    candidates = (path.with_stem(f"{path.stem}.old{number}") for number in count(1))
+    backup = next(candidate for candidate in candidates if not os.path.lexists(candidate))
+    atomic.inherit_permissions(temp_file, path)
     try:
-        atomic.rename(path, kept)
-        atomic.rename(draft, path)
+        atomic.rename(path, backup)
+        atomic.rename(temp_file, path)
     finally:
         if not path.exists():
-            atomic.rename(kept, path)
-    return kept
+            atomic.rename(backup, path)
+    return backup
 
 
-def _receipt(path: Path) -> Path:
-    """Holds the checksum of what we last wrote to this path, since a CSV has no room for a mark."""
+def _checksum_file(path: Path) -> Path:
+    """The cache file with the checksum of what we last wrote to this path."""
     return cache_folder() / "written" / hashlib.sha256(os.fsencode(path)).hexdigest()
 
 
 def _last_written(path: Path) -> bytes:
     try:
-        return _receipt(path).read_bytes()
+        return _checksum_file(path).read_bytes()
     except OSError:
         return b""
 

@@ -28,7 +28,7 @@ class TextTable:
 
 
 class Verbatim(str):
-    """A line that is not folded, so that it can be copied."""
+    """A line that is not wrapped, so that it can be copied."""
 
 
 Block = str | TextTable
@@ -81,14 +81,14 @@ def _aligned(grid: TextTable) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     numeric = [
-        all(re.match(r"(>=)?[-+≥ ]*\d|(no data)?$", line[place]) for line in lines[1:])
-        and place > 0
-        for place in range(len(widths))
+        all(re.match(r"(>=)?[-+≥ ]*\d|(no data)?$", line[column]) for line in lines[1:])
+        and column > 0
+        for column in range(len(widths))
     ]
     return "\n".join(
         "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(line, widths, numeric, strict=True)
+            cell.rjust(width) if is_numeric else cell.ljust(width)
+            for cell, width, is_numeric in zip(line, widths, numeric, strict=True)
         ).rstrip()
         for line in lines
     )
@@ -106,11 +106,16 @@ def _as_html(block: Block) -> str:
 
 
 def with_interval(estimate: Estimate, form: str) -> list[str]:
-    """Two cells: the value, and its interval."""
+    """Two cells of a table: the value and its interval, in the format `form`."""
     value, low, high = estimate
     if math.isnan(value):
         return ["no data", ""]
     return [f"{value:{form}}", "" if math.isnan(low) else f"{low:{form}} to {high:{form}}"]
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 player" or "2,000 games"."""
+    return f"{number:,} {noun}s" if number > 1 else f"{number} {noun}"
 
 
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
@@ -124,13 +129,15 @@ def as_csv(table: "pd.DataFrame", header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     from pandas.api.types import is_numeric_dtype
 
-    def inert(cell: Any) -> Any:
-        runs = isinstance(cell, str) and re.match(r"[\t\r]|\s*[-=+@]", cell)
-        return f"'{cell}" if runs else cell
+    def escape_formula(cell: Any) -> Any:
+        is_formula = isinstance(cell, str) and re.match(r"[\t\r]|\s*[-=+@]", cell)
+        return f"'{cell}" if is_formula else cell
 
     safe = table.reset_index() if table.index.name else table.copy(deep=False)
     for name in safe.columns:
         if not is_numeric_dtype(safe[name]):
-            safe[name] = safe[name].map(inert)
-    text: str = safe.rename(columns=inert).to_csv(index=False, header=header, lineterminator="\n")
+            safe[name] = safe[name].map(escape_formula)
+    text: str = safe.rename(columns=escape_formula).to_csv(
+        index=False, header=header, lineterminator="\n"
+    )
     return text

@@ -10,7 +10,7 @@ REFRESH_SECONDS = 0.15
 
 
 class Progress:
-    """Counts games. Nothing shows until the work has proved to be long."""
+    """Counts games. The bar appears only once the work has taken a moment."""
 
     def __init__(self, label: str, total: int = 0) -> None:
         self.label, self.total, self.done = label, total, 0

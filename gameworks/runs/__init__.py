@@ -1,1 +1,1 @@
-"""Playing many games, and summing them up."""
+"""Playing many games, and summarising them."""

@@ -1,4 +1,4 @@
-"""Checks on the arguments that every way of playing takes."""
+"""Checks on the arguments that simulations and analyses share."""
 
 import secrets
 from typing import Any
@@ -92,7 +92,7 @@ def seed_or_random(seed: Any) -> int:
 
 
 def derive_seed(seed: int, purpose: int) -> int:
-    """A seed for games that must be fresh, such as a pilot's, and yet repeatable."""
+    """A repeatable seed for games that must differ from the run's own, such as a pilot's."""
     return (seed + purpose * 0x9E3779B97F4A7C15) & MAX_SEED
 
 

@@ -24,11 +24,11 @@ from gameworks.runs.arguments import checked_int, seed_or_random
 
 MAX_BATCH_BYTES = 1 << 32
 UNPICKLED_ATTRIBUTES = ("_advance", "_slots")
-"""The parts of a batch that hold addresses, and that each process makes for itself."""
+"""These hold memory addresses, so each process rebuilds them."""
 
 
 class ExternalPolicy(Policy):
-    """Stands for whoever calls `Batch.step`."""
+    """A placeholder for the decisions that the caller passes to `Batch.step`."""
 
     name = "given to Batch.step"
 
@@ -41,7 +41,7 @@ class Batch:
     """Games 0 to `size` - 1 of a seed, each stopped at a decision that has a real choice.
 
     Each array has a row for each game, and is a copy that later steps leave alone.
-    A copy of a batch, or a pickled one, goes on by itself from where the batch stood.
+    A copy of a batch, or a pickled one, continues from the same states, apart from the original.
     """
 
     def __init__(
@@ -52,24 +52,24 @@ class Batch:
         self.reset()
 
     @classmethod
-    def _among(cls, game: Game, policies: Sequence[Policy], compiled: bool) -> "Batch":
+    def _with_policies(cls, game: Game, policies: Sequence[Policy], compiled: bool) -> "Batch":
         """One game, not dealt yet. An `ExternalPolicy` takes some of its decisions."""
         batch = cls.__new__(cls)
         batch._start(game, list(policies), 1, 0, compiled)
         return batch
 
     def _reseed(self, seed: int) -> None:
-        self.seed, self._dealt = seed, 0
+        self.seed, self._games_started = seed, 0
         self._slots.use_seed(seed)
 
     def _start(self, game: Game, policy: Any, size: int, seed: int | None, compiled: bool) -> None:
-        each = (
+        bytes_per_game = (
             size_of(layout_of(game).slot) + size_of(layout_of(game).observation) + len(game.actions)
         )
         self.game, self.seed = game, seed_or_random(seed)
-        self.size = checked_int("size", size, 1, MAX_BATCH_BYTES // each)
+        self.size = checked_int("size", size, 1, MAX_BATCH_BYTES // bytes_per_game)
         self._policies, self._compiled = policies_by_seat(game, policy), compiled
-        self._dealt = 0
+        self._games_started = 0
         self._seat()
 
     def _seat(self) -> None:
@@ -80,20 +80,22 @@ class Batch:
         self._slots = GameSlots(game, lineup, self.seed, self.size, self._advance)
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin._slots = GameSlots(self.game, self._slots.lineup, self.seed, self.size, self._advance)
-        twin._slots.restore(self._slots.contents)
-        return twin
+        duplicate = object.__new__(type(self))
+        vars(duplicate).update(vars(self))
+        duplicate._slots = GameSlots(
+            self.game, self._slots.lineup, self.seed, self.size, self._advance
+        )
+        duplicate._slots.restore(self._slots.contents)
+        return duplicate
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """The game never changes, nor does a compiled policy. One in Python may keep a memory."""
-        twin = self.__copy__()
+        """Only policies in Python can hold state of their own, so only they are copied."""
+        duplicate = self.__copy__()
         if any(player.function for player in self._slots.in_python):
-            twin._policies = copy.deepcopy(self._policies, memo)
-            twin._seat()
-            twin._slots.restore(self._slots.contents)
-        return twin
+            duplicate._policies = copy.deepcopy(self._policies, memo)
+            duplicate._seat()
+            duplicate._slots.restore(self._slots.contents)
+        return duplicate
 
     def __getstate__(self) -> tuple[Any, ...]:
         from gameworks.runs import pickling
@@ -176,8 +178,8 @@ class Batch:
         chosen = actions[live]
         exists = (chosen >= 0) & (chosen < len(self.game.actions))
         allowed = exists & self._slots.flags[live, np.where(exists, chosen, 0)]
-        for place in np.flatnonzero(~allowed)[:1]:
-            self._slots.refuse(int(live[place]), int(chosen[place]))
+        for index in np.flatnonzero(~allowed)[:1]:
+            self._slots.refuse(int(live[index]), int(chosen[index]))
         self._slots.set_actions(live, chosen)
         self._slots.run()
 
@@ -187,8 +189,8 @@ class Batch:
         if which.shape != (self.size,) or which.dtype != bool:
             raise InputError(f"reset needs {self.size} booleans, such as batch.done.")
         rows = np.flatnonzero(which)
-        self._slots.array["game"][rows] = self._dealt + np.arange(len(rows))
+        self._slots.array["game"][rows] = self._games_started + np.arange(len(rows))
         self._slots.array["status"][rows] = driver.NEW
         self._slots.observations[rows] = 0
-        self._dealt += len(rows)
+        self._games_started += len(rows)
         self._slots.run()

@@ -1,4 +1,4 @@
-"""Cutting games into chunks that each take a moment, however fast the games are."""
+"""Splitting a run into chunks of about equal duration, however fast its games are."""
 
 import math
 import time
@@ -16,13 +16,13 @@ Timed = tuple[range, float, T]
 LARGEST_CHUNK = 1 << 17
 CHUNK_SECONDS = 0.1
 PYTHON_CHUNK_SECONDS = 0.5
-"""Policies in Python answer many games at once, and those thin out as a chunk ends."""
+"""Longer, since policies in Python take many games at once, and few are left at a chunk's end."""
 DRAW_SECONDS = 0.01
 FASTEST_GROWTH = 32
 
 
 class Chunker:
-    """Starts with single games, so that even a slow policy soon has something to show."""
+    """Adapts the chunk size to the speed. It starts at one game, so that progress shows soon."""
 
     def __init__(
         self,
@@ -45,9 +45,9 @@ class Chunker:
             chunk, self.games = self.games[:size], self.games[size:]
             yield chunk
 
-    def note(self, games: int, seconds: float) -> None:
+    def record_duration(self, games: int, seconds: float) -> None:
         self._quickest = min(self._quickest, seconds)
-        # A policy over arrays may take as long for one game as for a thousand.
+        # A batch policy may take as long for one game as for a thousand.
         wanted = max(self.seconds, 10 * self._quickest) if self.batched else self.seconds
         ideal = int(games * min(wanted / max(seconds, 1e-6), FASTEST_GROWTH))
         self.size = max(min(ideal, self.largest), 1)

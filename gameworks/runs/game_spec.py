@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +23,19 @@ BUILT_IN = Fingerprint("built in")
 
 
 def fingerprints_of(game: Game) -> tuple[Fingerprint, Fingerprint]:
-    """Of its rules, and of the tables that they prepare."""
+    """The fingerprints of the rules, and of the tables that they prepare."""
     if isinstance(catalog.portable(rules_of(game)), str):
         return BUILT_IN, BUILT_IN
     return rules_fingerprint(rules_of(game)), tables_fingerprint(game)
 
 
 def surely_differ(old: Fingerprint | None, new: Fingerprint | None) -> bool:
-    """Leaves open what playing stored games again can settle."""
+    """False where only replaying the stored games can tell."""
     return hashes_differ(old, new) and not may_differ_in_floats(old, new)
 
 
 def may_differ_in_floats(old: Fingerprint | None, new: Fingerprint | None) -> bool:
-    """Whether that may be all. Not every stored fingerprint says whether it covers floats."""
+    """Whether floats may be the only difference. Older formats do not say if there were any."""
     if old is None or new is None or old.hash == new.hash or not new.without_floats:
         return False
     return old.without_floats in ("", new.without_floats)
@@ -63,19 +64,31 @@ def rules_from(given: Any) -> tuple[Rules, str]:
 
 
 def game_from(rules: Rules, players: int, settings: dict[str, Any], source: str) -> Game:
-    usual = plain_settings(expand_rules(rules).settings.read({}))
-    changed = {key: value for key, value in settings.items() if usual.get(key) != value}
+    defaults = plain_settings(expand_rules(rules).settings.read({}))
+    changed = {key: value for key, value in settings.items() if defaults.get(key) != value}
     return Game(rules, players, changed, source)
 
 
 def paths_to(file: str, folder: Path) -> Iterator[str]:
-    """As seen from the folder, and in full."""
+    """The file's path relative to the folder, and its absolute path."""
     path = Path(file).absolute()
-    with suppress(ValueError):  # on Windows, no way leads from one drive to another
+    with suppress(ValueError):  # on Windows, there is no relative path between two drives
         yield Path(os.path.relpath(path, folder.resolve())).as_posix()
     yield str(path)
 
 
+def as_data(stored: Any) -> dict[str, Any]:
+    """A dataclass as a dict. An empty `without_floats` is left out: older formats lack the key."""
+    return asdict(
+        stored,
+        dict_factory=lambda items: {k: v for k, v in items if v or k != "without_floats"},
+    )
+
+
+def covers_floats(fingerprints: Iterable[Fingerprint | None]) -> bool:
+    return any(each and each.without_floats for each in fingerprints)
+
+
 def digest(content: Any) -> str:
-    """Of the data, not of its layout: a change of line ends does no harm."""
+    """A checksum of the data and not of its text, so a change of line ends does no harm."""
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -32,7 +32,7 @@ def usable_cores() -> int:
 
 
 class Pool:
-    """The workers and the progress bar of one piece of work. Use it in a `with` block."""
+    """The workers and the progress bar for one simulation or analysis. Use it in a `with` block."""
 
     def __init__(
         self, workers: Any = None, client: Any = None, label: str = "Playing", games: int = 0
@@ -67,23 +67,23 @@ class Pool:
         `matches` are those that the task plays; progress counts a game once for each. Chunks vary
         in size with the speed of play, so nothing may depend on where they begin and end.
         """
-        # Seating compiles here and now, so that a faulty policy fails before any work is sent.
+        # `lineup` compiles the policies now, so that a faulty policy fails before any work is sent.
         batched = any([p.batched for match in matches for seat in match.lineup for p in seat])  # noqa: C419
-        # Sums are folded for each draw, which takes a moment however few the games are.
-        folding = DRAW_SECONDS * sum(match.columns.draws for match in matches)
+        # Adding up each draw's sums takes a fixed time, however few the games are.
+        overhead = DRAW_SECONDS * sum(match.columns.draws for match in matches)
         if self._cluster:
             threads = self._cluster.threads()
-            chunker = Chunker(games, threads, largest, CLUSTER_CHUNK_SECONDS + folding, batched)
+            chunker = Chunker(games, threads, largest, CLUSTER_CHUNK_SECONDS + overhead, batched)
             results = self._cluster.play(task, chunker, matches)
         elif any(match.needs_python for match in matches):
-            chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS + folding, batched)
+            chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS + overhead, batched)
             results = (timed(task, chunk, StopSignal()) for chunk in chunker)
         else:
-            chunker = Chunker(games, self.workers, largest, CHUNK_SECONDS + folding)
+            chunker = Chunker(games, self.workers, largest, CHUNK_SECONDS + overhead)
             results = _on_threads(task, chunker, self.workers)
         try:
             for chunk, seconds, result in results:
-                chunker.note(len(chunk), seconds)
+                chunker.record_duration(len(chunk), seconds)
                 self.progress.advance(len(chunk) * len(matches))
                 yield result
         finally:
@@ -91,7 +91,7 @@ class Pool:
 
 
 def _on_threads(task: Task[T], chunks: Chunker, workers: int) -> Generator[Timed[T], None, None]:
-    # Even one worker gets a thread: the main one must stay free to hear Ctrl-C.
+    # Even one worker gets a thread: the main one must stay free to handle Ctrl-C.
     stop, threads = StopSignal(), ThreadPoolExecutor(workers, "gameworks")
     pending: deque[Future[Timed[T]]] = deque()
     try:

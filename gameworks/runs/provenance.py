@@ -1,4 +1,4 @@
-"""What a result rests on: the game, its settings, the policies and the seed."""
+"""What produced a result: the game, its settings, the policies and the seed."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +9,7 @@ from gameworks.engine.game import Game, changed_settings, has_secrets, setting_f
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE, IntervalOptions
 from gameworks.engine.match import Match, PolicyProtocol
 from gameworks.kit.settings import setting_info
+from gameworks.output.display import counted
 
 CELL = re.compile(r"cards\.[^.]+\.[^.]+")
 MAX_CELLS = 8
@@ -29,14 +30,14 @@ class Provenance:
     rulings: dict[str, str]
     assumptions: dict[str, str]
     assumed_policies: list[str] = field(default_factory=list)
-    """Those whose parameters are assumptions."""
+    """The policies whose parameters are assumptions."""
     draws: int = 0
     drawn: dict[str, str] = field(default_factory=dict)
     """Whose parameters are drawn, and whether from a calibration or from the prior."""
     position: str = ""
-    """The one from which the games start, in words."""
+    """The position from which the games start, in words."""
     confidence: float = DEFAULT_CONFIDENCE
-    """Of the result's intervals."""
+    """The level of the result's intervals."""
 
     @classmethod
     def of(cls, match: Match) -> "Provenance":
@@ -98,7 +99,7 @@ class Provenance:
     def among(
         cls, game: Game, policies: Sequence[PolicyProtocol], seed: int, options: IntervalOptions
     ) -> "Provenance":
-        """Of games that these policies play at one table or another. None of them is seated."""
+        """For games that these policies play in various line-ups. It compiles none of them."""
         alone = cls.of(Match(game, policies[:1], seed, options=options))
         names = [policy.name for policy in policies]
         return replace(alone, policies=names, alike=not names[1:]).with_assumptions(
@@ -106,8 +107,8 @@ class Provenance:
         )
 
     def heading(self, games: int) -> str:
-        players = f"{self.players} player{'s' * (self.players > 1)}"
-        played = f"{games:,} simulated game{'s' * (games > 1)}"
+        players = counted(self.players, "player")
+        played = counted(games, "simulated game")
         return f"{self.title}, {players}: {played}, seed {self.seed}"
 
     def footnote(self) -> str:
@@ -123,13 +124,17 @@ class Provenance:
                 lines.append(f"{title}: {'; '.join(summarise_settings(values))}.")
         if assumed := " and ".join(self.assumed_policies):
             lines.append(f"The parameters of {assumed} are assumptions.")
-        return "\n".join(lines + [self.on_draws] * bool(self.draws))
+        if self.draws:
+            lines.append(self.on_draws)
+        return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("game", "players", "policies", "seed", "changed", "rulings", "assumptions")
-        rare = [name for name in ("draws", "drawn", "position") if getattr(self, name)]
+        optional = [name for name in ("draws", "drawn", "position") if getattr(self, name)]
         level = {} if self.confidence == DEFAULT_CONFIDENCE else {"confidence": self.confidence}
-        return {name: getattr(self, name) for name in (*shown, "assumed_policies", *rare)} | level
+        return {
+            name: getattr(self, name) for name in (*shown, "assumed_policies", *optional)
+        } | level
 
 
 def assumed_among(policies: Iterable[PolicyProtocol]) -> list[str]:
@@ -141,7 +146,9 @@ def summarise_settings(values: Mapping[str, Any]) -> list[str]:
     cells = [key for key in values if CELL.fullmatch(key)]
     hidden = set(cells[MAX_CELLS - 1 :] if len(cells) > MAX_CELLS else ())
     shown = [f"{key}={as_typed(value)}" for key, value in values.items() if key not in hidden]
-    return shown + [f"{len(hidden):,} more cells of the sheet"] * bool(hidden)
+    if hidden:
+        shown.append(f"{len(hidden):,} more cells of the sheet")
+    return shown
 
 
 def as_typed(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""A run's rows until its table is wanted: packed small, and past some size in a temporary file."""
+"""Holds a run's rows until its table is needed: in memory at first, then in a temporary file."""
 
 import shutil
 import tempfile
@@ -36,35 +36,35 @@ def packed(rows: Rows) -> Packed:
 
 
 class RowStore:
-    """Those of games 0, 1, 2 and so on."""
+    """The rows of games 0, 1, 2 and so on. `is_complete` is false if they were not all kept."""
 
     def __init__(self, columns: Columns, games: int, keep: bool = True) -> None:
         self.columns, self.games = columns, games
-        self.is_whole = keep and fits_in_memory(table_bytes(columns, games))
-        self._held: list[Packed] = []
-        self._held_bytes = 0
-        self._filed: list[tuple[int, tuple[int, ...], np.dtype[Any]]] = []
+        self.is_complete = keep and fits_in_memory(table_bytes(columns, games))
+        self._in_memory: list[Packed] = []
+        self._total_bytes = 0
+        self._in_file: list[tuple[int, tuple[int, ...], np.dtype[Any]]] = []
         self._file: IO[bytes] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        """A file does not travel."""
-        lost = {"is_whole": False, "_held": [], "_filed": [], "_file": None}
-        state = vars(self) | (lost if self._file else {})
+        """An open file cannot be pickled, so a store that has one gives up its rows."""
+        emptied = {"is_complete": False, "_in_memory": [], "_in_file": [], "_file": None}
+        state = vars(self) | (emptied if self._file else {})
         return {name: value for name, value in state.items() if name != "_reading"}
 
     def add(self, part: Packed) -> None:
-        if not self.is_whole:
+        if not self.is_complete:
             return
-        self._held_bytes += part.nbytes
-        if self._held_bytes <= IN_MEMORY_BYTES:
-            self._held.append(part)
+        self._total_bytes += part.nbytes
+        if self._total_bytes <= IN_MEMORY_BYTES:
+            self._in_memory.append(part)
             return
         try:
             file = self._file or self._open()
-            self._filed.append((file.tell(), part.shape, part.dtype))
+            self._in_file.append((file.tell(), part.shape, part.dtype))
             part.tofile(file)
         except OSError:
-            self.is_whole, self._held = False, []
+            self.is_complete, self._in_memory = False, []
             if self._file:
                 self._file.close()
 
@@ -72,7 +72,7 @@ class RowStore:
         # The system's temporary folder may be held in memory.
         folder = cache_folder()
         if shutil.disk_usage(folder).free < 2 * table_bytes(self.columns, self.games):
-            raise OSError("too little room")
+            raise OSError("too little disk space")
         self._file = tempfile.TemporaryFile(buffering=0, dir=folder)  # noqa: SIM115
         self._reading = threading.Lock()
         weakref.finalize(self, self._file.close)
@@ -80,14 +80,14 @@ class RowStore:
 
     def _parts(self) -> Iterator[tuple[slice, Packed]]:
         first = 0
-        for part in chain(self._held, starmap(self._read, self._filed)):
+        for part in chain(self._in_memory, starmap(self._read, self._in_file)):
             yield slice(first, first := first + part.shape[1]), part
 
-    def _read(self, offset: int, shape: tuple[int, ...], kind: np.dtype[Any]) -> Packed:
+    def _read(self, offset: int, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Packed:
         assert self._file
         with self._reading:
             self._file.seek(offset)
-            return np.fromfile(self._file, kind, shape[0] * shape[1]).reshape(shape)
+            return np.fromfile(self._file, dtype, shape[0] * shape[1]).reshape(shape)
 
     def __iter__(self) -> Iterator[Rows]:
         for games, part in self._parts():

@@ -40,7 +40,7 @@ class RowSource(Protocol):
         """All the rows as one."""
 
     def match(self, shown: int | None = None) -> Match:
-        """`shown` is a game that is about to be told as one of the run's."""
+        """`shown` is the index of a game that is about to be replayed, and must match its row."""
 
 
 class Run(Result):
@@ -99,7 +99,7 @@ class Run(Result):
         """Mean scores with intervals, in a game that is played for the score.
 
         A mean is fair if it is surely within the margin of the table's. `margin` is a fraction of
-        twice a score's standard deviation. There is no verdict on one seat, or on unlike policies.
+        twice a score's standard deviation. There is no verdict on one seat, or if policies differ.
         """
         if not self._tally.columns.scoring:
             raise InputError(
@@ -176,28 +176,28 @@ class Run(Result):
 
     def replay(self, index: int) -> Replay:
         """One game, turn by turn."""
-        return replay(self._match_showing(index), self._index(index))
+        return replay(self._match_for_replay(index), self._index(index))
 
     def position(self, index: int, turn: int) -> Position:
         """One game at its first decision from this turn on, to be played on from there."""
-        return position_in(self._match_showing(index), self._index(index), turn)
+        return position_in(self._match_for_replay(index), self._index(index), turn)
 
     def _index(self, given: Any) -> int:
         return checked_int("The game's index", given, 0, self.games - 1)
 
-    def _match_showing(self, index: Any) -> Match:
+    def _match_for_replay(self, index: Any) -> Match:
         return self._source.match(self._index(index))
 
     def events(self, games: int = 1000) -> "pd.DataFrame":
         """A row for each decision, firing and event in the first games."""
         game = self.game
-        return self._watch(games, lambda logged: history.events_table(game, logged))
+        return self._tabulate_logs(games, lambda logged: history.events_table(game, logged))
 
     def scores(self, games: int = 1000) -> "pd.DataFrame":
         """Each seat's score after each turn of the first games. Turn 0 is the set-up."""
-        return self._watch(games, history.scores_table)
+        return self._tabulate_logs(games, history.scores_table)
 
-    def _watch(
+    def _tabulate_logs(
         self, games: int, tabulate: Callable[[LoggedGames], "pd.DataFrame"]
     ) -> "pd.DataFrame":
         import pandas as pd

@@ -31,7 +31,7 @@ from gameworks.stats.tally import Tally
 DEFAULT_GAMES = 100_000
 PILOT_GAMES = 5_000
 MIN_SCORED = 100
-"""A coarse precision asks for so few games that their own spread would say little."""
+"""The fewest games for a mean score, so that a coarse precision still gets a sound interval."""
 
 
 def simulate(
@@ -57,7 +57,7 @@ def simulate(
     in a game that is played for the score, it is in the score's own unit.
     `game` may be a position; `seen_by` then deals again all that this seat cannot see.
     `draws` plays that many draws of uncertain parameters, and puts their spread in each interval.
-    `out` is a folder in which to store the run; if it holds this run already, play goes on there.
+    `out` is a folder in which to store the run; if it holds this run already, it is resumed.
     `client` is a Dask client, whose cluster then plays the games.
     `compiled=False` plays the same games in plain Python, where a debugger can follow them.
     `keep_rows=False` saves memory if only summaries are wanted; `table` then plays the games again.
@@ -68,22 +68,22 @@ def simulate(
     game = game if seen_by is None else as_position(game).as_seen_by(seen_by)
     match = match_of(game, policy, seed, compiled, options)
     count = None if games is None else game_count(games)
-    wanted = None if precision is None else precision_for(match, precision)
+    half_width = None if precision is None else precision_for(match, precision)
     with Pool(workers, client) as pool:
         if out is None:
-            count = count or _games_for(match, wanted, pool)
+            count = count or _games_for(match, half_width, pool)
             pool.progress.total += count
             return _in_memory(match, count, pool, keep_rows)
         from gameworks.runs.storage.recording import Recording
 
         recording = Recording(out, match, seed_given=seed is not None)
-        if wanted is None:
+        if half_width is None:
             count = count or recording.games_asked
-        return recording.play(count or _games_for(recording.match, wanted, pool), pool)
+        return recording.play(count or _games_for(recording.match, half_width, pool), pool)
 
 
 def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
-    """Sized from a pilot on other games, so the run never stops because it looks good."""
+    """Sized by a pilot on other games, since stopping on the run's own results would bias it."""
     if precision is None:
         return DEFAULT_GAMES
     pilot = match.variant(seed=derive_seed(match.seed, 1))
@@ -98,8 +98,8 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
 
 def _in_memory(match: Match, games: int, pool: Pool, keep_rows: bool) -> Run:
     tally = Tally(match.columns, confidence=match.options.confidence)
-    kept = RowStore(match.columns, games, keep_rows)
-    keep = kept.is_whole
+    store = RowStore(match.columns, games, keep_rows)
+    keep = store.is_complete
 
     def play(chunk: range, stop: StopSignal) -> tuple[Tally, Packed | None]:
         rows = match.play(chunk, stop=stop)
@@ -108,9 +108,9 @@ def _in_memory(match: Match, games: int, pool: Pool, keep_rows: bool) -> Run:
     for part, rows in pool.map(play, range(games), [match]):
         tally.add(part)
         if rows is not None:
-            kept.add(rows)
+            store.add(rows)
     return Run(
-        Provenance.of(match), tally, PlayedSource(match, games, kept, pool.workers, pool.client)
+        Provenance.of(match), tally, PlayedSource(match, games, store, pool.workers, pool.client)
     )
 
 
@@ -118,7 +118,7 @@ def _in_memory(match: Match, games: int, pool: Pool, keep_rows: bool) -> Run:
 class PlayedSource:
     played: Match
     games: int
-    kept: RowStore
+    store: RowStore
     workers: int
     client: Any
 
@@ -126,11 +126,11 @@ class PlayedSource:
         return self.played
 
     def whole(self) -> Rows:
-        return self.kept.whole() if self.kept.is_whole else join(list(self.rows()))
+        return self.store.whole() if self.store.is_complete else join(list(self.rows()))
 
     def rows(self) -> Iterator[Rows]:
-        if self.kept.is_whole:
-            yield from self.kept
+        if self.store.is_complete:
+            yield from self.store
             return
         match = self.played
         print_stderr(f"The rows of {self.games:,} games were not kept, so they are played again.")

@@ -15,10 +15,10 @@ MAX_SEAT_COUNTERS = 12
 
 
 def summary(provenance: Provenance, tally: Tally) -> list[Block]:
-    """It needs no pandas, which would be much of a short run's wait."""
+    """The printed summary. It avoids pandas, which takes longer to import than a short run."""
     return [
         provenance.heading(tally.games),
-        *(_for_the_score if tally.columns.scoring else _for_the_win)(provenance, tally),
+        *(_mean_scores if tally.columns.scoring else _win_rates)(provenance, tally),
         _lengths(tally),
         _outcomes(tally),
         *_counters(tally),
@@ -27,7 +27,7 @@ def summary(provenance: Provenance, tally: Tally) -> list[Block]:
     ]
 
 
-def _for_the_win(provenance: Provenance, tally: Tally) -> list[Block]:
+def _win_rates(provenance: Provenance, tally: Tally) -> list[Block]:
     if tally.is_cut_off:
         note = tally.cut_off_text
     elif not tally.ever_won:
@@ -37,7 +37,7 @@ def _for_the_win(provenance: Provenance, tally: Tally) -> list[Block]:
     elif not provenance.no_verdict_reason:
         note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
-        note = _unjudged(provenance)
+        note = _why_no_verdict(provenance)
     is_judged = tally.ever_won and tally.is_contest and not provenance.no_verdict_reason
     standings = PayoffMetric.of(tally).seat_standings(tally)
     return [
@@ -46,18 +46,20 @@ def _for_the_win(provenance: Provenance, tally: Tally) -> list[Block]:
     ]
 
 
-def _unjudged(provenance: Provenance) -> str:
+def _why_no_verdict(provenance: Provenance) -> str:
     advice = "" if provenance.position else " A tournament rotates them."
     return f"{provenance.no_verdict_reason}, so seats get no verdict.{advice}"
 
 
-def _for_the_score(provenance: Provenance, tally: Tally) -> list[Block]:
+def _mean_scores(provenance: Provenance, tally: Tally) -> list[Block]:
     metric, policies = PayoffMetric.of(tally), provenance.policies
     is_judged = not provenance.no_verdict_reason and provenance.players > 1
     if is_judged:
         notes = [*metric.notes, "A seat is fair if it is surely that near the table's mean."]
     else:
-        notes = [metric.aim_text, *[_unjudged(provenance)] * (provenance.players > 1)]
+        notes = [metric.aim_text]
+        if provenance.players > 1:
+            notes.append(_why_no_verdict(provenance))
     if tally.count("truncated"):
         notes.append("A truncated game counts with the scores that it had reached.")
     if tally.is_cut_off:
@@ -89,20 +91,17 @@ def _seats(
     is_judged: bool | None,
     confidence: float,
 ) -> TextTable:
-    """With None, there is not even a column for the verdicts."""
-    shown = is_judged is not None
+    """If `is_judged` is False the column of verdicts is empty, and if None it is left out."""
+    header = ["Seat", "policy", title, interval_title(confidence)]
     rows = [
-        [
-            str(seat),
-            name,
-            *with_interval(each.mean, form),
-            *[str(each.judged) if is_judged and each.verdict != NO_VERDICT else ""] * shown,
-        ]
+        [str(seat), name, *with_interval(each.mean, form)]
         for seat, (each, name) in enumerate(zip(standings, policies, strict=True))
     ]
-    return TextTable(
-        ["Seat", "policy", title, interval_title(confidence), *["verdict"] * shown], rows
-    )
+    if is_judged is not None:
+        header.append("verdict")
+        for row, each in zip(rows, standings, strict=True):
+            row.append(str(each.judged) if is_judged and each.verdict != NO_VERDICT else "")
+    return TextTable(header, rows)
 
 
 def _counters(tally: Tally) -> list[Block]:
@@ -116,7 +115,8 @@ def _counters(tally: Tally) -> list[Block]:
 def _seat_counters(tally: Tally) -> list[Block]:
     def cell(column: str) -> str:
         value, low, high = tally.mean(column)
-        return f"{value:.3f}" + f" ±{max(high - value, value - low):.3f}" * (tally.games > 1)
+        half_width = max(high - value, value - low)
+        return f"{value:.3f} ±{half_width:.3f}" if tally.games > 1 else f"{value:.3f}"
 
     counters, busiest = tally.columns.seat_counters, tally.busiest_counters()
     shown = set(busiest[:MAX_SEAT_COUNTERS])
@@ -130,7 +130,9 @@ def _seat_counters(tally: Tally) -> list[Block]:
         )
         if count
     ]
-    notes = [f"± gives the {interval_title(tally.confidence)}."] * bool(rows and tally.games > 1)
+    notes = []
+    if rows and tally.games > 1:
+        notes.append(f"± gives the {interval_title(tally.confidence)}.")
     if left_out:
         notes.append(
             f"Of the seats' counters, this leaves out {' and '.join(left_out)}; "
@@ -140,7 +142,7 @@ def _seat_counters(tally: Tally) -> list[Block]:
 
 
 def lengths_of(tally: Tally) -> dict[str, tuple[Estimate, bool]]:
-    """Each with whether truncated games make it a lower bound."""
+    """Each measure of length, and whether truncated games make it a lower bound."""
     cut = tally.shortest_cut
     found = tally.mean("turns"), tally.turns_quantile(0.5), tally.turns_quantile(0.9)
     return {

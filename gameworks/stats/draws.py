@@ -1,8 +1,8 @@
 """Intervals that include the spread between draws of uncertain parameters.
 
-A figure is worked out for each draw. Part of the scatter of those figures is only the luck of the
-games, so they are drawn together until the rest is left. The interval runs between their
-quantiles, and is widened by the error of all the games together.
+An estimate is computed for each draw. Part of the variance between these is only sampling noise,
+so they are shrunk towards their mean to remove it. The interval runs between the quantiles of the
+shrunk estimates, and is widened by the sampling error of all the games together.
 """
 
 import inspect
@@ -15,12 +15,11 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.stats.intervals import Estimate, tail, z_score
+from gameworks.stats.intervals import Estimate, Floats, tail, z_score
 
 F = TypeVar("F", bound=Callable[..., Any])
-Floats = NDArray[np.float64]
 
-SIGNIFICANT_Z = 3  # standard errors by which the scatter passes that of luck
+SIGNIFICANT_Z = 3  # standard errors by which the variance must exceed that of sampling noise
 
 
 class ByDraw(dict[int, Any]):
@@ -30,7 +29,7 @@ class ByDraw(dict[int, Any]):
 
     @classmethod
     def of(cls, games: NDArray[np.int64], draws: int, fold: Callable[[Any], Any]) -> Self:
-        """`fold(places)` gives the sums of some of these games."""
+        """`fold(indices)` gives the sums for the games at those indices."""
         found = cls()
         if draws and len(games):
             order = np.argsort(games % draws, kind="stable")
@@ -54,18 +53,19 @@ class ByDraw(dict[int, Any]):
 
 
 class BetweenDrawVariance(NamedTuple):
-    """How far the draws differ."""
+    """How much the estimates differ between the draws."""
 
     is_sure: bool = False
-    real: float = 1.0
-    """The part of its variance that is not the luck of the games."""
+    """Whether they differ by significantly more than sampling noise."""
+    signal_fraction: float = 1.0
+    """The fraction of the variance that is not sampling noise."""
 
 
 class EstimateWithDraws(Estimate):
-    """An estimate that knows what it is under each draw."""
+    """An estimate, with its value under each draw."""
 
     values: Floats
-    """Drawn together, so that only the real scatter is left. NaN for a draw with no data."""
+    """Shrunk towards their mean, to remove sampling noise. NaN for a draw with no data."""
     scatter: BetweenDrawVariance
 
     @classmethod
@@ -80,30 +80,34 @@ class EstimateWithDraws(Estimate):
     def moved(self, by: float) -> Estimate:
         return self.of(super().moved(by), self.values + by, self.scatter)
 
-    def within(self, least: float, most: float) -> Estimate:
-        return self.of(super().within(least, most), self.values, self.scatter)
+    def within(self, minimum: float, maximum: float) -> Estimate:
+        return self.of(super().within(minimum, maximum), self.values, self.scatter)
 
 
-def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[F], F]:
+def across_draws(minimum: float = -math.inf, maximum: float = math.inf) -> Callable[[F], F]:
     """For a function from sums (with `by_draw` and `confidence`) to an estimate in these bounds."""
 
     def decorate(estimate: Any) -> Any:
         @wraps(estimate)
         def widened(sums: Any, *arguments: Any, **keywords: Any) -> Any:
-            whole = estimate(sums, *arguments, **keywords)
-            if len(sums.by_draw) < 2 or whole is None or not math.isfinite(whole.high - whole.low):
-                return whole
+            overall = estimate(sums, *arguments, **keywords)
+            if (
+                len(sums.by_draw) < 2
+                or overall is None
+                or not math.isfinite(overall.high - overall.low)
+            ):
+                return overall
             given = inspect.signature(estimate).bind(sums, *arguments, **keywords).arguments
             values = np.full(max(sums.by_draw) + 1, math.nan)
             for draw, part in sums.by_draw.items():
                 values[draw] = (estimate(part, *arguments, **keywords) or [math.nan])[0]
             family_size = given.get("family_size", 1)
             values, scatter = _shrink_to_mean(
-                whole, values, sums.by_draw.games, family_size, sums.confidence
+                overall, values, sums.by_draw.games, family_size, sums.confidence
             )
             return interval_across_draws(
-                whole, values, scatter, family_size, sums.confidence
-            ).within(least, most)
+                overall, values, scatter, family_size, sums.confidence
+            ).within(minimum, maximum)
 
         return widened
 
@@ -111,49 +115,51 @@ def across_draws(least: float = -math.inf, most: float = math.inf) -> Callable[[
 
 
 def _shrink_to_mean(
-    whole: Estimate, values: Floats, games: int, family_size: int, confidence: float
+    overall: Estimate, values: Floats, games: int, family_size: int, confidence: float
 ) -> tuple[Floats, BetweenDrawVariance]:
     from scipy.special import erfcx
 
-    seen = values[~np.isnan(values)]
-    if len(seen) < 2 or not np.ptp(seen) or games < 2 * len(seen):
+    observed = values[~np.isnan(values)]
+    if len(observed) < 2 or not np.ptp(observed) or games < 2 * len(observed):
         return values, BetweenDrawVariance()
-    scatter = seen.var(ddof=1)
-    luck = (
-        len(seen)
-        * ((whole.high - whole.low) / 2 / z_score(family_size, confidence=confidence)) ** 2
+    variance = observed.var(ddof=1)
+    noise = (
+        len(observed)
+        * ((overall.high - overall.low) / 2 / z_score(family_size, confidence=confidence)) ** 2
     )
     # The error of all the games holds a little of the spread between the draws.
-    rest = (scatter - luck) / (1 - len(seen) / games)
-    error = max(scatter, luck) * math.sqrt(2 / (len(seen) - 1)) / (1 - len(seen) / games)
-    # Its mean, given that it cannot be negative: few games never show that the draws are alike.
-    likely = rest + error * math.sqrt(2 / math.pi) / erfcx(-rest / error / math.sqrt(2))
-    real = min(max(likely, 0) / scatter, 1)
-    is_sure = bool(rest > SIGNIFICANT_Z * error)
-    return whole.value + math.sqrt(real) * (values - seen.mean()), BetweenDrawVariance(
-        is_sure, real
+    excess = (variance - noise) / (1 - len(observed) / games)
+    error = max(variance, noise) * math.sqrt(2 / (len(observed) - 1)) / (1 - len(observed) / games)
+    # Its mean given that it is not negative, so that few games never make the draws look alike.
+    expected_excess = excess + error * math.sqrt(2 / math.pi) / erfcx(
+        -excess / error / math.sqrt(2)
     )
+    signal_fraction = min(max(expected_excess, 0) / variance, 1)
+    is_sure = bool(excess > SIGNIFICANT_Z * error)
+    return overall.value + math.sqrt(signal_fraction) * (
+        values - observed.mean()
+    ), BetweenDrawVariance(is_sure, signal_fraction)
 
 
 def interval_across_draws(
-    whole: Estimate,
+    overall: Estimate,
     values: Floats,
     scatter: BetweenDrawVariance,
     family_size: int,
     confidence: float,
 ) -> Estimate:
-    """A tail that is too thin for so few draws is reached as a normal one would be."""
-    seen = values[~np.isnan(values)]
-    if len(seen) < 2:
-        return whole
-    level = max(tail(family_size, confidence=confidence), 1 / (len(seen) + 1))
-    ends = np.quantile(seen, [level, 1 - level], method="weibull") - whole.value
+    """With too few draws to reach the quantile, the tail is extrapolated as a normal one."""
+    observed = values[~np.isnan(values)]
+    if len(observed) < 2:
+        return overall
+    level = max(tail(family_size, confidence=confidence), 1 / (len(observed) + 1))
+    ends = np.quantile(observed, [level, 1 - level], method="weibull") - overall.value
     below, above = (
         ends * z_score(family_size, confidence=confidence) / NormalDist().inv_cdf(1 - level)
     )
-    low = whole.value - math.hypot(min(below, 0), whole.value - whole.low)
-    high = whole.value + math.hypot(max(above, 0), whole.high - whole.value)
-    return EstimateWithDraws.of(Estimate(whole.value, low, high), values, scatter)
+    low = overall.value - math.hypot(min(below, 0), overall.value - overall.low)
+    high = overall.value + math.hypot(max(above, 0), overall.high - overall.value)
+    return EstimateWithDraws.of(Estimate(overall.value, low, high), values, scatter)
 
 
 def spreads(seats: Sequence[Any]) -> Floats:
@@ -163,11 +169,11 @@ def spreads(seats: Sequence[Any]) -> Floats:
 
 
 def of_spreads(
-    whole: Estimate, values: Floats, seats: Sequence[Any], family_size: int, confidence: float
+    overall: Estimate, values: Floats, seats: Sequence[Any], family_size: int, confidence: float
 ) -> Estimate:
-    """A spread is no mean: seats that are even over all the draws may be uneven under each."""
+    """Centred on the mean spread: seats that are even over all draws may be uneven in each."""
     differs = any(seat.scatter.is_sure for seat in seats)
-    centred = whole.moved(float(np.nanmean(values)) - whole.value) if differs else whole
+    centred = overall.moved(float(np.nanmean(values)) - overall.value) if differs else overall
     return interval_across_draws(
         centred, values, BetweenDrawVariance(differs), family_size, confidence
     )

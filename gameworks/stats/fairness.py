@@ -7,10 +7,8 @@ from numpy.typing import NDArray
 
 from gameworks.stats import intervals
 from gameworks.stats.draws import across_draws, are_drawn, of_spreads, spreads
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, Floats
 from gameworks.stats.tally import Tally
-
-Floats = NDArray[np.float64]
 
 
 @across_draws(0, 1)
@@ -21,12 +19,16 @@ def seat_share(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
 
 @across_draws(-1, 1)
 def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
-    """How far its share lies over the even one."""
+    """The seat's win share minus an even share."""
     shares, counts = tally.shares()
-    own, evens = shares[:, seat], shares.mean(axis=1)
+    seat_shares, evens = shares[:, seat], shares.mean(axis=1)
     if np.allclose(evens, evens[0]):
-        return share_of(own, counts, family_size, confidence=tally.confidence).moved(-evens[0])
-    return difference(own - evens, counts, family_size, confidence=tally.confidence).within(-1, 1)
+        return share_of(seat_shares, counts, family_size, confidence=tally.confidence).moved(
+            -evens[0]
+        )
+    return difference(seat_shares - evens, counts, family_size, confidence=tally.confidence).within(
+        -1, 1
+    )
 
 
 def share_of(
@@ -34,19 +36,19 @@ def share_of(
 ) -> Estimate:
     """Wilson's interval, extended to shared wins.
 
-    Each end allows for whole wins, or whole losses, that the games happened not to show.
+    Each end allows for outright wins, or outright losses, that the sample happens to lack.
     """
     games, total = int(counts.sum()), float(shares @ counts)
     if np.isin(shares, (0, 1)).all():
         return intervals.proportion(total, games, family_size, confidence=confidence)
     value = total / games
     below, above = (
-        _room_above(each, counts, family_size, confidence) for each in (1 - shares, shares)
+        _upper_half_width(each, counts, family_size, confidence) for each in (1 - shares, shares)
     )
     return Estimate(value, max(value - below, 0.0), min(value + above, 1.0))
 
 
-def _room_above(
+def _upper_half_width(
     shares: Floats, counts: NDArray[np.int64], family_size: int, confidence: float
 ) -> float:
     games, floor = int(counts.sum()), _floor(shares, counts)
@@ -58,7 +60,7 @@ def _room_above(
 
 
 def _floor(shares: Floats, counts: NDArray[np.int64]) -> float:
-    """If whole wins raise the mean to m, the variance of these shares is (1 - m) * (m - floor).
+    """If outright wins raise the mean to m, the variance of these shares is (1 - m) * (m - floor).
 
     That is the variance of games that give either `floor` or 1.
     """
@@ -67,15 +69,15 @@ def _floor(shares: Floats, counts: NDArray[np.int64]) -> float:
 
 
 def games_for_shares(pilot: Tally, precision: float) -> float:
-    """Enough for each seat's interval, even if wins or losses are less rare than in the pilot."""
+    """Games for this precision at every seat, even if rare results are commoner than piloted."""
     shares, counts = pilot.shares()
     variances = []
-    for own in (*shares.T, *(1 - shares.T)):
+    for seat_shares in (*shares.T, *(1 - shares.T)):
         (value, _, high), floor = (
-            share_of(own, counts, confidence=pilot.confidence),
-            _floor(own, counts),
+            share_of(seat_shares, counts, confidence=pilot.confidence),
+            _floor(seat_shares, counts),
         )
-        # The run's share may lie `precision` over the true one, and its interval reaches as far on.
+        # The run's share may be `precision` too high, and its interval extends as far again.
         worst = min(max((1 + floor) / 2, value), high + 2 * precision)
         variances.append((1 - worst) * (worst - floor))
     return max(variances) * (intervals.z_score(confidence=pilot.confidence) / precision) ** 2
@@ -89,9 +91,13 @@ def difference(
     value, low, high = intervals.mean(
         float(gaps @ counts), float(gaps**2 @ counts), games, family_size, confidence=confidence
     )
-    # Games that happen to agree do not prove that all would.
-    least = intervals.proportion(0, games, family_size, confidence=confidence).high
-    return Estimate(value, float(np.fmin(low, value - least)), float(np.fmax(high, value + least)))
+    # A minimum width: a sample with no variance does not prove that there is none.
+    min_half_width = intervals.proportion(0, games, family_size, confidence=confidence).high
+    return Estimate(
+        value,
+        float(np.fmin(low, value - min_half_width)),
+        float(np.fmax(high, value + min_half_width)),
+    )
 
 
 def seat_spread(tally: Tally, family_size: int = 1) -> Estimate:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
+
 MANY_GAMES = 500
 FISHERS_SERIES = (
     ((1, 1), 4),
@@ -23,7 +25,7 @@ def interval_title(confidence: float) -> str:
 
 
 def tail(family_size: int = 1, *, confidence: float) -> float:
-    """The chance that is left beyond each end of an interval."""
+    """The probability beyond each end of an interval."""
     return round(1 - confidence, 12) / 2 / family_size
 
 
@@ -49,23 +51,27 @@ def z_score(family_size: int = 1, *, confidence: float) -> float:
     return NormalDist().inv_cdf(1 - tail(family_size, confidence=confidence))
 
 
-def t_score(freedom: int, family_size: int = 1, *, confidence: float) -> float:
-    """Student's. With many games a series gives it, and a run need not wait for SciPy to load."""
-    if freedom < MANY_GAMES:
+def t_score(degrees_of_freedom: int, family_size: int = 1, *, confidence: float) -> float:
+    """Student's t quantile. With many games a series gives it, which saves loading SciPy."""
+    if degrees_of_freedom < MANY_GAMES:
         from scipy.special import stdtrit
 
-        return float(stdtrit(freedom, 1 - tail(family_size, confidence=confidence)))
+        return float(stdtrit(degrees_of_freedom, 1 - tail(family_size, confidence=confidence)))
     z = z_score(family_size, confidence=confidence)
-    terms = (np.polyval(top, z * z) / bottom for top, bottom in FISHERS_SERIES)
-    return z * (1 + math.fsum(term / freedom**power for power, term in enumerate(terms, 1)))
+    terms = (np.polyval(coefficients, z * z) / divisor for coefficients, divisor in FISHERS_SERIES)
+    return z * (
+        1 + math.fsum(term / degrees_of_freedom**power for power, term in enumerate(terms, 1))
+    )
 
 
 def proportion(hits: float, games: int, family_size: int = 1, *, confidence: float) -> Estimate:
     """Wilson's interval."""
     z, share = z_score(family_size, confidence=confidence), hits / games
     centre = (hits + z * z / 2) / (games + z * z)
-    half = z * math.sqrt(games * share * (1 - share) + z * z / 4) / (games + z * z)
-    return Estimate(share, min(max(centre - half, 0.0), share), max(min(centre + half, 1.0), share))
+    half_width = z * math.sqrt(games * share * (1 - share) + z * z / 4) / (games + z * z)
+    return Estimate(
+        share, min(max(centre - half_width, 0.0), share), max(min(centre + half_width, 1.0), share)
+    )
 
 
 def mean(
@@ -75,14 +81,14 @@ def mean(
     value = total / games
     if games < 2:
         return Estimate(value, math.nan, math.nan)
-    half = t_score(games - 1, family_size, confidence=confidence) * math.sqrt(
+    half_width = t_score(games - 1, family_size, confidence=confidence) * math.sqrt(
         variance(total, squares, games) / games
     )
-    return Estimate(value, value - half, value + half)
+    return Estimate(value, value - half_width, value + half_width)
 
 
 def pooled(repeats: Sequence[Estimate], family_size: int = 1, *, confidence: float) -> Estimate:
-    """The mean of repeats on the same seeds, with the spread between them added to their error."""
+    """The mean of repeated estimates. Their spread is added to their sampling error."""
     values, lows, highs = np.array(repeats).T
     value, _, high = mean(
         float(values.sum()), float(values @ values), len(values), family_size, confidence=confidence
@@ -106,23 +112,23 @@ def variance(total: float, squares: float, games: int) -> float:
 def quantile(
     counts: NDArray[np.int64], level: float, family_size: int = 1, *, confidence: float
 ) -> Estimate:
-    """From how often each whole number came up, with order statistics for the interval.
+    """A quantile from a histogram of whole numbers, with an interval from order statistics.
 
     With few games the quantile may lie beyond all that was seen. That end is then 0, or infinite.
     """
-    upto = np.cumsum(counts)
-    games = int(upto[-1])
+    cumulative = np.cumsum(counts)
+    games = int(cumulative[-1])
     low, high = _binomial_range(games, level, tail(family_size, confidence=confidence))
-    ends = np.searchsorted(upto, [max(math.ceil(games * level), 1), low, high + 1]).tolist()
+    ends = np.searchsorted(cumulative, [max(math.ceil(games * level), 1), low, high + 1]).tolist()
     return Estimate(float(ends[0]), float(ends[1]), float(ends[2]) if high < games else math.inf)
 
 
 def _binomial_range(trials: int, chance: float, beyond: float) -> tuple[int, int]:
-    """The hits fall outside it with at most this chance on each side. SciPy is slow to load."""
+    """Binomial quantiles with at most `beyond` in each tail. By hand, as SciPy loads slowly."""
     reach = 10 * math.sqrt(trials * chance * (1 - chance)) + 30
     first = max(round(trials * chance - reach), 0)
     hits = np.arange(first, min(round(trials * chance + reach), trials))
     logs = np.cumsum(np.r_[0, np.log((trials - hits) / (hits + 1) * chance / (1 - chance))])
-    upto = np.cumsum(np.exp(logs - logs.max()))
-    low, high = np.searchsorted(upto / upto[-1], [beyond, 1 - beyond]).tolist()
+    cumulative = np.cumsum(np.exp(logs - logs.max()))
+    low, high = np.searchsorted(cumulative / cumulative[-1], [beyond, 1 - beyond]).tolist()
     return first + low, first + high

@@ -1,4 +1,4 @@
-"""Means of any numbers, over the games that count. The sums are exact, so chunks cannot matter."""
+"""Means of floats, skipping games with NaN. The sums are exact, so chunk sizes cannot matter."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,28 +8,26 @@ from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gameworks.stats import intervals
-from gameworks.stats.intervals import NO_DATA, Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate, Floats
 
-Floats = NDArray[np.float64]
 HALF_BITS = 27
 
 
 @dataclass
 class Moments:
-    """Of one measure in one run, or in each of several that played the same seeds."""
+    """Sums of one measure, for one run or for several that played the same seeds."""
 
     games: int = 0
     products: Counter[tuple[int, int]] = field(default_factory=Counter)
-    """Of each two lines. A run has two: whether a game counts, and its number if it does."""
+    """The dot product of each two series. A run has two: whether a game counts, and its value."""
 
     @classmethod
     def of(cls, *runs: Floats) -> "Moments":
-        lines = [line for run in runs for line in (~np.isnan(run) * 1.0, np.nan_to_num(run))]
-        pairs = combinations_with_replacement(range(len(lines)), 2)
-        products: Any = {(a, b): exact_sum(lines[a] * lines[b]) for a, b in pairs}
+        series = [values for run in runs for values in (~np.isnan(run) * 1.0, np.nan_to_num(run))]
+        pairs = combinations_with_replacement(range(len(series)), 2)
+        products: Any = {(a, b): exact_sum(series[a] * series[b]) for a, b in pairs}
         return cls(len(runs[0]), Counter(products))
 
     def add(self, other: "Moments") -> None:
@@ -49,7 +47,7 @@ class Moments:
         found = self._contrast([-1, 1], family_size, confidence)
         if not all(self.products[n, n + 1] == self.products[n + 1, n + 1] for n in (0, 2)):
             return found
-        # Of shares: games that happen to agree do not prove that all would.
+        # For proportions: a sample with no variance does not prove that there is none.
         half = max(
             found.high - found.value,
             intervals.proportion(0, self.games, family_size, confidence=confidence).high,
@@ -65,9 +63,9 @@ class Moments:
             mean = self.products[2 * run, 2 * run + 1] / count
             value += sign * mean
             weights += [-sign * mean / count, sign / count]
-        lines = list(enumerate(weights))
+        series = list(enumerate(weights))
         squares = sum(
-            x * y * self.products[min(a, b), max(a, b)] for a, x in lines for b, y in lines
+            x * y * self.products[min(a, b), max(a, b)] for a, x in series for b, y in series
         )
         return intervals.mean(
             0, float(squares) * self.games**2, self.games, family_size, confidence=confidence
@@ -76,10 +74,10 @@ class Moments:
 
 def exact_sum(values: Floats) -> Fraction:
     fractions, exponents = np.frexp(values)
-    whole = np.ldexp(fractions, 53).astype(np.int64)
+    mantissas = np.ldexp(fractions, 53).astype(np.int64)
     total = Fraction()
     for exponent in np.unique(exponents).tolist():
-        own = whole[exponents == exponent]
-        high, low = int((own >> HALF_BITS).sum()), int((own & (1 << HALF_BITS) - 1).sum())
+        group = mantissas[exponents == exponent]
+        high, low = int((group >> HALF_BITS).sum()), int((group & (1 << HALF_BITS) - 1).sum())
         total += ((high << HALF_BITS) + low) * Fraction(2) ** (exponent - 53)
     return total

@@ -15,12 +15,12 @@ from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, UNDECIDED, 
 
 @dataclass(frozen=True)
 class Standing:
-    """How a seat, or a group of seats, fares."""
+    """The result of a seat, or of a group of seats."""
 
     mean: Estimate
     """Its share of the win, or its score."""
     edge: Estimate
-    """That minus the table's mean, with its interval widened for all the verdicts at once."""
+    """`mean` minus the mean of all seats, with a Bonferroni-corrected interval."""
     judged: Verdict
 
     @property
@@ -32,14 +32,14 @@ class Standing:
 class PayoffMetric:
     """The share of the win or, with `scoring`, the score.
 
-    Figures stay as the game counts them, also where a low score leads. Verdicts turn them round.
+    Where a low score is better, figures keep their sign, and only verdicts reverse it.
     """
 
     scoring: Scoring | None = None
     margin: float = MARGIN
-    """As a fraction of the swing."""
+    """As a fraction of `score_scale`."""
     score_scale: float = 1.0
-    """What stands for a whole win."""
+    """The difference in score that counts as much as a whole win."""
     confidence: float = field(kw_only=True)
 
     @classmethod
@@ -50,8 +50,8 @@ class PayoffMetric:
         total, squares = (
             sum(sums[name] for name in columns.scores) for sums in (tally.totals, tally.squares)
         )
-        swing = scores.score_scale(total, squares, tally.games * columns.players)
-        return cls(columns.scoring, margin, swing, confidence=tally.confidence)
+        scale_of_scores = scores.score_scale(total, squares, tally.games * columns.players)
+        return cls(columns.scoring, margin, scale_of_scores, confidence=tally.confidence)
 
     @property
     def absolute_margin(self) -> float:
@@ -63,14 +63,14 @@ class PayoffMetric:
         return self.scoring.sign if self.scoring else 1
 
     def even(self, tally: Tally) -> float:
-        """An even share; where all win together, how often they do. For a score, its like."""
+        """An even share of the win, or of `score_scale`. If all win together, the win rate."""
         if self.scoring:
             return self.score_scale / max(tally.columns.players, 2)
         won = (tally.count("win") + tally.count("tie")) / tally.games
         return won / tally.columns.players if tally.is_contest else won
 
     def better(self, change: Estimate) -> Estimate:
-        """A change, turned so that more is better."""
+        """A change, with its sign chosen so that positive is better."""
         return change if self.sign > 0 else change.negated()
 
     def beyond(self, is_better: bool) -> tuple[float, float]:
@@ -95,7 +95,7 @@ class PayoffMetric:
         )
 
     def answer(self, verdict: Verdict, size: float) -> str:
-        """Both answers, for an effect that does not surely pass the margin: "differs by..."."""
+        """For an effect not surely over the margin: is there a difference, and how large?"""
         amount, margin = self.amount(abs(size)), f"the margin of {self.margin_text}"
         if verdict.is_disputed:
             return "depends on the bot that plays"
@@ -126,7 +126,7 @@ class PayoffMetric:
         return [self._standing(tally, mean, edge, family_size) for mean, edge in found]
 
     def trait_standings(self, tally: Tally, grouped: TraitTally) -> dict[int, Standing]:
-        """Where the seats do not play against one another, these are the results of the table."""
+        """The result for each value of a trait. In a co-operative game, it is the team's."""
         family_size = len(grouped.values)
 
         def figures(value: int) -> tuple[Estimate, Estimate]:
@@ -150,7 +150,7 @@ class PayoffMetric:
 
     @property
     def unit(self) -> str:
-        """Of a difference."""
+        """The unit in which a difference is shown."""
         return self.scoring.name if self.scoring else "points"
 
     @property
@@ -158,15 +158,16 @@ class PayoffMetric:
         return 1 if self.scoring else 100
 
     def scaled(self, estimate: Estimate) -> Estimate:
-        """In that unit."""
+        """The estimate in `unit`."""
         return Estimate(*(self.scale * end for end in estimate))
 
     def form(self, for_shares: str) -> str:
-        """A format. A score gets the decimals that show the usual margin to two digits."""
+        """A format spec. A score gets enough decimals to show two digits of the default margin."""
         if not self.scoring:
             return for_shares
         decimals = max(1 - math.floor(math.log10(MARGIN * self.score_scale)), 0)
-        return f"{'+' * for_shares.startswith('+')}.{decimals}f"
+        sign = "+" if for_shares.startswith("+") else ""
+        return f"{sign}.{decimals}f"
 
     def amount(self, difference: float, form: str = ".1f") -> str:
         return f"{self.scale * difference:{self.form(form)}} {self.unit}"
@@ -175,7 +176,7 @@ class PayoffMetric:
     def margin_text(self) -> str:
         if self.scoring:
             return f"{float(f'{self.absolute_margin:.2g}'):,g} {self.unit}"
-        return f"{100 * self.margin:g} point{'s' * (self.margin != 0.01)}"
+        return "1 point" if self.margin == 0.01 else f"{100 * self.margin:g} points"
 
     @property
     def aim_text(self) -> str:
@@ -186,14 +187,14 @@ class PayoffMetric:
         """What a reader must know of a game that is played for the score."""
         if not self.scoring:
             return []
-        whole = (
+        scale_in_words = (
             "twice a score's standard deviation"
             if self.score_scale > 1
             else "one step of the score"
         )
         return [
             f"{self.aim_text} Verdicts use a margin of {self.margin_text}, which is "
-            f"{100 * self.margin:g}% of {whole}."
+            f"{100 * self.margin:g}% of {scale_in_words}."
         ]
 
     def to_dict(self) -> dict[str, Any]:

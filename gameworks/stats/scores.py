@@ -20,17 +20,17 @@ def score_scale(total: float, squares: float, count: int) -> float:
 def mean(
     total: float, squares: float, games: int, family_size: int = 1, *, confidence: float
 ) -> Estimate:
-    """Games that happen to agree do not prove that all would: others differ by 1 at least."""
+    """A mean with a minimum width, since games outside the sample may differ by 1 or more."""
     value, low, high = intervals.mean(total, squares, games, family_size, confidence=confidence)
-    least = intervals.proportion(0, games, family_size, confidence=confidence).high
-    return Estimate(value, min(low, value - least), max(high, value + least))
+    min_half_width = intervals.proportion(0, games, family_size, confidence=confidence).high
+    return Estimate(value, min(low, value - min_half_width), max(high, value + min_half_width))
 
 
 @across_draws()
 def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
-    """A seat's score minus the mean of the table's."""
+    """A seat's score minus the mean of all seats."""
     players = tally.columns.players
-    weights = [players * (other == seat) - 1 for other in range(players)]
+    weights = [players - 1 if other == seat else -1 for other in range(players)]
     total, squares = tally.weighted_scores(weights)
     return mean(
         total / players, squares / players**2, tally.games, family_size, confidence=tally.confidence

@@ -1,7 +1,7 @@
 """Which uncertain parameters move a figure: Sobol's indices.
 
-Games are too noisy for the thousands of paired runs that the indices take. So a polynomial is
-fitted to the draws that were played, and SciPy works out the indices of that.
+Games are too noisy for the thousands of paired runs that the indices need. So a polynomial is
+fitted to the draws that were played, and SciPy computes that polynomial's indices.
 """
 
 import math
@@ -11,23 +11,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gameworks.stats.draws import EstimateWithDraws, Floats
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.draws import EstimateWithDraws
+from gameworks.stats.intervals import Estimate, Floats
 
 Monomial = tuple[int, ...]
-"""The parameters that are multiplied in it."""
+"""The indices of the parameters that are multiplied together."""
 
-MIN_F_STATISTIC = 12  # the square of the standard errors by which it must stand out
-DRAWS_FOR_A_TERM = 8
+MIN_F_STATISTIC = 12  # for a term to be added
+DRAWS_PER_TERM = 8
 POINTS = 1 << 12
 
 
 class SobolIndices(NamedTuple):
-    """Both are parts of the figure's variance between the draws."""
+    """The first-order and total indices, as fractions of the variance between the draws."""
 
     alone: float
     total: float
-    """With all that it does together with others."""
+    """Including its interactions with other parameters."""
 
 
 def sobol_sensitivity(
@@ -37,46 +37,48 @@ def sobol_sensitivity(
     if not (isinstance(figure, EstimateWithDraws) and figure.scatter.is_sure and steps):
         return {}
     seen = np.flatnonzero(~np.isnan(figure.values))
-    causes = np.array(list(steps.values()))[:, seen]
-    causes = (causes - causes.mean(axis=1, keepdims=True)) / causes.std(axis=1, keepdims=True)
+    inputs = np.array(list(steps.values()))[:, seen]
+    inputs = (inputs - inputs.mean(axis=1, keepdims=True)) / inputs.std(axis=1, keepdims=True)
     values = figure.values[seen]
-    if not (terms := _forward_selection(causes, values))[1:]:
+    if not (terms := _forward_selection(inputs, values))[1:]:
         return {}
-    weights, misses = _fit(_design(causes, terms), values)
-    explained = 1 - misses / (len(values) - len(terms)) / values.var(ddof=1)
-    share = min(explained / figure.scatter.real, 1)
-    used = sorted({place for term in terms for place in term})
-    places = [tuple(map(used.index, term)) for term in terms]
-    alone, total = _indices(lambda points: _design(points, places) @ weights, len(used))
+    weights, residual_squares = _fit(_design(inputs, terms), values)
+    explained = 1 - residual_squares / (len(values) - len(terms)) / values.var(ddof=1)
+    share = min(explained / figure.scatter.signal_fraction, 1)
+    used = sorted({index for term in terms for index in term})
+    used_terms = [tuple(map(used.index, term)) for term in terms]
+    alone, total = _indices(lambda points: _design(points, used_terms) @ weights, len(used))
     names = list(steps)
     found = {names[n]: SobolIndices(share * alone[k], share * total[k]) for k, n in enumerate(used)}
     return dict(sorted(found.items(), key=lambda item: -item[1].total))
 
 
-def _forward_selection(causes: Floats, values: Floats) -> list[Monomial]:
-    """One by one: a parameter, or a product of up to three that are in already."""
+def _forward_selection(inputs: Floats, values: Floats) -> list[Monomial]:
+    """Adds the best term at each step: a parameter, or a product of up to three chosen ones."""
     terms: list[Monomial] = [()]
-    while len(terms) < len(values) / DRAWS_FOR_A_TERM:
-        used = sorted({place for term in terms for place in term})
+    while len(terms) < len(values) / DRAWS_PER_TERM:
+        used = sorted({index for term in terms for index in term})
         products = [each for n in (2, 3) for each in combinations_with_replacement(used, n)]
-        tried = [term for term in [*zip(range(len(causes))), *products] if term not in terms]
-        if not tried:
+        candidates = [term for term in [*zip(range(len(inputs))), *products] if term not in terms]
+        if not candidates:
             break
-        basis = np.linalg.qr(_design(causes, terms))[0]
-        left, new = (each - basis @ (basis.T @ each) for each in (values, _design(causes, tried)))
-        gains = (left @ new) ** 2 / np.maximum((new**2).sum(axis=0), 1e-12)
-        rest = (left @ left - gains.max()) / (len(values) - len(terms) - 1)
+        basis = np.linalg.qr(_design(inputs, terms))[0]
+        residuals, new = (
+            each - basis @ (basis.T @ each) for each in (values, _design(inputs, candidates))
+        )
+        gains = (residuals @ new) ** 2 / np.maximum((new**2).sum(axis=0), 1e-12)
+        residual_variance = (residuals @ residuals - gains.max()) / (len(values) - len(terms) - 1)
         if (
-            gains.max() <= MIN_F_STATISTIC * rest
+            gains.max() <= MIN_F_STATISTIC * residual_variance
             or gains.max() <= 1e-9 * len(values) * values.var()
         ):
             break
-        terms.append(tried[gains.argmax()])
+        terms.append(candidates[gains.argmax()])
     return terms
 
 
-def _design(causes: Floats, terms: Sequence[Monomial]) -> Floats:
-    return np.array([causes[list(term)].prod(axis=0) for term in terms]).T
+def _design(inputs: Floats, terms: Sequence[Monomial]) -> Floats:
+    return np.array([inputs[list(term)].prod(axis=0) for term in terms]).T
 
 
 def _fit(design: Floats, values: Floats) -> tuple[Any, float]:

@@ -1,6 +1,6 @@
-"""Sums that are folded chunk by chunk, so that a summary needs no table.
+"""Sums that are added up chunk by chunk, so that a summary needs no table of games.
 
-They are whole numbers: the order of folding cannot change a digit.
+They are whole numbers, so the order of addition cannot change them.
 """
 
 from collections import Counter, defaultdict
@@ -30,7 +30,7 @@ class Tally:
     games: int = 0
     totals: Counter[str] = field(default_factory=Counter)
     squares: Counter[str] = field(default_factory=Counter)
-    """In a game that is played for the score, also those of the gap between each two seats."""
+    """In a game that is played for the score, also of the gap between each two seats."""
     endings: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games by outcome and set of winners."""
     turns: Counter[int] = field(default_factory=Counter)
@@ -39,7 +39,7 @@ class Tally:
     measured: defaultdict[str, Moments] = field(default_factory=lambda: defaultdict(Moments))
     by_draw: ByDraw = field(default_factory=ByDraw)
     confidence: float = DEFAULT_CONFIDENCE
-    """Of the intervals that it gives. Adding another tally to it does not change this."""
+    """The level of its intervals. `add` leaves it as it is."""
 
     @classmethod
     def of(cls, rows: Rows) -> "Tally":
@@ -87,12 +87,12 @@ class Tally:
 
     @property
     def scores_differ(self) -> bool:
-        """Whether two seats ever ended a game with unlike scores, if it is played for them."""
+        """Whether two seats ever ended with different scores, if it is played for them."""
         return any(self.squares[f"{a} - {b}"] for a, b in combinations(self.columns.scores, 2))
 
     @property
     def is_contest(self) -> bool:
-        """Whether seats were seen to play against one another."""
+        """Whether the results show that the seats compete, rather than win or lose together."""
         if self.columns.scoring:
             return self.scores_differ
         everybody = (1 << self.columns.players) - 1
@@ -135,9 +135,13 @@ class Tally:
         )
 
     def busiest_counters(self) -> list[str]:
-        """The seats' own counters that ever left 0, those with the highest counts first."""
+        """The per-seat counters that were ever used, with the highest counts first."""
         counters = self.columns.seat_counters
-        used = [name for name, own in counters.items() if any(self.squares[each] for each in own)]
+        used = [
+            name
+            for name, columns in counters.items()
+            if any(self.squares[each] for each in columns)
+        ]
         return sorted(used, key=lambda name: -sum(abs(self.totals[n]) for n in counters[name]))
 
     def turn_counts(self) -> NDArray[np.int64]:
@@ -152,7 +156,7 @@ class Tally:
         )
 
     def shares(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """Each way in which the win was shared among the seats, and how many games had it."""
+        """The seats' win shares for each distinct ending, and how many games ended so."""
         endings = sorted(self.endings)
         winners = np.array([winners for _, winners in endings])
         counts = np.array([self.endings[ending] for ending in endings])
@@ -161,10 +165,10 @@ class Tally:
 
 def sums(values: NDArray[np.integer[Any]]) -> tuple[int, int]:
     """The exact sum, and sum of squares."""
-    wide = values.astype(np.float64)
-    squares = np.einsum("i,i", wide, wide)
+    floats = values.astype(np.float64)
+    squares = np.einsum("i,i", floats, floats)
     if squares < 2**53:  # below this, floats are exact
-        return int(wide.sum()), int(squares)
+        return int(floats.sum()), int(squares)
     exact = values.tolist()
     return sum(exact), sum(value * value for value in exact)
 

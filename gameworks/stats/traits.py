@@ -1,4 +1,4 @@
-"""Results grouped by what a seat is, or was dealt. The game is the unit of error."""
+"""Results grouped by a trait, such as a seat's faction. Errors are computed per game."""
 
 import math
 from collections import Counter
@@ -21,17 +21,19 @@ MAX_PAIRED = 200
 
 @dataclass
 class TraitTally:
-    """Whole numbers, folded chunk by chunk."""
+    """Sums for each value of one trait. They are whole numbers, added up chunk by chunk."""
 
     trait: str
     of_scores: bool
     sums: dict[Any, Any] = field(default_factory=dict)
-    """For each group, the products of each two among its seats, its gains, its edge, and 1."""
+    """For each group, the 4 x 4 dot products of these per-game series: its number of seats,
+    their payoff, their payoff above the mean of all seats, and 1.
+    """
     seats: Counter[tuple[int, int]] = field(default_factory=Counter)
-    """Games by a value, and the seat that had it."""
+    """The number of games for each value and the seat that had it."""
     games: int = 0
     unit: int = 1
-    """What a whole win, or one point of the score, counts in the sums."""
+    """What one win, or one point of the score, counts as in the sums."""
     by_draw: ByDraw = field(default_factory=ByDraw)
     confidence: float = DEFAULT_CONFIDENCE
 
@@ -41,14 +43,14 @@ class TraitTally:
     ) -> "TraitTally":
         grouped = cls(trait, of_scores)
         for rows in chunks:
-            grouped._note(rows, pairs)
-            grouped.by_draw.add(grouped._each_draw(rows, pairs))
+            grouped._add_rows(rows, pairs)
+            grouped.by_draw.add(grouped._by_draw(rows, pairs))
         return grouped
 
-    def _each_draw(self, rows: Rows, pairs: bool) -> ByDraw:
-        def fold(places: Any) -> TraitTally:
+    def _by_draw(self, rows: Rows, pairs: bool) -> ByDraw:
+        def fold(indices: Any) -> TraitTally:
             part = TraitTally(self.trait, self.of_scores)
-            part._note(rows.part(places), pairs)
+            part._add_rows(rows.part(indices), pairs)
             return part
 
         return ByDraw.of(rows.games, rows.columns.draws, fold)
@@ -60,22 +62,24 @@ class TraitTally:
         for key, sums in other.sums.items():
             self.sums[key] = self.sums.get(key, 0) + sums
 
-    def _note(self, rows: Rows, pairs: bool) -> None:
+    def _add_rows(self, rows: Rows, pairs: bool) -> None:
         players = rows.columns.players
         shared_by = 1 if self.of_scores else math.lcm(*range(1, players + 1))
         self.games, self.unit = self.games + len(rows), shared_by * players
-        got = rows.scores.T if self.of_scores else np.rint(rows.wins * shared_by).astype(np.int64)
+        payoffs = (
+            rows.scores.T if self.of_scores else np.rint(rows.wins * shared_by).astype(np.int64)
+        )
         values = np.stack([rows[f"{self.trait}_{seat}"] for seat in range(players)], axis=1)
-        whole, groups = got.sum(axis=1), {}
-        table = whole if self.of_scores else whole * players
+        total, groups = payoffs.sum(axis=1), {}
+        team_payoff = total if self.of_scores else total * players
         for value in np.unique(values).tolist():
             has = values == value
-            seats, gains = has.sum(axis=1), players * (got * has).sum(axis=1)
+            seats, gains = has.sum(axis=1), players * (payoffs * has).sum(axis=1)
             groups[value] = seats, gains
-            self._fold(("seat", value), seats, gains, gains - seats * whole)
-            self._fold(("table", value), seats > 0, table, table)
+            self._add_group(("seat", value), seats, gains, gains - seats * total)
+            self._add_group(("table", value), seats > 0, team_payoff, team_payoff)
             self.seats.update({(value, n): int(count) for n, count in enumerate(has.sum(axis=0))})
-        self._fold(("table", None), np.ones(len(rows)), table, table)
+        self._add_group(("table", None), np.ones(len(rows)), team_payoff, team_payoff)
         if not pairs:
             return
         if len(groups) > MAX_PAIRED:
@@ -85,17 +89,17 @@ class TraitTally:
             )
         for (one, (ours, won)), (other, (theirs, lost)) in permutations(groups.items(), 2):
             gap, both = won * theirs - lost * ours, won * theirs + lost * ours
-            self._fold(("pair", one, other), ours * theirs, gap, both)
+            self._add_group(("pair", one, other), ours * theirs, gap, both)
         teams, team_of = np.unique(np.sort(values, axis=1), axis=0, return_inverse=True)
-        for place, team in enumerate(teams.tolist()):
-            self._fold(("team", *team), team_of.ravel() == place, table, table)
+        for index, team in enumerate(teams.tolist()):
+            self._add_group(("team", *team), team_of.ravel() == index, team_payoff, team_payoff)
 
-    def _fold(self, key: Any, seats: Any, gains: Any, edges: Any) -> None:
-        lines = np.stack([seats, gains, edges, np.ones(len(seats))]).astype(np.int64)[:, seats > 0]
-        if lines.size:
-            is_exact = int(np.abs(lines).max()) ** 2 * lines.shape[1] < 2**63
-            lines = lines if is_exact else lines.astype(object)
-            self.sums[key] = self.sums.get(key, 0) + (lines @ lines.T).astype(object)
+    def _add_group(self, key: Any, seats: Any, gains: Any, edges: Any) -> None:
+        series = np.stack([seats, gains, edges, np.ones(len(seats))]).astype(np.int64)[:, seats > 0]
+        if series.size:
+            is_exact = int(np.abs(series).max()) ** 2 * series.shape[1] < 2**63
+            series = series if is_exact else series.astype(object)
+            self.sums[key] = self.sums.get(key, 0) + (series @ series.T).astype(object)
 
     def keys(self, kind: str) -> list[Any]:
         return sorted(key[1:] for key in self.sums if key[0] == kind and None not in key)
@@ -109,7 +113,7 @@ class TraitTally:
 
     @property
     def goes_with_the_seat(self) -> bool:
-        """Whether some value surely favours some seats, so that the two cannot be told apart."""
+        """Whether some value falls to some seats more often, which confounds trait and seat."""
         players = 1 + max(seat for _, seat in self.seats)
         for value, seat in self.seats:
             total = sum(self.seats[value, other] for other in range(players))
@@ -121,15 +125,15 @@ class TraitTally:
         return False
 
     def mean(self, value: int) -> Estimate:
-        """Of a seat that has this value."""
-        return self._possible(self._ratio(("seat", value), 1, 0, 1, self.unit), 0)
+        """The mean payoff of a seat that has this value."""
+        return self._clipped(self._ratio(("seat", value), 1, 0, 1, self.unit), 0)
 
     def edge(self, value: int, family_size: int = 1) -> Estimate:
-        """The same, over the mean of its table."""
-        return self._possible(self._ratio(("seat", value), 2, 0, family_size, self.unit), -1)
+        """That payoff minus the mean of all seats in the same games."""
+        return self._clipped(self._ratio(("seat", value), 2, 0, family_size, self.unit), -1)
 
     def duel(self, one: int, other: int, family_size: int = 1) -> Estimate:
-        """Where both sit: its score over the other's, or its part of the wins that the two get."""
+        """In games with both values: the first's lead in score, or its share of their wins."""
         key = "pair", one, other
         if self.of_scores:
             return self._ratio(key, 1, 0, family_size, self.unit)
@@ -137,12 +141,12 @@ class TraitTally:
 
     @across_draws()
     def table_mean(self, *key: Any, family_size: int = 1) -> Estimate:
-        """How often the table wins, or its mean score, with a value at it or as a team."""
+        """In a co-operative game: the win rate or mean score with this value, or this team."""
         return self._table_mean(self.sums[key], family_size) if key in self.sums else NO_DATA
 
     @across_draws()
     def table_edge(self, *key: Any, family_size: int = 1) -> Estimate:
-        """The same, over that of all tables."""
+        """`table_mean` minus the same over all games."""
         if (with_it := self.sums.get(key)) is None:
             return NO_DATA
         without = self.sums["table", None] - with_it
@@ -162,23 +166,29 @@ class TraitTally:
         return intervals.proportion(total, games, family_size, confidence=self.confidence)
 
     @across_draws()
-    def _ratio(self, key: Any, top: int, bottom: int, family_size: int, unit: int) -> Estimate:
+    def _ratio(
+        self, key: Any, numerator: int, denominator: int, family_size: int, unit: int
+    ) -> Estimate:
         """One sum over games divided by another, by the delta method."""
-        if (sums := self.sums.get(key)) is None or not sums[bottom, 3]:
+        if (sums := self.sums.get(key)) is None or not sums[denominator, 3]:
             return NO_DATA
-        value = sums[top, 3] / sums[bottom, 3]
-        residual = sums[top, top] - 2 * value * sums[top, bottom] + value**2 * sums[bottom, bottom]
-        half = (
+        value = sums[numerator, 3] / sums[denominator, 3]
+        residual = (
+            sums[numerator, numerator]
+            - 2 * value * sums[numerator, denominator]
+            + value**2 * sums[denominator, denominator]
+        )
+        half_width = (
             intervals.z_score(family_size, confidence=self.confidence)
             * math.sqrt(max(residual, 0))
-            / sums[bottom, 3]
+            / sums[denominator, 3]
             / unit
         )
-        least = intervals.proportion(
+        minimum = intervals.proportion(
             0, int(sums[3, 3]), family_size, confidence=self.confidence
         ).high
-        half = max(half, least / 2 if bottom else least)
-        return Estimate(value / unit, value / unit - half, value / unit + half)
+        half_width = max(half_width, minimum / 2 if denominator else minimum)
+        return Estimate(value / unit, value / unit - half_width, value / unit + half_width)
 
-    def _possible(self, estimate: Estimate, least: float) -> Estimate:
-        return estimate if self.of_scores else estimate.within(least, 1.0)
+    def _clipped(self, estimate: Estimate, minimum: float) -> Estimate:
+        return estimate if self.of_scores else estimate.within(minimum, 1.0)

@@ -1,4 +1,4 @@
-"""Two questions get two answers: is there a difference, and is it larger than the margin?"""
+"""Verdicts answer two questions: is there a difference, and is it larger than the margin?"""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -21,11 +21,11 @@ class Verdict:
     word: str
     games_to_settle: int | None = None
     difference: Literal["sure", "apparent", ""] = ""
-    """It is apparent if its own interval leaves out zero, and the widened one does not."""
+    """Sure if the Bonferroni-corrected interval excludes zero; apparent if only the plain one."""
     is_marginal: bool = False
     """Whether the effect is about the size of the margin."""
     depends_on_draws: bool = False
-    """Whether uncertain parameters leave it open, however many games are played."""
+    """Whether uncertain parameters leave it undecided, however many games are played."""
     is_disputed: bool = False
     """Whether a bot from another seed did not confirm it."""
 
@@ -81,7 +81,7 @@ def judge(
     if isinstance(widened, EstimateWithDraws):
         is_marginal = gap + z * error <= margin
         return Verdict(UNDECIDED, None, difference, is_marginal, widened.scatter.is_sure)
-    # Nearer the margin, the games that it takes would change by powers of ten with the seed.
+    # Nearer the margin, an estimate of the games needed would vary tenfold between seeds.
     if not (gap >= margin / 2 and gap >= error > 0):
         return Verdict(UNDECIDED, None, difference, gap + z * error <= margin)
     needed = games * ((z_widened + NormalDist().inv_cdf(POWER)) * error / gap) ** 2
@@ -90,7 +90,7 @@ def judge(
 
 
 def direction(change: Estimate, words: Sequence[str] = ("higher", "lower")) -> str:
-    """The first question alone."""
+    """Whether there is a difference and which way, whatever its size."""
     if change.low == change.high == 0:
         return "same"
     return words[0] if change.low > 0 else words[1] if change.high < 0 else UNDECIDED

@@ -24,8 +24,7 @@ from gameworks.kit.state import FIRED
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.draws import ByDraw, across_draws
-from gameworks.stats.fairness import Floats
-from gameworks.stats.intervals import NO_DATA, Estimate
+from gameworks.stats.intervals import NO_DATA, Estimate, Floats
 from gameworks.stats.tally import Tally
 
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2

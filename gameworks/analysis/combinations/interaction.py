@@ -12,8 +12,7 @@ from gameworks.policies.base import Policy
 from gameworks.policies.constraints.kernel import MAX_PRIORITY_RULES
 from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
 from gameworks.stats import intervals
-from gameworks.stats.fairness import Floats
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, Floats
 
 Pair = tuple[str, str]
 

@@ -11,8 +11,7 @@ from gameworks.engine.interval_options import IntervalOptions
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints, ConstraintCompiler, PriorityRule
 from gameworks.runs.pool import Pool
-from gameworks.stats.fairness import Floats
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, Floats
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import UNDECIDED
 

@@ -22,8 +22,7 @@ from gameworks.policies.constraints.policy import ConstraintCompiler
 from gameworks.runs.arguments import checked_int
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals
-from gameworks.stats.fairness import Floats
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, Floats
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN

@@ -20,8 +20,8 @@ from gameworks.kit.names import fields_of
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.draws import ByDraw, across_draws
-from gameworks.stats.fairness import Floats, share_of
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.fairness import share_of
+from gameworks.stats.intervals import Estimate, Floats
 
 Numbers = NDArray[np.int64]
 

@@ -19,7 +19,7 @@ from gameworks.engine.seating import Lineup
 from gameworks.engine.user_code.loading import describe_error, load_file
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.state import Log
-from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Floats
 
 Asked = dict[str, Callable[[Any], Any] | None]
 """The user's functions by name. None stands for a measure of the course."""

@@ -21,7 +21,7 @@ from gameworks.kit.state import OUTCOMES, TRUNCATED
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals
 from gameworks.stats.draws import ByDraw, across_draws, are_drawn, of_spreads
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, Floats
 from gameworks.stats.moments import Moments
 from gameworks.stats.tally import MAX_CUT_OFF, Tally, sums
 
@@ -154,17 +154,17 @@ class Pairs:
         )
 
     @across_draws()
-    def _sum(self, spread: str, weights: fairness.Floats) -> Estimate:
+    def _sum(self, spread: str, weights: Floats) -> Estimate:
         means, covariance = self._moments(spread)
         half = intervals.z_score(confidence=self.confidence) * math.sqrt(
             max(float(weights @ covariance @ weights), 0) / self.games
         )
         return Estimate(0.0, -half, half).moved(float(weights @ means))
 
-    def _shares(self) -> list[fairness.Floats]:
+    def _shares(self) -> list[Floats]:
         return list(map(win_shares, [side >> 2 for side in self._sides()[0]], self.players))
 
-    def _moments(self, spread: str) -> tuple[fairness.Floats, fairness.Floats]:
+    def _moments(self, spread: str) -> tuple[Floats, Floats]:
         """The means and the covariance of what the seats get, before and after."""
         if spread == "score_spread":
             return self._score_moments()
@@ -172,7 +172,7 @@ class Pairs:
         means = counts @ shares / self.games
         return means, (shares - means).T * counts @ (shares - means) / max(self.games - 1, 1)
 
-    def _score_moments(self) -> tuple[fairness.Floats, fairness.Floats]:
+    def _score_moments(self) -> tuple[Floats, Floats]:
         games, lines, of = self.games, range(1, 1 + sum(self.players)), self.products
         scatter = [
             [games * of[min(a, b), max(a, b)] - of[0, a] * of[0, b] for a in lines] for b in lines
@@ -220,8 +220,8 @@ def _ending(rows: Rows) -> NDArray[np.int64]:
 
 
 def _spread_change(
-    means: fairness.Floats,
-    covariance: fairness.Floats,
+    means: Floats,
+    covariance: Floats,
     seats: int,
     games: int,
     family_size: int,
@@ -249,6 +249,6 @@ def _spread_change(
     return Estimate(*(float(end.min(axis=1).max()) for end in ends))
 
 
-def _gaps(seats: fairness.Floats) -> fairness.Floats:
+def _gaps(seats: Floats) -> Floats:
     """A row for each seat minus each other one. A seat alone has a gap of nothing."""
     return np.array([one - other for one, other in permutations(seats, 2)] or 0 * seats)

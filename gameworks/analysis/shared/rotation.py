@@ -22,7 +22,7 @@ from gameworks.policies.base import Policy
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals, scores
 from gameworks.stats.draws import ByDraw, across_draws
-from gameworks.stats.intervals import Estimate
+from gameworks.stats.intervals import Estimate, Floats
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import MAX_CUT_OFF
 
@@ -152,7 +152,7 @@ class Performance:
             float(means @ counts), float(means**2 @ counts), self.games, confidence=self.confidence
         )
 
-    def _per_game(self, name: str, scale: int = 1) -> tuple[fairness.Floats, NDArray[np.int64]]:
+    def _per_game(self, name: str, scale: int = 1) -> tuple[Floats, NDArray[np.int64]]:
         sums, counts = as_arrays(self.seeds[name])
         return sums / (scale * self.games_per_seed), counts
 

@@ -9,7 +9,7 @@ from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.strategies.distilling import MOST_WISHES, Choices, Wishes
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
-from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Floats
 
 Mix = Mapping[Wishes, float]
 

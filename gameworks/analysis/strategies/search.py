@@ -19,7 +19,7 @@ from gameworks.policies.constraints.policy import CardConstraints, ConstraintCom
 from gameworks.runs.arguments import interval_options, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
-from gameworks.stats.fairness import Floats
+from gameworks.stats.intervals import Floats
 from gameworks.stats.nash import nash_mixture
 
 USUAL_GAMES = 20_000

@@ -80,7 +80,7 @@ def replay(
                 "A stored run has its own players, policies, settings and seed. "
                 "Give only the folder and the game's index."
             )
-        match = gw.load(game)._match_showing(number)
+        match = gw.load(game)._match_for_replay(number)
     else:
         chosen = options.game_from(game, players, settings)
         match = match_of(chosen, policy, seed, not plain, interval_options(draws))

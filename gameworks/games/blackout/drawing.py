@@ -33,7 +33,7 @@ def _note(state: State, seat: int) -> str:
     nicknames, pardons = state.nicknames[seat], state.pardons[seat]
     notes = {
         "sets out the monkeys": state.placer == seat and state.players < MAX_PLAYERS,
-        f"{nicknames} nickname{'s' * (nicknames > 1)}": nicknames > 0,
-        f"{pardons} pardon{'s' * (pardons > 1)} left": pardons > 0,
+        f"{nicknames} nickname{'s' if nicknames > 1 else ''}": nicknames > 0,
+        f"{pardons} pardon{'s' if pardons > 1 else ''} left": pardons > 0,
     }
     return ", ".join(note for note, applies in notes.items() if applies)

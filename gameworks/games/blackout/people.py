@@ -12,7 +12,7 @@ from gameworks.games.blackout.prior import PersonUncertainty
 from gameworks.kit import InputError, Options, read_text, read_toml, setting, unknown
 
 FORMAT_VERSION = 2
-MAX_BYTES, MOST_STEPS, FEWEST_DRAWS = 30_000_000, 100, 10
+MAX_BYTES, MAX_STEP, MIN_DRAWS = 30_000_000, 100, 10
 PROFILES = ("child", "teen", "adult", "senior")
 BY_PROFILE: dict[str, tuple[float, ...]] = {
     "rt_mu": (280, 215, 200, 225),
@@ -58,11 +58,11 @@ def _ms(default: float, meaning: str) -> Any:
 
 
 class Reflexes(Options):
-    """The parameters that are no errors, which are all that `perfect` has."""
+    """The parameters other than error rates. `perfect` has only these."""
 
     tactics: Literal["casual", "sharp", "trickster"] = setting(
         "casual",
-        "Free choices: by whim, to win, or by whim but always conducting without 'concert'.",
+        "Free choices: at random, to win, or at random but always conducting without 'concert'.",
     )
     rt_mu: float = _ms(ADULT["rt_mu"], "Reaction time in ms: the mean of its normal part.")
     rt_sigma: float = _ms(ADULT["rt_sigma"], "The standard deviation of that part.")
@@ -88,16 +88,24 @@ class Person(Reflexes):
     """A parameter that is given overrides the file, and the file overrides the profile."""
 
     miscount: float = _assumed(ADULT["miscount"], "The chance of counting one square off.")
-    omission: float = _assumed(ADULT["omission"], "Of leaving out a step of an answer.")
-    add_error: float = _assumed(ADULT["add_error"], "Of a wrong sum, for each card.")
-    slip: float = _assumed(ADULT["slip"], "Of a slip of the tongue, for each sentence.")
-    name_error: float = _assumed(ADULT["name_error"], "Of a wrong name, or nickname, for each.")
-    track_error: float = _assumed(ADULT["track_error"], "Of asking again, for each who answered.")
-    miss: float = _assumed(ADULT["miss"], "Of missing a true command.")
-    imitation: float = _assumed(ADULT["imitation"], "Of copying a misleading gesture.")
-    impulse: float = _assumed(ADULT["impulse"], "Of obeying a command without 'concert'.")
+    omission: float = _assumed(ADULT["omission"], "The chance of leaving out a step of an answer.")
+    add_error: float = _assumed(ADULT["add_error"], "The chance of a wrong sum, for each card.")
+    slip: float = _assumed(ADULT["slip"], "The chance of a slip of the tongue, per sentence.")
+    name_error: float = _assumed(
+        ADULT["name_error"], "The chance of getting each name or nickname wrong."
+    )
+    track_error: float = _assumed(
+        ADULT["track_error"], "The chance of asking again, for each who answered."
+    )
+    miss: float = _assumed(ADULT["miss"], "The chance of missing a true command.")
+    imitation: float = _assumed(ADULT["imitation"], "The chance of copying a misleading gesture.")
+    impulse: float = _assumed(
+        ADULT["impulse"], "The chance of obeying a command without 'concert'."
+    )
     span: float = _assumed(ADULT["span"], "The load at which half of all recitals fail.", 1000)
-    span_spread: float = _assumed(ADULT["span_spread"], "How gradually they do.", 100, 0.01)
+    span_spread: float = _assumed(
+        ADULT["span_spread"], "How gradually recitals fail more as the load grows.", 100, 0.01
+    )
     profile: Literal["child", "teen", "adult", "senior"] = setting(
         "adult", "Gives every parameter that is not named.", basis="assumption"
     )
@@ -146,17 +154,17 @@ def _checked_steps(file: str, person: str, given: Any) -> dict[str, list[float]]
         else {}
     )
     lists = [each for each in steps.values() if isinstance(each, list)]
-    is_whole = set(steps) == set(BY_PROFILE) and len(lists) == len(steps)
+    is_complete = set(steps) == set(BY_PROFILE) and len(lists) == len(steps)
     numbers = (step for each in lists for step in each)
     if not (
-        is_whole
+        is_complete
         and len({*map(len, lists)}) == 1
-        and len(lists[0]) >= FEWEST_DRAWS
-        and all(type(step) in (int, float) and abs(step) <= MOST_STEPS for step in numbers)
+        and len(lists[0]) >= MIN_DRAWS
+        and all(type(step) in (int, float) and abs(step) <= MAX_STEP for step in numbers)
     ):
         raise InputError(
             f"{file}: the draws of {person} are damaged: each parameter takes an equally long "
-            f"list of {FEWEST_DRAWS} numbers or more. Calibrate again, or delete that person's "
+            f"list of {MIN_DRAWS} numbers or more. Calibrate again, or delete that person's "
             "draws."
         )
     return steps
@@ -164,7 +172,7 @@ def _checked_steps(file: str, person: str, given: Any) -> dict[str, list[float]]
 
 @lru_cache(maxsize=2)
 def _parsed(file: str, text: str) -> dict[str, Any]:
-    """Once for each text: a file of draws is long, and every seat reads it."""
+    """Cached by the text: a file of draws is long, and every seat reads it."""
     return read_toml(file, MAX_BYTES)
 
 

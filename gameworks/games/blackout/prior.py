@@ -1,4 +1,4 @@
-"""What is believed about a player before any sheet is read, and draws of what they may be like.
+"""The prior for a player's parameters, and draws from it or from a calibration.
 
 Each parameter is normal around its profile's value, and independent of the others: a chance on
 the scale of log odds, anything else on the scale of logarithms.
@@ -59,7 +59,7 @@ def normal_steps(who: str, name: str, count: int) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class PersonUncertainty:
-    """What is not known of one person."""
+    """The uncertainty in one person's parameters."""
 
     person: Options
     who: str
@@ -77,8 +77,8 @@ class PersonUncertainty:
             return {name: normal_steps(self.who.casefold(), name, count) for name in self.names}
         if self.held < count:
             raise InputError(
-                f"The file holds {self.held:,} draws of {self.who}, not {count:,}. Ask for so many "
-                "at most, or calibrate again with --draws."
+                f"The file holds {self.held:,} draws of {self.who}, not {count:,}. Ask for "
+                "fewer, or calibrate again with --draws."
             )
         return {name: self.calibrated[name][:count] for name in self.names}
 

@@ -1,4 +1,4 @@
-"""The referee: set-up and the course of a turn. It asks, and hands out tokens."""
+"""The set-up and the steps of a turn."""
 
 from gameworks.games.blackout import options, rounds
 from gameworks.games.blackout.names import (
@@ -48,7 +48,7 @@ def deal_cards(state: State) -> None:
 
 
 def line_up_by_age(state: State) -> None:
-    """Lots are drawn first, so that they decide between equals."""
+    """Shuffles first, so that equal ages end up in random order."""
     age, line = state.tables.age, state.by_age
     for seat in range(state.players):
         line[seat] = seat

@@ -1,4 +1,4 @@
-"""The words of a replay. Nothing here bears on the result, so nothing here draws on chance."""
+"""The words of a replay. They must not affect the result, so they use no random numbers."""
 
 from gameworks.games.blackout.names import OBJECTS, Colour
 from gameworks.games.blackout.settings import Settings

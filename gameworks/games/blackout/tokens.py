@@ -1,4 +1,4 @@
-"""Tokens and monkeys, which every colour of square deals in."""
+"""Giving tokens and grabbing monkeys, which the rounds of all colours share."""
 
 from gameworks.games.blackout.names import MAX_PLAYERS, TICK_MS, TICKS, Action, Event
 from gameworks.games.blackout.state import State

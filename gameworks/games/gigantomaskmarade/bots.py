@@ -1,4 +1,4 @@
-"""The greedy masked chick, and its stay-at-home cousin."""
+"""The bots: `greedy`, and `camper`, which never moves once it has the mask."""
 
 from typing import Any
 
@@ -33,14 +33,14 @@ def weight(default: float, meaning: str) -> Any:
 
 class Weights(Options):
     piece: float = weight(1.0, "The worth of a piece.")
-    win: float = weight(10.0, "Of the head.")
-    mask: float = weight(0.25, "Of wearing the mask.")
-    rob: float = weight(0.6, "Of a piece that the leader loses. Other seats count for less.")
+    win: float = weight(10.0, "The worth of the head.")
+    mask: float = weight(0.25, "The worth of wearing the mask.")
+    rob: float = weight(0.6, "The worth of robbing the leader. Other seats count for less.")
     gift: float = weight(2.5, "What it costs when every other seat draws.")
-    turn: float = weight(0.6, "Of one more roll, or of one not missed.")
-    pouss1: float = weight(0.45, "Of a Pouss'1 card in hand.")
-    peek: float = weight(0.38, "Of the mask's peek: it peeks when a roll promises less.")
-    kick: float = weight(0.05, "Of kicking a chick home.")
+    turn: float = weight(0.6, "The worth of one more roll, or of one not missed.")
+    pouss1: float = weight(0.45, "The worth of a Pouss'1 card in hand.")
+    peek: float = weight(0.38, "The worth of a peek. It peeks when a roll promises less.")
+    kick: float = weight(0.05, "The worth of kicking a chick home.")
 
 
 class Prices(Record):

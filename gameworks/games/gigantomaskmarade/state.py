@@ -122,7 +122,7 @@ def resample(state: State, seat: int, rng: Rng) -> None:
         if not can_see(state, seat, square):
             state.card[square] = draw_from_pile(state, left, rng)
             left -= 1
-    # Whether another seat has forgotten a card is hidden too. Those who might have, have.
+    # Whether another seat has forgotten a card is hidden too. A seat that might have is assumed to.
     for other in range(state.players):
         if other != seat and state.settings.people.recall[other] < 1:
             state.glimpsed[other].clear()

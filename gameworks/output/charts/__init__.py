@@ -1,1 +1,1 @@
-"""Tables in, figures out. Nothing here knows a game or plays one."""
+"""Draws figures from tables of numbers. Nothing here depends on a game."""

@@ -19,16 +19,16 @@ PANEL_HEIGHT = 2.3
 
 
 def curves(title: str, keys: Sequence[str], panels: Mapping[str, EstimatesBySettings]) -> Chart:
-    """The setting with the most values runs along the bottom, with a line for each of the rest."""
+    """The x axis is the setting with the most values. Each combination of the rest is a line."""
     cells = list(dict.fromkeys(cell for panel in panels.values() for cell in panel))
     columns = [list(dict.fromkeys(column)) for column in zip(*cells, strict=True)]
-    along = max(range(len(keys)), key=lambda n: (_are_numbers(columns[n]), len(columns[n])))
+    x_key = max(range(len(keys)), key=lambda n: (_are_numbers(columns[n]), len(columns[n])))
 
     def label(cell: tuple[Any, ...], without: int = -1) -> str:
         return ", ".join(f"{keys[n]}={value}" for n, value in enumerate(cell) if n != without)
 
-    lines = list(dict.fromkeys(label(cell, along) for cell in cells))
-    if len(lines) > MAX_LINES or not _are_numbers(columns[along]):
+    lines = list(dict.fromkeys(label(cell, x_key) for cell in cells))
+    if len(lines) > MAX_LINES or not _are_numbers(columns[x_key]):
         rows = {axis: {label(c): each for c, each in p.items()} for axis, p in panels.items()}
         return stacked(title, [Panel(axis, each, None) for axis, each in rows.items()])
 
@@ -37,15 +37,15 @@ def curves(title: str, keys: Sequence[str], panels: Mapping[str, EstimatesBySett
     handles = {}
     for axes, (axis, panel) in zip(grid, panels.items(), strict=True):
         for number, line in enumerate(lines):
-            dots = [(c[along], *each) for c, each in panel.items() if label(c, along) == line]
+            dots = [(c[x_key], *each) for c, each in panel.items() if label(c, x_key) == line]
             if dots:
                 handles[style.escape_label(line, 50)] = _line(axes, sorted(dots), number)
-        style.style_axes(axes, keys[along] if axes is grid[-1] else "", axis)
-    if len(columns[along]) <= MAX_TICKS:
-        grid[-1].set_xticks(columns[along])
+        style.style_axes(axes, keys[x_key] if axes is grid[-1] else "", axis)
+    if len(columns[x_key]) <= MAX_TICKS:
+        grid[-1].set_xticks(columns[x_key])
     if len(keys) > 1:
-        place: Any = "outside lower center"
-        chart.legend(list(handles.values()), list(handles), loc=place, ncols=2, frameon=False)
+        location: Any = "outside lower center"
+        chart.legend(list(handles.values()), list(handles), loc=location, ncols=2, frameon=False)
     return chart
 
 

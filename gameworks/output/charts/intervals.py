@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from gameworks.output.charts import style
 from gameworks.output.charts.style import Chart
 
-ROW, AXIS = 0.26, 0.95
+ROW_HEIGHT, AXIS_HEIGHT = 0.26, 0.95
 MAX_ROWS = 130
-LONGEST_LABEL = 56
+MAX_LABEL_LENGTH = 56
 
 
 class Panel(NamedTuple):
@@ -23,14 +23,14 @@ class Panel(NamedTuple):
     band: tuple[float, float] | None = None
     """A range to shade, such as a target. Either end may be infinite."""
     verdicts: Mapping[str, str] = {}
-    """Each row's, as its table gives it. They decide the colours."""
+    """Each row's verdict, which decides its colour."""
 
 
 def stacked(title: str, panels: Sequence[Panel]) -> Chart:
-    """Panels one above another. Those with no rows are left out."""
+    """Panels one above another. Panels with no rows are left out."""
     panels = [panel for panel in panels if panel.rows]
-    heights = [ROW * (min(len(panel.rows), MAX_ROWS) + 0.6) for panel in panels]
-    chart = style.figure(title, sum(heights) + AXIS * len(panels) + 0.2)
+    heights = [ROW_HEIGHT * (min(len(panel.rows), MAX_ROWS) + 0.6) for panel in panels]
+    chart = style.figure(title, sum(heights) + AXIS_HEIGHT * len(panels) + 0.2)
     if panels:
         grid = chart.subplots(len(panels), squeeze=False, height_ratios=heights)
         for axes, panel in zip(grid.flat, panels, strict=True):
@@ -42,7 +42,7 @@ def side_by_side(title: str, panels: Sequence[Panel]) -> Chart:
     """Panels that have the same rows."""
     if not panels[0].rows:
         return stacked(title, [])
-    height = ROW * min(len(panels[0].rows), MAX_ROWS) + AXIS + 0.3
+    height = ROW_HEIGHT * min(len(panels[0].rows), MAX_ROWS) + AXIS_HEIGHT + 0.3
     chart = style.figure(title, height, style.WIDTH + 1.5)
     grid = chart.subplots(1, len(panels), squeeze=False, sharey=True)
     for axes, panel in zip(grid.flat, panels, strict=True):
@@ -53,13 +53,13 @@ def side_by_side(title: str, panels: Sequence[Panel]) -> Chart:
 def draw(axes: Axes, panel: Panel) -> None:
     rows = list(panel.rows.items())[:MAX_ROWS]
     marks = {}
-    for place, (name, (value, low, high)) in enumerate(rows):
+    for y, (name, (value, low, high)) in enumerate(rows):
         if math.isnan(value):
-            axes.text(0.02, place, "no data", transform=axes.get_yaxis_transform(), va="center")
+            axes.text(0.02, y, "no data", transform=axes.get_yaxis_transform(), va="center")
             continue
         marker, colour = style.mark_of(panel.verdicts.get(name))
-        axes.plot([low, high], [place, place], color=colour, linewidth=2)
-        (dot,) = axes.plot(value, place, marker, color=colour, markersize=5)
+        axes.plot([low, high], [y, y], color=colour, linewidth=2)
+        (dot,) = axes.plot(value, y, marker, color=colour, markersize=5)
         if name in panel.verdicts:
             marks[panel.verdicts[name]] = dot
     if marks:
@@ -68,12 +68,13 @@ def draw(axes: Axes, panel: Panel) -> None:
         axes.axvline(panel.reference, color=style.GREY, linewidth=1, zorder=1)
     if panel.band:
         _shade(axes, *panel.band)
-    axes.set_yticks(range(len(rows)), [style.escape_label(name, LONGEST_LABEL) for name, _ in rows])
+    axes.set_yticks(
+        range(len(rows)), [style.escape_label(name, MAX_LABEL_LENGTH) for name, _ in rows]
+    )
     axes.set_ylim(len(rows) - 0.4, -0.6)
     left_out = len(panel.rows) - len(rows)
-    style.style_axes(
-        axes, panel.axis + f"; {left_out} more are in the table" * bool(left_out), grid="both"
-    )
+    label = f"{panel.axis}; {left_out} more are in the table" if left_out else panel.axis
+    style.style_axes(axes, label, grid="both")
 
 
 def _shade(axes: Axes, low: float, high: float) -> None:

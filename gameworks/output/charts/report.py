@@ -22,18 +22,18 @@ WIDTH, HEIGHT = 4.5, 3.0
 LABEL_LETTERS, AXIS_LETTERS = 19, 34
 MAX_BARS = 60
 MAX_NUMBERED_SEATS = 28
-IN_A_PAGE = {
+CSS_VARIABLES = {
     "#000000": "ink", "#ffffff": "paper", "#e4e4e4": "line", "#666666": "open", "#0072b2": "above",
     "#d55e00": "below", "#009e73": "level",
 }  # fmt: skip
-"""The page's name for each colour, which it changes in the dark."""
+"""The CSS variable for each colour, which the page changes in dark mode."""
 
 
 class DotPlotLayout(NamedTuple):
-    """A chart of rows, laid out for a page, which folds the labels itself. Places are in %."""
+    """A dot plot for HTML, where the browser wraps the labels. Positions are in % of the width."""
 
     rows: list[tuple[str, Span | None, str | None]]
-    """A label; the places of its value and its interval; and its verdict."""
+    """For each row: its label, the positions of its value and interval, and its verdict."""
     ticks: list[tuple[float, str]]
     axis: str
     line: float | None
@@ -49,39 +49,43 @@ class ChartSpec(NamedTuple):
 
 
 def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: str) -> ChartSpec:
-    """For each number of players, each seat's edge and its verdict."""
+    """For each number of players, each seat's lead over an even share, and its verdict."""
 
     def draw(axes: Axes) -> None:
-        roomy = sum(map(len, edges.values())) <= MAX_NUMBERED_SEATS
+        seats_fit = sum(map(len, edges.values())) <= MAX_NUMBERED_SEATS
         axes.axhspan(-margin, margin, color=style.GREEN, alpha=0.13, linewidth=0)
         axes.axhline(0, color=style.GREY, linewidth=0.8)
-        start, middles, places, marks = 0, [], [], {}
-        for table in edges.values():
-            for seat, ((value, low, high), verdict) in enumerate(table):
+        start, middles, seat_ticks, marks = 0, [], [], {}
+        for seat_edges in edges.values():
+            for seat, ((value, low, high), verdict) in enumerate(seat_edges):
                 marker, colour = style.mark_of(verdict)
-                axes.plot([start + seat] * 2, [low, high], color=colour, linewidth=1 + roomy / 2)
-                (marks[verdict],) = axes.plot(
-                    start + seat, value, marker, color=colour, markersize=6 if roomy else 3
+                axes.plot(
+                    [start + seat] * 2, [low, high], color=colour, linewidth=1.5 if seats_fit else 1
                 )
-                places.append((start + seat, str(seat)))
-            room = len(table) if roomy else max(len(table), 7)
-            middles.append(start + (len(table) - 1) / 2)
-            start += room + 1
-        axes.set_xlim(-1, places[-1][0] + 1)
+                (marks[verdict],) = axes.plot(
+                    start + seat, value, marker, color=colour, markersize=6 if seats_fit else 3
+                )
+                seat_ticks.append((start + seat, str(seat)))
+            width = len(seat_edges) if seats_fit else max(len(seat_edges), 7)
+            middles.append(start + (len(seat_edges) - 1) / 2)
+            start += width + 1
+        axes.set_xlim(-1, seat_ticks[-1][0] + 1)
         axes.set_xticks(middles, map(str, edges), weight="bold")
-        axes.tick_params(axis="x", length=0, pad=17 if roomy else 4)
-        if roomy:
+        axes.tick_params(axis="x", length=0, pad=17 if seats_fit else 4)
+        if seats_fit:
             axes.xaxis.remove_overlapping_locs = False
-            axes.set_xticks(*zip(*places, strict=True), minor=True, size=9)
-        across = "Seat, and number of players" if roomy else "Number of players (seats in order)"
-        style.style_axes(axes, across, axis)
+            axes.set_xticks(*zip(*seat_ticks, strict=True), minor=True, size=9)
+        x_label = (
+            "Seat, and number of players" if seats_fit else "Number of players (seats in order)"
+        )
+        style.style_axes(axes, x_label, axis)
         style.legend(axes, marks)
 
     return ChartSpec(draw, 3.3)
 
 
 def lengths(counts: Mapping[int, int], median: float) -> ChartSpec:
-    """A histogram of turns. The longest game in a thousand falls into the last bar."""
+    """A histogram of turns. The longest 0.1% of games are counted in the last bar."""
 
     def draw(axes: Axes) -> None:
         turns = np.array(sorted(counts))
@@ -94,7 +98,8 @@ def lengths(counts: Mapping[int, int], median: float) -> ChartSpec:
         axes.set_xlim(min(bins[0], max(median - 3, 0)), max(bins[-1], median + 3))
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        style.style_axes(axes, "Turns" + f" ({step} to a bar)" * (step > 1), "Share of games")
+        x_label = f"Turns ({step} to a bar)" if step > 1 else "Turns"
+        style.style_axes(axes, x_label, "Share of games")
         style.legend(axes, {"median": line})
 
     return ChartSpec(draw)
@@ -103,15 +108,15 @@ def lengths(counts: Mapping[int, int], median: float) -> ChartSpec:
 def lines(
     series: Mapping[str, Mapping[int, Span]], x: str, y: str, even: float | None = None
 ) -> ChartSpec:
-    """With `even`, the values are shares, and a line marks that one."""
+    """If `even` is given, the values are shares, and a dashed line marks the even share."""
 
     def draw(axes: Axes) -> None:
         marks = {}
-        for place, (name, spans) in enumerate(series.items()):
+        for number, (name, spans) in enumerate(series.items()):
             values, lows, highs = zip(*spans.values(), strict=True)
-            look = style.series(place)
-            axes.vlines(list(spans), lows, highs, color=look["color"])
-            (marks[name],) = axes.plot(list(spans), values, markersize=4, **look)
+            line_style = style.series(number)
+            axes.vlines(list(spans), lows, highs, color=line_style["color"])
+            (marks[name],) = axes.plot(list(spans), values, markersize=4, **line_style)
         if even is not None:
             marks["even share"] = axes.axhline(even, color=style.GREY, linestyle="--")
             axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -130,13 +135,16 @@ def dots(
     margin: float = 0,
     verdicts: Sequence[str] = (),
 ) -> ChartSpec:
-    """An estimate to a row. What lies within `margin` of the reference is shaded."""
-    labels, words = [_folded(name) for name in rows], dict(zip(rows, verdicts, strict=False))
+    """One estimate per row. What lies within `margin` of the reference is shaded."""
+    labels, verdict_by_row = (
+        [_wrapped(name) for name in rows],
+        dict(zip(rows, verdicts, strict=False)),
+    )
     band = (reference - margin, reference + margin) if margin and reference is not None else None
 
     def draw(axes: Axes) -> None:
         axis_lines = textwrap.fill(axis, AXIS_LETTERS)
-        intervals.draw(axes, intervals.Panel(axis_lines, rows, reference, verdicts=words))
+        intervals.draw(axes, intervals.Panel(axis_lines, rows, reference, verdicts=verdict_by_row))
         if band:
             axes.axvspan(*band, color=style.GREEN, alpha=0.13, linewidth=0)
         shown = labels[: intervals.MAX_ROWS]
@@ -145,20 +153,22 @@ def dots(
 
     tallest = max(label.count("\n") for label in labels)
     height = 1.1 + min(len(rows), intervals.MAX_ROWS) * (0.27 + 0.17 * tallest)
-    return ChartSpec(draw, height, _laid_out(intervals.Panel(axis, rows, reference, band, words)))
+    return ChartSpec(
+        draw, height, _dot_plot_layout(intervals.Panel(axis, rows, reference, band, verdict_by_row))
+    )
 
 
-def _laid_out(panel: intervals.Panel) -> DotPlotLayout:
+def _dot_plot_layout(panel: intervals.Panel) -> DotPlotLayout:
     ends = [
         *(end for span in panel.rows.values() for end in span),
         panel.reference,
         *(panel.band or ()),
     ]
     finite = [end for end in ends if end is not None and math.isfinite(end)] or [0]
-    room = (max(finite) - min(finite)) / 12 or 1
-    left, right = min(finite) - room, max(finite) + room
+    padding = (max(finite) - min(finite)) / 12 or 1
+    left, right = min(finite) - padding, max(finite) + padding
 
-    def place(value: float, otherwise: float = 0) -> float:
+    def percent(value: float, otherwise: float = 0) -> float:
         return (
             round(100 * (value - left) / (right - left), 2) if math.isfinite(value) else otherwise
         )
@@ -166,51 +176,57 @@ def _laid_out(panel: intervals.Panel) -> DotPlotLayout:
     rows = [
         (
             name,
-            None if math.isnan(value) else (place(value), place(low), place(high, 100)),
+            None if math.isnan(value) else (percent(value), percent(low), percent(high, 100)),
             panel.verdicts.get(name),
         )
         for name, (value, low, high) in panel.rows.items()
     ]
     marks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(left, right)
     ticks = [
-        (place(n), f"{round(n, 9) + 0:,.8g}".replace("-", "−")) for n in marks if left <= n <= right
+        (percent(n), f"{round(n, 9) + 0:,.8g}".replace("-", "−"))
+        for n in marks
+        if left <= n <= right
     ]
-    line = None if panel.reference is None else place(panel.reference)
+    line = None if panel.reference is None else percent(panel.reference)
     return DotPlotLayout(
-        rows, ticks, panel.axis, line, panel.band and (place(panel.band[0]), place(panel.band[1]))
+        rows,
+        ticks,
+        panel.axis,
+        line,
+        panel.band and (percent(panel.band[0]), percent(panel.band[1])),
     )
 
 
-def as_svg(sketch: ChartSpec, name: str) -> str:
+def as_svg(spec: ChartSpec, name: str) -> str:
     """Markup to put inside a page. `name` keeps its ids apart from those of other charts."""
     text = io.StringIO()
     settings: Any = {"svg.fonttype": "none", "svg.hashsalt": name}
     with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser's fonts draw the text
-        chart = Chart((WIDTH, sketch.height), layout="constrained")
-        sketch.draw(chart.subplots())
-        unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        chart.savefig(text, format="svg", metadata=unsigned)
+        chart = Chart((WIDTH, spec.height), layout="constrained")
+        spec.draw(chart.subplots())
+        no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        chart.savefig(text, format="svg", metadata=no_metadata)
     markup = text.getvalue()
     markup = markup[markup.index("<svg") :]
-    for colour, shade in IN_A_PAGE.items():
-        markup = re.sub(rf"(?<=fill: ){colour}|(?<=stroke: ){colour}", f"var(--{shade})", markup)
+    for colour, variable in CSS_VARIABLES.items():
+        markup = re.sub(rf"(?<=fill: ){colour}|(?<=stroke: ){colour}", f"var(--{variable})", markup)
     return re.sub(r'(?<=<g) id="[^"]*"| xmlns(:xlink)?="http[^"]*"|<style.*?</style>', "", markup)
 
 
-def overview(title: str, sketches: Mapping[str, ChartSpec]) -> Chart:
-    """Charts two abreast, each under its own title."""
-    heights = [sketch.height + 0.5 for sketch in sketches.values()]
-    rows = [max(heights[place : place + 2]) for place in range(0, len(heights), 2)]
+def overview(title: str, specs: Mapping[str, ChartSpec]) -> Chart:
+    """Charts in two columns, each under its own title."""
+    heights = [spec.height + 0.5 for spec in specs.values()]
+    rows = [max(heights[first : first + 2]) for first in range(0, len(heights), 2)]
     chart = style.figure(title, sum(rows), 2 * WIDTH + 1)
     cells = chart.subfigures(len(rows), min(len(heights), 2), False, height_ratios=rows)
-    for cell, (name, sketch) in zip(cells.flat, sketches.items(), strict=False):
+    for cell, (name, spec) in zip(cells.flat, specs.items(), strict=False):
         cell.suptitle(style.escape_label(textwrap.fill(name, 55)), size=10, weight="bold")
-        sketch.draw(cell.subplots())
+        spec.draw(cell.subplots())
     return chart
 
 
-def _folded(label: str) -> str:
+def _wrapped(label: str) -> str:
     parts = (
         textwrap.wrap(part, LABEL_LETTERS, max_lines=3, placeholder="…")
         for part in label.split("\n")

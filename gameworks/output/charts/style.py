@@ -48,7 +48,7 @@ class Chart(Figure):
 
 
 def escape_label(text: Any, longest: int | None = None) -> str:
-    """Users' text as text: matplotlib would read what lies between dollar signs as a formula."""
+    """Escapes dollar signs, between which matplotlib would read a formula, and shortens."""
     shown = printable(text).replace("\t", " ")
     if longest and len(shown) > longest:
         shown = f"{shown[: longest // 2]}…{shown[-(longest // 2) :]}"
@@ -64,7 +64,7 @@ def figure(title: str, height: float, width: float = WIDTH) -> Chart:
 
 
 def style_axes(axes: Axes, x: str = "", y: str = "", grid: Any = "y") -> None:
-    """Label the axes and take away what is not data."""
+    """Label the axes, add a faint grid and remove the top and right borders."""
     axes.set_xlabel(escape_label(x))
     axes.set_ylabel(escape_label(y))
     axes.spines[["top", "right"]].set_visible(False)

@@ -39,7 +39,7 @@ def connected(address: str | None) -> Iterator[Any]:
     advice = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
     if not address.strip():
         raise InputError(f"The scheduler's address is empty. {advice}")
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # errors are raised below
     try:
         client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except OSError:
@@ -71,22 +71,22 @@ class Cluster:
         self._client, self._address = client, client.scheduler.address
         self._threads, self._counted_at = 0, -1.0
         self._empty_since: float | None = None
-        self._patience = FIRST_WORKER_SECONDS
+        self._timeout = FIRST_WORKER_SECONDS
 
     def threads(self) -> int:
         """How many chunks can be played at once. Workers come and go, so it asks now and then."""
         now = time.monotonic()
         if now > self._counted_at + 1:
-            with self._explained():
+            with self._clear_errors():
                 counts = self._client.sync(self._client.scheduler.ncores, callback_timeout=30)
             self._threads, self._counted_at = sum(counts.values()), now
         if self._threads:
-            self._empty_since, self._patience = None, LOST_WORKERS_SECONDS
+            self._empty_since, self._timeout = None, LOST_WORKERS_SECONDS
         elif self._empty_since is None:
             self._empty_since = now
-        elif now > self._empty_since + self._patience and not self._scales_itself():
+        elif now > self._empty_since + self._timeout and not self._is_adaptive():
             raise InputError(
-                f"The Dask scheduler at {self._address} has had no workers for {self._patience} "
+                f"The Dask scheduler at {self._address} has had no workers for {self._timeout} "
                 f"seconds. Start one with `dask worker {self._address}`."
             )
         return max(self._threads, 1)
@@ -94,7 +94,7 @@ class Cluster:
     def play(
         self, task: "Task[T]", chunker: "Chunker", matches: "Sequence[Match]"
     ) -> "Generator[Timed[T], None, None]":
-        """Each chunk's result, in order. Dask plays again what a dead worker had in hand."""
+        """Each chunk's result, in order. Dask retries the chunks of a worker that dies."""
         from gameworks.runs.cluster.packing import pack
         from gameworks.runs.cluster.worker import play_chunk
 
@@ -103,7 +103,7 @@ class Cluster:
         try:
             for chunk in chunker:
                 key = f"gameworks-{uuid.uuid4().hex}"
-                with self._explained():
+                with self._clear_errors():
                     ends = chunk.start, chunk.stop, chunk.step
                     pending.append(self._client.submit(play_chunk, packed, *ends, key=key))
                 chunker.workers = self.threads()
@@ -121,8 +121,8 @@ class Cluster:
             if not pending[0].done():
                 time.sleep(0.002)
                 continue
-            # It times out if the last worker dies with the result in hand.
-            with self._explained(), suppress(TimeoutError):
+            # It times out if the last worker dies while it holds the result.
+            with self._clear_errors(), suppress(TimeoutError):
                 result = pending[0].result(timeout=LOST_WORKERS_SECONDS)
                 break
         pending.popleft().release()
@@ -130,11 +130,11 @@ class Cluster:
             raise result
         return result
 
-    def _scales_itself(self) -> bool:
+    def _is_adaptive(self) -> bool:
         return getattr(self._client.cluster, "_adaptive", None) is not None
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _clear_errors(self) -> Iterator[None]:
         from distributed import KilledWorker
 
         try:

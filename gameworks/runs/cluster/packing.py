@@ -24,8 +24,8 @@ def pack(task: Any, matches: Sequence[Match]) -> bytes:
 
 @lru_cache(maxsize=8)
 def unpack(packed: bytes) -> Any:
-    senders, content = pickle.loads(packed)
-    for difference in differences(senders):
+    sender, content = pickle.loads(packed)
+    for difference in differences(sender):
         raise GameworksError(
             f"A worker differs from this machine in {difference}, so it might play other games. "
             "Install the same on the workers, and start them again."

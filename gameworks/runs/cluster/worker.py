@@ -29,10 +29,10 @@ def _stopped_when_cancelled() -> Iterator[StopSignal]:
     from distributed import get_worker
 
     worker = get_worker()
-    key, stop, over = worker.get_current_task(), StopSignal(), threading.Event()
+    key, stop, finished = worker.get_current_task(), StopSignal(), threading.Event()
 
     def watch() -> None:
-        while not over.wait(0.25):
+        while not finished.wait(0.25):
             if getattr(worker.state.tasks.get(key), "state", None) == "cancelled":
                 stop.set()
 
@@ -40,4 +40,4 @@ def _stopped_when_cancelled() -> Iterator[StopSignal]:
     try:
         yield stop
     finally:
-        over.set()
+        finished.set()

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName, user_path
 from gameworks.files.text import read_text
 from gameworks.runs.game_spec import (
+    as_data,
+    covers_floats,
     digest,
     fingerprints_of,
     game_from,
@@ -25,7 +27,8 @@ from gameworks.runs.game_spec import (
     rules_from,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest. It adds `without_floats`, and a position that lacks that is written as version 1."""
 MAX_BYTES = 50_000_000
 
 
@@ -33,7 +36,7 @@ MAX_BYTES = 50_000_000
 class PositionFile:
     game: str
     sources: list[str]
-    """Its name; or its file, as seen from the position's folder and in full."""
+    """The game's name, or its file's path: relative to the position's folder, and absolute."""
     rules_version: int
     rules: Fingerprint
     tables: Fingerprint
@@ -44,23 +47,26 @@ class PositionFile:
 
 def as_json(game: Game, start: Start, folder: Path) -> str:
     source = source_of(game) or ""
-    sources = list(paths_to(source, folder)) if _is_file(source) else [source] * bool(source)
+    sources = [source] if source else []
+    if _is_file(source):
+        sources = list(paths_to(source, folder))
     version, settings = rules_of(game).version, plain_settings(game.settings)
     saved = PositionFile(
         game.name, sources, version, *fingerprints_of(game), game.players, settings, start
     )
-    content = {"format_version": FORMAT_VERSION} | asdict(saved)
+    format_version = 2 if covers_floats([saved.rules, saved.tables]) else 1
+    content = {"format_version": format_version} | as_data(saved)
     return json.dumps(content | {"checksum": digest(content)}) + "\n"
 
 
 def read_position(path: PathName, given: Any) -> tuple[Game, Start]:
-    saved = _saved_in(path)
+    saved = _read_file(path)
     if given is None and not saved.sources:
         raise InputError(
             f"The game of {path}, {saved.game}, was defined in a program or notebook. "
             "Hand it over with gw.position(file, game=...)."
         )
-    rules, source = rules_from(_located(path, saved.sources) if given is None else given)
+    rules, source = rules_from(_find_source(path, saved.sources) if given is None else given)
     if rules.name != saved.game:
         raise InputError(
             f"{path} is a position of {saved.game}, not of {rules.name}. Open it with its own game."
@@ -75,18 +81,20 @@ def read_position(path: PathName, given: Any) -> tuple[Game, Start]:
     except (InputError, LookupError):
         raise changed from None
     pairs = zip((saved.rules, saved.tables), fingerprints_of(game), strict=True)
-    if rules.version != saved.rules_version or not all(_fits(saved, *pair) for pair in pairs):
+    if rules.version != saved.rules_version or not all(
+        _still_matches(saved, *pair) for pair in pairs
+    ):
         raise changed
     return game, saved.start
 
 
-def _fits(saved: PositionFile, old: Fingerprint, new: Fingerprint) -> bool:
-    """Other floats leave a state its meaning, unless it is reached by playing the game again."""
+def _still_matches(saved: PositionFile, old: Fingerprint, new: Fingerprint) -> bool:
+    """A change in floats alone does no harm, unless the position is reached by replaying."""
     only_floats = bool(old.without_floats) and old.without_floats == new.without_floats
     return not hashes_differ(old, new) or (only_floats and saved.start.key is None)
 
 
-def _saved_in(path: PathName) -> PositionFile:
+def _read_file(path: PathName) -> PositionFile:
     text = read_text(path, MAX_BYTES)
     try:
         content = json.loads(text)
@@ -107,15 +115,15 @@ def _saved_in(path: PathName) -> PositionFile:
         ) from None
 
 
-def _located(path: PathName, sources: list[str]) -> str:
+def _find_source(path: PathName, sources: list[str]) -> str:
     if not _is_file(sources[0]):
         return sources[0]
-    places = [os.path.normpath(user_path(path).parent / way) for way in sources]
-    if found := next(filter(os.path.isfile, places), None):
+    paths = [os.path.normpath(user_path(path).parent / source) for source in sources]
+    if found := next(filter(os.path.isfile, paths), None):
         CodeOrigin.of_file(path).permit(found)
         return found
     raise InputError(
-        f"The game of {path} was in {places[0]}, which is gone. Put it back, or open the position "
+        f"The game of {path} was in {paths[0]}, which is gone. Put it back, or open the position "
         "with gw.position(file, game=...)."
     )
 

@@ -1,4 +1,4 @@
-"""`gw.position`: a moment of one game, which goes wherever a game does."""
+"""`gw.position`: a moment of one game, which is accepted wherever a game is."""
 
 import os
 import pkgutil
@@ -33,7 +33,7 @@ from gameworks.runs.positions.files import as_json, read_position
 
 
 class Position(Game):
-    """A game whose every play goes on from one moment, with fresh dice.
+    """A game that always starts from one saved moment, with new random draws each time.
 
     `run.position` and `gw.position` make one, and `gw.scenario(position)` shows its fields.
     """
@@ -42,18 +42,18 @@ class Position(Game):
     """The same game from its beginning."""
     turn: int
     seat: int
-    """The one that is to act."""
+    """The seat that is to act."""
     _start: Start
 
     def __init__(self, game: Game, start: Start) -> None:
-        whole = without_position(game)
-        vars(self).update(vars(whole))
-        self.game, self._start = whole, start
+        from_start = without_position(game)
+        vars(self).update(vars(from_start))
+        self.game, self._start = from_start, start
         self.turn, self.seat = start.turn, start.state.get("seat", [0])[0]
 
     @property
     def seen_by(self) -> int | None:
-        """The seat as which it is seen; None if the secrets stay as they lie."""
+        """The seat whose knowledge is kept when secrets are redealt; None if they are not."""
         return self._start.seen_by
 
     @property
@@ -65,7 +65,7 @@ class Position(Game):
         return [self.actions[action] for action in allowed]
 
     def as_seen_by(self, seat: int | None) -> "Position":
-        """Each game then deals again all that this seat cannot see. None leaves it as it lies."""
+        """Each game then redeals all that this seat cannot see. With None, nothing is redealt."""
         if seat is not None:
             seat = checked_int("seen_by", seat, 0, self.players - 1)
             if has_secrets(self) and not can_redraw(self):
@@ -99,7 +99,7 @@ class Position(Game):
         return pkgutil.resolve_name("gameworks:action_values")(self, policy, games, seed, **more)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a `.position` file, whose path then goes wherever a game's name does."""
+        """Write a `.position` file, whose path is accepted wherever a game's name is."""
         file = output_path(path, POSITION_SUFFIX)
         write_file(file, as_json(self.game, self._start, file.parent), keep_ours=True)
 
@@ -115,7 +115,7 @@ class Position(Game):
 def position(source: Any, game: Any = None) -> Position:
     """The position in a `.position` file, or that of a scenario.
 
-    `game` stands in for the file's own, if that was defined in a notebook or has moved.
+    `game` replaces the game that the file names, if that was defined in a notebook or has moved.
     """
     if isinstance(source, str | os.PathLike):
         return Position(*read_position(source, game))
@@ -156,20 +156,24 @@ def position_in(match: Match, index: int, turn: Any) -> Position:
 
 
 def positions_in(match: Match, logged: LoggedGames, turns: Sequence[int]) -> Iterator[Position]:
-    """One game at its first decision from each of these rising turns on, while it has any."""
+    """For each turn, in rising order, the game at its next decision, if there is one."""
     game, entries, index = match.game, logged.entries, int(logged.rows.games[0])
     origin = f"game {index} of seed {match.seed}"
     if start := start_of(game):
         origin += f" from {start.origin}"
     if rules_of(game).legal:
-        asked = entries["turn"][entries["event"] == DECIDED]
+        decision_turns = entries["turn"][entries["event"] == DECIDED]
         before = first_state_of(game).ledger.steps
-        steps = [before + n for n in np.searchsorted(asked, turns).tolist() if n < len(asked)]
+        steps = [
+            before + n
+            for n in np.searchsorted(decision_turns, turns).tolist()
+            if n < len(decision_turns)
+        ]
         yield from (position_of(game, state, origin) for state in match.paused(index, steps))
         return
     if start:
         raise InputError(f"{game.name} has no decisions: take positions from a run of whole games.")
-    begun = entries["turn"][entries["event"] == TURN]
+    turn_starts = entries["turn"][entries["event"] == TURN]
     snapshots = match.play_logged([index], whole_states=True).snapshots
-    for place in (n for n in np.searchsorted(begun, turns).tolist() if n < len(begun)):
-        yield position_of(game, rules_of(game).state(snapshots[place].data), origin)
+    for number in (n for n in np.searchsorted(turn_starts, turns).tolist() if n < len(turn_starts)):
+        yield position_of(game, rules_of(game).state(snapshots[number].data), origin)

@@ -1,6 +1,6 @@
 """A stored run's folder: what may be in it, and how its files are read and replaced.
 
-Names that start with an underscore are passed over by programs that read a folder of Parquet.
+Names that start with an underscore are ignored by programs that read a folder of Parquet.
 """
 
 import errno
@@ -23,7 +23,7 @@ from gameworks.runs.storage.manifest import Manifest
 from gameworks.runs.storage.parts import ParquetPart
 from gameworks.stats.tally import Tally
 
-MANIFEST, LOCK, DRAFT = "_manifest.json", "_gameworks.lock", "_gameworks.draft"
+MANIFEST, LOCK, TEMP_FILE = "_manifest.json", "_gameworks.lock", "_gameworks.draft"
 SOFT_LOCK = "_gameworks.busy"
 NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP)
 PART = re.compile(r"part-(\d{10})\.parquet")
@@ -37,8 +37,8 @@ class FolderScan:
     """What the parts in a folder add up to."""
 
     tally: Tally
-    held: dict[int, int] = field(default_factory=dict)
-    """The games in each sound part, by its first game."""
+    part_sizes: dict[int, int] = field(default_factory=dict)
+    """The number of games in each undamaged part, by its first game."""
     missing: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
 
@@ -63,9 +63,9 @@ class RunFolder:
         return sorted(name for name in names if not SYSTEM_FILES.fullmatch(name))
 
     def foreign_files(self) -> list[str]:
-        """The files in a run's way: before it begins any, and later those that pass for rows."""
+        """Files that do not belong: any before the run starts, and then only Parquet files."""
         names = self.names()
-        others = [name for name in names if name not in (MANIFEST, LOCK, SOFT_LOCK, DRAFT)]
+        others = [name for name in names if name not in (MANIFEST, LOCK, SOFT_LOCK, TEMP_FILE)]
         if MANIFEST not in names:
             return others
         tables = [name for name in others if name.lower().endswith(".parquet")]
@@ -80,8 +80,8 @@ class RunFolder:
         except InputError as error:
             raise InputError(f"The manifest {Path(self.name, MANIFEST)} {error}") from None
 
-    def part(self, manifest: Manifest, first: int, least: int = 1) -> ParquetPart:
-        """The part that starts at this game, which must hold at least so many."""
+    def part(self, manifest: Manifest, first: int, min_games: int = 1) -> ParquetPart:
+        """The part that starts at this game, which must hold at least `min_games`."""
         name = part_name(first)
         part = parts.decode(self._read(name), manifest.columns)
         if part is None:
@@ -90,7 +90,7 @@ class RunFolder:
             fault = "belongs to another run"
         elif part.first != first:
             fault = f"holds the games of {part_name(part.first)}"
-        elif part.tally.games < least:
+        elif part.tally.games < min_games:
             fault = "has lost games since the run was opened"
         else:
             return part
@@ -99,9 +99,9 @@ class RunFolder:
     def scan(self, manifest: Manifest, games: int = MAX_GAMES) -> FolderScan:
         """Check the parts that hold the first `games` against their checksums, and add them up."""
         size, scan = manifest.games_per_part, FolderScan(Tally(manifest.columns))
-        promised = min(manifest.stored, games)
+        expected = min(manifest.stored, games)
         present = {int(found[1]) for found in map(PART.fullmatch, self.names()) if found}
-        for first in sorted({n for n in present if n < games}.union(range(0, promised, size))):
+        for first in sorted({n for n in present if n < games}.union(range(0, expected, size))):
             name = Path(self.name, part_name(first))
             if first not in present:
                 scan.missing.append(f"{name} is missing.")
@@ -111,30 +111,29 @@ class RunFolder:
             except InputError as error:
                 scan.damaged.append(str(error))
                 continue
-            scan.held[first] = held = part.tally.games
-            if held < min(promised - first, size):
-                scan.missing.append(f"{name} ends early, after {held:,} games.")
+            scan.part_sizes[first] = stored = part.tally.games
+            if stored < min(expected - first, size):
+                scan.missing.append(f"{name} ends early, after {stored:,} games.")
             if first == scan.tally.games:  # the run ends at the first gap
-                whole = first + held <= games
-                scan.tally.add(part.tally if whole else Tally.of(part.rows(games - first)))
+                is_all_wanted = first + stored <= games
+                scan.tally.add(part.tally if is_all_wanted else Tally.of(part.rows(games - first)))
         return scan
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system drops the lock when its process ends.
 
-        On a file system with no locks, a file stands for one, and a killed process may leave that
-        behind.
+        On a file system with no locks a lock file is used, which a killed process may leave behind.
         """
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             lock = self._acquired(filelock.FileLock, LOCK)
         except OSError as error:
-            if error.errno not in NO_LOCKS:  # filelock itself sees to ENOSYS
+            if error.errno not in NO_LOCKS:  # filelock itself handles ENOSYS
                 raise
             lock = self._acquired(filelock.SoftFileLock, SOFT_LOCK)
         try:
-            (self.path / DRAFT).unlink(missing_ok=True)
+            (self.path / TEMP_FILE).unlink(missing_ok=True)
             yield
         finally:
             lock.release()
@@ -142,9 +141,9 @@ class RunFolder:
     def write(self, name: str, content: bytes) -> None:
         """After a crash the file is the old one or the new one.
 
-        So it is after a power cut, if the drive stores what it says that it has stored.
+        The same holds after a power cut, if the drive really flushes when it is asked to.
         """
-        write_atomically(self.path / name, content, durable=True, draft_name=DRAFT)
+        write_atomically(self.path / name, content, durable=True, temp_name=TEMP_FILE)
 
     def _acquired(self, kind: type[filelock.BaseFileLock], name: str) -> filelock.BaseFileLock:
         lock = kind(self.path / name)

@@ -36,16 +36,18 @@ def load(
     `game` or `policy` if they were defined in a notebook, or if their files have moved.
     """
     level = checked_confidence(confidence)
-    place = RunFolder(folder)
-    manifest = manifest_in(place)
-    scan = place.scan(manifest)
+    run_folder = RunFolder(folder)
+    manifest = manifest_in(run_folder)
+    scan = run_folder.scan(manifest)
     if scan.damaged or scan.missing:
         raise InputError(f"{first_few(scan.damaged + scan.missing)}\n{REPAIR_ADVICE}")
     if not scan.tally.games:
-        raise InputError(f"{place} holds no games yet. The command that began it goes on.")
+        raise InputError(f"{run_folder} holds no games yet. The command that began it goes on.")
     if scan.tally.games < manifest.games:
-        print_stderr(f"{place} is unfinished: {scan.tally.games:,} of {manifest.games:,} games.")
-    return run_of(place, manifest, scan, LazyMatch(place, manifest, game, policy), level)
+        print_stderr(
+            f"{run_folder} is unfinished: {scan.tally.games:,} of {manifest.games:,} games."
+        )
+    return run_of(run_folder, manifest, scan, LazyMatch(run_folder, manifest, game, policy), level)
 
 
 def manifest_in(folder: RunFolder) -> Manifest:
@@ -62,8 +64,8 @@ def manifest_in(folder: RunFolder) -> Manifest:
 
 
 def match_in(folder: str) -> Match:
-    place = RunFolder(folder)
-    return LazyMatch(place, manifest_in(place), None, None)()
+    run_folder = RunFolder(folder)
+    return LazyMatch(run_folder, manifest_in(run_folder), None, None)()
 
 
 def replay_check_for(manifest: Manifest, match: Match, now: MatchSpec) -> ReplayCheck | None:
@@ -89,7 +91,7 @@ def playing_again(folder: RunFolder) -> Iterator[None]:
 
 
 class LazyMatch:
-    """A stored run's match. It is made when first wanted, since that runs users' files."""
+    """A stored run's match. It is built only when it is needed, since that runs users' files."""
 
     def __init__(self, folder: RunFolder, manifest: Manifest, game: Any, policy: Any) -> None:
         self._folder, self._manifest, self._given = folder, manifest, (game, policy)
@@ -105,7 +107,7 @@ class LazyMatch:
 
 
 class StoredSource:
-    """The `Source` of a stored run."""
+    """The `RowSource` of a stored run."""
 
     def __init__(self, folder: RunFolder, manifest: Manifest, games: int, match: Match | LazyMatch):
         self._folder, self._manifest, self._games, self._match = folder, manifest, games, match

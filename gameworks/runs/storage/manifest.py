@@ -1,7 +1,7 @@
 """A stored run's `_manifest.json`."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath, PureWindowsPath
 from typing import Any
@@ -10,12 +10,12 @@ from pydantic import TypeAdapter
 
 from gameworks.engine.rows import Columns
 from gameworks.files.errors import InputError
-from gameworks.runs.game_spec import digest
+from gameworks.runs.game_spec import as_data, covers_floats, digest
 from gameworks.runs.provenance import Provenance
 from gameworks.runs.storage.match_spec import MatchSpec, named_files
 
-FORMAT_VERSION = 3
-"""It adds draws and positions. A run with neither is written as version 2."""
+FORMAT_VERSION = 4
+"""The newest. A run is written in the lowest version, from 2 on, that can hold it."""
 OPTIONAL_KEYS = {
     "columns": ("scoring", "per_seat", "draws", "measures"),
     "provenance": ("draws", "drawn", "position"),
@@ -26,24 +26,30 @@ OPTIONAL_KEYS = {
 @dataclass(frozen=True)
 class Manifest:
     run: str
-    """A hash of the spec. Each part holds it too, so that another run's is noticed."""
+    """A hash of the spec. Each part holds it too, so a part from another run is noticed."""
     games: int
     """How many were asked for."""
     stored: int
-    """How many are known to be on disk. After a kill, the parts may hold more."""
+    """How many are known to be on disk. After a crash, the parts may hold more."""
     games_per_part: int
     spec: MatchSpec
     columns: Columns
     provenance: Provenance
 
+    def _format_version(self) -> int:
+        spec = self.spec
+        policies = [seat.fingerprint for seat in spec.policies]
+        if covers_floats([spec.rules, spec.tables, spec.drawn, *policies]):
+            return 4
+        return 3 if spec.draws or spec.start else 2
+
     def to_json(self) -> bytes:
-        own = asdict(self)
-        del own["provenance"]["confidence"]  # each reader of the run chooses its own
-        # What most runs lack is left out, as in the manifests that were written without it.
+        data = as_data(self)
+        del data["provenance"]["confidence"]  # each reader of the run chooses its own
+        # Empty optional keys are left out, since older formats lack them.
         for part, keys in OPTIONAL_KEYS.items():
-            own[part] = {key: each for key, each in own[part].items() if each or key not in keys}
-        version = FORMAT_VERSION if self.spec.draws or self.spec.start else 2
-        content = {"format_version": version} | own.pop("spec") | own
+            data[part] = {key: each for key, each in data[part].items() if each or key not in keys}
+        content = {"format_version": self._format_version()} | data.pop("spec") | data
         content["checksum"] = digest(content)
         return json.dumps(content, indent=1).encode() + b"\n"
 
@@ -77,7 +83,7 @@ def _reader() -> TypeAdapter[Manifest]:
 
 
 def _from_format_1(content: dict[str, Any]) -> dict[str, Any]:
-    """Its hashes mix our code with the user's. It kept folders, and not which words are files."""
+    """Format 1 has no usable fingerprints, and lists folders in place of the files in them."""
     names = named_files(content["source"], [seat["recipe"] for seat in content["policies"]])
     return content | {
         "engine_version": 1,

@@ -37,20 +37,20 @@ from gameworks.version import ENGINE_VERSION, __version__
 class SeatSpec:
     name: str
     recipe: Any
-    """What `resolve` makes the policy from; None if it lived only in a program or notebook."""
+    """What `resolve` makes the policy from; None if it was defined in a program or notebook."""
     fingerprint: Fingerprint | None
 
 
 @dataclass(frozen=True)
 class ReplayCheck:
-    """Why only playing stored games again can tell whether the seed still gives them."""
+    """Why stored games must be replayed to tell whether the seed still gives them."""
 
     reason: str
     every_game: bool = False
 
 
 NO_KNOWN_CHANGE = ReplayCheck(
-    "Its rules and policies are as they were. Gameworks may have corrected a slip that they "
+    "Its rules and policies are as they were. Gameworks may have corrected a mistake that they "
     "played, such as `max(state.score)` taking in empty seats, or a policy may keep something "
     "between decisions, or draw from another source than its rng."
 )
@@ -64,7 +64,7 @@ class MatchSpec:
     engine_version: int
     game: str
     source: str | None
-    """The game's name or file; None if it lived only in a program or notebook."""
+    """The game's name or file; None if it was defined in a program or notebook."""
     rules_version: int
     rules: Fingerprint | None
     tables: Fingerprint | None
@@ -73,7 +73,7 @@ class MatchSpec:
     policies: list[SeatSpec]
     seed: int
     files: dict[str, list[str]]
-    """For each file as it was typed, where it was: as seen from the run's folder, and in full."""
+    """For each file as it was typed, its path relative to the run's folder, and absolute."""
     draws: Draws | None = None
     drawn: Fingerprint | None = None
     start: Start | None = None
@@ -107,7 +107,7 @@ class MatchSpec:
         )
 
     def differences(self, now: "MatchSpec", game: Game, folder: Path) -> Iterator[str]:
-        """How `now`, a match of `game`, is another run than this one."""
+        """The ways in which `now`, a match of `game`, differs from this run."""
         if self.game != now.game:
             yield f"its game is {self.game}, not {now.game}"
             return
@@ -121,14 +121,13 @@ class MatchSpec:
         old_count, count = (each.draws.count if each.draws else 0 for each in (self, now))
         if old_count != count:
             yield f"it has {old_count:,} draws, not {count:,}"
-        then = (
-            plain_settings(game.settings.read({})) | self.settings
-        )  # a newer setting had its default
+        # A setting that was added since the run was stored had its default value.
+        stored = plain_settings(game.settings.read({})) | self.settings
         for key, value in now.settings.items():
-            if then[key] != value and not _reads_as(game, key, then[key]):
-                yield _setting_difference(key, then[key], value)
+            if stored[key] != value and not _means_the_same(game, key, stored[key]):
+                yield _setting_difference(key, stored[key], value)
         for number, (old, new) in enumerate(zip(self.policies, now.policies, strict=True)):
-            if old.name != new.name and self._is_another(old, new, game, folder):
+            if old.name != new.name and self._is_different_policy(old, new, game, folder):
                 yield f"its policy at seat {number} is {old.name}, not {new.name}"
                 return
 
@@ -144,7 +143,7 @@ class MatchSpec:
                 yield f"{subject} {verb} changed"
 
     def replay_check(self, now: "MatchSpec") -> ReplayCheck | None:
-        """What neither fingerprints nor versions can vouch for."""
+        """None if fingerprints and versions show that nothing has changed."""
         pairs = self._fingerprints(now)
         for subject, _, old, new in pairs:
             if unread := (new and new.unread) or (old and old.unread):
@@ -152,17 +151,17 @@ class MatchSpec:
                     f"For {subject}, no fingerprint covers {unread}.", every_game=True
                 )
             if old and new and old != new and (old.pickled or new.pickled):
-                return ReplayCheck(f"The fingerprint of {subject} is another now.", every_game=True)
+                return ReplayCheck(f"The fingerprint of {subject} has changed.", every_game=True)
             if may_differ_in_floats(old, new):
                 return ReplayCheck(
-                    f"The fingerprint of {subject} is another now: after an edit, or because "
-                    "floats round otherwise on this processor.",
+                    f"The fingerprint of {subject} has changed: after an edit, or because "
+                    "floats round differently on this processor.",
                     every_game=True,
                 )
         if self.rules is None:
             return ReplayCheck(
                 "It was stored in format 1. Since then its game, a policy or their data may have "
-                "been edited, or Gameworks may have corrected a slip that it played, such as a "
+                "been edited, or Gameworks may have corrected a mistake that it played, such as a "
                 "negative index into `score`."
             )
         for what, old_version, version in (
@@ -180,13 +179,13 @@ class MatchSpec:
         return None
 
     def with_fingerprints_of(self, now: "MatchSpec") -> "MatchSpec":
-        """A run that goes on is tied to the code that has played its stored games again."""
+        """This spec with the fingerprints of the code that has just reproduced its games."""
         seats = zip(self.policies, now.policies, strict=True)
         policies = [replace(old, fingerprint=new.fingerprint) for old, new in seats]
         return replace(self, rules=now.rules, tables=now.tables, drawn=now.drawn, policies=policies)
 
     def match(self, folder: Path, game: Any = None, policy: Any = None) -> Match:
-        """The match made again, which runs users' files. `game` and `policy` stand in for them."""
+        """Rebuilds the match, which runs users' files, unless `game` and `policy` replace them."""
         if game is None and self.source is None:
             raise InputError(
                 f"its game, {self.game}, was defined in a program or notebook. "
@@ -202,36 +201,36 @@ class MatchSpec:
                 f"the rules of {self.game} no longer take the stored players and settings. {error}"
             ) from error.__cause__
         rebuilt = Position(rebuilt, self.start) if self.start else rebuilt
-        seated = self._seated(rebuilt, policy, folder)
+        seated = self._policies(rebuilt, policy, folder)
         return Match(rebuilt, seated, self.seed, options=IntervalOptions(self.draws or NO_DRAWS))
 
-    def _seated(self, game: Game, given: Any, folder: Path) -> list[Policy]:
+    def _policies(self, game: Game, given: Any, folder: Path) -> list[Policy]:
         """One given policy takes the seats that have no recipe or, failing those, all seats."""
-        lacking = [seat.name for seat in self.policies if seat.recipe is None]
-        if isinstance(given, list | tuple) or (given is not None and not lacking):
+        without_recipe = [seat.name for seat in self.policies if seat.recipe is None]
+        if isinstance(given, list | tuple) or (given is not None and not without_recipe):
             return policies_by_seat(game, given)
-        if lacking and given is None:
+        if without_recipe and given is None:
             raise InputError(
-                f"its policy {lacking[0]} was defined in a program or notebook. "
+                f"its policy {without_recipe[0]} was defined in a program or notebook. "
                 "Hand it over with gw.load(folder, policy=...)."
             )
-        made: dict[str, Policy] = {}
+        by_name: dict[str, Policy] = {}
         for seat in self.policies:
-            if seat.recipe is None and seat.name not in made:
-                made[seat.name] = resolve(game, given)
-            elif seat.name not in made:
-                made[seat.name] = resolve(game, seat.recipe, partial(self._locate, folder))
-                made[seat.name].name = seat.name
-        return [made[seat.name] for seat in self.policies]
+            if seat.recipe is None and seat.name not in by_name:
+                by_name[seat.name] = resolve(game, given)
+            elif seat.name not in by_name:
+                by_name[seat.name] = resolve(game, seat.recipe, partial(self._locate, folder))
+                by_name[seat.name].name = seat.name
+        return [by_name[seat.name] for seat in self.policies]
 
     def _locate(self, folder: Path, typed: str) -> str:
-        places = (folder / way for way in self.files.get(typed, ()))
-        found = next((str(file) for file in places if os.path.isfile(file)), typed)  # noqa: PTH113
+        candidates = (folder / path for path in self.files.get(typed, ()))
+        found = next((str(file) for file in candidates if os.path.isfile(file)), typed)  # noqa: PTH113
         if typed.lower().endswith(".py") or found.lower().endswith(".py"):
             CodeOrigin("it", _folders_beside(folder)).permit(found)
         return found
 
-    def _is_another(self, old: SeatSpec, new: SeatSpec, game: Game, folder: Path) -> bool:
+    def _is_different_policy(self, old: SeatSpec, new: SeatSpec, game: Game, folder: Path) -> bool:
         """Two names may mean one policy, as `hold` and `hold:at=20` do."""
         fingerprint = old.fingerprint
         if fingerprint is None and old.recipe is not None:
@@ -255,7 +254,7 @@ class MatchSpec:
 
 
 def copied_files(match: Match) -> dict[str, bytes]:
-    """Those that go into the run's own folder: its bots."""
+    """The files that are copied into the run's folder: its trained bots."""
     policies: Any = match.policies
     return {name: content for policy in policies for name, content in policy._files().items()}
 
@@ -272,7 +271,7 @@ def _folders_beside(run: Path) -> list[Path]:
     return [parent, parent.parent] if parent.name == "runs" else [parent]
 
 
-def _reads_as(game: Game, key: str, stored: Any) -> bool:
+def _means_the_same(game: Game, key: str, stored: Any) -> bool:
     """Whether the stored value means the same, like one board under two names."""
     with suppress(InputError):
         return bool(game.settings.read(game.settings.flat() | {key: stored}) == game.settings)

@@ -1,4 +1,4 @@
-"""Playing a run into a folder, or going on with the one that is there."""
+"""Playing a run into a folder, or resuming the run that is there."""
 
 import time
 from collections.abc import Iterator
@@ -37,14 +37,14 @@ WAITING_BYTES = 1 << 26
 
 
 class Recording:
-    """Whatever is refused is refused before anything is written."""
+    """All checks are made before anything is written."""
 
     def __init__(self, out: Any, match: Match, seed_given: bool) -> None:
         self.folder = folder = RunFolder(out)
         if folder.path.suffix.lower() == ".csv":
             raise InputError(f"out is a folder for the run. For {folder}, use run.table.to_csv.")
-        found = self._earlier_run()
-        if found:  # what was not asked for is as the run has it
+        found = self._stored_manifest()
+        if found:  # a seed or draws that were not given come from the stored run
             seed = match.seed if seed_given else found.spec.seed
             draws = match.options.draws or found.spec.draws or NO_DRAWS
             options = replace(match.options, draws=draws)
@@ -63,17 +63,17 @@ class Recording:
             with self.folder.locked():
                 return self._play(games, pool)
         except OSError as error:
-            advice = "Once that is mended, the same command goes on from what is stored"
+            advice = "Once that is fixed, the same command goes on from what is stored"
             raise OSError(error.errno, f"{error.strerror}. {advice}", self.folder.name) from error
 
     def _play(self, games: int, pool: Pool) -> Run:
-        found = self._earlier_run()  # again, now that nobody else can write
+        found = self._stored_manifest()  # again, now that nobody else can write
         manifest = found or self._new_manifest(games)
         scan = self._checked_scan(manifest, games)
         gaps = _gaps(scan, manifest.games_per_part, games)
         replay_check = self._check_is_this_run(found) if found else None
-        if found and (replay_check or gaps):  # no version need tell of a corrected slip
-            self._check_repeats(found, scan, replay_check or NO_KNOWN_CHANGE, pool)
+        if found and (replay_check or gaps):  # an engine fix may change games without a new version
+            self._check_reproducible(found, scan, replay_check or NO_KNOWN_CHANGE, pool)
         if manifest.spec.rules is None or (replay_check and replay_check.every_game):
             manifest = replace(manifest, spec=manifest.spec.with_fingerprints_of(self.spec))
         if gaps:
@@ -100,7 +100,7 @@ class Recording:
                 f"Cannot go on with {self.folder}: it is not open to writing. Go on with a copy."
             )
         if replay_check := self._check_is_this_run(manifest):
-            self._check_repeats(manifest, scan, replay_check, pool)
+            self._check_reproducible(manifest, scan, replay_check, pool)
         return self._run(manifest, scan, games)
 
     def _run(self, manifest: Manifest, scan: FolderScan, games: int) -> Run:
@@ -108,7 +108,7 @@ class Recording:
             print_stderr(f"{self.folder} keeps its {manifest.stored:,} games; these are the first.")
         return run_of(self.folder, manifest, scan, self.match, self.match.options.confidence)
 
-    def _earlier_run(self) -> Manifest | None:
+    def _stored_manifest(self) -> Manifest | None:
         found, foreign_files = self.folder.manifest(), self.folder.foreign_files()
         if foreign_files and not found and all(map(PART.fullmatch, foreign_files)):
             return manifest_in(self.folder)
@@ -126,22 +126,22 @@ class Recording:
                 f"{self.folder} holds another run: {first_few(named, '; ')}. "
                 "Choose another folder, or ask for that run."
             )
-        with self._going_on():
+        with self._resume_errors():
             return replay_check_for(found, self.match, self.spec)
 
-    def _check_repeats(
+    def _check_reproducible(
         self, found: Manifest, scan: FolderScan, replay_check: ReplayCheck, pool: Pool
     ) -> None:
         if replay_check.every_game:
             print_stderr(
                 f"{replay_check.reason} So the games in {self.folder} are played and compared."
             )
-        stored = (self.folder.part(found, first).rows() for first in scan.held)
-        with self._going_on():
+        stored = (self.folder.part(found, first).rows() for first in scan.part_sizes)
+        with self._resume_errors():
             check_reproducible(stored, self.match, replay_check, pool)
 
     @contextmanager
-    def _going_on(self) -> Iterator[None]:
+    def _resume_errors(self) -> Iterator[None]:
         try:
             yield
         except GameworksError as error:
@@ -166,7 +166,7 @@ class Recording:
 def _gaps(scan: FolderScan, size: int, games: int) -> list[range]:
     gaps: list[range] = []
     for first in range(0, games, size):
-        gap = range(first + scan.held.get(first, 0), min(first + size, games))
+        gap = range(first + scan.part_sizes.get(first, 0), min(first + size, games))
         if gap and gaps and gaps[-1].stop == gap.start:
             gaps[-1] = range(gaps[-1].start, gap.stop)
         elif gap:
@@ -175,30 +175,30 @@ def _gaps(scan: FolderScan, size: int, games: int) -> list[range]:
 
 
 class PartWriter:
-    """Parts have a fixed size, so an interrupted run ends with the files of an unbroken one.
+    """Parts have a fixed size, so a resumed run ends with the same files as an unbroken one.
 
-    The part in hand is written again every second or so, with the games that it has by then.
+    The current part is rewritten about once a second, with the games that it has so far.
     """
 
     def __init__(self, folder: RunFolder, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
-        self._in_hand: list[Rows] = []
-        self._due = 0.0
-        self._begun = False
-        self._copies: dict[str, bytes] = {}
+        self._current_part: list[Rows] = []
+        self._next_save = 0.0
+        self._wrote_manifest = False
+        self._bot_files: dict[str, bytes] = {}
 
     def fill(self, games: range, match: Match, pool: Pool) -> None:
         size = self.manifest.games_per_part
         first = games.start - games.start % size
         earlier = games.start > first
-        self._copies = copied_files(match)
-        self._in_hand = [self.folder.part(self.manifest, first).rows()] if earlier else []
+        self._bot_files = copied_files(match)
+        self._current_part = [self.folder.part(self.manifest, first).rows()] if earlier else []
         row_bytes = 4 * len(match.columns.names) + 8
         largest = max(min(WAITING_BYTES // (2 * pool.workers * row_bytes), LARGEST_CHUNK), 1)
         chunks = pool.map(lambda chunk, stop: match.play(chunk, stop=stop), games, [match], largest)
         try:
             for rows in chunks:
-                self._take(rows)
+                self._append(rows)
             self._save()
         except BaseException as error:
             chunks.close()
@@ -211,32 +211,34 @@ class PartWriter:
                 )
             raise
 
-    def _take(self, rows: Rows) -> None:
+    def _append(self, rows: Rows) -> None:
         size = self.manifest.games_per_part
         while len(rows):
-            room = size - int(rows.games[0]) % size
-            self._in_hand.append(rows.part(slice(room)))
-            if len(rows) >= room:
+            space_left = size - int(rows.games[0]) % size
+            self._current_part.append(rows.part(slice(space_left)))
+            if len(rows) >= space_left:
                 self._save()
-                self._in_hand = []
-            rows = rows.part(slice(room, None))
-        if time.monotonic() >= self._due:
+                self._current_part = []
+            rows = rows.part(slice(space_left, None))
+        if time.monotonic() >= self._next_save:
             self._save()
 
     def _save(self) -> None:
-        if not self._in_hand:
+        if not self._current_part:
             return
         started = time.monotonic()
-        rows = join(self._in_hand)
-        self._in_hand = [rows]
-        if not self._begun:  # no part is ever on disk without a manifest
+        rows = join(self._current_part)
+        self._current_part = [rows]
+        if not self._wrote_manifest:  # no part is ever on disk without a manifest
             self.folder.write(MANIFEST, self.manifest.to_json())
-            for name, content in self._copies.items():
+            for name, content in self._bot_files.items():
                 self.folder.write(name, content)
-            self._begun = True
+            self._wrote_manifest = True
         self.folder.write(part_name(int(rows.games[0])), parts.encode(rows, self.manifest.run))
         stored = max(self.manifest.stored, int(rows.games[-1]) + 1)
         self.manifest = replace(self.manifest, stored=stored)
         self.folder.write(MANIFEST, self.manifest.to_json())
         now = time.monotonic()
-        self._due = now + max(SAVE_SECONDS, 20 * (now - started))  # a twentieth of the time at most
+        self._next_save = now + max(
+            SAVE_SECONDS, 20 * (now - started)
+        )  # a twentieth of the time at most

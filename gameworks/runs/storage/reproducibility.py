@@ -34,7 +34,7 @@ def check_reproducible(
         pool.progress.total += len(games)
         chunks = pool.map(lambda chunk, stop: match.play(chunk, stop=stop), games, [match])
         with closing(chunks):
-            for played in _or_why_not(chunks, replay_check):
+            for played in _explaining_failures(chunks, replay_check):
                 if difference := first_difference(part, played):
                     raise InputError(f"{OTHER_GAMES} {difference} {replay_check.reason}")
                 count += len(played)
@@ -43,7 +43,7 @@ def check_reproducible(
                     return
 
 
-def _or_why_not(played: Iterator[Rows], replay_check: ReplayCheck) -> Iterator[Rows]:
+def _explaining_failures(played: Iterator[Rows], replay_check: ReplayCheck) -> Iterator[Rows]:
     try:
         yield from played
     except GameworksError as error:
@@ -52,16 +52,14 @@ def _or_why_not(played: Iterator[Rows], replay_check: ReplayCheck) -> Iterator[R
 
 
 def differing_cells(part: Rows, played: Rows) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
-    """For each number that differs, its game's place in `played` and its column."""
+    """For each number that differs, its game's index in `played` and its column."""
     return np.argwhere((part.values[:, played.games - part.games[0]] != played.values).T)
 
 
 def first_difference(part: Rows, played: Rows) -> str:
-    """A sentence, or nothing if all are the same."""
-    for place, line in differing_cells(part, played)[:1]:
-        game = played.games[place]
-        return (
-            f"In game {game}, {part.columns.names[line]} was "
-            f"{part.values[line, game - part.games[0]]} and is now {played.values[line, place]}."
-        )
+    """A sentence on the first difference. Empty if there is none."""
+    for index, column in differing_cells(part, played)[:1]:
+        game = played.games[index]
+        old, new = part.values[column, game - part.games[0]], played.values[column, index]
+        return f"In game {game}, {part.columns.names[column]} was {old} and is now {new}."
     return ""

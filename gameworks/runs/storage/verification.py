@@ -39,15 +39,15 @@ class Verification:
     def __str__(self) -> str:
         if self.damage:
             return "\n".join([*self.damage, REPAIR_ADVICE])
-        held = f"{self.games:,}"
+        stored = f"{self.games:,}"
         if self.games < self.games_asked:
-            held += f" of {self.games_asked:,}"
+            stored += f" of {self.games_asked:,}"
         parts = "1 part" if self.parts == 1 else f"{self.parts:,} parts"
-        whole = f"{self.folder}: {held} games in {parts}, whole."
+        summary = f"{self.folder}: {stored} games in {parts}, whole."
         played = f"Games played again: {self.replayed:,}"
         if self.differences:
-            return f"{whole}\n{played}. Some differ.\n{first_few(self.differences)}\n{self.cause}"
-        return f"{whole}\n{played}. All match."
+            return f"{summary}\n{played}. Some differ.\n{first_few(self.differences)}\n{self.cause}"
+        return f"{summary}\n{played}. All match."
 
 
 def verify(given: Any, games: Any = None, workers: Any = None, client: Any = None) -> Verification:
@@ -58,15 +58,17 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
     lazy_match = LazyMatch(folder, manifest, None, None)
     with Pool(workers, client, "Verifying") as pool:
         scan = folder.scan(manifest)
-        strays = folder.foreign_files()
+        foreign_files = folder.foreign_files()
         damage = scan.damaged + scan.missing
-        damage += [f"{name} is no part of the run, yet pandas would read it." for name in strays]
+        damage += [
+            f"{name} is no part of the run, yet pandas would read it." for name in foreign_files
+        ]
         stored, replayed, differences = scan.tally.games, 0, []
         if not damage:
             match = lazy_match()
             pool.progress.total = min(sample_size, stored)
             for first in range(0, stored, manifest.games_per_part):
-                sample = _sample(first, first + scan.held[first], sample_size, stored)
+                sample = _sample(first, first + scan.part_sizes[first], sample_size, stored)
                 if len(sample):
                     rows = folder.part(manifest, first).rows()
                     with playing_again(folder):
@@ -74,12 +76,19 @@ def verify(given: Any, games: Any = None, workers: Any = None, client: Any = Non
                     replayed += len(sample)
     cause = (lazy_match.replay_check or NO_KNOWN_CHANGE).reason if differences else ""
     return Verification(
-        folder.name, stored, manifest.games, len(scan.held), replayed, damage, differences, cause
+        folder.name,
+        stored,
+        manifest.games,
+        len(scan.part_sizes),
+        replayed,
+        damage,
+        differences,
+        cause,
     )
 
 
 def _sample(start: int, end: int, size: int, games: int) -> Any:
-    """Those of `size` evenly spread games that lie from `start` to before `end`."""
+    """Of `size` evenly spaced games in the whole run, the ones in `range(start, end)`."""
     step = max((games - 1) / max(size - 1, 1), 1)
     spread = np.rint(np.arange(start // step, min(end // step + 2, size)) * step).astype(np.int64)
     return spread[(start <= spread) & (spread < end)]

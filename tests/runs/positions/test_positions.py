@@ -161,7 +161,7 @@ def test_a_position_of_other_rules_is_refused(home):
     [
         ('"players": 2', '"players": 3', "damaged or edited"),
         ("{", "[", "is no position"),
-        ('"format_version": 1', '"format_version": 2', "Upgrade Gameworks"),
+        ('"format_version": 1', '"format_version": 3', "Upgrade Gameworks"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused(old, new, complaint, tmp_path):
@@ -194,7 +194,7 @@ def test_a_replays_curve_has_the_exact_chances_and_marks_the_largest_swing():
 
     run, exact = gw.simulate("pig", "hold", 20, 1), exact_pig()
     with Pool() as pool:
-        curve = chances_in(run._match_showing(13), 13, 100_000, pool)
+        curve = chances_in(run._match_for_replay(13), 13, 100_000, pool)
     scores = [turn.scores for turn in run.replay(13).turns[:-1]]
     first = [
         exact[a, b, 0] if turn % 2 == 0 else 1 - exact[b, a, 0]

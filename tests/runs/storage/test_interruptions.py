@@ -102,7 +102,7 @@ def test_ctrl_c_keeps_the_games_that_were_played(monkeypatch, capsys):
 def chunk_sizes(seconds_for, **more):
     chunker, sizes = Chunker(range(10**6), 1, 10**5, **more), []
     for chunk in itertools.islice(chunker, 12):
-        chunker.note(len(chunk), seconds_for(len(chunk)))
+        chunker.record_duration(len(chunk), seconds_for(len(chunk)))
         sizes.append(len(chunk))
     return sizes
 

@@ -1,7 +1,9 @@
 """Floats that round otherwise, and file systems without locks."""
 
 import errno
+import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from gameworks.runs.storage.folder import RunFolder
 from tests.runs.samples import contents, edit
 
 pytestmark = pytest.mark.usefixtures("home")
+WITH_FLOATS = Path(__file__).parent / "format_4"
 TABLE = "1 / (1 + np.exp(-np.arange(6) / 7))"
 DIE = f"""
 import numpy as np
@@ -32,6 +35,31 @@ def die(home):
     (home / "die.py").write_text(DIE)
     play(20).position(3, turn=4).save("a.position")
     return home / "die.py"
+
+
+def format_versions():
+    files = Path("run/_manifest.json"), Path("a.position")
+    return [json.loads(file.read_text())["format_version"] for file in files]
+
+
+def test_fingerprints_of_floats_are_stored_in_the_formats_that_hold_them(die):
+    assert format_versions() == [4, 2]
+
+
+def test_files_without_floats_keep_the_earlier_formats():
+    play(5).position(3, turn=4).save("a.position")
+    assert format_versions() == [2, 1]
+    for file in ("run/_manifest.json", "a.position"):
+        assert "without_floats" not in Path(file).read_text()
+
+
+def test_a_run_in_format_4_and_a_position_in_format_2_open(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(WITH_FLOATS, tmp_path / "copy"))
+    assert format_versions() == [4, 2]
+    stored = gw.load("run").table
+    edit(Path("die.py"), TABLE, f"np.nextafter({TABLE}, 1)")
+    assert gw.position("a.position").turn == 4
+    assert play(30).table[:20].equals(stored)
 
 
 def test_a_table_that_differs_in_its_last_digit_is_settled_by_play(die, cli, capsys):

@@ -302,7 +302,7 @@ def test_no_byte_of_a_part_can_change_unnoticed():
     [
         ('"seed": 1', '"seed": 2', "_manifest.json is damaged"),
         ("{", "[", "_manifest.json is damaged"),
-        ('"format_version": 2', '"format_version": 4', "format version 4.*Upgrade"),
+        ('"format_version": 2', '"format_version": 5', "format version 5.*Upgrade"),
     ],
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(run, old, new, message):

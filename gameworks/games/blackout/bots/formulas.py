@@ -63,8 +63,8 @@ def grabbed_by(person: Any, start_ms: float) -> Any:
     return np.append(np.maximum.accumulate(np.clip(ndtr(z) - tail, 0, 1)), 1.0)
 
 
-# Lots spread equal times evenly over their tick. Four nodes integrate over it exactly, since a
-# product over the other seats is a polynomial of degree 6 at most.
+# Ties are broken at random, which spreads times evenly over their tick. Four nodes integrate
+# over it exactly, since a product over the other seats is a polynomial of degree 6 at most.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
@@ -75,7 +75,7 @@ def comes_last(grabbed: Any) -> Any:
 
 
 def comes_last_with(grabbed: Any, stand_ins: Any) -> Any:
-    """The same, if each of a seat's stand-ins took its place, all else being equal.
+    """`comes_last` with each seat in turn replaced by each of its `stand_ins`.
 
     `stand_ins` has axes (..., seat, stand-in, tick), and the result (..., seat, stand-in, loser).
     """

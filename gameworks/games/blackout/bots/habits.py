@@ -35,7 +35,7 @@ class Timing(Record):
     shortcut: Array[Int16] = array(SHORTCUTS)  # the first tick that a slice of the chances reaches
 
     def draw(self, rng: Rng) -> int:
-        """By inversion, which is several times quicker than a normal and an exponential."""
+        """Inverse transform sampling: several times quicker than a normal plus an exponential."""
         luck = rng.random()
         tick = self.shortcut[int(luck * SHORTCUTS)]
         while self.grabbed_by[tick] <= luck:

@@ -1,4 +1,4 @@
-"""The decisions that are a free choice: by whim, or to win."""
+"""Free choices. A casual player takes them at random, a sharp one to win."""
 
 from typing import Any
 
@@ -90,7 +90,7 @@ def outlook(state: State, seat: int) -> float:
 
 
 def make_strategy(plan: Strategy, person: Person) -> None:
-    """A sharp person knows their own strengths, and takes the others for casual adults."""
+    """A sharp person knows their own strengths, and assumes that rivals are casual adults."""
     plan.sharp, plan.trickster = person.tactics == "sharp", person.tactics == "trickster"
     if not plan.sharp:
         return

@@ -1,4 +1,4 @@
-"""A sheet as counts of outcomes, beside the chances that the error model gives to them."""
+"""Likelihoods: a sheet's counts of outcomes, and their probabilities under the error model."""
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from gameworks.games.blackout.calibration.tasks import LOST, OK, RACES, SOLO_TAS
 from gameworks.games.blackout.names import TICK_MS, TICKS
 
 OUTLIER_SHARE = 1e-5
-"""The share of results taken to be anything at all, so that one odd row cannot wreck a fit."""
+"""The share of results that are modelled as uniform noise, so one odd row cannot ruin a fit."""
 
 
 class Candidate:
@@ -29,7 +29,7 @@ class Candidate:
     def grabbed_by(self, task: str, load: float, is_roller: bool, is_placer: bool) -> Any:
         key = task, load, is_roller, is_placer
         if key not in self._races:
-            edge = is_placer * self.placer_edge * TICK_MS
+            edge = self.placer_edge * TICK_MS if is_placer else 0.0
             self._races[key] = sum(
                 chance * self._starting_at(start - edge)
                 for start, chance in RACES[task].starts(self, load, is_roller)
@@ -74,31 +74,33 @@ class Likelihood(ABC):
 
     @abstractmethod
     def exact_chances(self, people: Sequence[Candidate]) -> Any:
-        """Shaped like `counts`. `people` stand for `players`."""
+        """Shaped like `counts`. `people` has a candidate for each of `players`."""
 
     @abstractmethod
     def checks(self, expected: Any) -> Iterator[FitCheck]:
-        """From the expected count of each outcome."""
+        """Observed against fitted, given the expected count of each outcome."""
 
     def chances(self, people: Sequence[Candidate]) -> Any:
-        return self._with_strays(self.exact_chances(people))
+        return self._with_outliers(self.exact_chances(people))
 
-    def chances_with(self, people: Sequence[Candidate], stand_ins: CandidatesBySeat) -> Any:
-        """The chances with each of each player's stand-ins in turn."""
-        return self._with_strays(self._with_each(people, stand_ins))
+    def chances_with(self, people: Sequence[Candidate], alternatives: CandidatesBySeat) -> Any:
+        """The chances with each player in turn replaced by each of its alternatives."""
+        return self._with_outliers(self._exact_chances_with(people, alternatives))
 
-    def _with_strays(self, exact: Any) -> Any:
+    def _with_outliers(self, exact: Any) -> Any:
         return (1 - OUTLIER_SHARE) * exact + OUTLIER_SHARE / self.counts.shape[1]
 
-    def _with_each(self, people: Sequence[Candidate], stand_ins: CandidatesBySeat) -> Any:
+    def _exact_chances_with(
+        self, people: Sequence[Candidate], alternatives: CandidatesBySeat
+    ) -> Any:
         tables = (
             [*people[:seat], other, *people[seat + 1 :]]
-            for seat, others in enumerate(stand_ins)
+            for seat, others in enumerate(alternatives)
             for other in others
         )
         return np.array([self.exact_chances(table) for table in tables])
 
-    def _tally(self, player: str, measure: str, outcome: int, expected: Any) -> FitCheck:
+    def _fit_check(self, player: str, measure: str, outcome: int, expected: Any) -> FitCheck:
         observed = self.counts[:, outcome].sum()
         return FitCheck(
             player, self.task, measure, int(self.counts.sum()), observed, expected[outcome]
@@ -118,7 +120,7 @@ class ErrorLikelihood(Likelihood):
 
     def checks(self, expected: Any) -> Iterator[FitCheck]:
         for outcome, error in enumerate(SOLO_TASKS[self.task].errors):
-            yield self._tally(self.players[0], error, outcome, expected)
+            yield self._fit_check(self.players[0], error, outcome, expected)
 
 
 class TimeLikelihood(Likelihood):
@@ -140,14 +142,16 @@ class LossLikelihood(Likelihood):
     def exact_chances(self, people: Sequence[Candidate]) -> Any:
         return formulas.comes_last(self._grabbed([[person] for person in people])[:, :, 0])
 
-    def _with_each(self, people: Sequence[Candidate], stand_ins: CandidatesBySeat) -> Any:
-        """The others' part is worked out once, which is most of the time of a large fit."""
+    def _exact_chances_with(
+        self, people: Sequence[Candidate], alternatives: CandidatesBySeat
+    ) -> Any:
+        """Computes the other players' factor only once, which saves most of a large fit's time."""
         grabbed = self._grabbed([[person] for person in people])[:, :, 0]
-        last = formulas.comes_last_with(grabbed, self._grabbed(stand_ins))
+        last = formulas.comes_last_with(grabbed, self._grabbed(alternatives))
         return last.reshape(len(last), -1, len(people)).swapaxes(0, 1)
 
     def _grabbed(self, seated: CandidatesBySeat) -> Any:
-        """By situation, seat, each one who is tried in it, and tick."""
+        """The CDF of a grab, with the axes situation, seat, candidate and tick."""
         return np.array(
             [
                 [
@@ -160,7 +164,7 @@ class LossLikelihood(Likelihood):
 
     def checks(self, expected: Any) -> Iterator[FitCheck]:
         for outcome, player in enumerate(self.players):
-            yield self._tally(player, LOST, outcome, expected)
+            yield self._fit_check(player, LOST, outcome, expected)
 
 
 def likelihoods_in(sheet: ObserverSheet) -> list[Likelihood]:

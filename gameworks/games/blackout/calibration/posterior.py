@@ -1,4 +1,4 @@
-"""The most probable parameters, and how sure they are.
+"""The posterior of the parameters: its mode (the peak), and its standard deviations.
 
 All the players are fitted together, since a lost race is about everybody in it. The unknowns are
 measured in standard deviations of the prior. Intervals are Laplace's: the posterior is taken as
@@ -47,7 +47,7 @@ class Posterior:
     people: dict[str, Candidate]
     settled: bool
     covariance: Any
-    """Of all the unknowns, player by player."""
+    """The covariance of all the unknowns, ordered by player."""
 
     def steps(self, count: int) -> Any:
         """Joint draws, as steps from the peak: by player, parameter and draw."""
@@ -65,13 +65,13 @@ class PosteriorObjective:
         self.evidence, self.priors, self.fixed = evidence, priors, fixed
         self.rows = {player: row for row, player in enumerate(priors)}
         self.shape = len(priors), len(PARAMETERS)
-        self._slopes_at = lru_cache(maxsize=2)(self._work_out_slopes)
+        self._derivatives_at = lru_cache(maxsize=2)(self._compute_derivatives)
 
-    def person(self, player: str, steps: Any, nudged: int | None = None) -> Candidate:
-        own = steps.reshape(self.shape)[self.rows[player]].copy()
-        if nudged is not None:
-            own[nudged] += FINITE_DIFFERENCE_STEP
-        return Candidate({**self.fixed, **self.priors[player].values(own)})
+    def person(self, player: str, steps: Any, perturbed: int | None = None) -> Candidate:
+        player_steps = steps.reshape(self.shape)[self.rows[player]].copy()
+        if perturbed is not None:
+            player_steps[perturbed] += FINITE_DIFFERENCE_STEP
+        return Candidate({**self.fixed, **self.priors[player].values(player_steps)})
 
     def people(self, steps: Any) -> dict[str, Candidate]:
         return {player: self.person(player, steps) for player in self.priors}
@@ -85,10 +85,10 @@ class PosteriorObjective:
         return float(total)
 
     def gradient(self, steps: Any) -> Any:
-        return steps - self._slopes_at(steps.tobytes())[0]
+        return steps - self._derivatives_at(steps.tobytes())[0]
 
     def information(self, steps: Any) -> Any:
-        return self._slopes_at(steps.tobytes())[1]
+        return self._derivatives_at(steps.tobytes())[1]
 
     def curvature(self, steps: Any) -> Any:
         return np.eye(len(steps)) + self.information(steps)
@@ -97,23 +97,27 @@ class PosteriorObjective:
         gradient = self.gradient(steps)
         return float(np.sqrt(gradient @ np.linalg.solve(self.curvature(steps), gradient)))
 
-    def _work_out_slopes(self, packed: bytes) -> tuple[Any, Any]:
+    def _compute_derivatives(self, packed: bytes) -> tuple[Any, Any]:
         """The log likelihood's gradient and Fisher's information, by finite differences."""
         steps = np.frombuffer(packed)
         people = self.people(steps)
-        nudged = lru_cache(maxsize=None)(lambda player, column: self.person(player, steps, column))
+        perturbed = lru_cache(maxsize=None)(
+            lambda player, column: self.person(player, steps, column)
+        )
         score, information = np.zeros(len(steps)), np.zeros((len(steps), len(steps)))
         for part in self.evidence:
             table = [people[player] for player in part.players]
             chances, columns = part.chances(table), list(map(PARAMETERS.index, part.parameters))
-            stand_ins = [[nudged(who, column) for column in columns] for who in part.players]
-            places = [self.rows[who] * len(PARAMETERS) + n for who in part.players for n in columns]
-            slopes = (part.chances_with(table, stand_ins) - chances).reshape(
-                len(places), -1
+            alternatives = [[perturbed(who, column) for column in columns] for who in part.players]
+            indices = [
+                self.rows[who] * len(PARAMETERS) + n for who in part.players for n in columns
+            ]
+            jacobian = (part.chances_with(table, alternatives) - chances).reshape(
+                len(indices), -1
             ) / FINITE_DIFFERENCE_STEP
-            score[places] += slopes @ (part.counts / chances).ravel()
-            weighted = slopes * (part.attempts / chances).ravel()
-            information[np.ix_(places, places)] += weighted @ slopes.T
+            score[indices] += jacobian @ (part.counts / chances).ravel()
+            weighted = jacobian * (part.attempts / chances).ravel()
+            information[np.ix_(indices, indices)] += weighted @ jacobian.T
         return score, information
 
 

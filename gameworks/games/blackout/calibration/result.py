@@ -23,7 +23,7 @@ from gameworks.games.blackout.calibration.tasks import TASKS
 from gameworks.games.blackout.people import FORMAT_VERSION, Person, normalise_name, profile_values
 from gameworks.games.blackout.settings import Settings
 from gameworks.kit import InputError, unknown
-from gameworks.output.display import Block, Result, TextTable, records
+from gameworks.output.display import Block, Result, TextTable, counted, records
 from gameworks.runs.arguments import checked_confidence, draw_count
 from gameworks.stats.intervals import interval_title, z_score
 
@@ -105,19 +105,19 @@ class Calibration(Result):
         self._profiles = {sheet.names[player]: name for player, name in profiles.items()}
         self._table = pd.DataFrame(_estimates(self._profiles, posterior, confidence))
         checks: list[FitCheck] = []
-        strays = 0
+        outliers = 0
         for part in evidence:
             chances = part.chances([posterior.people[player] for player in part.players])
             checks += part.checks((part.attempts * chances).sum(axis=0))
-            strays += int(part.counts[chances < 2 * OUTLIER_SHARE / chances.shape[1]].sum())
-        self.fit = _gathered(checks, sheet.names)
-        if strays:
+            outliers += int(part.counts[chances < 2 * OUTLIER_SHARE / chances.shape[1]].sum())
+        self.fit = _fit_table(checks, sheet.names)
+        if outliers:
             self._notes.append(
-                f"{strays:,} of the attempts are all but impossible in the model, and count for "
+                f"{outliers:,} of the attempts are all but impossible in the model, and count for "
                 "nothing. If they are times, check the delays that are assumed."
             )
         if not posterior.settled:
-            self._notes.append("The fit did not settle, so do not trust its intervals.")
+            self._notes.append("The fit did not converge, so do not trust its intervals.")
 
     @property
     def table(self) -> pd.DataFrame:
@@ -140,9 +140,9 @@ class Calibration(Result):
         source = json.dumps(self._source)
         lines = [f"# Blackout players, fitted to {source}, with {self._interval_title}s."]
         lines.append(f"format_version = {FORMAT_VERSION}")
-        usual = Person()
+        defaults = Person()
         delays = {
-            key: self._fixed[key] for key in DELAYS if self._fixed[key] != getattr(usual, key)
+            key: self._fixed[key] for key in DELAYS if self._fixed[key] != getattr(defaults, key)
         }
         for player, rows in self.table.groupby("player", sort=False):
             start = {"people": {player: {"profile": self._profiles[player], **delays}}}
@@ -162,8 +162,8 @@ class Calibration(Result):
                 yield f"{name} = {json.dumps(steps, separators=(',', ':'))}"
 
     def _blocks(self) -> list[Block]:
-        players = f"{len(self._profiles)} player{'s' * (len(self._profiles) > 1)}"
-        attempts = f"{self._attempts:,} attempt{'s' * (self._attempts > 1)}"
+        players = counted(len(self._profiles), "player")
+        attempts = counted(self._attempts, "attempt")
         blocks: list[Block] = [f"Blackout: {players} fitted to {attempts} in {self._source}"]
         blocks += [f"Note: {note}" for note in self._notes]
         for player in self._profiles:
@@ -208,25 +208,25 @@ def _estimates(
 ) -> Iterator[dict[str, Any]]:
     z = z_score(confidence=confidence)
     for row, (player, profile) in enumerate(profiles.items()):
-        belief = Prior(profile)
+        own_prior = Prior(profile)
         for column, name in enumerate(PARAMETERS):
-            peak, spread = posterior.peak[row, column], posterior.spread[row, column]
+            peak, deviation = posterior.peak[row, column], posterior.spread[row, column]
             informed = posterior.informed[row, column]
             yield {
                 "player": player,
                 "parameter": name,
-                "value": belief.value(name, peak) if informed else belief.centre[name],
-                "low": belief.value(name, peak - z * spread),
-                "high": belief.value(name, peak + z * spread),
-                "prior": belief.centre[name],
-                "evidence": ("little" if spread > UNINFORMATIVE_WIDTH else "some")
+                "value": own_prior.value(name, peak) if informed else own_prior.centre[name],
+                "low": own_prior.value(name, peak - z * deviation),
+                "high": own_prior.value(name, peak + z * deviation),
+                "prior": own_prior.centre[name],
+                "evidence": ("little" if deviation > UNINFORMATIVE_WIDTH else "some")
                 if informed
                 else "none",
             }
 
 
-def _gathered(checks: list[FitCheck], names: Mapping[str, str]) -> pd.DataFrame:
-    """One row for a player's lost races, at however many tables."""
+def _fit_table(checks: list[FitCheck], names: Mapping[str, str]) -> pd.DataFrame:
+    """The checks as a table. A player's lost races are summed over all groups of players."""
     players, tasks = list(names), list(TASKS)
     checks.sort(key=lambda check: (players.index(check.player), tasks.index(check.task)))
     table = pd.DataFrame(checks).groupby(["player", "task", "measure"], sort=False).sum()

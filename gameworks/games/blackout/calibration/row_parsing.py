@@ -40,15 +40,15 @@ def read_row(cells: Mapping[str, str]) -> tuple[Attempt, int]:
     task = TASKS[name]
     load, count = _load(name, cells["load"]), _count(cells.get("count", ""))
     if isinstance(task, SoloTask):
-        return Attempt(player, name, load, _verdict(name, task, cells["result"])), count
-    result = _finish(name, cells["result"])
+        return Attempt(player, name, load, _solo_result(name, task, cells["result"])), count
+    result = _race_result(name, cells["result"])
     if task.needs_roller and not roller and result != WON:
         raise BadCellError("roller", f"the name of the player who rolled, which {name} needs")
     return Attempt(player, name, load, result, roller if task.needs_roller else "", placer), count
 
 
 def clean_name(name: str) -> str:
-    """Without stray spaces, or the apostrophe that keeps it from being a formula or a comment."""
+    """Removes extra spaces, and the apostrophe that escapes a leading formula or comment sign."""
     return re.sub(r"^'(?=[-=+@#])", "", " ".join(name.split()))
 
 
@@ -76,7 +76,7 @@ def _count(text: str) -> int:
     return int(_number("count", typed, lambda n: n <= MAX_COUNT and n % 1 == 0, expected))
 
 
-def _verdict(name: str, task: SoloTask, text: str) -> str:
+def _solo_result(name: str, task: SoloTask, text: str) -> str:
     word = _word(text)
     if word in (OK, "correct"):
         return OK
@@ -87,7 +87,7 @@ def _verdict(name: str, task: SoloTask, text: str) -> str:
     return word
 
 
-def _finish(name: str, text: str) -> str | float:
+def _race_result(name: str, text: str) -> str | float:
     def in_ms(number: float) -> bool:
         # A small number with decimals, as in 0.61 or 1.180, cannot be that many milliseconds.
         return number <= MAX_MS and (number >= 10 or time.isdigit())

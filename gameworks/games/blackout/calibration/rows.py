@@ -14,7 +14,7 @@ MAX_PEOPLE = 100
 FAULTS_SHOWN = 10
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]{3,}[!?])")
 NUMBERED = re.compile(r"# ?\d+")
-SWALLOWED_ROW = re.compile(rf"[,;\t|] *({'|'.join(TASKS)}) *([,;\t|])[^\n]*\2", re.IGNORECASE)
+ROW_INSIDE_CELL = re.compile(rf"[,;\t|] *({'|'.join(TASKS)}) *([,;\t|])[^\n]*\2", re.IGNORECASE)
 
 
 def headings_in(cells: Sequence[str]) -> int:
@@ -23,12 +23,12 @@ def headings_in(cells: Sequence[str]) -> int:
 
 
 class AttemptReader:
-    """It adds the players that it meets to `names`, and its doubts to `notes`."""
+    """It adds the players that it meets to `names`, and its warnings to `notes`."""
 
     def __init__(self, table: Table, header: Row, names: dict[str, str], notes: list[str]) -> None:
         self.table, self.names, self.notes = table, names, notes
         self.faults: list[str] = []
-        self._watchers: dict[int, MisplacedNumberFinder] = {}  # by their header's row
+        self._finders: dict[int, MisplacedNumberFinder] = {}  # by their header's row
         self._games = {"", "0"}
         self._commented_out: list[int] = []
         self._take_header(header)
@@ -39,18 +39,18 @@ class AttemptReader:
         for row in self.table.rows:
             if not any(row.cells):
                 continue
-            cells = {name: row.cell(place) for name, place in self._places.items()}
+            cells = {name: row.cell(index) for name, index in self._columns.items()}
             label = cells.pop("game", "")
             if self._is_comment(row):
                 self._note_if_attempt(row, cells)
                 continue
             try:
-                self._check_whole(row)
+                self._check_readable(row)
                 found = self._attempt(cells)
             except BadCellError as bad:
                 if headings_in(row.cells) < len(REQUIRED):
-                    place = self._places.get(bad.column)
-                    text = "" if place is None else row.cell(place)
+                    index = self._columns.get(bad.column)
+                    text = "" if index is None else row.cell(index)
                     self.fault(row.number, bad.column, text, bad.expected)
                     continue
                 found = None
@@ -62,14 +62,14 @@ class AttemptReader:
             if found and row.number - first > MAX_ROWS:
                 raise InputError(f"{self.table.where} is over the limit of {MAX_ROWS:,} rows.")
             if found:
-                self._watchers[self._header_row].watch(row)
+                self._finders[self._header_row].check_row(row)
                 yield row.number, game, *found
         self._finish()
 
     def fault(self, number: int, column: str, found: str, expected: str) -> None:
-        header = next(each.header for at, each in reversed(self._watchers.items()) if at < number)
-        place = header.index(column) if column in header else None
-        self._fault_at(number, column, place, found, expected)
+        header = next(each.header for at, each in reversed(self._finders.items()) if at < number)
+        index = header.index(column) if column in header else None
+        self._fault_at(number, column, index, found, expected)
 
     def stop_if_faulty(self) -> None:
         more = ["More cells follow that cannot be read."] if self.faults[FAULTS_SHOWN:] else []
@@ -77,7 +77,7 @@ class AttemptReader:
             raise InputError("\n".join(self.faults[:FAULTS_SHOWN] + more))
 
     def _take_header(self, row: Row) -> None:
-        """It holds for the rows below it, down to the next one."""
+        """A header applies to the rows below it, down to the next header."""
         header = [normalise_name(cell) for cell in row.cells]
         for name in COLUMNS:
             if header.count(name) > 1:
@@ -85,18 +85,18 @@ class AttemptReader:
         if others := [name for name in header if name and name not in COLUMNS]:
             self.notes.append(f"Columns not read: {', '.join(others)}.")
         self._header_row = row.number
-        self._places = {name: header.index(name) for name in COLUMNS if name in header}
-        self._watchers[row.number] = MisplacedNumberFinder(
+        self._columns = {name: header.index(name) for name in COLUMNS if name in header}
+        self._finders[row.number] = MisplacedNumberFinder(
             header, commas=self.table.separator == ","
         )
         self._known: dict[tuple[str, ...], tuple[Attempt, int] | None] = {}
 
     def _is_comment(self, row: Row) -> bool:
-        place = next((place for place, cell in enumerate(row.cells) if cell.strip()), 0)
-        start = row.cells[place].strip()
+        index = next((index for index, cell in enumerate(row.cells) if cell.strip()), 0)
+        start = row.cells[index].strip()
         if not start.startswith("#") or SPREADSHEET_ERROR.fullmatch(start):
             return False
-        is_label = NUMBERED.fullmatch(start) and place != self._places["player"]  # as in game #2
+        is_label = NUMBERED.fullmatch(start) and index != self._columns["player"]  # as in game #2
         return not is_label and not (start == "#" and headings_in(row.cells) == len(REQUIRED))
 
     def _note_if_attempt(self, row: Row, cells: dict[str, str]) -> None:
@@ -106,16 +106,16 @@ class AttemptReader:
             return
         self._commented_out.append(row.number)
 
-    def _check_whole(self, row: Row) -> None:
-        for name, place in self._places.items():
-            if isinstance(row.cell(place), Formula):
+    def _check_readable(self, row: Row) -> None:
+        for name, index in self._columns.items():
+            if isinstance(row.cell(index), Formula):
                 advice = "Open the file in a spreadsheet and save it, or type the value"
                 raise BadCellError(
                     name, f"a value, which was not saved with this formula. {advice}"
                 )
-        if SPREADSHEET_ERROR.fullmatch(row.cell(self._places["player"])):
+        if SPREADSHEET_ERROR.fullmatch(row.cell(self._columns["player"])):
             raise BadCellError("player", "a name")
-        if any("\n" in cell and SWALLOWED_ROW.search(cell) for cell in row.cells):
+        if any("\n" in cell and ROW_INSIDE_CELL.search(cell) for cell in row.cells):
             raise InputError(
                 f"{self.table.where}, row {row.number}: a cell runs on into the rows below. "
                 "Close its quotation mark, or take that out."
@@ -137,9 +137,9 @@ class AttemptReader:
         return self._known[key]
 
     def _game(self, row: Row, label: str) -> str:
-        """The column lies next to count, and holds numbers too."""
+        """Notes a game number that may be a count typed into the neighbouring column."""
         is_new_number = label not in self._games and label.isdecimal() and len(label) <= 4
-        has_count = "count" in self._places and row.cell(self._places["count"]).strip()
+        has_count = "count" in self._columns and row.cell(self._columns["count"]).strip()
         if is_new_number and not has_count and str(int(label) - 1) not in self._games:
             self.notes.append(
                 f"{self.table.where}, row {row.number}: {label} is read as the number of a game. "
@@ -149,22 +149,25 @@ class AttemptReader:
         return label
 
     def _finish(self) -> None:
-        for watcher in self._watchers.values():
-            for number, place, found, expected in watcher.found(self.names):
-                column = Row(0, watcher.header).cell(place) or "with no heading"
-                self._fault_at(number, column, place, found, expected)
+        for finder in self._finders.values():
+            for number, index, found, expected in finder.found(self.names):
+                column = Row(0, finder.header).cell(index) or "with no heading"
+                self._fault_at(number, column, index, found, expected)
         self.stop_if_faulty()
         if rows := self._commented_out:
-            listed = ", ".join(map(str, rows[:FAULTS_SHOWN])) + ", ..." * bool(rows[FAULTS_SHOWN:])
+            listed = ", ".join(map(str, rows[:FAULTS_SHOWN]))
+            if len(rows) > FAULTS_SHOWN:
+                listed += ", ..."
+            noun = "rows" if len(rows) > 1 else "row"
             self.notes.append(
-                f"{self.table.where}: a # makes a comment of row{'s' * (len(rows) > 1)} {listed}. "
+                f"{self.table.where}: a # makes a comment of {noun} {listed}. "
                 "If a name starts with #, put an apostrophe before it."
             )
 
     def _fault_at(
-        self, number: int, column: str, place: int | None, found: str, expected: str
+        self, number: int, column: str, index: int | None, found: str, expected: str
     ) -> None:
-        letters = "" if place is None else f" ({column_letters(place)})"
+        letters = "" if index is None else f" ({column_letters(index)})"
         shown = repr(found.strip()[:40]) if found.strip() else "nothing"
         self.faults.append(
             f"{self.table.where}, row {number}, column {column}{letters}: found {shown}, "

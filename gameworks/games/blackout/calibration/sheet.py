@@ -17,14 +17,14 @@ from gameworks.games.blackout.people import normalise_name
 from gameworks.kit import InputError
 
 MAX_TABLES = 200
-ALIKE = 0.85
+SIMILAR_NAME_RATIO = 0.85
 
 PlayerGroup = tuple[str, ...]
 
 
 @dataclass
 class ObserverSheet:
-    """Players go by their name as `normalise_name` gives it."""
+    """The attempts on a sheet. Players are keyed by `normalise_name`."""
 
     names: dict[str, str] = field(default_factory=dict)
     """Each player's name as it was first written."""
@@ -79,23 +79,27 @@ def read_observer_sheet(path: Path) -> ObserverSheet:
             "No attempt on the sheet went well. If you noted only the errors, the error rates "
             "come out far too high: add the attempts that were ok."
         )
-    sheet.notes = list(dict.fromkeys([*sheet.notes, *_doubts_about_names(sheet)]))
+    sheet.notes = list(dict.fromkeys([*sheet.notes, *_name_warnings(sheet)]))
     return sheet
 
 
-def _doubts_about_names(sheet: ObserverSheet) -> Iterator[str]:
-    """A misspelt name would seat one player more in each race."""
+def _name_warnings(sheet: ObserverSheet) -> Iterator[str]:
+    """Warns of names that may be misspelt, which would add a player to each race."""
     named = {name for attempt in sheet.attempts for name in (attempt.roller, attempt.placer)}
-    if foreign_files := sorted(named - {"", *sheet.names}):
-        yield f"Rollers or placers with no row of their own: {', '.join(foreign_files)}."
+    if without_rows := sorted(named - {"", *sheet.names}):
+        yield f"Rollers or placers with no row of their own: {', '.join(without_rows)}."
     for one, other in combinations(sheet.names, 2):
         numbered = re.findall(r"\d+", one) != re.findall(r"\d+", other)
-        if not numbered and SequenceMatcher(None, _plain(one), _plain(other)).ratio() > ALIKE:
+        if (
+            not numbered
+            and SequenceMatcher(None, _letters_only(one), _letters_only(other)).ratio()
+            > SIMILAR_NAME_RATIO
+        ):
             pair = f"{sheet.names[one]!r} and {sheet.names[other]!r}"
             yield f"{pair} are read as two players. If they are one, spell the name one way."
 
 
-def _plain(name: str) -> str:
+def _letters_only(name: str) -> str:
     """Without accents and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))) or name
 

@@ -46,7 +46,7 @@ class SoloTask:
     parameters: tuple[str, ...]
     errors: tuple[str, ...]
     chances: Callable[[Any, Any], Sequence[Any]]
-    """`chances(person, load)`: of each error, if none before it has happened."""
+    """`chances(person, load)`: the chance of each error, given none of the earlier ones."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Race:
     parameters: tuple[str, ...]
     needs_roller: bool
     starts: Callable[[Any, float, bool], Sequence[tuple[float, float]]]
-    """`starts(person, load, is_roller)`: each moment at which it may set off, with its chance."""
+    """`starts(person, load, is_roller)`: each time at which a grab may start, with its chance."""
 
 
 def _following(when: str, parameter: str) -> SoloTask:

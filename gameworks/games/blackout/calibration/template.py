@@ -32,7 +32,7 @@ def guide() -> Iterator[str]:
 
 
 def new_sheet(name: str | os.PathLike[str]) -> Path:
-    """Checked before any time is spent."""
+    """The path for a new sheet. It is checked at once, before any games are played."""
     path = output_path(name, ".csv", ".xlsx")
     if path.exists():
         raise InputError(f"{path} exists, and may be filled in. Give another name, or delete it.")
@@ -60,7 +60,7 @@ def _as_xlsx(rows: CellRows, title: str) -> bytes:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    def inert(value: Any) -> Any:
+    def escape_formula(value: Any) -> Any:
         if not (isinstance(value, str) and value.startswith("=")):
             return None if value == "" else value
         cell = WriteOnlyCell(attempts, value)
@@ -77,7 +77,7 @@ def _as_xlsx(rows: CellRows, title: str) -> bytes:
     tasks.add(f"B{len(above) + 2}:B1048576")
     attempts.data_validations.append(tasks)
     for row in (*above, COLUMNS, *rows):
-        attempts.append([inert(value) for value in row])
+        attempts.append([escape_formula(value) for value in row])
     for line in guide():
         instructions.append([line])
     content = io.BytesIO()
