@@ -1,5 +1,6 @@
-"""Pickling that carries users' code along, where cloudpickle alone would only name it."""
+"""Pickling that includes users' code, which cloudpickle alone would only refer to by name."""
 
+import copy
 import io
 import math
 import pickle
@@ -16,9 +17,13 @@ from typing import Any
 import cloudpickle
 
 from gameworks.compiler.ownership import Owner, owner_of_module
+from gameworks.compiler.references import is_built_in
 from gameworks.compiler.syntax_trees import RECEIVED, Definition, definition_of
 from gameworks.engine import catalog
+from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, components_of, rules_of, tables_of
+from gameworks.engine.match import Match
+from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.primitives import read_only
 from gameworks.kit.records import Record, address_of, bytes_of, point, record_at
@@ -27,23 +32,26 @@ from gameworks.policies.function import FunctionPolicy
 from gameworks.version import ENGINE_VERSION, __version__
 
 Installation = tuple[list[str], dict[str, str]]
-"""The games that travel by name, and all that does not travel and must match at both ends."""
+"""The games that are sent by name, and the versions that must match at both ends."""
 CachedFunction = type(cache(print))
 _registering = threading.RLock()
 
 
 def dumps(value: Any, games: Sequence[Game]) -> bytes:
-    """`games` are those at which the policies inside `value` will be seated."""
-    with _registering, io.BytesIO() as file:
+    """`games` are those that the policies in `value` will play, besides the games in it."""
+    with _registering:
         before = cloudpickle.list_registry_pickle_by_value()
-        pickler = Pickler(file, value, games)
         try:
-            pickler.dump(value)
+            pickler = Pickler(value, [(game, NO_DRAWS) for game in games])
+            content = pickler.dumps()
+            if pickler.has_users_prepare and pickler.tables_met:  # now all its games are known
+                pickler = Pickler(value, [*pickler.tables, *pickler.tables_met])
+                content = pickler.dumps()
         finally:
             for name in cloudpickle.list_registry_pickle_by_value() - before:
                 cloudpickle.unregister_pickle_by_value(sys.modules[name])
-        content: bytes = cloudpickle.dumps(WithSyntax(pickler.syntax, file.getvalue()))
-        return content
+        pickled: bytes = cloudpickle.dumps(WithSyntax(pickler.syntax, content))
+        return pickled
 
 
 @dataclass(frozen=True)
@@ -69,8 +77,8 @@ def installation(games: Sequence[Game]) -> Installation:
     return names, _installed(names)
 
 
-def differences(senders: Installation) -> Iterator[str]:
-    names, theirs = senders
+def differences(sender: Installation) -> Iterator[str]:
+    names, theirs = sender
     for what, ours in _installed(names).items():
         if theirs[what] != ours:
             yield f"{what} ({ours}, not {theirs[what]})"
@@ -88,16 +96,26 @@ def _installed(games: Sequence[str]) -> dict[str, str]:
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Registers each of the user's modules with cloudpickle as it meets it."""
 
-    def __init__(self, file: io.BytesIO, root: Any, games: Sequence[Game]) -> None:
-        super().__init__(file)
-        self.root, self.games = root, games
+    def __init__(self, root: Any, tables: Sequence[tuple[Game, Draws]]) -> None:
+        self._file = io.BytesIO()
+        super().__init__(self._file)
+        self.root = root
+        self.tables = {(id(game), draws): (game, draws) for game, draws in tables}.values()
+        """The games, and the draws, for which policies are prepared."""
+        self.tables_met: list[tuple[Game, Draws]] = []
+        """The same for each game and match that was met while pickling."""
+        self.has_users_prepare = False
         self.syntax: dict[CodeType, Definition] = {}
+
+    def dumps(self) -> bytes:
+        self.dump(self.root)
+        return self._file.getvalue()
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, ModuleType):
-            _send_along(value.__name__)
+            _pickle_by_value(value.__name__)
         elif isinstance(value, FunctionType | type):
-            _send_along(value.__module__)
+            _pickle_by_value(value.__module__)
         is_users_function = isinstance(value, FunctionType) and _is_users(value.__module__ or "")
         if is_users_function and (found := definition_of(value)):
             self.syntax[value.__code__] = found
@@ -121,23 +139,36 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) is Game and not isinstance(catalog.portable(rules_of(value)), str):
             rebuild, arguments = value.__reduce__()
             return rebuild, (*arguments, (tables_of(value), components_of(value)))
-        if isinstance(value, FunctionPolicy) and value._bot.prepare:
+        if isinstance(value, Match):
+            self.tables_met.append((value.game, value.draws))
+        elif isinstance(value, Game):
+            self.tables_met.append((value, NO_DRAWS))
+        prepare = value._bot.prepare if isinstance(value, FunctionPolicy) else None
+        if prepare and not is_built_in(prepare):
+            self.has_users_prepare = True
             return object.__new__, (type(value),), self._prepared(value)
         return super().reducer_override(value)
 
     def _prepared(self, policy: FunctionPolicy) -> dict[str, Any]:
-        """`prepare` may read a file, so it runs here and its records travel."""
+        """A user's `prepare` may read a file, so it runs here, and its results are sent."""
         records = []
-        for game in self.games:
+
+        def prepare_and_keep(parameters: Options, settings: Options) -> Any:
+            record = policy._bot.prepare(parameters, settings)  # type: ignore[misc]
+            records.append(((parameters.flat(), settings.flat()), record))
+            return record
+
+        recorder = copy.copy(policy)
+        recorder._bot = replace(policy._bot, prepare=prepare_and_keep)
+        for game, draws in self.tables:
             with suppress(Exception):  # then the policy is not one of this game's
-                record = policy._record(game)
-                if record is not None:
-                    records.append(((policy._parameters.flat(), game.settings.flat()), record))
-        prepare = partial(_look_up, records, policy._bot.prepare)
+                recorder._record(game)
+                recorder._drawn_records(game, draws)
+        prepare = partial(_look_up, policy.name, records)
         return vars(policy) | {"_bot": replace(policy._bot, prepare=prepare)}
 
 
-def _send_along(module: str | None) -> None:
+def _pickle_by_value(module: str | None) -> None:
     if module and _is_users(module) and module in sys.modules:
         cloudpickle.register_pickle_by_value(sys.modules[module])
 
@@ -148,8 +179,8 @@ def _is_users(module: str) -> bool:
 
 def _model_of(kind: type) -> type[Options] | None:
     """The settings whose record type this is."""
-    namesakes = (model for model in _descendants(Options) if model.__name__ == kind.__name__)
-    return next((model for model in namesakes if model.record_type() is kind), None)
+    same_name = (model for model in _descendants(Options) if model.__name__ == kind.__name__)
+    return next((model for model in same_name if model.record_type() is kind), None)
 
 
 def _descendants(model: type[Options]) -> Iterator[type[Options]]:
@@ -197,10 +228,14 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
 
 
-def _look_up(
-    records: list[tuple[Any, Record]], prepare: Any, parameters: Any, settings: Any
-) -> Any:
+def _look_up(name: str, records: list[tuple[Any, Any]], parameters: Any, settings: Any) -> Any:
+    """Takes the place of a bot's `prepare` in the process that unpickles it."""
+    wanted = parameters.flat(), settings.flat()
     for values, record in records:
-        if values == (parameters.flat(), settings.flat()):
+        if values == wanted:
             return record
-    return prepare(parameters, settings)
+    raise InputError(
+        f"The policy {name} was sent to another process without being prepared for these settings. "
+        "Its `prepare` is not run there, since the files there may differ. Play this on your own "
+        "machine, with no client or --scheduler."
+    )

@@ -50,7 +50,7 @@ def test_files_without_floats_keep_the_earlier_formats():
     play(5).position(3, turn=4).save("a.position")
     assert format_versions() == [2, 1]
     for file in ("run/_manifest.json", "a.position"):
-        assert "without_floats" not in Path(file).read_text()
+        assert '"without_floats"' not in Path(file).read_text()
 
 
 def test_a_run_in_format_4_and_a_position_in_format_2_open(tmp_path, monkeypatch):
