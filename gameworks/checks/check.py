@@ -48,7 +48,7 @@ from gameworks.runs.provenance import as_typed
 DEFAULT_GAMES = 5_000
 MAX_GAMES = 10_000_000
 PLAIN_STEPS = 400
-"""Plain Python is slow, so it plays about this many decisions and turns at each table."""
+"""Plain Python is slow, so it plays about this many decisions and turns per player count."""
 PROBED_STEPS = 150
 """The tests for leaks are slower still there, so they leave the rest of a game to compiled code."""
 STEPS_PER_GAME = 20_000
@@ -59,6 +59,7 @@ CHUNK = 100
 SEARCHED_GAMES = 10
 
 NO_END = "a game that does not end"
+NOT_REPEATABLE = "a result that changes between runs"
 
 
 def check(
@@ -71,45 +72,54 @@ def check(
     """
     game, seed = without_position(as_game(game)), seed_or_random(seed)
     games = checked_int("games", games, 1, MAX_GAMES)
-    tables = [game] if given_players(game) else [game, *_other_tables(game)]
-    fullest = max(tables, key=lambda table: table.players)
-    counts = ", ".join(map(str, sorted(table.players for table in tables)))
+    variants = [game] if given_players(game) else [game, *_other_player_counts(game)]
+    largest = max(variants, key=lambda variant: variant.players)
+    counts = ", ".join(map(str, sorted(variant.players for variant in variants)))
     played = f"Played {games:,} random games each with {counts} players"
-    trials = [PlayerCountChecks(table, seed, "random", table is fullest) for table in tables]
+    checks = [
+        PlayerCountChecks(variant, seed, "random", variant is largest) for variant in variants
+    ]
     if policy is not None:
-        trials.append(PlayerCountChecks(game, seed, policy))
-        played += f", and tried {' and '.join(trials[-1].names)}"
+        checks.append(PlayerCountChecks(game, seed, policy))
+        played += f", and tried {' and '.join(checks[-1].names)}"
     if deck := deck_size(game.settings):
         played = f"The deck has {deck}. {played}"
-    for trial in trials:
-        if mistake := trial.first_mistake(games):
+    for each_check in checks:
+        if mistake := each_check.first_mistake(games):
             return Check(game.title, seed, "", [mistake])
     return Check(game.title, seed, played, [])
 
 
-def _other_tables(game: Game) -> list[Game]:
+def _other_player_counts(game: Game) -> list[Game]:
     counts = list(rules_of(game).players)
-    tables = []
+    variants = []
     for players in counts if len(counts) <= 6 else [*counts[:4], counts[-1]]:
         try:
-            tables += [game.with_settings({"players": players})] * (players != game.players)
-        except InputError:  # a setting with a value for each seat fits one table only
+            if players != game.players:
+                variants.append(game.with_settings({"players": players}))
+        except InputError:  # a setting with a value for each seat fits only one number of players
             continue
-    return tables
+    return variants
 
 
 class PlayerCountChecks:
-    """The checks at one table.
+    """The checks for one number of players.
 
-    A short check compiles no more than an analysis would: it tests for leaks in plain Python
-    alone. It allows what results state by themselves: games that are cut off, and no `resample`.
+    A short check compiles no more than an analysis would, so it tests for leaks in plain Python
+    only. It also allows two things that results report anyway: truncated games, and a missing
+    `resample`.
     """
 
     def __init__(
-        self, game: Game, seed: int, policy: Any, secrets_too: bool = False, is_short: bool = False
+        self,
+        game: Game,
+        seed: int,
+        policy: Any,
+        checks_secrets: bool = False,
+        is_short: bool = False,
     ) -> None:
         self.original, self.seed = game, seed
-        self.secrets_too, self.is_short = secrets_too, is_short
+        self.checks_secrets, self.is_short = checks_secrets, is_short
         self.policies = policies_by_seat(game, policy)
         self.names = list(dict.fromkeys(seated.name for seated in self.policies))
         values = game.settings.flat()
@@ -140,23 +150,21 @@ class PlayerCountChecks:
             self.probe_plain(games)
             plain = self.play_plain(games)
             again = self.play_plain(len(plain), backwards=True)
-            self.compare(plain, again, "a result that changes between runs")
+            self.compare(plain, again, NOT_REPEATABLE)
             rows = self.play_compiled(range(games))
             self.compare(plain, rows, "a result that differs between compiled and plain Python")
-            self.compare(
-                rows, self.play_compiled(range(games)), "a result that changes between runs"
-            )
+            self.compare(rows, self.play_compiled(range(games)), NOT_REPEATABLE)
             if not self.is_short:
                 self.check_endings(rows)
-            if self.secrets_too:
+            if self.checks_secrets:
                 secrets.check_observation(self.original)
                 if rules_of(self.original).resample or not self.is_short:
                     secrets.check_resample(self.original, self.seed)
                 check_frames(self.original, self.seed)
                 check_determinized_games(self.original, self.seed)
-            self.story(0)
+            self.replay_ending(0)
         except PlayError as error:
-            raise self.name(error) from error
+            raise self.diagnose(error) from error
         except PitfallError as pitfall:
             raise MistakeError(*explain_pitfall(pitfall)) from pitfall
         except CompileError as error:
@@ -165,7 +173,7 @@ class PlayerCountChecks:
             raise MistakeError("an illegal action", str(error)) from error
 
     def probe_plain(self, games: int) -> None:
-        match, steps = self.cut_short(self.game, PROBED_STEPS), 0
+        match, steps = self.with_step_limit(self.game, PROBED_STEPS), 0
         with watchdog():
             for index in range(games):
                 row = match.play([index])
@@ -176,21 +184,20 @@ class PlayerCountChecks:
     def play_plain(self, games: int, backwards: bool = False) -> Rows:
         parts: list[Rows] = []
         steps = 0
-        brief = self.brief
         with watchdog():
             for index in reversed(range(games)) if backwards else range(games):
-                parts.append(brief.play([index]))
+                parts.append(self.short_plain_match.play([index]))
                 steps += parts[-1]["decisions"][0] + parts[-1]["turns"][0] + 1
                 if steps >= PLAIN_STEPS and len(parts) >= 2 and not backwards:
                     break
         return join(parts[::-1] if backwards else parts)
 
     @cached_property
-    def brief(self) -> Match:
-        """A turn that never ends is left to compiled code, which reaches the limit at once."""
-        return self.cut_short(self.original, 5 * PLAIN_STEPS)
+    def short_plain_match(self) -> Match:
+        """Has a low step limit. Compiled code finds an endless turn far sooner."""
+        return self.with_step_limit(self.original, 5 * PLAIN_STEPS)
 
-    def cut_short(self, game: Game, steps: int) -> Match:
+    def with_step_limit(self, game: Game, steps: int) -> Match:
         limit = min(game.settings.max_steps, steps)
         return self.match(game.with_settings({"max_steps": limit}), False)
 
@@ -202,11 +209,14 @@ class PlayerCountChecks:
                 return match.play(games)
         job_entry_point(True)
         return join(
-            [self.guarded(match, games[at : at + CHUNK]) for at in range(0, len(games), CHUNK)]
+            [
+                self.play_with_timeout(match, games[at : at + CHUNK])
+                for at in range(0, len(games), CHUNK)
+            ]
         )
 
-    def guarded(self, match: Match, games: range) -> Rows:
-        """Nothing can interrupt a compiled loop, so it gets a thread that can be left behind."""
+    def play_with_timeout(self, match: Match, games: range) -> Rows:
+        """A compiled loop cannot be interrupted, so it gets a thread that can be abandoned."""
         stop = StopSignal()
         rows = _in_background(lambda: match.play(games, stop=stop))
         while True:
@@ -220,18 +230,18 @@ class PlayerCountChecks:
 
     def compare(self, first: Rows, second: Rows, kind: str) -> None:
         differs = first.values != second.values[:, : len(first)]
-        for place in np.flatnonzero(differs.any(axis=0) & (first["outcome"] != TRUNCATED))[:1]:
-            line = int(np.flatnonzero(differs[:, place])[0])
-            values = f"{first.values[line, place]} and then {second.values[line, place]}"
+        for index in np.flatnonzero(differs.any(axis=0) & (first["outcome"] != TRUNCATED))[:1]:
+            column = int(np.flatnonzero(differs[:, index])[0])
+            values = f"{first.values[column, index]} and then {second.values[column, index]}"
             hint = (
                 "Take all chance from state.chance, or a policy's rng, and keep all memory in the "
                 "state."
-                if kind.endswith("runs")
+                if kind == NOT_REPEATABLE
                 else "Look for arithmetic past 64 bits, chance that is not from state.chance, "
                 "or a global that changes: compiled code keeps its first value."
             )
-            detail = f"The same game gave {first.columns.names[line]} = {values}. {hint}"
-            raise MistakeError(kind, detail, int(place), self.story(int(place)))
+            detail = f"The same game gave {first.columns.names[column]} = {values}. {hint}"
+            raise MistakeError(kind, detail, int(index), self.replay_ending(int(index)))
 
     def check_endings(self, rows: Rows) -> None:
         settings = self.original.settings
@@ -239,9 +249,9 @@ class PlayerCountChecks:
             "max_turns": min(ENDLESS_GAME_FACTOR * settings.max_turns, MAX_TURNS),
             "max_steps": settings.max_steps,
         }
-        patient = self.match(self.game.with_settings(longer), True)
+        longer_match = self.match(self.game.with_settings(longer), True)
         for index in rows.games[rows["outcome"] == TRUNCATED][:20].tolist():
-            row = self.play_compiled(range(index, index + 1), patient)
+            row = self.play_compiled(range(index, index + 1), longer_match)
             if row["outcome"][0] != TRUNCATED:
                 continue
             turns = int(row["turns"][0])
@@ -249,10 +259,13 @@ class PlayerCountChecks:
             if turns < longer["max_turns"]:
                 detail = f"It used up max_steps ({settings.max_steps:,}) in turn {turns:,}."
             raise MistakeError(
-                NO_END, f"{detail} Check that win() can be reached.", index, self.story(index)
+                NO_END,
+                f"{detail} Check that win() can be reached.",
+                index,
+                self.replay_ending(index),
             )
 
-    def story(self, index: int) -> str:
+    def replay_ending(self, index: int) -> str:
         match = self.compiled if self.compiled._lineup else self.plain
         try:
             with watchdog():
@@ -278,15 +291,15 @@ class PlayerCountChecks:
             words += ["--policy", seated.name]
         return shlex.join([*words, "--seed", str(self.seed), "--plain"])
 
-    def name(self, error: PlayError) -> MistakeError:
+    def diagnose(self, error: PlayError) -> MistakeError:
         """Play the failed game once more, in plain Python and with a log."""
         try:
             with watchdog():
                 self.plain.play_logged([error.game])
         except PlayError as again:
             error = again
-        story = partial_replay(self.game, error.entries) if error.entries else ""
-        return MistakeError(*explain(self.game, error), error.game, story)
+        lead_up = partial_replay(self.game, error.entries) if error.entries else ""
+        return MistakeError(*explain(self.game, error), error.game, lead_up)
 
 
 def _in_background(work: Callable[[], Rows]) -> Future[Rows]:

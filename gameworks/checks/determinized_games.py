@@ -1,4 +1,4 @@
-"""Plays on from redrawn piles, as search will."""
+"""Checks that a game can go on after its hidden cards are dealt again, as search does."""
 
 import copy
 import random
@@ -24,43 +24,42 @@ def check_determinized_games(game: Game, seed: int) -> None:
         raise MistakeError("a question that a redeal would contradict", problem)
     if rules.consistent:
         _check_real_deals(game, rules.consistent, seed)
-    lots, rng, steps = random.Random(seed), Rng(), 0
+    chooser, rng, steps = random.Random(seed), Rng(), 0
     for _ in range(MAX_GAMES):
         if steps >= STEPS:
             return
-        real = Scenario(game, lots.randrange(2**64))
-        for _ in range(lots.randrange(2) * lots.randrange(8)):
-            real.choose(*lots.sample(real.legal, min(len(real.legal), 1)))
+        real = Scenario(game, chooser.randrange(2**64))
+        for _ in range(chooser.randrange(2) * chooser.randrange(8)):
+            real.choose(*chooser.sample(real.legal, min(len(real.legal), 1)))
         if not real.asked:
             continue
-        imagined = copy.copy(real)
+        determinized = copy.copy(real)
         try:
-            rules.resample(imagined.state, imagined.state.seat, rng)
-            while steps < STEPS and imagined.asked:
-                imagined.choose(lots.choice(imagined.legal))
+            rules.resample(determinized.state, determinized.state.seat, rng)
+            while steps < STEPS and determinized.asked:
+                determinized.choose(chooser.choice(determinized.legal))
                 steps += 1
         except Exception as error:
             raise MistakeError(
                 "a redrawn game that cannot be played",
                 f"{describe_error(error)}\nThe cards that seat {real.state.seat} cannot see were "
-                "dealt "
-                "again, as search deals them. If some cannot be where it put them, give the Rules "
-                "`consistent` to rule such deals out.",
+                "dealt again, as search deals them. If some cannot be where it put them, give the "
+                "Rules `consistent` to rule such deals out.",
             ) from error
 
 
 def _check_real_deals(game: Game, consistent: Callable[[Any, int], bool], seed: int) -> None:
-    rng, table = random.Random(seed), Scenario(game, seed)
+    rng, scenario = random.Random(seed), Scenario(game, seed)
     for _ in range(REAL_STEPS):
-        if not table.asked:
-            table = Scenario(game, rng.randrange(2**64))
+        if not scenario.asked:
+            scenario = Scenario(game, rng.randrange(2**64))
             continue
         for seat in range(game.players):
-            if not consistent(table.state, seat):
+            if not consistent(scenario.state, seat):
                 raise MistakeError(
                     "a `consistent` that rules out the real deal",
-                    f"In turn {table.state.turn} it is False for seat {seat} and the cards as "
-                    "they really lie, so search would imagine only wrong deals. Clear the evidence "
+                    f"In turn {scenario.state.turn} it is False for seat {seat} and the cards as "
+                    "they really lie, so search would sample only wrong deals. Clear the evidence "
                     "when it stops being true, as when a seat draws or the cards are dealt again.",
                 )
-        table.choose(rng.choice(table.legal))
+        scenario.choose(rng.choice(scenario.legal))

@@ -3,6 +3,7 @@
 from gameworks.checks import probe
 from gameworks.checks.watchdog import MAX_LINES, EndlessRuleError
 from gameworks.engine.game import Game, layout_of
+from gameworks.engine.game_slots import NoLegalActionError
 from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import PlayError
 from gameworks.kit.pitfalls import PitfallError
@@ -14,7 +15,7 @@ LEAK = "an observation that leaks what is hidden"
 def explain(game: Game, error: PlayError) -> tuple[str, str]:
     cause, layout = error.__cause__, layout_of(game)
     match cause:
-        case None if "no legal action" in str(error):
+        case None if isinstance(error, NoLegalActionError):
             return "a decision with no legal action", (
                 f"{error} Add one, such as a pass. If it is the wrong decision, `ask` for the "
                 "right one: begin_turn leaves state.decision as it was."
@@ -27,7 +28,7 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
             field = _field_at(layout.observation, offset)
             return LEAK, (
                 f"When only what seat {seat} cannot see was redrawn, observation.{field} "
-                "changed. Mark the field Hidden, or mend observe or resample."
+                "changed. Mark the field Hidden, or fix observe or resample."
             )
         case probe.LegalLeakError():
             return LEAK, "The legal actions depend on what the seat to act cannot see."
@@ -38,10 +39,10 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
             last = len(game.actions) - 1
             return "an index out of range", f"legal allows {action}; actions go from 0 to {last}."
         case EndlessRuleError() | RecursionError():
-            place = describe_error(cause).partition("\n")[2]
+            location = describe_error(cause).partition("\n")[2]
             return "a rule that does not end", (
                 f"It ran {MAX_LINES:,} lines with no new turn or decision, or called itself."
-                f"\n{place}"
+                f"\n{location}"
             )
         case OverflowError():
             return "a number that overflows its field", describe_error(cause)

@@ -22,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def checks_rules_first(analysis: F) -> F:
-    """For a function whose first parameter is the game."""
+    """Decorate an analysis whose first parameter is the game."""
 
     name = next(iter(inspect.signature(analysis).parameters))
 
@@ -38,7 +38,7 @@ def checks_rules_first(analysis: F) -> F:
 
 
 def refuse_faulty_rules(game: Game) -> None:
-    """A pass is kept in the cache. The built-in games are checked by the project's tests."""
+    """Run a short check, and cache a pass. The project's tests check the built-in games."""
     rules = declared_rules(rules_of(game))
     if is_built_in(rules.play or rules.setup):
         return
@@ -53,6 +53,6 @@ def refuse_faulty_rules(game: Game) -> None:
 def _fingerprint(game: Game) -> Fingerprint:
     rules = declared_rules(rules_of(game))
     code = rules_fingerprint(rules), tables_fingerprint(game), rules.resample, rules.consistent
-    told = rules.events._texts, rules.decisions._texts, rules.words, rules.why_won
-    table = game.players, repr(game.settings.flat()), rules.low_score_leads
-    return users_fingerprint(code, told, table, __version__, ENGINE_VERSION)
+    texts = rules.events._texts, rules.decisions._texts, rules.words, rules.why_won
+    setup = game.players, repr(game.settings.flat()), rules.low_score_leads
+    return users_fingerprint(code, texts, setup, __version__, ENGINE_VERSION)

@@ -1,7 +1,7 @@
-"""Finds a secret that waits in a local, where a resample does not reach it.
+"""Finds a secret that is kept in a local across an `await`, where `resample` cannot redraw it.
 
 Two games that one seat cannot tell apart are played side by side. When that seat is asked, the
-calls that wait in them must be alike.
+suspended calls and their locals must be the same in both.
 """
 
 import copy
@@ -26,44 +26,48 @@ def check_frames(game: Game, seed: int) -> None:
     rules: Any = rules_of(game)
     if not getattr(rules, "frames", None) or rules.legal is None:
         return
-    lots, rng, table = random.Random(seed), Rng(), Scenario(game, seed, stop_at_forced=True)
+    chooser, rng, scenario = random.Random(seed), Rng(), Scenario(game, seed, stop_at_forced=True)
     for number in range(DECISIONS):
-        if table.state.over:
-            table = Scenario(game, (seed + number) % 2**64, stop_at_forced=True)
+        if scenario.state.over:
+            scenario = Scenario(game, (seed + number) % 2**64, stop_at_forced=True)
             continue
-        allowed, asked = table._allowed(), table.state.seat
-        action, seat = lots.choice(allowed), lots.randrange(game.players)
-        one, other = copy.copy(table), copy.copy(table)
-        is_told = rules.decisions._texts[table.state.decision] or game.actions._texts[action]
-        if not table.state._flow.sealing:
+        allowed, asked = scenario._allowed(), scenario.state.seat
+        action, seat = chooser.choice(allowed), chooser.randrange(game.players)
+        one, other = copy.copy(scenario), copy.copy(scenario)
+        is_announced = (
+            rules.decisions._texts[scenario.state.decision] or game.actions._texts[action]
+        )
+        if not scenario.state._flow.sealing:
             if redraw := redraw_of(rules):
                 redraw(other.state, seat, rng)
-            instead = action if is_told or seat == asked else lots.choice(allowed)
-            _side_by_side(rules, seat, (one, other), (action, instead), lots)
-        table._take(action)
+            other_action = action if is_announced or seat == asked else chooser.choice(allowed)
+            _play_side_by_side(rules, seat, (one, other), (action, other_action), chooser)
+        scenario._take(action)
     for number in range(DECISIONS):  # a secret may be taken before the first decision
         seat = number % game.players
-        one, other = (Scenario(game, lots.randrange(2**64), stop_at_forced=True) for _ in range(2))
+        one, other = (
+            Scenario(game, chooser.randrange(2**64), stop_at_forced=True) for _ in range(2)
+        )
         if number == game.players * 4 or one.state.over or other.state.over:
             break
         if one.seen_by(seat) == other.seen_by(seat):
             _compare(rules, seat, one, other)
-            action = lots.choice(one._allowed())
-            _side_by_side(rules, seat, (one, other), (action, action), lots)
+            action = chooser.choice(one._allowed())
+            _play_side_by_side(rules, seat, (one, other), (action, action), chooser)
 
 
-def _side_by_side(
+def _play_side_by_side(
     rules: Any, seat: int, pair: tuple[Scenario, Scenario], actions: Any, rng: random.Random
 ) -> None:
     one, other = pair
     for _ in range(STEPS_SIDE_BY_SIDE):
-        went_on = False
+        both_continue = False
         with suppress(Exception):  # a redrawn game need not fit what its locals say
             if actions[1] in other._allowed():
                 one._take(actions[0])
                 other._take(actions[1])
-                went_on = not (one.state.over or other.state.over)
-        if not went_on or one.state.seat != other.state.seat:
+                both_continue = not (one.state.over or other.state.over)
+        if not both_continue or one.state.seat != other.state.seat:
             return
         if one.seen_by(seat) != other.seen_by(seat):
             return
@@ -95,7 +99,7 @@ def _compare(rules: Any, seat: int, one: Scenario, other: Scenario) -> None:
 
 
 def _compare_cards(rules: Any, seat: int, one: Any, other: Any) -> None:
-    """A redeal for this seat keeps the card of a rival's question if it is called public."""
+    """Check a `card=` marked `public` in another seat's question, since a redeal would keep it."""
     redealing = redealing_of(rules)
     if not redealing or one._flow.sealing or not redealing.keeps_card(one):
         return

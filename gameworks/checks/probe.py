@@ -20,7 +20,7 @@ from gameworks.kit.streams import Rng, derive_key
 
 
 class LeakError(Exception):
-    """Its arguments are the seat, and the offset of the observation's first byte that changed."""
+    """An observation leaks. The arguments are the seat, and the first changed byte's offset."""
 
 
 class OpenFieldError(Exception):
@@ -41,13 +41,13 @@ def as_bytes(record: type[Record]) -> type[Record]:
 
 def first_difference(one: Any, other: Any, kind: Any) -> int:
     left, right = reinterpret(one, kind).at, reinterpret(other, kind).at
-    for place in range(0 if same_bytes(one, other) else len(left)):
-        if left[place] != right[place]:
-            return place
+    for offset in range(0 if same_bytes(one, other) else len(left)):
+        if left[offset] != right[offset]:
+            return offset
     return -1
 
 
-def keep_as_it_is(state: Any, seat: int, rng: Rng) -> None:
+def resample_nothing(state: Any, seat: int, rng: Rng) -> None:
     pass
 
 
@@ -56,38 +56,38 @@ def probed(rules: Rules) -> Rules:
     if rules.legal is None:
         return rules
     layout, own_legal, actions = layout_for(rules), rules.legal, len(rules.actions)
-    fill_observation, resample = layout.fill_observation, redraw_of(rules) or keep_as_it_is
+    fill_observation, resample = layout.fill_observation, redraw_of(rules) or resample_nothing
     state_type, observation_type, open_type = rules.state, layout.observation, layout.open_fields
     legal_type = layout.legal
     observation_bytes, open_bytes = as_bytes(observation_type), as_bytes(open_type)
     legal_bytes = as_bytes(legal_type)
 
     def test_seat(state: Any, seat: int, allowed: Any) -> None:
-        """Redraw what the seat cannot see, and the dice to come. It must notice nothing."""
-        twin, rng = local(state_type), local(Rng)
-        copy_record(twin, state)
+        """Redraw what the seat cannot see, and the future dice. Its view must not change."""
+        redrawn, rng = local(state_type), local(Rng)
+        copy_record(redrawn, state)
         rng.position = derive_key(state.chance.position, state.ledger.steps * 64 + seat)
-        twin.ledger.log = None
-        twin.ledger.key, twin.chance.position = rng.word(), rng.word()
-        resample(twin, seat, rng)
+        redrawn.ledger.log = None
+        redrawn.ledger.key, redrawn.chance.position = rng.word(), rng.word()
+        resample(redrawn, seat, rng)
 
         real, other = local(observation_type), local(observation_type)
         fill_observation(state, seat, real)
-        fill_observation(read_only(twin), seat, other)
+        fill_observation(read_only(redrawn), seat, other)
         changed = first_difference(real, other, observation_bytes)
         if changed >= 0:
             raise LeakError(seat, changed)
 
         before, after = local(open_type), local(open_type)
         copy_public(before, state)
-        copy_public(after, twin)
+        copy_public(after, redrawn)
         changed = first_difference(before, after, open_bytes)
         if changed >= 0:
             raise OpenFieldError(changed)
 
         if seat == state.seat:
             also_allowed = local(legal_type)
-            own_legal(read_only(twin), also_allowed)
+            own_legal(read_only(redrawn), also_allowed)
             if first_difference(allowed, also_allowed, legal_bytes) >= 0:
                 raise LegalLeakError
 

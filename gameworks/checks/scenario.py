@@ -17,7 +17,7 @@ from gameworks.runs.positions.position import Position, position_of
 
 
 class ScriptedRng(Rng):
-    """Gives the rolls that it was told to, and then the seed's own."""
+    """Gives the rolls that were fixed, and after them the seed's own."""
 
     def below(self, n: int) -> int:
         rolls, sides = vars(self)["rolls"], vars(self)["sides"]
@@ -55,32 +55,32 @@ class Scenario:
             write_state_values(slot.state, start.state)
         seed_game(slot, derive_key(derive_key(0, signed(seed_or_random(seed)) - 1), 0))
         vars(self).update(game=game, _stop_at_forced=stop_at_forced)
-        self._hold(slot.state, [], None)
+        self._use_state(slot.state, [], None)
         self.roll(*rolls)
         if not start:
             self.call(rules_of(game).setup)  # type: ignore[arg-type]
 
     def _position(self) -> Position:
         """Rolls that were fixed and not used yet are dropped: a position has fresh dice."""
-        if self._settled().state.over or not rules_of(self.game).legal:
+        if self._after_forced_moves().state.over or not rules_of(self.game).legal:
             raise InputError(
                 "This scenario stands at no decision, so there is nothing to play on from. "
                 "Stop it earlier; in a game with no decisions, use run.position."
             )
         return position_of(self.game, self.state, "a game that was set up by hand")
 
-    def _hold(self, state: Any, rolls: Sequence[float], sides: int | None) -> None:
+    def _use_state(self, state: Any, rolls: Sequence[float], sides: int | None) -> None:
         dice = ScriptedRng(state._memory, state._offset + state._fields["chance"].offset)
         vars(dice).update(rolls=list(rolls), sides=sides)
         vars(state)["chance"] = dice
         vars(self)["state"] = state
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
+        duplicate = object.__new__(type(self))
+        vars(duplicate).update(vars(self))
         dice = vars(self.state.chance)
-        twin._hold(copy.copy(self.state), dice["rolls"], dice["sides"])
-        return twin
+        duplicate._use_state(copy.copy(self.state), dice["rolls"], dice["sides"])
+        return duplicate
 
     def set(self, **fields: Any) -> Self:
         """Change fields. An array takes a list for its first entries, or a dict by index or name.
@@ -124,34 +124,36 @@ class Scenario:
                 )
                 raise IllegalActionError(f"{name} cannot be chosen: {now}.")
             self._take(names[name])
-        return self._settled()
+        return self._after_forced_moves()
 
     def call(self, rule: Callable[..., Any], *arguments: Any) -> Self:
         """Run one of the rules' own functions, as `rule(state, *arguments)`."""
-        if hasattr(waiting := rule(self.state, *arguments), "close"):
-            waiting.close()
+        if hasattr(result := rule(self.state, *arguments), "close"):
+            result.close()
             raise InputError("An `async def` cannot be called here. Reach it by `choose`.")
         return self
 
     @property
     def asked(self) -> tuple[int, str] | None:
         """The seat that is asked, and the kind of decision; None once the game is over."""
-        state = self._settled().state
+        state = self._after_forced_moves().state
         return None if state.over else (state.seat, self.game.decisions[state.decision])
 
     @property
     def legal(self) -> list[str]:
         """The names of the actions that are open to that seat."""
-        return [self.game.actions[action] for action in self._settled()._allowed()]
+        return [self.game.actions[action] for action in self._after_forced_moves()._allowed()]
 
     @property
     def outcome(self) -> str | None:
         """As in `run.table`; None until the game is over."""
-        return OUTCOMES[self.state.ledger.outcome] if self._settled().state.over else None
+        return (
+            OUTCOMES[self.state.ledger.outcome] if self._after_forced_moves().state.over else None
+        )
 
     @property
     def winners(self) -> list[int]:
-        won = self._settled().state.ledger.winners
+        won = self._after_forced_moves().state.ledger.winners
         return [seat for seat in range(self.game.players) if won >> seat & 1]
 
     def seen_by(self, seat: int) -> Any:
@@ -195,7 +197,7 @@ class Scenario:
         if not self.state.over and self.state.ledger.steps >= self.game.settings.max_steps:
             end(self.state, TRUNCATED)
 
-    def _settled(self) -> Self:
+    def _after_forced_moves(self) -> Self:
         while not self._stop_at_forced and len(allowed := self._allowed()) == 1:
             self._take(allowed[0])
         return self

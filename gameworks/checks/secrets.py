@@ -1,4 +1,4 @@
-"""Mistakes in what a game hides and shows, which would let the test for leaks pass unearned."""
+"""Checks of `observe` and `resample`. A mistake in them would hide leaks from the other checks."""
 
 import copy
 from collections.abc import Iterator
@@ -42,42 +42,42 @@ def _names_in(function: Any, visited: set[FunctionType]) -> set[str]:
 
 
 def check_resample(game: Game, seed: int) -> None:
-    """A secret that is never redrawn is one that search would read."""
+    """Check that `resample` redraws every secret. Search could read one that it leaves alone."""
     rules, secrets = rules_of(game), layout_of(game).secrets
     if not secrets or rules.legal is None:
         return
     if rules.resample is None:
         detail = "Without one in its Rules, leaks cannot be ruled out and search cannot play."
         raise MistakeError("Hidden fields but no resample", detail)
-    kept: dict[str, set[bytes]] = {name: set() for name in secrets}
+    unchanged: dict[str, set[bytes]] = {name: set() for name in secrets}
     rng = Rng()
     for state in _states(game, seed):
-        twin = copy.copy(state)
-        rules.resample(twin, rng.below(game.players), rng)
-        kept = {
+        redrawn = copy.copy(state)
+        rules.resample(redrawn, rng.below(game.players), rng)
+        unchanged = {
             name: values | {_value(state, secrets[name])}
-            for name, values in kept.items()
-            if _value(state, secrets[name]) == _value(twin, secrets[name])
+            for name, values in unchanged.items()
+            if _value(state, secrets[name]) == _value(redrawn, secrets[name])
         }
-        if not kept:
+        if not unchanged:
             return
-    if forgotten := [name for name, values in kept.items() if len(values) > 1]:
-        some = len(kept) < len(secrets)
+    if never_redrawn := [name for name, values in unchanged.items() if len(values) > 1]:
+        redraws_others = len(unchanged) < len(secrets)
         raise MistakeError(
             "a resample that leaves a secret as it is"
-            if some
+            if redraws_others
             else "a resample that changes nothing",
-            f"It never changed {', '.join(forgotten)}, so search could read what is there. Redraw "
-            "all that the seat cannot see. What every seat can work out need not be Hidden.",
+            f"It never changed {', '.join(never_redrawn)}, so search could read what is there. "
+            "Redraw all that the seat cannot see. What every seat can work out need not be Hidden.",
         )
 
 
-def _value(state: Any, places: list[slice]) -> bytes:
-    return b"".join(bytes_of(state)[place] for place in places)
+def _value(state: Any, slices: list[slice]) -> bytes:
+    return b"".join(bytes_of(state)[part] for part in slices)
 
 
 def _states(game: Game, seed: int) -> Iterator[Any]:
-    """At decisions of random games. A thing may be secret only under other assumptions."""
+    """States from random games, also under the `alternatives`, which may hide other things."""
     batches, rng = [Batch(game, GAMES, seed)], np.random.default_rng(seed)
     for settings in rules_of(game).alternatives:
         try:

@@ -18,32 +18,32 @@ UNRESOLVED: Any = object()
 def reachable(roots: Iterable[Any]) -> Iterator[FunctionType]:
     """Each function among `roots`, and each that those may call."""
     seen = {id(PLAIN_ENTRIES)}  # it leads to every other game
-    waiting = list(roots)
-    for value in waiting:
+    pending = list(roots)
+    for value in pending:
         if id(value) in seen:
             continue
         seen.add(id(value))
         if is_own_function(value):
             yield value
-            waiting += references(value).values()
+            pending += references(value).values()
         elif isinstance(value, type) and issubclass(value, Record):
-            waiting += methods(value).values()
-            waiting += [field.record for field in value._fields.values()]
+            pending += methods(value).values()
+            pending += [field.record for field in value._fields.values()]
         elif isinstance(value, Mapping | tuple | list):
             items = value.values() if isinstance(value, Mapping) else value
-            waiting += filter(callable, items)
+            pending += filter(callable, items)
 
 
 def attributes_read(roots: Iterable[Any]) -> frozenset[str]:
     """The names of all fields that a game's or a policy's own functions may read."""
 
-    def named(code: CodeType) -> Iterator[str]:
+    def names_in(code: CodeType) -> Iterator[str]:
         yield from code.co_names
         for constant in code.co_consts:  # a field is also read as observation["name"]
-            yield from named(constant) if isinstance(constant, CodeType) else [constant]
+            yield from names_in(constant) if isinstance(constant, CodeType) else [constant]
 
     functions = (each for each in reachable(roots) if owner_of(each) is not Owner.FRAMEWORK)
-    return frozenset(n for each in functions for n in named(each.__code__) if isinstance(n, str))
+    return frozenset(n for each in functions for n in names_in(each.__code__) if isinstance(n, str))
 
 
 def local_names(node: Definition) -> set[str]:
@@ -60,7 +60,7 @@ class Scope:
         self.outside = vars(builtins) | function.__globals__ | closure_of(function)
 
     def resolve(self, node: ast.AST) -> Any:
-        """The value of `Card.GUARD` or of `kit.tell`; UNRESOLVED for what only play can tell."""
+        """The value of `Card.GUARD` or of `kit.tell`; UNRESOLVED if only known at run time."""
         if isinstance(node, ast.Constant):
             return node.value
         if isinstance(node, ast.Name) and node.id not in self.locals:

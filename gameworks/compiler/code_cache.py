@@ -15,15 +15,15 @@ TRIMS_PER_LIMIT = 50
 
 
 @dataclass
-class Allowance:
-    """The room for one kind of file."""
+class Quota:
+    """The disk space allowed for one kind of file."""
 
     names: re.Pattern[str]
     max_bytes: int
     until_trim: int = 0
-    """Listing the folder takes time, so that is done on the first write and then now and again."""
+    """Bytes until the next trim. Listing the folder is slow, so not every write does it."""
 
-    def spend(self, folder: Path, size: int) -> None:
+    def record_write(self, folder: Path, size: int) -> None:
         self.until_trim -= size
         if self.until_trim < 0:
             self.until_trim = self.max_bytes // TRIMS_PER_LIMIT
@@ -31,8 +31,8 @@ class Allowance:
 
 
 # A bot takes minutes to train, so no amount of compiling may push one out.
-BOTS = Allowance(re.compile(r"bot_[0-9a-f]{32}"), 1_000_000_000)
-CODE = Allowance(re.compile(r"(?!bot_)[a-z]+_[0-9a-f]{32}"), 500_000_000)
+BOTS = Quota(re.compile(r"bot_[0-9a-f]{32}"), 1_000_000_000)
+CODE = Quota(re.compile(r"(?!bot_)[a-z]+_[0-9a-f]{32}"), 500_000_000)
 
 
 def read(name: str) -> bytes | None:
@@ -53,4 +53,4 @@ def write(name: str, code: bytes) -> None:
     with suppress(OSError):
         folder, content = cache_folder(), hashlib.sha256(code).digest() + code
         write_atomically(folder / name, content)
-        (BOTS if BOTS.names.fullmatch(name) else CODE).spend(folder, len(content))
+        (BOTS if BOTS.names.fullmatch(name) else CODE).record_write(folder, len(content))

@@ -15,35 +15,39 @@ Node = TypeVar("Node", bound=ast.AST)
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
 
 
-def parse_template(template: str, at: Any = None, /, **holes: Any) -> list[ast.stmt]:
-    """Statements placed at a node's line. Each hole takes a node, statements, or a constant."""
+def parse_template(template: str, at: Any = None, /, **substitutions: Any) -> list[ast.stmt]:
+    """Parse statements, placed at a node's line. A keyword gives a name's node, statements or
+    value.
+    """
 
-    class Filler(ast.NodeTransformer):
+    class Substituter(ast.NodeTransformer):
         def visit_Expr(self, node: ast.Expr) -> Any:
-            filling = holes.get(getattr(node.value, "id", ""))
-            is_block = isinstance(filling, list)
+            replacement = substitutions.get(getattr(node.value, "id", ""))
+            is_block = isinstance(replacement, list)
             return (
-                filling or with_location(ast.Pass(), node) if is_block else self.generic_visit(node)
+                replacement or with_location(ast.Pass(), node)
+                if is_block
+                else self.generic_visit(node)
             )
 
         def visit_Name(self, node: ast.Name) -> Any:
-            filling = holes.get(node.id, node)
-            if not isinstance(filling, ast.AST):
-                return with_location(ast.Constant(filling), node)
-            filling = copy.copy(filling)
-            if hasattr(filling, "ctx"):
-                filling.ctx = node.ctx
-            return filling
+            replacement = substitutions.get(node.id, node)
+            if not isinstance(replacement, ast.AST):
+                return with_location(ast.Constant(replacement), node)
+            replacement = copy.copy(replacement)
+            if hasattr(replacement, "ctx"):
+                replacement.ctx = node.ctx
+            return replacement
 
     tree = ast.parse(textwrap.dedent(template))
     for node in ast.walk(tree) if at else ():
         ast.copy_location(node, at)
-    statements: list[ast.stmt] = Filler().visit(tree).body
+    statements: list[ast.stmt] = Substituter().visit(tree).body
     return statements
 
 
-def parse_expression(template: str, at: Any, /, **holes: Any) -> ast.expr:
-    (statement,) = parse_template(f"_ = {template}", at, **holes)
+def parse_expression(template: str, at: Any, /, **substitutions: Any) -> ast.expr:
+    (statement,) = parse_template(f"_ = {template}", at, **substitutions)
     assert isinstance(statement, ast.Assign)
     return statement.value
 
@@ -79,7 +83,7 @@ def build_function(node: ast.FunctionDef, like: Any, names: Mapping[str, Any]) -
 
 
 def from_source(source: str, /, **names: Any) -> FunctionType:
-    """A function of the engine's own that depends on the fields of a game."""
+    """Build a function of the engine from source that was generated for a game's fields."""
     (node,) = parse_template(source)
     assert isinstance(node, ast.FunctionDef)
     return build_function(node, from_source, names)
@@ -92,8 +96,8 @@ class NameGenerator:
         self.values: dict[str, Any] = {}
         self._numbers, self._taken = itertools.count(1), taken
 
-    def local(self, at: Any, stem: str = "value") -> ast.Name:
-        names = (f"_{stem}_{number}_" for number in self._numbers)
+    def local(self, at: Any, prefix: str = "value") -> ast.Name:
+        names = (f"_{prefix}_{number}_" for number in self._numbers)
         return with_location(
             ast.Name(next(n for n in names if n not in self._taken), ast.Load()), at
         )
@@ -106,7 +110,7 @@ class NameGenerator:
 
 
 def names_read(node: ast.AST | None) -> Iterator[str]:
-    """The names that a piece of syntax takes from round it."""
+    """The free variables that a syntax tree reads."""
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         yield node.id
     elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):

@@ -36,9 +36,10 @@ class Fingerprinter:
     def __init__(self) -> None:
         self.seen: dict[int, tuple[Any, str]] = {}
         self.unread = ""
-        """The first thing that it met and could not read."""
+        """Describes the first object that could not be hashed."""
         self.in_users_code = True
-        """What installed code keeps in its own objects, such as caches, is none of our business."""
+        """False inside installed code, whose own objects, such as caches, are hashed by type alone.
+        """
 
     def digest(self, value: Any) -> str:
         if value is None or type(value) in (bool, float, complex, str, bytes):
@@ -92,9 +93,9 @@ class Fingerprinter:
         if issubclass(kind, Record):
             return self._record_type(kind)
         if isinstance(kind, NamesType):
-            more = {k: v for k, v in written_members(kind).items() if not k.startswith("_")}
+            extra = {k: v for k, v in written_members(kind).items() if not k.startswith("_")}
             picks = [each and (each.kind, each.optional, each.if_any) for each in kind._picks]
-            return list(kind), self.digest(more | ({"_picks": picks} if any(picks) else {}))
+            return list(kind), self.digest(extra | ({"_picks": picks} if any(picks) else {}))
         if issubclass(kind, enum.Enum):
             values = {name: member.value for name, member in kind.__members__.items()}
             written = {k: v for k, v in written_members(kind).items() if is_own_function(v)}
@@ -113,8 +114,8 @@ class Fingerprinter:
             digests.sort()
         if type(items).__module__ == "builtins":
             return type(items).__name__, digests
-        more = getattr(items, "__dict__", None), getattr(items, "default_factory", None)
-        return self.digest((type(items), more)), digests
+        extra = getattr(items, "__dict__", None), getattr(items, "default_factory", None)
+        return self.digest((type(items), extra)), digests
 
     def _array(self, array: Any) -> Any:
         mask = self.digest(getattr(array, "_mask", None))

@@ -1,4 +1,4 @@
-"""Ctrl-C while other people's code is running."""
+"""Keeps Ctrl-C working while a library is running."""
 
 import signal
 import sys
@@ -15,21 +15,21 @@ def reraise_keyboard_interrupt() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
         return
-    heard: list[KeyboardInterrupt] = []
+    interrupts: list[KeyboardInterrupt] = []
 
     def remember(number: int, frame: Any) -> None:
         try:
             handler(number, frame)
         except KeyboardInterrupt as interrupt:
-            heard.append(interrupt)
+            interrupts.append(interrupt)
             raise
 
     signal.signal(signal.SIGINT, remember)
-    sys.unraisablehook = lambda dropped: None if heard else hook(dropped)
+    sys.unraisablehook = lambda dropped: None if interrupts else hook(dropped)
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
         sys.unraisablehook = hook
-        if heard:
-            raise heard[0] from None
+        if interrupts:
+            raise interrupts[0] from None

@@ -49,7 +49,7 @@ KnownLocals = dict[str, Any]
 def lint_problems(
     function: FunctionType, record: type[Record], can_call: Callable[[Any], bool]
 ) -> Problems:
-    """Those of `function(record)` and all that it calls. `can_call` knows the libraries."""
+    """The problems in `function(record)` and all that it calls. `can_call` tests libraries."""
     linter = Linter(can_call)
     linter.follow(function, dict.fromkeys(function.__code__.co_varnames[:1], StatePath(record)))
     return linter.problems
@@ -57,11 +57,11 @@ def lint_problems(
 
 def raise_if_problems(problems: Iterable[tuple[FunctionType, int, str]]) -> None:
     in_order = sorted(problems, key=lambda each: (each[0].__code__.co_filename, each[1]))
-    told = dict.fromkeys(
+    distinct = dict.fromkeys(
         str(compile_error(function, why, line)) for function, line, why in in_order
     )
-    if told:
-        raise CompileError("\n".join(told))
+    if distinct:
+        raise CompileError("\n".join(distinct))
 
 
 class Linter:
@@ -72,7 +72,7 @@ class Linter:
         self._writes: dict[Any, str] = {}
 
     def follow(self, function: FunctionType, given: KnownLocals) -> str:
-        """If it is one of the kit's and changes what is read-only: why it may not."""
+        """Lint a function. If a kit function writes to read-only data, return the reason."""
         key = function, frozenset(given.items())
         if key not in self._writes:
             self._writes[key] = ""
@@ -85,7 +85,7 @@ class Linter:
 
 
 class FunctionLinter:
-    """Goes through one function from top to bottom."""
+    """Lints one function from top to bottom."""
 
     def __init__(
         self, linter: Linter, function: FunctionType, node: Definition, given: KnownLocals
@@ -95,26 +95,26 @@ class FunctionLinter:
         for part in ast.walk(node):  # inner functions, imports, and what `as` binds
             if part is not node and isinstance(name := getattr(part, "name", None), str):
                 self.scope.locals.add(getattr(part, "asname", None) or name.partition(".")[0])
-        self.is_authors = owner_of(function) is not Owner.FRAMEWORK
-        self.write, self.has_left_loop = "", False
+        self.is_game_code = owner_of(function) is not Owner.FRAMEWORK
+        self.write_problem, self.has_left_loop = "", False
 
     def read(self) -> str:
         if self.node.args.kwarg:
-            self.note(self.node, lint_rules.ANY_KEYWORDS)
+            self.report(self.node, lint_rules.ANY_KEYWORDS)
         if isinstance(self.node, ast.Lambda):
             self.expression(self.node.body)
         else:
             self.block(self.node.body)
-        return self.write
+        return self.write_problem
 
-    def note(self, node: Any, reason: str | None) -> None:
-        if reason and self.is_authors:
+    def report(self, node: Any, reason: str | None) -> None:
+        if reason and self.is_game_code:
             self.linter.problems[self.function, node.lineno, reason] = None
 
-    def note_write(self, node: Any, reason: str) -> None:
-        self.note(node, reason)
-        if not self.is_authors:  # the line of the author's call says more
-            self.write = self.write or reason
+    def report_write(self, node: Any, reason: str) -> None:
+        self.report(node, reason)
+        if not self.is_game_code:  # the line of the author's call says more
+            self.write_problem = self.write_problem or reason
 
     # Statements. Each method says whether what follows is sure to be compiled.
 
@@ -122,7 +122,7 @@ class FunctionLinter:
         return all(map(self.statement, statements))
 
     def statement(self, node: ast.stmt) -> bool:
-        self.note(node, lint_rules.lint_statement(node, self.scope))
+        self.report(node, lint_rules.lint_statement(node, self.scope))
         match node:
             case ast.If():
                 return self.branches(node)
@@ -149,12 +149,16 @@ class FunctionLinter:
         return not any(isinstance(part, JUMPS) for each in statements for part in ast.walk(each))
 
     def branches(self, node: ast.If) -> bool:
-        can_go, before, ends = self.test(node.test), self.known, []
-        for is_sure, statements in zip(can_go, (node.body, node.orelse), strict=True):
+        is_compiled, before, ends = self.test(node.test), self.known, []
+        for is_sure, statements in zip(is_compiled, (node.body, node.orelse), strict=True):
             self.known = dict(before)
-            if self.block(statements) if is_sure else self.skip(statements) and not any(can_go):
+            if (
+                self.block(statements)
+                if is_sure
+                else self.skip(statements) and not any(is_compiled)
+            ):
                 ends.append(self.known)
-        if not any(can_go):
+        if not any(is_compiled):
             self.known = ends[0] | ends[-1] if ends else before
             return len(ends) == 2
         if ends:
@@ -168,16 +172,16 @@ class FunctionLinter:
         self.known = {name: each for name, each in self.known.items() if name not in changing}
         before, outer, self.has_left_loop = dict(self.known), self.has_left_loop, False
         if isinstance(node, ast.For):
-            self.each_of(node)
+            self.bind_loop_target(node)
         enters, ends = (True, True) if isinstance(node, ast.For) else self.test(node.test)
         if enters:
             self.block(node.body)
         has_left, self.has_left_loop, self.known = self.has_left_loop, outer, before
         return (ends and self.block(node.orelse)) or has_left
 
-    def each_of(self, loop: ast.For | ast.comprehension) -> None:
-        self.note(loop.iter, lint_rules.lint_iterable(self.scope.resolve(loop.iter)))
-        items = self.part(loop.iter)
+    def bind_loop_target(self, loop: ast.For | ast.comprehension) -> None:
+        self.report(loop.iter, lint_rules.lint_iterable(self.scope.resolve(loop.iter)))
+        items = self.state_path(loop.iter)
         self.expression(loop.target)
         if isinstance(loop.target, ast.Name) and items and items.depth:
             self.known[loop.target.id] = replace(items, depth=items.depth - 1)
@@ -187,16 +191,16 @@ class FunctionLinter:
             case ast.Tuple(elts=targets), ast.Tuple(elts=values) if len(targets) == len(values):
                 each = map(self.assigned, targets, values)
                 return {name: known for pair in each for name, known in pair.items()}
-            case ast.Name(id=name), _ if part := self.part(value):
+            case ast.Name(id=name), _ if part := self.state_path(value):
                 return {
                     name: replace(part, read_only=lint_rules.TOGETHER) if name == FROZEN else part
                 }
-        return {} if self.varies(value) else dict.fromkeys(names_assigned(target), CONSTANT)
+        return {} if self.is_dynamic(value) else dict.fromkeys(names_assigned(target), CONSTANT)
 
     # Tests
 
     def test(self, node: ast.expr) -> tuple[bool, bool]:
-        """Whether the way on is sure to be compiled if it is true, and if it is false."""
+        """Whether the true branch, and whether the false branch, is sure to be compiled."""
         match node:
             case ast.UnaryOp(op=ast.Not()):
                 return self.test(node.operand)[::-1]
@@ -210,10 +214,10 @@ class FunctionLinter:
         self.expression(node)
         if isinstance(value := self.scope.resolve(node), int):
             return bool(value), not value
-        return self.varies(node), self.varies(node)
+        return self.is_dynamic(node), self.is_dynamic(node)
 
-    def varies(self, node: ast.AST) -> bool:
-        """Whether only play can tell its value."""
+    def is_dynamic(self, node: ast.AST) -> bool:
+        """Whether its value is only known at run time."""
         parts = list(ast.iter_child_nodes(node))
         match node:
             case _ if self.scope.resolve(node) is not UNRESOLVED:
@@ -230,7 +234,7 @@ class FunctionLinter:
             case ast.Call(func=ast.Name() as name, args=given):
                 callee = self.scope.resolve(name)
                 if callee is len and given and isinstance(given[0], ast.Name):
-                    return bool(self.part(given[0]))  # a tuple's length is a constant
+                    return bool(self.state_path(given[0]))  # a tuple's length is a constant
                 if is_own_function(callee) or callee is UNRESOLVED:
                     return is_own_function(callee)
                 if any(callee is each for each in (isinstance, hasattr, type)):
@@ -238,15 +242,15 @@ class FunctionLinter:
             case ast.Call(func=function) if is_own_function(self.scope.resolve(function)):
                 return True
             case ast.BoolOp() | ast.IfExp():
-                return all(self.varies(each) for each in parts if isinstance(each, ast.expr))
-        return any(map(self.varies, parts))
+                return all(self.is_dynamic(each) for each in parts if isinstance(each, ast.expr))
+        return any(map(self.is_dynamic, parts))
 
     # Expressions
 
     def expression(self, node: ast.AST) -> None:
         is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
         is_async = isinstance(self.node, ast.AsyncFunctionDef)
-        self.note(node, lint_rules.lint_expression(node, self.scope, is_rewritten=not is_async))
+        self.report(node, lint_rules.lint_expression(node, self.scope, is_rewritten=not is_async))
         match node:
             case ast.Lambda():
                 return
@@ -267,11 +271,11 @@ class FunctionLinter:
                 return
             case ast.Name(id=name) if is_stored:
                 self.known.pop(name, None)
-            case ast.Attribute() | ast.Subscript() if whole := self.part(node.value):
-                if isinstance(node, ast.Attribute) and whole.record and not whole.depth:
-                    self.note(node, lint_rules.lint_field(whole.record, node.attr))
-                if is_stored and whole.read_only:
-                    self.note_write(node, whole.read_only)
+            case ast.Attribute() | ast.Subscript() if parent := self.state_path(node.value):
+                if isinstance(node, ast.Attribute) and parent.record and not parent.depth:
+                    self.report(node, lint_rules.lint_field(parent.record, node.attr))
+                if is_stored and parent.read_only:
+                    self.report_write(node, parent.read_only)
         for child in ast.iter_child_nodes(node):
             self.expression(child)
         if isinstance(node, ast.NamedExpr):
@@ -283,7 +287,7 @@ class FunctionLinter:
         outer, self.known = self.known, dict(self.known)
         for loop in node.generators:
             self.expression(loop.iter)
-            self.each_of(loop)
+            self.bind_loop_target(loop)
             if not all(self.test(test)[0] for test in loop.ifs):
                 break
         else:
@@ -293,28 +297,28 @@ class FunctionLinter:
     def call(self, node: ast.Call) -> None:
         callee, given = self.scope.resolve(node.func), node.args
         callee = getattr(callee, "py_func", callee) if callable(callee) else callee
-        if isinstance(node.func, ast.Attribute) and (owner := self.part(node.func.value)):
+        if isinstance(node.func, ast.Attribute) and (owner := self.state_path(node.func.value)):
             is_record = owner.record and not owner.depth
             callee = methods(owner.record).get(node.func.attr) if is_record else None  # type: ignore[arg-type]
             given = [node.func.value, *given]
         elif isinstance(node.func, ast.Subscript):  # in an `async def`, which is not rewritten
             table = self.scope.resolve(node.func.value)
             for each in table.values() if isinstance(table, Mapping) else ():
-                self.enter(node, each, given)
+                self.follow_call(node, each, given)
         elif callee is together and len(given) == 2:
             callee, given = self.scope.resolve(given[1]), given[:1]
-        elif self.is_authors and not is_own_function(callee):
-            self.note(node, lint_rules.lint_call(node, self.scope, self.linter.can_call))
-        self.enter(node, callee, given)
+        elif self.is_game_code and not is_own_function(callee):
+            self.report(node, lint_rules.lint_call(node, self.scope, self.linter.can_call))
+        self.follow_call(node, callee, given)
 
-    def enter(self, node: ast.Call, callee: Any, given: list[ast.expr]) -> None:
+    def follow_call(self, node: ast.Call, callee: Any, given: list[ast.expr]) -> None:
         if not is_own_function(callee) or callee.__module__ == primitives.__name__:
             return
         if callee in self.linter.calling:
-            self.note(node, None if inspect.iscoroutinefunction(callee) else lint_rules.RECURSION)
+            self.report(node, None if inspect.iscoroutinefunction(callee) else lint_rules.RECURSION)
             return
         if callee is not choose and not inspect.iscoroutinefunction(callee):
-            self.note(node, lint_rules.lint_arguments(callee, given, node.keywords))
+            self.report(node, lint_rules.lint_arguments(callee, given, node.keywords))
         code, defaults = callee.__code__, callee.__defaults__ or ()
         names = code.co_varnames[: code.co_argcount]
         known = dict.fromkeys(names, CONSTANT)
@@ -326,32 +330,32 @@ class FunctionLinter:
             passed, known = {}, dict.fromkeys(names, CONSTANT)
         for name, value in passed.items():  # of the arguments, Numba knows only None
             is_number = isinstance(self.scope.resolve(value), int | float)
-            known[name] = self.part(value) or (
-                None if is_number or self.varies(value) else CONSTANT
+            known[name] = self.state_path(value) or (
+                None if is_number or self.is_dynamic(value) else CONSTANT
             )
-        told = {name: each for name, each in known.items() if each}
-        if write := self.linter.follow(callee, told):
-            self.note_write(node, write)
+        known_arguments = {name: each for name, each in known.items() if each}
+        if write := self.linter.follow(callee, known_arguments):
+            self.report_write(node, write)
 
-    def part(self, node: ast.expr) -> StatePath | None:
+    def state_path(self, node: ast.expr) -> StatePath | None:
         match node:
             case ast.Name(id=name) if isinstance(known := self.known.get(name), StatePath):
                 return known
-            case ast.Attribute() if (whole := self.part(node.value)) and whole.record:
-                field = None if whole.depth else whole.record._fields.get(node.attr)
+            case ast.Attribute() if (parent := self.state_path(node.value)) and parent.record:
+                field = None if parent.depth else parent.record._fields.get(node.attr)
                 if field and (field.record or field.shape):
-                    why = lint_rules.FIXED if field.role == "link" else whole.read_only
+                    why = lint_rules.FIXED if field.role == "link" else parent.read_only
                     return StatePath(field.record, len(field.shape), why)
-            case ast.Subscript() if whole := self.part(node.value):
-                if whole.depth:
+            case ast.Subscript() if parent := self.state_path(node.value):
+                if parent.depth:
                     is_one = not isinstance(node.slice, ast.Slice | ast.Tuple)
-                    return replace(whole, depth=whole.depth - 1) if is_one else None
-                if whole.record and issubclass(whole.record, CardRows):
-                    return replace(whole, record=whole.record._fields["rows"].record)
+                    return replace(parent, depth=parent.depth - 1) if is_one else None
+                if parent.record and issubclass(parent.record, CardRows):
+                    return replace(parent, record=parent.record._fields["rows"].record)
             case ast.Call(args=[first, *_]):
                 callee, record = self.scope.resolve(node.func), self.scope.resolve(first)
-                if callee is primitives.read_only and (whole := self.part(first)):
-                    return replace(whole, read_only=lint_rules.READ_ONLY)
+                if callee is primitives.read_only and (parent := self.state_path(first)):
+                    return replace(parent, read_only=lint_rules.READ_ONLY)
                 is_record = isinstance(record, type) and issubclass(record, Record)
                 if is_record and (callee is primitives.local or callee is primitives.view):
                     return StatePath(record)

@@ -1,4 +1,4 @@
-"""Python that is never compiled, and what to write in its place. None means no objection."""
+"""Python that cannot be compiled, and what to write instead. Each rule gives a reason or None."""
 
 import ast
 import inspect
@@ -76,22 +76,22 @@ def lint_expression(node: ast.AST, scope: Scope, is_rewritten: bool) -> str | No
         case ast.Call(func=ast.Name(id="print")) if scope.resolve(node.func) is print:
             return "`print` works only in plain Python. Run with --plain, or `tell` an event."
         case ast.Name(id=name) if name not in scope.locals and name not in scope.outside:
-            return f"`{name}` is not defined.{_guess(name, [*scope.locals, *scope.outside])}"
+            return f"`{name}` is not defined.{_did_you_mean(name, [*scope.locals, *scope.outside])}"
         case ast.Attribute(attr=name, ctx=ast.Load()) if scope.resolve(node) is UNRESOLVED:
-            return _on_member(scope.resolve(node.value), name)
+            return _lint_member(scope.resolve(node.value), name)
         case ast.Attribute(attr="format") if isinstance(scope.resolve(node.value), str):
             return FORMATTING
         case ast.Attribute(attr=name) if name in LIST_CHANGES:
-            return _on_change(node.value, scope)
+            return _lint_mutation(node.value, scope)
         case ast.Subscript(ctx=ast.Store()):
-            return _on_change(node.value, scope)
+            return _lint_mutation(node.value, scope)
         case ast.Subscript() if isinstance(names := scope.resolve(node.value), NamesType):
             return (
                 f"{names.__name__}[...] works only outside the functions. Write "
                 f"{names.__name__}.NAME for a number, or look it up once at the top of the file."
             )
         case ast.Name() | ast.Attribute():
-            return _on_table(node, scope.resolve(node), is_rewritten)
+            return _lint_table(node, scope.resolve(node), is_rewritten)
         case ast.FormattedValue(format_spec=ast.expr()):
             return FORMATTING
         case ast.BinOp(left=ast.Constant(value=str()), op=ast.Mod(), right=right):
@@ -127,25 +127,25 @@ def no_such_field(record: type[Record], name: str) -> str:
 
 
 def lint_call(node: ast.Call, scope: Scope, can_call: Callable[[Any], bool]) -> str | None:
-    """For a callee that is no function of the rules."""
-    callee, spelt = scope.resolve(node.func), ast.unparse(node.func)
+    """Lint a call of a library function or a class."""
+    callee, source = scope.resolve(node.func), ast.unparse(node.func)
     owner = scope.resolve(node.func.value) if isinstance(node.func, ast.Attribute) else None
     if any(callee is each for each in (UNRESOLVED, print, *FOLDS)):
         return None
     if not isinstance(owner, ModuleType | None):  # a method of a constant
         return None
     if isinstance(callee, NamesType):
-        return f"{spelt}(...) is not needed: its names are plain numbers. Use the number itself."
+        return f"{source}(...) is not needed: its names are plain numbers. Use the number itself."
     if isinstance(callee, type) and issubclass(callee, Record | BaseException):
         return None
     if not callable(callee) or _module_of(callee).startswith("numba") or can_call(callee):
         return None
     module = (owner.__name__ if owner else _module_of(callee)).rpartition(".")[2]
-    usual = "Write it out with loops and numbers, or work it out in `prepare`."
+    advice = "Write it out with loops and numbers, or work it out in `prepare`."
     if isinstance(callee, type) and callee.__module__ == scope.outside.get("__name__"):
-        usual = "Use a tuple, or make it a kit.Record and get one with kit.local."
-    instead = INSTEAD.get(spelt) or INSTEAD_OF_MODULE.get(module, usual)
-    return f"there is no compiled form of `{spelt}`. {instead}"
+        advice = "Use a tuple, or make it a kit.Record and get one with kit.local."
+    instead = INSTEAD.get(source) or INSTEAD_OF_MODULE.get(module, advice)
+    return f"there is no compiled form of `{source}`. {instead}"
 
 
 def lint_arguments(callee: Any, given: list[ast.expr], named: list[ast.keyword]) -> str | None:
@@ -162,27 +162,28 @@ def _module_of(value: Any) -> str:
     return getattr(value, "__module__", None) or ""
 
 
-def _on_member(owner: Any, name: str) -> str | None:
+def _lint_member(owner: Any, name: str) -> str | None:
     if not isinstance(owner, NamesType | ModuleType):
         return None
-    return f"{owner.__name__} has no `{name}`.{_guess(name, dir(owner))}"
+    return f"{owner.__name__} has no `{name}`.{_did_you_mean(name, dir(owner))}"
 
 
-def _guess(name: str, names: list[str]) -> str:
+def _did_you_mean(name: str, names: list[str]) -> str:
     close = get_close_matches(name, [each for each in names if each[0] != "_"], n=1)
     return f" Did you mean `{close[0]}`?" if close else ""
 
 
-def _on_change(node: ast.expr, scope: Scope) -> str | None:
+def _lint_mutation(node: ast.expr, scope: Scope) -> str | None:
     if type(scope.resolve(node)) is list:
-        return f"{_called(node)} stands outside the functions, so it is a constant. {CHANGING}"
+        name = _name_for_message(node)
+        return f"{name} stands outside the functions, so it is a constant. {CHANGING}"
     return None
 
 
-def _on_table(node: ast.expr, table: Any, is_rewritten: bool) -> str | None:
+def _lint_table(node: ast.expr, table: Any, is_rewritten: bool) -> str | None:
     if type(table) not in (dict, set, frozenset):
         return None
-    kind, name = type(table).__name__, _called(node)
+    kind, name = type(table).__name__, _name_for_message(node)
     if as_int_dict(dict.fromkeys(table)) is None:
         return f"{name} is a {kind} that is not by numbers. Number its keys with a class of Names."
     if not is_rewritten:
@@ -194,6 +195,6 @@ def _on_table(node: ast.expr, table: Any, is_rewritten: bool) -> str | None:
     )
 
 
-def _called(node: ast.expr) -> str:
-    spelt = ast.unparse(node)
-    return "a table on this line" if spelt.startswith("_outside_") else spelt
+def _name_for_message(node: ast.expr) -> str:
+    source = ast.unparse(node)
+    return "a table on this line" if source.startswith("_outside_") else source

@@ -38,7 +38,7 @@ class Use:
 
 
 def references(function: FunctionType) -> dict[Chain, Any]:
-    """Each outside value by the way the function spells it: `("Card", "BOMB")` gives 3."""
+    """Each outside value, by the dotted name that the function uses: `("Card", "BOMB")` gives 3."""
     scopes = {"global": function.__globals__, "closure": closure_of(function), "import": {}}
     found = {}
     for scope, chain in _distinct_uses(function.__code__):
@@ -147,45 +147,58 @@ def _uses(code: CodeType) -> tuple[Use, ...]:
 
 
 def _walk(code: CodeType, imports: dict[str, Chain]) -> Iterator[Use]:
-    steps = [
-        step
-        for step in dis.get_instructions(code)
-        if step.opname not in ("EXTENDED_ARG", "PUSH_NULL", "PRECALL")
+    instructions = [
+        instruction
+        for instruction in dis.get_instructions(code)
+        if instruction.opname not in ("EXTENDED_ARG", "PUSH_NULL", "PRECALL")
     ]
-    imports = imports | _local_imports(steps)
-    for place, step in enumerate(steps):
-        # From Python 3.13 on, one step may load two locals.
-        loads_two = "LOAD_FAST" in step.opname and isinstance(step.argval, tuple)
-        name = step.argval[-1] if loads_two else step.argval
+    imports = imports | _local_imports(instructions)
+    for index, instruction in enumerate(instructions):
+        # From Python 3.13 on, one instruction may load two locals.
+        loads_two = "LOAD_FAST" in instruction.opname and isinstance(instruction.argval, tuple)
+        name = instruction.argval[-1] if loads_two else instruction.argval
         scope: Literal["global", "closure", "import"]
-        if step.opname == "LOAD_GLOBAL":
+        if instruction.opname == "LOAD_GLOBAL":
             scope, chain = "global", [name]
-        elif ("LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF") and name in imports:
+        elif (
+            "LOAD_FAST" in instruction.opname or instruction.opname == "LOAD_DEREF"
+        ) and name in imports:
             scope, chain = "import", [*imports[name]]
-        elif step.opname == "LOAD_DEREF":
+        elif instruction.opname == "LOAD_DEREF":
             scope, chain = "closure", [name]
         else:
             continue
-        after = place + 1
-        while steps[after].opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            chain.append(steps[after].argval)
+        after = index + 1
+        while instructions[after].opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            chain.append(instructions[after].argval)
             after += 1
-        line = (step.positions and step.positions.lineno) or code.co_firstlineno
-        yield Use(scope, tuple(chain), line, (steps[after].opname, steps[after].arg) == ("CALL", 0))
+        line = (instruction.positions and instruction.positions.lineno) or code.co_firstlineno
+        yield Use(
+            scope,
+            tuple(chain),
+            line,
+            (instructions[after].opname, instructions[after].arg) == ("CALL", 0),
+        )
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _walk(constant, imports)
 
 
-def _local_imports(steps: list[dis.Instruction]) -> dict[str, Chain]:
+def _local_imports(instructions: list[dis.Instruction]) -> dict[str, Chain]:
     """For each local that an `import` binds: the module, and the name taken from it."""
     imports: dict[str, Chain] = {}
     module = ""
-    for before, step in itertools.pairwise(steps):
+    for before, instruction in itertools.pairwise(instructions):
         if before.opname == "IMPORT_NAME":
             module = before.argval
-        if before.opname in ("IMPORT_NAME", "IMPORT_FROM") and step.opname.startswith("STORE_"):
-            local = step.argval[0] if isinstance(step.argval, tuple) else step.argval
+        if before.opname in ("IMPORT_NAME", "IMPORT_FROM") and instruction.opname.startswith(
+            "STORE_"
+        ):
+            local = (
+                instruction.argval[0]
+                if isinstance(instruction.argval, tuple)
+                else instruction.argval
+            )
             if before.opname == "IMPORT_NAME":
                 imports[local] = (module.partition(".")[0],)
             elif module.endswith(f".{before.argval}"):  # import a.b as c

@@ -21,7 +21,7 @@ RECEIVED: dict[CodeType, Definition] = {}
 
 @lru_cache(maxsize=4096)
 def definition(code: CodeType, file: str) -> Definition | None:
-    """None if the source is lost, or is not what was loaded. It is shared: copy it to change it."""
+    """Its syntax tree; None if the source is lost or has changed. Copy it before editing."""
     try:
         tree, compiled = _parsed("".join(linecache.getlines(file)))
     except (SyntaxError, ValueError):
@@ -47,7 +47,7 @@ def syntax_of(code: CodeType, file: str) -> tuple[Any, frozenset[str]] | None:
     if node is None:
         return None
     arguments = [argument.arg for argument in ast.walk(node.args) if isinstance(argument, ast.arg)]
-    return (arguments, _plain(node.body, names)), frozenset(names)
+    return (arguments, _normalised(node.body, names)), frozenset(names)
 
 
 @lru_cache(maxsize=64)
@@ -88,9 +88,9 @@ def compile_error(function: FunctionType, reason: str, line: int | None = None) 
     )
 
 
-def _plain(node: Any, names: set[str]) -> Any:
+def _normalised(node: Any, names: set[str]) -> Any:
     if isinstance(node, list):
-        return [_plain(item, names) for item in node if not _is_docstring(item)]
+        return [_normalised(item, names) for item in node if not _is_docstring(item)]
     if not isinstance(node, ast.AST):
         return ascii(node)
     if isinstance(node, ast.Name):
@@ -98,8 +98,8 @@ def _plain(node: Any, names: set[str]) -> Any:
     parts = dict(ast.iter_fields(node))
     if isinstance(node, ast.JoinedStr):  # some versions leave empty pieces in an f-string
         parts["values"] = [part for part in node.values if getattr(part, "value", None) != ""]
-    kept = sorted(key for key in parts.keys() - WITHOUT_EFFECT if parts[key] not in (None, []))
-    return type(node).__name__, [(key, _plain(parts[key], names)) for key in kept]
+    keys = sorted(key for key in parts.keys() - WITHOUT_EFFECT if parts[key] not in (None, []))
+    return type(node).__name__, [(key, _normalised(parts[key], names)) for key in keys]
 
 
 def _is_docstring(node: Any) -> bool:

@@ -17,10 +17,10 @@ ENTRY_POINTS = "gameworks.games"
 
 def built_in() -> dict[str, str]:
     """Each built-in game's name, and the module that holds it."""
-    found = pkgutil.iter_modules([str(PACKAGE / "games")])
+    modules = pkgutil.iter_modules([str(PACKAGE / "games")])
     return {
         module.name: f"gameworks.games.{module.name}{'.game' if module.ispkg else ''}"
-        for module in found
+        for module in modules
     }
 
 
@@ -46,14 +46,14 @@ def find(source: str) -> Rules:
     raise unknown("game", source, own_file + names())
 
 
-def _rules_in(found: ModuleType | Rules, where: str) -> Rules:
-    rules = getattr(found, "GAME", found)
+def _rules_in(loaded: ModuleType | Rules, where: str) -> Rules:
+    rules = getattr(loaded, "GAME", loaded)
     if not isinstance(rules, Rules):
         raise InputError(f"{where} holds no game. It needs `GAME = Rules(...)`.")
     return rules
 
 
 def portable(rules: Rules) -> str | Rules:
-    """What another process needs to find these rules: a built-in game goes by name."""
+    """What another process needs to find these rules: a built-in game's name, or else the rules."""
     rules = declared_rules(rules)
     return rules.name if rules.name in built_in() and find(rules.name) is rules else rules

@@ -25,18 +25,28 @@ def describe_value(meaning: Meaning, number: int) -> Any:
     return titles[number] if titles else meaning[number].replace("_", " ")
 
 
+def describe_copies(meaning: Meaning, card: int, count: int) -> str:
+    name = describe_value(meaning, card)
+    return f"{name} ×{count}" if count > 1 else str(name)
+
+
+def axes_of(field: Field) -> list[Meaning]:
+    """What each index of an array field stands for; None where that is not declared."""
+    return [*field.axes, *[None] * len(field.shape)][: len(field.shape)]
+
+
 @cache
 def is_numbered(meaning: Meaning) -> bool:
-    """Whether its names are only `square_0`, `square_1` and so on: a number says as much."""
+    """Whether its names are mere numbering: `square_0`, `square_1` and so on."""
     if not isinstance(meaning, NamesType) or hasattr(meaning, "_titles"):
         return False
-    stem = next(iter(meaning), "").rpartition("_")[0]
-    return all(name == f"{stem}_{number}" for number, name in enumerate(meaning))
+    prefix = next(iter(meaning), "").rpartition("_")[0]
+    return all(name == f"{prefix}_{number}" for number, name in enumerate(meaning))
 
 
 @cache
 def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
-    """What a field of an event stands for, if it is called as a typed field or its `Names` are."""
+    """What an event's field stands for, if it is named like a state's field or a `Names` class."""
     fields = [field for field in rules.state._fields.values() if not field.as_bits]
     kinds = [
         rules.cards,
@@ -44,8 +54,8 @@ def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
         *(p and p.kind for p in rules.decisions._picks),
     ]
     by_class = {kind.__name__.lower(): kind for kind in kinds if isinstance(kind, NamesType)}
-    found = {f.name: f.meaning for f in fields if f.meaning and f.code} | by_class
-    return {name: meaning for name, meaning in found.items() if not is_numbered(meaning)}
+    meanings = {f.name: f.meaning for f in fields if f.meaning and f.code} | by_class
+    return {name: meaning for name, meaning in meanings.items() if not is_numbered(meaning)}
 
 
 def piles_in(state: Any) -> Iterator[tuple[str, str]]:
@@ -56,9 +66,7 @@ def piles_in(state: Any) -> Iterator[tuple[str, str]]:
         piles, name = getattr(state, field.name), field.name.replace("_", " ")
         for seat, pile in enumerate(piles if field.shape else [piles]):
             counts = Counter(sorted(pile) if pile.is_hand else reversed(list(pile))).items()
-            cards = (
-                f"{describe_value(field.meaning, card)}{f' ×{n}' * (n > 1)}" for card, n in counts
-            )
+            cards = (describe_copies(field.meaning, card, count) for card, count in counts)
             yield f"{name}, seat {seat}" if field.shape else name, ", ".join(cards) or "empty"
 
 
@@ -79,5 +87,5 @@ def describe_field(field: Field, players: int) -> dict[str, Any]:
     else:
         meaning = f"a {noun}" if noun else "true or false" if field.code == "?" else "a number"
     axes = [str(getattr(axis, "__name__", axis)) for axis in field.axes if axis]
-    each = f", for each {' and '.join(axes).lower()}" if axes else ""
-    return {"name": field.name, "shape": shape, "meaning": meaning + each}
+    indexed_by = f", for each {' and '.join(axes).lower()}" if axes else ""
+    return {"name": field.name, "shape": shape, "meaning": meaning + indexed_by}

@@ -82,12 +82,14 @@ class Game:
         return Game(self._rules, players, values, self._source, self._changes | changes)
 
     def _list_components(self) -> Sequence[Component]:
-        listing: Any = self._rules.components
-        if isinstance(listing, NamesType):
-            components = [Component(name) for name in listing]
+        declared: Any = self._rules.components
+        if isinstance(declared, NamesType):
+            components = [Component(name) for name in declared]
         else:
-            asks = "players" in inspect.getfullargspec(listing).kwonlyargs
-            components = list(listing(self.settings, **{"players": self.players} if asks else {}))
+            if "players" in inspect.getfullargspec(declared).kwonlyargs:
+                components = list(declared(self.settings, players=self.players))
+            else:
+                components = list(declared(self.settings))
         if len(components) > MAX_COMPONENTS:
             raise InputError(f"{len(components)} components: the limit is {MAX_COMPONENTS:,}.")
         return components
@@ -139,18 +141,18 @@ def game(
 
 
 def as_game(given: Any) -> Game:
-    """A scenario stands for its position."""
+    """A `Game` from anything that may stand for one. A scenario gives its position."""
     given = given._position() if hasattr(type(given), "_position") else given
     return given if isinstance(given, Game) else game(given)
 
 
 def start_of(game: Game) -> Start | None:
-    """None unless it is a position."""
+    """Where a position starts; None for a whole game."""
     return game._start
 
 
 def without_position(game: Game) -> Game:
-    """The game that a position is of."""
+    """The same game from its beginning, if this is a position."""
     whole: Game = getattr(game, "game", game)
     return whole
 
@@ -168,7 +170,7 @@ def layout_of(game: Game) -> StateLayout:
 
 
 def has_secrets(game: Game) -> bool:
-    """Hidden fields, or piles and sealed picks, for which the engine writes `resample`."""
+    """Whether it has Hidden fields, or piles or sealed picks that some seat cannot see."""
     return bool(layout_of(game).secrets or rules_of(game).resample)
 
 
@@ -187,7 +189,7 @@ def setting_fields(game: Game) -> dict[str, Any]:
 
 
 def given_players(game: Game) -> int | None:
-    """None if the user left the number of players to the game."""
+    """The number of players that the user asked for; None if they left it to the game."""
     return game.players if game._players_given else None
 
 

@@ -1,7 +1,6 @@
 """A set of games in play, seen from Python."""
 
 import threading
-import traceback
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from gameworks.compiler.entry_points import CompiledCodeError, EntryPoint
 from gameworks.engine import driver, python_policies
 from gameworks.engine.game import Game, first_state_of, layout_of, start_of
-from gameworks.engine.seating import Lineup, Seatings
+from gameworks.engine.seating import SEARCHING, Lineup, Seatings
 from gameworks.engine.state_layout import job_entry_point
 from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import IllegalActionError, PlayError
@@ -25,11 +24,11 @@ from gameworks.kit.streams import derive_key
 
 MAX_ACTIONS_SHOWN = 40
 DETERMINIZATION_HINT = (
-    "\nThis was in a game that search imagined. If no real game can come to this, mend the "
+    "\nThis was in a game that search sampled. If no real game can reach this state, fix the "
     "`resample` of the Rules, or give them `consistent` to rule such deals out."
 )
 LINKS = ("settings", "tables", "cards")
-"""The only addresses in a state or an observation: rules cannot set a link."""
+"""The only pointers that rules can declare in a state or an observation."""
 
 
 class StopSignal:
@@ -42,7 +41,7 @@ class StopSignal:
         self.first_slot: Any = None
 
     def current_game(self) -> int | None:
-        """The game in the first slot of those that it would stop."""
+        """The index of the game that the first slot is playing; None before play starts."""
         return None if self.first_slot is None else int(self.first_slot["game"][0])
 
     def set(self) -> None:
@@ -52,6 +51,10 @@ class StopSignal:
 
 class StoppedError(Exception):
     """The games were stopped before their end."""
+
+
+class NoLegalActionError(PlayError):
+    """A seat was asked to decide, and had nothing to choose."""
 
 
 class GameSlots:
@@ -78,10 +81,10 @@ class GameSlots:
         self.observations = np.zeros((count, size_of(layout.observation)), np.uint8)
         self.flags = np.zeros((count, len(game.actions)), bool)
         players = [player for seat in self.lineup for player in seat]
-        room = max((player.workspace_bytes for player in players), default=0)
-        self.workspace = np.empty(room // 8, np.int64)
-        room = max((player.memory_bytes for player in players), default=0)
-        self.remembered = np.zeros((count, room), np.uint8)
+        size = max((player.workspace_bytes for player in players), default=0)
+        self.workspace = np.empty(size // 8, np.int64)
+        size = max((player.memory_bytes for player in players), default=0)
+        self.policy_memory = np.zeros((count, size), np.uint8)
 
         self.stop.first_slot = self.array
         self.array["max_steps"] = game.settings.max_steps
@@ -111,7 +114,11 @@ class GameSlots:
             "stop": self.stop.flag,
             "workspace": self.workspace,
         }
-        by_slot = {"observation": self.observations, "flags": self.flags, "memory": self.remembered}
+        by_slot = {
+            "observation": self.observations,
+            "flags": self.flags,
+            "memory": self.policy_memory,
+        }
         first, slots = self.slot(0), self.array
         for name, target in (shared | by_slot).items():
             setattr(first, name, target)
@@ -121,11 +128,11 @@ class GameSlots:
 
     @property
     def contents(self) -> list[NDArray[Any]]:
-        """All that play changes."""
-        return [np.asarray(self.memory), self.observations, self.flags, self.remembered]
+        """Every array that play changes."""
+        return [np.asarray(self.memory), self.observations, self.flags, self.policy_memory]
 
     def restore(self, contents: list[NDArray[Any]]) -> None:
-        """Go on from the contents of other slots of this game, with our addresses for theirs."""
+        """Continue from another set of slots of the same game. Its pointers are replaced."""
         for own, theirs in zip(self.contents, contents, strict=True):
             own[:] = theirs
         self._set_pointers()
@@ -133,7 +140,7 @@ class GameSlots:
         states = np.asarray(self.memory).reshape(len(self.array), -1)[:, state.offset :]
         for record, rows in ((state.nested, states), (self.layout.observation, self.observations)):
             for name in LINKS:
-                if _links(record, name) and _links(self.blank_state, name):
+                if _has_link(record, name) and _has_link(self.blank_state, name):
                     at, linked = record._fields[name].offset, getattr(self.blank_state, name)
                     rows[:, at : at + 8] = np.array([address_of(linked)], np.int64).view(np.uint8)
 
@@ -146,7 +153,7 @@ class GameSlots:
 
     def run(self) -> None:
         """Play until each slot is done, or waits for an answer from outside."""
-        while self._work() and self._answer():
+        while self._advance() and self._ask_python_policies():
             pass
 
     def observed(self, numbers: Any) -> Any:
@@ -161,7 +168,7 @@ class GameSlots:
         return dtype_of(record, self.game.players), {
             name: read_only(getattr(state, name))
             for name in LINKS
-            if _links(record, name) and _links(state, name)
+            if _has_link(record, name) and _has_link(state, name)
         }
 
     def set_actions(self, numbers: NDArray[np.intp], actions: Any) -> None:
@@ -175,10 +182,10 @@ class GameSlots:
         slot.parameters = self.seating.deciders[seat][decision].parameters
         slot.status = driver.PLAYING
         slot.action = self.lineup[seat][decision].entry(slot)
-        self._answer()
+        self._ask_python_policies()
         return int(slot.action)
 
-    def _work(self) -> int:
+    def _advance(self) -> int:
         try:
             waiting = job_entry_point(self.compiled)(self.job)
         except CompiledCodeError:
@@ -187,16 +194,17 @@ class GameSlots:
             problem = "failed in compiled code. Play it as plain Python to see the line."
             self._fail(self.job.current_slot, problem)
         except Exception as error:
-            steps = {frame.name for frame in traceback.extract_tb(error.__traceback__)}
-            imagined = DETERMINIZATION_HINT * ("play_out" in steps)
-            self._fail(self.job.current_slot, f"failed. {describe_error(error)}{imagined}", error)
+            problem = f"failed. {describe_error(error)}"
+            if self.slot(self.job.current_slot).status == SEARCHING:
+                problem += DETERMINIZATION_HINT
+            self._fail(self.job.current_slot, problem, error)
         if self.stop.is_set():
             raise StoppedError
         if waiting < 0:
-            self._explain(self.job.current_slot)
+            self._raise_for_status(self.job.current_slot)
         return waiting
 
-    def _answer(self) -> bool:
+    def _ask_python_policies(self) -> bool:
         waiting = self.array["status"] == driver.WAITING
         answered = False
         for number, player in enumerate(self.in_python):
@@ -229,7 +237,7 @@ class GameSlots:
             answered = True
         return answered
 
-    def _explain(self, number: int) -> NoReturn:
+    def _raise_for_status(self, number: int) -> NoReturn:
         slot = self.slot(number)
         state = slot.state
         if slot.status == driver.ILLEGAL:
@@ -242,6 +250,7 @@ class GameSlots:
         elif len(self.game.actions):
             decision = self.game.decisions[state.decision]
             problem = f"gives seat {state.seat} no legal action at the decision {decision!r}."
+            self._fail(number, problem, kind=NoLegalActionError)
         else:
             problem = "has no actions, but its setup stopped before the game was over."
         self._fail(number, problem)
@@ -264,10 +273,16 @@ class GameSlots:
         slot = self.slot(number)
         return f"game {slot.game} of {self.game.name} (seed {self.seed}, turn {slot.state.turn})"
 
-    def _fail(self, number: int, problem: str, cause: BaseException | None = None) -> NoReturn:
+    def _fail(
+        self,
+        number: int,
+        problem: str,
+        cause: BaseException | None = None,
+        kind: type[PlayError] = PlayError,
+    ) -> NoReturn:
         where = self.where(number)
-        raise PlayError(f"G{where[1:]} {problem}", self.slot(number).game) from cause
+        raise kind(f"G{where[1:]} {problem}", self.slot(number).game) from cause
 
 
-def _links(record: Any, name: str) -> bool:
+def _has_link(record: Any, name: str) -> bool:
     return name in record._fields and record._fields[name].role == "link"

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LOGGED_CHUNK = 1000
-"""Logs are large beside rows, so watched games go in small chunks."""
+"""A log takes far more memory than a row, so logged games are played in small chunks."""
 
 
 def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
@@ -26,8 +26,8 @@ def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
     kinds = entries["event"]
     events = rules_of(game).events
     names = {FIRED: "fired", DECIDED: "decided"} | dict(enumerate(events))
-    slots = {FIRED: ["component"], DECIDED: ["decision", "action"]}
-    slots |= {kind: fields_of(text) for kind, text in enumerate(events._texts)}
+    fields_by_kind = {FIRED: ["component"], DECIDED: ["decision", "action"]}
+    fields_by_kind |= {kind: fields_of(text) for kind, text in enumerate(events._texts)}
     engine_words: dict[str, Any] = {
         "component": [component.name for component in components_of(game)],
         "decision": game.decisions,
@@ -36,28 +36,32 @@ def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
     table = pd.DataFrame({"game": logged.rows.games[entries["row"]], "turn": entries["turn"]})
     table["event"] = pd.Series(kinds).map(names)
     table["seat"] = entries["seat"]
-    for name in dict.fromkeys(name for fields in slots.values() for name in fields):
+    for name in dict.fromkeys(name for fields in fields_by_kind.values() for name in fields):
         numbers, present = np.zeros(len(entries), np.int64), np.zeros(len(entries), bool)
-        for kind, fields in slots.items():
+        for kind, fields in fields_by_kind.items():
             if name in fields[:3]:
                 numbers[kinds == kind] = entries["abc"[fields.index(name)]][kinds == kind]
                 present |= kinds == kind
         column = pd.Series(pd.arrays.IntegerArray(numbers, ~present))
-        seen = np.unique(numbers[present]).tolist()
+        distinct = np.unique(numbers[present]).tolist()
         if hasattr(rules_of(game).words.get(name), "__getitem__") and name not in SEAT_FIELDS:
-            column = column.map({number: event_field_text(game, name, number) for number in seen})
-        elif name in engine_words and not any(name in slots[k] for k in range(len(events))):
-            column = column.map({number: engine_words[name][number] for number in seen})
+            column = column.map(
+                {number: event_field_text(game, name, number) for number in distinct}
+            )
+        elif name in engine_words and not any(
+            name in fields_by_kind[k] for k in range(len(events))
+        ):
+            column = column.map({number: engine_words[name][number] for number in distinct})
         table[name] = column
     return table
 
 
 def score_history(logged: LoggedGames) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """For each turn of each game, and its set-up: the row, the turn, and the scores after it."""
-    marks = logged.entries[np.isin(logged.entries["event"], (TURN, ENDED))]
+    turn_entries = logged.entries[np.isin(logged.entries["event"], (TURN, ENDED))]
     header = np.ascontiguousarray(logged.snapshots[:, : dtype_of(State).itemsize])
     scores = header.view(dtype_of(State))[:, 0]["score"][:, : logged.rows.columns.players]
-    return marks["row"], marks["turn"] - (marks["event"] == TURN), scores
+    return turn_entries["row"], turn_entries["turn"] - (turn_entries["event"] == TURN), scores
 
 
 def scores_table(logged: LoggedGames) -> "pd.DataFrame":

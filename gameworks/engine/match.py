@@ -1,4 +1,4 @@
-"""A game, its policies and a seed: all that fixes the course of game 0, 1, 2 and so on."""
+"""A game, its policies and a seed. Together they determine how games 0, 1, 2... are played."""
 
 import threading
 import time
@@ -39,7 +39,7 @@ class PolicyProtocol(Protocol):
     def name(self) -> str: ...
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
-        """A player for each kind of decision."""
+        """A seated policy for each kind of decision."""
 
     def _fingerprint(self, game: Game) -> Fingerprint:
         """Covers all that decides its actions, apart from Gameworks' own code."""
@@ -48,7 +48,7 @@ class PolicyProtocol(Protocol):
         """The names of its parts whose parameters are assumptions."""
 
     def _uncertainties(self) -> list[Uncertainty]:
-        """What is not known of its parts' parameters."""
+        """The uncertainty in the parameters of its parts."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ class LoggedGames:
 
     rows: Rows
     entries: NDArray[np.void]
-    """The log, game by game. `row` is a place in `rows`."""
+    """The log, game by game. `row` is an index into `rows`."""
     snapshots: NDArray[np.uint8]
-    """The state, or only what every state has, before each turn and at each game's end."""
+    """The state before each turn and at each game's end: all of it, or only its base fields."""
 
 
 class Match:
@@ -85,7 +85,7 @@ class Match:
         self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
         self._lineup: Lineup | None = None
         self._specialised: SpecialisedLoop | None = None
-        self._seating, self._is_refreshed = threading.Lock(), False
+        self._seating_lock, self._is_refreshed = threading.Lock(), False
         self._entries_per_game = 600
 
     @classmethod
@@ -96,7 +96,7 @@ class Match:
         seed: int,
         options: IntervalOptions,
     ) -> list["Match"]:
-        """Matches that are played at one time, so that the rules are looked at only once."""
+        """Several matches of one game. Its rules are checked for changes only once."""
         matches = [cls(game, policies, seed, options=options) for policies in tables]
         if matches:
             layout_of(game).refresh()
@@ -123,16 +123,16 @@ class Match:
         )
 
     def at(self, position: Game, seed: int) -> "Match":
-        """The same table, already seated, at a position of its game."""
+        """The same seated policies, at a position of the same game."""
         self.lineup  # noqa: B018
-        twin = object.__new__(Match)
-        vars(twin).update(vars(self), game=position, seed=seed)
-        return twin
+        moved = object.__new__(Match)
+        vars(moved).update(vars(self), game=position, seed=seed)
+        return moved
 
     @property
     def lineup(self) -> Lineup:
         """The seated policies. The first call compiles what is not in the cache."""
-        with self._seating:
+        with self._seating_lock:
             if self._lineup is None:
                 layout = layout_of(self.game)
                 if not self._is_refreshed:
@@ -190,21 +190,21 @@ class Match:
                 plain.play([error.game], stop=stop)
             raise
         if self._specialised and log is None:
-            self._specialised.note(time.perf_counter() - start)
+            self._specialised.add_time(time.perf_counter() - start)
         return Rows(self.columns, indices, values[:, : len(indices)])
 
     def _slots(
         self, games: NDArray[np.int64], count: int, stop: StopSignal | None, log: Log | None
     ) -> GameSlots:
         self.lineup  # noqa: B018
-        tuned = self._specialised.entry if self._specialised and log is None else None
-        advance = tuned or self._advance
+        specialised = self._specialised.entry if self._specialised and log is None else None
+        advance = specialised or self._advance
         slots = GameSlots(self.game, self._seatings, self.seed, count, advance, stop, log)
         slots.job.games = games
         return slots
 
     def paused(self, index: int, steps: Sequence[int]) -> Iterator[Any]:
-        """One game's state when it has taken so many actions, for each of these rising numbers."""
+        """One game's state after each of these numbers of actions, which must be rising."""
         games = np.array([index], np.int64)
         slots = self._slots(games, 1, None, None)
         slot = slots.slot(0)
@@ -218,35 +218,35 @@ class Match:
     ) -> LoggedGames:
         """Play the games with a log."""
         size = size_of(rules_of(self.game).state if whole_states else State)
-        entry_room = self._entries_per_game * len(games) + 50_000
-        snapshot_room = 80 * len(games) + 100
+        entry_capacity = self._entries_per_game * len(games) + 50_000
+        snapshot_capacity = 80 * len(games) + 100
         while True:
-            entries = np.empty(entry_room, dtype_of(LogEntry))
-            snapshots = np.empty((snapshot_room, size), np.uint8)
+            entries = np.empty(entry_capacity, dtype_of(LogEntry))
+            snapshots = np.empty((snapshot_capacity, size), np.uint8)
             log = Log()
             log.entries = entries
-            log.snapshots, log.snapshot_room = snapshots, snapshot_room
+            log.snapshots, log.snapshot_room = snapshots, snapshot_capacity
             log.snapshot_size = size
             try:
                 rows = self.play(games, stop=stop, log=log)
             except PlayError as error:
-                error.entries = entries[: min(log.entry_count, entry_room)].tolist()
+                error.entries = entries[: min(log.entry_count, entry_capacity)].tolist()
                 raise
-            if log.entry_count <= entry_room and log.snapshot_count <= snapshot_room:
+            if log.entry_count <= entry_capacity and log.snapshot_count <= snapshot_capacity:
                 break
-            entry_room, snapshot_room = log.entry_count, log.snapshot_count
+            entry_capacity, snapshot_capacity = log.entry_count, log.snapshot_count
             self._entries_per_game = min(
-                5 * entry_room // 4 // len(games), MAX_EXPECTED_LOG_ENTRIES
+                5 * entry_capacity // 4 // len(games), MAX_EXPECTED_LOG_ENTRIES
             )
-            if entry_room * size_of(LogEntry) + snapshot_room * size > MAX_LOG_BYTES:
+            if entry_capacity * size_of(LogEntry) + snapshot_capacity * size > MAX_LOG_BYTES:
                 raise InputError(
-                    f"These games hold {entry_room:,} events, too many to list. "
+                    f"These games hold {entry_capacity:,} events, too many to list. "
                     "Ask for fewer games, or lower max_turns or max_steps."
                 )
         entries, snapshots = entries[: log.entry_count], snapshots[: log.snapshot_count]
         if self.needs_python:  # several slots wrote at once
-            owners = entries["row"][np.isin(entries["event"], (TURN, ENDED))]
-            snapshots = snapshots[np.argsort(owners, kind="stable")]
+            snapshot_rows = entries["row"][np.isin(entries["event"], (TURN, ENDED))]
+            snapshots = snapshots[np.argsort(snapshot_rows, kind="stable")]
             entries = entries[np.argsort(entries["row"], kind="stable")]
         return LoggedGames(rows, entries, snapshots)
 

@@ -1,4 +1,4 @@
-"""Putting the decisions of waiting slots to policies that live in Python."""
+"""Asking policies that run in Python to decide for the slots that wait."""
 
 import operator
 from collections.abc import Callable
@@ -25,11 +25,11 @@ Ints = NDArray[np.int64]
 BITS_FROM_THE_TOP = np.array(
     [sorted(range(8), key=lambda bit: (byte >> bit & 1, bit), reverse=True) for byte in range(256)]
 )
-"""For each byte, the places of its set bits, the highest first."""
+"""For each byte, the positions of its set bits, the highest first."""
 
 
 class AnswerError(Exception):
-    """A policy raised its `__cause__`, or gave something that is no action, at one decision."""
+    """At one decision, a policy raised `__cause__`, or returned something that is not an action."""
 
     def __init__(self, place: int, answer: Any = None) -> None:
         self.place, self.answer = place, answer
@@ -58,17 +58,19 @@ class BatchRng:
         return numbers
 
     def choice(self, legal: NDArray[np.bool_]) -> Ints:
-        # Eight actions to a byte, and a line for each byte: far quicker than listing them all.
+        # Eight actions to a byte, and a row for each byte: far quicker than listing them all.
         padded = np.zeros((len(legal), -(-legal.shape[1] // 8), 8), bool)
         padded.reshape(len(legal), -1)[:, : legal.shape[1]] = legal
         packed = np.packbits(padded, bitorder="little").reshape(len(legal), -1).T.copy()
-        upto = np.bitwise_count(packed).astype(np.int16)
-        for line in range(1, len(upto)):
-            upto[line] += upto[line - 1]
-        rank = self.below(upto[-1]).astype(np.int16)
-        byte = (upto <= rank).sum(axis=0, dtype=np.int16).astype(np.int64)
+        running_count = np.bitwise_count(packed).astype(np.int16)
+        for row in range(1, len(running_count)):
+            running_count[row] += running_count[row - 1]
+        rank = self.below(running_count[-1]).astype(np.int16)
+        byte = (running_count <= rank).sum(axis=0, dtype=np.int16).astype(np.int64)
         place = byte * len(legal) + np.arange(len(legal))
-        chosen: Ints = 8 * byte + BITS_FROM_THE_TOP[packed.take(place), upto.take(place) - rank - 1]
+        chosen: Ints = (
+            8 * byte + BITS_FROM_THE_TOP[packed.take(place), running_count.take(place) - rank - 1]
+        )
         return chosen
 
 
@@ -81,39 +83,35 @@ class PrefetchedRng(Rng):
 
 
 class Observations(np.recarray[Any, Any]):
-    """Many observations as one read-only record array. `settings` and `tables` are shared."""
+    """Many observations as one read-only record array. `settings` and `tables` are shared.
 
-    links: dict[str, Record] = {}  # noqa: RUF012
-
-    def __getattribute__(self, name: str) -> Any:
-        # A field named like one of an array's own attributes, such as `size`, is read as [name].
-        links = object.__getattribute__(self, "links")
-        return links[name] if name in links else super().__getattribute__(name)
+    Read a field that is named like an array's own attribute by indexing: `observations["size"]`.
+    """
 
 
 def as_observations(raw: NDArray[np.uint8], dtype: Any, links: dict[str, Record]) -> Any:
     observations = raw.view(dtype)[:, 0].view(Observations)
-    object.__setattr__(observations, "links", links)
+    vars(observations).update(links)
     observations.flags.writeable = False
     return observations
 
 
 class PolicyObservations(Observations):
-    """Its whole numbers are read as int64, as in the other modes, so arithmetic cannot wrap."""
+    """Observations whose integers are read as int64, as in the other modes, so sums cannot wrap."""
 
     def __getattribute__(self, name: str) -> Any:
         is_field = not hasattr(PolicyObservations, name) and name in (self.dtype.names or ())
         return self[name] if is_field else super().__getattribute__(name)
 
     def __getitem__(self, index: Any) -> Any:
-        found = super().__getitem__(index)
-        if isinstance(found, np.void):  # one game's
-            return np.asarray(found).astype(_widened_type(found.dtype)).view(np.recarray)[()]
-        if not isinstance(index, str) or found.dtype.names:
-            return found
-        found = widened(found)
-        found.flags.writeable = False
-        return found
+        selected = super().__getitem__(index)
+        if isinstance(selected, np.void):  # one game's
+            return np.asarray(selected).astype(_widened_type(selected.dtype)).view(np.recarray)[()]
+        if not isinstance(index, str) or selected.dtype.names:
+            return selected
+        selected = widened(selected)
+        selected.flags.writeable = False
+        return selected
 
 
 def _widened_type(dtype: Any) -> Any:
@@ -125,14 +123,14 @@ def _widened_type(dtype: Any) -> Any:
 
 
 def for_policy(observations: Any) -> Any:
-    given = observations.view(PolicyObservations)
-    vars(given).update(links=observations.links)
-    return given
+    widening = observations.view(PolicyObservations)
+    vars(widening).update(vars(observations))
+    return widening
 
 
 def call_batched(player: SeatedPolicy, observations: Any, legal: Any, positions: Ints) -> Ints:
     try:
-        answer = _bound(player)(observations, legal, BatchRng(positions))
+        answer = _with_parameters(player)(observations, legal, BatchRng(positions))
     except Exception as error:
         raise AnswerError(0) from error
     actions = np.asarray(answer)
@@ -151,16 +149,16 @@ def call_one_by_one(
     positions: Ints,
     stopped: Callable[[], bool],
 ) -> list[int]:
-    choose, size = _bound(player), size_of(record)
-    together = BatchRng(positions)
-    firsts = together._words().tolist()
-    memory, streams = raw.data.cast("B").toreadonly(), together._positions.data.cast("B")
+    choose, size = _with_parameters(player), size_of(record)
+    batch_rng = BatchRng(positions)
+    first_draws = batch_rng._words().tolist()
+    memory, streams = raw.data.cast("B").toreadonly(), batch_rng._positions.data.cast("B")
     actions: list[int] = []
     for place, flags in enumerate(legal):
         if stopped():
             return actions + [0] * (len(legal) - place)
         rng = PrefetchedRng(streams, place * 8)
-        rng.__dict__["first"] = firsts[place]
+        rng.__dict__["first"] = first_draws[place]
         try:
             answer = choose(record(memory, place * size), flags, rng)
         except Exception as error:
@@ -176,7 +174,7 @@ def call_one_by_one(
     return actions
 
 
-def _bound(player: SeatedPolicy) -> Callable[[Any, Any, Any], Any]:
+def _with_parameters(player: SeatedPolicy) -> Callable[[Any, Any, Any], Any]:
     function = player.function
     assert function is not None
     if player.parameters is None:

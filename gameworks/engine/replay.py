@@ -30,7 +30,7 @@ class Turn:
     seat: int | None
     lines: list[str] = field(default_factory=list)
     scores: list[int] = field(default_factory=list)
-    """As they stand after the turn, like the scene."""
+    """The scores after the turn. The scene is from then too."""
     scene: Scene | None = None
     _together: bool = field(default=False, init=False, repr=False)
 
@@ -61,15 +61,15 @@ class Replay:
     def __str__(self) -> str:
         seats = "; ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.policies))
         lines = [self.heading, capitalise(seats)]
-        shown = [0] * self.game.players
+        last_scores = [0] * self.game.players
         for turn in self.turns:
-            told = list(turn.lines)
-            if turn.scores != shown:
-                shown = turn.scores
+            turn_lines = list(turn.lines)
+            if turn.scores != last_scores:
+                last_scores = turn.scores
                 name = capitalise(rules_of(self.game).score_name)
-                told.append(f"{name}: {', '.join(map(str, shown))}.")
-            if told or turn.number:
-                lines.append("\n  ".join([f"\n{turn.heading}", *told]))
+                turn_lines.append(f"{name}: {', '.join(map(str, last_scores))}.")
+            if turn_lines or turn.number:
+                lines.append("\n  ".join([f"\n{turn.heading}", *turn_lines]))
         return for_terminal("\n".join([*lines, "", self.ending]))
 
     __repr__ = __str__
@@ -83,8 +83,8 @@ def replay(match: Match, index: int) -> Replay:
     try:
         logged = match.play_logged([index], whole_states=True)
     except PlayError as error:
-        story = partial_replay(game, error.entries)
-        raise PlayError(f"{error}\nUp to then:\n{story}", index) from error.__cause__
+        lead_up = partial_replay(game, error.entries)
+        raise PlayError(f"{error}\nUp to then:\n{lead_up}", index) from error.__cause__
     blocks = range(0, len(logged.entries), ENTRIES_AT_ONCE)
     entries = (logged.entries[start : start + ENTRIES_AT_ONCE].tolist() for start in blocks)
     turns = narrate_turns(game, chain.from_iterable(entries))
@@ -99,24 +99,24 @@ def replay(match: Match, index: int) -> Replay:
         before = piles
         turn.scores = [state.score[seat] for seat in range(game.players)]
         if drawing:
-            turn.scene = scene = _sharing(drawing.scene(state), scene)
+            turn.scene = scene = _with_shared_labels(drawing.scene(state), scene)
     names = [policy.name for policy in match.policies]
     if state.ledger.winners and (
-        why := (rules_of(game).why_won or partial(_by_scores, game))(state)
+        why := (rules_of(game).why_won or partial(_win_by_scores, game))(state)
     ):
         turns[-1].lines.append(capitalise(str(why)))
     return Replay(game, index, match.seed, names, turns, ending_of(state))
 
 
-def _sharing(scene: Scene, last: Scene | None) -> Scene:
-    """A board's labels seldom change, and are most of what a long game would hold."""
+def _with_shared_labels(scene: Scene, last: Scene | None) -> Scene:
+    """Reuse the last scene's labels if they are equal: they are most of a long replay's memory."""
     if type(scene) is Scene and last and type(scene.labels) is type(last.labels) is dict:
         return replace(scene, labels=last.labels) if scene.labels == last.labels else scene
     return scene
 
 
-def _by_scores(game: Game, state: Any) -> str:
-    """What the scores say of the win, if they bear it out."""
+def _win_by_scores(game: Game, state: Any) -> str:
+    """A sentence that explains the win by the scores; empty if they do not explain it."""
     rules, seats = rules_of(game), range(game.players)
     winners = [seat for seat in seats if state.ledger.winners >> seat & 1]
     scores, name = [state.score[seat] for seat in seats], rules.score_name
@@ -140,13 +140,13 @@ def _by_scores(game: Game, state: Any) -> str:
 def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
     start = start_of(game)
     turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
-    told = chain((entry for entry in entries if entry[2] != FIRED), [(0, 0, ENDED)])
-    say_once = cache(partial(_say, game))  # a long game says the same things over and over
-    say_pick = cache(partial(_say_pick, game))
-    seals = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
+    shown = chain((entry for entry in entries if entry[2] != FIRED), [(0, 0, ENDED)])
+    event_line = cache(partial(_event_line, game))  # a long game says the same things over and over
+    pick_line = cache(partial(_pick_line, game))
+    has_sealed_picks = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
     asked: set[int] = set()
     picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, other than passes
-    for (_, number, event, seat, *values), following in pairwise(told):
+    for (_, number, event, seat, *values), following in pairwise(shown):
         if event == TURN:
             asked, picked = set(), set()
             turns.append(Turn(number, seat))
@@ -158,30 +158,30 @@ def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
             text = (
                 rules_of(game).events._texts[event] or f"{{seat}}: {rules_of(game).events[event]}."
             )
-            turns[-1].lines.append(say_once(text, seat, tuple(values)))
+            turns[-1].lines.append(event_line(text, seat, tuple(values)))
         elif event == DECIDED:
             decision, action, options = values
             asked.add(seat)
-            turns[-1]._together = seals and len(asked) == game.players > 1
+            turns[-1]._together = has_sealed_picks and len(asked) == game.players > 1
             if game.decisions._picks[decision]:
                 block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
                 pick = NONE if action == block.passing else action - block.shift
                 if pick != NONE or options > 1:
                     again = (seat, decision) in picked
-                    turns[-1].lines.append(say_pick(seat, decision, pick, again))
+                    turns[-1].lines.append(pick_line(seat, decision, pick, again))
                 if pick != NONE:
                     picked.add((seat, decision))
                 continue
-            told_next = following[2] >= 0
+            event_follows = following[2] >= 0
             text = game.actions._texts[action]
-            if not text and not told_next and options > 1 and not any(game.actions._texts):
+            if not text and not event_follows and options > 1 and not any(game.actions._texts):
                 text = f"{{seat}} chooses {game.actions[action].replace('_', ' ')}."
             if text:
-                turns[-1].lines.append(say_once(text, seat, ()))
+                turns[-1].lines.append(event_line(text, seat, ()))
     return turns
 
 
-def _say_pick(game: Game, seat: int, decision: int, pick: int, again: bool) -> str:
+def _pick_line(game: Game, seat: int, decision: int, pick: int, again: bool) -> str:
     picks, text = game.decisions._picks[decision], game.decisions._texts[decision]
     assert picks is not None
     kind = game.decisions[decision].replace("_", " ")
@@ -190,13 +190,14 @@ def _say_pick(game: Game, seat: int, decision: int, pick: int, again: bool) -> s
         if picks.kind is bool or isinstance(picks.kind, range) or "{pick}" not in text:
             return f"Seat {seat} declines ({kind})."
         text = re.sub(r"\b(the|an?) (?=\{pick\})", "", text)  # "plays nothing", with no article
-        picked += " more" * again
+        if again:
+            picked += " more"
     text = text or f"{{seat}} chooses {{pick}} ({kind})."
     return capitalise(text.format(seat=f"seat {seat}", pick=picked))
 
 
 def partial_replay(game: Game, entries: list[tuple[int, ...]]) -> str:
-    """For a game that failed. A second fault, in the telling, must not hide the first."""
+    """The last lines of a game that failed. An error in narrating must not hide the first error."""
     try:
         return last_lines(narrate_turns(game, entries))
     except InputError as error:
@@ -207,13 +208,15 @@ def last_lines(turns: Sequence[Turn]) -> str:
     lines = [
         line
         for turn in turns[-LAST_LINES:]
-        for line in (f"  {turn.heading}", *(f"    {told}" for told in turn.lines[-LAST_LINES:]))
+        for line in (f"  {turn.heading}", *(f"    {event}" for event in turn.lines[-LAST_LINES:]))
     ]
-    return "\n".join(["  ..."] * (len(lines) > LAST_LINES) + lines[-LAST_LINES:])
+    if len(lines) > LAST_LINES:
+        lines = ["  ...", *lines[-LAST_LINES:]]
+    return "\n".join(lines)
 
 
 def event_field_text(game: Game, name: str, value: int) -> Any:
-    """How the game says this value of a field."""
+    """The game's words for this value of an event's field."""
     words = rules_of(game).words.get(name)
     if words is None and name in SEAT_FIELDS:
         return f"seat {value}"
@@ -227,7 +230,7 @@ def event_field_text(game: Game, name: str, value: int) -> Any:
         raise InputError(f"The `words` of {game.name} have no {name} {value}. Add it.") from None
 
 
-def _say(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
+def _event_line(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
     if len(fields_of(text)) > len(values):
         raise InputError(f"{text!r} has too many fields: `tell` fills three, beside {{seat}}.")
     given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
@@ -244,7 +247,7 @@ def capitalise(text: str) -> str:
 
 def ending_of(state: Any) -> str:
     winners = [str(seat) for seat in range(state.players) if state.ledger.winners >> seat & 1]
-    after = f"after {state.turn} turn{'s' * (state.turn != 1)}"
+    after = "after 1 turn" if state.turn == 1 else f"after {state.turn} turns"
     seats = f"Seats {', '.join(winners[:-1])} and {''.join(winners[-1:])}"
     return {
         "win": f"{seats} win together {after}."

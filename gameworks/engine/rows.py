@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_BLOCKS = 50
-"""Columns that are not copied stay apart, and pandas warns of a table with a hundred such."""
+"""Each column that is not copied stays a block of its own, and pandas warns at 100 blocks."""
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """What the seats are after, in a game that is played for the score."""
+    """Which way the score counts, in a game that is played for the score."""
 
     low_leads: bool
     name: str = field(compare=False)
@@ -44,9 +44,9 @@ class Columns:
     draws: int = field(default=0, compare=False)
     """If parameters are drawn: game i was played under draw i % draws."""
     measures: tuple[str, ...] = field(default=(), compare=False)
-    """Those that were asked for, beside what every row has."""
+    """The measures that the user asked for, beside the columns that every row has."""
     who: ClassVar[str] = "seat"
-    """What the numbers in the columns' names count: seats, or players who move round them."""
+    """What the number in a column's name refers to: a seat, or a player who changes seats."""
 
     @property
     def scores(self) -> list[str]:
@@ -59,9 +59,9 @@ class Columns:
 
     @property
     def table_counters(self) -> list[str]:
-        """The other counters."""
-        own = {name for names in self.seat_counters.values() for name in names}
-        return [name for name in self.counters if name not in own]
+        """The counters that belong to no one seat."""
+        per_seat = {name for names in self.seat_counters.values() for name in names}
+        return [name for name in self.counters if name not in per_seat]
 
     @property
     def names(self) -> list[str]:
@@ -71,7 +71,7 @@ class Columns:
 
     @cached_property
     def places(self) -> dict[str, int]:
-        return {name: place for place, name in enumerate(self.names)}
+        return {name: index for index, name in enumerate(self.names)}
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Rows:
     columns: Columns
     games: NDArray[np.int64]
     values: NDArray[np.int32]
-    """One line for each of `columns.names`."""
+    """An array of games' values for each of `columns.names`."""
     measured: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     """Each of `columns.measures`. It is NaN for a game that does not count."""
 
@@ -87,8 +87,8 @@ class Rows:
         return len(self.games)
 
     def __getitem__(self, name: str) -> NDArray[np.int32]:
-        line: NDArray[np.int32] = self.values[self.columns.places[name]]
-        return line
+        column: NDArray[np.int32] = self.values[self.columns.places[name]]
+        return column
 
     def part(self, which: Any) -> "Rows":
         measured = {name: values[which] for name, values in self.measured.items()}
@@ -96,7 +96,7 @@ class Rows:
 
     @property
     def scores(self) -> NDArray[np.int64]:
-        """A line for each seat."""
+        """An array of scores for each seat."""
         return np.array([self[name] for name in self.columns.scores], np.int64)
 
     @property
@@ -109,11 +109,11 @@ class Rows:
         arrays: dict[str, Any] = {"game": self.games}
         if self.columns.draws:
             arrays["draw"] = self.games % self.columns.draws
-        for name, line in zip(self.columns.names, self.values, strict=True):
+        for name, column in zip(self.columns.names, self.values, strict=True):
             if name == "winners":
                 arrays |= {f"win_{seat}": share for seat, share in enumerate(self.wins.T)}
             else:
-                arrays[name] = line
+                arrays[name] = column
         return arrays
 
     def labels(self) -> dict[str, tuple[str, ...]]:
@@ -126,19 +126,21 @@ class Rows:
         }
 
     def table(self) -> "pd.DataFrame":
-        """It may share its memory with these rows."""
+        """The table may share its memory with these rows."""
         import pandas as pd
 
         arrays = self.arrays()
         for name, labels in self.labels().items():
             arrays[name] = pd.Categorical.from_codes(arrays[name], labels)
         first, count = int(self.games[:1].sum()), len(self)
-        in_a_row = count and self.games[-1] == first + count - 1 and _rises(self.games)
-        index = pd.RangeIndex(first, first + count) if in_a_row else self.games
+        is_consecutive = (
+            count and self.games[-1] == first + count - 1 and _is_increasing(self.games)
+        )
+        index = pd.RangeIndex(first, first + count) if is_consecutive else self.games
         return pd.DataFrame(arrays, index, copy=len(arrays) > MAX_BLOCKS)
 
 
-def _rises(numbers: NDArray[np.int64]) -> bool:
+def _is_increasing(numbers: NDArray[np.int64]) -> bool:
     return bool((numbers[1:] > numbers[:-1]).all())
 
 
@@ -150,10 +152,10 @@ def join(parts: list[Rows]) -> Rows:
 
 
 def win_shares(winners: NDArray[np.integer[Any]], players: int) -> NDArray[np.float64]:
-    """From a bit for each winner to 1/k for each of k winners."""
+    """Turn a bit mask of winners into shares: each of k winners gets 1/k."""
     if len(winners) > 1 << players:  # looking each up is quicker
-        endings = win_shares(np.arange(1 << players), players).T
-        return endings.take(winners, axis=1, mode="wrap").T
+        by_mask = win_shares(np.arange(1 << players), players).T
+        return by_mask.take(winners, axis=1, mode="wrap").T
     won = winners[None, :] >> np.arange(players, dtype=np.int32)[:, None] & 1
     shares: NDArray[np.float64] = (won / np.maximum(np.bitwise_count(winners), 1)).T
     return shares

@@ -17,6 +17,9 @@ from gameworks.kit.records import Record, Records, address_of, bytes_of, dtype_o
 
 Mode = Literal["compiled", "python", "batch"]
 
+SEARCHING = -1
+"""A slot's status while its policy plays sampled games, so that an error can say so."""
+
 
 @dataclass(frozen=True)
 class SeatedPolicy:
@@ -26,20 +29,20 @@ class SeatedPolicy:
     entry: EntryPoint
     parameters: Record | None = None
     function: Callable[..., Any] | None = None
-    """If it lives in Python, the function that answers its waiting slots."""
+    """For a policy in Python: the function that answers the slots which wait for it."""
     batched: bool = False
     outside: bool = False
-    """Whether the caller of a `Batch` answers."""
+    """Whether the user answers, through a `Batch`, an environment or `gameworks play`."""
     composite: bool = False
     """Whether it searches, runs a network or calls other policies."""
     keep_alive: Any = None
     """Whatever `parameters` points to, which must live as long."""
     workspace_bytes: int = 0
-    """The memory that it needs at `slot.workspace`, which is its own during a decision."""
+    """The scratch memory that it needs at `slot.workspace`, for the length of one decision."""
     memory_bytes: int = 0
-    """What it needs at `slot.memory`, which lasts for a game."""
+    """The memory that it needs at `slot.memory`, which lasts for a whole game."""
     drawn: Callable[[Draws], Sequence[Record]] | None = None
-    """Its parameters under each draw; none if these draws leave it as it is."""
+    """Gives its parameters under each draw, or an empty list if the draws do not affect it."""
 
     @property
     def self_contained(self) -> bool:
@@ -48,7 +51,7 @@ class SeatedPolicy:
 
 
 Lineup = Sequence[Sequence[SeatedPolicy]]
-"""A player for each seat and each kind of decision."""
+"""A seated policy for each seat and each kind of decision."""
 
 
 def seat_function(
@@ -68,7 +71,7 @@ def seat_function(
         layout.view_for(function) if compiled else (layout.fill_observation, layout.observation)
     )
     decide = driver.decide_function(
-        fill_observation if _reads_observation(function) else _skip_looking,
+        fill_observation if _reads_observation(function) else _leave_observation_blank,
         observation,
         len(game.actions),
         function,
@@ -80,7 +83,7 @@ def seat_function(
     )
 
 
-def _skip_looking(state: Any, seat: int, observation: Any) -> None:
+def _leave_observation_blank(state: Any, seat: int, observation: Any) -> None:
     pass
 
 
@@ -90,13 +93,14 @@ def _reads_observation(function: Callable[..., Any]) -> bool:
     code = function.__code__
     name = code.co_varnames[0]
     return name in code.co_cellvars or any(
-        name == step.argval or (isinstance(step.argval, tuple) and name in step.argval)
-        for step in dis.get_instructions(code)
+        name == instruction.argval
+        or (isinstance(instruction.argval, tuple) and name in instruction.argval)
+        for instruction in dis.get_instructions(code)
     )
 
 
 def seating_of(lineup: Lineup) -> tuple[driver.Seating, list[SeatedPolicy]]:
-    """The driver's table of deciders, and the players in Python, whom a decider names by number."""
+    """The driver's table of deciders, and the policies in Python, which deciders name by index."""
     seating = driver.Seating()
     in_python: list[SeatedPolicy] = []
     for seat, players in enumerate(lineup):
@@ -141,13 +145,13 @@ class Seatings:
         return _number(len(self.in_python) - 1)
 
     def by_draw(self) -> Records:
-        """They are large, so they are laid out only while games are played."""
+        """A seating for each draw. These are large, so they exist only while games are played."""
         tables = np.frombuffer(bytes_of(self.usual), dtype_of(driver.Seating)).repeat(self.count)
         for seat, players in enumerate(self.lineup):
             for decision, player in enumerate(players):
                 if id(player) in self._addresses:
-                    own = self._addresses[id(player)]
-                    tables["deciders"]["parameters"][:, seat, decision] = own
+                    addresses = self._addresses[id(player)]
+                    tables["deciders"]["parameters"][:, seat, decision] = addresses
         memory = memory_over(tables)
         memory.own(self.usual, self._drawn)
         return Records(driver.Seating, (self.count,), memory.data, 0, size_of(driver.Seating))

@@ -15,7 +15,7 @@ COMPILES_AFTER = 10.0
 
 
 class SpecialisedLoop:
-    """It plays the same games as the usual loop does with this policy at every seat."""
+    """Plays the same games as the general loop does, when one policy takes every seat."""
 
     def __init__(
         self,
@@ -28,13 +28,15 @@ class SpecialisedLoop:
         self._function: Any = function
         self._slot = slot
         self._parts: tuple[Any, ...] = usual, policy
-        self._seconds, self._has_looked = 0.0, False
+        self._seconds, self._has_checked_cache = 0.0, False
         self._busy = threading.Lock()
 
-    def note(self, seconds: float) -> None:
-        """Count play in the usual loop. While one thread compiles, the others play on."""
+    def add_time(self, seconds: float) -> None:
+        """Count time spent in the general loop. While one thread compiles, the others play on."""
         self._seconds += seconds
-        is_due = self._seconds >= (COMPILES_AFTER if self._has_looked else LOOKS_IN_CACHE_AFTER)
+        is_due = self._seconds >= (
+            COMPILES_AFTER if self._has_checked_cache else LOOKS_IN_CACHE_AFTER
+        )
         if is_due and not self.entry and self._busy.acquire(blocking=False):
             try:
                 self._prepare()
@@ -44,7 +46,7 @@ class SpecialisedLoop:
     def _prepare(self) -> None:
         from gameworks.compiler.native.machine_code import load_if_cached, symbol_of
 
-        self._has_looked = True
+        self._has_checked_cache = True
         symbol = symbol_of(self._function, self._slot, can_log=False)
         if self._seconds < COMPILES_AFTER and not load_if_cached(symbol):
             return
@@ -53,5 +55,5 @@ class SpecialisedLoop:
         if all(symbol_of(part.function, self._slot) == part.symbol for part in self._parts):
             with suppress(CompileError):  # its source may have been edited in mid-run
                 self.entry = EntryPoint(
-                    self._function, self._slot, True, "a tuned loop", can_log=False
+                    self._function, self._slot, True, "a specialised loop", can_log=False
                 )

@@ -80,16 +80,16 @@ class StateLayout:
     @cached_property
     def secrets(self) -> dict[str, list[slice]]:
         """Where each of the game's own hidden fields lies in the state."""
-        places: dict[str, list[slice]] = {}
+        slices: dict[str, list[slice]] = {}
         for name, offset, size in hidden_fields_of(self.rules.state):
             if name not in State._fields:
-                places.setdefault(name, []).append(slice(offset, offset + size))
-        return places
+                slices.setdefault(name, []).append(slice(offset, offset + size))
+        return slices
 
     def counters(self, players: int) -> dict[str, int]:
-        """Each counter's column, and its offset in the state. A seat's own end in its number."""
+        """Each counter's column, and its offset in the state. Per-seat columns end in the seat."""
         columns: dict[str, int] = {}
-        for name, offset, stride in self._counted():
+        for name, offset, stride in self._counter_fields():
             if stride:
                 columns |= {f"{name}_{seat}": offset + stride * seat for seat in range(players)}
             else:
@@ -98,18 +98,18 @@ class StateLayout:
 
     @property
     def per_seat_counters(self) -> tuple[str, ...]:
-        return tuple(name for name, _, stride in self._counted() if stride)
+        return tuple(name for name, _, stride in self._counter_fields() if stride)
 
-    def _counted(self) -> list[tuple[str, int, int]]:
-        """Each counter's name and offset and, if each seat has one, how far apart those lie."""
-        found = []
+    def _counter_fields(self) -> list[tuple[str, int, int]]:
+        """Each counter's name, its offset, and the stride between seats (0 if it is shared)."""
+        counters = []
         for field in (field for field in self.fields if field.role == "counter"):
             size = field.size // field.shape[0] if field.exact else field.size
             labels = field.labels or range(size // 4) if field.shape[field.exact :] else [None]
-            for place, label in enumerate(labels):
+            for index, label in enumerate(labels):
                 name = field.name if label is None else f"{field.name}_{label}"
-                found.append((name, field.offset + 4 * place, size * field.exact))
-        return found
+                counters.append((name, field.offset + 4 * index, size * field.exact))
+        return counters
 
     @cached_property
     def traits(self) -> dict[str, Field]:
@@ -133,17 +133,17 @@ class StateLayout:
             "winners": in_ledger("winners"),
             **by_seat(fields["score"]),
         }
-        for more in (self.counters(players), *map(by_seat, self.traits.values())):
-            for name in more.keys() & {*columns, "game", *(f"win_{n}" for n in range(players))}:
+        for extra in (self.counters(players), *map(by_seat, self.traits.values())):
+            for name in extra.keys() & {*columns, "game", *(f"win_{n}" for n in range(players))}:
                 raise InputError(
                     f"{self.rules.name}: rename {name!r}, which every row has already."
                 )
-            columns |= more
+            columns |= extra
         return columns
 
     def view_for(self, policy: Callable[..., Any]) -> tuple[Any, type[Observation]]:
-        """`fill_observation` and the observation, without the fields that this compiled policy
-        never names.
+        """`fill_observation` and the observation's type, cut down to the fields that a policy
+        reads.
         """
         observe_only = getattr(self.rules, "observe_only", None)
         if observe_only is None:
@@ -160,13 +160,13 @@ class StateLayout:
         return self._entry(self._advance, compiled, f"the rules of {self.rules.name}")
 
     def specialised_loop(self, policies: Sequence[EntryPoint]) -> SpecialisedLoop | None:
-        """For compiled policies that need no help. There is one only if they are all alike."""
-        usual, policy = self.advance(True), policies[0]
+        """A loop with the policy compiled in. None unless all seats share one compiled policy."""
+        general, policy = self.advance(True), policies[0]
         if len({each.address for each in policies}) > 1:
             return None
         function = self._advance_with(policy.function)
-        loop = SpecialisedLoop(function, self.slot, usual, policy)
-        return self._specialised.setdefault((usual.address, policy.address), loop)
+        loop = SpecialisedLoop(function, self.slot, general, policy)
+        return self._specialised.setdefault((general.address, policy.address), loop)
 
     def python_handoff(self, compiled: bool) -> EntryPoint:
         return self._entry(self._python_handoff, compiled, f"the observations of {self.rules.name}")
@@ -175,14 +175,14 @@ class StateLayout:
         return self._entry(self._resume, compiled, f"the positions of {self.rules.name}")
 
     def refresh(self) -> None:
-        """Look for slips, and drop compiled code, if the rules are new or were redefined."""
+        """Look for pitfalls, and drop compiled code, if the rules are new or were redefined."""
         own = declared_rules(self.rules)
         if not is_built_in(own.play or own.setup):
             current = fingerprint(self._advance, self._python_handoff, self._resume)
             if current != self._compiled_from:
                 playing = own.play, own.setup, own.legal, own.apply, own.prepare
-                aids = own.observe, own.resample, own.consistent, own.outlook
-                refuse_pitfalls([*playing, *aids], self.rules)
+                search_hooks = own.observe, own.resample, own.consistent, own.outlook
+                refuse_pitfalls([*playing, *search_hooks], self.rules)
                 self._entries = {key: e for key, e in self._entries.items() if not e.compiled}
                 self._compiled_from = current
 

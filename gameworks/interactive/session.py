@@ -37,7 +37,7 @@ class InteractiveSession:
     ) -> None:
         if not len(game.actions):
             raise InputError(f"{game.name} has no decisions. Watch it with `gameworks replay`.")
-        self.game, self.seat, self._adviser = game, seat, policies[seat]
+        self.game, self.seat, self._own_policy = game, seat, policies[seat]
         compiled, layout = compiled and compiling_is_on(), layout_of(game)
         layout.refresh()
         seated = {id(policy): policy._seat(game, compiled) for policy in policies}
@@ -52,19 +52,19 @@ class InteractiveSession:
         log.snapshots, log.snapshot_room = self._snapshots, len(self._snapshots)
         log.snapshot_size = size
         lineup, advance = [*bots[:seat], own, *bots[seat + 1 :]], layout.advance(compiled)
-        self._table = GameSlots(game, lineup, seed, 1, advance, log=log)
-        self._advice = GameSlots(game, bots, seed, 1, advance)
-        self._past: list[UndoPoint] = []
-        self._table.array["status"] = driver.NEW
+        self._slots = GameSlots(game, lineup, seed, 1, advance, log=log)
+        self._hint_slots = GameSlots(game, bots, seed, 1, advance)
+        self._undo_points: list[UndoPoint] = []
+        self._slots.array["status"] = driver.NEW
         self._run()
 
     @property
     def state(self) -> Any:
-        return self._table.slot(0).state
+        return self._slots.slot(0).state
 
     @property
     def legal(self) -> list[int]:
-        return [] if self.state.over else list(self._table.slot(0).legal)
+        return [] if self.state.over else list(self._slots.slot(0).legal)
 
     @property
     def view(self) -> SeatView:
@@ -75,57 +75,61 @@ class InteractiveSession:
         return ending_of(self.state)
 
     def choose(self, action: int) -> None:
-        contents = [part.copy() for part in self._table.contents]
-        self._past.append(UndoPoint(contents, self._log.entry_count, self._log.snapshot_count))
-        self._table.set_actions(np.arange(1), action)
+        contents = [part.copy() for part in self._slots.contents]
+        self._undo_points.append(
+            UndoPoint(contents, self._log.entry_count, self._log.snapshot_count)
+        )
+        self._slots.set_actions(np.arange(1), action)
         self._run()
 
     def undo(self) -> bool:
-        """Back to the person's last choice, if there was one."""
-        if not self._past:
+        """Go back to the person's last choice. Returns False if there was none."""
+        if not self._undo_points:
             return False
-        moment = self._past.pop()
-        self._table.restore(moment.contents)
-        self._log.entry_count, self._log.snapshot_count = moment.entries, moment.snapshots
+        undo_point = self._undo_points.pop()
+        self._slots.restore(undo_point.contents)
+        self._log.entry_count, self._log.snapshot_count = undo_point.entries, undo_point.snapshots
         return True
 
     def hint(self) -> dict[int, float | None]:
         """What the seat's policy would do. A learned bot says how often it takes each action."""
-        if isinstance(self._adviser, NetworkPolicy):
-            chances = action_probabilities(self._adviser._weights, self.game)(
+        if isinstance(self._own_policy, NetworkPolicy):
+            probabilities = action_probabilities(self._own_policy._weights, self.game)(
                 self.state, self.legal
             )
-            return dict(sorted(chances.items(), key=lambda each: -each[1]))
-        self._advice.restore(self._table.contents)
-        if (action := self._advice.ask_policy(0)) not in self.legal:
-            self._advice.refuse(0, action)
+            return dict(sorted(probabilities.items(), key=lambda each: -each[1]))
+        self._hint_slots.restore(self._slots.contents)
+        if (action := self._hint_slots.ask_policy(0)) not in self.legal:
+            self._hint_slots.refuse(0, action)
         return {action: None}
 
     def story(self, since_last_choice: bool) -> list[str]:
-        """As a replay tells it, secrets and all."""
+        """The game's lines as a replay would show them, secrets included."""
         entries = self._entries[: self._log.entry_count].tolist()
-        start = self._past[-1].entries if since_last_choice and self._past else 0
-        told = _lines(narrate_turns(self.game, entries))
-        return told[len(_lines(narrate_turns(self.game, entries[:start]))) :]
+        start = self._undo_points[-1].entries if since_last_choice and self._undo_points else 0
+        narrated = _lines(narrate_turns(self.game, entries))
+        return narrated[len(_lines(narrate_turns(self.game, entries[:start]))) :]
 
     def news(self) -> list[str]:
-        """What the seat saw change since its last choice. The game's events may hold secrets."""
-        if not self._past:
+        """What changed in the seat's view since its last choice. Events are left out: they may be
+        secret.
+        """
+        if not self._undo_points:
             return []
-        moment, state_type = self._past[-1], rules_of(self.game).state
-        slot: Any = layout_of(self.game).slot(moment.contents[0].data)
-        rows = self._snapshots[moment.snapshots : self._log.snapshot_count]
+        undo_point, state_type = self._undo_points[-1], rules_of(self.game).state
+        slot: Any = layout_of(self.game).slot(undo_point.contents[0].data)
+        rows = self._snapshots[undo_point.snapshots : self._log.snapshot_count]
         states = [slot.state, *(state_type(row.data) for row in rows), self.state]
         views = views_between(self.game, states, self.seat)
         lines: list[str] = []
-        for place, state in enumerate(states[:-1]):
-            if place and not state.over:
+        for index, state in enumerate(states[:-1]):
+            if index and not state.over:
                 lines.append(Turn(state.turn, state.seat).heading)
-            lines += [f"  {capitalise(line)}" for line in view_changes(*views[place : place + 2])]
+            lines += [f"  {capitalise(line)}" for line in view_changes(*views[index : index + 2])]
         return lines
 
     def _run(self) -> None:
-        self._table.run()
+        self._slots.run()
         log = self._log
         if log.entry_count > len(log.entries) or log.snapshot_count > log.snapshot_room:
             raise InputError("This game has grown too long to tell. Lower max_turns.")
@@ -136,5 +140,5 @@ def _lines(turns: Sequence[Turn]) -> list[str]:
         line
         for turn in turns
         if turn.number or turn.lines
-        for line in (turn.heading, *(f"  {told}" for told in turn.lines))
+        for line in (turn.heading, *(f"  {narrated}" for narrated in turn.lines))
     ]

@@ -16,7 +16,7 @@ def to_python(value: Any) -> Any:
 
 
 def to_int(value: Any) -> int:
-    """A value as a field of whole numbers keeps it."""
+    """Convert a value for an integer field. A fraction is refused."""
     number = int(value)
     if number != value:
         raise pitfalls.PitfallError(pitfalls.FRACTION)
@@ -29,14 +29,14 @@ def widened(value: Any) -> Any:
 
 
 def all_fit(values: Any, dtype: np.dtype[Any]) -> Any:
-    """Several values as an array of whole numbers keeps them."""
+    """Convert values for an integer array. Fractions and overflows are refused."""
     given = np.asarray(values)
     if given.dtype.kind == "f" and (given % 1).any():
         raise pitfalls.PitfallError(pitfalls.FRACTION)
-    kept = given.astype(dtype)
-    if (kept != given).any():
+    stored = given.astype(dtype)
+    if (stored != given).any():
         raise OverflowError(f"{given.tolist()} does not fit in an array of {dtype}")
-    return kept
+    return stored
 
 
 class FieldArray(np.ndarray[Any, Any]):
@@ -62,17 +62,17 @@ class FieldArray(np.ndarray[Any, Any]):
         return iter(self.tolist()) if self.ndim == 1 else super().__iter__()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        def bare(value: Any) -> Any:
+        def unwrapped(value: Any) -> Any:
             if isinstance(value, FieldArray):
                 return value.view(np.ndarray)
             return np.int64(value) if type(value) is int else value
 
-        operands = [bare(value) for value in inputs]
+        operands = [unwrapped(value) for value in inputs]
         if ufunc in WRAPPING and method != "at":
             operands = list(map(widened, operands))
         exact = None
         if "out" in options:
-            options["out"] = tuple(map(bare, options["out"]))
+            options["out"] = tuple(map(unwrapped, options["out"]))
             if ufunc in WRAPPING and method == "__call__" and options["out"][0].dtype.kind == "i":
                 exact = ufunc(*operands)
         result = getattr(ufunc, method)(*operands, **options)

@@ -51,11 +51,11 @@ class Bits(Record):
 
     def first_from(self, start: int) -> int:
         """The lowest member that is `start` or more, or -1."""
-        keep = shift_left(-1, start & 63)
+        mask = shift_left(-1, start & 63)
         for word in range(start >> 6, len(self.words)):
-            if self.words[word] & keep:
-                return 64 * word + lowest_bit(self.words[word] & keep)
-            keep = -1
+            if self.words[word] & mask:
+                return 64 * word + lowest_bit(self.words[word] & mask)
+            mask = -1
         return -1
 
     def __contains__(self, member: int) -> bool:
@@ -76,14 +76,14 @@ class Bits(Record):
         if rank < 0:
             rank += len(self)
         for word in range(len(self.words)):
-            here = count_bits(self.words[word])
-            if 0 <= rank < here:
+            in_word = count_bits(self.words[word])
+            if 0 <= rank < in_word:
                 return 64 * word + nth_bit(self.words[word], rank)
-            rank -= here
+            rank -= in_word
         raise IndexError("the set has too few members")
 
     def __iter__(self) -> Iterator[int]:
-        """Over the members that it has when the loop starts."""
+        """Iterates over the members that the set has when the loop starts."""
         words = [self.words[word] for word in range(len(self.words))]
         for word, bits in enumerate(words):
             bits &= WORD

@@ -12,7 +12,9 @@ from gameworks.kit.primitives import lowest_bit
 
 @dataclass(frozen=True)
 class Question:
-    """What CPython's own coroutines yield. The engine cuts the rules at each one instead."""
+    """What `choose` yields if Python runs it as a coroutine. The engine rewrites each `await`
+    instead.
+    """
 
     seat: int
     decision: int
@@ -53,7 +55,7 @@ async def together(state: Any, pick: Callable[[Any, int], Awaitable[Any]]) -> No
 
 
 def public(number: int) -> int:
-    """The number as it is, with your word that every seat knows it. A local may then keep it."""
+    """Declare that every seat knows this number, so that a local may keep it across an `await`."""
     return number
 
 
@@ -81,17 +83,19 @@ def actions_for(decisions: type[Names]) -> type[Names]:
 def numbered_actions(
     own: type[Names], decisions: type[Names], seats: int
 ) -> tuple[type[Names], list[ActionRange]]:
-    """A game's own actions with those that its decisions pick, and each decision's block."""
+    """A game's own actions plus those that its decisions pick, and each decision's range."""
     picks = [each for each in decisions._picks if each is not None]
     labels, meanings, members = list(own), list(own._meanings), {}
-    firsts: dict[Any, int] = {}
+    first_action: dict[Any, int] = {}
 
     def append(kind: Any, names: Iterable[str], meaning: Any = None) -> None:
-        firsts[kind] = len(labels)
-        for place, name in enumerate(names):
-            taken = name in labels
-            labels.append(f"{getattr(kind, '__name__', 'pick').lower()}_{name}" if taken else name)
-            meanings.append(meaning and (meaning, place))
+        first_action[kind] = len(labels)
+        for index, name in enumerate(names):
+            is_duplicate = name in labels
+            labels.append(
+                f"{getattr(kind, '__name__', 'pick').lower()}_{name}" if is_duplicate else name
+            )
+            meanings.append(meaning and (meaning, index))
 
     for kind in dict.fromkeys(each.kind for each in picks if isinstance(each.kind, NamesType)):
         append(kind, kind, kind)
@@ -101,26 +105,32 @@ def numbered_actions(
     lowest = min((numbers.start for numbers in ranges), default=0)
     if ranges:
         append(range, (f"number_{n}" for n in range(lowest, max(each.stop for each in ranges))))
-        members["NUMBER"] = firsts[range]
+        members["NUMBER"] = first_action[range]
     if any(each.optional or each.if_any for each in picks):
         append(None, ["pass"])
     if any(each.kind == SEAT for each in picks):
         append(SEAT, (f"seat_{seat}" for seat in range(seats)), SEAT)
-        members["SEAT"] = firsts[SEAT]
+        members["SEAT"] = first_action[SEAT]
 
-    def block(each: Picks | None) -> ActionRange:
+    def range_for(each: Picks | None) -> ActionRange:
         if each is None:
             return ActionRange(0, 0, len(own))
-        passing = firsts[None] if each.optional or each.if_any else NONE
+        passing = first_action[None] if each.optional or each.if_any else NONE
         if isinstance(each.kind, range):
             return ActionRange(
-                firsts[range] - lowest, each.kind.start, each.kind.stop, passing, each.optional
+                first_action[range] - lowest,
+                each.kind.start,
+                each.kind.stop,
+                passing,
+                each.optional,
             )
         count = seats if each.kind == SEAT else 2 if each.kind is bool else len(each.kind)
-        return ActionRange(firsts[each.kind], 0, count, passing, each.optional, each.kind == SEAT)
+        return ActionRange(
+            first_action[each.kind], 0, count, passing, each.optional, each.kind == SEAT
+        )
 
-    blocks = list(map(block, decisions._picks))
-    return make_names("Action", own, labels, meanings, members) if picks else own, blocks
+    action_ranges = list(map(range_for, decisions._picks))
+    return make_names("Action", own, labels, meanings, members) if picks else own, action_ranges
 
 
 def allow(legal: Any, pick: int, shift: int, low: int, high: int) -> None:

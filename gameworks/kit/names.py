@@ -136,31 +136,31 @@ class Names(metaclass=NamesType):
     """
 
     def __init_subclass__(cls) -> None:
-        for name, slot in list(vars(cls).items()):
-            if not isinstance(slot, NameSpec):
+        for name, spec in list(vars(cls).items()):
+            if not isinstance(spec, NameSpec):
                 continue
             setattr(cls, name, len(cls._labels))
-            labels, texts = [name.lower()], [slot.text]
-            if slot.count is not None:
-                numbers = range(slot.first, slot.first + slot.count)
+            labels, texts = [name.lower()], [spec.text]
+            if spec.count is not None:
+                numbers = range(spec.first, spec.first + spec.count)
                 labels = [f"{name.lower()}_{number}" for number in numbers]
-                texts = [slot.text.replace("{n}", str(number)) for number in numbers]
+                texts = [spec.text.replace("{n}", str(number)) for number in numbers]
             cls._labels += tuple(labels)
             cls._texts += tuple(texts)
-            cls._meanings += tuple((slot.of, n) if slot.of else None for n in range(len(labels)))
-            cls._picks += (slot.picks,) * len(labels)
+            cls._meanings += tuple((spec.of, n) if spec.of else None for n in range(len(labels)))
+            cls._picks += (spec.picks,) * len(labels)
 
 
 def make_names(
     name: str, base: type[Names], labels: Sequence[str], meanings: Any, members: Mapping[str, int]
 ) -> type[Names]:
-    """`base`, carried on to these labels."""
-    more = len(labels) - len(base)
+    """A subclass of `base` with these labels, which start with those of `base`."""
+    added = len(labels) - len(base)
     body = {label.upper(): labels.index(label) for label in labels[len(base) :]}
     body |= {key: number for key, number in members.items() if not hasattr(base, key)}
     tables = {
         "_labels": tuple(labels),
-        "_texts": base._texts + ("",) * more,
+        "_texts": base._texts + ("",) * added,
         "_meanings": tuple(meanings),
         "_picks": (None,) * len(labels),
     }

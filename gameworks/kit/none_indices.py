@@ -37,7 +37,7 @@ class Indices:
     may_be_none: dict[Span, tuple[bool, ...]]
     """For each subscript, an answer for each of its indices."""
     shared: tuple[Variable, ...]
-    """The arguments, results and fields that count from the end. They tie functions together."""
+    """The arguments, results and fields that count from the end. They affect other functions."""
 
 
 def span_of(node: ast.expr) -> Span:
@@ -45,17 +45,17 @@ def span_of(node: ast.expr) -> Span:
 
 
 def indices_in(file: str) -> Indices:
-    return _read("" if file.startswith(PACKAGE) else "".join(linecache.getlines(file)))
+    return _analyse("" if file.startswith(PACKAGE) else "".join(linecache.getlines(file)))
 
 
 def refuse_none(index: Any) -> None:
-    """For the kit's arrays in plain Python, which call it with any index that holds -1."""
+    """Raise if the caller's -1 means NONE. The kit's arrays call this for any index of -1."""
     frame = inspect.currentframe()
     while frame and frame.f_code.co_filename.startswith(KIT):
         frame = frame.f_back
     assert frame is not None
     parts = index if isinstance(index, tuple) else (index,)
-    may_be_none = _at(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
+    may_be_none = _may_be_none_at(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
     for part, is_guarded in zip(parts, may_be_none, strict=False):
         if is_guarded and is_none(part):
             raise PitfallError(NONE_AS_INDEX)
@@ -68,22 +68,22 @@ def is_none(index: Any) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _at(code: CodeType, file: str, offset: int) -> tuple[bool, ...]:
+def _may_be_none_at(code: CodeType, file: str, offset: int) -> tuple[bool, ...]:
     span = next(itertools.islice(code.co_positions(), offset // 2, None))
     return indices_in(file).may_be_none.get(span, ())
 
 
 @lru_cache(maxsize=64)
-def _read(source: str) -> Indices:
+def _analyse(source: str) -> Indices:
     try:
         with warnings.catch_warnings(action="ignore"):  # they were given when it was loaded
             tree = ast.parse(source)
     except (SyntaxError, ValueError):
         return Indices({}, ())
-    return _Reader(tree).indices()
+    return _SubtractionFinder(tree).indices()
 
 
-class _Reader:
+class _SubtractionFinder:
     """Follows the results of subtractions through variables, calls and fields, by their names."""
 
     def __init__(self, tree: ast.AST) -> None:
@@ -128,7 +128,7 @@ class _Reader:
         )
 
     def assignments(self, function: str, node: ast.AST) -> Iterator[tuple[Variable, str, Any]]:
-        """Each variable that the node sets, with the value and the function that holds that."""
+        """Each variable that the node sets, the function in which it does so, and the value."""
         pairs: list[tuple[Any, Any]] = []
         match node:
             case ast.Assign():

@@ -26,7 +26,7 @@ FIXES = {
 
 
 class PitfallError(InputError):
-    """It has no `file` if its traceback leads to the line."""
+    """A pitfall. `file` is empty if the traceback already leads to the line."""
 
     def __init__(self, kind: str, fix: str = "", file: str = "", line: int = 0) -> None:
         super().__init__(kind, fix, file, line)
@@ -38,10 +38,10 @@ class PitfallError(InputError):
 
 
 def source_line(file: str, line: int) -> str:
-    """As a traceback shows it."""
+    """A file, a line number and that line's text, as a traceback shows them."""
     source = linecache.getline(file, line).strip()
     return f'  File "{file}", line {line}\n    {source}'.rstrip()
 
 
 in_compiled_code = threading.local()
-"""Its `slip` is the one that has just stopped this thread's compiled code."""
+"""Its attribute `pitfall` is the one that has just stopped this thread's compiled code."""

@@ -136,11 +136,11 @@ class Options(pydantic.BaseModel):
         try:
             return cls.model_validate(nested)
         except pydantic.ValidationError as error:
-            raise InputError(_explain(error, kind)) from None
+            raise InputError(_validation_message(error, kind)) from None
 
     def flat(self) -> dict[str, Any]:
         """Every value under its dotted name."""
-        return {key: _follow(self, key) for key, _ in self.leaves()}
+        return {key: _value_at(self, key) for key, _ in self.leaves()}
 
     @classmethod
     def record_type(cls) -> type[Record]:
@@ -153,7 +153,7 @@ class Options(pydantic.BaseModel):
         return record
 
     def _uncertainty(self, given: Collection[str]) -> Any:
-        """What is not known of those that were not given, if a prior or a calibration says."""
+        """The uncertainty in the parameters that were not given, from a prior or a calibration."""
         return None
 
 
@@ -195,7 +195,7 @@ def _read_number(value: Any, whole: bool, limits: SettingInfo) -> float:
     return int(number) if whole else number
 
 
-def _explain(error: pydantic.ValidationError, kind: str) -> str:
+def _validation_message(error: pydantic.ValidationError, kind: str) -> str:
     first = error.errors()[0]
     cause = first.get("ctx", {}).get("error") or f"{first['input']!r}: {first['msg'].lower()}."
     key = ".".join(part for part in first["loc"] if isinstance(part, str))
@@ -218,7 +218,7 @@ def dotted(
     return flat
 
 
-def _follow(value: Any, key: str) -> Any:
+def _value_at(value: Any, key: str) -> Any:
     for name in key.split("."):
         value = getattr(value, name)
     return value
@@ -228,7 +228,7 @@ def _follow(value: Any, key: str) -> Any:
 def _record_type(model: type[Options]) -> type[Record]:
     codes = {int: "q", float: "d", bool: "?"}
     by_seat = any(setting_info(field).per_seat for field in model.model_fields.values())
-    fields = [Field(PLAYERS, "i")] * by_seat
+    fields = [Field(PLAYERS, "i")] if by_seat else []
     for name, field in model.model_fields.items():
         annotation: Any = field.annotation
         options = choices(field)

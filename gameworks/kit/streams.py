@@ -16,7 +16,7 @@ MAX_BELOW = 1 << 31
 
 
 def mix64_high_bits(word: Any) -> Any:
-    """All but the last step, which serves the low bits. Draws are made from the high ones."""
+    """The hash without its last step, which only improves the low bits. Draws use the high bits."""
     word = wrapping_multiply(word ^ (word >> 30 & (1 << 34) - 1), FIRST_FACTOR)
     return wrapping_multiply(word ^ (word >> 27 & (1 << 37) - 1), SECOND_FACTOR)
 
@@ -70,12 +70,12 @@ class Rng(Record):
         return number
 
     def choice(self, legal: Any) -> int:
-        """One of the places at which an array of booleans is true."""
-        places = members(legal)
-        return places[self.below(len(places))]
+        """One of the indices at which an array of booleans is true, at random."""
+        indices = members(legal)
+        return indices[self.below(len(indices))]
 
     def shuffle(self, items: Array[Any], count: int) -> None:
         """Put the first `count` items in random order."""
-        for place in range(count - 1):
-            other = place + self.below(count - place)
-            items[place], items[other] = items[other], items[place]
+        for index in range(count - 1):
+            other = index + self.below(count - index)
+            items[index], items[other] = items[other], items[index]

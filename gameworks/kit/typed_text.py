@@ -11,7 +11,7 @@ def collapse_spaces(text: str) -> str:
 
 
 def to_ascii_signs(text: str) -> str:
-    """Tidy, with full-width signs as ASCII. NFKC would also make 22 of 2²."""
+    """With single spaces, and full-width signs as ASCII. NFKC is not used: it turns 2² into 22."""
     return collapse_spaces(text).translate(FULL_WIDTH)
 
 

@@ -12,7 +12,7 @@ MAX_SHOWN = 6
 
 @lru_cache(maxsize=4096)
 def place_among(choices: tuple[str, ...], typed: str) -> int:
-    """Which choice the rules mean, in any letter case. `NONE` for "" where no cell is blank."""
+    """The index of the choice meant, in any letter case. `NONE` for "" if no cell is blank."""
     if typed in choices:
         return choices.index(typed)
     words = [as_word(choice) for choice in choices]
@@ -45,7 +45,7 @@ def _listed(choices: tuple[str, ...]) -> str:
 
 
 class Word(str):
-    """Plain Python's form of what compiled code knows as a `Choice`."""
+    """A word in plain Python. Compiled code holds it as a `ChoiceType`."""
 
     choices: tuple[str, ...]
 
@@ -53,8 +53,8 @@ class Word(str):
         if isinstance(other, Word):
             return str.__eq__(self, other)
         if isinstance(other, str):
-            place = place_among(self.choices, other)
-            return place != NONE and str.__eq__(self, self.choices[place])
+            index = place_among(self.choices, other)
+            return index != NONE and str.__eq__(self, self.choices[index])
         if isinstance(other, int | float):
             self._refuse_number()
         return NotImplemented

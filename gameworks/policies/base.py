@@ -26,11 +26,11 @@ class Policy(ABC):
     """Its budget for a decision, if it searches."""
 
     _in_variants = ""
-    """What a result that compares variants of a game should say of it."""
+    """A note for results that compare variants of a game, such as whether it was retrained."""
 
     @abstractmethod
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
-        """A player for each kind of decision."""
+        """A seated policy for each kind of decision."""
 
     def _fingerprint(self, game: Game) -> Fingerprint:
         """Covers all that decides its actions, apart from Gameworks' own code."""
@@ -42,15 +42,15 @@ class Policy(ABC):
         return []
 
     def _uncertainties(self) -> list[Uncertainty]:
-        """What is not known of its parts' parameters."""
+        """The uncertainty in the parameters of its parts."""
         return [each for part in self._parts for each in part._uncertainties()]
 
     def _files(self) -> dict[str, bytes]:
-        """What its recipe names, and a stored run keeps a copy of."""
+        """The files that its recipe names. A stored run keeps a copy of each."""
         return {}
 
     def _for_variants(self) -> "Policy":
-        """As it plays where rules are changed and compared."""
+        """The form of this policy to use when variants of a game are compared."""
         return self
 
     def _from_another_seed(self, step: int) -> "Policy":
@@ -73,9 +73,9 @@ class Policy(ABC):
 
 
 def chosen_values(parameters: Options) -> dict[str, Any]:
-    """Those of a built-in policy that differ from its defaults, which are part of our code.
+    """A built-in policy's parameters that differ from their defaults.
 
-    Free text is left out: it names a file or a policy, which counts by what it holds.
+    Text parameters are left out. They name a file or a policy, which is hashed by its content.
     """
     values = parameters.flat()
     return {
@@ -97,8 +97,8 @@ def policy_spec(name: str, values: Mapping[str, Any]) -> str:
 
 def with_values(typed: str, values: Mapping[str, Any]) -> str:
     """What to type for a policy, with more parameters."""
-    more = policy_spec("", values).removeprefix(":")
-    return f"{typed}{',' if '=' in typed else ':'}{more}" if more else typed
+    extra = policy_spec("", values).removeprefix(":")
+    return f"{typed}{',' if '=' in typed else ':'}{extra}" if extra else typed
 
 
 def at_free_choices(
@@ -110,9 +110,11 @@ def at_free_choices(
 
 
 def own_parameters(name: str, kind: type[P], values: Mapping[str, Any]) -> tuple[P, dict[str, Any]]:
-    """Those that are this policy's own, and the values left for the policy under it."""
-    own = {key: value for key, value in values.items() if key in kind.model_fields}
+    """This policy's own parameters, and the values that are left for the policy that it wraps."""
+    own_values = {key: value for key, value in values.items() if key in kind.model_fields}
     try:
-        return kind.read(own, "parameter"), {k: v for k, v in values.items() if k not in own}
+        return kind.read(own_values, "parameter"), {
+            k: v for k, v in values.items() if k not in own_values
+        }
     except InputError as error:
         raise InputError(f"Policy {name}: {error}") from None

@@ -29,20 +29,20 @@ class FunctionPolicy(Policy):
         self,
         bot: Bot,
         mode: Mode | None,
-        stem: str,
+        base_name: str,
         values: Mapping[str, Any] | None = None,
         findable: bool = False,
     ) -> None:
-        self._bot, self._mode, self._stem, self._findable = bot, mode, stem, findable
+        self._bot, self._mode, self._base_name, self._findable = bot, mode, base_name, findable
         self._values = dict(values or {})
-        self.name = policy_spec(stem, self._values)
+        self.name = policy_spec(base_name, self._values)
         self._recipe = self.name if findable else None
         try:
             self._parameters = (bot.parameters or Options).read(self._values, "parameter")
         except InputError as error:
-            raise InputError(f"Policy {stem}: {error}") from None
+            raise InputError(f"Policy {base_name}: {error}") from None
         self._uncertainty: Uncertainty | None = self._parameters._uncertainty(self._values)
-        self._refused: set[str] = set()
+        self._failed_to_compile: set[str] = set()
 
     def __call__(self, *arguments: Any) -> Any:
         return self._bot.choose(*arguments)
@@ -70,7 +70,7 @@ class FunctionPolicy(Policy):
             return [replace(player, drawn=partial(self._drawn_records, game))] * len(game.decisions)
 
         refuse_pitfalls([self._bot.choose, self._bot.prepare], rules_of(game))
-        if game.name in self._refused:
+        if game.name in self._failed_to_compile:
             return seat("python")
         try:
             return seat(self._mode or "compiled")
@@ -81,7 +81,7 @@ class FunctionPolicy(Policy):
                     "or FILE.py:NAME:mode=python on the command line."
                 ) from error.__cause__
             print(f"{error}\nPlain Python mode will run it, more slowly.", file=sys.stderr)
-            self._refused.add(game.name)
+            self._failed_to_compile.add(game.name)
             return seat("python")
 
     def _fingerprint(self, game: Game) -> Fingerprint:
@@ -101,11 +101,11 @@ class FunctionPolicy(Policy):
 
     def _assumed_policies(self) -> set[str]:
         bases = {setting_info(field).basis for _, field in self._parameters.leaves()}
-        return {self._stem} if "assumption" in bases else set()
+        return {self._base_name} if "assumption" in bases else set()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
         changed = {**self._values, **values}
-        return FunctionPolicy(self._bot, self._mode, self._stem, changed, self._findable)
+        return FunctionPolicy(self._bot, self._mode, self._base_name, changed, self._findable)
 
 
 @overload
@@ -129,7 +129,7 @@ def policy(
     """
     mode = checked_mode(mode)
     if function is None:
-        return lambda later: policy(later, mode, name, **parameters)
+        return lambda decorated: policy(decorated, mode, name, **parameters)
     if isinstance(function, str | os.PathLike):
         if name:
             raise InputError(f"{function} has a name already. Leave name= out.")
@@ -161,14 +161,14 @@ def as_bot(function: Any, name: str) -> Bot:
         return function
     if not callable(function):
         raise InputError(f"A policy is a name or a function, not {function!r}.")
-    shape = inspect.signature(function)
+    signature = inspect.signature(function)
     parameters = None
-    if len(shape.parameters) == 4:
-        hint = list(shape.parameters.values())[3].annotation
+    if len(signature.parameters) == 4:
+        hint = list(signature.parameters.values())[3].annotation
         hint = function.__globals__.get(hint) if isinstance(hint, str) else hint
         parameters = hint if isinstance(hint, type) and issubclass(hint, Options) else None
     try:
-        shape.bind(*range(4 if parameters else 3))
+        signature.bind(*range(4 if parameters else 3))
     except TypeError:
         raise InputError(
             f"The policy {name} must take three arguments: (observation, legal, rng)."

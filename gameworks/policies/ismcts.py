@@ -11,7 +11,16 @@ from collections.abc import Callable
 from typing import Any
 
 from gameworks.compiler.vectors import scratch
-from gameworks.engine.driver import ANSWERED, OVER, WAITING, GameSlot, Int64Ref, Seating
+from gameworks.engine.driver import (
+    ANSWERED,
+    OVER,
+    PLAYING,
+    WAITING,
+    GameSlot,
+    Int64Ref,
+    Seating,
+)
+from gameworks.engine.seating import SEARCHING
 from gameworks.engine.state_layout import StateLayout
 from gameworks.kit.annotations import MAX_SEATS, Array, Pointer, array
 from gameworks.kit.primitives import (
@@ -156,6 +165,7 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
         rng.position = key
         shuffle_edges(node_at(tree, root), rng)
         world: Any = local(slot_type)
+        slot.status = SEARCHING
         while tree.playouts < plan.budget and not slot.stop.value:
             first = select_puct(plan, tree, root)
             copy_record(world, slot)
@@ -165,6 +175,7 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
             play_out(plan, world, first.action)
             descend(plan, world, tree)
             backpropagate(tree, seat)
+        slot.status = PLAYING
         return most_visited(node_at(tree, root))
 
     return mcts

@@ -2,7 +2,6 @@
 
 import os
 import pkgutil
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import FunctionType
@@ -16,25 +15,16 @@ from gameworks.policies.base import Policy, policy_spec
 from gameworks.policies.function import FunctionPolicy, as_bot, checked_mode, policy
 from gameworks.policies.mixed import Mix, MixedPolicy
 from gameworks.policies.search import SearchPolicy
+from gameworks.policies.spec_parsing import parse_spec
 from gameworks.policies.uniform import random
 
-IN_FILE = re.compile(
-    r"(?![\w -]+:[\w. ]+=)"  # not NAME:key=FILE.py
-    r"(?P<file>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<values>.*))?)?",
-    re.I | re.S,
-)
-BOT_FILE = re.compile(r"(?![\w -]+:[\w. ]+=)(?P<file>.+?\.bot)(?::(?P<values>.*))?", re.I | re.S)
-REGISTERED = {
-    "learned": "gameworks.learning.learned_policy:LearnedPolicy",
-    "mcts": "gameworks.policies.mcts:MctsPolicy",
-    "plan": "gameworks.policies.constraints.plan:PlanPolicy",
-}
-"""Policies that are loaded only when named, and made as `Class(game, values, find)`."""
+REGISTERED = ("learned", "mcts", "plan")
+"""Policies that are imported only when named, and made as `Class(game, values, find)`."""
 
-INNER = {"search": "base", "plan": "rest"}
-"""The parameter by which a policy names another."""
+INNER_POLICY_PARAMETER = {"search": "base", "plan": "rest"}
+"""For a policy that wraps another: the parameter that names the inner one."""
 Locate = Callable[[str], str]
-"""Gives the path of a file that was typed elsewhere, and any other text as it is.
+"""Turns a file name from a stored run or study into a path. Other text is returned unchanged.
 
 It refuses code that may not be run, so every file of a policy must pass through it.
 """
@@ -48,19 +38,19 @@ def bots(game: Game) -> dict[str, Bot]:
 
 def policies_by_seat(game: Game, given: Any) -> list[Policy]:
     """A policy for each seat, from none (the game's default), one, or one for each."""
-    several = isinstance(given, list | tuple)
-    wanted = list(given) if several else [given]
+    is_list = isinstance(given, list | tuple)
+    wanted = list(given) if is_list else [given]
     if len(wanted) not in (1, game.players):
         raise InputError(
             f"{len(wanted)} policies for {game.players} players. "
             "Give one for all seats, or one for each."
         )
-    found: dict[Any, Policy] = {}
+    resolved: dict[Any, Policy] = {}
     keys = [item if isinstance(item, str) else id(item) for item in wanted]
     for key, item in zip(keys, wanted, strict=True):
-        if key not in found:
-            found[key] = resolve(game, item)
-    return [found[key] for key in keys] * (game.players // len(wanted))
+        if key not in resolved:
+            resolved[key] = resolve(game, item)
+    return [resolved[key] for key in keys] * (game.players // len(wanted))
 
 
 def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
@@ -81,7 +71,7 @@ def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
     if not isinstance(given, str):
         made: Policy = policy(given)
         return made
-    file, name, typed = _parsed(given)
+    file, name, typed = parse_spec(given)
     values = {key: locate(value) for key, value in typed.items()}
     if file.lower().endswith(".bot"):
         return _from_bot_file(game, file, locate(file), values)
@@ -97,20 +87,10 @@ def possible_files(recipe: Any) -> Iterator[str]:
             yield from possible_files(part)
     elif isinstance(recipe, str):
         with suppress(InputError):
-            file, name, values = _parsed(recipe)
+            file, name, values = parse_spec(recipe)
             yield from filter(None, (file, *values.values()))
-            if not file and name in INNER:
-                yield from possible_files(values.get(INNER[name]))
-
-
-def _parsed(text: str) -> tuple[str, str, dict[str, str]]:
-    """The file, the name and the values of `[FILE.py:]NAME[:key=value,...]`."""
-    if found := IN_FILE.fullmatch(text.strip()):
-        return found["file"], found["name"] or "", _values(found["values"] or "")
-    if found := BOT_FILE.fullmatch(text.strip()):
-        return found["file"], "", _values(found["values"] or "")
-    name, _, values = text.partition(":")
-    return "", name.strip(), _values(values)
+            if not file and name in INNER_POLICY_PARAMETER:
+                yield from possible_files(values.get(INNER_POLICY_PARAMETER[name]))
 
 
 def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> Policy:
@@ -134,7 +114,16 @@ def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> P
 
 
 def registered(name: str) -> Any:
-    return pkgutil.resolve_name(REGISTERED[name])
+    """The class of a policy in `REGISTERED`."""
+    if name == "learned":
+        return pkgutil.resolve_name("gameworks.learning.learned_policy:LearnedPolicy")
+    if name == "mcts":
+        from gameworks.policies.mcts import MctsPolicy
+
+        return MctsPolicy
+    from gameworks.policies.constraints.plan import PlanPolicy
+
+    return PlanPolicy
 
 
 def _from_bot_file(game: Game, typed: str, file: str, values: dict[str, str]) -> Policy:
@@ -157,29 +146,16 @@ def _from_file(game: Game, file: str, name: str, values: dict[str, str]) -> Poli
         raise InputError(f"Name the policy too, as {file}:NAME. It has: {', '.join(offered)}.")
     if not hasattr(module, name):
         raise unknown(f"policy in {file}:", name, offered)
-    found, stem = getattr(module, name), f"{file}:{name}"
+    found, base_name = getattr(module, name), f"{file}:{name}"
     mode = checked_mode(values.pop("mode", None))
     if isinstance(found, Bot):
-        return FunctionPolicy(found, mode, stem, values, findable=True)
+        return FunctionPolicy(found, mode, base_name, values, findable=True)
     loaded = resolve(game, found)
     if isinstance(loaded, FunctionPolicy) and not isinstance(found, str):
-        return FunctionPolicy(loaded._bot, mode or loaded._mode, stem, values, findable=True)
+        return FunctionPolicy(loaded._bot, mode or loaded._mode, base_name, values, findable=True)
     for key in values.keys() - {*loaded._parameter_names()}:
         raise unknown("parameter", key, loaded._parameter_names())
     loaded = loaded._with(values)
-    loaded.name = policy_spec(stem, values)
-    vars(loaded)["_recipe"] = loaded.name  # a network's own recipe stands, as it names its copy
+    loaded.name = policy_spec(base_name, values)
+    vars(loaded)["_recipe"] = loaded.name  # a network's `_recipe` property overrides this
     return loaded
-
-
-def _values(text: str) -> dict[str, str]:
-    values = {}
-    for pair in re.split(r",(?=[\w. ]+=)", text.strip().rstrip(",")) if text.strip() else ():
-        key, equals, value = pair.partition("=")
-        key = key.strip().lower()
-        if not equals:
-            raise InputError(f"Write a policy as NAME:key=value,key=value. {pair!r} has no '='.")
-        if key in values:
-            raise InputError(f"The parameter {key} is given twice. Keep one.")
-        values[key] = value.strip()
-    return values

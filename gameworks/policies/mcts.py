@@ -60,7 +60,7 @@ class MctsPolicy(Policy):
             raise InputError(
                 f"The guide of mcts must be a .bot file or learned, not {self._guide.name}."
             )
-        self._in_variants = "its guide not trained again for the variants" * bool(self._guide)
+        self._in_variants = "its guide not trained again for the variants" if self._guide else ""
 
     @property
     def _recipe(self) -> str:

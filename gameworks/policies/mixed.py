@@ -57,12 +57,12 @@ class MixedPolicy(Policy):
         return {name: content for part in self._parts for name, content in part._files().items()}
 
     def _for_variants(self) -> Policy:
-        return self._mapped(lambda part: part._for_variants())
+        return self._map_parts(lambda part: part._for_variants())
 
     def _from_another_seed(self, step: int) -> Policy:
-        return self._mapped(lambda part: part._from_another_seed(step))
+        return self._map_parts(lambda part: part._from_another_seed(step))
 
-    def _mapped(self, change: Callable[[Policy], Policy]) -> Policy:
+    def _map_parts(self, change: Callable[[Policy], Policy]) -> Policy:
         base, *others = parts = list(map(change, self._parts))
         if all(map(operator.is_, parts, self._parts)):
             return self

@@ -9,7 +9,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, Seating
+from gameworks.engine.driver import ANSWERED, OVER, PLAYING, Seating
+from gameworks.engine.seating import SEARCHING
 from gameworks.kit.annotations import Array, Pointer
 from gameworks.kit.primitives import call, copy_record, local, reinterpret
 from gameworks.kit.records import Code, Field, Record, make_record
@@ -65,7 +66,7 @@ def search_function(
         rounds = math.ceil(math.log2(count))
         world: Any = local(slot_type)
         fork: Any = local(slot_type)
-        left = plan.budget
+        left, slot.status = plan.budget, SEARCHING
         while rounds and not slot.stop.value:
             for _ in range(max(left // rounds // count, 1)):
                 if slot.stop.value:
@@ -86,6 +87,7 @@ def search_function(
             rank_challengers(arms, count)
             count = 1 + max(count // 2, 1)
             rounds -= 1
+        slot.status = PLAYING
         challenger = arms[1]
         clear = challenger.lead > plan.caution * math.sqrt(challenger.lead_squares)
         best: int = challenger.action if clear else base_action

@@ -50,7 +50,7 @@ def test_games_are_still_replayed_in_full(monkeypatch):
 
 def test_an_illegal_action_is_still_refused(monkeypatch):
     match = soon_specialised(monkeypatch, "tic_tac_toe", gw.policy(always_the_corner, "compiled"))
-    match._specialised.note(0)
+    match._specialised.add_time(0)
     assert match._specialised.entry
     with pytest.raises(gw.IllegalActionError, match="always_the_corner"):
         match.play(range(5))

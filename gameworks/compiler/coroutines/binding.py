@@ -1,4 +1,4 @@
-"""A frame holds only numbers. So a name for a part of the state is replaced by the way there."""
+"""A frame holds only numbers, so a local that names part of the state is replaced by its path."""
 
 import ast
 import copy
@@ -38,7 +38,7 @@ def _part(node: ast.expr, state: type[Record]) -> tuple[type[Record] | None, int
 
 
 def with_indices(node: ast.expr, replace: Callable[[ast.expr], ast.expr]) -> ast.expr:
-    """A copy of the way to a part, with each index that may vary replaced."""
+    """A copy of a path into the state, with each variable index replaced."""
     node = copy.copy(node)
     if isinstance(node, ast.Attribute | ast.Subscript):
         node.value = with_indices(node.value, replace)
@@ -52,20 +52,20 @@ def inline_state_paths(
 ) -> list[ast.stmt]:
     """The body with `given` for its parameters, and likewise for `hand = state.hand[seat]`."""
     assignments = Counter(name for statement in body for name in names_assigned(statement))
-    ways = dict(given)
+    paths = dict(given)
 
     class Binder(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.expr:
-            if node.id not in ways:
+            if node.id not in paths:
                 return node
             if not isinstance(node.ctx, ast.Load):
                 raise UnsupportedSyntaxError(
                     node, f"{node.id} is given a second value. Use another name."
                 )
-            way = copy.deepcopy(ways[node.id])
-            for part in ast.walk(way):
+            path = copy.deepcopy(paths[node.id])
+            for part in ast.walk(path):
                 ast.copy_location(part, node)
-            return way
+            return path
 
         def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
             if node.value is None:
@@ -74,38 +74,46 @@ def inline_state_paths(
 
         def visit_Assign(self, node: ast.Assign) -> Any:
             node.value = self.visit(node.value)
-            noted: list[ast.stmt] = []
+            index_assignments: list[ast.stmt] = []
             match node:
-                case ast.Assign(targets=[ast.Name() as name]) if self.names(
-                    name, node.value, noted
+                case ast.Assign(targets=[ast.Name() as name]) if self.bind_alias(
+                    name, node.value, index_assignments
                 ):
-                    return noted or with_location(ast.Pass(), node)
+                    return index_assignments or with_location(ast.Pass(), node)
                 case ast.Assign(
                     targets=[ast.Tuple(elts=targets) as left], value=ast.Tuple(elts=values) as right
                 ) if len(targets) == len(values):
                     pairs = [
                         pair
                         for pair in zip(targets, values, strict=True)
-                        if not self.names(*pair, noted)
+                        if not self.bind_alias(*pair, index_assignments)
                     ]
                     left.elts, right.elts = [p[0] for p in pairs], [p[1] for p in pairs]
                     if not pairs:
-                        return noted or with_location(ast.Pass(), node)
+                        return index_assignments or with_location(ast.Pass(), node)
             node.targets = list(map(self.visit, node.targets))
-            return [*noted, node]
+            return [*index_assignments, node]
 
-        def names(self, target: ast.expr, value: ast.expr, noted: list[ast.stmt]) -> bool:
-            """If `target` only ever names this part: note its indices, as they are now."""
+        def bind_alias(
+            self, target: ast.expr, value: ast.expr, index_assignments: list[ast.stmt]
+        ) -> bool:
+            """If `target` is only ever an alias of this path, bind it, and save the path's current
+            indices.
+            """
             name = getattr(target, "id", "")
-            if assignments[name] != 1 or name in ways or not is_state_path(value, state):
+            if assignments[name] != 1 or name in paths or not is_state_path(value, state):
                 return False
 
-            def note(index: ast.expr) -> ast.expr:
-                local = with_location(ast.Name(f"_{name}_index_{len(noted)}_", ast.Load()), index)
-                noted.extend(parse_template("LOCAL = INDEX", target, LOCAL=local, INDEX=index))
+            def save_index(index: ast.expr) -> ast.expr:
+                local = with_location(
+                    ast.Name(f"_{name}_index_{len(index_assignments)}_", ast.Load()), index
+                )
+                index_assignments.extend(
+                    parse_template("LOCAL = INDEX", target, LOCAL=local, INDEX=index)
+                )
                 return local
 
-            ways[name] = with_indices(value, note)
+            paths[name] = with_indices(value, save_index)
             return True
 
     statements: list[ast.stmt] = Binder().visit(ast.Module(copy.deepcopy(body), [])).body

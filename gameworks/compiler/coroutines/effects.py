@@ -1,4 +1,4 @@
-"""Which fields of the state a piece of the rules may read, and which it may change."""
+"""Which fields of the state some code of the rules may read, and which it may change."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -31,7 +31,7 @@ def fields_changed(node: ast.AST, resolve: Resolve) -> frozenset[str]:
     changed = set[str]()
     for part in ast.walk(node):
         if _is_store(part):
-            changed.update(_way_to(part))
+            changed.update(_attributes_on_path(part))
     for call in _calls(node):
         callee = resolve(_called(call))
         if callee is begin_turn:
@@ -44,12 +44,12 @@ def fields_changed(node: ast.AST, resolve: Resolve) -> frozenset[str]:
 
 
 def only_reads(node: ast.AST, resolve: Resolve) -> bool:
-    """Whether it can be worked out once more with no effect but on the dice."""
+    """Whether evaluating it again has no side effect, apart from using random numbers."""
     binds = any(isinstance(part, ast.NamedExpr) for part in ast.walk(node))
     return not (binds or any(_writes(call, resolve) for call in _calls(node)))
 
 
-def _way_to(node: ast.AST) -> Iterator[str]:
+def _attributes_on_path(node: ast.AST) -> Iterator[str]:
     while isinstance(node, ast.Attribute | ast.Subscript):
         if isinstance(node, ast.Attribute):
             yield node.attr

@@ -58,70 +58,80 @@ def contains_await(node: ast.AST) -> bool:
 
 
 class Flattener:
-    def __init__(self, routine: Routine, state: type[Record], entering: RoutineResolver) -> None:
-        self.routine, self.state, self.entering = routine, state, entering
+    def __init__(
+        self, routine: Routine, state: type[Record], resolve_routine: RoutineResolver
+    ) -> None:
+        self.routine, self.state, self.resolve_routine = routine, state, resolve_routine
         self.local = routine.name_generator.local
         self.problems: list[UnsupportedSyntaxError] = []
 
     def block(self, statements: Statements) -> Statements:
-        done: Statements = []
+        output: Statements = []
         for statement in statements:
             try:
-                self.statement(statement, done)
+                self.statement(statement, output)
             except UnsupportedSyntaxError as problem:
                 self.problems.append(problem)
-        return done
+        return output
 
-    def statement(self, node: ast.stmt, done: Statements) -> None:
+    def statement(self, node: ast.stmt, output: Statements) -> None:
         match node:
             case ast.Expr(value=ast.Call(func=callee) as call) if (
                 self.routine.resolve(callee) is begin_turn
             ):
-                started, halt = self.value(call, done), [with_location(Halt(), node)]
-                done += parse_template("if not STARTED: HALT", node, STARTED=started, HALT=halt)
+                started, halt = self.value(call, output), [with_location(Halt(), node)]
+                output += parse_template("if not STARTED: HALT", node, STARTED=started, HALT=halt)
             case ast.If():
-                node.test = self.value(node.test, done, truth=True)
-                node.body, node.orelse = self.filled(node.body, node), self.block(node.orelse)
-                done.append(node)
+                node.test = self.value(node.test, output, truth=True)
+                node.body, node.orelse = (
+                    self.nonempty_block(node.body, node),
+                    self.block(node.orelse),
+                )
+                output.append(node)
             case ast.While() if contains_await(node.test):
-                self.while_loop(node, done)
+                self.while_loop(node, output)
             case ast.For() if contains_await(node):
-                self.for_loop(node, done)
+                self.for_loop(node, output)
             case ast.While() | ast.For():
-                node.body, node.orelse = self.filled(node.body, node), self.block(node.orelse)
-                done.append(node)
+                node.body, node.orelse = (
+                    self.nonempty_block(node.body, node),
+                    self.block(node.orelse),
+                )
+                output.append(node)
             case _ if not contains_await(node):
-                done.append(node)
-            case ast.Expr(value=ast.Await() as waited):
-                self.pause(waited, None, done)
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Await() as waited):
-                self.pause(waited, name, done)
+                output.append(node)
+            case ast.Expr(value=ast.Await() as awaited):
+                self.pause(awaited, None, output)
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Await() as awaited):
+                self.pause(awaited, name, output)
             case ast.Assign():
-                node.value = self.value(node.value, done)
+                node.value = self.value(node.value, output)
                 if any(map(contains_await, node.targets)):
-                    node.value = self.held(node.value, done)
-                    node.targets = [self.value(target, done) for target in node.targets]
-                done.append(node)
+                    node.value = self.saved(node.value, output)
+                    node.targets = [self.value(target, output) for target in node.targets]
+                output.append(node)
             case ast.AugAssign():
-                target = with_indices(node.target, lambda i: self.held(self.value(i, done), done))
-                before = self.held(parse_expression("TARGET", node, TARGET=target), done)
-                after = ast.BinOp(before, node.op, self.value(node.value, done))
-                done += parse_template(
+                target = with_indices(
+                    node.target, lambda i: self.saved(self.value(i, output), output)
+                )
+                before = self.saved(parse_expression("TARGET", node, TARGET=target), output)
+                after = ast.BinOp(before, node.op, self.value(node.value, output))
+                output += parse_template(
                     "TARGET = AFTER", node, TARGET=target, AFTER=with_location(after, node)
                 )
             case ast.Expr(value=value) | ast.Return(value=ast.expr() as value):
-                node.value = self.value(value, done)
-                done.append(node)
+                node.value = self.value(value, output)
+                output.append(node)
             case _:
                 word = type(node).__name__.lower()
                 raise UnsupportedSyntaxError(
                     node, f"`await` cannot stand in `{word}`. Use `if` and `elif`."
                 )
 
-    def filled(self, statements: Statements, at: ast.stmt) -> Statements:
+    def nonempty_block(self, statements: Statements, at: ast.stmt) -> Statements:
         return self.block(statements) or [with_location(ast.Pass(), at)]
 
-    def while_loop(self, node: ast.While, done: Statements) -> None:
+    def while_loop(self, node: ast.While, output: Statements) -> None:
         going, testing = self.local(node, "going"), list[ast.stmt]()
         test = self.value(node.test, testing, truth=True)
         template = """
@@ -132,23 +142,23 @@ class Flattener:
                 BODY
         """
         body = self.block(node.body)
-        done += parse_template(
+        output += parse_template(
             template, node.test, TESTING=testing, GOING=going, TEST=test, BODY=body
         )
         if node.orelse:
-            done += parse_template(
+            output += parse_template(
                 "if not GOING: ELSE", node, GOING=going, ELSE=self.block(node.orelse)
             )
 
-    def for_loop(self, node: ast.For, done: Statements) -> None:
-        items, target, at = self.value(node.iter, done), node.target, node.iter
-        place, end = self.local(at, "place"), self.local(at, "end")
-        names: dict[str, Any] = {"PLACE": place, "END": end, "TARGET": target}
+    def for_loop(self, node: ast.For, output: Statements) -> None:
+        items, target, at = self.value(node.iter, output), node.target, node.iter
+        index, end = self.local(at, "place"), self.local(at, "end")
+        names: dict[str, Any] = {"PLACE": index, "END": end, "TARGET": target}
         callee = self.routine.resolve(items.func) if isinstance(items, ast.Call) else None
         given = getattr(items, "args", [])
         if callee is range:
             bounds: list[Any] = [*([0] if len(given) == 1 else []), *given, 1]
-            step = bounds[2] if type(bounds[2]) is int else self.held(bounds[2], done)
+            step = bounds[2] if type(bounds[2]) is int else self.saved(bounds[2], output)
             names |= {"START": bounds[0], "STOP": bounds[1], "STEP": step}
             start, each = "PLACE, END = START, STOP", "TARGET = PLACE; PLACE += STEP"
             test = "PLACE < END" if step == 1 else "PLACE < END if STEP > 0 else PLACE > END"
@@ -172,35 +182,34 @@ class Flattener:
         if isinstance(target, ast.Tuple):
             stepping[0].targets = [target]  # type: ignore[attr-defined]
         body, otherwise = stepping + self.block(node.body), self.block(node.orelse)
-        done += parse_template(start, at, **names)
-        done.append(
+        output += parse_template(start, at, **names)
+        output.append(
             with_location(ast.While(parse_expression(test, at, **names), body, otherwise), node)
         )
 
-    def value(self, node: ast.expr, done: Statements, truth: bool = False) -> ast.expr:
-        """The expression with no `await` left in it, once `done` has been run."""
+    def value(self, node: ast.expr, output: Statements, truth: bool = False) -> ast.expr:
+        """The expression without any `await`. The statements that must run first go to `output`."""
         if not contains_await(node):
             return node
         result = self.local(node)
         match node:
             case ast.Await():
-                self.pause(node, result.id, done)
+                self.pause(node, result.id, output)
             case ast.NamedExpr(target=target, value=value):
-                self.statement(with_location(ast.Assign([target], value), node), done)
+                self.statement(with_location(ast.Assign([target], value), node), output)
                 return with_location(ast.Name(target.id, ast.Load()), node)
             case ast.IfExp():
                 template = "if TEST: RESULT = ONE\nelse: RESULT = OTHER"
                 sides = {"TEST": node.test, "ONE": node.body, "OTHER": node.orelse}
-                self.statement(parse_template(template, node, RESULT=result, **sides)[0], done)
+                self.statement(parse_template(template, node, RESULT=result, **sides)[0], output)
             case ast.BoolOp(op=op, values=values):
-                for place, operand in enumerate(values):
+                for index, operand in enumerate(values):
                     guard = "if RESULT: " if isinstance(op, ast.And) else "if not RESULT: "
-                    line = (
-                        guard * bool(place)
-                        + f"RESULT = {'True if OPERAND else False' if truth else 'OPERAND'}"
-                    )
+                    line = f"RESULT = {'True if OPERAND else False' if truth else 'OPERAND'}"
+                    if index:
+                        line = guard + line
                     self.statement(
-                        parse_template(line, operand, RESULT=result, OPERAND=operand)[0], done
+                        parse_template(line, operand, RESULT=result, OPERAND=operand)[0], output
                     )
             case ast.Compare(comparators=[_, *later]) if any(map(contains_await, later)):
                 raise UnsupportedSyntaxError(
@@ -213,23 +222,25 @@ class Flattener:
                     node, "`await` cannot stand in a comprehension. Write a loop."
                 )
             case _:
-                self.in_order(node, done)
+                self.in_order(node, output)
                 return node
         return result
 
-    def in_order(self, node: ast.AST, done: Statements) -> None:
-        """Flatten a node's parts. Those that Python works out before an `await` are held."""
+    def in_order(self, node: ast.AST, output: Statements) -> None:
+        """Flatten a node's children. Those that Python evaluates before an `await` are saved in
+        locals.
+        """
         parts = [
             part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr | ast.keyword)
         ]
-        last = max((place for place, part in enumerate(parts) if contains_await(part)), default=-1)
+        last = max((index for index, part in enumerate(parts) if contains_await(part)), default=-1)
         replaced: dict[int, Any] = {}
-        for place, part in enumerate(parts[: last + 1]):
-            new = self.value(part.value if isinstance(part, ast.keyword) else part, done)
+        for index, part in enumerate(parts[: last + 1]):
+            new = self.value(part.value if isinstance(part, ast.keyword) else part, output)
             if part is getattr(node, "func", None) and isinstance(new, ast.Attribute):
-                new.value = self.held(new.value, done)
-            elif place < last:
-                new = self.held(new, done)
+                new.value = self.saved(new.value, output)
+            elif index < last:
+                new = self.saved(new, output)
             replaced[id(part)] = (
                 with_location(ast.keyword(part.arg, new), part)
                 if isinstance(part, ast.keyword)
@@ -241,34 +252,34 @@ class Flattener:
             else:
                 setattr(node, name, replaced.get(id(value), value))
 
-    def held(self, node: ast.expr, done: Statements) -> ast.expr:
-        """An expression that will give later what this one gives now."""
+    def saved(self, node: ast.expr, output: Statements) -> ast.expr:
+        """An expression that keeps this one's current value, by saving it in a local if need be."""
         if isinstance(node, ast.Name) or self.routine.resolve(node) is not UNRESOLVED:
             return node
         if isinstance(node, ast.Tuple | ast.List):
             return with_location(
-                type(node)([self.held(item, done) for item in node.elts], ast.Load()), node
+                type(node)([self.saved(item, output) for item in node.elts], ast.Load()), node
             )
         if is_state_path(node, self.state):
-            return with_indices(node, lambda index: self.held(index, done))
+            return with_indices(node, lambda index: self.saved(index, output))
         local = self.local(node)
-        done += parse_template("LOCAL = VALUE", node, LOCAL=local, VALUE=node)
+        output += parse_template("LOCAL = VALUE", node, LOCAL=local, VALUE=node)
         return local
 
-    def pause(self, waited: ast.Await, target: str | None, done: Statements) -> None:
-        call = waited.value
+    def pause(self, awaited: ast.Await, target: str | None, output: Statements) -> None:
+        call = awaited.value
         if not isinstance(call, ast.Call):
             raise UnsupportedSyntaxError(
-                waited, "`await` goes right before a call, as in await choose(...)."
+                awaited, "`await` goes right before a call, as in await choose(...)."
             )
         if isinstance(call.func, ast.Subscript):
-            self.dispatch(call, call.func, target, done)
+            self.dispatch(call, call.func, target, output)
             return
         callee = self.routine.resolve(call.func)
         if callee is not choose and not inspect.iscoroutinefunction(callee):
             reason = "only `choose`, `together` and your own `async def`s are awaited."
-            raise UnsupportedSyntaxError(waited, f"{reason} Take this `await` out.")
-        self.in_order(call, done)
+            raise UnsupportedSyntaxError(awaited, f"{reason} Take this `await` out.")
+        self.in_order(call, output)
         given = self.arguments(callee, call)
         pause: SuspendPoint
         if callee is choose:
@@ -278,11 +289,11 @@ class Flattener:
             pause = AwaitChoose()
             vars(pause).update({name: given.get(name) for name in AwaitChoose._fields})
         else:
-            routine, numbers = self.entering(self.routine, callee, given)
+            routine, numbers = self.resolve_routine(self.routine, callee, given)
             pause = AwaitCall()
             pause.routines, pause.arguments = {0: routine}, numbers
         pause.target = target
-        done.append(ast.copy_location(pause, waited))
+        output.append(ast.copy_location(pause, awaited))
 
     def arguments(self, callee: Any, call: ast.Call) -> dict[str, ast.expr]:
         keywords = {keyword.arg or "**": keyword.value for keyword in call.keywords}
@@ -304,17 +315,17 @@ class Flattener:
         }
 
     def dispatch(
-        self, call: ast.Call, entry: ast.Subscript, target: str | None, done: Statements
+        self, call: ast.Call, entry: ast.Subscript, target: str | None, output: Statements
     ) -> None:
         """`await EFFECTS[card](...)`"""
         entries = as_int_dict(self.routine.resolve(entry.value))
         if not entries or not all(map(is_own_function, entries.values())):
             reason = "this must be a dict of functions by numbers, such as {Card.GUARD: guard}."
             raise UnsupportedSyntaxError(entry, reason)
-        key = self.held(self.value(entry.slice, done), done)
+        key = self.saved(self.value(entry.slice, output), output)
         call.func = with_location(ast.Constant(None), call)
-        self.in_order(call, done)
-        ways: dict[Any, Statements] = {}
+        self.in_order(call, output)
+        branches: dict[Any, Statements] = {}
         for function in dict.fromkeys(entries.values()):
             callee = self.routine.name_generator.outside(function, call)
             run: ast.expr = with_location(
@@ -322,23 +333,27 @@ class Flattener:
             )
             if inspect.iscoroutinefunction(function):
                 run = with_location(ast.Await(run), call)
-            ways[function] = self.block(
+            branches[function] = self.block(
                 parse_template(f"{target} = RUN" if target else "RUN", call, RUN=run)
             )
-        first = [way[0] for way in ways.values() if len(way) == 1 and isinstance(way[0], AwaitCall)]
-        if len(first) == len(ways) and len(set(map(ast.dump, first))) == 1:
+        first = [
+            branch[0]
+            for branch in branches.values()
+            if len(branch) == 1 and isinstance(branch[0], AwaitCall)
+        ]
+        if len(first) == len(branches) and len(set(map(ast.dump, first))) == 1:
             # One pause for all, which compiles far quicker than one for each
             routines = {
-                function: each.routines[0] for function, each in zip(ways, first, strict=True)
+                function: each.routines[0] for function, each in zip(branches, first, strict=True)
             }
             first[0].key, first[0].routines = key, {n: routines[f] for n, f in entries.items()}
-            done.append(first[0])
+            output.append(first[0])
             return
         otherwise = parse_template(f"raise KeyError({NO_ENTRY!r})", call)
-        for function, way in ways.items():
+        for function, branch in branches.items():
             test = " or ".join(f"KEY == {n}" for n, each in entries.items() if each is function)
-            body = way or parse_template("pass", call)
+            body = branch or parse_template("pass", call)
             otherwise = [
                 with_location(ast.If(parse_expression(test, call, KEY=key), body, otherwise), call)
             ]
-        done += otherwise
+        output += otherwise

@@ -1,4 +1,4 @@
-"""Where a secret number comes from, as code that gives it again from the state."""
+"""Where a secret number comes from, as code that computes it again from the state."""
 
 import ast
 import copy
@@ -28,7 +28,7 @@ PUT_ON_TOP = (moves.draw, moves.move, moves.move_at)
 class Origin:
     code: str
     fields: frozenset[str]
-    """The fields that it reads. It holds until one of them is changed."""
+    """The fields that the code reads. The origin is valid until one of them changes."""
     pile: str = ""
     """If the number is a card: the pile in which it lies."""
     place: str = ""
@@ -89,7 +89,7 @@ def arguments_of(call: ast.Call, callee: Any) -> dict[str, ast.expr]:
 
 
 Origins = Mapping[str, Origin | None]
-"""Of each local that is a secret."""
+"""The origin of each local that holds a secret."""
 
 
 class Tracer:
@@ -99,17 +99,17 @@ class Tracer:
         self.state, self.resolve, self.is_routine = state, resolve, is_routine
 
     def origin(self, node: ast.expr, locals_: Origins) -> Origin | None:
-        """As it is once the expression has been worked out."""
+        """An expression's origin, as it holds after the expression has been evaluated."""
         if isinstance(node, ast.Name) and node.id in locals_:
             return locals_[node.id]
         if isinstance(node, ast.Call) and (card := self.put_on_top(node, locals_)):
             return card
-        whole = self.formula(node, locals_)
-        if whole and isinstance(node, ast.Subscript):
+        origin = self.formula(node, locals_)
+        if origin and isinstance(node, ast.Subscript):
             pile, place = self.pile(node.value, locals_), self.formula(node.slice, locals_)
             if pile and place:
-                return card_at(pile.code, place.code, whole.fields)
-        return whole
+                return card_at(pile.code, place.code, origin.fields)
+        return origin
 
     def formula(self, node: ast.expr, locals_: Origins) -> Origin | None:
         used = {name: locals_[name] for name in names_read(node) if name in locals_}
@@ -165,15 +165,17 @@ class Tracer:
         return self.pile(options, locals_)
 
     def pick(self, seat: ast.expr, options: ast.expr, locals_: Origins) -> Origin | None:
-        """To the others it is any of the options. A pass stays a pass."""
+        """The origin of a pick: to other seats it could be any of the options, but a pass is
+        public.
+        """
         pile = self.pile_offered(options, locals_)
         if isinstance(options, ast.GeneratorExp):
             options = ast.ListComp(options.elt, options.generators)
         offered, picker = self.formula(options, locals_), self.formula(seat, locals_)
         if not (offered and picker and (pile or isinstance(options, ast.Call | ast.ListComp))):
             return None
-        again = f"{ANY_OF}([_option_ for _option_ in {offered.code}], {STREAM}, {_site(seat)})"
-        code = f"{KEPT} if {KEPT} == {NONE} or {VIEWER} == ({picker.code}) else {again}"
+        resampled = f"{ANY_OF}([_option_ for _option_ in {offered.code}], {STREAM}, {_site(seat)})"
+        code = f"{KEPT} if {KEPT} == {NONE} or {VIEWER} == ({picker.code}) else {resampled}"
         return Origin(code, offered.fields | picker.fields, pile.code if pile else "")
 
 

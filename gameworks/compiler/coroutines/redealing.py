@@ -1,4 +1,4 @@
-"""Writes the code by which a redeal reaches the question and the frames."""
+"""Generates the code that updates the question and the frames when hidden cards are dealt again."""
 
 from collections.abc import Callable
 from types import FunctionType
@@ -31,7 +31,7 @@ def any_of(options: list[int], stream: int, site: int) -> int:
 
 
 class Redealing:
-    """Each function takes the state, the seat for which it is dealt, and a random word."""
+    """Each generated function takes the state, the seat whose view is kept, and a random number."""
 
     def __init__(self, program: CoroutineProgram) -> None:
         self.program = program
@@ -48,7 +48,7 @@ class Redealing:
     def problem_for_search(self) -> str:
         """Why some question cannot be dealt again for the seat that is asked; or ""."""
         problems = (
-            _placed(self.plans[pause].problem_for_asked, routine.function, pause)
+            _with_source_line(self.plans[pause].problem_for_asked, routine.function, pause)
             for routine in self.program.routines
             for pause in routine.pauses
         )
@@ -61,7 +61,7 @@ class Redealing:
         for routine, pause, _ in self.program.waiting_calls(state):
             plan = self.plans[pause]
             if problem := plan.problem_for_asked if seat == state.seat else plan.problem_for_others:
-                return _placed(problem, routine.function, pause)
+                return _with_source_line(problem, routine.function, pause)
         return ""
 
     def keeps_card(self, state: Any) -> bool:
@@ -73,62 +73,64 @@ class Redealing:
         )
 
     def preparing(self) -> FunctionType:
-        """It gives 0 if any deal will do, with the frames as they are."""
+        """A function that returns 0 if any deal will do, and the frames need no change."""
 
         def lines(writer: RoutineWriter, pause: SuspendPoint, plan: Plan) -> Statements:
-            done: Statements = []
+            statements: Statements = []
             if isinstance(pause, AwaitChoose):  # a stored position may not have noted it yet
                 for name, origin in plan.shown.items():
-                    done += writer.showing(name, origin, pause)
+                    statements += writer.showing(name, origin, pause)
             for test, work in (IS_ASKED, plan.matched), (IS_OTHER, plan.renewed):
-                done += parse_template(f"if {test}: return 1", pause) if work else []
-            return done
+                statements += parse_template(f"if {test}: return 1", pause) if work else []
+            return statements
 
         return self._over_frames(lines)
 
     def misfits(self) -> FunctionType:
-        """It gives 0 if the new deal fits what the seat has been shown."""
+        """A function that returns 0 if the new deal fits what the seat has been shown."""
 
         def lines(writer: RoutineWriter, pause: SuspendPoint, plan: Plan) -> Statements:
-            done: Statements = []
+            statements: Statements = []
             for name, origin in plan.matched.items():
                 line = f"if {IS_ASKED} and ({origin.code}) != {STATE}.{name}: return 1"
-                done += _parse(writer, line, pause)
+                statements += _parse(writer, line, pause)
             for origin in plan.conditions:
-                done += _parse(writer, f"if {IS_OTHER} and not ({origin.code}): return 1", pause)
+                statements += _parse(
+                    writer, f"if {IS_OTHER} and not ({origin.code}): return 1", pause
+                )
             for name, origin in plan.renewed.items():
                 if origin.is_pick:  # there must be something to pick
-                    line = f"{KEPT} = {_place(writer, name)}\n"
+                    line = f"{KEPT} = {_storage_of(writer, name)}\n"
                     line += f"if {IS_OTHER} and {KEPT} != {NONE} == ({origin.code}): return 1"
-                    done += _parse(writer, line, pause)
-            return done
+                    statements += _parse(writer, line, pause)
+            return statements
 
         return self._over_frames(lines)
 
     def renewing(self) -> FunctionType:
         def lines(writer: RoutineWriter, pause: SuspendPoint, plan: Plan) -> Statements:
-            done: Statements = []
+            statements: Statements = []
             for name, origin in plan.renewed.items():
-                place = _place(writer, name)
-                line = f"if {IS_OTHER}: {KEPT} = {place}; {place} = {origin.code}"
-                done += _parse(writer, line, pause)
-            return done
+                location = _storage_of(writer, name)
+                line = f"if {IS_OTHER}: {KEPT} = {location}; {location} = {origin.code}"
+                statements += _parse(writer, line, pause)
+            return statements
 
         return self._over_frames(lines)
 
     def _over_frames(
         self, lines: Callable[[RoutineWriter, SuspendPoint, Plan], Statements]
     ) -> FunctionType:
-        """Runs each waiting call's lines, and adds up what they return."""
+        """A function that runs `lines` for each suspended call, and adds up what they return."""
         functions = {}
         for routine in self.program.routines:
             writer, body = RoutineWriter(self.program, routine, Names, ()), list[Any]()
             for number, pause in enumerate(routine.pauses, 1):
                 plan = self.plans[pause]
-                if own := lines(writer, pause, plan):
+                if statements := lines(writer, pause, plan):
                     read = {n for origin in _origins(plan) for n in origin.locals(routine.resolve)}
-                    own = writer.load(read, pause) + own
-                    body += parse_template(f"if _at_ == {number}: LINES", pause, LINES=own)
+                    statements = writer.load(read, pause) + statements
+                    body += parse_template(f"if _at_ == {number}: LINES", pause, LINES=statements)
             if body:
                 body += parse_template("return 0", routine.definition)
                 functions[f"call_{routine.number}"] = writer.function(f"{VIEWER}, {STREAM}", body)
@@ -154,7 +156,7 @@ def _origins(plan: Plan) -> list[Origin]:
     return [*plan.shown.values(), *plan.matched.values(), *plan.renewed.values(), *plan.conditions]
 
 
-def _place(writer: RoutineWriter, name: str) -> str:
+def _storage_of(writer: RoutineWriter, name: str) -> str:
     if name.startswith(QUESTION):
         return f"{STATE}.{name}"
     return writer.word(writer.slots[name], f"The local `{name}`")
@@ -168,6 +170,6 @@ def _parse(writer: RoutineWriter, source: str, at: SuspendPoint) -> Statements:
     return parse_template(source, at, **used)
 
 
-def _placed(problem: str, function: FunctionType, pause: SuspendPoint) -> str:
-    place = source_line(function.__code__.co_filename, pause.lineno)
-    return problem and f"{problem}\n{place}"
+def _with_source_line(problem: str, function: FunctionType, pause: SuspendPoint) -> str:
+    location = source_line(function.__code__.co_filename, pause.lineno)
+    return problem and f"{problem}\n{location}"

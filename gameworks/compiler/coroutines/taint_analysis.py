@@ -56,7 +56,7 @@ from gameworks.kit.state import begin_turn, fires
 
 UNTAINTED_CALLS = (public, fires, begin_turn, moves.draw_up_to)
 DESTINATION = {moves.draw: 1, moves.move_at: 2, moves.move: 2}
-"""The argument, named `to`, whose watchers see the card."""
+"""The argument, named `to`, for the pile whose viewers see the card."""
 TAKING = (moves.move, moves.insert, moves.remove)
 ANYBODY = "?"
 
@@ -69,7 +69,7 @@ class TaintAnalysis:
         self.waiting: dict[SuspendPoint, TaintedLocals] = {}
         """The secrets among each pause's locals and subjects, and the conditions that led there."""
         self.seats: dict[SuspendPoint, set[str]] = {}
-        """The ways in which the code at each pause spells the seat that is asked."""
+        """For each pause, the expressions that stand for the seat which is asked."""
         self._results: dict[Any, Taint | None] = {}
 
     def result(self, code: Any, given: TaintedLocals) -> Taint | None:
@@ -78,36 +78,38 @@ class TaintAnalysis:
         if key not in self._results:
             self._results[key] = None  # for a call of itself
             if isinstance(code, Routine):
-                reader = TaintVisitor(self, code.function, code.resolve, code.body, is_routine=True)
+                visitor = TaintVisitor(
+                    self, code.function, code.resolve, code.body, is_routine=True
+                )
             elif isinstance(node := definition_of(code), ast.FunctionDef):
-                reader = TaintVisitor(
+                visitor = TaintVisitor(
                     self, code, Scope(code, node).resolve, node.body, is_routine=False
                 )
             else:
                 return join_taints(given.values())
-            reader.block(reader.body, dict(given), None)
-            self._results[key] = either(reader.returned)
+            visitor.block(visitor.body, dict(given), None)
+            self._results[key] = either(visitor.returned)
         return self._results[key]
 
 
 def steady_parameters(code: Any) -> set[str]:
-    """Those of a routine or a plain function that are given no second value."""
+    """The parameters of a routine or a plain function that are never reassigned."""
     if isinstance(code, Routine):
-        steady = set(code.parameters).difference(*map(names_assigned, code.body))
-        return steady - {pause.target for pause in code.pauses}
+        constant = set(code.parameters).difference(*map(names_assigned, code.body))
+        return constant - {pause.target for pause in code.pauses}
     names, node = code.__code__.co_varnames[: code.__code__.co_argcount], definition_of(code)
     return set(names).difference(names_assigned(node)) if node else set()
 
 
 def asked_in(routine: Routine, calling: frozenset[Routine] = frozenset()) -> set[str]:
     """The parameters that hold the seats which it asks."""
-    steady, seats = steady_parameters(routine), set()
+    constant, seats = steady_parameters(routine), set()
     for pause in routine.pauses:
         if isinstance(pause, AwaitChoose):
             seats.add(ast.unparse(pause.seat))
         elif isinstance(pause, AwaitCall):
             seats |= asked_by(pause, calling | {routine})
-    return {seat if seat in steady or seat.isdigit() else ANYBODY for seat in seats}
+    return {seat if seat in constant or seat.isdigit() else ANYBODY for seat in seats}
 
 
 def asked_by(call: AwaitCall, calling: frozenset[Routine] = frozenset()) -> set[str]:
@@ -132,12 +134,16 @@ class TaintVisitor:
         self.analysis, self.function, self.resolve, self.body = analysis, function, resolve, body
         self.tracer = Tracer(analysis.state, resolve, is_routine)
         self.returned: list[Taint | None] = []
-        self.leaving: list[TaintedLocals] = []  # at each `break` and `continue` of the loop in hand
-        self.same: dict[str, str] = {}  # an index that was noted, and what it was noted from
+        self.loop_exits: list[
+            TaintedLocals
+        ] = []  # at each `break` and `continue` of the current loop
+        self.saved_indices: dict[
+            str, str
+        ] = {}  # each saved index, and the expression that it came from
 
-    def spelt(self, node: ast.expr) -> str:
+    def source_of(self, node: ast.expr) -> str:
         text = ast.unparse(node)
-        return self.same.get(text, text)
+        return self.saved_indices.get(text, text)
 
     def secret(self, node: Any, known: TaintedLocals) -> Taint | None:
         fields = self.analysis.secrets
@@ -147,7 +153,7 @@ class TaintVisitor:
             case ast.Name(id=name):
                 return known.get(name)
             case ast.Subscript(value=ast.Attribute(attr=name), slice=seat) if fields.get(name):
-                return Taint(self.spelt(seat), False, f"state.{name}")
+                return Taint(self.source_of(seat), False, f"state.{name}")
             case ast.Attribute(attr=name) if name in fields and self.resolve(node) is UNRESOLVED:
                 return Taint(None, name == "chance", f"state.{name}")
             case ast.Call(func=function, args=given):
@@ -168,32 +174,32 @@ class TaintVisitor:
         return join_taints(self.secret(part, known) for part in ast.iter_child_nodes(node))
 
     def truth(self, test: ast.expr, known: TaintedLocals) -> Taint | None:
-        """All know whether a pile is empty."""
+        """The taint of a condition. Whether a pile is empty is no secret."""
         if isinstance(test, ast.BoolOp):
             return join_taints(self.truth(part, known) for part in test.values)
         return None if self.tracer.is_pile(test) else self.secret(test, known)
 
-    def traced(self, node: Any, known: TaintedLocals, under: Taint | None = None) -> Taint | None:
+    def traced(self, node: Any, known: TaintedLocals, guard: Taint | None = None) -> Taint | None:
         """The secret of a value, with its origin."""
         secret = self.secret(node, known)
-        if secret is None or (under and not under.spoken):
-            return either([secret, under, None])
+        if secret is None or (guard and not guard.spoken):
+            return either([secret, guard, None])
         callee = self.resolve(node.func) if isinstance(node, ast.Call) else None
         is_own = is_own_function(callee) and callee not in DESTINATION
         # A function of the author's may have moved the card that it returns.
         origin = secret.origin if is_own and secret.origin and secret.origin.pile else None
         origin = origin or self.tracer.origin(node, origins_in(known))
-        return replace(join_taints([secret, under]) or secret, origin=origin)
+        return replace(join_taints([secret, guard]) or secret, origin=origin)
 
     def argument(self, call: ast.Call, place: int, name: str) -> ast.expr | None:
         named = (keyword.value for keyword in call.keywords if keyword.arg == name)
         return call.args[place] if place < len(call.args) else next(named, None)
 
     def call(self, code: Any, given: Mapping[str, ast.expr], known: TaintedLocals) -> Taint | None:
-        outward = {name: self.spelt(value) for name, value in given.items()}
+        outward = {name: self.source_of(value) for name, value in given.items()}
         inward = {text: name for name, text in reversed(outward.items())}
 
-        def respelt(secret: Taint, spellings: Mapping[str, str]) -> Taint:
+        def translated(secret: Taint, spellings: Mapping[str, str]) -> Taint:
             seat = secret.known_to or ""
             return replace(secret, known_to=spellings.get(seat, seat if seat.isdigit() else None))
 
@@ -201,33 +207,37 @@ class TaintVisitor:
         for name, value in given.items():
             if secret := self.traced(value, known):
                 origin = secret.origin and self.origin_inside(code, given, secret.origin)
-                told = inward.get(secret.revealed_to or "", secret.revealed_to)
-                passed[name] = replace(respelt(secret, inward), origin=origin, revealed_to=told)
+                revealed_to = inward.get(secret.revealed_to or "", secret.revealed_to)
+                passed[name] = replace(
+                    translated(secret, inward), origin=origin, revealed_to=revealed_to
+                )
         result = self.analysis.result(code, passed)
         if result is None:
             return None
         origin = result.origin and self.origin_outside(code, given, result.origin, known)
-        return replace(respelt(result, outward), origin=origin, revealed_to=None)
+        return replace(translated(result, outward), origin=origin, revealed_to=None)
 
     def origin_inside(
         self, code: Any, given: Mapping[str, ast.expr], origin: Origin
     ) -> Origin | None:
-        """In the words of a routine that is called."""
+        """An origin, rewritten with the parameter names of the routine that is called."""
         if not isinstance(code, Routine):
             return None
-        steady = steady_parameters(code)
-        inward = {self.spelt(value): name for name, value in given.items() if name in steady}
-        others = origin.rewritten(lambda part: "0" if self.spelt(part) in inward else None)
+        constant = steady_parameters(code)
+        inward = {self.source_of(value): name for name, value in given.items() if name in constant}
+        others = origin.rewritten(lambda part: "0" if self.source_of(part) in inward else None)
         if others is None or not self.mean_the_same(others.names, code.resolve):
             return None
         return origin.rewritten(
-            lambda part: None if isinstance(part, ast.Constant) else inward.get(self.spelt(part))
+            lambda part: (
+                None if isinstance(part, ast.Constant) else inward.get(self.source_of(part))
+            )
         )
 
     def origin_outside(
         self, code: Any, given: Mapping[str, ast.expr], origin: Origin, known: TaintedLocals
     ) -> Origin | None:
-        """In the words of this function. An argument that reads the state may have changed."""
+        """A callee's origin, in this function's names. Only simple arguments can be put in."""
         outward = {
             name: ast.unparse(value)
             for name, value in given.items()
@@ -244,33 +254,33 @@ class TaintVisitor:
         return all(UNRESOLVED is not self.resolve(node) is resolve(node) for node in nodes)
 
     def block(
-        self, statements: list[ast.stmt], known: TaintedLocals, under: Taint | None
+        self, statements: list[ast.stmt], known: TaintedLocals, guard: Taint | None
     ) -> TaintedLocals:
         for statement in statements:
-            known = self.statement(statement, known, under)
+            known = self.statement(statement, known, guard)
         return known
 
-    def statement(self, node: ast.stmt, known: TaintedLocals, under: Taint | None) -> TaintedLocals:
-        """`under` is the secret that decides whether the statement is run."""
+    def statement(self, node: ast.stmt, known: TaintedLocals, guard: Taint | None) -> TaintedLocals:
+        """`guard` is the secret that decides whether the statement is run."""
         match node:
             case SuspendPoint():
                 self.pause(node, known)
             case ast.If():
-                under = self.deciding(node, node.test, known, under)
+                guard = self.deciding(node, node.test, known, guard)
                 one, other = self.branches(node, known)
                 return merge_locals(
-                    self.block(node.body, one, under), self.block(node.orelse, other, under)
+                    self.block(node.body, one, guard), self.block(node.orelse, other, guard)
                 )
             case ast.While() | ast.For():
-                return self.loop(node, known, under)
+                return self.loop(node, known, guard)
             case ast.Return():
-                self.returned.append(self.traced(node.value, known, under))
+                self.returned.append(self.traced(node.value, known, guard))
                 return Unreached()
             case ast.Break() | ast.Continue():
-                self.leaving.append(known)
+                self.loop_exits.append(known)
                 return Unreached()
             case ast.Assign() | ast.AugAssign() | ast.AnnAssign():
-                self.assignment(node, known, under)
+                self.assignment(node, known, guard)
             case ast.Expr(value=ast.Call() as call):
                 on_top = self.tracer.put_on_top(call, origins_in(known))
                 self.run(call, known)
@@ -328,43 +338,43 @@ class TaintVisitor:
         return False
 
     def deciding(
-        self, node: ast.stmt, test: ast.expr, known: TaintedLocals, under: Taint | None
+        self, node: ast.stmt, test: ast.expr, known: TaintedLocals, guard: Taint | None
     ) -> Taint | None:
         self.run(test, known)
         for part in ast.walk(test):
             if isinstance(part, ast.NamedExpr):
                 is_all = part is test or only_reads(part.value, self.resolve)
-                secret = self.traced(part.value, known, under)
+                secret = self.traced(part.value, known, guard)
                 self.assign([part.target.id], secret if is_all else either([secret, None]), known)
         secret = self.secret(test, known) if isinstance(node, ast.For) else self.truth(test, known)
         # All see whether a decision comes up, so the way that leads to one is no secret.
-        return under if any(suspend_points_in([node])) else either([under, secret, None])
+        return guard if any(suspend_points_in([node])) else either([guard, secret, None])
 
     def loop(
-        self, node: ast.While | ast.For, known: TaintedLocals, under: Taint | None
+        self, node: ast.While | ast.For, known: TaintedLocals, guard: Taint | None
     ) -> TaintedLocals:
-        outer, self.leaving = self.leaving, []
+        outer, self.loop_exits = self.loop_exits, []
         while True:
             inside = dict(known)
             if isinstance(node, ast.For):
-                deciding = self.deciding(node, node.iter, inside, under)
+                deciding = self.deciding(node, node.iter, inside, guard)
                 self.assign(names_assigned(node.target), deciding, inside)
             else:
-                deciding = self.deciding(node, node.test, inside, under)
+                deciding = self.deciding(node, node.test, inside, guard)
             after = reduce(
-                merge_locals, [self.block(node.body, inside, deciding), *self.leaving], known
+                merge_locals, [self.block(node.body, inside, deciding), *self.loop_exits], known
             )
             if after == known:
-                self.leaving = outer
-                return merge_locals(known, self.block(node.orelse, dict(known), under))
+                self.loop_exits = outer
+                return merge_locals(known, self.block(node.orelse, dict(known), guard))
             known = after
 
-    def assignment(self, node: Any, known: TaintedLocals, under: Taint | None) -> None:
+    def assignment(self, node: Any, known: TaintedLocals, guard: Taint | None) -> None:
         for target in getattr(node, "targets", None) or [node.target]:
             pairs = [(target, node.value)]
             if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
                 pairs = list(zip(target.elts, node.value.elts, strict=False))
-            secrets = [self.traced(value, known, under) for _, value in pairs]
+            secrets = [self.traced(value, known, guard) for _, value in pairs]
             # With several targets, one part of the statement may outdate another's origin.
             are_steady = len(getattr(node, "targets", ())) < 2 and not (
                 pairs[1:]
@@ -383,7 +393,7 @@ class TaintVisitor:
                         secret = either([secret, None])
                     self.assign(names_assigned(name), secret, known)
                     if isinstance(name, ast.Name) and "_index_" in name.id:
-                        self.same[name.id] = self.spelt(value)
+                        self.saved_indices[name.id] = self.source_of(value)
                 elif not self.secret(name, {}):
                     self.show(value, known, surely=isinstance(value, ast.Name))
                     self.show(name, known)
@@ -416,7 +426,7 @@ class TaintVisitor:
         pile = self.secret(self.argument(call, 0, "pile"), {}) if seat else None
         for name, secret in list(known.items()):
             if seat and pile and (secret.source == pile.source or name in names_read(card)):
-                known[name] = replace(secret, revealed_to=self.spelt(seat))
+                known[name] = replace(secret, revealed_to=self.source_of(seat))
         shows_all = callee is moves.reveal and not seat
         if shows_all or any(callee is each for each in (moves.move, moves.add, moves.remove)):
             self.show(card, known, surely=isinstance(card, ast.Name))
@@ -425,7 +435,7 @@ class TaintVisitor:
     def pause(self, node: SuspendPoint, known: TaintedLocals) -> None:
         result, shown, waiting = None, set[str](), TaintedLocals()
         if isinstance(node, AwaitChoose):
-            seats = {self.spelt(node.seat)}
+            seats = {self.source_of(node.seat)}
             self.show(node.seat, known)
             subjects = {
                 name: getattr(node, name) for name in QUESTION_DEFAULTS if getattr(node, name)
@@ -437,7 +447,7 @@ class TaintVisitor:
                 self.run(value, known)
             result = self.pick(node, known)
         elif isinstance(node, AwaitCall):
-            seats = {self.same.get(seat, seat) for seat in asked_by(node)}
+            seats = {self.saved_indices.get(seat, seat) for seat in asked_by(node)}
             result = self.enter(node, known)
         kept = node.live | node.offered
         for name in sorted(kept - shown):
@@ -447,7 +457,7 @@ class TaintVisitor:
         self.analysis.waiting[node] = merge_locals(
             self.analysis.waiting.get(node, Unreached()), waiting
         )
-        aliases = {name for name, same in self.same.items() if same in seats}
+        aliases = {name for name, same in self.saved_indices.items() if same in seats}
         self.analysis.seats[node] = {ANYBODY} if len(seats) > 1 else seats | aliases
         self.assign(filter(None, [node.target]), result, known)
         lose_origins(known, lambda origin: origin.locals(self.resolve) - node.live)
@@ -472,7 +482,7 @@ class TaintVisitor:
         return either(results)
 
     def pick(self, node: AwaitChoose, known: TaintedLocals) -> Taint:
-        secret = Taint(self.spelt(node.seat), True, "a pick")
+        secret = Taint(self.source_of(node.seat), True, "a pick")
         origins, is_hidden = origins_in(known), self.is_hidden_later(node.target or "")
         offered = self.secret(node.options, known)
         if node.options is None or offered is None or offered.spoken:

@@ -16,13 +16,13 @@ CONDITION = "if "
 @dataclass(frozen=True)
 class Taint:
     known_to: str | None
-    """How the code spells the one seat that knows it."""
+    """The expression for the one seat that knows it."""
     fresh: bool
     """A pick or a roll, which the rules make known by acting on it."""
     source: str
     origin: Origin | None = None
     spoken: bool = False
-    """A pick that the rules never hide. A position after it is one in which all have heard it."""
+    """A pick that the rules never hide, so that every seat knows it once it is made."""
     from_cards: bool = False
     """A pick among hidden cards."""
     revealed_to: str | None = None
@@ -32,14 +32,14 @@ TaintedLocals = dict[str, Taint]
 
 
 class Unreached(TaintedLocals):
-    """After a `return`, a `break` or a `continue`."""
+    """The locals of unreachable code: after a `return`, a `break` or a `continue`."""
 
 
 def join_taints(secrets: Iterable[Taint | None]) -> Taint | None:
     def join(one: Taint, other: Taint) -> Taint:
-        graver = other if one.fresh and not other.fresh else one
+        stricter = other if one.fresh and not other.fresh else one
         return replace(
-            graver,
+            stricter,
             spoken=one.spoken and other.spoken,
             from_cards=one.from_cards or other.from_cards,
             known_to=one.known_to if one.known_to == other.known_to else None,
@@ -52,7 +52,7 @@ def join_taints(secrets: Iterable[Taint | None]) -> Taint | None:
 
 
 def either(secrets: list[Taint | None]) -> Taint | None:
-    """One of these values. It has an origin only if they all have the same."""
+    """The taint of a value that may be any of these. It has an origin only if all share it."""
     secret = join_taints(secrets)
     return secret if secret is None or all(secrets) else replace(secret, origin=None)
 

@@ -1,7 +1,8 @@
-"""What a redeal must do about the secrets that wait at a pause.
+"""What must happen to the secrets in a suspended call when hidden cards are dealt again.
 
-For the seat that is asked, the deal must fit the subjects that it is shown. For any other seat,
-the secret locals and subjects are worked out again from the new deal.
+A question's subjects are its about=, card= and number=. For the seat that is asked, the new deal
+must fit them. For any other seat, the secret locals and subjects are computed again from the new
+deal.
 """
 
 import ast
@@ -15,7 +16,7 @@ from gameworks.compiler.coroutines.taints import CONDITION, QUESTION, Taint
 
 @dataclass
 class Plan:
-    """Its origins name only locals that the frame holds."""
+    """What a redeal does at one pause. Its origins use only the locals that the frame stores."""
 
     shown: dict[str, Origin] = field(default_factory=dict)
     """Subjects that are cards, which the seat that is asked gets to know."""
@@ -23,7 +24,7 @@ class Plan:
     """Its other subjects, which must come out the same."""
     renewed: dict[str, Origin] = field(default_factory=dict)
     conditions: list[Origin] = field(default_factory=list)
-    """What the other seats can tell from the rules' having come here."""
+    """The conditions that led to this pause, which the other seats can therefore infer."""
     problem_for_asked: str = ""
     problem_for_others: str = ""
 
@@ -32,7 +33,7 @@ def cards_shown(analysis: TaintAnalysis, node: AwaitChoose) -> dict[str, Origin]
     """The subjects that are hidden cards, where it is known which card."""
     return {
         name: origin
-        for name, secret in _news(analysis, node).items()
+        for name, secret in _revealing_subjects(analysis, node).items()
         if (origin := secret.origin) and origin.pile
         if _is_hand(analysis, origin.pile) or (origin.place and not origin.is_roll)
     }
@@ -43,7 +44,7 @@ def _is_hand(analysis: TaintAnalysis, pile: str) -> bool:
     return isinstance(node, ast.Subscript) and bool(analysis.secrets.get(node.value.attr))  # type: ignore[attr-defined]
 
 
-def _news(analysis: TaintAnalysis, node: SuspendPoint) -> dict[str, Taint]:
+def _revealing_subjects(analysis: TaintAnalysis, node: SuspendPoint) -> dict[str, Taint]:
     """The subjects that tell the seat which is asked something that it could not see."""
     return {
         name: secret
@@ -58,7 +59,7 @@ def plan_for(analysis: TaintAnalysis, routine: Routine, node: SuspendPoint) -> P
     plan, seats = Plan(), analysis.seats.get(node)
     if not seats:  # nothing in this call asks
         return plan
-    held = node.live | node.offered | steady_parameters(routine)
+    stored = node.live | node.offered | steady_parameters(routine)
     in_state = dict.fromkeys(seats, f"{STATE}.seat")
     if (
         isinstance(node, AwaitChoose)
@@ -68,14 +69,14 @@ def plan_for(analysis: TaintAnalysis, routine: Routine, node: SuspendPoint) -> P
         in_state.setdefault(ast.unparse(node.about), f"{STATE}.question.about")
 
     def in_frame(secret: Taint) -> Origin | None:
-        lost = secret.origin.locals(routine.resolve) - held if secret.origin else set()
+        lost = secret.origin.locals(routine.resolve) - stored if secret.origin else set()
         origin = secret.origin and secret.origin.rewritten(
             lambda part: in_state.get(part.id) if getattr(part, "id", "") in lost else None  # type: ignore[attr-defined]
         )
-        return origin if origin and origin.locals(routine.resolve) <= held else None
+        return origin if origin and origin.locals(routine.resolve) <= stored else None
 
     cards = cards_shown(analysis, node) if isinstance(node, AwaitChoose) else {}
-    for name, secret in _news(analysis, node).items():
+    for name, secret in _revealing_subjects(analysis, node).items():
         origin = in_frame(secret)
         if name in cards:
             plan.shown |= {name: origin} if origin else {}

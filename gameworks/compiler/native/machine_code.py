@@ -20,8 +20,8 @@ from gameworks.compiler.native.pitfall_listener import register_entry
 from gameworks.compiler.native.toolchain import toolchain
 from gameworks.kit.records import Record
 
-_finders: dict[str, Callable[[str], int]] = {}
-"""For each symbol, what gives its address. That keeps its code alive, too."""
+_address_lookups: dict[str, Callable[[str], int]] = {}
+"""For each symbol, the function that looks up its address. It also keeps the code alive."""
 _loading = threading.RLock()
 
 
@@ -42,21 +42,23 @@ def native_address(
                 library, stored = build(function, record, symbol, what, can_log)
             if stored:
                 code_cache.write(symbol, pickle.dumps(stored))
-            _finders[symbol] = library.get_pointer_to_function
-        return int(_finders[symbol](symbol))
+            _address_lookups[symbol] = library.get_pointer_to_function
+        return int(_address_lookups[symbol](symbol))
 
 
 def load_if_cached(symbol: str) -> bool:
-    """Whether it needs no compiling. If it is in the cache, it is now loaded."""
+    """Load the symbol if the cache has it. Returns whether it is now loaded."""
     with _loading:
-        if symbol not in _finders and (finder := _load(symbol)):
-            _finders[symbol] = finder
-        return symbol in _finders
+        if symbol not in _address_lookups and (lookup := _load(symbol)):
+            _address_lookups[symbol] = lookup
+        return symbol in _address_lookups
 
 
 @contextmanager
 def _gc_disabled() -> Iterator[None]:
-    """Numba makes millions of objects that live on. Going through them is a fifth of its time."""
+    """Numba makes millions of long-lived objects. Collecting garbage would take a fifth of its
+    time.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -64,7 +66,7 @@ def _gc_disabled() -> Iterator[None]:
     finally:
         if not gc.get_freeze_count():
             gc.freeze()
-            gc.unfreeze()  # now they count as old, and the next collection passes them by
+            gc.unfreeze()  # now they count as old, and the next collection skips them
         if was_on:
             gc.enable()
 

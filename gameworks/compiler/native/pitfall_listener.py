@@ -1,4 +1,4 @@
-"""Hears the slips that compiled code reports, and finds their lines. It needs no Numba."""
+"""Receives the pitfalls that compiled code reports, and finds their lines. It needs no Numba."""
 
 import ctypes
 import hashlib
@@ -17,11 +17,11 @@ from gameworks.compiler.syntax_trees import SYNTAX
 from gameworks.kit import pitfalls
 
 _entries: deque[FunctionType] = deque(maxlen=256)
-_listening = threading.Lock()
+_entries_lock = threading.Lock()
 
 
 def register_entry(entry: FunctionType) -> None:
-    with _listening:
+    with _entries_lock:
         _entries.appendleft(entry)
 
 
@@ -43,7 +43,7 @@ def _as_compiled(functions: Iterable[FunctionType]) -> Iterator[CodeType]:
 @ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 def _on_report(site: bytes) -> None:
     kind, name, offset = site.decode().split("\n")
-    with _listening:
+    with _entries_lock:
         entries = list(_entries)
     codes = (code for entry in entries for code in _as_compiled(reachable([entry])))
     code = next((code for code in codes if code_id(code) == name), None)
@@ -55,4 +55,4 @@ def _on_report(site: bytes) -> None:
         )
 
 
-llvm.add_symbol("gameworks_slip", ctypes.cast(_on_report, ctypes.c_void_p).value)
+llvm.add_symbol("gameworks_pitfall", ctypes.cast(_on_report, ctypes.c_void_p).value)

@@ -1,7 +1,7 @@
-"""Lets compiled code stop at a slip, and tell Python its line.
+"""Lets compiled code stop at a pitfall, and tell Python its line.
 
 Cached code outlives edits that only move lines. So a site names its function and an offset in
-the bytecode, and the line is looked up when the slip is met.
+the bytecode, and the line is looked up when the pitfall is met.
 """
 
 from typing import Any
@@ -20,7 +20,7 @@ def emit_pitfall_error(context: Any, builder: Any, kind: str) -> None:
         code, module = function.__code__, builder.module
         before = [(at, -start) for start, _, at in code.co_lines() if at and at <= line]
         site = f"{kind}\n{code_id(code)}\n{-max(before, default=(0, 0))[1]}"
-        shape = ir.FunctionType(ir.VoidType(), [POINTER])
-        tell = cgutils.get_or_insert_function(module, shape, "gameworks_slip")
-        builder.call(tell, [context.insert_const_string(module, site)])
+        function_type = ir.FunctionType(ir.VoidType(), [POINTER])
+        report = cgutils.get_or_insert_function(module, function_type, "gameworks_pitfall")
+        builder.call(report, [context.insert_const_string(module, site)])
     context.call_conv.return_user_exc(builder, ArithmeticError, ())

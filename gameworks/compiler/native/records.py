@@ -252,7 +252,7 @@ def make_record_array(
 
 
 def length_by_seat(builder: Any, owner: RecordType, record: Any, field: Field) -> Any:
-    """As `Field.shape_for` has it."""
+    """The length of a per-seat array. It must agree with `Field.shape_for`."""
     count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
     players, room = builder.zext(builder.load(count), WORD), WORD(field.shape[0])
     always_fits = field.exact or field.shape[0] >= MAX_SEATS

@@ -12,7 +12,7 @@ import llvmlite.binding as llvm
 from gameworks.compiler.fingerprint import fingerprint
 
 REWRITERS = ("desugar.py", "codegen.py", "sequences.py", "../kit/none_indices.py")
-NUMBAS_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
+NUMBA_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 
 
 @cache
@@ -27,5 +27,5 @@ def toolchain() -> str:
     sources = [path.read_bytes() for path in (*files, Path(numba.origin).with_name("_version.py"))]
     features = llvm.get_host_cpu_features().flatten()
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), features
-    options = [os.environ.get(f"NUMBA_{name}") for name in NUMBAS_OPTIONS]
+    options = [os.environ.get(f"NUMBA_{name}") for name in NUMBA_OPTIONS]
     return fingerprint(sources, processor, options, llvmlite.__version__, sys.version)

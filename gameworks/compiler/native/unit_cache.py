@@ -30,16 +30,16 @@ from gameworks.compiler.references import is_built_in
 UNCACHEABLE_PREFIX = f"{UNIT_PREFIX}passing_"
 
 _loaded: dict[str, tuple[CompilationUnit, Any]] = {}
-"""Each piece that was read, and the type of its result if that could be stored."""
+"""Each unit that was read, and the type of its result if that could be stored."""
 
 
 class UnnamedTypeError(Exception):
-    """A type that another process would not know again."""
+    """A type without a name that is stable across processes."""
 
 
 @lru_cache(maxsize=1024)
 def type_name(kind: Any) -> str:
-    """Its cache must be cleared when a record's methods may have changed."""
+    """A name that is stable across processes. Clear its cache if a record's methods may change."""
     if isinstance(kind, RecordType):
         return fingerprint(kind.record, kind.readonly)
     if isinstance(kind, RecordArrayType):
@@ -70,12 +70,12 @@ def unit_name(function: FunctionType, digest: str, arguments: Sequence[Any], res
         kinds = [type_name(kind) for kind in arguments], str(result)
     except UnnamedTypeError:
         return f"{UNCACHEABLE_PREFIX}{uuid.uuid4().hex}"
-    manner = function.__qualname__, is_built_in(function), hasattr(function, "not_inlined")
-    return f"{UNIT_PREFIX}{fingerprint(digest, kinds, manner, toolchain())}"
+    attributes = function.__qualname__, is_built_in(function), hasattr(function, "not_inlined")
+    return f"{UNIT_PREFIX}{fingerprint(digest, kinds, attributes, toolchain())}"
 
 
 def cached_unit(name: str, arguments: Sequence[Any]) -> CompilationUnit | None:
-    """One that can be called. A piece that returns a record is kept only for its kept callers."""
+    """A stored unit, ready to call. One that returns a record is only loaded with its callers."""
     found = _read(name)
     if found is None or found[1] is None:
         return None

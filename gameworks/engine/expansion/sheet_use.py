@@ -23,7 +23,7 @@ from gameworks.kit.typed_text import as_word, collapse_spaces
 ROW = "a row of state.cards"
 
 
-class Held(NamedTuple):
+class Inferred(NamedTuple):
     """What an expression is known to hold, inside `depth` arrays or piles."""
 
     what: Any
@@ -48,7 +48,7 @@ class SheetUse:
         self.columns_read: set[str] = set()
         self._followed: set[Any] = set()
 
-    def follow(self, function: FunctionType, given: dict[str, Held]) -> None:
+    def follow(self, function: FunctionType, given: dict[str, Inferred]) -> None:
         key = function, frozenset(given.items())
         if key in self._followed or owner_of(function) is Owner.FRAMEWORK:
             return
@@ -65,10 +65,10 @@ def _fields_in(record: type[Record]) -> Iterator[Field]:
 
 
 class FunctionReader:
-    """It knows what a local holds only if every assignment to it agrees."""
+    """Infers what each local holds, but only where every assignment to it agrees."""
 
     def __init__(
-        self, use: SheetUse, function: FunctionType, node: Any, given: dict[str, Held]
+        self, use: SheetUse, function: FunctionType, node: Any, given: dict[str, Inferred]
     ) -> None:
         self.use, self.function, self.node = use, function, node
         self.scope = Scope(function, node)
@@ -84,7 +84,7 @@ class FunctionReader:
                     sources[part.target] = part.iter, 1
                 case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
                     stores.setdefault(name, []).append(part)
-        self.locals: dict[str, Held | None] = {}
+        self.locals: dict[str, Inferred | None] = {}
         for _ in range(3):  # a local may be made from one that was made from another
             for name, targets in stores.items():
                 each = {
@@ -92,57 +92,57 @@ class FunctionReader:
                     for target in targets
                     if target not in sources
                 }
-                each |= {self.held(*sources[target]) for target in targets if target in sources}
+                each |= {self.infer(*sources[target]) for target in targets if target in sources}
                 self.locals[name] = each.pop() if len(each) == 1 else None
 
-    def held(self, node: ast.expr, deeper: int = 0) -> Held | None:
-        found = self._held(node)
+    def infer(self, node: ast.expr, deeper: int = 0) -> Inferred | None:
+        found = self._infer(node)
         if found is None or found.depth < deeper:
             return None
-        return Held(found.what, found.depth - deeper)
+        return Inferred(found.what, found.depth - deeper)
 
-    def _held(self, node: ast.expr) -> Held | None:
+    def _infer(self, node: ast.expr) -> Inferred | None:
         match node:
             case ast.Name(id=name):
                 return self.locals.get(name)
             case ast.Await():
-                return self.held(node.value)
+                return self.infer(node.value)
             case ast.Subscript():
-                return self.held(node.value, 0 if isinstance(node.slice, ast.Slice) else 1)
+                return self.infer(node.value, 0 if isinstance(node.slice, ast.Slice) else 1)
             case ast.Attribute(attr=name):
                 if isinstance(owner := self.scope.resolve(node.value), SheetType):
-                    return Held(owner) if type(self.scope.resolve(node)) is int else None
-                if self.held(node.value) == Held(ROW):
-                    return Held(name)
+                    return Inferred(owner) if type(self.scope.resolve(node)) is int else None
+                if self.infer(node.value) == Inferred(ROW):
+                    return Inferred(name)
                 if name == "cards" and isinstance(node.value, ast.Name):
-                    return Held(ROW, 1)
+                    return Inferred(ROW, 1)
                 if (field := self.use.fields.get(name)) and isinstance(field.meaning, SheetType):
                     holds_many = field.role == "pile" or field.as_bits
-                    return Held(field.meaning, len(field.shape) + holds_many)
+                    return Inferred(field.meaning, len(field.shape) + holds_many)
             case ast.Call(args=[first, *others]):
                 return self._result(self.scope.resolve(node.func), first, others)
         return None
 
-    def _result(self, callee: Any, first: ast.expr, others: list[ast.expr]) -> Held | None:
+    def _result(self, callee: Any, first: ast.expr, others: list[ast.expr]) -> Inferred | None:
         kind = None
         if callee is draw:
-            return self.held(first, 1)
+            return self.infer(first, 1)
         if callee is range and not others and isinstance(first, ast.Call) and first.args:
             kind = self.scope.resolve(first.func) is len and self.scope.resolve(first.args[0])
-            return Held(kind, 1) if isinstance(kind, SheetType) else None
+            return Inferred(kind, 1) if isinstance(kind, SheetType) else None
         if callee is choose and len(others) > 1:
             picks = dict(enumerate(self.use.decisions._picks))
             number = self.scope.resolve(others[1])
             kind = getattr(picks.get(number), "kind", None) if type(number) is int else None
-        return Held(kind) if isinstance(kind, SheetType) else None
+        return Inferred(kind) if isinstance(kind, SheetType) else None
 
     def check(self) -> None:
         for node in ast.walk(self.node):
             match node:
-                case ast.Attribute() if self.held(node.value) == Held(ROW):
+                case ast.Attribute() if self.infer(node.value) == Inferred(ROW):
                     self.use.columns_read.add(node.attr)
-                case ast.Subscript() if self.held(node.value) == Held(ROW, 1):
-                    self.check_own_card(node, self.held(node.slice))
+                case ast.Subscript() if self.infer(node.value) == Inferred(ROW, 1):
+                    self.check_own_card(node, self.infer(node.slice))
                 case ast.Compare(ops=[operator], comparators=[right]):
                     self.check_comparison(node, node.left, operator, right)
                     if not isinstance(operator, ast.In | ast.NotIn):
@@ -152,18 +152,20 @@ class FunctionReader:
 
     def check_call(self, node: ast.Call) -> None:
         callee = self.scope.resolve(node.func)
-        if callee is fill and len(node.args) == 2 and self.held(node.args[1]) == Held(ROW, 1):
-            self.check_own_card(node, self.held(node.args[0], 1))
+        if callee is fill and len(node.args) == 2 and self.infer(node.args[1]) == Inferred(ROW, 1):
+            self.check_own_card(node, self.infer(node.args[0], 1))
         elif is_own_function(callee) and not any(
             isinstance(each, ast.Starred) for each in node.args
         ):
             passed = dict(zip(inspect.getargs(callee.__code__).args, node.args, strict=False))
             passed |= {each.arg: each.value for each in node.keywords if each.arg}
-            known = {name: self.held(value) for name, value in passed.items()}
-            self.use.follow(callee, {name: held for name, held in known.items() if held})
+            known = {name: self.infer(value) for name, value in passed.items()}
+            self.use.follow(
+                callee, {name: inferred for name, inferred in known.items() if inferred}
+            )
 
-    def check_own_card(self, node: ast.expr, held: Held | None) -> None:
-        other = held.what if held and not held.depth else None
+    def check_own_card(self, node: ast.expr, inferred: Inferred | None) -> None:
+        other = inferred.what if inferred and not inferred.depth else None
         if isinstance(other, SheetType) and list(other) != list(self.use.cards):
             raise self.mistake(
                 node,
@@ -175,13 +177,17 @@ class FunctionReader:
     def check_comparison(
         self, node: ast.expr, cell: ast.expr, operator: ast.cmpop, other: ast.expr
     ) -> None:
-        held = self.held(cell)
-        if not (held and isinstance(held.what, str) and self.use.sheet.names_among([held.what])):
+        inferred = self.infer(cell)
+        if not (
+            inferred
+            and isinstance(inferred.what, str)
+            and self.use.sheet.names_among([inferred.what])
+        ):
             return
-        column = self.use.sheet.column(held.what)
+        column = self.use.sheet.column(inferred.what)
         value = self.scope.resolve(other)
-        several = value if isinstance(value, tuple | list | set | frozenset | dict) else [value]
-        values = [self.scope.resolve(each) for each in getattr(other, "elts", ())] or several
+        candidates = value if isinstance(value, tuple | list | set | frozenset | dict) else [value]
+        values = [self.scope.resolve(each) for each in getattr(other, "elts", ())] or candidates
         texts = [each for each in values if isinstance(each, str)]
         if not texts and not any(isinstance(each, int | float) for each in values):
             return

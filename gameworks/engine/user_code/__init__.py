@@ -1,1 +1,1 @@
-"""Users' own code: loading it, finding slips in it, and telling when it has changed."""
+"""Users' own code: loading it, finding pitfalls in it, and telling when it has changed."""

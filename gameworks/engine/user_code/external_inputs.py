@@ -38,29 +38,31 @@ class UnseededDraw:
 
 
 def unseeded_draws(*code: Any) -> list[UnseededDraw]:
-    """Those in functions, callable objects or `Bot`s, and in all that they reach."""
+    """The unseeded draws in these functions, callables or `Bot`s, and in all that they reach."""
     found: dict[UnseededDraw, None] = {}
     seen: dict[int, Any] = {}
-    waiting: list[tuple[Any, UnseededDraw | None]] = [(each, None) for each in code]
-    while waiting:
-        value, place = waiting.pop()
-        if _draws(value):
-            found |= {place: None} if place else {}
+    pending: list[tuple[Any, UnseededDraw | None]] = [(each, None) for each in code]
+    while pending:
+        value, location = pending.pop()
+        if _is_random_source(value):
+            if location:
+                found[location] = None
         elif id(value) not in seen:
             seen[id(value)] = value
-            waiting += [(part, place or _start_of(value)) for part in _parts(value)]
+            pending += [(part, location or _location_of(value)) for part in _parts(value)]
             if is_own_function(value) and not is_built_in(value):
                 for use, used in uses(value):
                     here = UnseededDraw(".".join(use.chain), value.__code__.co_filename, use.line)
                     if use.called_bare and any(used is each for each in SEEDED_BY_AN_ARGUMENT):
                         found[here] = None
                     elif not (is_own_function(used) and owner_of(used) is Owner.INSTALLED):
-                        waiting.append((used, here))
+                        pending.append((used, here))
     return sorted(found, key=lambda draw: (draw.file, draw.line))
 
 
 def refuse_unseeded_draws(code: Iterable[Any]) -> None:
-    for draw in unseeded_draws(*code):
+    if draws := unseeded_draws(*code):
+        draw = draws[0]
         fix = (
             f"It comes from `{draw.source}`, so the games would not repeat or replay. In rules, "
             "draw from state.chance, and in a policy from its rng. A library can be seeded from "
@@ -80,7 +82,7 @@ def data_read_by(function: FunctionType) -> str:
     return f"what {function.__name__} reads as it plays" if reads else ""
 
 
-def _draws(value: Any) -> bool:
+def _is_random_source(value: Any) -> bool:
     generator = getattr(value, "__self__", value) if callable(value) else value
     return isinstance(generator, GENERATORS) or any(value is each for each in ENTROPY)
 
@@ -104,8 +106,8 @@ def _parts(value: Any) -> Iterator[Any]:
             yield getattr(value, name, None) if callable(value) or name == "choose" else None
 
 
-def _start_of(value: Any) -> UnseededDraw | None:
-    """The place to name for a generator that a policy holds, in an attribute or a default."""
+def _location_of(value: Any) -> UnseededDraw | None:
+    """The line to report for a generator that a policy holds in an attribute or a default."""
     function = value if is_own_function(value) else getattr(value, "__call__", None)  # noqa: B004
     code = getattr(function, "__code__", None)
     return code and UnseededDraw("a generator of its own", code.co_filename, code.co_firstlineno)

@@ -21,24 +21,28 @@ from gameworks.kit.records import Field, Record, bytes_of, dtype_of
 class Fingerprint:
     hash: str
     python: str = ""
-    """If some source was lost and its bytecode stood in: the only Python that gives this hash."""
+    """The Python version that the hash is tied to, if bytecode had to stand in for lost source."""
     unread: str = ""
     """Something that the code depends on and the hash does not cover."""
     pickled: bool = False
-    """Whether it covers a library's object, which may pickle otherwise though it is the same."""
+    """Whether it covers a library's object, whose pickle may vary even when the object is equal."""
     without_floats: str = dataclasses.field(default="", compare=False)
     """If its data holds floats, whose last digits vary with the processor: a hash of the rest."""
 
 
 def users_fingerprint(*values: Any) -> Fingerprint:
-    """Gameworks' own code counts by name alone: versions say when it plays otherwise."""
-    walk = UserCodeFingerprinter()
+    """Gameworks' own code is hashed by name only, since its version says when its play changes."""
+    fingerprinter = UserCodeFingerprinter()
     try:
-        whole = walk.digest(values)
-        rest = FloatlessFingerprinter().digest(values) if walk.has_floats else ""
-        return Fingerprint(whole, walk.python, walk.unread, walk.pickled, rest)
+        whole = fingerprinter.digest(values)
+        rest = FloatlessFingerprinter().digest(values) if fingerprinter.has_floats else ""
+        return Fingerprint(
+            whole, fingerprinter.python, fingerprinter.unread, fingerprinter.pickled, rest
+        )
     except RecursionError:
-        return Fingerprint(walk.digest(list(map(id, values))), unread="data nested very deeply")
+        return Fingerprint(
+            fingerprinter.digest(list(map(id, values))), unread="data nested very deeply"
+        )
 
 
 class UserCodeFingerprinter(Fingerprinter):
@@ -91,12 +95,12 @@ class UserCodeFingerprinter(Fingerprinter):
         return super()._class(kind)
 
     def _record_type(self, record: type[Record]) -> Any:
-        """What its author declared, wherever that lies among our own fields."""
-        ours = next(base for base in record.__mro__ if owner_of(base) in Owner.GAMEWORKS)
+        """The fields and methods that the user declared, without their offsets."""
+        gameworks_base = next(base for base in record.__mro__ if owner_of(base) in Owner.GAMEWORKS)
         declared = [
             self._declaration(record, field)
             for name, field in record._fields.items()
-            if name not in getattr(ours, "_fields", ())
+            if name not in getattr(gameworks_base, "_fields", ())
         ]
         own = {name: each for name, each in methods(record).items() if not is_built_in(each)}
         return declared, self.digest(own)
@@ -118,7 +122,7 @@ class UserCodeFingerprinter(Fingerprinter):
         """Its values by name, and those of the records that it links to."""
         layout = dtype_of(type(record))
         values = self._leaves(np.ndarray((), layout, bytes_of(record)))
-        return values, [self.digest(linked) for linked in _linked(record)]
+        return values, [self.digest(linked) for linked in _linked_records(record)]
 
     def _array(self, array: Any) -> Any:
         self.has_floats |= _holds_floats(array.dtype)
@@ -140,7 +144,7 @@ class UserCodeFingerprinter(Fingerprinter):
 
 
 class FloatlessFingerprinter(UserCodeFingerprinter):
-    """Leaves out the floats in data. Those that are written inside a function still count."""
+    """Ignores the floats in data. Float literals inside a function still count."""
 
     def digest(self, value: Any) -> str:
         return "float" if type(value) is float else super().digest(value)
@@ -163,16 +167,16 @@ def _holds_floats(kind: np.dtype[Any]) -> bool:
     return any(_holds_floats(kind[name].base) for name in kind.names)
 
 
-def _linked(record: Any) -> list[Record]:
+def _linked_records(record: Any) -> list[Record]:
     if not isinstance(record, Record):  # an array of them
-        return [linked for item in record for linked in _linked(item)]
+        return [linked for item in record for linked in _linked_records(item)]
     found = []
     for name, field in record._fields.items():
         if field.role == "link":
             with suppress(AttributeError):  # nothing is linked there
                 found.append(getattr(record, name))
         elif field.record and _has_links(field.record):
-            found += _linked(getattr(record, name))
+            found += _linked_records(getattr(record, name))
     return found
 
 

@@ -37,8 +37,8 @@ def load_file(name: str | Path) -> ModuleType:
         before = set(sys.modules)
         sys.modules[module.__name__] = module
         sys.path.insert(0, str(path.parent))
-        neighbours: Any = _SiblingModuleFinder(path.parent)
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), neighbours)
+        siblings: Any = _SiblingModuleFinder(path.parent)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), siblings)
         importlib.invalidate_caches()
         linecache.checkcache()
         try:
@@ -47,8 +47,8 @@ def load_file(name: str | Path) -> ModuleType:
             raise InputError(f"{name} could not be loaded. {describe_error(error)}") from error
         finally:
             sys.path.remove(str(path.parent))
-            sys.meta_path.remove(neighbours)
-            neighbours.forget(set(sys.modules) - before)
+            sys.meta_path.remove(siblings)
+            siblings.forget(set(sys.modules) - before)
     return module
 
 
@@ -63,14 +63,14 @@ def _compiled(source: bytes, file: str) -> CodeType:
 
 
 class _FromSource(SourceFileLoader):
-    """Python's own cache misses an edit that keeps a file's size and falls in the same second."""
+    """Skips Python's bytecode cache, which misses a same-size edit made within the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
         return _compiled(self.get_data(self.path), self.path)
 
 
 class _SiblingModuleFinder:
-    """The modules that a user's file imports from its own folder."""
+    """Finds the modules that a user's file imports from its own folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -98,17 +98,18 @@ class _SiblingModuleFinder:
 def describe_error(error: BaseException) -> str:
     """The exception in one line, then the innermost line of the user's code that led to it."""
     if isinstance(error, SyntaxError):
-        place = f'\n  File "{error.filename}", line {error.lineno}' if error.lineno else ""
-        return f"SyntaxError: {error.msg}{place}"
+        location = f'\n  File "{error.filename}", line {error.lineno}' if error.lineno else ""
+        return f"SyntaxError: {error.msg}{location}"
     if isinstance(error, PitfallError) and error.file:
         return str(error)
     summary = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if is_users_file(frame.filename)]
-    own = own or ([] if isinstance(error, InputError) else frames)
-    if not own:
+    users_frames = [frame for frame in frames if is_users_file(frame.filename)]
+    users_frames = users_frames or ([] if isinstance(error, InputError) else frames)
+    if not users_frames:
         return summary
-    return f'{summary}\n  File "{own[-1].filename}", line {own[-1].lineno}\n    {own[-1].line}'
+    last = users_frames[-1]
+    return f'{summary}\n  File "{last.filename}", line {last.lineno}\n    {last.line}'
 
 
 def is_users_file(file: str) -> bool:

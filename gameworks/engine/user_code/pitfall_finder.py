@@ -19,12 +19,12 @@ from gameworks.kit.primitives import local, members
 from gameworks.kit.records import Field, Record, has_arrays_by_seat
 from gameworks.kit.state import fires, tell
 
-GIVE_NUMBERS = choose, members, range, len, int, abs
-METHODS_THAT_GIVE_NUMBERS = "below", "choice"
+RETURN_NUMBERS = choose, members, range, len, int, abs
+METHODS_THAT_RETURN_NUMBERS = "below", "choice"
 
 
 def refuse_pitfalls(code: Sequence[Any], rules: Rules) -> None:
-    """Raises the first slip in these functions, or in any that they reach."""
+    """Raises the first pitfall in these functions, or in any that they reach."""
     refuse_unseeded_draws(code)
     fields = list(_fields_in([rules.state, rules.observation]))
     finders = {
@@ -33,8 +33,8 @@ def refuse_pitfalls(code: Sequence[Any], rules: Rules) -> None:
         if not is_built_in(function) and (node := definition_of(function))
     }
     for finder in finders.values():  # callers come before the functions that they call
-        finder.pass_numbers_on(finders)
-        finder.refuse()
+        finder.mark_number_arguments(finders)
+        finder.raise_first_pitfall()
 
 
 def too_few_numbers(text: str, missing: Sequence[str]) -> PitfallError:
@@ -51,7 +51,7 @@ def _fields_in(records: Iterable[type[Record] | None]) -> Iterator[Field]:
 
 
 class PitfallFinder:
-    """One function, read with no more than the names of the game's fields to go by."""
+    """Inspects one function. It infers types only from the names of the game's fields."""
 
     def __init__(
         self, function: FunctionType, node: Definition, rules: Rules, fields: Sequence[Field]
@@ -77,7 +77,7 @@ class PitfallFinder:
                     for target, value in zip(names, values, strict=False):
                         self.assigned.setdefault(ast.unparse(target), []).append(value)
 
-    def pass_numbers_on(self, finders: dict[FunctionType, "PitfallFinder"]) -> None:
+    def mark_number_arguments(self, finders: dict[FunctionType, "PitfallFinder"]) -> None:
         for call in ast.walk(self.node):
             callee = self.scope.resolve(call.func) if isinstance(call, ast.Call) else None
             if isinstance(call, ast.Call) and inspect.isfunction(callee) and callee in finders:
@@ -85,9 +85,13 @@ class PitfallFinder:
                 given = zip(other.parameters, call.args, strict=False)
                 other.number_parameters |= {name for name, arg in given if self.is_number(arg)}
 
-    def refuse(self) -> None:
+    def raise_first_pitfall(self) -> None:
         for node in ast.walk(self.node):
-            for test in (self.text_for_a_number, self.short_tell, self.local_by_seat):
+            for test in (
+                self.text_for_a_number,
+                self.tell_with_too_few_numbers,
+                self.per_seat_in_a_local,
+            ):
                 if pitfall := test(node):
                     raise PitfallError(pitfall.kind, pitfall.fix, self.file, node.lineno)  # type: ignore[attr-defined]
 
@@ -122,9 +126,9 @@ class PitfallFinder:
             case ast.Call(func=function):
                 callee = self.scope.resolve(function)
                 if callee is UNRESOLVED:
-                    return getattr(function, "attr", "") in METHODS_THAT_GIVE_NUMBERS
+                    return getattr(function, "attr", "") in METHODS_THAT_RETURN_NUMBERS
                 returns = getattr(callee, "__annotations__", {}).get("return")
-                return returns is int or any(callee is each for each in GIVE_NUMBERS)
+                return returns is int or any(callee is each for each in RETURN_NUMBERS)
             case ast.Name(id=name) if name in self.number_parameters:
                 return True
         is_constant = type(self.scope.resolve(value)) is int
@@ -148,7 +152,7 @@ class PitfallFinder:
             return PitfallError(pitfalls.TEXT)
         return None
 
-    def short_tell(self, node: ast.AST) -> PitfallError | None:
+    def tell_with_too_few_numbers(self, node: ast.AST) -> PitfallError | None:
         if not (isinstance(node, ast.Call) and self.scope.resolve(node.func) is tell):
             return None
         if len(node.args) < 2 or any(isinstance(given, ast.Starred) for given in node.args):
@@ -161,7 +165,7 @@ class PitfallFinder:
                 return too_few_numbers(text, missing)
         return None
 
-    def local_by_seat(self, node: ast.AST) -> PitfallError | None:
+    def per_seat_in_a_local(self, node: ast.AST) -> PitfallError | None:
         match node:
             case ast.Call(func=function, args=[given]) if self.scope.resolve(function) is local:
                 record = self.scope.resolve(given)
@@ -176,9 +180,9 @@ class PitfallFinder:
 
 
 def refuse_misordered(rules: Rules, components: Sequence[Component]) -> None:
-    """A component's place in its list is the number that `fires` gets for it."""
-    listing: Any = rules.components
-    if not isinstance(listing, FunctionType) or is_built_in(listing):
+    """Check that each component's index in the list is the number that `fires` gets for it."""
+    declared: Any = rules.components
+    if not isinstance(declared, FunctionType) or is_built_in(declared):
         return
     names = [component.name.lower() for component in components]
     for known in _names_given_to_fires(rules):
@@ -188,14 +192,14 @@ def refuse_misordered(rules: Rules, components: Sequence[Component]) -> None:
                 f"The effect of {known[place]} would be credited to {names[place]}. List one "
                 f"Component for each of {known.__name__}, in its order: {', '.join(known)}."
             )
-            code = listing.__code__
+            code = declared.__code__
             raise PitfallError(
                 "components out of order", fix, code.co_filename, code.co_firstlineno
             )
 
 
 def _names_given_to_fires(rules: Rules) -> list[NamesType]:
-    """Those that `fires` is seen to get; failing that, all that it may get through a variable."""
+    """The `Names` classes that are passed to `fires`, or else all that a variable might pass."""
     certain: list[Any] = []
     possible: list[Any] = []
     for function in reachable([rules.setup, rules.apply]):

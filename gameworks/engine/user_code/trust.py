@@ -15,8 +15,8 @@ from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName, user_path
 
 _trusted: set[str] = set()
-"""Those of this process, for which no cache is needed."""
-_obeyed: list["CodeOrigin"] = []
+"""The keys of files that this process has trusted, so that trust works without a cache."""
+_origins: list["CodeOrigin"] = []
 
 
 @dataclass(frozen=True)
@@ -25,18 +25,18 @@ class CodeOrigin:
 
     name: str
     folders: Sequence[Path]
-    """Code in these is beside it."""
+    """Code in these folders counts as lying beside it."""
 
     @classmethod
     def of_file(cls, name: PathName) -> "CodeOrigin":
         return cls(os.fspath(name), [user_path(name).absolute().parent.resolve()])
 
     def permit(self, code: PathName) -> None:
-        """Refuses code that is neither beside it, nor known from an earlier run of that code."""
+        """Refuse code that is not beside this file or run, unless the user has run it before."""
         path = source_path(code)
         if not os.path.lexists(path):  # loading it says so
             return
-        # Not beside it through a link, which an archive can hold too.
+        # Follow symbolic links: an archive can hold one that leads out of the folder.
         real = Path(os.path.realpath(path))
         if real.parent not in self.folders and not _is_trusted(real):
             raise InputError(
@@ -48,42 +48,44 @@ class CodeOrigin:
 
 @contextmanager
 def obeying(origin: CodeOrigin) -> Iterator[None]:
-    """Meanwhile, what seems to be typed by the user comes from there."""
-    _obeyed.append(origin)
+    """In this block, files count as named by `origin`, and not by the user."""
+    _origins.append(origin)
     try:
         yield
     finally:
-        _obeyed.pop()
+        _origins.pop()
 
 
 def before_running(path: Path) -> None:
-    if _obeyed:
-        _obeyed[-1].permit(path)
+    if _origins:
+        _origins[-1].permit(path)
     else:
         trust(path)
 
 
 def trust(path: Path) -> None:
-    for mark in _marks(path):
-        _trusted.add(mark)
-        if code_cache.read(mark) is None:
-            code_cache.write(mark, b"")
+    for key in _trust_keys(path):
+        _trusted.add(key)
+        if code_cache.read(key) is None:
+            code_cache.write(key, b"")
 
 
 def source_path(name: PathName) -> Path:
-    """It may have been typed on Windows."""
+    """The path of a source file, whose name may have been typed with Windows backslashes."""
     path = user_path(name)
     return path if os.path.exists(path) else Path(str(path).replace("\\", "/"))  # noqa: PTH110
 
 
 def _is_trusted(path: Path) -> bool:
-    return any(mark in _trusted or code_cache.read(mark) is not None for mark in _marks(path))
+    return any(key in _trusted or code_cache.read(key) is not None for key in _trust_keys(path))
 
 
-def _marks(path: Path) -> list[str]:
-    """One for its place, which outlasts an edit, and one for its content, which outlasts a move."""
-    known = [b"place " + os.fsencode(os.path.realpath(path))]
+def _trust_keys(path: Path) -> list[str]:
+    """Two cache keys: one by path, which survives an edit, and one by content, which survives a
+    move.
+    """
+    identities = [b"place " + os.fsencode(os.path.realpath(path))]
     if os.access(path, os.R_OK) and path.is_file():
         with path.open("rb") as file:
-            known.append(b"content " + hashlib.file_digest(file, "sha256").digest())
-    return [f"trusted_{hashlib.sha256(each).hexdigest()[:32]}" for each in known]
+            identities.append(b"content " + hashlib.file_digest(file, "sha256").digest())
+    return [f"trusted_{hashlib.sha256(each).hexdigest()[:32]}" for each in identities]

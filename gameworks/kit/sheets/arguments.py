@@ -1,4 +1,4 @@
-"""What `kit.cards` is told about a sheet."""
+"""The arguments of `kit.cards`, once they are checked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -39,21 +39,21 @@ def checked_arguments(
     if not isinstance(replace, Mapping | None):
         raise InputError(f'replace takes a dict, such as {{"X": 0}}, not {replace!r}.')
     return Arguments(
-        None if name_column is USUAL else _listed("name_column", name_column, "headings", str),
-        None if copies_column is USUAL else _listed("copies_column", copies_column, "", str),
-        _listed("numbers", numbers, "headings", str),
+        None if name_column is USUAL else _as_tuple("name_column", name_column, "headings", str),
+        None if copies_column is USUAL else _as_tuple("copies_column", copies_column, "", str),
+        _as_tuple("numbers", numbers, "headings", str),
         {as_word(str(text)): str(value) for text, value in (replace or {}).items()},
-        _listed("skip", skip, "the names or numbers of rows", str | int),
-        _listed("keep", keep, "the names or numbers of rows", str | int),
+        _as_tuple("skip", skip, "the names or numbers of rows", str | int),
+        _as_tuple("keep", keep, "the names or numbers of rows", str | int),
     )
 
 
 def heading_key(heading: str) -> str:
-    """What two spellings of a heading share. A heading such as `#` has no slug."""
+    """A key that is the same for all spellings of a heading. One such as `#` has no slug."""
     return slug(heading) or heading.strip()
 
 
-def _listed(argument: str, given: Any, wanted: str, kind: Any) -> tuple[Any, ...]:
+def _as_tuple(argument: str, given: Any, wanted: str, kind: Any) -> tuple[Any, ...]:
     if given is None:
         return ()
     items = tuple(given) if isinstance(given, list | tuple | range) else (given,)

@@ -62,7 +62,7 @@ class Column:
 
     @property
     def names(self) -> set[str]:
-        """What the rules may call it."""
+        """The names by which the rules may read it."""
         return {slug(self.heading), attribute(self.heading)} - {"", "copies"}
 
     @property
@@ -77,14 +77,14 @@ class Column:
             or self.ignores_marks
             or not any(collapse_spaces(cell.text) for cell in self.cells)
         ):
-            return self._amounts(number)
+            return self._as_numbers(number)
         words = tuple(as_word(cell.text) for cell in self.cells)
         if _are_meant_as_ticks(words):
-            return self._ticks(words)
+            return self._as_ticks(words)
         return ColumnValues(str, words, tuple(sorted(set(words))))
 
     def could_be_copies(self) -> bool:
-        """Whether it mostly holds small whole numbers, which do more than number the rows."""
+        """Whether it mostly holds small whole numbers that are not just row numbers."""
         filled = [text for cell in self.cells if (text := to_ascii_signs(cell.text))]
         counts = [int(found["number"]) for text in filled if (found := COUNT.fullmatch(text))]
         if 2 * len(counts) <= len(filled) or set(counts) == {1} or sum(counts) > MAX_CARDS:
@@ -106,7 +106,7 @@ class Column:
                 advice = "Open the file in a spreadsheet program and save it, or type the value."
                 raise self.fault(cell, f"is a formula with no saved value. {advice}")
             if FAILED_FORMULA.fullmatch(cell.text.strip()):
-                raise self.fault(cell, "comes from a formula that failed. Mend the formula.")
+                raise self.fault(cell, "comes from a formula that failed. Fix the formula.")
 
     def fault(self, cell: SheetCell, problem: str) -> InputError:
         text = collapse_spaces(cell.text)
@@ -116,7 +116,7 @@ class Column:
             f"{shown!r} {problem}"
         )
 
-    def _amounts(self, example: SheetCell | None) -> ColumnValues:
+    def _as_numbers(self, example: SheetCell | None) -> ColumnValues:
         advice = "Write a plain number, or leave it blank for 0."
         if example and FORMATTED_NUMBER.fullmatch(to_ascii_signs(example.text)):
             advice += f" The column counts as numbers since row {example.row} holds one."
@@ -125,7 +125,7 @@ class Column:
             return ColumnValues(float, tuple(numbers))
         return ColumnValues(int, tuple(map(int, numbers)))
 
-    def _ticks(self, words: Sequence[str]) -> ColumnValues:
+    def _as_ticks(self, words: Sequence[str]) -> ColumnValues:
         for cell, word in zip(self.cells, words, strict=True):
             if word not in YES | NO:
                 argument = f"replace={ {collapse_spaces(cell.text): 'no'}!r}"
@@ -139,16 +139,16 @@ class Column:
     def _numbers(self, blank: float, advice: str) -> list[float]:
         texts = [self._number_in(cell) for cell in self.cells]
         found = [FORMATTED_NUMBER.fullmatch(text) for text in texts]
-        sure = [
+        unambiguous = [
             each["digits"]
             for each in found
             if each and not AMBIGUOUS_NUMBER.fullmatch(each["digits"])
         ]
-        decimal_marks = {read["mark"] for each in sure if (read := DECIMAL.fullmatch(each))}
+        decimal_marks = {read["mark"] for each in unambiguous if (read := DECIMAL.fullmatch(each))}
         numbers = []
         for cell, text, parts in zip(self.cells, texts, found, strict=True):
             if parts:
-                self._check_doubt(cell, parts["digits"], decimal_marks)
+                self._refuse_ambiguous(cell, parts["digits"], decimal_marks)
             number = _number(parts) if parts else None if text else blank
             if number is None:
                 raise self.fault(cell, f"is not a number. {advice} {self.way_to_a_number(cell)}")
@@ -171,21 +171,23 @@ class Column:
             f"Or give its value in kit.cards, as in `replace={ {collapse_spaces(cell.text): 0}!r}`."
         )
 
-    def _check_doubt(self, cell: SheetCell, digits: str, decimal_marks: set[str]) -> None:
-        either = AMBIGUOUS_NUMBER.fullmatch(digits)
-        if not either or either["mark"] in decimal_marks:
+    def _refuse_ambiguous(self, cell: SheetCell, digits: str, decimal_marks: set[str]) -> None:
+        ambiguous = AMBIGUOUS_NUMBER.fullmatch(digits)
+        if not ambiguous or ambiguous["mark"] in decimal_marks:
             return
-        is_usual = self.has_decimal_points and either["mark"] == "." and "," not in decimal_marks
+        is_usual = self.has_decimal_points and ambiguous["mark"] == "." and "," not in decimal_marks
         if is_usual and not digits.endswith("0"):
             return
-        large, small = digits.replace(either["mark"], ""), digits.replace(",", ".")
+        large, small = digits.replace(ambiguous["mark"], ""), digits.replace(",", ".")
         small = small.rstrip("0").rstrip(".") if small.endswith("0") else f"{small}0"
         raise self.fault(cell, f"could mean {large} or {small}. Write the one that you mean.")
 
 
 def _marked_number(text: str) -> re.Match[str] | None:
     """None unless there is just one number: `1-2` and `1½` have two."""
-    has_other_digits = any(sign.isnumeric() and not sign.isdecimal() for sign in text)
+    has_other_digits = any(
+        character.isnumeric() and not character.isdecimal() for character in text
+    )
     return None if has_other_digits else MARKED_NUMBER.fullmatch(text)
 
 
@@ -218,7 +220,7 @@ def _is_meant_as_number(text: str) -> bool:
 
 
 def _are_meant_as_ticks(words: Sequence[str]) -> bool:
-    """One `TBD` must not make words of them, since the word "no" would count as true."""
+    """Whether it is a yes/no column. One stray `TBD` must not turn it into a column of words."""
     filled = [word for word in words if word]
     if {"x", "y"} <= set(filled) and not {"yes", "no", "n"} & set(filled):
         return False  # they are letters

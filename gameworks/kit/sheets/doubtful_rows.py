@@ -18,7 +18,7 @@ MAX_WORDS_IN_NAME = 4
 
 @dataclass(frozen=True)
 class Line:
-    """A row that is not empty. Its cells beside the name are listed by their places."""
+    """A row that is not empty. Its cells beside the name are keyed by column index."""
 
     row: Row
     title: str
@@ -51,14 +51,16 @@ class Lines:
         self.lines, self.copies_at, self.width = lines, copies_at, width
         self.has_numbers = any(line.numbers for line in lines)
         usual = [line for line in lines if self._is_usual(line)]
-        self.usual = len(usual)
+        self.usual_count = len(usual)
         self.filled = Counter(at for line in usual for at in line.filled)
         self.words = Counter(word for line in usual for word in line.words.items())
-        self.signed = {at for line in lines for at, number in line.numbers.items() if number < 0}
+        self.columns_with_negatives = {
+            at for line in lines for at, number in line.numbers.items() if number < 0
+        }
         self.last_gap = max((at for at, line in enumerate(lines) if line.follows_gap), default=0)
 
     def doubt(self, at: int) -> str:
-        """Why a row may be no card. It is empty if the row is one."""
+        """Why a row may not be a card; empty if it looks like one."""
         if any(self._looks_like_total(at, group) for group in self._groups(at)):
             return "may be a total, since it holds the sum of other rows"
         if self._looks_like_note(at):
@@ -73,7 +75,7 @@ class Lines:
         return bool(line.numbers if self.has_numbers else line.words)
 
     def _groups(self, at: int) -> list[Sequence[Line]]:
-        """The rows of which this one could be the total: all, its section, or all but subtotals."""
+        """The groups of rows that this one could total: all, its section, or all but subtotals."""
         above = self.lines[:at]
         if not any(line.numbers for line in above):
             return [self.lines[at + 1 :]]
@@ -88,44 +90,48 @@ class Lines:
         return not after or after[0].follows_gap or not after[0].numbers
 
     def _sums(self, line: Line, group: Sequence[Line]) -> dict[int, int]:
-        """For each place where the row holds the group's sum, how many numbers make it."""
+        """For each column in which the row holds the group's sum: how many numbers add up to it."""
         found = {}
-        for place, number in line.numbers.items():
+        for column, number in line.numbers.items():
             total, terms = 0.0, 0
             for other in group:
-                if term := other.numbers.get(place):
+                if term := other.numbers.get(column):
                     total, terms = total + term, terms + 1
-                    if total > number + 1 and place not in self.signed:
+                    if total > number + 1 and column not in self.columns_with_negatives:
                         break
             if number and math.isclose(number, total):
-                found[place] = terms
+                found[column] = terms
         return found
 
     def _looks_like_total(self, at: int, group: Sequence[Line]) -> bool:
         line = self.lines[at]
-        sums = {place: terms for place, terms in self._sums(line, group).items() if terms > 1}
+        sums = {column: terms for column, terms in self._sums(line, group).items() if terms > 1}
         if not sums:
             return False
-        large = [p for p in sums if sums[p] >= MANY_TERMS and line.numbers[p] >= LARGE_SUM]
+        large = [
+            column_index
+            for column_index in sums
+            if sums[column_index] >= MANY_TERMS and line.numbers[column_index] >= LARGE_SUM
+        ]
         is_at_edge = self._ends_section(at) or line.follows_gap
         if any(self.words[word] > 1 for word in line.words.items()):  # it has a type, as cards do
             return False
         if self.copies_at in large and is_at_edge:
             return True
-        if not all(self._sums_up(line, place, group) for place in line.numbers):
+        if not all(self._is_sum_or_mean(line, column, group) for column in line.numbers):
             return False
         if large:
             return True
-        size = math.prod(abs(line.numbers[place]) for place in sums)
+        size = math.prod(abs(line.numbers[column]) for column in sums)
         return is_at_edge and size >= SMALLEST_SUM and not (line.words and len(sums) == 1)
 
-    def _sums_up(self, line: Line, place: int, group: Sequence[Line]) -> bool:
+    def _is_sum_or_mean(self, line: Line, column: int, group: Sequence[Line]) -> bool:
         """Whether a number is the group's sum or mean, by kinds or by copies."""
         rows = [other.numbers for other in group if other.numbers]
-        number = line.numbers[place]
+        number = line.numbers[column]
         copies = [1 if self.copies_at is None else row.get(self.copies_at, 1) for row in rows]
         for weights in ([1.0] * len(rows), copies):
-            total = sum(w * row.get(place, 0) for w, row in zip(weights, rows, strict=True))
+            total = sum(w * row.get(column, 0) for w, row in zip(weights, rows, strict=True))
             is_mean = number % 1 and abs(number - total / (sum(weights) or 1)) < 0.051
             if is_mean or math.isclose(number, total):
                 return True
@@ -133,25 +139,27 @@ class Lines:
 
     def _looks_like_note(self, at: int) -> bool:
         line = self.lines[at]
-        own = int(self._is_usual(line))
-        others = self.usual - own
+        own = int(self._is_usual(line))  # this row's own part in the counts
+        others = self.usual_count - own
         if not others or any(self.words[word] > own for word in line.words.items()):
             return False
         expected = {
-            p for p, count in self.filled.items() if count - own * (p in line.filled) == others
+            column_index
+            for column_index, count in self.filled.items()
+            if count - (own if column_index in line.filled else 0) == others
         }
         missing = expected - line.filled
         if own:
             is_footer = 0 < self.last_gap <= at and others >= MANY_TERMS
             return is_footer and bool(missing) and 2 * len(missing) >= len(expected)
-        is_rare = 3 * (len(self.lines) - self.usual) <= len(self.lines)
-        signs = [
+        is_rare = 3 * (len(self.lines) - self.usual_count) <= len(self.lines)
+        clues = [
             line.follows_gap,
             len(line.title.split()) > MAX_WORDS_IN_NAME or ":" in line.title,
-            any(not self.filled[place] for place in line.filled),
+            any(not self.filled[column] for column in line.filled),
             self.width > 2 and self.copies_at in missing and is_rare,
         ]
-        return len(missing) + sum(signs) >= 2 or (self.width > 2 and not line.filled)
+        return len(missing) + sum(clues) >= 2 or (self.width > 2 and not line.filled)
 
 
 def _without_subtotals(lines: Sequence[Line]) -> list[Line]:

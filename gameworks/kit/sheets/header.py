@@ -28,16 +28,19 @@ def header_score(arguments: Arguments, cells: Sequence[str]) -> int:
 def table_of_cards(
     path: PathName, tables: Sequence[Table], worksheet: str | None, arguments: Arguments
 ) -> tuple[Table, Row]:
-    """The table's `rows` then go on below the header.
+    """Find the table of cards and its header. The table's `rows` then start below the header.
 
-    If no row has the heading of the names, the likeliest header is given, for the message.
+    If no row has the heading of the names, the likeliest header is returned, for an error message.
     """
-    tops = [(table, list(islice(table.rows, HEADER_WITHIN))) for table in _open(tables, worksheet)]
-    found = [(*each, row) for each in tops if (row := _named_header(each[1], arguments))]
-    found = found or [(*each, row) for each in tops if (row := _likely_header(each[1]))]
+    first_rows = [
+        (table, list(islice(table.rows, HEADER_WITHIN)))
+        for table in _candidate_tables(tables, worksheet)
+    ]
+    found = [(*each, row) for each in first_rows if (row := _named_header(each[1], arguments))]
+    found = found or [(*each, row) for each in first_rows if (row := _likely_header(each[1]))]
     if not found:
         raise InputError(
-            f"{tops[0][0].where if len(tops) == 1 else path} has no header. "
+            f"{first_rows[0][0].where if len(first_rows) == 1 else path} has no header. "
             "Put a row of headings, such as Name and Copies, above the cards."
         )
     if len(found) > 1:
@@ -57,7 +60,7 @@ def own_cells(row: Row) -> list[str]:
     return [text for cell in row.cells if not isinstance(cell, Merged) and (text := cell.strip())]
 
 
-def _open(tables: Sequence[Table], worksheet: str | None) -> list[Table]:
+def _candidate_tables(tables: Sequence[Table], worksheet: str | None) -> list[Table]:
     if worksheet is None:
         return [table for table in tables if not table.hidden]
     if csv := next((table for table in tables if table.separator), None):
@@ -83,9 +86,9 @@ def _has_wanted_heading(arguments: Arguments, cells: Sequence[str]) -> bool:
 
 
 def _named_header(top: Sequence[Row], arguments: Arguments) -> Row | None:
-    """A title may say "Card" too, so a row of words that is wider than all above it takes over."""
+    """The row with the wanted heading. A wider row of words beats a title that also says "Card"."""
     header, widest = None, 0
-    for row in (row for row in top if not _is_remark(row)):
+    for row in (row for row in top if not _is_comment(row)):
         width = len(own_cells(row))
         takes_over = width > widest and not _holds_numbers(row)
         if (header is None or takes_over) and _has_wanted_heading(arguments, row.cells):
@@ -97,15 +100,15 @@ def _named_header(top: Sequence[Row], arguments: Arguments) -> Row | None:
 
 def _likely_header(top: Sequence[Row]) -> Row | None:
     """The widest row above the first that is wide and holds numbers."""
-    rows = [row for row in top if own_cells(row) and not _is_remark(row)]
+    rows = [row for row in top if own_cells(row) and not _is_comment(row)]
     widest = max((len(own_cells(row)) for row in rows), default=0)
     wide = (row for row in rows if 2 * len(own_cells(row)) > widest)
     above = takewhile(lambda row: not _holds_numbers(row), wide)
     return max(above, key=lambda row: len(own_cells(row)), default=None)
 
 
-def _is_remark(row: Row) -> bool:
-    """Where the header is sought, a lone # is the heading of the cards' numbers."""
+def _is_comment(row: Row) -> bool:
+    """A lone # is not a comment here: it may head a column of card numbers."""
     first = row.cell(0).strip()
     return first != "#" and bool(COMMENT.match(first))
 

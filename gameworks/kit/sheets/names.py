@@ -19,9 +19,11 @@ from gameworks.kit.sheets.slugs import card_label, constant_name
 
 
 class SheetType(NamesType):
-    """The data's names start with `_`, which keeps it out of the key of compiled code.
+    """The type of a sheet's `Names`.
 
-    `read` holds each name of an attribute that the game's rules and bots mention.
+    Its data is in attributes that start with `_`, so that editing a cell does not recompile the
+    rules. In its methods, `read` is the set of attribute names that the game's rules and bots
+    mention.
     """
 
     _sheet: CardSheet
@@ -83,7 +85,7 @@ def cards(
     names or their numbers.
     """
     arguments = checked_arguments(name_column, copies_column, numbers, replace, skip, keep)
-    file = _located(path, sys._getframe(1).f_globals.get("__file__"))
+    file = _find_file(path, sys._getframe(1).f_globals.get("__file__"))
     sheet = read_sheet(file, worksheet, arguments)
     members = {constant_name(label): card for card, label in enumerate(sheet.labels)}
     data = {
@@ -99,7 +101,7 @@ def cards(
     return SheetType(name, (Names,), {"__module__": __name__, **members, **data})
 
 
-def _located(path: PathName, caller: str | None) -> Path:
+def _find_file(path: PathName, caller: str | None) -> Path:
     given = user_path(path)
     beside = Path(caller).parent / given if caller else given
     return given if os.path.lexists(given) and not os.path.lexists(beside) else beside

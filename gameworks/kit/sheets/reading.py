@@ -17,7 +17,7 @@ from gameworks.kit.typed_text import as_word, collapse_spaces
 
 COPIES_HEADINGS = ("copies", "qty", "quantity", "count", "duplication")
 MAX_NAME_LENGTH = 40
-"""Of the cells in a column that a message offers as names."""
+"""A column is only suggested as `name_column` if no cell of it is longer than this."""
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,9 @@ class CardSheet:
     titles: tuple[str, ...]
     copies: tuple[int, ...]
     columns: tuple[Column, ...]
-    """Those beside the names and the copies."""
+    """The columns other than the names and the copies."""
     possible_copies: tuple[Column, ...]
-    """Those that could hold the copies, if neither a heading nor an argument settles that."""
+    """The columns that could hold the copies, if no heading or argument says which does."""
 
     @property
     def column_names(self) -> list[str]:
@@ -50,7 +50,7 @@ class CardSheet:
         return {"copies": ColumnValues(int, self.copies)} | others
 
     def check_copies(self, read: Iterable[str]) -> None:
-        """A column of counts that the rules have no use for may well be the copies."""
+        """Refuse a column of counts that the rules never read, since it may well be the copies."""
         unread = [column for column in self.possible_copies if column.names.isdisjoint(read)]
         if unread:
             arguments = " or ".join(f"`copies_column={each.heading!r}`" for each in unread[:5])
@@ -67,7 +67,7 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> C
         names_at = _names_at(table, header, arguments)
         copies_at = _copies_at(table, header, arguments)
         rows = card_rows(table, header, names_at, copies_at, arguments)
-    marked = [_place(table, header, "numbers", heading) for heading in arguments.numbers]
+    marked = [_index_of(table, header, "numbers", heading) for heading in arguments.numbers]
     columns = {
         at: _column(table, header, at, rows, {} if at in names_at else arguments.replace, marked)
         for at, heading in enumerate(header.cells)
@@ -93,50 +93,54 @@ def check_total(copies: Iterable[int], subject: str) -> None:
 
 def _names_at(table: Table, header: Row, arguments: Arguments) -> list[int]:
     if arguments.name_columns is not None:
-        return [_place(table, header, "name_column", each) for each in arguments.name_columns]
+        return [_index_of(table, header, "name_column", each) for each in arguments.name_columns]
     for heading in NAME_HEADINGS:
-        if places := _places(header, heading):
-            return [_only_place(table, header, places, "Rename the one that holds no names.")]
+        if indices := _indices_of(header, heading):
+            return [_only_index(table, header, indices, "Rename the one that holds no names.")]
     rows = [row for row in table.rows if sum(map(bool, row.cells)) > 1]
-    example = _naming(header, rows, []) or next(filter(None, map(collapse_spaces, header.cells)))
+    example = _suggest_name_column(header, rows, []) or next(
+        filter(None, map(collapse_spaces, header.cells))
+    )
     raise InputError(
         f"{table.where} has no column headed Name, Title or Card. Its headings are "
         f"{', '.join(filter(None, map(collapse_spaces, header.cells)))}. Tell kit.cards which "
-        "holds the "
-        f"names, as in `name_column={example!r}`, or add `name_column=None` to number the cards."
+        f"holds the names, as in `name_column={example!r}`, or add `name_column=None` to number "
+        "the cards."
     )
 
 
 def _copies_at(table: Table, header: Row, arguments: Arguments) -> int | None:
     if arguments.copies_columns is not None:
-        given = (_place(table, header, "copies_column", each) for each in arguments.copies_columns)
+        given = (
+            _index_of(table, header, "copies_column", each) for each in arguments.copies_columns
+        )
         return next(given, None)
-    if places := _places(header, "copies") or _places(header, *COPIES_HEADINGS):
-        argument = f"copies_column={collapse_spaces(header.cell(places[0]))!r}"
+    if indices := _indices_of(header, "copies") or _indices_of(header, *COPIES_HEADINGS):
+        argument = f"copies_column={collapse_spaces(header.cell(indices[0]))!r}"
         advice = f"Tell kit.cards which holds the copies, as in `{argument}`, or rename the other."
-        return _only_place(table, header, places, advice)
+        return _only_index(table, header, indices, advice)
     return None
 
 
-def _places(header: Row, *keys: str) -> list[int]:
+def _indices_of(header: Row, *keys: str) -> list[int]:
     return [at for at, heading in enumerate(header.cells) if heading_key(heading) in keys]
 
 
-def _place(table: Table, header: Row, argument: str, heading: str) -> int:
+def _index_of(table: Table, header: Row, argument: str, heading: str) -> int:
     exact = [
         at
         for at, cell in enumerate(header.cells)
         if collapse_spaces(cell) == collapse_spaces(heading)
     ]
-    if not (places := exact or _places(header, heading_key(heading))):
+    if not (indices := exact or _indices_of(header, heading_key(heading))):
         cause = unknown("heading", heading, filter(None, map(collapse_spaces, header.cells)))
         raise InputError(f"{table.where}, in `{argument}`: {cause}")
-    return _only_place(table, header, places, "Rename one of them.")
+    return _only_index(table, header, indices, "Rename one of them.")
 
 
-def _only_place(table: Table, header: Row, places: Sequence[int], advice: str) -> int:
-    _only([_column(table, header, at, [], {}, []) for at in places], advice)
-    return places[0]
+def _only_index(table: Table, header: Row, indices: Sequence[int], advice: str) -> int:
+    _only([_column(table, header, at, [], {}, []) for at in indices], advice)
+    return indices[0]
 
 
 def _only(columns: Sequence[Column], advice: str) -> Column:
@@ -173,17 +177,19 @@ def _labels(
         if not (label := card_label(title)):
             raise names[0].fault(cell, "has no letter or digit. Give the card a name with one.")
         if (first := taken.setdefault(constant_name(label), cell)) is not cell:
-            naming = _naming(header, rows, [column.heading for column in names])
+            suggestion = _suggest_name_column(header, rows, [column.heading for column in names])
             raise names[0].fault(
                 cell,
                 f"and {first.text!r} in row {first.row} would both be {label}. Rename one, make "
-                f"them one row with more copies, or add `name_column={naming!r}` to kit.cards.",
+                f"them one row with more copies, or add `name_column={suggestion!r}` to kit.cards.",
             )
         labels.append(label)
     return tuple(labels)
 
 
-def _naming(header: Row, rows: Sequence[Row], given: list[str]) -> str | list[str] | None:
+def _suggest_name_column(
+    header: Row, rows: Sequence[Row], given: list[str]
+) -> str | list[str] | None:
     """A `name_column` that adds to these headings, and gives each row a name of its own."""
     cells = {
         heading: [row.cell(at) for row in rows]

@@ -27,8 +27,8 @@ def card_rows(
 ) -> list[Row]:
     """Rows that may or may not be cards are refused, unless `skip` or `keep` lists them."""
     every = _lines(table, header, names_at)
-    skipped = _listed(table, every, "skip", arguments.skip)
-    kept = _listed(table, every, "keep", arguments.keep)
+    skipped = _row_numbers(table, every, "skip", arguments.skip)
+    kept = _row_numbers(table, every, "keep", arguments.keep)
     unskipped = [line for line in every if line.row.number not in skipped]
     lines = Lines(unskipped, copies_at, len(own_cells(header)))
     cards, doubts = [], []
@@ -55,7 +55,7 @@ def card_rows(
     if len(cards) > MAX_KINDS:
         raise _too_long(table)
     if doubts:
-        raise _refusal(table, doubts, arguments, needs_names=bool(names_at))
+        raise _doubtful_rows_error(table, doubts, arguments, needs_names=bool(names_at))
     if not cards:
         raise InputError(f"{table.where} has no cards. Write one to a row, under the header.")
     return cards
@@ -77,7 +77,7 @@ def _lines(table: Table, header: Row, names_at: Sequence[int]) -> list[Line]:
     return lines
 
 
-def _listed(
+def _row_numbers(
     table: Table, lines: Sequence[Line], argument: str, given: Sequence[str | int]
 ) -> set[int]:
     """The numbers of the rows that an argument lists."""
@@ -105,13 +105,13 @@ def _has_merged_name(row: Row, names_at: Sequence[int], text: str) -> bool:
 
 
 def _has_values(line: Line, name_at: int, copies_at: int | None) -> bool:
-    """A row that waits to be filled in may have its serial number, and formulas that give 0."""
-    places = [at for at, number in line.numbers.items() if number]
-    is_serial = places == [0] and name_at > 0 and copies_at != 0
-    return bool(places) and not is_serial
+    """Whether a row has data. An unused row may hold a serial number, or formulas giving 0."""
+    columns = [at for at, number in line.numbers.items() if number]
+    is_serial = columns == [0] and name_at > 0 and copies_at != 0
+    return bool(columns) and not is_serial
 
 
-def _refusal(
+def _doubtful_rows_error(
     table: Table, doubts: Sequence[tuple[Line, str]], arguments: Arguments, needs_names: bool
 ) -> InputError:
     (first, doubt), *others = doubts
@@ -121,10 +121,10 @@ def _refusal(
         message += f" Also in doubt: row {', '.join(str(line.row.number) for line, _ in others)}."
     rows = list(dict.fromkeys(line.title or line.row.number for line, _ in doubts))
     skip, keep = [*arguments.skip, *rows], [*arguments.keep, *rows]
-    message += f" To leave out what is no card, add `skip={skip!r}` to kit.cards."
+    message += f" To leave out rows that are not cards, add `skip={skip!r}` to kit.cards."
     if needs_names and not all(line.title for line, _ in doubts):
         return InputError(f"{message} Give each card a name.")
-    return InputError(f"{message} For what is a card, add `keep={keep!r}`.")
+    return InputError(f"{message} If they are cards, add `keep={keep!r}`.")
 
 
 def _too_long(table: Table) -> InputError:

@@ -1,7 +1,7 @@
 """A sheet's cells as settings: `cards.smithy.cost`.
 
-They are no pydantic fields. A model for each card would take seconds to build, and could not
-have a card called `copy` or `7`.
+They are not pydantic fields. A model for each card would take seconds to build, and could not have
+a card called `copy` or `7`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -67,7 +67,7 @@ class CardGroup:
 
     @cached_property
     def leaves(self) -> dict[str, FieldInfo]:
-        """Card by card, and in each the columns in order."""
+        """A setting for each cell, ordered by card and then by column."""
         headings = {name: column.heading for column in self.sheet.columns for name in column.names}
         leaves = {}
         for card, label in enumerate(self.sheet.labels):
@@ -93,7 +93,9 @@ class CardGroup:
         name = key.rpartition(".")[2]
         is_unread = name in self.sheet.column_names and name not in self.columns
         if key.startswith("cards.") and is_unread:
-            raise InputError(f"{key} is no setting, since the rules never read the column {name}.")
+            raise InputError(
+                f"{key} is not a setting, since the rules never read the column {name}."
+            )
 
     @cached_property
     def _checkers(self) -> dict[str, Any]:
@@ -110,8 +112,8 @@ class CardGroup:
         try:
             return self._checkers[name](value=value).value
         except pydantic.ValidationError as error:
-            moved: Any = {**error.errors()[0], "loc": (label, name)}
-            raise pydantic.ValidationError.from_exception_data(key, [moved]) from None
+            relocated: Any = {**error.errors()[0], "loc": (label, name)}
+            raise pydantic.ValidationError.from_exception_data(key, [relocated]) from None
 
 
 class WithCards(Options):

@@ -13,7 +13,9 @@ def slug(text: str) -> str:
     """`Fée d'Or` gives `fee_dor`. Other scripts keep their marks, which tell words apart."""
     bare = ACCENTS.sub("", unicodedata.normalize("NFKD", APOSTROPHES.sub("", text)).lower())
     letters = unicodedata.normalize("NFC", bare.replace("ß", "ss"))
-    return "_".join("".join(sign if _is_kept(sign) else " " for sign in letters).split())
+    return "_".join(
+        "".join(character if _is_kept(character) else " " for character in letters).split()
+    )
 
 
 def attribute(heading: str) -> str:
@@ -34,6 +36,6 @@ def constant_name(label: str) -> str:
     return ("CARD_" if label[0].isdigit() else "") + label.upper()
 
 
-def _is_kept(sign: str) -> bool:
+def _is_kept(character: str) -> bool:
     """Letters, their marks, digits, and pictures such as ♠."""
-    return unicodedata.category(sign).startswith(("L", "M", "N", "So"))
+    return unicodedata.category(character).startswith(("L", "M", "N", "So"))

@@ -19,7 +19,7 @@ TAKING_VERBS = (
 
 
 class CardAction(NamedTuple):
-    """An action that names a card, and what it is called there."""
+    """An action that names a card. `names` are the verbs and decisions under which it does so."""
 
     names: tuple[str, ...]
     decision: int
@@ -30,10 +30,10 @@ class CardAction(NamedTuple):
 @dataclass(frozen=True)
 class CardTaking:
     titles: dict[str, str]
-    """Of the cards that can be taken, by their labels."""
+    """The title of each card that can be taken, by its label."""
     ways: tuple[str, ...]
     card_of: Any
-    """For each kind of decision and each action, a place in `titles`, or NONE."""
+    """For each kind of decision and each action, an index into `titles`, or NONE."""
 
     @property
     def cards(self) -> list[str]:
@@ -52,13 +52,13 @@ class CardTaking:
 
 def card_taking_of(game: Game) -> CardTaking:
     titles = _titles(game)
-    offers = _taking(game, list(_offers(game, titles)))
+    offers = _taking_actions(game, list(_card_actions(game, titles)))
     offered = {offer.card for offer in offers}
     titles = {card: title for card, title in titles.items() if card in offered}
-    places = {card: place for place, card in enumerate(titles)}
+    indices = {card: index for index, card in enumerate(titles)}
     card_of = np.full((len(game.decisions), len(game.actions)), NONE, np.int32)
     for offer in offers:
-        card_of[offer.decision, offer.action] = places[offer.card]
+        card_of[offer.decision, offer.action] = indices[offer.card]
     return CardTaking(titles, tuple(dict.fromkeys(offer.names[0] for offer in offers)), card_of)
 
 
@@ -83,7 +83,7 @@ def _titles(game: Game) -> dict[str, str]:
     return titles
 
 
-def _offers(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
+def _card_actions(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
     blocks = getattr(rules_of(game), "blocks", ())
     for decision, kind in enumerate(game.decisions):
         if picks := game.decisions._picks[decision]:
@@ -104,7 +104,7 @@ def _offers(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
                 )
 
 
-def _taking(game: Game, offers: list[CardAction]) -> list[CardAction]:
+def _taking_actions(game: Game, offers: list[CardAction]) -> list[CardAction]:
     if declared := rules_of(game).taking:
         known = list(dict.fromkeys(name for offer in offers for name in offer.names))
         for name in declared:

@@ -24,14 +24,14 @@ MAX_PRIORITY_RULES = 32
 
 
 class PriorityRuleRecord(Record):
-    """One wish. It holds while a sign lies from `low` to `high`; with no `bits`, always."""
+    """A priority rule. It applies if its feature is from `low` to `high`, or if `bits` is 0."""
 
     card: int
     max_copies: int  # 0 for any number
     bits: int
     low: int
     high: int
-    lead: int  # 1 or -1 if the sign is a lead: the way in which the scores run
+    lead: int  # for the feature `lead`: 1 if high scores lead, -1 if low ones do
     first_bits: Array[Int32] = array(MAX_SEATS)
 
 
@@ -42,12 +42,12 @@ class ConstraintRecord(Record):
     only_listed: bool
     apart: Array[int] = array(2)
     banned: Array[bool] = array(MAX_KINDS)
-    steps: Array[PriorityRuleRecord] = array(MAX_PRIORITY_RULES)
+    rules: Array[PriorityRuleRecord] = array(MAX_PRIORITY_RULES)
     base: Array[Decider] = array(MAX_DECISIONS)
 
 
 class CopiesTaken(Record):
-    """In this game, the copies that each seat has chosen of the card of each of its wishes."""
+    """How many copies each seat has taken in this game, for the card of each priority rule."""
 
     taken: Array[Array[Int16]] = array(MAX_SEATS, MAX_PRIORITY_RULES)
 
@@ -59,8 +59,8 @@ def action_for(legal: Any, cards: Any, card: int) -> int:
     return NONE
 
 
-def withheld(record: ConstraintRecord, slot: Any, cards: Any) -> int:
-    """Of two cards that are kept apart and are both on offer, one by lot."""
+def withheld_card(record: ConstraintRecord, slot: Any, cards: Any) -> int:
+    """If both cards of `apart` are on offer, one of them at random. Otherwise NONE."""
     apart = record.apart
     for side in range(2):
         if apart[side] == NONE or action_for(slot.legal, cards, apart[side]) == NONE:
@@ -74,18 +74,18 @@ def number_at(observation: Any, first_bit: int, bits: int) -> int:
     return number & 1 if bits == 1 else number
 
 
-def holds(step: PriorityRuleRecord, observation: Any, seat: int, players: int) -> bool:
-    if not step.bits:
+def condition_holds(rule: PriorityRuleRecord, observation: Any, seat: int, players: int) -> bool:
+    if not rule.bits:
         return True
-    number = number_at(observation, step.first_bits[seat], step.bits)
-    if step.lead:
+    number = number_at(observation, rule.first_bits[seat], rule.bits)
+    if rule.lead:
         best = -(1 << 31)
         for other in range(players):
             if other != seat:
-                score = number_at(observation, step.first_bits[other], step.bits)
-                best = max(best, step.lead * score)
-        number = step.lead * number - best
-    return step.low <= number <= step.high
+                score = number_at(observation, rule.first_bits[other], rule.bits)
+                best = max(best, rule.lead * score)
+        number = rule.lead * number - best
+    return rule.low <= number <= rule.high
 
 
 def ask_base(record: ConstraintRecord, slot: Any) -> int:
@@ -105,7 +105,7 @@ def constrained_decide_function(
     card_behind = card_behind_function(layout.slot, resample)
     cards_type = make_record("Cards", Record, [Field("of", "h", shape=(actions,))])
 
-    def note_cards(menus: Menus, slot: Any, cards: Any) -> None:
+    def find_cards(menus: Menus, slot: Any, cards: Any) -> None:
         """For each legal action, the card that the seat takes by it."""
         for action in slot.legal:
             card = card_taken(menus, slot.state.decision, action)
@@ -119,22 +119,24 @@ def constrained_decide_function(
         state, observation = slot.state, local(observation_type)
         if record.has_features:
             fill_observation(state, state.seat, observation)
-        for rule in range(record.priority_rules):
-            step = record.steps[rule]
-            if step.card != unavailable and (not step.max_copies or taken[rule] < step.max_copies):
-                action = action_for(slot.legal, cards, step.card)
-                if action != NONE and holds(step, observation, state.seat, state.players):
+        for index in range(record.priority_rules):
+            rule = record.rules[index]
+            if rule.card != unavailable and (not rule.max_copies or taken[index] < rule.max_copies):
+                action = action_for(slot.legal, cards, rule.card)
+                if action != NONE and condition_holds(rule, observation, state.seat, state.players):
                     return action
         return NONE
 
-    def among_the_rest(record: ConstraintRecord, slot: Any, cards: Any, unavailable: int) -> int:
-        """A seat that is offered nothing else must still take what it should leave."""
+    def choose_among_allowed(
+        record: ConstraintRecord, slot: Any, cards: Any, unavailable: int
+    ) -> int:
+        """Let the base policy choose without the excluded cards, unless they are all there is."""
         offered: Any = local(legal_type)
         copy_record(offered, slot.legal)
         for action in offered:
             card = cards[action]
-            is_left = card != NONE and (record.only_listed or record.banned[card])
-            if is_left or (card != NONE and card == unavailable):
+            is_excluded = card != NONE and (record.only_listed or record.banned[card])
+            if is_excluded or (card != NONE and card == unavailable):
                 slot.legal.discard(action)
         if len(slot.legal) == 0:
             copy_record(slot.legal, offered)
@@ -142,27 +144,27 @@ def constrained_decide_function(
         copy_record(slot.legal, offered)
         return chosen
 
-    def steer(slot: Any) -> int:
+    def decide(slot: Any) -> int:
         record = reinterpret(slot.parameters, ConstraintRecord)
         memory = reinterpret(slot.memory, CopiesTaken)
         if slot.is_fresh:
             copy_record(memory, local(CopiesTaken))
             slot.is_fresh = 0
-        noted: Any = local(cards_type)
-        cards = noted.of
-        note_cards(record.menus, slot, cards)
-        taken, unavailable = memory.taken[slot.state.seat], withheld(record, slot, cards)
+        card_table: Any = local(cards_type)
+        cards = card_table.of
+        find_cards(record.menus, slot, cards)
+        taken, unavailable = memory.taken[slot.state.seat], withheld_card(record, slot, cards)
         action = (
             by_priority(record, slot, cards, taken, unavailable) if record.priority_rules else NONE
         )
         if action == NONE:
-            action = among_the_rest(record, slot, cards, unavailable)
+            action = choose_among_allowed(record, slot, cards, unavailable)
         if action in slot.legal:
             card = cards[action]
-            for rule in range(record.priority_rules):
-                step = record.steps[rule]
-                if step.card == card and taken[rule] < step.max_copies:
-                    taken[rule] += 1
+            for index in range(record.priority_rules):
+                rule = record.rules[index]
+                if rule.card == card and taken[index] < rule.max_copies:
+                    taken[index] += 1
         return action
 
-    return steer
+    return decide

@@ -1,6 +1,6 @@
 """Looking past a choice such as "shop", after which a seat may have only one card to take.
 
-The engine takes a decision that has one option without asking, so orders must apply before it.
+The engine takes a decision with one option without asking, so constraints must apply before it.
 """
 
 from collections.abc import Callable
@@ -43,22 +43,22 @@ def wait(slot: Any) -> int:
 def card_behind_function(
     slot_type: type[Record], resample: Callable[[Any, int, Rng], None]
 ) -> Callable[[Menus, Any, int], int]:
-    def in_a_copy(menus: Menus, slot: Any, action: int, world: int) -> int:
-        """World 0 has the real secrets. The others are dealt again, as the seat sees the table."""
+    def card_forced_in_sample(menus: Menus, slot: Any, action: int, sample: int) -> int:
+        """Sample 0 keeps the real secrets. The others redraw all that the seat cannot see."""
         fork: Any = local(slot_type)
         log, rng, seat = reinterpret(slot.workspace, Workspace).log, local(Rng), slot.state.seat
-        rng.position = mix64(slot.state.ledger.policy_position + world)
+        rng.position = mix64(slot.state.ledger.policy_position + sample)
         copy_record(fork, slot)
         detach_from_real_game(fork, rng.word())
-        if world:
+        if sample:
             resample(fork.state, seat, rng)
         limit_horizon(fork.state, 0)
         log.entry_count, fork.state.ledger.log = 0, log
         fork.max_steps = fork.state.ledger.steps + MAX_STEPS
         fork.seating, fork.action, fork.status = menus.seating, action, ANSWERED
         call(menus.advance, fork)
-        for place in range(min(log.entry_count, MAX_ENTRIES)):
-            entry = log.entries[place]
+        for index in range(min(log.entry_count, MAX_ENTRIES)):
+            entry = log.entries[index]
             if entry.event == DECIDED and entry.seat == seat:
                 card = card_taken(menus, entry.a, entry.b)
                 if card != NONE:
@@ -70,9 +70,9 @@ def card_behind_function(
         workspace = reinterpret(slot.workspace, Workspace)
         copy_record(workspace.log, local(Log))
         workspace.log.entries = workspace.entries
-        card = in_a_copy(menus, slot, action, 0)
-        for world in range(1, 1 + DETERMINIZATIONS):
-            if card == NONE or in_a_copy(menus, slot, action, world) != card:
+        card = card_forced_in_sample(menus, slot, action, 0)
+        for sample in range(1, 1 + DETERMINIZATIONS):
+            if card == NONE or card_forced_in_sample(menus, slot, action, sample) != card:
                 return NONE
         return card
 

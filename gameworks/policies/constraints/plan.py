@@ -19,8 +19,8 @@ from gameworks.policies.constraints.policy import (
 )
 
 PRIORITY_RULE = re.compile(
-    r"(?P<card>.+?)(?:\s*\*\s*(?P<most>[1-9]\d{0,3}))?"
-    r"(?:\s+if\s+(?P<sign>[^<>]+?)\s*(?P<way>[<>])\s*(?P<bound>-?\d{1,9}))?",
+    r"(?P<card>.+?)(?:\s*\*\s*(?P<copies>[1-9]\d{0,3}))?"
+    r"(?:\s+if\s+(?P<feature>[^<>]+?)\s*(?P<comparison>[<>])\s*(?P<bound>-?\d{1,9}))?",
     re.I,
 )
 EXAMPLE = "plan:take=province; gold; smithy*1; duchy if supply[province]<5; silver"
@@ -37,7 +37,7 @@ class PlanParameters(Options):
 
 
 class PlanPolicy(ConstrainedPolicy):
-    """Takes the first card on its list that it can, and no other if it can help it."""
+    """Takes the first card on its list that is on offer, and avoids all other cards."""
 
     parameters = PlanParameters
 
@@ -51,7 +51,7 @@ class PlanPolicy(ConstrainedPolicy):
         )
         if not constrainer.takes.titles:
             raise InputError(no_card_taking_message(game.title))
-        priority_rules = _read(chosen.take, constrainer)
+        priority_rules = _parse_rules(chosen.take, constrainer)
         super().__init__(
             constrainer,
             CardConstraints(priority_rules=priority_rules, only_listed=True),
@@ -61,7 +61,7 @@ class PlanPolicy(ConstrainedPolicy):
 
     @property
     def _recipe(self) -> str | None:
-        """A bot is named by its copy, which a stored run keeps."""
+        """Names a trained bot by the copy that a stored run keeps."""
         rest = self._constrainer.base._recipe
         return (
             policy_spec("plan", {"take": self._take, "rest": rest})
@@ -71,7 +71,7 @@ class PlanPolicy(ConstrainedPolicy):
 
 
 def as_policy(priority_rules: Sequence[PriorityRule], constrainer: ConstraintCompiler) -> Policy:
-    """Its name is what to type for it."""
+    """A `plan` policy with these rules. Its name is what a user would type for it."""
     rest = {} if constrainer.base.name == "learned" else {"rest": constrainer.base.name}
     plan = PlanPolicy(
         constrainer.game, {"take": rules_as_spec(priority_rules)}, lambda _: constrainer.base
@@ -81,21 +81,21 @@ def as_policy(priority_rules: Sequence[PriorityRule], constrainer: ConstraintCom
 
 
 def rules_as_spec(priority_rules: Sequence[PriorityRule]) -> str:
-    def typed(rule: PriorityRule) -> str:
-        condition = f" if {rule.feature}{'<' if rule.below else '>'}{rule.bound}"
-        return (
-            rule.card
-            + f"*{rule.max_copies}" * bool(rule.max_copies)
-            + condition * bool(rule.feature)
-        )
+    def as_spec(rule: PriorityRule) -> str:
+        text = rule.card
+        if rule.max_copies:
+            text += f"*{rule.max_copies}"
+        if rule.feature:
+            text += f" if {rule.feature}{'<' if rule.below else '>'}{rule.bound}"
+        return text
 
-    return "; ".join(map(typed, priority_rules))
+    return "; ".join(map(as_spec, priority_rules))
 
 
 def rules_in_words(priority_rules: Sequence[PriorityRule], constrainer: ConstraintCompiler) -> str:
     """Province; Gold; one Smithy; Duchy if the supply of Province is at most 4; Silver"""
 
-    def said(rule: PriorityRule) -> str:
+    def in_words(rule: PriorityRule) -> str:
         count = COUNTS[rule.max_copies] if rule.max_copies < len(COUNTS) else str(rule.max_copies)
         count = f"up to {count}" if rule.max_copies > 1 else count
         words = f"{count} {constrainer.takes.titles[rule.card]}".lstrip()
@@ -104,7 +104,7 @@ def rules_in_words(priority_rules: Sequence[PriorityRule], constrainer: Constrai
         limit = f"at most {rule.bound - 1}" if rule.below else f"at least {rule.bound + 1}"
         return f"{words} if {_feature_in_words(rule.feature, constrainer)} is {limit}"
 
-    return "; ".join(map(said, priority_rules)) or "no card"
+    return "; ".join(map(in_words, priority_rules)) or "no card"
 
 
 def _feature_in_words(name: str, constrainer: ConstraintCompiler) -> str:
@@ -115,10 +115,11 @@ def _feature_in_words(name: str, constrainer: ConstraintCompiler) -> str:
         field = name.partition("[")[0].replace("_", " ")
         title = constrainer.takes.titles.get(feature.card, feature.card.replace("_", " "))
         return f"{'your' if feature.is_own else 'the'} count of {title} in “{field}”"
-    return f"{'your ' * feature.is_own}“{name.replace('_', ' ').replace('.', ' ')}”"
+    quoted = f"“{name.replace('_', ' ').replace('.', ' ')}”"
+    return f"your {quoted}" if feature.is_own else quoted
 
 
-def _read(text: str, constrainer: ConstraintCompiler) -> tuple[PriorityRule, ...]:
+def _parse_rules(text: str, constrainer: ConstraintCompiler) -> tuple[PriorityRule, ...]:
     entries = [entry.strip() for entry in text.split(";") if entry.strip()]
     if len(entries) > MAX_PRIORITY_RULES:
         raise InputError(
@@ -126,18 +127,22 @@ def _read(text: str, constrainer: ConstraintCompiler) -> tuple[PriorityRule, ...
         )
     priority_rules = []
     for entry in entries:
-        found = PRIORITY_RULE.fullmatch(entry)
-        if not found or re.search(r"[<>*,]|\sif\s", found["card"], re.I):
+        match = PRIORITY_RULE.fullmatch(entry)
+        if not match or re.search(r"[<>*,]|\sif\s", match["card"], re.I):
             raise InputError(f"Policy plan cannot read {entry!r}. Write it as in: {EXAMPLE}")
-        feature = "".join((found["sign"] or "").lower().split())
+        feature = "".join((match["feature"] or "").lower().split())
         if feature and feature not in constrainer.features:
             raise InputError(
                 f"Policy plan: {unknown('number to go by', feature, constrainer.features)}"
             )
-        most, bound = int(found["most"] or 0), int(found["bound"] or 0)
+        max_copies, bound = int(match["copies"] or 0), int(match["bound"] or 0)
         priority_rules.append(
             PriorityRule(
-                constrainer.takes.label(found["card"]), most, feature, found["way"] == "<", bound
+                constrainer.takes.label(match["card"]),
+                max_copies,
+                feature,
+                match["comparison"] == "<",
+                bound,
             )
         )
     return tuple(priority_rules)

@@ -45,18 +45,18 @@ class PriorityRule:
 class CardConstraints:
     banned: tuple[str, ...] = ()
     priority_rules: tuple[PriorityRule, ...] = ()
-    """The first that can be met is met."""
+    """The first rule that applies is followed."""
     only_listed: bool = False
     apart: tuple[str, ...] = ()
-    """Two cards that are never on offer together: one of them is then withheld, by lot."""
+    """Two cards that are never on offer together: one of them is then withheld at random."""
 
 
 class ConstraintCompiler:
-    """A policy seated once at one game, to be given any number of orders."""
+    """A policy seated once at one game, to be given any number of constraints."""
 
     def __init__(self, game: Game, base: Policy) -> None:
         self.game, self.base, self.takes = game, base, card_taking_of(game)
-        self._places = {card: place for place, card in enumerate(self.takes.titles)}
+        self._card_indices = {card: index for index, card in enumerate(self.takes.titles)}
         self._seated: dict[bool, tuple[Sequence[SeatedPolicy], EntryPoint]] = {}
         self._waiting: dict[bool, Seating] = {}
 
@@ -78,17 +78,17 @@ class ConstraintCompiler:
         if compiled not in self._seated:
             layout, resample = layout_of(self.game), rules_of(self.game).resample or nothing_hidden
             function = constrained_decide_function(layout, max(len(self.game.actions), 1), resample)
-            entry = EntryPoint(function, layout.slot, compiled, "a policy under orders")
+            entry = EntryPoint(function, layout.slot, compiled, "a constrained policy")
             self._seated[compiled] = self.base._seat(self.game, compiled), entry
         base, entry = self._seated[compiled]
         if constraints == CardConstraints():
             return base
         record = self._make_record(constraints, base)
-        # A plan is a list for a person to follow, so it speaks only where a card is on offer.
+        # A plan is a list for a person to follow, so it applies only where a card is on offer.
         looks_ahead = self._can_be_forced and not constraints.only_listed
         if looks_ahead:
             record.menus.advance = layout_of(self.game).advance(compiled)
-            record.menus.seating = self._waiting_table(compiled)
+            record.menus.seating = self._waiting_seating(compiled)
         player = SeatedPolicy(
             name,
             entry,
@@ -98,7 +98,10 @@ class ConstraintCompiler:
             memory_bytes=size_of(CopiesTaken),
         )
         can_take = (self.takes.card_of != NONE).any(axis=1) | looks_ahead
-        return [player if steered else own for steered, own in zip(can_take, base, strict=True)]
+        return [
+            player if is_constrained else own
+            for is_constrained, own in zip(can_take, base, strict=True)
+        ]
 
     @cached_property
     def _can_be_forced(self) -> bool:
@@ -108,9 +111,9 @@ class ConstraintCompiler:
             (cards != NONE).any() and not (picks and picks.optional) for picks, cards in kinds
         )
 
-    def _waiting_table(self, compiled: bool) -> Seating:
+    def _waiting_seating(self, compiled: bool) -> Seating:
         if compiled not in self._waiting:
-            entry = EntryPoint(wait, layout_of(self.game).slot, compiled, "a policy under orders")
+            entry = EntryPoint(wait, layout_of(self.game).slot, compiled, "a constrained policy")
             lineup = [[SeatedPolicy("", entry)] * len(self.game.decisions)] * self.game.players
             self._waiting[compiled] = seating_of(lineup)[0]
         return self._waiting[compiled]
@@ -124,7 +127,7 @@ class ConstraintCompiler:
                 f"{in_python[0].name} runs in Python, and only a compiled policy can be told "
                 "which cards to take. Use learned, or make it compile."
             )
-        record, places = ConstraintRecord(), self._places
+        record, indices = ConstraintRecord(), self._card_indices
         record.menus.card_of = self.takes.card_of
         record.menus.actions = len(self.game.actions)
         record.priority_rules, record.only_listed = (
@@ -133,26 +136,27 @@ class ConstraintCompiler:
         )
         record.has_features = any(rule.feature for rule in constraints.priority_rules)
         for side in range(2):
-            record.apart[side] = places[constraints.apart[side]] if constraints.apart else NONE
+            record.apart[side] = indices[constraints.apart[side]] if constraints.apart else NONE
         for card in constraints.banned:
-            record.banned[places[card]] = True
-        for place, rule in enumerate(constraints.priority_rules):
-            self._write(rule, record.steps[place])
+            record.banned[indices[card]] = True
+        for index, rule in enumerate(constraints.priority_rules):
+            self._write(rule, record.rules[index])
         for decision in range(len(base)):
             copy_record(record.base[decision], seating.deciders[0][decision])
         return record
 
-    def _write(self, rule: PriorityRule, step: PriorityRuleRecord) -> None:
-        step.card, step.max_copies = self._places[rule.card], rule.max_copies
+    def _write(self, rule: PriorityRule, record: PriorityRuleRecord) -> None:
+        record.card, record.max_copies = self._card_indices[rule.card], rule.max_copies
         if not rule.feature:
             return
         feature = self.features[rule.feature]
-        step.bits = feature.bits
-        step.low = -UNBOUNDED if rule.below else rule.bound + 1
-        step.high = rule.bound - 1 if rule.below else UNBOUNDED
-        step.lead = (feature.name == LEAD) * (-1 if rules_of(self.game).low_score_leads else 1)
+        record.bits = feature.bits
+        record.low = -UNBOUNDED if rule.below else rule.bound + 1
+        record.high = rule.bound - 1 if rule.below else UNBOUNDED
+        if feature.name == LEAD:
+            record.lead = -1 if rules_of(self.game).low_score_leads else 1
         for seat, first_bit in enumerate(feature.first_bits):
-            step.first_bits[seat] = first_bit
+            record.first_bits[seat] = first_bit
 
 
 class ConstrainedPolicy(Policy):
