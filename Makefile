@@ -5,12 +5,15 @@ READY := .venv/.ready
 RERUN := import sys, nbclient, nbformat; file = sys.argv[1]; \
 	nbformat.write(nbclient.execute(nbformat.read(file, 4), record_timing=False), file)
 
-.PHONY: demo test lint validate bench memory notebooks docs outputs picture bots
+.PHONY: demo quick test lint validate bench memory notebooks docs outputs picture bots
 
 demo: $(INSTALLED)
 	$(BIN)/gameworks report gigantomaskmarade --seed 1 --out out/gigantomaskmarade.html
 	$(BIN)/gameworks report blackout --seed 1 --out out/blackout.html
 	$(BIN)/gameworks report love_letter --seed 1 --out out/love_letter.html
+
+quick: $(READY)
+	$(BIN)/pytest -m "quick and not slow" -n auto --dist worksteal
 
 test: $(READY)
 	$(BIN)/pytest -n auto --dist worksteal

@@ -56,6 +56,7 @@ def test_a_waiting_agent_sees_its_own_view_and_may_do_nothing():
     assert np.flatnonzero(acting["observation"] != waiting["observation"]).tolist() == [0]
 
 
+@pytest.mark.quick
 def test_a_game_without_decisions_is_refused():
     with pytest.raises(gw.InputError, match="no decisions"):
         env("snakes_and_ladders")
@@ -99,11 +100,13 @@ def seen_after(moves, **options):
     return seen["observation"]
 
 
+@pytest.mark.quick
 def test_each_bit_of_a_field_is_a_number_of_its_own():
     marks = seen_after([62, 40, 0])[-129:-1].reshape(2, 64)
     assert [np.flatnonzero(own).tolist() for own in marks] == [[0, 62], [40]]
 
 
+@pytest.mark.quick
 def test_a_whole_number_is_never_rounded():
     with pytest.raises(gw.InputError, match=r"pot holds 16,777,217.*float64"):
         seen_after([7])

@@ -80,6 +80,7 @@ def test_in_a_game_for_the_score_a_rating_is_in_its_unit():
         ({}, [1 / 3, 1 / 3, 1 / 3]),
     ],
 )
+@pytest.mark.quick
 def test_the_mix_has_the_highest_entropy_in_any_order(leads, mix):
     table = np.zeros((len(mix), len(mix)))
     for pair, lead in leads.items():

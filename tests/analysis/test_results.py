@@ -132,6 +132,7 @@ def test_compare_takes_a_change_in_three_ways(cli):
         (["skill", "--policy", "careful", "--policy", "random"], "one policy"),
     ],
 )
+@pytest.mark.quick
 def test_bad_input_exits_with_2(arguments, message, cli):
     done = cli(arguments[0], LOTTERY, *arguments[1:])
     assert (done.code, done.out) == (2, "")

@@ -129,6 +129,7 @@ def test_skill_is_measured_in_the_score(rules, good, bad, word):
 
 
 @pytest.mark.parametrize(("rules", "verb"), [(WAGERS, "helps"), (FINES, "hurts")])
+@pytest.mark.quick
 def test_a_card_is_worth_the_score_that_it_gives(rules, verb):
     result = gw.card_impact(rules, games=100, seed=1)
     assert list(result.table.lander_effect) == [3, 0]
@@ -136,6 +137,7 @@ def test_a_card_is_worth_the_score_that_it_gives(rules, verb):
     assert "score_spread" in on_one_line(result)
 
 
+@pytest.mark.quick
 def test_a_comparison_leads_with_scores():
     result = gw.compare(WAGERS, {"head_start": 4}, "safe", 100, seed=1)
     assert mentions(
@@ -150,6 +152,7 @@ def test_a_comparison_leads_with_scores():
     assert spread.low < 9 < spread.high
 
 
+@pytest.mark.quick
 def test_a_sweep_and_a_search_for_settings_go_by_the_score():
     result = gw.sweep(WAGERS, {"head_start": [0, 2]}, "safe", 800, seed=1)
     assert mentions(

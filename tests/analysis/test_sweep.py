@@ -81,6 +81,7 @@ def test_what_was_varied_is_not_listed_as_fixed():
         (["dial"], "Name the settings"),
     ],
 )
+@pytest.mark.quick
 def test_every_cell_is_checked_before_any_is_played(vary, message, monkeypatch):
     monkeypatch.delattr(Match, "play")
     with pytest.raises(gw.InputError, match=message):

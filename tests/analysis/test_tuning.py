@@ -66,6 +66,7 @@ def test_candidates_that_cannot_be_played_are_left_out():
         gw.tune(game, {"deck.bokado": [8, 9]}, targets, "random")
 
 
+@pytest.mark.quick
 def test_no_more_points_are_scored_than_there_are_trials():
     scored = []
 
@@ -81,6 +82,7 @@ def test_no_more_points_are_scored_than_there_are_trials():
     "targets",
     ["tie=0.02..0.05", "Tie = 2% .. 5%", ["tie>2%", "tie<=0.05"], {"tie": (0.02, 0.05)}],
 )
+@pytest.mark.quick
 def test_a_target_can_be_written_in_several_ways(targets):
     (target,) = read_targets(targets, ["tie"])
     assert (target.measure, target.low, target.high) == ("tie", 0.02, 0.05)
@@ -102,6 +104,7 @@ def test_a_target_can_be_written_in_several_ways(targets):
         ({"players": [2, 7]}, "turns<5", "cannot be played"),
     ],
 )
+@pytest.mark.quick
 def test_bad_input_is_refused(vary, targets, message):
     with pytest.raises(gw.InputError, match=message):
         gw.tune(lottery(), vary, targets)

@@ -77,6 +77,13 @@ BREAKS = {
     "a rule that raises an exception": [after(PLAY, "state.scroe[seat] = 1")],
 }  # fmt: skip
 RARE_HANG = ("a rule that does not end", 1)  # it takes a minute to be sure
+# These are found only after the game has been compiled, which takes seconds. The case
+# "a resample that changes nothing" takes that path, and the rest are checked in plain Python.
+IN_PLAIN_PYTHON = (
+    "Hidden fields but no resample",
+    "a resample that leaves a secret as it is",
+    "an observation with a field that nothing fills",
+)
 
 
 @pytest.mark.parametrize(
@@ -89,10 +96,13 @@ RARE_HANG = ("a rule that does not end", 1)  # it takes a minute to be sure
         for n, edit in enumerate(BREAKS[kind])
     ],
 )
-def test_each_mistake_is_named(cli, tmp_path, kind, edit):
+def test_each_mistake_is_named(cli, tmp_path, monkeypatch, kind, edit):
+    if kind in IN_PLAIN_PYTHON:
+        monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     # A compiled loop that never ends keeps a core busy for as long as its process lives.
     run = in_a_process if kind == "a rule that does not end" else cli
-    done = run("check", broken(tmp_path, *edit), "--seed", 1, "--games", 2000)
+    games = 50 if kind in IN_PLAIN_PYTHON else 2000
+    done = run("check", broken(tmp_path, *edit), "--seed", 1, "--games", games)
     assert done.code == 1
     assert f"Mistake: {kind}." in done.out
     if "resample" not in kind and kind.split()[-1] not in ("compiled", "fills"):
@@ -110,13 +120,13 @@ def test_a_mistake_shows_the_line_and_its_replay_fails_alike(cli, tmp_path):
     assert mistake.replay in done.err
 
 
-LARGE_GAMES = ("gigantomaskmarade", "blackout", "love_letter", "sushi_go", "dominion")
+CHECKED_IN_CI = ("pig", "kuhn_poker")  # one without secrets, and one with them
 
 
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(name, marks=[pytest.mark.slow] * (name in LARGE_GAMES))
+        pytest.param(name, marks=[] if name in CHECKED_IN_CI else pytest.mark.slow)
         for name in catalog.built_in()
     ],
 )

@@ -7,6 +7,8 @@ import pytest
 import gameworks as gw
 from gameworks.checks import first
 
+pytestmark = pytest.mark.quick
+
 PEEKING = """
 from gameworks import kit
 

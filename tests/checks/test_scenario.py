@@ -9,6 +9,8 @@ import gameworks as gw
 from gameworks import kit
 from gameworks.kit import Array, BitSet, Int8, PerSeat, Pile, Seat, array, named
 
+pytestmark = pytest.mark.quick
+
 
 class Fruit(kit.Names):
     APPLE = named()

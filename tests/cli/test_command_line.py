@@ -83,6 +83,7 @@ def test_list_shows_games_and_marks_rulings_and_assumptions(cli):
         ("pig --workers 0", ["workers"]),
     ],
 )
+@pytest.mark.quick
 def test_bad_input_names_the_cause_and_exits_with_2(cli, arguments, parts):
     done = cli("simulate", *arguments.split())
     assert (done.code, done.out) == (2, "")
@@ -95,6 +96,7 @@ def test_users_text_stays_text():
     assert as_csv(table) == "name,effect\n'=1+1,-1\nLéa,2\n"
 
 
+@pytest.mark.quick
 def test_help_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "gameworks", "--help"],
@@ -107,6 +109,7 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numba", "numpy", "pandas", "pydantic", "scipy", "matplotlib"}
 
 
+@pytest.mark.quick
 def test_every_public_name_exists():
     assert [name for name in gw.__all__ if type(getattr(gw, name)) is type(sys)] == []
     assert set(gw.__all__) >= {
@@ -129,6 +132,7 @@ def test_a_number_of_games_can_be_typed_in_several_ways(cli, games):
         ("report pig --out a.html --out a.csv", "--out"),
     ],
 )
+@pytest.mark.quick
 def test_a_second_value_for_an_option_that_takes_one_is_refused(cli, words, option):
     done = cli(*words.split())
     assert done.code == 2 and f"{option} is given 2 times" in done.err

@@ -49,6 +49,7 @@ def test_every_command_takes_a_new_game(cli, tmp_path, monkeypatch, command):
 
 
 @pytest.mark.parametrize("name", ["2fast", "class", "random", "", "taken"])
+@pytest.mark.quick
 def test_new_refuses_a_bad_name_and_overwrites_nothing(cli, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test_taken.py").write_text("mine")
@@ -67,6 +68,7 @@ def test_new_leaves_a_sheet_that_is_there(cli, tmp_path):
     ("text", "message"),
     [("x = 1", "GAME = Rules"), ("def f(:", "SyntaxError"), ("\n1 / 0", "line 2")],
 )
+@pytest.mark.quick
 def test_a_file_that_is_no_game_says_why(cli, tmp_path, text, message):
     (tmp_path / "game.py").write_text(text)
     done = cli("simulate", tmp_path / "game.py")

@@ -138,6 +138,7 @@ async def play(state):
 """
 
 
+@pytest.mark.quick
 def test_piles_and_functions_can_be_handed_on(tmp_path):
     game = gw.game(written(tmp_path, PILES_AND_FUNCTIONS), players=3)
     judged = rows_by_cpython(game, 30, 1)
@@ -145,6 +146,7 @@ def test_piles_and_functions_can_be_handed_on(tmp_path):
         assert np.array_equal(rows_by_engine(game, 30, 1, compiled), judged)
 
 
+@pytest.mark.quick
 def test_a_game_stops_when_it_is_out_of_turns(tmp_path):
     source = """
     async def play(state):
@@ -157,6 +159,7 @@ def test_a_game_stops_when_it_is_out_of_turns(tmp_path):
     assert (row.outcome, row.score_0) == ("truncated", 5)
 
 
+@pytest.mark.quick
 def test_a_question_carries_its_subject_to_the_seat_that_is_asked_alone(tmp_path):
     source = """
     async def play(state):

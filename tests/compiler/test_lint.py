@@ -138,6 +138,7 @@ def told(error):
     return re.findall(r"cannot be compiled: (.*)\n.*line \d+\n +(.*)", str(error.value))
 
 
+@pytest.mark.quick
 def test_all_is_named_at_once_before_the_compile(loaded, capsys):
     with pytest.raises(gw.CompileError) as refused:
         EntryPoint(*loaded(*(source for source, _, _ in REFUSED)), True, "a test")
@@ -147,6 +148,7 @@ def test_all_is_named_at_once_before_the_compile(loaded, capsys):
 
 
 @pytest.mark.parametrize(("source", "advice"), REFUSED_IN_THE_CALLEE)
+@pytest.mark.quick
 def test_the_functions_that_are_called_are_read_too(loaded, source, advice):
     ((_, _, reason),) = lint_problems(*loaded(source), can_call)
     assert advice in reason
@@ -158,6 +160,7 @@ def test_the_advice_works(loaded):
 
 
 @pytest.mark.parametrize("source", TAKEN)
+@pytest.mark.quick
 def test_what_numba_takes_is_not_refused(loaded, source):
     assert not lint_problems(*loaded(source), can_call)
 

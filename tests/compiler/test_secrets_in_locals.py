@@ -47,6 +47,7 @@ def guessing(folder, lines):
         "top = 0\nfor card in state.hand[1]:\n    await choose(state, 0, Decision.FLAG)",
     ],
 )
+@pytest.mark.quick
 def test_a_secret_in_a_local_is_refused_with_its_line(tmp_path, lines):
     with pytest.raises(gw.CompileError, match=r"(?s)search could read.*line \d+\n.*await choose"):
         gw.game(guessing(tmp_path, lines))
@@ -64,6 +65,7 @@ def test_a_secret_in_a_local_is_refused_with_its_line(tmp_path, lines):
         "top = state.deck[-1]\nnote(state, 0 * top)\ntop = 1",
     ],
 )
+@pytest.mark.quick
 def test_what_the_seat_knows_may_be_kept(tmp_path, lines):
     game = gw.game(guessing(tmp_path, lines))
     check_frames(game, seed=1)

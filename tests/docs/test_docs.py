@@ -47,6 +47,7 @@ def test_a_failing_command_or_unchecked_output_is_noticed(page, complaint, tmp_p
         with_fresh_output(page, tmp_path)
 
 
+@pytest.mark.quick
 def test_the_how_to_builds_the_example():
     parts = [
         code
@@ -68,6 +69,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.quick
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text("utf-8"))
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):

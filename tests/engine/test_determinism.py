@@ -77,6 +77,7 @@ def test_a_policys_draws_do_not_move_the_deal_or_the_dice():
     assert first.events(200).equals(second.events(200))
 
 
+@pytest.mark.quick
 def test_each_turn_has_its_own_dice():
     def first_rolls(policy):
         events = gw.simulate("pig", policy, 50, seed=1).events()
@@ -104,5 +105,6 @@ def test_policies_streams_are_uniform_and_unrelated():
     assert np.abs(np.corrcoef(streams) - np.eye(6)).max() < 4.5 / 20_000**0.5
 
 
+@pytest.mark.quick
 def test_the_stream_is_splitmix64():
     assert Rng().word() & 2**64 - 1 == 0xE220A8397B1DCDAF

@@ -1,7 +1,11 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import gameworks as gw
+
+pytestmark = pytest.mark.quick
 
 PACKAGE = Path(gw.__file__).parent
 

@@ -9,7 +9,10 @@ import pytest
 from gameworks.compiler import code_cache
 from gameworks.files.cache import cache_folder
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files"),
+    pytest.mark.quick,
+]
 
 
 def name(kind, number):

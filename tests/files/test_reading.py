@@ -14,6 +14,8 @@ from gameworks.kit import Options, read_text, setting
 from gameworks.output.display import Result, TextTable
 from gameworks.runs.arguments import checked_int
 
+pytestmark = pytest.mark.quick
+
 CARDS = [["My deck, v2"], [], ["Name", "Text"], ["Épée", "Draw 1,\nthen play"], ["Inn", "007"]]
 
 

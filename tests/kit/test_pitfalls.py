@@ -330,6 +330,7 @@ def test_high_scores_cannot_win_where_low_ones_lead(tmp_path):
         ("while begin_turn(state, 0): pass\nall_lose(state)", "truncated", (0, 0)),
     ],
 )
+@pytest.mark.quick
 def test_the_first_ending_stands(tmp_path, ending, outcome, wins):
     game = gw.game(race(tmp_path, ending), settings={"max_turns": 5})
     row = rows(game, compiled=False).iloc[0]
@@ -350,6 +351,7 @@ def plainly(monkeypatch):
         ("state.carried += state.score[seat + 1]", "an index out of range"),
     ],
 )
+@pytest.mark.quick
 def test_check_names_a_pitfall(tmp_path, plainly, line, kind):
     mistakes = gw.check(race(tmp_path, line), games=10, seed=1).mistakes
     assert [(mistake.kind, line in mistake.detail) for mistake in mistakes] == [(kind, True)]

@@ -12,6 +12,8 @@ from gameworks.engine.python_policies import BatchRng
 from gameworks.kit import Array, BitSet, Int8, Record, array
 from gameworks.kit.bits import legal_record
 
+pytestmark = pytest.mark.quick
+
 
 class Bench(Record):
     first: int

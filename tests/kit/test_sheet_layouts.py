@@ -9,7 +9,7 @@ import pytest
 import gameworks as gw
 from gameworks import kit
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = [pytest.mark.filterwarnings("error::UserWarning"), pytest.mark.quick]
 
 DECK = "Name,Qty,Points,Text\nOak,9,1,\nElm,6,2,Tall\nYew,3,5,\n"
 COPIES = {"oak": 9, "elm": 6, "yew": 3}

@@ -11,6 +11,8 @@ from gameworks.learning.trainer import Trainer
 from gameworks.policies.network.forward import Activations, forward_pass, predict_value
 from gameworks.policies.network.records import DENSE_VECTORS, HIDDEN_WEIGHTS, VALUE_HEAD, Sample
 
+pytestmark = pytest.mark.quick
+
 SAMPLES = 6
 STEP = 1e-4  # a longer one crosses the kinks of the ReLUs
 

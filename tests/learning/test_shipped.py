@@ -5,6 +5,8 @@ from gameworks.engine.catalog import built_in
 from gameworks.learning import bot_cache
 from gameworks.policies.lookup import resolve
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize("name", sorted(set(built_in()) - {"snakes_and_ladders"}))
 def test_a_built_in_game_ships_its_bot(name, monkeypatch):

@@ -15,6 +15,7 @@ def test_a_seed_gives_the_stored_games(name):
         assert play(name, table) == text, f"{table}: if this is meant, raise a version; {command}."
 
 
+@pytest.mark.quick
 def test_other_games_are_stored_only_under_a_new_version(tmp_path, monkeypatch):
     copy = tmp_path / "pig.txt"
     copy.write_text(file_of("pig").read_text().replace("0:roll", "0:hold", 1))

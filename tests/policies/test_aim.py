@@ -23,10 +23,12 @@ def test_search_seeks_the_win_the_high_score_or_the_low_one():
     assert searchers_scores(FINES, prize=4) == {3, 7}
 
 
+@pytest.mark.quick
 def test_a_playout_that_is_cut_short_is_worth_the_score_so_far():
     assert searchers_scores(WAGERS, max_turns=1) == BOLD
 
 
+@pytest.mark.quick
 def test_an_outlook_guesses_the_score_as_the_game_counts_it():
     def upside_down(state, seat):
         return 100.0 - state.score[seat]
@@ -35,6 +37,7 @@ def test_an_outlook_guesses_the_score_as_the_game_counts_it():
     assert searchers_scores(replace(FINES, outlook=upside_down), max_turns=1) == BOLD
 
 
+@pytest.mark.quick
 def test_an_unknown_aim_is_refused():
     with pytest.raises(gw.InputError, match=r'"win" or "score".*points'):
         gw.game(replace(WAGERS, aim="points"))

@@ -33,6 +33,7 @@ def test_a_full_tree_stops_growing(monkeypatch):
     assert run.win_rates().share[0] > 0.85
 
 
+@pytest.mark.quick
 def test_it_plays_for_the_score_high_or_low():
     def scores(rules):
         run = gw.simulate(gw.game(rules, 1), "mcts:budget=400", 4, seed=1, compiled=False)
@@ -59,6 +60,7 @@ def test_a_guide_makes_a_small_budget_strong_and_is_kept_with_a_stored_run(tmp_p
         ("mcts:budget=1", "Policy mcts"),
     ],
 )
+@pytest.mark.quick
 def test_a_bad_parameter_is_named(policy, message):
     with pytest.raises(gw.InputError, match=message):
         gw.simulate("pig", policy, 1)

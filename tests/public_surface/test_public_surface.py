@@ -9,6 +9,8 @@ import pytest
 import gameworks as gw
 from tests.public_surface import surface
 
+pytestmark = pytest.mark.quick
+
 RELEASES = sorted(Path(__file__).parent.glob("*.json"))
 BY_PLACE = "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL"
 CHANGELOG = Path(__file__).parents[2] / "CHANGELOG.md"

@@ -102,6 +102,7 @@ def test_settings_bots_and_decisions_are_said_in_words(tmp_path):
         ((0.0, -0.005, 0.005), "flips"),
     ],
 )
+@pytest.mark.quick
 def test_a_finding_holds_only_if_its_size_does(found, verdict):
     assert Claim("", "", None, low=0.01, size=0.1).verdict(Estimate(*found)) == verdict
 
@@ -180,6 +181,7 @@ def test_stored_data_still_opens(file):
         (None, "report on pig"),
     ],
 )
+@pytest.mark.quick
 def test_other_data_is_refused_before_any_game_is_played(content, message, tmp_path):
     (tmp_path / "old").write_text(content or (FIXTURES / "pig.json").read_text("utf-8"), "utf-8")
     with pytest.raises(gw.InputError, match=message):

@@ -61,11 +61,13 @@ def test_editing_a_table_changes_nothing_else(table):
 
 
 @given(st.lists(st.sampled_from([-(2**31), -32769, -129, -128, 0, 127, 128, 32768]), min_size=1))
+@pytest.mark.quick
 def test_packing_loses_nothing(numbers):
     rows = SimpleNamespace(values=np.array([numbers], np.int32))
     assert row_store.packed(rows).tolist() == [numbers]
 
 
+@pytest.mark.quick
 def test_many_wins_are_shared_as_few_are():
     winners = np.arange(40) % 8
     assert (win_shares(winners, 3) == np.tile(win_shares(winners[:8], 3), (5, 1))).all()

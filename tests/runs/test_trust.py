@@ -10,6 +10,8 @@ import gameworks as gw
 from gameworks.engine.user_code import trust
 from gameworks.runs.game_spec import digest
 
+pytestmark = pytest.mark.quick
+
 RUNS = Path(__file__).parent
 SCRIPT = """
 from pathlib import Path

@@ -3,6 +3,8 @@ from scipy import stats
 
 from gameworks.stats.intervals import MANY_GAMES, t_score
 
+pytestmark = pytest.mark.quick
+
 
 @pytest.mark.parametrize("freedom", [1, MANY_GAMES - 1, MANY_GAMES, 10**4, 10**10])
 @pytest.mark.parametrize("among", [1, 30, 10_000])

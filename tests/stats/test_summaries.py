@@ -17,6 +17,7 @@ def run():
 
 
 @given(st.integers(1, 500), st.floats(0, 1))
+@pytest.mark.quick
 def test_a_proportion_has_wilsons_interval(games, share):
     hits = round(games * share)
     expected = stats.binomtest(hits, games).proportion_ci(method="wilson")
@@ -56,6 +57,7 @@ def test_the_interval_of_a_rare_win_covers_it_though_games_are_tied(games, wins,
         assert times @ ((low <= own @ chances) & (own @ chances <= high)) > 0.93 * len(runs)
 
 
+@pytest.mark.quick
 def test_a_tie_in_place_of_a_loss_never_lowers_the_interval():
     shares = np.array([0, 0.5, 1])
     highs = [
@@ -77,6 +79,7 @@ def test_the_interval_of_a_quantile_covers_it_with_any_number_of_games(games, le
 
 
 @pytest.mark.parametrize("games", [36, 500, 1_000_000])
+@pytest.mark.quick
 def test_the_ends_of_a_quantile_are_the_binomials_order_statistics(games):
     below, upto = stats.binom.ppf([0.025, 0.975], games, 0.9)
     assert intervals.quantile(np.r_[0, np.ones(games, int)], 0.9, confidence=0.95)[1:] == (

@@ -26,12 +26,14 @@ def judged(value, error, among=1, games=10_000):
         (0.01, 0.01, 1, "not shown"),
     ],
 )
+@pytest.mark.quick
 def test_an_interval_that_leaves_out_zero_is_said_to_differ(value, error, among, answer):
     assert mentions(
         PayoffMetric(confidence=0.95).answer(judged(value, error, among), value), answer
     )
 
 
+@pytest.mark.quick
 def test_the_games_that_are_advised_settle_it_four_times_in_five():
     games = judged(0.017, 0.005).games_to_settle
     error = 0.005 * (10_000 / games) ** 0.5

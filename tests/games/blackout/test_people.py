@@ -6,6 +6,8 @@ import gameworks as gw
 from gameworks.games.blackout.people import Person
 from gameworks.policies.lookup import resolve
 
+pytestmark = pytest.mark.quick
+
 PEOPLE = """
 [people.Ana]
 profile = "child"

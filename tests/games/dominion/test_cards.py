@@ -5,6 +5,8 @@ import pytest
 from gameworks.games.dominion.supply import BASIC, Card
 from tests.games.dominion.scenario import moment, shopping
 
+pytestmark = pytest.mark.quick
+
 COPPERS = "copper " * 8
 
 # cost, then the cards, actions, buys and coins that it gives

@@ -89,6 +89,7 @@ def test_a_board_file_reads_alike_however_it_was_saved(tmp_path, saved):
         ("doors = [", "doors = ", "not valid TOML.*line"),
     ],
 )
+@pytest.mark.quick
 def test_a_faulty_board_names_its_fault(tmp_path, old, new, message):
     (tmp_path / "mine.toml").write_text(RING.replace(old, new))
     with pytest.raises(gw.InputError, match=message):

@@ -6,6 +6,8 @@ import gameworks as gw
 from gameworks.games.love_letter.rules import Card
 from tests.games.love_letter.scenario import moment
 
+pytestmark = pytest.mark.quick
+
 
 class TestGuard:
     def test_a_right_guess_puts_the_rival_out(self):

@@ -9,6 +9,8 @@ from gameworks.games.sushi_go.game import by_list
 from gameworks.games.sushi_go.rules import Card, end_game, end_round, lay
 from tests.games.tables import choice_of
 
+pytestmark = pytest.mark.quick
+
 
 def holding(*hands, settings=None):
     """The first pick of the game. Every decision is named, forced or not."""

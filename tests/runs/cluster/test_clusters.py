@@ -269,6 +269,7 @@ def test_an_unreachable_scheduler_is_reported(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "pigeon://127.0.0.1"])
+@pytest.mark.quick
 def test_a_malformed_address_is_reported(cli, address):
     outcome = cli("simulate", "pig", "--scheduler", address)
     assert outcome.code == 2
@@ -280,6 +281,7 @@ def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):
     assert "pip install" in cli("simulate", "pig", "--scheduler", "unused").err
 
 
+@pytest.mark.quick
 def test_only_a_client_is_taken():
     with pytest.raises(gw.InputError, match=r"must be a dask\.distributed\.Client"):
         gw.simulate("pig", client="my cluster")

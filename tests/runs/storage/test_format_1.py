@@ -20,6 +20,7 @@ STORED = Path(__file__).parent / "format_1"
 ROWS = pd.read_csv(STORED / "rows.csv")
 
 
+@pytest.mark.quick
 def test_the_rows_open():
     before = contents(STORED / "run")
     for table in (
@@ -31,6 +32,7 @@ def test_the_rows_open():
     assert contents(STORED / "run") == before
 
 
+@pytest.mark.quick
 def test_the_summaries_open():
     run, kept = gw.load(STORED / "run"), json.loads((STORED / "summary.json").read_text())
     assert (run.games, run.seed, run.policies) == (25, 1, ["random"] * 3)

@@ -121,6 +121,7 @@ def test_every_worksheet_is_read_or_named(sheet):
         ("Bo,blue,,lost,,,,2", "column player ... 3 to 7"),
     ],
 )
+@pytest.mark.quick
 def test_a_bad_cell_gets_its_row_its_column_and_what_was_expected(cli, sheet, row, message):
     sheet.write_text(f"A title\n\n{CLEAN}{row}\n", encoding="utf-8")
     outcome = cli("calibrate", sheet)
@@ -307,6 +308,7 @@ def test_a_number_that_would_be_misread_is_refused(cli, sheet, text, message):
         (f"{FULL},game\nAna,bare,,ok,,,,40", 1, "row 2 ... 40 ... game"),
     ],
 )
+@pytest.mark.quick
 def test_counts_are_read_as_they_were_meant(sheet, text, count, note):
     sheet.write_text(text)
     seen = read_observer_sheet(sheet)
