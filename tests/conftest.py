@@ -1,3 +1,4 @@
+import gc
 from dataclasses import dataclass
 
 import pytest
@@ -12,6 +13,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise each full collection scans all that was imported, for about a second.
+
+
 @dataclass
 class Outcome:
     code: int
@@ -23,6 +28,17 @@ class Outcome:
 def own_receipts(monkeypatch, tmp_path_factory):
     """The writer's receipts for scratch files stay out of the real cache."""
     monkeypatch.setattr("gameworks.files.writing.cache_folder", tmp_path_factory.getbasetemp)
+
+
+@pytest.fixture(scope="module")
+def without_first_check():
+    """An analysis first checks a user's game, for about a second, and again for other settings.
+
+    `checks/test_first.py` tests that, also on the games of `tests/analysis`.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gameworks.checks.first.refuse_faulty_rules", lambda game: None)
+        yield
 
 
 @pytest.fixture

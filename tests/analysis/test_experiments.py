@@ -13,6 +13,7 @@ SCRIPTS.remove("best_replies")  # It trains, and another machine trains another 
 FINDINGS = (ROOT / "docs/explanation/findings.md").read_text("utf-8")
 FIGURE = r"[-+]?\d+\.\d+"
 FEW_GAMES = 1000
+RUN_IN_CI = "gigantomaskmarade_mask"
 # In half-widths of a 95% interval: about four standard errors, as some 150 figures are compared.
 TOLERANCE = 2
 
@@ -66,7 +67,7 @@ def test_a_table_is_exactly_what_its_experiment_prints(script, output):
 
 
 @pytest.mark.parametrize(
-    "script", [pytest.param(s, marks=[pytest.mark.slow] * ("giganto" not in s)) for s in SCRIPTS]
+    "script", [pytest.param(s, marks=[] if s == RUN_IN_CI else pytest.mark.slow) for s in SCRIPTS]
 )
 def test_a_short_experiment_on_other_seeds_agrees_with_its_table(script, output):
     printed = output(script, "--games", FEW_GAMES, "--seed", 100)

@@ -6,8 +6,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.checks import first
-
-pytestmark = pytest.mark.quick
+from tests.analysis.helpers import bazaar, lottery, quest
 
 PEEKING = """
 from gameworks import kit
@@ -52,6 +51,7 @@ def peeking(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ANALYSES)
+@pytest.mark.quick
 def test_no_analysis_reports_on_rules_that_leak(peeking, name):
     analysis = getattr(gw, name)
     keyword = next(iter(inspect.signature(analysis).parameters))
@@ -59,16 +59,24 @@ def test_no_analysis_reports_on_rules_that_leak(peeking, name):
         analysis(**{keyword: peeking("[state.deck[-1]]")})
 
 
+@pytest.mark.quick
 def test_the_command_line_gives_the_mistake(peeking, cli):
     outcome = cli("report", peeking("[state.deck[-1]]"))
     assert outcome.code == 2
     assert "gameworks replay" in outcome.err
 
 
+@pytest.mark.quick
 def test_a_pass_is_kept_until_the_rules_change(peeking, monkeypatch):
+    monkeypatch.setattr(first, "GAMES", 5)
     checks = []
     run = first.PlayerCountChecks.run
     monkeypatch.setattr(first.PlayerCountChecks, "run", lambda *a: checks.append(a) or run(*a))
     for options in ("range(4)", "range(4) ", "range(3)"):
         first.refuse_faulty_rules(gw.game(peeking(options)))
     assert len(checks) == 2
+
+
+@pytest.mark.parametrize("game", [bazaar, lottery, quest])
+def test_an_analysis_goes_on_with_sound_rules(game):
+    assert gw.compare(game(), {"max_turns": 50}, "random", games=20, seed=1).games == 20

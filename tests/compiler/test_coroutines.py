@@ -138,7 +138,6 @@ async def play(state):
 """
 
 
-@pytest.mark.quick
 def test_piles_and_functions_can_be_handed_on(tmp_path):
     game = gw.game(written(tmp_path, PILES_AND_FUNCTIONS), players=3)
     judged = rows_by_cpython(game, 30, 1)

@@ -11,8 +11,6 @@ from gameworks.learning.trainer import Trainer
 from gameworks.policies.network.forward import Activations, forward_pass, predict_value
 from gameworks.policies.network.records import DENSE_VECTORS, HIDDEN_WEIGHTS, VALUE_HEAD, Sample
 
-pytestmark = pytest.mark.quick
-
 SAMPLES = 6
 STEP = 1e-4  # a longer one crosses the kinks of the ReLUs
 
@@ -106,6 +104,7 @@ def numerical_gradient(function, at):
 @pytest.mark.parametrize("entropy_coef", [0.0, 0.3])
 @pytest.mark.parametrize("advantage", [1.5, -1.5])
 @pytest.mark.parametrize("ratio", [0.5, 0.79, 0.81, 1.0, 1.19, 1.21, 3.0])
+@pytest.mark.quick
 def test_the_policy_gradient_is_that_of_the_clipped_surrogate(ratio, advantage, entropy_coef):
     old_prob = softmax(LOGITS)[1] / ratio
 
@@ -119,12 +118,14 @@ def test_the_policy_gradient_is_that_of_the_clipped_surrogate(ratio, advantage, 
     assert ours == pytest.approx(numerical_gradient(objective, LOGITS), abs=2e-3)
 
 
+@pytest.mark.quick
 def test_the_ratio_of_a_bad_action_counts_as_5_at_most():
     prob = softmax(LOGITS)[1]
     expected = numerical_gradient(lambda logits: -5 * np.log(softmax(logits)[1]), LOGITS)
     assert logit_gradients(LOGITS, prob / 50, -1.0) == pytest.approx(expected, abs=2e-3)
 
 
+@pytest.mark.quick
 def test_a_forced_action_that_is_already_unlikely_can_rise_but_not_fall():
     logits = np.array([0.0, -5.0])
     expected = numerical_gradient(lambda logits: np.log(softmax(logits)[1]), logits)

@@ -14,6 +14,11 @@ QUIET = [
 ]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _skip_first_check(without_first_check):
+    pass
+
+
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")

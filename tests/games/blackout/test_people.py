@@ -6,8 +6,6 @@ import gameworks as gw
 from gameworks.games.blackout.people import Person
 from gameworks.policies.lookup import resolve
 
-pytestmark = pytest.mark.quick
-
 PEOPLE = """
 [people.Ana]
 profile = "child"
@@ -33,6 +31,7 @@ def test_human_is_an_adult():
     assert parameters("human") == parameters("human:profile=Adult") == Person()
 
 
+@pytest.mark.quick
 def test_a_parameter_overrides_the_profile_in_either_order():
     child = parameters("human:span=7,profile=child")
     assert child == parameters("human:profile=child,span=7")
@@ -73,6 +72,7 @@ def test_a_person_from_a_file_plays_as_their_parameters_do(file):
         ("human:file=FILE.gone,person=Ana", "Cannot read"),
     ],
 )
+@pytest.mark.quick
 def test_a_bad_policy_is_explained(file, policy, message):
     with pytest.raises(gw.InputError, match=message):
         parameters(policy.replace("FILE", str(file)))
@@ -91,6 +91,7 @@ def test_a_bad_policy_is_explained(file, policy, message):
         ("[people.Ana]\n[people.ANA]", "Keep one"),
     ],
 )
+@pytest.mark.quick
 def test_a_bad_file_is_explained(file, text, message):
     file.write_text(text)
     with pytest.raises(gw.InputError, match=message):

@@ -73,6 +73,7 @@ def test_a_bot_trains_there_as_here_and_its_file_travels(client, home):
     assert_same_rows(client, "pig", "mcts:budget=16,guide=pig.bot", 20)
 
 
+@pytest.mark.slow
 def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatch):
     monkeypatch.setattr("gameworks.learning.bot_cache.load_cached", lambda _: None)
     bot, cards = "learned:decisions=10000", ["guard", "baron"]

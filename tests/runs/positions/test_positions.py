@@ -164,6 +164,7 @@ def test_a_position_of_other_rules_is_refused(home):
         ('"format_version": 1', '"format_version": 3', "Upgrade Gameworks"),
     ],
 )
+@pytest.mark.quick
 def test_a_damaged_or_newer_file_is_refused(old, new, complaint, tmp_path):
     file = tmp_path / "p.position"
     file.write_text((FORMAT_1 / "pig.position").read_text().replace(old, new, 1))
