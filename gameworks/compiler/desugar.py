@@ -47,13 +47,13 @@ FOLDS: dict[Any, tuple[str, str, str]] = {
     max: ("_found_ = False", MIN_MAX_TEMPLATE.format(">"), "if _found_: return _best_"),
     next: ("", "return ITEM", ""),
 }
-"""What comes before the loop, in it, and after it."""
+"""For each built-in that reduces a sequence: the code before its loop, in it, and after it."""
 
 
 def desugared(function: FunctionType) -> FunctionType:
-    """The function itself, if there is nothing to rewrite or no source."""
-    is_engines = owner_of(function) is Owner.FRAMEWORK and not hasattr(function, SYNTAX)
-    node = None if is_engines else definition_of(function)
+    """The function, rewritten. It is returned as it is if it needs no change or has no source."""
+    is_framework = owner_of(function) is Owner.FRAMEWORK and not hasattr(function, SYNTAX)
+    node = None if is_framework else definition_of(function)
     if node is None or isinstance(node, ast.AsyncFunctionDef):
         return function
     rewriter = Desugarer(function, Scope(function, node))
@@ -61,13 +61,13 @@ def desugared(function: FunctionType) -> FunctionType:
         [with_location(ast.Return(node.body), node)] if isinstance(node, ast.Lambda) else node.body
     )
     parameters = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
-    bare = function_def(function.__name__, parameters, copy.deepcopy(body), node)
-    bare = rewriter.visit(bare)
+    rewritten = function_def(function.__name__, parameters, copy.deepcopy(body), node)
+    rewritten = rewriter.visit(rewritten)
     if not rewriter.changed or node.args.vararg or node.args.kwonlyargs:
         return function
-    again = build_function(bare, function, rewriter.name_generator.values)
-    again.__defaults__ = function.__defaults__
-    return again
+    rebuilt = build_function(rewritten, function, rewriter.name_generator.values)
+    rebuilt.__defaults__ = function.__defaults__
+    return rebuilt
 
 
 def as_int_dict(table: Any) -> dict[int, Any] | None:
@@ -131,7 +131,7 @@ class Desugarer(ast.NodeTransformer):
             return ordered
         if any(callee is fold for fold in FOLDS) and (folded := self.fold(callee, node)):
             return folded
-        if not node.keywords and (quicker := self.without_a_copy(node)):
+        if not node.keywords and (quicker := self.call_without_copy(node)):
             return quicker
         match node.func:
             case ast.Subscript(value=table, slice=key) if not node.keywords:
@@ -143,7 +143,7 @@ class Desugarer(ast.NodeTransformer):
                     return self.look_up(found, node, *arguments)
         return self.generic_visit(node)
 
-    def without_a_copy(self, call: ast.Call) -> ast.expr | None:
+    def call_without_copy(self, call: ast.Call) -> ast.expr | None:
         """Calls that would make a list or a set only to read it once."""
         resolve = self.scope.resolve
         match call:
@@ -199,9 +199,9 @@ class Desugarer(ast.NodeTransformer):
             source = Renamer(own).visit(copy.deepcopy(source))
             source.generators[0].iter = first
             is_test = callee in (any, all)  # `pile and flag` has a truth, but no one type
-            taking = f"ITEM = {'True if VALUE else False' if is_test else 'VALUE'}"
+            assignment = f"ITEM = {'True if VALUE else False' if is_test else 'VALUE'}"
             loops = as_loops(
-                source, parse_template(taking, call, ITEM=item, VALUE=source.elt) + step
+                source, parse_template(assignment, call, ITEM=item, VALUE=source.elt) + step
             )
         else:
             loops = parse_template(
@@ -217,7 +217,7 @@ class Desugarer(ast.NodeTransformer):
         return self.helper(call, opening + loops + closing)
 
     def sort_by_key(self, call: ast.Call) -> ast.expr | None:
-        """Numba's own takes no key that reads a local."""
+        """Rewrite `sorted(..., key=lambda ...)`. Numba's own takes no key that reads a local."""
         options = {keyword.arg: keyword.value for keyword in call.keywords}
         match options.get("key"):
             case ast.Lambda(args=ast.arguments(args=[parameter]), body=body):
@@ -230,11 +230,13 @@ class Desugarer(ast.NodeTransformer):
             _keyed_ = [(KEY, -_n_ if _backwards_ else _n_, ITEM) for _n_, ITEM in enumerate(SOURCE)]
             return [_entry_[2] for _entry_ in sorted(_keyed_, reverse=_backwards_)]
         """
-        holes = {"KEY": key, "ITEM": item, "REVERSE": options.get("reverse", False)}
-        return self.helper(call, parse_template(template, call, SOURCE=call.args[0], **holes))
+        substitutions = {"KEY": key, "ITEM": item, "REVERSE": options.get("reverse", False)}
+        return self.helper(
+            call, parse_template(template, call, SOURCE=call.args[0], **substitutions)
+        )
 
     def dispatch(self, entries: dict[int, Any], key: ast.expr, call: ast.Call) -> ast.expr:
-        given = {f"_given_{place}_": value for place, value in enumerate(call.args)}
+        given = {f"_given_{index}_": value for index, value in enumerate(call.args)}
         body = []
         for number, function in entries.items():
             line = f"if _key_ == {number}: return CALLEE({', '.join(given)})"
@@ -285,9 +287,9 @@ class Desugarer(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         if isinstance(node.ops[-1], ast.In | ast.NotIn):
-            family_size = node.comparators[-1]
-            found = self.scope.resolve(family_size)
-            words = [self.scope.resolve(w) for w in getattr(family_size, "elts", ())] or found
+            container = node.comparators[-1]
+            found = self.scope.resolve(container)
+            words = [self.scope.resolve(w) for w in getattr(container, "elts", ())] or found
             are_words = isinstance(words, tuple | list | set | frozenset) and {
                 *map(type, words)
             } == {str}
@@ -301,13 +303,13 @@ class Desugarer(ast.NodeTransformer):
                     )
                 self.changed = True
                 return self.visit(parse_expression(test, node, _word_=node.left))
-            if isinstance(family_size, ast.Set):
+            if isinstance(container, ast.Set):
                 self.changed = True
                 node.comparators[-1] = with_location(
-                    ast.Tuple(family_size.elts, ast.Load()), family_size
+                    ast.Tuple(container.elts, ast.Load()), container
                 )
             elif isinstance(found, dict | set | frozenset) and as_int_dict(dict.fromkeys(found)):
-                node.comparators[-1] = self.constant(tuple(sorted(map(int, found))), family_size)
+                node.comparators[-1] = self.constant(tuple(sorted(map(int, found))), container)
         return self.generic_visit(node)
 
     def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:

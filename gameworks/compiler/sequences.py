@@ -16,11 +16,11 @@ def count_in(items: Any, value: Any) -> int:
 
 def index_in(items: Any, value: Any) -> int:
     """`list(items).index(value)`"""
-    place = 0
+    index = 0
     for item in items:
         if item == value:
-            return place
-        place += 1  # noqa: SIM113 (Numba's enumerate is slower to compile)
+            return index
+        index += 1  # noqa: SIM113 (Numba's enumerate is slower to compile)
     raise ValueError("the value is not in the list")
 
 
@@ -30,10 +30,10 @@ def count_distinct(items: Any) -> int:
     if len(listed) > SHORT:
         return len(set(listed))
     total = 0
-    for place in range(len(listed)):
+    for index in range(len(listed)):
         is_new = True
-        for earlier in range(place):
-            is_new &= listed[earlier] != listed[place]
+        for earlier in range(index):
+            is_new &= listed[earlier] != listed[index]
         total += is_new
     return total
 
@@ -50,17 +50,17 @@ def sort_numbers(numbers: Any) -> None:
     count = len(numbers)
     if count <= SHORT:
         for unsorted in range(1, count):
-            for place in range(unsorted, 0, -1):
-                one, other = numbers[place - 1], numbers[place]
-                numbers[place - 1] = one if one < other else other
-                numbers[place] = other if one < other else one
+            for index in range(unsorted, 0, -1):
+                one, other = numbers[index - 1], numbers[index]
+                numbers[index - 1] = one if one < other else other
+                numbers[index] = other if one < other else one
         return
     gap = count
     while gap > 1:
         gap = max(gap // 3, 1)
         for unsorted in range(gap, count):
-            place, number = unsorted, numbers[unsorted]
-            while place >= gap and number < numbers[place - gap]:
-                numbers[place] = numbers[place - gap]
-                place -= gap
-            numbers[place] = number
+            index, number = unsorted, numbers[unsorted]
+            while index >= gap and number < numbers[index - gap]:
+                numbers[index] = numbers[index - gap]
+                index -= gap
+            numbers[index] = number

@@ -7,7 +7,6 @@ from `rules_of` on.
 import inspect
 import operator
 import os
-import pkgutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -132,8 +131,9 @@ def game(
         raise InputError(f"A game is a name, the path of a .py file or Rules, not {name!r}.")
     source = name.name if isinstance(name, Rules) else os.fspath(name)
     if source.lower().endswith(POSITION_SUFFIX):
-        position: Game = pkgutil.resolve_name("gameworks:position")(source)
-        return position.with_settings(
+        from gameworks.runs.positions.position import position  # see the import rules
+
+        return position(source).with_settings(
             {**(settings or {}), **({"players": players} if players else {})}
         )
     rules = name if isinstance(name, Rules) else find(source)

@@ -1,7 +1,6 @@
 """From what a user writes for a policy to the policy itself."""
 
 import os
-import pkgutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import FunctionType
@@ -116,7 +115,9 @@ def _by_name(game: Game, name: str, values: dict[str, str], locate: Locate) -> P
 def registered(name: str) -> Any:
     """The class of a policy in `REGISTERED`."""
     if name == "learned":
-        return pkgutil.resolve_name("gameworks.learning.learned_policy:LearnedPolicy")
+        from gameworks.learning.learned_policy import LearnedPolicy  # see the import rules
+
+        return LearnedPolicy
     if name == "mcts":
         from gameworks.policies.mcts import MctsPolicy
 

@@ -315,7 +315,7 @@ class TaintVisitor:
         }
 
     def branches(self, node: ast.If, known: TaintedLocals) -> tuple[TaintedLocals, TaintedLocals]:
-        """A redeal must still lead to the pause at which the rules stand."""
+        """Note the condition in each branch: a new deal must still lead to the same pause."""
         one, other = dict(known), dict(known)
         jumps = (ast.Return, ast.Break, ast.Continue, SuspendPoint)
         secret = self.truth(node.test, known)
@@ -347,7 +347,7 @@ class TaintVisitor:
                 secret = self.traced(part.value, known, guard)
                 self.assign([part.target.id], secret if is_all else either([secret, None]), known)
         secret = self.secret(test, known) if isinstance(node, ast.For) else self.truth(test, known)
-        # All see whether a decision comes up, so the way that leads to one is no secret.
+        # All see whether a decision comes up, so the path that leads to one is no secret.
         return guard if any(suspend_points_in([node])) else either([guard, secret, None])
 
     def loop(

@@ -55,7 +55,7 @@ GENERATED_NAMES = {
 
 UNIT_PREFIX = "piece_"
 DYNAMIC_GLOBALS_PREFIX = "numba.dynamic.globals"
-"""It marks an address, which keeps the code out of the cache."""
+"""Marks a global that holds an address. Code with one cannot be cached."""
 EXTERNAL_SYMBOLS = "NRT_", "llvm.", DYNAMIC_GLOBALS_PREFIX
 
 
@@ -85,7 +85,7 @@ class CompilationUnit(JITCodeLibrary):
         return self._final_module
 
     def prune_reference_counts(self) -> None:
-        """Numba's pass knows them by their calls, which are inlined once the pieces are linked."""
+        """Run it before linking, which inlines the calls that the pruning pass looks for."""
         if any(function.name == "NRT_incref" for function in self._final_module.functions):
             passes = llvm.create_new_module_pass_manager()
             passes.add_sroa_pass()
@@ -94,7 +94,7 @@ class CompilationUnit(JITCodeLibrary):
             passes.add_refprune_pass()
             passes.run(self._final_module, self._codegen._pass_builder())
 
-    def take_in_helpers(self) -> None:
+    def link_helpers(self) -> None:
         """Numba numbers its own functions anew in each process, so their names must not leak."""
         module = self._final_module
         for part in dict.fromkeys(self._linking_libraries):
@@ -138,16 +138,16 @@ def compile_unit(
     # The kit's loops are short, and unrolling them only costs time. Generated code holds the rules.
     if not flags.forceinline and not hasattr(original, SYNTAX):
         function.add_function_attribute("optsize")
-    unit.take_in_helpers()
+    unit.link_helpers()
     unit.prune_reference_counts()
     return unit
 
 
 def _line_of(error: Exception, function: FunctionType) -> int | None:
     file = function.__code__.co_filename
-    place = getattr(error, "loc", None)
-    if place is not None and place.filename == file:
-        return int(place.line)
+    location = getattr(error, "loc", None)
+    if location is not None and location.filename == file:
+        return int(location.line)
     mention = re.search(re.escape(file) + r'(?:", line | \()(\d+)', str(error))
     mention = mention or re.search(r"[Ll]ine (\d+)", str(error))
     return int(mention[1]) if mention else None
@@ -172,9 +172,9 @@ def _reason(error: Exception) -> str:
         # Numba tries each comparison as one of sets, and reports that failure too.
         if line.startswith("TypingError:") and not re.search("Failed in|must be Sets", line):
             return line.removeprefix("TypingError:").strip()
-    for sign, plainly in NUMBA_ERROR_ADVICE.items():
-        if found := re.search(sign, text):
-            return found.expand(plainly)
+    for pattern, advice in NUMBA_ERROR_ADVICE.items():
+        if found := re.search(pattern, text):
+            return found.expand(advice)
     if len(lines) > 1 and lines[0].startswith("No implementation of"):
         return f"there is no compiled form of {lines[1].removeprefix('>>> ')}"
     return lines[0] if lines else type(error).__name__

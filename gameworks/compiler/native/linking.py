@@ -1,4 +1,4 @@
-"""Joins the pieces of an entry point, and optimises them as one."""
+"""Joins the compilation units of an entry point, and optimises them as one."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ class LinkedLibrary(JITCodeLibrary):
     """An entry point with all that it calls."""
 
     def _optimize_final_module(self) -> None:
-        """Numba's own first pass would inline each piece before anything has tidied it."""
+        """Numba's own first pass would inline each unit before it is simplified."""
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 

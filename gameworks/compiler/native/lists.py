@@ -1,6 +1,6 @@
 """Making lists of numbers, and appending to them, with less work than Numba's own code does.
 
-Numba starts a list with no room, fills new room with zeros, and gives every list a destructor.
+Numba starts a list with no spare capacity, zeroes new memory, and gives every list a destructor.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ from numba.cpython.listobj import ListInstance, get_itemsize
 from gameworks.compiler.native.block_pool import ROOM_BYTES
 from gameworks.compiler.native.records import WORD
 
-HEADER_BYTES = 24  # of a list's data: its size, its room and a flag
+HEADER_BYTES = 24  # of a list's data: its size, its capacity and a flag
 HEADER, ITEM = "list header", "list item"
 
 
@@ -27,31 +27,31 @@ def is_list_of_numbers(context: Any, kind: Any) -> bool:
 
 def build_list(context: Any, builder: Any, kind: Any, items: list[Any]) -> Any:
     item_bytes = get_itemsize(context, kind)
-    room = max((ROOM_BYTES - HEADER_BYTES) // item_bytes, len(items))
-    made = ListInstance(context, builder, kind, None)
-    size = WORD(HEADER_BYTES + room * item_bytes)
-    made._list.meminfo = context.nrt.meminfo_new_varsize(builder, size)
-    made.parent = context.get_constant_null(types.pyobject)
-    data = made._payload
+    capacity = max((ROOM_BYTES - HEADER_BYTES) // item_bytes, len(items))
+    new_list = ListInstance(context, builder, kind, None)
+    size = WORD(HEADER_BYTES + capacity * item_bytes)
+    new_list._list.meminfo = context.nrt.meminfo_new_varsize(builder, size)
+    new_list.parent = context.get_constant_null(types.pyobject)
+    data = new_list._payload
     for index, item in enumerate(items):
-        _store_item(builder, made, data, WORD(index), item)
-    _tagged(builder.store(WORD(room), data._get_ptr_by_name("allocated")), HEADER)
+        _store_item(builder, new_list, data, WORD(index), item)
+    _tagged(builder.store(WORD(capacity), data._get_ptr_by_name("allocated")), HEADER)
     _tagged(builder.store(WORD(len(items)), data._get_ptr_by_name("size")), HEADER)
-    return made.value
+    return new_list.value
 
 
 def append(context: Any, builder: Any, kind: Any, value: Any, item: Any) -> None:
     target = ListInstance(context, builder, kind, value)
-    size, room = (
+    size, capacity = (
         _tagged(builder.load(target._payload._get_ptr_by_name(name)), HEADER)
         for name in ("size", "allocated")
     )
-    with cgutils.if_unlikely(builder, builder.icmp_signed(">=", size, room)):
-        more = builder.add(builder.add(size, size), WORD(8))
-        item_bytes = builder.mul(more, WORD(get_itemsize(context, kind)))
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">=", size, capacity)):
+        new_capacity = builder.add(builder.add(size, size), WORD(8))
+        item_bytes = builder.mul(new_capacity, WORD(get_itemsize(context, kind)))
         wanted = builder.add(item_bytes, WORD(HEADER_BYTES))
         context.nrt.meminfo_varsize_realloc(builder, target.meminfo, wanted)
-        _tagged(builder.store(more, target._payload._get_ptr_by_name("allocated")), HEADER)
+        _tagged(builder.store(new_capacity, target._payload._get_ptr_by_name("allocated")), HEADER)
     data = target._payload
     _store_item(builder, target, data, size, item)
     _tagged(builder.store(builder.add(size, WORD(1)), data._get_ptr_by_name("size")), HEADER)
@@ -63,7 +63,7 @@ def _store_item(builder: Any, target: Any, data: Any, index: Any, item: Any) -> 
 
 
 def _tagged(access: Any, name: str) -> Any:
-    """Tell LLVM that an item is no header, so that it can keep a list's size in a register."""
+    """Tell LLVM that items never alias the header, so it can keep the size in a register."""
     node = access.module.add_metadata
     kind = node([name, node(["gameworks"]), WORD(0)])
     access.set_metadata("tbaa", node([kind, kind, WORD(0)]))

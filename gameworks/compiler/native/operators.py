@@ -1,6 +1,6 @@
-"""Operators that Numba reads otherwise than an author means them.
+"""Operators that mean something else in Numba than in Python.
 
-They are mended in a pipeline of our own, so that users' other Numba code stays as it is.
+They are corrected in a pipeline of our own, so that users' other Numba code is not affected.
 """
 
 import operator
@@ -78,8 +78,8 @@ class IntegerMinMax:
 
     @cached_property
     def _numba_type_(self) -> Any:
-        usual = cpu_target.typing_context.resolve_value_type(self.builtin)
-        return types.Function((self.template, *usual.templates))
+        builtin_type = cpu_target.typing_context.resolve_value_type(self.builtin)
+        return types.Function((self.template, *builtin_type.templates))
 
     def emit(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return reduce(lambda a, b: builder.select(builder.icmp_signed(self.wins, b, a), b, a), args)
@@ -122,18 +122,25 @@ class Lower(lowering.Lower):
         if not isinstance(callee, types.BoundFunction) or call.args or call.kws:
             return False
         items = callee.this
-        is_line = type(items) is types.List or (isinstance(items, types.Array) and items.ndim == 1)
+        is_one_dimensional = type(items) is types.List or (
+            isinstance(items, types.Array) and items.ndim == 1
+        )
         is_sort = callee.typing_key in ("array.sort", (types.List, "sort"))
-        return is_sort and is_line and items.mutable and isinstance(items.dtype, types.Integer)
+        return (
+            is_sort
+            and is_one_dimensional
+            and items.mutable
+            and isinstance(items.dtype, types.Integer)
+        )
 
     def load_as(self, variable: Any, kind: Any) -> Any:
         name = variable.name
         return self.context.cast(self.builder, self.loadvar(name), self.typeof(name), kind)
 
     def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
-        array, place = signature.args[:2]
+        array, index_type = signature.args[:2]
         if isinstance(array, FieldArrayType) and isinstance(array.dtype, types.Integer):
-            is_one_cell = array.ndim == 1 and isinstance(place, types.Integer)
+            is_one_cell = array.ndim == 1 and isinstance(index_type, types.Integer)
             if not is_one_cell:
                 given, kind = self.loadvar(value.name), self.typeof(value.name)
                 check_values(self.context, self.builder, given, kind, array.dtype)

@@ -1,7 +1,6 @@
 """`gw.position`: a moment of one game, which is accepted wherever a game is."""
 
 import os
-import pkgutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -96,7 +95,9 @@ class Position(Game):
         self, policy: Any = None, games: int | None = None, seed: int | None = None, **more: Any
     ) -> Any:
         """What each legal action is worth to the seat: see `gw.action_values`."""
-        return pkgutil.resolve_name("gameworks:action_values")(self, policy, games, seed, **more)
+        from gameworks.analysis.actions import action_values  # see the import rules
+
+        return action_values(self, policy, games, seed, **more)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.position` file, whose path is accepted wherever a game's name is."""
