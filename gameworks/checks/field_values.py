@@ -10,7 +10,8 @@ from gameworks.engine.field_descriptions import is_numbered
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
-from gameworks.kit.piles.pile import BATCH_SHIFT, put_in, take_out
+from gameworks.kit.piles.pile import BATCH_SHIFT
+from gameworks.kit.piles.store import put_on_top
 from gameworks.kit.records import Field
 
 
@@ -86,10 +87,9 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
                 _write(field, part[place], item, axes[1:], players)
     elif field.role == "pile":
         cards = _members(field, value, part.kinds)
-        while len(part):
-            take_out(part, len(part) - 1)
+        part.size = 0
         for card in cards:
-            put_in(part, card | 1 << BATCH_SHIFT)
+            put_on_top(part, card | 1 << BATCH_SHIFT)
     elif isinstance(part, Bits):
         members = _members(field, value, players if field.meaning == SEAT else 64 * len(part.words))
         part.clear()

@@ -217,7 +217,7 @@ def advance_function(
 
 
 def begin_game(slot: Any, first_state: Any) -> None:
-    copy_record(slot.state, first_state)
+    slot.state._copy_from(first_state)
     slot.state.ledger.row, slot.state.ledger.skipped_firing = slot.row, slot.skipped_firing
     slot.is_fresh = 1
     seed_game(slot, slot.key)
@@ -258,6 +258,12 @@ def replay_to_turn_function(
         return RESUMED
 
     return retrace
+
+
+def copy_slot(to: Any, source: Any) -> None:
+    copy_record(reinterpret(to, GameSlot), reinterpret(source, GameSlot))
+    copy_record(to.legal, source.legal)
+    to.state._copy_from(source.state)
 
 
 def seed_game(slot: Any, key: int) -> None:

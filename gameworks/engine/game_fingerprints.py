@@ -14,6 +14,7 @@ PRESENTATION = {
     "why_won",
 }  # fmt: skip
 KEPT_AS_VALUES = {"name", "version", "players", "settings", "prepare", "components"}
+LIMITS = {"max_cards", "max_depth"}
 PART_OF_POLICIES = {
     "bots", "default_policy", "resample", "consistent", "outlook", "free_choices", "aim",
 }  # fmt: skip
@@ -22,7 +23,7 @@ PART_OF_POLICIES = {
 def rules_fingerprint(rules: Rules) -> Fingerprint:
     """Covers the code and the state, but neither comments nor the words of replays."""
     rules = declared_rules(rules)
-    left_out = PRESENTATION | KEPT_AS_VALUES | PART_OF_POLICIES
+    left_out = PRESENTATION | KEPT_AS_VALUES | LIMITS | PART_OF_POLICIES
     parts = {
         field.name: getattr(rules, field.name)
         for field in sorted(fields(rules), key=lambda field: field.name)

@@ -11,6 +11,8 @@ from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings
 from gameworks.kit.state import Observation, State
 
+MAX_DEPTH = 100
+
 
 class Nothing(Names):
     pass
@@ -77,6 +79,10 @@ class Rules:
     aim: Literal["win", "score"] = "win"
     """What a seat plays for: its share of the win, or its own score at the end."""
     low_score_leads: bool = False
+    max_cards: int | None = None
+    """The most cards that all piles hold together. By default, the sum of their rooms."""
+    max_depth: int = MAX_DEPTH
+    """How deep calls with `await` may go. Like `max_cards`, less makes the state smaller."""
 
     observation: type[Observation] | None = None
     """By default, every field of the state that is not `Hidden`."""
@@ -122,3 +128,12 @@ class Rules:
         for part in ("actions", "decisions", "events"):
             if not isinstance(given := getattr(self, part), Sized):
                 raise InputError(f"{self.name}: make `{part}` a class of kit.Names, not {given!r}.")
+        if self.max_cards is not None and not (type(self.max_cards) is int and self.max_cards > 0):
+            raise InputError(
+                f"{self.name}: max_cards is a whole number from 1 up, not {self.max_cards!r}."
+            )
+        if not (type(self.max_depth) is int and 1 <= self.max_depth <= MAX_DEPTH):
+            raise InputError(
+                f"{self.name}: max_depth is a whole number from 1 to {MAX_DEPTH}, not "
+                f"{self.max_depth!r}."
+            )

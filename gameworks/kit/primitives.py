@@ -106,12 +106,6 @@ def record_at_offset(record: Record, offset: int, kind: type[R]) -> R:
     return kind(record._memory, record._offset + offset)
 
 
-def words_after(record: Record, count: int) -> Any:
-    """The array of whole numbers that follows a record."""
-    start = record._offset + size_of(type(record))
-    return record._memory[start : start + 8 * count].cast("B").cast("q")
-
-
 def not_inlined(function: F) -> F:
     """Compile it once, and not into each caller."""
     function.not_inlined = True  # type: ignore[attr-defined]
@@ -141,6 +135,12 @@ def copy_bytes(to: Record, source: Any, size: int) -> None:
 def copy_record(to: R, source: R) -> None:
     bytes_of(to)[:] = bytes_of(source)
     share_targets(to, source, [(0, 0, source._size)])
+
+
+def copy_all_but_end(to: R, source: R, end: int) -> None:
+    """Copy a record without its last `end` bytes."""
+    size = size_of(type(to)) - end
+    bytes_of(to)[:size] = bytes_of(source)[:size]
 
 
 def same_bytes(one: R, other: R) -> bool:

@@ -52,11 +52,11 @@ class Field:
     as_bits: bool = False
     axes: tuple[Meaning, ...] = ()
     seen_by: str = ""
-    room: int = 0  # words that follow each of its records
+    room: int = 0  # the most cards that a pile may hold
 
     @property
     def item_size(self) -> int:
-        return struct.calcsize(self.code) if self.code else size_of(self.nested) + 8 * self.room
+        return struct.calcsize(self.code) if self.code else size_of(self.nested)
 
     @property
     def size(self) -> int:

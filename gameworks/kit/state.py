@@ -9,6 +9,7 @@ from gameworks.kit.names import SEAT
 from gameworks.kit.primitives import (
     can_log,
     copy_bytes,
+    copy_record,
     record_at_offset,
     signed,
     unlikely,
@@ -90,6 +91,10 @@ class State(Record):
 
     if TYPE_CHECKING:
         cards: Any  # the rows of the game's sheet, if it has one
+
+    def _copy_from(self, source: Any) -> None:
+        """A state with piles has a quicker way. This one must be a valid state, or all zeros."""
+        copy_record(self, source)
 
     def _mutes(self, component: int) -> bool:
         return component in self.ledger.muted

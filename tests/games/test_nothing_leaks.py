@@ -30,7 +30,7 @@ def known_to(seat, pile):
     """The cards that the seat has seen, and their places unless it is another's hand."""
     bit, cards = FIRST_SEAT << seat, cards_in(pile)
     known = [cards[place] & KIND if cards[place] & bit else -1 for place in range(len(pile))]
-    return sorted(known) if pile.is_hand and pile.audience != bit else known
+    return sorted(known) if pile.is_hand and pile.viewers != bit else known
 
 
 def start(name, lots):

@@ -31,7 +31,6 @@ from gameworks.files.errors import CompileError
 from gameworks.kit.decisions import choose, together
 from gameworks.kit.records import Record
 
-MAX_DEPTH = 100
 PAUSE_BITS = 16  # a frame's first word is its routine's number, then that of its pause
 
 
@@ -43,8 +42,10 @@ class Frame:
 
 
 class CoroutineProgram:
-    def __init__(self, play: Any, state: type[Record], secrets: Mapping[str, bool]) -> None:
-        self.state = state
+    def __init__(
+        self, play: Any, state: type[Record], secrets: Mapping[str, bool], max_depth: int
+    ) -> None:
+        self.state, self.max_depth = state, max_depth
         self._routines: dict[Any, Routine] = {}
         self._problems: dict[tuple[FunctionType, int], str] = {}
         if not inspect.iscoroutinefunction(play) or play.__code__.co_argcount != 1:
@@ -62,7 +63,7 @@ class CoroutineProgram:
             own = [(function, line, why) for (function, line), why in problems.items()]
             raise_if_problems([*own, *lint_problems(play, state, can_call)])
         depth, self.words = self._depth_and_words()
-        self.is_recursive = depth == MAX_DEPTH
+        self.is_recursive = depth == max_depth
 
     @property
     def routines(self) -> list[Routine]:
@@ -119,7 +120,7 @@ class CoroutineProgram:
             below = [most(callee, room - 1) for callee in calls[routine] if room > 1] or [(0, 0)]
             return 1 + max(d for d, _ in below), frames[routine] + max(w for _, w in below)
 
-        return most(self.root, MAX_DEPTH)
+        return most(self.root, self.max_depth)
 
     def _entering(
         self, caller: Routine | None, function: FunctionType, given: dict[str, ast.expr]

@@ -22,7 +22,7 @@ from gameworks.compiler.codegen import (
 )
 from gameworks.compiler.coroutines.flattening import NO_ENTRY
 from gameworks.compiler.coroutines.origins import Origin
-from gameworks.compiler.coroutines.program import MAX_DEPTH, PAUSE_BITS, CoroutineProgram
+from gameworks.compiler.coroutines.program import PAUSE_BITS, CoroutineProgram
 from gameworks.compiler.coroutines.routine import (
     HEADER_WORDS,
     QUESTION_DEFAULTS,
@@ -50,9 +50,7 @@ NO_OPTIONS = (
     "There is nothing to choose from. Test for that first, or declare the decision with "
     "picks(..., if_any=True)."
 )
-TOO_DEEP = (
-    f"Calls with `await` go deeper than the limit of {MAX_DEPTH}. Write the repeat as a loop."
-)
+TOO_DEEP = "Calls with `await` go deeper than the limit of {}. Write the repeat as a loop."
 NO_END = "`play` came to its end, but the game is not over. Call win, best_score_wins or all_lose."
 
 FLOW = [*(Field(name, "q") for name in ("base", "sealed_at", "waiting")), Field("sealing", "?")]
@@ -247,8 +245,9 @@ class RoutineWriter:
         top = self.program.frame_words(self.routine)
         done: Statements = []
         if self.program.is_recursive:
+            limit = self.program.max_depth
             template = f"""
-                if {self.word(2)} == {MAX_DEPTH - 1}: raise REFUSAL({TOO_DEEP!r})
+                if {self.word(2)} == {limit - 1}: raise REFUSAL({TOO_DEEP.format(limit)!r})
                 {self.word(top + 2)} = {self.word(2)} + 1
             """
             done += self.parse(template, node)

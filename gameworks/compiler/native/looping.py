@@ -17,7 +17,9 @@ from gameworks.compiler.native.records import (
     RecordArrayType,
     read_field,
 )
-from gameworks.kit.piles.pile import KIND, MAX_ROOM, Pile
+from gameworks.compiler.native.word_arrays import each_vector, vector_at
+from gameworks.kit.piles.pile import KIND, MAX_ROOM
+from gameworks.kit.piles.word_arrays import LANES
 from gameworks.kit.records import size_of
 
 
@@ -74,11 +76,16 @@ def _start_on_records(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin("getiter", PileType)
 def _start_on_pile(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     size = read_field(context, builder, sig.args[0], args[0], "size")
-    cards = builder.bitcast(builder.gep(args[0], [WORD(size_of(Pile))]), WORD.as_pointer())
-    kinds = cgutils.alloca_once(builder, CARD, size=MAX_ROOM)
-    with cgutils.for_range(builder, size) as each:
-        card = builder.load(builder.gep(cards, [each.index]))
-        builder.store(builder.trunc(card, CARD), builder.gep(kinds, [each.index]))
+    cards = builder.gep(
+        args[0], [read_field(context, builder, sig.args[0], args[0], "cards_offset")]
+    )
+    if sig.args[0].readonly:  # it cannot change during the loop, so it needs no copy
+        return _cursor(context, builder, sig.return_type, cards, size)
+    kinds, vector = cgutils.alloca_once(builder, CARD, size=MAX_ROOM), ir.VectorType(CARD, LANES)
+    with each_vector(builder, size) as start:
+        words = vector_at(builder, builder.bitcast(cards, WORD.as_pointer()), start)
+        to = builder.bitcast(builder.gep(kinds, [start]), vector.as_pointer())
+        builder.store(builder.trunc(builder.load(words, align=8), vector), to, align=2)
     return _cursor(context, builder, sig.return_type, builder.bitcast(kinds, POINTER), size)
 
 
@@ -93,6 +100,9 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
         builder.store(builder.add(place, WORD(1)), loop.place)
         if isinstance(source, RecordArrayType):
             result.yield_(record_at(context, builder, source, loop.data, place))
+        elif source.readonly:
+            cards = builder.bitcast(loop.data, WORD.as_pointer())
+            result.yield_(builder.and_(builder.load(builder.gep(cards, [place])), WORD(KIND)))
         else:
             kinds = builder.bitcast(loop.data, CARD.as_pointer())
             result.yield_(builder.zext(builder.load(builder.gep(kinds, [place])), WORD))

@@ -201,18 +201,6 @@ def record_at_offset(_: Any, record: Any, offset: Any, kind: Any) -> Any:
 
 
 @native
-def words_after(_: Any, record: Any, count: Any) -> Any:
-    kind = FieldArrayType(INT, 1, record.readonly)
-
-    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        start = builder.gep(args[0], [WORD(size_of(record.record))])
-        data = builder.bitcast(start, WORD.as_pointer())
-        return make_field_array(context, builder, kind, data, [args[1]])
-
-    return signature(kind, record, INT), emit
-
-
-@native
 def read_only(_: Any, record: Any) -> Any:
     sealed = numba_type_of(record.record, readonly=True)
     return signature(sealed, record), lambda context, builder, sig, args: args[0]
@@ -254,6 +242,14 @@ def copy_record(_: Any, to: Any, source: Any) -> Any:
         copy(builder, args[0], args[1], WORD(size_of(to.record)))
 
     return signature(types.none, to, source), emit
+
+
+@native
+def copy_all_but_end(_: Any, to: Any, source: Any, end: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
+        copy(builder, args[0], args[1], builder.sub(WORD(size_of(to.record)), args[2]))
+
+    return signature(types.none, to, source, INT), emit
 
 
 @native

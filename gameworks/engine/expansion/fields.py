@@ -1,5 +1,6 @@
 """A game's state and observation, with the parts that the engine adds."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,8 +10,11 @@ from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT, NamesType
-from gameworks.kit.piles.pile import FIRST_SEAT, MAX_KINDS, MAX_ROOM
+from gameworks.kit.piles.pile import FIRST_SEAT, MAX_KINDS, MAX_ROOM, PILE_BYTES
+from gameworks.kit.piles.store import FIRST_CAPACITY, Store, assign_segment
 from gameworks.kit.piles.views import view_record
+from gameworks.kit.piles.word_arrays import LANES
+from gameworks.kit.primitives import copy_all_but_end
 from gameworks.kit.records import Field, Record, make_record, with_new_layout
 from gameworks.kit.state import Observation
 
@@ -23,7 +27,7 @@ def with_role(record: type[Record], role: str) -> list[Field]:
 
 
 def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
-    """Its fields, with no more room than this game's table and cards can use."""
+    """The record's fields, sized for this game's most players and for its cards."""
     for field in record._fields.values():
         if field.exact:
             field = replace(field, shape=(rules.players[-1], *field.shape[1:]))
@@ -34,11 +38,11 @@ def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
                     f"{rules.name}: say which cards {field.name} holds, as in Pile[Card], or give "
                     f"the Rules `cards=`. There may be {MAX_KINDS:,} kinds at most."
                 )
-            field = replace(field, meaning=cards, room=field.room or _usual_room(cards))
+            field = replace(field, meaning=cards, room=field.room or _default_room(cards))
         yield field
 
 
-def _usual_room(cards: NamesType) -> int:
+def _default_room(cards: NamesType) -> int:
     """A power of two, so that a change of copies seldom compiles anew."""
     wanted = 2 * sum(getattr(cards, "_copies", ())) or max(DEFAULT_ROOM, 2 * len(cards))
     return min(1 << max(wanted - 1, 31).bit_length(), MAX_ROOM)
@@ -55,10 +59,7 @@ def state_record(rules: Rules, added: Sequence[Field], components: int) -> Any:
     for field in added:
         if field.name in rules.state._fields:
             raise InputError(f"{rules.name}: the engine fills State.{field.name}. Rename yours.")
-    # The piles go last, so that the fields which play touches most lie close together.
-    fields = sorted(
-        [*sized_fields(rules.state, rules), *added], key=lambda field: field.role == "pile"
-    )
+    fields = [*sized_fields(rules.state, rules), *added]
     clearing = "".join(f"state.{f.name}[seat] = {NONE}; " for f in with_role(rules.state, "sealed"))
     methods: dict[str, Any] = {
         "_unpick": from_source(f"""
@@ -72,7 +73,24 @@ def state_record(rules: Rules, added: Sequence[Field], components: int) -> Any:
         fields.append(Field("_muted", record=muted, role="engine", hidden=True))
         methods["_mutes"] = from_source("def mutes(state, n): return n in state._muted")
         methods["_mute"] = from_source("def mute(state, n): state._muted.add(n)")
+    if piles := [field for field in fields if field.role == "pile"]:
+        others = [field for field in fields if field.role != "pile"]
+        fields = [*others, *piles, _store_field(piles, rules.max_cards)]
+        methods["_copy_from"] = _copy_used_part
     return with_new_layout(rules.state, fields, **methods)
+
+
+def _store_field(piles: Sequence[Field], max_cards: int | None) -> Field:
+    rooms = sum(field.room * math.prod(field.shape) for field in piles)
+    words = Field("words", "q", shape=(min(rooms, max_cards or rooms) + LANES,))
+    return Field("_store", record=make_record("Store", Store, [words]), role="engine", hidden=True)
+
+
+def _copy_used_part(state: Any, source: Any) -> None:
+    """The store comes last, and its unused end is zero in both states."""
+    store = source._store
+    unused = len(store.words) - max(store.used, state._store.used)
+    copy_all_but_end(state, source, 8 * unused)
 
 
 def observation_record(state: type[Record]) -> type[Observation]:
@@ -81,7 +99,7 @@ def observation_record(state: type[Record]) -> type[Observation]:
     for field in state._fields.values():
         if field.role == "pile":
             assert isinstance(field.meaning, NamesType)
-            fields.append(replace(field, record=view_record(field.meaning), role="", room=0))
+            fields.append(replace(field, record=view_record(field.meaning), role=""))
         elif field.name == "question" or not (field.hidden or field.name in Observation._fields):
             fields.append(
                 field if field.role in ("link", "counter", "trait") else replace(field, role="")
@@ -96,25 +114,46 @@ def first_piles(state: type[Record]) -> dict[str, Field]:
     firsts: dict[Any, Field] = {}
     for field in with_role(state, "pile"):
         firsts.setdefault(field.meaning, field)
-    several = len(firsts) > 1
-    return {"unseen" + f"_{cards.__name__.lower()}" * several: f for cards, f in firsts.items()}
+    if len(firsts) == 1:
+        return {"unseen": next(iter(firsts.values()))}
+    return {f"unseen_{cards.__name__.lower()}": field for cards, field in firsts.items()}
+
+
+def named_piles(state: Any) -> Iterator[tuple[str, Field, int, Any]]:
+    """Each pile in play, with its name as in `hand[0]`, its field and its seat."""
+    for field in with_role(type(state), "pile"):
+        if field.shape:
+            for seat, pile in enumerate(getattr(state, field.name)):
+                yield f"{field.name}[{seat}]", field, seat, pile
+        else:
+            yield field.name, field, 0, getattr(state, field.name)
 
 
 def initialise_piles(state: Any) -> None:
     """Tell each pile of a blank state where it lies, and who sees it."""
     everyone = (FIRST_SEAT << state.players) - FIRST_SEAT
     by_cards: dict[Any, list[Any]] = {}
-    for field in with_role(type(state), "pile"):
-        piles = getattr(state, field.name)
-        for seat, pile in enumerate(piles if field.shape else [piles]):
-            audiences = {"all": everyone, "owner": FIRST_SEAT << seat, "nobody": 0}
-            pile.audience, pile.everyone = audiences[field.seen_by], everyone
-            pile.is_hand = pile.audience not in (0, everyone)
-            pile.room, pile.kinds = field.room, len(field.meaning)  # type: ignore[arg-type]
-            pile.home = pile._offset - state._offset
-            by_cards.setdefault(field.meaning, []).append(pile)
+    for _, field, seat, pile in named_piles(state):
+        viewers = {"all": everyone, "owner": FIRST_SEAT << seat, "nobody": 0}
+        pile.viewers, pile.everyone = viewers[field.seen_by], everyone
+        pile.is_hand = pile.viewers not in (0, everyone)
+        pile.room, pile.kinds = field.room, len(field.meaning)  # type: ignore[arg-type]
+        pile.state_offset = pile._offset - state._offset
+        by_cards.setdefault(field.meaning, []).append(pile)
     for piles in by_cards.values():
         for pile, following in zip(piles, [*piles[1:], piles[0]], strict=True):
-            pile.next = following.home - pile.home
+            pile.next_offset = following.state_offset - pile.state_offset
+    if by_cards:
+        _initialise_store(state, [pile for piles in by_cards.values() for pile in piles])
     for field in with_role(type(state), "sealed"):
         getattr(state, field.name)[:] = NONE
+
+
+def _initialise_store(state: Any, piles: Sequence[Any]) -> None:
+    store = state._store
+    store.length = len(store.words) - LANES
+    for pile in piles:
+        pile.piles_to_store = (store._offset - pile._offset) // PILE_BYTES
+        assign_segment(pile, store.used, min(pile.room, FIRST_CAPACITY, store.length // len(piles)))
+        store.used += pile.capacity
+    store.pile_count = max(pile.piles_to_store for pile in piles)

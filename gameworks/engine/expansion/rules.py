@@ -143,7 +143,7 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     from gameworks.compiler.coroutines.resuming import flow_field, resumable
     from gameworks.compiler.coroutines.routine import QUESTION_DEFAULTS
 
-    program = CoroutineProgram(rules.play, state, secrets.secret_fields(state))
+    program = CoroutineProgram(rules.play, state, secrets.secret_fields(state), rules.max_depth)
     actions, blocks = numbered_actions(rules.actions, rules.decisions, rules.players[-1])
     questions = list(program.questions)
     if questions and not len(actions):

@@ -15,7 +15,7 @@ from gameworks.kit.records import Field, Record, hidden_fields_of
 from gameworks.kit.state import State
 
 MAX_REDRAWS = 1000
-MAX_FITTINGS = 20_000
+MAX_REDEALS = 20_000
 NO_FIT = (
     "No deal of the hidden cards was found that leads to this question, with its about=, card= "
     "and number=. Show the cards that it depends on first, with kit.reveal(pile, to=seat)."
@@ -30,7 +30,7 @@ def secret_fields(state: type[Record]) -> dict[str, bool]:
 
 
 def _first(field: Field) -> str:
-    return f"state.{field.name}{'[0]' * bool(field.shape)}"
+    return f"state.{field.name}[0]" if field.shape else f"state.{field.name}"
 
 
 def _function(head: str, lines: list[str], **names: Any) -> FunctionType:
@@ -38,7 +38,7 @@ def _function(head: str, lines: list[str], **names: Any) -> FunctionType:
 
 
 def observe_function(state: type[Record], wanted: Container[str]) -> FunctionType:
-    """It fills only the fields that are `wanted`."""
+    """An `observe` that fills only the fields that are `wanted`."""
     lines = []
     each_seat = "for other in range(state.players):"
     sealing = "state._flow.sealing" if "_flow" in state._fields else "False"
@@ -46,9 +46,10 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
         if name not in wanted:
             continue
         if field.role == "pile" and field.shape:
-            lines.append(f"{each_seat} look_at(state.{name}[other], seat, seen.{name}[other])")
+            fill = f"fill_pile_view(state.{name}[other], seat, seen.{name}[other])"
+            lines.append(f"{each_seat} {fill}")
         elif field.role == "pile":
-            lines.append(f"look_at(state.{name}, seat, seen.{name})")
+            lines.append(f"fill_pile_view(state.{name}, seat, seen.{name})")
         elif field.role == "sealed":
             value = f"{NONE} if {sealing} and other != seat else state.{name}[other]"
             lines.append(f"{each_seat} seen.{name}[other] = {value}")
@@ -57,10 +58,11 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
                 value = f"state.question.{part} if seat == state.seat else {NONE}"
                 lines.append(f"seen.question.{part} = {value}")
     for name, first in first_piles(state).items():
-        lines += [f"count_unseen({_first(first)}, seat, seen.{name})"] * (name in wanted)
-    if with_role(state, "sealed"):  # which question a seat has come to may hang on its pick
+        if name in wanted:
+            lines.append(f"count_unseen({_first(first)}, seat, seen.{name})")
+    if with_role(state, "sealed"):  # a seat's next question may depend on its secret pick
         lines.append(f"if {sealing} and seat != state.seat: seen.decision = 0")
-    names = {"look_at": fill_pile_view, "count_unseen": count_unseen}
+    names = {"fill_pile_view": fill_pile_view, "count_unseen": count_unseen}
     return _function("observe(state, seat, seen)", lines, **names)
 
 
@@ -111,21 +113,23 @@ def redraw_function(rules: Rules, state: type[Record], sorts_hands: bool = True)
     if rules.consistent and lines:
         names["redraw_consistently"] = _consistent_redraw(rules.consistent, state, lines)
         lines = ["redraw_consistently(state, seat, rng)"]
-    lines += ["forget_picks(state, seat)"] * has_picks
-    lines += ["own(state, seat, rng)"] * bool(rules.resample)
+    if has_picks:
+        lines.append("forget_picks(state, seat)")
+    if rules.resample:
+        lines.append("own(state, seat, rng)")
     return _function("resample(state, seat, rng)", lines, forget_picks=forget_picks, **names)
 
 
-def resample_function(rules: Rules, state: type[Record], usual: Any, redealing: Any) -> Any:
-    """The `usual` redraw, with the question and the locals kept in step with it."""
-    if usual is None or redealing is None or not redealing.is_needed:
-        return usual
+def resample_function(rules: Rules, state: type[Record], redraw: Any, redealing: Any) -> Any:
+    """`redraw`, with the question and the locals kept in step with it."""
+    if redraw is None or redealing is None or not redealing.is_needed:
+        return redraw
     source = f"""
         def resample(state, seat, rng):
             if prepare(state, seat, 0) == 0:
-                usual(state, seat, rng)
+                redraw(state, seat, rng)
                 return
-            for _ in range({MAX_FITTINGS}):
+            for _ in range({MAX_REDEALS}):
                 in_order(state, seat, rng)
                 stream = rng.word()
                 if misfits(state, seat, stream) == 0:
@@ -135,7 +139,7 @@ def resample_function(rules: Rules, state: type[Record], usual: Any, redealing: 
     """
     return from_source(
         source,
-        usual=usual,
+        redraw=redraw,
         in_order=redraw_function(rules, state, sorts_hands=False),
         prepare=redealing.preparing(),
         misfits=redealing.misfits(),

@@ -6,9 +6,8 @@ from gameworks.games.dominion import bots, rules, state, supply
 
 def why_won(ended: state.State) -> str:
     cause = "Three piles are" if ended.supply[supply.Card.PROVINCE] else "The Provinces' pile is"
-    tie = " Among equals, the one with fewer turns wins." * (
-        list(ended.score).count(max(ended.score)) > 1
-    )
+    is_tie = list(ended.score).count(max(ended.score)) > 1
+    tie = " Among equals, the one with fewer turns wins." if is_tie else ""
     return f"{cause} empty, and the most points win: {max(ended.score)}.{tie}"
 
 
@@ -20,6 +19,8 @@ GAME = kit.Rules(
     settings=supply.Settings,
     prepare=supply.prepare,
     state=state.State,
+    max_cards=supply.MOST_CARDS_IN_ALL,
+    max_depth=45,  # enough for ten Throne Rooms and ten Vassals, each played by the one before
     decisions=state.Decision,
     play=rules.play,
     events=state.Event,

@@ -13,6 +13,7 @@ FIRST_DECK = ((Card.COPPER, 7), (Card.ESTATE, 3))
 KINGDOM_SIZE = 10
 FIRST_GAME = "cellar, market, merchant, militia, mine, moat, remodel, smithy, village, workshop"
 MOST_CARDS = 400  # that one seat could come to own
+MOST_CARDS_IN_ALL = MOST_CARDS + 3 * sum(copies for _, copies in FIRST_DECK)  # with three rivals
 
 
 class Settings(kit.Settings):

@@ -2,7 +2,7 @@
 
 `consistent` says only yes or no, so it gives no direction to search in. But a table at which each
 pile holds many copies of one card passes far more often than a real deal. So the search starts
-from such stand-ins, and replaces them one by one with the real cards. A Markov chain of random
+from such placeholders, and replaces them one by one with the real cards. A Markov chain of random
 exchanges then makes every accepted deal about equally likely.
 """
 
@@ -12,13 +12,20 @@ from typing import Any
 import numpy as np
 
 from gameworks.files.errors import InputError
-from gameworks.kit.piles.pile import BATCH_SHIFT, FIRST_SEAT, KIND, Pile, cards_in, next_pile
-from gameworks.kit.piles.views import sort
+from gameworks.kit.piles.pile import (
+    BATCH_SHIFT,
+    FIRST_SEAT,
+    KIND,
+    Pile,
+    cards_in,
+    is_same_pile,
+    next_pile,
+)
 from gameworks.kit.primitives import not_inlined, record_at_offset
 from gameworks.kit.streams import Rng
 
 MAX_STARTS = 20_000
-MAX_REPLACEMENTS = 5  # of all the stand-ins, each time from a new start
+MAX_REPLACEMENTS = 5  # of all the placeholders, each time from a new start
 STEPS_PER_CARD = 200
 LONGEST_EXCHANGE = 8
 NO_DEAL = (
@@ -28,9 +35,9 @@ NO_DEAL = (
 )
 
 # The columns of the table that has a row for each unknown card. The rows of a batch are adjacent.
-HOME, PLACE, BATCH_START, BATCH_SIZE, DEALT, IS_STAND_IN = range(6)
+PILE_OFFSET, INDEX, BATCH_START, BATCH_SIZE, DEALT, IS_PLACEHOLDER = range(6)
 COLUMNS = 6
-HOME_SHIFT, PLACE_MASK = 12, (1 << 12) - 1
+PILE_SHIFT, INDEX_MASK = 12, (1 << 12) - 1
 
 
 @not_inlined
@@ -38,10 +45,10 @@ def count_unknown(first: Pile, seat: int) -> int:
     pile, count = first, 0
     while True:
         cards = cards_in(pile)
-        for place in range(pile.size):
-            count += cards[place] & FIRST_SEAT << seat == 0
+        for index in range(pile.size):
+            count += cards[index] & FIRST_SEAT << seat == 0
         pile = next_pile(pile)
-        if pile.home == first.home:
+        if is_same_pile(pile, first):
             return count
 
 
@@ -55,33 +62,52 @@ def list_unknown(first: Pile, seat: int, table: Any, start: int) -> int:
     keys, pile, count = np.empty(len(table), np.int64), first, 0
     while True:
         cards = cards_in(pile)
-        for place in range(pile.size):
-            if not cards[place] & FIRST_SEAT << seat:
-                batch = cards[place] >> BATCH_SHIFT
-                keys[count] = batch << BATCH_SHIFT | pile.home << HOME_SHIFT | place
+        for index in range(pile.size):
+            if not cards[index] & FIRST_SEAT << seat:
+                batch = cards[index] >> BATCH_SHIFT
+                keys[count] = batch << BATCH_SHIFT | pile.state_offset << PILE_SHIFT | index
                 count += 1
         pile = next_pile(pile)
-        if pile.home == first.home:
+        if is_same_pile(pile, first):
             break
     sort(keys, count)
-    begun = 0
+    batch_start = 0
     for number in range(count):
-        row, home = start + number, (keys[number] & (1 << BATCH_SHIFT) - 1) >> HOME_SHIFT
-        table[row, HOME], table[row, PLACE] = home, keys[number] & PLACE_MASK
-        table[row, DEALT] = record_at_offset(first, home - first.home, Pile)[table[row, PLACE]]
+        row, offset = start + number, (keys[number] & (1 << BATCH_SHIFT) - 1) >> PILE_SHIFT
+        table[row, PILE_OFFSET], table[row, INDEX] = offset, keys[number] & INDEX_MASK
+        table[row, DEALT] = record_at_offset(first, offset - first.state_offset, Pile)[
+            table[row, INDEX]
+        ]
         if number + 1 == count or keys[number + 1] >> BATCH_SHIFT != keys[number] >> BATCH_SHIFT:
-            for other in range(start + begun, row + 1):
-                table[other, BATCH_START] = start + begun
-                table[other, BATCH_SIZE] = number + 1 - begun
-            begun = number + 1
+            for other in range(start + batch_start, row + 1):
+                table[other, BATCH_START] = start + batch_start
+                table[other, BATCH_SIZE] = number + 1 - batch_start
+            batch_start = number + 1
     return start + count
 
 
-def lay(state: Any, table: Any, row: int, kind: int) -> int:
+@not_inlined
+def sort(numbers: Any, count: int) -> None:
+    """Shell's sort. NumPy's would add seconds to every game's first compile."""
+    gap = count
+    while gap > 1:
+        gap = max(gap // 3, 1)
+        for unsorted in range(gap, count):
+            index, number = unsorted, numbers[unsorted]
+            while index >= gap and number < numbers[index - gap]:
+                numbers[index] = numbers[index - gap]
+                index -= gap
+            numbers[index] = number
+
+
+def put_card(state: Any, table: Any, row: int, kind: int) -> int:
     """Put a card of this kind in the row's place. Returns the kind that lay there."""
-    cards, place = cards_in(record_at_offset(state, table[row, HOME], Pile)), table[row, PLACE]
-    before: int = cards[place] & KIND
-    cards[place] = cards[place] & ~KIND | kind
+    cards, index = (
+        cards_in(record_at_offset(state, table[row, PILE_OFFSET], Pile)),
+        table[row, INDEX],
+    )
+    before: int = cards[index] & KIND
+    cards[index] = cards[index] & ~KIND | kind
     return before
 
 
@@ -91,15 +117,17 @@ def in_same_batch(table: Any, row: int, rng: Rng) -> int:
 
 
 @not_inlined
-def lay_stand_ins(state: Any, table: Any, rng: Rng) -> None:
+def put_placeholders(state: Any, table: Any, rng: Rng) -> None:
     """Mostly one kind to a pile. Sometimes more, for a `consistent` that asks for several."""
     kind, variety = 0, max(rng.below(8) - 4, 0)
     for row in range(len(table)):
-        goes_on = row > table[row, BATCH_START] and table[row, HOME] == table[row - 1, HOME]
-        if not goes_on or (variety and rng.below(4) < variety):
+        same_pile = (
+            row > table[row, BATCH_START] and table[row, PILE_OFFSET] == table[row - 1, PILE_OFFSET]
+        )
+        if not same_pile or (variety and rng.below(4) < variety):
             kind = table[in_same_batch(table, row, rng), DEALT]
-        lay(state, table, row, kind)
-        table[row, IS_STAND_IN] = 1
+        put_card(state, table, row, kind)
+        table[row, IS_PLACEHOLDER] = 1
 
 
 def exchange_dealt(table: Any, one: int, other: int) -> None:
@@ -107,10 +135,10 @@ def exchange_dealt(table: Any, one: int, other: int) -> None:
 
 
 @not_inlined
-def exchange_laid(state: Any, table: Any, one: int, other: int) -> None:
+def exchange_in_piles(state: Any, table: Any, one: int, other: int) -> None:
     exchange_dealt(table, one, other)
-    lay(state, table, one, table[one, DEALT])
-    lay(state, table, other, table[other, DEALT])
+    put_card(state, table, one, table[one, DEALT])
+    put_card(state, table, other, table[other, DEALT])
 
 
 def dealing_function(
@@ -120,27 +148,27 @@ def dealing_function(
     def accepts(state: Any, seat: int) -> bool:
         return bool(consistent(state, seat))
 
-    def try_to_lay(state: Any, seat: int, table: Any, row: int, kind: int) -> bool:
-        before = lay(state, table, row, kind)
+    def try_to_put(state: Any, seat: int, table: Any, row: int, kind: int) -> bool:
+        before = put_card(state, table, row, kind)
         if accepts(state, seat):
             return True
-        lay(state, table, row, before)
+        put_card(state, table, row, before)
         return False
 
-    def replace_stand_ins(state: Any, seat: int, table: Any, rng: Rng) -> bool:
+    def replace_placeholders(state: Any, seat: int, table: Any, rng: Rng) -> bool:
         """A card that does not fit its place takes another's, and that card is tried next."""
         left = len(table)
         for step in range(STEPS_PER_CARD * len(table) ** 2):
             row = step % len(table)
-            if not table[row, IS_STAND_IN]:
+            if not table[row, IS_PLACEHOLDER]:
                 continue
             other = in_same_batch(table, row, rng)
-            if table[other, IS_STAND_IN] or try_to_lay(
+            if table[other, IS_PLACEHOLDER] or try_to_put(
                 state, seat, table, other, table[row, DEALT]
             ):
                 exchange_dealt(table, row, other)
-            if try_to_lay(state, seat, table, row, table[row, DEALT]):
-                table[row, IS_STAND_IN] = 0
+            if try_to_put(state, seat, table, row, table[row, DEALT]):
+                table[row, IS_PLACEHOLDER] = 0
                 left -= 1
                 if left == 0:
                     return True
@@ -155,19 +183,19 @@ def dealing_function(
                 count += 1
             for number in range(count):
                 others[number] = in_same_batch(table, row, rng)
-                exchange_laid(state, table, row, others[number])
+                exchange_in_piles(state, table, row, others[number])
             if not accepts(state, seat):
                 for number in range(count - 1, -1, -1):
-                    exchange_laid(state, table, row, others[number])
+                    exchange_in_piles(state, table, row, others[number])
 
     @not_inlined
     def deal_consistently(state: Any, seat: int, table: Any, rng: Rng) -> None:
         replacements = 0
         for _ in range(MAX_STARTS if len(table) else 0):
-            lay_stand_ins(state, table, rng)
+            put_placeholders(state, table, rng)
             if not accepts(state, seat):
                 continue
-            if replace_stand_ins(state, seat, table, rng):
+            if replace_placeholders(state, seat, table, rng):
                 mix(state, seat, table, rng)
                 return
             replacements += 1

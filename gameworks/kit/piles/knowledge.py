@@ -7,17 +7,20 @@ two like cards was moved. Where that cannot be kept exactly, the seat forgets: i
 from gameworks.kit.annotations import Array, array
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import (
+    BATCH,
     BATCH_SHIFT,
     KIND,
     MAX_KINDS,
-    MAX_ROOM,
     SEEN,
     Pile,
     cards_in,
     is_public,
+    is_same_pile,
     next_pile,
 )
-from gameworks.kit.primitives import local, not_inlined, record_at_offset, unlikely
+from gameworks.kit.piles.store import take_out
+from gameworks.kit.piles.word_arrays import count_matches, update_words
+from gameworks.kit.primitives import local, not_inlined, record_at_offset
 from gameworks.kit.state import State
 
 
@@ -36,71 +39,79 @@ def merge_batches(pile: Pile, old: int, new: int) -> None:
     other = pile
     while True:
         cards = cards_in(other)
-        for place in range(other.size):
-            if cards[place] >> BATCH_SHIFT == old:
-                cards[place] = cards[place] & (SEEN | KIND) | new << BATCH_SHIFT
+        for index in range(other.size):
+            if cards[index] >> BATCH_SHIFT == old:
+                cards[index] = cards[index] & (SEEN | KIND) | new << BATCH_SHIFT
         other = next_pile(other)
-        if other.home == pile.home:
+        if is_same_pile(other, pile):
             return
 
 
 @not_inlined
-def merge_into_one_batch(pile: Pile, forgetful: int) -> None:
+def merge_into_one_batch(pile: Pile, forgetting: int) -> None:
     """Make one batch of the pile's cards, and have some seats forget which is where."""
-    cards, batch = cards_in(pile), 0
-    for place in range(pile.size):
-        own = batch_of(pile, cards[place])
-        if own and batch and own != batch:
-            merge_batches(pile, own, batch)
-        batch = batch or own
+    cards, size, everyone, batch = cards_in(pile), pile.size, pile.everyone, 0
+    if count_matches(cards, size, everyone, everyone) < size:
+        for index in range(size):
+            own = batch_of(pile, cards[index])
+            if own and batch and own != batch:
+                merge_batches(pile, own, batch)
+            batch = batch or own
     if not batch:
-        ledger = record_at_offset(pile, -pile.home, State).ledger
+        ledger = record_at_offset(pile, -pile.state_offset, State).ledger
         ledger.batches += 1
         batch = ledger.batches
-    for place in range(pile.size):
-        cards[place] = cards[place] & (SEEN & ~forgetful | KIND) | batch << BATCH_SHIFT
+    update_words(cards, size, SEEN & ~forgetting | KIND, batch << BATCH_SHIFT)
 
 
 def before_showing(pile: Pile) -> None:
     """A card that comes out of a hand must not tell which batch it was drawn from."""
-    if not (pile.is_hand and pile.has_new_cards):
-        return
+    if pile.has_new_cards and pile.is_hand:
+        pile.has_new_cards = False
+        cards, size = cards_in(pile), pile.size
+        if size > 1 and count_matches(cards, size, BATCH, cards[0] & BATCH) < size:
+            separate_batches(pile)
+
+
+def has_several_batches(pile: Pile) -> bool:
     cards, any_bits, common_bits = cards_in(pile), 0, -1
-    for place in range(pile.size):
-        batch = batch_of(pile, cards[place])
+    for index in range(pile.size):
+        batch = batch_of(pile, cards[index])
         any_bits |= batch
-        common_bits &= batch - (batch == 0)
-    pile.has_new_cards = False
-    if any_bits and any_bits != common_bits:
-        sort_out_batches(pile)
+        common_bits &= batch if batch else -1
+    return any_bits != 0 and any_bits != common_bits
 
 
 @not_inlined
-def sort_out_batches(hand: Pile) -> None:
+def separate_batches(hand: Pile) -> None:
     """All can work out a batch that lies wholly in this hand. Others that share a kind merge."""
+    if not has_several_batches(hand):
+        return
     cards, batches, last = cards_in(hand), 0, 0
-    for place in range(hand.size):
-        batch = batch_of(hand, cards[place])
+    for index in range(hand.size):
+        batch = batch_of(hand, cards[index])
         if not batch or batch == last:
             continue
         if lies_elsewhere(hand, batch):
             batches, last = batches + 1, batch
             continue
-        for other in range(place, hand.size):
+        for other in range(index, hand.size):
             cards[other] |= hand.everyone if cards[other] >> BATCH_SHIFT == batch else 0
-    for place in range(hand.size if batches > 1 else 0):
-        for other in range(place):
-            batch, earlier = batch_of(hand, cards[place]), batch_of(hand, cards[other])
+    for index in range(hand.size if batches > 1 else 0):
+        for other in range(index):
+            batch, earlier = batch_of(hand, cards[index]), batch_of(hand, cards[other])
             if batch and earlier and batch != earlier and share_a_kind(hand, batch, earlier):
                 merge_batches(hand, batch, earlier)
 
 
 def lies_elsewhere(hand: Pile, batch: int) -> bool:
-    other = next_pile(hand)
-    while other.home != hand.home:
-        cards = cards_in(other)
-        for place in range(0 if other.audience == other.everyone else other.size):
-            if batch_of(other, cards[place]) == batch:
+    """Whether another pile has a card of this batch that not all know."""
+    other, everyone, wanted = next_pile(hand), hand.everyone, batch << BATCH_SHIFT
+    while not is_same_pile(other, hand):
+        if other.size and other.viewers != everyone:
+            cards = cards_in(other)
+            public = count_matches(cards, other.size, BATCH | everyone, wanted | everyone)
+            if count_matches(cards, other.size, BATCH, wanted) > public:
                 return True
         other = next_pile(other)
     return False
@@ -111,61 +122,59 @@ def share_a_kind(first: Pile, one: int, other: int) -> bool:
     pile, kinds, others = first, local(KindSet), local(KindSet)
     while True:
         cards = cards_in(pile)
-        for place in range(pile.size):
-            batch, kind = batch_of(pile, cards[place]), cards[place] & KIND
+        for index in range(pile.size):
+            batch, kind = batch_of(pile, cards[index]), cards[index] & KIND
             if batch in (one, other):
                 if kind in (others if batch == one else kinds):
                     return True
                 (kinds if batch == one else others).add(kind)
         pile = next_pile(pile)
-        if pile.home == first.home:
+        if is_same_pile(pile, first):
             return False
 
 
 def best_known_copy(pile: Pile, kind: int) -> int:
-    """The place of the topmost card of this kind, one that all know first; or -1."""
+    """The index of the topmost card of this kind, one that all know first; or -1."""
     cards, best = cards_in(pile), -1
-    for place in range(pile.size):
-        rank = place + MAX_ROOM * is_public(pile, cards[place])
-        best = max(best, rank if cards[place] & KIND == kind else -1)
-    return best - MAX_ROOM * (best >= MAX_ROOM)
+    for index in range(pile.size - 1, -1, -1):
+        if cards[index] & KIND == kind:
+            if is_public(pile, cards[index]):
+                return index
+            best = max(best, index)
+    return best
 
 
-def take_without_position(pile: Pile, place: int, watchers: int) -> int:
-    """Take out a card so that only `watchers` see its kind, and nobody which copy it was."""
-    cards, blind = cards_in(pile), pile.everyone & ~(watchers | pile.audience)
-    if unlikely(blind != 0):
-        blind = forget_which_card_left(pile, cards[place] & KIND, blind)
-    card: int = cards[place]
-    owed = pile.everyone & ~card  # these seats, too, now know of one fewer
-    pile.size -= 1
+def take_without_position(pile: Pile, index: int, shown_to: int) -> int:
+    """Take out a card so that only `shown_to` see its kind, and nobody which copy it was."""
+    cards, unaware = cards_in(pile), pile.everyone & ~(shown_to | pile.viewers)
+    if unaware:
+        unaware = forget_which_card_left(pile, cards[index] & KIND, unaware)
+    card = take_out(pile, index)
+    to_forget = pile.everyone & ~card  # these seats, too, now know of one copy fewer
     for other in range(pile.size):
-        staying = cards[other + (other >= place)]
-        known = staying & owed if staying & KIND == card & KIND else 0
-        cards[other] = staying ^ known
-        owed ^= known
-    cards[pile.size] = 0
-    return (card | pile.everyone) & ~blind
+        known = cards[other] & to_forget if cards[other] & KIND == card & KIND else 0
+        cards[other] ^= known
+        to_forget ^= known
+    return (card | pile.everyone) & ~unaware
 
 
 @not_inlined
-def forget_which_card_left(pile: Pile, leaving: int, blind: int) -> int:
-    """Any card may be the one that leaves. Returns the blind seats that cannot tell even so."""
-    cards, sure = cards_in(pile), blind
-    for place in range(pile.size):
-        sure &= cards[place] if cards[place] & KIND == leaving else 0
-    blind &= ~sure
+def forget_which_card_left(pile: Pile, leaving: int, unaware: int) -> int:
+    """Any card may be the one that leaves. Returns the seats that cannot tell its kind."""
+    cards, sure = cards_in(pile), unaware
+    for index in range(pile.size):
+        sure &= cards[index] if cards[index] & KIND == leaving else 0
+    unaware &= ~sure
     merge_into_one_batch(pile, 0)
-    for place in range(pile.size - 1, -1, -1):
-        first_known = blind if cards[place] & KIND != leaving else 0
-        for other in range(place):
-            if cards[other] & KIND == cards[place] & KIND:
+    for index in range(pile.size - 1, -1, -1):
+        first_known = unaware if cards[index] & KIND != leaving else 0
+        for other in range(index):
+            if cards[other] & KIND == cards[index] & KIND:
                 first_known &= ~cards[other]
-        cards[place] &= ~first_known
-    return blind
+        cards[index] &= ~first_known
+    return unaware
 
 
-@not_inlined
 def forget_order(pile: Pile) -> None:
     """After a search of a face-down pile, nobody knows what lies where."""
     if pile.size > 1:

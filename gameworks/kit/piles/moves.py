@@ -13,18 +13,29 @@ from gameworks.kit.piles.knowledge import (
     take_without_position,
 )
 from gameworks.kit.piles.pile import (
+    ALL_BITS,
     FIRST_SEAT,
     KIND,
     Pile,
     cards_in,
-    checked_place,
-    make_room,
+    checked_index,
+    is_same_pile,
     next_pile,
-    put_in,
-    take_out,
 )
-from gameworks.kit.primitives import not_inlined, record_at_offset
+from gameworks.kit.piles.store import (
+    exchange_segments,
+    put_on_top,
+    reserve,
+    sink_top_card,
+    take_out,
+    take_top,
+)
+from gameworks.kit.piles.word_arrays import update_words
+from gameworks.kit.primitives import local, not_inlined, record_at_offset, unlikely
 from gameworks.kit.state import State
+from gameworks.kit.streams import Rng
+
+NO_SUCH_CARD = "The pile holds no such card. Test `card in pile` first."
 
 
 @not_inlined
@@ -33,12 +44,12 @@ def add(card: int, to: Pile, copies: int = 1) -> None:
     if not 0 <= card < to.kinds:
         raise InputError("That number is no card. If it may be NONE, test it first.")
     for _ in range(copies):
-        put_in(to, card | to.everyone)
+        put_on_top(to, card | to.everyone)
 
 
 def remove(card: int, source: Pile) -> None:
     """Take a card of this kind out of the game, for all to see."""
-    take_kind(card, source, source.everyone)
+    take_kind_in_any_case(card, source, source.everyone)
 
 
 def fill(deck: Pile, cards: Any) -> None:
@@ -52,28 +63,35 @@ def fill(deck: Pile, cards: Any) -> None:
 def gather(deck: Pile) -> None:
     """Put the cards of all piles back into this one, and shuffle."""
     other = next_pile(deck)
-    while other.home != deck.home:
-        while other.size:
-            put_in(deck, take_out(other, other.size - 1))
+    while not is_same_pile(other, deck):
+        if other.size:
+            move_top_cards(other, deck, other.size)
         other = next_pile(other)
-    cards = cards_in(deck)
-    for place in range(deck.size):
-        cards[place] |= deck.everyone
+    show_all(deck, deck.everyone)
     shuffle(deck)
 
 
 @not_inlined
 def shuffle(pile: Pile) -> None:
     """Nobody knows a face-down pile's cards after this."""
-    record_at_offset(pile, -pile.home, State).chance.shuffle(cards_in(pile), pile.size)
-    if not pile.audience:
+    chance, rng = record_at_offset(pile, -pile.state_offset, State).chance, local(Rng)
+    rng.position = chance.position  # a local one stays in a register
+    rng.shuffle(cards_in(pile), pile.size)
+    chance.position = rng.position
+    if not pile.viewers:
         forget_order(pile)
 
 
-@not_inlined
 def move(card: int, source: Pile, to: Pile, bottom: bool = False) -> None:
     """Move a card of this kind to the top of another pile, or to its bottom."""
-    put_in(to, take_kind(card, source, to.audience), bottom)
+    move_to_top(card, source, to)
+    if bottom:
+        sink_top_card(to, to.size - 1)
+
+
+@not_inlined
+def move_to_top(kind: int, source: Pile, to: Pile) -> None:
+    put_on_top(to, take_kind(kind, source, to.viewers))
 
 
 @not_inlined
@@ -82,29 +100,40 @@ def insert(card: int, source: Pile, to: Pile, depth: int, by: int = NONE) -> Non
 
     With `by`, only that seat sees where it goes, and the others lose track of a face-down pile.
     """
-    watchers = to.everyone if by == NONE else FIRST_SEAT << by & to.everyone
-    put_in(to, take_kind(card, source, to.audience))
+    shown_to = to.everyone if by == NONE else FIRST_SEAT << by & to.everyone
+    move_to_top(card, source, to)
     if not 0 <= depth < to.size:
         raise InputError("The pile is not so deep. The depth goes from 0 to len(pile).")
-    cards = cards_in(to)
-    for place in range(to.size - 1, to.size - 1 - depth, -1):
-        cards[place], cards[place - 1] = cards[place - 1], cards[place]
-    if not to.audience and watchers != to.everyone and to.size > 1:
-        merge_into_one_batch(to, to.everyone & ~watchers)
+    sink_top_card(to, depth)
+    if not to.viewers and shown_to != to.everyone and to.size > 1:
+        merge_into_one_batch(to, to.everyone & ~shown_to)
+
+
+def take_kind(kind: int, source: Pile, shown_to: int) -> int:
+    """The usual case is quick: all see the card, and nobody has to forget another copy."""
+    before_showing(source)
+    cards, size, everyone = cards_in(source), source.size, source.everyone
+    topmost, any_copy = -1, 0
+    for index in range(size):
+        is_copy = cards[index] & KIND == kind
+        topmost = index if is_copy else topmost
+        any_copy |= cards[index] if is_copy else 0
+    is_seen_by_all = source.viewers != 0 and source.viewers | shown_to == everyone
+    if unlikely(topmost < 0 or not is_seen_by_all or any_copy & ~cards[topmost] & everyone != 0):
+        return take_kind_in_any_case(kind, source, shown_to)
+    return take_out(source, topmost) | everyone
 
 
 @not_inlined
-def take_kind(kind: int, source: Pile, watchers: int) -> int:
+def take_kind_in_any_case(kind: int, source: Pile, shown_to: int) -> int:
     before_showing(source)
-    place = best_known_copy(source, kind)
-    if place < 0:
-        raise InputError("The pile holds no such card. Test `card in pile` first.")
-    if source.audience == source.everyone:
-        return take_out(source, place)
-    if not source.audience:
+    index = best_known_copy(source, kind)
+    if index < 0:
+        raise InputError(NO_SUCH_CARD)
+    if not source.viewers:
         merge_into_one_batch(source, 0)
-    card = take_without_position(source, place, watchers)
-    if not source.audience:
+    card = take_without_position(source, index, shown_to)
+    if not source.viewers:
         forget_order(source)
     return card
 
@@ -112,12 +141,14 @@ def take_kind(kind: int, source: Pile, watchers: int) -> int:
 @not_inlined
 def move_at(place: int, source: Pile, to: Pile, bottom: bool = False) -> int:
     """Move the card at a place, where 0 is the bottom and -1 the top. Returns its kind."""
-    place = checked_place(source, place)
-    kind: int = cards_in(source)[place] & KIND
+    index = checked_index(source, place)
+    kind: int = cards_in(source)[index] & KIND
     if source.is_hand:
-        move(kind, source, to, bottom)
+        move_to_top(kind, source, to)
     else:
-        put_in(to, take_out(source, place), bottom)
+        put_on_top(to, take_out(source, index))
+    if bottom:
+        sink_top_card(to, to.size - 1)
     return kind
 
 
@@ -134,26 +165,35 @@ def draw_up_to(source: Pile, to: Pile, count: int, refill: Pile | None = None) -
             shuffle(source)
         if source.size == 0:
             break
-        if source.is_hand or source.home == to.home:
+        if source.is_hand or is_same_pile(source, to):
             move_at(-1, source, to)
             drawn += 1
         else:
-            drawn += draw_some(source, to, min(count - drawn, source.size))
+            available = min(count - drawn, source.size)
+            move_top_cards(source, to, available)
+            drawn += available
     return drawn
 
 
-def draw_some(source: Pile, to: Pile, count: int) -> int:
-    make_room(to, count)
+def move_top_cards(source: Pile, to: Pile, count: int) -> None:
+    """As if one by one, so their order is reversed."""
+    if unlikely(not reserve(to, count)):
+        for _ in range(count):
+            put_on_top(to, take_top(source))
+        return
     cards, others = cards_in(source), cards_in(to)
-    top, start, audience = source.size - 1, to.size, to.audience
-    for place in range(count):
-        others[start + place], cards[top - place] = cards[top - place] | audience, 0
-    source.size, to.size = top + 1 - count, start + count
-    return count
+    top, start, viewers = source.size - 1, to.size, to.viewers
+    source.size, to.size, to.has_new_cards = top + 1 - count, start + count, True
+    for index in range(count):
+        others[start + index] = cards[top - index] | viewers
 
 
 def draw(source: Pile, to: Pile, count: int = 1, refill: Pile | None = None) -> int:
     """Move the top card, or `count` of them. Returns the kind of the last."""
+    if count == 1 and source.size and not source.is_hand:
+        card = take_top(source)
+        put_on_top(to, card)
+        return card & KIND
     if draw_up_to(source, to, count, refill) < count:
         raise InputError(
             "A card is drawn from an empty pile. Test len(pile) first, give draw a refill, or "
@@ -171,21 +211,24 @@ def deal(source: Pile, hands: Array[Pile], count: int = 1) -> None:
 @not_inlined
 def move_all(source: Pile, to: Pile) -> None:
     """Put a whole pile on top of another, in its order."""
-    if source.home == to.home:
+    if is_same_pile(source, to):
         return
     prepare_to_leave(source, to)
-    make_room(to, source.size)
-    cards, others, start, audience = cards_in(source), cards_in(to), to.size, to.audience
-    for place in range(source.size):
-        others[start + place], cards[place] = cards[place] | audience, 0
-    to.size, source.size = start + source.size, 0
+    count = source.size
+    if unlikely(not reserve(to, count)):
+        for _ in range(count):
+            put_on_top(to, take_out(source, 0))
+        return
+    cards, others, start, viewers = cards_in(source), cards_in(to), to.size, to.viewers
+    source.size, to.size, to.has_new_cards = 0, start + count, True
+    for index in range(count):
+        others[start + index] = cards[index] | viewers
 
 
 def prepare_to_leave(source: Pile, to: Pile) -> None:
-    if source.is_hand and not to.audience and source.size > 1:
-        merge_into_one_batch(
-            source, source.everyone & ~source.audience
-        )  # only its owner knows the order
+    if source.is_hand and not to.viewers and source.size > 1:
+        # Only its owner knows the order.
+        merge_into_one_batch(source, source.everyone & ~source.viewers)
     else:
         before_showing(source)
 
@@ -195,19 +238,9 @@ def swap(one: Pile, other: Pile) -> None:
     """Exchange the cards of two piles. What a seat had seen, it still knows."""
     prepare_to_leave(one, other)
     prepare_to_leave(other, one)
-    exchange(one, other)
-    show_all(one, one.audience)
-    show_all(other, other.audience)
-
-
-@not_inlined
-def exchange(one: Pile, other: Pile) -> None:
-    make_room(one, other.size - one.size)
-    make_room(other, one.size - other.size)
-    first, second = cards_in(one), cards_in(other)
-    for place in range(max(one.size, other.size)):
-        first[place], second[place] = second[place], first[place]
-    one.size, other.size = other.size, one.size
+    exchange_segments(one, other)
+    show_all(one, one.viewers)
+    show_all(other, other.viewers)
 
 
 def pass_on(hands: Array[Pile], backwards: bool = False) -> None:
@@ -215,15 +248,13 @@ def pass_on(hands: Array[Pile], backwards: bool = False) -> None:
     for seat in range(len(hands)):
         before_showing(hands[seat])
     for seat in range(1, len(hands)):
-        exchange(hands[0], hands[-seat if backwards else seat])
+        exchange_segments(hands[0], hands[-seat if backwards else seat])
     for seat in range(len(hands)):
-        show_all(hands[seat], hands[seat].audience)
+        show_all(hands[seat], hands[seat].viewers)
 
 
 def show_all(pile: Pile, seats: int) -> None:
-    cards = cards_in(pile)
-    for place in range(pile.size):
-        cards[place] |= seats
+    update_words(cards_in(pile), pile.size, ALL_BITS, seats)
 
 
 @not_inlined
@@ -237,27 +268,27 @@ def reveal(pile: Pile, to: int = NONE, card: int = NONE, top: int = NONE) -> Non
     elif top != NONE and pile.is_hand:
         raise InputError("To others, a hand has no top. Reveal all of it, or a card= of it.")
     else:
-        for place in range(0 if top == NONE else max(pile.size - top, 0), pile.size):
-            cards[place] |= seats
+        for index in range(0 if top == NONE else max(pile.size - top, 0), pile.size):
+            cards[index] |= seats
 
 
 def show_one(pile: Pile, kind: int, seats: int) -> None:
     cards, shown = cards_in(pile), best_known_copy(pile, kind)
     if shown < 0:
-        raise InputError("The pile holds no such card. Test `card in pile` first.")
-    if not pile.audience:
+        raise InputError(NO_SUCH_CARD)
+    if not pile.viewers:
         raise InputError("A face-down pile is shown from its top=, or whole.")
-    for place in range(pile.size):
-        if cards[place] & KIND == kind:
-            seats &= ~cards[place]  # it may be the very card that they knew of
+    for index in range(pile.size):
+        if cards[index] & KIND == kind:
+            seats &= ~cards[index]  # it may be the very card that they knew of
     cards[shown] |= seats
 
 
 @not_inlined
-def show_card(pile: Pile, place: int, kind: int, seat: int) -> None:
+def show_card(pile: Pile, index: int, kind: int, seat: int) -> None:
     """Show a seat the card that its question is about. In a hand, the place does not matter."""
     if pile.is_hand:
         if kind in pile:
             reveal(pile, seat, kind)
-    elif -pile.size <= place < pile.size and pile[place] == kind:
-        cards_in(pile)[checked_place(pile, place)] |= FIRST_SEAT << seat
+    elif -pile.size <= index < pile.size and pile[index] == kind:
+        cards_in(pile)[checked_index(pile, index)] |= FIRST_SEAT << seat

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.annotations import FieldSpec, Int16, Int32
 from gameworks.kit.names import checked_count, meaning_of
-from gameworks.kit.primitives import record_at_offset, words_after
-from gameworks.kit.records import Record
+from gameworks.kit.piles.word_arrays import count_matches, words_at
+from gameworks.kit.primitives import record_at_offset
+from gameworks.kit.records import Record, size_of
 
 SeenBy = Literal["all", "owner", "nobody"]
 
@@ -22,6 +23,8 @@ KIND = 0xFFFF
 FIRST_SEAT = 1 << 16
 SEEN = 0xFFFF << 16
 BATCH_SHIFT = 32
+BATCH = -1 << BATCH_SHIFT
+ALL_BITS = -1
 
 
 def pile(seen_by: SeenBy = "all", *, of: Any = None, room: int | None = None) -> Any:
@@ -42,12 +45,17 @@ class Pile(Record):
 
     _is_pile = True
 
-    size: Int32
-    room: Int32
-    audience: int  # the bits of the seats that see it, where a card has them
-    everyone: int
-    home: Int32  # how far into the state it lies
-    next: Int32  # how far on the next pile of such cards lies; they form a ring
+    viewers: int  # the seats that see it, as the bits that a card has for them
+    everyone: int  # the bits of all seats
+    # In bytes: from the state's start to this pile, from here to its cards in the store, and from
+    # here to the next pile with the same class of cards. Those piles form a ring.
+    state_offset: Int32
+    cards_offset: Int32
+    next_offset: Int32
+    size: Int16
+    capacity: Int16  # the length of its segment of the store, which may grow up to `room`
+    room: Int16
+    piles_to_store: Int16  # how many piles lie before the store, from this one on
     kinds: Int16
     is_hand: bool  # to all but its owner, its cards have no order
     has_new_cards: bool  # since its batches were last sorted out
@@ -59,10 +67,7 @@ class Pile(Record):
 
     def count(self, card: int) -> int:
         """How many of this kind it holds."""
-        cards, total = cards_in(self), 0
-        for place in range(self.size):
-            total += cards[place] & KIND == card
-        return total
+        return count_matches(cards_in(self), self.size, KIND, card)
 
     def __len__(self) -> int:
         return self.size
@@ -70,57 +75,39 @@ class Pile(Record):
     def __contains__(self, card: int) -> bool:
         return self.count(card) > 0
 
-    def __getitem__(self, place: int) -> int:
-        card: int = cards_in(self)[checked_place(self, place)]
+    def __getitem__(self, index: int) -> int:
+        card: int = cards_in(self)[checked_index(self, index)]
         return card & KIND
 
     def __iter__(self) -> Iterator[int]:
         """Over the cards that it holds when the loop starts."""
-        return iter([self[place] for place in range(self.size)])
+        return iter([self[index] for index in range(self.size)])
 
     def __repr__(self) -> str:
         return f"Pile({list(self)})"
 
 
+PILE_BYTES = size_of(Pile)
+
+
 def cards_in(pile: Pile) -> Any:
-    return words_after(pile, pile.room)
+    """It is valid until a card is put into any pile."""
+    return words_at(pile, pile.cards_offset, pile.capacity)
 
 
 def next_pile(pile: Pile) -> Pile:
-    return record_at_offset(pile, pile.next, Pile)
+    return record_at_offset(pile, pile.next_offset, Pile)
 
 
-def checked_place(pile: Pile, place: int) -> int:
-    if not -pile.size <= place < pile.size:
+def is_same_pile(one: Pile, other: Pile) -> bool:
+    return one.state_offset == other.state_offset
+
+
+def checked_index(pile: Pile, index: int) -> int:
+    if not -pile.size <= index < pile.size:
         raise InputError("The pile has no card at that place. Test len(pile) first.")
-    return place + pile.size if place < 0 else place
+    return index + pile.size if index < 0 else index
 
 
 def is_public(pile: Pile, card: int) -> bool:
     return card & pile.everyone == pile.everyone
-
-
-def take_out(pile: Pile, place: int) -> int:
-    cards = cards_in(pile)
-    card: int = cards[place]
-    pile.size -= 1
-    for later in range(place, pile.size):
-        cards[later] = cards[later + 1]
-    cards[pile.size] = 0
-    return card
-
-
-def make_room(pile: Pile, count: int) -> None:
-    if pile.size + count > pile.room:
-        raise InputError("The pile is full. Give it more room, with pile(room=...).")
-    pile.has_new_cards = True
-
-
-def put_in(pile: Pile, card: int, bottom: bool = False) -> None:
-    make_room(pile, 1)
-    cards, place = cards_in(pile), pile.size
-    while bottom and place:
-        cards[place] = cards[place - 1]
-        place -= 1
-    cards[place] = card | pile.audience
-    pile.size += 1
