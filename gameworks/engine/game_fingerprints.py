@@ -6,29 +6,17 @@ from gameworks.compiler.references import is_built_in
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, components_of, rules_of, tables_of
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
-from gameworks.kit.contract import Rules
-
-PRESENTATION = {
-    "title", "events", "words", "drawing", "score_name", "seconds_per_turn", "low_score_leads",
-    "usual_players", "ladder", "tactics", "alternatives", "lineups", "taking", "staples",
-    "why_won",
-}  # fmt: skip
-KEPT_AS_VALUES = {"name", "version", "players", "settings", "prepare", "components"}
-LIMITS = {"max_cards", "max_depth"}
-PART_OF_POLICIES = {
-    "bots", "default_policy", "resample", "consistent", "outlook", "free_choices", "aim",
-}  # fmt: skip
+from gameworks.kit.contract import Mechanics, Rules
 
 
 def rules_fingerprint(rules: Rules) -> Fingerprint:
     """Covers the code and the state, but neither comments nor the words of replays."""
     rules = declared_rules(rules)
-    left_out = PRESENTATION | KEPT_AS_VALUES | LIMITS | PART_OF_POLICIES
     parts = {
         field.name: getattr(rules, field.name)
-        for field in sorted(fields(rules), key=lambda field: field.name)
-        # Without those at their defaults, so that a release may add a field.
-        if field.name not in left_out and getattr(rules, field.name) not in (field.default, {})
+        for field in sorted(fields(Mechanics), key=lambda field: field.name)
+        # Fields at their defaults are left out, so that a release may add a field.
+        if getattr(rules, field.name) != field.default
     }
     return users_fingerprint(parts)
 

@@ -50,14 +50,28 @@ class Bot:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Rules:
-    """A game. A module offers one by naming it `GAME`."""
+class Configuration:
+    """Which game it is, and how it is set up. A stored run keeps what these give, as values."""
 
     name: str
     players: range
+    version: int = 1
+    """Raise it when the games that a seed gives change."""
+    settings: type[Settings] = Settings
+    prepare: Callable[[Any, int], Record] | None = None
+    """`prepare(settings, players)` builds `state.tables` once, or raises InputError."""
+    components: type[Names] | Callable[[Any], Sequence[Component]] = Nothing
+    """In the order of the numbers given to `fires`: names, or `components(settings)`."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Mechanics:
+    """How a game is played, and what each seat sees. The rules' fingerprint covers just these."""
+
     state: type[State]
     play: Callable[[Any], Awaitable[None]] | None = None
     """`async def play(state)` is the whole game. Or give `setup`, `legal` and `apply`."""
+    decisions: type[Names] = Decision
     cards: type[Names] | None = None
     """A sheet from `kit.cards`: its cells become settings, and its cards the components."""
     setup: Callable[[Any], None] | None = None
@@ -67,62 +81,74 @@ class Rules:
     """`legal(state, legal)` adds the actions open to `state.seat`."""
     apply: Callable[[Any, int], None] | None = None
     """`apply(state, action)` runs, chance included, to the next decision or the end."""
+    observation: type[Observation] | None = None
+    """By default, every field of the state that is not `Hidden`."""
+    observe: Callable[[Any, int, Any], None] | None = None
+    """`observe(state, seat, observation)` fills the fields that are not plain copies."""
 
-    title: str = ""
-    version: int = 1
-    """Raise it when the games that a seed gives change."""
-    usual_players: int | None = None
-    settings: type[Settings] = Settings
-    prepare: Callable[[Any, int], Record] | None = None
-    """`prepare(settings, players)` builds `state.tables` once, or raises InputError."""
-    decisions: type[Names] = Decision
-    aim: Literal["win", "score"] = "win"
-    """What a seat plays for: its share of the win, or its own score at the end."""
-    low_score_leads: bool = False
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Limits:
+    """Bounds that set the size of the state. Within them, play is the same."""
+
     max_cards: int | None = None
     """The most cards that all piles hold together. By default, the sum of their rooms."""
     max_depth: int = MAX_DEPTH
     """How deep calls with `await` may go. Like `max_cards`, less makes the state smaller."""
 
-    observation: type[Observation] | None = None
-    """By default, every field of the state that is not `Hidden`."""
-    observe: Callable[[Any, int, Any], None] | None = None
-    """`observe(state, seat, observation)` fills the fields that are not plain copies."""
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BotSupport:
+    """A game's own bots, and what search and learning need to know in order to play it."""
+
+    bots: Mapping[str, Bot | Callable[..., int]] = field(default_factory=dict)
+    default_policy: str = "random"
+    aim: Literal["win", "score"] = "win"
+    """What a seat plays for: its share of the win, or its own score at the end."""
+    low_score_leads: bool = False
     resample: Callable[[Any, int, Any], None] | None = None
     """`resample(state, seat, rng)` redraws all that `seat` cannot see, from what it knows."""
     consistent: Callable[[Any, int], bool] | None = None
     """`consistent(state, seat)` is False for a redraw of the piles that the seat can rule out."""
     outlook: Callable[[Any, int], float] | None = None
     """`outlook(state, seat)` guesses its share of the win, or its score, so search stops early."""
+    free_choices: Sequence[str] = ()
+    """The decisions that are choices, if others stand for skill or luck. By default, all."""
+    taking: Sequence[str] = ()
+    """The decisions at which a seat takes the card that it picks. By default, by their names."""
 
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ReportHints:
+    """How replays and reports describe a game, and what they try. None of these changes play."""
+
+    title: str = ""
+    usual_players: int | None = None
+    score_name: str = "points"
     events: type[Names] = Nothing
     words: Mapping[str, Any] = field(default_factory=dict)
     """How to say a field of an event: a list of names, or `say(settings, number)`."""
     why_won: Callable[[Any], str] | None = None
     """`why_won(state)` gives a replay its last sentence. By default, that tells the scores."""
-    components: type[Names] | Callable[[Any], Sequence[Component]] = Nothing
-    """In the order of the numbers given to `fires`: names, or `components(settings)`."""
     drawing: Drawing | None = None
-
-    bots: Mapping[str, Bot | Callable[..., int]] = field(default_factory=dict)
-    default_policy: str = "random"
     ladder: Sequence[str] = ()
     """Policies from weak to strong. By default: random, the default policy, search."""
     tactics: Sequence[str] = ()
     """Cheap tactics, which a sound game does not reward."""
-    free_choices: Sequence[str] = ()
-    """The decisions that are choices, if others stand for skill or luck. By default, all."""
-    taking: Sequence[str] = ()
-    """The decisions at which a seat takes the card that it picks. By default, by their names."""
     staples: Sequence[str] = ()
     """Cards that every game is built on, which are not priced unless they are named."""
     alternatives: Sequence[Mapping[str, Any]] = ()
     """Other assumptions for the report to try. It tries each ruling by itself."""
     lineups: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Mixed tables for the report to show, by title."""
-    score_name: str = "points"
     seconds_per_turn: float | None = None
     """An assumption, by which the report turns a length into minutes."""
+
+
+# A dataclass lists the fields of its last base first.
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rules(ReportHints, BotSupport, Limits, Mechanics, Configuration):
+    """A game. A module offers one by naming it `GAME`."""
 
     def __post_init__(self) -> None:
         for part in ("actions", "decisions", "events"):

@@ -71,7 +71,8 @@ def _attributes(where, owner):
     """Without those that come from other libraries' classes."""
     kind = owner if inspect.isclass(owner) else type(owner)
     foreign = [base for base in kind.__mro__ if not base.__module__.startswith("gameworks")]
-    for name in {*dir(owner), *getattr(kind, "__annotations__", ())}:
+    declared = getattr(kind, "__dataclass_fields__", None) or getattr(kind, "__annotations__", ())
+    for name in {*dir(owner), *declared}:
         is_ours = name in vars(kind) or not any(hasattr(base, name) for base in foreign)
         if is_ours and not name.startswith(("_", "model_")):
             yield f"{where}.{name}", _parameters(inspect.getattr_static(kind, name, None))
