@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.engine.field_descriptions import is_numbered
+from gameworks.engine.field_descriptions import axes_of, is_numbered
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
@@ -22,7 +22,7 @@ def is_below(number: Any, limit: int) -> bool:
 
 def read_field(state: Any, name: str) -> Any:
     field = _field(state, name)
-    return _in_words(field, getattr(state, name), _axes(field), state.players)
+    return _in_words(field, getattr(state, name), axes_of(field), state.players)
 
 
 def write_field(state: Any, name: str, value: Any) -> None:
@@ -32,9 +32,9 @@ def write_field(state: Any, name: str, value: Any) -> None:
             f"{name} is fixed for the whole game. Start from gw.game(name, players, settings)."
         )
     if field.code and not field.shape:
-        setattr(state, name, _number(field, value, state.players))
+        setattr(state, name, _checked_number(field, value, state.players))
     else:
-        _write(field, getattr(state, name), value, _axes(field), state.players)
+        _write(field, getattr(state, name), value, axes_of(field), state.players)
 
 
 def _field(state: Any, name: str) -> Field:
@@ -44,10 +44,6 @@ def _field(state: Any, name: str) -> Field:
     return fields[name]
 
 
-def _axes(field: Field) -> list[Meaning]:
-    return [*field.axes, *[None] * len(field.shape)][: len(field.shape)]
-
-
 def _words(meaning: Meaning) -> NamesType | None:
     return meaning if isinstance(meaning, NamesType) and not is_numbered(meaning) else None
 
@@ -55,7 +51,7 @@ def _words(meaning: Meaning) -> NamesType | None:
 def _in_words(field: Field, value: Any, axes: Sequence[Meaning], players: int) -> Any:
     if axes:
         count = players if axes[0] == SEAT else len(value)
-        items = [_in_words(field, value[place], axes[1:], players) for place in range(count)]
+        items = [_in_words(field, value[index], axes[1:], players) for index in range(count)]
         return dict(zip(keys, items, strict=True)) if (keys := _words(axes[0])) else items
     meaning = None if field.as_bits else field.meaning
 
@@ -77,14 +73,14 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
         axis, count = axes[0], players if axes[0] == SEAT else len(part)
         entries = value.items() if isinstance(value, Mapping) else enumerate(_items(field, value))
         for key, item in entries:
-            place = axis[key] if isinstance(key, str) and isinstance(axis, NamesType) else key
-            if not is_below(place, count):
+            index = axis[key] if isinstance(key, str) and isinstance(axis, NamesType) else key
+            if not is_below(index, count):
                 what = "seat" if axis == SEAT else "entry"
                 raise InputError(f"{field.name} has no {what} {key!r}. It has 0 to {count - 1}.")
             if field.code and not axes[1:]:
-                part[place] = _number(field, item, players)
+                part[index] = _checked_number(field, item, players)
             else:
-                _write(field, part[place], item, axes[1:], players)
+                _write(field, part[index], item, axes[1:], players)
     elif field.role == "pile":
         cards = _members(field, value, part.kinds)
         part.size = 0
@@ -99,9 +95,9 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
         for name, item in value.items():
             inner = _field(part, name)
             if inner.code and not inner.shape:
-                setattr(part, name, _number(inner, item, players))
+                setattr(part, name, _checked_number(inner, item, players))
             else:
-                _write(inner, getattr(part, name), item, _axes(inner), players)
+                _write(inner, getattr(part, name), item, axes_of(inner), players)
     else:
         raise InputError(f"{field.name} takes a dict of its own fields, not {value!r}.")
 
@@ -113,20 +109,20 @@ def _items(field: Field, value: Any) -> Iterable[Any]:
 
 
 def _members(field: Field, value: Any, limit: int) -> list[int]:
-    members = [_named(field, item) for item in _items(field, value)]
+    members = [_number_of_name(field, item) for item in _items(field, value)]
     for member in members:
         if not is_below(member, limit):
             raise InputError(f"{field.name} cannot hold {member!r}. It holds 0 to {limit - 1}.")
     return list(map(int, members))
 
 
-def _named(field: Field, value: Any) -> Any:
+def _number_of_name(field: Field, value: Any) -> Any:
     has_names = isinstance(field.meaning, NamesType) and not field.as_bits
     return field.meaning[value] if has_names and isinstance(value, str) else value  # type: ignore[index]
 
 
-def _number(field: Field, value: Any, players: int) -> Any:
-    number = NONE if value is None and field.code not in "?d" else _named(field, value)
+def _checked_number(field: Field, value: Any, players: int) -> Any:
+    number = NONE if value is None and field.code not in "?d" else _number_of_name(field, value)
     if not isinstance(number, (Real if field.code == "d" else Integral, np.bool_)):
         kind = {"d": "numbers", "?": "True or False"}.get(field.code, "whole numbers")
         raise InputError(f"{field.name} holds {kind}, not {value!r}.")

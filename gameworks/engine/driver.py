@@ -1,7 +1,7 @@
-"""The one loop that plays every game. Like the rules, it runs compiled or as it stands.
+"""The one loop that plays every game. Like the rules, it runs compiled or as plain Python.
 
-A slot holds one game in play. With compiled policies, a single slot plays game after game.
-A policy that lives in Python makes its slot wait, and many slots are kept going at once.
+A slot holds one game in play. With compiled policies, a single slot plays game after game. A policy
+in Python makes its slot wait, so many slots are kept going at once.
 """
 
 from collections.abc import Callable
@@ -37,7 +37,8 @@ from gameworks.kit.streams import Rng, derive_key, mix64
 MAX_DECISIONS = 32
 
 # What a slot is doing. From STUCK on, it has failed.
-FREE, NEW, PLAYING, WAITING, ANSWERED, RESUMED, OVER, STUCK, ILLEGAL, NO_SUCH_SEAT = range(10)
+FREE, NEW, PLAYING, SEARCHING, WAITING, ANSWERED, RESUMED, OVER = range(8)
+STUCK, ILLEGAL, NO_SUCH_SEAT = range(8, 11)
 
 
 class Decider(Record):
@@ -74,7 +75,7 @@ class GameSlot(Record):
     skipped_firing: int
     max_steps: int
     parameters: Pointer[Record]  # of the entry point that is being called
-    is_fresh: int  # until a policy with a memory has cleared it for this game
+    is_fresh: int  # 1 until a policy has cleared `memory` for this game
     blank_state: Pointer[State]
     seating: Pointer[Seating]
     stop: Pointer[BoolRef]
@@ -99,7 +100,7 @@ class Job(Record):
     current_slot: int
     games: Pointer[Array[int]]
     skipped_firings: Pointer[Array[int]]
-    dealt: int
+    games_started: int
     rows: Pointer[Array[Int32]]  # column after column
     column_length: int
     column_offsets: Pointer[Array[int]]  # where each column's value lies in a slot
@@ -117,7 +118,7 @@ def run_job(job: Job) -> int:
         job.current_slot = number
         slot = record_at_offset(job.slots, number * job.slot_size, GameSlot)
         while not job.stop.value:
-            if slot.status == FREE and job.dealt < len(job.games):
+            if slot.status == FREE and job.games_started < len(job.games):
                 assign_game(job, slot)
             if slot.status == NEW:
                 slot.key = derive_key(job.seed_key, slot.game)
@@ -137,14 +138,14 @@ def run_job(job: Job) -> int:
 
 
 def assign_game(job: Job, slot: GameSlot) -> None:
-    slot.row = job.dealt
+    slot.row = job.games_started
     slot.game = job.games[slot.row]
     if len(job.skipped_firings):
         slot.skipped_firing = job.skipped_firings[slot.row]
     if len(job.seatings):
         slot.seating = job.seatings[slot.game % len(job.seatings)]
     slot.status = NEW
-    job.dealt += 1
+    job.games_started += 1
 
 
 def write_row(job: Job, slot: GameSlot) -> None:
@@ -175,7 +176,7 @@ def advance_function(
     def advance(slot: Any) -> int:
         """Play on until the game ends, fails or has to wait. Returns the slot's new status."""
         state, allowed, action = slot.state, slot.legal, slot.action
-        ledger, frozen = state.ledger, read_only(state)
+        ledger, read_only_state = state.ledger, read_only(state)
         seating = slot.seating
         answered = slot.status == ANSWERED
         if slot.status == NEW:
@@ -190,7 +191,7 @@ def advance_function(
                 if not (0 <= state.seat < state.players and 0 <= state.decision < decisions):
                     return NO_SUCH_SEAT
                 allowed.clear()
-                legal(frozen, allowed)
+                legal(read_only_state, allowed)
                 options = len(allowed)
                 if options == 0:
                     return STUCK
@@ -229,7 +230,7 @@ def resume_function(
     resample: Callable[[Any, int, Rng], None],
 ) -> Callable[[Any], int]:
     def resume(slot: Any) -> int:
-        """Set up a position, with fresh dice. A seat or an action below 0 is none."""
+        """Set up a position, with new random numbers. A seat or an action below 0 means none."""
         seen_by, state, rng = reinterpret(slot.parameters, Int64Ref).value, slot.state, local(Rng)
         begin_game(slot, reinterpret(slot.blank_state, state_type))
         if seen_by >= 0:
@@ -248,8 +249,8 @@ def resume_function(
 def replay_to_turn_function(
     state_type: type[State], setup: Callable[[Any], None]
 ) -> Callable[[Any], int]:
-    def retrace(slot: Any) -> int:
-        """A game with no decision cannot stop. It is played again, with fresh dice from a turn."""
+    def replay_to_turn(slot: Any) -> int:
+        """A game without decisions cannot pause, so replay it, with new dice from a given turn."""
         first, ledger = reinterpret(slot.blank_state, state_type), slot.state.ledger
         begin_game(slot, first)
         ledger.later_key = ledger.key
@@ -257,7 +258,7 @@ def replay_to_turn_function(
         setup(slot.state)
         return RESUMED
 
-    return retrace
+    return replay_to_turn
 
 
 def copy_slot(to: Any, source: Any) -> None:
@@ -318,7 +319,7 @@ def python_handoff_function(
     size = size_of(observation_type)
 
     def python_handoff(slot: Any) -> int:
-        """Lay out the decision for a policy in Python, and wait."""
+        """Write out the observation and the legal actions for a policy in Python, and wait."""
         observation = local(observation_type)
         fill_observation(slot.state, slot.state.seat, observation)
         copy_bytes(slot.observation, observation, size)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gameworks.compiler.entry_points import CompiledCodeError, EntryPoint
 from gameworks.engine import driver, python_policies
 from gameworks.engine.game import Game, first_state_of, layout_of, start_of
-from gameworks.engine.seating import SEARCHING, Lineup, Seatings
+from gameworks.engine.seating import Lineup, Seatings
 from gameworks.engine.state_layout import job_entry_point
 from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import IllegalActionError, PlayError
@@ -195,7 +195,7 @@ class GameSlots:
             self._fail(self.job.current_slot, problem)
         except Exception as error:
             problem = f"failed. {describe_error(error)}"
-            if self.slot(self.job.current_slot).status == SEARCHING:
+            if self.slot(self.job.current_slot).status == driver.SEARCHING:
                 problem += DETERMINIZATION_HINT
             self._fail(self.job.current_slot, problem, error)
         if self.stop.is_set():

@@ -17,9 +17,6 @@ from gameworks.kit.records import Record, Records, address_of, bytes_of, dtype_o
 
 Mode = Literal["compiled", "python", "batch"]
 
-SEARCHING = -1
-"""A slot's status while its policy plays sampled games, so that an error can say so."""
-
 
 @dataclass(frozen=True)
 class SeatedPolicy:

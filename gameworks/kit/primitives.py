@@ -64,11 +64,11 @@ def nth_bit(word: int, n: int) -> int:
 
 
 def members(flags: Any) -> Sequence[int]:
-    """The places at which an array of booleans is true: `for action in members(legal)`."""
+    """The indices at which an array of booleans is true: `for action in members(legal)`."""
     if not isinstance(flags, np.ndarray) or flags.dtype.kind != "b" or flags.ndim != 1:
         raise TypeError("expected an array of booleans, such as `legal`")
-    places: list[int] = flags.nonzero()[0].tolist()
-    return places
+    indices: list[int] = flags.nonzero()[0].tolist()
+    return indices
 
 
 def as_flags(bits: Record, length: int) -> Any:
@@ -83,7 +83,7 @@ def as_action(choice: Any) -> int:
 
 
 def not_none(index: Any) -> Any:
-    """The compiler puts it round an index that must not be `NONE`. See `none_indices`."""
+    """The compiler wraps it round an index that must not be `NONE`. See `none_indices`."""
     return index
 
 

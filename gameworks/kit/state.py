@@ -45,7 +45,7 @@ class LogEntry(Record):
 
 
 class Log(Record):
-    """Where watched games write. The counts run past the room, so the reader can make more."""
+    """Where logged games write. The counts go on past the capacity, to tell how much is needed."""
 
     entries: Pointer[Array[LogEntry]]
     entry_count: int
@@ -56,14 +56,14 @@ class Log(Record):
 
 
 class Ledger(Record):
-    """The engine's part of a state."""
+    """The engine's bookkeeping in a state."""
 
     key: int
-    later_key: int  # the key from `max_turns` on, if `later_turns` is the real limit
+    later_key: int  # for a replayed position: replaces `key` at `max_turns`; see begin_turn
     policy_key: int
     policy_position: int  # where the stream of the pending decision starts
     steps: int
-    log: Pointer[Log]  # None unless the game is watched
+    log: Pointer[Log]  # None unless the game is logged
     muted: BitSet
     row: Int32
     outcome: Int32
@@ -73,7 +73,7 @@ class Ledger(Record):
     skipped_firing: Int32
     max_turns: Int32
     later_turns: Int32
-    batches: Int32  # how many shuffles have made one
+    batches: Int32  # how many batches of shuffled cards there have been
     low_score_leads: bool  # as the Rules say
 
 

@@ -15,12 +15,12 @@ from gameworks.engine.driver import (
     ANSWERED,
     OVER,
     PLAYING,
+    SEARCHING,
     WAITING,
     GameSlot,
     Int64Ref,
     Seating,
 )
-from gameworks.engine.seating import SEARCHING
 from gameworks.engine.state_layout import StateLayout
 from gameworks.kit.annotations import MAX_SEATS, Array, Pointer, array
 from gameworks.kit.primitives import (

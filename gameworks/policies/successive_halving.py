@@ -9,8 +9,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, PLAYING, Seating
-from gameworks.engine.seating import SEARCHING
+from gameworks.engine.driver import ANSWERED, OVER, PLAYING, SEARCHING, Seating
 from gameworks.kit.annotations import Array, Pointer
 from gameworks.kit.primitives import call, copy_record, local, reinterpret
 from gameworks.kit.records import Code, Field, Record, make_record

@@ -130,7 +130,7 @@ def loaded(tmp_path):
 
 
 def by_numba_alone(rule, record):
-    compiled_function_for(rule).piece((numba_type_of(record),), types.int64)
+    compiled_function_for(rule).unit((numba_type_of(record),), types.int64)
 
 
 def told(error):
@@ -156,7 +156,9 @@ def test_the_functions_that_are_called_are_read_too(loaded, source, advice):
 
 def test_the_advice_works(loaded):
     rule, record = loaded(*(fixed for _, _, fixed in REFUSED))
-    assert EntryPoint(rule, record, True, "a test")(record()) == 0
+    state = record()
+    state.players = 1
+    assert EntryPoint(rule, record, True, "a test")(state) == 0
 
 
 @pytest.mark.parametrize("source", TAKEN)

@@ -52,7 +52,7 @@ class CoroutineProgram:
             raise CompileError("The `play` of the Rules must be an `async def play(state)`.")
         self._find_forgotten_awaits(play)
         given: Any = {play.__code__.co_varnames[0]: ast.Name(STATE, ast.Load())}
-        self.root, _ = self._entering(None, play, given)
+        self.root, _ = self._routine_for(None, play, given)
         for routine in self.routines:
             mark_live(routine)
         self.analysis = analysis = TaintAnalysis(state, secrets)
@@ -77,7 +77,7 @@ class CoroutineProgram:
 
     @cached_property
     def table_entries(self) -> set[Routine]:
-        """Those that are picked from a table: they are many, and each runs seldom."""
+        """The routines that are called through a table. There are many, and each runs seldom."""
         calls = (p for routine in self.routines for p in routine.pauses if isinstance(p, AwaitCall))
         return {routine for call in calls if call.key for routine in call.routines.values()}
 
@@ -88,7 +88,7 @@ class CoroutineProgram:
         return {name: slot for slot, name in [*enumerate(routine.parameters, HEADER_WORDS), *own]}
 
     def waiting_calls(self, state: Any) -> Iterator[tuple[Routine, SuspendPoint, int]]:
-        """Each one's routine, its pause, and where its frame starts; the innermost first."""
+        """Each suspended call's routine, pause and frame offset, the innermost first."""
         stack, base = state._flow.stack, state._flow.base
         while True:
             number, at = divmod(stack[base], 1 << PAUSE_BITS)
@@ -122,12 +122,12 @@ class CoroutineProgram:
 
         return most(self.root, self.max_depth)
 
-    def _entering(
+    def _routine_for(
         self, caller: Routine | None, function: FunctionType, given: dict[str, ast.expr]
     ) -> tuple[Routine, list[ast.expr]]:
         """The routine for a call, and the numbers that it is handed."""
         numbers: dict[str, ast.expr] = {}
-        ways: dict[str, ast.expr] = {}
+        paths: dict[str, ast.expr] = {}
         values: dict[str, Any] = {}
 
         def by_number(index: ast.expr) -> ast.expr:
@@ -156,11 +156,11 @@ class CoroutineProgram:
         varying = {name: numbers.pop(name) for name in numbers.copy() if name in assigned}
         for name, node in given.items():
             if is_state_path(node, self.state):
-                ways[name] = with_indices(node, by_number)
+                paths[name] = with_indices(node, by_number)
         numbers |= varying
         sealed = bool(caller and (caller.sealed or caller.function is together))
         identities = {name: id(value) for name, value in values.items()}
-        key = function, sealed, repr((identities, {n: ast.dump(way) for n, way in ways.items()}))
+        key = function, sealed, repr((identities, {n: ast.dump(path) for n, path in paths.items()}))
         if key not in self._routines:
             name_generator = NameGenerator(scope.outside)
             number = len(self._routines)
@@ -168,18 +168,18 @@ class CoroutineProgram:
                 number, function, definition, scope, list(numbers), sealed, name_generator
             )
             self._routines[key] = routine
-            ways |= {
+            paths |= {
                 name: name_generator.outside(value, definition) for name, value in values.items()
             }
-            self._flatten(routine, ways)
+            self._flatten(routine, paths)
         routine = self._routines[key]
         return routine, [numbers[name] for name in routine.parameters]
 
-    def _flatten(self, routine: Routine, ways: dict[str, ast.expr]) -> None:
-        flattener = Flattener(routine, self.state, self._entering)
+    def _flatten(self, routine: Routine, paths: dict[str, ast.expr]) -> None:
+        flattener = Flattener(routine, self.state, self._routine_for)
         try:
             routine.body = flattener.block(
-                inline_state_paths(routine.definition.body, ways, self.state)
+                inline_state_paths(routine.definition.body, paths, self.state)
             )
         except UnsupportedSyntaxError as problem:
             flattener.problems.append(problem)

@@ -1,7 +1,8 @@
 """Writes each routine as a plain function that runs from one pause to the next.
 
-The function keeps the author's own `if`s and loops. While `_at_` names a pause, they only steer
-towards it; from there on it is 0, and all is run as written.
+The function keeps the author's own `if`s and loops. While `_at_` holds the number of a pause, their
+tests are skipped, and control goes straight to that pause. From there on `_at_` is 0, and the code
+runs as written.
 """
 
 import ast
@@ -36,8 +37,7 @@ from gameworks.compiler.coroutines.routine import (
 )
 from gameworks.compiler.coroutines.waiting import cards_shown
 from gameworks.files.errors import InputError
-from gameworks.kit.decisions import ActionRange as Actions
-from gameworks.kit.decisions import allow
+from gameworks.kit.decisions import ActionRange, allow
 from gameworks.kit.names import NONE, Names, NamesType
 from gameworks.kit.piles.moves import show_card
 from gameworks.kit.primitives import not_inlined, read_only, record_at_offset
@@ -66,14 +66,14 @@ def flow_field(program: CoroutineProgram) -> Field:
 
 
 class RoutineWriter:
-    """The two functions of one routine: the one that plays on, and the one that lists options."""
+    """Writes a routine's two functions: one resumes play, and the other lists the legal actions."""
 
     def __init__(
         self,
         program: CoroutineProgram,
         routine: Routine,
         decisions: type[Names],
-        actions: Sequence[Actions],
+        actions: Sequence[ActionRange],
     ) -> None:
         self.program, self.routine = program, routine
         self.decisions, self.actions = decisions, actions
@@ -83,28 +83,32 @@ class RoutineWriter:
             s for s in QUESTION_DEFAULTS if any(getattr(q, s) for q in program.questions)
         ]
 
-    def parse(self, template: str, at: Any, /, **holes: Any) -> Statements:
+    def parse(self, template: str, at: Any, /, **substitutions: Any) -> Statements:
         names = {"ALLOW": allow, "REFUSAL": InputError, "READ_ONLY": read_only}
         names |= {"BESIDE": record_at_offset, "FRAME": self.frame}
         used = {
             k: self.routine.name_generator.outside(v, at) for k, v in names.items() if k in template
         }
-        return parse_template(template, at, STOP=STOP, **used, **holes)
+        return parse_template(template, at, STOP=STOP, **used, **substitutions)
 
-    def word(self, slot: int, called: str = "") -> str:
-        """A word of the frame, or of the next one. A fault in storing it says what it is called."""
+    def word(self, slot: int, description: str = "") -> str:
+        """Code for a word of this frame or the next. `description` names it in an error message."""
         fields = self.frame._fields
-        same = (f.name for f in fields.values() if (f.offset, f.labels) == (8 * slot, (called,)))
+        same = (
+            f.name for f in fields.values() if (f.offset, f.labels) == (8 * slot, (description,))
+        )
         name = next(same, f"word_{len(fields)}")
-        fields[name] = Field(name, "q", labels=(called,), role="kept", offset=8 * slot)
+        fields[name] = Field(name, "q", labels=(description,), role="kept", offset=8 * slot)
         setattr(self.frame, name, fields[name])
         return f"_frame_.{name}"
 
     def function(self, parameters: str, body: Statements) -> FunctionType:
         routine, at = self.routine, self.routine.definition
         opening = f"_frame_ = BESIDE({STATE}._flow, {STACK_OFFSET} + 8 * _base_, FRAME)"
-        opening += f"; _frozen_ = READ_ONLY({STATE})" * routine.sealed
-        opening += f"; _stack_ = {STATE}._flow.stack" * bool(routine.loop_words)
+        if routine.sealed:
+            opening += f"; _frozen_ = READ_ONLY({STATE})"
+        if routine.loop_words:
+            opening += f"; _stack_ = {STATE}._flow.stack"
         node = function_def(
             at.name, [STATE, "_base_", "_at_", parameters], self.parse(opening, at) + body, at
         )
@@ -124,57 +128,60 @@ class RoutineWriter:
         body: Statements = []
         for pause in self.routine.pauses:
             if isinstance(pause, AwaitChoose):
-                lines = self.load(pause.offered, pause) + self.listing(pause)
+                lines = self.load(pause.offered, pause) + self.list_options(pause)
                 body += parse_template(
                     f"if _at_ == {self.numbers[id(pause)]}: LINES; return", pause, LINES=lines
                 )
         body += parse_template("_legal_.add(0)", self.routine.definition)
         return self.function("_legal_", body) if body[1:] else None
 
-    # Playing on
+    # Resuming play
 
     def block(self, statements: Statements) -> Statements:
-        done: Statements = []
+        output: Statements = []
         plain: Statements = []
         for statement in [*statements, None]:
             if statement and not self.last_pause([statement]):
-                plain += self.authors(statement)
+                plain += self.adapted(statement)
                 continue
             if plain:
-                done += parse_template("if _at_ == 0: PLAIN", plain[0], PLAIN=plain)
+                output += parse_template("if _at_ == 0: PLAIN", plain[0], PLAIN=plain)
                 plain = []
             if statement:
                 last = self.last_pause([statement])
-                done += parse_template(
-                    f"if _at_ <= {last}: BODY", statement, BODY=self.pausing(statement)
+                output += parse_template(
+                    f"if _at_ <= {last}: BODY", statement, BODY=self.with_pause(statement)
                 )
-        return done
+        return output
 
     def last_pause(self, statements: Statements) -> int:
         return max((self.numbers[id(pause)] for pause in suspend_points_in(statements)), default=0)
 
-    def pausing(self, node: ast.stmt) -> Statements:
+    def with_pause(self, node: ast.stmt) -> Statements:
         if isinstance(node, SuspendPoint):
             leaving = self.ask(node) if isinstance(node, AwaitChoose) else self.enter(node)  # type: ignore[arg-type]
-            back = parse_template("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
-            back += self.load(node.live, node)
+            resuming = parse_template("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
+            resuming += self.load(node.live, node)
             if isinstance(node, AwaitChoose):  # or the seat whose turn comes next would be shown it
                 for name in (name for name in self.subjects if getattr(node, name)):
-                    back += parse_template(
+                    resuming += parse_template(
                         f"{STATE}.question.{name} = {QUESTION_DEFAULTS[name]}", node
                     )
             if node.target:
-                back += parse_template(f"{node.target} = VALUE", node, VALUE=self.received(node))
-            return back
+                resuming += parse_template(
+                    f"{node.target} = VALUE", node, VALUE=self.received(node)
+                )
+            return resuming
         assert isinstance(node, ast.If | ast.While)
         template = f"_at_ == 0 and TEST or 0 < _at_ <= {self.last_pause(node.body)}"
-        test = parse_expression(template, node.test, TEST=self.authors(node.test)[0])
+        test = parse_expression(template, node.test, TEST=self.adapted(node.test)[0])
         body = self.block(node.body) or [with_location(ast.Pass(), node)]
         return [with_location(type(node)(test, body, self.block(node.orelse)), node)]
 
-    def authors(self, node: Any) -> Any:
-        """The author's own code, made to return as a routine does. In `together` it may only set
-        sealed fields."""
+    def adapted(self, node: Any) -> Any:
+        """The author's code, adapted to a routine's way of returning and to the rules of
+        `together`.
+        """
         writer, fields = self, self.program.state._fields
 
         class Adapter(ast.NodeTransformer):
@@ -206,8 +213,8 @@ class RoutineWriter:
     def save(self, pause: SuspendPoint) -> Statements:
         lines = [f"{self.word(0)} = {self.routine.number << PAUSE_BITS | self.numbers[id(pause)]}"]
         for name in sorted(pause.live | pause.offered):
-            called = "A value on this line" if name.endswith("_") else f"The local `{name}`"
-            lines.append(f"{self.word(self.slots[name], called)} = {name}")
+            description = "A value on this line" if name.endswith("_") else f"The local `{name}`"
+            lines.append(f"{self.word(self.slots[name], description)} = {name}")
         return self.parse("\n".join(lines), pause)
 
     def leave(self, node: ast.Return) -> Statements:
@@ -224,7 +231,7 @@ class RoutineWriter:
         given = {"seat": node.seat, "decision": node.decision}
         for name in self.subjects:
             given[f"question.{name}"] = getattr(node, name) or ast.Constant(QUESTION_DEFAULTS[name])
-        values = [with_location(self.authors(value)[0], node) for value in given.values()]
+        values = [with_location(self.adapted(value)[0], node) for value in given.values()]
         fields = ", ".join(f"{STATE}.{name}" for name in given)
         put = parse_template(
             f"{fields} = VALUES", node, VALUES=with_location(ast.Tuple(values, ast.Load()), node)
@@ -243,31 +250,31 @@ class RoutineWriter:
 
     def enter(self, node: AwaitCall) -> Statements:
         top = self.program.frame_words(self.routine)
-        done: Statements = []
+        output: Statements = []
         if self.program.is_recursive:
             limit = self.program.max_depth
             template = f"""
                 if {self.word(2)} == {limit - 1}: raise REFUSAL({TOO_DEEP.format(limit)!r})
                 {self.word(top + 2)} = {self.word(2)} + 1
             """
-            done += self.parse(template, node)
+            output += self.parse(template, node)
         starts = {key: callee.number << PAUSE_BITS for key, callee in node.routines.items()}
         lines = [f"if _key_ == {key}: _start_ = {start}" for key, start in starts.items()]
-        finding = "\nel".join(lines) + f"\nelse: raise KeyError({NO_ENTRY!r})"
-        key = node.key and self.authors(node.key)[0]
-        done += parse_template(
-            f"_key_ = KEY\n{finding}" if key else f"_start_ = {starts[0]}", node, KEY=key
+        dispatch = "\nel".join(lines) + f"\nelse: raise KeyError({NO_ENTRY!r})"
+        key = node.key and self.adapted(node.key)[0]
+        output += parse_template(
+            f"_key_ = KEY\n{dispatch}" if key else f"_start_ = {starts[0]}", node, KEY=key
         )
         for slot, value in enumerate(node.arguments, HEADER_WORDS):
             line = f"{self.word(top + slot, 'Each argument here')} = VALUE"
-            done += self.parse(line, node, VALUE=self.authors(value)[0])
+            output += self.parse(line, node, VALUE=self.adapted(value)[0])
         template = f"""
             {self.word(top)} = _start_
             {self.word(top + 1)} = _base_
             {STATE}._flow.base = _base_ + {top}
             return 0
         """
-        return done + self.save(node) + parse_template(template, node)
+        return output + self.save(node) + parse_template(template, node)
 
     def received(self, node: SuspendPoint) -> ast.expr:
         if not isinstance(node, AwaitChoose):
@@ -281,17 +288,19 @@ class RoutineWriter:
 
     # Listing options
 
-    def possible(self, node: AwaitChoose) -> Sequence[int]:
-        """The decisions that it may be. Mostly that is one, and all about it is a constant."""
+    def possible_decisions(self, node: AwaitChoose) -> Sequence[int]:
+        """The decisions that this `choose` may ask. Usually that is one, known at compile time."""
         decision = self.routine.resolve(node.decision)
         known = type(decision) is int and 0 <= decision < len(self.actions)
         return [decision] if known else range(len(self.actions))
 
     def of_decision(self, node: AwaitChoose, part: str) -> str:
-        values = tuple(int(getattr(self.actions[number], part)) for number in self.possible(node))
+        values = tuple(
+            int(getattr(self.actions[number], part)) for number in self.possible_decisions(node)
+        )
         return f"{values}[{STATE}.decision]" if len(set(values)) > 1 else str(values[0])
 
-    def listing(self, node: AwaitChoose) -> Statements:
+    def list_options(self, node: AwaitChoose) -> Statements:
         shift, low, high, passing, optional, of_seats = (
             self.of_decision(node, part)
             for part in ("shift", "low", "high", "passing", "optional", "of_seats")
@@ -327,14 +336,14 @@ class RoutineWriter:
 
 
 def resumable(
-    program: CoroutineProgram, decisions: type[Names], actions: Sequence[Actions]
+    program: CoroutineProgram, decisions: type[Names], actions: Sequence[ActionRange]
 ) -> tuple[FunctionType, FunctionType, FunctionType]:
     """`setup`, `legal` and `apply`."""
     writers = [RoutineWriter(program, routine, decisions, actions) for routine in program.routines]
     steps = {f"step_{n}": writer.step() for n, writer in enumerate(writers)}
     offers = {f"offer_{n}": each for n, w in enumerate(writers) if (each := w.offer())}
 
-    def finding(names: Iterable[str], call: str, indent: str) -> str:
+    def dispatch(names: Iterable[str], call: str, indent: str) -> str:
         if len(writers) == 1:
             lines = ["base, routine, at = 0, 0, state._flow.stack[0]"]
         else:
@@ -344,18 +353,18 @@ def resumable(
                 f"routine, at = word >> {PAUSE_BITS}, word & {(1 << PAUSE_BITS) - 1}",
             ]
         for place, name in enumerate(names):
-            test = f"{'el' * bool(place)}if routine == {name.partition('_')[2]}"
+            test = f"{'elif' if place else 'if'} routine == {name.partition('_')[2]}"
             lines.append(f"{test}: {call.format(name)}")
         return "".join(f"{indent}{line}\n" for line in lines)
 
-    stepping = finding(steps, "action = {}(state, base, at, action)", " " * 8)
+    stepping = dispatch(steps, "action = {}(state, base, at, action)", " " * 8)
     apply = from_source(
         f"def apply(state, action):\n    while action != {STOP}:\n{stepping}", **steps
     )
     if len(writers) > 1:
         not_inlined(apply)
     # After a resample inside `together`, the top frame is at no question: one step goes on.
-    listing = finding(offers, "{}(state, base, at, allowed)", " " * 4)
-    otherwise = f"    {'else: ' * bool(offers)}allowed.add(0)"
+    listing = dispatch(offers, "{}(state, base, at, allowed)", " " * 4)
+    otherwise = "    else: allowed.add(0)" if offers else "    allowed.add(0)"
     legal = from_source(f"def legal(state, allowed):\n{listing}{otherwise}", **offers)
     return from_source("def setup(state): apply(state, 0)", apply=apply), legal, apply

@@ -47,7 +47,7 @@ _by_function: dict[FunctionType, "CompiledFunction"] = {}
 
 
 class CompiledFunction:
-    """A function as compiled code sees it: one piece for each set of argument types."""
+    """A function as compiled code sees it: one unit for each set of argument types."""
 
     def __init__(self, function: FunctionType, digest: str) -> None:
         self.function, self.digest = function, digest
@@ -74,8 +74,8 @@ class CompiledFunction:
     def unit(self, arguments: tuple[Any, ...], result: Any = None) -> CompilationUnit:
         if arguments not in self.units:
             name = unit_name(self.function, self.digest, arguments, result)
-            kept = cached_unit(name, arguments)
-            self.units[arguments] = kept or self._compile(name, arguments, result)
+            cached = cached_unit(name, arguments)
+            self.units[arguments] = cached or self._compile(name, arguments, result)
         return self.units[arguments]
 
     def _compile(self, name: str, arguments: tuple[Any, ...], result: Any) -> CompilationUnit:
@@ -95,9 +95,9 @@ class CompiledFunction:
         return unit
 
     def resolve(self, args: Any, keywords: Any) -> Any:
-        shape = inspect.signature(self.function)
+        python_signature = inspect.signature(self.function)
         arguments = fold_arguments(
-            shape,
+            python_signature,
             args,
             keywords,
             lambda index, parameter, given: widen(given),
@@ -105,14 +105,16 @@ class CompiledFunction:
             lambda index, parameter, rest: types.StarArgTuple(rest),
         )
         result = self.unit(arguments).signature.return_type
-        return signature(result, *arguments).replace(pysig=shape)
+        return signature(result, *arguments).replace(pysig=python_signature)
 
     def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
         unit = self.unit(tuple(sig.args))
         context.add_linking_libs([unit])
-        shape = unit.signature
-        callee = ExternalFunctionDescriptor(unit.name, shape.return_type, shape.args)
-        return context.call_internal(builder, callee, shape, args)
+        unit_signature = unit.signature
+        callee = ExternalFunctionDescriptor(
+            unit.name, unit_signature.return_type, unit_signature.args
+        )
+        return context.call_internal(builder, callee, unit_signature, args)
 
 
 def holds_memory(kind: Any) -> bool:

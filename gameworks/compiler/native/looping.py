@@ -94,9 +94,9 @@ def _start_on_pile(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
     loop, source = context.make_helper(builder, sig.args[0], args[0]), sig.args[0].source
     place = builder.load(loop.place)
-    goes_on = builder.icmp_signed("<", place, loop.length)
-    result.set_valid(goes_on)
-    with builder.if_then(goes_on):
+    has_more = builder.icmp_signed("<", place, loop.length)
+    result.set_valid(has_more)
+    with builder.if_then(has_more):
         builder.store(builder.add(place, WORD(1)), loop.place)
         if isinstance(source, RecordArrayType):
             result.yield_(record_at(context, builder, source, loop.data, place))

@@ -30,7 +30,7 @@ MAX_STACK_RECORD = 1 << 14
 """A larger `local` goes on the heap, since a thread's stack may be as small as 1 MB."""
 NATIVE: dict[Any, Any] = {}
 CAN_LOG = "can_log"
-"""A constant that is given when the pieces are linked."""
+"""A constant that is given when the compilation units are linked."""
 
 
 def native(typer: Callable[..., Any]) -> None:
@@ -51,8 +51,8 @@ def on_heap(context: Any, builder: Any, size: int) -> Any:
         builder.store(POINTER(None), holder)
     builder.large_locals = [*getattr(builder, "large_locals", ()), holder]
     with builder.if_then(cgutils.is_null(builder, builder.load(holder))):
-        shape = ir.FunctionType(POINTER, [WORD])
-        malloc = cgutils.get_or_insert_function(builder.module, shape, "malloc")
+        function_type = ir.FunctionType(POINTER, [WORD])
+        malloc = cgutils.get_or_insert_function(builder.module, function_type, "malloc")
         builder.store(builder.call(malloc, [WORD(size)]), holder)
         with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(holder))):
             context.call_conv.return_user_exc(builder, MemoryError, ())
@@ -62,8 +62,8 @@ def on_heap(context: Any, builder: Any, size: int) -> Any:
 def free_large_locals(builder: Any) -> None:
     """An exception is a return too, so every way out of the function is covered."""
     for holder in getattr(builder, "large_locals", ()):
-        shape = ir.FunctionType(ir.VoidType(), [POINTER])
-        free = cgutils.get_or_insert_function(builder.module, shape, "free")
+        function_type = ir.FunctionType(ir.VoidType(), [POINTER])
+        free = cgutils.get_or_insert_function(builder.module, function_type, "free")
         for block in builder.function.blocks:
             if isinstance(block.terminator, ir.Ret):
                 with builder.goto_block(block):
@@ -101,8 +101,10 @@ def lowest_bit(_: Any, word: Any) -> Any:
 
 def _nth_bit_by_deposit(_: Any, word: Any, n: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        shape = ir.FunctionType(WORD, [WORD, WORD])
-        deposit = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
+        function_type = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(
+            builder.module, function_type, "llvm.x86.bmi.pdep.64"
+        )
         bit = builder.call(deposit, [builder.shl(WORD(1), args[1]), args[0]])
         return builder.cttz(bit, cgutils.false_bit)
 
@@ -202,15 +204,15 @@ def record_at_offset(_: Any, record: Any, offset: Any, kind: Any) -> Any:
 
 @native
 def read_only(_: Any, record: Any) -> Any:
-    sealed = numba_type_of(record.record, readonly=True)
-    return signature(sealed, record), lambda context, builder, sig, args: args[0]
+    read_only_type = numba_type_of(record.record, readonly=True)
+    return signature(read_only_type, record), lambda context, builder, sig, args: args[0]
 
 
 @native
 def unlikely(_: Any, condition: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        shape = ir.FunctionType(args[0].type, [args[0].type] * 2)
-        expect = cgutils.get_or_insert_function(builder.module, shape, "llvm.expect.i1")
+        function_type = ir.FunctionType(args[0].type, [args[0].type] * 2)
+        expect = cgutils.get_or_insert_function(builder.module, function_type, "llvm.expect.i1")
         return builder.call(expect, [args[0], cgutils.false_bit])
 
     return types.boolean(types.boolean), emit
@@ -255,8 +257,8 @@ def copy_all_but_end(_: Any, to: Any, source: Any, end: Any) -> Any:
 @native
 def same_bytes(_: Any, one: Any, other: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        shape = ir.FunctionType(ir.IntType(32), [POINTER, POINTER, WORD])
-        compare = cgutils.get_or_insert_function(builder.module, shape, "memcmp")
+        function_type = ir.FunctionType(ir.IntType(32), [POINTER, POINTER, WORD])
+        compare = cgutils.get_or_insert_function(builder.module, function_type, "memcmp")
         return cgutils.is_null(builder, builder.call(compare, [*args, WORD(size_of(one.record))]))
 
     return signature(types.boolean, one, other), emit
@@ -276,8 +278,8 @@ def copy_public(_: Any, to: Any, source: Any) -> Any:
 def call(_: Any, entry: Any, record: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         convention = context.call_conv
-        shape = convention.get_function_type(INT, [record])
-        function = builder.bitcast(args[0], shape.as_pointer())
+        function_type = convention.get_function_type(INT, [record])
+        function = builder.bitcast(args[0], function_type.as_pointer())
         # Numba's own convention: a C callback would swallow an exception and return 0.
         status, result = convention.call_function(builder, function, INT, [record], [args[1]])
         with cgutils.if_unlikely(builder, status.is_error):
