@@ -73,7 +73,7 @@ def test_thorough_intervals_include_the_spread_between_bots():
 def test_pooling_adds_students_interval_in_quadrature():
     repeats = [Estimate(value, value - 1, value + 1) for value in (1, 2, 3)]
     half = math.hypot(1, 4.3027 / math.sqrt(3))
-    assert pooled(repeats) == pytest.approx((2, 2 - half, 2 + half), abs=1e-3)
+    assert pooled(repeats, confidence=0.95) == pytest.approx((2, 2 - half, 2 + half), abs=1e-3)
 
 
 def test_tune_plays_its_winner_again_with_the_second_bot():

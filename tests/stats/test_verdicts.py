@@ -44,7 +44,7 @@ def test_the_games_that_are_advised_settle_it_four_times_in_five():
 
 def test_near_the_margin_no_seed_advises_a_number_of_games():
     for value in np.random.default_rng(1).normal(0.0095, 0.0011, 200):
-        verdict = judged(value, 0.0011, family_size=4)
+        verdict = judged(value, 0.0011, 4)
         assert verdict.games_to_settle is None
         assert verdict.word != "undecided" or mentions(verdict, "about ... margin")
 
