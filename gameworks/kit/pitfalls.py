@@ -17,7 +17,8 @@ NONE_AS_INDEX = "NONE used as an index"
 FIXES = {
     FRACTION: "Round it with //, int() or round(), or make the field a float. Scores are whole "
     'numbers: for half points, double every score and give the Rules score_name="half points".',
-    TEXT: 'The two are never equal. Compare with the named number: Action.ROLL, not "roll".',
+    TEXT: "The two are never equal. Compare with the named number: Action.ROLL in place of "
+    '"roll", or Card.THRONE_ROOM in place of "Throne Room".',
     POWER: "Compiled, it would be 0. Make the base a float, as in 2.0 ** -n.",
     WRAP: "The result does not fit the arrays' small type. Call .astype(np.int64) on one first.",
     NONE_AS_INDEX: "The index is -1, which stands for no card, no seat or a pass. Test for it "

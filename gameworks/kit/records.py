@@ -28,7 +28,8 @@ R = TypeVar("R", bound="Record")
 
 UNSTORABLE_LOCAL = (
     "{name} must outlast an `await`, which only whole numbers and booleans can. Work it out after "
-    "the `await`, or keep it in a field of the State."
+    "the `await`, or keep it in a field of the State. If it holds the options of a `choose`, write "
+    "them inside that call, as in choose(state, seat, decision, [... for ... if ...])."
 )
 
 
@@ -278,7 +279,10 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     extent = vars(owner).get(name, FieldSpec())
     where = f"{owner.__name__}.{name}"
     if not isinstance(extent, FieldSpec):
-        raise InputError(f"{where} cannot have a default: fields start at 0. Set it in setup.")
+        raise InputError(
+            f"{where} cannot have a default: fields start at 0. "
+            "Set it at the start of `play` (or of `setup`, if your game has that)."
+        )
     hint, depth, marks = parse_annotation(where, hint)
     if "pointer" in marks:
         return _pointer_field(name, hint, depth, marks)

@@ -33,10 +33,15 @@ def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
             field = replace(field, shape=(rules.players[-1], *field.shape[1:]))
         if field.role == "pile":
             cards = field.meaning or rules.cards
-            if not isinstance(cards, NamesType) or len(cards) > MAX_KINDS:
+            if not isinstance(cards, NamesType):
                 raise InputError(
                     f"{rules.name}: say which cards {field.name} holds, as in Pile[Card], or give "
-                    f"the Rules `cards=`. There may be {MAX_KINDS:,} kinds at most."
+                    "the Rules `cards=Card`."
+                )
+            if len(cards) > MAX_KINDS:
+                raise InputError(
+                    f"{rules.name}: {field.name} holds {len(cards):,} kinds of card, and the limit "
+                    f"is {MAX_KINDS:,}."
                 )
             field = replace(field, meaning=cards, room=field.room or _default_room(cards))
         yield field
