@@ -35,7 +35,7 @@ UNSTORABLE_LOCAL = (
 
 @dataclass(frozen=True)
 class Field:
-    """One field's place in its record, and plain Python's way in and out of it."""
+    """One field's position and type. It is the descriptor by which Python reads and writes it."""
 
     name: str
     code: str = ""  # the struct code of a number; empty for a record
@@ -47,8 +47,8 @@ class Field:
     role: str = ""
     hidden: bool = False
     offset: int = 0
-    players_at: int | None = None  # if it has an entry for each seat: where the record counts them
-    exact: bool = False  # whether its room is the game's largest table, and not a given length
+    players_at: int | None = None  # if it has an entry for each seat: the offset of their count
+    exact: bool = False  # whether its length is the game's largest number of players
     meaning: Meaning = None  # of the number; or of each member, bit or card
     as_bits: bool = False
     axes: tuple[Meaning, ...] = ()
@@ -85,12 +85,12 @@ class Field:
         if self.players_at is not None:
             (players,) = struct.unpack_from("i", owner._memory, owner._offset + self.players_at)
         view = self._view(owner._memory, at, self.shape_for(players))
-        if players != 0:  # otherwise the seats are still to come
+        if players != 0:  # at 0, the number of players is not set yet
             owner.__dict__[self.name] = view
         return view
 
     def shape_for(self, players: int | None) -> tuple[int, ...]:
-        """An array by seat is as long as the table, once that is known."""
+        """A per-seat array has an entry for each player, once their number is known."""
         if self.players_at is None or not players:
             return self.shape
         return min(players, self.shape[0]), *self.shape[1:]
@@ -221,10 +221,10 @@ class Record:
         return type(other) is type(self) and bytes_of(self) == bytes_of(other)
 
     def __copy__(self) -> Self:
-        twin = type(self)()
-        bytes_of(twin)[:] = bytes_of(self)
-        share_targets(twin, self, [(0, 0, self._size)])
-        return twin
+        duplicate = type(self)()
+        bytes_of(duplicate)[:] = bytes_of(self)
+        share_targets(duplicate, self, [(0, 0, self._size)])
+        return duplicate
 
     def __deepcopy__(self, _: object) -> Self:
         return self.__copy__()
@@ -276,9 +276,9 @@ class Records(Sequence[Any]):
 
 
 def _declared(owner: type[Record], name: str, hint: Any) -> Field:
-    extent = vars(owner).get(name, FieldSpec())
+    spec = vars(owner).get(name, FieldSpec())
     where = f"{owner.__name__}.{name}"
-    if not isinstance(extent, FieldSpec):
+    if not isinstance(spec, FieldSpec):
         raise InputError(
             f"{where} cannot have a default: fields start at 0. "
             "Set it at the start of `play` (or of `setup`, if your game has that)."
@@ -286,27 +286,27 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     hint, depth, marks = parse_annotation(where, hint)
     if "pointer" in marks:
         return _pointer_field(name, hint, depth, marks)
-    if extent.alias:
-        original = owner._fields[extent.alias]
+    if spec.alias:
+        original = owner._fields[spec.alias]
         if "hidden" in marks and not original.hidden:
             raise InputError(
-                f"{where} is Hidden, but every seat sees {extent.alias}. Keep the secret in a "
+                f"{where} is Hidden, but every seat sees {spec.alias}. Keep the secret in a "
                 "field of its own."
             )
         return _with_meaning(replace(original, name=name, role="alias"), marks)
-    role = extent.role or next((mark for mark in ("counter", "link") if mark in marks), "")
-    field = Field(name, labels=extent.labels, role=role, hidden="hidden" in marks)
-    field = _with_meaning(_with_shape(owner, where, field, extent, depth, marks), marks)
+    role = spec.role or next((mark for mark in ("counter", "link") if mark in marks), "")
+    field = Field(name, labels=spec.labels, role=role, hidden="hidden" in marks)
+    field = _with_meaning(_with_shape(owner, where, field, spec, depth, marks), marks)
     if role == "sealed" and not (field.exact and hint is int):
         raise InputError(f"{where}: a sealed field is written `{name}: PerSeat[int] = sealed()`.")
-    if extent.seen_by or getattr(hint, "_is_pile", False):
+    if spec.seen_by or getattr(hint, "_is_pile", False):
         if not getattr(hint, "_is_pile", False) or len(field.shape) != field.exact:
             raise InputError(f"{where}: pile() goes with the type Pile, or PerSeat[Pile].")
-        if extent.seen_by == "owner" and not field.exact:
+        if spec.seen_by == "owner" and not field.exact:
             raise InputError(f"{where} is seen by its owner, so it must be a PerSeat[Pile].")
-        seen_by = extent.seen_by or ("nobody" if field.hidden else "all")
-        field = replace(field, record=hint, role="pile", meaning=extent.of or field.meaning)
-        return replace(field, seen_by=seen_by, room=extent.room)
+        seen_by = spec.seen_by or ("nobody" if field.hidden else "all")
+        field = replace(field, record=hint, role="pile", meaning=spec.of or field.meaning)
+        return replace(field, seen_by=seen_by, room=spec.room)
     if hint in (int, bool, float):
         return replace(field, code="i" if role == "trait" else _struct_code(hint, marks))
     if hasattr(hint, "record_type"):
@@ -337,9 +337,9 @@ def _pointer_field(name: str, target: Any, depth: int, marks: list[Any]) -> Fiel
 
 
 def _with_shape(
-    owner: type[Record], where: str, field: Field, extent: FieldSpec, depth: int, marks: list[Any]
+    owner: type[Record], where: str, field: Field, spec: FieldSpec, depth: int, marks: list[Any]
 ) -> Field:
-    shape, axes = extent.shape, extent.axes
+    shape, axes = spec.shape, spec.axes
     exact = "by seat" in marks and len(shape) == depth - 1
     if exact:
         shape, axes = (MAX_SEATS, *shape), (SEAT, *axes)
@@ -369,7 +369,7 @@ def has_arrays_by_seat(record: type[Record]) -> bool:
 
 
 def count_seats(record: Record, players: int) -> None:
-    """Give the size of the table to each array by seat, however deep it lies in the record."""
+    """Tell each per-seat array the number of players, however deep it lies in the record."""
     for field in record._fields.values():
         if field.players_at is not None:
             struct.pack_into("i", record._memory, record._offset + field.players_at, players)
@@ -417,16 +417,16 @@ def make_record(name: str, base: type[R], fields: Sequence[Field]) -> type[R]:
 
 def with_new_layout(record: type[R], fields: Sequence[Field], **methods: Any) -> type[R]:
     """A subclass with these fields in the place of its own."""
-    again = type(record.__name__, (record,), methods)
-    again._fields, again._size = {}, 0  # type: ignore[attr-defined]
+    subclass = type(record.__name__, (record,), methods)
+    subclass._fields, subclass._size = {}, 0  # type: ignore[attr-defined]
     offsets: dict[int, Field] = {}
     for field in fields:
         if field.role == "alias":
-            add_field(again, replace(field, offset=offsets[field.offset].offset))
+            add_field(subclass, replace(field, offset=offsets[field.offset].offset))
         else:
-            add_field(again, field)
-            offsets.setdefault(field.offset, vars(again)[field.name])
-    return again
+            add_field(subclass, field)
+            offsets.setdefault(field.offset, vars(subclass)[field.name])
+    return subclass
 
 
 def hidden_fields_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
