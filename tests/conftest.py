@@ -1,4 +1,5 @@
 import gc
+import math
 from dataclasses import dataclass
 
 import pytest
@@ -28,6 +29,13 @@ class Outcome:
 def own_receipts(monkeypatch, tmp_path_factory):
     """The writer's receipts for scratch files stay out of the real cache."""
     monkeypatch.setattr("gameworks.files.writing.cache_folder", tmp_path_factory.getbasetemp)
+
+
+@pytest.fixture(autouse=True)
+def no_specialised_loop(monkeypatch, request):
+    """It is compiled after seconds of play in all, and only slow tests play enough to gain."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr("gameworks.engine.specialised_loop.COMPILES_AFTER", math.inf)
 
 
 @pytest.fixture(scope="module")

@@ -90,7 +90,7 @@ IN_PLAIN_PYTHON = (
     ("kind", "edit"),
     [
         pytest.param(
-            kind, edit, id=f"{kind} {n}", marks=[pytest.mark.slow] * ((kind, n) == RARE_HANG)
+            kind, edit, id=f"{kind} {n}", marks=pytest.mark.slow if (kind, n) == RARE_HANG else []
         )
         for kind in BREAKS
         for n, edit in enumerate(BREAKS[kind])

@@ -23,8 +23,19 @@ def test_random_play(table, games):
     assert (errors.abs() < 4.5).all(), errors
 
 
-@pytest.mark.parametrize("games", [20_000, pytest.param(FULL_SIZE, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("figures", list(DOMINION.itertuples()), ids=lambda row: row.first)
+@pytest.mark.parametrize(
+    ("figures", "games"),
+    [
+        *(
+            pytest.param(row, 20_000, id=row.first)
+            for row in DOMINION.query("first != second").itertuples()
+        ),
+        *(
+            pytest.param(row, FULL_SIZE, id=f"{row.first} in full", marks=pytest.mark.slow)
+            for row in DOMINION.itertuples()
+        ),
+    ],
+)
 def test_dominions_bots(figures, games):
     game = gw.game("dominion", 2, {"kingdom": "smithy,witch,laboratory"})
     seats = [0] if figures.seats == "fixed" else [0, 1]

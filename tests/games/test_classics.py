@@ -59,6 +59,7 @@ def test_pig_allows_holding_nothing_and_forces_holding_a_win():
     assert (gw.simulate(game, "hold:at=100", 100, 1).table.filter(like="score").max() <= 6).all()
 
 
+@pytest.mark.slow
 def test_pig_played_optimally():
     # chance[mine, theirs, total] of winning, by value iteration from the end of the game
     chance, rolls = np.ones((106, 100, 212)), np.zeros((100, 100, 100), bool)

@@ -70,9 +70,16 @@ def mean_score(game, decisions):
     return gw.simulate(game, bot, games=1000, seed=2).table["score_0"].mean()
 
 
-@pytest.mark.parametrize(("players", "together"), [(1, True), (3, True), (2, False), (16, False)])
+@pytest.mark.parametrize(
+    ("players", "together"),
+    [(1, True), (3, True), (2, False), pytest.param(16, False, marks=pytest.mark.slow)],
+)
 def test_solo_cooperative_and_large_tables(players, together):
     assert mean_score(gw.game(ECHO, players, {"together": together}), 300_000) > 0.93
+
+
+def test_a_bot_trains_and_plays_at_the_largest_table():
+    assert 0 < mean_score(gw.game(ECHO, 16), 10_000) <= 1
 
 
 @pytest.mark.slow

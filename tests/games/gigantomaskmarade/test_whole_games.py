@@ -176,6 +176,7 @@ def test_a_masked_camper_never_moves():
     assert (moves.seat != wearer[moves.index]).all()
 
 
+@pytest.mark.slow
 def test_search_beats_greedy_even_on_a_small_budget():
     assert rotated("search:budget=256", "greedy", 1200) > 0.28
 
