@@ -27,7 +27,8 @@ from gameworks.engine.game import (
 )
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
-from gameworks.engine.replay import last_lines, partial_replay, replay
+from gameworks.engine.narration import last_lines, partial_replay
+from gameworks.engine.replay import replay
 from gameworks.engine.rows import Rows, join
 from gameworks.engine.state_layout import job_entry_point
 from gameworks.engine.user_code.loading import describe_error

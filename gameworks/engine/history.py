@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.match import LoggedGames
-from gameworks.engine.replay import SEAT_FIELDS, event_field_text
+from gameworks.engine.narration import SEAT_FIELDS, event_field_text
 from gameworks.kit.names import fields_of
 from gameworks.kit.records import dtype_of
 from gameworks.kit.state import DECIDED, ENDED, FIRED, TURN, State

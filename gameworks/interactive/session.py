@@ -10,7 +10,7 @@ from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine import driver
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.game_slots import GameSlots
-from gameworks.engine.replay import Turn, capitalise, ending_of, narrate_turns
+from gameworks.engine.narration import Turn, capitalise, ending_of, narrate_turns
 from gameworks.files.errors import InputError
 from gameworks.interactive.seat_view import SeatView, seat_view_of, view_changes, views_between
 from gameworks.kit.records import dtype_of, size_of

@@ -13,7 +13,7 @@ import pydantic
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text

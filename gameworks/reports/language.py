@@ -8,7 +8,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from gameworks.engine.game import Game, components_of, rules_of, setting_fields
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.kit.settings import Options, setting_info
 from gameworks.policies.lookup import bots
 from gameworks.policies.search import SearchParameters

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gameworks.analysis.skill.result import DECISION
 from gameworks.engine.game import Game, changed_settings, rules_of, setting_fields
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.kit.settings import setting_info
 from gameworks.kit.sheets.settings import deck_size
 from gameworks.reports.evidence import Evidence

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gameworks.engine.game import rules_of
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.charts.style import tone_of
 from gameworks.reports.language import bot_name
 from gameworks.version import __version__

@@ -15,7 +15,7 @@ from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.engine.draws import DEFAULT_DRAWS, MIN_DRAWS, Draws
 from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
 from gameworks.engine.match import Match
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.files.errors import InputError
 from gameworks.kit.settings import choices, setting_info
 from gameworks.policies.base import Policy

@@ -5,7 +5,8 @@ from typing import Any
 
 from gameworks.analysis.chances import Chances, chances_in
 from gameworks.engine.match import Match
-from gameworks.engine.replay import Replay, Turn, replay
+from gameworks.engine.narration import Turn
+from gameworks.engine.replay import Replay, replay
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import print_stderr
 from gameworks.kit.drawing import Scene

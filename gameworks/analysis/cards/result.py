@@ -16,7 +16,7 @@ from gameworks.analysis.shared.result import (
     listed,
     verdict_table,
 )
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.display import Block, TextTable, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate

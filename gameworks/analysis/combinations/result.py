@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gameworks.analysis.combinations.interaction import Interaction, Pair
 from gameworks.analysis.shared.result import Analysis, verdict_table
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.display import Block, TextTable, with_interval
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance

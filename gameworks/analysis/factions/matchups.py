@@ -20,7 +20,7 @@ from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.lookup import policies_by_seat

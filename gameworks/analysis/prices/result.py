@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gameworks.analysis.prices.costs import cost_of
 from gameworks.analysis.prices.worth import DEAD, FAIR, MUST, MUST_FROM, Worth
 from gameworks.analysis.shared.result import Analysis, gap_cells, listed
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.display import Block, TextTable
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance

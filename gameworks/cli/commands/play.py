@@ -75,7 +75,7 @@ def _take_turn(session: "InteractiveSession") -> bool:
 
 def _prompt(session: "InteractiveSession") -> dict[str, int]:
     """Shows the seat's view and choices. Returns the legal actions by the number to type."""
-    from gameworks.engine.replay import capitalise
+    from gameworks.engine.narration import capitalise
     from gameworks.interactive.seat_view import view_lines
 
     game, state = session.game, session.state

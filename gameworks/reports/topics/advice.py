@@ -11,7 +11,7 @@ from gameworks.analysis.shared.result import listed, points
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.game import Game, setting_fields
 from gameworks.engine.match import Match
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.kit.settings import setting_info
 from gameworks.output.display import TextTable
 from gameworks.policies.constraints.card_taking import card_taking_of

@@ -2,7 +2,7 @@
 
 from gameworks.analysis.cards.result import Card
 from gameworks.analysis.shared.result import listed, points
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.charts import report as charts
 from gameworks.output.display import TextTable
 from gameworks.reports.content import (

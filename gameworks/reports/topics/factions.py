@@ -4,7 +4,7 @@ from gameworks.analysis.factions.grouping import factions_of, label_of, play_gro
 from gameworks.analysis.factions.matchups import CONFOUNDED
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.match import Match
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.charts import report as charts
 from gameworks.output.display import TextTable
 from gameworks.reports.content import (

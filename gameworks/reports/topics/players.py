@@ -4,7 +4,7 @@ from gameworks.analysis.shared.result import listed
 from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
 from gameworks.engine.game import rules_of
 from gameworks.engine.match import Match
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.files.errors import InputError
 from gameworks.output.charts import report as charts
 from gameworks.output.display import TextTable

@@ -4,7 +4,7 @@ from gameworks.analysis.prices.costs import are_offered, cost_of
 from gameworks.analysis.prices.result import MEANINGS, loss, undecided, worth_axis
 from gameworks.analysis.prices.worth import DEAD, MUST, Worth
 from gameworks.analysis.shared.result import listed
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.charts import report as charts
 from gameworks.output.display import TextTable
 from gameworks.policies.constraints.card_taking import CardTaking, card_taking_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gameworks.analysis.shared.result import listed
-from gameworks.engine.replay import capitalise
+from gameworks.engine.narration import capitalise
 from gameworks.output.display import TextTable
 from gameworks.reports.content import Finding, between, count, number
 from gameworks.reports.evidence import Evidence, Parameter

@@ -1,0 +1,158 @@
+"""From the entries of a game's log to sentences, grouped by turn."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain, pairwise
+from typing import Any
+
+from gameworks.engine.field_descriptions import describe_value, meanings_by_name
+from gameworks.engine.game import Game, rules_of, start_of
+from gameworks.engine.user_code.pitfall_finder import too_few_numbers
+from gameworks.files.errors import InputError
+from gameworks.kit.drawing import Scene
+from gameworks.kit.names import NONE, fields_of
+from gameworks.kit.state import DECIDED, ENDED, FIRED, NOT_TOLD, OUTCOMES, TURN
+
+SEAT_FIELDS = ("seat", "other")
+LAST_LINES = 16
+
+
+@dataclass
+class Turn:
+    number: int
+    """0 for the set-up."""
+    seat: int | None
+    lines: list[str] = field(default_factory=list)
+    scores: list[int] = field(default_factory=list)
+    """The scores after the turn. The scene is from then too."""
+    scene: Scene | None = None
+    _together: bool = field(default=False, init=False, repr=False)
+
+    @property
+    def heading(self) -> str:
+        whose = "all seats" if self._together else f"seat {self.seat}"
+        return f"Turn {self.number}, {whose}" if self.number else "Set-up"
+
+
+def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
+    start = start_of(game)
+    turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
+    shown = chain((entry for entry in entries if entry[2] != FIRED), [(0, 0, ENDED)])
+    event_line = cache(partial(_event_line, game))  # a long game says the same things over and over
+    pick_line = cache(partial(_pick_line, game))
+    has_sealed_picks = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
+    asked: set[int] = set()
+    picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, other than passes
+    for (_, number, event, seat, *values), following in pairwise(shown):
+        if event == TURN:
+            asked, picked = set(), set()
+            turns.append(Turn(number, seat))
+        elif event >= len(rules_of(game).events):
+            raise InputError(
+                f"{game.name} tells event {event}, which is not among the `events` of its Rules."
+            )
+        elif event >= 0:
+            text = (
+                rules_of(game).events._texts[event] or f"{{seat}}: {rules_of(game).events[event]}."
+            )
+            turns[-1].lines.append(event_line(text, seat, tuple(values)))
+        elif event == DECIDED:
+            decision, action, options = values
+            asked.add(seat)
+            turns[-1]._together = has_sealed_picks and len(asked) == game.players > 1
+            if game.decisions._picks[decision]:
+                block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
+                pick = NONE if action == block.passing else action - block.shift
+                if pick != NONE or options > 1:
+                    again = (seat, decision) in picked
+                    turns[-1].lines.append(pick_line(seat, decision, pick, again))
+                if pick != NONE:
+                    picked.add((seat, decision))
+                continue
+            event_follows = following[2] >= 0
+            text = game.actions._texts[action]
+            if not text and not event_follows and options > 1 and not any(game.actions._texts):
+                text = f"{{seat}} chooses {game.actions[action].replace('_', ' ')}."
+            if text:
+                turns[-1].lines.append(event_line(text, seat, ()))
+    return turns
+
+
+def _pick_line(game: Game, seat: int, decision: int, pick: int, again: bool) -> str:
+    picks, text = game.decisions._picks[decision], game.decisions._texts[decision]
+    assert picks is not None
+    kind = game.decisions[decision].replace("_", " ")
+    picked = "yes" if picks.kind is bool else describe_value(picks.kind, pick)
+    if pick == NONE or (picks.kind is bool and not pick):
+        if picks.kind is bool or isinstance(picks.kind, range) or "{pick}" not in text:
+            return f"Seat {seat} declines ({kind})."
+        text = re.sub(r"\b(the|an?) (?=\{pick\})", "", text)  # "plays nothing", with no article
+        if again:
+            picked += " more"
+    text = text or f"{{seat}} chooses {{pick}} ({kind})."
+    return capitalise(text.format(seat=f"seat {seat}", pick=picked))
+
+
+def partial_replay(game: Game, entries: list[tuple[int, ...]]) -> str:
+    """The last lines of a game that failed. An error in narrating must not hide the first error."""
+    try:
+        return last_lines(narrate_turns(game, entries))
+    except InputError as error:
+        return f"  ({error})"
+
+
+def last_lines(turns: Sequence[Turn]) -> str:
+    lines = [
+        line
+        for turn in turns[-LAST_LINES:]
+        for line in (f"  {turn.heading}", *(f"    {event}" for event in turn.lines[-LAST_LINES:]))
+    ]
+    if len(lines) > LAST_LINES:
+        lines = ["  ...", *lines[-LAST_LINES:]]
+    return "\n".join(lines)
+
+
+def event_field_text(game: Game, name: str, value: int) -> Any:
+    """The game's words for this value of an event's field."""
+    words = rules_of(game).words.get(name)
+    if words is None and name in SEAT_FIELDS:
+        return f"seat {value}"
+    if words is None:
+        return describe_value(meanings_by_name(rules_of(game)).get(name), value)
+    if not hasattr(words, "__getitem__"):
+        return words(game.settings, value)
+    try:
+        return words[value]
+    except LookupError:
+        raise InputError(f"The `words` of {game.name} have no {name} {value}. Add it.") from None
+
+
+def _event_line(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
+    if len(fields_of(text)) > len(values):
+        raise InputError(f"{text!r} has too many fields: `tell` fills three, beside {{seat}}.")
+    given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
+    if missing := [name for name, value in given.items() if value == NOT_TOLD]:
+        raise too_few_numbers(text, missing)
+    return capitalise(
+        text.format(**{name: event_field_text(game, name, value) for name, value in given.items()})
+    )
+
+
+def capitalise(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def ending_of(state: Any) -> str:
+    winners = [str(seat) for seat in range(state.players) if state.ledger.winners >> seat & 1]
+    after = "after 1 turn" if state.turn == 1 else f"after {state.turn} turns"
+    seats = f"Seats {', '.join(winners[:-1])} and {''.join(winners[-1:])}"
+    return {
+        "win": f"{seats} win together {after}."
+        if winners[1:]
+        else f"Seat {''.join(winners)} wins {after}.",
+        "tie": f"{seats} share the win {after}.",
+        "loss": f"Everybody loses {after}.",
+        "truncated": f"The game is truncated {after}, and nobody wins.",
+    }[OUTCOMES[state.ledger.outcome]]
