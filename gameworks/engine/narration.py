@@ -130,10 +130,8 @@ def event_field_text(game: Game, name: str, value: int) -> Any:
 
 
 def _event_line(game: Game, text: str, seat: int, values: Sequence[int]) -> str:
-    if len(fields_of(text)) > len(values):
-        raise InputError(f"{text!r} has too many fields: `tell` fills three, beside {{seat}}.")
     given = {"seat": seat} | dict(zip(fields_of(text), values, strict=False))
-    if missing := [name for name, value in given.items() if value == NOT_TOLD]:
+    if missing := [name for name in fields_of(text) if given.get(name, NOT_TOLD) == NOT_TOLD]:
         raise too_few_numbers(text, missing)
     return capitalise(
         text.format(**{name: event_field_text(game, name, value) for name, value in given.items()})

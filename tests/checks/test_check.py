@@ -40,7 +40,11 @@ BREAKS = {
     "a decision with no legal action": [
         ("legal.update(state.hand[state.seat])", "legal.add_range(0, 20 * (state.turn < 4))"),
     ],
-    "a result that changes between runs": [after(PLAY, "state.score[seat] += random.randrange(9)")],
+    "chance that the seed does not fix": [after(PLAY, "state.score[seat] += random.randrange(9)")],
+    "a result that changes between runs": [
+        ("CARDS = 20", "CARDS, CALLS = 20, [0]",
+         *after(PLAY, "CALLS[0] += 1\nstate.score[seat] += CALLS[0]")),
+    ],
     "a result that differs between compiled and plain Python": [
         after(PLAY, "state.score[seat] += (card + 2) * 2**62 * 4 % 7"),
     ],

@@ -38,6 +38,9 @@ def refuse_pitfalls(code: Sequence[Any], rules: Rules) -> None:
 
 
 def too_few_numbers(text: str, missing: Sequence[str]) -> PitfallError:
+    if len(fields_of(text)) > 3:
+        fix = f"`tell` fills three, beside {{seat}}. Split {text!r} into two events."
+        return PitfallError("an event's text with too many fields", fix)
     wanted = ", ".join(f"{{{name}}}" for name in missing)
     fix = f"Nothing fills {wanted} in {text!r}. Give `tell` a number for it, after the seat."
     return PitfallError("a `tell` with too few numbers", fix)
@@ -161,7 +164,7 @@ class PitfallFinder:
         texts = self.rules.events._texts
         events = [self.scope.resolve(value) for value in self.values(node.args[1])]
         for text in (texts[e] for e in events if type(e) is int and 0 <= e < len(texts)):
-            if missing := fields_of(text)[given:3]:
+            if missing := fields_of(text)[given:]:
                 return too_few_numbers(text, missing)
         return None
 
