@@ -31,6 +31,7 @@ from gameworks.kit.names import NONE, NamesType
 from gameworks.kit.none_indices import indices_in, span_of
 from gameworks.kit.primitives import not_none
 
+MAX_UNROLLED = 64
 TESTS = ast.Compare | ast.BoolOp
 MIN_MAX_TEMPLATE = """
 _key_ = KEY
@@ -309,8 +310,18 @@ class Desugarer(ast.NodeTransformer):
                     ast.Tuple(container.elts, ast.Load()), container
                 )
             elif isinstance(found, dict | set | frozenset) and as_int_dict(dict.fromkeys(found)):
-                node.comparators[-1] = self.constant(tuple(sorted(map(int, found))), container)
+                numbers = tuple(sorted(map(int, found)))
+                if len(node.ops) == 1 and 0 < len(numbers) <= MAX_UNROLLED:
+                    return self.one_of(node, numbers)
+                node.comparators[-1] = self.constant(numbers, container)
         return self.generic_visit(node)
+
+    def one_of(self, node: ast.Compare, numbers: tuple[int, ...]) -> ast.expr:
+        """LLVM turns these tests into a test of one bit. Numba would loop over a tuple."""
+        tests = " | ".join(f"(_number_ == {number})" for number in numbers)
+        negation = "not" if isinstance(node.ops[0], ast.NotIn) else ""
+        body = parse_template(f"return {negation} ({tests})", node)
+        return self.helper(node, body, _number_=node.left)
 
     def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
         """Numba loses a value that is both stored and used, unless it comes out of a branch."""

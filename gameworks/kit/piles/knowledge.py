@@ -151,7 +151,7 @@ def take_without_position(pile: Pile, index: int, shown_to: int) -> int:
         unaware = forget_which_card_left(pile, cards[index] & KIND, unaware)
     card = take_out(pile, index)
     to_forget = pile.everyone & ~card  # these seats, too, now know of one copy fewer
-    for other in range(pile.size):
+    for other in range(pile.size if to_forget else 0):
         known = cards[other] & to_forget if cards[other] & KIND == card & KIND else 0
         cards[other] ^= known
         to_forget ^= known

@@ -14,6 +14,7 @@ from gameworks.kit.piles.knowledge import (
 )
 from gameworks.kit.piles.pile import (
     ALL_BITS,
+    BATCH,
     FIRST_SEAT,
     KIND,
     Pile,
@@ -23,7 +24,9 @@ from gameworks.kit.piles.pile import (
     next_pile,
 )
 from gameworks.kit.piles.store import (
+    TOO_MANY_CARDS,
     exchange_segments,
+    put_in_reserved_space,
     put_on_top,
     reserve,
     sink_top_card,
@@ -43,13 +46,19 @@ def add(card: int, to: Pile, copies: int = 1) -> None:
     """Bring new cards into the game, for all to see."""
     if not 0 <= card < to.kinds:
         raise InputError("That number is no card. If it may be NONE, test it first.")
-    for _ in range(copies):
-        put_on_top(to, card | to.everyone)
+    if copies <= 0:
+        return
+    if not reserve(to, copies):
+        raise InputError(TOO_MANY_CARDS)
+    cards, start, word = cards_in(to), to.size, card | to.everyone
+    to.size, to.has_new_cards = start + copies, True
+    for index in range(start, start + copies):
+        cards[index] = word
 
 
 def remove(card: int, source: Pile) -> None:
     """Take a card of this kind out of the game, for all to see."""
-    take_kind_in_any_case(card, source, source.everyone)
+    take_kind(card, source, source.everyone)
 
 
 def fill(deck: Pile, cards: Any) -> None:
@@ -89,9 +98,38 @@ def move(card: int, source: Pile, to: Pile, bottom: bool = False) -> None:
         sink_top_card(to, to.size - 1)
 
 
-@not_inlined
 def move_to_top(kind: int, source: Pile, to: Pile) -> None:
+    if unlikely(not try_simple_move(kind, source, to)):
+        move_in_any_case(kind, source, to)
+
+
+@not_inlined
+def move_in_any_case(kind: int, source: Pile, to: Pile) -> None:
     put_on_top(to, take_kind(kind, source, to.viewers))
+
+
+@not_inlined
+def try_simple_move(kind: int, source: Pile, to: Pile) -> bool:
+    """The usual case, in which all see the card and learn nothing else. It makes no calls."""
+    cards, size, everyone = cards_in(source), source.size, source.everyone
+    if unlikely(not size or not source.viewers or source.viewers | to.viewers != everyone):
+        return False
+    topmost, any_copy, differences = -1, 0, 0
+    for index in range(size):
+        is_copy = cards[index] & KIND == kind
+        topmost = index if is_copy else topmost
+        any_copy |= cards[index] if is_copy else 0
+        differences |= cards[index] ^ cards[0]
+    if unlikely(topmost < 0 or to.size == to.capacity):
+        return False
+    if unlikely(any_copy & ~cards[topmost] & everyone != 0):  # another copy is better known
+        return False
+    if source.is_hand:
+        if unlikely(differences & BATCH != 0 and source.has_new_cards):
+            return False
+        source.has_new_cards = False
+    put_in_reserved_space(to, take_out(source, topmost) | everyone)
+    return True
 
 
 @not_inlined
@@ -109,23 +147,8 @@ def insert(card: int, source: Pile, to: Pile, depth: int, by: int = NONE) -> Non
         merge_into_one_batch(to, to.everyone & ~shown_to)
 
 
-def take_kind(kind: int, source: Pile, shown_to: int) -> int:
-    """The usual case is quick: all see the card, and nobody has to forget another copy."""
-    before_showing(source)
-    cards, size, everyone = cards_in(source), source.size, source.everyone
-    topmost, any_copy = -1, 0
-    for index in range(size):
-        is_copy = cards[index] & KIND == kind
-        topmost = index if is_copy else topmost
-        any_copy |= cards[index] if is_copy else 0
-    is_seen_by_all = source.viewers != 0 and source.viewers | shown_to == everyone
-    if unlikely(topmost < 0 or not is_seen_by_all or any_copy & ~cards[topmost] & everyone != 0):
-        return take_kind_in_any_case(kind, source, shown_to)
-    return take_out(source, topmost) | everyone
-
-
 @not_inlined
-def take_kind_in_any_case(kind: int, source: Pile, shown_to: int) -> int:
+def take_kind(kind: int, source: Pile, shown_to: int) -> int:
     before_showing(source)
     index = best_known_copy(source, kind)
     if index < 0:

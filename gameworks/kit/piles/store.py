@@ -136,6 +136,10 @@ def take_out(pile: Pile, index: int) -> int:
 def put_on_top(pile: Pile, card: int) -> None:
     if not reserve(pile, 1):
         raise InputError(TOO_MANY_CARDS)
+    put_in_reserved_space(pile, card)
+
+
+def put_in_reserved_space(pile: Pile, card: int) -> None:
     size = pile.size
     pile.size, pile.has_new_cards = size + 1, True
     cards_in(pile)[size] = card | pile.viewers
