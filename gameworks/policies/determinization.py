@@ -47,10 +47,12 @@ def search_hooks_of(game: Game, policy: str) -> SearchHooks:
 
 
 def users_search_hooks(game: Game) -> dict[str, Any]:
-    """Those that the game's author wrote, which belong in such a policy's identity."""
+    """The hooks that the game's author wrote. They are part of a search policy's fingerprint."""
     rules = declared_rules(rules_of(game))
     hooks = {"resample": rules.resample, "consistent": rules.consistent, "outlook": rules.outlook}
-    own: dict[str, Any] = {key: aid for key, aid in hooks.items() if aid and not is_built_in(aid)}
+    own: dict[str, Any] = {
+        key: hook for key, hook in hooks.items() if hook and not is_built_in(hook)
+    }
     if not is_built_in(rules.play or rules.setup):
         own["free_choices"] = list(rules.free_choices)
         if rules.aim == "score":
@@ -73,7 +75,7 @@ def playout_seating(lineup: Lineup, policy: str) -> Seating:
 
 
 def detach_from_real_game(world: Any, key: int) -> None:
-    """Cut a copy loose from the real game's dice, log and skipped firing."""
+    """Give a copy its own dice, and no log or skipped firing."""
     world.state.ledger.log = None
     world.state.ledger.skipped_firing = 0
     seed_game(world, key)

@@ -1,9 +1,9 @@
 """Information-set tree search (Cowling, Powley and Whitehouse, 2012), which selects by PUCT.
 
-Each playout starts in a world drawn afresh from what the seat knows. A node stands for all that the
+Each playout starts in a new determinization, called a world here. A node stands for all that the
 seat to act sees there, so no seat in the tree reads a secret or a sealed pick, and chance needs no
-nodes. The nth try of every first action meets the same world, which takes luck out of comparing
-them.
+nodes. The nth visit to every first action uses the same world (common random numbers), which takes
+luck out of comparing them.
 """
 
 import math
@@ -20,6 +20,7 @@ from gameworks.engine.driver import (
     GameSlot,
     Int64Ref,
     Seating,
+    copy_slot,
 )
 from gameworks.engine.state_layout import StateLayout
 from gameworks.kit.annotations import MAX_SEATS, Array, Pointer, array
@@ -69,7 +70,7 @@ class Node(Record):
 
     key: int
     seat: int
-    options: int
+    edge_count: int
     visits: float
     total: float
 
@@ -88,9 +89,9 @@ class Tree(Record):
     free: int
     end: int
     playouts: int
-    least: float  # that the searching seat got from a playout, like `most`
-    most: float
-    worth: Array[float] = array(MAX_SEATS)
+    lowest_payoff: float  # that the searching seat has had from a playout
+    highest_payoff: float
+    values: Array[float] = array(MAX_SEATS)  # of the last playout, for each seat
     depth: int
     nodes: Array[int] = array(MAX_DEPTH)
     edges: Array[int] = array(MAX_DEPTH)
@@ -113,67 +114,77 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
     resample, outlook, payoff, sign = hooks.resample, hooks.outlook, hooks.payoff, hooks.sign
     words = size_of(observation_type) // 8
 
-    def play_out(plan: MctsConfig, world: Any, action: int) -> None:
+    def play_out(config: MctsConfig, world: Any, action: int) -> None:
         world.action, world.status = action, ANSWERED
-        status = call(plan.advance, world)
+        status = call(config.advance, world)
         if status != OVER and status != WAITING:
             raise RuntimeError("a playout reached a decision that could not be played")
 
-    def settle(state: Any, tree: Tree) -> None:
-        is_cut = state.ledger.outcome == TRUNCATED
+    def record_payoffs(state: Any, tree: Tree) -> None:
+        is_truncated = state.ledger.outcome == TRUNCATED
         for seat in range(state.players):
-            tree.worth[seat] = sign * (outlook(state, seat) if is_cut else payoff(state, seat))
+            tree.values[seat] = sign * (
+                outlook(state, seat) if is_truncated else payoff(state, seat)
+            )
 
-    def judge_by_playing(plan: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
-        world.seating = plan.playing
-        limit_horizon(world.state, plan.horizon)
-        play_out(plan, world, default_action(world))
-        settle(world.state, tree)
+    def evaluate_by_playout(
+        config: MctsConfig, world: Any, seen: Any, node: int, tree: Tree
+    ) -> None:
+        world.seating = config.playing
+        limit_horizon(world.state, config.horizon)
+        play_out(config, world, default_action(world))
+        record_payoffs(world.state, tree)
 
-    def judge_nothing(plan: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
+    def keep_uniform_priors(
+        config: MctsConfig, world: Any, seen: Any, node: int, tree: Tree
+    ) -> None:
         pass
 
-    judge = evaluate_with_network if guided else judge_by_playing
-    set_priors = evaluate_with_network if guided else judge_nothing
+    evaluate = evaluate_with_network if guided else evaluate_by_playout
+    set_priors = evaluate_with_network if guided else keep_uniform_priors
 
-    def descend(plan: MctsConfig, world: Any, tree: Tree) -> None:
-        """From the first action to a new node or the end, whose worth it leaves in `tree`."""
+    def descend(config: MctsConfig, world: Any, tree: Tree) -> None:
+        """Play down the tree to a new node or the game's end, and set `tree.values`."""
         while not world.state.over:
             seen = local(observation_type)
             fill_observation(world.state, world.state.seat, seen)
             key = information_set_key(seen, words, world.legal)
-            bucket = bucket_for(plan, tree, key)
+            bucket = bucket_for(config, tree, key)
             if not bucket.value:
                 bucket.value = add_node(tree, key, world)
-                judge(plan, world, seen, bucket.value, tree)
+                evaluate(config, world, seen, bucket.value, tree)
                 return
             if tree.depth == MAX_DEPTH:
-                judge(plan, world, seen, 0, tree)
+                evaluate(config, world, seen, 0, tree)
                 return
-            play_out(plan, world, select_puct(plan, tree, bucket.value).action)
-        settle(world.state, tree)
+            play_out(config, world, select_puct(config, tree, bucket.value).action)
+        record_payoffs(world.state, tree)
 
     def mcts(slot: Any) -> int:
-        plan, seat, tree = reinterpret(slot.parameters, MctsConfig), slot.state.seat, local(Tree)
-        for bucket in range(plan.buckets):
+        config, seat, tree = reinterpret(slot.parameters, MctsConfig), slot.state.seat, local(Tree)
+        for bucket in range(config.buckets):
             record_at_offset(slot.workspace, 8 * bucket, Int64Ref).value = 0
-        tree.workspace, tree.free, tree.end = slot.workspace, 8 * plan.buckets, plan.workspace_bytes
+        tree.workspace, tree.free, tree.end = (
+            slot.workspace,
+            8 * config.buckets,
+            config.workspace_bytes,
+        )
         key, rng = mix64(slot.state.ledger.policy_position), local(Rng)
         root, seen = add_node(tree, 0, slot), local(observation_type)
         fill_observation(slot.state, seat, seen)
-        set_priors(plan, slot, seen, root, tree)
+        set_priors(config, slot, seen, root, tree)
         rng.position = key
         shuffle_edges(node_at(tree, root), rng)
         world: Any = local(slot_type)
         slot.status = SEARCHING
-        while tree.playouts < plan.budget and not slot.stop.value:
-            first = select_puct(plan, tree, root)
-            copy_record(world, slot)
-            world.seating, rng.position = plan.pausing, derive_key(key, int(first.visits))
+        while tree.playouts < config.budget and not slot.stop.value:
+            first = select_puct(config, tree, root)
+            copy_slot(world, slot)
+            world.seating, rng.position = config.pausing, derive_key(key, int(first.visits))
             detach_from_real_game(world, rng.word())
             resample(world.state, seat, rng)
-            play_out(plan, world, first.action)
-            descend(plan, world, tree)
+            play_out(config, world, first.action)
+            descend(config, world, tree)
             backpropagate(tree, seat)
         slot.status = PLAYING
         return most_visited(node_at(tree, root))
@@ -187,8 +198,8 @@ def default_action(world: Any) -> int:
     return call(decider.entry, world)
 
 
-def evaluate_with_network(plan: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
-    network, sample = plan.guide, scratch(Sample)
+def evaluate_with_network(config: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
+    network, sample = config.guide, scratch(Sample)
     activations, logits = scratch(Activations), scratch(Logits).at
     encode_observation(network, seen, world.legal, sample)
     forward_pass(network.weights, sample, activations, logits)
@@ -196,7 +207,7 @@ def evaluate_with_network(plan: MctsConfig, world: Any, seen: Any, node: int, tr
         value = predict_value(
             network.weights, activations, seat_offset(network, world.state.seat, seat)
         )
-        tree.worth[seat] = plan.zero + plan.unit * value
+        tree.values[seat] = config.zero + config.unit * value
     if node:
         total = 0.0
         for rank in range(sample.legal_count):
@@ -207,26 +218,37 @@ def evaluate_with_network(plan: MctsConfig, world: Any, seen: Any, node: int, tr
 
 
 def information_set_key(seen: Any, words: int, legal: Any) -> int:
-    key = 0
-    for word in range(words):
-        key = wrapping_multiply(
-            key ^ record_at_offset(seen, 8 * word, Int64Ref).value, GOLDEN_GAMMA
-        )
-        key ^= key >> 29 & (1 << 35) - 1
+    """A hash of the observation and the legal actions. Its four parts are computed in parallel."""
+    first, second, third, fourth = 0, 0, 0, 0
+    quarter = words // 4
+    for index in range(quarter):
+        first = hash_in_word(first, seen, index)
+        second = hash_in_word(second, seen, quarter + index)
+        third = hash_in_word(third, seen, 2 * quarter + index)
+        fourth = hash_in_word(fourth, seen, 3 * quarter + index)
+    key = mix64(mix64(mix64(mix64(first) ^ second) ^ third) ^ fourth)
+    for index in range(4 * quarter, words):
+        key = hash_in_word(key, seen, index)
     for action in legal:
         key = wrapping_multiply(key ^ action, GOLDEN_GAMMA)
     mixed: int = mix64(key)
     return mixed
 
 
-def bucket_for(plan: MctsConfig, tree: Tree, key: int) -> Int64Ref:
-    """The one that holds this key's node, or else the empty one where it belongs."""
-    place = key & plan.buckets - 1
+def hash_in_word(key: int, record: Any, index: int) -> int:
+    word = record_at_offset(record, 8 * index, Int64Ref).value
+    key = wrapping_multiply(key ^ word, GOLDEN_GAMMA)
+    return key ^ key >> 29 & (1 << 35) - 1
+
+
+def bucket_for(config: MctsConfig, tree: Tree, key: int) -> Int64Ref:
+    """The bucket that holds this key's node, or else the empty bucket where it belongs."""
+    index = key & config.buckets - 1
     while True:
-        bucket = record_at_offset(tree.workspace, 8 * place, Int64Ref)
+        bucket = record_at_offset(tree.workspace, 8 * index, Int64Ref)
         if not bucket.value or node_at(tree, bucket.value).key == key:
             return bucket
-        place = place + 1 & plan.buckets - 1
+        index = index + 1 & config.buckets - 1
 
 
 def node_at(tree: Tree, offset: int) -> Node:
@@ -239,40 +261,46 @@ def edge_of(node: Node, rank: int) -> Edge:
 
 def add_node(tree: Tree, key: int, world: Any) -> int:
     """Returns its offset, or 0 if the workspace is full."""
-    offset, options = tree.free, len(world.legal)
-    if offset + NODE_BYTES + options * EDGE_BYTES > tree.end:
+    offset, edge_count = tree.free, len(world.legal)
+    if offset + NODE_BYTES + edge_count * EDGE_BYTES > tree.end:
         return 0
-    tree.free += NODE_BYTES + options * EDGE_BYTES
+    tree.free += NODE_BYTES + edge_count * EDGE_BYTES
     node = node_at(tree, offset)
-    node.key, node.seat, node.options, node.visits, node.total = key, world.state.seat, 0, 0.0, 0.0
+    node.key, node.seat, node.edge_count, node.visits, node.total = (
+        key,
+        world.state.seat,
+        0,
+        0.0,
+        0.0,
+    )
     for action in world.legal:
-        edge = edge_of(node, node.options)
-        edge.action, edge.prior, edge.visits, edge.total = action, 1 / options, 0.0, 0.0
-        node.options += 1
+        edge = edge_of(node, node.edge_count)
+        edge.action, edge.prior, edge.visits, edge.total = action, 1 / edge_count, 0.0, 0.0
+        node.edge_count += 1
     return offset
 
 
 def shuffle_edges(node: Node, rng: Rng) -> None:
     """Ties go to the first edge, and should not always go to the lowest action."""
     spare = local(Edge)
-    for rank in range(1, node.options):
+    for rank in range(1, node.edge_count):
         other = rng.below(rank + 1)
         copy_record(spare, edge_of(node, rank))
         copy_record(edge_of(node, rank), edge_of(node, other))
         copy_record(edge_of(node, other), spare)
 
 
-def select_puct(plan: MctsConfig, tree: Tree, offset: int) -> Edge:
-    """The most promising edge, which joins the path. One never tried is taken to be average."""
+def select_puct(config: MctsConfig, tree: Tree, offset: int) -> Edge:
+    """Add the edge with the highest score to the path. An untried edge counts as average."""
     node = node_at(tree, offset)
-    stakes = (tree.most - tree.least) / 2 + 1 / (tree.playouts + 1)
-    bonus = plan.exploration * stakes * math.sqrt(node.visits + 1)
-    average, best, promise = node.total / max(node.visits, 1.0), 0, -math.inf
-    for rank in range(node.options):
+    payoff_scale = (tree.highest_payoff - tree.lowest_payoff) / 2 + 1 / (tree.playouts + 1)
+    bonus = config.exploration * payoff_scale * math.sqrt(node.visits + 1)
+    average, best, best_score = node.total / max(node.visits, 1.0), 0, -math.inf
+    for rank in range(node.edge_count):
         edge = edge_of(node, rank)
-        hope = (edge.total + average + bonus * edge.prior) / (edge.visits + 1)
-        if hope > promise:
-            best, promise = rank, hope
+        score = (edge.total + average + bonus * edge.prior) / (edge.visits + 1)
+        if score > best_score:
+            best, best_score = rank, score
     tree.nodes[tree.depth], tree.edges[tree.depth] = offset, best
     tree.depth += 1
     return edge_of(node, best)
@@ -284,18 +312,18 @@ def backpropagate(tree: Tree, searcher: int) -> None:
         edge = edge_of(node, tree.edges[step])
         node.visits += 1
         edge.visits += 1
-        node.total += tree.worth[node.seat]
-        edge.total += tree.worth[node.seat]
+        node.total += tree.values[node.seat]
+        edge.total += tree.values[node.seat]
     tree.depth = 0
-    got = tree.worth[searcher]
-    tree.least = min(tree.least, got) if tree.playouts else got
-    tree.most = max(tree.most, got) if tree.playouts else got
+    payoff = tree.values[searcher]
+    tree.lowest_payoff = min(tree.lowest_payoff, payoff) if tree.playouts else payoff
+    tree.highest_payoff = max(tree.highest_payoff, payoff) if tree.playouts else payoff
     tree.playouts += 1
 
 
 def most_visited(node: Node) -> int:
     best = edge_of(node, 0)
-    for rank in range(node.options):
+    for rank in range(node.edge_count):
         edge = edge_of(node, rank)
         if edge.visits > best.visits or (edge.visits == best.visits and edge.total > best.total):
             best = edge

@@ -64,42 +64,42 @@ class MctsPolicy(Policy):
 
     @property
     def _recipe(self) -> str:
-        kept = {"guide": next(iter(self._files()))} if self._guide else {}
-        return policy_spec("mcts", self._values | kept)
+        stored = {"guide": next(iter(self._files()))} if self._guide else {}
+        return policy_spec("mcts", self._values | stored)
 
     def _files(self) -> dict[str, bytes]:
         return self._guide._files() if self._guide else {}
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
-        layout, usual = layout_of(game), self._base._seat(game, compiled)
+        layout, default = layout_of(game), self._base._seat(game, compiled)
         if not len(game.actions):
-            return usual
+            return default
         pauser = SeatedPolicy("", EntryPoint(pause, GameSlot, compiled, "a pause in mcts"))
-        pausing = at_free_choices(game, pauser, usual)
-        seatings = [playout_seating([each] * game.players, "mcts") for each in (pausing, usual)]
-        plan, budget = MctsConfig(), self._parameters.budget
-        plan.budget, plan.exploration = budget, self._parameters.exploration
-        plan.horizon, plan.buckets = horizon_of(game, 1), 2 << budget.bit_length()
+        pausing = at_free_choices(game, pauser, default)
+        seatings = [playout_seating([each] * game.players, "mcts") for each in (pausing, default)]
+        config, budget = MctsConfig(), self._parameters.budget
+        config.budget, config.exploration = budget, self._parameters.exploration
+        config.horizon, config.buckets = horizon_of(game, 1), 2 << budget.bit_length()
         nodes = (budget + 1) * (NODE_BYTES + len(game.actions) * EDGE_BYTES)
-        plan.workspace_bytes = min(8 * plan.buckets + nodes, MAX_TREE_BYTES)
-        plan.advance = layout.advance(compiled)
-        plan.pausing, plan.playing = seatings
+        config.workspace_bytes = min(8 * config.buckets + nodes, MAX_TREE_BYTES)
+        config.advance = layout.advance(compiled)
+        config.pausing, config.playing = seatings
         guide = None
         if isinstance(self._guide, NetworkPolicy):
             guide = self._guide._network(game)
-            plan.guide = guide[0]
-            plan.zero, plan.unit = self._guide._weights.description.payoff
+            config.guide = guide[0]
+            config.zero, config.unit = self._guide._weights.description.payoff
         function = mcts_function(layout, search_hooks_of(game, "mcts"), bool(guide))
         entry = EntryPoint(function, layout.slot, compiled, "the policy mcts")
         searcher = SeatedPolicy(
             self.name,
             entry,
-            plan,
+            config,
             composite=True,
             keep_alive=guide,
-            workspace_bytes=plan.workspace_bytes,
+            workspace_bytes=config.workspace_bytes,
         )
-        return at_free_choices(game, searcher, usual)
+        return at_free_choices(game, searcher, default)
 
     def _fingerprint(self, game: Game) -> Fingerprint:
         policies = self._base._fingerprint(game), self._guide and self._guide._fingerprint(game)

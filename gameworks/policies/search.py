@@ -46,13 +46,13 @@ class SearchPolicy(Policy):
     """Tries its actions in sampled games, played out by the game's default policy."""
 
     def __init__(
-        self, values: Mapping[str, Any], find: Callable[[str], Policy], usual: str
+        self, values: Mapping[str, Any], find: Callable[[str], Policy], default: str
     ) -> None:
         self._parameters, others = own_parameters("search", SearchParameters, values)
-        self._values, self._usual = dict(values), usual
+        self._values, self._default = dict(values), default
         self.name = self._recipe = policy_spec("search", values)
-        self._playouts, self._rival = self._parameters.budget, find(usual)
-        self._base = find(self._parameters.base or usual)
+        self._playouts, self._rival = self._parameters.budget, find(default)
+        self._base = find(self._parameters.base or default)
         for key in values.keys() - {*self._parameter_names()}:
             raise InputError(f"Policy search: {unknown('parameter', key, self._parameter_names())}")
         self._base = self._base._with(others)
@@ -64,18 +64,20 @@ class SearchPolicy(Policy):
         for seat in range(game.players):
             lineup = [own if other == seat else rival for other in range(game.players)]
             copy_record(seatings[seat], playout_seating(lineup, "search"))
-        plan = SearchConfig()
-        plan.budget = self._parameters.budget
-        plan.horizon = horizon_of(game, self._parameters.rounds)
-        # Chance has no opinion worth deferring to.
-        plan.caution = 0.0 if self._base.name == "random" else self._parameters.caution
-        plan.advance, plan.seatings = layout.advance(compiled), seatings
+        config = SearchConfig()
+        config.budget = self._parameters.budget
+        config.horizon = horizon_of(game, self._parameters.rounds)
+        # A random choice deserves no margin.
+        config.caution = 0.0 if self._base.name == "random" else self._parameters.caution
+        config.advance, config.seatings = layout.advance(compiled), seatings
         function = search_function(
             layout.slot, max(len(game.actions), 2), search_hooks_of(game, "search")
         )
         entry = EntryPoint(function, layout.slot, compiled, "the policy search")
-        room = max((player.workspace_bytes for player in (*own, *rival)), default=0)
-        searcher = SeatedPolicy(self.name, entry, plan, composite=True, workspace_bytes=room)
+        workspace_bytes = max((player.workspace_bytes for player in (*own, *rival)), default=0)
+        searcher = SeatedPolicy(
+            self.name, entry, config, composite=True, workspace_bytes=workspace_bytes
+        )
         return at_free_choices(game, searcher, own)
 
     def _fingerprint(self, game: Game) -> Fingerprint:
@@ -95,7 +97,7 @@ class SearchPolicy(Policy):
         return self._base._assumed_policies() | self._rival._assumed_policies()
 
     def _with(self, values: Mapping[str, Any]) -> Policy:
-        known = {self._parameters.base: self._base, self._usual: self._rival}
+        known = {self._parameters.base: self._base, self._default: self._rival}
         if "base" in values:
             raise InputError("The base of search cannot be varied. Name two policies instead.")
-        return SearchPolicy(self._values | dict(values), known.__getitem__, self._usual)
+        return SearchPolicy(self._values | dict(values), known.__getitem__, self._default)

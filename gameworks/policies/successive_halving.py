@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, PLAYING, SEARCHING, Seating
+from gameworks.engine.driver import ANSWERED, OVER, PLAYING, SEARCHING, Seating, copy_slot
 from gameworks.kit.annotations import Array, Pointer
 from gameworks.kit.primitives import call, copy_record, local, reinterpret
 from gameworks.kit.records import Code, Field, Record, make_record
@@ -19,11 +19,11 @@ from gameworks.policies.determinization import SearchHooks, detach_from_real_gam
 
 
 class Arm(Record):
-    """An action, and how it has fared against the base policy's choice in the same worlds."""
+    """An action, with the sum of its payoffs less those of the base policy's choice."""
 
     action: int
-    lead: float
-    lead_squares: float
+    advantage: float
+    advantage_squares: float
 
 
 class SearchConfig(Record):
@@ -38,7 +38,7 @@ def search_function(
     slot_type: type[Record], actions: int, hooks: SearchHooks
 ) -> Callable[[Any], int]:
     resample, outlook, payoff, sign = hooks.resample, hooks.outlook, hooks.payoff, hooks.sign
-    shortlist = make_record("Shortlist", Record, [Field("at", record=Arm, shape=(actions,))])
+    arms_type = make_record("Arms", Record, [Field("at", record=Arm, shape=(actions,))])
 
     def play_out(fork: Any, action: int, advance: Code) -> float:
         """What this action is worth to the acting seat."""
@@ -51,45 +51,45 @@ def search_function(
         return sign * payoff(fork.state, seat)
 
     def search(slot: Any) -> int:
-        plan, seat = reinterpret(slot.parameters, SearchConfig), slot.state.seat
-        seating = plan.seatings[seat]
+        config, seat = reinterpret(slot.parameters, SearchConfig), slot.state.seat
+        seating = config.seatings[seat]
         decider = seating.deciders[seat][slot.state.decision]
         slot.parameters = decider.parameters
         base_action = call(decider.entry, slot)
 
         rng = local(Rng)
         rng.position = mix64(slot.state.ledger.policy_position)
-        listed: Any = local(shortlist)
+        listed: Any = local(arms_type)
         arms = listed.at
-        count = min(list_actions(arms, slot.legal, base_action, rng), max(plan.budget // 2, 2))
+        count = min(list_actions(arms, slot.legal, base_action, rng), max(config.budget // 2, 2))
         rounds = math.ceil(math.log2(count))
         world: Any = local(slot_type)
         fork: Any = local(slot_type)
-        left, slot.status = plan.budget, SEARCHING
+        budget_left, slot.status = config.budget, SEARCHING
         while rounds and not slot.stop.value:
-            for _ in range(max(left // rounds // count, 1)):
+            for _ in range(max(budget_left // rounds // count, 1)):
                 if slot.stop.value:
                     break
-                copy_record(world, slot)
+                copy_slot(world, slot)
                 world.seating = seating
                 detach_from_real_game(world, rng.word())
-                limit_horizon(world.state, plan.horizon)
+                limit_horizon(world.state, config.horizon)
                 resample(world.state, seat, rng)
-                par = 0.0
-                for place in range(count):
-                    copy_record(fork, world)
-                    worth = play_out(fork, arms[place].action, plan.advance)
-                    par = par if place else worth
-                    arms[place].lead += worth - par
-                    arms[place].lead_squares += (worth - par) ** 2
-                left -= count
-            rank_challengers(arms, count)
+                base_value = 0.0
+                for index in range(count):
+                    copy_slot(fork, world)
+                    value = play_out(fork, arms[index].action, config.advance)
+                    base_value = base_value if index else value
+                    arms[index].advantage += value - base_value
+                    arms[index].advantage_squares += (value - base_value) ** 2
+                budget_left -= count
+            sort_by_advantage(arms, count)
             count = 1 + max(count // 2, 1)
             rounds -= 1
         slot.status = PLAYING
-        challenger = arms[1]
-        clear = challenger.lead > plan.caution * math.sqrt(challenger.lead_squares)
-        best: int = challenger.action if clear else base_action
+        best_other = arms[1]
+        is_better = best_other.advantage > config.caution * math.sqrt(best_other.advantage_squares)
+        best: int = best_other.action if is_better else base_action
         return best
 
     return search
@@ -101,19 +101,20 @@ def list_actions(arms: Any, legal: Any, base_action: int, rng: Rng) -> int:
     arms[0].action = base_action
     for action in legal:
         if action != base_action and count < len(arms):
-            place = 1 + rng.below(count)
-            arms[count].action = arms[place].action
-            arms[place].action = action
+            index = 1 + rng.below(count)
+            arms[count].action = arms[index].action
+            arms[index].action = action
             count += 1
     return count
 
 
-def rank_challengers(arms: Any, count: int) -> None:
+def sort_by_advantage(arms: Any, count: int) -> None:
+    """The best comes second. The base policy's choice stays first."""
     spare = local(Arm)
     for unsorted in range(2, count):
-        place = unsorted
-        copy_record(spare, arms[place])
-        while place > 1 and spare.lead > arms[place - 1].lead:
-            copy_record(arms[place], arms[place - 1])
-            place -= 1
-        copy_record(arms[place], spare)
+        index = unsorted
+        copy_record(spare, arms[index])
+        while index > 1 and spare.advantage > arms[index - 1].advantage:
+            copy_record(arms[index], arms[index - 1])
+            index -= 1
+        copy_record(arms[index], spare)

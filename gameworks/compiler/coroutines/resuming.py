@@ -37,14 +37,18 @@ from gameworks.compiler.coroutines.routine import (
 )
 from gameworks.compiler.coroutines.waiting import cards_shown
 from gameworks.files.errors import InputError
+from gameworks.kit.bits import legal_record
 from gameworks.kit.decisions import ActionRange, allow
 from gameworks.kit.names import NONE, Names, NamesType
 from gameworks.kit.piles.moves import show_card
-from gameworks.kit.primitives import not_inlined, read_only, record_at_offset
+from gameworks.kit.primitives import local, not_inlined, read_only, record_at_offset
 from gameworks.kit.records import Field, Record, make_record
 
+# A routine returns a value, and the base and first word of the frame that runs next. They are in
+# the state too, but reading them there would delay the jump to that routine.
 STOP = -(1 << 62)
-"""What a routine returns at a decision, or at the end of the game."""
+"""The value at a decision, or at the end of the game."""
+RETURN_STOP = f"return {STOP}, 0, 0"
 
 NO_OPTIONS = (
     "There is nothing to choose from. Test for that first, or declare the decision with "
@@ -89,7 +93,7 @@ class RoutineWriter:
         used = {
             k: self.routine.name_generator.outside(v, at) for k, v in names.items() if k in template
         }
-        return parse_template(template, at, STOP=STOP, **used, **substitutions)
+        return parse_template(template, at, **used, **substitutions)
 
     def word(self, slot: int, description: str = "") -> str:
         """Code for a word of this frame or the next. `description` names it in an error message."""
@@ -190,7 +194,7 @@ class RoutineWriter:
                 return writer.leave(node)
 
             def visit_Halt(self, node: Halt) -> Statements:
-                return writer.parse("return STOP", node)
+                return writer.parse(RETURN_STOP, node)
 
             def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.FunctionDef:
                 return node
@@ -219,12 +223,13 @@ class RoutineWriter:
 
     def leave(self, node: ast.Return) -> Statements:
         if self.routine is self.program.root:
-            template = f"_ = VALUE\nif not {STATE}.over: raise REFUSAL({NO_END!r})\nreturn STOP"
+            template = f"_ = VALUE\nif not {STATE}.over: raise REFUSAL({NO_END!r})\n{RETURN_STOP}"
             return self.parse(template, node, VALUE=node.value)
         nothing = node.value is None or self.routine.resolve(node.value) is None
         result = "_value_" if nothing else self.word(0, "What it returns")
         template = f"{result} = {'0' if nothing else 'VALUE'}\n"
-        template += f"{STATE}._flow.base = {self.word(1)}\nreturn {result}"
+        template += f"{STATE}._flow.base = _caller_ = {self.word(1)}\n"
+        template += f"return {result}, _caller_, {STATE}._flow.stack[_caller_]"
         return self.parse(template, node, VALUE=node.value)
 
     def ask(self, node: AwaitChoose) -> Statements:
@@ -238,7 +243,7 @@ class RoutineWriter:
         )
         for name, origin in cards_shown(self.program.analysis, node).items():
             put += self.showing(name, origin, node)
-        return put + self.save(node) + self.parse("return STOP", node)
+        return put + self.save(node) + self.parse(RETURN_STOP, node)
 
     def showing(self, subject: str, origin: Origin, at: AwaitChoose) -> Statements:
         """The seat that is asked goes on knowing the card, as after a `reveal`."""
@@ -272,7 +277,7 @@ class RoutineWriter:
             {self.word(top)} = _start_
             {self.word(top + 1)} = _base_
             {STATE}._flow.base = _base_ + {top}
-            return 0
+            return 0, _base_ + {top}, _start_
         """
         return output + self.save(node) + parse_template(template, node)
 
@@ -343,28 +348,40 @@ def resumable(
     steps = {f"step_{n}": writer.step() for n, writer in enumerate(writers)}
     offers = {f"offer_{n}": each for n, w in enumerate(writers) if (each := w.offer())}
 
+    base = "state._flow.base" if len(writers) > 1 else "0"
+    top_frame = f"    base = {base}\n    word = state._flow.stack[base]\n"
+
     def dispatch(names: Iterable[str], call: str, indent: str) -> str:
         if len(writers) == 1:
-            lines = ["base, routine, at = 0, 0, state._flow.stack[0]"]
+            lines = ["base, routine, at = 0, 0, word"]
         else:
-            lines = [
-                "base = state._flow.base",
-                "word = state._flow.stack[base]",
-                f"routine, at = word >> {PAUSE_BITS}, word & {(1 << PAUSE_BITS) - 1}",
-            ]
-        for place, name in enumerate(names):
-            test = f"{'elif' if place else 'if'} routine == {name.partition('_')[2]}"
+            lines = [f"routine, at = word >> {PAUSE_BITS}, word & {(1 << PAUSE_BITS) - 1}"]
+        for index, name in enumerate(names):
+            test = f"{'elif' if index else 'if'} routine == {name.partition('_')[2]}"
             lines.append(f"{test}: {call.format(name)}")
         return "".join(f"{indent}{line}\n" for line in lines)
 
-    stepping = dispatch(steps, "action = {}(state, base, at, action)", " " * 8)
+    stepping = dispatch(steps, "action, base, word = {}(state, base, at, action)", " " * 8)
     apply = from_source(
-        f"def apply(state, action):\n    while action != {STOP}:\n{stepping}", **steps
+        f"def apply(state, action):\n{top_frame}    while action != {STOP}:\n{stepping}", **steps
     )
     if len(writers) > 1:
         not_inlined(apply)
     # After a resample inside `together`, the top frame is at no question: one step goes on.
     listing = dispatch(offers, "{}(state, base, at, allowed)", " " * 4)
     otherwise = "    else: allowed.add(0)" if offers else "    allowed.add(0)"
-    legal = from_source(f"def legal(state, allowed):\n{listing}{otherwise}", **offers)
+    legal = from_source(f"def legal(state, allowed):\n{top_frame}{listing}{otherwise}", **offers)
+    if all(each.shift + each.high <= 64 and each.passing < 64 for each in actions):
+        legal = _in_a_register(legal)
     return from_source("def setup(state): apply(state, 0)", apply=apply), legal, apply
+
+
+def _in_a_register(legal: FunctionType) -> FunctionType:
+    """A local set of one word stays in a register, so an option is added without a branch."""
+    source = """
+        def legal(state, allowed):
+            options = local(OneWord)
+            list_options(state, options)
+            allowed.add_bits(options.words[0])
+    """
+    return from_source(source, list_options=legal, local=local, OneWord=legal_record(64))
