@@ -155,15 +155,24 @@ def write_row(job: Job, slot: GameSlot) -> None:
         cell += step
 
 
+def _set_up_nothing(state: Any) -> None:
+    pass
+
+
 def advance_function(
     state_type: type[State],
     decisions: int,
-    setup: Callable[[Any], None],
+    setup: Callable[[Any], None] | None,
     legal: Callable[[Any, Any], None],
     apply: Callable[[Any, int], None],
     decide: Callable[[Any], int] | None = None,
 ) -> Callable[[Any], int]:
-    """With `decide`, that one policy takes every decision, and is compiled into the loop."""
+    """With `decide`, that one policy takes every decision, and is compiled into the loop.
+
+    With no `setup`, a game starts with `apply(state, 0)`. So all the rules of an `async def play`
+    are called from one place, and are compiled into the loop once.
+    """
+    starts_in_apply, set_up = setup is None, setup or _set_up_nothing
 
     def by_pointer(entry: Code, slot: Any) -> int:
         return call(entry, slot)
@@ -178,13 +187,13 @@ def advance_function(
         state, allowed, action = slot.state, slot.legal, slot.action
         ledger, read_only_state = state.ledger, read_only(state)
         seating = slot.seating
-        answered = slot.status == ANSWERED
+        answered, starting = slot.status == ANSWERED, starts_in_apply and slot.status == NEW
         if slot.status == NEW:
             begin_game(slot, reinterpret(slot.blank_state, state_type))
-            setup(state)
+            set_up(state)
         slot.status = PLAYING
         while not state.over:
-            if not answered:
+            if not (answered or starting):
                 if ledger.steps >= slot.max_steps:
                     end(state, TRUNCATED)
                     break
@@ -204,12 +213,15 @@ def advance_function(
                     action = ask_policy(decider.entry, slot)
                     if slot.status == WAITING:
                         return WAITING
-            answered = False
-            if action not in allowed:
+            if starting:
+                action = 0
+            elif action in allowed:
+                tell(state, DECIDED, state.seat, state.decision, action, len(allowed))
+                count_step(ledger)
+            else:
                 slot.action = action
                 return ILLEGAL
-            tell(state, DECIDED, state.seat, state.decision, action, len(allowed))
-            count_step(ledger)
+            answered = starting = False
             apply(state, action)
         log_snapshot(state, ENDED)
         return OVER

@@ -56,7 +56,7 @@ class StateLayout:
             driver.advance_function,
             rules.state,
             len(rules.decisions),
-            rules.setup,  # type: ignore[arg-type]
+            None if declared_rules(rules).play and rules.apply else rules.setup,
             rules.legal or _allow_nothing,
             rules.apply or _apply_nothing,
         )

@@ -46,6 +46,11 @@ async def play(state):
         hand = state.hand[turn % 2]
         kit.draw_up_to(state.deck, hand, 1 + state.chance.below(30), refill=state.table)
         state.score[turn % 2] += hand.count(Card.BEE) + sum(card for card in state.deck)
+        for _ in range(state.chance.below(len(hand) + 1)):
+            kit.move(hand[state.chance.below(len(hand))], hand, state.table)
+            state.score[turn % 2] += hand[0] + hand[-1] if hand else 0
+        if state.table:
+            kit.move(state.table[0], state.table, hand)
         if await kit.choose(state, turn % 2, Decision.WAIT):
             kit.move_all(hand, state.table)
         else:

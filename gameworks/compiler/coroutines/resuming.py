@@ -365,8 +365,6 @@ def resumable(
     apply = from_source(
         f"def apply(state, action):\n{top_frame}    while action != {STOP}:\n{stepping}", **steps
     )
-    if len(writers) > 1:
-        not_inlined(apply)
     # After a resample inside `together`, the top frame is at no question: one step goes on.
     listing = dispatch(offers, "{}(state, base, at, allowed)", " " * 4)
     otherwise = "    else: allowed.add(0)" if offers else "    allowed.add(0)"

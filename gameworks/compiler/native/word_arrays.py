@@ -17,6 +17,7 @@ from gameworks.kit.piles.word_arrays import LANES
 WORDS = types.CPointer(INT)
 VECTOR = ir.VectorType(WORD, LANES)
 LANE = ir.IntType(32)
+LANE_MASKS = "lane_masks"
 
 
 def native(typer: Callable[..., Any]) -> None:
@@ -24,7 +25,7 @@ def native(typer: Callable[..., Any]) -> None:
 
 
 @contextmanager
-def each_vector(builder: Any, count: Any) -> Iterator[Any]:
+def each_vector(builder: Any, count: Any, first: int = 0) -> Iterator[Any]:
     """A loop that gives the index of each vector's first word. It runs at least once."""
     before, body = builder.block, builder.append_basic_block("vector")
     builder.branch(body)
@@ -32,7 +33,7 @@ def each_vector(builder: Any, count: Any) -> Iterator[Any]:
     start = builder.phi(WORD)
     yield start
     following = builder.add(start, WORD(LANES))
-    start.add_incoming(WORD(0), before)
+    start.add_incoming(WORD(first), before)
     start.add_incoming(following, builder.block)
     after = builder.append_basic_block("after_vectors")
     branch = builder.cbranch(builder.icmp_signed("<", following, count), body, after)
@@ -57,15 +58,42 @@ def _in_each_lane(builder: Any, word: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(LANE, LANES)(None))
 
 
-def _matches(builder: Any, start: Any, words: Any, count: Any, mask: Any, value: Any) -> Any:
-    """A bit for each word of one vector that matches and lies within the count."""
-    loaded = builder.load(vector_at(builder, words, start), align=8)
-    masked = builder.and_(loaded, _in_each_lane(builder, mask))
+def _load(builder: Any, words: Any, start: Any) -> Any:
+    return builder.load(vector_at(builder, words, start), align=8)
+
+
+def _matches(builder: Any, start: Any, words: Any, mask: Any, value: Any) -> Any:
+    """A bit for each word of one vector that matches."""
+    masked = builder.and_(_load(builder, words, start), _in_each_lane(builder, mask))
     equal = builder.icmp_signed("==", masked, _in_each_lane(builder, value))
-    bits = builder.zext(builder.bitcast(equal, ir.IntType(LANES)), WORD)
+    return builder.zext(builder.bitcast(equal, ir.IntType(LANES)), WORD)
+
+
+def _lowest(builder: Any, bits: Any, count: Any) -> Any:
+    return builder.and_(bits, builder.sub(builder.shl(WORD(1), count), WORD(1)))
+
+
+def _lanes_in_use(builder: Any, start: Any, count: Any) -> Any:
     left = builder.sub(count, start)
-    within = builder.select(builder.icmp_signed("<", left, WORD(LANES)), left, WORD(LANES))
-    return builder.and_(bits, builder.sub(builder.shl(WORD(1), within), WORD(1)))
+    return builder.select(builder.icmp_signed("<", left, WORD(LANES)), left, WORD(LANES))
+
+
+def _first_lanes(builder: Any, count: Any) -> Any:
+    """A vector that has all bits set in so many lanes.
+
+    It is read from a table. From a comparison, LLVM would make masked stores, which are slow on
+    AMD's processors.
+    """
+    ones_and_zeros = ir.ArrayType(WORD, 2 * LANES)([-1] * LANES + [0] * LANES)
+    table = builder.module.globals.get(LANE_MASKS) or cgutils.global_constant(
+        builder, LANE_MASKS, ones_and_zeros
+    )
+    words = builder.bitcast(table, WORD.as_pointer())
+    return _load(builder, words, builder.sub(WORD(LANES), count))
+
+
+def _blend(builder: Any, mask: Any, inside: Any, outside: Any) -> Any:
+    return builder.xor(outside, builder.and_(mask, builder.xor(inside, outside)))
 
 
 @native
@@ -79,9 +107,11 @@ def words_at(_: Any, record: Any, offset: Any, count: Any) -> Any:
 @native
 def count_matches(_: Any, words: Any, count: Any, mask: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        words, count, mask, value = args
         total = cgutils.alloca_once_value(builder, WORD(0))
-        with each_vector(builder, args[1]) as start:
-            found = builder.ctpop(_matches(builder, start, *args))
+        with each_vector(builder, count) as start:
+            bits = _matches(builder, start, words, mask, value)
+            found = builder.ctpop(_lowest(builder, bits, _lanes_in_use(builder, start, count)))
             builder.store(builder.add(builder.load(total), found), total)
         return builder.load(total)
 
@@ -89,18 +119,53 @@ def count_matches(_: Any, words: Any, count: Any, mask: Any, value: Any) -> Any:
 
 
 @native
-def update_words(_: Any, words: Any, count: Any, keep: Any, add: Any) -> Any:
-    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
-        words, count, keep, add = args
-        with each_vector(builder, count) as start:
-            left = _in_each_lane(builder, builder.sub(count, start))
-            within = builder.sext(
-                builder.icmp_signed("<", VECTOR(list(range(LANES))), left), VECTOR
-            )
-            dropped = builder.and_(within, _in_each_lane(builder, builder.not_(keep)))
-            added = builder.and_(within, _in_each_lane(builder, add))
-            vector = vector_at(builder, words, start)
-            kept = builder.and_(builder.load(vector, align=8), builder.not_(dropped))
-            builder.store(builder.or_(kept, added), vector, align=8)
+def match_bits(_: Any, words: Any, count: Any, mask: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        words, count, mask, value = args
+        bits = cgutils.alloca_once_value(builder, _matches(builder, WORD(0), words, mask, value))
+        with (
+            cgutils.if_unlikely(builder, builder.icmp_signed(">", count, WORD(LANES))),
+            each_vector(builder, count, first=LANES) as start,
+        ):
+            more = builder.shl(_matches(builder, start, words, mask, value), start)
+            builder.store(builder.or_(builder.load(bits), more), bits)
+        return _lowest(builder, builder.load(bits), count)
 
-    return types.none(WORDS, INT, INT, INT), emit
+    return INT(WORDS, INT, INT, INT), emit
+
+
+@native
+def highest_bit(_: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        return builder.sub(WORD(63), builder.ctlz(args[0], cgutils.false_bit))
+
+    return INT(INT), emit
+
+
+@native
+def copy_words(_: Any, to: Any, start: Any, source: Any, count: Any, keep: Any, add: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
+        to, to_start, source, count, keep, add = args
+        to = builder.gep(to, [to_start])
+        with each_vector(builder, count) as start:
+            kept = builder.and_(_load(builder, source, start), _in_each_lane(builder, keep))
+            new = builder.or_(kept, _in_each_lane(builder, add))
+            mask = _first_lanes(builder, _lanes_in_use(builder, start, count))
+            blended = _blend(builder, mask, new, _load(builder, to, start))
+            builder.store(blended, vector_at(builder, to, start), align=8)
+
+    return types.none(WORDS, INT, WORDS, INT, INT, INT), emit
+
+
+@native
+def remove_word(_: Any, words: Any, count: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> None:
+        words, count, index = args
+        old = _load(builder, words, WORD(0))
+        following = ir.VectorType(LANE, LANES)([*range(1, LANES), LANES - 1])
+        last = builder.sub(count, WORD(1))
+        moving = builder.xor(_first_lanes(builder, last), _first_lanes(builder, index))
+        new = _blend(builder, moving, builder.shuffle_vector(old, old, following), old)
+        builder.store(new, vector_at(builder, words, WORD(0)), align=8)
+
+    return types.none(WORDS, INT, INT), emit

@@ -19,7 +19,7 @@ from gameworks.kit.piles.pile import (
     next_pile,
 )
 from gameworks.kit.piles.store import take_out
-from gameworks.kit.piles.word_arrays import count_matches, update_words
+from gameworks.kit.piles.word_arrays import copy_words, count_matches
 from gameworks.kit.primitives import local, not_inlined, record_at_offset
 from gameworks.kit.state import State
 
@@ -61,7 +61,7 @@ def merge_into_one_batch(pile: Pile, forgetting: int) -> None:
         ledger = record_at_offset(pile, -pile.state_offset, State).ledger
         ledger.batches += 1
         batch = ledger.batches
-    update_words(cards, size, SEEN & ~forgetting | KIND, batch << BATCH_SHIFT)
+    copy_words(cards, 0, cards, size, SEEN & ~forgetting | KIND, batch << BATCH_SHIFT)
 
 
 def before_showing(pile: Pile) -> None:

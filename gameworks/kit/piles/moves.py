@@ -33,7 +33,7 @@ from gameworks.kit.piles.store import (
     take_out,
     take_top,
 )
-from gameworks.kit.piles.word_arrays import update_words
+from gameworks.kit.piles.word_arrays import MAX_MATCH_BITS, copy_words, highest_bit, match_bits
 from gameworks.kit.primitives import local, not_inlined, record_at_offset, unlikely
 from gameworks.kit.state import State
 from gameworks.kit.streams import Rng
@@ -112,24 +112,27 @@ def move_in_any_case(kind: int, source: Pile, to: Pile) -> None:
 def try_simple_move(kind: int, source: Pile, to: Pile) -> bool:
     """The usual case, in which all see the card and learn nothing else. It makes no calls."""
     cards, size, everyone = cards_in(source), source.size, source.everyone
-    if unlikely(not size or not source.viewers or source.viewers | to.viewers != everyone):
+    is_seen_by_all = source.viewers != 0 and source.viewers | to.viewers == everyone
+    if unlikely(not is_seen_by_all or size > MAX_MATCH_BITS or to.size == to.capacity):
         return False
-    topmost, any_copy, differences = -1, 0, 0
-    for index in range(size):
-        is_copy = cards[index] & KIND == kind
-        topmost = index if is_copy else topmost
-        any_copy |= cards[index] if is_copy else 0
-        differences |= cards[index] ^ cards[0]
-    if unlikely(topmost < 0 or to.size == to.capacity):
+    copies = match_bits(cards, size, KIND, kind)
+    if unlikely(copies == 0):
         return False
-    if unlikely(any_copy & ~cards[topmost] & everyone != 0):  # another copy is better known
-        return False
+    topmost = highest_bit(copies)
     if source.is_hand:
-        if unlikely(differences & BATCH != 0 and source.has_new_cards):
-            return False
+        if not all_match_first(source, ~KIND):
+            if match_bits(cards, size, ~BATCH, cards[topmost] & ~BATCH) != copies:
+                return False  # some seat knows one copy and not another
+            if source.has_new_cards and not all_match_first(source, BATCH):
+                return False
         source.has_new_cards = False
     put_in_reserved_space(to, take_out(source, topmost) | everyone)
     return True
+
+
+def all_match_first(pile: Pile, mask: int) -> bool:
+    cards = cards_in(pile)
+    return match_bits(cards, pile.size, mask, cards[0] & mask) == (1 << pile.size) - 1
 
 
 @not_inlined
@@ -242,10 +245,9 @@ def move_all(source: Pile, to: Pile) -> None:
         for _ in range(count):
             put_on_top(to, take_out(source, 0))
         return
-    cards, others, start, viewers = cards_in(source), cards_in(to), to.size, to.viewers
+    start = to.size
     source.size, to.size, to.has_new_cards = 0, start + count, True
-    for index in range(count):
-        others[start + index] = cards[index] | viewers
+    copy_words(cards_in(to), start, cards_in(source), count, ALL_BITS, to.viewers)
 
 
 def prepare_to_leave(source: Pile, to: Pile) -> None:
@@ -271,13 +273,14 @@ def pass_on(hands: Array[Pile], backwards: bool = False) -> None:
     for seat in range(len(hands)):
         before_showing(hands[seat])
     for seat in range(1, len(hands)):
-        exchange_segments(hands[0], hands[-seat if backwards else seat])
+        exchange_segments(hands[0], hands[len(hands) - seat if backwards else seat])
     for seat in range(len(hands)):
         show_all(hands[seat], hands[seat].viewers)
 
 
 def show_all(pile: Pile, seats: int) -> None:
-    update_words(cards_in(pile), pile.size, ALL_BITS, seats)
+    cards = cards_in(pile)
+    copy_words(cards, 0, cards, pile.size, ALL_BITS, seats)
 
 
 @not_inlined

@@ -8,7 +8,8 @@ import numpy as np
 
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import Int32
-from gameworks.kit.piles.pile import PILE_BYTES, Pile, cards_in
+from gameworks.kit.piles.pile import ALL_BITS, PILE_BYTES, Pile, cards_in
+from gameworks.kit.piles.word_arrays import LANES, copy_words, remove_word
 from gameworks.kit.primitives import not_inlined, record_at_offset
 from gameworks.kit.records import Record, size_of
 
@@ -65,9 +66,7 @@ def grow(pile: Pile, needed: int) -> bool:
     cards = cards_in(pile)
     assign_segment(pile, store.used, capacity)
     store.used += capacity
-    moved = cards_in(pile)
-    for index in range(pile.size):
-        moved[index] = cards[index]
+    copy_words(cards_in(pile), 0, cards, pile.size, ALL_BITS, 0)
     return True
 
 
@@ -125,11 +124,14 @@ def take_top(pile: Pile) -> int:
 
 
 def take_out(pile: Pile, index: int) -> int:
-    cards, size = cards_in(pile), pile.size - 1
+    cards, size = cards_in(pile), pile.size
     card: int = cards[index]
-    pile.size = size
-    for other in range(size):  # from 0, since the processor can predict that loop's length
-        cards[other] = cards[other + (other >= index)]
+    pile.size = size - 1
+    if size <= LANES:
+        remove_word(cards, size, index)
+    else:
+        for later in range(index + 1, size):
+            cards[later - 1] = cards[later]
     return card
 
 
