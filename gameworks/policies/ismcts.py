@@ -238,7 +238,7 @@ def information_set_key(seen: Any, words: int, legal: Any) -> int:
 def hash_in_word(key: int, record: Any, index: int) -> int:
     word = record_at_offset(record, 8 * index, Int64Ref).value
     key = wrapping_multiply(key ^ word, GOLDEN_GAMMA)
-    return key ^ key >> 29 & (1 << 35) - 1
+    return int(key ^ key >> 29 & (1 << 35) - 1)
 
 
 def bucket_for(config: MctsConfig, tree: Tree, key: int) -> Int64Ref:

@@ -137,7 +137,8 @@ async def moneylender(state: State, seat: Seat) -> None:
     hand = state.hand[seat]
     card = await choose(state, seat, Decision.MAY_TRASH, coppers(hand), card=Card.MONEYLENDER)
     trash(state, seat, card, hand)
-    state.coins += 3 * (card != NONE)
+    if card != NONE:
+        state.coins += 3
 
 
 def coppers(hand: Pile) -> list[int]:

@@ -110,10 +110,10 @@ def move_in_any_case(kind: int, source: Pile, to: Pile) -> None:
 
 @not_inlined
 def try_simple_move(kind: int, source: Pile, to: Pile) -> bool:
-    """The usual case, in which all see the card and learn nothing else. It makes no calls."""
+    """The usual case, in which all see the card and learn nothing else. False in any other."""
     cards, size, everyone = cards_in(source), source.size, source.everyone
     is_seen_by_all = source.viewers != 0 and source.viewers | to.viewers == everyone
-    if unlikely(not is_seen_by_all or size > MAX_MATCH_BITS or to.size == to.capacity):
+    if unlikely(not is_seen_by_all or size > MAX_MATCH_BITS or to.size >= to.capacity):
         return False
     copies = match_bits(cards, size, KIND, kind)
     if unlikely(copies == 0):

@@ -1,8 +1,8 @@
 """Operations on a whole array of 64-bit words, such as a pile's cards.
 
 These are the plain bodies. Compiled, they work on `LANES` words at once, so that a short pile
-takes no loop whose end the processor would have to guess. They check no index, and may touch up
-to `LANES` words past the end of an array, which they leave as they are.
+takes no loop whose end the processor would have to guess. They check no index, and may read and
+write back up to `LANES` words past the end of an array.
 """
 
 from typing import Any
