@@ -214,13 +214,9 @@ def best_score_wins(state: State, lowest: bool = False) -> None:
 
 
 def all_lose(state: State) -> None:
-    """End the game with no winner. It changes nothing in a game that was cut off."""
-    if unlikely(state.ledger.winners != 0):
-        raise InputError(
-            "all_lose is called in a game that is already won. Return after the win, or write "
-            "`if not state.over: all_lose(state)`."
-        )
-    if not state.over:
+    """End the game with no winner, even after a `win`. A game that was cut off stays so."""
+    if state.ledger.outcome != TRUNCATED:
+        state.ledger.winners = 0
         end(state, LOSS)
 
 

@@ -109,7 +109,7 @@ def test_each_mistake_is_named(cli, tmp_path, monkeypatch, kind, edit):
     done = run("check", broken(tmp_path, *edit), "--seed", 1, "--games", games)
     assert done.code == 1
     assert f"Mistake: {kind}." in done.out
-    if "resample" not in kind and kind.split()[-1] not in ("compiled", "fills"):
+    if "resample" not in kind and kind.split()[-1] not in ("compiled", "fills", "fix"):
         assert "up to then:" in done.out
         assert "gameworks replay" in done.out
 

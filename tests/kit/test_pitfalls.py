@@ -278,7 +278,6 @@ PITFALLS = {
     "state.carried += np.random.randint(2)": "seed does not fix",
     "win(state, state.players)": "no seat",
     "win(state, NONE)": "no seat",
-    "win(state, 0); all_lose(state)": "already won",
     "best_score_wins(state, lowest=True)": "low_score_leads=True",
     "state.score[NONE] += 1": "NONE used as an index",
     "state.carried += state.copy[card if action else NONE]": "NONE used as an index",
@@ -323,6 +322,7 @@ def test_high_scores_cannot_win_where_low_ones_lead(tmp_path):
     [
         ("win(state, 1); best_score_wins(state)", "win", (0, 1)),
         ("win(state, 1); win(state, 0)", "tie", (0.5, 0.5)),
+        ("win(state, 0); all_lose(state)", "loss", (0, 0)),
         ("all_lose(state); win(state, 0)", "loss", (0, 0)),
         ("all_lose(state); best_score_wins(state)", "loss", (0, 0)),
         ("while begin_turn(state, 0): pass\nbest_score_wins(state)", "truncated", (0, 0)),
@@ -331,7 +331,7 @@ def test_high_scores_cannot_win_where_low_ones_lead(tmp_path):
     ],
 )
 @pytest.mark.quick
-def test_the_first_ending_stands(tmp_path, ending, outcome, wins):
+def test_an_ending_that_follows_another(tmp_path, ending, outcome, wins):
     game = gw.game(race(tmp_path, ending), settings={"max_turns": 5})
     row = rows(game, compiled=False).iloc[0]
     assert (row.outcome, (row.win_0, row.win_1)) == (outcome, wins)

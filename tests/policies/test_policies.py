@@ -219,8 +219,11 @@ def test_every_bot_can_be_copied_pickled_and_repeated(name, bot):
         assert gw.simulate(twin_game, twin, 50, seed=3).table.equals(table)
 
 
-def test_a_policy_that_draws_from_elsewhere_gets_a_warning(capsys):
-    gw.policy(lambda seen, legal, rng: np.random.default_rng(rng.below(9)).integers(2))
-    assert capsys.readouterr().err == ""
-    gw.policy(lambda seen, legal, rng: np.random.choice(np.flatnonzero(legal)))
-    assert "not repeat" in capsys.readouterr().err
+def test_a_policy_may_seed_a_library_from_its_rng_and_from_nothing_else():
+    seeded = gw.policy(
+        lambda seen, legal, rng: int(np.random.default_rng(rng.below(9)).integers(1)), "python"
+    )
+    assert gw.simulate(gw.game("pig", 2, {"max_turns": 2}), seeded, games=2).games == 2
+    unseeded = gw.policy(lambda seen, legal, rng: np.random.choice(np.flatnonzero(legal)))
+    with pytest.raises(gw.InputError, match="the seed does not fix"):
+        gw.simulate("pig", unseeded, games=2)
