@@ -357,6 +357,6 @@ class FunctionLinter:
                 if callee is primitives.read_only and (parent := self.state_path(first)):
                     return replace(parent, read_only=lint_rules.READ_ONLY)
                 is_record = isinstance(record, type) and issubclass(record, Record)
-                if is_record and (callee is primitives.local or callee is primitives.view):
+                if is_record and callee is primitives.local:
                     return StatePath(record)
         return None

@@ -1,12 +1,14 @@
 """The one loop that plays every game. Like the rules, it runs compiled or as plain Python.
 
 A slot holds one game in play. With compiled policies, a single slot plays game after game. A policy
-in Python makes its slot wait, so many slots are kept going at once.
+in Python, or one that answers in batches, makes its slot wait, so many slots are kept going at
+once.
 """
 
 from collections.abc import Callable
 from typing import Any
 
+from gameworks.engine.queries import BatchPolicy, Query, QueryBatch
 from gameworks.kit.annotations import MAX_SEATS, Array, Int32, Pointer, array
 from gameworks.kit.primitives import (
     as_action,
@@ -86,6 +88,9 @@ class GameSlot(Record):
     flags: Pointer[Record]
     position: int
     python_policy: int
+    # One that waits in the queue of a compiled policy
+    queue: int
+    query: Query
 
 
 class Job(Record):
@@ -98,6 +103,7 @@ class Job(Record):
     slot_count: int
     slot_size: int
     current_slot: int
+    has_queues: bool  # whether slots wait for compiled policies, and not for Python
     games: Pointer[Array[int]]
     skipped_firings: Pointer[Array[int]]
     games_started: int
@@ -112,11 +118,44 @@ class Job(Record):
 
 
 def run_job(job: Job) -> int:
+    """Play until each slot is done or waits for Python. Returns how many wait, or -1 on failure."""
+    while True:
+        waiting = run_slots(job)
+        if waiting <= 0 or not job.has_queues or job.stop.value:
+            return waiting
+        for number in range(job.slot_count):
+            if slot_at(job, number).status == WAITING:
+                answer_queue(job, number)
+
+
+def slot_at(job: Job, number: int) -> GameSlot:
+    return record_at_offset(job.slots, number * job.slot_size, GameSlot)
+
+
+def answer_queue(job: Job, first: int) -> None:
+    """Answer this slot, and all later ones that wait for the same policy."""
+    policy, batch = reinterpret(slot_at(job, first).parameters, BatchPolicy), local(QueryBatch)
+    job.current_slot, batch.parameters = first, policy.parameters
+    for number in range(first, job.slot_count):
+        slot = slot_at(job, number)
+        if slot.status == WAITING and slot.queue == policy.queue:
+            copy_record(batch.queries[batch.count], slot.query)
+            batch.count += 1
+    call(policy.answer, batch)
+    answered = 0
+    for number in range(first, job.slot_count):
+        slot = slot_at(job, number)
+        if slot.status == WAITING and slot.queue == policy.queue:
+            slot.action, slot.status = batch.queries[answered].action, ANSWERED
+            answered += 1
+
+
+def run_slots(job: Job) -> int:
     """Run each slot until it waits or the games run out. Returns how many slots wait."""
     waiting = 0
     for number in range(job.slot_count):
         job.current_slot = number
-        slot = record_at_offset(job.slots, number * job.slot_size, GameSlot)
+        slot = slot_at(job, number)
         while not job.stop.value:
             if slot.status == FREE and job.games_started < len(job.games):
                 assign_game(job, slot)
@@ -323,6 +362,32 @@ def decide_function(
         return as_action(ask_policy(read_only(observation), legal, rng, slot.parameters))
 
     return decide
+
+
+def query_function(
+    fill_observation: Callable[[Any, int, Any], None], observation_type: type[Record]
+) -> Callable[[Any], int]:
+    size = size_of(observation_type)
+
+    def ask_batch_policy(slot: Any) -> int:
+        policy, query = reinterpret(slot.parameters, BatchPolicy), local(Query)
+        observation = local(observation_type)
+        fill_observation(slot.state, slot.state.seat, observation)
+        query.legal, query.game = slot.legal, slot.game
+        query.position = slot.state.ledger.policy_position
+        if policy.queue:
+            copy_bytes(slot.observation, observation, size)
+            query.observation = slot.observation
+            copy_record(slot.query, query)
+            slot.queue, slot.status = policy.queue, WAITING
+            return 0
+        query.observation, batch = observation, local(QueryBatch)
+        batch.parameters, batch.count = policy.parameters, 1
+        copy_record(batch.queries[0], query)
+        call(policy.answer, batch)
+        return batch.queries[0].action
+
+    return ask_batch_policy
 
 
 def python_handoff_function(

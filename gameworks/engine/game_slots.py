@@ -38,11 +38,15 @@ class StopSignal:
         self.flag = driver.BoolRef()
         self._event = threading.Event()
         self.is_set = self._event.is_set
-        self.first_slot: Any = None
+        self.playing: tuple[driver.Job, Any] | None = None
+        """The job that it would stop, and that job's slots."""
 
     def current_game(self) -> int | None:
-        """The index of the game that the first slot is playing; None before play starts."""
-        return None if self.first_slot is None else int(self.first_slot["game"][0])
+        """The index of the game that is being played; None before play starts."""
+        if self.playing is None:
+            return None
+        job, slots = self.playing
+        return int(slots["game"][job.current_slot])
 
     def set(self) -> None:
         self.flag.value = True
@@ -86,13 +90,12 @@ class GameSlots:
         size = max((player.memory_bytes for player in players), default=0)
         self.policy_memory = np.zeros((count, size), np.uint8)
 
-        self.stop.first_slot = self.array
         self.array["max_steps"] = game.settings.max_steps
         self._set_pointers()
 
         self.job = job = driver.Job()
         job.advance = advance
-        job.stop = self.stop.flag
+        job.stop, self.stop.playing = self.stop.flag, (job, self.array)
         job.slots, job.slot_count = self.memory, count
         job.slot_size = size_of(layout.slot)
         if seatings.count:

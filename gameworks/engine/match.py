@@ -15,8 +15,9 @@ from gameworks.engine.driver import RESUMED
 from gameworks.engine.game import Game, layout_of, rules_of, start_of
 from gameworks.engine.game_slots import GameSlots, StopSignal
 from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
+from gameworks.engine.queries import MAX_QUERIES
 from gameworks.engine.rows import Columns, Rows, Scoring
-from gameworks.engine.seating import Lineup, SeatedPolicy, Seatings
+from gameworks.engine.seating import Lineup, SeatedPolicy, Seatings, with_queues
 from gameworks.engine.specialised_loop import SpecialisedLoop
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.files.errors import InputError, PlayError
@@ -84,6 +85,7 @@ class Match:
         per_seat, count = layout.per_seat_counters, self.draws.count * bool(self.drawn)
         self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
         self._lineup: Lineup | None = None
+        self._queued: Seatings | None = None
         self._specialised: SpecialisedLoop | None = None
         self._seating_lock, self._is_refreshed = threading.Lock(), False
         self._entries_per_game = 600
@@ -129,6 +131,12 @@ class Match:
         vars(moved).update(vars(self), game=position, seed=seed)
         return moved
 
+    def one_at_a_time(self) -> "Match":
+        """The same match, without playing games side by side for a policy that takes batches."""
+        twin = self.at(self.game, self.seed)
+        twin._queued = None
+        return twin
+
     @property
     def lineup(self) -> Lineup:
         """The seated policies. The first call compiles what is not in the cache."""
@@ -148,7 +156,11 @@ class Match:
                 if start_of(self.game):
                     layout.resume(self.compiled)
                 lineup = [seated[id(policy)] for policy in self.policies]
-                self._seatings, self._lineup = Seatings(lineup, self.draws), lineup
+                self._seatings = Seatings(lineup, self.draws)
+                is_native = self.compiled and not self._seatings.in_python
+                queued = with_queues(lineup) if is_native else None
+                self._queued = Seatings(queued, self.draws) if queued else None
+                self._lineup = lineup
             return self._lineup
 
     @property
@@ -168,8 +180,9 @@ class Match:
             games = np.arange(games.start, games.stop, games.step)
         indices = np.ascontiguousarray(games, np.int64)
         in_python = self.compiled and self.needs_python
-        count = min(len(indices), SLOTS_FOR_PYTHON) if in_python else 1
-        slots = self._slots(indices, count, stop, log)
+        queued = self._queued if self.lineup and log is None else None
+        count = min(len(indices), SLOTS_FOR_PYTHON if in_python else MAX_QUERIES if queued else 1)
+        slots = self._slots(indices, count, stop, log, queued)
 
         layout = layout_of(self.game)
         offsets = np.array(list(layout.columns(self.game.players).values()), np.int64)
@@ -194,13 +207,18 @@ class Match:
         return Rows(self.columns, indices, values[:, : len(indices)])
 
     def _slots(
-        self, games: NDArray[np.int64], count: int, stop: StopSignal | None, log: Log | None
+        self,
+        games: NDArray[np.int64],
+        count: int,
+        stop: StopSignal | None,
+        log: Log | None,
+        queued: Seatings | None = None,
     ) -> GameSlots:
         self.lineup  # noqa: B018
         specialised = self._specialised.entry if self._specialised and log is None else None
         advance = specialised or self._advance
-        slots = GameSlots(self.game, self._seatings, self.seed, count, advance, stop, log)
-        slots.job.games = games
+        slots = GameSlots(self.game, queued or self._seatings, self.seed, count, advance, stop, log)
+        slots.job.games, slots.job.has_queues = games, queued is not None
         return slots
 
     def paused(self, index: int, steps: Sequence[int]) -> Iterator[Any]:

@@ -1,5 +1,6 @@
 """A policy once it is seated at a game: the form in which the engine runs it."""
 
+import copy
 import dis
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine import driver
 from gameworks.engine.draws import NO_DRAWS, Draws
 from gameworks.engine.game import Game, layout_of
+from gameworks.engine.queries import BatchPolicy
 from gameworks.kit.memory import memory_over
 from gameworks.kit.records import Record, Records, address_of, bytes_of, dtype_of, size_of
 
@@ -32,8 +34,6 @@ class SeatedPolicy:
     """Whether the user answers, through a `Batch`, an environment or `gameworks play`."""
     composite: bool = False
     """Whether it searches, runs a network or calls other policies."""
-    keep_alive: Any = None
-    """Whatever `parameters` points to, which must live as long."""
     workspace_bytes: int = 0
     """The scratch memory that it needs at `slot.workspace`, for the length of one decision."""
     memory_bytes: int = 0
@@ -78,6 +78,26 @@ def seat_function(
     return SeatedPolicy(
         name, EntryPoint(decide, layout.slot, compiled, f"the policy {label}"), parameters
     )
+
+
+def seat_batch_policy(
+    game: Game, name: str, answer: EntryPoint, parameters: Record
+) -> SeatedPolicy:
+    """`answer` takes a `QueryBatch`, which points to these parameters."""
+    policy = BatchPolicy()
+    policy.answer, policy.parameters = answer, parameters
+    return SeatedPolicy(name, layout_of(game).query(answer.compiled), policy, composite=True)
+
+
+def with_queues(lineup: Lineup) -> Lineup | None:
+    """The lineup in which the policies that answer in batches wait; None if it has none."""
+    queued: dict[int, SeatedPolicy] = {}
+    for player in (player for seat in lineup for player in seat):
+        if isinstance(player.parameters, BatchPolicy) and id(player) not in queued:
+            policy = copy.copy(player.parameters)
+            policy.queue = len(queued) + 1
+            queued[id(player)] = replace(player, parameters=policy)
+    return [[queued.get(id(each), each) for each in seat] for seat in lineup] if queued else None
 
 
 def _leave_observation_blank(state: Any, seat: int, observation: Any) -> None:

@@ -64,6 +64,7 @@ class StateLayout:
         self._python_handoff = driver.python_handoff_function(
             self.fill_observation, self.observation, len(rules.actions)
         )
+        self._query = driver.query_function(self.fill_observation, self.observation)
         if rules.legal:
             resample = rules.resample or nothing_hidden
             self._resume = driver.resume_function(rules.state, rules.legal, resample)
@@ -170,6 +171,9 @@ class StateLayout:
 
     def python_handoff(self, compiled: bool) -> EntryPoint:
         return self._entry(self._python_handoff, compiled, f"the observations of {self.rules.name}")
+
+    def query(self, compiled: bool) -> EntryPoint:
+        return self._entry(self._query, compiled, "a learned bot")
 
     def resume(self, compiled: bool) -> EntryPoint:
         return self._entry(self._resume, compiled, f"the positions of {self.rules.name}")

@@ -17,7 +17,6 @@ from gameworks.kit.records import (
     Record,
     bytes_of,
     hidden_fields_of,
-    record_at,
     share_targets,
     size_of,
 )
@@ -90,10 +89,6 @@ def not_none(index: Any) -> Any:
 def local(record: type[R]) -> R:
     """A zeroed record that lasts until the calling function returns."""
     return record()
-
-
-def view(record: type[R], address: int) -> R:
-    return record_at(record, address)
 
 
 def reinterpret(record: Record, kind: type[R]) -> R:

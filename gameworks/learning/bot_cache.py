@@ -19,6 +19,7 @@ from gameworks.files.terminal import print_stderr
 from gameworks.learning.config import TrainingConfig
 from gameworks.learning.training import run_training
 from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.network.records import DEFAULT_WIDTH
 from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import match_of
 from gameworks.runs.pool import Pool, usable_cores
@@ -100,6 +101,8 @@ def cache_key(config: TrainingConfig) -> Fingerprint:
         parts += [rival, constraints, list(map(_game_key, config.variants))]
     if config.explored_cards:
         parts.append(config.explored_cards)
+    if config.network_width != DEFAULT_WIDTH:
+        parts.append(config.network_width)
     return users_fingerprint(*parts)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gameworks.engine.game import Game, without_position
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints
+from gameworks.policies.network.records import DEFAULT_WIDTH
 from gameworks.policies.network.weights import Checkpoint
 
 
@@ -26,8 +27,14 @@ class TrainingConfig:
     """Cards that have changed, and get forced exploration."""
     variants: tuple[Game, ...] = ()
     """If there are any, its rollouts rotate among these, in place of `game`."""
+    width: int = DEFAULT_WIDTH
+    """Of a new network. One that is fine-tuned keeps its own."""
 
     def __post_init__(self) -> None:
         """A bot learns the whole game, even if it will play from a position."""
         object.__setattr__(self, "game", without_position(self.game))
         object.__setattr__(self, "variants", tuple(map(without_position, self.variants)))
+
+    @property
+    def network_width(self) -> int:
+        return self.initial_checkpoint.description.width if self.initial_checkpoint else self.width

@@ -1,6 +1,6 @@
 """Statistics of observations under random play, which decide how a game's inputs are encoded."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
@@ -24,13 +24,8 @@ class ObservationStats:
 
 
 def observation_stats(game: Game, seed: int) -> ObservationStats:
-    batch, rng, seen = Batch(game, GAMES, seed), np.random.default_rng(seed), []
-    for _ in range(STEPS):
-        seen.append(batch._slots.observations[~batch.done])
-        batch.step((batch.legal + rng.random(batch.legal.shape)).argmax(axis=1))
-        batch.reset(batch.done)
-    observations = np.concatenate(seen)
-    if not len(observations):
+    observations = _random_observations(game, seed)
+    if not observations.size:
         return ObservationStats({}, [])
     masks = [
         field
@@ -47,6 +42,20 @@ def observation_stats(game: Game, seed: int) -> ObservationStats:
     return ObservationStats(modes, masks)
 
 
+def _random_observations(game: Game, seed: int) -> Any:
+    """A row for each word of an observation, and a column for each decision."""
+    batch, rng, count = Batch(game, GAMES, seed), np.random.default_rng(seed), 0
+    words = batch._slots.observations.view(np.int64)
+    seen = np.empty((words.shape[1], GAMES * STEPS), np.int64)
+    for _ in range(STEPS):
+        playing = words[~batch.done]
+        seen[:, count : count + len(playing)] = playing.T
+        count += len(playing)
+        batch.step((batch.legal + rng.random(batch.legal.shape)).argmax(axis=1))
+        batch.reset(batch.done)
+    return seen[:, :count]
+
+
 def _grouped(
     entries: list[ObservationEntry], key: Callable[[ObservationEntry], str]
 ) -> dict[str, list[ObservationEntry]]:
@@ -59,12 +68,13 @@ def _grouped(
 
 def _value_counts(observations: Any, entries: list[ObservationEntry]) -> tuple[Any, Any]:
     """The values that these entries took, and how often."""
-    values = []
+    totals: Counter[int] = Counter()
     for entry in entries:
         word, shift = divmod(entry.first_bit, 64)
-        signed = observations.view(np.int64)[:, word] << 64 - shift - entry.bits >> 64 - entry.bits
-        values.append(signed & 1 if entry.bits == 1 else signed)
-    return np.unique(np.concatenate(values), return_counts=True)
+        signed = observations[word] << 64 - shift - entry.bits >> 64 - entry.bits
+        numbers, counts = np.unique(signed & 1 if entry.bits == 1 else signed, return_counts=True)
+        totals.update(dict(zip(numbers.tolist(), counts.tolist(), strict=True)))
+    return np.array(list(totals)), np.array(list(totals.values()))
 
 
 def _is_bitmask(numbers: Any, counts: Any) -> bool:

@@ -21,6 +21,9 @@ class TrainingResult:
     """Checkpoints, from early in the run to the final weights."""
     seconds: float
     interrupted: bool
+    games: int
+    lookups: int
+    """The embeddings that its games looked up: a measure of the network's work."""
 
 
 def run_training(
@@ -53,4 +56,5 @@ def run_training(
             interrupted = True
     last = trainer.checkpoint()
     earlier = [each for each in checkpoints if each.description.decisions < trainer.decisions]
-    return TrainingResult([*earlier, last], time.monotonic() - began, interrupted)
+    seconds = time.monotonic() - began
+    return TrainingResult([*earlier, last], seconds, interrupted, trainer.games, trainer.lookups)

@@ -37,14 +37,13 @@ from gameworks.kit.state import TRUNCATED
 from gameworks.kit.streams import GOLDEN_GAMMA, Rng, derive_key, mix64
 from gameworks.policies.determinization import SearchHooks, detach_from_real_game, limit_horizon
 from gameworks.policies.network.forward import (
-    Activations,
-    encode_observation,
-    forward_pass,
+    compute_logits,
     portable_exp,
     predict_value,
-    seat_offset,
+    run_trunk,
 )
-from gameworks.policies.network.records import Logits, Network, Sample
+from gameworks.policies.network.lookups import add_decision, seat_offset
+from gameworks.policies.network.records import ForwardPass, Logits, Network
 
 MAX_DEPTH = 256
 PRIOR_TEMPERATURE = 2.0
@@ -199,16 +198,16 @@ def default_action(world: Any) -> int:
 
 
 def evaluate_with_network(config: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
-    network, sample = config.guide, scratch(Sample)
-    activations, logits = scratch(Activations), scratch(Logits).at
-    encode_observation(network, seen, world.legal, sample)
-    forward_pass(network.weights, sample, activations, logits)
+    network, batch, logits = config.guide, scratch(ForwardPass), scratch(Logits).at
+    batch.count = 0
+    add_decision(network, batch, seen, world.legal)
+    run_trunk(network, batch)
+    sample, output = batch.samples[0], batch.output[0]
     for seat in range(network.players):
-        value = predict_value(
-            network.weights, activations, seat_offset(network, world.state.seat, seat)
-        )
+        value = predict_value(network, output, seat_offset(network.players, sample.seat, seat))
         tree.values[seat] = config.zero + config.unit * value
     if node:
+        compute_logits(network, batch.lookups[0], sample, output, logits)
         total = 0.0
         for rank in range(sample.legal_count):
             logits[rank] = portable_exp(logits[rank] / PRIOR_TEMPERATURE)

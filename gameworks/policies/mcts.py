@@ -84,20 +84,13 @@ class MctsPolicy(Policy):
         config.workspace_bytes = min(8 * config.buckets + nodes, MAX_TREE_BYTES)
         config.advance = layout.advance(compiled)
         config.pausing, config.playing = seatings
-        guide = None
         if isinstance(self._guide, NetworkPolicy):
-            guide = self._guide._network(game)
-            config.guide = guide[0]
+            config.guide = self._guide._network(game)
             config.zero, config.unit = self._guide._weights.description.payoff
-        function = mcts_function(layout, search_hooks_of(game, "mcts"), bool(guide))
+        function = mcts_function(layout, search_hooks_of(game, "mcts"), bool(self._guide))
         entry = EntryPoint(function, layout.slot, compiled, "the policy mcts")
         searcher = SeatedPolicy(
-            self.name,
-            entry,
-            config,
-            composite=True,
-            keep_alive=guide,
-            workspace_bytes=config.workspace_bytes,
+            self.name, entry, config, composite=True, workspace_bytes=config.workspace_bytes
         )
         return at_free_choices(game, searcher, default)
 

@@ -4,80 +4,104 @@ import numpy as np
 import pytest
 
 import gameworks as gw
-from gameworks.kit.primitives import view
 from gameworks.learning import ppo
 from gameworks.learning.config import TrainingConfig
+from gameworks.learning.epoch import ADAM, minibatch_tasks
+from gameworks.learning.records import Objective
 from gameworks.learning.trainer import Trainer
-from gameworks.policies.network.forward import Activations, forward_pass, predict_value
-from gameworks.policies.network.records import DENSE_VECTORS, HIDDEN_WEIGHTS, VALUE_HEAD, Sample
+from gameworks.policies.network.records import HIDDEN_WEIGHTS, Sample, dense_rows, value_head_row
+from gameworks.policies.network.value_codes import factors
 
 SAMPLES = 6
 STEP = 1e-4  # a longer one crosses the kinks of the ReLUs
 
 
-@pytest.fixture(scope="module")
-def shard():
-    trainer = Trainer(TrainingConfig(gw.game("love_letter", players=3), seed=1))
-    trainer.vectors[:] = np.random.default_rng(1).normal(0, 0.1, trainer.vectors.shape)
-    trainer.hidden_transposed[:] = trainer.vectors[HIDDEN_WEIGHTS:VALUE_HEAD].T
+@pytest.fixture(scope="module", params=[64, pytest.param(128, marks=pytest.mark.slow)])
+def trainer(request):
+    """With random weights, after one small rollout."""
+    trainer = Trainer(TrainingConfig(gw.game("love_letter", players=3), 1, width=request.param))
+    trainer.matrix.place(np.arange(trainer.encoding.row_count))
+    trainer.weights[:] = np.random.default_rng(1).normal(0, 0.1, trainer.weights.shape)
+    trainer.hidden_transposed[:] = hidden_layer(trainer).T
     trainer.reward_scale = 0.0, 1.0
-    shard = trainer.shards[0]
-    shard.collect_rollout(2)
-    shard.batch.gae_lambda, shard.batch.advantage_scale, shard.batch.entropy_coef = 0.9, 2.0, 0.3
-    shard.compute_advantages()
-    return shard
+    trainer.collect_rollout(2)
+    trainer.epoch.objective.advantage_scale, trainer.epoch.objective.entropy_coef = 2.0, 0.3
+    trainer.compute_advantages(trainer.shards[0], 0.9)
+    return trainer
 
 
-def samples(shard):
-    return [view(Sample, int(address)) for address in shard.samples[: shard.batch.size]]
+def hidden_layer(trainer):
+    return trainer.weights[HIDDEN_WEIGHTS : value_head_row(trainer.encoding.blocks)]
 
 
-def objective(shard):
+def logits_and_values(trainer, sample):
+    """The network, written out from its definition."""
+    weights, lookups = trainer.weights.astype(float), trainer.shards[0].lookups
+    trunk, head = (lookups[sample[f"{k}_start"] : sample[f"{k}_stop"]] for k in ("trunk", "head"))
+
+    def embedded(lookups):
+        factor = factors()["double"][lookups["factor"], None]
+        return factor * weights[trainer.matrix.places[lookups["embedding"]]]
+
+    first = np.maximum(weights[0] + embedded(trunk).sum(axis=0), 0)
+    output = first + np.maximum(weights[1] + first @ hidden_layer(trainer), 0)
+    values = weights[value_head_row(trainer.encoding.blocks) :][:3] @ output
+    return np.bincount(head["target"], embedded(head) @ output), np.roll(values, sample["seat"])
+
+
+def objective(trainer):
     """The objective of training, written out from its definition."""
-    batch, total = shard.batch, 0.0
-    for number in shard.permutation[:SAMPLES]:
-        sample, activations = samples(shard)[number], Activations()
-        logits = [0.0] * sample.legal_count
-        forward_pass(batch.weights, sample, activations, logits)
-        probs = np.exp(logits) / np.exp(logits).sum()
-        surrogate = probs[sample.chosen] / sample.old_prob * sample.advantage
-        total += batch.advantage_scale * (surrogate - batch.entropy_coef * probs @ np.log(probs))
-        for seat, target in enumerate(shard.values[number]):
-            place = (seat - sample.seat) % 3
-            error = target - predict_value(batch.weights, activations, place)
-            total -= ppo.VALUE_COEF * error**2 / (4 if place else 2)
+    shard, coefs, total = trainer.shards[0], trainer.epoch.objective, 0.0
+    for number in shard.data.shuffled:
+        sample = shard.samples[number]
+        logits, values = logits_and_values(trainer, sample)
+        probs = softmax(logits)
+        surrogate = probs[sample["chosen"]] / sample["old_prob"] * sample["advantage"]
+        total += coefs.advantage_scale * (surrogate - coefs.entropy_coef * probs @ np.log(probs))
+        for seat, error in enumerate(shard.values[number] - values):
+            total -= ppo.VALUE_COEF * error**2 / (2 if seat == sample["seat"] else 4)
     return total
 
 
-def test_gradients_agree_with_finite_differences(shard):
-    shard.batch.minibatch_start, shard.batch.minibatch_stop = 0, SAMPLES
-    shard.trainer.compute_gradients(shard.batch)
-    vectors, rng = shard.trainer.vectors, np.random.default_rng(2)
-    used = np.flatnonzero(shard.gradients.any(axis=1))
-    actions = shard.trainer.encoding.action_table
+def test_a_rollout_is_sampled_from_the_network(trainer):
+    shard = trainer.shards[0]
+    for sample in shard.samples[: shard.size]:
+        probs = softmax(logits_and_values(trainer, sample)[0])
+        assert sample["old_prob"] == pytest.approx(probs[sample["chosen"]], rel=0.02)
+
+
+def test_gradients_agree_with_finite_differences(trainer):
+    shard, weights, rng = trainer.shards[0], trainer.weights, np.random.default_rng(2)
+    shard.data.shuffled = np.array(shard.data.shuffled[:SAMPLES])
+    trainer.epoch.tasks = minibatch_tasks(1)[:1]
+    trainer.run_epoch(1)
+    used, blocks = np.flatnonzero(shard.gradients.any(axis=1)), trainer.encoding.blocks
+    in_head = np.isin(used, trainer.matrix.places[trainer.encoding.policy_head])
     parts = [
         used[:1],
         used[1:2],
-        used[2:VALUE_HEAD],
-        used[used >= VALUE_HEAD][:3],
-        used[used >= actions],
+        used[(used >= HIDDEN_WEIGHTS) & (used < value_head_row(blocks))],
+        used[used >= value_head_row(blocks)][:3],
+        used[in_head],
+        used[~in_head & (used >= dense_rows(blocks))],
     ]
     for part in parts:
-        direction, before, ends = rng.normal(size=(len(part), 64)), vectors[part], []
+        direction, before, ends = rng.normal(size=weights[part].shape), weights[part], []
         direction *= STEP / math.sqrt(len(part))
         for sign in (1, -1):
-            vectors[part] = before + sign * direction
-            ends.append(objective(shard))
-        vectors[part] = before
+            weights[part] = before + sign * direction
+            ends.append(objective(trainer))
+        weights[part] = before
         slope = (shard.gradients[part] * direction).sum()
         assert (ends[0] - ends[1]) / 2 == pytest.approx(slope, rel=0.03)
 
 
-def test_a_seats_last_decision_is_judged_by_the_games_result(shard):
-    last = {(each.row, each.seat): number for number, each in enumerate(samples(shard))}
+def test_a_seats_last_decision_is_judged_by_the_games_result(trainer):
+    shard = trainer.shards[0]
+    last = {shard.samples[["game", "seat"]][n].item(): n for n in shard.in_order()}
     assert len(last) == 6
-    for (row, _), number in last.items():
-        assert shard.values[number].tolist() == shard.rewards[row].tolist()
+    for (game, _), number in last.items():
+        assert shard.values[number].tolist() == shard.rewards[game].tolist()
 
 
 def softmax(logits):
@@ -89,11 +113,11 @@ LOGITS = np.array([0.0, -0.7, -1.5])
 
 def logit_gradients(logits, old_prob, advantage, entropy_coef=0.0):
     """Ours, for a sample that chose action 1."""
-    batch, sample, gradients = ppo.RolloutBatch(), Sample(), logits.tolist()
-    batch.advantage_scale, batch.entropy_coef = 1.0, entropy_coef
+    coefs, sample, gradients = Objective(), Sample(), logits.tolist()
+    coefs.advantage_scale, coefs.entropy_coef = 1.0, entropy_coef
     sample.legal_count, sample.chosen = len(logits), 1
     sample.old_prob, sample.advantage = old_prob, advantage
-    ppo.logit_gradients(batch, sample, gradients, [0.0] * len(logits))
+    ppo.logit_gradients(coefs, sample, gradients, [0.0] * len(logits))
     return gradients
 
 
@@ -135,24 +159,30 @@ def test_a_forced_action_that_is_already_unlikely_can_rise_but_not_fall():
 
 def test_adam_follows_its_formula_and_skips_embeddings_without_a_gradient():
     trainer, rng = Trainer(TrainingConfig(gw.game("pig"), seed=1)), np.random.default_rng(3)
-    weights = trainer.vectors.astype(float)
+    trainer.matrix.place(np.arange(trainer.encoding.row_count))
+    tasks = minibatch_tasks(1)
+    tasks["after"] = 0
+    trainer.epoch.tasks = tasks[tasks["jobs"] == ADAM]
+    weights = trainer.weights.astype(float)
     first, second = np.zeros_like(weights), np.zeros_like(weights)
+    is_dense = np.arange(len(weights)) < dense_rows(1)  # those need no flag
     for rate in (0.1, 0.05, 0.02, 0.01):
-        flagged = rng.random(len(weights)) < 0.5
-        flagged[:DENSE_VECTORS] = False  # the dense layers need no flag
-        rows = flagged | (np.arange(len(weights)) < DENSE_VECTORS)
-        trainer.has_gradient[: len(weights)] = flagged
+        rows = np.flatnonzero(is_dense)
         for shard in trainer.shards:
-            shard.gradients[rows] = rng.normal(0, 3, weights[rows].shape)
+            flagged = (rng.random(len(weights)) < 0.2) & ~is_dense
+            shard.data.has_gradient[: len(weights)] = flagged
+            own = np.flatnonzero(flagged | is_dense)
+            shard.gradients[own] = rng.normal(0, 3, weights[own].shape)
+            rows = np.union1d(rows, own)
         gradient = sum(shard.gradients[rows].astype(float) for shard in trainer.shards)
         first[rows] = 0.9 * first[rows] + 0.1 * gradient
         second[rows] = 0.99 * second[rows] + 0.01 * gradient**2
         weights[rows] += rate * first[rows] / (np.sqrt(second[rows]) + 0.5)
 
-        trainer.adam.learning_rate = rate
-        trainer.adam_step(trainer.adam)
+        trainer.epoch.learning_rate = rate
+        trainer.run_epoch(1)
 
-        np.testing.assert_allclose(trainer.vectors, weights, atol=1e-6)
-        assert not trainer.has_gradient.any()
+        np.testing.assert_allclose(trainer.weights, weights, atol=1e-6)
+        assert not any(any(shard.data.has_gradient) for shard in trainer.shards)
         assert not any(shard.gradients.any() for shard in trainer.shards)
-        assert (trainer.hidden_transposed == trainer.vectors[HIDDEN_WEIGHTS:VALUE_HEAD].T).all()
+        assert (trainer.hidden_transposed == hidden_layer(trainer).T).all()

@@ -1,17 +1,24 @@
 """Training takes seconds here. How strong the bots get is measured in `benchmarks/`."""
 
+import io
 import shutil
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import gameworks as gw
-from gameworks.learning import trainer
+from gameworks.analysis.bots.training import judging_games
+from gameworks.learning import shard, trainer
+from gameworks.learning.config import TrainingConfig
+from gameworks.learning.training import TrainingResult
 from gameworks.policies.network.weights import Checkpoint
+from gameworks.runs.arguments import match_of
 from tests.wording import mentions
 
 FORMAT_1 = Path(__file__).with_name("format_1")
+FORMAT_2 = Path(__file__).with_name("format_2")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +47,36 @@ def test_a_seed_and_decisions_give_one_bot_with_any_workers():
     def trained(seed, workers):
         return gw.train("pig", decisions=40_000, seed=seed, workers=workers)._weights.content
 
-    assert trained(1, 1) == trained(1, 3) != trained(2, 1)
+    assert trained(1, 1) == trained(1, 2) == trained(1, 5) != trained(2, 1)
+
+
+def test_a_rollout_that_does_not_fit_keeps_its_first_decisions_with_any_workers(monkeypatch):
+    monkeypatch.setattr(shard, "SHARD_SAMPLES", 300)
+
+    def kept(workers):
+        with closing(trainer.Trainer(TrainingConfig(gw.game("pig"), 1), workers)) as learner:
+            learner.collect_rollout(40)
+        first = learner.shards[0]
+        return first.samples[["game", "seat", "chosen"]][: first.size].tolist()
+
+    games = [game for game, _, _ in kept(1)]
+    assert len(games) == 300 and games == sorted(games) and kept(6) == kept(1)
+
+
+def test_the_games_do_not_depend_on_the_batch(bot):
+    lineup = [bot, FORMAT_1 / "pig.bot", "hold"]
+    match = match_of(gw.game("pig", players=3), lineup, 1)
+    alone = match.one_at_a_time().play(range(50))
+    assert (match.play(range(50)).values == alone.values).all()
+    assert (match.play(range(45, 50)).values == alone.values[:, 45:]).all()
+
+
+def test_a_slow_game_is_judged_on_no_more_games_than_it_was_trained_on():
+    def games(trained_games, lookups_per_game):
+        trained = TrainingResult([], 1.0, False, trained_games, trained_games * lookups_per_game)
+        return judging_games(trained, tables=10)
+
+    assert [games(500, 3000), games(3000, 10**6), games(5, 10**7)] == [4000, 300, 100]
 
 
 def test_its_file_plays_the_same_games_compiled_or_plain(bot, file):
@@ -58,6 +94,28 @@ def test_it_plays_and_trains_on_at_another_table(bot):
 def test_a_file_in_format_1_plays_its_stored_games():
     table = rows([FORMAT_1 / "pig.bot", "hold"], games=20)
     assert table.to_csv(index=False, lineterminator="\n") == (FORMAT_1 / "rows.csv").read_text()
+
+
+def test_a_file_in_format_2_plays_its_stored_games_compiled_or_plain():
+    lineup = [FORMAT_2 / "pig.bot", "hold"]
+    table = rows(lineup, games=20)
+    assert table.to_csv(index=False, lineterminator="\n") == (FORMAT_2 / "rows.csv").read_text()
+    assert rows(lineup, games=1, compiled=False).equals(table[:1])
+
+
+@pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2])
+def test_a_file_is_written_again_as_it_was_read(folder):
+    written = zipfile.ZipFile(io.BytesIO(Checkpoint.read(folder / "pig.bot").content))
+    assert written.read("bot.json") == zipfile.Path(folder / "pig.bot", "bot.json").read_bytes()
+
+
+@pytest.mark.slow
+def test_a_wider_bot_learns_and_keeps_its_width(cli, tmp_path):
+    wide = tmp_path / "wide.bot"
+    cli("train", "pig", "--width", 128, "--decisions", 300_000, "--seed", 1, "--out", wide)
+    onward = gw.train("pig", decisions=10_000, seed=1, start=wide)
+    assert onward._weights.vectors.shape[1] == 128
+    assert onward.table.set_index("against")["value"]["random"] > 0.85
 
 
 @pytest.mark.parametrize(
@@ -91,8 +149,7 @@ def test_a_bot_is_refused_once_the_fields_have_changed_but_passes_on_what_it_kne
     with pytest.raises(gw.InputError, match=r"field luck.*changed"):
         rows(file, edited, compiled=False)
     weights = Checkpoint.read(file)
-    encoding = trainer.Encoding(gw.game(edited), weights.description.usual, [])
-    assert weights.for_encoding(encoding).any(axis=1).sum() == len(weights.vectors)
+    assert weights.matrix_for(gw.game(edited)).array.any(axis=1).sum() == len(weights.vectors)
 
 
 def test_a_stored_run_keeps_a_copy_of_its_bot(file, tmp_path):
@@ -147,6 +204,8 @@ def test_exploit_beats_a_timid_policy(cli):
     [
         (["pig", "--seconds", 5, "--decisions", 20000], "not both"),
         (["pig", "--seconds", 0], "must be above 0"),
+        (["pig", "--width", 100], "multiple of 64"),
+        (["pig", "--width", 128, "--start", FORMAT_1 / "pig.bot"], "has a width of 64"),
         (["pig", "--out", "pig.csv"], "ends in .bot"),
         (["pig", "--start", "hold"], "trained bot"),
         (["snakes_and_ladders"], "nothing to learn"),

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from gameworks.compiler.vectors import VECTOR_LENGTH
 from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number
@@ -11,6 +12,7 @@ from gameworks.learning.training import MAX_DECISIONS, TrainingResult, run_train
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy, fallback_policy
+from gameworks.policies.network.records import DEFAULT_WIDTH, MAX_WIDTH
 from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import checked_int, match_of, seed_or_random
 from gameworks.runs.pool import Pool
@@ -20,16 +22,44 @@ MAX_SECONDS = 7 * 24 * 3600
 
 
 def course_of(
-    game: Game, seconds: Any, decisions: Any, seed: Any, rival: Policy | None, start: Any
+    game: Game,
+    seconds: Any,
+    decisions: Any,
+    seed: Any,
+    rival: Policy | None,
+    start: Any,
+    width: Any = None,
 ) -> TrainingConfig:
     if seconds is not None and decisions is not None:
         raise InputError("Give seconds or decisions, not both.")
     count = 0 if decisions is None else checked_int("decisions", decisions, 10_000, MAX_DECISIONS)
     time = 0.0 if count else USUAL_SECONDS if seconds is None else _seconds(seconds)
     others = fallback_policy(game, "learned", {}, lambda given: resolve(game, given))
+    weights = _weights_of(game, start)
     return TrainingConfig(
-        game, seed_or_random(seed), count, time, others, rival, _weights_of(game, start)
+        game,
+        seed_or_random(seed),
+        count,
+        time,
+        others,
+        rival,
+        weights,
+        width=_width(width, weights),
     )
+
+
+def _width(given: Any, start: Checkpoint | None) -> int:
+    if given is None:
+        return DEFAULT_WIDTH
+    width = checked_int("width", given, VECTOR_LENGTH, MAX_WIDTH)
+    if width % VECTOR_LENGTH:
+        raise InputError(f"width must be a multiple of {VECTOR_LENGTH}, such as 128, not {width}.")
+    if start and start.description.width != width:
+        raise InputError(
+            f"The bot given as start has a width of {start.description.width}, which cannot change "
+            f"to {width}. Leave out width to keep it, or start to train a new bot."
+        )
+    return width
 
 
 def _seconds(given: Any) -> float:

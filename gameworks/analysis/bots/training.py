@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 JUDGING_GAMES = 4000  # against each table, over all seats
+MIN_JUDGING_GAMES, QUICK_JUDGING_LOOKUPS = 100, 10**9  # the network does so many in seconds
 JUDGING = 21  # see `derive_seed`
 EARLIER = "its earlier self"
 
@@ -39,6 +40,7 @@ def train(
     decisions: int | None = None,
     against: Any = None,
     start: Any = None,
+    width: int | None = None,
     out: str | os.PathLike[str] | None = None,
     confidence: float | None = None,
     workers: int | None = None,
@@ -48,19 +50,26 @@ def train(
 
     The result is a policy. A seed and a number of decisions give the same bot on one machine.
     With `against`, it learns to beat that policy. It starts from what the bot `start` knew, even
-    if the rules have changed since. `out` is a `.bot` file to write. Ctrl-C keeps what was learnt.
+    if the rules have changed since. `width` is that of the network's layers: 64 by default, or a
+    multiple of it. `out` is a `.bot` file to write. Ctrl-C keeps what was learnt.
     """
     options = interval_options(confidence=confidence)
     game = as_game(game)
     path = None if out is None else output_path(out, ".bot")
     rival = None if against is None else resolve(game, against)
-    config = course_of(game, seconds, decisions, seed, rival, start)
+    config = course_of(game, seconds, decisions, seed, rival, start, width)
     with Pool(workers, client, "Judging") as pool:
         bot = TrainedBot(config, trained_in(pool, config), options.confidence)
         if path:
             bot.save(path)
         bot._judge(pool)
     return bot
+
+
+def judging_games(trained: TrainingResult, tables: int) -> int:
+    """For each table. In a slow game, judging plays no more games in all than training did."""
+    quick = QUICK_JUDGING_LOOKUPS * trained.games // max(trained.lookups, 1)
+    return min(max(max(trained.games, quick) // tables, MIN_JUDGING_GAMES), JUDGING_GAMES)
 
 
 class TrainedBot(Result, NetworkPolicy):
@@ -103,7 +112,7 @@ class TrainedBot(Result, NetworkPolicy):
             derive_seed(config.seed, JUDGING),
             IntervalOptions(confidence=self._confidence),
         )
-        games = JUDGING_GAMES // game.players
+        games = judging_games(self._trained, len(groups)) // game.players
         pool.progress.total += games * rotation.effort
         found = rotation.run(pool, games)
         self._against = {name: found[name] for name in tables}

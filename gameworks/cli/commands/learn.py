@@ -32,6 +32,10 @@ def train(
     start: Annotated[
         str | None, typer.Option(metavar="FILE.bot", help="Continue training from this bot.")
     ] = None,
+    width: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="The network's width: 64 by default, or a multiple of it."),
+    ] = None,
     seed: options.Seed = None,
     confidence: options.Confidence = None,
     *,
@@ -56,7 +60,9 @@ def train(
         "confidence": confidence,
     }
     with where.connected() as shared:
-        bot = gw.train(chosen, against=against, start=start, out=out, **keywords, **shared)
+        bot = gw.train(
+            chosen, against=against, start=start, width=width, out=out, **keywords, **shared
+        )
     show(bot, as_json)
     print_stderr(f"Wrote {out}. Play it with --policy {out}")
     save_plot(bot, image)

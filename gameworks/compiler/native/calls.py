@@ -23,7 +23,13 @@ from numba.core.typing.templates import (
 
 from gameworks.compiler.desugar import desugared
 from gameworks.compiler.fingerprint import fingerprint
-from gameworks.compiler.native import indexing, looping, vectors, words  # noqa: F401 (they register)
+from gameworks.compiler.native import (  # noqa: F401 (they register)
+    atomics,
+    indexing,
+    looping,
+    vectors,
+    words,
+)
 from gameworks.compiler.native.compilation_units import CompilationUnit, compile_unit
 from gameworks.compiler.native.constants import pinned_copy
 from gameworks.compiler.native.operators import MIN_MAX_OVERRIDES

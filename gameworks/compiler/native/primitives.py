@@ -182,14 +182,6 @@ def local(_: Any, record: Any) -> Any:
 
 
 @native
-def view(_: Any, record: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        return builder.inttoptr(args[1], POINTER)
-
-    return signature(record.instance_type, record, INT), emit
-
-
-@native
 def reinterpret(_: Any, record: Any, kind: Any) -> Any:
     return signature(kind.instance_type, record, kind), lambda context, builder, sig, args: args[0]
 

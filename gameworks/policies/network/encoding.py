@@ -1,88 +1,78 @@
-"""The embedding tables for one game and number of players: which row each input value selects."""
+"""The embedding tables for one game and number of players: which row each input value selects.
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+The names of the tables and of their rows are part of the format of a bot's file.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from gameworks.compiler.vectors import VECTOR_LENGTH
 from gameworks.engine.game import Game, layout_of
 from gameworks.kit.annotations import MAX_SEATS
+from gameworks.kit.memory import aligned_zeros
 from gameworks.kit.names import NONE, SEAT, NamesType
-from gameworks.kit.records import dtype_of, size_of
-from gameworks.policies.network import records
+from gameworks.kit.primitives import signed
+from gameworks.kit.records import Record, dtype_of, size_of
+from gameworks.policies.network import value_codes
 from gameworks.policies.network.observation_entries import ObservationEntry, observation_entries
-from gameworks.policies.network.records import DENSE_VECTORS, EntryEncoder, Network, TwoHot
-
-# A number is interpolated between the embeddings of the two nearest knots (a two-hot encoding).
-# The knots, and the names of the tables and rows below, are part of the format of a bot's file.
-KNOTS = (
-    -1024, -128, -32, -16, -8, -4, *range(-3, 13), 14, 16, 18, 20, 23, 26, 29, 32, 36, 40, 45, 50,
-    56, 62, 68, 74, 80, 86, 92, 100, 128, 256, 1024,
-)  # fmt: skip
-NUMBER_LABELS = (*map(str, KNOTS), "magnitude")
-SMALL_NUMBER = 2  # Most counts are no larger. They skip the magnitude, which halves their lookups.
-FLOAT_SCALE = 10  # A float is encoded as a whole number of tenths.
-
-
-@cache
-def two_hot_table() -> Any:
-    """A `TwoHot` for each whole number from the first knot to the last."""
-    numbers = np.arange(KNOTS[0], KNOTS[-1] + 1)
-    table = np.zeros(len(numbers), dtype_of(TwoHot))
-    table["lower_knot"] = lower = np.searchsorted(KNOTS, numbers, "right") - 1
-    table["upper_weight"] = (numbers - np.take(KNOTS, lower)) / np.append(np.diff(KNOTS), 1)[lower]
-    excess = np.maximum(np.abs(numbers) - SMALL_NUMBER, 0)
-    table["magnitude"] = 2 * np.sign(numbers) * excess / (excess + 8)
-    return table
+from gameworks.policies.network.records import (
+    NO_ENTITY,
+    SCAN_BITS,
+    EntryEncoder,
+    HeadEncoder,
+    Network,
+    dense_rows,
+)
+from gameworks.policies.network.scans import scans_for
+from gameworks.policies.network.value_codes import CodeTable
 
 
 class Encoding:
     """`modes` has each entry's most common value, by default 0. That value has no lookup."""
 
-    def __init__(self, game: Game, modes: Mapping[str, int], bitmask_fields: Sequence[str]) -> None:
+    def __init__(
+        self, game: Game, modes: Mapping[str, int], bitmask_fields: Sequence[str], width: int
+    ) -> None:
         self.players, self.actions = game.players, len(game.actions)
+        self.width, self.blocks = width, width // VECTOR_LENGTH
         self.tables: dict[str, tuple[int, Sequence[str]]] = {}
-        """Each table's first row in the weight matrix, and the labels of its rows."""
-        self.vector_count = 0
+        """Each table's first row, and the labels of its rows."""
+        self.row_count = 0
         self.policy_head: list[int] = []
         """The rows that give logits. The other embeddings are inputs of the trunk."""
-        self._table("layers", list(map(str, range(DENSE_VECTORS))))
+        self._table("layers", list(map(str, range(dense_rows(self.blocks)))))
         self._first_entity: dict[Any, int] = {SEAT: 0}
         self.entity_count = MAX_SEATS
         self.entity_of_action = np.array(list(map(self._entity, game.actions._meanings)), np.int32)
+        self._names_seats = bool((self.entity_of_action == 0).any())
         labels = [self._action_label(game, action) for action in range(self.actions)]
-        self.action_table = self.vector_count
+        self.action_table = self.row_count
         for decision in game.decisions:
             self._table(f"action at {decision}", labels, in_head=True)
 
         entries = observation_entries(game, bitmask_fields)
-        size = size_of(layout_of(game).observation)
-        mode_bits = np.zeros(size // 8, np.uint64)
-        self.entry_of_bit = np.full(8 * size, -1, np.int32)
-        self.encoders = np.zeros(len(entries), dtype_of(EntryEncoder))
-        for number, entry in enumerate(entries):
-            word, shift = divmod(entry.first_bit, 64)
-            ones = (1 << entry.bits) - 1
-            mode_bits[word] |= np.uint64((_skipped_value(entry, modes) & ones) << shift)
-            self.entry_of_bit[entry.first_bit : entry.first_bit + entry.bits] = number
-            mask = np.uint64(ones << shift).astype(np.int64)
-            self.encoders[number] = (mask, shift, entry.bits, *self._encoder_fields(entry))
-        # Links and padding may hold anything.
-        used_bits = np.packbits(self.entry_of_bit >= 0, bitorder="little").view(np.uint64)
-        self._modes = np.stack([mode_bits, used_bits], axis=1).copy()
-        self._knots = two_hot_table()  # threads that miss its cache together each get their own
+        skipped = {entry: _skipped_value(entry, modes) for entry in entries}
+        self._scans, positions = scans_for(skipped, size_of(layout_of(game).observation))
+        self._first_code: dict[CodeTable, int] = {}
+        shape = self.players, len(self._scans) * SCAN_BITS
+        self._encoders = _aligned(EntryEncoder, shape)
+        self._head_encoders = _aligned(HeadEncoder, shape)
+        for entry in entries:
+            self._add_entry(entry, positions[entry.first_bit])
+        self._codes = np.concatenate([table.codes.ravel() for table in self._first_code])
 
-    def network(self, weights: Any) -> Network:
-        """It points into this encoding and into `weights`, so both must outlive it."""
+    def network(self, weights: Any, places: Any) -> Network:
         network = Network()
-        network.weights, network.players = weights.ctypes.data, self.players
-        network.actions, network.action_table = self.actions, self.action_table
-        network.observation_words, network.modes = len(self._modes), self._modes.ctypes.data
-        network.encoders, network.knots = self.encoders.ctypes.data, self._knots.ctypes.data
-        network.entry_of_bit = self.entry_of_bit.ctypes.data
-        network.entity_of_action = self.entity_of_action.ctypes.data
-        network.entity_count = self.entity_count
+        network.weights, network.blocks, network.places = weights, self.blocks, places
+        network.players, network.actions = self.players, self.actions
+        network.action_table, network.entity_of_action = self.action_table, self.entity_of_action
+        network.scans, network.encoders = self._scans, self._encoders
+        network.codes, network.factors = self._codes, value_codes.factors()
+        network.head_encoders, network.entity_count = self._head_encoders, self.entity_count
         return network
 
     def names(self, rows: Any) -> Iterator[tuple[str, str]]:
@@ -96,10 +86,10 @@ class Encoding:
     def _table(self, name: str, labels: Sequence[str], in_head: bool = False) -> int:
         """The first row of this table, which is added if it is new."""
         if name not in self.tables:
-            self.tables[name] = self.vector_count, labels
+            self.tables[name] = self.row_count, labels
             if in_head:
-                self.policy_head += range(self.vector_count, self.vector_count + len(labels))
-            self.vector_count += len(labels)
+                self.policy_head += range(self.row_count, self.row_count + len(labels))
+            self.row_count += len(labels)
         return self.tables[name][0]
 
     def _by_seat(
@@ -113,47 +103,88 @@ class Encoding:
 
     def _entity(self, meaning: Any) -> int:
         if meaning is None:
-            return -1
+            return NO_ENTITY
         kind, index = meaning
         if kind not in self._first_entity:
             self._first_entity[kind] = self.entity_count
             self.entity_count += len(kind)
         is_known = index < (self.players if kind == SEAT else len(kind))
-        return self._first_entity[kind] + index if is_known else -1
+        return self._first_entity[kind] + index if is_known else NO_ENTITY
 
     def _action_label(self, game: Game, action: int) -> str:
         entity = self.entity_of_action[action]
-        return f"seat +{entity}" if 0 <= entity < MAX_SEATS else game.actions[action]
+        return f"seat +{entity}" if entity < MAX_SEATS else game.actions[action]
 
-    def _encoder_fields(self, entry: ObservationEntry) -> tuple[int, ...]:
-        """The fields of its `EntryEncoder`, from `kind` on."""
-        labels: Sequence[str]
+    def _code_table(self, entry: ObservationEntry) -> CodeTable:
         if entry.meaning == SEAT:
-            kind, labels = records.SEAT_NUMBER, [f"seat +{n}" for n in range(self.players)]
+            table = value_codes.seat_codes(self.players)
         elif isinstance(entry.meaning, NamesType):
-            kind, labels = records.NAME, _name_labels(entry.meaning)
-        elif entry.bits == 1:
-            kind, labels = records.FLAG, ["false", "true"]
+            table = value_codes.name_codes(entry.meaning)
         else:
-            kind, labels = records.FLOAT if entry.is_float else records.NUMBER, NUMBER_LABELS
-        trunk_table = self._by_seat(entry.name, labels, entry)
-        entity = entity_table = seat_table = first_value_entity = value_table = -1
+            table = value_codes.flag_codes() if entry.bits == 1 else value_codes.number_codes()
+        self._first_code.setdefault(table, sum(each.codes.size for each in self._first_code))
+        return table
+
+    def _add_entry(self, entry: ObservationEntry, position: int) -> None:
+        """Add the tables that it needs, and fill in its encoders."""
+        table, (word, shift) = self._code_table(entry), divmod(entry.first_bit, 64)
+        size, values = len(table.labels), table.codes.shape[1]
+        trunk_table = self._by_seat(entry.name, table.labels, entry)
+        entity = seat = first_value = NO_ENTITY
+        entity_table = seat_table = value_table = 0
+        entities = []
         if entry.entity and entry.entity[0] in self._first_entity:
-            entity = self._first_entity[entry.entity[0]] + entry.entity[1]
-            entity_table = self._by_seat(f"its entry in {entry.field}", labels, entry, in_head=True)
-        if entry.seat is not None and (self.entity_of_action == 0).any():
-            seat_table = self._table(f"that seat's {entry.name}", labels, in_head=True)
+            entity, name = self._first_entity[entry.entity[0]] + entry.entity[1], entry.field
+            entity_table = self._by_seat(f"its entry in {name}", table.labels, entry, in_head=True)
+            entities.append(entity)
+        if entry.seat is not None and self._names_seats:
+            seat = entry.seat
+            seat_table = self._table(f"that seat's {entry.name}", table.labels, in_head=True)
+            entities.append(seat)
         if entry.meaning in self._first_entity:
-            first_value_entity = self._first_entity[entry.meaning]
+            first_value = self._first_entity[entry.meaning]
             value_table = self._by_seat(f"it is {entry.field}", ["true"], entry, in_head=True)
-        seat = -1 if entry.seat is None else entry.seat
-        head = entity, entity_table, seat_table, first_value_entity, value_table
-        return kind, len(labels), seat, trunk_table, *head
+            count = len(entry.meaning) if isinstance(entry.meaning, NamesType) else self.players
+            entities += range(first_value, first_value + min(count, 64))
+        for acting in range(self.players):
+            offset = 0 if entry.seat is None else (entry.seat - acting) % self.players
+            self._encoders[acting, position] = (
+                _bits_modulo_64(entities),
+                trunk_table + offset * size,
+                8 * word,
+                self._first_code[table] + acting % len(table.codes) * values,
+                0 if entry.is_float else values,
+                table.lowest,
+                64 - shift - entry.bits,
+                64 - entry.bits,
+            )
+            self._head_encoders[acting, position] = (
+                *(entity, entity_table + offset * size),
+                *(seat, seat_table),
+                *(first_value, value_table + offset),
+            )
 
 
-@cache
-def _name_labels(names: NamesType) -> Sequence[str]:
-    return ["below none", "none", *names, "beyond all"]
+def encoding_for(
+    game: Game, modes: Mapping[str, int], bitmask_fields: Sequence[str], width: int
+) -> Encoding:
+    """The checkpoints of a run share one, since that of a large game takes a second to make."""
+    return _cached_encoding(game, tuple(modes.items()), tuple(bitmask_fields), width)
+
+
+@lru_cache(maxsize=4)
+def _cached_encoding(
+    game: Game, modes: tuple[tuple[str, int], ...], bitmask_fields: tuple[str, ...], width: int
+) -> Encoding:
+    return Encoding(game, dict(modes), bitmask_fields, width)
+
+
+def _aligned(record: type[Record], shape: tuple[int, int]) -> Any:
+    return aligned_zeros(math.prod(shape) * size_of(record)).view(dtype_of(record)).reshape(shape)
+
+
+def _bits_modulo_64(numbers: Iterable[int]) -> int:
+    return int(signed(sum({1 << number % 64 for number in numbers})))
 
 
 def _skipped_value(entry: ObservationEntry, modes: Mapping[str, int]) -> int:

@@ -1,44 +1,43 @@
 """The policy that plays a trained network."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from gameworks.compiler.entry_points import EntryPoint
 from gameworks.engine.game import Game, layout_of, rules_of
-from gameworks.engine.seating import SeatedPolicy
+from gameworks.engine.queries import QueryBatch
+from gameworks.engine.seating import SeatedPolicy, seat_batch_policy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
 from gameworks.policies.base import Policy, at_free_choices, policy_spec
-from gameworks.policies.network.encoding import Encoding
-from gameworks.policies.network.forward import (
-    Activations,
-    decide_function,
-    encode_observation,
-    forward_pass,
-    portable_exp,
-)
-from gameworks.policies.network.records import Network, Sample
+from gameworks.policies.network.acting import Actor, answer_function
+from gameworks.policies.network.forward import compute_logits, portable_exp, run_trunk
+from gameworks.policies.network.lookups import add_decision
+from gameworks.policies.network.records import ForwardPass, Network
+from gameworks.policies.network.rollout import Rollout
 from gameworks.policies.network.weights import Checkpoint
+
+
+@cache
+def _answer_entry_point(blocks: int, compiled: bool) -> EntryPoint:
+    return EntryPoint(answer_function(blocks), QueryBatch, compiled, "the network of learned bots")
 
 
 def seat_network(
     game: Game,
     name: str,
     network: Network,
-    keep_alive: Any,
     fallback: Policy | None,
     compiled: bool,
+    rollout: Rollout | None = None,
 ) -> list[SeatedPolicy]:
     """The network takes the game's free choices, and `fallback` takes the remaining decisions."""
-    layout = layout_of(game)
-    decide = decide_function(layout.fill_observation, layout.observation)
-    player = SeatedPolicy(
-        name,
-        EntryPoint(decide, layout.slot, compiled, "a learned bot"),
-        network,
-        composite=True,
-        keep_alive=keep_alive,
-    )
+    actor = Actor()
+    actor.network = network
+    if rollout is not None:
+        actor.rollout = rollout
+    player = seat_batch_policy(game, name, _answer_entry_point(network.blocks, compiled), actor)
     if fallback is None:
         return [player] * len(game.decisions)
     return at_free_choices(game, player, fallback._seat(game, compiled))
@@ -95,20 +94,16 @@ class NetworkPolicy(Policy):
     def _files(self) -> dict[str, bytes]:
         return {f"_{self._weights.digest[:16]}.bot": self._weights.content}
 
-    def _network(self, game: Game) -> tuple[Network, Any]:
-        """The network, and the arrays that must outlive it."""
+    def _network(self, game: Game) -> Network:
         if mismatch := self._weights.mismatch(game):
             message = f"The bot {self._stem} {mismatch}. Train a new one."
             if self._weights.description.game == game.name:
                 message += " Give this one as `start`, to reuse the weights that still apply."
             raise InputError(message)
-        description = self._weights.description
-        encoding = Encoding(game, description.usual, description.masks)
-        vectors = self._weights.for_encoding(encoding)
-        return encoding.network(vectors), (encoding, vectors)
+        return self._weights.matrix_for(game).network()
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
-        return seat_network(game, self.name, *self._network(game), self._fallback, compiled)
+        return seat_network(game, self.name, self._network(game), self._fallback, compiled)
 
     def _fingerprint(self, game: Game) -> Fingerprint:
         return users_fingerprint(
@@ -131,18 +126,21 @@ def action_probabilities(
     weights: Checkpoint, game: Game
 ) -> Callable[[Any, Sequence[int]], dict[int, float]]:
     """Returns a function from a state and its legal actions to the policy's probabilities."""
-    layout, description = layout_of(game), weights.description
-    encoding = Encoding(game, description.usual, description.masks)
-    vectors = weights.for_encoding(encoding)
+    layout, network = layout_of(game), weights.matrix_for(game).network()
 
     def probabilities(state: Any, legal: Sequence[int]) -> dict[int, float]:
-        observation, sample, logits = layout.observation(), Sample(), [0.0] * len(legal)
+        observation, allowed, batch = layout.observation(), layout.legal(), ForwardPass()
         layout.fill_observation(state, state.seat, observation)
-        encode_observation(encoding.network(vectors), observation, legal, sample)
-        forward_pass(vectors.ctypes.data, sample, Activations(), logits)
+        for action in legal:
+            allowed.add(action)
+        add_decision(network, batch, observation, allowed)
+        run_trunk(network, batch)
+        logits = [0.0] * len(allowed)
+        compute_logits(network, batch.lookups[0], batch.samples[0], batch.output[0], logits)
         total = sum(map(portable_exp, logits))
         return {
-            action: portable_exp(logit) / total for action, logit in zip(legal, logits, strict=True)
+            action: portable_exp(logit) / total
+            for action, logit in zip(allowed, logits, strict=True)
         }
 
     return probabilities

@@ -2,87 +2,137 @@
 
 from typing import Any
 
-from gameworks.compiler.vectors import WIDTH
-from gameworks.kit.annotations import MAX_SEATS, Array, Int32, array
+from gameworks.compiler.vectors import VECTOR_LENGTH, Vector
+from gameworks.engine.queries import MAX_QUERIES
+from gameworks.engine.state_layout import MAX_ACTIONS
+from gameworks.kit.annotations import MAX_SEATS, Array, Int8, Int16, Int32, Pointer, array
 from gameworks.kit.records import Field, Record, make_record, size_of
 
-# The first rows of the weight matrix are the dense layers. The embeddings follow them.
-FIRST_BIAS, SECOND_BIAS, HIDDEN_WEIGHTS = 0, 1, 2
-VALUE_HEAD = HIDDEN_WEIGHTS + WIDTH  # a row for each seat, counted from the acting seat
-DENSE_VECTORS = VALUE_HEAD + MAX_SEATS
+DEFAULT_WIDTH, MAX_WIDTH = 64, 512
+"""A width is a whole number of vectors."""
 
-NUMBER, FLOAT, FLAG, NAME, SEAT_NUMBER = range(5)  # the kinds of observation entry
-TRUNK = -1
-MAX_LOOKUPS = 8192  # for the trunk, and as many again for the policy head
-MAX_ACTIONS = 4096
+# The first rows of the weight matrix are the dense layers: two biases, the hidden layer's square
+# matrix, and the value head, which has a row for each seat, counted from the acting seat.
+FIRST_BIAS, SECOND_BIAS, HIDDEN_WEIGHTS = 0, 1, 2
+
+MAX_LOOKUPS = 8192  # of one decision, for the trunk; and as many again for the policy head
+SCAN_BITS = 64
+NO_ENTITY = MAX_SEATS + MAX_ACTIONS
+"""An entity is a card, a square or a seat that an action can name. No action names this one."""
+
+
+def value_head_row(blocks: int) -> int:
+    return HIDDEN_WEIGHTS + blocks * VECTOR_LENGTH
+
+
+def dense_rows(blocks: int) -> int:
+    return value_head_row(blocks) + MAX_SEATS
+
+
+class Lookup(Record):
+    """A weighted embedding. The encoder writes its three fields as one word."""
+
+    embedding: Int32
+    factor: Int16  # an index into `Network.factors`
+    target: Int16  # in the policy head: the index of the legal action whose logit it adds to
+
+
+FACTOR_SHIFT, TARGET_SHIFT = 32, 48
+
+Factor: Any = make_record("Factor", Record, [Field("double", "d"), Field("single", "f")])
+"""The weight of a lookup, in both precisions."""
+
+
+class ValueCode(Record):
+    """The lookups for one value of an entry, with rows counted from the start of a table."""
+
+    lookups: Array[int] = array(3)
+    count: Int32
+    entity: Int32  # the index of the name or the seat that the value stands for, or NO_ENTITY
+
+
+class Line(Record):
+    words: Array[int] = array(8)
+
+
+class Scan(Record):
+    """Finds the entries in one stretch of an observation that differ from their modes.
+
+    It first gets a word with a bit for each of 64 bytes, or of 64 bits, that differs. In that word,
+    `tops` has the last bit of each entry, and `lows` its other bits. Adding `lows` to an entry's
+    low bits carries into its top bit unless they are all 0.
+    """
+
+    modes: Line
+    used: Line  # links and padding may hold anything
+    lows: int
+    tops: int
+    offset: Int32  # in bytes
+    by_byte: bool
 
 
 class EntryEncoder(Record):
-    """Where one entry of an observation lies, and where its embedding tables start (-1: none).
+    """Where one entry of an observation lies, and its lookups in the trunk, for one acting seat."""
 
-    An entity is a card, a square or a seat that an action can name.
-    """
+    entities: int  # a bit for each entity that it may concern, modulo 64
+    trunk_table: int
+    offset: Int32  # of its word, in bytes
+    first_code: Int32
+    code_count: Int32  # 0 for a float
+    lowest: Int16  # the value that has the first code
+    left_shift: Int8
+    right_shift: Int8
 
-    mask: int
-    shift: Int32
-    bits: Int32
-    kind: Int32
-    table_size: Int32
-    seat: Int32
-    trunk_table: Int32
+
+class HeadEncoder(Record):
+    """The same entry's lookups in the policy head. It is as large as an `EntryEncoder`."""
+
     entity: Int32  # the entity that indexes this entry, as in `supply[card]`
     entity_table: Int32  # for the logit of the action that names that entity
+    seat: Int32
     seat_table: Int32  # for the logit of the action that names this entry's seat
-    first_value_entity: Int32  # if the entry's value is an entity: the one for the value 0
-    value_table: Int32  # for the logit of the action that names the entry's value
+    first_value_entity: int  # if the entry's value is an entity: the one for the value 0
+    value_row: int  # for the logit of the action that names the entry's value
 
 
 class Network(Record):
     """The weights and the encoding, as compiled code reads them."""
 
-    weights: int  # address
+    weights: Pointer[Vector]
+    blocks: int  # the vectors in a row
+    places: Pointer[Array[Int32]]  # for each embedding, its row of `weights`
     players: int
     actions: int
-    observation_words: int
-    modes: int  # address: for each word of an observation, its modes and then a mask of used bits
-    encoders: int  # address: an EntryEncoder for each entry
-    entry_of_bit: int  # address: an Int32 for each bit of an observation
-    knots: int  # address: a TwoHot for each whole number
     action_table: int  # its first row. It has an embedding for each kind of decision and action.
-    entity_of_action: int  # address: an Int32 for each action. The seats are entities 0 to 15.
+    entity_of_action: Pointer[Array[Int32]]  # the seats are entities 0 to 15
+    scans: Pointer[Array[Scan]]
+    # For each acting seat, each scan and each bit of its result
+    encoders: Pointer[Array[EntryEncoder]]
+    head_encoders: Pointer[Array[HeadEncoder]]
+    codes: Pointer[ValueCode]  # the first of them
+    factors: Pointer[Factor]  # the first of them
     entity_count: int
-    rollout_buffer: int  # address; 0 outside training
 
 
-class TwoHot(Record):
-    """A number, as a linear interpolation between the embeddings of two neighbouring knots."""
+class Sample(Record):
+    """One decision. Its lookups lie in an array that it shares with others."""
 
-    lower_knot: int
-    upper_weight: float
-    magnitude: float
-
-
-Lookup: Any = make_record(
-    "Lookup", Record, [Field("embedding", "i"), Field("target", "i"), Field("weight", "d")]
-)
-"""A weighted embedding. Its target is the `TRUNK`, or the index of a legal action."""
-
-
-class SampleHeader(Record):
-    """One decision of a rollout, apart from its embedding lookups."""
-
-    row: Int32  # the game
-    seat: Int32
-    legal_count: Int32  # the number of legal actions
+    trunk_start: Int32
+    trunk_stop: Int32
+    head_start: Int32
+    head_stop: Int32
+    seat: Int16
+    legal_count: Int16
+    # In a rollout
+    game: Int32  # counted from the rollout's first
     chosen: Int32  # an index among the legal actions
-    trunk_count: Int32  # the trunk's lookups come first, then those of the policy head
-    lookup_count: Int32
+    first_output: Int32  # where the gradients of its logits, and then of its values, are kept
     old_prob: float  # of the chosen action when it was sampled; 0 if exploration forced it
     advantage: float
 
 
-class Sample(SampleHeader):
-    lookups: Array[Lookup] = array(2 * MAX_LOOKUPS)
+class FloatRef(Record):
+    value: float
 
 
 class Logits(Record):
@@ -91,28 +141,21 @@ class Logits(Record):
     at: Array[float] = array(MAX_ACTIONS)
 
 
-class ActionOfEntity(Record):
-    """For each entity, the index of the legal action that names it, or -1."""
-
-    at: Array[Int32] = array(MAX_SEATS + MAX_ACTIONS)
+HEAD_LOOKUPS = 2 * MAX_LOOKUPS  # the room for each of the two kinds
+BATCH_VECTORS = MAX_QUERIES * MAX_WIDTH // VECTOR_LENGTH
 
 
-class RolloutBuffer(Record):
-    """Where a network in training stores its samples."""
+class ForwardPass(Record):
+    """A batch of decisions on their way through the network."""
 
-    free: int  # the address for the next sample
-    end: int
-    size: int
-    capacity: int
-    samples: int  # address: the address of each sample
-    values: int  # address: for each sample, a predicted value for each seat
-    explored_actions: int  # address: a flag for each kind of decision and action
-    epsilon: float  # how often such an action is taken regardless of the policy
-
-
-class FloatRef(Record):
-    value: float
+    first: Array[Vector] = array(BATCH_VECTORS)
+    second: Array[Vector] = array(BATCH_VECTORS)
+    output: Array[Vector] = array(BATCH_VECTORS)  # their sum: a residual connection
+    lookups: Array[Lookup] = array(2 * HEAD_LOOKUPS)  # the policy head's start at HEAD_LOOKUPS
+    actions: Array[Int16] = array(HEAD_LOOKUPS)  # the legal ones, in step with the head's lookups
+    samples: Array[Sample] = array(MAX_QUERIES)
+    count: int
 
 
-HEADER_BYTES, SAMPLE_BYTES, LOOKUP_BYTES = size_of(SampleHeader), size_of(Sample), size_of(Lookup)
-ENCODER_BYTES, TWO_HOT_BYTES = size_of(EntryEncoder), size_of(TwoHot)
+LOOKUP_BYTES, FACTOR_BYTES = size_of(Lookup), size_of(Factor)
+ENCODER_BYTES, CODE_BYTES = size_of(EntryEncoder), size_of(ValueCode)

@@ -12,16 +12,18 @@ from typing import Any
 import numpy as np
 import pydantic
 
-from gameworks.compiler.vectors import WIDTH
+from gameworks.compiler.vectors import VECTOR_LENGTH
 from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName
 from gameworks.files.text import read_bytes
-from gameworks.kit.memory import aligned_zeros
-from gameworks.policies.network.encoding import Encoding
+from gameworks.policies.network.encoding import encoding_for
 from gameworks.policies.network.observation_entries import signature
+from gameworks.policies.network.records import DEFAULT_WIDTH, MAX_WIDTH
+from gameworks.policies.network.weight_matrix import WeightMatrix
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""It adds the width. A bot of the default width is written in format 1, which all releases read."""
 MAX_BYTES = 1 << 28
 JSON_ENTRY, WEIGHTS_ENTRY = "bot.json", "vectors.f16"
 
@@ -31,7 +33,7 @@ class CheckpointDescription(pydantic.BaseModel):
 
     model_config = pydantic.ConfigDict(frozen=True, defer_build=True)
 
-    format_version: int = FORMAT_VERSION
+    format_version: int
     game: str
     players: int
     seed: int
@@ -46,6 +48,9 @@ class CheckpointDescription(pydantic.BaseModel):
     """The mean and the standard deviation by which its rewards were normalised."""
     labels: dict[str, list[str]]
     """For each embedding table, the labels of the rows that are stored."""
+    width: int = pydantic.Field(
+        DEFAULT_WIDTH, ge=VECTOR_LENGTH, le=MAX_WIDTH, multiple_of=VECTOR_LENGTH
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,24 +60,38 @@ class Checkpoint:
     """Rounded to 16-bit floats, so that a bot plays the same before and after it is saved."""
 
     @classmethod
-    def of(cls, encoding: Encoding, vectors: Any, **description: Any) -> "Checkpoint":
-        used = np.flatnonzero(vectors.any(axis=1))
+    def of(cls, matrix: WeightMatrix, weights: Any, **facts: Any) -> "Checkpoint":
+        """`weights` has the matrix's rows, or their averages."""
+        encoding = matrix.encoding
+        used = np.flatnonzero(weights.any(axis=1)[matrix.places])
         labels: dict[str, list[str]] = {}
         for table, label in encoding.names(used):
             labels.setdefault(table, []).append(label)
-        return cls(CheckpointDescription(labels=labels, **description), vectors[used].astype("<f2"))
+        version = 1 if encoding.width == DEFAULT_WIDTH else FORMAT_VERSION
+        description = CheckpointDescription(
+            format_version=version, labels=labels, width=encoding.width, **facts
+        )
+        return cls(description, weights[matrix.places[used]].astype("<f2"))
 
-    def for_encoding(self, encoding: Encoding) -> Any:
-        """The weight matrix for this encoding. Rows are matched by name, and the others are 0."""
-        vectors, start = zero_vectors(encoding.vector_count), 0
+    def matrix_for(self, game: Game) -> WeightMatrix:
+        description = self.description
+        encoding = encoding_for(game, description.usual, description.masks, description.width)
+        matrix = WeightMatrix(encoding, len(self.vectors))
+        self.copy_into(matrix)
+        return matrix
+
+    def copy_into(self, matrix: WeightMatrix) -> None:
+        """Rows are matched by name. Those that the matrix's encoding lacks are left out."""
+        sources, start = {}, 0
         for table, labels in self.description.labels.items():
-            first, known = encoding.tables.get(table, (0, ()))
+            first, known = matrix.encoding.tables.get(table, (0, ()))
             rows = {label: row for row, label in enumerate(known, first)}
             for number, label in enumerate(labels, start):
                 if label in rows:
-                    vectors[rows[label]] = self.vectors[number]
+                    sources[rows[label]] = number
             start += len(labels)
-        return vectors
+        places = matrix.place(np.array(list(sources), np.int64))
+        matrix.array[places] = self.vectors[list(sources.values())]
 
     def mismatch(self, game: Game) -> str:
         """Why it cannot play this game; empty if it can."""
@@ -86,7 +105,7 @@ class Checkpoint:
     def content(self) -> bytes:
         file = io.BytesIO()
         parts = {
-            JSON_ENTRY: self.description.model_dump_json().encode(),
+            JSON_ENTRY: self.description.model_dump_json(exclude_defaults=True).encode(),
             WEIGHTS_ENTRY: self.vectors.tobytes(),
         }
         with zipfile.ZipFile(file, "w") as archive:
@@ -119,7 +138,8 @@ class Checkpoint:
                     )
                 description = CheckpointDescription.model_validate(text)
                 count = sum(map(len, description.labels.values()))
-                vectors = np.frombuffer(archive.read(WEIGHTS_ENTRY), "<f2").reshape(count, WIDTH)
+                vectors = np.frombuffer(archive.read(WEIGHTS_ENTRY), "<f2")
+                vectors = vectors.reshape(count, description.width)
                 if not np.isfinite(vectors).all():
                     raise ValueError("a weight is not finite")
         except InputError:
@@ -137,7 +157,3 @@ class Checkpoint:
                 f"{where} is damaged, or is no bot's file. Put back a copy, or train the bot again."
             ) from None
         return cls(description, vectors)
-
-
-def zero_vectors(count: int) -> Any:
-    return aligned_zeros(4 * WIDTH * count).view(np.float32).reshape(count, WIDTH)

@@ -1,0 +1,172 @@
+"""A shard: one stream of self-play games, with their samples and their gradients."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gameworks.engine.draws import NO_DRAWS
+from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.interval_options import IntervalOptions
+from gameworks.engine.match import Match
+from gameworks.engine.rows import Rows
+from gameworks.engine.seating import SeatedPolicy
+from gameworks.kit.memory import aligned_zeros
+from gameworks.kit.records import dtype_of, size_of
+from gameworks.learning.config import TrainingConfig
+from gameworks.learning.records import MINIBATCH_SIZE, SHARDS, ShardData
+from gameworks.policies.base import Policy
+from gameworks.policies.constraints.card_taking import card_taking_of
+from gameworks.policies.constraints.policy import ConstraintCompiler
+from gameworks.policies.network.policy import seat_network
+from gameworks.policies.network.records import Lookup, Sample
+from gameworks.policies.network.rollout import LOOKUP_COST, SAMPLE_COST, Rollout, RolloutPart
+from gameworks.policies.network.weight_matrix import WeightMatrix, zero_rows
+from gameworks.runs.arguments import derive_seed
+
+SHARD_SAMPLES, SHARD_BYTES = 32_768, 1 << 26
+"""The most that it keeps of a rollout."""
+MAX_SHARD_GAMES = 65_536  # in one rollout
+MAX_PARTS = 32  # of its arrays. Smaller ones would overflow.
+SHARD_LOOKUPS = SHARD_BYTES // LOOKUP_COST
+
+TRAINING_STREAM = 11  # see `derive_seed`
+
+
+def final_rewards(game: Game, rows: Rows) -> Any:
+    """Each seat's reward at the end of each game, with a row for each game. More is better."""
+    rules = rules_of(game)
+    if rules.aim != "score":
+        return rows.wins
+    scores = np.stack([rows[f"score_{seat}"] for seat in range(game.players)], axis=1)
+    return scores * (-1.0 if rules.low_score_leads else 1.0)
+
+
+def _actions_that_take(game: Game, cards: Sequence[str]) -> Any:
+    """For each kind of decision and action, whether it takes one of these cards."""
+    takes = card_taking_of(game)
+    return np.isin(takes.card_of, [takes.cards.index(card) for card in cards])
+
+
+class Shard(Policy):
+    """As a policy, it plays the network and stores the samples."""
+
+    name = "learned"
+
+    def __init__(
+        self, config: TrainingConfig, number: int, matrix: WeightMatrix, data: ShardData
+    ) -> None:
+        """It fills in `data`."""
+        self.config, self.number, self.data = config, number, data
+        players, width = config.game.players, matrix.encoding.width
+        self.samples = np.empty(SHARD_SAMPLES, dtype_of(Sample))
+        self.lookups = np.empty(SHARD_LOOKUPS, dtype_of(Lookup))
+        self.values = np.empty((SHARD_SAMPLES, players))
+        self.is_new = np.zeros(matrix.encoding.row_count, bool)
+        self.rollout = rollout = Rollout()
+        rollout.samples, rollout.lookups, rollout.values = self.samples, self.lookups, self.values
+        rollout.is_new = self.is_new
+        rollout.explored_actions = _actions_that_take(config.game, config.explored_cards)
+
+        self.gradients = zero_rows(len(matrix.array), width)
+        data.network, data.rollout = matrix.network(), rollout
+        data.own_turns_only = has_secrets(config.game)
+        data.gradients, data.has_gradient = self.gradients, np.zeros(len(matrix.array), bool)
+        data.output_gradients = np.empty(SHARD_LOOKUPS + self.values.size)
+        for name in ("first", "output", "first_gradient", "second_gradient"):
+            setattr(data, name, zero_rows(2 * MINIBATCH_SIZE, width))
+
+        self.rng = np.random.default_rng([config.seed, number])
+        seed = derive_seed(config.seed, TRAINING_STREAM + number)
+        self.matches = [
+            Match(game, lineup, seed, options=IntervalOptions(NO_DRAWS))
+            for game in config.variants or [config.game]
+            for lineup in self._lineups(game)
+        ]
+
+    def _lineups(self, game: Game) -> list[list[Policy]]:
+        config, seats = self.config, range(game.players)
+        learner = (
+            ConstraintCompiler(game, self).constrained(config.constraints)
+            if config.constraints
+            else self
+        )
+        if config.opponent is None:
+            return [[learner] * game.players]
+        return [[learner if n == seat else config.opponent for n in seats] for seat in seats]
+
+    def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
+        network, fallback = self.data.network, self.config.fallback
+        return seat_network(game, self.name, network, fallback, compiled, self.rollout)
+
+    def start_rollout(self, iteration: int, games: int, parts: int) -> list[Callable[[], None]]:
+        """The tasks that play its next games. They can run on different threads."""
+        self._turn = (iteration * SHARDS + self.number) % len(self.matches)
+        self.rollout.first_game += self.rollout.games
+        self.rollout.games = games
+        self.rewards = np.empty((games, self.config.game.players))
+        self._divide(min(parts, games, MAX_PARTS))
+        return [
+            partial(self._play, self.matches[self._turn], part)
+            for part in range(len(self._rollout_parts))
+        ]
+
+    def _divide(self, count: int) -> None:
+        """Give each part an equal share of the arrays."""
+        parts = aligned_zeros(count * size_of(RolloutPart)).view(dtype_of(RolloutPart))
+        samples, lookups, numbers = SHARD_SAMPLES // count, SHARD_LOOKUPS // count, np.arange(count)
+        parts["next_sample"], parts["sample_stop"] = numbers * samples, (numbers + 1) * samples
+        parts["next_lookup"], parts["bytes_left"] = numbers * lookups, SHARD_BYTES // count
+        parts["next_output"] = numbers * (lookups + samples * self.config.game.players)
+        self.rollout.parts = self._rollout_parts = parts
+
+    def _play(self, match: Match, part: int) -> None:
+        first, games, parts = self.rollout.first_game, self.rollout.games, len(self._rollout_parts)
+        start, stop = (-(-games * each // parts) for each in (part, part + 1))
+        rows = match.play(range(first + start, first + stop))
+        self.rewards[start:stop] = final_rewards(match.game, rows)
+
+    @property
+    def has_overflowed(self) -> bool:
+        """Whether samples were dropped, in an order that depends on the threads and the batches."""
+        return self.rollout.games > 1 and bool(self._rollout_parts["has_overflowed"].any())
+
+    def play_again_in_order(self) -> None:
+        """It keeps the first samples that fit."""
+        self._divide(1)
+        self._play(self.matches[self._turn].one_at_a_time(), 0)
+
+    @property
+    def size(self) -> int:
+        return sum(stop - start for start, stop in self._sample_ranges())
+
+    @property
+    def bytes_used(self) -> int:
+        return int(
+            (SHARD_BYTES // len(self._rollout_parts) - self._rollout_parts["bytes_left"]).sum()
+        )
+
+    @property
+    def lookup_count(self) -> int:
+        return (self.bytes_used - SAMPLE_COST * self.size) // LOOKUP_COST
+
+    def _sample_ranges(self) -> list[tuple[int, int]]:
+        stops = self._rollout_parts["next_sample"].tolist()
+        return [(part * (SHARD_SAMPLES // len(stops)), stop) for part, stop in enumerate(stops)]
+
+    def in_order(self) -> Any:
+        """The indices of the samples, game by game."""
+        games = self.samples["game"]
+        orders = [
+            # NumPy sorts 16-bit numbers in linear time.
+            start + np.argsort(games[start:stop].astype(np.uint16), kind="stable")
+            for start, stop in self._sample_ranges()
+        ]
+        return np.concatenate(orders)
+
+    def prepare_epoch(self, mean: float, std: float, gae_lambda: float) -> None:
+        """Normalise the rewards, and shuffle the samples."""
+        data, order = self.data, self.in_order()
+        data.rewards, data.gae_lambda = (self.rewards - mean) / std, gae_lambda
+        data.in_order, data.shuffled = order, order[self.rng.permutation(len(order))]
