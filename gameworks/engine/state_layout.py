@@ -52,6 +52,7 @@ class StateLayout:
         self.slot = make_record(
             "GameSlot", driver.GameSlot, [legal, Field("state", record=rules.state)]
         )
+        self.slot._player_counts = rules.players
         self._advance_with = partial(
             driver.advance_function,
             rules.state,

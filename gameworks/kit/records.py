@@ -195,6 +195,8 @@ class Record:
 
     _fields: ClassVar[dict[str, Field]] = {}
     _size: ClassVar[int] = 0
+    _player_counts: ClassVar[range] = range(1, MAX_SEATS + 1)
+    """For the record that an entry point takes: the tables of the games that it may reach."""
 
     def __init_subclass__(cls) -> None:
         own = [name for name in inspect.get_annotations(cls) if name[0] != "_"]

@@ -44,7 +44,7 @@ def build(
         unit = compiled_entry_for(function).unit((numba_type_of(record),), types.int64)
     except errors.TypingError as error:
         raise CompileError(f"Cannot compile {what}: {error}") from error
-    library = link(unit, symbol, can_log)
+    library = link(unit, symbol, can_log, record._player_counts)
     if library.has_dynamic_globals or numba.config.BOUNDSCHECK == 0:
         return library, None
     module = library._final_module

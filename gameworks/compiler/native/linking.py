@@ -7,7 +7,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
 from gameworks.compiler.native.compilation_units import DYNAMIC_GLOBALS_PREFIX, CompilationUnit
-from gameworks.compiler.native.primitives import CAN_LOG
+from gameworks.compiler.native.records import CAN_LOG, MAX_PLAYERS, MIN_PLAYERS
 
 ALLOCATOR = Path(__file__).with_name("allocator.ll")
 
@@ -21,7 +21,7 @@ class LinkedLibrary(JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
-def link(entry: CompilationUnit, symbol: str, can_log: bool) -> LinkedLibrary:
+def link(entry: CompilationUnit, symbol: str, can_log: bool, players: range) -> LinkedLibrary:
     """An optimised library that offers one function, under the name `symbol`."""
     library = LinkedLibrary(cpu_target.target_context.codegen(), symbol)
     library.enable_object_caching()
@@ -32,7 +32,12 @@ def link(entry: CompilationUnit, symbol: str, can_log: bool) -> LinkedLibrary:
         needed += {each.name: each for each in unit.callees if each.name not in names}.values()
         names |= {each.name for each in unit.callees}
     module.link_in(llvm.parse_assembly(ALLOCATOR.read_text(encoding="utf-8")))
-    module.link_in(llvm.parse_assembly(f"@{CAN_LOG} = constant i1 {can_log:d}"))
+    constants = f"""
+        @{CAN_LOG} = constant i1 {can_log:d}
+        @{MIN_PLAYERS} = constant i64 {players[0]}
+        @{MAX_PLAYERS} = constant i64 {players[-1]}
+    """
+    module.link_in(llvm.parse_assembly(constants))
     for value in (*module.functions, *module.global_variables):
         if value.name == entry.name:
             value.name, value.linkage = symbol, llvm.Linkage.external

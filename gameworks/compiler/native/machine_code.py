@@ -26,7 +26,8 @@ _loading = threading.RLock()
 
 
 def symbol_of(function: FunctionType, record: type[Record], can_log: bool = True) -> str:
-    return f"gameworks_{fingerprint(function, record, can_log, toolchain())}"
+    constants = can_log, record._player_counts
+    return f"gameworks_{fingerprint(function, record, constants, toolchain())}"
 
 
 def native_address(

@@ -14,9 +14,11 @@ from numba.extending import intrinsic
 from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
 from gameworks.compiler.native.records import (
     BYTE,
+    CAN_LOG,
     POINTER,
     WORD,
     FieldArrayType,
+    linked_constant,
     make_field_array,
     numba_type_of,
 )
@@ -29,8 +31,6 @@ CACHE_LINE = 64
 MAX_STACK_RECORD = 1 << 14
 """A larger `local` goes on the heap, since a thread's stack may be as small as 1 MB."""
 NATIVE: dict[Any, Any] = {}
-CAN_LOG = "can_log"
-"""A constant that is given when the compilation units are linked."""
 
 
 def native(typer: Callable[..., Any]) -> None:
@@ -213,8 +213,7 @@ def unlikely(_: Any, condition: Any) -> Any:
 @native
 def can_log(_: Any) -> Any:
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        declared = builder.module.globals.get(CAN_LOG)
-        return builder.load(declared or ir.GlobalVariable(builder.module, ir.IntType(1), CAN_LOG))
+        return linked_constant(builder, CAN_LOG, ir.IntType(1))
 
     return types.boolean(), emit
 

@@ -20,7 +20,6 @@ from numba.core.typing.templates import (
 from numba.extending import register_model
 
 from gameworks.compiler.lint_rules import no_such_field
-from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Field, Record, size_of
@@ -28,6 +27,7 @@ from gameworks.kit.state import Observation, State
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
+CAN_LOG, MIN_PLAYERS, MAX_PLAYERS = "can_log", "min_players", "max_players"  # linked constants
 DATA, SHAPE = 4, 5  # members of an array, as Numba lays it out
 
 
@@ -255,11 +255,20 @@ def length_by_seat(builder: Any, owner: RecordType, record: Any, field: Field) -
     """The length of a per-seat array. It must agree with `Field.shape_for`."""
     count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
     players, room = builder.zext(builder.load(count), WORD), WORD(field.shape[0])
-    always_fits = field.exact or field.shape[0] >= MAX_SEATS
-    if always_fits and issubclass(owner.record, State | Observation):
-        return players
     is_within = builder.icmp_unsigned("<", builder.sub(players, WORD(1)), room)
-    return builder.select(is_within, players, room)
+    length = builder.select(is_within, players, room)
+    if not issubclass(owner.record, State | Observation):
+        return length
+    # What the Rules say of the number of players makes most of this a constant.
+    fewest, most = (linked_constant(builder, name, WORD) for name in (MIN_PLAYERS, MAX_PLAYERS))
+    players = builder.select(builder.icmp_signed("==", fewest, most), most, players)
+    return builder.select(builder.icmp_signed("<=", most, room), players, length)
+
+
+def linked_constant(builder: Any, name: str, kind: Any) -> Any:
+    """A value that is given when the compilation units are linked."""
+    declared = builder.module.globals.get(name)
+    return builder.load(declared or ir.GlobalVariable(builder.module, kind, name))
 
 
 @infer_getattr
