@@ -26,11 +26,10 @@ def large_sheet(seconds: int = 60) -> Iterator[Figure]:
         rows += [f"Card {n},1,{n % 7},{int(n % 11 == 0)}," for n in range(len(rows), KINDS + 1)]
         rules.with_suffix(".csv").write_text("\n".join(rows), encoding="utf-8")
         words = ["train", rules, "--seconds", seconds, "--seed", 1, "--out", f"{folder}/large.bot"]
-        megabytes, first = memory.measure(*words, cache=f"{folder}/cache")
-        _, later = memory.measure(*words, cache=f"{folder}/cache")
+        megabytes, whole = memory.measure(*words, cache=f"{folder}/cache")
     work = f"`train` for {seconds} s on a sheet of {KINDS} kinds"
     yield Figure(f"{work}: peak memory, with compiling", megabytes, "MB")
-    yield Figure(f"{work}: the whole command", later, "s", f"{first:.0f} s with compiling")
+    yield Figure(f"{work}: the whole command, with compiling", whole, "s")
 
 
 def second_core() -> Iterator[Figure]:

@@ -85,6 +85,10 @@ class Shard(Policy):
             for lineup in self._lineups(game)
         ]
 
+    def close(self) -> None:
+        """Free its largest array now. Reference cycles keep the shard until a full collection."""
+        self.rollout.lookups = self.lookups = np.empty(0, dtype_of(Lookup))
+
     def _lineups(self, game: Game) -> list[list[Policy]]:
         config, seats = self.config, range(game.players)
         learner = (

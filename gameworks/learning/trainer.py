@@ -128,7 +128,7 @@ class Trainer:
     def close(self) -> None:
         self._threads.close()
         for shard in self.shards:
-            shard.matches.clear()  # they refer back to the shard, and would keep its arrays alive
+            shard.close()
 
     def collect_rollout(self, games: int) -> None:
         """So many games for each shard. The embeddings that they are first to use get rows."""

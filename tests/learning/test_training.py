@@ -71,12 +71,12 @@ def test_the_games_do_not_depend_on_the_batch(bot):
     assert (match.play(range(45, 50)).values == alone.values[:, 45:]).all()
 
 
-def test_a_slow_game_is_judged_on_no_more_games_than_it_was_trained_on():
+def test_a_slow_game_is_judged_on_half_as_many_games_as_it_was_trained_on():
     def games(trained_games, lookups_per_game):
         trained = TrainingResult([], 1.0, False, trained_games, trained_games * lookups_per_game)
         return judging_games(trained, tables=10)
 
-    assert [games(500, 3000), games(3000, 10**6), games(5, 10**7)] == [4000, 300, 100]
+    assert [games(500, 3000), games(6000, 10**6), games(5, 10**7)] == [4000, 300, 100]
 
 
 def test_its_file_plays_the_same_games_compiled_or_plain(bot, file):

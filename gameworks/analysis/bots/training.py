@@ -67,9 +67,9 @@ def train(
 
 
 def judging_games(trained: TrainingResult, tables: int) -> int:
-    """For each table. In a slow game, judging plays no more games in all than training did."""
+    """For each table. In a slow game, judging plays half as many games in all as training did."""
     quick = QUICK_JUDGING_LOOKUPS * trained.games // max(trained.lookups, 1)
-    return min(max(max(trained.games, quick) // tables, MIN_JUDGING_GAMES), JUDGING_GAMES)
+    return min(max(max(trained.games // 2, quick) // tables, MIN_JUDGING_GAMES), JUDGING_GAMES)
 
 
 class TrainedBot(Result, NetworkPolicy):
