@@ -176,39 +176,46 @@ class Match:
         log: Log | None = None,
     ) -> Rows:
         """Play the games with these indices. Each may skip its nth firing, counted from 1."""
+        slots = self.new_slots(len(games), stop, log)
+        if skipped_firings is not None:
+            slots.job.skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
+        start = time.perf_counter()
+        rows = self.play_on(slots, games)
+        if self._specialised and log is None:
+            self._specialised.add_time(time.perf_counter() - start)
+        return rows
+
+    def new_slots(
+        self, games: int, stop: StopSignal | None = None, log: Log | None = None
+    ) -> GameSlots:
+        """Enough for so many games. A caller that plays few games at a time can keep them."""
+        queued = self._queued if self.lineup and log is None else None
+        in_python = self.compiled and self.needs_python
+        count = min(games, SLOTS_FOR_PYTHON if in_python else MAX_QUERIES if queued else 1)
+        slots, layout = self._slots(count, stop, log, queued), layout_of(self.game)
+        offsets = np.array(list(layout.columns(self.game.players).values()), np.int64)
+        slots.job.column_offsets = offsets + layout.slot._fields["state"].offset
+        return slots
+
+    def play_on(self, slots: GameSlots, games: Games) -> Rows:
         if isinstance(games, range):
             games = np.arange(games.start, games.stop, games.step)
-        indices = np.ascontiguousarray(games, np.int64)
-        in_python = self.compiled and self.needs_python
-        queued = self._queued if self.lineup and log is None else None
-        count = min(len(indices), SLOTS_FOR_PYTHON if in_python else MAX_QUERIES if queued else 1)
-        slots = self._slots(indices, count, stop, log, queued)
-
-        layout = layout_of(self.game)
-        offsets = np.array(list(layout.columns(self.game.players).values()), np.int64)
-        offsets += layout.slot._fields["state"].offset
-        values = np.empty((len(offsets), len(indices) + ROW_PADDING), np.int32)
-        job = slots.job
+        indices, job = np.ascontiguousarray(games, np.int64), slots.job
+        values = np.empty((len(job.column_offsets), len(indices) + ROW_PADDING), np.int32)
+        job.games, job.games_started = indices, 0
         job.rows, job.column_length = values, values.shape[1]
-        job.column_offsets = offsets
-        if skipped_firings is not None:
-            job.skipped_firings = np.ascontiguousarray(skipped_firings, np.int64)
-        start = time.perf_counter()
         try:
             slots.run()
         except PlayError as error:
             if self.compiled and error.__cause__ is None:
                 # Compiled code has no traceback. The same game in plain Python fails with one.
                 plain = Match(self.game, self.policies, self.seed, False, self.options)
-                plain.play([error.game], stop=stop)
+                plain.play([error.game], stop=slots.stop)
             raise
-        if self._specialised and log is None:
-            self._specialised.add_time(time.perf_counter() - start)
         return Rows(self.columns, indices, values[:, : len(indices)])
 
     def _slots(
         self,
-        games: NDArray[np.int64],
         count: int,
         stop: StopSignal | None,
         log: Log | None,
@@ -218,13 +225,13 @@ class Match:
         specialised = self._specialised.entry if self._specialised and log is None else None
         advance = specialised or self._advance
         slots = GameSlots(self.game, queued or self._seatings, self.seed, count, advance, stop, log)
-        slots.job.games, slots.job.has_queues = games, queued is not None
+        slots.job.has_queues = queued is not None
         return slots
 
     def paused(self, index: int, steps: Sequence[int]) -> Iterator[Any]:
         """One game's state after each of these numbers of actions, which must be rising."""
-        games = np.array([index], np.int64)
-        slots = self._slots(games, 1, None, None)
+        slots = self._slots(1, None, None)
+        slots.job.games = np.array([index], np.int64)
         slot = slots.slot(0)
         for slot.max_steps in steps:
             slots.run()

@@ -84,7 +84,7 @@ def backpropagate(
 
 def prefetch_samples(shard: ShardData, position: int) -> None:
     """The samples are shuffled, so the processor cannot tell which come next."""
-    if position + 2 < len(shard.shuffled):
+    if position + 2 < shard.size:
         prefetch(sample_at(shard, position + 2))
         sample, lookups = sample_at(shard, position + 1), shard.rollout.lookups[0]
         for line in range(PREFETCHED_LINES):

@@ -84,7 +84,7 @@ def run_task(network: Network, epoch: Epoch, task: Task, minibatch: int) -> None
         adam_step(network, epoch, first, last)
         return
     shard = epoch.shards[task.shard]
-    start, stop = share(0, len(shard.shuffled), minibatch, epoch.minibatches)
+    start, stop = share(0, shard.size, minibatch, epoch.minibatches)
     first, last = share(start, stop, task.part, task.parts)
     for chunk in range(first, last, SAMPLES_AT_ONCE):
         end = min(chunk + SAMPLES_AT_ONCE, last)

@@ -35,7 +35,7 @@ def compute_gae(shard: ShardData) -> int:
     players, returns, game = shard.network.players, local(Returns).at, -1
     samples, values, order = shard.rollout.samples, shard.rollout.values, shard.in_order
     shard.advantage_sum_squares = 0.0
-    for position in range(len(order) - 1, -1, -1):
+    for position in range(shard.size - 1, -1, -1):
         index = order[position]
         sample = samples[index]
         if sample.game != game:  # the last decision of a game

@@ -17,6 +17,7 @@ class ShardData(Record):
 
     network: Pointer[Network]
     rollout: Pointer[Rollout]
+    size: int
     in_order: Pointer[Array[int]]  # the samples' indices, game by game
     shuffled: Pointer[Array[int]]
     rewards: Pointer[Array[float]]  # for each game and seat, the normalised payoff at its end

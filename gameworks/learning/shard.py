@@ -8,6 +8,7 @@ import numpy as np
 
 from gameworks.engine.draws import NO_DRAWS
 from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.game_slots import GameSlots
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.engine.rows import Rows
@@ -49,6 +50,16 @@ def _actions_that_take(game: Game, cards: Sequence[str]) -> Any:
     return np.isin(takes.card_of, [takes.cards.index(card) for card in cards])
 
 
+def _empty_parts(count: int, players: int) -> Any:
+    """Each has an equal share of a rollout's arrays."""
+    parts, numbers = np.zeros(count, dtype_of(RolloutPart)), np.arange(count)
+    samples, lookups = SHARD_SAMPLES // count, SHARD_LOOKUPS // count
+    parts["next_sample"], parts["sample_stop"] = numbers * samples, (numbers + 1) * samples
+    parts["next_lookup"], parts["bytes_left"] = numbers * lookups, SHARD_BYTES // count
+    parts["next_output"] = numbers * (lookups + samples * players)
+    return parts
+
+
 class Shard(Policy):
     """As a policy, it plays the network and stores the samples."""
 
@@ -73,10 +84,16 @@ class Shard(Policy):
         data.network, data.rollout = matrix.network(), rollout
         data.own_turns_only = has_secrets(config.game)
         data.gradients, data.has_gradient = self.gradients, np.zeros(len(matrix.array), bool)
+        data.in_order = self._in_order = np.empty(SHARD_SAMPLES, np.int64)
+        data.shuffled = self.shuffled = np.empty(SHARD_SAMPLES, np.int64)
+        data.rewards = self._normalised = np.empty((MAX_SHARD_GAMES, players))
         data.output_gradients = np.empty(SHARD_LOOKUPS + self.values.size)
         for name in ("first", "output", "first_gradient", "second_gradient"):
             setattr(data, name, zero_rows(2 * MINIBATCH_SIZE, width))
 
+        self._slots: dict[int, tuple[Match, GameSlots]] = {}
+        """Each part's, kept from one rollout to the next: they take a millisecond to make."""
+        self._rollout_parts: Any = ()
         self.rng = np.random.default_rng([config.seed, number])
         seed = derive_seed(config.seed, TRAINING_STREAM + number)
         self.matches = [
@@ -117,18 +134,18 @@ class Shard(Policy):
         ]
 
     def _divide(self, count: int) -> None:
-        """Give each part an equal share of the arrays."""
-        parts = aligned_zeros(count * size_of(RolloutPart)).view(dtype_of(RolloutPart))
-        samples, lookups, numbers = SHARD_SAMPLES // count, SHARD_LOOKUPS // count, np.arange(count)
-        parts["next_sample"], parts["sample_stop"] = numbers * samples, (numbers + 1) * samples
-        parts["next_lookup"], parts["bytes_left"] = numbers * lookups, SHARD_BYTES // count
-        parts["next_output"] = numbers * (lookups + samples * self.config.game.players)
-        self.rollout.parts = self._rollout_parts = parts
+        if len(self._rollout_parts) != count:
+            parts = aligned_zeros(count * size_of(RolloutPart)).view(dtype_of(RolloutPart))
+            self.rollout.parts = self._rollout_parts = parts
+            self._when_empty = _empty_parts(count, self.config.game.players)
+        self._rollout_parts[:] = self._when_empty
 
     def _play(self, match: Match, part: int) -> None:
         first, games, parts = self.rollout.first_game, self.rollout.games, len(self._rollout_parts)
         start, stop = (-(-games * each // parts) for each in (part, part + 1))
-        rows = match.play(range(first + start, first + stop))
+        if self._slots.get(part, (None,))[0] is not match:
+            self._slots[part] = match, match.new_slots(MAX_SHARD_GAMES)
+        rows = match.play_on(self._slots[part][1], range(first + start, first + stop))
         self.rewards[start:stop] = final_rewards(match.game, rows)
 
     @property
@@ -171,6 +188,8 @@ class Shard(Policy):
 
     def prepare_epoch(self, mean: float, std: float, gae_lambda: float) -> None:
         """Normalise the rewards, and shuffle the samples."""
-        data, order = self.data, self.in_order()
-        data.rewards, data.gae_lambda = (self.rewards - mean) / std, gae_lambda
-        data.in_order, data.shuffled = order, order[self.rng.permutation(len(order))]
+        order = self.in_order()
+        self.data.size, self.data.gae_lambda = len(order), gae_lambda
+        self._normalised[: len(self.rewards)] = (self.rewards - mean) / std
+        self._in_order[: len(order)] = order
+        self.shuffled[: len(order)] = order[self.rng.permutation(len(order))]

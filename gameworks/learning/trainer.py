@@ -247,7 +247,9 @@ class Trainer:
         due = min((progress - LOGIT_SCALING_FROM) / span, 1)
         if due > self._logit_scaling_done:
             factor = LOGIT_SCALE ** (damping * (due - self._logit_scaling_done))
-            self.weights[np.unique(self.matrix.places[self._policy_head])] *= factor
+            in_head = np.zeros(self.matrix.count, bool)
+            in_head[self.matrix.places[self._policy_head]] = True
+            self.weights[in_head] *= factor
             self._logit_scaling_done = due
 
     def checkpoint(self) -> Checkpoint:

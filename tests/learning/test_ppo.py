@@ -52,7 +52,7 @@ def logits_and_values(trainer, sample):
 def objective(trainer):
     """The objective of training, written out from its definition."""
     shard, coefs, total = trainer.shards[0], trainer.epoch.objective, 0.0
-    for number in shard.data.shuffled:
+    for number in shard.shuffled[:SAMPLES]:
         sample = shard.samples[number]
         logits, values = logits_and_values(trainer, sample)
         probs = softmax(logits)
@@ -72,7 +72,7 @@ def test_a_rollout_is_sampled_from_the_network(trainer):
 
 def test_gradients_agree_with_finite_differences(trainer):
     shard, weights, rng = trainer.shards[0], trainer.weights, np.random.default_rng(2)
-    shard.data.shuffled = np.array(shard.data.shuffled[:SAMPLES])
+    shard.data.size = SAMPLES
     trainer.epoch.tasks = minibatch_tasks(1)[:1]
     trainer.run_epoch(1)
     used, blocks = np.flatnonzero(shard.gradients.any(axis=1)), trainer.encoding.blocks
