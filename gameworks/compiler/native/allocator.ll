@@ -257,7 +257,7 @@ define void @NRT_Free(ptr %memory) {
   ret void
 }
 
-; Type-based alias analysis: a block's fields are apart from a list's size and items (lists.py).
+; Type-based alias analysis: a block's fields are apart from a list's size and items (aliasing.py).
 !0 = !{!1, !1, i64 0}
 !1 = !{!"block", !2, i64 0}
 !2 = !{!"gameworks"}

@@ -14,6 +14,7 @@ from numba.core.imputils import for_iter, lower_builtin
 from numba.core.typing import signature
 from numba.np.arrayobj import setitem_array
 
+from gameworks.compiler.native.aliasing import ARRAY_ITEM, field_tag, tagged
 from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
 from gameworks.compiler.native.records import (
     DATA,
@@ -50,7 +51,7 @@ def checked_index(context: Any, builder: Any, index: Any, kind: Any, length: Any
     return merged
 
 
-def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointer: Any) -> None:
+def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointer: Any) -> Any:
     narrow = context.cast(builder, value, kind, stored)
     if isinstance(kind, types.Float) and isinstance(stored, types.Integer):
         kept = context.cast(
@@ -63,7 +64,7 @@ def store(context: Any, builder: Any, value: Any, kind: Any, stored: Any, pointe
         overflows = builder.icmp_signed("!=", builder.sext(narrow, WORD), wide)
         with cgutils.if_unlikely(builder, overflows):
             context.call_conv.return_user_exc(builder, OverflowError, ())
-    context.pack_value(builder, stored, narrow, pointer)
+    return builder.store(context.get_value_as_data(builder, stored, narrow), pointer)
 
 
 def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
@@ -79,7 +80,8 @@ def write_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> N
     if field.role == "kept" and not isinstance(sig.args[1], types.Integer | types.Boolean):
         raise errors.TypingError(UNSTORABLE_LOCAL.format(name=field.labels[0]))
     pointer = field_pointer(context, builder, args[0], field)
-    store(context, builder, args[1], sig.args[1], stored_type(field), pointer)
+    stored = store(context, builder, args[1], sig.args[1], stored_type(field), pointer)
+    tagged(stored, field_tag(owner.record, field))
 
 
 def _write_pointer(
@@ -128,7 +130,7 @@ def _write_cell(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     if sig.args[0].ndim > 1 or not isinstance(sig.args[2], types.Number | types.Boolean):
         return setitem_array(context, builder, sig, args)
     pointer, _ = _cell(context, builder, sig, args)
-    store(context, builder, args[2], sig.args[2], sig.args[0].dtype, pointer)
+    tagged(store(context, builder, args[2], sig.args[2], sig.args[0].dtype, pointer), ARRAY_ITEM)
     return context.get_dummy_value()
 
 

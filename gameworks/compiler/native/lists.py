@@ -8,11 +8,11 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.cpython.listobj import ListInstance, get_itemsize
 
+from gameworks.compiler.native.aliasing import LIST_HEADER, LIST_ITEM, tagged
 from gameworks.compiler.native.block_pool import ROOM_BYTES
 from gameworks.compiler.native.records import WORD
 
 HEADER_BYTES = 24  # of a list's data: its size, its capacity and a flag
-HEADER, ITEM = "list header", "list item"
 
 
 def is_list_of_numbers(context: Any, kind: Any) -> bool:
@@ -35,15 +35,15 @@ def build_list(context: Any, builder: Any, kind: Any, items: list[Any]) -> Any:
     data = new_list._payload
     for index, item in enumerate(items):
         _store_item(builder, new_list, data, WORD(index), item)
-    _tagged(builder.store(WORD(capacity), data._get_ptr_by_name("allocated")), HEADER)
-    _tagged(builder.store(WORD(len(items)), data._get_ptr_by_name("size")), HEADER)
+    tagged(builder.store(WORD(capacity), data._get_ptr_by_name("allocated")), LIST_HEADER)
+    tagged(builder.store(WORD(len(items)), data._get_ptr_by_name("size")), LIST_HEADER)
     return new_list.value
 
 
 def append(context: Any, builder: Any, kind: Any, value: Any, item: Any) -> None:
     target = ListInstance(context, builder, kind, value)
     size, capacity = (
-        _tagged(builder.load(target._payload._get_ptr_by_name(name)), HEADER)
+        tagged(builder.load(target._payload._get_ptr_by_name(name)), LIST_HEADER)
         for name in ("size", "allocated")
     )
     with cgutils.if_unlikely(builder, builder.icmp_signed(">=", size, capacity)):
@@ -51,20 +51,14 @@ def append(context: Any, builder: Any, kind: Any, value: Any, item: Any) -> None
         item_bytes = builder.mul(new_capacity, WORD(get_itemsize(context, kind)))
         wanted = builder.add(item_bytes, WORD(HEADER_BYTES))
         context.nrt.meminfo_varsize_realloc(builder, target.meminfo, wanted)
-        _tagged(builder.store(new_capacity, target._payload._get_ptr_by_name("allocated")), HEADER)
+        tagged(
+            builder.store(new_capacity, target._payload._get_ptr_by_name("allocated")), LIST_HEADER
+        )
     data = target._payload
     _store_item(builder, target, data, size, item)
-    _tagged(builder.store(builder.add(size, WORD(1)), data._get_ptr_by_name("size")), HEADER)
+    tagged(builder.store(builder.add(size, WORD(1)), data._get_ptr_by_name("size")), LIST_HEADER)
 
 
 def _store_item(builder: Any, target: Any, data: Any, index: Any, item: Any) -> None:
     pointer = builder.gep(data._get_ptr_by_name("data"), [index], inbounds=True)
-    _tagged(builder.store(target._datamodel.as_data(builder, item), pointer), ITEM)
-
-
-def _tagged(access: Any, name: str) -> Any:
-    """Tell LLVM that items never alias the header, so it can keep the size in a register."""
-    node = access.module.add_metadata
-    kind = node([name, node(["gameworks"]), WORD(0)])
-    access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
-    return access
+    tagged(builder.store(target._datamodel.as_data(builder, item), pointer), LIST_ITEM)

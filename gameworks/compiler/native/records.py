@@ -20,12 +20,13 @@ from numba.core.typing.templates import (
 from numba.extending import register_model
 
 from gameworks.compiler.lint_rules import no_such_field
+from gameworks.compiler.native.aliasing import field_tag, tagged
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Field, Record, size_of
 from gameworks.kit.state import Observation, State
 
-BYTE, WORD = ir.IntType(8), ir.IntType(64)
+BYTE, INT32, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 POINTER = BYTE.as_pointer()
 CAN_LOG, MIN_PLAYERS, MAX_PLAYERS = "can_log", "min_players", "max_players"  # linked constants
 DATA, SHAPE = 4, 5  # members of an array, as Numba lays it out
@@ -254,7 +255,8 @@ def make_record_array(
 def length_by_seat(builder: Any, owner: RecordType, record: Any, field: Field) -> Any:
     """The length of a per-seat array. It must agree with `Field.shape_for`."""
     count = builder.gep(record, [WORD(field.players_at)], inbounds=True)
-    players, room = builder.zext(builder.load(count), WORD), WORD(field.shape[0])
+    counted = tagged(builder.load(builder.bitcast(count, INT32.as_pointer())), "field players")
+    players, room = builder.sext(counted, WORD), WORD(field.shape[0])
     is_within = builder.icmp_unsigned("<", builder.sub(players, WORD(1)), room)
     length = builder.select(is_within, players, room)
     if not issubclass(owner.record, State | Observation):
@@ -300,10 +302,11 @@ def read_field(context: Any, builder: Any, owner: RecordType, record: Any, name:
             return make_record_array(context, builder, kind, data, length)
         data = builder.bitcast(data, context.get_data_type(kind.dtype).as_pointer())
         return make_field_array(context, builder, kind, data, [length])
+    value = tagged(builder.load(pointer), field_tag(owner.record, field))
     if field.role in ("link", "pointer", "choice"):
-        return builder.load(pointer)
+        return value
     stored = stored_type(field)
-    return context.cast(builder, context.unpack_value(builder, stored, pointer), stored, kind)
+    return context.cast(builder, context.get_data_as_value(builder, stored, value), stored, kind)
 
 
 def typing_of(operation: Any) -> Callable[[Callable[..., Any]], None]:

@@ -96,8 +96,10 @@ class Observation(kit.Observation):
 
 
 def observe(state: State, seat: int, observation: Observation) -> None:
-    for other in range(state.players):
-        observation.tokens[other] = state.score[other]
+    # A loop of fixed length is unrolled, and then costs nothing where a bot reads no tokens.
+    for other in range(MAX_PLAYERS):
+        if other < state.players:
+            observation.tokens[other] = state.score[other]
     # Looked up here, a compiled policy pays for these alone and not for copies of whole arrays.
     observation.cards_to_add = state.cards[seat][state.topic]
     observation.asked_nicknames = state.nicknames[state.asked]

@@ -6,6 +6,7 @@ from gameworks.games.gigantomaskmarade.moves import pouss1_needed
 from gameworks.games.gigantomaskmarade.names import (
     DIE_FACES,
     KINDS_OF_CARD,
+    MAX_PLAYERS,
     NO_CARD,
     UNKNOWN,
     Action,
@@ -105,8 +106,8 @@ def square_worth(seen: Observation, square: int, prices: Prices, weights: Weight
 
     if seen.mask == seen.seat:
         kicked = 0
-        for seat in range(seen.players):
-            kicked += seen.square[seat] == square
+        for seat in range(MAX_PLAYERS):
+            kicked += seat < seen.players and seen.square[seat] == square
         return prices.of(card) + kicked * weights.kick
     if seen.square[seen.mask] != square:
         return prices.of(card)

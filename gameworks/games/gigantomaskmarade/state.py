@@ -91,8 +91,9 @@ def can_see(state: State, seat: int, square: int) -> bool:
 
 
 def observe(state: State, seat: int, observation: Observation) -> None:
-    for other in range(state.players):
-        observation.pieces[other] = state.pieces[other]
+    for other in range(MAX_PLAYERS):  # a loop of fixed length is unrolled
+        if other < state.players:
+            observation.pieces[other] = state.pieces[other]
     for card in range(KINDS_OF_CARD):
         observation.unseen[card] = state.tables.copies[card]
     observation.unseen[Card.POUSS1] -= state.pouss1_taken

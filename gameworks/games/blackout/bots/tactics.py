@@ -73,10 +73,11 @@ def best_pips(seen: Observation, rng: Rng, plan: Strategy) -> int:
 def leader(seen: Observation, legal: Any, rng: Rng) -> int:
     """Of the seats that can be chosen, one with the fewest tokens."""
     best, fewest = 0, 1e9
-    for seat in range(seen.players):
-        tokens = seen.tokens[seat] + TIE_BREAK * rng.random()
-        if legal[Action.SEAT + seat] and tokens < fewest:
-            best, fewest = seat, tokens
+    # With a fixed length the loop is unrolled, and the whole observation stays in registers.
+    for seat in range(MAX_PLAYERS):
+        tie_break = TIE_BREAK * rng.random()
+        if legal[Action.SEAT + seat] and seen.tokens[seat] + tie_break < fewest:
+            best, fewest = seat, seen.tokens[seat] + tie_break
     return Action.SEAT + best
 
 
