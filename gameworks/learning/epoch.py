@@ -58,20 +58,20 @@ def work_function(blocks: int) -> Callable[[Epoch], int]:
 
 
 def work_on_epoch(network: Network, epoch: Epoch) -> int:
-    """Do tasks until all are taken, and return 1; or until a wait is long, and return 0."""
-    count, spins = len(epoch.tasks), 0
+    """Do tasks until a wait is long, and return how many; or until all are taken, and return -1."""
+    count, spins, finished = len(epoch.tasks), 0, 0
     while spins < MAX_SPINS:
         ticket = atomic_load(epoch.taken)
         minibatch, task = ticket // count, epoch.tasks[ticket % count]
         if minibatch >= epoch.minibatches:
-            return 1
+            return -1
         while atomic_load(epoch.done) < minibatch * count + task.after and spins < MAX_SPINS:
             spins += 1
         if spins < MAX_SPINS and compare_and_swap(epoch.taken, ticket, ticket + 1):
             run_task(network, epoch, task, minibatch)
             atomic_increment(epoch.done)
-            spins = 0
-    return 0
+            spins, finished = 0, finished + 1
+    return finished
 
 
 def share(start: int, stop: int, part: int, parts: int) -> tuple[int, int]:

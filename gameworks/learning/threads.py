@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
+IDLE_SECONDS = 0.0005
+"""A thread that keeps waiting sleeps, since the one that it waits for may need its core."""
+
 
 class Threads:
     """The calling thread is one of them."""
@@ -31,13 +34,13 @@ class Threads:
         self._repeat(run_next, min(self.count, len(waiting)))
 
     def share(self, work: Callable[[], int]) -> None:
-        """Each thread calls `work` until it returns 1, and gives way to others in between."""
+        """Each thread calls `work` until it returns -1. Otherwise it returns the tasks it did."""
 
         def work_or_give_way() -> bool:
-            if work():
-                return True
-            time.sleep(0)
-            return False
+            tasks = work()
+            if tasks >= 0:
+                time.sleep(0 if tasks else IDLE_SECONDS)
+            return tasks < 0
 
         self._repeat(work_or_give_way, self.count)
 
