@@ -76,7 +76,8 @@ def check(
     variants = [game] if given_players(game) else [game, *_other_player_counts(game)]
     largest = max(variants, key=lambda variant: variant.players)
     counts = ", ".join(map(str, sorted(variant.players for variant in variants)))
-    played = f"Played {games:,} random games each with {counts} players"
+    noun = "player" if counts == "1" else "players"
+    played = f"Played {games:,} random games each with {counts} {noun}"
     checks = [
         PlayerCountChecks(variant, seed, "random", variant is largest) for variant in variants
     ]
