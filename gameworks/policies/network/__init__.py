@@ -5,5 +5,6 @@ and go through a ReLU and one residual layer. An action's logit is the dot produ
 with the action's embedding, plus the embeddings of what the seat knows about the card, square or
 seat that the action names (`forward`). The value head predicts every seat's reward.
 
-All weights, dense ones too, are rows of one matrix. Each row is called a vector, and has a name.
+All weights, dense ones too, are rows of one matrix (`weight_matrix`), and each row has a name.
+`lookups` lists the rows that an observation selects, and `acting` answers a batch of decisions.
 """
