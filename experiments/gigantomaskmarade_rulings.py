@@ -31,6 +31,6 @@ for ruling, value in FLIPS:
     cells = []
     for measure, scale in SHOWN.items():
         change, low, high = scale * table.loc[measure]
-        bold = "**" * (verdicts.verdict[measure] in ("higher", "lower"))
+        bold = "**" if verdicts.verdict[measure] in ("higher", "lower") else ""
         cells.append(f"{bold}{change:+.2f}{bold} ± {(high - low) / 2:.2f}")
     print(f"| `{ruling}={value}` | {' | '.join(cells)} |")

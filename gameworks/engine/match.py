@@ -82,7 +82,7 @@ class Match:
         traits = {name: field.labels for name, field in layout.traits.items()}
         rules, counters = layout.rules, tuple(layout.counters(game.players))
         scoring = Scoring(rules.low_score_leads, rules.score_name) if rules.aim == "score" else None
-        per_seat, count = layout.per_seat_counters, self.draws.count * bool(self.drawn)
+        per_seat, count = layout.per_seat_counters, self.draws.count if self.drawn else 0
         self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
         self._lineup: Lineup | None = None
         self._queued: Seatings | None = None

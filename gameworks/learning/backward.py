@@ -106,7 +106,7 @@ def differentiate_heads(
         offset = seat_offset(players, sample.seat, seat)
         target = shard.rollout.values[index * players + seat]
         error = target - predict_value(network, output, offset)
-        weight = VALUE_COEF / max((players - 1) * (offset != 0), 1)
+        weight = VALUE_COEF / (players - 1 if offset else 1)
         gradients[first + sample.legal_count + seat] = error * weight
 
 

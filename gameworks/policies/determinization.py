@@ -70,7 +70,9 @@ def playout_seating(lineup: Lineup, policy: str) -> Seating:
     if in_python:
         raise InputError(f"{policy} needs compiled policies, and {in_python[0].name} is not.")
     for player in (player for seat in lineup for player in seat if player.memory_bytes):
-        raise InputError(f"{policy} cannot imagine games of {player.name}, which has a memory.")
+        raise InputError(
+            f"{policy} cannot use {player.name} in its playouts, since that policy has a memory."
+        )
     return seating
 
 

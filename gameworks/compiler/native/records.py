@@ -113,7 +113,7 @@ class FieldArrayType(types.Array):
         self, dtype: Any, ndim: int, readonly: bool, bits: RecordType | None = None
     ) -> None:
         self.bits = bits  # for `legal`: the same set as bits, found through `parent`
-        name = f"{'read-only ' * readonly}array({dtype}, {ndim}d)"
+        name = f"{'read-only ' if readonly else ''}array({dtype}, {ndim}d)"
         super().__init__(dtype, ndim, "C", readonly, name=name)
 
     @property

@@ -70,7 +70,7 @@ def list_unknown(first: Pile, seat: int, table: Any, start: int) -> int:
         pile = next_pile(pile)
         if is_same_pile(pile, first):
             break
-    sort(keys, count)
+    keys[:count].sort()
     batch_start = 0
     for number in range(count):
         row, offset = start + number, (keys[number] & (1 << BATCH_SHIFT) - 1) >> PILE_SHIFT
@@ -84,20 +84,6 @@ def list_unknown(first: Pile, seat: int, table: Any, start: int) -> int:
                 table[other, BATCH_SIZE] = number + 1 - batch_start
             batch_start = number + 1
     return start + count
-
-
-@not_inlined
-def sort(numbers: Any, count: int) -> None:
-    """Shell's sort. NumPy's would add seconds to every game's first compile."""
-    gap = count
-    while gap > 1:
-        gap = max(gap // 3, 1)
-        for unsorted in range(gap, count):
-            index, number = unsorted, numbers[unsorted]
-            while index >= gap and number < numbers[index - gap]:
-                numbers[index] = numbers[index - gap]
-                index -= gap
-            numbers[index] = number
 
 
 def put_card(state: Any, table: Any, row: int, kind: int) -> int:

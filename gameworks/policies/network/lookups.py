@@ -221,4 +221,4 @@ def add_to_logit(
     """If a legal action names the entity. Returns the new end of the head's lookups."""
     target, written = action_of(work, entity).value, code.count
     copy_four_words(word_at(lookups, head), code, table + shift_left(target, TARGET_SHIFT))
-    return head + written * (target >= 0)
+    return head + written if target >= 0 else head
