@@ -8,7 +8,7 @@ once.
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.queries import BatchPolicy, Query, QueryBatch
+from gameworks.engine.queries import BatchPolicy, QueryBatch
 from gameworks.kit.annotations import MAX_SEATS, Array, Int32, Pointer, array
 from gameworks.kit.primitives import (
     as_action,
@@ -83,14 +83,15 @@ class GameSlot(Record):
     stop: Pointer[BoolRef]
     workspace: Pointer[Record]
     memory: Pointer[Record]
-    # A decision that waits for a policy in Python
+    # A decision that waits: for a policy in Python, or in the queue of a compiled one
     observation: Pointer[Record]
     flags: Pointer[Record]
     position: int
     python_policy: int
-    # One that waits in the queue of a compiled policy
     queue: int
-    query: Query
+
+
+LEGAL_OFFSET = size_of(GameSlot)
 
 
 class Job(Record):
@@ -139,7 +140,13 @@ def answer_queue(job: Job, first: int) -> None:
     for number in range(first, job.slot_count):
         slot = slot_at(job, number)
         if slot.status == WAITING and slot.queue == policy.queue:
-            copy_record(batch.queries[batch.count], slot.query)
+            query = batch.queries[batch.count]
+            query.observation, query.game, query.position = (
+                slot.observation,
+                slot.game,
+                slot.position,
+            )
+            query.legal = record_at_offset(slot, LEGAL_OFFSET, Record)
             batch.count += 1
     call(policy.answer, batch)
     answered = 0
@@ -370,22 +377,19 @@ def query_function(
     size = size_of(observation_type)
 
     def ask_batch_policy(slot: Any) -> int:
-        policy, query = reinterpret(slot.parameters, BatchPolicy), local(Query)
-        observation = local(observation_type)
+        policy, observation = reinterpret(slot.parameters, BatchPolicy), local(observation_type)
         fill_observation(slot.state, slot.state.seat, observation)
-        query.legal, query.game = slot.legal, slot.game
-        query.position = slot.state.ledger.policy_position
+        position = slot.state.ledger.policy_position
         if policy.queue:
             copy_bytes(slot.observation, observation, size)
-            query.observation = slot.observation
-            copy_record(slot.query, query)
-            slot.queue, slot.status = policy.queue, WAITING
+            slot.position, slot.queue, slot.status = position, policy.queue, WAITING
             return 0
-        query.observation, batch = observation, local(QueryBatch)
-        batch.parameters, batch.count = policy.parameters, 1
-        copy_record(batch.queries[0], query)
+        batch = local(QueryBatch)
+        batch.parameters, batch.count, query = policy.parameters, 1, batch.queries[0]
+        query.observation, query.legal = observation, slot.legal
+        query.game, query.position = slot.game, position
         call(policy.answer, batch)
-        return batch.queries[0].action
+        return query.action
 
     return ask_batch_policy
 
