@@ -16,7 +16,7 @@ DECISIONS = {"gigantomaskmarade": 1_000_000, "love_letter": 1_000_000, "dominion
 KINDS = 900
 
 
-def large_sheet(seconds: int = 60) -> Iterator[Figure]:
+def large_sheet(seconds: int = 20) -> Iterator[Figure]:
     """The game of `gameworks new --kind cards`, with rows added to its sheet."""
     with tempfile.TemporaryDirectory() as folder:
         rules = Path(folder, "large.py")
