@@ -47,7 +47,8 @@ def refuse_faulty_rules(game: Game) -> None:
         return
     if mistake := PlayerCountChecks(game, SEED, "random", True, is_short=True).first_mistake(GAMES):
         raise InputError(f"{game.title} has a mistake, so its results would be wrong.\n{mistake}")
-    code_cache.write(f"checked_{key.hash}", b"passed")
+    if not key.unread:  # or the hash would stand for other rules too
+        code_cache.write(f"checked_{key.hash}", b"passed")
 
 
 def _fingerprint(game: Game) -> Fingerprint:

@@ -13,6 +13,7 @@ from gameworks.checks.result import MistakeError
 from gameworks.checks.scenario import Scenario
 from gameworks.compiler.call_graph import reachable
 from gameworks.engine.expansion.rules import declared_rules, redealing_of, redraw_of
+from gameworks.engine.expansion.secrets import has_secrets
 from gameworks.engine.game import Game, rules_of
 from gameworks.kit.decisions import public
 from gameworks.kit.pitfalls import source_line
@@ -24,7 +25,7 @@ STEPS_SIDE_BY_SIDE = 8
 
 def check_frames(game: Game, seed: int) -> None:
     rules: Any = rules_of(game)
-    if not getattr(rules, "frames", None) or rules.legal is None:
+    if not getattr(rules, "frames", None) or rules.legal is None or not has_secrets(rules.state):
         return
     chooser, rng, scenario = random.Random(seed), Rng(), Scenario(game, seed, stop_at_forced=True)
     for number in range(DECISIONS):

@@ -77,6 +77,17 @@ def test_a_pass_is_kept_until_the_rules_change(peeking, monkeypatch):
     assert len(checks) == 2
 
 
+@pytest.mark.quick
+def test_no_pass_is_kept_for_rules_that_cannot_be_read_whole(peeking, monkeypatch):
+    written = []
+    monkeypatch.setattr(first, "GAMES", 5)
+    monkeypatch.setattr(first.code_cache, "write", lambda name, _: written.append(name))
+    path = peeking("range(4 + LOCK.locked())")
+    path.write_text(f"import threading\nLOCK = threading.Lock()\n{path.read_text()}")
+    first.refuse_faulty_rules(gw.game(path))
+    assert written == []
+
+
 @pytest.mark.parametrize("game", [bazaar, lottery, quest])
 def test_an_analysis_goes_on_with_sound_rules(game):
     assert gw.compare(game(), {"max_turns": 50}, "random", games=20, seed=1).games == 20

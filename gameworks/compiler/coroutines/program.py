@@ -13,6 +13,7 @@ from gameworks.compiler.codegen import NameGenerator, names_assigned, with_locat
 from gameworks.compiler.coroutines.binding import inline_state_paths, is_state_path, with_indices
 from gameworks.compiler.coroutines.flattening import Flattener
 from gameworks.compiler.coroutines.liveness import mark_live
+from gameworks.compiler.coroutines.open_locals import OpenLocals
 from gameworks.compiler.coroutines.routine import (
     HEADER_WORDS,
     STATE,
@@ -43,7 +44,12 @@ class Frame:
 
 class CoroutineProgram:
     def __init__(
-        self, play: Any, state: type[Record], secrets: Mapping[str, bool], max_depth: int
+        self,
+        play: Any,
+        state: type[Record],
+        secrets: Mapping[str, bool],
+        has_secrets: bool,
+        max_depth: int,
     ) -> None:
         self.state, self.max_depth = state, max_depth
         self._routines: dict[Any, Routine] = {}
@@ -57,7 +63,8 @@ class CoroutineProgram:
             mark_live(routine)
         self.analysis = analysis = TaintAnalysis(state, secrets)
         analysis.result(self.root, {})
-        if problems := analysis.problems | self._problems:
+        self.open_locals = OpenLocals(self.routines, analysis, has_secrets)
+        if problems := self.open_locals.problems | self._problems:
             from gameworks.compiler.native.calls import can_call
 
             own = [(function, line, why) for (function, line), why in problems.items()]

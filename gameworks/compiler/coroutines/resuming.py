@@ -21,6 +21,7 @@ from gameworks.compiler.codegen import (
     parse_template,
     with_location,
 )
+from gameworks.compiler.coroutines import open_locals
 from gameworks.compiler.coroutines.flattening import NO_ENTRY
 from gameworks.compiler.coroutines.origins import Origin
 from gameworks.compiler.coroutines.program import PAUSE_BITS, CoroutineProgram
@@ -166,6 +167,8 @@ class RoutineWriter:
             leaving = self.ask(node) if isinstance(node, AwaitChoose) else self.enter(node)  # type: ignore[arg-type]
             resuming = parse_template("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
             resuming += self.load(node.live, node)
+            for field in self.program.open_locals.shown.get(node, {}).values():
+                resuming += parse_template(f"{STATE}.{open_locals.FIELD}.{field} = 0", node)
             if isinstance(node, AwaitChoose):  # or the seat whose turn comes next would be shown it
                 for name in (name for name in self.subjects if getattr(node, name)):
                     resuming += parse_template(
@@ -219,6 +222,8 @@ class RoutineWriter:
         for name in sorted(pause.live | pause.offered):
             description = "A value on this line" if name.endswith("_") else f"The local `{name}`"
             lines.append(f"{self.word(self.slots[name], description)} = {name}")
+        for name, field in self.program.open_locals.shown.get(pause, {}).items():
+            lines.append(f"{STATE}.{open_locals.FIELD}.{field} = {name}")
         return self.parse("\n".join(lines), pause)
 
     def leave(self, node: ast.Return) -> Statements:

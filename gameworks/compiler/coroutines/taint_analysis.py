@@ -11,20 +11,17 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import reduce
-from types import FunctionType
 from typing import Any
 
-from gameworks.compiler.call_graph import UNRESOLVED, Scope
+from gameworks.compiler.call_graph import Scope
 from gameworks.compiler.codegen import names_assigned, names_read
+from gameworks.compiler.coroutines.asked_seats import ANYBODY, asked_by
 from gameworks.compiler.coroutines.effects import EVERYTHING, fields_changed, only_reads
 from gameworks.compiler.coroutines.origins import (
-    OUR_NAMES,
     Origin,
     Tracer,
     arguments_of,
-    by_name,
     card_at,
-    tree,
 )
 from gameworks.compiler.coroutines.routine import (
     QUESTION_DEFAULTS,
@@ -34,8 +31,10 @@ from gameworks.compiler.coroutines.routine import (
     SuspendPoint,
     suspend_points_in,
 )
+from gameworks.compiler.coroutines.taint_expressions import ExpressionTaints
 from gameworks.compiler.coroutines.taints import (
     CONDITION,
+    PICK,
     QUESTION,
     Taint,
     TaintedLocals,
@@ -46,26 +45,19 @@ from gameworks.compiler.coroutines.taints import (
     merge_locals,
     origins_in,
 )
-from gameworks.compiler.references import is_own_function
 from gameworks.compiler.syntax_trees import definition_of
-from gameworks.kit.decisions import public
-from gameworks.kit.names import NONE
 from gameworks.kit.piles import moves
 from gameworks.kit.records import Record
-from gameworks.kit.state import begin_turn, fires
 
-UNTAINTED_CALLS = (public, fires, begin_turn, moves.draw_up_to)
-DESTINATION = {moves.draw: 1, moves.move_at: 2, moves.move: 2}
-"""The argument, named `to`, for the pile whose viewers see the card."""
 TAKING = (moves.move, moves.insert, moves.remove)
-ANYBODY = "?"
 
 
 class TaintAnalysis:
     def __init__(self, state: type[Record], secrets: Mapping[str, bool]) -> None:
         self.state, self.secrets = state, secrets
         """The fields that some seat cannot see, and whether each seat sees its own entry."""
-        self.problems: dict[tuple[FunctionType, int], str] = {}
+        self.unknown: dict[SuspendPoint, TaintedLocals] = {}
+        """The locals that are kept at each pause, and that the seat which is asked cannot see."""
         self.waiting: dict[SuspendPoint, TaintedLocals] = {}
         """The secrets among each pause's locals and subjects, and the conditions that led there."""
         self.seats: dict[SuspendPoint, set[str]] = {}
@@ -78,13 +70,9 @@ class TaintAnalysis:
         if key not in self._results:
             self._results[key] = None  # for a call of itself
             if isinstance(code, Routine):
-                visitor = TaintVisitor(
-                    self, code.function, code.resolve, code.body, is_routine=True
-                )
+                visitor = TaintVisitor(self, code.resolve, code.body, is_routine=True)
             elif isinstance(node := definition_of(code), ast.FunctionDef):
-                visitor = TaintVisitor(
-                    self, code, Scope(code, node).resolve, node.body, is_routine=False
-                )
+                visitor = TaintVisitor(self, Scope(code, node).resolve, node.body, is_routine=False)
             else:
                 return join_taints(given.values())
             visitor.block(visitor.body, dict(given), None)
@@ -92,166 +80,22 @@ class TaintAnalysis:
         return self._results[key]
 
 
-def steady_parameters(code: Any) -> set[str]:
-    """The parameters of a routine or a plain function that are never reassigned."""
-    if isinstance(code, Routine):
-        constant = set(code.parameters).difference(*map(names_assigned, code.body))
-        return constant - {pause.target for pause in code.pauses}
-    names, node = code.__code__.co_varnames[: code.__code__.co_argcount], definition_of(code)
-    return set(names).difference(names_assigned(node)) if node else set()
-
-
-def asked_in(routine: Routine, calling: frozenset[Routine] = frozenset()) -> set[str]:
-    """The parameters that hold the seats which it asks."""
-    constant, seats = steady_parameters(routine), set()
-    for pause in routine.pauses:
-        if isinstance(pause, AwaitChoose):
-            seats.add(ast.unparse(pause.seat))
-        elif isinstance(pause, AwaitCall):
-            seats |= asked_by(pause, calling | {routine})
-    return {seat if seat in constant or seat.isdigit() else ANYBODY for seat in seats}
-
-
-def asked_by(call: AwaitCall, calling: frozenset[Routine] = frozenset()) -> set[str]:
-    seats = set()
-    for routine in set(call.routines.values()) - calling:
-        given = dict(zip(routine.parameters, map(ast.unparse, call.arguments), strict=True))
-        seats |= {given.get(seat, seat) for seat in asked_in(routine, calling)}
-    return seats
-
-
-class TaintVisitor:
+class TaintVisitor(ExpressionTaints):
     """Follows one function's locals from top to bottom."""
 
     def __init__(
         self,
         analysis: TaintAnalysis,
-        function: FunctionType,
         resolve: Any,
         body: list[ast.stmt],
         is_routine: bool,
     ) -> None:
-        self.analysis, self.function, self.resolve, self.body = analysis, function, resolve, body
-        self.tracer = Tracer(analysis.state, resolve, is_routine)
+        tracer = Tracer(analysis.state, resolve, is_routine)
+        super().__init__(tracer, analysis.secrets, analysis.result)
+        self.analysis, self.body = analysis, body
         self.returned: list[Taint | None] = []
-        self.loop_exits: list[
-            TaintedLocals
-        ] = []  # at each `break` and `continue` of the current loop
-        self.saved_indices: dict[
-            str, str
-        ] = {}  # each saved index, and the expression that it came from
-
-    def source_of(self, node: ast.expr) -> str:
-        text = ast.unparse(node)
-        return self.saved_indices.get(text, text)
-
-    def secret(self, node: Any, known: TaintedLocals) -> Taint | None:
-        fields = self.analysis.secrets
-        match node:
-            case None:
-                return None
-            case ast.Name(id=name):
-                return known.get(name)
-            case ast.Subscript(value=ast.Attribute(attr=name), slice=seat) if fields.get(name):
-                return Taint(self.source_of(seat), False, f"state.{name}")
-            case ast.Attribute(attr=name) if name in fields and self.resolve(node) is UNRESOLVED:
-                return Taint(None, name == "chance", f"state.{name}")
-            case ast.Call(func=function, args=given):
-                callee = self.resolve(function)
-                is_size = callee is len and not any(isinstance(a, ast.ListComp) for a in given)
-                if is_size or any(callee is each for each in UNTAINTED_CALLS):
-                    return None
-                if is_own_function(callee) and callee in DESTINATION:
-                    return self.secret(self.argument(node, DESTINATION[callee], "to"), known)
-                if is_own_function(callee):
-                    return self.call(callee, arguments_of(node, callee), known)
-            case ast.UnaryOp(op=ast.Not(), operand=test):
-                return self.truth(test, known)
-            case ast.comprehension(iter=items, ifs=tests):
-                return join_taints(
-                    [self.secret(items, known), *(self.truth(t, known) for t in tests)]
-                )
-        return join_taints(self.secret(part, known) for part in ast.iter_child_nodes(node))
-
-    def truth(self, test: ast.expr, known: TaintedLocals) -> Taint | None:
-        """The taint of a condition. Whether a pile is empty is no secret."""
-        if isinstance(test, ast.BoolOp):
-            return join_taints(self.truth(part, known) for part in test.values)
-        return None if self.tracer.is_pile(test) else self.secret(test, known)
-
-    def traced(self, node: Any, known: TaintedLocals, guard: Taint | None = None) -> Taint | None:
-        """The secret of a value, with its origin."""
-        secret = self.secret(node, known)
-        if secret is None or (guard and not guard.spoken):
-            return either([secret, guard, None])
-        callee = self.resolve(node.func) if isinstance(node, ast.Call) else None
-        is_own = is_own_function(callee) and callee not in DESTINATION
-        # A function of the author's may have moved the card that it returns.
-        origin = secret.origin if is_own and secret.origin and secret.origin.pile else None
-        origin = origin or self.tracer.origin(node, origins_in(known))
-        return replace(join_taints([secret, guard]) or secret, origin=origin)
-
-    def argument(self, call: ast.Call, place: int, name: str) -> ast.expr | None:
-        named = (keyword.value for keyword in call.keywords if keyword.arg == name)
-        return call.args[place] if place < len(call.args) else next(named, None)
-
-    def call(self, code: Any, given: Mapping[str, ast.expr], known: TaintedLocals) -> Taint | None:
-        outward = {name: self.source_of(value) for name, value in given.items()}
-        inward = {text: name for name, text in reversed(outward.items())}
-
-        def translated(secret: Taint, spellings: Mapping[str, str]) -> Taint:
-            seat = secret.known_to or ""
-            return replace(secret, known_to=spellings.get(seat, seat if seat.isdigit() else None))
-
-        passed = {}
-        for name, value in given.items():
-            if secret := self.traced(value, known):
-                origin = secret.origin and self.origin_inside(code, given, secret.origin)
-                revealed_to = inward.get(secret.revealed_to or "", secret.revealed_to)
-                passed[name] = replace(
-                    translated(secret, inward), origin=origin, revealed_to=revealed_to
-                )
-        result = self.analysis.result(code, passed)
-        if result is None:
-            return None
-        origin = result.origin and self.origin_outside(code, given, result.origin, known)
-        return replace(translated(result, outward), origin=origin, revealed_to=None)
-
-    def origin_inside(
-        self, code: Any, given: Mapping[str, ast.expr], origin: Origin
-    ) -> Origin | None:
-        """An origin, rewritten with the parameter names of the routine that is called."""
-        if not isinstance(code, Routine):
-            return None
-        constant = steady_parameters(code)
-        inward = {self.source_of(value): name for name, value in given.items() if name in constant}
-        others = origin.rewritten(lambda part: "0" if self.source_of(part) in inward else None)
-        if others is None or not self.mean_the_same(others.names, code.resolve):
-            return None
-        return origin.rewritten(
-            lambda part: (
-                None if isinstance(part, ast.Constant) else inward.get(self.source_of(part))
-            )
-        )
-
-    def origin_outside(
-        self, code: Any, given: Mapping[str, ast.expr], origin: Origin, known: TaintedLocals
-    ) -> Origin | None:
-        """A callee's origin, in this function's names. Only simple arguments can be put in."""
-        outward = {
-            name: ast.unparse(value)
-            for name, value in given.items()
-            if name in steady_parameters(code)
-            and isinstance(value, ast.Name | ast.Constant)
-            and ast.unparse(value) not in origins_in(known)
-        }
-        others = origin.names - outward.keys()
-        resolve = code.resolve if isinstance(code, Routine) else lambda name: UNRESOLVED
-        return origin.rewritten(by_name(outward)) if self.mean_the_same(others, resolve) else None
-
-    def mean_the_same(self, names: set[str], resolve: Any) -> bool:
-        nodes = map(tree, names - OUR_NAMES)
-        return all(UNRESOLVED is not self.resolve(node) is resolve(node) for node in nodes)
+        self.loop_exits: list[TaintedLocals] = []
+        """The locals at each `break` and `continue` of the current loop."""
 
     def block(
         self, statements: list[ast.stmt], known: TaintedLocals, guard: Taint | None
@@ -330,12 +174,6 @@ class TaintVisitor:
                 for name in set(names_read(node.test)) & branch.keys():
                     branch[name] = replace(branch[name], origin=None)
         return one, other
-
-    def tests_for_a_pass(self, test: ast.expr) -> bool:
-        match test:
-            case ast.Compare(left=ast.Name(), ops=[ast.Eq() | ast.NotEq()], comparators=[value]):
-                return self.resolve(value) is NONE
-        return False
 
     def deciding(
         self, node: ast.stmt, test: ast.expr, known: TaintedLocals, guard: Taint | None
@@ -452,7 +290,7 @@ class TaintVisitor:
         kept = node.live | node.offered
         for name in sorted(kept - shown):
             if name in known and not seats <= {known[name].known_to}:
-                self.analysis.problems[self.function, node.lineno] = _advice(name, known[name])
+                self.analysis.unknown.setdefault(node, {}).setdefault(name, known[name])
         waiting |= {n: each for n, each in known.items() if n in kept or n.startswith(CONDITION)}
         self.analysis.waiting[node] = merge_locals(
             self.analysis.waiting.get(node, Unreached()), waiting
@@ -482,7 +320,7 @@ class TaintVisitor:
         return either(results)
 
     def pick(self, node: AwaitChoose, known: TaintedLocals) -> Taint:
-        secret = Taint(self.source_of(node.seat), True, "a pick")
+        secret = Taint(self.source_of(node.seat), True, PICK)
         origins, is_hidden = origins_in(known), self.is_hidden_later(node.target or "")
         offered = self.secret(node.options, known)
         if node.options is None or offered is None or offered.spoken:
@@ -505,13 +343,3 @@ class TaintVisitor:
                     if name in map(ast.unparse, values) and self.secret(given.get("source"), {}):
                         return True
         return False
-
-
-def _advice(name: str, secret: Taint) -> str:
-    local = "a value" if name.endswith("_") else f"the local `{name}`"
-    return (
-        f"{local} comes from {secret.source} and is kept past this `await`, where search could "
-        "read it for a seat that does not know it. Work it out after the `await`, or keep it in a "
-        "pile or a field of the State. To show it to the seat that is asked, pass it to choose as "
-        "about=, card= or number=. If every seat knows it, wrap it in kit.public(...)."
-    )

@@ -11,6 +11,8 @@ QUESTION = "question."
 """Starts the name under which a question's subject is kept among the locals."""
 CONDITION = "if "
 """Starts the name under which the test of an `if` is kept among the locals, as it came out."""
+PICK = "a pick"
+"""The source of a secret that a seat has chosen."""
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ deal.
 import ast
 from dataclasses import dataclass, field
 
+from gameworks.compiler.coroutines.asked_seats import steady_parameters
 from gameworks.compiler.coroutines.origins import Origin, tree
 from gameworks.compiler.coroutines.routine import STATE, AwaitChoose, Routine, SuspendPoint
-from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis, steady_parameters
+from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis
 from gameworks.compiler.coroutines.taints import CONDITION, QUESTION, Taint
 
 

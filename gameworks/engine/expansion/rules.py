@@ -143,7 +143,9 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     from gameworks.compiler.coroutines.resuming import flow_field, resumable
     from gameworks.compiler.coroutines.routine import QUESTION_DEFAULTS
 
-    program = CoroutineProgram(rules.play, state, secrets.secret_fields(state), rules.max_depth)
+    program = CoroutineProgram(
+        rules.play, state, secrets.secret_fields(state), secrets.has_secrets(state), rules.max_depth
+    )
     actions, blocks = numbered_actions(rules.actions, rules.decisions, rules.players[-1])
     questions = list(program.questions)
     if questions and not len(actions):
@@ -162,7 +164,7 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     }
     if len(actions):
         parts |= {"legal": legal, "apply": apply}
-    added = [flow_field(program)]
+    added = [flow_field(program), *program.open_locals.fields()]
     if subjects := [name for name in QUESTION_DEFAULTS if any(getattr(q, name) for q in questions)]:
         piles = records.with_role(state, "pile")
         added.append(

@@ -29,6 +29,11 @@ def secret_fields(state: type[Record]) -> dict[str, bool]:
     return hidden | {field.name: field.seen_by == "owner" for field in piles}
 
 
+def has_secrets(state: type[Record]) -> bool:
+    """Whether anything is hidden, besides the rolls that are still to come."""
+    return bool(secret_fields(state).keys() - secret_fields(State) or with_role(state, "sealed"))
+
+
 def _first(field: Field) -> str:
     return f"state.{field.name}[0]" if field.shape else f"state.{field.name}"
 
