@@ -28,6 +28,7 @@ Games = range | Sequence[int] | NDArray[np.int64]
 
 SLOTS_FOR_PYTHON = 2048
 MAX_LOG_BYTES = 1 << 30
+DETAILED_LOG_BYTES = 1 << 26  # a game that needs more is played twice
 MAX_EXPECTED_LOG_ENTRIES = 5000  # entries of a game's log; a longer game is played twice
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48
@@ -239,19 +240,23 @@ class Match:
             yield slot.state
 
     def play_logged(
-        self, games: Games, whole_states: bool = False, stop: StopSignal | None = None
+        self,
+        games: Games,
+        whole_states: bool = False,
+        stop: StopSignal | None = None,
+        in_detail: bool = False,
     ) -> LoggedGames:
-        """Play the games with a log."""
-        size = size_of(rules_of(self.game).state if whole_states else State)
+        """Play the games with a log. A detailed one has a snapshot for each entry of one game."""
+        size = size_of(rules_of(self.game).state if whole_states or in_detail else State)
         entry_capacity = self._entries_per_game * len(games) + 50_000
-        snapshot_capacity = 80 * len(games) + 100
+        snapshot_capacity = DETAILED_LOG_BYTES // size if in_detail else 80 * len(games) + 100
         while True:
             entries = np.empty(entry_capacity, dtype_of(LogEntry))
             snapshots = np.empty((snapshot_capacity, size), np.uint8)
             log = Log()
             log.entries = entries
             log.snapshots, log.snapshot_room = snapshots, snapshot_capacity
-            log.snapshot_size = size
+            log.snapshot_size, log.in_detail = size, in_detail
             try:
                 rows = self.play(games, stop=stop, log=log)
             except PlayError as error:
@@ -269,7 +274,7 @@ class Match:
                     "Ask for fewer games, or lower max_turns or max_steps."
                 )
         entries, snapshots = entries[: log.entry_count], snapshots[: log.snapshot_count]
-        if self.needs_python:  # several slots wrote at once
+        if self.needs_python and len(games) > 1:  # several slots wrote at once
             snapshot_rows = entries["row"][np.isin(entries["event"], (TURN, ENDED))]
             snapshots = snapshots[np.argsort(snapshot_rows, kind="stable")]
             entries = entries[np.argsort(entries["row"], kind="stable")]

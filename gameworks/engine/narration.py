@@ -13,7 +13,7 @@ from gameworks.engine.user_code.pitfall_finder import too_few_numbers
 from gameworks.files.errors import InputError
 from gameworks.kit.drawing import Scene
 from gameworks.kit.names import NONE, fields_of
-from gameworks.kit.state import DECIDED, ENDED, FIRED, NOT_TOLD, OUTCOMES, TURN
+from gameworks.kit.state import DECIDED, ENDED, FIRED, NOT_TOLD, OUTCOMES, PILES, TURN
 
 SEAT_FIELDS = ("seat", "other")
 LAST_LINES = 16
@@ -36,47 +36,73 @@ class Turn:
         return f"Turn {self.number}, {whose}" if self.number else "Set-up"
 
 
+class Narrator:
+    """Gives each entry of a log its line, in the words of the rules. Entries come in order."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.rules = game, rules_of(game)
+        # A long game says the same things over and over.
+        self._event_line = cache(partial(_event_line, game))
+        self._pick_line = cache(partial(_pick_line, game))
+        self._picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, but no passes
+
+    def line(self, entry: Sequence[int], event_follows: bool) -> str:
+        """Empty if there is nothing to tell."""
+        _, _, event, seat, *values = entry
+        if event == TURN:
+            self._picked = set()
+        elif event >= len(self.rules.events):
+            raise InputError(
+                f"{self.game.name} tells event {event}, which is not among the `events` of its "
+                "Rules."
+            )
+        elif event >= 0:
+            text = self.rules.events._texts[event] or f"{{seat}}: {self.rules.events[event]}."
+            return self._event_line(text, seat, tuple(values))
+        elif event == DECIDED:
+            decision, action, options = values
+            if self.game.decisions._picks[decision]:
+                return self._pick(seat, decision, action, options)
+            return self._action(seat, action, is_told=event_follows or options == 1)
+        return ""
+
+    def _pick(self, seat: int, decision: int, action: int, options: int) -> str:
+        pick, again = pick_of(self.game, decision, action), (seat, decision) in self._picked
+        if pick != NONE:
+            self._picked.add((seat, decision))
+        return self._pick_line(seat, decision, pick, again) if pick != NONE or options > 1 else ""
+
+    def _action(self, seat: int, action: int, is_told: bool) -> str:
+        actions = self.game.actions
+        text = actions._texts[action]
+        if not (text or is_told or any(actions._texts)):
+            text = f"{{seat}} chooses {actions[action].replace('_', ' ')}."
+        return text and self._event_line(text, seat, ())
+
+
+def pick_of(game: Game, decision: int, action: int) -> int:
+    """What an action picks at a decision that was declared with `picks`; NONE for a pass."""
+    block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
+    return NONE if action == block.passing else int(action - block.shift)
+
+
 def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
     start = start_of(game)
     turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
-    shown = chain((entry for entry in entries if entry[2] != FIRED), [(0, 0, ENDED)])
-    event_line = cache(partial(_event_line, game))  # a long game says the same things over and over
-    pick_line = cache(partial(_pick_line, game))
+    shown = chain((entry for entry in entries if entry[2] not in (FIRED, PILES)), [(0, 0, ENDED)])
+    narrator = Narrator(game)
     has_sealed_picks = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
     asked: set[int] = set()
-    picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, other than passes
-    for (_, number, event, seat, *values), following in pairwise(shown):
+    for entry, following in pairwise(shown):
+        _, number, event, seat, *_ = entry
         if event == TURN:
-            asked, picked = set(), set()
+            asked = set()
             turns.append(Turn(number, seat))
-        elif event >= len(rules_of(game).events):
-            raise InputError(
-                f"{game.name} tells event {event}, which is not among the `events` of its Rules."
-            )
-        elif event >= 0:
-            text = (
-                rules_of(game).events._texts[event] or f"{{seat}}: {rules_of(game).events[event]}."
-            )
-            turns[-1].lines.append(event_line(text, seat, tuple(values)))
         elif event == DECIDED:
-            decision, action, options = values
             asked.add(seat)
             turns[-1]._together = has_sealed_picks and len(asked) == game.players > 1
-            if game.decisions._picks[decision]:
-                block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
-                pick = NONE if action == block.passing else action - block.shift
-                if pick != NONE or options > 1:
-                    again = (seat, decision) in picked
-                    turns[-1].lines.append(pick_line(seat, decision, pick, again))
-                if pick != NONE:
-                    picked.add((seat, decision))
-                continue
-            event_follows = following[2] >= 0
-            text = game.actions._texts[action]
-            if not text and not event_follows and options > 1 and not any(game.actions._texts):
-                text = f"{{seat}} chooses {game.actions[action].replace('_', ' ')}."
-            if text:
-                turns[-1].lines.append(event_line(text, seat, ()))
+        if line := narrator.line(entry, event_follows=following[2] >= 0):
+            turns[-1].lines.append(line)
     return turns
 
 

@@ -128,6 +128,12 @@ class ReportHints:
     events: type[Names] = Nothing
     words: Mapping[str, Any] = field(default_factory=dict)
     """How to say a field of an event: a list of names, or `say(settings, number)`."""
+    public_events: Sequence[int] = ()
+    """In a game with secrets: the events that all who play are told."""
+    private_events: Sequence[int] = ()
+    """In a game with secrets: the events that only the seat which they concern is told."""
+    public_decisions: Sequence[int] = ()
+    """In a game with `Hidden` fields: the decisions whose picks all who play are told."""
     why_won: Callable[[Any], str] | None = None
     """`why_won(state)` gives a replay its last sentence. By default, that tells the scores."""
     drawing: Drawing | None = None

@@ -123,7 +123,7 @@ def can_log() -> bool:
 
 def copy_bytes(to: Record, source: Any, size: int) -> None:
     """Copy the start of a record or an array to where a pointer points."""
-    content = bytes(bytes_of(source) if isinstance(source, Record) else source)
+    content = source._memory[source._offset :] if isinstance(source, Record) else bytes(source)
     to._memory[to._offset : to._offset + size] = content[:size]
 
 

@@ -24,6 +24,7 @@ WIN, TIE, LOSS, TRUNCATED = range(4)
 
 # The engine's own events. A game's are numbered from 0.
 TURN, DECIDED, FIRED, ENDED = -1, -2, -3, -4
+PILES = -40  # only in a detailed log
 NOT_TOLD = -(2**31)
 """Stands in the log for a number that `tell` was not given."""
 
@@ -53,6 +54,7 @@ class Log(Record):
     snapshot_count: int
     snapshot_room: int
     snapshot_size: int
+    in_detail: bool  # a snapshot with each entry, the moves of piles, and no firings
 
 
 class Ledger(Record):
@@ -236,12 +238,17 @@ def tell(
 def log_snapshot(state: State, event: int) -> None:
     """Note the start of a turn or the end of the game, with a copy of the state."""
     if can_log() and unlikely(state.ledger.log is not None):
-        write_snapshot(state)
+        if not state.ledger.log.in_detail:
+            write_snapshot(state)
         write_entry(state, event, state.seat, 0, 0, 0)
 
 
 def write_entry(state: State, event: int, seat: int, a: int, b: int, c: int) -> None:
     log = state.ledger.log
+    if log.in_detail:
+        if event == FIRED:
+            return
+        write_snapshot(state)
     if log.entry_count < len(log.entries):
         entry = log.entries[log.entry_count]
         entry.row, entry.turn, entry.event, entry.seat = state.ledger.row, state.turn, event, seat

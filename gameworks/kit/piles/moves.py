@@ -12,6 +12,17 @@ from gameworks.kit.piles.knowledge import (
     merge_into_one_batch,
     take_without_position,
 )
+from gameworks.kit.piles.log_entries import (
+    BEFORE,
+    DRAWN,
+    GATHERED,
+    MOVED_WHOLE,
+    PASSED_ON,
+    REVEALED,
+    SHUFFLED,
+    SWAPPED,
+    log_piles,
+)
 from gameworks.kit.piles.pile import (
     ALL_BITS,
     BATCH,
@@ -71,24 +82,28 @@ def fill(deck: Pile, cards: Any) -> None:
 @not_inlined
 def gather(deck: Pile) -> None:
     """Put the cards of all piles back into this one, and shuffle."""
+    log_piles(BEFORE, deck, deck)
     other = next_pile(deck)
     while not is_same_pile(other, deck):
         if other.size:
             move_top_cards(other, deck, other.size)
         other = next_pile(other)
     show_all(deck, deck.everyone)
+    log_piles(GATHERED, deck, deck)
     shuffle(deck)
 
 
 @not_inlined
 def shuffle(pile: Pile) -> None:
     """Nobody knows a face-down pile's cards after this."""
+    log_piles(BEFORE, pile, pile)
     chance, rng = record_at_offset(pile, -pile.state_offset, State).chance, local(Rng)
     rng.position = chance.position  # a local one stays in a register
     rng.shuffle(cards_in(pile), pile.size)
     chance.position = rng.position
     if not pile.viewers:
         forget_order(pile)
+    log_piles(SHUFFLED, pile, pile)
 
 
 def move(card: int, source: Pile, to: Pile, bottom: bool = False) -> None:
@@ -191,6 +206,7 @@ def draw_up_to(source: Pile, to: Pile, count: int, refill: Pile | None = None) -
             shuffle(source)
         if source.size == 0:
             break
+        log_piles(BEFORE, source, to)
         if source.is_hand or is_same_pile(source, to):
             move_at(-1, source, to)
             drawn += 1
@@ -198,6 +214,7 @@ def draw_up_to(source: Pile, to: Pile, count: int, refill: Pile | None = None) -
             available = min(count - drawn, source.size)
             move_top_cards(source, to, available)
             drawn += available
+        log_piles(DRAWN, source, to)
     return drawn
 
 
@@ -217,8 +234,10 @@ def move_top_cards(source: Pile, to: Pile, count: int) -> None:
 def draw(source: Pile, to: Pile, count: int = 1, refill: Pile | None = None) -> int:
     """Move the top card, or `count` of them. Returns the kind of the last."""
     if count == 1 and source.size and not source.is_hand:
+        log_piles(BEFORE, source, to)
         card = take_top(source)
         put_on_top(to, card)
+        log_piles(DRAWN, source, to)
         return card & KIND
     if draw_up_to(source, to, count, refill) < count:
         raise InputError(
@@ -239,15 +258,17 @@ def move_all(source: Pile, to: Pile) -> None:
     """Put a whole pile on top of another, in its order."""
     if is_same_pile(source, to):
         return
+    log_piles(BEFORE, source, to)
     prepare_to_leave(source, to)
     count = source.size
     if unlikely(not reserve(to, count)):
         for _ in range(count):
             put_on_top(to, take_out(source, 0))
-        return
-    start = to.size
-    source.size, to.size, to.has_new_cards = 0, start + count, True
-    copy_words(cards_in(to), start, cards_in(source), count, ALL_BITS, to.viewers)
+    else:
+        start = to.size
+        source.size, to.size, to.has_new_cards = 0, start + count, True
+        copy_words(cards_in(to), start, cards_in(source), count, ALL_BITS, to.viewers)
+    log_piles(MOVED_WHOLE, source, to)
 
 
 def prepare_to_leave(source: Pile, to: Pile) -> None:
@@ -261,21 +282,25 @@ def prepare_to_leave(source: Pile, to: Pile) -> None:
 @not_inlined
 def swap(one: Pile, other: Pile) -> None:
     """Exchange the cards of two piles. What a seat had seen, it still knows."""
+    log_piles(BEFORE, one, other)
     prepare_to_leave(one, other)
     prepare_to_leave(other, one)
     exchange_segments(one, other)
     show_all(one, one.viewers)
     show_all(other, other.viewers)
+    log_piles(SWAPPED, one, other)
 
 
 def pass_on(hands: Array[Pile], backwards: bool = False) -> None:
     """Each seat hands its whole pile to the next seat, or to the one before."""
+    log_piles(BEFORE, hands[0], hands[0])
     for seat in range(len(hands)):
         before_showing(hands[seat])
     for seat in range(1, len(hands)):
         exchange_segments(hands[0], hands[len(hands) - seat if backwards else seat])
     for seat in range(len(hands)):
         show_all(hands[seat], hands[seat].viewers)
+    log_piles(PASSED_ON, hands[0], hands[len(hands) - 1 if backwards else 1 % len(hands)])
 
 
 def show_all(pile: Pile, seats: int) -> None:
@@ -287,6 +312,7 @@ def show_all(pile: Pile, seats: int) -> None:
 def reveal(pile: Pile, to: int = NONE, card: int = NONE, top: int = NONE) -> None:
     """Show a pile to one seat, or to all. With `card`, one of that kind; with `top`, so many."""
     seats = pile.everyone if to == NONE else FIRST_SEAT << to & pile.everyone
+    log_piles(BEFORE, pile, pile)
     cards = cards_in(pile)
     before_showing(pile)
     if card != NONE:
@@ -296,6 +322,7 @@ def reveal(pile: Pile, to: int = NONE, card: int = NONE, top: int = NONE) -> Non
     else:
         for index in range(0 if top == NONE else max(pile.size - top, 0), pile.size):
             cards[index] |= seats
+    log_piles(REVEALED, pile, pile)
 
 
 def show_one(pile: Pile, kind: int, seats: int) -> None:
