@@ -94,6 +94,11 @@ class GameSlot(Record):
 LEGAL_OFFSET = size_of(GameSlot)
 
 
+def legal_of(slot: GameSlot) -> Record:
+    """Its legal actions as a set of bits, for code that is compiled once for all games."""
+    return record_at_offset(slot, LEGAL_OFFSET, Record)
+
+
 class Job(Record):
     """Games to play on some slots, and where their rows go."""
 
@@ -141,12 +146,7 @@ def answer_queue(job: Job, first: int) -> None:
         slot = slot_at(job, number)
         if slot.status == WAITING and slot.queue == policy.queue:
             query = batch.queries[batch.count]
-            query.observation, query.game, query.position = (
-                slot.observation,
-                slot.game,
-                slot.position,
-            )
-            query.legal = record_at_offset(slot, LEGAL_OFFSET, Record)
+            query.observation, query.slot, query.position = slot.observation, slot, slot.position
             batch.count += 1
     call(policy.answer, batch)
     answered = 0
@@ -386,8 +386,7 @@ def query_function(
             return 0
         batch = local(QueryBatch)
         batch.parameters, batch.count, query = policy.parameters, 1, batch.queries[0]
-        query.observation, query.legal = observation, slot.legal
-        query.game, query.position = slot.game, position
+        query.observation, query.slot, query.position = observation, slot, position
         call(policy.answer, batch)
         return query.action
 

@@ -14,8 +14,7 @@ class Query(Record):
     """One decision, and then its answer."""
 
     observation: Pointer[Record]
-    legal: Pointer[Record]  # a set of bits
-    game: int
+    slot: Pointer[Record]  # the game, with its legal actions
     position: int  # of the policy's random numbers
     action: int
 

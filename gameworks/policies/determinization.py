@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.references import is_built_in
-from gameworks.engine.driver import Seating, seed_game
+from gameworks.engine.driver import WAITING, GameSlot, Seating, seed_game
 from gameworks.engine.expansion.rules import declared_rules, redealing_of
 from gameworks.engine.game import Game, layout_of, rules_of
-from gameworks.engine.seating import Lineup, seating_of
+from gameworks.engine.seating import Lineup, SeatedPolicy, seating_of
 from gameworks.engine.state_layout import nothing_hidden
 from gameworks.files.errors import InputError
 from gameworks.kit.primitives import count_bits
@@ -74,6 +75,20 @@ def playout_seating(lineup: Lineup, policy: str) -> Seating:
             f"{policy} cannot use {player.name} in its playouts, since that policy has a memory."
         )
     return seating
+
+
+def pause(slot: GameSlot) -> int:
+    slot.status = WAITING
+    return 0
+
+
+def pausing_policy(compiled: bool) -> SeatedPolicy:
+    """It takes no decision, so a game that is played on stops at its next real choice."""
+    return SeatedPolicy("", EntryPoint(pause, GameSlot, compiled, "a pause in a sampled game"))
+
+
+def pausing_seating(game: Game, compiled: bool) -> Seating:
+    return seating_of([[pausing_policy(compiled)] * len(game.decisions)] * game.players)[0]
 
 
 def detach_from_real_game(world: Any, key: int) -> None:

@@ -17,7 +17,6 @@ from gameworks.engine.driver import (
     PLAYING,
     SEARCHING,
     WAITING,
-    GameSlot,
     Int64Ref,
     Seating,
     copy_slot,
@@ -97,11 +96,6 @@ class Tree(Record):
 
 
 NODE_BYTES, EDGE_BYTES = size_of(Node), size_of(Edge)
-
-
-def pause(slot: GameSlot) -> int:
-    slot.status = WAITING
-    return 0
 
 
 def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Callable[[Any], int]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from gameworks.compiler.entry_points import EntryPoint
-from gameworks.engine.driver import GameSlot
 from gameworks.engine.game import Game, layout_of
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
@@ -19,11 +18,12 @@ from gameworks.policies.base import (
 )
 from gameworks.policies.determinization import (
     horizon_of,
+    pausing_policy,
     playout_seating,
     search_hooks_of,
     users_search_hooks,
 )
-from gameworks.policies.ismcts import EDGE_BYTES, NODE_BYTES, MctsConfig, mcts_function, pause
+from gameworks.policies.ismcts import EDGE_BYTES, NODE_BYTES, MctsConfig, mcts_function
 from gameworks.policies.network.policy import NetworkPolicy, plain_default
 
 MAX_TREE_BYTES = 1 << 28
@@ -74,8 +74,7 @@ class MctsPolicy(Policy):
         layout, default = layout_of(game), self._base._seat(game, compiled)
         if not len(game.actions):
             return default
-        pauser = SeatedPolicy("", EntryPoint(pause, GameSlot, compiled, "a pause in mcts"))
-        pausing = at_free_choices(game, pauser, default)
+        pausing = at_free_choices(game, pausing_policy(compiled), default)
         seatings = [playout_seating([each] * game.players, "mcts") for each in (pausing, default)]
         config, budget = MctsConfig(), self._parameters.budget
         config.budget, config.exploration = budget, self._parameters.exploration

@@ -6,7 +6,7 @@ The engine takes a decision with one option without asking, so constraints must 
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, WAITING, Seating
+from gameworks.engine.driver import ANSWERED, Seating
 from gameworks.kit.annotations import Array, Int32, Pointer, array
 from gameworks.kit.names import NONE
 from gameworks.kit.primitives import call, copy_record, local, reinterpret
@@ -33,11 +33,6 @@ class Workspace(Record):
 
 def card_taken(menus: Menus, decision: int, action: int) -> int:
     return menus.card_of[decision * menus.actions + action]
-
-
-def wait(slot: Any) -> int:
-    slot.status = WAITING
-    return 0
 
 
 def card_behind_function(

@@ -24,7 +24,8 @@ from gameworks.policies.constraints.kernel import (
     PriorityRuleRecord,
     constrained_decide_function,
 )
-from gameworks.policies.constraints.menus import Workspace, wait
+from gameworks.policies.constraints.menus import Workspace
+from gameworks.policies.determinization import pausing_seating
 from gameworks.policies.network.policy import NetworkPolicy
 
 UNBOUNDED = 1 << 62
@@ -113,9 +114,7 @@ class ConstraintCompiler:
 
     def _waiting_seating(self, compiled: bool) -> Seating:
         if compiled not in self._waiting:
-            entry = EntryPoint(wait, layout_of(self.game).slot, compiled, "a constrained policy")
-            lineup = [[SeatedPolicy("", entry)] * len(self.game.decisions)] * self.game.players
-            self._waiting[compiled] = seating_of(lineup)[0]
+            self._waiting[compiled] = pausing_seating(self.game, compiled)
         return self._waiting[compiled]
 
     def _make_record(

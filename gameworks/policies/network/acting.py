@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gameworks.compiler.vectors import scratch
+from gameworks.engine.driver import GameSlot, legal_of
 from gameworks.engine.queries import Query, QueryBatch
 from gameworks.kit.annotations import Pointer
 from gameworks.kit.primitives import local, reinterpret
@@ -38,7 +39,9 @@ def answer_queries(network: Network, rollout: Rollout, asked: QueryBatch) -> Non
         batch.count = 0
         while done + batch.count < asked.count and has_room(batch):
             query = asked.queries[done + batch.count]
-            add_decision(network, batch, query.observation, query.legal)
+            add_decision(
+                network, batch, query.observation, legal_of(reinterpret(query.slot, GameSlot))
+            )
         run_trunk(network, batch)
         for number in range(batch.count):
             choose_action(network, rollout, batch, number, asked.queries[done + number])
@@ -53,12 +56,13 @@ def choose_action(
     compute_logits(network, batch.lookups[0], sample, batch.output[number * network.blocks], logits)
     rng.position = query.position
     sample.chosen, sample.old_prob = sample_softmax(logits, sample.legal_count, rng.random())
-    part = -1 if rollout is None else part_with_room(rollout, query.game)
+    game = reinterpret(query.slot, GameSlot).game
+    part = -1 if rollout is None else part_with_room(rollout, game)
     if part >= 0:
         if rollout.epsilon > 0:
             first_flag = reinterpret(query.observation, Observation).decision * network.actions
             force_exploration(rollout, batch, sample, first_flag, rng)
-        sample.game = query.game - rollout.first_game
+        sample.game = game - rollout.first_game
         store_sample(network, rollout, rollout.parts[part], batch, number)
     query.action = legal_action(batch, sample, sample.chosen)
 
