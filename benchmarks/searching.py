@@ -8,7 +8,7 @@ import pyspiel
 
 import gameworks as gw
 from benchmarks import exact
-from benchmarks.learning import losses_to_perfect_play, share
+from benchmarks.learning.measures import losses_to_perfect_play, share
 from benchmarks.timing import Figure, Work, on_cores, race
 
 BUDGET = 4096
@@ -17,7 +17,7 @@ BUDGETS = (16, 64, 256, 1024)
 
 def figures() -> Iterator[Figure]:
     squares = gw.game("tic_tac_toe")
-    lost = losses_to_perfect_play(squares, f"mcts:budget={BUDGET}", 4000)
+    lost = losses_to_perfect_play(squares, f"mcts:budget={BUDGET}", 4000).value
     yield Figure("`mcts` with 4,096 playouts: losses as second player at tic-tac-toe", lost, "%")
     with on_cores(1):
         ours, theirs = race(our_playouts(60), open_spiels_playouts(10))
@@ -30,7 +30,7 @@ def figures() -> Iterator[Figure]:
     )
 
     letters = gw.game("love_letter", 2)
-    shares = [share(letters, f"mcts:budget={budget}", "sensible", 1000) for budget in BUDGETS]
+    shares = [share(letters, f"mcts:budget={budget}", "sensible", 1000).value for budget in BUDGETS]
     least = min(more - less for less, more in itertools.pairwise(shares))
     source = ", ".join(
         f"{won:.1f}% at {budget:,}" for budget, won in zip(BUDGETS, shares, strict=True)
@@ -39,7 +39,7 @@ def figures() -> Iterator[Figure]:
     yield Figure(work, least, "points", source=f"{source}, each ± {error(50, 1000)}")
 
     chicks = gw.game("gigantomaskmarade", 4)
-    won = share(chicks, "mcts:budget=256,guide=learned", "learned", 6000)
+    won = share(chicks, "mcts:budget=256,guide=learned", "learned", 6000).value
     work = "Gigantomaskmarade: `mcts` with 256 playouts and a guide, among three of that guide"
     yield Figure(work, won, "%", source=f"± {error(won, 6000)}")
 

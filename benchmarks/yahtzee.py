@@ -23,6 +23,7 @@ class Decision(kit.Names):
 
 class State(kit.State):
     dice: kit.Array[int] = kit.array(5)  # 0 for a die that was picked up
+    throws_left: int
     used: kit.PerSeat[kit.Array[bool]] = kit.array(Box)
     upper_total: kit.PerSeat[int]
     earns_bonus: kit.PerSeat[bool]
@@ -34,11 +35,14 @@ async def play(state):
             kit.begin_turn(state, seat)
             state.dice[:] = 0
             throw(state)
-            for _ in range(2):
+            state.throws_left = 2
+            while state.throws_left:
                 await pick_up(state, seat)
                 if 0 not in state.dice:
                     break
                 throw(state)
+                state.throws_left -= 1
+            state.throws_left = 0
             write(state, seat, await kit.choose(state, seat, Decision.BOX, boxes(state, seat)))
     kit.best_score_wins(state)
 

@@ -3,7 +3,7 @@
 import pytest
 
 import gameworks as gw
-from benchmarks.learning import share
+from benchmarks.learning.measures import share
 from tests.analysis.helpers import row
 from tests.wording import mentions
 
@@ -40,7 +40,7 @@ def test_in_a_kingdom_of_smithy_a_plan_matches_the_smithy_bot():
     game = gw.game("dominion", 2, {"kingdom": "smithy"})
     found = gw.strategies(game, seed=1)
     assert "Smithy" in found.table.words[0]
-    assert share(game, found.policies["A"], "smithy", 40_000) > 48
+    assert share(game, found.policies["A"], "smithy", 40_000).value > 48
 
 
 def test_blackouts_child_is_marked_as_assumed_and_gets_a_handicap():

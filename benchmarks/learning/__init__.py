@@ -1,0 +1,1 @@
+"""How strong a bot gets by self-play. `python -m benchmarks.learning --help` says how to run it."""
