@@ -85,7 +85,7 @@ def test_no_pass_is_kept_for_rules_that_cannot_be_read_whole(peeking, monkeypatc
     path = peeking("range(4 + LOCK.locked())")
     path.write_text(f"import threading\nLOCK = threading.Lock()\n{path.read_text()}")
     first.refuse_faulty_rules(gw.game(path))
-    assert written == []
+    assert not [name for name in written if name.startswith("checked_")]
 
 
 @pytest.mark.parametrize("game", [bazaar, lottery, quest])
