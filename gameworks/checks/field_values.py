@@ -8,6 +8,9 @@ import numpy as np
 
 from gameworks.engine.field_descriptions import axes_of, is_numbered
 from gameworks.files.errors import InputError, unknown
+from gameworks.kit.bags.bag import Bag
+from gameworks.kit.bags.costs import MAX_AMOUNT, cost
+from gameworks.kit.bags.knowledge import SecretBag, hide_contents
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.piles.pile import BATCH_SHIFT
@@ -63,6 +66,8 @@ def _in_words(field: Field, value: Any, axes: Sequence[Meaning], players: int) -
 
     if field.role == "pile":
         return list(map(word, value))
+    if isinstance(value, Bag):
+        return {word(resource): value[resource] for resource in value.kinds()}
     if isinstance(value, Bits):
         return set(map(word, value))
     return word(value) if field.code else value
@@ -86,6 +91,8 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
         part.size = 0
         for card in cards:
             put_on_top(part, card | 1 << BATCH_SHIFT)
+    elif isinstance(part, Bag):
+        _fill_bag(field, part, value)
     elif isinstance(part, Bits):
         members = _members(field, value, players if field.meaning == SEAT else 64 * len(part.words))
         part.clear()
@@ -100,6 +107,22 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
                 _write(inner, getattr(part, name), item, axes_of(inner), players)
     else:
         raise InputError(f"{field.name} takes a dict of its own fields, not {value!r}.")
+
+
+def _fill_bag(field: Field, bag: Any, value: Any) -> None:
+    if isinstance(value, str):
+        value = dict(enumerate(cost(field.meaning, value)))
+    if not isinstance(value, Mapping):
+        raise InputError(f'{field.name} takes a text such as "2 wood", or a dict, not {value!r}.')
+    resources = _members(field, list(value), len(bag.counts))
+    for amount in value.values():
+        if not is_below(amount, MAX_AMOUNT + 1):
+            raise InputError(f"{field.name} cannot hold {amount!r}. It holds 0 to {MAX_AMOUNT:,}.")
+    bag.counts[:] = 0
+    for resource, amount in zip(resources, value.values(), strict=True):
+        bag.counts[resource] = amount
+    if isinstance(bag, SecretBag):
+        hide_contents(bag)
 
 
 def _items(field: Field, value: Any) -> Iterable[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
@@ -78,6 +79,8 @@ def describe_field(field: Field, players: int) -> dict[str, Any]:
         meaning = "shared by all games"
     elif field.record and issubclass(field.record, PileView):
         meaning = f"a pile of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
+    elif field.record and issubclass(field.record, Amounts):
+        meaning = f"a bag of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
     elif field.as_bits or (field.record and issubclass(field.record, Bits)):
         meaning = (
             f"a {'bit for each' if field.as_bits else 'set, each member a'} {noun or 'number'}"

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from gameworks.engine.catalog import find, portable
+from gameworks.engine.expansion.bags import initialise_bags
 from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
 from gameworks.engine.expansion.rules import declared_rules, expand_rules
 from gameworks.engine.start import Start, write_state_values
@@ -228,6 +229,7 @@ def blank_state_of(game: Game) -> Any:
         if name in state._fields:
             setattr(state, name, record)
     initialise_piles(state)
+    initialise_bags(state)
     return state
 
 

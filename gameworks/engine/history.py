@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gameworks.engine.bag_lines import BAG_EVENTS
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.match import LoggedGames
 from gameworks.engine.narration import SEAT_FIELDS, event_field_text
@@ -22,7 +23,7 @@ LOGGED_CHUNK = 1000
 def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
     import pandas as pd
 
-    entries = logged.entries[~np.isin(logged.entries["event"], (TURN, ENDED))]
+    entries = logged.entries[~np.isin(logged.entries["event"], (TURN, ENDED, *BAG_EVENTS))]
     kinds = entries["event"]
     events = rules_of(game).events
     names = {FIRED: "fired", DECIDED: "decided"} | dict(enumerate(events))

@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import chain, pairwise
 from typing import Any
 
+from gameworks.engine.bag_lines import BAG_EVENTS, BagNarrator
 from gameworks.engine.field_descriptions import describe_value, meanings_by_name
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.user_code.pitfall_finder import too_few_numbers
@@ -44,6 +45,7 @@ class Narrator:
         # A long game says the same things over and over.
         self._event_line = cache(partial(_event_line, game))
         self._pick_line = cache(partial(_pick_line, game))
+        self.bags = BagNarrator(game)
         self._picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, but no passes
 
     def line(self, entry: Sequence[int], event_follows: bool) -> str:
@@ -59,6 +61,8 @@ class Narrator:
         elif event >= 0:
             text = self.rules.events._texts[event] or f"{{seat}}: {self.rules.events[event]}."
             return self._event_line(text, seat, tuple(values))
+        elif event in BAG_EVENTS:
+            return self.bags.line(entry)
         elif event == DECIDED:
             decision, action, options = values
             if self.game.decisions._picks[decision]:

@@ -19,6 +19,10 @@ from gameworks.kit.annotations import (
     sealed,
     trait,
 )
+from gameworks.kit.bags.bag import Bag, bag, shortfall
+from gameworks.kit.bags.costs import cost, resources
+from gameworks.kit.bags.knowledge import BagView
+from gameworks.kit.bags.moves import can_pay, gain, pay, steal
 from gameworks.kit.bits import BitSet, Legal
 from gameworks.kit.contract import Bot, Component, Rules
 from gameworks.kit.decisions import actions_for, choose, public, together
@@ -64,6 +68,8 @@ from gameworks.kit.streams import Rng
 __all__ = [
     "NONE",
     "Array",
+    "Bag",
+    "BagView",
     "BitSet",
     "Bot",
     "Component",
@@ -97,10 +103,13 @@ __all__ = [
     "all_lose",
     "array",
     "ask",
+    "bag",
     "begin_turn",
     "best_score_wins",
+    "can_pay",
     "cards",
     "choose",
+    "cost",
     "counters",
     "deal",
     "draw",
@@ -108,6 +117,7 @@ __all__ = [
     "each_bit",
     "fill",
     "fires",
+    "gain",
     "gather",
     "insert",
     "local",
@@ -118,16 +128,20 @@ __all__ = [
     "named",
     "next_seat",
     "pass_on",
+    "pay",
     "picks",
     "pile",
     "public",
     "read_text",
     "read_toml",
     "remove",
+    "resources",
     "reveal",
     "sealed",
     "setting",
+    "shortfall",
     "shuffle",
+    "steal",
     "swap",
     "tell",
     "together",

@@ -42,8 +42,8 @@ class Field:
     record: "type[Record] | None" = None
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
-    # One of counter, trait, choice, alias, sealed, pile, engine, kept (a local that outlasts an
-    # `await`), link, pointer, and span (a pointer to an array, with its length).
+    # One of counter, trait, choice, alias, sealed, pile, bag, engine, kept (a local that outlasts
+    # an `await`), link, pointer, and span (a pointer to an array, with its length).
     role: str = ""
     hidden: bool = False
     offset: int = 0
@@ -301,6 +301,8 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     field = _with_meaning(_with_shape(owner, where, field, spec, depth, marks), marks)
     if role == "sealed" and not (field.exact and hint is int):
         raise InputError(f"{where}: a sealed field is written `{name}: PerSeat[int] = sealed()`.")
+    if role == "bag" or getattr(hint, "_is_bag", False):
+        return _bag_field(where, field, hint, spec)
     if spec.seen_by or getattr(hint, "_is_pile", False):
         if not getattr(hint, "_is_pile", False) or len(field.shape) != field.exact:
             raise InputError(f"{where}: pile() goes with the type Pile, or PerSeat[Pile].")
@@ -315,13 +317,25 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
         return replace(field, code="q", record=hint.record_type(), role="link")
     if isinstance(hint, type) and issubclass(hint, Record):
         for inner in hint._fields.values():
-            if inner.role in ("pile", "sealed"):
+            if inner.role in ("pile", "bag", "sealed"):
                 raise InputError(f"{where}: move {inner.name} into the State, as a PerSeat.")
         return replace(field, code="q" if role == "link" else "", record=hint)
     raise InputError(
         f"{where} has the type {hint!r}. A field is an int, Int8, Int16, Int32, bool, float, Seat, "
         "Counter, Pile, class of Names or Record, or an Array or PerSeat of them."
     )
+
+
+def _bag_field(where: str, field: Field, bag: Any, spec: FieldSpec) -> Field:
+    if not (getattr(bag, "_is_bag", False) and "counts" in bag._fields):
+        raise InputError(f"{where}: a bag has the type Bag[Resource], or PerSeat[Bag[Resource]].")
+    if spec.seen_by and spec.role != "bag":
+        raise InputError(f"{where} is a Bag, so declare it with bag(seen_by=...).")
+    if spec.seen_by == "owner" and not field.exact:
+        raise InputError(f"{where} is seen by its owner, so it must be a PerSeat[Bag[Resource]].")
+    seen_by = spec.seen_by or ("nobody" if field.hidden else "all")
+    field = replace(field, record=bag, role="bag", meaning=bag._fields["counts"].axes[0])
+    return replace(field, seen_by=seen_by, hidden=seen_by != "all")
 
 
 def _struct_code(number: type, marks: list[Any]) -> str:
@@ -434,7 +448,7 @@ def with_new_layout(record: type[R], fields: Sequence[Field], **methods: Any) ->
 def hidden_fields_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
     """The dotted name, offset and size of each hidden field, however deep it lies."""
     for field in record._fields.values():
-        if field.role in ("alias", "pile", "sealed", "engine"):
+        if field.role in ("alias", "pile", "bag", "sealed", "engine"):
             continue
         if field.hidden:
             yield field.name, field.offset, field.size

@@ -14,7 +14,7 @@ from gameworks.kit.state import begin_turn, fires, tell
 
 EVERYTHING = "*"
 CHANGE_NO_CARDS = (public, fires, tell, moves.reveal)
-READING_METHODS = {"count", "below", "random", "choice", "append", "index", "get"}
+READING_METHODS = {"count", "kinds", "below", "random", "choice", "append", "index", "get"}
 
 Resolve = Callable[[ast.AST], Any]
 

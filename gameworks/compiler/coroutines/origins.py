@@ -131,14 +131,18 @@ class Tracer:
         field = self.state._fields.get(name)
         return field is not None and field.role != "link" and name not in ("chance", "players")
 
-    def is_pile(self, node: ast.expr) -> bool:
-        inner = node.value if isinstance(node, ast.Subscript) else node
-        field = self.state._fields.get(inner.attr) if isinstance(inner, ast.Attribute) else None
-        return field is not None and field.role == "pile" and bool(field.shape) == (inner != node)
+    def role_of(self, node: ast.expr) -> str:
+        """That of the state's field, if this is a single item of one, such as a seat's pile."""
+        depth = 0
+        while isinstance(node, ast.Subscript):
+            node, depth = node.value, depth + 1
+        field = self.state._fields.get(node.attr) if isinstance(node, ast.Attribute) else None
+        return field.role if field and len(field.shape) == depth else ""
 
     def pile(self, node: ast.expr, locals_: Origins) -> Origin | None:
         found = self.formula(node, locals_)
-        return found if found and self.is_pile(tree(found.code)) and not found.is_roll else None
+        is_pile = found and self.role_of(tree(found.code)) == "pile"
+        return found if found and is_pile and not found.is_roll else None
 
     def put_on_top(self, call: ast.Call, locals_: Origins) -> Origin | None:
         """Where the card lies, if this call moves just one to the top of a pile."""

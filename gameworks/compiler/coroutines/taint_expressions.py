@@ -27,12 +27,13 @@ from gameworks.compiler.coroutines.taints import (
     origins_in,
 )
 from gameworks.compiler.references import is_own_function
+from gameworks.kit.bags.moves import gain
 from gameworks.kit.decisions import public
 from gameworks.kit.names import NONE
 from gameworks.kit.piles import moves
 from gameworks.kit.state import begin_turn, fires
 
-UNTAINTED_CALLS = (public, fires, begin_turn, moves.draw_up_to)
+UNTAINTED_CALLS = (public, fires, begin_turn, moves.draw_up_to, gain)
 DESTINATION = {moves.draw: 1, moves.move_at: 2, moves.move: 2}
 """The argument, named `to`, for the pile whose viewers see the card."""
 
@@ -87,10 +88,10 @@ class ExpressionTaints:
         return join_taints(self.secret(part, known) for part in ast.iter_child_nodes(node))
 
     def truth(self, test: ast.expr, known: TaintedLocals) -> Taint | None:
-        """The taint of a condition. Whether a pile is empty is no secret."""
+        """The taint of a condition. Whether a pile or a bag is empty is no secret."""
         if isinstance(test, ast.BoolOp):
             return join_taints(self.truth(part, known) for part in test.values)
-        return None if self.tracer.is_pile(test) else self.secret(test, known)
+        return None if self.tracer.role_of(test) in ("pile", "bag") else self.secret(test, known)
 
     def traced(self, node: Any, known: TaintedLocals, guard: Taint | None = None) -> Taint | None:
         """The secret of a value, with its origin."""

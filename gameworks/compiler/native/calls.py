@@ -24,6 +24,7 @@ from numba.core.typing.templates import (
 from gameworks.compiler.desugar import desugared
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native import (  # noqa: F401 (they register)
+    amounts,
     atomics,
     indexing,
     looping,
@@ -232,6 +233,8 @@ def _forward(operation: Any, name: str, *others: Any) -> None:
 _forward(len, "__len__")
 _forward(operator.contains, "__contains__", types.Integer)
 _forward(operator.getitem, "__getitem__", types.Integer)
+_forward(operator.setitem, "__setitem__", types.Integer, types.Integer)
+_forward(operator.ge, "__ge__", types.Type)
 
 
 def _truth(owner: Any) -> Any:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from gameworks.compiler.codegen import from_source
+from gameworks.engine.expansion.bags import bag_view_field, sized_bag
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
@@ -44,6 +45,8 @@ def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
                     f"is {MAX_KINDS:,}."
                 )
             field = replace(field, meaning=cards, room=field.room or _default_room(cards))
+        elif field.role == "bag":
+            field = sized_bag(field, rules.players[-1])
         yield field
 
 
@@ -99,12 +102,14 @@ def _copy_used_part(state: Any, source: Any) -> None:
 
 
 def observation_record(state: type[Record]) -> type[Observation]:
-    """The open fields, a view of each pile, the sealed fields and the question."""
+    """The open fields, a view of each pile and bag, the sealed fields and the question."""
     fields = []
     for field in state._fields.values():
         if field.role == "pile":
             assert isinstance(field.meaning, NamesType)
             fields.append(replace(field, record=view_record(field.meaning), role=""))
+        elif field.role == "bag":
+            fields.append(bag_view_field(field))
         elif field.name == "question" or not (field.hidden or field.name in Observation._fields):
             fields.append(
                 field if field.role in ("link", "counter", "trait") else replace(field, role="")

@@ -74,7 +74,7 @@ def expand_rules(rules: Rules) -> Rules:
 def _expand_rules(rules: Rules, _code: str) -> Rules:
     own = list(rules.state._fields.values())
     components = _most_components(rules)
-    has_new_fields = any(field.exact or field.role == "pile" for field in own)
+    has_new_fields = any(field.exact or field.role in ("pile", "bag") for field in own)
     if not (
         rules.play
         or rules.cards

@@ -1,10 +1,11 @@
-"""The `observe` and the `resample` that follow from a game's piles and sealed fields."""
+"""The `observe` and the `resample` that follow from a game's piles, bags and sealed fields."""
 
 from collections.abc import Container
 from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.codegen import from_source
+from gameworks.engine.expansion.bags import OBSERVING, bag_redraws, observing_line
 from gameworks.engine.expansion.fields import first_piles, with_role
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
@@ -25,8 +26,10 @@ NO_FIT = (
 def secret_fields(state: type[Record]) -> dict[str, bool]:
     """The names of the fields that some seat cannot see, and whether each sees its own entry."""
     hidden = {name.rpartition(".")[2]: False for name, _, _ in hidden_fields_of(state)}
-    piles = (field for field in with_role(state, "pile") if field.seen_by != "all")
-    return hidden | {field.name: field.seen_by == "owner" for field in piles}
+    holders = *with_role(state, "pile"), *with_role(state, "bag")
+    return hidden | {
+        each.name: each.seen_by == "owner" for each in holders if each.seen_by != "all"
+    }
 
 
 def has_secrets(state: type[Record]) -> bool:
@@ -55,6 +58,8 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
             lines.append(f"{each_seat} {fill}")
         elif field.role == "pile":
             lines.append(f"fill_pile_view(state.{name}, seat, seen.{name})")
+        elif field.role == "bag":
+            lines.append(observing_line(field))
         elif field.role == "sealed":
             value = f"{NONE} if {sealing} and other != seat else state.{name}[other]"
             lines.append(f"{each_seat} seen.{name}[other] = {value}")
@@ -68,7 +73,7 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
     if with_role(state, "sealed"):  # a seat's next question may depend on its secret pick
         lines.append(f"if {sealing} and seat != state.seat: seen.decision = 0")
     names = {"fill_pile_view": fill_pile_view, "count_unseen": count_unseen}
-    return _function("observe(state, seat, seen)", lines, **names)
+    return _function("observe(state, seat, seen)", lines, **names, **OBSERVING)
 
 
 def forget_picks(state: Any, seat: int) -> None:
@@ -81,10 +86,12 @@ def forget_picks(state: Any, seat: int) -> None:
             flow.base = flow.sealed_at
 
 
-def _consistent_redraw(consistent: Any, state: type[Record], redraws: list[str]) -> FunctionType:
+def _consistent_redraw(
+    consistent: Any, state: type[Record], redraws: list[str], names: dict[str, Any]
+) -> FunctionType:
     """Plain redraws come first: one that passes is exactly uniform."""
     firsts = [_first(first) for first in first_piles(state).values()]
-    unknown = " + ".join(f"count_unknown({first}, seat)" for first in firsts)
+    unknown = " + ".join(f"count_unknown({first}, seat)" for first in firsts) or "0"
     lines = [
         f"for _ in range({MAX_REDRAWS}):",
         *(f"    {line}" for line in redraws),
@@ -97,11 +104,11 @@ def _consistent_redraw(consistent: Any, state: type[Record], redraws: list[str])
         "redraw_consistently(state, seat, rng)",
         lines,
         consistent=consistent,
-        redraw=redeal_unknown_cards,
         count_unknown=count_unknown,
         new_table=new_table,
         list_unknown=list_unknown,
         deal=dealing_function(consistent),
+        **names,
     )
 
 
@@ -111,12 +118,14 @@ def redraw_function(rules: Rules, state: type[Record], sorts_hands: bool = True)
     lines = [
         f"redraw({_first(each)}, seat, rng, {sorts_hands})" for each in first_piles(state).values()
     ]
+    bags = {f"redraw_bags_{number}": each for number, each in enumerate(bag_redraws(state))}
+    lines += [f"{name}(state, seat, rng)" for name in bags]
     has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
     if (own_secrets and not rules.resample) or not (lines or has_picks):
         return rules.resample
-    names: dict[str, Any] = {"own": rules.resample, "redraw": redeal_unknown_cards}
+    names: dict[str, Any] = {"own": rules.resample, "redraw": redeal_unknown_cards, **bags}
     if rules.consistent and lines:
-        names["redraw_consistently"] = _consistent_redraw(rules.consistent, state, lines)
+        names["redraw_consistently"] = _consistent_redraw(rules.consistent, state, lines, names)
         lines = ["redraw_consistently(state, seat, rng)"]
     if has_picks:
         lines.append("forget_picks(state, seat)")

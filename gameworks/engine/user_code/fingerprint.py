@@ -113,7 +113,7 @@ class UserCodeFingerprinter(Fingerprinter):
             return field.name, field.labels
         if field.name == "settings":  # a run keeps their values
             return field.name
-        if field.role in ("pile", "sealed"):
+        if field.role in ("pile", "bag", "sealed"):
             return field.name, field.role, field.shape, field.seen_by, self.digest(field.meaning)
         kind = self.digest(field.record) if field.record else np.dtype(field.code).name
         return field.name, kind, field.shape, field.labels, field.role == "counter", field.hidden

@@ -1,0 +1,1 @@
+"""Resources, and the bags that hold them."""
