@@ -7,7 +7,7 @@ from pathlib import Path
 
 import gameworks as gw
 from benchmarks.learning.trials import Row, Subject, Trial
-from gameworks.analysis.bots.courses import course_of
+from gameworks.analysis.bots.training_setup import training_config
 from gameworks.files.writing import write_file
 from gameworks.learning.training import run_training
 from gameworks.runs.pool import usable_cores
@@ -39,7 +39,7 @@ class SeedResults:
         trial = self.trial
         decisions = max(round(trial.decisions * scale), FEWEST_DECISIONS)
         length = (None, decisions) if trial.decisions else (trial.seconds * scale, None)
-        config = course_of(game, *length, self.seed, None, None)
+        config = training_config(game, *length, self.seed, None, None)
         trained = run_training(config, workers or usable_cores())
         if trained.interrupted:
             raise KeyboardInterrupt

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.bots.opinions import asked_of_several_bots
+from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.measuring import Asked, Measured, read_measures
 from gameworks.analysis.shared.pairs import Pairs, paired
@@ -60,7 +60,7 @@ def compare(
     def plan(policy: Any, seed: int, _: Comparison | None) -> ComparisonPlan:
         return ComparisonPlan(game, change, policy, games, seed, read_measures(measures), options)
 
-    return asked_of_several_bots(plan, "Comparing", game, policy, seed, thorough, workers, client)
+    return run_with_several_bots(plan, "Comparing", game, policy, seed, thorough, workers, client)
 
 
 class ComparisonPlan:

@@ -16,7 +16,7 @@ from gameworks.analysis.shared.rotation import (
     Rotation,
     SeatAssignment,
     alone,
-    yardstick_of,
+    payoff_metric_of,
 )
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
@@ -160,7 +160,7 @@ class Tournament(Analysis):
         margin: float,
     ) -> None:
         super().__init__(provenance, games)
-        self._metric = yardstick_of(showings.values(), margin, provenance.confidence)
+        self._metric = payoff_metric_of(showings.values(), margin, provenance.confidence)
         self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
         overall = [(name, each) for (name, other), each in showings.items() if other is None]
         self._ratings = Ratings(self._duels, self._metric)

@@ -68,7 +68,7 @@ def report(
     times = THOROUGH if thorough else 1
     asked = None if games is None else checked_int("games", games, 1, MAX_GAMES // times)
     cast = Cast.of(game, policy, strongest, asked and asked * times)
-    named = cast.coach.bot if cast.coach and strongest is not None else None
+    named = cast.retrainer.bot if cast.retrainer and strongest is not None else None
     request = Request(cast.table if policy else [], named, asked, seed, thorough, draws, confidence)
     landing_event(game)  # refuses a faulty one before any training
     with Pool(workers, client) as pool:

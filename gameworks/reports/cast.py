@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gameworks.analysis.bots.coach import Coach, able_policy
+from gameworks.analysis.bots.retrainer import Retrainer, policy_or_learned
 from gameworks.analysis.shared.plans import playouts
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.analysis.tournaments import has_decisions
@@ -28,7 +28,7 @@ DECISIONS_FOR_A_GAME = 1000
 @dataclass(frozen=True)
 class Cast:
     table: list[Policy]
-    coach: Coach | None
+    retrainer: Retrainer | None
     """Of the bot that learns the game; None if there is nothing to decide."""
     untrained: str = ""
     """Why there is none, if the game has decisions."""
@@ -43,45 +43,45 @@ class Cast:
         if decisions < DEFAULT_DECISIONS and not shipped_file(usual._config).exists():
             usual = resolve(game, f"learned:decisions={decisions}")
         named = None if strongest is None else resolve(game, strongest)
-        has_none = able_policy(game, policy) is not policy
+        has_none = policy_or_learned(game, policy) is not policy
         table = policies_by_seat(game, (named or usual) if has_none else policy)
         if named:
-            return cls(table, Coach(game, named))
+            return cls(table, Retrainer(game, named))
         if not has_none and isinstance(table[0], LearnedPolicy) and len(set(table)) == 1:
-            return cls(table, Coach(game, table[0]))
-        return cls(table, Coach(game, usual, fine_tuning_decisions(decisions)))
+            return cls(table, Retrainer(game, table[0]))
+        return cls(table, Retrainer(game, usual, fine_tuning_decisions(decisions)))
 
     def trained(self, pool: Pool, policy: Any) -> "Cast":
         """A game that no bot can learn still gets its report, from the policy asked for."""
-        if not self.coach:
+        if not self.retrainer:
             return self
         try:
-            self.coach.ready(pool, with_second=self.plays_itself)
+            self.retrainer.ready(pool, with_second=self.plays_itself)
         except (InputError, CompileError) as error:
             if policy and self.plays_itself:
                 raise
             return Cast(
-                policies_by_seat(self.coach.game, policy), None, str(error).partition("\n")[0]
+                policies_by_seat(self.retrainer.game, policy), None, str(error).partition("\n")[0]
             )
         return self
 
     @property
     def plays_itself(self) -> bool:
-        """Whether the coach's bot takes every seat of the report's games."""
-        return self.coach is not None and set(self.table) == {self.coach.bot}
+        """Whether the retrainer's bot takes every seat of the report's games."""
+        return self.retrainer is not None and set(self.table) == {self.retrainer.bot}
 
     def tables_for(self, games: list[Game], pool: Pool) -> list[list[Policy]]:
         """A changed game gets a changed player, if the player learns."""
-        if self.coach and self.plays_itself:
-            trained = self.coach.for_games(games, pool)
+        if self.retrainer and self.plays_itself:
+            trained = self.retrainer.for_games(games, pool)
             return [[bot] * game.players for bot, game in zip(trained, games, strict=True)]
         same = len(self.table)
         return [self.table if g.players == same else self.table[:1] * g.players for g in games]
 
     def rivals(self) -> dict[str, Policy]:
-        """What the coach's bot is measured against. It shares their skill, if some is no choice."""
-        assert self.coach
-        game = self.coach.game
+        """What the bot is measured against. It shares their skill, if some is no choice."""
+        assert self.retrainer
+        game = self.retrainer.game
         names = [rules_of(game).default_policy] if rules_of(game).free_choices else bots(game)
         named = {
             policy.name: policy for policy in (*(resolve(game, n) for n in names), *self.table)
@@ -89,16 +89,16 @@ class Cast:
         return {
             name: each
             for name, each in named.items()
-            if name != self.coach.bot.name and not playouts(each)
+            if name != self.retrainer.bot.name and not playouts(each)
         }
 
     def strength(
         self, games: int, seed: int, pool: Pool, options: IntervalOptions
     ) -> dict[str, Performance]:
-        """How the coach's bot does alone at a table of each rival."""
-        if not self.coach:
+        """How the retrainer's bot does alone at a table of each rival."""
+        if not self.retrainer:
             return {}
-        game, bot = self.coach.game, self.coach.bot
+        game, bot = self.retrainer.game, self.retrainer.bot
         groups = {name: alone(game.players, bot, rival) for name, rival in self.rivals().items()}
         rotation = Rotation(game, groups, seed, options)
         games = max(games // max(rotation.effort, 1), 2)

@@ -79,7 +79,7 @@ class Evidence:
     impact: CardImpact = field(init=False)
     skill: Skill = field(init=False)
     strength: dict[str, Performance] = field(init=False)
-    """How the coach's bot does at a table of each other."""
+    """How the retrainer's bot does at a table of each other."""
 
     def __post_init__(self) -> None:
         self.provenance = Provenance.of(self.match)
@@ -94,13 +94,13 @@ class Evidence:
 
     @property
     def strongest(self) -> Policy | None:
-        """The coach's bot, unless it does worse than some other bot does in its place."""
-        if not self.cast.coach:
+        """The retrainer's bot, unless it does worse than some other bot does in its place."""
+        if not self.cast.retrainer:
             return None
         gains = {name: self.metric.better(each.gain()) for name, each in self.strength.items()}
         beaten = [name for name, gain in gains.items() if gain.high < 0]
         if not beaten:
-            return self.cast.coach.bot
+            return self.cast.retrainer.bot
         return self.cast.rivals()[min(beaten, key=lambda name: gains[name].value)]
 
     @property
@@ -196,11 +196,11 @@ class Evidence:
         return total
 
     def _assign_traits(self) -> None:
-        coach, game = self.cast.coach, self.game
+        retrainer, game = self.cast.retrainer, self.game
         for trait in (name for name in self.traits if is_assignable(game, name)):
             tables, seated = tables_for(game, trait), self.cast.table
-            if coach and self.cast.plays_itself:
-                self.trait_players[trait] = player_for(tables, coach, self.pool)
+            if retrainer and self.cast.plays_itself:
+                self.trait_players[trait] = player_for(tables, retrainer, self.pool)
                 seated = [self.trait_players[trait]] * game.players
             matches = [self.match.variant(table, seated) for table in tables]
             tally, grouped = play_grouped(self.pool, matches, [trait], self.sizes.games)
@@ -238,13 +238,21 @@ class Evidence:
                 self.lineups[title] = match, rotation.run(self.pool, games)
 
     def _price(self) -> None:
-        coach, game, seed, games = self.cast.coach, self.game, self.match.seed, self.priced_games
-        if not (coach and coach.adapts and card_taking_of(game).titles) or self.tally.is_cut_off:
+        retrainer, game, seed, games = (
+            self.cast.retrainer,
+            self.game,
+            self.match.seed,
+            self.priced_games,
+        )
+        if (
+            not (retrainer and retrainer.adapts and card_taking_of(game).titles)
+            or self.tally.is_cut_off
+        ):
             return
         cards = cards_to_judge(game)
         if len(cards) > MOST_PRICED:
-            arena = Arena(game, coach.bot, seed, self.pool, self.match.options)
-            rates = arena.takings([arena.table], min(games, 2000))[0].rates
+            arena = Arena(game, retrainer.bot, seed, self.pool, self.match.options)
+            rates = arena.pick_rates([arena.table], min(games, 2000))[0].rates
             ranked = sorted(cards, key=lambda card: rates[card].value)
             between = ranked[OF_THEM_SELDOM_TAKEN : OF_THEM_SELDOM_TAKEN - MOST_PRICED]
             cards = [card for card in cards if card not in between]
@@ -252,11 +260,16 @@ class Evidence:
                 "Only those that are taken most and least were priced. `gameworks price` does all."
             )
         found = worths(
-            [Offer(card, game) for card in cards], coach, games, seed, self.pool, self.match.options
+            [Offer(card, game) for card in cards],
+            retrainer,
+            games,
+            seed,
+            self.pool,
+            self.match.options,
         )
         doubted = [each for each in found if each.is_flagged] * are_offered(game)
         self.worths = with_second_opinion(
-            found, doubted, coach, games, seed, self.pool, self.match.options
+            found, doubted, retrainer, games, seed, self.pool, self.match.options
         )
 
     def _for(self, players: int, purpose: str) -> Game | None:
@@ -302,7 +315,7 @@ class Evidence:
         for change in changes:
             times_slower = effort([change.match]) // effort([self.match])
             if times_slower <= 1 or not any(map(playouts, change.match.policies)):
-                sized[change] = self.sizes.each(3 / 4) if change.coach else usual
+                sized[change] = self.sizes.each(3 / 4) if change.retrainer else usual
             elif (games := self.sizes.search_work // 2 // times_slower) >= FEWEST_SEARCHED:
                 sized[change] = min(games, usual)
             else:

@@ -42,7 +42,7 @@ class Method:
     def of(cls, evidence: Evidence, command: str) -> "Method":
         game, keys = evidence.game, evidence.skill._showings
         names = [*evidence.provenance.policies, *evidence.strength]
-        names += [evidence.cast.coach.bot.name] if evidence.cast.coach else []
+        names += [evidence.cast.retrainer.bot.name] if evidence.cast.retrainer else []
         names += [name for part, *both in keys for name in both[part == DECISION :]]
         names += [name for _, showings in evidence.lineups.values() for name in showings]
         meanings = {in_words(kind): decision_meaning(game, kind) for kind in game.decisions}

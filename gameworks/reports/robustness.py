@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.cards import forks
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
 from gameworks.analysis.shared.rotation import Rotation, alone
@@ -44,7 +44,7 @@ class Change:
     words: str
     match: Match
     meaning: str = ""
-    coach: Coach | None = None
+    retrainer: Retrainer | None = None
     """If its bot is the strongest player, or that one's twin."""
 
 
@@ -74,11 +74,11 @@ class ChangedGame:
         """Another number of players is tried only with the strongest."""
         if players == self.match.game.players:
             return self.tally
-        if self.change.coach and players not in self._others:
+        if self.change.retrainer and players not in self._others:
             game = self.match.game.with_settings({"players": players})
             match = Match(
                 game,
-                self.change.coach.for_games([game], self.pool) * players,
+                self.change.retrainer.for_games([game], self.pool) * players,
                 self.match.seed,
                 options=self.options,
             )
@@ -187,18 +187,24 @@ def changes_to(
                 change, match=match.variant(change.match.game, table)
             )
 
-    def table_of(bot: Policy, words: str = "", coach: Coach | None = None) -> Change:
+    def table_of(bot: Policy, words: str = "", retrainer: Retrainer | None = None) -> Change:
         table = match.variant(policies=[bot] * game.players)
         return Change(
-            BOTS, bot.name, words or f"{bot_name(bot.name)} at every seat", table, coach=coach
+            BOTS,
+            bot.name,
+            words or f"{bot_name(bot.name)} at every seat",
+            table,
+            retrainer=retrainer,
         )
 
-    if cast.coach and strongest:
-        coach = cast.coach if strongest is cast.coach.bot else Coach(game, strongest)
-        changes.append(
-            table_of(strongest, f"the strongest player, {bot_name(strongest.name)}", coach)
+    if cast.retrainer and strongest:
+        retrainer = (
+            cast.retrainer if strongest is cast.retrainer.bot else Retrainer(game, strongest)
         )
-        if cast.plays_itself and (twin := cast.coach.second):
+        changes.append(
+            table_of(strongest, f"the strongest player, {bot_name(strongest.name)}", retrainer)
+        )
+        if cast.plays_itself and (twin := cast.retrainer.second):
             changes.append(table_of(twin.bot, "a second bot, trained from another seed", twin))
     changes += map(table_of, bots)
     seen, distinct = [_essence(match)], []

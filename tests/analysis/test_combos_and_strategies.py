@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gameworks as gw
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.combinations.interaction import screen
 from gameworks.analysis.shared.arena import Arena
 from gameworks.analysis.strategies.distilling import choices_of, distilled
@@ -19,7 +19,7 @@ from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
 
 def arena(policy, pool):
     game = bazaar()
-    return Arena(game, Coach.of(game, policy).bot, 1, pool, DEFAULT_OPTIONS)
+    return Arena(game, Retrainer.of(game, policy).bot, 1, pool, DEFAULT_OPTIONS)
 
 
 def test_a_planted_pair_combines_and_cards_that_only_add_up_do_not():

@@ -5,7 +5,7 @@ import pytest
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.prices.worth import Offer, worths
 from gameworks.engine.interval_options import DEFAULT_OPTIONS
 from gameworks.runs.pool import Pool
@@ -67,7 +67,7 @@ def test_a_verdict_that_a_second_bot_disputes_is_undecided():
     game = bazaar()
     with Pool() as pool:
         (rag,) = worths(
-            [Offer("rag", game)], Coach.of(game, QUICK_LEARNER), 1000, 1, pool, DEFAULT_OPTIONS
+            [Offer("rag", game)], Retrainer.of(game, QUICK_LEARNER), 1000, 1, pool, DEFAULT_OPTIONS
         )
     assert replace(rag, second=rag).final_verdict == "dead"
     assert replace(rag, second=replace(rag, verdict="fair")).final_verdict == "undecided"

@@ -6,7 +6,7 @@ It is compiled like a policy. It only takes notes: the policy that it wraps make
 from collections.abc import Callable
 from typing import Any
 
-from gameworks.engine.driver import ANSWERED, OVER, WAITING, GameSlot, Seating, copy_slot
+from gameworks.engine.driver import ANSWERED, OVER, Seating, copy_slot
 from gameworks.kit.annotations import Array, Pointer
 from gameworks.kit.primitives import call, local, reinterpret
 from gameworks.kit.records import Code, Record
@@ -36,11 +36,6 @@ class TrialConfig(Record):
     notes: Pointer[Array[Notes]]  # by the game's number
     pass_action: int  # -1 if the game has none
     judges_defeats: bool
-
-
-def pause(slot: GameSlot) -> int:
-    slot.status = WAITING
-    return 0
 
 
 def trial_function(

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gameworks.analysis.bots.ending_trials import Notes, TrialConfig, pause, trial_function
+from gameworks.analysis.bots.ending_trials import Notes, TrialConfig, trial_function
 from gameworks.compiler.entry_points import EntryPoint
-from gameworks.engine.driver import GameSlot
 from gameworks.engine.game import Game, layout_of
 from gameworks.engine.match import Match
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.kit.records import new_records
 from gameworks.kit.state import TIE, TRUNCATED
 from gameworks.policies.base import Policy, at_free_choices
-from gameworks.policies.determinization import playout_seating, search_hooks_of
+from gameworks.policies.determinization import pausing_seating, playout_seating, search_hooks_of
 from gameworks.runs.arguments import derive_seed
 from gameworks.runs.pool import Pool
 
@@ -49,10 +48,9 @@ class _Observed(Policy):
         layout, what = layout_of(game), "The search for sure wins"
         resample = search_hooks_of(game, what).resample
         lineup = [policy._seat(game, compiled) for policy in self._table]
-        pauser = SeatedPolicy("", EntryPoint(pause, GameSlot, compiled, "a pause"))
         config, actions = TrialConfig(), list(game.actions)
         config.advance, config.notes = layout.advance(compiled), self.notes
-        config.pausing = playout_seating([[pauser] * len(game.decisions)] * game.players, what)
+        config.pausing = pausing_seating(game, compiled)
         config.playing = playout_seating(lineup, what)
         config.pass_action = actions.index("pass") if "pass" in actions else -1
         config.judges_defeats = self._defeats

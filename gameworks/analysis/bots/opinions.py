@@ -24,7 +24,7 @@ A = TypeVar("A", bound=Analysis)
 THOROUGH_BOTS = 5
 
 
-def asked_of_several_bots(
+def run_with_several_bots(
     plan: Callable[[Any, int, A | None], AnalysisPlan[A]],
     label: str,
     game: Any,

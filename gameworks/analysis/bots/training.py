@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.bots.courses import course_of, trained_in
+from gameworks.analysis.bots.training_setup import train_in, training_config
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game, rules_of
@@ -57,9 +57,9 @@ def train(
     game = as_game(game)
     path = None if out is None else output_path(out, ".bot")
     rival = None if against is None else resolve(game, against)
-    config = course_of(game, seconds, decisions, seed, rival, start, width)
+    config = training_config(game, seconds, decisions, seed, rival, start, width)
     with Pool(workers, client, "Judging") as pool:
-        bot = TrainedBot(config, trained_in(pool, config), options.confidence)
+        bot = TrainedBot(config, train_in(pool, config), options.confidence)
         if path:
             bot.save(path)
         bot._judge(pool)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis.bots.opinions import asked_of_several_bots
+from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.cards.forks import (
     COUNTING_GAMES,
     Forks,
@@ -75,7 +75,7 @@ def card_impact(
             game, policy, games, seed, precision=precision, margin=margin, options=options
         )
 
-    return asked_of_several_bots(plan, "Card impact", game, policy, seed, thorough, workers, client)
+    return run_with_several_bots(plan, "Card impact", game, policy, seed, thorough, workers, client)
 
 
 class ImpactPlan:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from gameworks.analysis.bots.coach import Coach, Reply
+from gameworks.analysis.bots.retrainer import Reply, Retrainer
 from gameworks.analysis.combinations.interaction import Interaction, Pair, arms, interaction, screen
 from gameworks.analysis.combinations.result import WORDS, Combination, Combos, margin_of
 from gameworks.analysis.shared.arena import RARE, Arena, cards_to_judge, games_for_each
@@ -48,8 +48,8 @@ def combos(
     """
     options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
-    coach, judged = Coach.of(game, policy), cards_to_judge(game, cards)
-    count = games_for_each(games, USUAL_GAMES, coach.bot)
+    retrainer, judged = Retrainer.of(game, policy), cards_to_judge(game, cards)
+    count = games_for_each(games, USUAL_GAMES, retrainer.bot)
     if len(judged) > MAX_CARDS or (cards and len(judged) == 1):
         raise InputError(
             f"combos takes 2 to {MAX_CARDS} cards, not {len(judged):,}. Name those to try."
@@ -57,16 +57,18 @@ def combos(
     found, metric = [], PayoffMetric(confidence=options.confidence)
     with Pool(workers, client, "Combining") as pool:
         if len(judged) > 1:
-            arena = Arena(game, coach.ready(pool), seed, pool, options)
-            found, metric = _combinations(arena, coach, judged, count), arena.metric
-    provenance = Provenance.among(game, [coach.bot], seed, options)
+            arena = Arena(game, retrainer.ready(pool), seed, pool, options)
+            found, metric = _combinations(arena, retrainer, judged, count), arena.metric
+    provenance = Provenance.among(game, [retrainer.bot], seed, options)
     return Combos(
-        provenance, count * bool(found), card_taking_of(game), found, metric, coach.caveat
+        provenance, count * bool(found), card_taking_of(game), found, metric, retrainer.caveat
     )
 
 
-def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> list[Combination]:
-    rates = arena.takings([arena.table], min(games, WATCHED_GAMES))[0].rates
+def _combinations(
+    arena: Arena, retrainer: Retrainer, cards: list[str], games: int
+) -> list[Combination]:
+    rates = arena.pick_rates([arena.table], min(games, WATCHED_GAMES))[0].rates
     rare = [card for card in cards if rates[card].value < RARE]
     pairs, found = list(combinations(cards, 2)), []
 
@@ -101,17 +103,19 @@ def _combinations(arena: Arena, coach: Coach, cards: list[str], games: int) -> l
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):
         top = next((each for each in ranked_for_it if each.verdict.word == word), None)
-        if top and coach.adapts:
-            adapted = _after_adapting(arena, coach, top.pair, rare, games)
+        if top and retrainer.adapts:
+            adapted = _after_adapting(arena, retrainer, top.pair, rare, games)
             found[found.index(top)] = replace(top, adapted=adapted)
     return found
 
 
 def _after_adapting(
-    arena: Arena, coach: Coach, pair: Pair, rare: list[str], games: int
+    arena: Arena, retrainer: Retrainer, pair: Pair, rare: list[str], games: int
 ) -> Interaction:
     constraints = arms(pair, rare)
-    bots = coach.replies([Reply(arena.game, arena.bot, each) for each in constraints], arena.pool)
+    bots = retrainer.replies(
+        [Reply(arena.game, arena.bot, each) for each in constraints], arena.pool
+    )
     players = [
         ConstraintCompiler(arena.game, bot).constrained(each)
         for bot, each in zip(bots, constraints, strict=True)

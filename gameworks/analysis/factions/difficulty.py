@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.factions.grouping import (
     chosen_trait,
     label_of,
@@ -95,10 +95,10 @@ def difficulty(
             or not (seen.is_contest or seen.count("truncated") == seen.games)
         ]
         for label, policy in field.items():
-            coach = Coach(game, policy)
+            retrainer = Retrainer(game, policy)
             for size in sizes:
                 tables = tables_for(size, name)
-                seated = [player_for(tables, coach, pool)] * size.players
+                seated = [player_for(tables, retrainer, pool)] * size.players
                 matches = [Match(table, seated, seed, options=options) for table in tables]
                 each = games_or_usual(count, USUAL_GAMES, len(sizes) * effort(matches[:1]))
                 tally, grouped = play_grouped(pool, matches, [name] if name else [], each, True)

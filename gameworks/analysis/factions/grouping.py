@@ -7,7 +7,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.shared.arena import each_block
 from gameworks.analysis.shared.plans import effort
 from gameworks.engine.game import Game, layout_of, setting_fields
@@ -70,12 +70,12 @@ def tables_for(game: Game, trait: str | None) -> list[Game]:
     return tables or [game]
 
 
-def player_for(tables: Sequence[Game], coach: Coach, pool: Pool) -> Policy:
+def player_for(tables: Sequence[Game], retrainer: Retrainer, pool: Pool) -> Policy:
     """One that has met every faction."""
     if len(tables) == 1:
-        return coach.for_games(tables, pool)[0]
+        return retrainer.for_games(tables, pool)[0]
     order = np.random.default_rng(0).permutation(len(tables))[:MOST_TRAINED_ON]
-    return coach.trained_on([[tables[place] for place in order]], pool)[0]
+    return retrainer.trained_on([[tables[place] for place in order]], pool)[0]
 
 
 def play_grouped(

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.bots.coach import Coach, able_policy
-from gameworks.analysis.bots.opinions import asked_of_several_bots
+from gameworks.analysis.bots.opinions import run_with_several_bots
+from gameworks.analysis.bots.retrainer import Retrainer, policy_or_learned
 from gameworks.analysis.factions.grouping import (
     chosen_trait,
     is_assignable,
@@ -71,8 +71,8 @@ def matchups(
     def plan(policy: Any, seed: int, _: Matchups | None) -> _Plan:
         return _Plan(game, name, policy, games, seed, checked_fraction("margin", margin), options)
 
-    policy = able_policy(game, policy)
-    return asked_of_several_bots(plan, "Matchups", game, policy, seed, thorough, workers, client)
+    policy = policy_or_learned(game, policy)
+    return run_with_several_bots(plan, "Matchups", game, policy, seed, thorough, workers, client)
 
 
 class _Plan:
@@ -91,16 +91,21 @@ class _Plan:
         first, *others = policies_by_seat(game, policy)
         if any(other is not first for other in others):
             raise InputError("matchups takes one policy, for all seats: only the factions differ.")
-        self._coach, self._trait, self._seed, self._margin = Coach(game, first), trait, seed, margin
+        self._retrainer, self._trait, self._seed, self._margin = (
+            Retrainer(game, first),
+            trait,
+            seed,
+            margin,
+        )
         self._games, self._options = games and game_count(games), options
 
     def run(self, pool: Pool) -> "Matchups":
-        game, trait = self._coach.game, self._trait
-        provenance = Provenance.among(game, [self._coach.bot], self._seed, self._options)
+        game, trait = self._retrainer.game, self._trait
+        provenance = Provenance.among(game, [self._retrainer.bot], self._seed, self._options)
         if trait is None:
             return Matchups(provenance, game, None, TraitTally("", False), self._margin)
         tables = tables_for(game, trait)
-        seated = [player_for(tables, self._coach, pool)] * game.players
+        seated = [player_for(tables, self._retrainer, pool)] * game.players
         matches = [Match(table, seated, self._seed, options=self._options) for table in tables]
         games = games_or_usual(self._games, USUAL_GAMES, effort(matches[:1]))
         tally, grouped = play_grouped(pool, matches, [trait], games, pairs=True)

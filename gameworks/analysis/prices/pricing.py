@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.prices.costs import cost_of, setting_for
 from gameworks.analysis.prices.result import Prices
 from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
@@ -45,17 +45,17 @@ def price(
     """
     options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
-    coach, takes = Coach.of(game, policy), card_taking_of(game)
-    count = games_for_each(games, USUAL_GAMES, coach.bot)
+    retrainer, takes = Retrainer.of(game, policy), card_taking_of(game)
+    count = games_for_each(games, USUAL_GAMES, retrainer.bot)
     number, offers = _offers(game, cards_to_judge(game, cards), vary)
     with Pool(workers, client, "Pricing") as pool:
-        found = worths(offers, coach, count, seed, pool, options)
+        found = worths(offers, retrainer, count, seed, pool, options)
         found = with_second_opinion(
-            found, _mildest(game, number, found), coach, count, seed, pool, options
+            found, _mildest(game, number, found), retrainer, count, seed, pool, options
         )
     printed = {offer.card: cost_of(game, offer.card, number) for offer in offers}
-    provenance = Provenance.among(game, [coach.bot], seed, options)
-    return Prices(provenance, count * bool(found), takes, number, printed, found, coach.caveat)
+    provenance = Provenance.among(game, [retrainer.bot], seed, options)
+    return Prices(provenance, count * bool(found), takes, number, printed, found, retrainer.caveat)
 
 
 def _offers(game: Game, cards: list[str], vary: Any) -> tuple[str, list[Offer]]:

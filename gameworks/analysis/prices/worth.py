@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gameworks.analysis.bots.coach import Coach, Reply
-from gameworks.analysis.shared.arena import RARE, Arena, Takings
+from gameworks.analysis.bots.retrainer import Reply, Retrainer
+from gameworks.analysis.shared.arena import RARE, Arena, PickRates
 from gameworks.engine.game import Game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.policies.base import Policy
@@ -71,7 +71,7 @@ class Worth:
 
 def worths(
     offers: Sequence[Offer],
-    coach: Coach,
+    retrainer: Retrainer,
     games: int,
     seed: int,
     pool: Pool,
@@ -79,12 +79,12 @@ def worths(
     family_size: int = 0,
 ) -> list[Worth]:
     variants = list({id(offer.game): offer.game for offer in offers}.values())
-    bots = coach.for_games(variants, pool)
+    bots = retrainer.for_games(variants, pool)
     arenas = {
         id(g): Arena(g, bot, seed, pool, options) for g, bot in zip(variants, bots, strict=True)
     }
     logged = min(games, WATCHED_GAMES)
-    free = {key: arena.takings([arena.table], logged)[0] for key, arena in arenas.items()}
+    free = {key: arena.pick_rates([arena.table], logged)[0] for key, arena in arenas.items()}
     constraints = [_orders(card, free[id(game)]) for card, game in offers]
     # A reply also learns to beat its table. So it is set against a free reply, not the table.
     wanted = [Reply(arena.game, arena.bot) for arena in arenas.values()]
@@ -92,7 +92,7 @@ def worths(
         Reply(game, arenas[id(game)].bot, told)
         for (_, game), told in zip(offers, constraints, strict=True)
     ]
-    replies = coach.replies(wanted, pool)
+    replies = retrainer.replies(wanted, pool)
     trials = {
         key: _Trial(arena, reply, free[key], games, family_size or len(offers))
         for (key, arena), reply in zip(arenas.items(), replies, strict=False)
@@ -106,20 +106,20 @@ def worths(
 def with_second_opinion(
     found: Sequence[Worth],
     doubted: Sequence[Worth],
-    coach: Coach,
+    retrainer: Retrainer,
     games: int,
     seed: int,
     pool: Pool,
     options: IntervalOptions,
 ) -> list[Worth]:
-    if not doubted or not (other := coach.second):
+    if not doubted or not (other := retrainer.second):
         return list(found)
     again = worths([each.offer for each in doubted], other, games, seed, pool, options)
     seconds = {id(each): second for each, second in zip(doubted, again, strict=True)}
     return [replace(each, second=seconds.get(id(each))) for each in found]
 
 
-def _orders(card: str, free: Takings) -> CardConstraints:
+def _orders(card: str, free: PickRates) -> CardConstraints:
     """A seat that hardly takes a card has nothing to unlearn, but may have its use to learn."""
     if free.rates[card].value < RARE:
         return CardConstraints(priority_rules=(PriorityRule(card, 1),))
@@ -130,14 +130,14 @@ class _Trial:
     """One game's free reply, against which the others are measured."""
 
     def __init__(
-        self, arena: Arena, reply: Policy, free: Takings, games: int, family_size: int
+        self, arena: Arena, reply: Policy, free: PickRates, games: int, family_size: int
     ) -> None:
         self._arena, self._free, self._games, self._among = arena, free, games, family_size
         self._constrainer = ConstraintCompiler(arena.game, reply)
         (self._results,) = arena.results(
             [(self._constrainer.constrained(), arena.table)], range(games)
         )
-        (self._takings,) = arena.takings(
+        (self._pick_rates,) = arena.pick_rates(
             [self._constrainer.constrained()], min(games, WATCHED_GAMES)
         )
 
@@ -145,10 +145,10 @@ class _Trial:
         arena, card = self._arena, offer.card
         told = ConstraintCompiler(arena.game, reply).constrained(constraints)
         (results,) = arena.results([(told, arena.table)], range(self._games))
-        (takings,) = arena.takings([told], min(self._games, WATCHED_GAMES))
-        had = takings.rates[card]
+        (picked,) = arena.pick_rates([told], min(self._games, WATCHED_GAMES))
+        had = picked.rates[card]
         if constraints.banned:
-            without, forced, instead = results, None, self._instead(card, takings)
+            without, forced, instead = results, None, self._instead(card, picked)
             verdict = self._of_a_taken_card(card, without, had)
         else:
             without, instead = self._suddenly_without(card), ""
@@ -173,7 +173,7 @@ class _Trial:
         return min(MUST_FROM * arena.even, DECISIVE * arena.metric.score_scale * take_rate)
 
     def _of_a_taken_card(self, card: str, without: Floats, still_had: Estimate) -> str:
-        (_, low, high), rate = self._loss(without), self._takings.rates[card]
+        (_, low, high), rate = self._loss(without), self._pick_rates.rates[card]
         if low > MUST_FROM * self._arena.even:
             return MUST
         if still_had.low > rate.value / 2:  # the seat could not be kept from it
@@ -190,7 +190,7 @@ class _Trial:
     def _of_a_rare_card(self, card: str, without: Floats, forced: Floats, had: float) -> str:
         """`had` is the share of its games in which the seat that was made to take it got one."""
         arena, loss = self._arena, self._loss(without)
-        bar = self._must_from(self._takings.rates[card].high)
+        bar = self._must_from(self._pick_rates.rates[card].high)
         if loss.value > bar:
             return MUST if loss.low > bar else UNDECIDED
         _, low, high = arena.gain(forced, self._results, self._among)
@@ -199,7 +199,7 @@ class _Trial:
             return FAIR if high < MUST_FROM * arena.even else UNDECIDED
         return DEAD if high < (-slack * had if in_reach else slack) else UNDECIDED
 
-    def _instead(self, card: str, without: Takings) -> str:
-        more = {each: n - self._takings.copies[each] for each, n in without.copies.items()}
+    def _instead(self, card: str, without: PickRates) -> str:
+        more = {each: n - self._pick_rates.copies[each] for each, n in without.copies.items()}
         most = max(more, key=more.__getitem__)
         return most if most != card and more[most] >= FEWEST_INSTEAD else ""

@@ -38,7 +38,7 @@ RARE = 0.05
 
 
 @dataclass(frozen=True)
-class Takings:
+class PickRates:
     """What one seat chose to take in a game, card by card."""
 
     rates: dict[str, Estimate]
@@ -107,7 +107,7 @@ class Arena:
         )
         return found if self.metric.scoring else found.within(-1, 1)
 
-    def takings(self, players: Sequence[Policy], games: int) -> list[Takings]:
+    def pick_rates(self, players: Sequence[Policy], games: int) -> list[PickRates]:
         cards, card_of, seats = (
             self.constrainer.takes.cards,
             self.constrainer.takes.card_of,
@@ -127,7 +127,7 @@ class Arena:
         for place, part in each_block(self.pool, count, tables, ranges, WATCHED_BLOCK):
             sums[place // seats] += part
         return [
-            Takings(
+            PickRates(
                 {
                     card: intervals.proportion(int(n), games, confidence=self.confidence)
                     for card, n in zip(cards, some, strict=False)

@@ -157,7 +157,9 @@ class Performance:
         return sums / (scale * self.games_per_seed), counts
 
 
-def yardstick_of(showings: Iterable[Performance], margin: float, confidence: float) -> PayoffMetric:
+def payoff_metric_of(
+    showings: Iterable[Performance], margin: float, confidence: float
+) -> PayoffMetric:
     """One for all of them, from the lone policies' scores."""
     scored = [each for each in showings if each.scoring]
     if not scored:

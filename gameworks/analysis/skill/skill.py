@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gameworks.analysis.shared.plans import USUAL_WORK, carry_out, games_or_usual, playouts
-from gameworks.analysis.shared.rotation import Performance, Rotation, alone, yardstick_of
+from gameworks.analysis.shared.rotation import Performance, Rotation, alone, payoff_metric_of
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
 from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
 from gameworks.checks.first import checks_rules_first
@@ -100,7 +100,9 @@ class SkillPlan:
             found |= rotation.run(pool, games)
         showings = {key: found[key] for key in self.order}
         games = max((showing.games for showing in showings.values()), default=0)
-        metric = metric or yardstick_of(showings.values(), self.margin, self.provenance.confidence)
+        metric = metric or payoff_metric_of(
+            showings.values(), self.margin, self.provenance.confidence
+        )
         return Skill(self.provenance, games, showings, metric, self.has_decisions)
 
 

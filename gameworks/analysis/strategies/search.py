@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis.bots.coach import Coach, Reply
+from gameworks.analysis.bots.retrainer import Reply, Retrainer
 from gameworks.analysis.shared.arena import Arena, cards_to_judge, games_for_each
 from gameworks.analysis.strategies.climbing import Climber, tidied
 from gameworks.analysis.strategies.distilling import Wishes, choices_of, distilled
@@ -49,16 +49,16 @@ def strategies(
     """
     options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
-    coach = Coach.of(game, policy)
-    count = games_for_each(games, USUAL_GAMES, coach.bot)
+    retrainer = Retrainer.of(game, policy)
+    count = games_for_each(games, USUAL_GAMES, retrainer.bot)
     contest = None
     with Pool(workers, client, "Seeking plans") as pool:
         if card_taking_of(game).titles:
-            arena = Arena(game, coach.ready(pool), seed, pool, options)
+            arena = Arena(game, retrainer.ready(pool), seed, pool, options)
             if plans := _plans(arena, count):
-                contest = _contest(arena, coach, plans, count)
+                contest = _contest(arena, retrainer, plans, count)
     return Strategies(
-        Provenance.among(game, [coach.bot], seed, options), count * bool(contest), contest
+        Provenance.among(game, [retrainer.bot], seed, options), count * bool(contest), contest
     )
 
 
@@ -140,7 +140,7 @@ def unbeatable_mix(results: Floats) -> list[float]:
     return [parts.get(plan, 0.0) for plan in range(len(leads))]
 
 
-def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Contest:
+def _contest(arena: Arena, retrainer: Retrainer, plans: list[Wishes], games: int) -> Contest:
     constraints = [CardConstraints(priority_rules=plan, only_listed=True) for plan in plans]
     players, fresh = [arena.constrainer.constrained(each) for each in constraints], range(games)
     results = _round_robin(arena, players, fresh)
@@ -150,7 +150,7 @@ def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Con
     )
     ranks = sorted(range(len(plans)), key=lambda n: (-mix[n], -among_bots[n].mean()))
     top = players[ranks[0]]
-    (reply,) = coach.replies([Reply(arena.game, top)], arena.pool, start=coach.bot)
+    (reply,) = retrainer.replies([Reply(arena.game, top)], arena.pool, start=retrainer.bot)
     challengers = [(ConstraintCompiler(arena.game, reply).constrained(), top), (arena.table, top)]
     exploit = max(arena.results(challengers, fresh), key=np.mean)
     found = [
@@ -173,7 +173,7 @@ def _contest(arena: Arena, coach: Coach, plans: list[Wishes], games: int) -> Con
         duels,
         arena.mean(bots_own),
         arena.gain(exploit, results[ranks[0], ranks[0]]),
-        coach.adapts,
+        retrainer.adapts,
         arena.metric,
         arena.constrainer.takes.meaning,
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
-from gameworks.analysis.bots.opinions import asked_of_several_bots
+from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.shared.measuring import read_measures
 from gameworks.analysis.shared.pairs import paired
 from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
@@ -57,7 +57,7 @@ def sweep(
         more: Any = {"points": points, "measures": measures, "margin": margin, "rotate": rotate}
         return SweepPlan(game, vary, policy, games, seed, options=options, **more)
 
-    return asked_of_several_bots(plan, "Sweeping", game, policy, seed, thorough, workers, client)
+    return run_with_several_bots(plan, "Sweeping", game, policy, seed, thorough, workers, client)
 
 
 class SweepPlan:

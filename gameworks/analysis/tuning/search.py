@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from gameworks.analysis.bots.opinions import asked_of_several_bots
+from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.measuring import read_measures
 from gameworks.analysis.shared.plans import (
@@ -80,7 +80,7 @@ def tune(
         winner = {key: [value] for key, value in first.best.items()}
         return TunePlan(game, winner, targets, policy, first.games // WINNER_GAMES, seed, **asked)
 
-    return asked_of_several_bots(plan, "Tuning", game, policy, seed, thorough, workers, client)
+    return run_with_several_bots(plan, "Tuning", game, policy, seed, thorough, workers, client)
 
 
 class TunePlan:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.prices.costs import setting_for
 from gameworks.analysis.prices.worth import FAIR, MUST, MUST_FROM, Offer, Worth, worths
 from gameworks.analysis.shared.arena import Arena
@@ -31,15 +31,17 @@ class Repricing:
 
 
 def reprice(
-    before: Worth, coach: Coach, games: int, seed: int, pool: Pool, options: IntervalOptions
+    before: Worth, retrainer: Retrainer, games: int, seed: int, pool: Pool, options: IntervalOptions
 ) -> Repricing:
     """Each value that is tried gets a retrained table, and a seat that learns to do without."""
     card, game = before.offer
     seed, tried, nearest = derive_seed(seed, REPLAY), 0, None
-    for option in _options(before, coach, games, seed, pool, options):
+    for option in _options(before, retrainer, games, seed, pool, options):
         with suppress(InputError, PlayError):
             offer = Offer(card, game.with_settings(option.values))
-            (after,) = worths([offer], coach, games, seed, pool, options, family_size=len(RISES))
+            (after,) = worths(
+                [offer], retrainer, games, seed, pool, options, family_size=len(RISES)
+            )
             tried += 1
             if after.verdict == FAIR and after.stake < MUST_FROM:
                 nearest = option, after
@@ -56,7 +58,7 @@ def _is_clear(before: Worth, after: Worth) -> bool:
 
 
 def _options(
-    before: Worth, coach: Coach, games: int, seed: int, pool: Pool, options: IntervalOptions
+    before: Worth, retrainer: Retrainer, games: int, seed: int, pool: Pool, options: IntervalOptions
 ) -> Iterator[Option]:
     card, game = before.offer
     values, is_must = game.settings.flat(), before.verdict == MUST
@@ -75,7 +77,9 @@ def _options(
             with suppress(InputError, PlayError):
                 if option := dial.turned(2 * way) or dial.turned(way):
                     changed = game.with_settings(option.values)
-                    appeal[dial, way] = _appeal(card, changed, coach, games, seed, pool, options)
+                    appeal[dial, way] = _appeal(
+                        card, changed, retrainer, games, seed, pool, options
+                    )
     if appeal:
         dial, way = (min if is_must else max)(appeal, key=appeal.__getitem__)
         strides = (*RISES, 12) if is_must else RISES[:2]
@@ -83,10 +87,16 @@ def _options(
 
 
 def _appeal(
-    card: str, game: Game, coach: Coach, games: int, seed: int, pool: Pool, options: IntervalOptions
+    card: str,
+    game: Game,
+    retrainer: Retrainer,
+    games: int,
+    seed: int,
+    pool: Pool,
+    options: IntervalOptions,
 ) -> float:
     """What taking it always gives over never taking it, with no retraining: only a guide."""
-    arena = Arena(game, coach.bot, seed, pool, options)
+    arena = Arena(game, retrainer.bot, seed, pool, options)
     both = CardConstraints(priority_rules=(PriorityRule(card),)), CardConstraints(banned=(card,))
     always, never = arena.results(
         [(arena.constrainer.constrained(o), arena.table) for o in both], range(games)

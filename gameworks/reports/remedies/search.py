@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from gameworks.analysis.bots.coach import Coach
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.shared.plans import REPLAY, SHORTLIST
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
@@ -59,7 +59,7 @@ class Search:
         self._before = self._look(match.game, self._few, match.seed)
         self._gains: dict[str, tuple[float, Option]] = {}
 
-    def treatment(self, busiest: Sequence[str], coach: Coach | None) -> Treatment:
+    def treatment(self, busiest: Sequence[str], retrainer: Retrainer | None) -> Treatment:
         """The best was picked partly by luck, so it must work again, and for a retrained player."""
         self._screen(busiest)
         ranked = sorted(self._gains.values(), key=lambda each: -each[0])
@@ -73,7 +73,7 @@ class Search:
                 after = self._look(changed, self._games, seed)
                 if not _mends(before, after, LEAST_CUT):
                     continue
-                retrained = self._retrained(changed, coach)
+                retrained = self._retrained(changed, retrainer)
             except PlayError:
                 continue
             if retrained is None:
@@ -166,13 +166,13 @@ class Search:
             game, policies, games, seed, self._pool, self._metric, self._match.options
         )
 
-    def _retrained(self, changed: Game, coach: Coach | None) -> tuple[Sight, Sight] | None:
+    def _retrained(self, changed: Game, retrainer: Retrainer | None) -> tuple[Sight, Sight] | None:
         """Both sides get the same further training."""
-        game, seat_all = self._match.game, self._seating(coach)
-        if not (coach and seat_all):
+        game, seat_all = self._match.game, self._seating(retrainer)
+        if not (retrainer and seat_all):
             return None
         sides = game, changed
-        trained = coach.trained_on([self._flaw.tables(side)[:64] for side in sides], self._pool)
+        trained = retrainer.trained_on([self._flaw.tables(side)[:64] for side in sides], self._pool)
         seed, games = derive_seed(self._match.seed, REPLAY), max(self._games // 2, 1)
         before, after = (
             self._look(side, games, seed, seat_all(bot))
@@ -180,10 +180,10 @@ class Search:
         )
         return before, after
 
-    def _seating(self, coach: Coach | None) -> Callable[[Any], list[Policy]] | None:
+    def _seating(self, retrainer: Retrainer | None) -> Callable[[Any], list[Policy]] | None:
         """At a mixed table a bot takes the free choices of all, and each keeps its own skill."""
         game, members = self._match.game, self._match.policies
-        if not (coach and coach.adapts):
+        if not (retrainer and retrainer.adapts):
             return None
         if self._flaw.kind != LINEUP:
             return lambda bot: [bot] * game.players

@@ -80,9 +80,11 @@ def what_to_change(evidence: Evidence, findings: list[Finding], request: Request
         "Rulings were switched, numbers moved and effects dropped, one setting at a time. Only the "
         "fresh games of the last test count here. The changes were not tried together."
     )
-    coach, players = evidence.cast.coach, set(evidence.provenance.policies)
+    retrainer, players = evidence.cast.retrainer, set(evidence.provenance.policies)
     is_random = (
-        players == {"random"} and has_decisions(evidence.game) and not (coach and coach.adapts)
+        players == {"random"}
+        and has_decisions(evidence.game)
+        and not (retrainer and retrainer.adapts)
     )
     has_a_must = False
     for finding, flaw in [(each, flaw) for each in problems for flaw in each.flaws][:MOST_SOUGHT]:
@@ -124,16 +126,16 @@ def _is_a_must(evidence: Evidence, flaw: Flaw) -> bool:
 def _for_a_card(
     section: Section, evidence: Evidence, flaw: Flaw, finding: Finding, request: Request
 ) -> Advice | str:
-    coach, game, title = (
-        evidence.cast.coach,
+    retrainer, game, title = (
+        evidence.cast.retrainer,
         evidence.game,
         card_taking_of(evidence.game).titles[flaw.name],
     )
-    assert coach
+    assert retrainer
     before = next(each for each in evidence.worths if each.offer.card == flaw.name)
     found = reprice(
         before,
-        coach,
+        retrainer,
         evidence.priced_games,
         evidence.match.seed,
         evidence.pool,
@@ -165,7 +167,7 @@ def _for_the_table(
     if flaw.kind == FACTIONS and (bot := evidence.trait_players.get(flaw.name)):
         match = match.variant(policies=[bot] * flaw.players)
     search = Search(flaw, match, evidence.metric, evidence.sizes.each(0.4), evidence.pool)
-    found = search.treatment(evidence.busiest, evidence.cast.coach)
+    found = search.treatment(evidence.busiest, evidence.cast.retrainer)
     names = _names(flaw, match)
     if found.rejected:
         change = _in_words(match.game, found.rejected, names)

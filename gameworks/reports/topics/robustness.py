@@ -112,7 +112,7 @@ def _how_it_fared(checks: list[ClaimOutcome]) -> str:
     verdicts: dict[Change, str] = {}
     for verdict in FATES:
         verdicts |= {check.change: verdict for check in checks if check.verdict == verdict}
-    strong = [change for change in verdicts if change.coach]
+    strong = [change for change in verdicts if change.retrainer]
     strong = list(verdicts) if len(verdicts) <= len(strong) + 1 else strong
     sentences = [f"With {change.words}, it {FATES[verdicts.pop(change)]}." for change in strong]
     if not verdicts:

@@ -214,8 +214,12 @@ def _claim(evidence: Evidence, key: Key, wins: bool) -> Claim:
         """A duel names its own bots. Only a tactic is also tried against the strongest."""
         if trial.change.kind != BOTS:
             return trial.edge(one, others, family_size)
-        coach = trial.change.coach
-        return trial.edge(one, coach.bot, family_size) if coach and key[0] == TACTIC else NO_DATA
+        retrainer = trial.change.retrainer
+        return (
+            trial.edge(one, retrainer.bot, family_size)
+            if retrainer and key[0] == TACTIC
+            else NO_DATA
+        )
 
     text = f"{name} {'beats' if wins else 'does not beat'} a table of {against}"
     if metric.scoring:

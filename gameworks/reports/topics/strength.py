@@ -18,12 +18,12 @@ from gameworks.stats.intervals import Estimate
 
 
 def section(evidence: Evidence) -> Section:
-    found, coach, metric = (
+    found, retrainer, metric = (
         Section("strength", "The strongest player"),
-        evidence.cast.coach,
+        evidence.cast.retrainer,
         evidence.metric,
     )
-    if not coach or not evidence.strength:
+    if not retrainer or not evidence.strength:
         return found
     found.intro = "A finding is only as good as the players behind it. A stronger one may exist."
     rows, means = [], {}
@@ -33,23 +33,23 @@ def section(evidence: Evidence) -> Section:
         rows.append([bot_name(name), mean_cell(metric, own), number(theirs, metric.form(".1%"))])
         means[f"among {bot_name(name)}"] = metric.scaled(own)
     header = ["At a table of", mean_title(metric), "Theirs in its place"]
-    title = f"{bot_name(coach.bot.name)}, alone among each other bot"
+    title = f"{bot_name(retrainer.bot.name)}, alone among each other bot"
     found.show(title, charts.dots(means, mean_axis(metric), None), TextTable(header, rows))
     return found
 
 
 def in_a_sentence(evidence: Evidence) -> str:
-    coach, strongest, metric = evidence.cast.coach, evidence.strongest, evidence.metric
+    retrainer, strongest, metric = evidence.cast.retrainer, evidence.strongest, evidence.metric
     if evidence.cast.untrained:
         return (
             "No stronger player checked the findings, since none could be trained. "
             f"{evidence.cast.untrained}"
         )
-    if not (coach and strongest):
+    if not (retrainer and strongest):
         return "Nobody has a choice, so no player is stronger than another."
-    learner = bot_name(coach.bot.name)
-    if isinstance(coach.bot, NetworkPolicy):
-        learner += f", a bot that taught itself over {coach.bot._decisions:,} decisions"
+    learner = bot_name(retrainer.bot.name)
+    if isinstance(retrainer.bot, NetworkPolicy):
+        learner += f", a bot that taught itself over {retrainer.bot._decisions:,} decisions"
     if not evidence.strength:
         return f"The strongest player here is {learner}."
     hardest = min(
@@ -61,7 +61,7 @@ def in_a_sentence(evidence: Evidence) -> str:
         f"{gets(metric, own)}{' of games' * (not metric.scoring)}, where {rival} in its "
         f"place gets {number(theirs, metric.form('.1%'))}."
     )
-    if strongest is coach.bot:
+    if strongest is retrainer.bot:
         best = ", the best of the others," * (len(evidence.strength) > 1)
         return f"The strongest player here is {learner}. Among {rival}{best} it {result}"
     return f"The strongest player here is {rival}. At a table of that, {learner}, {result}"

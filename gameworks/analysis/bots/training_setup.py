@@ -21,7 +21,7 @@ USUAL_SECONDS = 60.0
 MAX_SECONDS = 7 * 24 * 3600
 
 
-def course_of(
+def training_config(
     game: Game,
     seconds: Any,
     decisions: Any,
@@ -82,7 +82,7 @@ def _weights_of(game: Game, start: Any) -> Checkpoint | None:
     return bot._weights
 
 
-def trained_in(pool: Pool, config: TrainingConfig) -> TrainingResult:
+def train_in(pool: Pool, config: TrainingConfig) -> TrainingResult:
     """A bot is trained whole in one place: here, or on one worker of a cluster."""
     if pool.client is None:
         return run_training(config, pool.workers)

@@ -21,7 +21,7 @@ from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.runs.pool import Pool
 
-FOR_A_REPLY = 0.3  # of the training for a variant
+REPLY_SHARE = 0.3  # of the training for a variant
 
 
 class Reply(NamedTuple):
@@ -32,7 +32,7 @@ class Reply(NamedTuple):
     constraints: CardConstraints | None = None
 
 
-class Coach:
+class Retrainer:
     """Trains a bot on. A policy that is no trained bot stays as it is."""
 
     def __init__(self, game: Game, bot: Policy, further: int | None = None) -> None:
@@ -41,7 +41,7 @@ class Coach:
             self.further = fine_tuning_decisions(bot._decisions)
 
     @classmethod
-    def of(cls, game: Game, policy: Any) -> "Coach":
+    def of(cls, game: Game, policy: Any) -> "Retrainer":
         """For a question on what to take, which `learned` answers unless another is named."""
         if isinstance(policy, list | tuple):
             if len(policy) != 1:
@@ -65,11 +65,11 @@ class Coach:
         return "" if self.adapts else fixed
 
     @cached_property
-    def second(self) -> "Coach | None":
+    def second(self) -> "Retrainer | None":
         """With a bot from another seed, if the bot trains itself."""
         if not isinstance(self.bot, LearnedPolicy):
             return None
-        return Coach(self.game, self.bot._from_another_seed(1), self.further)
+        return Retrainer(self.game, self.bot._from_another_seed(1), self.further)
 
     def ready(self, pool: Pool, with_second: bool = False) -> Policy:
         """The bot. If it has yet to be trained, that is done where the pool plays."""
@@ -101,33 +101,33 @@ class Coach:
             )
             for games in variants
         ]
-        return self._graduates(configs, pool)
+        return self._train(configs, pool)
 
     def replies(self, wanted: Sequence[Reply], pool: Pool, start: Any = None) -> list[Policy]:
         """Each starts as its table, or as `start`. It must still be given its orders to play."""
         if not self.adapts:
             return [start or each.table for each in wanted]
-        decisions = max(round(FOR_A_REPLY * self.further), MIN_DECISIONS)
+        decisions = max(round(REPLY_SHARE * self.further), MIN_DECISIONS)
         configs = [
             replace(
                 self._config(start or table, game, game),
                 decisions=decisions,
                 opponent=table,
-                constraints=told,
+                constraints=constraints,
             )
-            for game, table, told in wanted
+            for game, table, constraints in wanted
         ]
-        return self._graduates(configs, pool)
+        return self._train(configs, pool)
 
     def _config(self, start: Any, home: Game, game: Game) -> TrainingConfig:
         return FineTunedPolicy(start, home, self.further, start._fallback).config_for(game)
 
-    def _graduates(self, configs: Sequence[TrainingConfig], pool: Pool) -> list[Policy]:
+    def _train(self, configs: Sequence[TrainingConfig], pool: Pool) -> list[Policy]:
         found = zip(configs, load_or_train_all(configs, pool), strict=True)
         return [NetworkPolicy(self.bot.name, weights, config.fallback) for config, weights in found]
 
 
-def able_policy(game: Game, policy: Any) -> Any:
+def policy_or_learned(game: Game, policy: Any) -> Any:
     """The policy that was asked for, or the game's own, or else a bot that learns it."""
     has_none = rules_of(game).default_policy == "random" and len(game.actions) > 1
     return "learned" if has_none and not policy else policy
