@@ -60,24 +60,30 @@ def action_values(
             f"Seat {at.seat} is to act, and its actions may hang on what seat {at.seen_by} cannot "
             "see. Leave seen_by out."
         )
-    at = at.as_seen_by(at.seat) if has_secrets(at) and can_redraw(at) else at
+    at = as_its_seat_sees(at)
     table = match_of(at, policy, seed, options=options)
-    matches = {
-        name: table.at(Position(at, replace(at._start, action=at.actions[name])), table.seed)
-        for name in at.legal
-    }
+    matches = {name: after_action(table, at, name, table.seed) for name in at.legal}
     work = 2 * effort(matches.values())
     count, own = games_or_usual(games, USUAL_GAMES, work), measures.by_seat(table.columns)[at.seat]
     with Pool(workers, client, "Valuing", count * work) as pool:
         tallies = {name: tally_of(pool, match, count) for name, match in matches.items()}
         sign = table.columns.scoring.sign if table.columns.scoring else 1
         ranked = sorted(tallies, key=lambda n: -sign * measures.measure(tallies[n], own).value)
-        pairs = _against_the_first(pool, [matches[name] for name in ranked], count, own)
+        pairs = against_the_first(pool, [matches[name] for name in ranked], count, own)
     found = {name: (tallies[name], each) for name, each in zip(ranked, pairs, strict=True)}
     return ActionValues(Provenance.of(table), at.seat, found, margin)
 
 
-def _against_the_first(pool: Pool, matches: list[Match], games: int, own: str) -> list[Pairs]:
+def as_its_seat_sees(at: Position) -> Position:
+    return at.as_seen_by(at.seat) if has_secrets(at) and can_redraw(at) else at
+
+
+def after_action(table: Match, at: Position, action: str, seed: int) -> Match:
+    """The table's policies, playing on from the position after this action."""
+    return table.at(Position(at, replace(at._start, action=at.actions[action])), seed)
+
+
+def against_the_first(pool: Pool, matches: list[Match], games: int, own: str) -> list[Pairs]:
     averaged = [own] * bool(matches[0].columns.scoring)
 
     def task(chunk: range, stop: StopSignal) -> list[Pairs]:

@@ -184,13 +184,22 @@ class GameSlots:
         seat, decision = slot.state.seat, slot.state.decision
         slot.parameters = self.seating.deciders[seat][decision].parameters
         slot.status = driver.PLAYING
-        slot.action = self.lineup[seat][decision].entry(slot)
+        self.job.current_slot = number
+        slot.action = self._call(self.lineup[seat][decision].entry, slot)
         self._ask_python_policies()
         return int(slot.action)
 
     def _advance(self) -> int:
+        waiting = self._call(job_entry_point(self.compiled), self.job)
+        if self.stop.is_set():
+            raise StoppedError
+        if waiting < 0:
+            self._raise_for_status(self.job.current_slot)
+        return waiting
+
+    def _call(self, entry: EntryPoint, record: Any) -> int:
         try:
-            waiting = job_entry_point(self.compiled)(self.job)
+            return entry(record)
         except CompiledCodeError:
             if pitfall := vars(pitfalls.in_compiled_code).pop("pitfall", None):
                 self._fail(self.job.current_slot, f"failed. {pitfall}", pitfall)
@@ -201,11 +210,6 @@ class GameSlots:
             if self.slot(self.job.current_slot).status == driver.SEARCHING:
                 problem += DETERMINIZATION_HINT
             self._fail(self.job.current_slot, problem, error)
-        if self.stop.is_set():
-            raise StoppedError
-        if waiting < 0:
-            self._raise_for_status(self.job.current_slot)
-        return waiting
 
     def _ask_python_policies(self) -> bool:
         waiting = self.array["status"] == driver.WAITING
