@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.checks.piece_values import read_pieces, write_pieces
 from gameworks.engine.field_descriptions import axes_of, is_numbered
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bags.bag import Bag
@@ -15,6 +16,7 @@ from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.piles.pile import BATCH_SHIFT
 from gameworks.kit.piles.store import put_on_top
+from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field
 
 
@@ -66,6 +68,8 @@ def _in_words(field: Field, value: Any, axes: Sequence[Meaning], players: int) -
 
     if field.role == "pile":
         return list(map(word, value))
+    if isinstance(value, Pieces):
+        return read_pieces(value)
     if isinstance(value, Bag):
         return {word(resource): value[resource] for resource in value.kinds()}
     if isinstance(value, Bits):
@@ -91,6 +95,8 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
         part.size = 0
         for card in cards:
             put_on_top(part, card | 1 << BATCH_SHIFT)
+    elif isinstance(part, Pieces):
+        write_pieces(field.name, part, value)
     elif isinstance(part, Bag):
         _fill_bag(field, part, value)
     elif isinstance(part, Bits):

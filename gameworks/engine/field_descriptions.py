@@ -10,6 +10,7 @@ from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.piles.views import PileView
+from gameworks.kit.places.pieces import Pieces, pieces_on
 from gameworks.kit.records import Field
 
 SEEN_BY_TEXT = {"all": "all", "owner": "its owner", "nobody": "nobody"}
@@ -71,6 +72,20 @@ def piles_in(state: Any) -> Iterator[tuple[str, str]]:
             yield f"{name}, seat {seat}" if field.shape else name, ", ".join(cards) or "empty"
 
 
+def piece_changes(name: str, before: Any, after: Any) -> Iterator[str]:
+    """For each seat whose pieces differ: how many more or fewer it has on each place."""
+    changes = Counter({tuple(key): count for *key, count in pieces_on(after)})
+    changes.subtract({tuple(key): count for *key, count in pieces_on(before)} if before else {})
+    for seat in range(after.players):
+        parts = []
+        for (place, owner, kind), change in sorted(changes.items()):
+            if owner == seat and change:
+                what = f" {describe_value(after._kinds, kind)}" if after._kinds else ""
+                parts.append(f"{change:+}{what} at {describe_value(after._places, place)}")
+        if parts:
+            yield f"{name.replace('_', ' ')}, seat {seat}: {', '.join(parts)}"
+
+
 def describe_field(field: Field, players: int) -> dict[str, Any]:
     """For `gameworks list`."""
     shape = list(field.shape_for(players))
@@ -81,6 +96,8 @@ def describe_field(field: Field, players: int) -> dict[str, Any]:
         meaning = f"a pile of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
     elif field.record and issubclass(field.record, Amounts):
         meaning = f"a bag of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
+    elif field.record and issubclass(field.record, Pieces):
+        meaning = f"each seat's pieces, on {noun}s"
     elif field.as_bits or (field.record and issubclass(field.record, Bits)):
         meaning = (
             f"a {'bit for each' if field.as_bits else 'set, each member a'} {noun or 'number'}"

@@ -14,6 +14,7 @@ from typing import Any
 from gameworks.engine.catalog import find, portable
 from gameworks.engine.expansion.bags import initialise_bags
 from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
+from gameworks.engine.expansion.pieces import initialise_pieces
 from gameworks.engine.expansion.rules import declared_rules, expand_rules
 from gameworks.engine.start import Start, write_state_values
 from gameworks.engine.state_layout import StateLayout, layout_for
@@ -230,6 +231,7 @@ def blank_state_of(game: Game) -> Any:
             setattr(state, name, record)
     initialise_piles(state)
     initialise_bags(state)
+    initialise_pieces(state, game.settings)
     return state
 
 

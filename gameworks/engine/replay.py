@@ -7,7 +7,8 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from gameworks.engine.field_descriptions import piles_in
+from gameworks.engine.expansion.pieces import pieces_fields
+from gameworks.engine.field_descriptions import piece_changes, piles_in
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.match import Match
 from gameworks.engine.narration import (
@@ -74,13 +75,16 @@ def replay(match: Match, index: int) -> Replay:
     turns = narrate_turns(game, chain.from_iterable(entries))
     drawing = rules_of(game).drawing
     before: dict[str, str] = {}
-    scene = None
+    scene = last = None
     for turn, snapshot in zip(turns, logged.snapshots, strict=True):
         state = rules_of(game).state(snapshot.data)
         piles = dict(piles_in(state))
         changed = (name for name, cards in piles.items() if cards != before.get(name, "empty"))
         turn.lines += [f"[{capitalise(name)}: {piles[name]}]" for name in changed]
-        before = piles
+        for field in pieces_fields(type(state)):
+            both = getattr(last, field.name, None), getattr(state, field.name)
+            turn.lines += [f"[{capitalise(line)}]" for line in piece_changes(field.name, *both)]
+        before, last = piles, state
         turn.scores = [state.score[seat] for seat in range(game.players)]
         if drawing:
             turn.scene = scene = _with_shared_labels(drawing.scene(state), scene)

@@ -47,6 +47,11 @@ from gameworks.kit.piles.moves import (
 )
 from gameworks.kit.piles.pile import Pile, pile
 from gameworks.kit.piles.views import PileView
+from gameworks.kit.places.derived import corners, edges
+from gameworks.kit.places.grids import grid, hexes, track
+from gameworks.kit.places.maps import map, regions
+from gameworks.kit.places.patterns import group, largest_group, longest_line, longest_path, majority
+from gameworks.kit.places.pieces import Pieces, pieces
 from gameworks.kit.primitives import local, members
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings, setting
@@ -87,6 +92,7 @@ __all__ = [
     "Observation",
     "Options",
     "PerSeat",
+    "Pieces",
     "Pile",
     "PileView",
     "Record",
@@ -109,18 +115,28 @@ __all__ = [
     "can_pay",
     "cards",
     "choose",
+    "corners",
     "cost",
     "counters",
     "deal",
     "draw",
     "draw_up_to",
     "each_bit",
+    "edges",
     "fill",
     "fires",
     "gain",
     "gather",
+    "grid",
+    "group",
+    "hexes",
     "insert",
+    "largest_group",
     "local",
+    "longest_line",
+    "longest_path",
+    "majority",
+    "map",
     "members",
     "move",
     "move_all",
@@ -130,10 +146,12 @@ __all__ = [
     "pass_on",
     "pay",
     "picks",
+    "pieces",
     "pile",
     "public",
     "read_text",
     "read_toml",
+    "regions",
     "remove",
     "resources",
     "reveal",
@@ -145,6 +163,7 @@ __all__ = [
     "swap",
     "tell",
     "together",
+    "track",
     "trait",
     "unknown",
     "win",

@@ -74,6 +74,8 @@ class FieldSpec:
     seen_by: str = ""
     of: Meaning = None
     room: int = 0
+    details: Any = None
+    """For a type that declares its own field, such as `Pieces`."""
 
 
 @dataclass(frozen=True)

@@ -42,8 +42,8 @@ class Field:
     record: "type[Record] | None" = None
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
-    # One of counter, trait, choice, alias, sealed, pile, bag, engine, kept (a local that outlasts
-    # an `await`), link, pointer, and span (a pointer to an array, with its length).
+    # One of counter, trait, choice, alias, sealed, pile, bag, pieces, engine, kept (a local that
+    # outlasts an `await`), link, pointer, and span (a pointer to an array, with its length).
     role: str = ""
     hidden: bool = False
     offset: int = 0
@@ -301,6 +301,10 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     field = _with_meaning(_with_shape(owner, where, field, spec, depth, marks), marks)
     if role == "sealed" and not (field.exact and hint is int):
         raise InputError(f"{where}: a sealed field is written `{name}: PerSeat[int] = sealed()`.")
+    if hasattr(hint, "_declare"):
+        return hint._declare(where, field, spec)  # type: ignore[no-any-return]
+    if role == "pieces":
+        raise InputError(f"{where}: pieces() goes with a type such as Pieces[Town].")
     if role == "bag" or getattr(hint, "_is_bag", False):
         return _bag_field(where, field, hint, spec)
     if spec.seen_by or getattr(hint, "_is_pile", False):
@@ -317,6 +321,8 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
         return replace(field, code="q", record=hint.record_type(), role="link")
     if isinstance(hint, type) and issubclass(hint, Record):
         for inner in hint._fields.values():
+            if inner.role == "pieces":
+                raise InputError(f"{where}: move {inner.name} into the State.")
             if inner.role in ("pile", "bag", "sealed"):
                 raise InputError(f"{where}: move {inner.name} into the State, as a PerSeat.")
         return replace(field, code="q" if role == "link" else "", record=hint)

@@ -48,6 +48,7 @@ def test_every_token_is_in_the_replay():
 
 WHY = {
     "blackout": "limit of 7.*fewest tokens",
+    "connect_four": "four in a line",
     "dominion": "empty.*most points",
     "gigantomaskmarade": "head.*puzzle",
     "kuhn_poker": "folded|showdown",

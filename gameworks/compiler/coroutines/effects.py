@@ -15,6 +15,8 @@ from gameworks.kit.state import begin_turn, fires, tell
 EVERYTHING = "*"
 CHANGE_NO_CARDS = (public, fires, tell, moves.reveal)
 READING_METHODS = {"count", "kinds", "below", "random", "choice", "append", "index", "get"}
+READING_METHODS |= {"owner", "kind", "left", "total", "places"}  # of pieces
+READING_METHODS |= {"has_room", "with_room", "room_left"}
 
 Resolve = Callable[[ast.AST], Any]
 

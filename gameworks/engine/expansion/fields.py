@@ -7,6 +7,7 @@ from typing import Any
 
 from gameworks.compiler.codegen import from_source
 from gameworks.engine.expansion.bags import bag_view_field, sized_bag
+from gameworks.engine.expansion.pieces import sized_pieces
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
@@ -47,6 +48,8 @@ def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
             field = replace(field, meaning=cards, room=field.room or _default_room(cards))
         elif field.role == "bag":
             field = sized_bag(field, rules.players[-1])
+        elif field.role == "pieces":
+            field = sized_pieces(field, rules)
         yield field
 
 

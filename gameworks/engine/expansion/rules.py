@@ -11,6 +11,7 @@ from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.expansion import fields as records
 from gameworks.engine.expansion import secrets
+from gameworks.engine.expansion.pieces import with_supplies
 from gameworks.engine.expansion.sheet_use import check_sheet_use
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS
@@ -74,7 +75,7 @@ def expand_rules(rules: Rules) -> Rules:
 def _expand_rules(rules: Rules, _code: str) -> Rules:
     own = list(rules.state._fields.values())
     components = _most_components(rules)
-    has_new_fields = any(field.exact or field.role in ("pile", "bag") for field in own)
+    has_new_fields = any(field.exact or field.role in ("pile", "bag", "pieces") for field in own)
     if not (
         rules.play
         or rules.cards
@@ -86,6 +87,7 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
     if any(rules.decisions._picks) and not rules.play:
         raise InputError(f"{rules.name}: `picks` needs `play`. With `legal`, write named().")
     parts = {field.name: getattr(rules, field.name) for field in fields(Rules)}
+    parts["settings"] = with_supplies(rules.settings, rules.state)
     added: list[Field] = []
     if rules.cards:
         added.append(_add_sheet(rules, parts))
@@ -131,7 +133,7 @@ def _add_sheet(rules: Rules, parts: dict[str, Any]) -> Field:
     code = [*parts.values(), *bots]
     read = parts["columns"] = attributes_read(code)
     check_sheet_use(rules, code, read)
-    parts["settings"] = sheet._settings(rules.settings, read)
+    parts["settings"] = sheet._settings(parts["settings"], read)
     if rules.components is Nothing:
         parts["components"] = sheet._components
     return Field("cards", "q", sheet._record_type(read), role="link")

@@ -13,7 +13,9 @@ from gameworks.compiler.fingerprint import Fingerprinter
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import closure_of, is_built_in, methods, references, uses
 from gameworks.compiler.syntax_trees import syntax_of
+from gameworks.engine.expansion.pieces import spec_of
 from gameworks.engine.user_code.external_inputs import data_read_by
+from gameworks.kit.places.names import PlacesType
 from gameworks.kit.records import Field, Record, bytes_of, dtype_of
 
 
@@ -89,6 +91,8 @@ class UserCodeFingerprinter(Fingerprinter):
         return body, self.digest((sorted(reached.items(), key=lambda item: item[0]), defaults))
 
     def _class(self, kind: type) -> Any:
+        if isinstance(kind, PlacesType):
+            return super()._class(kind), kind._geometry.links
         is_record = issubclass(kind, Record)
         if is_record and owner_of(kind) in Owner.GAMEWORKS:
             return self._name(kind)
@@ -115,6 +119,13 @@ class UserCodeFingerprinter(Fingerprinter):
             return field.name
         if field.role in ("pile", "bag", "sealed"):
             return field.name, field.role, field.shape, field.seen_by, self.digest(field.meaning)
+        if field.role == "pieces":  # their supply is among the settings
+            spec = spec_of(field)
+            return (
+                field.name,
+                field.hidden,
+                self.digest((field.meaning, spec.kinds, spec.per_place)),
+            )
         kind = self.digest(field.record) if field.record else np.dtype(field.code).name
         return field.name, kind, field.shape, field.labels, field.role == "counter", field.hidden
 

@@ -85,7 +85,7 @@ def cards(
     names or their numbers.
     """
     arguments = checked_arguments(name_column, copies_column, numbers, replace, skip, keep)
-    file = _find_file(path, sys._getframe(1).f_globals.get("__file__"))
+    file = find_file(path, sys._getframe(1).f_globals.get("__file__"))
     sheet = read_sheet(file, worksheet, arguments)
     members = {constant_name(label): card for card, label in enumerate(sheet.labels)}
     data = {
@@ -101,7 +101,7 @@ def cards(
     return SheetType(name, (Names,), {"__module__": __name__, **members, **data})
 
 
-def _find_file(path: PathName, caller: str | None) -> Path:
+def find_file(path: PathName, caller: str | None) -> Path:
     given = user_path(path)
     beside = Path(caller).parent / given if caller else given
     return given if os.path.lexists(given) and not os.path.lexists(beside) else beside

@@ -10,6 +10,7 @@ from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import SEAT, Meaning, NamesType
+from gameworks.kit.places.names import PlacesType
 from gameworks.kit.records import Field, Record, size_of
 from gameworks.kit.state import Observation, State
 
@@ -97,6 +98,9 @@ def _flatten(
 def _indexed(entry: ObservationEntry, axis: Meaning, index: int) -> ObservationEntry:
     if axis == SEAT and entry.seat is None:
         return replace(entry, seat=index)
+    if isinstance(axis, PlacesType) and entry.entity:  # each kind of piece is a field of its own
+        kinds, kind = entry.entity
+        entry = replace(entry, field=f"{entry.field}.{kinds[kind]}", indices=entry.indices[:-1])
     if isinstance(axis, NamesType):
         return replace(entry, indices=(*entry.indices, axis[index]), entity=(axis, index))
     return replace(entry, indices=(*entry.indices, str(index)))

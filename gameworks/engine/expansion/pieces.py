@@ -1,0 +1,87 @@
+"""What follows from a game's pieces: their records, their settings, and how they start."""
+
+from dataclasses import replace
+from typing import Any
+
+import pydantic
+
+from gameworks.files.errors import InputError
+from gameworks.kit.contract import Rules
+from gameworks.kit.names import NONE
+from gameworks.kit.places.geometry import MAX_PIECES
+from gameworks.kit.places.maps import room_column
+from gameworks.kit.places.pieces import PiecesSpec
+from gameworks.kit.places.records import pieces_record, set_up
+from gameworks.kit.records import Field, Record
+from gameworks.kit.settings import Settings, setting
+
+
+def pieces_fields(record: type[Record]) -> list[Field]:
+    return [field for field in record._fields.values() if field.role == "pieces"]
+
+
+def spec_of(field: Field) -> PiecesSpec:
+    spec: PiecesSpec = field.nested._spec  # type: ignore[attr-defined]
+    return spec
+
+
+def sized_pieces(field: Field, rules: Rules) -> Field:
+    """An observation's field is a copy of the state's, so it takes the same record."""
+    own = rules.state._fields.get(field.name)
+    if own is None or (own.role, own.meaning, own.hidden) != (
+        "pieces",
+        field.meaning,
+        field.hidden,
+    ):
+        raise InputError(
+            f"{rules.name}: the observation's {field.name} has no open Pieces of that name and "
+            "those places in the State to be copied from. Make it an array, and fill it in observe."
+        )
+    return replace(field, record=pieces_record(own.meaning, spec_of(own), rules.players[-1]))
+
+
+def _supply_settings(field: Field) -> list[str]:
+    """The name of each kind's setting; none if the supply has no limit."""
+    spec = spec_of(field)
+    names = [f"{field.name}_{kind}" for kind in spec.kinds] if spec.kinds else [field.name]
+    return [f"{name}_supply" for name in names] if spec.each else []
+
+
+def with_supplies(base: type[Settings], state: type[Record]) -> type[Settings]:
+    """`base`, with a setting for each limited supply."""
+    added: dict[str, Any] = {}
+    for field in pieces_fields(state):
+        for name, count in zip(_supply_settings(field), spec_of(field).each, strict=True):
+            if name in base.model_fields or name in added:
+                raise InputError(
+                    f"The setting {name} is in the way of the one that the pieces {field.name} "
+                    "give. Use theirs, or give yours another name."
+                )
+            what = name.removesuffix("_supply").replace("_", " ")
+            meaning = f"The pieces that each seat has: {what}."
+            added[name] = int, setting(count, meaning, low=0, high=MAX_PIECES)
+    if not added:
+        return base
+
+    class WithSupplies(base):  # type: ignore[valid-type,misc]
+        @classmethod
+        def record_type(cls) -> type[Record]:
+            """The rules read a supply from the pieces, and not from the settings."""
+            return base.record_type()
+
+    return pydantic.create_model(
+        base.__name__, __base__=WithSupplies, __doc__=base.__doc__, **added
+    )
+
+
+def initialise_pieces(state: Any, settings: Settings) -> None:
+    for field in pieces_fields(type(state)):
+        supply = [getattr(settings, name) for name in _supply_settings(field)] or [NONE]
+        set_up(getattr(state, field.name), supply, _room(field))
+
+
+def _room(field: Field) -> Any:
+    per_place = spec_of(field).per_place
+    if not isinstance(per_place, str):
+        return [NONE if per_place is None else per_place]
+    return room_column(field.meaning, per_place).values().each
