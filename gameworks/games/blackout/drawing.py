@@ -30,7 +30,8 @@ def scene(state: State) -> Scene:
 
 
 def _note(state: State, seat: int) -> str:
-    nicknames, pardons = state.nicknames[seat], state.pardons[seat]
+    nicknames = state.nicknames[seat]
+    pardons = state.pardons[seat] if isinstance(state, State) else 0  # no observation has them
     notes = {
         "sets out the monkeys": state.placer == seat and state.players < MAX_PLAYERS,
         f"{nicknames} nickname{'s' if nicknames > 1 else ''}": nicknames > 0,

@@ -33,6 +33,8 @@ GAME = Rules(
     low_score_leads=True,
     components=tables.components,
     events=names.Event,
+    public_events=names.Event.all_but(),
+    public_decisions=[names.Decision.COMMAND],
     words=story.WORDS,
     why_won=story.why_won,
     drawing=Drawing(drawing.layout, drawing.scene, landing="land"),

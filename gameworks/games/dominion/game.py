@@ -24,6 +24,7 @@ GAME = kit.Rules(
     decisions=state.Decision,
     play=rules.play,
     events=state.Event,
+    public_events=state.Event.all_but(),
     why_won=why_won,
     components=supply.components,
     staples=[supply.Card[card] for card in supply.BASIC],

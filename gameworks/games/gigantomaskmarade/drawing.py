@@ -2,7 +2,7 @@
 
 from gameworks.games.gigantomaskmarade.names import CARD_TITLES, NO_CARD, Card
 from gameworks.games.gigantomaskmarade.settings import Settings
-from gameworks.games.gigantomaskmarade.state import State
+from gameworks.games.gigantomaskmarade.state import Observation, State
 from gameworks.kit import Layout, Scene, Spot
 
 
@@ -30,11 +30,16 @@ def layout(settings: Settings) -> Layout:
 
 def scene(state: State) -> Scene:
     seats = range(state.players)
-    labels = {
-        square: "?" if square in state.face_down else _title(state.card[square])
-        for square in state.tables.card_squares
-    }
+    labels = {square: _label(state, square) for square in state.tables.card_squares}
     return Scene([state.square[seat] for seat in seats], labels, [_note(state, s) for s in seats])
+
+
+def _label(state: State, square: int) -> str:
+    """A seat is shown the face-down cards that it remembers."""
+    if square not in state.face_down:
+        return _title(state.card[square])
+    is_remembered = isinstance(state, Observation) and square in state.known
+    return f"({_title(state.card[square])})" if is_remembered else "?"
 
 
 def _title(card: int) -> str:

@@ -14,6 +14,7 @@ GAME = kit.Rules(
     decisions=rules.Decision,
     play=rules.play,
     events=story.Event,
+    public_events=story.Event.all_but(),
     bots={"sensible": bots.sensible},
     score_name="tokens",
 )

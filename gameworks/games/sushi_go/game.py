@@ -32,6 +32,7 @@ GAME = kit.Rules(
     decisions=Decision,
     play=play,
     events=Event,
+    public_events=Event.all_but(),
     taking=["pick", "second"],
     bots={"by_list": by_list},
 )

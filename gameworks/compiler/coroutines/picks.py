@@ -1,0 +1,30 @@
+"""What the source says about each `choose`: where its options come from, and who may know them."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from gameworks.compiler.coroutines.effects import fields_named
+from gameworks.compiler.coroutines.program import CoroutineProgram
+from gameworks.compiler.coroutines.routine import AwaitChoose, Routine
+from gameworks.compiler.coroutines.taint_analysis import TaintVisitor
+
+
+@dataclass(frozen=True)
+class PickFacts:
+    fields: frozenset[str] = frozenset()
+    """The names that its options read."""
+    has_secret_options: bool = True
+    is_kept_secret: bool = True
+    """Whether the rules may hide the pick once it is made."""
+
+
+@cache
+def pick_facts(program: CoroutineProgram, routine: Routine, node: AwaitChoose) -> PickFacts:
+    visitor = TaintVisitor(program.analysis, routine.resolve, routine.body, is_routine=True)
+    known = program.analysis.waiting.get(node, {})
+    offered = visitor.secret(node.options, known)
+    return PickFacts(
+        fields_named(node.options, routine.resolve) if node.options else frozenset(),
+        has_secret_options=offered is not None and not offered.spoken,
+        is_kept_secret=not visitor.pick(node, known).spoken,
+    )

@@ -1,0 +1,160 @@
+"""The story of a stretch of a game, with the moment that each line describes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.narration import Narrator, capitalise
+from gameworks.engine.story.event_timing import events_told_last
+from gameworks.engine.story.field_lines import field_changes, field_texts, score_field, seen_by
+from gameworks.engine.story.known_cards import pile_places
+from gameworks.engine.story.moments import Entry, Moments
+from gameworks.engine.story.pile_lines import Piles, change_lines, move_line
+from gameworks.engine.story.secrecy import hears_event, hears_pick, is_sealing
+from gameworks.kit.piles import log_entries
+from gameworks.kit.state import DECIDED, ENDED, PILES, TURN
+
+
+@dataclass(frozen=True)
+class Line:
+    turn: int
+    seat: int | None
+    """Whose turn it is; None in the set-up, and when all pick at once."""
+    text: str
+    kind: str
+    """One of turn (a heading), pick, event, cards and change."""
+
+
+class Step(NamedTuple):
+    line: Line
+    moment: int
+    """When the table was as the line says."""
+    entry: int
+    """The moment of the entry that it tells, or after which it was noticed."""
+
+
+def story_of(game: Game, moments: Moments, seat: int | None) -> list[Line]:
+    """What a seat is told. An onlooker, None, is told every secret."""
+    return [step.line for step in Storyteller(game, moments, seat).steps()]
+
+
+class Storyteller:
+    """What it tells a seat depends only on what that seat may know."""
+
+    def __init__(self, game: Game, moments: Moments, seat: int | None) -> None:
+        self.game, self.rules, self.moments, self.seat = game, rules_of(game), moments, seat
+        self.narrator, self.places = Narrator(game), pile_places(self.rules.state, game.players)
+        self.by_offset = {place.offset: place for place in self.places}
+        first = moments.state(0)
+        self.turn = first.turn
+        self.whose = first.seat if first.turn and not is_sealing(first) else None
+        self.piles, self.last_text = self.piles_at(0), ""
+        # Where the rules' own events are not told, the fields that changed stand in for them.
+        has_events = self.rules.public_events if has_secrets(game) else len(self.rules.events)
+        self.tells_fields = seat is not None and not has_events
+        self.scores, self.fields = self.scores_at(0), self.fields_at(0)
+
+    def steps(self) -> Iterator[Step]:
+        moments, told_last = self.moments, events_told_last(self.rules)
+        for moment in range(len(moments)):
+            entry = moments.entry(moment)
+            event, text = entry[2], self.text_of(moment, entry)
+            if event == TURN:
+                yield from self.end_turn(moment)
+                yield self.begin_turn(moment)
+            elif event == PILES:
+                yield from self.tell_piles(moment)
+            elif text and self.hears(moment):
+                yield from self.catch_up(moment)
+                shown = moment if event in told_last else moment + 1
+                yield self.step(text, "pick" if event == DECIDED else "event", shown, moment)
+            elif event == DECIDED and self.seat is None:
+                yield from self.catch_up(moment)
+        yield from self.end_turn(len(moments))
+
+    def step(self, text: str, kind: str, shown: int, entry: int) -> Step:
+        self.last_text = text
+        return Step(Line(self.turn, self.whose, capitalise(text), kind), shown, entry)
+
+    def hears(self, moment: int) -> bool:
+        _, _, event, concerns, *_ = self.moments.entry(moment)
+        if event == DECIDED:
+            return hears_pick(self.moments, moment, self.seat)
+        return hears_event(self.game, self.seat, event, concerns)
+
+    def text_of(self, moment: int, entry: Entry) -> str:
+        _, _, event, seat, decision, action, _ = entry
+        event_follows = event == DECIDED and self.moments.event(moment + 1) >= 0
+        is_told = event_follows and self.hears(moment + 1)
+        text = self.narrator.line(entry, is_told)
+        if not text and event_follows and not is_told and decision in self.rules.public_decisions:
+            chosen, kind = self.game.actions[action], self.game.decisions[decision]
+            chosen = chosen if chosen == kind else f"{chosen} ({kind})"
+            return f"seat {seat} chooses {chosen}.".replace("_", " ")
+        return text
+
+    def begin_turn(self, moment: int) -> Step:
+        moments, asked = self.moments, moment + 1
+        _, self.turn, _, self.whose, *_ = moments.entry(moment)
+        if "_flow" in self.rules.state._fields:
+            while moments.event(asked) not in (DECIDED, TURN, ENDED):
+                asked += 1
+            if is_sealing(moments.state(asked)) and self.game.players > 1:
+                self.whose = None
+        whose = "all seats" if self.whose is None else f"seat {self.whose}"
+        return self.step(f"Turn {self.turn}, {whose}", "turn", moment, moment)
+
+    def end_turn(self, moment: int) -> Iterator[Step]:
+        yield from self.catch_up(moment)
+        fields, scores = self.fields | self.fields_at(moment), self.scores_at(moment)
+        lines = field_changes(self.fields, fields)
+        for seat, (old, new) in enumerate(zip(self.scores, scores, strict=True)):
+            if new != old:
+                lines.append(f"seat {seat}'s {self.rules.score_name}: {old} → {new}.")
+        self.fields, self.scores = fields, scores
+        for text in lines:
+            yield self.step(text, "change", moment, moment)
+
+    def tell_piles(self, moment: int) -> Iterator[Step]:
+        _, _, _, _, move, source_offset, to_offset = self.moments.entry(moment)
+        if move in (log_entries.BEFORE, log_entries.SHUFFLED):
+            return
+        source, to = self.by_offset[source_offset], self.by_offset[to_offset]
+        before, after, shown = self.piles_at(moment - 1), self.piles_at(moment), moment
+        text = move_line(move, source, to, before, after)
+        if text and move == log_entries.MOVED_WHOLE and self.is_shuffled_next(moment, to_offset):
+            text, shown = f"{source.name} is shuffled into the {to.title}.", moment + 2
+        if text:
+            yield from self.catch_up(moment - 1)
+            self.piles = after
+            yield self.step(text, "cards", shown, moment)
+
+    def is_shuffled_next(self, moment: int, offset: int) -> bool:
+        if self.moments.event(moment + 2) != PILES:
+            return False
+        return self.moments.entry(moment + 2)[4:6] == (log_entries.SHUFFLED, offset)
+
+    def catch_up(self, moment: int) -> Iterator[Step]:
+        """Tell the cards that have moved since the last line."""
+        if self.places:
+            before, self.piles = self.piles, self.piles_at(moment)
+            for text in change_lines(before, self.piles, self.last_text):
+                yield self.step(text, "cards", moment, moment)
+
+    def piles_at(self, moment: int) -> Piles:
+        state = self.moments.state(moment)
+        return {place: place.known(state, self.seat) for place in self.places}
+
+    def scores_at(self, moment: int) -> list[int]:
+        if self.seat is None:  # a replay shows them beside the story
+            return []
+        seen = seen_by(self.game, self.moments.state(moment), self.seat)
+        name = score_field(self.rules, seen)
+        return [int(getattr(seen, name)[seat]) for seat in range(self.game.players) if name]
+
+    def fields_at(self, moment: int) -> dict[str, str]:
+        if self.seat is None or not self.tells_fields:
+            return {}
+        is_asked = moment == len(self.moments) or self.moments.event(moment) == DECIDED
+        return field_texts(self.game, self.moments.state(moment), self.seat, is_asked)

@@ -1,0 +1,101 @@
+"""Plain fields and bare arrays as things on the table."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gameworks.engine.field_descriptions import axes_of, describe_value, is_numbered
+from gameworks.engine.game import Game
+from gameworks.kit.bits import Bits
+from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
+from gameworks.kit.records import Field
+from gameworks.view.cards import faces_of
+from gameworks.view.colours import colour_of
+from gameworks.view.model import Thing, Zone
+
+MAX_ENTRIES = 400
+"""Of a bare array. A longer one is cut short."""
+SHORT_LIST = 16
+
+Owned = tuple[int | None, Zone]
+
+
+def field_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) -> Iterator[Owned]:
+    """Each zone with the seat that owns it. `in_game` has the names of the cards in any pile."""
+    axes, title = axes_of(field), field.name.replace("_", " ")
+    if axes[:1] == [SEAT]:
+        for seat in range(game.players):
+            yield from ((seat, zone) for zone in _zones(game, field, title, value[seat], axes[1:]))
+    elif len(axes) == 1 and _is_supply(field, axes[0]):
+        faces = zip(faces_of(game, axes[0]), value.tolist(), strict=True)
+        piles = (replace(face, count=n) for face, n in faces if n or face.name in in_game)
+        yield None, Zone(field.name, title, "cards", tuple(piles))
+    else:
+        yield from ((None, zone) for zone in _zones(game, field, title, value, axes))
+
+
+def _is_supply(field: Field, axis: Meaning) -> bool:
+    """Whether it counts the copies of each card of a sheet."""
+    return hasattr(axis, "_sheet") and field.code in ("b", "h", "i", "q") and not field.meaning
+
+
+def _zones(
+    game: Game, field: Field, title: str, value: Any, axes: Sequence[Meaning]
+) -> Iterator[Zone]:
+    is_set = field.as_bits or (field.record is not None and issubclass(field.record, Bits))
+    if not axes and is_set:
+        members = _bits(field, value) if field.as_bits else list(value)
+        things = tuple(_value(field, "", member, is_member=True) for member in members)
+        yield Zone(field.name, title, "values", things, is_detail=is_numbered(field.meaning))
+    elif not axes and field.record:
+        for part in field.record._fields.values():
+            if part.role not in ("engine", "alias") and not part.is_pointer:
+                name = f"{title}, {part.name.replace('_', ' ')}"
+                inner = _zones(game, part, name, getattr(value, part.name), axes_of(part))
+                yield from (replace(zone, field=field.name) for zone in inner)
+    elif not axes:
+        yield Zone(field.name, title, "value", (_value(field, "", value),))
+    elif is_set or field.record or len(axes) > 2 or (axes[1:] and any(axes)):
+        count = game.players if axes[0] == SEAT else min(len(value), MAX_ENTRIES)
+        for index in range(count):
+            name = f"{title}, {describe_value(axes[0], index)}"
+            inner = _zones(game, field, name, value[index], axes[1:])
+            yield from (replace(zone, is_detail=zone.is_detail or count > 4) for zone in inner)
+    elif axes[0] is None:
+        cells = value.ravel().tolist()
+        things = tuple(_value(field, "", cell) for cell in cells[:MAX_ENTRIES])
+        columns = value.shape[1] if axes[1:] else min(len(cells), SHORT_LIST)
+        is_long = len(cells) > (MAX_ENTRIES if axes[1:] else 4 * SHORT_LIST)
+        yield Zone(field.name, title, "grid", things, columns=columns, is_detail=is_long)
+    else:
+        yield _by_name(field, title, value.tolist(), axes[0])
+
+
+def _by_name(field: Field, title: str, values: list[Any], axis: Any) -> Zone:
+    is_long, empty = len(values) > SHORT_LIST, NONE if field.meaning else 0
+    is_detail = is_long or hasattr(axis, "_sheet")
+    things = [
+        replace(_value(field, str(describe_value(axis, index)), value), name=(axis, index))
+        for index, value in enumerate(values)
+        if value != empty or not is_detail
+    ]
+    return Zone(field.name, title, "values", tuple(things[:MAX_ENTRIES]), is_detail=is_detail)
+
+
+def _bits(field: Field, value: int) -> list[int]:
+    return [bit for bit in range(8 * field.item_size) if value >> bit & 1]
+
+
+def _value(field: Field, label: str, value: Any, is_member: bool = False) -> Thing:
+    meaning = field.meaning
+    if field.code == "?":
+        return Thing("value", label, text="yes" if value else "no")
+    if meaning and value < 0:
+        return Thing("value", label, text="none" if value == NONE else "?")
+    if meaning == SEAT:
+        return Thing("value", label, text=f"seat {value}", seat=int(value))
+    name = (meaning, int(value)) if is_member and meaning else None
+    if isinstance(meaning, NamesType) and not is_numbered(meaning):
+        text = str(describe_value(meaning, value))
+        return Thing("value", label, None, colour_of(text, value), name, text=text)
+    return Thing("value", label, name=name, text=f"{value:g}" if field.code == "d" else str(value))

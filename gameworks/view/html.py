@@ -1,0 +1,74 @@
+"""The table as HTML and SVG, with its style and its script. Every value is escaped."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from gameworks.engine.narration import capitalise
+from gameworks.engine.story.lines import Line
+from gameworks.view import colours, svg, text
+from gameworks.view.model import Table
+
+SEAT_IN_TEXT = re.compile(r"\b[Ss]eat (\d{1,2})\b")
+
+
+def table_html(table: Table, lines: Sequence[Line] = (), fresh: int = 0) -> Markup:
+    """The table with its story and its question. The last `fresh` lines are marked as new."""
+    return Markup(_macros().table_and_story(table, lines, len(lines) - fresh))
+
+
+def things_html(table: Table) -> Markup:
+    """What lies on the table, with no story."""
+    return Markup(_macros().things_on(table))
+
+
+def with_seats(words: str, names: Sequence[str] = ()) -> Markup:
+    """Each seat that the words mention gets its mark, and its name if it has one."""
+    parts, end = [], 0
+    for found in SEAT_IN_TEXT.finditer(words):
+        seat = int(found[1])
+        if names and seat >= len(names):
+            continue
+        is_named = names and names[seat] != f"Seat {seat}"
+        name = names[seat] if is_named else found[0]
+        parts += [escape(words[end : found.start()]), part("who", seat, name)]
+        end = found.end()
+    return Markup().join([*parts, words[end:]])
+
+
+@lru_cache(maxsize=4096)
+def part(macro: str, *arguments: Any) -> Markup:
+    """One macro's HTML. Most of the table is the same from one step to the next."""
+    return Markup(getattr(_macros(), macro)(*arguments))
+
+
+def style() -> str:
+    return _static("colours.css") + _static("table.css")
+
+
+def script() -> str:
+    return _static("table.js")
+
+
+@cache
+def _static(name: str) -> str:
+    return files("gameworks.view").joinpath("templates", name).read_text("utf-8")
+
+
+@cache
+def _macros() -> Any:
+    environment = Environment(
+        loader=PackageLoader("gameworks.view"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(part=part, colours=colours, svg=svg, text=text)
+    environment.filters.update(sentence=capitalise, with_seats=with_seats)
+    return environment.get_template("table.html").module
