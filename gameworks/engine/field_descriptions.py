@@ -69,7 +69,10 @@ def piles_in(state: Any) -> Iterator[tuple[str, str]]:
         for seat, pile in enumerate(piles if field.shape else [piles]):
             counts = Counter(sorted(pile) if pile.is_hand else reversed(list(pile))).items()
             cards = (describe_copies(field.meaning, card, count) for card, count in counts)
-            yield f"{name}, seat {seat}" if field.shape else name, ", ".join(cards) or "empty"
+            yield (
+                f"{name}, {describe_value(field.axes[0], seat)}" if field.shape else name,
+                ", ".join(cards) or "empty",
+            )
 
 
 def piece_changes(name: str, before: Any, after: Any) -> Iterator[str]:

@@ -16,6 +16,7 @@ from gameworks.engine.expansion.bags import initialise_bags
 from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
 from gameworks.engine.expansion.pieces import initialise_pieces
 from gameworks.engine.expansion.rules import declared_rules, expand_rules
+from gameworks.engine.expansion.sheets import sheets_of
 from gameworks.engine.start import Start, write_state_values
 from gameworks.engine.state_layout import StateLayout, layout_for
 from gameworks.engine.user_code.pitfall_finder import refuse_misordered
@@ -24,6 +25,7 @@ from gameworks.kit.contract import Component, Rules
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.records import Record, count_seats
 from gameworks.kit.settings import Settings, dotted, setting_info
+from gameworks.kit.sheets.records import filled_rows
 from gameworks.kit.state import State
 
 POSITION_SUFFIX = ".position"
@@ -69,8 +71,9 @@ class Game:
         for record in self._linked.values():
             if isinstance(record, Record):
                 count_seats(record, self.players)
-        if rules.cards:
-            self._linked["cards"] = rules.cards._record(self.settings, rules.columns)  # type: ignore[attr-defined]
+        for name in sheets_of(rules):
+            rows: Any = rules.state._fields[name].record
+            self._linked[name] = filled_rows(rows, getattr(self.settings, name))
         self._components = prepared[1] if prepared else self._list_components()
         refuse_misordered(rules, self._components)
         blank_state_of(self)  # refuses a muted component that does not exist
@@ -183,6 +186,11 @@ def components_of(game: Game) -> Sequence[Component]:
 def tables_of(game: Game) -> Any:
     """What the rules' `prepare` worked out from the settings; None if they have none."""
     return game._tables
+
+
+def link_names(game: Game) -> list[str]:
+    """The fields by which a state may point to the settings, the tables and the sheets."""
+    return list(game._linked)
 
 
 def setting_fields(game: Game) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gameworks.compiler.entry_points import CompiledCodeError, EntryPoint
 from gameworks.engine import driver, python_policies
-from gameworks.engine.game import Game, first_state_of, layout_of, start_of
+from gameworks.engine.game import Game, first_state_of, layout_of, link_names, start_of
 from gameworks.engine.seating import Lineup, Seatings
 from gameworks.engine.state_layout import job_entry_point
 from gameworks.engine.user_code.loading import describe_error
@@ -27,8 +27,6 @@ DETERMINIZATION_HINT = (
     "\nThis was in a game that search sampled. If no real game can reach this state, fix the "
     "`resample` of the Rules, or give them `consistent` to rule such deals out."
 )
-LINKS = ("settings", "tables", "cards")
-"""The only pointers that rules can declare in a state or an observation."""
 
 
 class StopSignal:
@@ -142,10 +140,18 @@ class GameSlots:
         state = self.layout.slot._fields["state"]
         states = np.asarray(self.memory).reshape(len(self.array), -1)[:, state.offset :]
         for record, rows in ((state.nested, states), (self.layout.observation, self.observations)):
-            for name in LINKS:
-                if _has_link(record, name) and _has_link(self.blank_state, name):
-                    at, linked = record._fields[name].offset, getattr(self.blank_state, name)
-                    rows[:, at : at + 8] = np.array([address_of(linked)], np.int64).view(np.uint8)
+            for name, linked in self._links(record).items():
+                at = record._fields[name].offset
+                rows[:, at : at + 8] = np.array([address_of(linked)], np.int64).view(np.uint8)
+
+    def _links(self, record: Any) -> dict[str, Any]:
+        """The settings, tables and sheets that the state or the observation points to."""
+        state = self.blank_state
+        return {
+            name: getattr(state, name)
+            for name in link_names(self.game)
+            if _has_link(record, name) and _has_link(state, name)
+        }
 
     def use_seed(self, seed: int) -> None:
         self.seed = seed
@@ -167,12 +173,9 @@ class GameSlots:
     @cached_property
     def _observation_format(self) -> tuple[Any, dict[str, Any]]:
         """An observation's dtype, and the records that it links to."""
-        state, record = self.blank_state, self.layout.observation
-        return dtype_of(record, self.game.players), {
-            name: read_only(getattr(state, name))
-            for name in LINKS
-            if _has_link(record, name) and _has_link(state, name)
-        }
+        record = self.layout.observation
+        links = {name: read_only(linked) for name, linked in self._links(record).items()}
+        return dtype_of(record, self.game.players), links
 
     def set_actions(self, numbers: NDArray[np.intp], actions: Any) -> None:
         self.array["action"][numbers] = actions

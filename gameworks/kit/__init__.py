@@ -28,12 +28,14 @@ from gameworks.kit.contract import Bot, Component, Rules
 from gameworks.kit.decisions import actions_for, choose, public, together
 from gameworks.kit.drawing import Drawing, Layout, Scene, Spot
 from gameworks.kit.names import NONE, Names, named, picks
+from gameworks.kit.piles.markets import Market, market, refill, take
 from gameworks.kit.piles.moves import (
     add,
     deal,
     draw,
     draw_up_to,
     fill,
+    fill_decks,
     gather,
     insert,
     move,
@@ -45,7 +47,7 @@ from gameworks.kit.piles.moves import (
     shuffle,
     swap,
 )
-from gameworks.kit.piles.pile import Pile, pile
+from gameworks.kit.piles.pile import Pile, pile, piles
 from gameworks.kit.piles.views import PileView
 from gameworks.kit.places.derived import corners, edges
 from gameworks.kit.places.grids import grid, hexes, track
@@ -56,6 +58,7 @@ from gameworks.kit.primitives import local, members
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings, setting
 from gameworks.kit.sheets.names import cards
+from gameworks.kit.sheets.records import Sheet
 from gameworks.kit.state import (
     Observation,
     State,
@@ -88,6 +91,7 @@ __all__ = [
     "Layout",
     "Legal",
     "Link",
+    "Market",
     "Names",
     "Observation",
     "Options",
@@ -101,6 +105,7 @@ __all__ = [
     "Scene",
     "Seat",
     "Settings",
+    "Sheet",
     "Spot",
     "State",
     "actions_for",
@@ -124,6 +129,7 @@ __all__ = [
     "each_bit",
     "edges",
     "fill",
+    "fill_decks",
     "fires",
     "gain",
     "gather",
@@ -137,6 +143,7 @@ __all__ = [
     "longest_path",
     "majority",
     "map",
+    "market",
     "members",
     "move",
     "move_all",
@@ -148,9 +155,11 @@ __all__ = [
     "picks",
     "pieces",
     "pile",
+    "piles",
     "public",
     "read_text",
     "read_toml",
+    "refill",
     "regions",
     "remove",
     "resources",
@@ -161,6 +170,7 @@ __all__ = [
     "shuffle",
     "steal",
     "swap",
+    "take",
     "tell",
     "together",
     "track",

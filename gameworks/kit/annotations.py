@@ -74,6 +74,7 @@ class FieldSpec:
     seen_by: str = ""
     of: Meaning = None
     room: int = 0
+    deck: str | None = None
     details: Any = None
     """For a type that declares its own field, such as `Pieces`."""
 

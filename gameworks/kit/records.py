@@ -54,6 +54,7 @@ class Field:
     axes: tuple[Meaning, ...] = ()
     seen_by: str = ""
     room: int = 0  # the most cards that a pile may hold
+    deck: str | None = None  # for a market: the field that refills it
 
     @property
     def item_size(self) -> int:
@@ -308,13 +309,16 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
     if role == "bag" or getattr(hint, "_is_bag", False):
         return _bag_field(where, field, hint, spec)
     if spec.seen_by or getattr(hint, "_is_pile", False):
-        if not getattr(hint, "_is_pile", False) or len(field.shape) != field.exact:
-            raise InputError(f"{where}: pile() goes with the type Pile, or PerSeat[Pile].")
+        if not getattr(hint, "_is_pile", False) or depth != len(field.shape) or depth > 1:
+            raise InputError(
+                f"{where}: pile() goes with the type Pile, or PerSeat[Pile], and piles() with "
+                "Array[Pile]."
+            )
         if spec.seen_by == "owner" and not field.exact:
             raise InputError(f"{where} is seen by its owner, so it must be a PerSeat[Pile].")
         seen_by = spec.seen_by or ("nobody" if field.hidden else "all")
         field = replace(field, record=hint, role="pile", meaning=spec.of or field.meaning)
-        return replace(field, seen_by=seen_by, room=spec.room)
+        return replace(field, seen_by=seen_by, room=spec.room, deck=spec.deck)
     if hint in (int, bool, float):
         return replace(field, code="i" if role == "trait" else _struct_code(hint, marks))
     if hasattr(hint, "record_type"):

@@ -11,7 +11,7 @@ from gameworks.engine.match import Match, PolicyProtocol
 from gameworks.kit.settings import setting_info
 from gameworks.output.display import counted
 
-CELL = re.compile(r"cards\.[^.]+\.[^.]+")
+CELL = re.compile(r"[^.]+(\.[^.]+){2,3}")
 MAX_CELLS = 8
 
 

@@ -14,6 +14,7 @@ from gameworks import kit
 from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.kit.settings import choices
+from gameworks.kit.sheets.records import filled_rows
 from gameworks.runs import pickling
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -286,7 +287,7 @@ def test_a_games_own_setting_called_cards_is_refused(sheet):
 def test_the_largest_sheet(sheet):
     Card = sheet("Name,Qty,Type\n" + "".join(f"Card {n},2,kind {n}\n" for n in range(1000)))
     Settings = Card._settings(Base, READ)
-    assert Card._record(Settings(), READ)[999].type == "kind 999"
+    assert filled_rows(Card._record_type(READ), Settings().cards)[999].type == "kind 999"
     with pytest.raises(kit.InputError, match=r"Did you mean 'cards\.card_77\.type'") as error:
         Settings.read({"cards.crd_77.type": "kind 1"})
     assert len(str(error.value)) < 300
@@ -294,7 +295,9 @@ def test_the_largest_sheet(sheet):
 
 def test_the_record_that_rules_read(sheet):
     Card = sheet()
-    record = Card._record(Card._settings(Base, READ).read({"cards.militia.cost": 9}), READ)
+    record = filled_rows(
+        Card._record_type(READ), Card._settings(Base, READ).read({"cards.militia.cost": 9}).cards
+    )
     assert type(record) is Card._record_type(READ)
     assert len(record) == 3
     row = record[Card.MILITIA]
@@ -323,7 +326,9 @@ def test_cards_reach_a_process_that_lacks_the_file(sheet, tmp_path):
 import pickle, sys
 for pickled in pickle.load(sys.stdin.buffer):
     Card, Settings, rows, sent = pickle.loads(pickled)
-    record = Card._record(Settings.read({{"cards.militia.cost": "9"}}), {READ!r})
+    from gameworks.kit.sheets.records import filled_rows
+    values = Settings.read({{"cards.militia.cost": "9"}}).cards
+    record = filled_rows(Card._record_type({READ!r}), values)
     assert type(record) is rows and sent in (None, Settings())
     print(record[Card.MILITIA].cost, record[Card["Throne Room"]].type)
 """
@@ -346,5 +351,5 @@ def suits_alike(rows):
 def test_two_cells_of_a_column_of_words_can_be_compared(tmp_path, compiled):
     (tmp_path / "suits.csv").write_text("name,suit\nant,red\nbee,blue\ncat,red\n")
     cards, read = kit.cards(tmp_path / "suits.csv"), frozenset({"suit"})
-    rows = cards._record(cards._settings(kit.Settings, read).read({}), read)
+    rows = filled_rows(cards._record_type(read), cards._settings(kit.Settings, read)().cards)
     assert EntryPoint(suits_alike, type(rows), compiled, "a test")(rows) == 13

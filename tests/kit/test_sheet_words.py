@@ -133,7 +133,7 @@ def test_a_word_in_the_settings_matches_in_any_letter_case(farm):
     ],
 )
 def test_a_card_of_another_sheet_does_not_index_this_one(farm, lines):
-    with pytest.raises(gw.InputError, match=r"farm\.csv.*goals\.csv.*Move the rows"):
+    with pytest.raises(gw.InputError, match=r"farm\.csv.*goals\.csv.*Sheet\[Goal\]"):
         gw.game(farm(*lines))
 
 

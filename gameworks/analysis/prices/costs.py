@@ -1,11 +1,11 @@
 """Which setting holds a number on a card."""
 
-from gameworks.engine.game import Game, setting_fields
+from gameworks.engine.expansion.sheets import sheets_of
+from gameworks.engine.game import Game, rules_of, setting_fields
 from gameworks.policies.constraints.card_taking import TAKING_VERBS, card_taking_of
 
 COSTS = ("cost", "price")
 PLACES = (
-    "cards.{card}.{of}",
     "{of}.{card}",
     "{of}s.{card}",
     "{card}.{of}",
@@ -18,7 +18,9 @@ def setting_for(game: Game, card: str, number: str) -> str | None:
     """A sheet's cell, or a setting such as `smithy_cost`. A cost may be called a price."""
     known = setting_fields(game)
     names = [number, *COSTS] if number in COSTS else [number]
-    keys = (place.format(card=card, of=name) for name in names for place in PLACES)
+    cells = (f"{sheet}.{{card}}.{{of}}" for sheet in ("cards", *sheets_of(rules_of(game))))
+    places = *cells, *PLACES
+    keys = (place.format(card=card, of=name) for name in names for place in places)
     return next((key for key in keys if key in known), None)
 
 

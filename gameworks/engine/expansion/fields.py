@@ -12,7 +12,7 @@ from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT, NamesType
-from gameworks.kit.piles.pile import FIRST_SEAT, MAX_KINDS, MAX_ROOM, PILE_BYTES
+from gameworks.kit.piles.pile import FIRST_SEAT, MAX_KINDS, MAX_PILES, MAX_ROOM, PILE_BYTES
 from gameworks.kit.piles.store import FIRST_CAPACITY, Store, assign_segment
 from gameworks.kit.piles.views import view_record
 from gameworks.kit.piles.word_arrays import LANES
@@ -46,11 +46,38 @@ def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
                     f"is {MAX_KINDS:,}."
                 )
             field = replace(field, meaning=cards, room=field.room or _default_room(cards))
+            if field.deck is not None:
+                field = replace(field, deck=_deck_of(field, record, rules))
         elif field.role == "bag":
             field = sized_bag(field, rules.players[-1])
         elif field.role == "pieces":
             field = sized_pieces(field, rules)
         yield field
+
+
+def _deck_of(market: Field, record: type[Record], rules: Rules) -> str:
+    """The name of the face-down pile that refills a market."""
+    decks = [
+        field.name
+        for field in with_role(record, "pile")
+        if field.seen_by == "nobody"
+        and (field.meaning or rules.cards) is market.meaning
+        and (
+            (field.axes == market.axes and (field.exact or field.shape == market.shape))
+            or not field.shape
+        )
+    ]
+    if market.deck in decks or (len(decks) == 1 and not market.deck):
+        return market.deck or decks[0]
+    if decks:
+        raise InputError(
+            f"{rules.name}: say which of {', '.join(decks)} refills {market.name}, as in "
+            f'market(..., deck="{decks[0]}").'
+        )
+    raise InputError(
+        f"{rules.name}: no deck refills {market.name}. Declare one for the same cards, with "
+        'pile(seen_by="nobody"). With piles(Level, ...), declare market(Level, ...).'
+    )
 
 
 def _default_room(cards: NamesType) -> int:
@@ -85,6 +112,8 @@ def state_record(rules: Rules, added: Sequence[Field], components: int) -> Any:
         methods["_mutes"] = from_source("def mutes(state, n): return n in state._muted")
         methods["_mute"] = from_source("def mute(state, n): state._muted.add(n)")
     if piles := [field for field in fields if field.role == "pile"]:
+        if (count := sum(math.prod(field.shape) for field in piles)) > MAX_PILES:
+            raise InputError(f"{rules.name} has {count:,} piles; the limit is {MAX_PILES:,}.")
         others = [field for field in fields if field.role != "pile"]
         fields = [*others, *piles, _store_field(piles, rules.max_cards)]
         methods["_copy_from"] = _copy_used_part
@@ -129,11 +158,15 @@ def first_piles(state: type[Record]) -> dict[str, Field]:
         firsts.setdefault(field.meaning, field)
     if len(firsts) == 1:
         return {"unseen": next(iter(firsts.values()))}
-    return {f"unseen_{cards.__name__.lower()}": field for cards, field in firsts.items()}
+    named: dict[str, Field] = {}
+    for cards, field in firsts.items():
+        name = f"unseen_{cards.__name__.lower()}"
+        named[f"unseen_{field.name}" if name in named else name] = field
+    return named
 
 
 def named_piles(state: Any) -> Iterator[tuple[str, Field, int, Any]]:
-    """Each pile in play, with its name as in `hand[0]`, its field and its seat."""
+    """Each pile in play, with its name as in `hand[0]`, its field and its index there."""
     for field in with_role(type(state), "pile"):
         if field.shape:
             for seat, pile in enumerate(getattr(state, field.name)):
@@ -152,10 +185,14 @@ def initialise_piles(state: Any) -> None:
         pile.is_hand = pile.viewers not in (0, everyone)
         pile.room, pile.kinds = field.room, len(field.meaning)  # type: ignore[arg-type]
         pile.state_offset = pile._offset - state._offset
+        if field.deck:
+            decks = getattr(state, field.deck)
+            deck = decks[seat] if state._fields[field.deck].shape else decks
+            pile.piles_to_deck = (deck._offset - pile._offset) // PILE_BYTES
         by_cards.setdefault(field.meaning, []).append(pile)
     for piles in by_cards.values():
         for pile, following in zip(piles, [*piles[1:], piles[0]], strict=True):
-            pile.next_offset = following.state_offset - pile.state_offset
+            pile.piles_to_next = (following.state_offset - pile.state_offset) // PILE_BYTES
     if by_cards:
         _initialise_store(state, [pile for piles in by_cards.values() for pile in piles])
     for field in with_role(type(state), "sealed"):

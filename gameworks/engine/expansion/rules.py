@@ -1,7 +1,7 @@
 """From the `Rules` that an author declares to those that the engine plays."""
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from gameworks.compiler.codegen import from_source
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.expansion import fields as records
-from gameworks.engine.expansion import secrets
+from gameworks.engine.expansion import secrets, sheets
 from gameworks.engine.expansion.pieces import with_supplies
 from gameworks.engine.expansion.sheet_use import check_sheet_use
 from gameworks.files.errors import InputError
@@ -32,8 +32,6 @@ class ExpandedRules(Rules):
     """What a redeal does about the question and the locals, in a game with `play`."""
     redraw: Callable[[Any, int, Any], None] | None = None
     """The part of `resample` that redraws the fields."""
-    columns: frozenset[str] = frozenset()
-    """The names that decide which columns of its sheet count."""
     observe_only: Callable[[Container[str]], Any] | None = None
     """Gives an `observe` that fills only some fields, for a policy that reads no others."""
 
@@ -78,7 +76,7 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
     has_new_fields = any(field.exact or field.role in ("pile", "bag", "pieces") for field in own)
     if not (
         rules.play
-        or rules.cards
+        or sheets.sheets_of(rules)
         or has_new_fields
         or components > 128
         or any(rules.decisions._picks)
@@ -89,8 +87,9 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
     parts = {field.name: getattr(rules, field.name) for field in fields(Rules)}
     parts["settings"] = with_supplies(rules.settings, rules.state)
     added: list[Field] = []
-    if rules.cards:
-        added.append(_add_sheet(rules, parts))
+    declared = rules
+    if sheets.sheets_of(rules):
+        rules = _add_sheets(rules, parts, added)
     if rules.play:
         added += _add_play(rules, records.state_record(rules, added, 0), parts)
     state = parts["state"] = records.state_record(rules, added, components)
@@ -103,7 +102,7 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
         parts["observation"] = records.observation_record(state)
         parts["observe_only"] = partial(_observe, rules, state)
         parts["observe"] = _observe(rules, state, parts["observation"]._fields)
-    return ExpandedRules(**parts, declared=rules)
+    return ExpandedRules(**parts, declared=declared)
 
 
 def _most_components(rules: Rules) -> int:
@@ -124,19 +123,26 @@ def _observe(rules: Rules, state: Any, wanted: Container[str]) -> Any:
     return from_source(source, derived=derived, own=rules.observe)
 
 
-def _add_sheet(rules: Rules, parts: dict[str, Any]) -> Field:
-    sheet: Any = rules.cards
-    if not hasattr(sheet, "_copies"):
-        raise InputError(f"{rules.name}: `cards` takes a sheet, as kit.cards(path) gives it.")
+def _add_sheets(rules: Rules, parts: dict[str, Any], added: list[Field]) -> Rules:
+    """Returns the rules with the types of the sheets' rows in their state and observation."""
+    sheets.check_sheets(rules)
     bots = [getattr(bot, "choose", bot) for bot in rules.bots.values()]
     bots += [getattr(bot, "prepare", None) for bot in rules.bots.values()]
     code = [*parts.values(), *bots]
-    read = parts["columns"] = attributes_read(code)
+    read = attributes_read(code)
     check_sheet_use(rules, code, read)
-    parts["settings"] = sheet._settings(parts["settings"], read)
-    if rules.components is Nothing:
-        parts["components"] = sheet._components
-    return Field("cards", "q", sheet._record_type(read), role="link")
+    read |= {sheets.deck_column(rules, sheet) for sheet in sheets.sheets_of(rules).values()}
+    for name, sheet in sheets.sheets_of(rules).items():
+        parts["settings"] = sheet._settings(parts["settings"], read, name)
+        if name not in rules.state._fields:
+            added.append(sheets.sheet_field(rules, name, read))
+    if rules.cards and rules.components is Nothing:
+        parts["components"] = rules.cards._components  # type: ignore[attr-defined]
+    return replace(
+        rules,
+        state=sheets.with_sheet_records(rules.state, rules, read),
+        observation=sheets.with_sheet_records(rules.observation, rules, read),
+    )
 
 
 def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:

@@ -79,6 +79,19 @@ def fill(deck: Pile, cards: Any) -> None:
     shuffle(deck)
 
 
+def fill_decks(decks: Array[Pile], cards: Any) -> None:
+    """Like `fill`, for `piles(Level)`: each card goes to the deck that its column names, if any."""
+    for deck in range(len(decks)):
+        total = 0
+        for card in range(len(cards)):
+            total += cards[card].copies if cards[card]._deck == deck else 0
+        reserve(decks[deck], total)  # at once, so that the store is left without gaps
+        for card in range(len(cards)):
+            if cards[card]._deck == deck:
+                add(card, decks[deck], cards[card].copies)
+        shuffle(decks[deck])
+
+
 @not_inlined
 def gather(deck: Pile) -> None:
     """Put the cards of all piles back into this one, and shuffle."""

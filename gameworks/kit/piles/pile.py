@@ -5,10 +5,11 @@ of cards that were shuffled together, so that a seat cannot tell its unknown one
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import FieldSpec, Int16, Int32
+from gameworks.kit.annotations import FieldSpec, Int16, Int32, array
 from gameworks.kit.names import checked_count, meaning_of
 from gameworks.kit.piles.word_arrays import count_matches, words_at
 from gameworks.kit.primitives import record_at_offset
@@ -18,6 +19,7 @@ SeenBy = Literal["all", "owner", "nobody"]
 
 MAX_KINDS = 1024
 MAX_ROOM = 2048
+MAX_PILES = 4096
 
 KIND = 0xFFFF
 FIRST_SEAT = 1 << 16
@@ -40,6 +42,12 @@ def pile(seen_by: SeenBy = "all", *, of: Any = None, room: int | None = None) ->
     )
 
 
+def piles(by: Any, seen_by: SeenBy = "all", *, room: int | None = None) -> Any:
+    """A pile for each of some `Names`, or so many piles: `Array[Pile[Card]] = piles(Level)`."""
+    each = array(by)
+    return replace(pile(seen_by, room=room), shape=each.shape, axes=each.axes)
+
+
 class Pile(Record):
     """Cards from the bottom, `pile[0]`, to the top, `pile[-1]`. Rules may read them all."""
 
@@ -47,11 +55,11 @@ class Pile(Record):
 
     viewers: int  # the seats that see it, as the bits that a card has for them
     everyone: int  # the bits of all seats
-    # In bytes: from the state's start to this pile, from here to its cards in the store, and from
-    # here to the next pile with the same class of cards. Those piles form a ring.
+    # In bytes: from the state's start to this pile, and from here to its cards in the store.
     state_offset: Int32
     cards_offset: Int32
-    next_offset: Int32
+    piles_to_next: Int16  # the piles with the same class of cards form a ring
+    piles_to_deck: Int16  # 0 unless it is a market
     size: Int16
     capacity: Int16  # the length of its segment of the store, which may grow up to `room`
     room: Int16
@@ -96,7 +104,7 @@ def cards_in(pile: Pile) -> Any:
 
 
 def next_pile(pile: Pile) -> Pile:
-    return record_at_offset(pile, pile.next_offset, Pile)
+    return record_at_offset(pile, pile.piles_to_next * PILE_BYTES, Pile)
 
 
 def is_same_pile(one: Pile, other: Pile) -> bool:

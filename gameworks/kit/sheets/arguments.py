@@ -6,6 +6,9 @@ from enum import Enum
 from typing import Any
 
 from gameworks.files.errors import InputError
+from gameworks.kit.bags.bag import Bag
+from gameworks.kit.bags.costs import checked_resources
+from gameworks.kit.names import NamesType
 from gameworks.kit.sheets.slugs import slug
 from gameworks.kit.typed_text import as_word
 
@@ -29,15 +32,31 @@ class Arguments:
     replace: dict[str, str]
     skip: tuple[str | int, ...]
     keep: tuple[str | int, ...]
+    names: dict[str, NamesType]
+    """By heading: the `Names` that a column holds one of."""
+    costs: dict[str, NamesType]
+    """By heading: the resources that a column holds amounts of."""
+    noun: str
+    """What one row is called."""
 
 
 def checked_arguments(
-    name_column: Any, copies_column: Any, numbers: Any, replace: Any, skip: Any, keep: Any
+    name_column: Any,
+    copies_column: Any,
+    numbers: Any,
+    replace: Any,
+    skip: Any,
+    keep: Any,
+    cost: Any,
+    columns: Any,
+    noun: Any,
 ) -> Arguments:
     if not (copies_column is USUAL or isinstance(copies_column, str | None)):
         raise InputError(f"copies_column takes one heading or None, not {copies_column!r}.")
     if not isinstance(replace, Mapping | None):
         raise InputError(f'replace takes a dict, such as {{"X": 0}}, not {replace!r}.')
+    if not (isinstance(noun, str) and slug(noun)):
+        raise InputError(f'name takes what a card is called, such as "Tile", not {noun!r}.')
     return Arguments(
         None if name_column is USUAL else _as_tuple("name_column", name_column, "headings", str),
         None if copies_column is USUAL else _as_tuple("copies_column", copies_column, "", str),
@@ -45,7 +64,28 @@ def checked_arguments(
         {as_word(str(text)): str(value) for text, value in (replace or {}).items()},
         _as_tuple("skip", skip, "the names or numbers of rows", str | int),
         _as_tuple("keep", keep, "the names or numbers of rows", str | int),
+        *_column_types(cost, columns),
+        noun,
     )
+
+
+def _column_types(cost: Any, columns: Any) -> tuple[dict[str, NamesType], dict[str, NamesType]]:
+    if not isinstance(columns, Mapping | None):
+        raise InputError(f'columns takes a dict, such as {{"Suit": Suit}}, not {columns!r}.')
+    names, costs = {}, {} if cost is None else {"Cost": checked_resources(cost, "cost")}
+    for heading, kind in (columns or {}).items():
+        if not (isinstance(heading, str) and slug(heading)):
+            raise InputError(f"columns takes headings as its keys, not {heading!r}.")
+        if isinstance(kind, NamesType):
+            names[heading] = kind
+        elif isinstance(kind, type) and issubclass(kind, Bag) and kind is not Bag:
+            costs[heading] = kind._fields["counts"].axes[0]  # type: ignore[assignment]
+        else:
+            raise InputError(
+                f"In columns, {heading!r} takes a class of Names, or Bag[Resource] for amounts of "
+                f"resources, not {kind!r}."
+            )
+    return names, costs
 
 
 def heading_key(heading: str) -> str:

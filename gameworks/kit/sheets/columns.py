@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gameworks.files.errors import InputError
 from gameworks.files.tables import Formula
+from gameworks.kit.names import NamesType
 from gameworks.kit.settings import MAX_WHOLE
 from gameworks.kit.sheets.slugs import attribute, slug
 from gameworks.kit.typed_text import as_word, collapse_spaces, to_ascii_signs
@@ -45,6 +46,9 @@ class ColumnValues:
     each: tuple[Any, ...]
     words: tuple[str, ...] = ()
     """The choices, if it holds words."""
+    names: NamesType | None = None
+    """The `Names` whose labels the words are, or the resources of the cost that it is part of."""
+    resource: int | None = None
 
 
 @dataclass(frozen=True)
@@ -92,12 +96,15 @@ class Column:
         return len(counts) < 5 or counts != list(range(counts[0], counts[0] + len(counts)))
 
     def copies(self) -> tuple[int, ...]:
-        self.check_formulas()
         advice = f"Write a whole number from 0 to {MAX_CARDS:,}, or leave it blank for 1."
-        numbers = self._numbers(1, advice)
+        return self.whole_numbers(1, MAX_WHOLE, "a number of copies", advice)
+
+    def whole_numbers(self, blank: int, most: int, what: str, advice: str) -> tuple[int, ...]:
+        self.check_formulas()
+        numbers = self._numbers(blank, advice)
         for cell, number in zip(self.cells, numbers, strict=True):
-            if number < 0 or number % 1:
-                raise self.fault(cell, f"is not a number of copies. {advice}")
+            if not 0 <= number <= most or number % 1:
+                raise self.fault(cell, f"is not {what}. {advice}")
         return tuple(map(int, numbers))
 
     def check_formulas(self) -> None:

@@ -9,12 +9,11 @@ from typing import Any
 from gameworks.files.paths import PathName, user_path
 from gameworks.kit.contract import Component
 from gameworks.kit.names import Names, NamesType
-from gameworks.kit.records import Record
 from gameworks.kit.settings import Settings
 from gameworks.kit.sheets.arguments import USUAL, checked_arguments
 from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.records import CardRows, rows_type
-from gameworks.kit.sheets.settings import with_cards
+from gameworks.kit.sheets.settings import CardGroup, with_cards
 from gameworks.kit.sheets.slugs import card_label, constant_name
 
 
@@ -29,7 +28,7 @@ class SheetType(NamesType):
     _sheet: CardSheet
     _titles: tuple[str, ...]
     _copies: tuple[int, ...]
-    _record_types: dict[frozenset[str], type[CardRows]]
+    _record_types: dict[tuple[frozenset[str], str], type[CardRows]]
     """Kept on the class, so that another process gets the very types that the state links to."""
 
     def __getitem__(cls, key: Any) -> Any:
@@ -38,27 +37,22 @@ class SheetType(NamesType):
             key = card_label(key)
         return super().__getitem__(key)
 
-    def _settings(cls, base: type[Settings], read: frozenset[str]) -> type[Settings]:
-        """`base` with the group `cards`."""
-        return with_cards(base, cls._sheet, read)
+    def _settings(
+        cls, base: type[Settings], read: frozenset[str], group: str = "cards"
+    ) -> type[Settings]:
+        """`base` with a group for this sheet's cells."""
+        return with_cards(base, CardGroup(group, cls._sheet, read))
 
-    def _record_type(cls, read: frozenset[str]) -> type[CardRows]:
-        columns = cls._sheet.names_among(read)
-        if columns not in cls._record_types:
-            cls._record_types[columns] = rows_type(cls._sheet, columns)
-        return cls._record_types[columns]
-
-    def _record(cls, settings: Any, read: frozenset[str]) -> Record:
-        record = cls._record_type(read)()
-        for card in range(len(cls)):
-            row, values = record[card], settings.cards[card]
-            for name in row._fields:
-                setattr(row, name, getattr(values, name))
-        return record
+    def _record_type(cls, read: frozenset[str], deck: str = "") -> type[CardRows]:
+        key = cls._sheet.names_among(read), deck
+        if key not in cls._record_types:
+            cls._record_types[key] = rows_type(cls._sheet, *key)
+        return cls._record_types[key]
 
     def _components(cls, settings: Any) -> list[Component]:
+        group = next(name for name, each in settings._groups.items() if each.sheet is cls._sheet)
         return [
-            Component(label, settings.cards[card].copies, title=cls._titles[card])
+            Component(label, getattr(settings, group)[card].copies, title=cls._titles[card])
             for card, label in enumerate(cls._labels)
         ]
 
@@ -70,6 +64,8 @@ def cards(
     name: str = "Card",
     name_column: str | Sequence[str] | None = USUAL,
     copies_column: str | None = USUAL,
+    cost: Any = None,
+    columns: Mapping[str, Any] | None = None,
     numbers: Sequence[str] = (),
     replace: Mapping[str, Any] | None = None,
     skip: Sequence[str | int] = (),
@@ -83,8 +79,14 @@ def cards(
     each. In the columns listed in `numbers`, `$2*` is read as 2. `replace` gives the values of
     cells such as "X". `skip` and `keep` list rows that are not cards, and rows that are, by their
     names or their numbers.
+
+    `cost=Resource` reads each card's cost, from cells such as "2 wood, 1 stone" or from a column
+    for each resource. `columns` gives other headings a type: a class of `Names`, or `Bag[Resource]`
+    for amounts of resources.
     """
-    arguments = checked_arguments(name_column, copies_column, numbers, replace, skip, keep)
+    arguments = checked_arguments(
+        name_column, copies_column, numbers, replace, skip, keep, cost, columns, name
+    )
     file = find_file(path, sys._getframe(1).f_globals.get("__file__"))
     sheet = read_sheet(file, worksheet, arguments)
     members = {constant_name(label): card for card, label in enumerate(sheet.labels)}

@@ -13,6 +13,7 @@ from gameworks.kit.sheets.columns import MAX_CARDS, Column, ColumnValues, SheetC
 from gameworks.kit.sheets.header import NAME_HEADINGS, header_score, table_of_cards
 from gameworks.kit.sheets.rows import card_rows, title_of
 from gameworks.kit.sheets.slugs import attribute, card_label, constant_name
+from gameworks.kit.sheets.typed_columns import TypedColumn, cost_column, names_column
 from gameworks.kit.typed_text import as_word, collapse_spaces
 
 COPIES_HEADINGS = ("copies", "qty", "quantity", "count", "duplication")
@@ -29,25 +30,30 @@ class CardSheet:
     titles: tuple[str, ...]
     copies: tuple[int, ...]
     columns: tuple[Column, ...]
-    """The columns other than the names and the copies."""
+    """The columns other than the names, the copies and the typed ones."""
+    typed: tuple[TypedColumn, ...]
     possible_copies: tuple[Column, ...]
     """The columns that could hold the copies, if no heading or argument says which does."""
 
     @property
     def column_names(self) -> list[str]:
         names = (attribute(column.heading) for column in self.columns if column.names)
-        return ["copies", *dict.fromkeys(names)]
+        return ["copies", *dict.fromkeys(names), *(column.name for column in self.typed)]
 
     def names_among(self, read: Iterable[str]) -> frozenset[str]:
-        return frozenset(name for column in self.columns for name in column.names) & {*read}
+        plain = frozenset(name for column in self.columns for name in column.names)
+        return plain.union(column.name for column in self.typed) & {*read}
 
     def column(self, name: str) -> Column:
         return _only([each for each in self.columns if name in each.names], "Rename one of them.")
 
     def values(self, read: Iterable[str]) -> dict[str, ColumnValues]:
-        """The copies and the columns named in `read`. No other cell is looked at."""
-        others = {name: self.column(name).values() for name in sorted(self.names_among(read))}
-        return {"copies": ColumnValues(int, self.copies)} | others
+        """The copies and the columns named in `read`, with a cost split by resource."""
+        found = {"copies": ColumnValues(int, self.copies)}
+        typed = {column.name: column.parts for column in self.typed}
+        for name in sorted(self.names_among(read)):
+            found |= typed.get(name) or {name: self.column(name).values()}
+        return found
 
     def check_copies(self, read: Iterable[str]) -> None:
         """Refuse a column of counts that the rules never read, since it may well be the copies."""
@@ -75,15 +81,38 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> C
     }
     copies = (1,) * len(rows) if copies_at is None else columns.pop(copies_at).copies()
     check_total(copies, f"{table.where} has")
-    titles = tuple(title_of(row, names_at) or f"Card {n}" for n, row in enumerate(rows, 1))
+    titles = tuple(
+        title_of(row, names_at) or f"{arguments.noun} {n}" for n, row in enumerate(rows, 1)
+    )
     names = [columns[at] for at in names_at]
     labels = _labels(titles, names, header, rows)
     if len(names) == 1 and heading_key(names[0].heading) in NAME_HEADINGS:
         del columns[names_at[0]]
+    typed = _typed_columns(table, header, columns, arguments)
     is_settled = copies_at is not None or arguments.copies_columns is not None
     possible = (each for at, each in columns.items() if not is_settled and at not in names_at)
     counts = tuple(filter(Column.could_be_copies, possible))
-    return CardSheet(table.where, labels, titles, copies, tuple(columns.values()), counts)
+    return CardSheet(table.where, labels, titles, copies, tuple(columns.values()), typed, counts)
+
+
+def _typed_columns(
+    table: Table, header: Row, columns: dict[int, Column], arguments: Arguments
+) -> tuple[TypedColumn, ...]:
+    """Takes the columns that they are read from out of `columns`."""
+    typed = []
+    for heading, names in arguments.names.items():
+        at = _index_of(table, header, "columns", heading)
+        if at not in columns:
+            raise InputError(
+                f"{table.where}, in `columns`: {heading} holds the names or the copies, or is "
+                "listed twice. Take it out."
+            )
+        typed.append(names_column(columns.pop(at), names))
+    for heading, kinds in arguments.costs.items():
+        typed.append(cost_column(heading, kinds, list(columns.values()), table.where))
+        for at in [at for at, column in columns.items() if column in typed[-1].sources]:
+            del columns[at]
+    return tuple(typed)
 
 
 def check_total(copies: Iterable[int], subject: str) -> None:

@@ -1,4 +1,4 @@
-"""A sheet's cells as settings: `cards.smithy.cost`.
+"""A sheet's cells as settings: `cards.smithy.cost`, or `buildings.farm.cost.wood`.
 
 They are not pydantic fields. A model for each card would take seconds to build, and could not have
 a card called `copy` or `7`.
@@ -9,12 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any, ClassVar, Literal, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 import pydantic
 from pydantic.fields import FieldInfo
 
 from gameworks.files.errors import InputError, unknown
+from gameworks.kit.bags.costs import MAX_AMOUNT
+from gameworks.kit.names import NONE
 from gameworks.kit.records import Record
 from gameworks.kit.settings import Options, Settings, dotted, setting
 from gameworks.kit.sheets.columns import MAX_CARDS, ColumnValues
@@ -27,15 +29,24 @@ class CardValues:
     """`settings.cards`. Read it as `cards.smithy.cost` or `cards[Card.SMITHY].cost`."""
 
     _labels: tuple[str, ...]
-    _columns: tuple[str, ...]
+    _columns: dict[str, ColumnValues] = field(compare=False)
     _rows: tuple[tuple[Any, ...], ...]
-    _choices: dict[str, tuple[str, ...]] = field(compare=False)
-    """The words of each column that holds words."""
 
     def __getitem__(self, card: int) -> SimpleNamespace:
-        cells = dict(zip(self._columns, self._rows[card], strict=True))
-        for name, choices in self._choices.items():
-            cells[name] = words_of(choices)[choices.index(cells[name])]
+        """Its cells as the rules read them."""
+        cells: dict[str, Any] = {}
+        for (key, column), cell in zip(self._columns.items(), self._rows[card], strict=True):
+            name = key.partition(".")[0]
+            if column.names and column.resource is not None:
+                amounts = list(cells.get(name, [0] * len(column.names)))
+                amounts[column.resource] = cell
+                cells[name] = tuple(amounts)
+            elif column.names:
+                cells[name] = column.words.index(cell) + NONE  # the blank comes first
+            else:
+                cells[name] = (
+                    words_of(column.words)[column.words.index(cell)] if column.words else cell
+                )
         return SimpleNamespace(**cells)
 
     def __getattr__(self, label: str) -> SimpleNamespace:
@@ -53,31 +64,39 @@ class CardValues:
 
 
 class CardGroup:
-    """Declares the group `cards`, and checks changes to it."""
+    """Declares a sheet's group of settings, such as `cards`, and checks changes to it."""
 
-    def __init__(self, sheet: CardSheet, read: frozenset[str]) -> None:
-        self.sheet, self.read = sheet, read
+    def __init__(self, name: str, sheet: CardSheet, read: frozenset[str]) -> None:
+        self.name, self.sheet, self.read = name, sheet, read
         self.columns = sheet.values(read)
         rows = tuple(zip(*(values.each for values in self.columns.values()), strict=True))
-        choices = {name: values.words for name, values in self.columns.items() if values.words}
-        self.defaults = CardValues(sheet.labels, tuple(self.columns), rows, choices)
+        self.defaults = CardValues(sheet.labels, self.columns, rows)
 
     def __reduce__(self) -> Any:
-        return CardGroup, (self.sheet, self.read)
+        return CardGroup, (self.name, self.sheet, self.read)
 
     @cached_property
     def leaves(self) -> dict[str, FieldInfo]:
         """A setting for each cell, ordered by card and then by column."""
         headings = {name: column.heading for column in self.sheet.columns for name in column.names}
+        for column in self.sheet.typed:
+            headings |= {
+                key: key.replace(column.name, column.heading, 1).replace(".", ", ")
+                for key in column.parts
+            }
         leaves = {}
         for card, label in enumerate(self.sheet.labels):
             for name, values in self.columns.items():
                 meaning = f"{self.sheet.titles[card]}: {headings.get(name, name)}."
-                leaves[f"cards.{label}.{name}"] = _leaf(name, values, values.each[card], meaning)
+                leaves[f"{self.name}.{label}.{name}"] = _leaf(
+                    name, values, values.each[card], meaning
+                )
         return leaves
 
-    def changed(self, changes: Mapping[str, Any]) -> CardValues:
-        """`changes` has dotted names."""
+    def validated(self, given: Any) -> CardValues:
+        """`given` has all the values, or the changes as nested mappings."""
+        is_whole = isinstance(given, CardValues)
+        changes = self.flat(given) if is_whole else dotted(given, {}, f"{self.name}.")
         cells = {key: leaf.default for key, leaf in self.leaves.items()}
         for key, value in changes.items():
             if key not in cells:
@@ -86,13 +105,26 @@ class CardGroup:
                 cells[key] = self._checked(key, value)
         flat, width = tuple(cells.values()), len(self.columns)
         rows = tuple(flat[start : start + width] for start in range(0, len(flat), width))
-        check_total((cells[f"cards.{label}.copies"] for label in self.sheet.labels), "That makes")
+        check_total((row[0] for row in rows), "That makes")
         return replace(self.defaults, _rows=rows)
 
-    def refuse_unread(self, key: str) -> None:
-        name = key.rpartition(".")[2]
-        is_unread = name in self.sheet.column_names and name not in self.columns
-        if key.startswith("cards.") and is_unread:
+    def flat(self, cards: CardValues) -> dict[str, Any]:
+        return {
+            f"{self.name}.{label}.{name}": value
+            for label, row in _nested(cards).items()
+            for name, value in row.items()
+        }
+
+    def explain_unknown(self, key: str) -> None:
+        """Raises an error if the key names a column of this sheet that is no setting."""
+        group, _, name = [*key.split("."), "", ""][:3]
+        if group != self.name or name not in self.sheet.column_names:
+            return
+        parts = [each for each in self.columns if each.startswith(f"{name}.")]
+        if parts and key.count(".") == 2:
+            example = key.removesuffix(name) + parts[0]
+            raise InputError(f"{key} has a setting for each resource, such as {example}.")
+        if not parts and name not in self.columns:
             raise InputError(
                 f"{key} is not a setting, since the rules never read the column {name}."
             )
@@ -108,7 +140,7 @@ class CardGroup:
         }
 
     def _checked(self, key: str, value: Any) -> Any:
-        _, label, name = key.split(".")
+        _, label, name = key.split(".", 2)
         try:
             return self._checkers[name](value=value).value
         except pydantic.ValidationError as error:
@@ -120,86 +152,89 @@ class WithCards(Options):
     """Mixed into a game's settings."""
 
     _without_cards: ClassVar[type[Settings]]
-    _group: ClassVar[CardGroup]
-
-    cards: Any = None
-
-    @pydantic.field_validator("cards", mode="plain")
-    @classmethod
-    def _read_cards(cls, value: Any) -> CardValues:
-        is_whole = isinstance(value, CardValues)
-        return cls._group.changed(_flat(value) if is_whole else dotted(value, {}, "cards."))
-
-    @pydantic.field_serializer("cards")
-    def _write_cards(self, cards: CardValues) -> dict[str, dict[str, Any]]:
-        rows = zip(cards._labels, cards._rows, strict=True)
-        return {label: dict(zip(cards._columns, row, strict=True)) for label, row in rows}
+    _groups: ClassVar[dict[str, CardGroup]]
 
     @classmethod
     def leaves(cls) -> Iterator[tuple[str, FieldInfo]]:
         others = list(cls._without_cards.leaves())
         yield from (leaf for leaf in others if leaf[0] not in Settings.model_fields)
-        yield from cls._group.leaves.items()
+        for group in cls._groups.values():
+            yield from group.leaves.items()
         yield from (leaf for leaf in others if leaf[0] in Settings.model_fields)
 
     @classmethod
     def read(cls, values: Mapping[str, Any], kind: str = "setting") -> Self:
         known = dict(cls.leaves())
         for key in dotted(values, known).keys() - known.keys():
-            cls._group.refuse_unread(key)
+            for group in cls._groups.values():
+                group.explain_unknown(key)
         return super().read(values, kind)
 
     def flat(self) -> dict[str, Any]:
-        cells = _flat(self.cards)
+        cells = {}
+        for name, group in self._groups.items():
+            cells |= group.flat(getattr(self, name))
         return {
             key: cells[key] if key in cells else attrgetter(key)(self) for key, _ in self.leaves()
         }
 
     @classmethod
     def record_type(cls) -> type[Record]:
-        """The cards have a record of their own."""
+        """Each sheet has a record of its own."""
         return cls._without_cards.record_type()
 
 
-def with_cards(base: type[Settings], sheet: CardSheet, read: frozenset[str]) -> type[Settings]:
-    if issubclass(base, WithCards):
-        base = base._without_cards
-    if "cards" in base.model_fields:
+def with_cards(base: type[Settings], group: CardGroup) -> type[Settings]:
+    """`base` with one more sheet."""
+    groups = getattr(base, "_groups", {}) | {group.name: group}
+    base = getattr(base, "_without_cards", base)
+    if group.name in base.model_fields or hasattr(base, group.name):
         raise InputError(
-            f"{base.__name__}.cards is in the way of the card sheet, whose settings are called "
-            "cards.NAME.COLUMN. Give yours another name."
+            f"{base.__name__}.{group.name} is in the way of the card sheet, whose settings are "
+            f"called {group.name}.NAME.COLUMN. Give one of them another name."
         )
-    group = CardGroup(sheet, read)
+    write = pydantic.PlainSerializer(_nested)
+    fields: dict[str, Any] = {
+        name: (Annotated[Any, pydantic.PlainValidator(each.validated), write], each.defaults)
+        for name, each in groups.items()
+    }
     model: Any = pydantic.create_model(
-        base.__name__, __base__=(WithCards, base), __doc__=base.__doc__, cards=(Any, group.defaults)
+        base.__name__, __base__=(WithCards, base), __doc__=base.__doc__, **fields
     )
-    model._without_cards, model._group = base, group
+    model._without_cards, model._groups = base, groups
     return cast(type[Settings], model)
 
 
 def deck_size(settings: Settings) -> str:
     """Such as "24 cards of 3 kinds". It is empty for a game with no sheet."""
-    if not isinstance(settings, WithCards):
-        return ""
-    kinds = len(settings.cards)
-    cards = sum(settings.cards[card].copies for card in range(kinds))
-    return (
-        f"{cards:,} {'card' if cards == 1 else 'cards'} of "
-        f"{kinds:,} {'kind' if kinds == 1 else 'kinds'}"
+    sizes = {}
+    for name in getattr(settings, "_groups", ()):
+        rows = getattr(settings, name)._rows
+        cards, kinds = sum(row[0] for row in rows), len(rows)
+        sizes[name] = (
+            f"{cards:,} {'card' if cards == 1 else 'cards'} of "
+            f"{kinds:,} {'kind' if kinds == 1 else 'kinds'}"
+        )
+    return ", and ".join(
+        f"{size} ({name})" if len(sizes) > 1 else size for name, size in sizes.items()
     )
+
+
+def is_cell(settings: Settings, key: str) -> bool:
+    """Whether this setting is a cell of a sheet."""
+    return key.partition(".")[0] in getattr(settings, "_groups", ())
 
 
 def _leaf(name: str, values: ColumnValues, default: Any, meaning: str) -> FieldInfo:
     low, high = (0, MAX_CARDS) if name == "copies" else (None, None)
+    if values.resource is not None:
+        low, high = 0, MAX_AMOUNT
     leaf: FieldInfo = setting(default, meaning, low=low, high=high)
     choice: Any = Literal
     leaf.annotation = choice[values.words] if values.words else values.kind
     return leaf
 
 
-def _flat(cards: CardValues) -> dict[str, Any]:
-    return {
-        f"cards.{label}.{name}": value
-        for label, row in zip(cards._labels, cards._rows, strict=True)
-        for name, value in zip(cards._columns, row, strict=True)
-    }
+def _nested(cards: CardValues) -> dict[str, dict[str, Any]]:
+    rows = zip(cards._labels, cards._rows, strict=True)
+    return {label: dict(zip(cards._columns, row, strict=True)) for label, row in rows}

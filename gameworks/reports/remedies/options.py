@@ -9,6 +9,7 @@ from typing import Any
 from gameworks.analysis.cards.impact import are_from_sheet, title_of
 from gameworks.engine.game import Game, components_of, rules_of, setting_fields
 from gameworks.kit.settings import Settings, item_type, setting_info
+from gameworks.kit.sheets.settings import is_cell
 from gameworks.kit.sheets.slugs import card_label
 from gameworks.reports.robustness import other_choices
 
@@ -49,7 +50,7 @@ def switches(game: Game, busiest: Sequence[str]) -> list[Option]:
     """A sheet has too many cards to try, so the `busiest`, which fire most, go first."""
     values, found = game.settings.flat(), []
     for key, field in _open_to_change(game).items():
-        if not _is_cell(game, key):
+        if not is_cell(game.settings, key):
             found += [Option({key: other}) for other in other_choices(field, values[key])]
     components = {each.name: each for each in components_of(game) if each.copies}
     for component in (
@@ -72,13 +73,13 @@ def _dials(game: Game, seats: Sequence[int], busiest: Sequence[str]) -> Iterator
     fields = _open_to_change(game)
 
     def order(key: str) -> int:
-        return places.get(key.split(".")[1], len(places)) if _is_cell(game, key) else -1
+        return places.get(key.split(".")[1], len(places)) if is_cell(game.settings, key) else -1
 
     for key in sorted(fields, key=order):
         field, value = fields[key], values[key]
         if item_type(field) not in (int, float) or setting_info(field).of:
             continue
-        if _is_cell(game, key):
+        if is_cell(game.settings, key):
             yield from [Dial(key, value, most_steps=STEPS_ON_A_CARD)] * bool(value)
         elif not isinstance(value, tuple):
             yield Dial(key, value)
@@ -91,13 +92,9 @@ def _open_to_change(game: Game) -> dict[str, Any]:
         key: field
         for key, field in setting_fields(game).items()
         if key not in Settings.model_fields and setting_info(field).basis != "assumption"
-        if not (_is_cell(game, key) and key.split(".")[1] in _staples(game))
+        if not (is_cell(game.settings, key) and key.split(".")[1] in _staples(game))
     }
 
 
 def _staples(game: Game) -> set[str]:
     return set(map(card_label, rules_of(game).staples))
-
-
-def _is_cell(game: Game, key: str) -> bool:
-    return bool(rules_of(game).cards) and key.startswith("cards.")

@@ -12,6 +12,7 @@ from gameworks.analysis.shared.plans import REPLAY
 from gameworks.engine.game import Game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError, PlayError
+from gameworks.kit.sheets.settings import is_cell
 from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
 from gameworks.reports.remedies.options import Dial, Option
 from gameworks.runs.arguments import derive_seed
@@ -65,9 +66,8 @@ def _options(
     if key := setting_for(game, card, "cost"):
         yield from filter(None, map(Dial(key, values[key]).turned, RISES if is_must else CUTS))
         return
-    own = [
-        key for key in values if key.startswith(f"cards.{card}.") and not key.endswith(".copies")
-    ]
+    cells = (key for key in values if is_cell(game.settings, key) and key.split(".")[1] == card)
+    own = [key for key in cells if not key.endswith(".copies")]
     numbers = [
         Dial(key, values[key]) for key in own if type(values[key]) in (int, float) and values[key]
     ]
