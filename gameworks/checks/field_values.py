@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.checks.piece_values import read_pieces, write_pieces
-from gameworks.engine.field_descriptions import axes_of, is_numbered
+from gameworks.engine.field_descriptions import axes_of, describe_several, is_numbered
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bags.bag import Bag
 from gameworks.kit.bags.costs import MAX_AMOUNT, cost
@@ -18,6 +18,7 @@ from gameworks.kit.piles.pile import BATCH_SHIFT
 from gameworks.kit.piles.store import put_on_top
 from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field
+from gameworks.kit.rolls import MAX_DICE
 
 
 def is_below(number: Any, limit: int) -> bool:
@@ -66,7 +67,7 @@ def _in_words(field: Field, value: Any, axes: Sequence[Meaning], players: int) -
         names = _words(meaning)
         return names[number] if names and 0 <= number < len(names) else number
 
-    if field.role == "pile":
+    if field.role in ("pile", "dice"):
         return list(map(word, value))
     if isinstance(value, Pieces):
         return read_pieces(value)
@@ -97,6 +98,13 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
             put_on_top(part, card | 1 << BATCH_SHIFT)
     elif isinstance(part, Pieces):
         write_pieces(field.name, part, value)
+    elif field.role == "dice":
+        faces = checked_faces(field, value)
+        part.counts[:], part.kept[:] = (
+            np.bincount(np.array(faces, int), minlength=len(part.counts)),
+            0,
+        )
+        part.size, part.shown_to = len(faces), 0
     elif isinstance(part, Bag):
         _fill_bag(field, part, value)
     elif isinstance(part, Bits):
@@ -113,6 +121,19 @@ def _write(field: Field, part: Any, value: Any, axes: Sequence[Meaning], players
                 _write(inner, getattr(part, name), item, axes_of(inner), players)
     else:
         raise InputError(f"{field.name} takes a dict of its own fields, not {value!r}.")
+
+
+def checked_faces(field: Field, value: Any) -> list[int]:
+    """The faces of some dice, which are given as numbers or as names."""
+    items, sides = list(_items(field, value)), field.nested._sides  # type: ignore[attr-defined]
+    if len(items) > MAX_DICE:
+        raise InputError(f"{field.name} is given {len(items):,} dice; the limit is {MAX_DICE}.")
+    for item in items:
+        face = _number_of_name(field, item)
+        if not (is_below(face, max(sides) + 1) and face in sides):
+            faces = describe_several(field.meaning, sorted(set(sides)))
+            raise InputError(f"{field.name} cannot show {item!r}. The faces are {faces}.")
+    return [int(_number_of_name(field, item)) for item in items]
 
 
 def _fill_bag(field: Field, bag: Any, value: Any) -> None:

@@ -2,14 +2,17 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
-from gameworks.checks.field_values import is_below, read_field, write_field
+from gameworks.checks.field_values import checked_faces, is_below, read_field, write_field
 from gameworks.engine.driver import seed_game
+from gameworks.engine.expansion.dice import dice_fields, dice_in
 from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of, start_of
 from gameworks.engine.start import write_state_values
 from gameworks.files.errors import IllegalActionError, InputError
 from gameworks.kit.primitives import copy_record, read_only, signed
+from gameworks.kit.records import Field
 from gameworks.kit.state import OUTCOMES, TRUNCATED, count_step, end
 from gameworks.kit.streams import Rng, derive_key
 from gameworks.runs.arguments import seed_or_random
@@ -32,6 +35,14 @@ class ScriptedRng(Rng):
         rolls = vars(self)["rolls"]
         return rolls.pop(0) if rolls and isinstance(rolls[0], float) else super().random()
 
+    def face(self, field: Field, dice: Any, rng: Rng) -> int:
+        """Stands in for the `_next_face` of declared dice."""
+        rolls, sides = vars(self)["rolls"], vars(self)["sides"]
+        is_fixed = rolls and not isinstance(rolls[0], float) and sides in (None, len(dice._sides))
+        if not is_fixed or rng._address != self._address:  # a redeal has its own
+            return int(type(dice)._next_face(dice, rng))
+        return checked_faces(field, [rolls.pop(0)])[0]
+
 
 class Scenario:
     """Made by `gw.scenario`. Each field of the state is an attribute, in words where it has some.
@@ -45,7 +56,12 @@ class Scenario:
     """The state itself, as the rules see it."""
 
     def __init__(
-        self, game: Any, seed: int = 0, *, rolls: Sequence[float] = (), stop_at_forced: bool = False
+        self,
+        game: Any,
+        seed: int = 0,
+        *,
+        rolls: Sequence[float | str] = (),
+        stop_at_forced: bool = False,
     ) -> None:
         game = as_game(game)
         slot: Any = layout_of(game).slot()
@@ -69,10 +85,15 @@ class Scenario:
             )
         return position_of(self.game, self.state, "a game that was set up by hand")
 
-    def _use_state(self, state: Any, rolls: Sequence[float], sides: int | None) -> None:
+    def _use_state(self, state: Any, rolls: Sequence[float | str], sides: int | None) -> None:
         dice = ScriptedRng(state._memory, state._offset + state._fields["chance"].offset)
         vars(dice).update(rolls=list(rolls), sides=sides)
         vars(state)["chance"] = dice
+        for field, _, each in dice_in(state):
+            vars(each)["_next_face"] = partial(dice.face, field, each)
+            if field.shape:  # an array would make each seat's dice anew whenever it is indexed
+                earlier = vars(state)[field.name] if each.owner else ()
+                vars(state)[field.name] = (*earlier, each)
         vars(self)["state"] = state
 
     def __copy__(self) -> Self:
@@ -85,22 +106,27 @@ class Scenario:
     def set(self, **fields: Any) -> Self:
         """Change fields. An array takes a list for its first entries, or a dict by index or name.
 
-        A pile takes a list of cards, from the bottom to the top.
+        A pile takes a list of cards, from the bottom to the top, and dice take a list of faces.
         """
         for name, value in fields.items():
             write_field(self.state, name, value)
         return self
 
-    def roll(self, *rolls: float, sides: int | None = None) -> Self:
+    def roll(self, *rolls: float | str, sides: int | None = None) -> Self:
         """Fix the next draws from `state.chance`.
 
         A whole number is the face of a die, from 1, for `below(n)`; with `sides`, only where n is
-        that. A float is what `random()` gives.
+        that. A float is what `random()` gives. For `Dice`, give the face itself, or its name.
         """
+        fields = dice_fields(type(self.state))
+        faces_of_dice = [face for f in fields for face in (*f.nested._sides, *(f.meaning or ()))]  # type: ignore[attr-defined]
         for roll in rolls:
             is_face = type(roll) is int and 1 <= roll <= (sides or roll)
+            is_face |= type(roll) in (int, str) and roll in faces_of_dice
             if not (is_face or (isinstance(roll, float) and 0 <= roll < 1)):
                 faces = f"from 1 to {sides}" if sides else "from 1"
+                if names := [face for face in faces_of_dice if isinstance(face, str)]:
+                    faces = f"such as {names[0]!r}"
                 raise InputError(
                     f"Cannot roll {roll!r}. Give the face of a die, {faces}, or a fraction below 1."
                 )
@@ -207,7 +233,7 @@ def scenario(
     game: Any,
     seed: int = 0,
     *,
-    rolls: Sequence[float] = (),
+    rolls: Sequence[float | str] = (),
     stop_at_forced: bool = False,
     **fields: Any,
 ) -> Scenario:

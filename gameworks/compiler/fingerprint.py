@@ -15,7 +15,7 @@ import numpy as np
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import is_own_function, methods, references, written_members
 from gameworks.compiler.syntax_trees import definition_of
-from gameworks.kit.names import NamesType
+from gameworks.kit.names import NamesType, Picks
 from gameworks.kit.none_indices import indices_in
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Field, Record
@@ -94,7 +94,7 @@ class Fingerprinter:
             return self._record_type(kind)
         if isinstance(kind, NamesType):
             extra = {k: v for k, v in written_members(kind).items() if not k.startswith("_")}
-            picks = [each and (each.kind, each.optional, each.if_any) for each in kind._picks]
+            picks = [each and self._picks(each) for each in kind._picks]
             return list(kind), self.digest(extra | ({"_picks": picks} if any(picks) else {}))
         if issubclass(kind, enum.Enum):
             values = {name: member.value for name, member in kind.__members__.items()}
@@ -104,6 +104,9 @@ class Fingerprinter:
             defaults = getattr(kind, "_field_defaults", None)
             return self.digest((written_members(kind), defaults))
         return self._name(kind), getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
+
+    def _picks(self, picks: Picks) -> Any:
+        return picks.kind, picks.optional, picks.if_any, *([picks.out_of] if picks.several else [])
 
     def _record_type(self, record: type[Record]) -> Any:
         return self.digest((list(record._fields.values()), methods(record)))

@@ -1,7 +1,7 @@
 """Fields and their values in words, from what they are declared to mean."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -32,6 +32,13 @@ def describe_copies(meaning: Meaning, card: int, count: int) -> str:
     return f"{name} ×{count}" if count > 1 else str(name)
 
 
+def describe_several(meaning: Any, things: Sequence[int]) -> str:
+    """Numbers are listed one by one, and the copies of a name are counted."""
+    if not isinstance(meaning, NamesType):
+        return ", ".join(str(describe_value(meaning, thing)) for thing in things)
+    return ", ".join(describe_copies(meaning, *each) for each in Counter(things).items())
+
+
 def axes_of(field: Field) -> list[Meaning]:
     """What each index of an array field stands for; None where that is not declared."""
     return [*field.axes, *[None] * len(field.shape)][: len(field.shape)]
@@ -54,6 +61,7 @@ def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
         rules.cards,
         *(f.meaning for f in fields),
         *(p and p.kind for p in rules.decisions._picks),
+        *(m and m.kind for p in rules.decisions._picks if p and p.has_moves for m in p.kind._picks),
     ]
     by_class = {kind.__name__.lower(): kind for kind in kinds if isinstance(kind, NamesType)}
     meanings = {f.name: f.meaning for f in fields if f.meaning and f.code} | by_class
@@ -99,6 +107,8 @@ def describe_field(field: Field, players: int) -> dict[str, Any]:
         meaning = f"a pile of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
     elif field.record and issubclass(field.record, Amounts):
         meaning = f"a bag of {noun}s, seen by {SEEN_BY_TEXT[field.seen_by]}"
+    elif field.role == "dice":
+        meaning = f"dice, seen by {SEEN_BY_TEXT[field.seen_by]}"
     elif field.record and issubclass(field.record, Pieces):
         meaning = f"each seat's pieces, on {noun}s"
     elif field.as_bits or (field.record and issubclass(field.record, Bits)):

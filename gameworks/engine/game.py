@@ -13,6 +13,7 @@ from typing import Any
 
 from gameworks.engine.catalog import find, portable
 from gameworks.engine.expansion.bags import initialise_bags
+from gameworks.engine.expansion.dice import initialise_dice
 from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
 from gameworks.engine.expansion.pieces import initialise_pieces
 from gameworks.engine.expansion.rules import declared_rules, expand_rules
@@ -174,6 +175,15 @@ def layout_of(game: Game) -> StateLayout:
     return layout_for(game._rules)
 
 
+def aim_of(game: Game) -> str:
+    """What a seat plays for at this table: "win" or "score"."""
+    return game._rules.aim
+
+
+def low_score_leads(game: Game) -> bool:
+    return game._rules.low_score_leads
+
+
 def has_secrets(game: Game) -> bool:
     """Whether it has Hidden fields, or piles or sealed picks that some seat cannot see."""
     return bool(layout_of(game).secrets or rules_of(game).resample)
@@ -239,6 +249,7 @@ def blank_state_of(game: Game) -> Any:
             setattr(state, name, record)
     initialise_piles(state)
     initialise_bags(state)
+    initialise_dice(state)
     initialise_pieces(state, game.settings)
     return state
 

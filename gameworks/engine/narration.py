@@ -8,12 +8,14 @@ from itertools import chain, pairwise
 from typing import Any
 
 from gameworks.engine.bag_lines import BAG_EVENTS, BagNarrator
-from gameworks.engine.field_descriptions import describe_value, meanings_by_name
+from gameworks.engine.dice_lines import roll_line
+from gameworks.engine.field_descriptions import describe_several, describe_value, meanings_by_name
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.user_code.pitfall_finder import too_few_numbers
 from gameworks.files.errors import InputError
 from gameworks.kit.drawing import Scene
 from gameworks.kit.names import NONE, fields_of
+from gameworks.kit.rolls import ROLLED
 from gameworks.kit.state import DECIDED, ENDED, FIRED, NOT_TOLD, OUTCOMES, PILES, TURN
 
 SEAT_FIELDS = ("seat", "other")
@@ -45,6 +47,7 @@ class Narrator:
         # A long game says the same things over and over.
         self._event_line = cache(partial(_event_line, game))
         self._pick_line = cache(partial(_pick_line, game))
+        self._things: list[int] = []  # so far, of a roll or of a pick of several
         self.bags = BagNarrator(game)
         self._picked: set[tuple[int, int]] = set()  # the turn's seats and decisions, but no passes
 
@@ -63,12 +66,34 @@ class Narrator:
             return self._event_line(text, seat, tuple(values))
         elif event in BAG_EVENTS:
             return self.bags.line(entry)
+        elif event == ROLLED:
+            offset, face, following = values
+            self._things.append(face)
+            return "" if following else roll_line(self.rules.state, seat, offset, self._taken())
         elif event == DECIDED:
             decision, action, options = values
-            if self.game.decisions._picks[decision]:
+            if picks := self.game.decisions._picks[decision]:
+                if picks.several:
+                    return self._several(seat, decision, action, options)
                 return self._pick(seat, decision, action, options)
             return self._action(seat, action, is_told=event_follows or options == 1)
         return ""
+
+    def _taken(self) -> list[int]:
+        things, self._things = self._things, []
+        return things
+
+    def _several(self, seat: int, decision: int, action: int, options: int) -> str:
+        """One line for all the things, which comes with the last of their actions."""
+        block, pick = self.rules.blocks[decision], pick_of(self.game, decision, action)  # type: ignore[attr-defined]
+        if pick != NONE and not block.sets:
+            self._things.append(pick)
+            return ""
+        things = block.sets.things[pick] if block.sets else self._taken()
+        if not things:
+            return self._pick_line(seat, decision, NONE, False) if options > 1 else ""
+        kind = self.game.decisions._picks[decision].kind  # type: ignore[union-attr]
+        return _line_with(self.game.decisions, decision, seat, describe_several(kind, things))
 
     def _pick(self, seat: int, decision: int, action: int, options: int) -> str:
         pick, again = pick_of(self.game, decision, action), (seat, decision) in self._picked
@@ -113,15 +138,33 @@ def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
 def _pick_line(game: Game, seat: int, decision: int, pick: int, again: bool) -> str:
     picks, text = game.decisions._picks[decision], game.decisions._texts[decision]
     assert picks is not None
-    kind = game.decisions[decision].replace("_", " ")
+    if pick != NONE and picks.has_moves:
+        block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
+        return _move_line(picks.kind, seat, *block.move_of(block.shift + pick))
     picked = "yes" if picks.kind is bool else describe_value(picks.kind, pick)
     if pick == NONE or (picks.kind is bool and not pick):
-        if picks.kind is bool or isinstance(picks.kind, range) or "{pick}" not in text:
-            return f"Seat {seat} declines ({kind})."
+        is_number = isinstance(picks.kind, range) and not picks.several
+        if picks.kind is bool or is_number or "{pick}" not in text:
+            return f"Seat {seat} declines ({game.decisions[decision].replace('_', ' ')})."
         text = re.sub(r"\b(the|an?) (?=\{pick\})", "", text)  # "plays nothing", with no article
+        picked = "nothing" if picks.several else picked
         if again:
             picked += " more"
-    text = text or f"{{seat}} chooses {{pick}} ({kind})."
+    return _line_with(game.decisions, decision, seat, picked, text)
+
+
+def _move_line(kinds: Any, seat: int, move: int, pick: int) -> str:
+    if (picks := kinds._picks[move]) is None:
+        text = kinds._texts[move] or "{seat} chooses {pick}."
+        return _line_with(kinds, move, seat, describe_value(kinds, move), text)
+    picked = ("no", "yes")[pick] if picks.kind is bool else describe_value(picks.kind, pick)
+    return _line_with(kinds, move, seat, picked)
+
+
+def _line_with(names: Any, number: int, seat: int, picked: Any, text: str = "") -> str:
+    """The line of a decision or of a kind of move, with what was picked."""
+    kind = names[number].replace("_", " ")
+    text = text or names._texts[number] or f"{{seat}} chooses {{pick}} ({kind})."
     return capitalise(text.format(seat=f"seat {seat}", pick=picked))
 
 

@@ -25,9 +25,9 @@ from gameworks.kit.bags.knowledge import BagView
 from gameworks.kit.bags.moves import can_pay, gain, pay, steal
 from gameworks.kit.bits import BitSet, Legal
 from gameworks.kit.contract import Bot, Component, Rules
-from gameworks.kit.decisions import actions_for, choose, public, together
+from gameworks.kit.decisions import actions_for, choose, choose_move, choose_some, public, together
 from gameworks.kit.drawing import Drawing, Layout, Scene, Spot
-from gameworks.kit.names import NONE, Names, named, picks
+from gameworks.kit.names import NONE, Names, named, picks, picks_some
 from gameworks.kit.piles.markets import Market, market, refill, take
 from gameworks.kit.piles.moves import (
     add,
@@ -56,6 +56,7 @@ from gameworks.kit.places.patterns import group, largest_group, longest_line, lo
 from gameworks.kit.places.pieces import Pieces, pieces
 from gameworks.kit.primitives import local, members
 from gameworks.kit.records import Record
+from gameworks.kit.rolls import Dice, dice, reroll, reveal_dice, roll
 from gameworks.kit.settings import Options, Settings, setting
 from gameworks.kit.sheets.names import cards
 from gameworks.kit.sheets.records import Sheet
@@ -82,6 +83,7 @@ __all__ = [
     "Bot",
     "Component",
     "Counter",
+    "Dice",
     "Drawing",
     "Hidden",
     "InputError",
@@ -120,10 +122,13 @@ __all__ = [
     "can_pay",
     "cards",
     "choose",
+    "choose_move",
+    "choose_some",
     "corners",
     "cost",
     "counters",
     "deal",
+    "dice",
     "draw",
     "draw_up_to",
     "each_bit",
@@ -153,6 +158,7 @@ __all__ = [
     "pass_on",
     "pay",
     "picks",
+    "picks_some",
     "pieces",
     "pile",
     "piles",
@@ -162,8 +168,11 @@ __all__ = [
     "refill",
     "regions",
     "remove",
+    "reroll",
     "resources",
     "reveal",
+    "reveal_dice",
+    "roll",
     "sealed",
     "setting",
     "shortfall",

@@ -1,6 +1,6 @@
 """Decisions in mid-function: `card = await choose(state, seat, Decision.PLAY, hand)`."""
 
-from collections.abc import Awaitable, Callable, Generator, Iterable
+from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.names import NONE, SEAT, Names, NamesType, Picks, make_names
 from gameworks.kit.primitives import lowest_bit
+from gameworks.kit.several import NO_SUCH_OPTION, Sets, sets_of
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,45 @@ def choose(
     return Question(seat, decision, options)
 
 
+async def choose_some(
+    state: Any,
+    seat: int,
+    decision: int,
+    options: Any = None,
+    *,
+    count: int | None = None,
+    at_least: int = 0,
+    at_most: int | None = None,
+    about: int = NONE,
+    card: int = NONE,
+    number: int = 0,
+) -> list[int]:
+    """Have a seat pick several of `options`, such as a pile, dice or a bag. Returns them, sorted.
+
+    It picks `count` of them, or from `at_least` to `at_most`; by default, any number. If there
+    are too few, it picks them all. The decision is declared with `picks_some`.
+    """
+    raise InputError("Await choose_some in a game's `play`, or in a function that it awaits.")
+
+
+async def choose_move(
+    state: Any,
+    seat: int,
+    decision: int,
+    options: Mapping[int, Any],
+    *,
+    about: int = NONE,
+    card: int = NONE,
+    number: int = 0,
+) -> tuple[int, int]:
+    """Have a seat pick a kind of move and one of its options, in one decision. Returns both.
+
+    `options` has the options of each kind, or a condition for a kind that picks nothing. A kind
+    with no option is not offered.
+    """
+    raise InputError("Await choose_move in a game's `play`, or in a function that it awaits.")
+
+
 async def together(state: Any, pick: Callable[[Any, int], Awaitable[Any]]) -> None:
     """Have all seats pick at once: `pick(state, seat)` may set only fields that are `sealed()`."""
     state._flow.sealed_at, state._flow.sealing = state._flow.base, True
@@ -69,13 +109,34 @@ class ActionRange:
     passing: int = NONE  # the action that declines
     optional: bool = False
     of_seats: bool = False
+    moves: tuple["ActionRange", ...] = ()  # for each kind of move, if some of them pick
+    sets: Sets | None = None  # if each pick is the number of a set of several things
+
+    @property
+    def first(self) -> int:
+        return self.shift + self.low
+
+    def kinds_of_move(self) -> tuple["ActionRange", ...]:
+        return self.moves or tuple(map(_picking_nothing, range(self.first, self.shift + self.high)))
+
+    def move_of(self, action: int) -> tuple[int, int]:
+        """The kind of move that an action makes, and its pick."""
+        if action == self.passing:
+            return NONE, NONE
+        kind = sum(action >= move.first for move in self.moves) - 1
+        return kind, action - self.moves[kind].shift
+
+
+def _picking_nothing(action: int) -> ActionRange:
+    return ActionRange(action - NONE, NONE, NONE + 1)
 
 
 def actions_for(decisions: type[Names]) -> type[Names]:
     """The actions that follow from what the decisions pick, for bots to name.
 
     Names come first, so the action of a card of the first `Names` is the card's own number.
-    Then come `NO` and `YES`, `NUMBER` (for the lowest), `PASS`, and `SEAT` (for seat 0).
+    Then come kinds of move and sets of things, `NO` and `YES`, `NUMBER` (for the lowest), `PASS`,
+    and `SEAT` (for seat 0).
     """
     return numbered_actions(Names, decisions, MAX_SEATS)[0]
 
@@ -84,56 +145,100 @@ def numbered_actions(
     own: type[Names], decisions: type[Names], seats: int
 ) -> tuple[type[Names], list[ActionRange]]:
     """A game's own actions plus those that its decisions pick, and each decision's range."""
-    picks = [each for each in decisions._picks if each is not None]
-    labels, meanings, members = list(own), list(own._meanings), {}
-    first_action: dict[Any, int] = {}
+    if not any(decisions._picks):
+        return own, [ActionRange(0, 0, len(own))] * len(decisions)
+    actions = _Numbering(own, decisions, seats)
+    ranges = [actions.range_for(*each) for each in zip(decisions, decisions._picks, strict=True)]
+    return make_names("Action", own, actions.labels, actions.meanings, actions.members), ranges
 
-    def append(kind: Any, names: Iterable[str], meaning: Any = None) -> None:
-        first_action[kind] = len(labels)
+
+class _Numbering:
+    def __init__(self, own: type[Names], decisions: type[Names], seats: int) -> None:
+        self.own, self.seats = own, seats
+        self.labels, self.meanings = list(own), list(own._meanings)
+        self.members: dict[str, Any] = {}
+        self.first: dict[Any, int] = {}
+        declared = {n: each for n, each in zip(decisions, decisions._picks, strict=True) if each}
+        plain = [each.kind for each in declared.values() if not (each.has_moves or each.out_of)]
+        for kind in dict.fromkeys(kind for kind in plain if isinstance(kind, NamesType)):
+            self.first[kind] = self.append(kind, kind, kind)
+        with_moves = dict.fromkeys(each.kind for each in declared.values() if each.has_moves)
+        self.moves = {kinds: self.append_moves(kinds) for kinds in with_moves}
+        self.sets = {n: self.append_sets(n, each) for n, each in declared.items() if each.out_of}
+        if bool in plain:
+            self.first[bool] = self.append(bool, ["no", "yes"])
+        if ranges := [kind for kind in plain if isinstance(kind, range)]:
+            numbers = range(min(r.start for r in ranges), max(r.stop for r in ranges))
+            self.members["NUMBER"] = self.append(range, (f"number_{n}" for n in numbers))
+            self.first[range] = self.members["NUMBER"] - numbers.start
+        if any(map(_can_pass, declared.values())):
+            self.first[None] = self.append(None, ["pass"])
+        if SEAT in plain:
+            names = _names_of(SEAT, seats).values()
+            self.members["SEAT"] = self.first[SEAT] = self.append(SEAT, names, SEAT)
+
+    def append(self, kind: Any, names: Iterable[str], meaning: Any = None) -> int:
+        """Returns the first of the new actions."""
+        first = len(self.labels)
         for index, name in enumerate(names):
-            is_duplicate = name in labels
-            labels.append(
-                f"{getattr(kind, '__name__', 'pick').lower()}_{name}" if is_duplicate else name
-            )
-            meanings.append(meaning and (meaning, index))
+            if name in self.labels:
+                name = f"{getattr(kind, '__name__', 'pick').lower()}_{name}"
+            self.labels.append(name)
+            self.meanings.append(meaning and (meaning, index))
+        return first
 
-    for kind in dict.fromkeys(each.kind for each in picks if isinstance(each.kind, NamesType)):
-        append(kind, kind, kind)
-    if any(each.kind is bool for each in picks):
-        append(bool, ["no", "yes"])
-    ranges = [each.kind for each in picks if isinstance(each.kind, range)]
-    lowest = min((numbers.start for numbers in ranges), default=0)
-    if ranges:
-        append(range, (f"number_{n}" for n in range(lowest, max(each.stop for each in ranges))))
-        members["NUMBER"] = first_action[range]
-    if any(each.optional or each.if_any for each in picks):
-        append(None, ["pass"])
-    if any(each.kind == SEAT for each in picks):
-        append(SEAT, (f"seat_{seat}" for seat in range(seats)), SEAT)
-        members["SEAT"] = first_action[SEAT]
+    def append_moves(self, kinds: NamesType) -> tuple[ActionRange, ...]:
+        moves = []
+        for move, picks in zip(kinds, kinds._picks, strict=True):
+            if picks is None:
+                moves.append(_picking_nothing(self.append(kinds, [move])))
+                continue
+            # All seats, so that the numbers of later actions do not depend on the game.
+            names = _names_of(picks.kind, MAX_SEATS)
+            meaning = picks.kind if isinstance(picks.kind, NamesType | str) else None
+            first = self.append(kinds, (f"{move}_{name}" for name in names.values()), meaning)
+            low, high = min(names), max(names) + 1
+            moves.append(ActionRange(first - low, low, high, of_seats=picks.kind == SEAT))
+            self.members.setdefault(move.upper(), first - low)
+        return tuple(moves)
 
-    def range_for(each: Picks | None) -> ActionRange:
-        if each is None:
-            return ActionRange(0, 0, len(own))
-        passing = first_action[None] if each.optional or each.if_any else NONE
-        if isinstance(each.kind, range):
-            return ActionRange(
-                first_action[range] - lowest,
-                each.kind.start,
-                each.kind.stop,
-                passing,
-                each.optional,
-            )
-        count = seats if each.kind == SEAT else 2 if each.kind is bool else len(each.kind)
-        return ActionRange(
-            first_action[each.kind], 0, count, passing, each.optional, each.kind == SEAT
-        )
+    def append_sets(self, decision: str, picks: Picks) -> Sets:
+        names = _names_of(picks.kind, MAX_SEATS)
+        sets = sets_of(min(names), max(names) + 1, picks.out_of, len(self.labels))
+        words = ("_".join(names[thing] for thing in things) or "nothing" for things in sets.things)
+        self.append(None, (f"{decision}_{each}" for each in words))
+        self.members[decision] = staticmethod(sets.action_function())
+        return sets
 
-    action_ranges = list(map(range_for, decisions._picks))
-    return make_names("Action", own, labels, meanings, members) if picks else own, action_ranges
+    def range_for(self, decision: str, picks: Picks | None) -> ActionRange:
+        if picks is None:
+            return ActionRange(0, 0, len(self.own))
+        if sets := self.sets.get(decision):
+            return ActionRange(sets.first, 0, len(sets.things), sets=sets)
+        passing = self.first[None] if _can_pass(picks) else NONE
+        if moves := self.moves.get(picks.kind):
+            count = moves[-1].shift + moves[-1].high - moves[0].first
+            return ActionRange(moves[0].first, 0, count, passing, picks.optional, moves=moves)
+        shift = self.first[range if isinstance(picks.kind, range) else picks.kind]
+        names = _names_of(picks.kind, self.seats)
+        low, high = min(names, default=0), max(names, default=NONE) + 1
+        return ActionRange(shift, low, high, passing, picks.optional, picks.kind == SEAT)
+
+
+def _can_pass(picks: Picks) -> bool:
+    return picks.optional or picks.if_any or (picks.several and not picks.out_of)
+
+
+def _names_of(kind: Any, seats: int) -> dict[int, str]:
+    """Each thing of a kind that a decision picks, by its number."""
+    if kind == SEAT:
+        return {seat: f"seat_{seat}" for seat in range(seats)}
+    if isinstance(kind, range):
+        return {number: str(number) for number in kind}
+    return dict(enumerate(["no", "yes"] if kind is bool else kind))
 
 
 def allow(legal: Any, pick: int, shift: int, low: int, high: int) -> None:
     if not low <= pick < high:
-        raise InputError("An option is not among the things that this decision `picks`.")
+        raise InputError(NO_SUCH_OPTION)
     legal.add(shift + pick)

@@ -1,8 +1,9 @@
 """Numbered names: a game's actions, kinds of decision, events and components."""
 
+import math
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from string import Formatter
 from typing import TYPE_CHECKING, Any, TypeAlias, cast, get_args
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast, get_args
 from gameworks.files.errors import InputError, unknown
 
 MAX_NAMES = 1_000_000
+MAX_SETS = 2048
 NONE = -1
 """No card, no seat, or a pass."""
 
@@ -25,6 +27,13 @@ class Picks:
     kind: Any
     optional: bool
     if_any: bool
+    several: bool = False
+    out_of: int = 0  # if each set of several is one action: the most things on offer
+
+    @property
+    def has_moves(self) -> bool:
+        """Whether it picks a kind of move, together with what that kind picks."""
+        return isinstance(self.kind, NamesType) and any(self.kind._picks)
 
 
 @dataclass(frozen=True)
@@ -76,7 +85,32 @@ def picks(kind: Any, text: str = "", *, optional: bool = False, if_any: bool = F
         kind = meaning_of(kind)
     if set(fields_of(text)) - {"pick"}:
         raise InputError(f"A decision's text takes only {{seat}} and {{pick}}, unlike {text!r}.")
+    for move in filter(None, kind._picks) if isinstance(kind, NamesType) else ():
+        if move.several or move.optional or move.if_any or move.has_moves:
+            raise InputError(
+                f"Each kind of move in {kind.__name__} is a named() or a plain picks(kind, text). "
+                "For anything more, ask a second question after the move is chosen."
+            )
     return NameSpec(None, 0, text, picks=Picks(kind, optional, if_any))  # type: ignore[return-value]
+
+
+def picks_some(kind: Any, text: str = "", *, out_of: int = 0) -> int:
+    """A kind of decision for `choose_some`, which picks several of some `Names`, seats or numbers.
+
+    Bots pick them one at a time. If at most `out_of` things are ever on offer, as with dice, give
+    that number: each set of them is then one action.
+    """
+    spec: Any = picks(kind, text)
+    if kind is bool or spec.picks.has_moves:
+        raise InputError("picks_some() takes a class of plain Names, kit.Seat or a range.")
+    if checked_count("picks_some", out_of, MAX_SETS) and (
+        spec.picks.kind == SEAT or math.comb(len(kind) + out_of, out_of) > MAX_SETS
+    ):
+        raise InputError(
+            f"With out_of, picks_some() takes names or numbers that make at most {MAX_SETS:,} "
+            "sets. Leave out_of out, and bots will pick one thing at a time."
+        )
+    return replace(spec, picks=replace(spec.picks, several=True, out_of=out_of))  # type: ignore[no-any-return]
 
 
 @cache
@@ -152,11 +186,11 @@ class Names(metaclass=NamesType):
 
 
 def make_names(
-    name: str, base: type[Names], labels: Sequence[str], meanings: Any, members: Mapping[str, int]
+    name: str, base: type[Names], labels: Sequence[str], meanings: Any, members: Mapping[str, Any]
 ) -> type[Names]:
     """A subclass of `base` with these labels, which start with those of `base`."""
     added = len(labels) - len(base)
-    body = {label.upper(): labels.index(label) for label in labels[len(base) :]}
+    body: dict[str, Any] = {label.upper(): labels.index(label) for label in labels[len(base) :]}
     body |= {key: number for key, number in members.items() if not hasattr(base, key)}
     tables = {
         "_labels": tuple(labels),

@@ -42,8 +42,8 @@ class Field:
     record: "type[Record] | None" = None
     shape: tuple[int, ...] = ()
     labels: tuple[str, ...] = ()
-    # One of counter, trait, choice, alias, sealed, pile, bag, pieces, engine, kept (a local that
-    # outlasts an `await`), link, pointer, and span (a pointer to an array, with its length).
+    # One of counter, trait, choice, alias, sealed, pile, bag, dice, pieces, engine, kept (a local
+    # that outlasts an `await`), link, pointer, and span (a pointer to an array, with its length).
     role: str = ""
     hidden: bool = False
     offset: int = 0
@@ -304,6 +304,8 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
         raise InputError(f"{where}: a sealed field is written `{name}: PerSeat[int] = sealed()`.")
     if hasattr(hint, "_declare"):
         return hint._declare(where, field, spec)  # type: ignore[no-any-return]
+    if role == "dice":
+        raise InputError(f"{where}: dice() goes with the type Dice, or PerSeat[Dice].")
     if role == "pieces":
         raise InputError(f"{where}: pieces() goes with a type such as Pieces[Town].")
     if role == "bag" or getattr(hint, "_is_bag", False):
@@ -325,7 +327,7 @@ def _declared(owner: type[Record], name: str, hint: Any) -> Field:
         return replace(field, code="q", record=hint.record_type(), role="link")
     if isinstance(hint, type) and issubclass(hint, Record):
         for inner in hint._fields.values():
-            if inner.role == "pieces":
+            if inner.role in ("dice", "pieces"):
                 raise InputError(f"{where}: move {inner.name} into the State.")
             if inner.role in ("pile", "bag", "sealed"):
                 raise InputError(f"{where}: move {inner.name} into the State, as a PerSeat.")
@@ -458,7 +460,7 @@ def with_new_layout(record: type[R], fields: Sequence[Field], **methods: Any) ->
 def hidden_fields_of(record: type[Record]) -> Iterator[tuple[str, int, int]]:
     """The dotted name, offset and size of each hidden field, however deep it lies."""
     for field in record._fields.values():
-        if field.role in ("alias", "pile", "bag", "sealed", "engine"):
+        if field.role in ("alias", "pile", "bag", "dice", "sealed", "engine"):
             continue
         if field.hidden:
             yield field.name, field.offset, field.size

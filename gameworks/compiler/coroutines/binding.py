@@ -16,6 +16,12 @@ def is_state_path(node: ast.expr, state: type[Record]) -> bool:
     return _part(node, state) is not None
 
 
+def record_at_path(node: ast.expr, state: type[Record]) -> type[Record] | None:
+    """Its class, if this is a single record in the state."""
+    record, depth = _part(node, state) or (None, 0)
+    return None if depth else record
+
+
 def _part(node: ast.expr, state: type[Record]) -> tuple[type[Record] | None, int] | None:
     """The record that lies there, if any, and how many arrays lie round it."""
     if isinstance(node, ast.Name):

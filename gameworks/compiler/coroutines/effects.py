@@ -17,6 +17,7 @@ CHANGE_NO_CARDS = (public, fires, tell, moves.reveal)
 READING_METHODS = {"count", "kinds", "below", "random", "choice", "append", "index", "get"}
 READING_METHODS |= {"owner", "kind", "left", "total", "places"}  # of pieces
 READING_METHODS |= {"has_room", "with_room", "room_left"}
+READING_METHODS |= {"most_alike", "sets", "longest_run"}
 
 Resolve = Callable[[ast.AST], Any]
 

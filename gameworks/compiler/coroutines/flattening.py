@@ -10,6 +10,7 @@ from gameworks.compiler.call_graph import UNRESOLVED
 from gameworks.compiler.codegen import parse_expression, parse_template, with_location
 from gameworks.compiler.coroutines.binding import is_state_path, with_indices
 from gameworks.compiler.coroutines.routine import (
+    MOVE_BITS,
     AwaitCall,
     AwaitChoose,
     Halt,
@@ -20,11 +21,12 @@ from gameworks.compiler.coroutines.routine import (
 from gameworks.compiler.desugar import as_int_dict
 from gameworks.compiler.references import is_own_function
 from gameworks.files.errors import InputError
-from gameworks.kit.decisions import choose
+from gameworks.kit.decisions import choose, choose_move, choose_some, public
 from gameworks.kit.primitives import record_at_offset
 from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.state import begin_turn
 
+QUESTIONS = choose, choose_some, choose_move
 MAX_LOOP_ITEMS = 64
 TOO_MANY_ITEMS = (
     f"A loop with an `await` in it runs over {MAX_LOOP_ITEMS} items at most, unless it is a "
@@ -102,7 +104,9 @@ class Flattener:
                 output.append(node)
             case ast.Expr(value=ast.Await() as awaited):
                 self.pause(awaited, None, output)
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Await() as awaited):
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Await() as awaited) if (
+                not self.is_move(awaited)
+            ):
                 self.pause(awaited, name, output)
             case ast.Assign():
                 node.value = self.value(node.value, output)
@@ -195,6 +199,10 @@ class Flattener:
         match node:
             case ast.Await():
                 self.pause(node, result.id, output)
+                if self.is_move(node):  # all seats see the kind of move
+                    template = f"PUBLIC(BOTH >> {MOVE_BITS}), BOTH % {1 << MOVE_BITS} - 1"
+                    name = self.routine.name_generator.outside(public, node)
+                    return parse_expression(template, node, PUBLIC=name, BOTH=result)
             case ast.NamedExpr(target=target, value=value):
                 self.statement(with_location(ast.Assign([target], value), node), output)
                 return with_location(ast.Name(target.id, ast.Load()), node)
@@ -225,6 +233,9 @@ class Flattener:
                 self.in_order(node, output)
                 return node
         return result
+
+    def is_move(self, awaited: ast.Await) -> bool:
+        return self.routine.resolve(getattr(awaited.value, "func", awaited)) is choose_move
 
     def in_order(self, node: ast.AST, output: Statements) -> None:
         """Flatten a node's children. Those that Python evaluates before an `await` are saved in
@@ -282,18 +293,30 @@ class Flattener:
         self.in_order(call, output)
         given = self.arguments(callee, call)
         pause: SuspendPoint
-        if callee is choose:
-            given.setdefault("decision", with_location(ast.Constant(0), call))
-            if self.routine.resolve(given.get("options", call)) is None:
-                del given["options"]
-            pause = AwaitChoose()
-            vars(pause).update({name: given.get(name) for name in AwaitChoose._fields})
+        if callee in QUESTIONS:
+            pause = self.question(callee, given, call, output)
         else:
             routine, numbers = self.resolve_routine(self.routine, callee, given)
             pause = AwaitCall()
             pause.routines, pause.arguments = {0: routine}, numbers
         pause.target = target
         output.append(ast.copy_location(pause, awaited))
+
+    def question(
+        self, function: Any, given: dict[str, ast.expr], call: ast.Call, output: Statements
+    ) -> AwaitChoose:
+        given = {
+            name: each for name, each in given.items() if self.routine.resolve(each) is not None
+        }
+        given.setdefault("decision", with_location(ast.Constant(0), call))
+        if "count" in given:
+            if given.keys() & {"at_least", "at_most"}:
+                raise UnsupportedSyntaxError(call, "give count=, or else at_least= and at_most=.")
+            given["at_least"] = given["at_most"] = self.saved(given["count"], output)
+        pause = AwaitChoose()
+        vars(pause).update({name: given.get(name) for name in AwaitChoose._fields})
+        pause.function = function
+        return pause
 
     def arguments(self, callee: Any, call: ast.Call) -> dict[str, ast.expr]:
         keywords = {keyword.arg or "**": keyword.value for keyword in call.keywords}
@@ -305,7 +328,7 @@ class Flattener:
             raise UnsupportedSyntaxError(
                 call, f"it calls {callee.__name__} wrongly: {error}."
             ) from None
-        if callee is not choose:
+        if callee not in QUESTIONS:
             given.apply_defaults()
         return {
             name: value

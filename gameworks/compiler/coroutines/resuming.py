@@ -12,8 +12,6 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.codegen import (
-    Comprehension,
-    as_loops,
     build_function,
     from_source,
     function_def,
@@ -25,6 +23,7 @@ from gameworks.compiler.coroutines import open_locals
 from gameworks.compiler.coroutines.flattening import NO_ENTRY
 from gameworks.compiler.coroutines.origins import Origin
 from gameworks.compiler.coroutines.program import PAUSE_BITS, CoroutineProgram
+from gameworks.compiler.coroutines.questions import Question, question_for
 from gameworks.compiler.coroutines.routine import (
     HEADER_WORDS,
     QUESTION_DEFAULTS,
@@ -39,8 +38,8 @@ from gameworks.compiler.coroutines.routine import (
 from gameworks.compiler.coroutines.waiting import cards_shown
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import legal_record
-from gameworks.kit.decisions import ActionRange, allow
-from gameworks.kit.names import NONE, Names, NamesType
+from gameworks.kit.decisions import ActionRange
+from gameworks.kit.names import Names
 from gameworks.kit.piles.moves import show_card
 from gameworks.kit.primitives import local, not_inlined, read_only, record_at_offset
 from gameworks.kit.records import Field, Record, make_record
@@ -51,10 +50,6 @@ STOP = -(1 << 62)
 """The value at a decision, or at the end of the game."""
 RETURN_STOP = f"return {STOP}, 0, 0"
 
-NO_OPTIONS = (
-    "There is nothing to choose from. Test for that first, or declare the decision with "
-    "picks(..., if_any=True)."
-)
 TOO_DEEP = "Calls with `await` go deeper than the limit of {}. Write the repeat as a loop."
 NO_END = "`play` came to its end, but the game is not over. Call win, best_score_wins or all_lose."
 
@@ -89,7 +84,7 @@ class RoutineWriter:
         ]
 
     def parse(self, template: str, at: Any, /, **substitutions: Any) -> Statements:
-        names = {"ALLOW": allow, "REFUSAL": InputError, "READ_ONLY": read_only}
+        names = {"REFUSAL": InputError, "READ_ONLY": read_only}
         names |= {"BESIDE": record_at_offset, "FRAME": self.frame}
         used = {
             k: self.routine.name_generator.outside(v, at) for k, v in names.items() if k in template
@@ -133,7 +128,7 @@ class RoutineWriter:
         body: Statements = []
         for pause in self.routine.pauses:
             if isinstance(pause, AwaitChoose):
-                lines = self.load(pause.offered, pause) + self.list_options(pause)
+                lines = self.load(pause.offered, pause) + self.question(pause).listing()
                 body += parse_template(
                     f"if _at_ == {self.numbers[id(pause)]}: LINES; return", pause, LINES=lines
                 )
@@ -166,6 +161,11 @@ class RoutineWriter:
         if isinstance(node, SuspendPoint):
             leaving = self.ask(node) if isinstance(node, AwaitChoose) else self.enter(node)  # type: ignore[arg-type]
             resuming = parse_template("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
+            answer = parse_expression("_value_", node)
+            if isinstance(node, AwaitChoose):
+                question = self.question(node)
+                resuming += question.answering(self.parse(RETURN_STOP, node))
+                answer = question.answer()
             resuming += self.load(node.live, node)
             for field in self.program.open_locals.shown.get(node, {}).values():
                 resuming += parse_template(f"{STATE}.{open_locals.FIELD}.{field} = 0", node)
@@ -174,11 +174,9 @@ class RoutineWriter:
                     resuming += parse_template(
                         f"{STATE}.question.{name} = {QUESTION_DEFAULTS[name]}", node
                     )
-            if node.target:
-                resuming += parse_template(
-                    f"{node.target} = VALUE", node, VALUE=self.received(node)
-                )
-            return resuming
+            return resuming + parse_template(
+                f"{node.target or self.unused(node)} = VALUE", node, VALUE=answer
+            )
         assert isinstance(node, ast.If | ast.While)
         template = f"_at_ == 0 and TEST or 0 < _at_ <= {self.last_pause(node.body)}"
         test = parse_expression(template, node.test, TEST=self.adapted(node.test)[0])
@@ -248,7 +246,7 @@ class RoutineWriter:
         )
         for name, origin in cards_shown(self.program.analysis, node).items():
             put += self.showing(name, origin, node)
-        return put + self.save(node) + self.parse(RETURN_STOP, node)
+        return put + self.question(node).asking() + self.save(node) + self.parse(RETURN_STOP, node)
 
     def showing(self, subject: str, origin: Origin, at: AwaitChoose) -> Statements:
         """The seat that is asked goes on knowing the card, as after a `reveal`."""
@@ -286,63 +284,11 @@ class RoutineWriter:
         """
         return output + self.save(node) + parse_template(template, node)
 
-    def received(self, node: SuspendPoint) -> ast.expr:
-        if not isinstance(node, AwaitChoose):
-            return parse_expression("_value_", node)
-        picked = f"_value_ - {self.of_decision(node, 'shift')}"
-        passing = self.of_decision(node, "passing")
-        return parse_expression(
-            f"{NONE} if _value_ == {passing} else {picked}" if passing != str(NONE) else picked,
-            node,
-        )
+    def unused(self, node: SuspendPoint) -> str:
+        return self.routine.name_generator.local(node).id
 
-    # Listing options
-
-    def possible_decisions(self, node: AwaitChoose) -> Sequence[int]:
-        """The decisions that this `choose` may ask. Usually that is one, known at compile time."""
-        decision = self.routine.resolve(node.decision)
-        known = type(decision) is int and 0 <= decision < len(self.actions)
-        return [decision] if known else range(len(self.actions))
-
-    def of_decision(self, node: AwaitChoose, part: str) -> str:
-        values = tuple(
-            int(getattr(self.actions[number], part)) for number in self.possible_decisions(node)
-        )
-        return f"{values}[{STATE}.decision]" if len(set(values)) > 1 else str(values[0])
-
-    def list_options(self, node: AwaitChoose) -> Statements:
-        shift, low, high, passing, optional, of_seats = (
-            self.of_decision(node, part)
-            for part in ("shift", "low", "high", "passing", "optional", "of_seats")
-        )
-        high = f"({STATE}.players if {of_seats} else {high})" if of_seats != "0" else high
-
-        def allowing(value: ast.expr) -> Statements:
-            return self.parse(f"ALLOW(_legal_, PICK, {shift}, {low}, {high})", value, PICK=value)
-
-        def each(options: ast.expr | None) -> Statements:
-            if options is None or isinstance(self.routine.resolve(options), NamesType):
-                return parse_template(f"_legal_.add_range({shift} + {low}, {high} - {low})", node)
-            if isinstance(options, ast.IfExp):
-                sides = {"ONE": each(options.body), "OTHER": each(options.orelse)}
-                return parse_template(
-                    "if TEST: ONE\nelse: OTHER", options, TEST=options.test, **sides
-                )
-            if isinstance(options, Comprehension):
-                return as_loops(options, allowing(options.elt))
-            written = getattr(options, "elts", None)
-            if written is not None and not any(isinstance(o, ast.Starred) for o in written):
-                return [line for option in written for line in allowing(option)]
-            body = allowing(parse_expression("_option_", options))
-            return parse_template(
-                "for _option_ in OPTIONS: BODY", options, OPTIONS=options, BODY=body
-            )
-
-        closing = f"if {optional} or len(_legal_) == 0:\n"
-        if passing != str(NONE):
-            closing += f"    if {passing} != {NONE}: _legal_.add({passing}); return\n"
-        closing += f"    raise REFUSAL({NO_OPTIONS!r})"
-        return each(node.options) + self.parse(closing, node)
+    def question(self, node: AwaitChoose) -> Question:
+        return question_for(node, self.routine, self.program.state, self.decisions, self.actions)
 
 
 def resumable(

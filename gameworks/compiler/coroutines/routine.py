@@ -12,6 +12,7 @@ from gameworks.kit.names import NONE
 
 STATE = "_state_"
 HEADER_WORDS = 3  # where it paused, its caller's frame, and its depth
+MOVE_BITS = 20  # of a pick, below its kind of move
 QUESTION_DEFAULTS = {"about": NONE, "card": NONE, "number": 0}
 
 
@@ -24,15 +25,18 @@ class SuspendPoint(ast.stmt):
 
 
 class AwaitChoose(SuspendPoint):
-    """`target = await choose(...)`"""
+    """`target = await function(...)`, with `choose`, `choose_some` or `choose_move`."""
 
-    _fields = ("seat", "decision", "options", "about", "card", "number")
+    _fields = ("seat", "decision", "options", "about", "card", "number", "at_least", "at_most")
+    function: Any
     seat: ast.expr
     decision: ast.expr
     options: ast.expr | None
     about: ast.expr | None
     card: ast.expr | None
     number: ast.expr | None
+    at_least: ast.expr | None
+    at_most: ast.expr | None
 
 
 class AwaitCall(SuspendPoint):

@@ -46,6 +46,7 @@ from gameworks.compiler.coroutines.taints import (
     origins_in,
 )
 from gameworks.compiler.syntax_trees import definition_of
+from gameworks.kit.decisions import choose
 from gameworks.kit.piles import moves
 from gameworks.kit.records import Record
 
@@ -325,6 +326,8 @@ class TaintVisitor(ExpressionTaints):
         offered = self.secret(node.options, known)
         if node.options is None or offered is None or offered.spoken:
             return replace(secret, spoken=not is_hidden)
+        if node.function is not choose:  # no new deal can tell what would have been picked
+            return replace(secret, from_cards=True)
         if not (is_hidden or self.tracer.pile_offered(node.options, origins)):
             return replace(secret, spoken=True)
         origin = self.tracer.pick(node.seat, node.options, origins)

@@ -1,4 +1,4 @@
-"""Loops over sets of bits, piles and arrays of records, as their `__iter__`s do them."""
+"""Loops over sets of bits, piles, dice and arrays of records, as their `__iter__`s do them."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from gameworks.compiler.native.records import (
     WORD,
     BitsIterator,
     BitsType,
+    DiceType,
     ItemIterator,
     PileType,
     RecordArrayType,
@@ -21,6 +22,7 @@ from gameworks.compiler.native.word_arrays import each_vector, vector_at
 from gameworks.kit.piles.pile import KIND, MAX_ROOM
 from gameworks.kit.piles.word_arrays import LANES
 from gameworks.kit.records import size_of
+from gameworks.kit.rolls import MAX_DICE
 
 
 def _word_count(bits: BitsType) -> int:
@@ -89,6 +91,23 @@ def _start_on_pile(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return _cursor(context, builder, sig.return_type, builder.bitcast(kinds, POINTER), size)
 
 
+@lower_builtin("getiter", DiceType)
+def _start_on_dice(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    field = sig.args[0].field("counts")
+    faces = cgutils.alloca_once(builder, CARD, size=MAX_DICE)
+    size = cgutils.alloca_once(builder, WORD)
+    builder.store(WORD(0), size)
+    with cgutils.for_range(builder, WORD(field.shape[0])) as face:
+        count = builder.load(builder.gep(args[0], [builder.add(WORD(field.offset), face.index)]))
+        with cgutils.for_range(builder, builder.sext(count, WORD)):
+            place = builder.load(size)
+            with builder.if_then(builder.icmp_signed("<", place, WORD(MAX_DICE)), likely=True):
+                builder.store(builder.trunc(face.index, CARD), builder.gep(faces, [place]))
+                builder.store(builder.add(place, WORD(1)), size)
+    data = builder.bitcast(faces, POINTER)
+    return _cursor(context, builder, sig.return_type, data, builder.load(size))
+
+
 @lower_builtin("iternext", ItemIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
@@ -100,7 +119,7 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
         builder.store(builder.add(place, WORD(1)), loop.place)
         if isinstance(source, RecordArrayType):
             result.yield_(record_at(context, builder, source, loop.data, place))
-        elif source.readonly:
+        elif isinstance(source, PileType) and source.readonly:
             cards = builder.bitcast(loop.data, WORD.as_pointer())
             result.yield_(builder.and_(builder.load(builder.gep(cards, [place])), WORD(KIND)))
         else:

@@ -24,6 +24,7 @@ from gameworks.compiler.native.aliasing import field_tag, tagged
 from gameworks.kit.bits import Bits
 from gameworks.kit.piles.pile import Pile
 from gameworks.kit.records import Field, Record, size_of
+from gameworks.kit.rolls import Dice
 from gameworks.kit.state import Observation, State
 
 BYTE, INT32, WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
@@ -69,8 +70,14 @@ class PileType(RecordType, types.IterableType):
         return ItemIterator(self, types.int64)
 
 
+class DiceType(RecordType, types.IterableType):
+    @property
+    def iterator_type(self) -> "ItemIterator":
+        return ItemIterator(self, types.int64)
+
+
 class ItemIterator(types.SimpleIteratorType):
-    """Goes through an array of records, or a copy of a pile's cards."""
+    """Goes through an array of records, or a copy of a pile's cards or of the faces of dice."""
 
     def __init__(self, source: Any, item: Any) -> None:
         self.source = source
@@ -137,12 +144,13 @@ class ChoiceType(types.Type):
 
 def numba_type_of(record: type[Record], readonly: bool = False) -> RecordType:
     kind = BitsType if issubclass(record, Bits) else PileType if record is Pile else RecordType
-    return kind(record, readonly)
+    return (DiceType if issubclass(record, Dice) else kind)(record, readonly)
 
 
 @register_model(RecordType)
 @register_model(BitsType)
 @register_model(PileType)
+@register_model(DiceType)
 class PointerModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, POINTER)

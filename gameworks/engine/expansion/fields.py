@@ -11,6 +11,7 @@ from gameworks.engine.expansion.pieces import sized_pieces
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
+from gameworks.kit.decisions import ActionRange
 from gameworks.kit.names import NONE, SEAT, NamesType
 from gameworks.kit.piles.pile import FIRST_SEAT, MAX_KINDS, MAX_PILES, MAX_ROOM, PILE_BYTES
 from gameworks.kit.piles.store import FIRST_CAPACITY, Store, assign_segment
@@ -93,6 +94,17 @@ def question_field(subjects: Sequence[str], cards: Any) -> Field:
     return Field("question", record=record, role="engine", hidden=True)
 
 
+def picking_field(decisions: NamesType, blocks: Sequence[ActionRange]) -> Field:
+    """The bounds of the pick of several that is open, and what has been picked so far."""
+    fields = [Field("at_least", "h"), Field("at_most", "h")]
+    for name, picks, block in zip(decisions, decisions._picks, blocks, strict=True):
+        if picks and picks.several and not block.sets:
+            axis = None if isinstance(picks.kind, range) else picks.kind
+            fields.append(Field(name, "h", shape=(block.high,), axes=(axis,)))
+    record = make_record("Picking", Record, fields)
+    return Field("picking", record=record, role="engine", hidden=True)
+
+
 def state_record(rules: Rules, added: Sequence[Field], components: int) -> Any:
     for field in added:
         if field.name in rules.state._fields:
@@ -142,13 +154,19 @@ def observation_record(state: type[Record]) -> type[Observation]:
             fields.append(replace(field, record=view_record(field.meaning), role=""))
         elif field.role == "bag":
             fields.append(bag_view_field(field))
-        elif field.name == "question" or not (field.hidden or field.name in Observation._fields):
+        elif field.role == "dice":
+            fields.append(field)
+        elif _is_for_the_asked(field) or not (field.hidden or field.name in Observation._fields):
             fields.append(
                 field if field.role in ("link", "counter", "trait") else replace(field, role="")
             )
     for name, first in first_piles(state).items():
         fields.append(Field(name, "h", shape=(len(first.meaning),), axes=(first.meaning,)))  # type: ignore[arg-type]
     return make_record("Observation", Observation, [replace(f, hidden=False) for f in fields])
+
+
+def _is_for_the_asked(field: Field) -> bool:
+    return field.role == "engine" and field.name in ("question", "picking")
 
 
 def first_piles(state: type[Record]) -> dict[str, Field]:

@@ -73,7 +73,9 @@ def expand_rules(rules: Rules) -> Rules:
 def _expand_rules(rules: Rules, _code: str) -> Rules:
     own = list(rules.state._fields.values())
     components = _most_components(rules)
-    has_new_fields = any(field.exact or field.role in ("pile", "bag", "pieces") for field in own)
+    has_new_fields = any(
+        field.exact or field.role in ("pile", "bag", "dice", "pieces") for field in own
+    )
     if not (
         rules.play
         or sheets.sheets_of(rules)
@@ -173,6 +175,8 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     if len(actions):
         parts |= {"legal": legal, "apply": apply}
     added = [flow_field(program), *program.open_locals.fields()]
+    if any(picks and picks.several for picks in rules.decisions._picks):
+        added.append(records.picking_field(rules.decisions, blocks))
     if subjects := [name for name in QUESTION_DEFAULTS if any(getattr(q, name) for q in questions)]:
         piles = records.with_role(state, "pile")
         added.append(

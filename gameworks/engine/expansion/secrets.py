@@ -1,4 +1,4 @@
-"""The `observe` and the `resample` that follow from a game's piles, bags and sealed fields."""
+"""The `observe` and the `resample` that follow from a game's piles, bags, dice and picks."""
 
 from collections.abc import Container
 from types import FunctionType
@@ -6,12 +6,14 @@ from typing import Any
 
 from gameworks.compiler.codegen import from_source
 from gameworks.engine.expansion.bags import OBSERVING, bag_redraws, observing_line
+from gameworks.engine.expansion.dice import dice_fields, observe_dice, redraw_dice, secret_dice_line
 from gameworks.engine.expansion.fields import first_piles, with_role
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
 from gameworks.kit.piles.dealing import count_unknown, dealing_function, list_unknown, new_table
 from gameworks.kit.piles.views import count_unseen, fill_pile_view, redeal_unknown_cards
+from gameworks.kit.primitives import copy_record
 from gameworks.kit.records import Field, Record, hidden_fields_of
 from gameworks.kit.state import State
 
@@ -26,7 +28,7 @@ NO_FIT = (
 def secret_fields(state: type[Record]) -> dict[str, bool]:
     """The names of the fields that some seat cannot see, and whether each sees its own entry."""
     hidden = {name.rpartition(".")[2]: False for name, _, _ in hidden_fields_of(state)}
-    holders = *with_role(state, "pile"), *with_role(state, "bag")
+    holders = *with_role(state, "pile"), *with_role(state, "bag"), *dice_fields(state)
     return hidden | {
         each.name: each.seen_by == "owner" for each in holders if each.seen_by != "all"
     }
@@ -60,6 +62,10 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
             lines.append(f"fill_pile_view(state.{name}, seat, seen.{name})")
         elif field.role == "bag":
             lines.append(observing_line(field))
+        elif field.role == "dice" and field.hidden:
+            lines.append(secret_dice_line(field, "observe_dice", "seen.{}"))
+        elif name == "picking" and field.role == "engine":
+            lines.append("if seat == state.seat: copy_record(seen.picking, state.picking)")
         elif field.role == "sealed":
             value = f"{NONE} if {sealing} and other != seat else state.{name}[other]"
             lines.append(f"{each_seat} seen.{name}[other] = {value}")
@@ -73,6 +79,7 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
     if with_role(state, "sealed"):  # a seat's next question may depend on its secret pick
         lines.append(f"if {sealing} and seat != state.seat: seen.decision = 0")
     names = {"fill_pile_view": fill_pile_view, "count_unseen": count_unseen}
+    names |= {"observe_dice": observe_dice, "copy_record": copy_record}
     return _function("observe(state, seat, seen)", lines, **names, **OBSERVING)
 
 
@@ -120,15 +127,22 @@ def redraw_function(rules: Rules, state: type[Record], sorts_hands: bool = True)
     ]
     bags = {f"redraw_bags_{number}": each for number, each in enumerate(bag_redraws(state))}
     lines += [f"{name}(state, seat, rng)" for name in bags]
+    secret_dice = [field for field in dice_fields(state) if field.hidden]
+    lines += [secret_dice_line(field, "redraw_dice", "rng") for field in secret_dice]
     has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
     if (own_secrets and not rules.resample) or not (lines or has_picks):
         return rules.resample
     names: dict[str, Any] = {"own": rules.resample, "redraw": redeal_unknown_cards, **bags}
+    names["redraw_dice"] = redraw_dice
     if rules.consistent and lines:
         names["redraw_consistently"] = _consistent_redraw(rules.consistent, state, lines, names)
         lines = ["redraw_consistently(state, seat, rng)"]
     if has_picks:
         lines.append("forget_picks(state, seat)")
+    if (picking := state._fields.get("picking")) and picking.role == "engine":
+        # What is picked so far may not be on offer in the new deal, so the pick starts again.
+        counts = (name for name, field in picking.nested._fields.items() if field.shape)
+        lines += [f"if seat != state.seat: state.picking.{name}[:] = 0" for name in counts]
     if rules.resample:
         lines.append("own(state, seat, rng)")
     return _function("resample(state, seat, rng)", lines, forget_picks=forget_picks, **names)

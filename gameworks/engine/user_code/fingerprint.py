@@ -119,6 +119,9 @@ class UserCodeFingerprinter(Fingerprinter):
             return field.name
         if field.role in ("pile", "bag", "sealed"):
             return field.name, field.role, field.shape, field.seen_by, self.digest(field.meaning)
+        if field.role == "dice":
+            sides = field.room, field.nested._sides  # type: ignore[attr-defined]
+            return field.name, sides, field.shape, field.seen_by, self.digest(field.meaning)
         if field.role == "pieces":  # their supply is among the settings
             spec = spec_of(field)
             return (

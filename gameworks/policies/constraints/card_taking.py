@@ -87,10 +87,15 @@ def _card_actions(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
     blocks = getattr(rules_of(game), "blocks", ())
     for decision, kind in enumerate(game.decisions):
         if picks := game.decisions._picks[decision]:
-            labels = picks.kind if isinstance(picks.kind, NamesType) else ()
-            for action, label in enumerate(labels, blocks[decision].shift):
-                if label in cards:
-                    yield CardAction((kind,), decision, action, label)
+            block, ways = blocks[decision], [((kind,), picks, blocks[decision])]
+            if block.moves:
+                names = [(move, kind) for move in picks.kind]
+                ways = list(zip(names, picks.kind._picks, block.moves, strict=True))
+            for way, picked, actions in ways:
+                is_named = picked and isinstance(picked.kind, NamesType) and not actions.sets
+                for action, label in enumerate(picked.kind if is_named else (), actions.shift):
+                    if label in cards:
+                        yield CardAction(way, decision, action, label)
             continue
         for action, name in enumerate(game.actions):
             meaning, (verb, _, rest) = game.actions._meanings[action], name.partition("_")
