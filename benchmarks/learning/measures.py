@@ -73,5 +73,5 @@ def best_reply_share(game, policy, seconds: float, games: int, seed: int) -> Est
 
 @cache
 def endings(game, bot: str, opponent: str, games: int) -> Endings:
-    policies = resolve(game, bot), resolve(game, opponent)
+    policies = resolve(game, bot), [resolve(game, opponent)]
     return count_endings(game, *policies, games // game.players, FRESH_SEED, defeats=True)

@@ -73,6 +73,7 @@ def report(
     landing_event(game)  # refuses a faulty one before any training
     with Pool(workers, client) as pool:
         cast = cast.trained(pool, policy)
+        cast = cast.checked(pool, options, may_replace=not policy and strongest is None)
         match = Match(game, cast.table, seed, options=options)
         evidence = Evidence(match, cast, Sizes.of(match, asked, times), pool)
         evidence.gather()

@@ -1,13 +1,15 @@
 """Who plays a report: the policy of its games, and the strongest player that it can find."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from gameworks.analysis.bots.opponents import own_bots
 from gameworks.analysis.bots.retrainer import Retrainer, policy_or_learned
+from gameworks.analysis.bots.weakness import weakness_of
 from gameworks.analysis.shared.plans import playouts
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.analysis.tournaments import has_decisions
-from gameworks.engine.game import Game, rules_of
+from gameworks.engine.game import Game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import CompileError, InputError
 from gameworks.learning.bot_cache import shipped_file
@@ -18,7 +20,7 @@ from gameworks.learning.learned_policy import (
     fine_tuning_decisions,
 )
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import bots, policies_by_seat, resolve
+from gameworks.policies.lookup import policies_by_seat, resolve
 from gameworks.runs.pool import Pool
 
 DECISIONS_FOR_A_GAME = 1000
@@ -32,6 +34,10 @@ class Cast:
     """Of the bot that learns the game; None if there is nothing to decide."""
     untrained: str = ""
     """Why there is none, if the game has decisions."""
+    stronger: Policy | None = None
+    """One of the game's bots, if it is far better than the one that learns."""
+    warning: str = ""
+    """Says so, if the bot that learns is too weak to judge the game."""
 
     @classmethod
     def of(cls, game: Game, policy: Any, strongest: Any, games: int | None) -> "Cast":
@@ -65,6 +71,17 @@ class Cast:
             )
         return self
 
+    def checked(self, pool: Pool, options: IntervalOptions, may_replace: bool) -> "Cast":
+        """With `may_replace`, a far better bot takes the seats of the one that learns."""
+        if not self.retrainer:
+            return self
+        game = self.retrainer.game
+        weakness = weakness_of(game, self.retrainer.bot, pool, options)
+        checked = replace(self, stronger=weakness.stronger, warning=weakness.warning)
+        if may_replace and weakness.stronger and self.plays_itself:
+            return replace(checked, table=[weakness.stronger] * game.players)
+        return checked
+
     @property
     def plays_itself(self) -> bool:
         """Whether the retrainer's bot takes every seat of the report's games."""
@@ -82,10 +99,7 @@ class Cast:
         """What the bot is measured against. It shares their skill, if some is no choice."""
         assert self.retrainer
         game = self.retrainer.game
-        names = [rules_of(game).default_policy] if rules_of(game).free_choices else bots(game)
-        named = {
-            policy.name: policy for policy in (*(resolve(game, n) for n in names), *self.table)
-        }
+        named = own_bots(game) | {policy.name: policy for policy in self.table}
         return {
             name: each
             for name, each in named.items()

@@ -100,7 +100,7 @@ class Evidence:
         gains = {name: self.metric.better(each.gain()) for name, each in self.strength.items()}
         beaten = [name for name, gain in gains.items() if gain.high < 0]
         if not beaten:
-            return self.cast.retrainer.bot
+            return self.cast.stronger or self.cast.retrainer.bot
         return self.cast.rivals()[min(beaten, key=lambda name: gains[name].value)]
 
     @property

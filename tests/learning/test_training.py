@@ -9,10 +9,8 @@ from pathlib import Path
 import pytest
 
 import gameworks as gw
-from gameworks.analysis.bots.training import judging_games
 from gameworks.learning import shard, trainer
 from gameworks.learning.config import TrainingConfig
-from gameworks.learning.training import TrainingResult
 from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import match_of
 from tests.wording import mentions
@@ -69,14 +67,6 @@ def test_the_games_do_not_depend_on_the_batch(bot):
     alone = match.one_at_a_time().play(range(50))
     assert (match.play(range(50)).values == alone.values).all()
     assert (match.play(range(45, 50)).values == alone.values[:, 45:]).all()
-
-
-def test_a_slow_game_is_judged_on_half_as_many_games_as_it_was_trained_on():
-    def games(trained_games, lookups_per_game):
-        trained = TrainingResult([], 1.0, False, trained_games, trained_games * lookups_per_game)
-        return judging_games(trained, tables=10)
-
-    assert [games(500, 3000), games(6000, 10**6), games(5, 10**7)] == [4000, 300, 100]
 
 
 def test_its_file_plays_the_same_games_compiled_or_plain(bot, file):

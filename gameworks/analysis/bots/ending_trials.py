@@ -26,6 +26,7 @@ class Notes(Record):
 
     winning_turns: int  # how many turns offered a sure win
     last_winning_turn: int
+    takes_win: int  # 1 if its last choice in that turn was a sure win
     last_losing_turn: int  # in which it chose a sure defeat over a real chance
 
 
@@ -97,6 +98,8 @@ def trial_function(
             if notes.last_winning_turn != turn and is_sure(config, fork, slot, action, WINS, rng):
                 notes.winning_turns += 1
                 notes.last_winning_turn = turn
+        if notes.last_winning_turn == turn:
+            notes.takes_win = int(is_sure(config, fork, slot, chosen, WINS, rng))
         if config.judges_defeats and is_sure(config, fork, slot, chosen, LOSES, rng):
             for action in slot.legal:
                 is_open = action != chosen and notes.last_losing_turn != turn

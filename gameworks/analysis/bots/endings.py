@@ -1,7 +1,8 @@
 """How often a policy passes up a sure win, or ends the game in its own defeat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from itertools import product
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gameworks.engine.game import Game, layout_of
 from gameworks.engine.match import Match
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.kit.records import new_records
-from gameworks.kit.state import TIE, TRUNCATED
+from gameworks.kit.state import TRUNCATED
 from gameworks.policies.base import Policy, at_free_choices
 from gameworks.policies.determinization import pausing_seating, playout_seating, search_hooks_of
 from gameworks.runs.arguments import derive_seed
@@ -23,7 +24,8 @@ class Endings:
     """Counts for one policy, which took each seat in turn.
 
     A sure win is an action that wins the game at once, whatever the dice and the hidden cards. The
-    seat may have to pass on the rest of its turn. It took the win if it did win in that turn.
+    seat may have to pass on the rest of its turn. It took the win if its last choice in that turn
+    was one, so it may first do something harmless.
     """
 
     games: int
@@ -31,8 +33,6 @@ class Endings:
     """The turns in which it had one."""
     missed: int
     games_with_a_miss: int
-    thrown_away: int
-    """The games in which it missed one, and then did not win."""
     own_defeats: int
     """The games that it ended in a sure defeat, where another action won 10% of playouts."""
 
@@ -68,17 +68,21 @@ class _Observed(Policy):
 def count_endings(
     game: Game,
     policy: Policy,
-    others: Policy,
+    opponents: Sequence[Policy],
     games_per_seat: int,
     seed: int,
     workers: int | None = None,
     defeats: bool = False,
 ) -> Endings:
-    """`own_defeats` is counted only with `defeats`, because its playouts take long."""
-    totals = np.zeros(6, np.int64)
+    """The policy sits in each seat, at a table of each opponent.
+
+    `own_defeats` is counted only with `defeats`, because its playouts take long.
+    """
+    totals = np.zeros(len(fields(Endings)), np.int64)
+    games = games_per_seat * game.players * len(opponents)
     # The notes are written to this process's memory, so the games cannot go to a cluster.
-    with Pool(workers, label="Looking for sure wins", games=games_per_seat * game.players) as pool:
-        for seat in range(game.players):
+    with Pool(workers, label="Looking for sure wins", games=games) as pool:
+        for others, seat in product(opponents, range(game.players)):
             table = [policy if each == seat else others for each in range(game.players)]
             observed = _Observed(table, seat, games_per_seat, defeats)
             seated = [*table[:seat], observed, *table[seat + 1 :]]
@@ -94,18 +98,8 @@ def _counts(pool: Pool, match: Match, notes: Sequence[Notes], seat: int) -> list
     turns, winners, outcome = (
         np.concatenate([rows[name] for rows in parts]) for name in ("turns", "winners", "outcome")
     )
-    offers, winning_turn, losing_turn = np.array(
-        [(each.winning_turns, each.last_winning_turn, each.last_losing_turn) for each in notes]
-    ).T
-    has_share = winners >> seat & 1 == 1
-    won, lost = has_share & (outcome != TIE), ~has_share & (outcome != TRUNCATED)
-    missed = offers - (won & (winning_turn == turns + 1))
-    defeats = lost & (losing_turn == turns + 1)
-    return [
-        len(notes),
-        offers.sum(),
-        missed.sum(),
-        (missed > 0).sum(),
-        ((missed > 0) & ~won).sum(),
-        defeats.sum(),
-    ]
+    missed = np.array([each.winning_turns - each.takes_win for each in notes])
+    lost = (winners >> seat & 1 == 0) & (outcome != TRUNCATED)
+    defeats = lost & (np.array([each.last_losing_turn for each in notes]) == turns + 1)
+    offers = sum(each.winning_turns for each in notes)
+    return [len(notes), offers, missed.sum(), (missed > 0).sum(), defeats.sum()]

@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from gameworks.analysis.bots.weakness import weakness_of
 from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
 from gameworks.analysis.shared.result import Analysis, Headline, listed
 from gameworks.engine.game import as_game
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, records, with_interval
 from gameworks.policies.lookup import resolve
 from gameworks.runs.arguments import seed_or_random
+from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.verdicts import OPEN
@@ -56,16 +59,22 @@ def run_with_several_bots(
         results.append(
             carry_out(plan(others, seed, first), f"{label}, bot {step + 1}", workers, client)
         )
-    return (OverBots if thorough else SecondOpinion)(results)  # type: ignore[return-value]
+    options = IntervalOptions(confidence=first._provenance.confidence)
+    distinct = {bot.name: bot for bot in seated}.values()
+    with Pool(workers, client, "Checking the bot") as pool:
+        warnings = [weakness_of(game, bot, pool, options).warning for bot in distinct]
+    warning = " ".join(filter(None, warnings))
+    return (OverBots if thorough else SecondOpinion)(results, warning)  # type: ignore[return-value]
 
 
 class SecondOpinion(Analysis):
     """The first bot's figures, with the verdicts that a second confirms. `by_bot` has both."""
 
-    def __init__(self, results: Sequence[Analysis]) -> None:
+    def __init__(self, results: Sequence[Analysis], warning: str = "") -> None:
         super().__init__(results[0]._provenance, results[0].games)
         self._first = results[0]._checked_by(results[1:])
         self.by_bot: list[Analysis] = list(results)
+        self._warning = warning
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -82,6 +91,10 @@ class SecondOpinion(Analysis):
 
     @property
     def finding(self) -> str:
+        return f"{self._finding_of_the_bots} {self._warning}".strip()
+
+    @property
+    def _finding_of_the_bots(self) -> str:
         second = {each.label: each.verdict for each in self.by_bot[1]._headlines}
         decided = [each for each in self.by_bot[0]._headlines if each.verdict not in OPEN]
         differing = [each for each in decided if second.get(each.label, OPEN[1]) != each.verdict]
@@ -161,12 +174,13 @@ class OverBots(SecondOpinion):
         return pd.DataFrame(rows, columns=["figure", "verdict"])
 
     @property
-    def finding(self) -> str:
+    def _finding_of_the_bots(self) -> str:
         decided = [f"{h.label}: {word}" for h, _, word in self._pooled if word not in OPEN]
         bots = f"Over {len(self.by_bot)} bots, each trained from another seed"
         if not decided:
             return f"{bots}, no figure gets a verdict."
-        return f"{bots}: {'; '.join(decided[:8])}{'; and more' * (len(decided) > 8)}."
+        shown = decided if len(decided) <= 8 else [*decided[:8], "and more"]
+        return f"{bots}: {'; '.join(shown)}."
 
     def plot(self, *names: str) -> "Figure":
         from gameworks.output.charts.intervals import Panel, stacked

@@ -1,11 +1,13 @@
-"""A player that adapts: to a changed rule, and to orders that it must follow."""
+"""Further training of a bot: for a changed rule, or under constraints on the cards it takes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from gameworks.analysis.bots.weakness import weakness_of
 from gameworks.engine.game import Game, rules_of
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError
 from gameworks.learning.bot_cache import load_or_train_all
 from gameworks.learning.config import TrainingConfig
@@ -25,7 +27,7 @@ REPLY_SHARE = 0.3  # of the training for a variant
 
 
 class Reply(NamedTuple):
-    """One seat that learns under orders, at a table that stays as it is."""
+    """One seat that learns under constraints, at a table that stays as it is."""
 
     game: Game
     table: Policy
@@ -37,6 +39,8 @@ class Retrainer:
 
     def __init__(self, game: Game, bot: Policy, further: int | None = None) -> None:
         self.game, self.bot, self.further = game, bot, further or 0
+        self.warning = ""
+        """What a reader must know of the bot's strength. `checked` sets it."""
         if isinstance(bot, NetworkPolicy) and not further:
             self.further = fine_tuning_decisions(bot._decisions)
 
@@ -62,7 +66,17 @@ class Retrainer:
     @property
     def caveat(self) -> str:
         fixed = f"{self.bot.name} does not learn, so it did not adapt to what it was told."
-        return "" if self.adapts else fixed
+        return self.warning if self.adapts else f"{self.warning} {fixed}".strip()
+
+    def checked(self, pool: Pool, options: IntervalOptions, may_replace: bool) -> "Retrainer":
+        """Tests the bot. With `may_replace`, a far better bot of the game's own takes its place."""
+        weakness = weakness_of(self.game, self.ready(pool), pool, options)
+        if may_replace and weakness.stronger:
+            replaced = Retrainer(self.game, weakness.stronger)
+            replaced.warning = weakness.replacement
+            return replaced
+        self.warning = weakness.warning
+        return self
 
     @cached_property
     def second(self) -> "Retrainer | None":
@@ -104,7 +118,7 @@ class Retrainer:
         return self._train(configs, pool)
 
     def replies(self, wanted: Sequence[Reply], pool: Pool, start: Any = None) -> list[Policy]:
-        """Each starts as its table, or as `start`. It must still be given its orders to play."""
+        """Each starts as its table, or as `start`. It still needs its constraints to play."""
         if not self.adapts:
             return [start or each.table for each in wanted]
         decisions = max(round(REPLY_SHARE * self.further), MIN_DECISIONS)

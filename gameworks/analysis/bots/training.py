@@ -4,20 +4,21 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from gameworks.analysis.bots.judging import decisions_to_play, judge
+from gameworks.analysis.bots.opponents import HeadToHead, Tester
+from gameworks.analysis.bots.strength import NOTHING_TO_LEARN, TOO_WEAK
 from gameworks.analysis.bots.training_setup import train_in, training_config
-from gameworks.analysis.shared.rotation import Performance, Rotation, alone
 from gameworks.checks.first import checks_rules_first
-from gameworks.engine.game import as_game, rules_of
+from gameworks.engine.game import as_game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.learning.config import TrainingConfig
 from gameworks.learning.training import TrainingResult
-from gameworks.output.display import Block, Result, TextTable, records, with_interval
-from gameworks.policies.base import Policy
-from gameworks.policies.lookup import bots, resolve
+from gameworks.output.display import Block, Result, TextTable, counted, records, with_interval
+from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy
-from gameworks.runs.arguments import derive_seed, interval_options
+from gameworks.runs.arguments import interval_options
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate, interval_title
 
@@ -25,9 +26,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-JUDGING_GAMES = 4000  # against each table, over all seats
-MIN_JUDGING_GAMES, QUICK_JUDGING_LOOKUPS = 100, 10**9  # the network does so many in seconds
-JUDGING = 21  # see `derive_seed`
 EARLIER = "its earlier self"
 
 
@@ -48,7 +46,8 @@ def train(
 ) -> "TrainedBot":
     """Train a bot by self-play, for `seconds` (60 by default) or for a number of `decisions`.
 
-    The result is a policy. A seed and a number of decisions give the same bot on one machine.
+    The result is a policy, and its `verdict` says whether it is good enough to judge the game.
+    A seed and a number of decisions give the same bot on one machine.
     With `against`, it learns to beat that policy. It starts from what the bot `start` knew, even
     if the rules have changed since. `width` is that of the network's layers: 64 by default, or a
     multiple of it. `out` is a `.bot` file to write. Ctrl-C keeps what was learnt.
@@ -59,69 +58,66 @@ def train(
     rival = None if against is None else resolve(game, against)
     config = training_config(game, seconds, decisions, seed, rival, start, width)
     with Pool(workers, client, "Judging") as pool:
-        bot = TrainedBot(config, train_in(pool, config), options.confidence)
+        trained = train_in(pool, config)
         if path:
-            bot.save(path)
-        bot._judge(pool)
-    return bot
-
-
-def judging_games(trained: TrainingResult, tables: int) -> int:
-    """For each table. In a slow game, judging plays half as many games in all as training did."""
-    quick = QUICK_JUDGING_LOOKUPS * trained.games // max(trained.lookups, 1)
-    return min(max(max(trained.games // 2, quick) // tables, MIN_JUDGING_GAMES), JUDGING_GAMES)
+            write_file(path, trained.checkpoints[-1].content, keep_ours=True)
+        return TrainedBot(config, trained, pool, options)
 
 
 class TrainedBot(Result, NetworkPolicy):
-    """A policy that knows how good it is: `table` against others, and `curve` as it learnt."""
+    """A policy that knows how good it is.
 
-    def __init__(self, config: TrainingConfig, trained: TrainingResult, confidence: float) -> None:
+    `verdict` is `good enough`, `too weak`, `undecided` or `nothing to learn`.
+    """
+
+    def __init__(
+        self, config: TrainingConfig, trained: TrainingResult, pool: Pool, options: IntervalOptions
+    ) -> None:
         weights = trained.checkpoints[-1]
         NetworkPolicy.__init__(self, f"bot {weights.digest[:6]}", weights, config.fallback)
-        self._config, self._trained, self._confidence = config, trained, confidence
+        self._config, self._trained = config, trained
         self.seed: int = config.seed
         self.decisions: int = weights.description.decisions
-        self._against: dict[str, Performance] = {}
-        self._stages: dict[int, Performance] = {}
-        self._metric = ""
+        self._total = max(each.description.decisions for each in trained.checkpoints)
+        # A plain policy plays, since this one cannot be sent to a cluster before it is complete.
+        player = NetworkPolicy(self.name, weights, config.fallback)
+        tester = Tester(config.game, player, config.seed, pool, options)
+        self._strength = judge(tester, config, self._total, trained.interrupted)
+        self._stages, self._earlier = self._learning_curve(tester)
+        self.verdict: str = self._strength.verdict
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.bot` file, whose path is a policy."""
         write_file(output_path(path, ".bot"), self._weights.content, keep_ours=True)
 
-    def _judge(self, pool: Pool) -> None:
-        config, game = self._config, self._config.game
-        tables: dict[str, Policy] = {name: resolve(game, name) for name in bots(game)}
-        metric = config.opponent or resolve(game, None)
-        if metric.name == "random" and not config.opponent:
-            metric = list(tables.values())[-1]
-        tables[metric.name], self._metric = metric, metric.name
-        checkpoints = {
+    def _learning_curve(self, tester: Tester) -> tuple[dict[int, HeadToHead], HeadToHead | None]:
+        """Each checkpoint against one policy, and this bot against the checkpoint before it."""
+        config, opponent = self._config, self._config.opponent or tester.default
+        if opponent.name == "random" and not config.opponent:
+            opponent = list(tester.opponents.values())[-1]
+        others = {
             each.description.decisions: NetworkPolicy(EARLIER, each, config.fallback)
             for each in self._trained.checkpoints[:-1]
         }
-        if checkpoints:
-            tables[EARLIER] = checkpoints[max(checkpoints)]
-        groups: dict[Any, Any] = {
-            name: alone(game.players, self, each) for name, each in tables.items()
-        }
-        groups |= {stage: alone(game.players, each, metric) for stage, each in checkpoints.items()}
-        rotation = Rotation(
-            game,
-            groups,
-            derive_seed(config.seed, JUDGING),
-            IntervalOptions(confidence=self._confidence),
-        )
-        games = judging_games(self._trained, len(groups)) // game.players
-        pool.progress.total += games * rotation.effort
-        found = rotation.run(pool, games)
-        self._against = {name: found[name] for name in tables}
-        self._stages = {stage: found[stage] for stage in checkpoints}
-        self._stages[self.decisions] = found[metric.name]
+        played = decisions_to_play(self._total) / 4
+        seeds = tester.seeds_for(opponent, played / max(len(others), 1))
+        stages = {n: tester.compare(bot, opponent, seeds) for n, bot in others.items()}
+        stages[self.decisions] = self._strength.opponents[opponent.name]
+        before = max((n for n in others if n < self.decisions), default=None)
+        earlier = None if before is None else tester.against(others[before], played)
+        return dict(sorted(stages.items())), earlier
+
+    @property
+    def _against(self) -> dict[str, HeadToHead]:
+        hardest_first = sorted(self._strength.opponents.items(), key=lambda x: x[1].lead.value)
+        return dict(hardest_first) | ({EARLIER: self._earlier} if self._earlier else {})
 
     @cached_property
     def table(self) -> "pd.DataFrame":
-        """What it gets alone at a table of each other policy, over all seats."""
+        """What it gets against each other policy, the hardest first, and what that gets (`theirs`).
+
+        It sits alone at a table of the other. If the seats play together, each has a whole table.
+        """
         return self._tabled("against", self._against)
 
     @cached_property
@@ -129,97 +125,95 @@ class TrainedBot(Result, NetworkPolicy):
         """The same against one policy, after so many decisions of training."""
         return self._tabled("decisions", self._stages)
 
-    def _tabled(self, key: str, performances: dict[Any, Performance]) -> "pd.DataFrame":
+    @cached_property
+    def checks(self) -> "pd.DataFrame":
+        """The checks behind the verdict. In each, less is better, and 1 is a whole win."""
         import pandas as pd
 
-        rows = [(name, self._measure, *each.mean()) for name, each in performances.items()]
-        return pd.DataFrame(rows, columns=[key, "measure", *Estimate._fields])
+        rows = [(c.name, *c.figure, c.limit, c.result) for c in self._strength.checks]
+        return pd.DataFrame(rows, columns=["check", *Estimate._fields, "limit", "result"])
+
+    def _tabled(self, key: str, results: dict[Any, HeadToHead]) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [(name, self._measure, *each.own, each.theirs) for name, each in results.items()]
+        return pd.DataFrame(rows, columns=[key, "measure", *Estimate._fields, "theirs"])
 
     @property
     def _measure(self) -> str:
-        return "score" if rules_of(self._config.game).aim == "score" else "share"
+        return "score" if self._strength.hardest.performance.scoring else "share"
 
     @property
     def still_improving(self) -> bool | None:
-        """Whether it surely does better than it did last time it was looked at; None if never."""
-        return surely_gains(self._against[EARLIER]) if EARLIER in self._against else None
+        """Whether it surely beats the checkpoint before it, and no later one was worse.
+
+        None if there is no earlier checkpoint.
+        """
+        if self._earlier is None:
+            return None
+        return self._earlier.lead.low > 0 and self.decisions == self._total
 
     @property
     def finding(self) -> str:
         """How good it is, in plain words."""
-        if not self._against:
-            return "It was not judged."
-        found = f"{standing(self._against[self._metric], self._metric)}."
-        if self.still_improving is None:
-            return found
-        earlier = f"it did after {sorted(self._stages)[-2]:,} decisions"
+        return " ".join(filter(None, [self._strength.finding, self._advice]))
+
+    @property
+    def _advice(self) -> str:
+        if self.verdict == NOTHING_TO_LEARN:
+            return ""
         if self.still_improving:
-            return f"{found} It plays better than {earlier}, so more training may help."
-        if surely_loses(self._against[EARLIER]):
-            return f"{found} It plays worse than {earlier}."
-        return f"{found} It was not shown to play better than {earlier}."
+            return "It was still improving, so more training may help."
+        if self.verdict == TOO_WEAK:
+            return "Train for longer, or with another seed, or judge the game with a stronger bot."
+        return ""
 
     def plot(self) -> "Figure":
         """The learning curve."""
         from gameworks.output.charts.curves import curves
 
-        cells = {(stage,): each.mean() for stage, each in self._stages.items()}
-        axis = f"{self._measure} against {self._metric}"
-        return curves(
-            standing(self._against[self._metric], self._metric), ["decisions"], {axis: cells}
-        )
+        last = self._stages[self.decisions]
+        cells = {(stage,): each.own for stage, each in self._stages.items()}
+        axis = f"{self._measure} against {last.opponent}"
+        return curves(f"After training, {last.in_words}", ["decisions"], {axis: cells})
 
     def to_dict(self) -> dict[str, Any]:
         game = self._config.game
-        facts = {"game": game.name, "players": game.players, "seed": self.seed}
-        return facts | {
+        return {
+            "game": game.name,
+            "players": game.players,
+            "seed": self.seed,
             "decisions": self.decisions,
             "finding": self.finding,
+            "verdict": self.verdict,
             "still_improving": self.still_improving,
+            "checks": records(self.checks),
             "table": records(self.table),
             "curve": records(self.curve),
         }
 
     def _blocks(self) -> list[Block]:
-        game, trained = self._config.game, self._trained
-        form = ".3f" if self._measure == "score" else ".1%"
+        game, trained, hardest = self._config.game, self._trained, self._strength.hardest
         heading = (
-            f"A bot for {game.title}, {game.players} player{'s' * (game.players > 1)}: "
-            f"{self.decisions:,} simulated decisions in {trained.seconds:.0f} s, seed {self.seed}"
+            f"A bot for {game.title}, {counted(game.players, 'player')}: "
+            f"{self._total:,} simulated decisions in {trained.seconds:.0f} s, seed {self.seed}"
         )
+        notes = []
+        if trained.interrupted:
+            notes.append("The training was stopped early.")
+        if self.decisions < self._total:
+            notes.append(f"It played best after {self.decisions:,} decisions, and was kept so.")
+        form, interval = hardest.form, interval_title(self._strength.confidence)
         against = [
-            [name, *with_interval(each.mean(), form)] for name, each in self._against.items()
+            [name, *with_interval(each.own, form), f"{each.theirs:{form}}"]
+            for name, each in self._against.items()
         ]
-        stages = [[f"{n:,}", *with_interval(each.mean(), form)] for n, each in self._stages.items()]
+        stages = [[f"{n:,}", *with_interval(each.own, form)] for n, each in self._stages.items()]
+        first = "Compared with" if hardest.as_table else "Alone at a table of"
+        opponent = self._stages[self.decisions].opponent
         return [
             heading,
-            "The training was stopped early. " * trained.interrupted + self.finding,
-            TextTable(
-                ["Alone at a table of", self._measure, interval_title(self._confidence)], against
-            ),
-            TextTable(
-                ["Decisions", f"against {self._metric}", interval_title(self._confidence)], stages
-            ),
+            " ".join([self.finding, *notes]),
+            TextTable([first, self._measure, interval, "theirs"], against),
+            TextTable(["Decisions", f"against {opponent}", interval], stages),
         ]
-
-
-def surely_gains(performance: Performance) -> bool:
-    gain, sign = performance.gain(), performance.scoring.sign if performance.scoring else 1
-    return min(sign * gain.low, sign * gain.high) > 0
-
-
-def surely_loses(performance: Performance) -> bool:
-    _, low, high = performance.gain()
-    return (low > 0 or high < 0) and not surely_gains(performance)
-
-
-def standing(performance: Performance, table: str) -> str:
-    """What a bot gets, beside what the table's own policy gets in its place."""
-    value, low, high = performance.mean()
-    theirs = value - performance.gain().value
-    where = f"At a table of {table}" if performance.players > 1 else "Alone"
-    if performance.scoring:
-        got = f"{value:.3f} {performance.scoring.name} a game ({low:.3f} to {high:.3f})"
-        return f"{where} it gets {got}, where {table} gets {theirs:.3f}"
-    share = f"{value:.1%} ({low:.1%} to {high:.1%})"
-    return f"{where} its win share is {share}, where that of {table} is {theirs:.1%}"

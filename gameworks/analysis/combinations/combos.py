@@ -57,7 +57,8 @@ def combos(
     found, metric = [], PayoffMetric(confidence=options.confidence)
     with Pool(workers, client, "Combining") as pool:
         if len(judged) > 1:
-            arena = Arena(game, retrainer.ready(pool), seed, pool, options)
+            retrainer = retrainer.checked(pool, options, may_replace=policy is None)
+            arena = Arena(game, retrainer.bot, seed, pool, options)
             found, metric = _combinations(arena, retrainer, judged, count), arena.metric
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
     return Combos(

@@ -68,11 +68,19 @@ def matchups(
     game = as_game(game)
     name = chosen_trait(game, trait)
 
-    def plan(policy: Any, seed: int, _: Matchups | None) -> _Plan:
-        return _Plan(game, name, policy, games, seed, checked_fraction("margin", margin), options)
+    margin, replacement = checked_fraction("margin", margin), ""
+    count = None if games is None else game_count(games)
+    chosen = policy_or_learned(game, policy)
+    if chosen is not policy and name and not thorough:
+        with Pool(workers, client, "Checking the bot") as pool:
+            retrainer = Retrainer.of(game, chosen).checked(pool, options, may_replace=True)
+        if not retrainer.adapts:
+            chosen, replacement = retrainer.bot, retrainer.warning
 
-    policy = policy_or_learned(game, policy)
-    return run_with_several_bots(plan, "Matchups", game, policy, seed, thorough, workers, client)
+    def plan(policy: Any, seed: int, _: Matchups | None) -> _Plan:
+        return _Plan(game, name, policy, count, seed, margin, options, replacement)
+
+    return run_with_several_bots(plan, "Matchups", game, chosen, seed, thorough, workers, client)
 
 
 class _Plan:
@@ -83,10 +91,11 @@ class _Plan:
         game: Game,
         trait: str | None,
         policy: Any,
-        games: Any,
+        games: int | None,
         seed: int,
         margin: float,
         options: IntervalOptions,
+        note: str,
     ) -> None:
         first, *others = policies_by_seat(game, policy)
         if any(other is not first for other in others):
@@ -97,7 +106,7 @@ class _Plan:
             seed,
             margin,
         )
-        self._games, self._options = games and game_count(games), options
+        self._games, self._options, self._note = games, options, note
 
     def run(self, pool: Pool) -> "Matchups":
         game, trait = self._retrainer.game, self._trait
@@ -109,7 +118,7 @@ class _Plan:
         matches = [Match(table, seated, self._seed, options=self._options) for table in tables]
         games = games_or_usual(self._games, USUAL_GAMES, effort(matches[:1]))
         tally, grouped = play_grouped(pool, matches, [trait], games, pairs=True)
-        return Matchups(provenance, game, tally, grouped[trait], self._margin)
+        return Matchups(provenance, game, tally, grouped[trait], self._margin, self._note)
 
 
 class Matchups(Analysis):
@@ -120,8 +129,10 @@ class Matchups(Analysis):
         tally: Tally | None,
         grouped: TraitTally,
         margin: float,
+        note: str = "",
     ) -> None:
         super().__init__(provenance, grouped.games)
+        self._note = note
         self._tally, self._grouped, self._subject = tally, grouped, grouped.trait.replace("_", " ")
         self._metric = (
             PayoffMetric.of(tally, margin)
@@ -217,7 +228,7 @@ class Matchups(Analysis):
         names = {self._name(value): each for value, each in self._standings.items()}
         found = [on_factions(self._metric, self._subject, names), self._widest()]
         mixed = CONFOUNDED.format(self._subject) * self._grouped.goes_with_the_seat
-        return " ".join(filter(None, [*found, mixed]))
+        return " ".join(filter(None, [*found, mixed, self._note]))
 
     def _widest(self) -> str:
         sure = [pair for pair in self._pairs if self._verdict(*pair).word == WORDS[0]]

@@ -49,6 +49,8 @@ def price(
     count = games_for_each(games, USUAL_GAMES, retrainer.bot)
     number, offers = _offers(game, cards_to_judge(game, cards), vary)
     with Pool(workers, client, "Pricing") as pool:
+        if offers:
+            retrainer = retrainer.checked(pool, options, may_replace=policy is None)
         found = worths(offers, retrainer, count, seed, pool, options)
         found = with_second_opinion(
             found, _mildest(game, number, found), retrainer, count, seed, pool, options

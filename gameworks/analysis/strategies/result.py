@@ -45,9 +45,11 @@ class Contest:
 class Strategies(Analysis):
     """`policies` has each plan by its letter, and `dominant` is the letter of one, or None."""
 
-    def __init__(self, provenance: Provenance, games: int, contest: Contest | None) -> None:
+    def __init__(
+        self, provenance: Provenance, games: int, contest: Contest | None, warning: str = ""
+    ) -> None:
         super().__init__(provenance, games)
-        self._contest = contest
+        self._contest, self._warning = contest, warning
         self._plans = dict(zip(LETTERS, contest.plans if contest else [], strict=False))
         self._duels = contest.duels if contest else {}
         self._metric = contest.metric if contest else PayoffMetric(confidence=provenance.confidence)
@@ -146,9 +148,8 @@ class Strategies(Analysis):
                 f"No plan dominates: the mix that none of the {len(self._plans)} can beat is "
                 f"{listed(parts)}. A is: {best.words}."
             )
-        return " ".join(
-            [opening, self._on_exploit(self._contest), self._on_strength(self._contest)]
-        )
+        sentences = [opening, self._on_exploit(self._contest), self._on_strength(self._contest)]
+        return " ".join([*sentences, self._warning]).strip()
 
     def _on_exploit(self, contest: Contest) -> str:
         metric = self._metric

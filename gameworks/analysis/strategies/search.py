@@ -54,12 +54,12 @@ def strategies(
     contest = None
     with Pool(workers, client, "Seeking plans") as pool:
         if card_taking_of(game).titles:
-            arena = Arena(game, retrainer.ready(pool), seed, pool, options)
+            retrainer = retrainer.checked(pool, options, may_replace=policy is None)
+            arena = Arena(game, retrainer.bot, seed, pool, options)
             if plans := _plans(arena, count):
                 contest = _contest(arena, retrainer, plans, count)
-    return Strategies(
-        Provenance.among(game, [retrainer.bot], seed, options), count * bool(contest), contest
-    )
+    provenance = Provenance.among(game, [retrainer.bot], seed, options)
+    return Strategies(provenance, count * bool(contest), contest, retrainer.warning)
 
 
 def _plans(arena: Arena, games: int) -> list[Wishes]:

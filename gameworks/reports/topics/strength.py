@@ -39,6 +39,10 @@ def section(evidence: Evidence) -> Section:
 
 
 def in_a_sentence(evidence: Evidence) -> str:
+    return f"{_on_the_strongest(evidence)} {evidence.cast.warning}".strip()
+
+
+def _on_the_strongest(evidence: Evidence) -> str:
     retrainer, strongest, metric = evidence.cast.retrainer, evidence.strongest, evidence.metric
     if evidence.cast.untrained:
         return (
@@ -55,6 +59,8 @@ def in_a_sentence(evidence: Evidence) -> str:
     hardest = min(
         evidence.strength, key=lambda name: metric.better(evidence.strength[name].gain()).value
     )
+    if strongest is not retrainer.bot:
+        hardest = strongest.name
     own, theirs = _shares(evidence, hardest)
     rival = bot_name(hardest)
     result = (

@@ -1,0 +1,199 @@
+"""Playing a bot against other policies. Each run is sized in decisions, and never by a clock."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gameworks.analysis.shared.plans import effort, play, playouts
+from gameworks.analysis.shared.rotation import (
+    Performance,
+    Rotation,
+    SeatAssignment,
+    alone,
+    payoff_metric_of,
+)
+from gameworks.engine.game import Game, rules_of
+from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.interval_options import IntervalOptions
+from gameworks.engine.match import Match
+from gameworks.files.errors import GameworksError
+from gameworks.kit.state import TIE, TRUNCATED
+from gameworks.policies.base import Policy
+from gameworks.policies.lookup import bots, resolve
+from gameworks.policies.network.policy import plain_default
+from gameworks.runs.arguments import derive_seed
+from gameworks.runs.pool import Pool
+from gameworks.stats import intervals
+from gameworks.stats.intervals import Estimate
+from gameworks.stats.payoff_metric import PayoffMetric
+from gameworks.stats.verdicts import MARGIN
+
+JUDGING = 21  # see `derive_seed`
+PILOT_GAMES, MIN_SEEDS, MAX_GAMES = 40, 20, 10_000
+
+
+def own_bots(game: Game) -> dict[str, Policy]:
+    """The game's bots that a learner can fairly be compared with.
+
+    Where some decisions stand for skill, that is only the bot whose skill the learner shares.
+    """
+    names = [] if rules_of(game).free_choices else list(bots(game))
+    policies = (resolve(game, name) for name in (*names, plain_default(game)))
+    return {policy.name: policy for policy in policies}
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """What a bot gets, beside what another policy gets in its place."""
+
+    opponent: str
+    performance: Performance
+    as_table: bool = False
+    """Whether each took every seat, because the seats play together. If not, the bot took one."""
+
+    @property
+    def metric(self) -> PayoffMetric:
+        return payoff_metric_of([self.performance], MARGIN, self.performance.confidence)
+
+    @property
+    def own(self) -> Estimate:
+        return self._for_the_table(self.performance.mean())
+
+    @property
+    def gain(self) -> Estimate:
+        return self._for_the_table(self.performance.gain())
+
+    @property
+    def theirs(self) -> float:
+        return self.own.value - self.gain.value
+
+    @property
+    def lead(self) -> Estimate:
+        """The gain, where more is better, as a part of a whole win or of the scale of scores."""
+        metric = self.metric
+        return Estimate(*(end / metric.score_scale for end in metric.better(self.gain)))
+
+    @property
+    def form(self) -> str:
+        return self.metric.form(".1%")
+
+    @property
+    def in_words(self) -> str:
+        """A clause, which starts in lower case."""
+        scoring, players, form = self.performance.scoring, self.performance.players, self.form
+        (value, low, high), theirs = self.own, f"{self.theirs:{form}}"
+        interval = f"({low:{form}} to {high:{form}})"
+        if not self.as_table:
+            subject, other = f"at a table of {self.opponent} it", self.opponent
+        elif players > 1:
+            subject, other = "with the bot in every seat, the table", f"a table of {self.opponent}"
+        else:
+            subject, other = "it", self.opponent
+        if scoring:
+            got = f"{value:{form}} {scoring.name} a game {interval}"
+            return f"{subject} averages {got}, where {other} averages {theirs}"
+        return f"{subject} wins {value:{form}} of games {interval}, where {other} wins {theirs}"
+
+    def _for_the_table(self, figure: Estimate) -> Estimate:
+        if self.performance.scoring or not self.as_table:
+            return figure
+        return Estimate(*(self.performance.players * end for end in figure)).within(-1, 1)
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """Sums over some games with one policy in every seat."""
+
+    games: int
+    decisions: int
+    cut_off: int
+    contested: int
+    """The games in which the seats fared differently, or tied."""
+
+
+class Tester:
+    """Plays the games by which one bot is judged."""
+
+    def __init__(
+        self, game: Game, bot: Policy, seed: int, pool: Pool, options: IntervalOptions
+    ) -> None:
+        self.game, self.bot, self.pool, self.options = game, bot, pool, options
+        self.seed = derive_seed(seed, JUDGING)
+        self._pilots: dict[Policy, _Sample] = {}
+        self._pilot(bot)
+        self.opponents: dict[str, Policy] = {}
+        self.unusable: dict[str, str] = {}
+        """The game's bots that cannot play at this table, and why."""
+        default = resolve(game, plain_default(game)).name
+        for name, policy in own_bots(game).items():
+            try:
+                self._pilot(policy)
+                self.opponents[name] = policy
+            except GameworksError as error:
+                if name in (default, "random"):
+                    raise
+                self.unusable[name] = str(error).partition("\n")[0]
+        self.default, pilots = self.opponents[default], self._pilots.values()
+        some_end = any(pilot.cut_off < pilot.games for pilot in pilots)
+        self.as_table = game.players == 1 or (some_end and not any(p.contested for p in pilots))
+
+    def decisions_per_game(self, policy: Policy) -> float:
+        pilot = self._pilot(policy)
+        return max(pilot.decisions / pilot.games, 1)
+
+    def cut_off_share(self, decisions: float) -> Estimate:
+        """Of the games with the bot in every seat."""
+        games = min(int(decisions / self.decisions_per_game(self.bot)), MAX_GAMES)
+        sample = self._sample(self.bot, games) if games > PILOT_GAMES else self._pilot(self.bot)
+        confidence = self.options.confidence
+        return intervals.proportion(sample.cut_off, sample.games, confidence=confidence)
+
+    @property
+    def games_per_seed(self) -> int:
+        return 1 if self.as_table else self.game.players
+
+    def seeds_for(self, opponent: Policy, decisions: float) -> int:
+        """As many as so many decisions allow. Each has one more game, of the opponent alone."""
+        if playouts(opponent):
+            return MIN_SEEDS
+        length = max(map(self.decisions_per_game, (self.bot, opponent)))
+        seeds = int(decisions / length / (self.games_per_seed + 1))
+        return min(max(seeds, MIN_SEEDS), MAX_GAMES // self.games_per_seed)
+
+    def compare(self, policy: Policy, opponent: Policy, seeds: int) -> HeadToHead:
+        players = self.game.players
+        if self.as_table:
+            seats = [SeatAssignment((policy,) * players, 0, (opponent,) * players)]
+        else:
+            seats = alone(players, policy, opponent)
+        rotation = Rotation(self.game, {0: seats}, self.seed, self.options)
+        self.pool.progress.total += seeds * rotation.effort
+        return HeadToHead(opponent.name, rotation.run(self.pool, seeds)[0], self.as_table)
+
+    def against(self, opponent: Policy, decisions: float) -> HeadToHead:
+        return self.compare(self.bot, opponent, self.seeds_for(opponent, decisions))
+
+    def against_own_bots(self, decisions: float) -> dict[str, HeadToHead]:
+        each = decisions / len(self.opponents)
+        return {name: self.against(policy, each) for name, policy in self.opponents.items()}
+
+    def _pilot(self, policy: Policy) -> _Sample:
+        if policy not in self._pilots:
+            self._pilots[policy] = self._sample(policy, PILOT_GAMES)
+        return self._pilots[policy]
+
+    def _sample(self, policy: Policy, games: int) -> _Sample:
+        match = Match(self.game, [policy] * self.game.players, self.seed, options=self.options)
+        everyone = (1 << self.game.players) - 1
+
+        def count(chunk: range, stop: StopSignal) -> list[int]:
+            rows = match.play(chunk, stop=stop)
+            if match.columns.scoring:
+                contested = (rows.scores != rows.scores[0]).any(axis=0)
+            else:
+                contested = ~np.isin(rows["winners"], (0, everyone)) | (rows["outcome"] == TIE)
+            cut_off = rows["outcome"] == TRUNCATED
+            return [len(chunk), rows["decisions"].sum(), cut_off.sum(), contested.sum()]
+
+        self.pool.progress.total += games * effort([match])
+        return _Sample(*np.sum(list(play(self.pool, count, games, [match])), axis=0).tolist())
