@@ -7,8 +7,15 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from gameworks.compiler.ownership import Owner, owner_of
-from gameworks.compiler.references import closure_of, is_own_function, methods, references
+from gameworks.compiler.references import (
+    closure_of,
+    is_own_function,
+    methods,
+    references,
+    written_members,
+)
 from gameworks.compiler.syntax_trees import Definition
+from gameworks.compiler.user_classes import field_names, is_value_class
 from gameworks.kit.primitives import PLAIN_ENTRIES
 from gameworks.kit.records import Record
 
@@ -29,9 +36,13 @@ def reachable(roots: Iterable[Any]) -> Iterator[FunctionType]:
         elif isinstance(value, type) and issubclass(value, Record):
             pending += methods(value).values()
             pending += [field.record for field in value._fields.values()]
+        elif is_value_class(value):
+            pending += written_members(value).values()
+        elif is_value_class(type(value)):
+            pending += [type(value), *(getattr(value, n) for n in field_names(type(value)))]
         elif isinstance(value, Mapping | tuple | list):
             items = value.values() if isinstance(value, Mapping) else value
-            pending += filter(callable, items)
+            pending += (item for item in items if callable(item) or is_value_class(type(item)))
 
 
 def attributes_read(roots: Iterable[Any]) -> frozenset[str]:

@@ -68,7 +68,6 @@ class Linter:
     def __init__(self, can_call: Callable[[Any], bool]) -> None:
         self.can_call = can_call
         self.problems: Problems = {}
-        self.calling: list[FunctionType] = []
         self._writes: dict[Any, str] = {}
 
     def follow(self, function: FunctionType, given: KnownLocals) -> str:
@@ -78,9 +77,7 @@ class Linter:
             self._writes[key] = ""
             compiled = desugared(function)
             if node := definition_of(compiled):
-                self.calling.append(function)
                 self._writes[key] = FunctionLinter(self, compiled, node, given).read()
-                self.calling.pop()
         return self._writes[key]
 
 
@@ -308,14 +305,15 @@ class FunctionLinter:
         elif callee is together and len(given) == 2:
             callee, given = self.scope.resolve(given[1]), given[:1]
         elif self.is_game_code and not is_own_function(callee):
-            self.report(node, lint_rules.lint_call(node, self.scope, self.linter.can_call))
+            self.report(node, lint_rules.lint_call(node, self.scope, self.can_call))
         self.follow_call(node, callee, given)
+
+    def can_call(self, callee: Any) -> bool:
+        is_async = isinstance(self.node, ast.AsyncFunctionDef)
+        return (is_async and lint_rules.is_rewritten_later(callee)) or self.linter.can_call(callee)
 
     def follow_call(self, node: ast.Call, callee: Any, given: list[ast.expr]) -> None:
         if not is_own_function(callee) or callee.__module__ == primitives.__name__:
-            return
-        if callee in self.linter.calling:
-            self.report(node, None if inspect.iscoroutinefunction(callee) else lint_rules.RECURSION)
             return
         if callee is not choose and not inspect.iscoroutinefunction(callee):
             self.report(node, lint_rules.lint_arguments(callee, given, node.keywords))

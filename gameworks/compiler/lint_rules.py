@@ -8,8 +8,11 @@ from types import ModuleType
 from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
-from gameworks.compiler.desugar import FOLDS, as_int_dict
 from gameworks.compiler.references import methods
+from gameworks.compiler.rewrites import containers, iteration
+from gameworks.compiler.rewrites.expressions import FOLDS
+from gameworks.compiler.rewrites.tables import has_plain_keys
+from gameworks.compiler.user_classes import is_value_class
 from gameworks.files.errors import unknown
 from gameworks.kit.names import NamesType
 from gameworks.kit.piles.pile import Pile
@@ -25,22 +28,23 @@ READ_ONLY = (
     "may only look. Work in a local, or in a copy."
 )
 FIXED = "settings, cards and tables are read-only. Keep what changes in a field of the State."
-RECURSION = "it calls itself, directly or through others. Write the repeat as a loop."
 ANY_KEYWORDS = "it takes `**` arguments. Name each one."
 CHANGING = "Keep what changes in a field of the State."
 FORMATTING = "it formats text. For a line in the replay, `tell` an event."
 
 INSTEAD = {
-    "reversed": "Count down with range(n - 1, -1, -1), or take items[::-1] of a list.",
-    "frozenset": "Use a tuple.",
+    "frozenset": "Use a set, or a sorted list.",
     "setattr": "Write state.field = value.",
     "input": "Have a seat pick, with `await choose(...)`.",
     "breakpoint": "Take it out, or run with --plain.",
 }
 INSTEAD_OF_MODULE = {
     "random": "Draw from state.chance, or a bot's rng: items[state.chance.below(len(items))].",
-    "itertools": "Write the loops out.",
-    "collections": "Use a list, such as [0] * len(Card) for counts.",
+    "itertools": "Write the loops out, or give `combinations` and the like a constant length.",
+    "collections": (
+        "A Counter or a defaultdict(int) works as a local that stays in its function, and a deque "
+        "without maxlen. Else use a list, such as [0] * len(Card) for counts."
+    ),
     "copy": "Copy a list with items[:], and an array with .copy().",
 }
 LIST_CHANGES = {"append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse"}
@@ -96,10 +100,6 @@ def lint_expression(node: ast.AST, scope: Scope, is_rewritten: bool) -> str | No
             return FORMATTING
         case ast.BinOp(left=ast.Constant(value=str()), op=ast.Mod(), right=right):
             return None if isinstance(right, ast.Tuple) else FORMATTING  # Python rewrites those
-        case ast.SetComp() if is_rewritten:
-            return "it has a set comprehension. Write set([...]), or use a list."
-        case ast.Starred(ctx=ast.Store()):
-            return "it unpacks with a star. Take items[0] and items[1:]."
     return None
 
 
@@ -138,14 +138,24 @@ def lint_call(node: ast.Call, scope: Scope, can_call: Callable[[Any], bool]) -> 
         return f"{source}(...) is not needed: its names are plain numbers. Use the number itself."
     if isinstance(callee, type) and issubclass(callee, Record | BaseException):
         return None
+    if is_value_class(callee):
+        return lint_arguments(callee, node.args, node.keywords)
     if not callable(callee) or _module_of(callee).startswith("numba") or can_call(callee):
         return None
     module = (owner.__name__ if owner else _module_of(callee)).rpartition(".")[2]
     advice = "Write it out with loops and numbers, or work it out in `prepare`."
     if isinstance(callee, type) and callee.__module__ == scope.outside.get("__name__"):
-        advice = "Use a tuple, or make it a kit.Record and get one with kit.local."
+        advice = (
+            "If its fields do not change, make it a NamedTuple, or a dataclass with no "
+            "__post_init__. If they do, make it a kit.Record, and get one with kit.local."
+        )
     instead = INSTEAD.get(source) or INSTEAD_OF_MODULE.get(module, advice)
     return f"there is no compiled form of `{source}`. {instead}"
+
+
+def is_rewritten_later(callee: Any) -> bool:
+    """Whether `desugar` may replace a call of it."""
+    return any(callee is each for each in (*containers.CLASSES, *iteration.FUNCTIONS))
 
 
 def lint_arguments(callee: Any, given: list[ast.expr], named: list[ast.keyword]) -> str | None:
@@ -181,17 +191,23 @@ def _lint_mutation(node: ast.expr, scope: Scope) -> str | None:
 
 
 def _lint_table(node: ast.expr, table: Any, is_rewritten: bool) -> str | None:
-    if type(table) not in (dict, set, frozenset):
+    if not isinstance(table, dict | set | frozenset):
         return None
     kind, name = type(table).__name__, _name_for_message(node)
-    if as_int_dict(dict.fromkeys(table)) is None:
-        return f"{name} is a {kind} that is not by numbers. Number its keys with a class of Names."
+    if hasattr(table, "default_factory"):
+        return (
+            f"{name} is a defaultdict, which a look-up may change. Make it a dict, with dict(...)."
+        )
+    if not has_plain_keys(table):
+        return (
+            f"{name} has keys that are not all numbers, words or tuples of numbers. Use one kind."
+        )
     if not is_rewritten:
         return None
-    uses = "[key], .get(key, default), `in` and `len`" if kind == "dict" else "`in` and `len`"
     return (
-        f"{name} is a {kind} outside the functions, which takes only {uses}. To loop over it or "
-        f"hand it on, make it a tuple. {CHANGING}"
+        f"{name} is a {kind} outside the functions. It can be read where it is named, but not "
+        f"changed, handed on or given another name. Name {name} in the function that reads it. "
+        f"{CHANGING}"
     )
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from gameworks.compiler.primitives import widened
+
 SHORT = 12
 """Up to this length, comparing every pair is quickest, since no branch can be mispredicted."""
 
@@ -45,8 +47,17 @@ def sorted_list(items: Any) -> Any:
     return result
 
 
+def counted(items: Any) -> Any:
+    """`Counter(items)`"""
+    counts = {}  # type: ignore[var-annotated]
+    for item in items:
+        key = widened(item)
+        counts[key] = counts[key] + 1 if key in counts else 1
+    return counts
+
+
 def sort_numbers(numbers: Any) -> None:
-    """`numbers.sort()`, for whole numbers: a sorting network, or else Shell's sort."""
+    """`numbers.sort()`, for whole numbers or tuples: a sorting network, or else Shell's sort."""
     count = len(numbers)
     if count <= SHORT:
         for unsorted in range(1, count):

@@ -61,6 +61,12 @@ class FieldArray(np.ndarray[Any, Any]):
     def __iter__(self) -> Iterator[Any]:
         return iter(self.tolist()) if self.ndim == 1 else super().__iter__()
 
+    def count(self, value: Any) -> int:
+        return list(self).count(value)
+
+    def index(self, value: Any) -> int:
+        return list(self).index(value)
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         def unwrapped(value: Any) -> Any:
             if isinstance(value, FieldArray):

@@ -13,6 +13,9 @@ TEXT = "a number compared with text"
 POWER = "a negative power of a whole number"
 WRAP = "arithmetic that overflows"
 NONE_AS_INDEX = "NONE used as an index"
+RECURSION = "a function that calls itself too deeply"
+
+MAX_RECURSION = 400
 
 FIXES = {
     FRACTION: "Round it with //, int() or round(), or make the field a float. Scores are whole "
@@ -23,6 +26,9 @@ FIXES = {
     WRAP: "The result does not fit the arrays' small type. Call .astype(np.int64) on one first.",
     NONE_AS_INDEX: "The index is -1, which stands for no card, no seat or a pass. Test for it "
     "first, as in `if card != kit.NONE:`. If you mean the last item, write [-1].",
+    RECURSION: f"The limit is {MAX_RECURSION} calls deep, and less if each call has a large "
+    "kit.local or loops over a pile. See that it stops, or write a loop over a list of what is "
+    "left to do.",
 }
 
 

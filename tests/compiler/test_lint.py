@@ -4,13 +4,12 @@ import re
 import textwrap
 
 import pytest
-from numba.core import types
 
 import gameworks as gw
 from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.lint import lint_problems
-from gameworks.compiler.native.calls import can_call, compiled_function_for
-from gameworks.compiler.native.records import numba_type_of
+from gameworks.compiler.native.building import compile_or_refuse
+from gameworks.compiler.native.calls import can_call
 from gameworks.engine.game import layout_of
 from tests.compiler.coroutines import written
 
@@ -35,6 +34,7 @@ class Thing:
     def __init__(self): self.size = 2
 
 WORDS, PRICES, ODD, LIST, KEYS = {"ant": 1}, {0: 2, 1: 4}, {1, 3}, [1, 2], (0, 1)
+MIXED = {1: 2, "ant": 3}
 DEBUG, THING, ANT, Point = False, Thing(), Card["ant"], collections.namedtuple("Point", "x y")
 
 def down(n): return down(n - 1) if n else 0
@@ -62,14 +62,12 @@ REFUSED = [
     ("a = f'{s.total:3}'", "formats text", "pass"),
     ("a = '%d' % s.total", "formats text", "pass"),
     ("a = '{}'.format(s.total)", "formats text", "pass"),
-    ("s.total = WORDS['ant']", "not by numbers", "s.total = PRICES[Card.ANT]"),
-    ("for k in PRICES: s.total += k", "make it a tuple", "for k in KEYS: s.total += k"),
-    ("s.total = PRICES.get(1)", ".get(key, default)", "s.total = PRICES.get(1, 0)"),
-    ("a = ODD", "only `in` and `len`", "s.total = len(ODD) + (s.total in ODD)"),
+    ("s.total = MIXED[1]", "Use one kind", "s.total = PRICES[Card.ANT] + WORDS['ant']"),
+    ("a = ODD", "Name ODD in the function", "s.total = len(ODD) + (s.total in ODD)"),
+    ("ODD.add(2)", "field of the State", "s.row[0] = 1"),
     ("LIST.append(1)", "field of the State", "s.row[0] = 1"),
     ("LIST[0] = 1", "field of the State", "s.row[0] = 1"),
     ("global SEEN; SEEN = 1", "field of the State", "s.total = 1"),
-    ("a = {n for n in KEYS}", "set([...])", "s.total = len(set([n for n in KEYS]))"),
     ("try: s.total = 1 // s.total\nexcept ZeroDivisionError: pass", "with `if`", "pass"),
     ("with np.errstate(): pass", "`with`", "pass"),
     ("class Own: pass", "kit.Record", "pass"),
@@ -77,21 +75,20 @@ REFUSED = [
     ("import cmath", "top of the file", "s.total = int(math.sqrt(4))"),
     ("b = 1; del b", "`del`", "pass"),
     ("match KEYS:\n    case (0, 1): pass", "`elif`", "pass"),
-    ("first, *rest = KEYS", "items[1:]", "first, rest = KEYS[0], KEYS[1:]"),
     ("for card in Card: pass", "range(len(Card))", "for card in range(len(Card)): pass"),
     ("s.total = Card['ant']", "look it up once", "s.total = ANT"),
     ("s.total = Card(1)", "plain numbers", "s.total = 1"),
-    ("a = reversed([1, 2])", "items[::-1]", "s.total = [1, 2][::-1][0]"),
     ("a = random.choice([1, 2])", "state.chance", "s.total = [1, 2][s.chance.below(2)]"),
-    ("a = itertools.product(KEYS)", "loops", "pass"),
-    ("a = collections.Counter(KEYS)", "[0] * len(Card)", "counts = [0] * len(Card)"),
+    ("a = itertools.cycle(KEYS)", "loops", "pass"),
+    ("maybe(collections.Counter(KEYS))", "[0] * len(Card)", "counts = [0] * len(Card)"),
     ("a = copy.copy(s.row)", ".copy()", "s.total = s.row.copy()[0] + [1][:][0]"),
     ("a = math.comb(4, 2)", "`math.comb`", "pass"),
 ]
-REFUSED_IN_THE_CALLEE = [("down(3)", "calls itself"), ("loose()", "`**`")]
+REFUSED_IN_THE_CALLEE = [("loose()", "`**`")]
 
 TAKEN = [
     "if DEBUG: print(s.nothing)",
+    "s.total = down(3)",
     "if s.total and DEBUG: print(nothing)",
     "a = DEBUG and print(1)",
     "a = print(1) if DEBUG else 0",
@@ -130,7 +127,7 @@ def loaded(tmp_path):
 
 
 def by_numba_alone(rule, record):
-    compiled_function_for(rule).unit((numba_type_of(record),), types.int64)
+    compile_or_refuse(rule, record, "a test", [])
 
 
 def told(error):
@@ -183,7 +180,8 @@ def test_numba_refuses_it_too(loaded, source):
 @pytest.mark.parametrize(
     ("source", "reason"),
     [
-        ("a = []", "a list holds"),
+        ("a = []; b = a.append", "a list holds"),
+        ("Point(1, 2).x = 3", "kit.Record"),
         ("s.total = late; late = 1", "`late` holds"),
         ("a = 1\nif s.total: a = KEYS\ns.total = a", "two types"),
     ],
@@ -191,6 +189,26 @@ def test_numba_refuses_it_too(loaded, source):
 def test_what_is_left_to_numba_gets_a_plain_message(loaded, source, reason):
     with pytest.raises(gw.CompileError, match=reason):
         EntryPoint(*loaded(source), True, "a test")
+
+
+def test_type_errors_are_named_together_and_with_the_others(tmp_path):
+    source = """
+    def loud(state): print(state.turn)
+    def two_faults(state):
+        state.trace = state.score[0.5]
+        state.trace = len(state.turn)
+    async def later(state):
+        await choose(state, 0, Decision.FLAG)
+        state.trace = [1] - 1
+    async def play(state):
+        loud(state)
+        two_faults(state)
+        await later(state)
+    """
+    with pytest.raises(gw.CompileError) as refused:
+        layout_of(gw.game(written(tmp_path, source))).advance(True)
+    faults = ["print(", "[0.5]", "len(", "[1] - 1"]
+    assert all(fault in line for fault, (_, line) in zip(faults, told(refused), strict=True))
 
 
 def test_faults_are_found_in_every_routine_and_in_together(tmp_path):

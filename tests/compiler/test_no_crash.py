@@ -3,10 +3,9 @@
 import subprocess
 import sys
 
-import pytest
-
 import gameworks as gw
 from gameworks import kit
+from tests.wording import mentions
 
 ON_A_SMALL_STACK = """
 import threading
@@ -48,19 +47,57 @@ def test_large_locals_and_states_fit_a_small_stack(tmp_path):
     assert (done.returncode, done.stdout) == (0, "2\n"), done.stderr
 
 
-def depth(n):
-    return max(depth(k) for k in range(n)) + 1 if n else 0
+RECURSING = """
+import sys, threading
+import gameworks as gw
+from gameworks import kit
 
+class Memo(kit.Record):
+    best: kit.Array[int] = kit.array(2000)
 
-def recurring(state):
-    state.score[0] = depth(3)
+def deep(state, left):
+    return deep(state, left - 1) + 1 if left else 0
+
+def wide(state, left):
+    memo = kit.local(Memo)
+    memo.best[state.chance.below(2000)] = left
+    return (wide(state, left - 1) if left else 0) + memo.best[state.chance.below(2000)]
+
+class Settings(kit.Settings):
+    deep: int = kit.setting(0, "Calls.", low=0, high=10**6)
+    wide: int = kit.setting(0, "Calls.", low=0, high=10**6)
+
+class State(kit.State):
+    settings: Settings
+
+def setup(state):
+    state.score[0] = deep(state, state.settings.deep) + wide(state, state.settings.wide)
     kit.best_score_wins(state)
 
+GAME = kit.Rules(name="deep", players=range(1, 2), state=State, settings=Settings, setup=setup)
 
-def test_a_function_that_calls_itself_from_a_generator_is_named():
-    rules = kit.Rules(name="deep", players=range(2, 3), state=kit.State, setup=recurring)
-    with pytest.raises(gw.CompileError, match=r"depth.*calls itself"):
-        gw.simulate(rules, games=1)
+def main():
+    for settings in {"deep": 401}, {"deep": 10**6}, {"wide": 399}, {"deep": 400}:
+        try:
+            run = gw.simulate(gw.game(GAME, settings=settings), games=1, workers=1)
+            print(run.table.score_0[0])
+        except gw.PlayError as error:
+            print(repr(str(error)))
+
+threading.stack_size(1 << 20)
+thread = threading.Thread(target=main)
+thread.start()
+thread.join()
+"""
+
+
+def test_recursion_past_its_limit_is_an_error_and_no_crash(tmp_path):
+    (tmp_path / "deep.py").write_text(RECURSING)
+    done = subprocess.run([sys.executable, tmp_path / "deep.py"], capture_output=True, text=True)
+    *errors, within = done.stdout.splitlines()
+    assert (done.returncode, within) == (0, "400"), done.stderr
+    for error, name in zip(errors, ["deep", "deep", "wide"], strict=True):
+        assert mentions(error, f"calls itself ... 400 ... {name}(state, left - 1)")
 
 
 NEIGHBOURS = {0: [1], 1: [0, 2], 2: []}

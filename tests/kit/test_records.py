@@ -97,19 +97,14 @@ def test_compiled_code_fails_where_plain_python_does(way):
         EntryPoint(go_wrong, Bench, True, "a test")(bench)
 
 
-def recurse(bench):
-    return recurse(bench) if bench.first else 0
-
-
 def chatter(bench):
     print(bench.first)
     return 0
 
 
-@pytest.mark.parametrize(("function", "why"), [(recurse, "calls itself"), (chatter, "print")])
-def test_what_is_not_compiled_says_why(function, why):
-    with pytest.raises(gw.CompileError, match=f"cannot be compiled: .*{why}"):
-        EntryPoint(function, Bench, True, "a test")
+def test_what_is_not_compiled_says_why():
+    with pytest.raises(gw.CompileError, match=r"cannot be compiled: .*print"):
+        EntryPoint(chatter, Bench, True, "a test")
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,9 @@ from gameworks.compiler.coroutines.routine import (
     UnsupportedSyntaxError,
 )
 from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis
-from gameworks.compiler.desugar import as_int_dict
 from gameworks.compiler.lint import lint_problems, raise_if_problems
 from gameworks.compiler.references import is_own_function
+from gameworks.compiler.rewrites.tables import as_int_dict
 from gameworks.compiler.syntax_trees import compile_error, definition_of
 from gameworks.files.errors import CompileError
 from gameworks.kit.decisions import choose, together

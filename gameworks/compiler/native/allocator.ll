@@ -4,6 +4,7 @@
 ; Rules make many short lists, and none is shared between threads or outlasts a call from Python.
 ; So reference counts need not be atomic, and each thread takes blocks from a free list of its own
 ; (block_pool.py). A block has room for a short list's items. Longer ones get memory from malloc.
+; That file also gives the sizes and places that start with a dollar sign here.
 
 %Block = type {
   i64,        ; 0: the reference count or, while it is free, the next free block
@@ -12,7 +13,7 @@
   ptr,        ; 3: the data: its own room, or memory from malloc. Numba's code reads it here.
   ptr,        ; 4: the destructor of anything else, such as a dict
   i64,        ; 5: not 0 if the block itself came from malloc
-  [464 x i8]  ; 6: its own room
+  [$room_bytes x i8]  ; 6: its own room
 }
 
 declare ptr @malloc(i64)
@@ -25,7 +26,7 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare ptr @gameworks_thread_value(ptr) memory(none) nounwind willreturn speculatable
 
 define ptr @NRT_MemInfo_data_fast(ptr %block) alwaysinline {
-  %field = getelementptr %Block, ptr %block, i64 0, i32 3
+  %field = getelementptr %Block, ptr %block, i64 0, i32 $data
   %data = load ptr, ptr %field, !tbaa !0
   ret ptr %data
 }
@@ -108,7 +109,7 @@ allocated:
 }
 
 define internal void @clear(ptr %block, i64 %from_malloc) {
-  %room = getelementptr %Block, ptr %block, i64 0, i32 6
+  %room = getelementptr %Block, ptr %block, i64 0, i32 $room
   %fields = getelementptr %Block, ptr %block, i64 0, i32 1
   %one = insertvalue {i64, ptr, ptr, ptr, i64} zeroinitializer, i64 %from_malloc, 0
   %two = insertvalue {i64, ptr, ptr, ptr, i64} %one, ptr %room, 2
@@ -129,15 +130,15 @@ define ptr @NRT_MemInfo_alloc(i64 %size) alwaysinline {
   %first_free = call ptr @gameworks_thread_value(ptr @gameworks_pool_key)
   %block = load ptr, ptr %first_free, !tbaa !0
   %is_there = icmp ne ptr %block, null
-  %fits = icmp ule i64 %size, 464
+  %fits = icmp ule i64 %size, $room_bytes
   %is_simple = and i1 %is_there, %fits
   br i1 %is_simple, label %simple, label %other
 simple:
   %next = load ptr, ptr %block, !tbaa !0
   store ptr %next, ptr %first_free, !tbaa !0
   store i64 1, ptr %block, !tbaa !0
-  %field = getelementptr %Block, ptr %block, i64 0, i32 3
-  %room = getelementptr %Block, ptr %block, i64 0, i32 6
+  %field = getelementptr %Block, ptr %block, i64 0, i32 $data
+  %room = getelementptr %Block, ptr %block, i64 0, i32 $room
   store ptr %room, ptr %field, !tbaa !0  ; as it was, but now LLVM knows
   ret ptr %block
 other:
@@ -146,7 +147,7 @@ other:
 }
 
 define internal ptr @allocate_with_malloc(i64 %size) noinline cold {
-  %block = call ptr @malloc(i64 512)
+  %block = call ptr @malloc(i64 $block_bytes)
   %has_failed = icmp eq ptr %block, null
   br i1 %has_failed, label %failed, label %made
 made:
@@ -198,11 +199,11 @@ done:
 }
 
 define ptr @NRT_MemInfo_varsize_realloc(ptr %block, i64 %size) noinline {
-  %field = getelementptr %Block, ptr %block, i64 0, i32 3
-  %room = getelementptr %Block, ptr %block, i64 0, i32 6
+  %field = getelementptr %Block, ptr %block, i64 0, i32 $data
+  %room = getelementptr %Block, ptr %block, i64 0, i32 $room
   %data = load ptr, ptr %field
   %is_in_room = icmp eq ptr %data, %room
-  %fits = icmp ule i64 %size, 464
+  %fits = icmp ule i64 %size, $room_bytes
   %stays = and i1 %is_in_room, %fits
   br i1 %stays, label %unmoved, label %move
 unmoved:
@@ -216,7 +217,7 @@ moved:
   call void @set_field(ptr %block, ptr %field, ptr %new)
   br i1 %is_in_room, label %copy, label %done
 copy:
-  call void @llvm.memcpy.p0.p0.i64(ptr %new, ptr %room, i64 464, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %new, ptr %room, i64 $room_bytes, i1 false)
   br label %done
 done:
   ret ptr %new
@@ -228,7 +229,7 @@ define ptr @NRT_MemInfo_varsize_alloc(ptr %block, i64 %size) noinline {
   %has_failed = icmp eq ptr %new, null
   br i1 %has_failed, label %done, label %made
 made:
-  %field = getelementptr %Block, ptr %block, i64 0, i32 3
+  %field = getelementptr %Block, ptr %block, i64 0, i32 $data
   call void @set_field(ptr %block, ptr %field, ptr %new)
   br label %done
 done:
@@ -236,7 +237,7 @@ done:
 }
 
 define void @NRT_MemInfo_varsize_free(ptr %block, ptr %data) {
-  %room = getelementptr %Block, ptr %block, i64 0, i32 6
+  %room = getelementptr %Block, ptr %block, i64 0, i32 $room
   %is_in_room = icmp eq ptr %data, %room
   br i1 %is_in_room, label %done, label %allocated
 allocated:

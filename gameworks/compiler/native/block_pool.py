@@ -10,6 +10,7 @@ BLOCKS = 128
 BLOCK_WORDS = 64
 DATA, ROOM = 3, 6  # words of a block
 ROOM_BYTES = 8 * (BLOCK_WORDS - ROOM)
+DEPTH, STACK_START = 1, 2  # words of the first row, for `recursion`
 
 # Python's thread-specific storage works on every system, and can be read without the GIL.
 _python = ctypes.PyDLL("", handle=ctypes.pythonapi._handle)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Any
 
@@ -12,7 +13,9 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from gameworks.compiler.lint import lint_problems, raise_if_problems
-from gameworks.compiler.native.calls import can_call, compiled_entry_for
+from gameworks.compiler.native.calls import can_call, compiled_entry_for, problems_found
+from gameworks.compiler.native.compilation_units import CompilationUnit
+from gameworks.compiler.native.diagnosis import Problem
 from gameworks.compiler.native.linking import link
 from gameworks.compiler.native.records import numba_type_of
 from gameworks.files.errors import CompileError
@@ -33,18 +36,35 @@ def with_runtime(stored: Any) -> Any:
 
 
 @global_compiler_lock
+def compile_or_refuse(
+    function: FunctionType, record: type[Record], what: str, known: Iterable[Problem]
+) -> CompilationUnit:
+    """Compile all that can be, and raise one error with the `known` problems and Numba's."""
+    known = list(known)
+    try:
+        unit = compiled_entry_for(function).unit((numba_type_of(record),), types.int64)
+    except errors.TypingError as error:
+        named = {_name_of(each) for each, _, _ in known}  # Numba would name the same faults again
+        raise_if_problems(known + [p for p in problems_found() if _name_of(p[0]) not in named])
+        raise CompileError(f"Cannot compile {what}: {error}") from error
+    raise_if_problems(known)
+    return unit
+
+
+def _name_of(function: FunctionType) -> tuple[str, str]:
+    """It is the same for the function as written, as rewritten, and for the helpers it is given."""
+    return function.__code__.co_filename, function.__name__
+
+
+@global_compiler_lock
 def build(
     function: FunctionType, record: type[Record], symbol: str, what: str, can_log: bool
 ) -> tuple[Any, Any]:
     """The library, and what may be stored of it: bare object code if that will do."""
-    raise_if_problems(lint_problems(function, record, can_call))
-    if can_log:  # a loop without the log is compiled in mid-run, under a progress bar
+    linted = lint_problems(function, record, can_call)
+    if can_log and not linted:  # a loop without the log is compiled under a progress bar
         print(f"Compiling {what} (once; later runs start at once)...", file=sys.stderr, flush=True)
-    try:
-        unit = compiled_entry_for(function).unit((numba_type_of(record),), types.int64)
-    except errors.TypingError as error:
-        raise CompileError(f"Cannot compile {what}: {error}") from error
-    library = link(unit, symbol, can_log, record._player_counts)
+    library = link(compile_or_refuse(function, record, what, linted), symbol, can_log, record)
     if library.has_dynamic_globals or numba.config.BOUNDSCHECK == 0:
         return library, None
     module = library._final_module

@@ -21,11 +21,13 @@ from numba.core.typing.templates import (
     signature,
 )
 
+from gameworks.compiler import sequences
 from gameworks.compiler.desugar import desugared
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native import (  # noqa: F401 (they register)
     amounts,
     atomics,
+    generated,
     indexing,
     looping,
     vectors,
@@ -33,8 +35,16 @@ from gameworks.compiler.native import (  # noqa: F401 (they register)
 )
 from gameworks.compiler.native.compilation_units import CompilationUnit, compile_unit
 from gameworks.compiler.native.constants import pinned_copy
-from gameworks.compiler.native.operators import MIN_MAX_OVERRIDES
-from gameworks.compiler.native.primitives import NATIVE
+from gameworks.compiler.native.diagnosis import (
+    CALLEE_FAILED,
+    Problem,
+    own_errors,
+    problems_in,
+    reason_for,
+)
+from gameworks.compiler.native.marks import emit_mark
+from gameworks.compiler.native.operators import MIN_MAX_OVERRIDES, PROPERTIES
+from gameworks.compiler.native.primitives import NATIVE, present
 from gameworks.compiler.native.records import (
     FieldArrayType,
     RecordArrayType,
@@ -42,15 +52,29 @@ from gameworks.compiler.native.records import (
     numba_type_of,
     typing_of,
 )
+from gameworks.compiler.native.recursion import OpenCall, RecursiveCall, refuse_too_deep
 from gameworks.compiler.native.unit_cache import cached_unit, store_unit, type_name, unit_name
+from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import is_own_function, methods, references
-from gameworks.compiler.syntax_trees import compile_error
+from gameworks.compiler.user_classes import as_named_tuple, field_names, is_value_class
+from gameworks.files.errors import GameworksError
 from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import local
 from gameworks.kit.records import Record
+from gameworks.kit.state import fires
 
 _by_fingerprint: dict[tuple[FunctionType, str], "CompiledFunction"] = {}
 _by_function: dict[FunctionType, "CompiledFunction"] = {}
+_failures: dict[tuple["CompiledFunction", tuple[Any, ...]], list[Problem]] = {}
+_newest: list[tuple["CompiledFunction", tuple[Any, ...]]] = []
+"""The units of this compile, in order. Those made under a wrong assumption are dropped again."""
+
+MAX_ROUNDS = 4
+LOCAL_ENDS = "a `local` record ends with its function. Make it in the caller."
+UNSETTLED = (
+    "it calls itself with other types each time, or returns them. Keep each argument and the "
+    "result to one type, such as a list in place of a tuple that grows."
+)
 
 
 class CompiledFunction:
@@ -59,7 +83,7 @@ class CompiledFunction:
     def __init__(self, function: FunctionType, digest: str) -> None:
         self.function, self.digest = function, digest
         self.units: dict[tuple[Any, ...], CompilationUnit] = {}
-        self.compiling = False
+        self.open_calls: dict[tuple[Any, ...], OpenCall] = {}
         resolve = self.resolve
 
         class Template(AbstractTemplate):
@@ -79,30 +103,63 @@ class CompiledFunction:
         return self.function.__name__
 
     def unit(self, arguments: tuple[Any, ...], result: Any = None) -> CompilationUnit:
+        if arguments in self.open_calls:
+            return self.open_calls[arguments].again(self.function, arguments)
+        if (self, arguments) in _failures:
+            raise errors.TypingError(CALLEE_FAILED)
         if arguments not in self.units:
             name = unit_name(self.function, self.digest, arguments, result)
             cached = cached_unit(name, arguments)
             self.units[arguments] = cached or self._compile(name, arguments, result)
+            _newest.append((self, arguments))
         return self.units[arguments]
 
     def _compile(self, name: str, arguments: tuple[Any, ...], result: Any) -> CompilationUnit:
-        if self.compiling:
-            raise compile_error(self.function, "it calls itself. Write the repeat as a loop.")
-        self.compiling = True
+        """A failure is noted, and Numba goes on with the rest of the caller."""
         try:
-            frozen = freeze_function(desugared(self.function))
-            unit = compile_unit(name, self.function, frozen, arguments, result)
-        finally:
-            self.compiling = False
-        makes_a_local = any(value is local for value in references(self.function).values())
-        if makes_a_local and holds_memory(unit.signature.return_type):
-            reason = "a `local` record ends with its function. Make it in the caller."
-            raise compile_error(self.function, reason)
+            unit = self._compile_until_settled(name, arguments, result)
+            makes_a_local = any(value is local for value in references(self.function).values())
+            if makes_a_local and holds_memory(unit.signature.return_type):
+                raise errors.TypingError(LOCAL_ENDS)
+        except GameworksError:
+            raise
+        except Exception as error:  # on Python that it does not expect, Numba may raise anything
+            if owner_of(self.function) is not Owner.FRAMEWORK:
+                _failures[self, arguments] = problems_in(self.function, error)
+            elif own := own_errors(error):  # the caller's line says more
+                raise errors.TypingError(reason_for(own[0])) from error
+            raise errors.TypingError(CALLEE_FAILED) from None
         store_unit(unit)
         return unit
 
+    def _compile_until_settled(
+        self, name: str, arguments: tuple[Any, ...], result: Any
+    ) -> CompilationUnit:
+        """If it calls itself, compile it until it returns the type that those calls assumed."""
+        if len(self.open_calls) == MAX_ROUNDS:
+            raise errors.TypingError(UNSETTLED)
+        frozen, assumed = freeze_function(desugared(self.function)), result
+        for _ in range(MAX_ROUNDS):
+            call, older = OpenCall(name, assumed), len(_newest)
+            self.open_calls[arguments] = call
+            is_settled = False
+            try:
+                unit = compile_unit(name, self.function, frozen, arguments, result)
+                assumed = unit.signature.return_type
+                if is_settled := call.close(unit):
+                    return unit
+            finally:
+                del self.open_calls[arguments]
+                while call.stand_in and not is_settled and len(_newest) > older:
+                    function, given = _newest.pop()
+                    del function.units[given]
+        raise errors.TypingError(UNSETTLED)
+
     def resolve(self, args: Any, keywords: Any) -> Any:
-        python_signature = inspect.signature(self.function)
+        python_signature = positional_signature(self.function)
+        if owner_of(self.function) is Owner.FRAMEWORK:  # the kit's numbers are never None
+            args = list(map(number_if_optional, args))
+            keywords = {name: number_if_optional(kind) for name, kind in keywords.items()}
         arguments = fold_arguments(
             python_signature,
             args,
@@ -117,11 +174,28 @@ class CompiledFunction:
     def emit(self, context: Any, builder: Any, sig: Any, args: Any) -> Any:
         unit = self.unit(tuple(sig.args))
         context.add_linking_libs([unit])
+        if isinstance(unit, RecursiveCall):
+            refuse_too_deep(context, builder)
+        if self.function is fires:
+            emit_mark(builder, context.cast(builder, args[1], sig.args[1], types.int64))
         unit_signature = unit.signature
         callee = ExternalFunctionDescriptor(
             unit.name, unit_signature.return_type, unit_signature.args
         )
         return context.call_internal(builder, callee, unit_signature, args)
+
+
+def positional_signature(function: FunctionType) -> inspect.Signature:
+    """Numba passes every argument by its position, and mishandles those that take only a name."""
+    parameters = [
+        each.replace(kind=each.POSITIONAL_OR_KEYWORD) if each.kind is each.KEYWORD_ONLY else each
+        for each in inspect.signature(function).parameters.values()
+    ]
+    return inspect.Signature(parameters, __validate_parameters__=False)
+
+
+def number_if_optional(kind: Any) -> Any:
+    return present(kind) if isinstance(present(kind), types.Integer) else kind
 
 
 def holds_memory(kind: Any) -> bool:
@@ -148,8 +222,23 @@ def compiled_function_for(function: FunctionType) -> CompiledFunction:
 def compiled_entry_for(function: FunctionType) -> CompiledFunction:
     """Starts a compile, during which no function changes."""
     _by_function.clear()
+    _failures.clear()
+    _newest.clear()
     type_name.cache_clear()
     return compiled_function_for(function)
+
+
+def problems_found() -> list[Problem]:
+    """What has failed since `compiled_entry_for`.
+
+    For a local that starts as None, Numba tries a call with None before it has the whole type.
+    """
+    return [
+        problem
+        for (function, arguments), problems in _failures.items()
+        if not (function.units and types.none in arguments)
+        for problem in problems
+    ]
 
 
 def can_call(value: Any) -> bool:
@@ -193,8 +282,8 @@ def freeze(value: Any) -> Any:
         return int(value)
     if isinstance(value, np.ndarray):
         return pinned_copy(value)
-    if isinstance(value, tuple) and hasattr(value, "_make"):
-        return value._make(map(freeze, value))
+    if is_value_class(kind := type(value)):
+        return as_named_tuple(kind)._make(freeze(getattr(value, n)) for n in field_names(kind))
     return tuple(map(freeze, value)) if type(value) in (list, tuple) else value
 
 
@@ -212,6 +301,29 @@ class Methods(AttributeTemplate):
         if name in methods(owner.record):
             return types.BoundFunction(method(owner, name).template, owner)
         return None
+
+
+@infer_getattr
+class TupleMethods(AttributeTemplate):
+    key = types.BaseNamedTuple
+
+    def generic_resolve(self, owner: Any, name: str) -> Any:
+        member: Any = getattr(owner.instance_class, name, None)
+        if is_own_function(member):
+            return types.BoundFunction(compiled_function_for(member).template, owner)
+        if isinstance(member, property):
+            getter = PROPERTIES[owner, name] = compiled_function_for(member.fget)  # type: ignore[arg-type]
+            return getter.resolve((owner,), {}).return_type
+        return None
+
+
+@infer_getattr
+class ArrayMethods(AttributeTemplate):
+    key = FieldArrayType
+
+    def generic_resolve(self, owner: FieldArrayType, name: str) -> Any:
+        function: Any = {"count": sequences.count_in, "index": sequences.index_in}.get(name)
+        return function and types.BoundFunction(compiled_function_for(function).template, owner)
 
 
 def _forward(operation: Any, name: str, *others: Any) -> None:

@@ -1,15 +1,22 @@
 """Joins the compilation units of an entry point, and optimises them as one."""
 
 from pathlib import Path
+from string import Template
 
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
+from gameworks.compiler.coverage import MARKING_ENTRIES
+from gameworks.compiler.native import marks
+from gameworks.compiler.native.block_pool import BLOCK_WORDS, DATA, ROOM, ROOM_BYTES
 from gameworks.compiler.native.compilation_units import DYNAMIC_GLOBALS_PREFIX, CompilationUnit
 from gameworks.compiler.native.records import CAN_LOG, MAX_PLAYERS, MIN_PLAYERS
+from gameworks.kit.records import Record
 
-ALLOCATOR = Path(__file__).with_name("allocator.ll")
+ALLOCATOR = Template(Path(__file__).with_name("allocator.ll").read_text("utf-8")).substitute(
+    block_bytes=8 * BLOCK_WORDS, room_bytes=ROOM_BYTES, data=DATA, room=ROOM
+)
 
 
 class LinkedLibrary(JITCodeLibrary):
@@ -21,7 +28,7 @@ class LinkedLibrary(JITCodeLibrary):
         passes.run(self._final_module, builder)
 
 
-def link(entry: CompilationUnit, symbol: str, can_log: bool, players: range) -> LinkedLibrary:
+def link(entry: CompilationUnit, symbol: str, can_log: bool, record: type[Record]) -> LinkedLibrary:
     """An optimised library that offers one function, under the name `symbol`."""
     library = LinkedLibrary(cpu_target.target_context.codegen(), symbol)
     library.enable_object_caching()
@@ -31,11 +38,13 @@ def link(entry: CompilationUnit, symbol: str, can_log: bool, players: range) -> 
         module.link_in(unit._final_module, preserve=True)
         needed += {each.name: each for each in unit.callees if each.name not in names}.values()
         names |= {each.name for each in unit.callees}
-    module.link_in(llvm.parse_assembly(ALLOCATOR.read_text(encoding="utf-8")))
+    module.link_in(llvm.parse_assembly(ALLOCATOR))
+    players = record._player_counts
     constants = f"""
         @{CAN_LOG} = constant i1 {can_log:d}
         @{MIN_PLAYERS} = constant i64 {players[0]}
         @{MAX_PLAYERS} = constant i64 {players[-1]}
+        {marks.MARKING if record in MARKING_ENTRIES else marks.IGNORING}
     """
     module.link_in(llvm.parse_assembly(constants))
     for value in (*module.functions, *module.global_variables):

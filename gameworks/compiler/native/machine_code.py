@@ -15,6 +15,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from gameworks.compiler import code_cache
+from gameworks.compiler.coverage import MARKING_ENTRIES, MARKS
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.native.pitfall_listener import register_entry
 from gameworks.compiler.native.toolchain import toolchain
@@ -23,10 +24,11 @@ from gameworks.kit.records import Record
 _address_lookups: dict[str, Callable[[str], int]] = {}
 """For each symbol, the function that looks up its address. It also keeps the code alive."""
 _loading = threading.RLock()
+llvm.add_symbol("gameworks_marks", MARKS.ctypes.data)
 
 
 def symbol_of(function: FunctionType, record: type[Record], can_log: bool = True) -> str:
-    constants = can_log, record._player_counts
+    constants = can_log, record._player_counts, record in MARKING_ENTRIES
     return f"gameworks_{fingerprint(function, record, constants, toolchain())}"
 
 

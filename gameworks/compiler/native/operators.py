@@ -8,17 +8,22 @@ from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
-from numba.core import cgutils, compiler, ir, lowering, typed_passes, types
+from numba.core import cgutils, compiler, ir, lowering, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import register_pass
 from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
+from gameworks.compiler.coverage import line_marks
 from gameworks.compiler.native import lists
+from gameworks.compiler.native.bytecode import Translation
+from gameworks.compiler.native.diagnosis import TypeInference
 from gameworks.compiler.native.indexing import check_values, write_field
+from gameworks.compiler.native.marks import emit_mark
 from gameworks.compiler.native.pitfall_sites import emit_pitfall_error
 from gameworks.compiler.native.primitives import free_large_locals
 from gameworks.compiler.native.records import WORD, FieldArrayType, RecordType
+from gameworks.compiler.ownership import Owner, owner_of_file
 from gameworks.compiler.sequences import sort_numbers
 from gameworks.kit import pitfalls
 
@@ -32,6 +37,8 @@ WRAPPING = {
     operator.mul: operator.mul,
     operator.imul: operator.mul,
 }
+PROPERTIES: dict[tuple[Any, str], Any] = {}
+"""The compiled getter of each property that is read, by its owner's type and its name."""
 
 
 def is_small_array(kind: Any) -> bool:
@@ -89,8 +96,28 @@ MIN_MAX_OVERRIDES = {"min": IntegerMinMax(min, "<"), "max": IntegerMinMax(max, "
 
 
 class Lower(lowering.Lower):
+    @cached_property
+    def marks(self) -> dict[int, int]:
+        code = self.func_ir.func_id.func.__code__
+        return {} if owner_of_file(code.co_filename) is Owner.FRAMEWORK else line_marks(code)
+
+    def lower_block(self, block: Any) -> None:
+        self.marked: set[int] = set()
+        super().lower_block(block)
+
+    def mark_line(self, inst: Any) -> None:
+        """Numba's own instructions, which free or merge variables, may bear any line."""
+        line = inst.loc.line
+        is_authors = isinstance(inst, ir.SetAttr | ir.SetItem | ir.StaticSetItem) or (
+            isinstance(inst, ir.Assign) and not isinstance(inst.value, ir.Var)
+        )
+        if is_authors and line in self.marks and line not in self.marked:
+            self.marked.add(line)
+            emit_mark(self.builder, WORD(self.marks[line]))
+
     def lower_inst(self, inst: Any) -> None:
         self.builder.source = self.func_ir.func_id.func, inst.loc.line
+        self.mark_line(inst)
         if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), RecordType):
             # Numba would turn the value into the field's type first, and lose a fraction unseen.
             names = inst.target.name, inst.value.name
@@ -106,19 +133,24 @@ class Lower(lowering.Lower):
         if expression.op == "build_list" and lists.is_list_of_numbers(context, result):
             items = [self.load_as(item, result.dtype) for item in expression.items]
             return lists.build_list(context, builder, result, items)
+        if expression.op == "getattr":
+            owner = self.typeof(expression.value.name)
+            if getter := PROPERTIES.get((owner, expression.attr)):
+                given = [self.loadvar(expression.value.name)]
+                return getter.emit(context, builder, result(owner), given)
         callee: Any = self.typeof(expression.func.name) if expression.op == "call" else None
         is_append = getattr(callee, "typing_key", None) == "list.append" and expression.args
         if is_append and lists.is_list_of_numbers(context, kind := callee.this):
             item = self.load_as(expression.args[0], kind.dtype)
             lists.append(context, builder, kind, self.loadvar(expression.func.name), item)
             return context.get_dummy_value()
-        if self.sorts_whole_numbers(callee, expression):
+        if self.sorts_quickly(callee, expression):
             numbers = self.loadvar(expression.func.name)
             context.compile_internal(builder, sort_numbers, types.none(callee.this), [numbers])
             return context.get_dummy_value()
         return super().lower_expr(result, expression)
 
-    def sorts_whole_numbers(self, callee: Any, call: Any) -> bool:
+    def sorts_quickly(self, callee: Any, call: Any) -> bool:
         if not isinstance(callee, types.BoundFunction) or call.args or call.kws:
             return False
         items = callee.this
@@ -130,7 +162,7 @@ class Lower(lowering.Lower):
             is_sort
             and is_one_dimensional
             and items.mutable
-            and isinstance(items.dtype, types.Integer)
+            and isinstance(items.dtype, types.Integer | types.BaseTuple)
         )
 
     def load_as(self, variable: Any, kind: Any) -> Any:
@@ -223,7 +255,12 @@ class Rewrites(typed_passes.NopythonRewrites):
 
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
-        ours = {typed_passes.NativeLowering: Lowering, typed_passes.NopythonRewrites: Rewrites}
+        ours = {
+            typed_passes.NativeLowering: Lowering,
+            typed_passes.NopythonRewrites: Rewrites,
+            typed_passes.NopythonTypeInference: TypeInference,
+            untyped_passes.TranslateByteCode: Translation,
+        }
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         manager.passes = [(ours.get(step, step), title) for step, title in manager.passes]
         manager.finalize()

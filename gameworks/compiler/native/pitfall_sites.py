@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-from gameworks.compiler.native.pitfall_listener import code_id
+from gameworks.compiler.coverage import code_id
 from gameworks.compiler.native.records import POINTER
 
 

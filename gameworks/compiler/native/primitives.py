@@ -38,6 +38,11 @@ def native(typer: Callable[..., Any]) -> None:
     NATIVE[getattr(primitives, typer.__name__)] = intrinsic(prefer_literal=True)(typer)
 
 
+def present(kind: Any) -> Any:
+    """The type of a value that may be None, where it must not be. The cast checks that."""
+    return kind.type if isinstance(kind, types.Optional) else kind
+
+
 def on_stack(builder: Any, size: int) -> Any:
     memory = cgutils.alloca_once(builder, WORD, size=-(-size // 8))
     memory.align = CACHE_LINE if size >= CACHE_LINE else 8  # a wide store across two is slow
@@ -158,6 +163,9 @@ def as_action(_: Any, choice: Any) -> Any:
 
 @native
 def not_none(_: Any, index: Any) -> Any:
+    if (index := present(index)) == types.none:
+        raise errors.TypingError("it uses None as an index.")
+
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         if isinstance(index, types.Integer) and index.signed:
             is_none = builder.icmp_signed("==", args[0], args[0].type(NONE))

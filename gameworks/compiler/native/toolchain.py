@@ -11,7 +11,10 @@ import llvmlite.binding as llvm
 
 from gameworks.compiler.fingerprint import fingerprint
 
-REWRITERS = ("desugar.py", "codegen.py", "sequences.py", "../kit/none_indices.py")
+REWRITERS = (
+    *("desugar.py", "codegen.py", "sequences.py", "shapes.py", "user_classes.py", "coverage.py"),
+    "../kit/none_indices.py",
+)
 NUMBA_OPTIONS = ("BOUNDSCHECK", "OPT", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")
 
 
@@ -21,6 +24,7 @@ def toolchain() -> str:
     assert numba and numba.origin
     files = [
         *sorted(folder.glob("*.py")),
+        *sorted(folder.parent.glob("rewrites/*.py")),
         folder / "allocator.ll",
         *(folder.parent / name for name in REWRITERS),
     ]
