@@ -271,7 +271,11 @@ class PlayerCountChecks:
         match = self.compiled if self.compiled._lineup else self.plain
         try:
             with watchdog():
-                return last_lines(replay(match, index).turns)
+                told = replay(match, index)
+                if drawing := rules_of(self.game).drawing:
+                    for turn in told.turns:
+                        drawing.scene(told.moments.state(turn.end))
+                return last_lines(told.turns)
         except PlayError:
             raise
         except Exception as error:

@@ -1,7 +1,7 @@
 """Fields and their values in words, from what they are declared to mean."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.piles.views import PileView
-from gameworks.kit.places.pieces import Pieces, pieces_on
+from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field
 
 SEEN_BY_TEXT = {"all": "all", "owner": "its owner", "nobody": "nobody"}
@@ -66,35 +66,6 @@ def meanings_by_name(rules: Rules) -> dict[str, Meaning]:
     by_class = {kind.__name__.lower(): kind for kind in kinds if isinstance(kind, NamesType)}
     meanings = {f.name: f.meaning for f in fields if f.meaning and f.code} | by_class
     return {name: meaning for name, meaning in meanings.items() if not is_numbered(meaning)}
-
-
-def piles_in(state: Any) -> Iterator[tuple[str, str]]:
-    """Each pile's name, and its cards by kind: sorted in a hand, and otherwise from the top."""
-    for field in state._fields.values():
-        if field.role != "pile":
-            continue
-        piles, name = getattr(state, field.name), field.name.replace("_", " ")
-        for seat, pile in enumerate(piles if field.shape else [piles]):
-            counts = Counter(sorted(pile) if pile.is_hand else reversed(list(pile))).items()
-            cards = (describe_copies(field.meaning, card, count) for card, count in counts)
-            yield (
-                f"{name}, {describe_value(field.axes[0], seat)}" if field.shape else name,
-                ", ".join(cards) or "empty",
-            )
-
-
-def piece_changes(name: str, before: Any, after: Any) -> Iterator[str]:
-    """For each seat whose pieces differ: how many more or fewer it has on each place."""
-    changes = Counter({tuple(key): count for *key, count in pieces_on(after)})
-    changes.subtract({tuple(key): count for *key, count in pieces_on(before)} if before else {})
-    for seat in range(after.players):
-        parts = []
-        for (place, owner, kind), change in sorted(changes.items()):
-            if owner == seat and change:
-                what = f" {describe_value(after._kinds, kind)}" if after._kinds else ""
-                parts.append(f"{change:+}{what} at {describe_value(after._places, place)}")
-        if parts:
-            yield f"{name.replace('_', ' ')}, seat {seat}: {', '.join(parts)}"
 
 
 def describe_field(field: Field, players: int) -> dict[str, Any]:

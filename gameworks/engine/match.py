@@ -28,7 +28,7 @@ Games = range | Sequence[int] | NDArray[np.int64]
 
 SLOTS_FOR_PYTHON = 2048
 MAX_LOG_BYTES = 1 << 30
-DETAILED_LOG_BYTES = 1 << 26  # a game that needs more is played twice
+DETAILED_LOG_BYTES = 1 << 27
 MAX_EXPECTED_LOG_ENTRIES = 5000  # entries of a game's log; a longer game is played twice
 # Keeps a row's cells out of one another's cache sets when a chunk is a power of two long.
 ROW_PADDING = 48
@@ -246,10 +246,15 @@ class Match:
         stop: StopSignal | None = None,
         in_detail: bool = False,
     ) -> LoggedGames:
-        """Play the games with a log. A detailed one has a snapshot for each entry of one game."""
+        """Play the games with a log.
+
+        A detailed log of one game has a snapshot for each entry, unless the game is too long.
+        """
         size = size_of(rules_of(self.game).state if whole_states or in_detail else State)
         entry_capacity = self._entries_per_game * len(games) + 50_000
-        snapshot_capacity = DETAILED_LOG_BYTES // size if in_detail else 80 * len(games) + 100
+        snapshot_capacity = 80 * len(games) + 100
+        if in_detail:
+            entry_capacity = snapshot_capacity = DETAILED_LOG_BYTES // size
         while True:
             entries = np.empty(entry_capacity, dtype_of(LogEntry))
             snapshots = np.empty((snapshot_capacity, size), np.uint8)
@@ -264,6 +269,8 @@ class Match:
                 raise
             if log.entry_count <= entry_capacity and log.snapshot_count <= snapshot_capacity:
                 break
+            if in_detail:
+                return self.play_logged(games, whole_states=True, stop=stop)
             entry_capacity, snapshot_capacity = log.entry_count, log.snapshot_count
             self._entries_per_game = min(
                 5 * entry_capacity // 4 // len(games), MAX_EXPECTED_LOG_ENTRIES

@@ -2,27 +2,32 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
 from typing import Any
 
-from gameworks.engine.expansion.pieces import pieces_fields
-from gameworks.engine.field_descriptions import piece_changes, piles_in
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.match import Match
-from gameworks.engine.narration import (
-    Turn,
-    capitalise,
-    ending_of,
-    narrate_turns,
-    partial_replay,
-)
+from gameworks.engine.narration import capitalise, ending_of, partial_replay
+from gameworks.engine.story.lines import Storyteller
+from gameworks.engine.story.moments import Moments
 from gameworks.files.errors import PlayError
 from gameworks.files.terminal import for_terminal
-from gameworks.kit.drawing import Scene
 
-ENTRIES_AT_ONCE = 10_000
+MAX_SETTINGS_SHOWN, LONGEST_VALUE = 12, 60
+
+
+@dataclass
+class Turn:
+    number: int
+    """0 for the set-up."""
+    seat: int | None
+    heading: str
+    lines: list[str] = field(default_factory=list)
+    scores: list[int] = field(default_factory=list)
+    """After the turn."""
+    end: int = 0
+    """The moment at which it ends."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +40,8 @@ class Replay:
     policies: Sequence[str]
     turns: Sequence[Turn]
     ending: str
+    moments: Moments = field(compare=False)
+    why_won: str
 
     @property
     def heading(self) -> str:
@@ -43,9 +50,23 @@ class Replay:
         )
         return f"{self.game.title}: game {self.index} of seed {self.seed}{where}"
 
+    @property
+    def settings(self) -> str:
+        """Those that differ from the game's own, as `--set` takes them."""
+        usual, changed = rules_of(self.game).settings.read({}).flat(), []
+        for key, value in self.game.settings.flat().items():
+            if value != usual.get(key):
+                text = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+                changed.append(f"{key}={text if len(text) <= LONGEST_VALUE else '...'}")
+        if more := changed[MAX_SETTINGS_SHOWN:]:
+            changed[MAX_SETTINGS_SHOWN:] = [f"and {len(more):,} more"]
+        return "; ".join(changed)
+
     def __str__(self) -> str:
         seats = "; ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.policies))
         lines = [self.heading, capitalise(seats)]
+        if settings := self.settings:
+            lines.append(f"Settings: {settings}")
         last_scores = [0] * self.game.players
         for turn in self.turns:
             turn_lines = list(turn.lines)
@@ -66,41 +87,35 @@ class Replay:
 def replay(match: Match, index: int) -> Replay:
     game = match.game
     try:
-        logged = match.play_logged([index], whole_states=True)
+        logged = match.play_logged([index], in_detail=True)
     except PlayError as error:
         lead_up = partial_replay(game, error.entries)
         raise PlayError(f"{error}\nUp to then:\n{lead_up}", index) from error.__cause__
-    blocks = range(0, len(logged.entries), ENTRIES_AT_ONCE)
-    entries = (logged.entries[start : start + ENTRIES_AT_ONCE].tolist() for start in blocks)
-    turns = narrate_turns(game, chain.from_iterable(entries))
-    drawing = rules_of(game).drawing
-    before: dict[str, str] = {}
-    scene = last = None
-    for turn, snapshot in zip(turns, logged.snapshots, strict=True):
-        state = rules_of(game).state(snapshot.data)
-        piles = dict(piles_in(state))
-        changed = (name for name, cards in piles.items() if cards != before.get(name, "empty"))
-        turn.lines += [f"[{capitalise(name)}: {piles[name]}]" for name in changed]
-        for field in pieces_fields(type(state)):
-            both = getattr(last, field.name, None), getattr(state, field.name)
-            turn.lines += [f"[{capitalise(line)}]" for line in piece_changes(field.name, *both)]
-        before, last = piles, state
-        turn.scores = [state.score[seat] for seat in range(game.players)]
-        if drawing:
-            turn.scene = scene = _with_shared_labels(drawing.scene(state), scene)
+    moments = Moments.of_game(game, logged)
+    turns, state, why = _turns(game, moments), moments.state(len(moments)), ""
+    if state.ledger.winners:
+        why = capitalise(
+            str((rules_of(game).why_won or partial(_win_by_scores, game))(state) or "")
+        )
+    if why:
+        turns[-1].lines.append(why)
     names = [policy.name for policy in match.policies]
-    if state.ledger.winners and (
-        why := (rules_of(game).why_won or partial(_win_by_scores, game))(state)
-    ):
-        turns[-1].lines.append(capitalise(str(why)))
-    return Replay(game, index, match.seed, names, turns, ending_of(state))
+    return Replay(game, index, match.seed, names, turns, ending_of(state), moments, why)
 
 
-def _with_shared_labels(scene: Scene, last: Scene | None) -> Scene:
-    """Reuse the last scene's labels if they are equal: they are most of a long replay's memory."""
-    if type(scene) is Scene and last and type(scene.labels) is type(last.labels) is dict:
-        return replace(scene, labels=last.labels) if scene.labels == last.labels else scene
-    return scene
+def _turns(game: Game, moments: Moments) -> list[Turn]:
+    teller = Storyteller(game, moments, None)
+    turns = [Turn(teller.turn, teller.whose, teller.heading)]
+    for line, _, entry in teller.steps():
+        if line.kind == "turn":
+            turns[-1].end = entry
+            turns.append(Turn(line.turn, moments.entry(entry)[3], line.text))
+        else:
+            turns[-1].lines.append(line.text)
+    turns[-1].end = len(moments)
+    for turn in turns:
+        turn.scores = moments.state(turn.end).score.tolist()[: game.players]
+    return turns
 
 
 def _win_by_scores(game: Game, state: Any) -> str:

@@ -1,12 +1,13 @@
-"""A game's `Layout`, fitted into a box whose sides run from 0 to 100."""
+"""The heat map of a game's `Drawing`, fitted into a box whose sides run from 0 to 100."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from matplotlib import colormaps
-from matplotlib.colors import is_color_like, to_hex, to_rgb
+from matplotlib.colors import to_hex
 
 from gameworks.engine.game import Game, rules_of
+from gameworks.view.colours import ink_on
 
 PLAIN_SQUARE = "#ffffff"
 HEAT = "YlGnBu"
@@ -34,8 +35,8 @@ class Board:
     edges: list[tuple[Square, Square]]
 
 
-def board_of(game: Game, heat: Mapping[int, float] | None = None) -> Board | None:
-    """The game's board, if it has a drawing. With `heat`, each square shows its share of that."""
+def board_of(game: Game, heat: Mapping[int, float]) -> Board | None:
+    """Each square shows its share of `heat`. None if the game has no drawing."""
     drawing = rules_of(game).drawing
     layout = drawing.layout(game.settings) if drawing else None
     if layout is None or not layout.spots:
@@ -43,14 +44,12 @@ def board_of(game: Game, heat: Mapping[int, float] | None = None) -> Board | Non
     xs, ys = [spot.x for spot in layout.spots], [spot.y for spot in layout.spots]
     left, top = min(xs) - 0.5, min(ys) - 0.5
     columns, rows = max(xs) + 0.5 - left, max(ys) + 0.5 - top
-    hottest, total = (max(heat.values()), sum(heat.values())) if heat else (0, 0)
+    hottest, total = max(heat.values(), default=0), sum(heat.values())
     squares = []
     for number, spot in enumerate(layout.spots):
-        colour, figure = to_hex(spot.colour) if is_color_like(spot.colour) else PLAIN_SQUARE, ""
-        if heat:
-            own = heat.get(number, 0)
-            colour = heat_colour(own / hottest) if own else PLAIN_SQUARE
-            figure = f"{100 * own / total:.{int(own < 0.0995 * total)}f}" if own else "0"
+        own = heat.get(number, 0)
+        colour = heat_colour(own / hottest) if own else PLAIN_SQUARE
+        figure = f"{100 * own / total:.{int(own < 0.0995 * total)}f}" if own else "0"
         x, y = 100 * (spot.x - left) / columns, 100 * (spot.y - top) / rows
         squares.append(Square(round(x, 2), round(y, 2), spot.label, colour, figure))
     return Board(columns, rows, squares, [(squares[a], squares[b]) for a, b in layout.edges])
@@ -58,9 +57,3 @@ def board_of(game: Game, heat: Mapping[int, float] | None = None) -> Board | Non
 
 def heat_colour(level: float) -> str:
     return to_hex(colormaps[HEAT](float(level)))
-
-
-def ink_on(colour: str) -> str:
-    """Black or white, whichever stands out more."""
-    red, green, blue = (channel**2.2 for channel in to_rgb(colour))
-    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#fff"

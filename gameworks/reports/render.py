@@ -12,6 +12,8 @@ from gameworks.engine.narration import capitalise
 from gameworks.output.charts.style import tone_of
 from gameworks.reports.language import bot_name
 from gameworks.version import __version__
+from gameworks.view import html
+from gameworks.view.colours import seat_colour
 
 
 def render(template: str, **values: Any) -> str:
@@ -32,7 +34,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(version=__version__, rules_of=rules_of)
+    environment.globals.update(
+        version=__version__, rules_of=rules_of, view=html, seat_colour=seat_colour
+    )
     environment.filters["sentence"] = capitalise
     environment.filters["breakable"] = _breakable
     environment.filters["bot_name"] = bot_name

@@ -15,7 +15,6 @@ from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Block, Verbatim, as_csv, records
-from gameworks.reports.board import board_of
 from gameworks.reports.content import Finding, Section
 from gameworks.reports.earlier import FORMAT_VERSION, Data, RulesData, Since, since
 from gameworks.reports.method import Method
@@ -170,7 +169,6 @@ class Report(Analysis):
             method=self._method,
             data={key: value for key, value in self._data.items() if key in Data.model_fields},
             sections=[section for section in self._sections if section.exhibits],
-            board=board_of(self._game),
             svg=lambda sketch, name: Markup(charts.as_svg(sketch, name)),
         )
 

@@ -1,22 +1,37 @@
 """A replay in the form that the page's script steps through."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 from typing import Any
 
-from gameworks.analysis.chances import Chances, chances_in
+import numpy as np
+
+from gameworks.analysis.chances import Cause, Chances, chances_in
+from gameworks.engine.game import rules_of
 from gameworks.engine.match import Match
-from gameworks.engine.narration import Turn
 from gameworks.engine.replay import Replay, replay
+from gameworks.engine.story.lines import Line, Step, Storyteller
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import print_stderr
-from gameworks.kit.drawing import Scene
-from gameworks.reports.board import board_of
+from gameworks.kit.piles.log_entries import DRAWN
+from gameworks.kit.piles.markets import OFFERED
+from gameworks.kit.state import DECIDED, PILES
 from gameworks.reports.render import render
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
+from gameworks.view.html import things_html, with_seats
+from gameworks.view.model import Table
+from gameworks.view.table import table_of
 
+MAX_STEPS = 3000
+"""A game with more lines than this has one step for each turn."""
 MAX_LINES = 1000
 """Of one turn. Only a turn that goes on for ever comes near it."""
+MAX_CAUSES = 2
+PART_START = re.compile(r'\n(?=<section|<div class="gw-zone |<g class="gw-place)')
 
 
 @dataclass(frozen=True)
@@ -25,17 +40,71 @@ class Stepper:
     replay: Replay
     chances: Chances | None = None
 
+    @cached_property
+    def story(self) -> list[Step]:
+        """Every line, from the first turn's heading to the reason for the win."""
+        told, end = self.replay, len(self.replay.moments)
+        teller = Storyteller(told.game, told.moments, None)
+        story = [Step(Line(teller.turn, teller.whose, teller.heading, "turn"), 0, 0)]
+        for _, turn in groupby(teller.steps(), lambda step: step.line.turn):
+            steps = list(turn)
+            story += steps[:MAX_LINES]
+            if steps[MAX_LINES:]:
+                text = f"({len(steps) - MAX_LINES:,} more lines are left out.)"
+                story.append(steps[-1]._replace(line=replace(steps[-1].line, text=text)))
+        closing = replace(story[-1].line, text=f"{told.why_won} {told.ending}".strip(), kind="end")
+        return [*story, Step(closing, end, end)]
+
+    @cached_property
+    def stops(self) -> list[int]:
+        """The lines of the story at which the page stops. A heading goes with its first line."""
+        is_heading = [step.line.kind == "turn" for step in self.story]
+        ends_turn = [*is_heading[1:], True]
+        is_long = len(self.story) > MAX_STEPS
+        lines = range(len(self.story))
+        return [n for n in lines if ends_turn[n] or not (is_heading[n] or is_long)]
+
+    def tables(self) -> Iterator[Table]:
+        """The table at each stop."""
+        told, last, table = self.replay, None, None
+        for line, moment, _ in (self.story[stop] for stop in self.stops):
+            if table is None or moment != last:
+                last, table = moment, table_of(told.game, told.moments.state(moment), None)
+            is_end = line.kind == "end"
+            seats = (
+                replace(
+                    area,
+                    is_active=area.seat == line.seat and not is_end,
+                    has_won=area.has_won and is_end,
+                )
+                for area in table.seats
+            )
+            yield replace(table, seats=tuple(seats))
+
     @property
-    def frames(self) -> list[dict[str, Any]]:
-        frames = [_frame(turn) for turn in self.replay.turns]
-        frames[-1]["ending"] = self.replay.ending
-        if curve := self.chances:
-            for frame, turn in zip(frames, self.replay.turns, strict=True):
-                frame["x"] = self.x(turn.number)
-                if turn.number in curve.turns:
-                    shares = curve.shares[curve.turns.index(turn.number)]
-                    frame["chances"] = [f"{share:.0%}" for share in shares]
-        return frames
+    def data(self) -> dict[str, Any]:
+        """Each step has just the parts of the table's HTML that differ from the step before."""
+        html: dict[str, int] = {}
+        steps, before = [], dict[int, int]()
+        for stop, table in zip(self.stops, self.tables(), strict=True):
+            pieces = PART_START.split(things_html(table))
+            now = {place: html.setdefault(part, len(html)) for place, part in enumerate(pieces)}
+            changes = dict(sorted(now.items() - before.items()))
+            steps.append(
+                {"line": stop, "size": len(now), "changes": changes} | self._on_curve(stop)
+            )
+            before = now
+        lines = [[step.line.kind, with_seats(step.line.text)] for step in self.story]
+        rows: dict[str, int] = {}  # parts, in their turn, share most of their rows
+        parts = [[rows.setdefault(row, len(rows)) for row in part.split("\n")] for part in html]
+        return {"rows": list(rows), "parts": parts, "lines": lines, "steps": steps}
+
+    def _on_curve(self, stop: int) -> dict[str, Any]:
+        if not (curve := self.chances):
+            return {}
+        turn = self.story[stop].line.turn
+        shares = curve.shares[np.searchsorted(curve.turns, turn)]
+        return {"x": self.x(turn), "chances": [f"{share:.0%}" for share in shares]}
 
     def x(self, turn: int) -> float:
         """Along the curve, in per cent."""
@@ -56,9 +125,53 @@ class Stepper:
             when = f"Turn {turn}" if since == turn else f"Turns {since} to {turn}"
             way = "rise" if after > before else "fall"
             text = f"{when}: seat {seat}'s chances {way} from {before:.0%} to {after:.0%}."
-            frame = turn - self.replay.turns[0].number
-            found.append({"text": text, "frame": frame, "x": self.x(turn), "y": 100 - 100 * after})
+            lines = self._lines_of(self.chances.causes[point])
+            in_turn = (n for n, step in enumerate(self.story) if step.line.turn == turn)
+            step = int(np.searchsorted(self.stops, lines[-1] if lines else max(in_turn)))
+            cause = " ".join(self.story[number].line.text for number in lines)
+            found.append(
+                {
+                    "text": text,
+                    "cause": cause,
+                    "step": step,
+                    "x": self.x(turn),
+                    "y": 100 - 100 * after,
+                }
+            )
         return found
+
+    def _lines_of(self, cause: Cause) -> list[int]:
+        """The move and what came of it at once, or else the rolls and draws that followed it."""
+        told = [
+            (n, step) for n, step in enumerate(self.story) if step.line.kind not in ("turn", "end")
+        ]
+        if rules_of(self.replay.game).legal is None:
+            return [n for n, step in told if step.line.turn == cause.step][:MAX_CAUSES]
+        entries = self.replay.moments.entries
+        decisions = [*np.flatnonzero(entries["event"] == DECIDED).tolist(), len(entries) + 1]
+        start, stop = decisions[cause.step], decisions[min(cause.step + 1, len(decisions) - 1)]
+        between = [(n, step) for n, step in told if start <= step.entry < stop]
+        by_chance = [n for n, step in between if self._is_chance(step, start)]
+        if by_chance and not cause.is_move:
+            return by_chance[:MAX_CAUSES]
+        # A pick with one option has no line, and the move is then the one before it.
+        picks = [(n, step) for n, step in told if step.line.kind == "pick" and step.entry < stop]
+        first = next(iter(between + picks[-1:]), None)
+        if first is None:
+            return []
+        events = (n for n, step in told if n > first[0] and step.line.kind == "event")
+        outcome = next(events, None)
+        is_same_turn = outcome and self.story[outcome].line.turn == first[1].line.turn
+        return [first[0], outcome] if outcome and is_same_turn else [first[0]]
+
+    def _is_chance(self, step: Step, since: int) -> bool:
+        """Whether it tells a draw, or an event after a random number was used."""
+        moments = self.replay.moments
+        if step.line.kind == "event":
+            return bool(moments.state(step.entry).chance != moments.state(since).chance)
+        if moments.event(step.entry) == OFFERED:
+            return True
+        return moments.event(step.entry) == PILES and moments.entry(step.entry)[4] == DRAWN
 
 
 def stepper_of(title: str, match: Match, index: int, budget: int, pool: Pool) -> Stepper:
@@ -77,20 +190,4 @@ def replay_page(match: Match, index: int) -> str:
     budget = Sizes.of(match, None, 1).games if match.compiled else 0
     with Pool(label="Chances") as pool:
         stepper = stepper_of("", match, index, budget, pool)
-    return render("replay.html", game=match.game, board=board_of(match.game), stepper=stepper)
-
-
-def _frame(turn: Turn) -> dict[str, Any]:
-    scene = turn.scene or Scene()
-    lines = turn.lines[:MAX_LINES]
-    if len(turn.lines) > MAX_LINES:
-        lines.append(f"({len(turn.lines) - MAX_LINES:,} more lines are left out.)")
-    return {
-        "heading": turn.heading,
-        "seat": turn.seat,
-        "lines": lines,
-        "scores": [int(score) for score in turn.scores],
-        "pawns": [int(square) for square in scene.pawns],
-        "labels": {int(square): str(label) for square, label in scene.labels.items()},
-        "notes": [str(note) for note in scene.notes],
-    }
+    return render("replay.html", game=match.game, stepper=stepper)

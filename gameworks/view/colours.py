@@ -51,11 +51,17 @@ SHAPES = {
 }
 
 
+def suggested_colour(name: str) -> str:
+    """That of the first word in the name that has one; otherwise empty."""
+    words = re.findall(r"[a-z]+", name.lower())
+    found = (BY_WORD.get(word) or BY_WORD.get(word.removesuffix("s")) for word in words)
+    return next(filter(None, found), "")
+
+
 def colour_of(name: str, number: int) -> str:
-    """The colour that a word in the name suggests, or else one by its number."""
-    for word in re.findall(r"\w+", name.lower().replace("_", " ")):
-        if found := BY_WORD.get(word) or BY_WORD.get(word.removesuffix("s")):
-            return found
+    """The colour that the name suggests, or else one by its number."""
+    if suggested := suggested_colour(name):
+        return suggested
     channels = colorsys.hls_to_rgb((0.58 + GOLDEN_TURN * number) % 1, 0.56, 0.5)
     return "#" + "".join(f"{round(255 * each):02x}" for each in channels)
 

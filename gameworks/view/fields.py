@@ -1,14 +1,18 @@
 """Plain fields and bare arrays as things on the table."""
 
+import struct
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from gameworks.engine.field_descriptions import axes_of, describe_value, is_numbered
 from gameworks.engine.game import Game
+from gameworks.engine.story.piece_lines import piece_name
+from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
-from gameworks.kit.records import Field
+from gameworks.kit.records import Field, Record
 from gameworks.view.cards import faces_of
 from gameworks.view.colours import colour_of
 from gameworks.view.model import Thing, Zone
@@ -20,10 +24,27 @@ SHORT_LIST = 16
 Owned = tuple[int | None, Zone]
 
 
-def field_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) -> Iterator[Owned]:
+def field_zones(game: Game, seen: Record, field: Field, in_game: frozenset[Any]) -> list[Owned]:
     """Each zone with the seat that owns it. `in_game` has the names of the cards in any pile."""
+    start = seen._offset + field.offset
+    return _cached_zones(game, field, bytes(seen._memory[start : start + field.size]), in_game)
+
+
+@lru_cache(maxsize=1024)
+def _cached_zones(game: Game, field: Field, content: bytes, in_game: frozenset[Any]) -> list[Owned]:
+    """Most fields are the same from one line of a story to the next."""
+    if field.code and not field.shape:
+        (value,) = struct.unpack(field.code, content)
+    else:
+        value = field._view(memoryview(content), 0, field.shape)
+    return list(_owned_zones(game, field, value, in_game))
+
+
+def _owned_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) -> Iterator[Owned]:
     axes, title = axes_of(field), field.name.replace("_", " ")
-    if axes[:1] == [SEAT]:
+    if field.role == "pieces":
+        yield from _supplies(game, field, value) if value._is_limited else ()
+    elif axes[:1] == [SEAT]:
         for seat in range(game.players):
             yield from ((seat, zone) for zone in _zones(game, field, title, value[seat], axes[1:]))
     elif len(axes) == 1 and _is_supply(field, axes[0]):
@@ -32,6 +53,27 @@ def field_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) -
         yield None, Zone(field.name, title, "cards", tuple(piles))
     else:
         yield from ((None, zone) for zone in _zones(game, field, title, value, axes))
+
+
+def _supplies(game: Game, field: Field, pieces: Any) -> Iterator[Owned]:
+    for seat in range(game.players):
+        for kind, left in enumerate(pieces.supply[seat].tolist()):
+            thing = Thing("value", "", text=str(left))
+            yield seat, Zone(field.name, f"{piece_name(field, kind)} left", "value", (thing,))
+
+
+def _bag(field: Field, title: str, bag: Any) -> Zone:
+    """Each resource keeps its spot, unless nothing at all is known of the bag."""
+    kinds, counts = bag._fields["counts"].axes[0], bag.counts.tolist()
+    unknown = len(bag) - sum(counts)
+    things = []
+    for kind, count in enumerate(counts):
+        name = str(describe_value(kinds, kind))
+        if count or not unknown:
+            things.append(Thing("token", name, count, colour_of(name, kind), (kinds, kind)))
+    if unknown:
+        things.append(Thing("back", "unseen", unknown))
+    return Zone(field.name, title, "tokens", tuple(things), len(bag))
 
 
 def _is_supply(field: Field, axis: Meaning) -> bool:
@@ -47,6 +89,8 @@ def _zones(
         members = _bits(field, value) if field.as_bits else list(value)
         things = tuple(_value(field, "", member, is_member=True) for member in members)
         yield Zone(field.name, title, "values", things, is_detail=is_numbered(field.meaning))
+    elif not axes and isinstance(value, Amounts):
+        yield _bag(field, title, value)
     elif not axes and field.record:
         for part in field.record._fields.values():
             if part.role not in ("engine", "alias") and not part.is_pointer:

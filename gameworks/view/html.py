@@ -70,5 +70,5 @@ def _macros() -> Any:
         lstrip_blocks=True,
     )
     environment.globals.update(part=part, colours=colours, svg=svg, text=text)
-    environment.filters.update(sentence=capitalise, with_seats=with_seats)
+    environment.filters.update(sentence=capitalise, with_seats=with_seats, tuple=tuple)
     return environment.get_template("table.html").module

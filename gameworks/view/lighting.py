@@ -10,6 +10,8 @@ from gameworks.kit.names import SEAT
 from gameworks.view.cards import faces_of
 from gameworks.view.model import NUMBER, Board, Name, Option, Question, Table, Thing, Zone
 
+WIDE_BOARD, FEW_OPTIONS = 9, 6
+
 Lit = dict[Name | None, list[Option]]
 
 
@@ -31,7 +33,10 @@ def with_question(
     def relit(zones: Sequence[Zone]) -> tuple[Zone, ...]:
         return tuple(lit.get(id(zone), zone) for zone in zones)
 
-    left = sorted((each for some in waiting.values() for each in some), key=lambda o: o.action)
+    left = [each for some in waiting.values() for each in some]
+    if not question.several:
+        left += [option for board in boards for option in _on_small_places(board)]
+    left.sort(key=lambda option: option.action)
     return replace(
         table,
         boards=boards,
@@ -48,6 +53,14 @@ def _light_board(board: Board, waiting: Lit) -> Board:
         options = waiting.get(place.name) if place.name[0] != NUMBER else None
         places.append(replace(place, options=(options.pop(0),)) if options else place)
     return replace(board, places=tuple(places))
+
+
+def _on_small_places(board: Board) -> list[Option]:
+    """On a phone, the squares of a wide board are hard to tap, so a few options get buttons too."""
+    xs, lit = [place.x for place in board.places], [p for p in board.places if p.options]
+    if max(xs) - min(xs) < WIDE_BOARD or len(lit) > FEW_OPTIONS:
+        return []
+    return [place.options[0] for place in lit]
 
 
 def _by_fit(

@@ -23,7 +23,7 @@ class Option:
 class Token:
     """So many of a resource, or a plain number."""
 
-    count: int
+    count: float
     label: str = ""
     colour: str = ""
 
@@ -68,8 +68,8 @@ class Piece:
     label: str = ""
     """Its kind."""
     count: int = 1
-    rank: int = 0
-    """Later kinds are drawn larger."""
+    rank: int | None = None
+    """The number of its kind, if there are several. Later kinds are drawn larger."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,9 @@ class Place:
     """Its short name, written in a corner."""
     label: str = ""
     colour: str = ""
+    number: str = ""
+    number_of: str = ""
+    """What the number stands for."""
     pieces: tuple[Piece, ...] = ()
     options: tuple[Option, ...] = ()
 
@@ -94,6 +97,15 @@ class Place:
 class Board:
     places: tuple[Place, ...]
     links: tuple[tuple[Point, Point], ...] = ()
+
+
+@dataclass(frozen=True)
+class Drawn:
+    boards: tuple[Board, ...] = ()
+    fields: frozenset[str] = frozenset()
+    """The fields that the boards show."""
+    notes: tuple[str, ...] = ()
+    """For each seat."""
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from gameworks.view.model import Board, Piece, Place, Point
 
 SCALE = 100
 MARGIN = {"square": 0.52, "hex": 0.6, "point": 0.55, "corner": 0.3, "edge": 0.2}
-PIECE_RADIUS = {"square": 34, "hex": 24, "point": 17, "corner": 13, "edge": 7}
+PIECE_RADIUS = {"square": 30, "hex": 24, "point": 17, "corner": 13, "edge": 7}
 LABEL_WIDTH, LABEL_HEIGHT = 88, 58
 FONT_SIZES = (56, 40, 30, 25, 22, 19, 16, 13, 10)
-LETTER_WIDTH = 0.56  # of the font's size
+LETTER_WIDTH = 0.6  # of the font's size
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,14 @@ def fitted(text: str, largest: int = FONT_SIZES[0]) -> Label:
             else:
                 lines.append(word)
         is_narrow = all(_width(line) * size <= LABEL_WIDTH for line in lines)
-        if is_narrow and len(lines) * size <= LABEL_HEIGHT and (size <= 25 or len(text) <= 3):
+        if is_narrow and len(lines) * size <= LABEL_HEIGHT and size <= _largest(text):
             break
     return Label(size, tuple(lines))
+
+
+def _largest(text: str) -> int:
+    """A single letter stands for a piece, and fills its square."""
+    return 25 if text[1:] else FONT_SIZES[0] if text.isalnum() else 30
 
 
 def _width(text: str) -> float:
@@ -58,8 +63,8 @@ def arranged(place: Place) -> list[tuple[Piece, int, int, float]]:
     count, radius = len(place.pieces), float(PIECE_RADIUS[place.shape])
     is_cell = place.shape in ("square", "hex")
     x0, y0 = 0, 0
-    if place.label and is_cell and count == 1:  # the label stays legible
-        radius, (x0, y0) = 0.72 * radius, (22, -22) if place.shape == "square" else (-26, 10)
+    if (place.label or place.number) and is_cell and count == 1:  # the label stays legible
+        radius, (x0, y0) = 0.8 * radius, (22, -22) if place.shape == "square" else (-27, 4)
     spread = 0 if count < 2 else 24 if is_cell else 1.1 * radius
     if count > 1:
         radius = min(radius, 1.25 * spread * math.sin(math.pi / count), 24)
@@ -67,6 +72,6 @@ def arranged(place: Place) -> list[tuple[Piece, int, int, float]]:
     for number, piece in enumerate(place.pieces):
         angle = 2 * math.pi * number / count - math.pi / 2
         x, y = round(x0 + spread * math.sin(angle)), round(y0 - spread * math.cos(angle))
-        grown = radius * (1 + 0.3 * min(piece.rank, 2)) if place.shape == "corner" else radius
+        grown = radius * (1 + 0.3 * min(piece.rank or 0, 2)) if place.shape == "corner" else radius
         found.append((piece, x, y, round(grown / 10, 2)))
     return found

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 from typing import Any
 
+from gameworks.compiler.call_graph import attributes_read
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.engine.narration import ending_of
 from gameworks.engine.story.field_lines import own_fields, score_field, seen_by
 from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.secrecy import facts_of_question, is_sealing
-from gameworks.view.boards import drawn_board
+from gameworks.kit.contract import Rules
 from gameworks.view.cards import pile_zone
+from gameworks.view.drawing import drawn_board
 from gameworks.view.fields import Owned, field_zones
 from gameworks.view.lighting import with_question
-from gameworks.view.model import SeatArea, Table
+from gameworks.view.model import SeatArea, Table, Zone
+from gameworks.view.places import boards_of_places
 from gameworks.view.question import question_of
 
 MAX_VALUES = 8
@@ -34,25 +38,28 @@ def table_of(
     """
     rules, seen = rules_of(game), seen_by(game, state, seat)
     fields = own_fields(rules, seen)
-    drawn = drawn_board(game, state, seen, fields)
+    drawn = drawn_board(game, state, seen, fields) if rules.drawing else None
+    if drawn is None:
+        drawn = boards_of_places(game, seen, fields)
+        fields = [f for f in fields if f.name not in drawn.fields or f.role == "pieces"]
     piles = {place: place.known(state, seat) for place in pile_places(rules.state, game.players)}
     owned: list[Owned] = [(p.owner, pile_zone(game, p, known, seat)) for p, known in piles.items()]
 
     in_game = _cards_in_game(game, state)
-    plain = [
-        each
-        for field in fields
-        for each in field_zones(game, field, getattr(seen, field.name), in_game)
-    ]
-    details = set(drawn.fields)
+    plain = [each for field in fields for each in field_zones(game, seen, field, in_game)]
+    details = set(drawn.fields) if rules.drawing else set()
+    if drawn.boards:
+        details |= {zone.field for _, zone in plain if zone.kind == "grid"}
     if declared_rules(rules).observation:  # the rest of the state is the rules' own bookkeeping
         details |= {field.name for field in fields} - layout_of(game).observation._fields.keys()
-    shared = {zone.field for owner, zone in plain if owner is None} - details
+    shared = {
+        zone.field for owner, zone in plain if owner is None and zone.kind == "value"
+    } - details
     if drawn.boards and len(shared) > MAX_VALUES:
         details |= shared
-    owned += [(o, replace(z, is_detail=True) if z.field in details else z) for o, z in plain]
+    owned += [(owner, _as_detail(zone) if zone.field in details else zone) for owner, zone in plain]
 
-    scores = score_field(rules, seen)
+    scores = score_field(rules, seen) if _keeps_score(rules) else None
     seats = tuple(
         SeatArea(
             other,
@@ -74,10 +81,22 @@ def table_of(
     return with_question(game, table, question_of(game, state, legal), sources)
 
 
-def _cards_in_game(game: Game, state: Any) -> set[Any]:
+@lru_cache(maxsize=4096)
+def _as_detail(zone: Zone) -> Zone:
+    return replace(zone, is_detail=True)
+
+
+@cache
+def _keeps_score(rules: Rules) -> bool:
+    own = declared_rules(rules)
+    aliases = {name for name, field in rules.state._fields.items() if field.role == "alias"}
+    return not attributes_read([own.play, own.setup, own.apply]).isdisjoint({"score", *aliases})
+
+
+def _cards_in_game(game: Game, state: Any) -> frozenset[Any]:
     """The kinds of card that lie in some pile. All seats know which cards are in the game."""
-    return {
+    return frozenset(
         (place.field.meaning, card)
         for place in pile_places(rules_of(game).state, game.players)
         for card, _ in place.known(state, None).counts
-    }
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gameworks.engine.narration import capitalise
 from gameworks.engine.story.lines import Line
+from gameworks.view.cards import tokens_text
 from gameworks.view.colours import seat_symbol
 from gameworks.view.model import Board, Piece, Place, Table, Thing, Zone
 
@@ -65,13 +66,22 @@ def thing_text(thing: Thing) -> str:
 
 def card_text(thing: Thing) -> str:
     """Its cost, its other cells and its text."""
-    cost = ", ".join(f"{token.count:g} {token.label}".strip() for token in thing.cost)
+    cost = tokens_text(thing.cost)
     facts = "; ".join([f"cost {cost}", *thing.facts] if cost else thing.facts)
     return ". ".join(filter(None, (facts, thing.text)))
 
 
 def place_text(place: Place) -> str:
-    contents = ", ".join(filter(None, (place.label, *map(piece_text, place.pieces))))
+    contents = ", ".join(
+        filter(
+            None,
+            (
+                place.label,
+                place.number and f"{place.number_of} {place.number}",
+                *map(piece_text, place.pieces),
+            ),
+        )
+    )
     return f"{place.title}: {contents}" if contents else place.title
 
 
@@ -86,19 +96,22 @@ def _board_lines(board: Board) -> list[str]:
     cells = [place for place in board.places if place.shape in ("square", "hex")]
     rows = _rows(cells)
     drawn = {id(place) for place in cells if rows and _fits(place)}
-    unfit = [p for p in board.places if id(p) not in drawn and (p.label or p.pieces)]
+    unfit = [p for p in board.places if id(p) not in drawn and (p.label or p.number or p.pieces)]
     by_label: dict[str, list[str]] = {}
-    for place in (place for place in unfit if not place.pieces):
+    for place in (place for place in unfit if not (place.pieces or place.number)):
         by_label.setdefault(place.label, []).append(place.tag or place.title)
     listed = [f"{label}: {', '.join(places)}" for label, places in by_label.items()]
-    return [*rows, *map(capitalise, [*listed, *(place_text(p) for p in unfit if p.pieces)])]
+    return [
+        *rows,
+        *map(capitalise, [*listed, *(place_text(p) for p in unfit if p.pieces or p.number)]),
+    ]
 
 
 def _fits(place: Place) -> bool:
     if place.pieces:
-        is_plain = not any(piece.label or piece.count > 1 for piece in place.pieces)
-        return is_plain and not place.label and len(place.pieces) < CELL_WIDTH
-    return len(place.label) == 1 and place.label.isalnum()
+        is_plain = not any(piece.rank is not None or piece.count > 1 for piece in place.pieces)
+        return is_plain and not (place.label or place.number) and len(place.pieces) < CELL_WIDTH
+    return len(place.label) == 1 and place.label.isalnum() and not place.number
 
 
 def _rows(cells: Sequence[Place]) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 
 import gameworks as gw
 from gameworks.engine.catalog import built_in
+from gameworks.engine.game import rules_of
 from gameworks.games.gigantomaskmarade.names import CARD_TITLES
 from tests.analysis.helpers import quest
 
@@ -15,11 +16,15 @@ def replays(game, count, policy=None):
     return [run.replay(index) for index in range(count)]
 
 
+def scene_after(replay, turn):
+    return rules_of(replay.game).drawing.scene(replay.moments.state(turn.end))
+
+
 def test_a_move_that_needs_a_tunnel_says_so():
     told = []
     for replay in replays(gw.game("gigantomaskmarade", settings={"deck.pouss1": 0}), 10):
         for before, turn in zip(replay.turns, replay.turns[1:], strict=False):
-            start = before.scene.pawns[turn.seat]
+            start = scene_after(replay, before).pawns[turn.seat]
             move = re.match(r".*?rolls a (\d)\.(.*?)lands on square (\d+)", " ".join(turn.lines))
             if move and start < 44:  # on the ring, and not in a house
                 ends = {(start + way * int(move[1])) % 44 for way in (1, -1)}
@@ -30,12 +35,13 @@ def test_a_move_that_needs_a_tunnel_says_so():
 
 def test_both_halves_of_the_masques_swap_are_in_the_replay():
     swaps = 0
-    for turn in (turn for replay in replays("gigantomaskmarade", 20) for turn in replay.turns):
+    for replay, turn in ((r, turn) for r in replays("gigantomaskmarade", 20) for turn in r.turns):
         if found := re.fullmatch(
             r"(.+) moves from there to square (\d+), and .*", "".join(turn.lines[-1:])
         ):
             swaps += 1
-            assert found[1] in CARD_TITLES and found[1].startswith(turn.scene.labels[int(found[2])])
+            label = scene_after(replay, turn).labels[int(found[2])]
+            assert found[1] in CARD_TITLES and found[1].startswith(label)
             assert turn.lines[-2].startswith("The Masque card goes")
     assert swaps
 

@@ -36,7 +36,10 @@ def visit(browser):
     def open_page(path, width=1280):
         page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
         page.on("pageerror", trouble.append)
-        page.on("request", lambda asked: asked.url == path.as_uri() or trouble.append(asked.url))
+        page.on(
+            "request",
+            lambda asked: asked.url.startswith(path.as_uri()) or trouble.append(asked.url),
+        )
         page.goto(path.as_uri())
         pages.append(page)
         return page

@@ -47,8 +47,9 @@ def test_no_label_is_clipped_and_no_word_is_broken(visit, saved, width):
 
 def test_the_arrow_keys_work_on_arrival(visit, saved):
     page = visit(saved[1])
-    page.keyboard.press("ArrowRight")
-    assert page.inner_text(".stepper:visible .story h3").startswith("Turn 1")
+    page.keyboard.press("Shift+ArrowRight")
+    page.keyboard.press("Shift+ArrowRight")
+    assert re.match("Turn [12]", page.inner_text(".stepper:visible .gw-line-turn"))
 
 
 def test_the_page_follows_dark_high_contrast_and_print(visit, saved):
@@ -83,14 +84,15 @@ def test_three_games_can_be_stepped_through(visit, saved, width):
     for tab in page.locator("#replays .tabs button").all():
         tab.click()
         game = page.locator(".stepper:visible")
-        assert game.locator(".ending").text_content() == ""
-        game.locator("[data-go=next]").click()
-        assert game.locator(".story h3").inner_text().startswith("Turn 1")
+        assert game.locator(".gw-story").inner_text().startswith("Set-up")
         game.locator("[data-go=last]").click()
-        assert game.locator(".ending").inner_text() in game.locator(".about").inner_text()
-        lengths.append(int(game.locator("input").input_value()))
+        ending = re.search(r"after (\d+) turns", game.locator(".gw-line-end").inner_text())
+        assert ending[0] in game.locator(".about").inner_text()
+        lengths.append(int(ending[1]))
     typical, shortest, longest = lengths
     assert shortest < typical < longest
+    page.reload()
+    assert f"after {longest} turns" in page.inner_text(".stepper:visible .gw-line-end")
 
 
 def test_a_replay_page_ends_as_the_run_did(visit, cli, tmp_path):
@@ -98,16 +100,22 @@ def test_a_replay_page_ends_as_the_run_did(visit, cli, tmp_path):
     assert cli("replay", "gigantomaskmarade", 7, "--seed", 1, "--html", "--out", path).code == 0
     page = visit(path)
 
-    def pawns():
-        return [int(p.get_attribute("data-square")) for p in page.locator(".board .pawn").all()]
+    def squares():
+        pawns = [page.locator(f"[data-place]:has([data-seat='{seat}'])") for seat in range(4)]
+        return [int(each.get_attribute("data-place").split()[1]) for each in pawns]
 
-    assert len(pawns()) == 4
-    assert min(pawns()) >= 44  # the houses
-    page.keyboard.press("ArrowRight")
-    assert f"lands on square {pawns()[0]}." in page.inner_text(".story")
+    page.keyboard.press("Shift+ArrowRight")
+    assert min(squares()) >= 44  # the houses
+    while "lands on" not in (line := page.inner_text(".gw-fresh >> nth=-1")):
+        page.keyboard.press("ArrowRight")
+    assert f"lands on square {squares()[0]}." in line
+    page.reload()
+    assert page.inner_text(".gw-fresh >> nth=-1") == line
     page.keyboard.press("End")
     row = gw.simulate("gigantomaskmarade", games=8, seed=1).table.iloc[7]
-    assert list(map(int, page.locator(".score").all_inner_texts())) == [*row.filter(like="score_")]
+    assert list(map(int, page.locator(".gw-score b").all_inner_texts())) == [
+        *row.filter(like="score_")
+    ]
 
 
 def test_a_turning_point_of_the_curve_leads_to_its_turn(visit, cli, tmp_path):
@@ -120,7 +128,10 @@ def test_a_turning_point_of_the_curve_leads_to_its_turn(visit, cli, tmp_path):
     for button in buttons:
         button.click()
         turn, seat, after = re.search(r"(\d+)\D+(\d).* to (\d+%)", button.inner_text()).groups()
-        assert page.inner_text(".story h3").startswith(f"Turn {turn}")
+        assert page.inner_text(".gw-line-turn").startswith(f"Turn {turn}")
+        cause = button.locator(".cause").inner_text()
+        assert re.match(r"Seat \d (rolls a \d|holds)", cause)
+        assert cause.endswith(page.inner_text(".gw-fresh >> nth=-1"))
         assert page.locator(".chance").all_inner_texts()[int(seat)] == after
     page.keyboard.press("End")
     assert sorted(page.locator(".chance").all_inner_texts()) == ["0%", "100%"]
@@ -135,8 +146,9 @@ def test_names_stay_text(visit, tmp_path):
     page = visit(tmp_path / "page.html")
     page.locator(".stepper:visible [data-go=next]").click()
     assert page.inner_text("h1") == name
-    assert name in page.locator(".stepper:visible .story li").all_inner_texts()
-    assert name in page.locator(".stepper:visible .seats").inner_text()
+    assert name in page.locator(".stepper:visible .gw-story p").all_inner_texts()
+    assert name in page.inner_text(".stepper:visible .gw-seats")
+    assert name in page.inner_text(".stepper:visible .about")
     assert page.locator("b", has_text="Léa").count() == 0
 
 

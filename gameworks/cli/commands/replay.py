@@ -55,9 +55,10 @@ def replay(
     as_json: options.Json = False,
     plain: options.Plain = False,
 ) -> None:
-    """Show one game turn by turn. Give the run's players, policies, settings and seed."""
-    from gameworks.engine.game import POSITION_SUFFIX
+    """Show one game turn by turn. For a game of a run, give its INDEX and the run's options."""
+    from gameworks.engine.game import POSITION_SUFFIX, rules_of
     from gameworks.engine.replay import replay as replay_of
+    from gameworks.learning.ready_policy import ready_policy
     from gameworks.reports.render import file_name
     from gameworks.runs.arguments import MAX_GAMES, checked_int, interval_options, match_of
     from gameworks.runs.positions.position import position_in
@@ -71,8 +72,8 @@ def replay(
     endings = PAGES if turn is None else (POSITION_SUFFIX,)
     file = optional_output_path(_single_value("The page's file", [*files, out]), *endings)
     numbers = [word for word in rest or () if word not in files]
-    index_text = _single_value("The game's index", [*numbers, index]) or 0
-    number = checked_int("The game's index", index_text, 0, MAX_GAMES - 1)
+    index_text = _single_value("The game's index", [*numbers, index])
+    number = checked_int("The game's index", index_text or 0, 0, MAX_GAMES - 1)
 
     if _is_stored(game):
         if players or policy or settings or seed or plain or draws:
@@ -83,7 +84,11 @@ def replay(
         match = gw.load(game)._match_for_replay(number)
     else:
         chosen = options.game_from(game, players, settings)
-        match = match_of(chosen, policy, seed, not plain, interval_options(draws))
+        playing: Any = policy
+        # With an index, it is that game of `simulate`, and is played as that plays it.
+        if not policy and index_text is None and rules_of(chosen).default_policy == "random":
+            playing = ready_policy(chosen, not plain)
+        match = match_of(chosen, playing, seed, not plain, interval_options(draws))
     stem = f"{match.game.name}-seed-{match.seed}-game-{number}"
 
     if turn is not None:

@@ -11,9 +11,11 @@ from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.field_descriptions import axes_of, describe_value, is_numbered
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.state_layout import layout_for
+from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
+from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.primitives import shared_fields
 from gameworks.kit.records import Field, Record
 from gameworks.kit.state import State
@@ -60,6 +62,11 @@ def own_fields(rules: Rules, seen: Record) -> list[Field]:
     return [f for name, f in seen._fields.items() if not (name in left_out or f.is_pointer)]
 
 
+def is_kit_part(field: Field) -> bool:
+    """Whether its changes have lines of their own."""
+    return field.record is not None and issubclass(field.record, Amounts | Pieces)
+
+
 def field_texts(game: Game, state: Any, seat: int, is_asked: bool) -> FieldTexts:
     """When its turn starts, a seat is to act but has not been asked yet. A game's own `observe`
     might then show it what was meant for the last seat that was asked, so those fields wait.
@@ -69,7 +76,7 @@ def field_texts(game: Game, state: Any, seat: int, is_asked: bool) -> FieldTexts
     return {
         label: text
         for field in own_fields(rules, seen)
-        if field.name not in waiting
+        if field.name not in waiting and not is_kit_part(field)
         for label, text in texts_of(
             field.name, field, getattr(seen, field.name), axes_of(field), game.players
         )

@@ -1,7 +1,7 @@
 """The piles of a state, as one seat knows them or as they really are."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any
@@ -20,6 +20,8 @@ class KnownCards:
     """Each known kind and its copies, by kind."""
     unknown: int = 0
     top: int = NONE
+    order: tuple[int, ...] = ()
+    """The cards of a market, each of which keeps its spot."""
 
     def __len__(self) -> int:
         return self.unknown + sum(copies for _, copies in self.counts)
@@ -45,7 +47,8 @@ class PilePlace:
     def known(self, state: Any, seat: int | None) -> KnownCards:
         pile = Pile(state._memory, state._offset + self.offset)
         words = cards_in(pile)[: pile.size].tobytes()
-        return _known_cards(words, seat, seat in (None, self.owner) or not pile.is_hand)
+        known = _known_cards(words, seat, seat in (None, self.owner) or not pile.is_hand)
+        return replace(known, order=tuple(pile)) if self.field.deck else known
 
 
 @cache

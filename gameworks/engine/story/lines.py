@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.bag_lines import BAG_EVENTS
+from gameworks.engine.game import Game, has_secrets, rules_of, start_of
+from gameworks.engine.market_lines import market_line
 from gameworks.engine.narration import Narrator, capitalise
 from gameworks.engine.story.event_timing import events_told_last
 from gameworks.engine.story.field_lines import field_changes, field_texts, score_field, seen_by
 from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.moments import Entry, Moments
+from gameworks.engine.story.piece_lines import piece_lines, pieces_in
 from gameworks.engine.story.pile_lines import Piles, change_lines, move_line
 from gameworks.engine.story.secrecy import hears_event, hears_pick, is_sealing
 from gameworks.kit.piles import log_entries
+from gameworks.kit.piles.markets import OFFERED, TAKEN
 from gameworks.kit.state import DECIDED, ENDED, PILES, TURN
 
 
@@ -39,6 +43,11 @@ def story_of(game: Game, moments: Moments, seat: int | None) -> list[Line]:
     return [step.line for step in Storyteller(game, moments, seat).steps()]
 
 
+def _start(game: Game) -> int:
+    start = start_of(game)
+    return start.turn if start and start.key is None else 0
+
+
 class Storyteller:
     """What it tells a seat depends only on what that seat may know."""
 
@@ -47,13 +56,19 @@ class Storyteller:
         self.narrator, self.places = Narrator(game), pile_places(self.rules.state, game.players)
         self.by_offset = {place.offset: place for place in self.places}
         first = moments.state(0)
-        self.turn = first.turn
-        self.whose = first.seat if first.turn and not is_sealing(first) else None
+        self.turn = first.turn - (moments.event(0) == TURN) if moments.is_detailed else _start(game)
+        self.whose = first.seat if self.turn and not is_sealing(first) else None
         self.piles, self.last_text = self.piles_at(0), ""
+        self.pieces = pieces_in(game, first, seat)
         # Where the rules' own events are not told, the fields that changed stand in for them.
         has_events = self.rules.public_events if has_secrets(game) else len(self.rules.events)
         self.tells_fields = seat is not None and not has_events
         self.scores, self.fields = self.scores_at(0), self.fields_at(0)
+
+    @property
+    def heading(self) -> str:
+        whose = "all seats" if self.whose is None else f"seat {self.whose}"
+        return f"Turn {self.turn}, {whose}" if self.turn else "Set-up"
 
     def steps(self) -> Iterator[Step]:
         moments, told_last = self.moments, events_told_last(self.rules)
@@ -65,6 +80,13 @@ class Storyteller:
                 yield self.begin_turn(moment)
             elif event == PILES:
                 yield from self.tell_piles(moment)
+            elif event == OFFERED:
+                yield from self.tell_offer(moment)
+            elif event == TAKEN:
+                yield from self.catch_up(moment)
+            elif text and event < 0 and event != DECIDED:  # the kit tells what it has just done
+                yield from self.catch_up(moment)
+                yield self.step(text, "event", moment, moment)
             elif text and self.hears(moment):
                 yield from self.catch_up(moment)
                 shown = moment if event in told_last else moment + 1
@@ -74,7 +96,8 @@ class Storyteller:
         yield from self.end_turn(len(moments))
 
     def step(self, text: str, kind: str, shown: int, entry: int) -> Step:
-        self.last_text = text
+        if self.moments.event(entry) not in BAG_EVENTS:  # a payment comes between pick and piece
+            self.last_text = text
         return Step(Line(self.turn, self.whose, capitalise(text), kind), shown, entry)
 
     def hears(self, moment: int) -> bool:
@@ -85,6 +108,8 @@ class Storyteller:
 
     def text_of(self, moment: int, entry: Entry) -> str:
         _, _, event, seat, decision, action, _ = entry
+        if event in BAG_EVENTS:
+            return self.narrator.bags.line(entry, self.seat)
         event_follows = event == DECIDED and self.moments.event(moment + 1) >= 0
         is_told = event_follows and self.hears(moment + 1)
         text = self.narrator.line(entry, is_told)
@@ -102,11 +127,12 @@ class Storyteller:
                 asked += 1
             if is_sealing(moments.state(asked)) and self.game.players > 1:
                 self.whose = None
-        whose = "all seats" if self.whose is None else f"seat {self.whose}"
-        return self.step(f"Turn {self.turn}, {whose}", "turn", moment, moment)
+        return self.step(self.heading, "turn", moment, moment)
 
     def end_turn(self, moment: int) -> Iterator[Step]:
         yield from self.catch_up(moment)
+        if self.seat is None:  # a replay shows the scores and the fields beside the story
+            return
         fields, scores = self.fields | self.fields_at(moment), self.scores_at(moment)
         lines = field_changes(self.fields, fields)
         for seat, (old, new) in enumerate(zip(self.scores, scores, strict=True)):
@@ -126,9 +152,18 @@ class Storyteller:
         if text and move == log_entries.MOVED_WHOLE and self.is_shuffled_next(moment, to_offset):
             text, shown = f"{source.name} is shuffled into the {to.title}.", moment + 2
         if text:
-            yield from self.catch_up(moment - 1)
+            ends_round = move == log_entries.GATHERED
+            yield from self.end_turn(moment - 1) if ends_round else self.catch_up(moment - 1)
             self.piles = after
             yield self.step(text, "cards", shown, moment)
+
+    def tell_offer(self, moment: int) -> Iterator[Step]:
+        entry, now = self.moments.entry(moment), self.piles_at(moment)
+        market = self.by_offset[entry[4]]
+        refilled = [p for p in self.places if p is market or p.field.name == market.field.deck]
+        self.piles = {**self.piles, **{place: now[place] for place in refilled}}
+        yield from self.catch_up(moment)
+        yield self.step(market_line(self.rules.state, entry), "cards", moment + 1, moment)
 
     def is_shuffled_next(self, moment: int, offset: int) -> bool:
         if self.moments.event(moment + 2) != PILES:
@@ -136,7 +171,14 @@ class Storyteller:
         return self.moments.entry(moment + 2)[4:6] == (log_entries.SHUFFLED, offset)
 
     def catch_up(self, moment: int) -> Iterator[Step]:
-        """Tell the cards that have moved since the last line."""
+        """Tell the cards and the pieces that have moved since the last line."""
+        if self.pieces:
+            were, self.pieces = (
+                self.pieces,
+                pieces_in(self.game, self.moments.state(moment), self.seat),
+            )
+            for text in piece_lines(were, self.pieces, self.last_text):
+                yield self.step(text, "change", moment, moment)
         if self.places:
             before, self.piles = self.piles, self.piles_at(moment)
             for text in change_lines(before, self.piles, self.last_text):
@@ -147,7 +189,7 @@ class Storyteller:
         return {place: place.known(state, self.seat) for place in self.places}
 
     def scores_at(self, moment: int) -> list[int]:
-        if self.seat is None:  # a replay shows them beside the story
+        if self.seat is None:
             return []
         seen = seen_by(self.game, self.moments.state(moment), self.seat)
         name = score_field(self.rules, seen)

@@ -23,6 +23,7 @@ class Moments:
     ) -> None:
         """`rows` has the index of each moment's snapshot."""
         self.game, self.entries, self._snapshots, self._rows = game, entries, snapshots, rows
+        self.is_detailed = len(snapshots) >= len(entries)
 
     @classmethod
     def of_game(cls, game: Game, logged: LoggedGames) -> "Moments":

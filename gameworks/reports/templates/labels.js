@@ -17,7 +17,7 @@ function fitLabels(board) {
       label.style.fontSize = `${size}px`;
     }
     if (!text || !spills()) continue;
-    if (!keys.has(text)) keys.set(text, newKey(text, [...keys.values(), ...(board.texts ?? [])]));
+    if (!keys.has(text)) keys.set(text, newKey(text, [...keys.values()]));
     label.textContent = keys.get(text);
     if (spills()) label.textContent = "";
     listed.add(label.textContent ? `${label.textContent}: ${text}` : `${label.parentNode.querySelector(".number").textContent}: ${text}`);

@@ -1,84 +1,65 @@
 "use strict";
 
 const KEYS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last" };
-const MILLISECONDS_PER_TURN = 1200;
+const MILLISECONDS_PER_STEP = 900;
+const address = new URLSearchParams(location.hash.slice(1));
 
-function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
+// A page inside a notebook has no address of its own.
+function keepInAddress(values) {
+  if (location.protocol !== "about:") history.replaceState(null, "", `#${new URLSearchParams(values)}`);
 }
 
-function drawBoard(board, frame, players) {
-  const squares = board.querySelectorAll(".square");
-  squares.forEach((square, number) => {
-    const label = frame.labels[number] ?? square.dataset.label;
-    square.querySelector(".label").dataset.text = label;
-    square.title = `Square ${number} ${label}`;
-  });
-  fitLabels(board);
-  const pawns = [...board.querySelectorAll(".pawn")];
-  const shared = frame.pawns.length === 1 && players > 1;
-  while (pawns.length < frame.pawns.length) {
-    const seat = pawns.length;
-    const pawn = shared ? element("span", "", "pawn") : element("span", seat, `pawn seat-${seat % 8}`);
-    pawns.push(board.appendChild(pawn));
-  }
-  pawns.forEach((pawn, seat) => {
-    const number = frame.pawns[seat];
-    pawn.hidden = !squares[number];
-    if (pawn.hidden) return;
-    pawn.dataset.square = number;
-    pawn.style.left = squares[number].style.left;
-    pawn.style.top = squares[number].style.top;
-    // Pawns on one square fan out, from its top right corner.
-    const before = frame.pawns.slice(0, seat).filter((other) => other === number).length;
-    const angle = 2 * Math.PI * (before / Math.max(players, 4) - 1 / 8);
-    pawn.style.translate = `${65 * Math.cos(angle) - 50}% ${65 * Math.sin(angle) - 50}%`;
-  });
+function tableAt({ rows, parts, steps }, step) {
+  const shown = Object.assign([], ...steps.slice(0, step + 1).map(({ changes }) => changes));
+  return shown.slice(0, steps[step].size).flatMap((part) => parts[part].map((row) => rows[row])).join("\n");
 }
 
-function drawSeats(rows, frame, before) {
-  rows.forEach((row, seat) => {
-    const gain = frame.scores[seat] - before.scores[seat];
-    row.classList.toggle("acting", seat === frame.seat);
-    row.querySelector(".score").textContent = frame.scores[seat];
-    row.querySelector(".gain").textContent = gain > 0 ? `+${gain}` : gain < 0 ? `−${-gain}` : "";
-    row.querySelector(".note").textContent = frame.notes[seat] ?? "";
+// The lines of the turn so far. Those that this step adds are marked.
+function storyOf(lines, step, before) {
+  const heading = lines.findLastIndex(([kind], number) => kind === "turn" && number <= step.line);
+  const paragraphs = lines.slice(heading, step.line + 1).map(([kind, words], offset) => {
+    const fresh = heading + offset > (before?.line ?? -1) ? " gw-fresh" : "";
+    return `<p class="gw-line-${kind}${fresh}">${words}</p>`;
   });
+  return paragraphs.join("");
 }
 
-function drawChances(figure, frame) {
-  figure.querySelector(".now").style.left = `${frame.x}%`;
+function drawChances(figure, step) {
+  figure.querySelector(".now").style.left = `${step.x}%`;
   figure.querySelectorAll(".chance").forEach((label, seat) => {
-    label.textContent = frame.chances?.[seat] ?? "";
+    label.textContent = step.chances[seat];
   });
 }
 
 function startStepper(stepper) {
   const find = (selector) => stepper.querySelector(selector);
-  const frames = JSON.parse(find("script").textContent);
-  const last = frames.length - 1;
-  const rows = stepper.querySelectorAll(".seats tbody tr");
-  if (find(".board")) find(".board").texts = new Set(frames.flatMap((frame) => Object.values(frame.labels)));
-  let turn = 0;
+  const data = JSON.parse(find("script").textContent);
+  const { lines, steps } = data;
+  const last = steps.length - 1;
+  const game = stepper.parentElement.id.replace("game-", "");
+  const turnEnds = [...steps.keys()].filter((n) => lines[steps[n].line + 1]?.[0] === "turn");
+  let now = 0;
   let timer = null;
 
+  function draw(wanted) {
+    now = Math.min(Math.max(wanted, 0), last);
+    find("input").value = now;
+    gameworksTable.swap(find(".things"), tableAt(data, now));
+    find(".gw-story").innerHTML = storyOf(lines, steps[now], steps[now - 1]);
+    find(".gw-story").scrollTop = find(".gw-story").scrollHeight;
+    if (find(".chances")) drawChances(find(".chances"), steps[now]);
+  }
+
   function show(wanted) {
-    turn = Math.min(Math.max(wanted, 0), last);
-    const frame = frames[turn];
-    find("input").value = turn;
-    find(".story h3").textContent = frame.heading;
-    find(".story ul").replaceChildren(...frame.lines.map((line) => element("li", line)));
-    find(".ending").textContent = frame.ending ?? "";
-    drawSeats(rows, frame, frames[Math.max(turn - 1, 0)]);
-    if (find(".board")) drawBoard(find(".board"), frame, rows.length);
-    if (find(".chances")) drawChances(find(".chances"), frame);
-    if (turn === last) play(false);
+    draw(wanted);
+    keepInAddress(game ? { game, step: now } : { step: now });
+    if (now === last) play(false);
   }
 
   function play(on) {
     clearInterval(timer);
-    if (on && turn === last) show(0);
-    timer = on ? setInterval(() => show(turn + 1), MILLISECONDS_PER_TURN) : null;
+    if (on && now === last) show(0);
+    timer = on ? setInterval(() => show(now + 1), MILLISECONDS_PER_STEP) : null;
     find("[data-go=play]").textContent = on ? "Pause" : "Play";
   }
 
@@ -88,15 +69,20 @@ function startStepper(stepper) {
   }
 
   function go(where) {
+    const previousTurn = turnEnds.findLast((end) => end < now) ?? 0;
+    const nextTurn = turnEnds.find((end) => end > now) ?? last;
     if (where === "play") play(timer === null);
-    else jump({ first: 0, previous: turn - 1, next: turn + 1, last }[where]);
+    else jump({ first: 0, previousTurn, previous: now - 1, next: now + 1, nextTurn, last }[where]);
   }
 
   for (const button of stepper.querySelectorAll("[data-go]")) {
     button.addEventListener("click", () => go(button.dataset.go));
   }
-  for (const button of stepper.querySelectorAll("[data-turn]")) {
-    button.addEventListener("click", () => jump(Number(button.dataset.turn)));
+  for (const button of stepper.querySelectorAll("[data-step]")) {
+    button.addEventListener("click", () => {
+      jump(Number(button.dataset.step));
+      find(".gw").scrollIntoView({ block: "nearest" });
+    });
   }
   find("input").addEventListener("input", (event) => jump(event.target.valueAsNumber));
   // The arrows work from anywhere but a table that scrolls. Home and End also scroll a report.
@@ -107,9 +93,14 @@ function startStepper(stepper) {
     const isArrow = event.key.startsWith("Arrow") && !event.target.closest(".grid");
     if (!isArrow && !section.contains(event.target)) return;
     event.preventDefault();
-    go(KEYS[event.key]);
+    go(KEYS[event.key] + (isArrow && event.shiftKey ? "Turn" : ""));
   });
-  show(0);
+  const stepIn = (given) => ((given.get("game") ?? "") === game ? parseInt(given.get("step")) : NaN);
+  addEventListener("hashchange", () => {
+    const step = stepIn(new URLSearchParams(location.hash.slice(1)));
+    if (step >= 0) jump(step);
+  });
+  draw(stepIn(address) || 0);
 }
 
 document.querySelectorAll(".stepper").forEach(startStepper);
@@ -123,3 +114,6 @@ for (const chosen of tabs) {
     }
   });
 }
+const named = [...tabs].find((tab) => tab.getAttribute("aria-controls") === `game-${address.get("game")}`);
+named?.click();
+named?.scrollIntoView();

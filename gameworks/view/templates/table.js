@@ -32,6 +32,10 @@ const gameworksTable = (() => {
     thing.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: { actions } }));
   }
 
+  let usesKeys = false;
+  document.addEventListener("keydown", () => (usesKeys = true));
+  document.addEventListener("pointerdown", () => (usesKeys = false));
+
   document.addEventListener("click", (event) => {
     const thing = event.target.closest(TAPPABLE);
     if (thing) tap(thing);
@@ -65,10 +69,10 @@ const gameworksTable = (() => {
   // Swaps the HTML. Folded parts stay as they were, and what has changed lights up for a moment.
   function swap(container, html) {
     const before = new Map(contents(container).map(({ key, text }) => [key, text]));
-    const open = all(container, "details[open]").map((each) => each.dataset.key);
+    const isOpen = container.querySelector("details[open]") !== null;
     const scrolled = all(container, ".gw-board").map((board) => board.scrollLeft);
     container.innerHTML = html;
-    all(container, "details").forEach((each) => (each.open = open.includes(each.dataset.key)));
+    all(container, "details").forEach((each) => (each.open = isOpen));
     all(container, ".gw-board").forEach((board, number) => (board.scrollLeft = scrolled[number] ?? 0));
     for (const { element, key, text } of contents(container)) {
       const isLit = element.matches(".gw-lit") || element.querySelector(".gw-lit");
@@ -105,7 +109,7 @@ const gameworksTable = (() => {
     story.scrollTop = story.scrollHeight;
     const said = [...all(story, ".gw-fresh"), asked].filter(Boolean);
     announce(container, said.map((each) => each.textContent).join(" "));
-    if (hadFocus) (container.querySelector(TAPPABLE) ?? asked)?.focus({ preventScroll: true });
+    if (hadFocus && usesKeys) (container.querySelector(TAPPABLE) ?? asked)?.focus({ preventScroll: true });
     bringPicksIntoView(container);
   }
 

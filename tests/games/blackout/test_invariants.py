@@ -128,4 +128,6 @@ def test_the_drawing_has_a_spot_for_each_square_that_is_landed_on():
     run = gw.simulate("blackout", games=20, seed=1)
     landings = run.events().query("event == @GAME.drawing.landing")
     assert set(landings.square) == set(range(len(GAME.drawing.layout(run.game.settings).spots)))
-    assert run.replay(0).turns[1].scene.pawns == [landings.square.iloc[0]]
+    told = run.replay(0)
+    after_first_turn = told.moments.state(told.turns[1].end)
+    assert GAME.drawing.scene(after_first_turn).pawns == [landings.square.iloc[0]]

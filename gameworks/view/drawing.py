@@ -1,7 +1,7 @@
-"""Boards, with what lies on each place."""
+"""The board of a game's `Drawing`, with what its scene puts on each square."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,23 +9,14 @@ from gameworks.engine.field_descriptions import axes_of, describe_value, is_numb
 from gameworks.engine.game import Game, has_secrets, rules_of
 from gameworks.kit.drawing import Scene
 from gameworks.kit.names import SEAT
+from gameworks.kit.places.names import PlacesType
 from gameworks.kit.records import Field
-from gameworks.view.model import NUMBER, Board, Piece, Place
+from gameworks.view.model import NUMBER, Board, Drawn, Piece, Place
 
 HALF_SIDE = 0.48
 
 
-@dataclass(frozen=True)
-class Drawn:
-    boards: tuple[Board, ...] = ()
-    fields: frozenset[str] = frozenset()
-    """The fields that the boards show."""
-    notes: tuple[str, ...] = ()
-    """For each seat."""
-
-
 def drawn_board(game: Game, state: Any, seen: Any, fields: Iterable[Field]) -> Drawn:
-    """The board of the game's `Drawing`."""
     if not (board := empty_board(game)):
         return Drawn()
     squares, fields = board.places[0].name[0], list(fields)
@@ -41,7 +32,7 @@ def drawn_board(game: Game, state: Any, seen: Any, fields: Iterable[Field]) -> D
     shown = {
         field.name
         for field in fields
-        if squares in (field.meaning, *field.axes) or (scene.notes and SEAT in field.axes)
+        if field.meaning is squares or (field.shape and (scene.notes or SEAT not in field.axes))
     }
     notes = tuple(map(str, scene.notes))
     return Drawn((replace(board, places=tuple(places)),), frozenset(shown), notes)
@@ -73,8 +64,14 @@ def _squares_of(game: Game, count: int) -> Any:
     meanings = [each[0] for each in game.actions._meanings if each]
     for field in rules_of(game).state._fields.values():
         meanings += [field.meaning, *field.axes]
-    fitting = (each for each in meanings if is_numbered(each) and len(each) >= count)
+    fitting = (each for each in meanings if _numbers_spots(each, count))
     return next(fitting, NUMBER)
+
+
+def _numbers_spots(meaning: Any, count: int) -> bool:
+    if isinstance(meaning, PlacesType):
+        return len(meaning) == count
+    return is_numbered(meaning) and len(meaning) >= count
 
 
 def _scene(game: Game, state: Any, seen: Any) -> Scene | None:
