@@ -7,11 +7,12 @@ from typing import Any
 
 from gameworks.engine.field_descriptions import axes_of, describe_value, is_numbered
 from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.story.picked import NUMBER
 from gameworks.kit.drawing import Scene
 from gameworks.kit.names import SEAT
 from gameworks.kit.places.names import PlacesType
 from gameworks.kit.records import Field
-from gameworks.view.model import NUMBER, Board, Drawn, Piece, Place
+from gameworks.view.model import Board, Drawn, Piece, Place
 
 HALF_SIDE = 0.48
 

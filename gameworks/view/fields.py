@@ -8,11 +8,13 @@ from typing import Any
 
 from gameworks.engine.field_descriptions import axes_of, describe_value, is_numbered
 from gameworks.engine.game import Game
+from gameworks.engine.story.picked import NUMBER
 from gameworks.engine.story.piece_lines import piece_name
 from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.records import Field, Record
+from gameworks.kit.rolls import Dice
 from gameworks.view.cards import faces_of
 from gameworks.view.colours import colour_of
 from gameworks.view.model import Thing, Zone
@@ -76,6 +78,15 @@ def _bag(field: Field, title: str, bag: Any) -> Zone:
     return Zone(field.name, title, "tokens", tuple(things), len(bag))
 
 
+def _dice(field: Field, dice: Dice) -> Iterator[Thing]:
+    for face, (count, kept) in enumerate(zip(dice.counts, dice.kept, strict=True)):
+        label = str(describe_value(field.meaning, face))
+        colour = colour_of(label, face) if field.meaning else ""
+        die = Thing("die", label, None, colour, (field.meaning or NUMBER, face))
+        yield from [replace(die, note="kept")] * kept + [die] * (count - kept)
+    yield from [Thing("die", "?")] * (len(dice) - sum(dice.counts))
+
+
 def _is_supply(field: Field, axis: Meaning) -> bool:
     """Whether it counts the copies of each card of a sheet."""
     return hasattr(axis, "_sheet") and field.code in ("b", "h", "i", "q") and not field.meaning
@@ -91,6 +102,8 @@ def _zones(
         yield Zone(field.name, title, "values", things, is_detail=is_numbered(field.meaning))
     elif not axes and isinstance(value, Amounts):
         yield _bag(field, title, value)
+    elif not axes and isinstance(value, Dice):
+        yield Zone(field.name, title, "dice", tuple(_dice(field, value)))
     elif not axes and field.record:
         for part in field.record._fields.values():
             if part.role not in ("engine", "alias") and not part.is_pointer:

@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from gameworks.engine.game import Game
+from gameworks.engine.story.picked import NUMBER, Name
 from gameworks.kit.names import SEAT
 from gameworks.view.cards import faces_of
-from gameworks.view.model import NUMBER, Board, Name, Option, Question, Table, Thing, Zone
+from gameworks.view.model import Board, Option, Question, Table, Thing, Zone
 
 WIDE_BOARD, FEW_OPTIONS = 9, 6
 

@@ -1,11 +1,10 @@
 """The table as data. It holds words and numbers, and nothing that its viewer may not know."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-Name = tuple[Any, int]
-"""What a thing or an option stands for: a class of `Names`, `SEAT` or `NUMBER`, and which one."""
-NUMBER = "number"
+from gameworks.engine.story.picked import Name
+
 Point = tuple[float, float]
 
 

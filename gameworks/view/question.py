@@ -6,17 +6,43 @@ from typing import Any
 
 from gameworks.engine.field_descriptions import describe_value
 from gameworks.engine.game import Game
-from gameworks.engine.narration import capitalise, pick_of
+from gameworks.engine.narration import capitalise
+from gameworks.engine.several import several_question
+from gameworks.engine.story.picked import NUMBER, block_of, passing_action, what_is_picked
 from gameworks.kit.names import NONE, SEAT, NamesType
-from gameworks.view.model import NUMBER, Option, Question
+from gameworks.view.model import Option, Question, Several
 
 SAID_OF_A_SEAT = re.compile(r"\{seat\} (?P<verb>[a-z]+s)\b(?P<rest>.*?)[.!]?")
 IRREGULAR = {"has": "have", "is": "be", "does": "do", "goes": "go"}
 
 
 def question_of(game: Game, state: Any, legal: Sequence[int]) -> Question:
-    options = tuple(option_of(game, state.decision, action) for action in legal)
-    return Question(question_text(game, state), options, _subject(state))
+    text, subject = question_text(game, state), _subject(state)
+    if not (asked := several_question(game, state)):
+        return Question(text, tuple(option_of(game, state.decision, a) for a in legal), subject)
+    block, kind = asked.block, NUMBER if isinstance(asked.kind, range) else asked.kind
+    options = tuple(
+        Option(
+            NONE if block.sets else block.shift + pick,
+            str(describe_value(kind, pick)),
+            name=(kind, pick),
+        )
+        for pick in asked.options
+    )
+    several = Several(asked.at_least, asked.at_most, block.passing)
+    if block.sets:
+        sets = tuple((tuple(block.sets.things[action - block.shift]), action) for action in legal)
+        several = Several(asked.at_least, asked.at_most, sets=sets)
+    return Question(text, options, f"{_how_many(several, len(options))} {subject}".strip(), several)
+
+
+def _how_many(several: Several, offered: int) -> str:
+    least, most = several.at_least, several.at_most
+    if least == most:
+        return f"Pick {most}."
+    if most == offered:
+        return f"Pick {least} or more." if least else "Pick any, or none."
+    return f"Pick {least} to {most}." if least else f"Pick up to {most}."
 
 
 def question_text(game: Game, state: Any) -> str:
@@ -31,9 +57,11 @@ def question_text(game: Game, state: Any) -> str:
     order = _as_order(text)
     if picks.kind is bool:
         return f"{capitalise(order.replace('{pick}', '').strip()) or name}?"
-    if "{pick}" not in order or order.startswith("choose to"):
+    if "{pick}" not in order or picks.has_moves or order.startswith("choose to"):
         return "Your move." if len(decisions) == 1 else f"{name}: your move."
-    if isinstance(picks.kind, range):
+    if picks.several:
+        asked = "which ones"
+    elif isinstance(picks.kind, range):
         asked = "how many" if re.search(r"\{pick\} \w+s\b", order) else "which number"
     else:
         asked = "whom" if picks.kind == SEAT else f"which {_noun(picks.kind)}"
@@ -59,15 +87,19 @@ def action_label(game: Game, decision: int, action: int) -> str:
 
 
 def option_of(game: Game, decision: int, action: int) -> Option:
-    picks, name = game.decisions._picks[decision], game.actions._meanings[action]
+    picks, name = game.decisions._picks[decision], what_is_picked(game, decision, action)
     label = game.actions[action].replace("_", " ")
-    if picks and pick_of(game, decision, action) == NONE:
-        return Option(action, "pass")
-    if picks and isinstance(picks.kind, range):
-        name = NUMBER, pick_of(game, decision, action)
     if name and (picks or name[0] == SEAT):
         label = str(describe_value(*name))
-    return Option(action, label, name=name)
+    if not (picks and picks.has_moves) or action == passing_action(game, decision):
+        return Option(action, label, name=name)
+    move, pick = block_of(game, decision).move_of(action)
+    verb, order = picks.kind[move].replace("_", " "), _as_order(picks.kind._texts[move])
+    if picks.kind._picks[move] is None:
+        return Option(action, order or verb, verb)
+    label = label if name else ("no", "yes")[pick]
+    whole = order.replace("{pick}", label) if "{pick}" in order else f"{verb}: {label}"
+    return Option(action, whole, verb, name)
 
 
 def _subject(state: Any) -> str:

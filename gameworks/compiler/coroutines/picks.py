@@ -7,6 +7,7 @@ from gameworks.compiler.coroutines.effects import fields_named
 from gameworks.compiler.coroutines.program import CoroutineProgram
 from gameworks.compiler.coroutines.routine import AwaitChoose, Routine
 from gameworks.compiler.coroutines.taint_analysis import TaintVisitor
+from gameworks.kit.decisions import choose_move
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,12 @@ def pick_facts(program: CoroutineProgram, routine: Routine, node: AwaitChoose) -
     visitor = TaintVisitor(program.analysis, routine.resolve, routine.body, is_routine=True)
     known = program.analysis.waiting.get(node, {})
     offered = visitor.secret(node.options, known)
+    if node.function is choose_move:  # a move is made in the open, whatever made it possible
+        is_kept_secret = visitor.is_hidden_later(node.target or "")
+    else:
+        is_kept_secret = not visitor.pick(node, known).spoken
     return PickFacts(
         fields_named(node.options, routine.resolve) if node.options else frozenset(),
         has_secret_options=offered is not None and not offered.spoken,
-        is_kept_secret=not visitor.pick(node, known).spoken,
+        is_kept_secret=is_kept_secret,
     )

@@ -18,6 +18,7 @@ from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
 from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.primitives import shared_fields
 from gameworks.kit.records import Field, Record
+from gameworks.kit.rolls import Dice
 from gameworks.kit.state import State
 
 LONG_LIST = 4
@@ -64,7 +65,7 @@ def own_fields(rules: Rules, seen: Record) -> list[Field]:
 
 def is_kit_part(field: Field) -> bool:
     """Whether its changes have lines of their own."""
-    return field.record is not None and issubclass(field.record, Amounts | Pieces)
+    return field.record is not None and issubclass(field.record, Amounts | Dice | Pieces)
 
 
 def field_texts(game: Game, state: Any, seat: int, is_asked: bool) -> FieldTexts:

@@ -14,9 +14,11 @@ from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.moments import Entry, Moments
 from gameworks.engine.story.piece_lines import piece_lines, pieces_in
 from gameworks.engine.story.pile_lines import Piles, change_lines, move_line
-from gameworks.engine.story.secrecy import hears_event, hears_pick, is_sealing
+from gameworks.engine.story.secrecy import hears_event, hears_pick, hears_roll, is_sealing
+from gameworks.kit.names import NONE
 from gameworks.kit.piles import log_entries
 from gameworks.kit.piles.markets import OFFERED, TAKEN
+from gameworks.kit.rolls import ROLLED
 from gameworks.kit.state import DECIDED, ENDED, PILES, TURN
 
 
@@ -110,6 +112,9 @@ class Storyteller:
         _, _, event, seat, decision, action, _ = entry
         if event in BAG_EVENTS:
             return self.narrator.bags.line(entry, self.seat)
+        if event == ROLLED and not hears_roll(self.game, self.seat, seat, entry[4]):
+            who = "dice are rolled" if seat == NONE else f"seat {seat} rolls"
+            return "" if entry[6] else f"{who} in secret."
         event_follows = event == DECIDED and self.moments.event(moment + 1) >= 0
         is_told = event_follows and self.hears(moment + 1)
         text = self.narrator.line(entry, is_told)

@@ -5,10 +5,12 @@ from typing import Any
 
 from gameworks.compiler.coroutines.picks import PickFacts, pick_facts
 from gameworks.compiler.coroutines.routine import AwaitChoose
+from gameworks.engine.dice_lines import dice_at
 from gameworks.engine.game import Game, has_secrets, layout_of, rules_of
 from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.moments import Moments
-from gameworks.kit.names import Meaning
+from gameworks.engine.story.picked import NUMBER, passing_action, what_is_picked
+from gameworks.kit.names import NONE, Meaning
 
 
 def facts_of_question(game: Game, state: Any) -> PickFacts:
@@ -41,19 +43,30 @@ def hears_pick(moments: Moments, moment: int, seat: int | None) -> bool:
         return False
     if decision in rules_of(game).public_decisions:
         return True
-    kind, pick = game.actions._meanings[action] or (None, 0)
-    facts = facts_of_question(game, state)
-    if game.actions[action] == "pass" and facts.has_secret_options:
+    facts, picked = facts_of_question(game, state), what_is_picked(game, decision, action)
+    if facts.has_secret_options and action == passing_action(game, decision):
         return False  # a pass is told only if it was a choice, which would betray the options
-    is_secret_card = facts.has_secret_options and _lies_face_down(state, kind)
-    if layout_of(game).secrets or facts.is_kept_secret or is_secret_card:
+    kind, pick = picked or (None, NONE)
+    is_secret_thing = facts.has_secret_options and _lies_face_down(state, kind)
+    if _has_hidden_fields(game) or facts.is_kept_secret or is_secret_thing:
         return _sees_card_move(state, moments.state(moment + 1), seat, kind, pick)
     return True
 
 
+def hears_roll(game: Game, seat: int | None, owner: int, offset: int) -> bool:
+    seen_by = dice_at(rules_of(game).state, offset).seen_by
+    return seat is None or seen_by == "all" or (seen_by == "owner" and seat == owner)
+
+
+def _has_hidden_fields(game: Game) -> bool:
+    """Secrets other than piles, bags and dice. Any pick might be kept in one."""
+    fields = rules_of(game).state._fields
+    return any(name not in fields or not fields[name].seen_by for name in layout_of(game).secrets)
+
+
 def _lies_face_down(state: Any, kind: Meaning) -> bool:
-    fields = state._fields.values()
-    return any(field.meaning is kind and field.seen_by in ("owner", "nobody") for field in fields)
+    secret = (field for field in state._fields.values() if field.seen_by in ("owner", "nobody"))
+    return any((field.meaning or NUMBER) == kind for field in secret)
 
 
 def _sees_card_move(before: Any, after: Any, seat: int | None, kind: Meaning, card: int) -> bool:
