@@ -42,18 +42,25 @@ def piece_name(field: Field, kind: int) -> str:
 def piece_lines(
     before: dict[Field, Standing], after: dict[Field, Standing], last_line: str
 ) -> list[str]:
-    """A move to a place that the last line named is not told twice."""
+    """A single piece whose place the last line named is not told twice."""
     lines = []
     for field in (field for field in after if after[field] is not before[field]):
         come, gone = after[field] - before[field], before[field] - after[field]
-        places = {str(describe_value(field.meaning, place)) for place, _, _ in come or gone}
-        if len(places) == 1 and re.search(rf"\b{re.escape(min(places))}(?!\w)", last_line):
+        if come.total() == 1 and gone.total() <= 1 and _is_named(field, min(come), last_line):
             continue
         for seat, kind in sorted({key[1:] for key in come + gone}):
             off, on = (_places(field, each, seat, kind) for each in (gone, come))
             way = f"from {off} to {on}" if off and on else f"onto {on}" if on else f"off {off}"
             lines.append(f"seat {seat}'s {piece_name(field, kind)}: {way}.")
     return lines
+
+
+def _is_named(field: Field, piece: tuple[int, int, int], line: str) -> bool:
+    place, _, kind = piece
+    words = [str(describe_value(field.meaning, place))]
+    if field.nested._kinds:  # type: ignore[attr-defined]
+        words.append(piece_name(field, kind))
+    return all(re.search(rf"\b{re.escape(word)}(?!\w)", line) for word in words)
 
 
 def _places(field: Field, pieces: Standing, seat: int, kind: int) -> str:

@@ -268,8 +268,8 @@ def test_a_scenario_reads_and_writes_pieces_by_seat():
 @pytest.mark.quick
 def test_a_replay_tells_where_pieces_come_and_go():
     text = str(gw.simulate(GAME, games=1, seed=1, compiled=False).replay(0))
-    assert mentions(text, "[Workers, seat 0: +1 at Ashford] ... Turn 6 ... -2 at Ashford, -1 at")
-    assert mentions(text, "[Units, seat 0: +1 hut at Old Mill]")
+    assert mentions(text, "chooses Ashford ... Turn 6 ... workers: off Ashford ×2")
+    assert mentions(text, "seat 0's hut: onto Old Mill")
 
 
 @pytest.mark.quick
