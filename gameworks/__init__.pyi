@@ -26,6 +26,8 @@ from .policies.function import policy as policy
 from .policies.mixed import mix as mix
 from .reports.build import report as report
 from .runs.batch import Batch as Batch
+from .runs.playtests.playtest import Playtest as Playtest
+from .runs.playtests.playtest import playtest as playtest
 from .runs.positions.position import Position as Position
 from .runs.positions.position import position as position
 from .runs.run import Run as Run

@@ -1,1 +1,1 @@
-"""A person playing one seat of a game, as in `gameworks play`."""
+"""People at the table: `gameworks play` in a terminal, and `gameworks serve` in browsers."""

@@ -1,144 +1,179 @@
-"""One game with a person in one seat, who can take moves back and ask for a hint."""
+"""One game with people in some seats and bots in the rest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from typing import Any
 
-import numpy as np
-
-from gameworks.compiler.entry_points import compiling_is_on
-from gameworks.engine import driver
-from gameworks.engine.game import Game, layout_of, rules_of
-from gameworks.engine.game_slots import GameSlots
-from gameworks.engine.narration import Turn, capitalise, ending_of, narrate_turns
-from gameworks.files.errors import InputError
-from gameworks.interactive.seat_view import SeatView, seat_view_of, view_changes, views_between
-from gameworks.kit.records import dtype_of, size_of
-from gameworks.kit.state import Log, LogEntry
-from gameworks.policies.base import Policy, at_free_choices
+from gameworks.checks.watchdog import MAX_LINES, EndlessRuleError, watchdog
+from gameworks.engine.game import rules_of
+from gameworks.engine.narration import ending_of
+from gameworks.engine.several import Several, several_question
+from gameworks.engine.stepped_game import Advisor, SteppedGame
+from gameworks.engine.story.lines import Line, story_of
+from gameworks.engine.story.moments import StoryLog
+from gameworks.engine.user_code.loading import describe_error
+from gameworks.files.errors import GameworksError, InputError, PlayError
+from gameworks.interactive.bots import Bots
 from gameworks.policies.network.policy import NetworkPolicy, action_probabilities
-from gameworks.runs.batch import ExternalPolicy
+from gameworks.runs.playtests.entries import Move, Pick, Result
+from gameworks.runs.playtests.replaying import pick_at, repeat_move, winners_of
+from gameworks.view.text import story_lines
 
-LOG_BYTES = 1 << 28
-
-
-@dataclass(frozen=True)
-class UndoPoint:
-    contents: list[Any]
-    entries: int
-    snapshots: int
+Hint = dict[tuple[int, ...], float | None]
+"""Answers, the likeliest first. A learned bot says how often it gives each."""
 
 
 class InteractiveSession:
-    """Game 0 of a seed. The person takes the seat's free choices, and its policy the rest."""
+    """Game 0 of a seed. A person takes the seat's free choices, and its policy the rest.
 
-    def __init__(
-        self, game: Game, policies: Sequence[Policy], seat: int, seed: int, compiled: bool
-    ) -> None:
-        if not len(game.actions):
-            raise InputError(f"{game.name} has no decisions. Watch it with `gameworks replay`.")
-        self.game, self.seat, self._own_policy = game, seat, policies[seat]
-        compiled, layout = compiled and compiling_is_on(), layout_of(game)
-        layout.refresh()
-        seated = {id(policy): policy._seat(game, compiled) for policy in policies}
-        bots = [seated[id(policy)] for policy in policies]
-        own = at_free_choices(game, ExternalPolicy()._seat(game, compiled)[0], bots[seat])
+    Call `deal` for a new game, or `restore` to go on with an earlier one.
+    """
 
-        size = size_of(rules_of(game).state)
-        self._entries = np.empty(LOG_BYTES // size_of(LogEntry), dtype_of(LogEntry))
-        self._snapshots = np.empty((LOG_BYTES // size, size), np.uint8)
-        self._log = log = Log()
-        log.entries = self._entries
-        log.snapshots, log.snapshot_room = self._snapshots, len(self._snapshots)
-        log.snapshot_size = size
-        lineup, advance = [*bots[:seat], own, *bots[seat + 1 :]], layout.advance(compiled)
-        self._slots = GameSlots(game, lineup, seed, 1, advance, log=log)
-        self._hint_slots = GameSlots(game, bots, seed, 1, advance)
-        self._undo_points: list[UndoPoint] = []
-        self._slots.array["status"] = driver.NEW
-        self._run()
+    def __init__(self, bots: Bots, people: Collection[int], seed: int) -> None:
+        self.game, self.people, self.seed, self._bots = bots.game, people, seed, bots
+        self._free_choices = rules_of(self.game).free_choices or list(self.game.decisions)
+        self._clear()
 
     @property
     def state(self) -> Any:
-        return self._slots.slot(0).state
+        return self._stepped.state
+
+    @property
+    def fault(self) -> str | None:
+        """What stopped the game. Its state is then the one before the last move."""
+        return self.moves[-1].fault
+
+    @property
+    def is_over(self) -> bool:
+        return self.moves[-1].is_last
 
     @property
     def legal(self) -> list[int]:
-        return [] if self.state.over else list(self._slots.slot(0).legal)
+        return [] if self.is_over else self._stepped.legal
 
-    @property
-    def view(self) -> SeatView:
-        return seat_view_of(self.game, self.state, self.seat)
+    def news(self, seat: int | None) -> list[Line]:
+        """The seat's story since its own last move. The onlooker, None, is told the last move."""
+        return self.stories[seat][self._told_before[seat] :]
 
-    @property
-    def ending(self) -> str:
-        return ending_of(self.state)
+    def deal(self) -> Move:
+        return self._move(None, [])
 
-    def choose(self, action: int) -> None:
-        contents = [part.copy() for part in self._slots.contents]
-        self._undo_points.append(
-            UndoPoint(contents, self._log.entry_count, self._log.snapshot_count)
+    def choose(self, actions: Sequence[int]) -> Move:
+        """The asked seat's answer: one action, or all the steps of a pick of several."""
+        if not self._is_an_answer(actions):
+            raise InputError("That pick is not legal here. Choose one of those on offer.")
+        return self._move(self.state.seat, actions)
+
+    def before_last_move_of(self, seats: Collection[int]) -> int | None:
+        """How many moves an undo by one of these seats keeps. None if they have not moved."""
+        own = [number for number, move in enumerate(self.moves) if move.seat in seats]
+        return own[-1] if own else None
+
+    def restore(self, moves: Sequence[Move], file: object = "this game") -> None:
+        """Play these moves again, from the deal."""
+        moves = list(moves)
+        self._clear()
+        has_memory = any(each.memory_bytes for seat in self._bots.lineup for each in seat)
+        for move in moves:
+            if not move.fault:
+                for pick in repeat_move(self._stepped, move, file):
+                    if has_memory and pick.options is None:
+                        self._advisor.choice()
+                self._tell(move.seat)
+        self.moves = moves
+
+    def hint(self) -> Hint:
+        """What the asked seat's policy would do."""
+        policy, several = self._bots.policies[self.state.seat], self._step_by_step()
+        if isinstance(policy, NetworkPolicy) and not several:
+            chances = action_probabilities(policy._weights, self.game)(self.state, self.legal)
+            return {(n,): chances[n] for n in sorted(chances, key=lambda n: -chances[n])}
+        trial, actions = self._stepped, []
+        while True:
+            legal, advisor = trial.legal, Advisor(trial, self._bots.lineup)
+            actions.append(self._bots_choice(advisor) if legal[1:] else legal[0])
+            if not several or actions[-1] == several.block.passing:
+                return {tuple(actions): None}
+            trial = trial.after(actions[-1])
+
+    def _clear(self) -> None:
+        self._log = StoryLog(self.game)
+        self._stepped = SteppedGame(self.game, self.seed, self._log.record)
+        self._advisor = Advisor(self._stepped, self._bots.lineup)
+        self.moves: list[Move] = []
+        self.stories: dict[int | None, list[Line]] = {seat: [] for seat in (*self.people, None)}
+        self._told_before = dict.fromkeys(self.stories, 0)
+
+    def _is_an_answer(self, actions: Sequence[int]) -> bool:
+        """It is judged before any of it is played, so that a refusal tells no secret."""
+        if not (several := self._step_by_step()):
+            return len(actions) == 1 and actions[0] in self.legal
+        picks = [action - several.block.shift for action in actions[:-1]]
+        return several.allows(picks) and several.actions(picks) == list(actions)
+
+    def _step_by_step(self) -> Several | None:
+        """The open question, if it is a pick of several that takes an action for each thing."""
+        several = several_question(self.game, self.state) if self.legal else None
+        return None if several is None or several.block.sets else several
+
+    def _move(self, seat: int | None, actions: Sequence[int]) -> Move:
+        picks: list[Pick] = []
+        ending: dict[str, Any] = {"story": []}
+        try:
+            self._play(seat, actions, picks)
+            self._tell(seat)
+            ending["story"] = story_lines(self.news(None))
+            if (winners := winners_of(self.state)) is not None:
+                ending["result"] = Result(ending=ending_of(self.state), winners=winners)
+        except Exception as error:  # the rules' words are code too, and run outside the engine
+            ending["fault"] = _described(error)
+        move = Move(
+            seat=seat, picks=picks, turn=self.state.turn, scores=self._stepped.scores, **ending
         )
-        self._slots.set_actions(np.arange(1), action)
-        self._run()
+        self.moves.append(move)
+        if move.fault:
+            self.restore(self.moves)
+        return move
 
-    def undo(self) -> bool:
-        """Go back to the person's last choice. Returns False if there was none."""
-        if not self._undo_points:
-            return False
-        undo_point = self._undo_points.pop()
-        self._slots.restore(undo_point.contents)
-        self._log.entry_count, self._log.snapshot_count = undo_point.entries, undo_point.snapshots
-        return True
+    def _play(self, seat: int | None, actions: Sequence[int], picks: list[Pick]) -> None:
+        stepped, state = self._stepped, self.state
 
-    def hint(self) -> dict[int, float | None]:
-        """What the seat's policy would do. A learned bot says how often it takes each action."""
-        if isinstance(self._own_policy, NetworkPolicy):
-            probabilities = action_probabilities(self._own_policy._weights, self.game)(
-                self.state, self.legal
-            )
-            return dict(sorted(probabilities.items(), key=lambda each: -each[1]))
-        self._hint_slots.restore(self._slots.contents)
-        if (action := self._hint_slots.ask_policy(0)) not in self.legal:
-            self._hint_slots.refuse(0, action)
-        return {action: None}
+        def apply(action: int, by_person: bool) -> None:
+            picks.append(pick_at(stepped, action, by_person))
+            with watchdog():
+                stepped.apply(action)
 
-    def story(self, since_last_choice: bool) -> list[str]:
-        """The game's lines as a replay would show them, secrets included."""
-        entries = self._entries[: self._log.entry_count].tolist()
-        start = self._undo_points[-1].entries if since_last_choice and self._undo_points else 0
-        narrated = _lines(narrate_turns(self.game, entries))
-        return narrated[len(_lines(narrate_turns(self.game, entries[:start]))) :]
+        if seat is None:
+            with watchdog():
+                stepped.deal()
+        # The engine takes a step that has only one option by itself, and counts it.
+        first_step = state.ledger.steps
+        while not state.over and (step := state.ledger.steps - first_step) < len(actions):
+            apply(actions[step], True)
+        while not (state.over or self._asks_a_person()):
+            apply(self._bots_choice(self._advisor), False)
 
-    def news(self) -> list[str]:
-        """What changed in the seat's view since its last choice. Events are left out: they may be
-        secret.
-        """
-        if not self._undo_points:
-            return []
-        undo_point, state_type = self._undo_points[-1], rules_of(self.game).state
-        slot: Any = layout_of(self.game).slot(undo_point.contents[0].data)
-        rows = self._snapshots[undo_point.snapshots : self._log.snapshot_count]
-        states = [slot.state, *(state_type(row.data) for row in rows), self.state]
-        views = views_between(self.game, states, self.seat)
-        lines: list[str] = []
-        for index, state in enumerate(states[:-1]):
-            if index and not state.over:
-                lines.append(Turn(state.turn, state.seat).heading)
-            lines += [f"  {capitalise(line)}" for line in view_changes(*views[index : index + 2])]
-        return lines
+    def _asks_a_person(self) -> bool:
+        decision = self.game.decisions[self.state.decision]
+        return self.state.seat in self.people and decision in self._free_choices
 
-    def _run(self) -> None:
-        self._slots.run()
-        log = self._log
-        if log.entry_count > len(log.entries) or log.snapshot_count > log.snapshot_room:
-            raise InputError("This game has grown too long to tell. Lower max_turns.")
+    def _bots_choice(self, advisor: Advisor) -> int:
+        try:
+            return advisor.choice()
+        except PlayError as error:
+            if error.__cause__ is None:  # compiled code has no traceback, and plain Python has
+                Advisor(advisor.stepped, self._bots.plain_lineup).choice()
+            raise
+
+    def _tell(self, mover: int | None) -> None:
+        moments = self._log.take(self.state)
+        for seat, story in self.stories.items():
+            if seat in (mover, None):
+                self._told_before[seat] = len(story)
+            story += story_of(self.game, moments, seat)
 
 
-def _lines(turns: Sequence[Turn]) -> list[str]:
-    return [
-        line
-        for turn in turns
-        if turn.number or turn.lines
-        for line in (turn.heading, *(f"  {narrated}" for narrated in turn.lines))
-    ]
+def _described(error: Exception) -> str:
+    if isinstance(error.__cause__, EndlessRuleError):
+        line = describe_error(error.__cause__).partition("\n")[2]
+        return f"A rule does not end: it ran {MAX_LINES:,} lines with no new decision.\n{line}"
+    return str(error) if isinstance(error, GameworksError) else describe_error(error)

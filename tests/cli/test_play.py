@@ -47,23 +47,23 @@ def test_following_every_hint_gives_the_bots_own_game(play):
 
 def test_a_learned_bot_hints_with_its_chances(play):
     hint = play(f"pig --policy {BOT}", "hint")[1]
-    assert re.search(r"roll \(\d+%\), hold \(\d+%\)", hint)
+    assert re.search(r"would choose: roll \(\d+%\)", hint)
 
 
 def test_a_seat_sees_its_own_card_and_the_others_only_at_the_end(play):
     table = gw.scenario("kuhn_poker", seed=1)
     (own,), (other,) = table.hand
     before, after = "".join(play("kuhn_poker", "1", "1", "1")).split("The whole game")
-    assert f"Hand, seat 0: {own}" in before and "Hand, seat 1: 1 unseen" in before
-    assert f"seat 1: {other}" not in before.split("You see:")[1]
-    assert "Turn 1, seat 0" in after
+    assert f"Hand: {own.title()}" in before and "Hand: 1 unseen" in before
+    assert other not in before.split("Turn 1.")[0].lower()
+    assert f"Seat 1 draws {other}" in after
 
 
 def test_a_sealed_pick_is_not_shown_unless_the_cards_are_open(play):
     assert "Seat 0 picks" in play("sushi_go --players 2 --seat 1 --open")[0]
     closed = play("sushi_go --players 2 --seat 1")[0]
-    assert "picks" not in closed and "Hand, seat 0: 10 unseen" in closed
-    assert "First" not in closed
+    assert "Seat 0 picks" not in closed and "Hand: 10 unseen" in closed
+    assert set(re.findall("First: (.*)", closed)) <= {"none"}
 
 
 @pytest.mark.parametrize(
@@ -73,11 +73,6 @@ def test_a_sealed_pick_is_not_shown_unless_the_cards_are_open(play):
 def test_bad_arguments_are_named(cli, words, message):
     done = cli("play", *words)
     assert (done.code, message in done.err) == (2, True), done.err
-
-
-def test_a_long_list_is_shown_by_what_changed_in_it(play):
-    news = play("dominion --players 2", "copper")[1]
-    assert "Supply: Copper 46 -> Copper 45 (" in news
 
 
 BOASTS = """
@@ -94,8 +89,8 @@ async def play(state):
 
 def test_the_subject_of_a_rivals_question_is_never_shown(play, tmp_path):
     screens = play(f"{written(tmp_path, BOASTS)} --players 2", "yes", "yes")
-    assert "Question, number: 700" in screens[1] and "701" not in "".join(screens)
-    assert [screen.count("Question, card") for screen in screens[:3]] == [1, 1, 0]
+    assert "Number: 700" in screens[1] and "701" not in "".join(screens)
+    assert [screen.count("Card: ") for screen in screens[:3]] == [1, 1, 0]
 
 
 OWN_OBSERVE = """

@@ -1,0 +1,1 @@
+"""`gameworks serve`: tables that people play at in their browsers."""

@@ -1,0 +1,86 @@
+"""All that one device is sent. It is made from that seat's observation and story alone."""
+
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from json import dumps
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from gameworks.interactive.hints import hint_text
+from gameworks.interactive.server.table import MAX_NAME, MAX_NOTE, Device, Table
+from gameworks.view.html import table_html, with_seats
+from gameworks.view.table import table_of
+
+STORY_LINES = 60
+
+
+@dataclass(frozen=True)
+class Screen:
+    step: str
+    title: str
+    name: str
+    is_asked: bool
+    can_undo: bool
+    hint: tuple[int, ...]
+    status: Markup
+    table: Markup
+
+    @cached_property
+    def as_json(self) -> str:
+        return dumps(asdict(self))
+
+
+def screen_of(table: Table, device: Device) -> Screen:
+    session, names, seat = table.session, table.log.names, device.seat
+    step, is_asked = table.step(device), seat is not None and seat == table.asked
+    hint = device.hint[1] if is_asked and device.hint and device.hint[0] == step else {}
+    html = Markup()
+    if seat is not None and not session.moves[0].fault:
+        view = table_of(session.game, session.state, seat, session.legal if is_asked else (), names)
+        fresh = len(session.news(seat))
+        html = table_html(view, session.stories[seat][-max(fresh, STORY_LINES) :], fresh)
+    proposal = table.proposal
+    status = (
+        _templates()
+        .get_template("status.html")
+        .render(
+            is_hidden=seat is None,
+            is_asked=is_asked,
+            asked=None if table.asked is None else names[table.asked],
+            can_pass_on=table.asked in device.seats and not is_asked,
+            hint=hint and with_seats(hint_text(session, hint), names),
+            proposal=proposal and proposal.kind,
+            proposer=proposal and names[proposal.device.seats[0]],
+            has_agreed=proposal and device in proposal.agreed,
+            fault=session.fault,
+            seed=session.seed if session.is_over else None,
+        )
+    )
+    return Screen(
+        step=step,
+        title=session.game.title,
+        name="" if seat is None else names[seat],
+        is_asked=is_asked,
+        can_undo=table.can_undo(device) and seat is not None and not proposal,
+        hint=next(iter(hint), ()),
+        status=Markup(status.strip()),
+        table=html,
+    )
+
+
+def page_of(screen: Screen, token: str) -> str:
+    template = _templates().get_template("page.html")
+    return template.render(screen=screen, token=token, max_name=MAX_NAME, max_note=MAX_NOTE)
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("gameworks.interactive.server"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )

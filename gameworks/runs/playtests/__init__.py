@@ -1,0 +1,1 @@
+"""The logs of games that people have played."""
