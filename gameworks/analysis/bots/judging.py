@@ -72,7 +72,9 @@ def judge(tester: Tester, config: TrainingConfig, trained: int, interrupted: boo
     return strength
 
 
-def _against_search(strength: Strength, tester: Tester, _: TrainingConfig, trained: int) -> None:
+def _against_search(
+    strength: Strength, tester: Tester, config: TrainingConfig, trained: int
+) -> None:
     """With the largest budget that leaves enough games."""
     game = tester.game
     steps = TREE_STEPS + tester.decisions_per_game(tester.default) / 2
@@ -107,7 +109,7 @@ def _against_best_reply(
 
 
 def _look_for_sure_wins(
-    strength: Strength, tester: Tester, _: TrainingConfig, trained: int
+    strength: Strength, tester: Tester, config: TrainingConfig, trained: int
 ) -> None:
     """Self-play may repeat a few lines of play, so it also meets the game's hardest bot."""
     game, bot = tester.game, tester.bot
