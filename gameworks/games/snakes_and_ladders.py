@@ -53,12 +53,11 @@ def move(state: State, seat: int, pips: int) -> None:
         tell(state, Event.OVERSHOOT, seat, pips)
         return
     tell(state, Event.LAND, seat, pips, square)
-    end = state.tables.leads_to[square]
+    state.square[seat], end = square, state.tables.leads_to[square]
     if end != square and kit.fires(state, state.tables.component[square], seat):
         tell(state, Event.CLIMB if end > square else Event.SLIDE, seat, end)
-        square = end
-    state.square[seat] = square
-    if square == GOAL:
+        state.square[seat] = end
+    if state.square[seat] == GOAL:
         kit.win(state, seat)
 
 

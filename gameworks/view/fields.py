@@ -13,6 +13,7 @@ from gameworks.engine.story.piece_lines import piece_name
 from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NONE, SEAT, Meaning, NamesType
+from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field, Record
 from gameworks.kit.rolls import Dice
 from gameworks.view.cards import faces_of
@@ -44,7 +45,7 @@ def _cached_zones(game: Game, field: Field, content: bytes, in_game: frozenset[A
 
 def _owned_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) -> Iterator[Owned]:
     axes, title = axes_of(field), field.name.replace("_", " ")
-    if field.role == "pieces":
+    if isinstance(value, Pieces):
         yield from _supplies(game, field, value) if value._is_limited else ()
     elif axes[:1] == [SEAT]:
         for seat in range(game.players):

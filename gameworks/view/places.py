@@ -11,6 +11,7 @@ from gameworks.engine.story.piece_lines import piece_name, standing
 from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.names import SEAT, NamesType
 from gameworks.kit.places.names import PlacesType
+from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field
 from gameworks.view.colours import colour_of
 from gameworks.view.model import Board, Drawn, Piece, Place
@@ -76,7 +77,7 @@ def _draw(game: Game, places: Places, kinds: set[Any], field: Field, value: Any)
         if name in places:
             places[name] = replace(places[name], pieces=(*places[name].pieces, piece))
 
-    if field.meaning in kinds and field.role == "pieces":
+    if field.meaning in kinds and isinstance(value, Pieces):
         has_kinds = field.nested._kinds is not None  # type: ignore[attr-defined]
         for (place, seat, kind), count in sorted(standing(value).items()):
             rank = kind if has_kinds else None

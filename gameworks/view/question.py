@@ -33,7 +33,9 @@ def question_of(game: Game, state: Any, legal: Sequence[int]) -> Question:
     if block.sets:
         sets = tuple((tuple(block.sets.things[action - block.shift]), action) for action in legal)
         several = Several(asked.at_least, asked.at_most, sets=sets)
-    return Question(text, options, f"{_how_many(several, len(options))} {subject}".strip(), several)
+    return Question(
+        text, options, f"{_how_many(several, len(options))} {subject}".strip(), several=several
+    )
 
 
 def _how_many(several: Several, offered: int) -> str:
@@ -72,7 +74,7 @@ def _as_order(text: str) -> str:
     """From "{seat} puts {pick} on its deck." to "put {pick} on your deck". Empty if unsure."""
     if not (found := SAID_OF_A_SEAT.fullmatch(text)):
         return ""
-    verb = IRREGULAR.get(found["verb"]) or re.sub(r"(?<=[^aeiou][^aeiou])ies$", "y", found["verb"])
+    verb = IRREGULAR.get(found["verb"]) or re.sub(r"(?<=\w[^aeiou])ies$", "y", found["verb"])
     if verb == found["verb"]:
         verb = re.sub(r"(?<=ss|sh|ch|zz)es$|(?<=x)es$|s$", "", verb)
     return verb + re.sub(r"\b(its|their|his|her)\b", "your", found["rest"]).replace("{seat}", "you")

@@ -13,6 +13,7 @@ from gameworks.engine.story.field_lines import own_fields, score_field, seen_by
 from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.secrecy import facts_of_question, is_sealing
 from gameworks.kit.contract import Rules
+from gameworks.kit.places.pieces import Pieces
 from gameworks.view.cards import pile_zone
 from gameworks.view.drawing import drawn_board
 from gameworks.view.fields import Owned, field_zones
@@ -41,7 +42,8 @@ def table_of(
     drawn = drawn_board(game, state, seen, fields) if rules.drawing else None
     if drawn is None:
         drawn = boards_of_places(game, seen, fields)
-        fields = [f for f in fields if f.name not in drawn.fields or f.role == "pieces"]
+        with_pieces = [f for f in fields if f.record and issubclass(f.record, Pieces)]
+        fields = [f for f in fields if f.name not in drawn.fields or f in with_pieces]
     piles = {place: place.known(state, seat) for place in pile_places(rules.state, game.players)}
     owned: list[Owned] = [(p.owner, pile_zone(game, p, known, seat)) for p, known in piles.items()]
 
