@@ -134,6 +134,7 @@ def _add_sheets(rules: Rules, parts: dict[str, Any], added: list[Field]) -> Rule
     read = attributes_read(code)
     check_sheet_use(rules, code, read)
     read |= {sheets.deck_column(rules, sheet) for sheet in sheets.sheets_of(rules).values()}
+    read |= {column for _, column in sheets.room_columns(rules)}
     for name, sheet in sheets.sheets_of(rules).items():
         parts["settings"] = sheet._settings(parts["settings"], read, name)
         if name not in rules.state._fields:

@@ -1,13 +1,17 @@
 """A game's sheets: their fields in the state, and their cells among the settings."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from gameworks.engine.expansion.pieces import pieces_fields, spec_of
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
+from gameworks.kit.places.maps import room_column
 from gameworks.kit.records import Field, make_record
 from gameworks.kit.sheets.names import SheetType
 from gameworks.kit.sheets.records import CardRows
+from gameworks.kit.sheets.slugs import attribute
 
 
 def sheets_of(rules: Rules) -> dict[str, SheetType]:
@@ -15,9 +19,19 @@ def sheets_of(rules: Rules) -> dict[str, SheetType]:
     declared: dict[str, Any] = {
         field.name: field.meaning for field in _sheet_fields(rules.state) if field.meaning
     }
+    for places, _ in room_columns(rules):
+        if places not in (rules.cards, *declared.values()):
+            declared[f"{places.__name__.lower()}_sheet"] = places
     if rules.cards and rules.cards not in declared.values():
         return {"cards": rules.cards, **declared}  # type: ignore[dict-item]
     return declared
+
+
+def room_columns(rules: Rules) -> Iterator[tuple[Any, str]]:
+    """Each map and column that says how many pieces fit on a place. No rule need mention them."""
+    for field in pieces_fields(rules.state):
+        if isinstance(heading := spec_of(field).per_place, str):
+            yield field.meaning, attribute(room_column(field.meaning, heading).heading)
 
 
 def main_sheet_name(rules: Rules) -> str | None:

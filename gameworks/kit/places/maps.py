@@ -1,9 +1,10 @@
 """`kit.map`: places from a sheet, with their links and their regions."""
 
+import dataclasses
 import math
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -22,9 +23,10 @@ from gameworks.kit.places.geometry import (
 )
 from gameworks.kit.places.lookups import number_lookup, row_lookup
 from gameworks.kit.places.names import PlacesType, make_places
-from gameworks.kit.sheets.arguments import heading_key
+from gameworks.kit.sheets.arguments import PLACES, USUAL, checked_arguments, heading_key
 from gameworks.kit.sheets.columns import Column
-from gameworks.kit.sheets.names import SheetType, cards, find_file
+from gameworks.kit.sheets.names import SheetType, class_body, find_file
+from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.slugs import card_label
 from gameworks.kit.typed_text import collapse_spaces
 
@@ -53,29 +55,43 @@ def map(
     links: str | None = None,
     at: Sequence[str] | None = None,
     both_ways: bool = False,
+    worksheet: str | None = None,
     name: str = "Place",
-    **layout: Any,
+    name_column: str | Sequence[str] | None = USUAL,
+    cost: Any = None,
+    columns: Mapping[str, Any] | None = None,
+    numbers: Sequence[str] = (),
+    replace: Mapping[str, Any] | None = None,
+    skip: Sequence[str | int] = (),
+    keep: Sequence[str | int] = (),
 ) -> Any:
     """The places of a CSV, xlsx or ods sheet, one to a row: "Old Mill" gives `Place.OLD_MILL`.
 
     `links` is the heading of the column that lists each place's neighbours, with commas between
     them. A link is listed at both its ends, unless you give `both_ways=True`. `at` has the two
     headings of the coordinates at which places are drawn. The other arguments are those of
-    `cards`, such as `name_column` and `columns`.
+    `cards`.
     """
     if at is not None and (isinstance(at, str) or len(at) != 2):
         raise InputError(f'`at` takes two headings, as in at=("X", "Y"), not {at!r}.')
+    layout = {"name_column": name_column, "skip": skip, "keep": keep}
+    cells = {"cost": cost, "columns": columns, "numbers": numbers, "replace": replace}
     file = find_file(path, sys._getframe(1).f_globals.get("__file__"))
-    rows = cards(file, name=name, copies_column=None, **layout)
-    linked = [[]] * len(rows)
+    sheet = read_sheet(file, worksheet, checked_arguments(PLACES, name, **layout, **cells))
+    count = len(sheet.labels)
+    linked: Rows = [()] * count
     if links is not None:
-        linked = _read_links(rows, column_headed(rows, "links", links), both_ways)
+        column = column_headed(sheet, "links", links)
+        linked = _read_links(sheet, column, both_ways)
+        # Otherwise a field such as `state.roads` would make settings of its cells.
+        others = tuple(each for each in sheet.columns if each is not column)
+        sheet = dataclasses.replace(sheet, columns=others)
     if at is not None:
-        centres = _read_centres(rows, *(column_headed(rows, "at", heading) for heading in at))
+        centres = _read_centres(sheet, *(column_headed(sheet, "at", heading) for heading in at))
     else:
-        centres = _in_rows(len(rows)) if links is None else _in_a_circle(linked)
-    geometry = Geometry("point", centres, linked, [()] * len(rows))
-    return MapType(name, (Names,), {**vars(rows), "_geometry": geometry})
+        centres = _in_rows(count) if links is None else _in_a_circle(linked)
+    geometry = Geometry("point", centres, linked, [()] * count)
+    return MapType(name, (Names,), class_body(sheet) | {"_geometry": geometry})
 
 
 def regions(places: Any, heading: str, *, name: str = "Region") -> Any:
@@ -85,7 +101,7 @@ def regions(places: Any, heading: str, *, name: str = "Region") -> Any:
     """
     if not isinstance(places, MapType):
         raise InputError("kit.regions reads a column of a sheet, so give it what kit.map returns.")
-    column = column_headed(places, "kit.regions", heading)
+    column = column_headed(places._sheet, "kit.regions", heading)
     column.check_formulas()
     titles: dict[str, str] = {}
     for cell in column.cells:
@@ -111,7 +127,7 @@ def room_column(places: Any, heading: str) -> Column:
             f"per_place={heading!r} names a column, but {places.__name__} comes from no sheet. "
             "Give a number."
         )
-    column = column_headed(places, "per_place", heading)
+    column = column_headed(places._sheet, "per_place", heading)
     for cell, room in zip(column.cells, column.values().each, strict=True):
         is_count = not isinstance(room, str | bool) and 0 <= room <= MAX_PIECES and room % 1 == 0
         if not (is_count and collapse_spaces(cell.text)):
@@ -121,20 +137,20 @@ def room_column(places: Any, heading: str) -> Column:
     return column
 
 
-def column_headed(places: Any, argument: str, heading: str) -> Column:
-    columns: Sequence[Column] = places._sheet.columns
+def column_headed(sheet: CardSheet, argument: str, heading: str) -> Column:
+    columns = [*sheet.columns, *(source for typed in sheet.typed for source in typed.sources)]
     found = [each for each in columns if heading_key(each.heading) == heading_key(str(heading))]
     if not found:
         cause = unknown("heading", heading, (column.heading for column in columns))
-        raise InputError(f"{places._sheet.where}, in `{argument}`: {cause}")
+        raise InputError(f"{sheet.where}, in `{argument}`: {cause}")
     if len(found) > 1:
         raise found[1].fault(found[1].cells[0], f"is in a second column {heading}. Rename one.")
     return found[0]
 
 
-def _read_links(places: Any, column: Column, both_ways: bool) -> list[list[int]]:
+def _read_links(sheet: CardSheet, column: Column, both_ways: bool) -> list[list[int]]:
     column.check_formulas()
-    numbers, titles = {label: place for place, label in enumerate(places)}, places._titles
+    numbers, titles = {label: place for place, label in enumerate(sheet.labels)}, sheet.titles
     # Where a name has a comma in it, only the other marks separate names.
     marks = "[;\n]" if any("," in title for title in titles) else "[,;\n]"
     listed: list[list[int]] = []
@@ -162,7 +178,7 @@ def _read_links(places: Any, column: Column, both_ways: bool) -> list[list[int]]
     return links_of(pairs, len(listed))
 
 
-def _read_centres(places: Any, across: Column, down: Column) -> list[Point]:
+def _read_centres(sheet: CardSheet, across: Column, down: Column) -> list[Point]:
     """Scaled, so that the two nearest places are 1 apart."""
     for column in (across, down):
         for cell in column.cells:
@@ -174,7 +190,7 @@ def _read_centres(places: Any, across: Column, down: Column) -> list[Point]:
     firsts: dict[Point, int] = {}
     for place, point in enumerate(points):
         if (first := firsts.setdefault(point, place)) != place:
-            both = f"{places._titles[place]} where {places._titles[first]} is"
+            both = f"{sheet.titles[place]} where {sheet.titles[first]} is"
             raise across.fault(across.cells[place], f"puts {both}. Move one of them.")
     unit = min((math.dist(*pair) for pair in combinations(points, 2)), default=1)
     left, top = min(x for x, _ in points), min(y for _, y in points)

@@ -87,12 +87,16 @@ def longest_path(pieces: Any, seat: int, blocked_by: Any = None) -> int:
     # A depth-first search. The path has these places, and leaves each by a joint, beyond which
     # so many places have been tried.
     path, joints, tried, is_used = [0] * count, [0] * count, [0] * count, [False] * count
-    longest = steps = 0
-    for start in range(count):
-        if not pieces._has(start, seat):
+    is_found, longest, steps = [False] * count, 0, 0
+    for first in range(count):
+        if is_found[first] or not pieces._has(first, seat):
             continue
-        most = len(_group(pieces, seat, start, [False] * count))
-        for end in range(1 if pieces._joint(start, 0) == pieces._joint(start, 1) else 2):
+        members = _group(pieces, seat, first, is_found)
+        most = len(members)
+        for index in range(2 * most):
+            start, end = members[index // 2], index % 2
+            if index and not _may_start(pieces, seat, blocked_by, start, end):
+                continue
             length, path[0], joints[0], tried[0] = 1, start, pieces._joint(start, end), 0
             is_used[start] = True
             while length:
@@ -117,6 +121,17 @@ def longest_path(pieces: Any, seat: int, blocked_by: Any = None) -> int:
                     path[length], tried[length], is_used[place] = place, 0, True
                     length += 1
     return longest
+
+
+def _may_start(pieces: Any, seat: int, blocked_by: Any, start: int, end: int) -> bool:
+    """Except on a ring, a longest path along edges need not start where just two meet."""
+    behind = pieces._joint(start, 1 - end)
+    if behind == pieces._joint(start, end):
+        return end == 0
+    meeting = 0
+    for place in pieces._beyond(behind):
+        meeting += pieces._has(place, seat)
+    return meeting != 2 or _is_blocked(blocked_by, seat, behind)
 
 
 def _is_blocked(pieces: Any, seat: int, place: int) -> bool:

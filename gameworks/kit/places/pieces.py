@@ -77,6 +77,7 @@ class Pieces(Record):
         def _has(self, place: int, seat: int) -> bool: ...
         def _change(self, place: int, seat: int, kind: int, count: int) -> None: ...
         def _place_count(self) -> int: ...
+        def _kind_count(self) -> int: ...
         def _neighbours(self, place: int) -> Sequence[int]: ...
     else:
 
@@ -125,7 +126,7 @@ class Pieces(Record):
     def take_all(self, seat: int = NONE) -> None:
         """Return every piece to its supply, or only those of one seat."""
         for each in range(self.players):
-            for kind in range(len(self.supply[0]) if seat in (NONE, each) else 0):
+            for kind in range(self._kind_count() if seat in (NONE, each) else 0):
                 for place in range(self._place_count()):
                     self.take(each, place, kind, self._count(place, each, kind))
 
@@ -142,7 +143,7 @@ class Pieces(Record):
         """How many the seat has in its supply. A supply with no limit counts as 10,000."""
         check_seat(seat, self.players)
         total = 0
-        for each in range(len(self.supply[0])):
+        for each in range(self._kind_count()):
             if kind in (NONE, each):
                 total += MAX_PIECES if self.supply[seat][each] == NONE else self.supply[seat][each]
         return total
@@ -163,7 +164,7 @@ class Pieces(Record):
 
     def kind(self, place: int) -> int:
         """The kind of the pieces on a place. NONE if there are none, or several kinds."""
-        for kind in range(len(self.supply[0])):
+        for kind in range(self._kind_count()):
             if 0 < self.count(place, NONE, kind) == self.count(place):
                 return kind
         return NONE
@@ -188,9 +189,9 @@ class Pieces(Record):
         check_seat(seat, self.players)
         if unlikely(count < 0):
             raise InputError("A count of pieces is 0 or more.")
-        if kind == NONE and len(self.supply[0]) == 1:
+        if kind == NONE and self._kind_count() == 1:
             return 0
-        if unlikely(not 0 <= kind < len(self.supply[0])):
+        if unlikely(not 0 <= kind < self._kind_count()):
             raise InputError(
                 "Say which kind of piece, as in .put(seat, place, Unit.SHIP). For several "
                 "pieces, write count=..."
@@ -235,9 +236,6 @@ class SinglePieces(Pieces):
         if count:
             self.owners[kind][place] = seat if count > 0 else NONE
 
-    def _place_count(self) -> int:
-        return len(self.owners[0])
-
 
 class StackedPieces(Pieces):
     """Where several fit on a place, they are counted."""
@@ -259,7 +257,7 @@ class StackedPieces(Pieces):
     def _count(self, place: int, seat: int, kind: int) -> int:
         total = 0
         for each in range(self.players) if seat == NONE else range(seat, seat + 1):
-            for one in range(len(self.supply[0])) if kind == NONE else range(kind, kind + 1):
+            for one in range(self._kind_count()) if kind == NONE else range(kind, kind + 1):
                 total += self.counts[each][one][place]
         return total
 
@@ -272,9 +270,6 @@ class StackedPieces(Pieces):
         self.counts[seat][kind][place] += count
         if self.room[place] != NONE:
             self.room[place] -= count
-
-    def _place_count(self) -> int:
-        return len(self.room)
 
 
 def check_seat(seat: int, players: int) -> None:
@@ -289,6 +284,6 @@ def pieces_on(field: Pieces) -> Iterator[tuple[int, int, int, int]]:
     """Each place, seat and kind that has any pieces, and how many."""
     for place in field.places():
         for seat in range(field.players):
-            for kind in range(len(field.supply[0])):
+            for kind in range(field._kind_count()):
                 if count := field._count(place, seat, kind):
                     yield place, seat, kind, count

@@ -35,7 +35,14 @@ def pieces_record(places: PlacesType, spec: PiecesSpec, seats: int) -> type[Piec
     record = make_record("Pieces", SinglePieces if spec.per_place == 1 else StackedPieces, fields)
     record._places, record._kinds, record._is_limited = places, spec.kinds, bool(spec.each)
     record._spec = spec
-    for method in _geometry_methods(places):
+
+    def _place_count(self: Any) -> int:
+        return count
+
+    def _kind_count(self: Any) -> int:
+        return kinds
+
+    for method in (_place_count, _kind_count, *_geometry_methods(places)):
         setattr(record, method.__name__, method)
     return record
 

@@ -1,4 +1,4 @@
-"""The arguments of `kit.cards`, once they are checked."""
+"""The arguments of `kit.cards` and `kit.map`, once they are checked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,6 +24,18 @@ USUAL: Any = Default.USUAL
 
 
 @dataclass(frozen=True)
+class SheetKind:
+    """What a sheet lists, in the words of its messages."""
+
+    call: str
+    row: str
+    has_copies: bool
+
+
+CARDS, PLACES = SheetKind("kit.cards", "card", True), SheetKind("kit.map", "place", False)
+
+
+@dataclass(frozen=True)
 class Arguments:
     name_columns: tuple[str, ...] | None
     copies_columns: tuple[str, ...] | None
@@ -38,25 +50,28 @@ class Arguments:
     """By heading: the resources that a column holds amounts of."""
     noun: str
     """What one row is called."""
+    kind: SheetKind
 
 
 def checked_arguments(
-    name_column: Any,
-    copies_column: Any,
-    numbers: Any,
-    replace: Any,
-    skip: Any,
-    keep: Any,
-    cost: Any,
-    columns: Any,
+    kind: SheetKind,
     noun: Any,
+    *,
+    name_column: Any = USUAL,
+    copies_column: Any = None,
+    numbers: Any = (),
+    replace: Any = None,
+    skip: Any = (),
+    keep: Any = (),
+    cost: Any = None,
+    columns: Any = None,
 ) -> Arguments:
     if not (copies_column is USUAL or isinstance(copies_column, str | None)):
         raise InputError(f"copies_column takes one heading or None, not {copies_column!r}.")
     if not isinstance(replace, Mapping | None):
         raise InputError(f'replace takes a dict, such as {{"X": 0}}, not {replace!r}.')
     if not (isinstance(noun, str) and slug(noun)):
-        raise InputError(f'name takes what a card is called, such as "Tile", not {noun!r}.')
+        raise InputError(f'name takes what one row is called, such as "Tile", not {noun!r}.')
     return Arguments(
         None if name_column is USUAL else _as_tuple("name_column", name_column, "headings", str),
         None if copies_column is USUAL else _as_tuple("copies_column", copies_column, "", str),
@@ -66,6 +81,7 @@ def checked_arguments(
         _as_tuple("keep", keep, "the names or numbers of rows", str | int),
         *_column_types(cost, columns),
         noun,
+        kind,
     )
 
 

@@ -63,6 +63,8 @@ class Column:
     """Whether the kind of file suggests that 1.125 is a fraction."""
     ignores_marks: bool = False
     """Whether `$2*` and `3 wood` are read as their numbers."""
+    call: str = "kit.cards"
+    """The function to which a message says to add an argument."""
 
     @property
     def names(self) -> set[str]:
@@ -139,7 +141,7 @@ class Column:
                 raise self.fault(
                     cell,
                     "is neither yes nor no, as the rest of the column is. Write one of those, "
-                    f"or give its value in kit.cards, as in `{argument}`.",
+                    f"or give its value in {self.call}, as in `{argument}`.",
                 )
         return ColumnValues(bool, tuple(word in YES for word in words))
 
@@ -173,10 +175,11 @@ class Column:
     def way_to_a_number(self, cell: SheetCell) -> str:
         if not self.ignores_marks and _marked_number(to_ascii_signs(cell.text)):
             argument = f"numbers={[self.heading]!r}"
-            return f"To read each cell's number and ignore the rest, add `{argument}` to kit.cards."
-        return (
-            f"Or give its value in kit.cards, as in `replace={ {collapse_spaces(cell.text): 0}!r}`."
-        )
+            return (
+                f"To read each cell's number and ignore the rest, add `{argument}` to {self.call}."
+            )
+        argument = f"replace={ {collapse_spaces(cell.text): 0}!r}"
+        return f"Or give its value in {self.call}, as in `{argument}`."
 
     def _refuse_ambiguous(self, cell: SheetCell, digits: str, decimal_marks: set[str]) -> None:
         ambiguous = AMBIGUOUS_NUMBER.fullmatch(digits)

@@ -64,7 +64,7 @@ class Lines:
         if any(self._looks_like_total(at, group) for group in self._groups(at)):
             return "may be a total, since it holds the sum of other rows"
         if self._looks_like_note(at):
-            return "may be a note or a heading, since it lacks what the cards have"
+            return "may be a note or a heading, since it lacks what the other rows have"
         return ""
 
     def adds_up(self, at: int) -> bool:

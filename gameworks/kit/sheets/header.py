@@ -41,13 +41,13 @@ def table_of_cards(
     if not found:
         raise InputError(
             f"{first_rows[0][0].where if len(first_rows) == 1 else path} has no header. "
-            "Put a row of headings, such as Name and Copies, above the cards."
+            f"Put a row of headings, with Name among them, above the {arguments.kind.row}s."
         )
     if len(found) > 1:
         titles = [table.title for table, _, _ in found]
         raise InputError(
-            f"{path} has cards in several worksheets: {', '.join(titles)}. "
-            f"Choose one, as in `kit.cards(..., worksheet={titles[0]!r})`."
+            f"{path} has {arguments.kind.row}s in several worksheets: {', '.join(titles)}. "
+            f"Choose one, as in `{arguments.kind.call}(..., worksheet={titles[0]!r})`."
         )
     table, top, header = found[0]
     rows = table.with_merged_cells(chain(top, table.rows))

@@ -10,7 +10,7 @@ from gameworks.files.paths import PathName, user_path
 from gameworks.kit.contract import Component
 from gameworks.kit.names import Names, NamesType
 from gameworks.kit.settings import Settings
-from gameworks.kit.sheets.arguments import USUAL, checked_arguments
+from gameworks.kit.sheets.arguments import CARDS, USUAL, checked_arguments
 from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.records import CardRows, rows_type
 from gameworks.kit.sheets.settings import CardGroup, with_cards
@@ -49,10 +49,14 @@ class SheetType(NamesType):
             cls._record_types[key] = rows_type(cls._sheet, *key)
         return cls._record_types[key]
 
+    def _group_in(cls, settings: Any) -> str:
+        """The first part of the names of this sheet's settings."""
+        return next(name for name, each in settings._groups.items() if each.sheet is cls._sheet)  # type: ignore[no-any-return]
+
     def _components(cls, settings: Any) -> list[Component]:
-        group = next(name for name, each in settings._groups.items() if each.sheet is cls._sheet)
+        rows = getattr(settings, cls._group_in(settings))
         return [
-            Component(label, getattr(settings, group)[card].copies, title=cls._titles[card])
+            Component(label, getattr(rows[card], "copies", 1), title=cls._titles[card])
             for card, label in enumerate(cls._labels)
         ]
 
@@ -85,10 +89,23 @@ def cards(
     for amounts of resources.
     """
     arguments = checked_arguments(
-        name_column, copies_column, numbers, replace, skip, keep, cost, columns, name
+        CARDS,
+        name,
+        name_column=name_column,
+        copies_column=copies_column,
+        numbers=numbers,
+        replace=replace,
+        skip=skip,
+        keep=keep,
+        cost=cost,
+        columns=columns,
     )
     file = find_file(path, sys._getframe(1).f_globals.get("__file__"))
-    sheet = read_sheet(file, worksheet, arguments)
+    return SheetType(name, (Names,), class_body(read_sheet(file, worksheet, arguments)))
+
+
+def class_body(sheet: CardSheet) -> dict[str, Any]:
+    """The attributes of a sheet's `Names`."""
     members = {constant_name(label): card for card, label in enumerate(sheet.labels)}
     data = {
         "_labels": sheet.labels,
@@ -100,7 +117,7 @@ def cards(
         "_sheet": sheet,
         "_record_types": {},
     }
-    return SheetType(name, (Names,), {"__module__": __name__, **members, **data})
+    return {"__module__": __name__, **members, **data}
 
 
 def find_file(path: PathName, caller: str | None) -> Path:

@@ -8,7 +8,7 @@ from itertools import combinations
 from gameworks.files.errors import InputError, unknown
 from gameworks.files.paths import PathName
 from gameworks.files.tables import Row, Table, column_letters, open_tables
-from gameworks.kit.sheets.arguments import Arguments, heading_key
+from gameworks.kit.sheets.arguments import Arguments, SheetKind, heading_key
 from gameworks.kit.sheets.columns import MAX_CARDS, Column, ColumnValues, SheetCell, number_in
 from gameworks.kit.sheets.header import NAME_HEADINGS, header_score, table_of_cards
 from gameworks.kit.sheets.rows import card_rows, title_of
@@ -29,6 +29,7 @@ class CardSheet:
     labels: tuple[str, ...]
     titles: tuple[str, ...]
     copies: tuple[int, ...]
+    """Empty for the places of a map."""
     columns: tuple[Column, ...]
     """The columns other than the names, the copies and the typed ones."""
     typed: tuple[TypedColumn, ...]
@@ -38,7 +39,7 @@ class CardSheet:
     @property
     def column_names(self) -> list[str]:
         names = (attribute(column.heading) for column in self.columns if column.names)
-        return ["copies", *dict.fromkeys(names), *(column.name for column in self.typed)]
+        return [*self.values(()), *dict.fromkeys(names), *(column.name for column in self.typed)]
 
     def names_among(self, read: Iterable[str]) -> frozenset[str]:
         plain = frozenset(name for column in self.columns for name in column.names)
@@ -49,7 +50,7 @@ class CardSheet:
 
     def values(self, read: Iterable[str]) -> dict[str, ColumnValues]:
         """The copies and the columns named in `read`, with a cost split by resource."""
-        found = {"copies": ColumnValues(int, self.copies)}
+        found = {"copies": ColumnValues(int, self.copies)} if self.copies else {}
         typed = {column.name: column.parts for column in self.typed}
         for name in sorted(self.names_among(read)):
             found |= typed.get(name) or {name: self.column(name).values()}
@@ -73,19 +74,24 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> C
         names_at = _names_at(table, header, arguments)
         copies_at = _copies_at(table, header, arguments)
         rows = card_rows(table, header, names_at, copies_at, arguments)
+    call = arguments.kind.call
     marked = [_index_of(table, header, "numbers", heading) for heading in arguments.numbers]
     columns = {
-        at: _column(table, header, at, rows, {} if at in names_at else arguments.replace, marked)
+        at: _column(
+            table, header, at, rows, {} if at in names_at else arguments.replace, marked, call
+        )
         for at, heading in enumerate(header.cells)
         if collapse_spaces(heading)
     }
-    copies = (1,) * len(rows) if copies_at is None else columns.pop(copies_at).copies()
+    copies = (1,) * len(rows) if arguments.kind.has_copies else ()
+    if copies_at is not None:
+        copies = columns.pop(copies_at).copies()
     check_total(copies, f"{table.where} has")
     titles = tuple(
         title_of(row, names_at) or f"{arguments.noun} {n}" for n, row in enumerate(rows, 1)
     )
     names = [columns[at] for at in names_at]
-    labels = _labels(titles, names, header, rows)
+    labels = _labels(titles, names, header, rows, arguments.kind)
     if len(names) == 1 and heading_key(names[0].heading) in NAME_HEADINGS:
         del columns[names_at[0]]
     typed = _typed_columns(table, header, columns, arguments)
@@ -132,9 +138,9 @@ def _names_at(table: Table, header: Row, arguments: Arguments) -> list[int]:
     )
     raise InputError(
         f"{table.where} has no column headed Name, Title or Card. Its headings are "
-        f"{', '.join(filter(None, map(collapse_spaces, header.cells)))}. Tell kit.cards which "
-        f"holds the names, as in `name_column={example!r}`, or add `name_column=None` to number "
-        "the cards."
+        f"{', '.join(filter(None, map(collapse_spaces, header.cells)))}. Tell "
+        f"{arguments.kind.call} which holds the names, as in `name_column={example!r}`, or add "
+        f"`name_column=None` to number the {arguments.kind.row}s."
     )
 
 
@@ -186,17 +192,22 @@ def _column(
     rows: Sequence[Row],
     replace: dict[str, str],
     marked: Sequence[int],
+    call: str = "",
 ) -> Column:
     texts = [row.cell(at) for row in rows]
     if replace:
         texts = [replace.get(as_word(text), text) for text in texts]
     cells = tuple(SheetCell(text, row.number) for text, row in zip(texts, rows, strict=True))
     heading, points = collapse_spaces(header.cell(at)), table.separator in ("", ",")
-    return Column(table.where, column_letters(at), heading, cells, points, at in marked)
+    return Column(table.where, column_letters(at), heading, cells, points, at in marked, call)
 
 
 def _labels(
-    titles: Sequence[str], names: Sequence[Column], header: Row, rows: Sequence[Row]
+    titles: Sequence[str],
+    names: Sequence[Column],
+    header: Row,
+    rows: Sequence[Row],
+    kind: SheetKind,
 ) -> tuple[str, ...]:
     for column in names:
         column.check_formulas()
@@ -204,13 +215,16 @@ def _labels(
     for title, row in zip(titles, rows, strict=True):
         cell = SheetCell(title, row.number)
         if not (label := card_label(title)):
-            raise names[0].fault(cell, "has no letter or digit. Give the card a name with one.")
+            raise names[0].fault(
+                cell, f"has no letter or digit. Give the {kind.row} a name with one."
+            )
         if (first := taken.setdefault(constant_name(label), cell)) is not cell:
             suggestion = _suggest_name_column(header, rows, [column.heading for column in names])
+            merging = " make them one row with more copies," if kind.has_copies else ""
             raise names[0].fault(
                 cell,
-                f"and {first.text!r} in row {first.row} would both be {label}. Rename one, make "
-                f"them one row with more copies, or add `name_column={suggestion!r}` to kit.cards.",
+                f"and {first.text!r} in row {first.row} would both be {label}. Rename one,"
+                f"{merging} or add `name_column={suggestion!r}` to {kind.call}.",
             )
         labels.append(label)
     return tuple(labels)

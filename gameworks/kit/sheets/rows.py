@@ -26,12 +26,12 @@ def card_rows(
     table: Table, header: Row, names_at: Sequence[int], copies_at: int | None, arguments: Arguments
 ) -> list[Row]:
     """Rows that may or may not be cards are refused, unless `skip` or `keep` lists them."""
-    every = _lines(table, header, names_at)
+    every = _lines(table, header, names_at, arguments)
     skipped = _row_numbers(table, every, "skip", arguments.skip)
     kept = _row_numbers(table, every, "keep", arguments.keep)
     unskipped = [line for line in every if line.row.number not in skipped]
     lines = Lines(unskipped, copies_at, len(own_cells(header)))
-    cards, doubts = [], []
+    cards, doubts, noun = [], [], arguments.kind.row
     for at, line in enumerate(unskipped):
         is_nameless = bool(names_at) and not line.title
         is_called_total = TOTAL.fullmatch(slug(line.title))
@@ -53,15 +53,15 @@ def card_rows(
             _check_width(table, header, line.row)
             cards.append(line.row)
     if len(cards) > MAX_KINDS:
-        raise _too_long(table)
+        raise _too_long(table, arguments)
     if doubts:
         raise _doubtful_rows_error(table, doubts, arguments, needs_names=bool(names_at))
     if not cards:
-        raise InputError(f"{table.where} has no cards. Write one to a row, under the header.")
+        raise InputError(f"{table.where} has no {noun}s. Write one to a row, under the header.")
     return cards
 
 
-def _lines(table: Table, header: Row, names_at: Sequence[int]) -> list[Line]:
+def _lines(table: Table, header: Row, names_at: Sequence[int], arguments: Arguments) -> list[Line]:
     lines: list[Line] = []
     headings, previous = own_cells(header), header.number
     for row in table.rows:
@@ -73,7 +73,7 @@ def _lines(table: Table, header: Row, names_at: Sequence[int]) -> list[Line]:
             lines.append(Line.of(row, title_of(row, names_at), names_at, row.number > previous + 1))
         previous = row.number
         if len(lines) > MAX_LINES:
-            raise _too_long(table)
+            raise _too_long(table, arguments)
     return lines
 
 
@@ -121,14 +121,16 @@ def _doubtful_rows_error(
         message += f" Also in doubt: row {', '.join(str(line.row.number) for line, _ in others)}."
     rows = list(dict.fromkeys(line.title or line.row.number for line, _ in doubts))
     skip, keep = [*arguments.skip, *rows], [*arguments.keep, *rows]
-    message += f" To leave out rows that are not cards, add `skip={skip!r}` to kit.cards."
+    noun, call = arguments.kind.row, arguments.kind.call
+    message += f" To leave out rows that are not {noun}s, add `skip={skip!r}` to {call}."
     if needs_names and not all(line.title for line, _ in doubts):
-        return InputError(f"{message} Give each card a name.")
-    return InputError(f"{message} If they are cards, add `keep={keep!r}`.")
+        return InputError(f"{message} Give each {noun} a name.")
+    return InputError(f"{message} If they are {noun}s, add `keep={keep!r}`.")
 
 
-def _too_long(table: Table) -> InputError:
-    return InputError(f"{table.where} has more than the limit of {MAX_KINDS:,} kinds of card.")
+def _too_long(table: Table, arguments: Arguments) -> InputError:
+    rows = "kinds of card" if arguments.kind.has_copies else f"{arguments.kind.row}s"
+    return InputError(f"{table.where} has more than the limit of {MAX_KINDS:,} {rows}.")
 
 
 def _check_width(table: Table, header: Row, row: Row) -> None:

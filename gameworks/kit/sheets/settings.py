@@ -69,7 +69,8 @@ class CardGroup:
     def __init__(self, name: str, sheet: CardSheet, read: frozenset[str]) -> None:
         self.name, self.sheet, self.read = name, sheet, read
         self.columns = sheet.values(read)
-        rows = tuple(zip(*(values.each for values in self.columns.values()), strict=True))
+        cells = [values.each for values in self.columns.values()]
+        rows = tuple(tuple(each[row] for each in cells) for row in range(len(sheet.labels)))
         self.defaults = CardValues(sheet.labels, self.columns, rows)
 
     def __reduce__(self) -> Any:
@@ -104,8 +105,9 @@ class CardGroup:
             if type(value) is not type(cells[key]) or value != cells[key]:
                 cells[key] = self._checked(key, value)
         flat, width = tuple(cells.values()), len(self.columns)
-        rows = tuple(flat[start : start + width] for start in range(0, len(flat), width))
-        check_total((row[0] for row in rows), "That makes")
+        rows = tuple(flat[row * width : (row + 1) * width] for row in range(len(self.defaults)))
+        if self.sheet.copies:
+            check_total((row[0] for row in rows), "That makes")
         return replace(self.defaults, _rows=rows)
 
     def flat(self, cards: CardValues) -> dict[str, Any]:
@@ -208,7 +210,9 @@ def with_cards(base: type[Settings], group: CardGroup) -> type[Settings]:
 def deck_size(settings: Settings) -> str:
     """Such as "24 cards of 3 kinds". It is empty for a game with no sheet."""
     sizes = {}
-    for name in getattr(settings, "_groups", ()):
+    for name, group in getattr(settings, "_groups", {}).items():
+        if not group.sheet.copies:
+            continue
         rows = getattr(settings, name)._rows
         cards, kinds = sum(row[0] for row in rows), len(rows)
         sizes[name] = (
