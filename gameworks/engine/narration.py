@@ -13,7 +13,6 @@ from gameworks.engine.field_descriptions import describe_several, describe_value
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.user_code.pitfall_finder import too_few_numbers
 from gameworks.files.errors import InputError
-from gameworks.kit.drawing import Scene
 from gameworks.kit.names import NONE, fields_of
 from gameworks.kit.rolls import ROLLED
 from gameworks.kit.state import DECIDED, ENDED, FIRED, NOT_TOLD, OUTCOMES, PILES, TURN
@@ -29,13 +28,15 @@ class Turn:
     seat: int | None
     lines: list[str] = field(default_factory=list)
     scores: list[int] = field(default_factory=list)
-    """The scores after the turn. The scene is from then too."""
-    scene: Scene | None = None
-    _together: bool = field(default=False, init=False, repr=False)
+    """After the turn."""
+    end: int = 0
+    """The moment of its replay at which it ends."""
+    is_together: bool = False
+    """Whether all seats pick at once."""
 
     @property
     def heading(self) -> str:
-        whose = "all seats" if self._together else f"seat {self.seat}"
+        whose = "all seats" if self.is_together else f"seat {self.seat}"
         return f"Turn {self.number}, {whose}" if self.number else "Set-up"
 
 
@@ -116,20 +117,15 @@ def pick_of(game: Game, decision: int, action: int) -> int:
 
 
 def narrate_turns(game: Game, entries: Iterable[tuple[int, ...]]) -> list[Turn]:
+    """The rules' own lines, for a game that failed and so has no states to tell more from."""
     start = start_of(game)
     turns = [Turn(start.turn, game.seat) if start and start.key is None else Turn(0, None)]  # type: ignore[attr-defined]
     shown = chain((entry for entry in entries if entry[2] not in (FIRED, PILES)), [(0, 0, ENDED)])
     narrator = Narrator(game)
-    has_sealed_picks = any(each.role == "sealed" for each in rules_of(game).state._fields.values())
-    asked: set[int] = set()
     for entry, following in pairwise(shown):
         _, number, event, seat, *_ = entry
         if event == TURN:
-            asked = set()
             turns.append(Turn(number, seat))
-        elif event == DECIDED:
-            asked.add(seat)
-            turns[-1]._together = has_sealed_picks and len(asked) == game.players > 1
         if line := narrator.line(entry, event_follows=following[2] >= 0):
             turns[-1].lines.append(line)
     return turns

@@ -8,26 +8,13 @@ from typing import Any
 
 from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.match import Match
-from gameworks.engine.narration import capitalise, ending_of, partial_replay
+from gameworks.engine.narration import Turn, capitalise, ending_of, partial_replay
 from gameworks.engine.story.lines import Storyteller
 from gameworks.engine.story.moments import Moments
 from gameworks.files.errors import PlayError
 from gameworks.files.terminal import for_terminal
 
 MAX_SETTINGS_SHOWN, LONGEST_VALUE = 12, 60
-
-
-@dataclass
-class Turn:
-    number: int
-    """0 for the set-up."""
-    seat: int | None
-    heading: str
-    lines: list[str] = field(default_factory=list)
-    scores: list[int] = field(default_factory=list)
-    """After the turn."""
-    end: int = 0
-    """The moment at which it ends."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,11 +92,11 @@ def replay(match: Match, index: int) -> Replay:
 
 def _turns(game: Game, moments: Moments) -> list[Turn]:
     teller = Storyteller(game, moments, None)
-    turns = [Turn(teller.turn, teller.whose, teller.heading)]
+    turns = [Turn(teller.turn, teller.whose, is_together=teller.whose is None)]
     for line, _, entry in teller.steps():
         if line.kind == "turn":
             turns[-1].end = entry
-            turns.append(Turn(line.turn, moments.entry(entry)[3], line.text))
+            turns.append(Turn(line.turn, moments.entry(entry)[3], is_together=line.seat is None))
         else:
             turns[-1].lines.append(line.text)
     turns[-1].end = len(moments)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gameworks.engine.bag_lines import BAG_EVENTS
 from gameworks.engine.game import Game, has_secrets, rules_of, start_of
 from gameworks.engine.market_lines import market_line
-from gameworks.engine.narration import Narrator, capitalise
+from gameworks.engine.narration import Narrator, Turn, capitalise
 from gameworks.engine.story.event_timing import events_told_last
 from gameworks.engine.story.field_lines import field_changes, field_texts, score_field, seen_by
 from gameworks.engine.story.known_cards import pile_places
@@ -69,8 +69,7 @@ class Storyteller:
 
     @property
     def heading(self) -> str:
-        whose = "all seats" if self.whose is None else f"seat {self.whose}"
-        return f"Turn {self.turn}, {whose}" if self.turn else "Set-up"
+        return Turn(self.turn, self.whose, is_together=self.whose is None).heading
 
     def steps(self) -> Iterator[Step]:
         moments, told_last = self.moments, events_told_last(self.rules)

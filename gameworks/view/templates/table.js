@@ -32,13 +32,23 @@ const gameworksTable = (() => {
     thing.dispatchEvent(new CustomEvent("pick", { bubbles: true, detail: { actions } }));
   }
 
+  // A finger cannot hover, so a tap on a small card or place says what it is.
+  function describe(thing) {
+    document.querySelector(".gw-tip")?.remove();
+    const textContent = thing?.title ?? thing?.querySelector("title").textContent;
+    const tip = Object.assign(document.createElement("p"), { className: "gw-tip", textContent });
+    thing?.closest(".gw").querySelector(".gw-side").prepend(tip);
+  }
+
   let usesKeys = false;
   document.addEventListener("keydown", () => (usesKeys = true));
   document.addEventListener("pointerdown", () => (usesKeys = false));
 
   document.addEventListener("click", (event) => {
     const thing = event.target.closest(TAPPABLE);
+    describe(thing ? null : event.target.closest(".gw-card, .gw-place"));
     if (thing) tap(thing);
+    else if (event.target.matches(".gw-zoom")) event.target.closest(".gw").parentElement.classList.toggle("gw-zoomed");
   });
 
   // Enter and Space press a place of the board, and the arrows go from one pick to the next.
@@ -113,17 +123,18 @@ const gameworksTable = (() => {
     bringPicksIntoView(container);
   }
 
-  function hint(container, action) {
+  // Marks the things that some actions would pick, or else the button that ends the pick.
+  function hint(container, actions) {
     all(container, ".hinted").forEach((each) => each.classList.remove("hinted"));
     const confirm = container.querySelector("[data-confirm]");
-    const set = confirm && JSON.parse(confirm.dataset.sets).find(([, each]) => each === action);
-    const selectors = set ? set[0].map((pick) => `[data-pick="${pick}"]`) : [`[data-action="${action}"], [data-several="${action}"]`];
-    const hinted = selectors.map((selector) => {
-      const thing = all(container, selector).find((each) => !each.matches(".hinted"));
-      thing?.classList.add("hinted");
-      return thing;
-    });
-    if (!hinted.some(Boolean)) confirm?.classList.add("hinted");
+    const set = confirm && JSON.parse(confirm.dataset.sets).find(([, each]) => each === actions[0]);
+    const selectors = set
+      ? set[0].map((pick) => `[data-pick="${pick}"]`)
+      : actions.map((action) => `[data-action="${action}"], [data-several="${action}"]`);
+    for (const selector of selectors) {
+      all(container, selector).find((each) => !each.matches(".hinted"))?.classList.add("hinted");
+    }
+    if (!container.querySelector(".hinted")) confirm?.classList.add("hinted");
   }
 
   return { show, swap, hint };

@@ -32,7 +32,7 @@
       if (next.table) gameworksTable.show(table, next.table);
       else table.replaceChildren();
     }
-    if (next.hint.length) gameworksTable.hint(table, next.hint[0]);
+    if (next.hint.length) gameworksTable.hint(table, next.hint);
     if (next.status !== last?.status) {
       const hadFocus = status.contains(document.activeElement);
       status.innerHTML = next.status;
