@@ -26,6 +26,7 @@ nav:
       - reference/decisions.md
       - reference/piles.md
       - reference/card-sheets.md
+      - reference/table.md
       - reference/compiled-python.md
       - reference/*.md
       - Games: reference/games/*.md

@@ -61,7 +61,7 @@ class Storyteller:
         self.turn = first.turn - (moments.event(0) == TURN) if moments.is_detailed else _start(game)
         self.whose = first.seat if self.turn and not is_sealing(first) else None
         self.piles, self.last_text = self.piles_at(0), ""
-        self.pieces = pieces_in(game, first, seat)
+        self.pieces, self.has_picks = pieces_in(game, first, seat), False
         # Where the rules' own events are not told, the fields that changed stand in for them.
         has_events = self.rules.public_events if has_secrets(game) else len(self.rules.events)
         self.tells_fields = seat is not None and not has_events
@@ -76,6 +76,7 @@ class Storyteller:
         for moment in range(len(moments)):
             entry = moments.entry(moment)
             event, text = entry[2], self.text_of(moment, entry)
+            self.has_picks |= event == DECIDED
             if event == TURN:
                 yield from self.end_turn(moment)
                 yield self.begin_turn(moment)
@@ -185,7 +186,8 @@ class Storyteller:
                 yield self.step(text, "change", moment, moment)
         if self.places:
             before, self.piles = self.piles, self.piles_at(moment)
-            for text in change_lines(before, self.piles, self.last_text):
+            is_unpacking = not (self.turn or self.has_picks)  # the cards only come out of the box
+            for text in () if is_unpacking else change_lines(before, self.piles, self.last_text):
                 yield self.step(text, "cards", moment, moment)
 
     def piles_at(self, moment: int) -> Piles:
