@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from gameworks.engine.bag_lines import BAG_EVENTS
 from gameworks.engine.game import Game, components_of, rules_of
+from gameworks.engine.market_lines import MARKET_EVENTS, market_at
 from gameworks.engine.match import LoggedGames
 from gameworks.engine.narration import SEAT_FIELDS, event_field_text
 from gameworks.kit.names import fields_of
@@ -54,6 +55,11 @@ def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
         ):
             column = column.map({number: engine_words[name][number] for number in distinct})
         table[name] = column
+    if (in_markets := np.isin(kinds, list(MARKET_EVENTS))).any():
+        state, rows = rules_of(game).state, entries[in_markets][["a", "b"]].tolist()
+        cards = {row: market_at(state, row[0]).meaning[row[1]] for row in set(rows)}  # type: ignore[index]
+        table.loc[in_markets, "event"] = [MARKET_EVENTS[kind] for kind in kinds[in_markets]]
+        table.loc[in_markets, "offer"] = [cards[row] for row in rows]
     return table
 
 

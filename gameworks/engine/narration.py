@@ -11,6 +11,7 @@ from gameworks.engine.bag_lines import BAG_EVENTS, BagNarrator
 from gameworks.engine.dice_lines import roll_line
 from gameworks.engine.field_descriptions import describe_several, describe_value, meanings_by_name
 from gameworks.engine.game import Game, rules_of, start_of
+from gameworks.engine.market_lines import MARKET_EVENTS, market_line
 from gameworks.engine.user_code.pitfall_finder import too_few_numbers
 from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE, fields_of
@@ -65,6 +66,8 @@ class Narrator:
         elif event >= 0:
             text = self.rules.events._texts[event] or f"{{seat}}: {self.rules.events[event]}."
             return self._event_line(text, seat, tuple(values))
+        elif event in MARKET_EVENTS:
+            return market_line(self.rules.state, entry)
         elif event in BAG_EVENTS:
             return self.bags.line(entry)
         elif event == ROLLED:

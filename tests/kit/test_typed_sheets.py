@@ -145,6 +145,24 @@ def test_a_cell_that_does_not_fit_its_type_is_refused(sheet, text, arguments, wo
     assert mentions(error.value, words)
 
 
+def test_a_misspelt_heading_does_not_drop_out_of_a_cost(tmp_path):
+    (tmp_path / "cards.csv").write_text("Name,Copies,Wood,Stoen\nFarm,1,2,1\nHut,2,1,0\n")
+    cards = kit.cards(tmp_path / "cards.csv", cost=Resource)
+
+    async def play(state):
+        state.score[0] = state.cards[0].cost[Resource.STONE]
+
+    with pytest.raises(gw.InputError) as error:
+        gw.game(kit.Rules(name="x", players=range(1, 2), state=kit.State, play=play, cards=cards))
+    assert mentions(error.value, "column D (Stoen) ... spell it 'stone'")
+
+
+def test_a_resource_may_have_accents_and_spaces(sheet):
+    kinds = kit.resources("blé", "iron ore")
+    assert sheet("Name,Blé,Iron ore\nFarm,2,1\n", cost=kinds).farm.cost == (2, 1)
+    assert sheet("Name,Cost\nFarm,2 Blés + iron-ore\n", cost=kinds).farm.cost == (2, 1)
+
+
 def test_the_rules_read_each_sheet(town):
     table = build(town(), "mill", "farm", "hut")
     assert table.stock == {"wood": 5, "stone": 8, "coin": 1}
@@ -203,6 +221,7 @@ def test_a_stored_run_keeps_the_cells_of_every_sheet(town, tmp_path):
         ("yields != kit.NONE", 'yields == "wood"', "Resource.WOOD"),
         ("kit.fill_decks(", "kit.fill(", "kit.fill_decks"),
         ('"Level": Level, ', "", "which deck ... columns="),
+        ("Hut,1,", "Hut,,", "row 3, column B (Level) ... no deck"),
         ('name="Goal"', 'name="Building"', 'both called Building ... name="Goal"'),
         ('Level, seen_by="nobody"', "Level", "no deck refills rows"),
         ("kit.pile()", 'kit.pile()\n    box: Pile = kit.pile("nobody")', 'deck="decks"'),
@@ -234,3 +253,12 @@ def test_discards_make_a_new_deck_for_a_market(town):
     assert (table.rows["level_2"], table.built) == (["mill"], [[]])
     with pytest.raises(gw.InputError, match="no market"):
         kit.refill(table.state.built[0])
+
+
+def test_the_log_has_what_was_offered_and_taken(town):
+    run = gw.simulate(town(), games=1, seed=1, compiled=False)
+    events = run.events()
+    offered, taken = (list(events[events.event == kind].offer) for kind in ("offered", "taken"))
+    assert sorted(offered) == ["farm", "hut", "mill", "well"]
+    assert taken == list(events[events.event == "decided"].action)
+    assert "Now on offer: Mill." in str(run.replay(0))

@@ -346,7 +346,8 @@ _forward(len, "__len__")
 _forward(operator.contains, "__contains__", types.Integer)
 _forward(operator.getitem, "__getitem__", types.Integer)
 _forward(operator.setitem, "__setitem__", types.Integer, types.Integer)
-_forward(operator.ge, "__ge__", types.Type)
+for _cost in (types.Integer, types.BaseTuple, types.List, types.Array, RecordType):
+    _forward(operator.ge, "__ge__", _cost)
 
 
 def _truth(owner: Any) -> Any:

@@ -57,7 +57,7 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
             continue
         if field.role == "pile" and field.shape:
             fill = f"fill_pile_view(state.{name}[other], seat, seen.{name}[other])"
-            lines.append(f"{each_seat} {fill}")
+            lines.append(f"for other in range(len(state.{name})): {fill}")
         elif field.role == "pile":
             lines.append(f"fill_pile_view(state.{name}, seat, seen.{name})")
         elif field.role == "bag":

@@ -47,9 +47,11 @@ def check_sheet_use(rules: Rules, roots: Iterable[Any], read: frozenset[str]) ->
     use = SheetUse(rules)
     for function in reachable(roots):
         use.follow(function, {})
+    # `state.cards` and `state.deck` do not read the columns Cards and Deck.
+    columns = read - {"cards", *use.fields} | use.columns_read
     for cards in use.sheets.values():
-        # `state.cards` and `state.deck` do not read the columns Cards and Deck.
-        cards._sheet.check_copies(read - {"cards", *use.fields} | use.columns_read)
+        cards._sheet.check_headings(columns)
+        cards._sheet.check_copies(columns)
 
 
 class SheetUse:
@@ -219,12 +221,14 @@ class FunctionReader:
         decks, sheet = self.infer(node.args[0]), self.sheet_of(node.args[1])
         if callee is moves.fill and decks and decks.depth > 1:
             raise self.mistake(node, "fill takes one pile. For several, use kit.fill_decks.")
-        if callee is moves.fill_decks and sheet and not deck_column(self.use.rules, sheet):
-            raise self.mistake(
-                node,
-                f"fill_decks needs just one column of {sheet._sheet.where} that says which deck "
-                'a card is in. For piles(Level), give kit.cards `columns={"Level": Level}`.',
-            )
+        if callee is moves.fill_decks and sheet:
+            if not (column := deck_column(self.use.rules, sheet)):
+                raise self.mistake(
+                    node,
+                    f"fill_decks needs one column of {sheet._sheet.where} that says which deck "
+                    'a card is in. For piles(Level), give kit.cards `columns={"Level": Level}`.',
+                )
+            sheet._sheet.check_decks(column)
 
     def check_same_sheet(self, node: ast.expr, holder: ast.expr, card: ast.expr) -> None:
         self.check_sheets(node, holder, self.sheet_of(holder), card)

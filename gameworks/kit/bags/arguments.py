@@ -22,5 +22,17 @@ def resources_in(what: Any) -> tuple[int, int, bool]:
 
 
 def amount_of(what: Any, resource: int) -> int:
-    amount: int = what[resource] if hasattr(what, "__len__") else 1
+    amount: int = what[resource] if hasattr(what, "__len__") else int(what == resource)
     return amount
+
+
+def total_lacking(bag: Any, what: Any, count: int, wild: int, discount: Any) -> int:
+    """The resources that the bag lacks, less its spare wilds. Compiled, it takes all at once.
+
+    It does not check that `what` and `discount` have as many resources as the bag.
+    """
+    total = 0
+    for kind, held in enumerate(bag.counts):
+        due = amount_of(what, kind) * count - (0 if discount is None else amount_of(discount, kind))
+        total += max(due - held, -held if kind == wild else 0)
+    return total

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, TypeVar, get_
 
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.annotations import Array, FieldSpec, Int32
-from gameworks.kit.bags.arguments import amount_of, resources_in
+from gameworks.kit.bags.arguments import amount_of, resources_in, total_lacking
 from gameworks.kit.bags.costs import checked_resources
 from gameworks.kit.names import NONE, NamesType
 from gameworks.kit.primitives import can_log, record_at_offset, unlikely
@@ -143,7 +143,7 @@ def checked_range(bag: Amounts, what: Any) -> tuple[int, int]:
 def amount_due(what: Any, resource: int, count: int, discount: Any) -> int:
     amount = amount_of(what, resource) * count
     if discount is not None:
-        amount -= discount[resource]
+        amount -= amount_of(discount, resource)
     return max(amount, 0)
 
 
@@ -151,12 +151,12 @@ def shortfall(
     bag: Amounts, what: Any, count: int = 1, wild: int = NONE, discount: Any = None
 ) -> int:
     """How many more resources the bag would need in order to `pay` this."""
-    first, stop = checked_range(bag, what)
-    missing = 0 if wild == NONE else -bag[wild]
-    for resource in range(first, stop):
-        held = 0 if resource == wild else bag.counts[resource]
-        missing += max(amount_due(what, resource, count, discount) - held, 0)
-    return max(missing, 0)
+    checked_range(bag, what)
+    if discount is not None:
+        checked_range(bag, discount)
+    if wild != NONE:
+        checked_resource(bag, wild)
+    return max(total_lacking(bag, what, count, wild, discount), 0)
 
 
 def put_in(bag: Bag[Any], resource: int, amount: int) -> None:

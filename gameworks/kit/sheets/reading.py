@@ -56,6 +56,23 @@ class CardSheet:
             found |= typed.get(name) or {name: self.column(name).values()}
         return found
 
+    def check_headings(self, read: Iterable[str]) -> None:
+        """Refuse a column that the rules never read, if it may be a misspelt part of a cost."""
+        for typed in self.typed:
+            for column, label in typed.lookalikes:
+                if column.names.isdisjoint(read):
+                    raise InputError(
+                        f"{column.place} is never read, and the {typed.name} has no column for "
+                        f"{label}. If this is that column, spell it {label!r}. If not, rename it."
+                    )
+
+    def check_decks(self, name: str) -> None:
+        """A card whose cell was left blank by mistake would be missing from the game."""
+        (column,) = next(each.sources for each in self.typed if each.name == name)
+        for cell in column.cells:
+            if not collapse_spaces(cell.text):
+                raise column.fault(cell, "names no deck. Fill it in, or write - for none.")
+
     def check_copies(self, read: Iterable[str]) -> None:
         """Refuse a column of counts that the rules never read, since it may well be the copies."""
         unread = [column for column in self.possible_copies if column.names.isdisjoint(read)]

@@ -1,10 +1,12 @@
 """Columns whose type the rules declare: one of some `Names`, or an amount of each resource."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.bags.costs import FREE, MAX_AMOUNT, read_cost, resource_named
+from gameworks.kit.bags.costs import FREE, MAX_AMOUNT, label_of, read_cost, resource_named
 from gameworks.kit.names import NamesType
 from gameworks.kit.sheets.columns import Column, ColumnValues, number_in
 from gameworks.kit.sheets.slugs import attribute, card_label, slug
@@ -20,6 +22,8 @@ class TypedColumn:
     """By the end of a setting's name: one such as `level`, or several such as `cost.wood`."""
     sources: tuple[Column, ...]
     """The columns of the file that it is read from."""
+    lookalikes: tuple[tuple[Column, str], ...] = ()
+    """Other columns whose headings are nearly that of a resource which has none, and its label."""
 
     @property
     def name(self) -> str:
@@ -56,9 +60,10 @@ def cost_column(
     """From the column with this heading, or else from a column for each resource."""
     name = attribute(heading)
     whole = [column for column in columns if name in column.names]
-    split = _columns_by_resource(slug(heading), kinds, columns)
-    if not (whole or split) and name == "cost":
-        split = _columns_by_resource("", kinds, columns)
+    word = _words_of(heading)
+    if name == "cost" and not (whole or _columns_by_resource(word, kinds, columns)):
+        word = ""
+    split = _columns_by_resource(word, kinds, columns)
     if len(whole) + bool(split) > 1:
         listed = " and ".join(f"{c.letters} ({c.heading})" for c in [*whole, *split.values()][:2])
         raise InputError(f"{where}: columns {listed} both give the {name}. Rename one of them.")
@@ -75,19 +80,33 @@ def cost_column(
         f"{name}.{kinds[resource]}": ColumnValues(int, each, (), kinds, resource)
         for resource, each in amounts.items()
     }
-    return TypedColumn(heading, parts, (*whole, *split.values()))
+    missing = [label for resource, label in enumerate(kinds) if resource not in amounts]
+    lookalikes = (
+        (column, label)
+        for column in columns
+        if column not in split.values()
+        for label in get_close_matches(_resource_part(word, column), missing, 1, cutoff=0.7)
+    )
+    return TypedColumn(heading, parts, (*whole, *split.values()), tuple(lookalikes))
+
+
+def _words_of(heading: str) -> str:
+    return label_of(re.sub(r"\W", " ", as_word(heading)))
+
+
+def _resource_part(word: str, column: Column) -> str:
+    """Its heading without this word, which must come first or last. Empty if it does not."""
+    heading = _words_of(column.heading)
+    rest = heading.removeprefix(f"{word}_").removesuffix(f"_{word}")
+    return "" if word and rest == heading else rest
 
 
 def _columns_by_resource(
     word: str, kinds: NamesType, columns: Sequence[Column]
 ) -> dict[int, Column]:
-    """Those headed by a resource, with this word before or after it."""
     found: dict[int, Column] = {}
     for column in columns:
-        heading = slug(column.heading)
-        rest = heading.removeprefix(f"{word}_").removesuffix(f"_{word}")
-        resource = resource_named(kinds, rest)
-        if resource is None or (word and rest == heading):
+        if (resource := resource_named(kinds, _resource_part(word, column))) is None:
             continue
         if (first := found.setdefault(resource, column)) is not column:
             raise InputError(
