@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gameworks.engine.game import Game, as_game, layout_of, rules_of
+from gameworks.engine.game import Game, aim_of, as_game, layout_of, low_score_leads, rules_of
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.bits import Bits
 from gameworks.kit.names import NamesType
@@ -163,9 +163,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         batch.step(np.reshape(action, 1))
         if batch.done[0]:
             ended = self.truncations if batch.outcome[0] == "truncated" else self.terminations
-            rules = rules_of(self.game)
-            scores = -batch.scores if rules.low_score_leads else batch.scores
-            rewards = scores if rules.aim == "score" else batch.wins
+            scores = -batch.scores if low_score_leads(self.game) else batch.scores
+            rewards = scores if aim_of(self.game) == "score" else batch.wins
             for name, seat in self._seats.items():
                 ended[name], self.rewards[name] = True, float(rewards[0, seat])
             self._accumulate_rewards()

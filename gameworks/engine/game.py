@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from gameworks.engine.catalog import find, portable
+from gameworks.engine.expansion.aims import Teams, aim_at, initialise_teams, teams_at
 from gameworks.engine.expansion.bags import initialise_bags
 from gameworks.engine.expansion.dice import initialise_dice
 from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
@@ -176,12 +177,22 @@ def layout_of(game: Game) -> StateLayout:
 
 
 def aim_of(game: Game) -> str:
-    """What a seat plays for at this table: "win" or "score"."""
-    return game._rules.aim
+    """What a seat plays for at this table: "win" or "score". Turns count as a score."""
+    return "win" if aim_at(game._rules, game.players) == "win" else "score"
+
+
+def is_played_for_turns(game: Game) -> bool:
+    """If so, the turns replace the scores when a game ends."""
+    return aim_at(game._rules, game.players) == "turns"
 
 
 def low_score_leads(game: Game) -> bool:
-    return game._rules.low_score_leads
+    """Whether a lower final score is better."""
+    return game._rules.low_score_leads or is_played_for_turns(game)
+
+
+def teams_of(game: Game) -> Teams:
+    return teams_at(game._rules, game.players)
 
 
 def has_secrets(game: Game) -> bool:
@@ -250,6 +261,7 @@ def blank_state_of(game: Game) -> Any:
     initialise_piles(state)
     initialise_bags(state)
     initialise_dice(state)
+    initialise_teams(state, game._rules)
     initialise_pieces(state, game.settings)
     return state
 

@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine.draws import Uncertainty
 from gameworks.engine.driver import RESUMED
-from gameworks.engine.game import Game, layout_of, rules_of, start_of
+from gameworks.engine.game import (
+    Game,
+    aim_of,
+    is_played_for_turns,
+    layout_of,
+    low_score_leads,
+    rules_of,
+    start_of,
+    teams_of,
+)
 from gameworks.engine.game_slots import GameSlots, StopSignal
 from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.queries import MAX_QUERIES
@@ -81,10 +90,13 @@ class Match:
         self.compiled = compiled and compiling_is_on()
         layout = layout_of(game)
         traits = {name: field.labels for name, field in layout.traits.items()}
-        rules, counters = layout.rules, tuple(layout.counters(game.players))
-        scoring = Scoring(rules.low_score_leads, rules.score_name) if rules.aim == "score" else None
+        counters = tuple(layout.counters(game.players))
+        unit = "turns" if is_played_for_turns(game) else layout.rules.score_name
+        scoring = Scoring(low_score_leads(game), unit) if aim_of(game) == "score" else None
         per_seat, count = layout.per_seat_counters, self.draws.count if self.drawn else 0
-        self.columns = Columns(game.players, counters, traits, scoring, per_seat, count)
+        self.columns = Columns(
+            game.players, counters, traits, scoring, per_seat, count, teams=teams_of(game)
+        )
         self._lineup: Lineup | None = None
         self._queued: Seatings | None = None
         self._specialised: SpecialisedLoop | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from gameworks.engine.game import Game, rules_of, start_of
+from gameworks.engine.game import Game, is_played_for_turns, rules_of, start_of
 from gameworks.engine.match import Match
 from gameworks.engine.narration import Turn, capitalise, ending_of, partial_replay
 from gameworks.engine.story.lines import Storyteller
@@ -59,7 +59,8 @@ class Replay:
             turn_lines = list(turn.lines)
             if turn.scores != last_scores:
                 last_scores = turn.scores
-                name = capitalise(rules_of(self.game).score_name)
+                is_turns = turn is self.turns[-1] and is_played_for_turns(self.game)
+                name = "Turns" if is_turns else capitalise(rules_of(self.game).score_name)
                 turn_lines.append(f"{name}: {', '.join(map(str, last_scores))}.")
             if turn_lines or turn.number:
                 lines.append("\n  ".join([f"\n{turn.heading}", *turn_lines]))
@@ -109,9 +110,11 @@ def _win_by_scores(game: Game, state: Any) -> str:
     """A sentence that explains the win by the scores; empty if they do not explain it."""
     rules, seats = rules_of(game), range(game.players)
     winners = [seat for seat in seats if state.ledger.winners >> seat & 1]
-    scores, name = [state.score[seat] for seat in seats], rules.score_name
+    scores, name = [state._team_score(seat) for seat in seats], rules.score_name
     best, top = (min, "fewest") if rules.low_score_leads else (max, "most")
     others = [scores[seat] for seat in seats if seat not in winners]
+    if is_played_for_turns(game):
+        return ""
     if not any(scores) or any(scores[seat] != best(scores) for seat in winners):
         return ""
     if game.players == 1:

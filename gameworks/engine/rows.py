@@ -45,12 +45,22 @@ class Columns:
     """If parameters are drawn: game i was played under draw i % draws."""
     measures: tuple[str, ...] = field(default=(), compare=False)
     """The measures that the user asked for, beside the columns that every row has."""
+    teams: tuple[tuple[int, ...], ...] = field(default=(), compare=False)
+    """The seats of each team, if the game declares some."""
     who: ClassVar[str] = "seat"
     """What the number in a column's name refers to: a seat, or a player who changes seats."""
 
     @property
     def scores(self) -> list[str]:
         return [f"score_{seat}" for seat in range(self.players)]
+
+    @property
+    def seat_weights(self) -> NDArray[np.float64]:
+        """What makes the seats' win shares equal in a fair game. A team splits its win."""
+        weights = np.ones(self.players)
+        for team in self.teams:
+            weights[list(team)] = len(team) * len(self.teams) / self.players
+        return weights
 
     @property
     def seat_counters(self) -> dict[str, list[str]]:

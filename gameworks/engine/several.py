@@ -8,7 +8,7 @@ from typing import Any
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.kit.decisions import ActionRange
 from gameworks.kit.primitives import read_only
-from gameworks.kit.several import ANY_NUMBER
+from gameworks.kit.several import ANY_NUMBER, picked_field
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def several_question(game: Game, state: Any) -> Several | None:
     if block.sets:
         options, so_far = list(block.sets.things[allowed()[-1] - block.shift]), 0
     else:
-        picked = getattr(unbounded.picking, game.decisions[state.decision])
+        picked = getattr(unbounded.picking, picked_field(game.decisions[state.decision]))
         options, so_far = [], int(sum(picked))
         while actions := allowed():  # picking the lowest each time goes through them all
             options.append(actions[0] - block.shift)

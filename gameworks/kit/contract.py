@@ -12,6 +12,7 @@ from gameworks.kit.settings import Options, Settings
 from gameworks.kit.state import Observation, State
 
 MAX_DEPTH = 100
+Aim = Literal["win", "score", "turns"]
 
 
 class Nothing(Names):
@@ -74,6 +75,8 @@ class Mechanics:
     decisions: type[Names] = Decision
     cards: type[Names] | None = None
     """A sheet from `kit.cards`: its cells become settings, and its cards the components."""
+    teams: Mapping[int, Sequence[Sequence[int]]] | None = None
+    """For each number of players that plays in teams, the seats of each team."""
     setup: Callable[[Any], None] | None = None
     """`setup(state)` deals a new game and runs to its first decision."""
     actions: type[Names] = Nothing
@@ -103,8 +106,11 @@ class BotSupport:
 
     bots: Mapping[str, Bot | Callable[..., int]] = field(default_factory=dict)
     default_policy: str = "random"
-    aim: Literal["win", "score"] = "win"
-    """What a seat plays for: its share of the win, or its own score at the end."""
+    aim: Aim | Mapping[int, Aim] = "win"
+    """What a seat plays for: its share of the win, its own score, or a win in the fewest turns.
+
+    A dict gives the aim for some numbers of players. The others play for the win.
+    """
     low_score_leads: bool = False
     resample: Callable[[Any, int, Any], None] | None = None
     """`resample(state, seat, rng)` redraws all that `seat` cannot see, from what it knows."""

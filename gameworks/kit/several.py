@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import combinations_with_replacement, product
+from keyword import iskeyword
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,12 @@ from gameworks.kit.records import Field, Record, make_record
 FIELD = "picking"
 ANY_NUMBER = 2**15 - 1
 NO_SUCH_OPTION = "An option is not among the things that this decision `picks`."
+
+
+def picked_field(decision: str) -> str:
+    """The field of `picking` that counts what has been picked so far at this decision."""
+    is_taken = iskeyword(decision) or decision in ("at_least", "at_most")
+    return f"{decision}_" if is_taken else decision
 
 
 @cache

@@ -93,6 +93,7 @@ class State(Record):
 
     if TYPE_CHECKING:
         cards: Any  # the rows of the game's sheet, if it has one
+        team: Array[int]  # each seat's, if the game has teams
 
     def _copy_from(self, source: Any) -> None:
         """A state with piles has a quicker way. This one must be a valid state, or all zeros."""
@@ -103,6 +104,16 @@ class State(Record):
 
     def _mute(self, component: int) -> None:
         self.ledger.muted.add(component)
+
+    def _team_of(self, seat: int) -> int:
+        """A bit for each seat of its team. In a game with no teams, each seat is one."""
+        return 1 << seat
+
+    def _team_score(self, seat: int) -> int:
+        return self.score[seat]
+
+    def _score_turns(self) -> None:
+        """At a table whose aim is "turns", this puts them in the scores."""
 
 
 class Observation(Record):
@@ -176,6 +187,7 @@ def fires(state: State, component: int, seat: int) -> bool:
 def win(state: State, seat: int, team: bool = False) -> None:
     """End the game with `seat` among its winners. Several winners tie, unless they are a team.
 
+    If the Rules have `teams`, the seat's whole team wins.
     It changes nothing in a game that is already lost, or was cut off.
     """
     if unlikely(not 0 <= seat < state.players):
@@ -185,13 +197,13 @@ def win(state: State, seat: int, team: bool = False) -> None:
         )
     if state.over and not state.ledger.winners:
         return
-    others = state.ledger.winners & ~(1 << seat)
-    state.ledger.winners = others | 1 << seat
+    others = state.ledger.winners & ~state._team_of(seat)
+    state.ledger.winners = others | state._team_of(seat)
     end(state, TIE if others and not team else WIN)
 
 
 def best_score_wins(state: State, lowest: bool = False) -> None:
-    """End the game. The seats with the highest score, or the lowest, share the win.
+    """End the game. The seats or teams with the highest score, or the lowest, share the win.
 
     It changes nothing in a game that is already over.
     """
@@ -207,11 +219,12 @@ def best_score_wins(state: State, lowest: bool = False) -> None:
         )
     if state.over:
         return
-    best = state.score[0]
+    best = state._team_score(0)
     for seat in range(state.players):
-        best = min(best, state.score[seat]) if lowest else max(best, state.score[seat])
+        score = state._team_score(seat)
+        best = min(best, score) if lowest else max(best, score)
     for seat in range(state.players):
-        if state.score[seat] == best:
+        if state._team_score(seat) == best:
             win(state, seat)
 
 
@@ -225,6 +238,8 @@ def all_lose(state: State) -> None:
 def end(state: State, outcome: int) -> None:
     state.over = True
     state.ledger.outcome = outcome
+    if outcome == TRUNCATED:
+        state._score_turns()
 
 
 def tell(

@@ -8,7 +8,7 @@ from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.driver import WAITING, GameSlot, Seating, seed_game
 from gameworks.engine.expansion.rules import declared_rules, redealing_of
-from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.game import Game, aim_of, layout_of, low_score_leads, rules_of
 from gameworks.engine.seating import Lineup, SeatedPolicy, seating_of
 from gameworks.engine.state_layout import nothing_hidden
 from gameworks.files.errors import InputError
@@ -37,13 +37,13 @@ def search_hooks_of(game: Game, policy: str) -> SearchHooks:
         )
     if (redealing := redealing_of(rules)) and (problem := redealing.problem_for_search()):
         raise InputError(f"{policy} cannot play {game.name}. {problem}")
-    for_score = rules.aim == "score"
+    for_score = aim_of(game) == "score"
     return SearchHooks(
         rules.resample or nothing_hidden,
         # A game that is cut short gives nobody the win, and leaves each score as it stands.
         rules.outlook or (own_score if for_score else _no_win),
         own_score if for_score else win_share,
-        -1 if for_score and rules.low_score_leads else 1,
+        -1 if for_score and low_score_leads(game) else 1,
     )
 
 
@@ -56,8 +56,8 @@ def users_search_hooks(game: Game) -> dict[str, Any]:
     }
     if not is_built_in(rules.play or rules.setup):
         own["free_choices"] = list(rules.free_choices)
-        if rules.aim == "score":
-            own["aim"] = "low score" if rules.low_score_leads else "high score"
+        if aim_of(game) == "score":
+            own["aim"] = "low score" if low_score_leads(game) else "high score"
     return own
 
 

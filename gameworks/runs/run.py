@@ -75,7 +75,7 @@ class Run(Result):
     def win_rates(
         self, by: str = "seat", margin: float = MARGIN, *, confidence: float | None = None
     ) -> "pd.DataFrame":
-        """Win shares with intervals, by seat or by one of the game's traits.
+        """Win shares with intervals, by seat, by team or by one of the game's traits.
 
         A share is fair if it is surely within `margin` of even. There is no verdict if the
         policies differ, if nobody ever won, if over 5% of games were cut off, or if the game is
@@ -84,7 +84,7 @@ class Run(Result):
         """
         tally = self._tally_at(confidence)
         judged = self._tally.ever_won and not self._tally.columns.scoring
-        judged = judged and (by != "seat" or self._tally.is_contest)
+        judged = judged and (by in tally.columns.traits or self._tally.is_contest)
         return self._standings(
             tally,
             PayoffMetric(margin=checked_fraction("margin", margin), confidence=tally.confidence),
@@ -124,15 +124,18 @@ class Run(Result):
         import pandas as pd
 
         traits = self._tally.columns.traits
+        teams = ["team"] if tally.columns.teams and not metric.scoring else []
         standings: dict[Any, Standing]
         if by == "seat":
             standings = dict(enumerate(metric.seat_standings(tally)))
+        elif by in teams:
+            standings = dict(enumerate(metric.team_standings(tally)))
         elif by in traits:
             grouped = TraitTally.of(self._source.rows(), by, bool(metric.scoring))
             found = metric.trait_standings(tally, replace(grouped, confidence=tally.confidence))
             standings = {traits[by][n] if traits[by] else n: each for n, each in found.items()}
         else:
-            raise unknown("grouping", by, ["seat", *traits])
+            raise unknown("grouping", by, ["seat", *teams, *traits])
         means = [standing.mean for standing in standings.values()]
         table = pd.DataFrame(means, pd.Index(list(standings), name=by), [name, "low", "high"])
         judged = judged and not self._provenance.no_verdict_reason

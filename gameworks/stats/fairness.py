@@ -21,14 +21,36 @@ def seat_share(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
 def seat_edge(tally: Tally, seat: int, family_size: int = 1) -> Estimate:
     """The seat's win share minus an even share."""
     shares, counts = tally.shares()
-    seat_shares, evens = shares[:, seat], shares.mean(axis=1)
+    evens = shares.mean(axis=1) / tally.columns.seat_weights[seat]
+    return _edge(tally, shares[:, seat], evens, counts, family_size)
+
+
+def _edge(
+    tally: Tally, own: Floats, evens: Floats, counts: NDArray[np.int64], family_size: int
+) -> Estimate:
     if np.allclose(evens, evens[0]):
-        return share_of(seat_shares, counts, family_size, confidence=tally.confidence).moved(
-            -evens[0]
-        )
-    return difference(seat_shares - evens, counts, family_size, confidence=tally.confidence).within(
-        -1, 1
-    )
+        return share_of(own, counts, family_size, confidence=tally.confidence).moved(-evens[0])
+    return difference(own - evens, counts, family_size, confidence=tally.confidence).within(-1, 1)
+
+
+@across_draws(0, 1)
+def team_share(tally: Tally, team: int, family_size: int = 1) -> Estimate:
+    shares, counts = _team_shares(tally)
+    return share_of(shares[:, team], counts, family_size, confidence=tally.confidence)
+
+
+@across_draws(-1, 1)
+def team_edge(tally: Tally, team: int, family_size: int = 1) -> Estimate:
+    """The team's win share minus an even share."""
+    shares, counts = _team_shares(tally)
+    return _edge(tally, shares[:, team], shares.mean(axis=1), counts, family_size)
+
+
+def _team_shares(tally: Tally) -> tuple[Floats, NDArray[np.int64]]:
+    """Teams that tie have equal shares, whatever their sizes."""
+    shares, counts = tally.shares()
+    has_won = shares[:, [team[0] for team in tally.columns.teams]] > 0
+    return has_won / np.maximum(has_won.sum(axis=1, keepdims=True), 1), counts
 
 
 def share_of(
@@ -103,7 +125,7 @@ def difference(
 def seat_spread(tally: Tally, family_size: int = 1) -> Estimate:
     """The best seat's share minus the worst's, bounded through every pair of seats at once."""
     shares, counts = tally.shares()
-    pairs = list(permutations(shares.T, 2))
+    pairs = list(permutations((shares * tally.columns.seat_weights).T, 2))
     if not pairs:
         return Estimate(0.0, 0.0, 0.0)
     gaps = [

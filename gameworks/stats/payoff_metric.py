@@ -125,6 +125,15 @@ class PayoffMetric:
             ]
         return [self._standing(tally, mean, edge, family_size) for mean, edge in found]
 
+    def team_standings(self, tally: Tally) -> list[Standing]:
+        """Each team's share of the win."""
+        count = len(tally.columns.teams)
+        found = (
+            (fairness.team_share(tally, n), fairness.team_edge(tally, n, count))
+            for n in range(count)
+        )
+        return [self._standing(tally, share, edge, count) for share, edge in found]
+
     def trait_standings(self, tally: Tally, grouped: TraitTally) -> dict[int, Standing]:
         """The result for each value of a trait. In a co-operative game, it is the team's."""
         family_size = len(grouped.values)

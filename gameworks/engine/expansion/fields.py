@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from gameworks.compiler.codegen import from_source
+from gameworks.engine.expansion.aims import state_methods
 from gameworks.engine.expansion.bags import bag_view_field, sized_bag
 from gameworks.engine.expansion.pieces import sized_pieces
 from gameworks.files.errors import InputError
@@ -19,6 +20,7 @@ from gameworks.kit.piles.views import view_record
 from gameworks.kit.piles.word_arrays import LANES
 from gameworks.kit.primitives import copy_all_but_end
 from gameworks.kit.records import Field, Record, make_record, with_new_layout
+from gameworks.kit.several import picked_field
 from gameworks.kit.state import Observation
 
 MAX_COMPONENTS = 1024
@@ -100,7 +102,7 @@ def picking_field(decisions: NamesType, blocks: Sequence[ActionRange]) -> Field:
     for name, picks, block in zip(decisions, decisions._picks, blocks, strict=True):
         if picks and picks.several and not block.sets:
             axis = None if isinstance(picks.kind, range) else picks.kind
-            fields.append(Field(name, "h", shape=(block.high,), axes=(axis,)))
+            fields.append(Field(picked_field(name), "h", shape=(block.high,), axes=(axis,)))
     record = make_record("Picking", Record, fields)
     return Field("picking", record=record, role="engine", hidden=True)
 
@@ -118,6 +120,7 @@ def state_record(rules: Rules, added: Sequence[Field], components: int) -> Any:
                     if seat != keeping: {clearing} pass
         """)
     }
+    methods |= state_methods(rules)
     if components > 128:
         muted = make_record("Muted", Bits, [Field("words", "q", shape=(MAX_COMPONENTS // 64,))])
         fields.append(Field("_muted", record=muted, role="engine", hidden=True))

@@ -17,7 +17,7 @@ from gameworks.runs.storage.match_spec import MatchSpec, named_files
 FORMAT_VERSION = 4
 """The newest. A run is written in the lowest version, from 2 on, that can hold it."""
 OPTIONAL_KEYS = {
-    "columns": ("scoring", "per_seat", "draws", "measures"),
+    "columns": ("scoring", "per_seat", "draws", "measures", "teams"),
     "provenance": ("draws", "drawn", "position"),
     "spec": ("draws", "drawn", "start"),
 }
