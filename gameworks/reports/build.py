@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gameworks.analysis.playtests.reading import read_playtests
 from gameworks.analysis.shared.course import landing_event
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
@@ -28,6 +29,7 @@ from gameworks.reports.topics import (
     skill,
     strength,
 )
+from gameworks.reports.topics import playtests as playtests_topic
 from gameworks.runs.arguments import (
     MAX_GAMES,
     checked_int,
@@ -48,6 +50,7 @@ def report(
     seed: int | None = None,
     *,
     since: Any = None,
+    playtests: Any = None,
     strongest: Any = None,
     thorough: bool = False,
     draws: int | None = None,
@@ -61,10 +64,12 @@ def report(
     number of players, and every other part in proportion; below 20,000, so is the training.
     `thorough` plays five times as many. `strongest` takes the place of `learned`, which prices the
     cards and tests the findings and the changes. `since` is an earlier report, or its file.
+    `playtests` is a folder of games from `gameworks serve`, whose people are set beside the bot.
     """
     options = interval_options(draws, confidence)
     game, seed = as_game(game), seed_or_random(seed)
     earlier = None if since is None else read_earlier(since, game, options.confidence)
+    logs = [] if playtests is None else read_playtests(playtests, game)
     times = THOROUGH if thorough else 1
     asked = None if games is None else checked_int("games", games, 1, MAX_GAMES // times)
     cast = Cast.of(game, policy, strongest, asked and asked * times)
@@ -77,15 +82,17 @@ def report(
         match = Match(game, cast.table, seed, options=options)
         evidence = Evidence(match, cast, Sizes.of(match, asked, times), pool)
         evidence.gather()
-        sections = [topic.section(evidence) for topic in TOPICS]
+        if logs:
+            evidence.add_playtests(logs)
+        sections = [topic.section(evidence) for topic in (playtests_topic, *TOPICS)]
         findings = [finding for section in sections for finding in section.findings]
         findings.sort(key=lambda finding: finding.rank, reverse=True)
         changes = advice.what_to_change(evidence, findings, request)
         sections.append(changes.section)
         matrix = robustness.matrix(evidence, findings)
         steppers = _three_games(evidence)
-    method = Method.of(evidence, request.command(game))
-    return Report(method, changes, findings, sections, matrix, steppers, earlier)
+    method = Method.of(evidence, request.command(game, playtests=playtests))
+    return Report(method, changes, findings, sections, matrix, steppers, earlier, evidence.people)
 
 
 def _three_games(evidence: Evidence) -> list[Stepper]:

@@ -9,6 +9,7 @@ import numpy as np
 from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
 from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
+from gameworks.analysis.playtests.people import People, people_beside_bot
 from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
 from gameworks.analysis.shared.arena import Arena, cards_to_judge
@@ -36,6 +37,7 @@ from gameworks.reports.robustness import (
     put_to_the_test,
 )
 from gameworks.reports.sizes import Sizes
+from gameworks.runs.playtests.log import PlaytestLog
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.payoff_metric import PayoffMetric
@@ -80,6 +82,8 @@ class Evidence:
     skill: Skill = field(init=False)
     strength: dict[str, Performance] = field(init=False)
     """How the retrainer's bot does at a table of each other."""
+    people: People | None = None
+    """From playtests, if some were given."""
 
     def __post_init__(self) -> None:
         self.provenance = Provenance.of(self.match)
@@ -102,6 +106,13 @@ class Evidence:
         if not beaten:
             return self.cast.stronger or self.cast.retrainer.bot
         return self.cast.rivals()[min(beaten, key=lambda name: gains[name].value)]
+
+    @property
+    def measured_seconds_per_turn(self) -> float | None:
+        """From playtests. Where bots stand in for people's skill, they time only part of a turn."""
+        if self.people and self.people.times.decisions and not rules_of(self.game).free_choices:
+            return self.people.times.seconds_per_turn.value
+        return None
 
     @property
     def busiest(self) -> list[str]:
@@ -141,6 +152,15 @@ class Evidence:
         self.strength = self.cast.strength(sizes.each(1 / 2), match.seed, pool, match.options)
         self.stage("prices")
         self._price()
+
+    def add_playtests(self, logs: Sequence[PlaytestLog]) -> None:
+        def bot_for(game: Game) -> Policy:
+            retrainer, strongest = self.cast.retrainer, self.strongest or self.cast.table[0]
+            if retrainer and strongest is retrainer.bot and game.players != self.game.players:
+                return retrainer.for_games([game], self.pool)[0]
+            return strongest
+
+        self.people = people_beside_bot(logs, self.match, bot_for, self.sizes.games, self.pool)
 
     def test(self, claims: list[Claim]) -> list[ClaimOutcome]:
         self.stage("which findings hold")

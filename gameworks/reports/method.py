@@ -37,6 +37,7 @@ class Method:
     left_out: dict[str, str]
     bots: dict[str, str]
     decisions: dict[str, str]
+    assumed_seconds_per_turn: float | None
 
     @classmethod
     def of(cls, evidence: Evidence, command: str) -> "Method":
@@ -57,6 +58,7 @@ class Method:
             evidence.left_out,
             {bot_name(name): bot_meaning(game, name) for name in names},
             {kind: meaning for kind, meaning in meanings.items() if meaning},
+            None if evidence.measured_seconds_per_turn else rules_of(game).seconds_per_turn,
         )
 
     @property
@@ -96,7 +98,7 @@ class Method:
                 found.append((kind.capitalize(), words, meaning))
         for name in self.provenance.assumed_policies:
             found.append(("Assumption", f"The error rates and other numbers of {name}", ""))
-        if seconds := rules_of(game).seconds_per_turn:
+        if seconds := self.assumed_seconds_per_turn:
             found.append(("Assumption", f"{seconds:g} seconds a turn", ""))
         return found
 

@@ -1,5 +1,6 @@
 """What to type to get the same report again, or one on a changed game."""
 
+import os
 import shlex
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +25,7 @@ class Request:
     draws: Any = None
     confidence: Any = None
 
-    def command(self, game: Game, verb: str = "report") -> str:
+    def command(self, game: Game, verb: str = "report", playtests: Any = None) -> str:
         """For the shell; in Python if the game, a setting or a policy exists only there."""
         settings = {key: as_typed(value) for key, value in changed_settings(game).items()}
         recipes = list(map(_as_typed, self.policies))
@@ -34,6 +35,7 @@ class Request:
         more["confidence"] = (
             None if self.confidence is None else checked_confidence(self.confidence)
         )
+        more["playtests"] = None if playtests is None else os.fspath(playtests)
         more = {"strongest": _as_typed(self.strongest), **more} if self.strongest else more
         is_typed = all(isinstance(each, str) for each in (*recipes, more.get("strongest", "")))
         if start_of(game) or not (is_typed and _can_be_typed(game, settings)):
@@ -56,7 +58,7 @@ class Request:
             parts.append(
                 f"strongest={repr(typed) if (typed := more.pop('strongest')) else 'strongest'}"
             )
-        parts += [f"{key}={value}" for key, value in more.items() if value is not None]
+        parts += [f"{key}={value!r}" for key, value in more.items() if value is not None]
         return f"gw.{verb}({', '.join(parts + ['thorough=True'] * self.thorough)})"
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 from pydantic_core import to_jsonable_python
 
+from gameworks.analysis.playtests.people import People
 from gameworks.analysis.shared.result import Analysis, listed, tidy
 from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
@@ -42,11 +43,13 @@ class Report(Analysis):
         matrix: Matrix,
         steppers: list[Stepper],
         earlier: Data | None,
+        people: People | None,
     ) -> None:
         super().__init__(method.provenance, method.games)
         self._game, self._method, self._metric = method.game, method, method.metric
         self._changes, self._findings, self._sections = changes, findings, sections
         self._matrix, self._steppers, self._earlier = matrix, steppers, earlier
+        self._people = people
         self.command = method.command
         """What repeats this report: a shell command or, where none can, a Python call."""
 
@@ -54,6 +57,11 @@ class Report(Analysis):
     def changes(self) -> list[dict[str, Any]]:
         """What to change: at most three, each with its `effect`, `settings` and `command`."""
         return [to_jsonable_python(asdict(each)) for each in self._changes.advice]
+
+    @property
+    def playtests(self) -> dict[str, Any] | None:
+        """People's `times`, `options`, `costliest` moves and `flagged` moments, as plain data."""
+        return None if self._people is None else self._people.to_dict()
 
     @property
     def since(self) -> list[str]:
@@ -134,7 +142,8 @@ class Report(Analysis):
         return as_csv(self.table) if file.suffix.lower() == ".csv" else self._page
 
     def to_dict(self) -> dict[str, Any]:
-        return self._data | ({"since": self.since} if self._since else {})
+        data = self._data | ({"since": self.since} if self._since else {})
+        return data | ({"playtests": self.playtests} if self._people else {})
 
     @property
     def _data(self) -> dict[str, Any]:

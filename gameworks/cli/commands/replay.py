@@ -22,7 +22,8 @@ def replay(
     game: Annotated[
         str,
         typer.Argument(
-            metavar="GAME", help="A name from `gameworks list`, a .py file or a stored run."
+            metavar="GAME",
+            help="A game's name, a .py file, a stored run or a .playtest file.",
         ),
     ],
     rest: Annotated[
@@ -40,6 +41,12 @@ def replay(
     turn: Annotated[
         str | None,
         typer.Option(metavar="N", help="Save the position at this turn, with --out FILE.position."),
+    ] = None,
+    pick: Annotated[
+        str | None, typer.Option(metavar="N", help="Save a playtest's position before this pick.")
+    ] = None,
+    note: Annotated[
+        str | None, typer.Option(metavar="N", help="Save a playtest's position at this note.")
     ] = None,
     html: Annotated[
         bool, typer.Option("--html", help="Write a web page that steps through the game.")
@@ -65,18 +72,37 @@ def replay(
 
     # `--html FILE.html` is as natural to type as `--html --out FILE.html`.
     files = [word for word in rest or () if word.lower().endswith(PAGES)]
-    if turn is None and (out or "").lower().endswith(POSITION_SUFFIX):
+    moments = [each for each in (turn, pick, note) if each is not None]
+    is_playtest = game.lower().endswith(".playtest")
+    if moments[1:]:
+        raise gw.InputError("--turn, --pick and --note each name a moment. Keep one.")
+    if moments and turn is None and not is_playtest:
+        raise gw.InputError("--pick and --note are for a .playtest file. Give --turn N.")
+    if not moments and (out or "").lower().endswith(POSITION_SUFFIX):
         raise gw.InputError("Say which position to save, with --turn N.")
-    if turn is not None and (html or files or as_json):
-        raise gw.InputError("--turn saves a position. Ask for the page or the JSON by itself.")
-    endings = PAGES if turn is None else (POSITION_SUFFIX,)
+    if moments and (html or files or as_json):
+        raise gw.InputError("That saves a position. Ask for the page or the JSON by itself.")
+    endings = (POSITION_SUFFIX,) if moments else PAGES
     file = optional_output_path(_single_value("The page's file", [*files, out]), *endings)
     numbers = [word for word in rest or () if word not in files]
     index_text = _single_value("The game's index", [*numbers, index])
     number = checked_int("The game's index", index_text or 0, 0, MAX_GAMES - 1)
 
-    if _is_stored(game):
-        if players or policy or settings or seed or plain or draws:
+    has_options = players or policy or settings or seed or plain or draws
+    if is_playtest:
+        if has_options or number:
+            raise gw.InputError("A playtest has its own settings and seed. Give only the file.")
+        played = gw.playtest(game)
+        if not (moments or html or file or as_json):
+            print_stdout(played)
+            return
+        if moments and turn is None:
+            stem = f"{played.path.stem}-{'note' if pick is None else 'pick'}-{moments[0]}"
+            _save(played.position(pick, note=note), file, stem)
+            return
+        match = played._match
+    elif _is_stored(game):
+        if has_options:
             raise gw.InputError(
                 "A stored run has its own players, policies, settings and seed. "
                 "Give only the folder and the game's index."
@@ -93,9 +119,7 @@ def replay(
 
     if turn is not None:
         position = position_in(match, number, turn)
-        file = file or Path(file_name(f"{stem}-turn-{position.turn}")).with_suffix(POSITION_SUFFIX)
-        position.save(file)
-        print_stdout(f"Turn {position.turn}: seat {position.seat} is to act.")
+        _save(position, file, f"{stem}-turn-{position.turn}")
     elif as_json:
         print(json.dumps(_as_dict(replay_of(match, number)), indent=2))
     elif not (html or file):
@@ -108,8 +132,17 @@ def replay(
             write_file(file, page)
         else:
             file = write_beside(Path(file_name(stem)), page)
-    if file:
         print_stderr(f"Wrote {file}")
+
+
+def _save(position: "gw.Position", file: Path | None, stem: str) -> None:
+    from gameworks.engine.game import POSITION_SUFFIX
+    from gameworks.reports.render import file_name
+
+    file = file or Path(file_name(stem)).with_suffix(POSITION_SUFFIX)
+    position.save(file)
+    print_stdout(f"Turn {position.turn}: seat {position.seat} is to act.")
+    print_stderr(f"Wrote {file}")
 
 
 def _single_value(what: str, given: list[str | None]) -> str | None:

@@ -21,6 +21,10 @@ def report(
             metavar="FILE.html", help="Show what has changed since this report (page or JSON)."
         ),
     ] = None,
+    playtests: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Set people's games, from `serve`, beside the bot."),
+    ] = None,
     strongest: Annotated[
         str | None,
         typer.Option(
@@ -56,7 +60,13 @@ def report(
     file = optional_output_path(out, *SUFFIXES)
     with playing.connected() as shared:
         result = gw.report(
-            chosen, policy, since=since, strongest=strongest, thorough=thorough, **shared
+            chosen,
+            policy,
+            since=since,
+            playtests=playtests,
+            strongest=strongest,
+            thorough=thorough,
+            **shared,
         )
     show(result, as_json)
     if file:

@@ -49,10 +49,13 @@ def _length(found: Section, evidence: Evidence) -> None:
     else:
         slowest = measure(tally, "p90_turns").value
         detail = f"One game in ten is over within {fastest}, and nine in ten within {slowest:,.0f}."
+    source = f"assuming {seconds or 0:g} seconds a turn"
+    if measured := evidence.measured_seconds_per_turn:
+        seconds, source = measured, f"at the {measured:.1f} seconds a turn that playtesters took"
     if seconds:
         minutes = count(median.value * seconds / 60, "minute")
         at_least = "at least" if is_lower_bound(tally, "median_turns") else "about"
-        detail = f"That is {at_least} {minutes}, assuming {seconds:g} seconds a turn. {detail}"
+        detail = f"That is {at_least} {minutes}, {source}. {detail}"
     claim = Claim(
         f"A game lasts {turns(tally)}, give or take {ABOUT:.0%}",
         "the median, in turns",

@@ -10,10 +10,10 @@ from gameworks.engine.match import Match
 from gameworks.engine.replay import Replay, replay
 from gameworks.engine.stepped_game import SteppedGame
 from gameworks.files.errors import InputError
-from gameworks.files.paths import PathName, user_path
+from gameworks.files.paths import PathName
 from gameworks.files.terminal import for_terminal
 from gameworks.runs.arguments import checked_int
-from gameworks.runs.playtests.entries import SUFFIX, Move
+from gameworks.runs.playtests.entries import Move
 from gameworks.runs.playtests.log import Flag, PlaytestLog, picks_of
 from gameworks.runs.playtests.replaying import game_of, match_of_log, repeat
 from gameworks.runs.positions.position import Position, position_of
@@ -132,15 +132,3 @@ def playtest(path: PathName, game: Any = None) -> Playtest:
     `game` replaces the game that the file names, if that has moved.
     """
     return Playtest(PlaytestLog.read(path), game)
-
-
-def playtest_files(source: PathName) -> list[Path]:
-    """The logs in a folder and its subfolders, or this one log."""
-    path = user_path(source)
-    if path.is_file():
-        return [path]
-    if not path.is_dir():
-        raise InputError(f"There is no folder {source}. Give the one that `gameworks serve` named.")
-    # A Mac leaves hidden companions, ._NAME, in archives and on other systems' drives.
-    found = (each for each in path.rglob("*") if each.suffix.lower() == SUFFIX)
-    return sorted(each for each in found if each.is_file() and not each.name.startswith("."))

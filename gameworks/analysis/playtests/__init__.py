@@ -1,0 +1,1 @@
+"""People's logged games, set beside a bot."""
