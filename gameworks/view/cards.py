@@ -1,15 +1,15 @@
 """Cards and piles as things on the table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from gameworks.engine.field_descriptions import describe_value
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, rules_of
 from gameworks.engine.narration import capitalise
 from gameworks.engine.sheet_cells import SheetColumn, sheet_cells
-from gameworks.engine.story.known_cards import KnownCards, PilePlace
+from gameworks.engine.story.known_cards import KnownCards, PilePlace, pile_places
 from gameworks.kit.names import NONE
 from gameworks.view.colours import colour_of, suggested_colour
 from gameworks.view.model import Thing, Token, Zone
@@ -23,7 +23,10 @@ LONG_HAND = 12
 @lru_cache(maxsize=64)
 def faces_of(game: Game, cards: Any) -> tuple[Thing, ...]:
     """Each card's name, with the cells that the rules read, under the settings, and its text."""
-    columns = [each for each in sheet_cells(game).get(cards, ()) if each.name != "copies"]
+    piles = pile_places(rules_of(game).state, game.players)
+    by_deck = {place.index[0] for place in piles if place.index}  # where a card lies says that
+    cells = sheet_cells(game).get(cards, ())
+    columns = [each for each in cells if each.name != "copies" and each.names not in by_deck]
     return tuple(_face(cards, card, columns) for card in range(len(cards)))
 
 
@@ -47,13 +50,12 @@ def _face(cards: Any, card: int, columns: list[SheetColumn]) -> Thing:
         elif cell:
             numbers.append(heading if cell is True else f"{heading} {cell:g}")
     paid = next((name for name in COST_COLUMNS if name in amounts), "")
-    others = [
-        f"{name}: {tokens_text(some)}" for name, some in amounts.items() if name != paid and some
-    ]
+    others = tuple((name, tuple(some)) for name, some in amounts.items() if name != paid and some)
     named = (each for each in colours if suggested_colour(each[0]))
     colour = colour_of(*next(named, colours[0] if colours else (title, card)))
-    cost, facts = tuple(amounts.get(paid, ())), (*numbers, *others, *words)
-    return Thing("card", title, None, colour, (cards, card), cost, facts, _text(cards, card))
+    cost, facts = tuple(amounts.get(paid, ())), (*numbers, *words)
+    text = _text(cards, card)
+    return Thing("card", title, None, colour, (cards, card), cost, facts, text, amounts=others)
 
 
 def _text(cards: Any, card: int) -> str:
@@ -62,25 +64,44 @@ def _text(cards: Any, card: int) -> str:
     return " ".join(filter(None, texts))
 
 
-def tokens_text(tokens: Iterable[Token]) -> str:
+def card_text(card: Thing) -> str:
+    """Its cost, its other cells and its text."""
+    costs = [f"cost {_tokens_text(card.cost)}"] if card.cost else []
+    amounts = (f"{heading} {_tokens_text(tokens)}" for heading, tokens in card.amounts)
+    return ". ".join(filter(None, ("; ".join([*costs, *amounts, *card.facts]), card.text)))
+
+
+def _tokens_text(tokens: Iterable[Token]) -> str:
     return ", ".join(f"{token.count:g} {token.label}".strip() for token in tokens)
 
 
+def pile_zones(game: Game, state: Any, viewer: int | None) -> Iterator[tuple[int | None, Zone]]:
+    """Each with the seat that owns it. A market's deck lies at the start of its row."""
+    places = pile_places(rules_of(game).state, game.players)
+    zones = {place: _zone(game, place, place.known(state, viewer), viewer) for place in places}
+    for market in (place for place in places if place.field.deck):
+        decks = (p for p in zones if (p.field.name, p.index) == (market.field.deck, market.index))
+        if deck := next(decks, None):
+            stack = Thing("back", "in the deck", zones.pop(deck).size, name=deck.index)
+            zones[market] = replace(zones[market], things=(stack, *zones[market].things))
+    return ((place.owner, zone) for place, zone in zones.items())
+
+
 @lru_cache(maxsize=4096)
-def pile_zone(game: Game, place: PilePlace, known: KnownCards, viewer: int | None) -> Zone:
+def _zone(game: Game, place: PilePlace, known: KnownCards, viewer: int | None) -> Zone:
     field, faces = place.field, faces_of(game, place.field.meaning)
     is_small = field.room <= FEW_CARDS
     if field.seen_by == "nobody" and not (viewer is None and is_small):
-        top = [] if viewer is None or known.top == NONE else [faces[known.top]]
-        things = [replace(face, note="on top") for face in top]
-        things += (
-            [Thing("back", "face down", len(known) - len(top))] if len(known) > len(top) else []
-        )
+        knows_top = viewer is not None and known.top != NONE
+        things = [replace(faces[known.top], note="on top")] if knows_top else []
+        if face_down := len(known) - len(things):
+            things.append(Thing("back", "face down", face_down, name=place.index))
         return Zone(field.name, place.title, "stack", tuple(things), len(known))
     if field.deck:
-        return Zone(field.name, place.title, "cards", tuple(faces[card] for card in known.order))
+        return Zone(field.name, place.title, "market", tuple(faces[card] for card in known.order))
     is_hand = field.seen_by == "owner" and (viewer == place.owner or (viewer is None and is_small))
-    is_large = is_hand or (is_small and field.seen_by != "owner")
+    are_few = 0 < sum(getattr(field.meaning, "_copies", ())) <= LONG_HAND and place.owner is None
+    is_large = is_hand or are_few or (is_small and field.seen_by != "owner")
     things = []
     for card, count in known.counts:
         if is_large and len(known) <= LONG_HAND:

@@ -53,9 +53,8 @@ def empty_board(game: Game) -> Board | None:
         outline = tuple((spot.x + HALF_SIDE * x, spot.y + HALF_SIDE * y) for x, y in signs)
         colour = to_hex(spot.colour) if is_color_like(spot.colour) else ""
         name, title = (squares, number), f"square {number}"
-        places.append(
-            Place(name, title, "square", spot.x, spot.y, outline, str(number), spot.label, colour)
-        )
+        place = Place(name, title, "square", spot.x, spot.y, outline, tag=str(number))
+        places.append(replace(place, label=spot.label, colour=colour))
     centres = [(spot.x, spot.y) for spot in layout.spots]
     return Board(tuple(places), tuple((centres[a], centres[b]) for a, b in layout.edges))
 

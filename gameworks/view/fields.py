@@ -8,6 +8,7 @@ from typing import Any
 
 from gameworks.engine.field_descriptions import axes_of, describe_value, is_numbered
 from gameworks.engine.game import Game
+from gameworks.engine.sheet_cells import sheet_cells
 from gameworks.engine.story.picked import NUMBER
 from gameworks.engine.story.piece_lines import piece_name
 from gameworks.kit.bags.bag import Amounts
@@ -47,13 +48,15 @@ def _owned_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) 
     axes, title = axes_of(field), field.name.replace("_", " ")
     if isinstance(value, Pieces):
         yield from _supplies(game, field, value) if value._is_limited else ()
+    elif field.role == "trait" and field.labels:
+        yield from _traits(game, field, value)
     elif axes[:1] == [SEAT]:
         for seat in range(game.players):
             yield from ((seat, zone) for zone in _zones(game, field, title, value[seat], axes[1:]))
     elif len(axes) == 1 and _is_supply(field, axes[0]):
         faces = zip(faces_of(game, axes[0]), value.tolist(), strict=True)
         piles = (replace(face, count=n) for face, n in faces if n or face.name in in_game)
-        yield None, Zone(field.name, title, "cards", tuple(piles))
+        yield None, Zone(field.name, title, "supply", tuple(piles))
     else:
         yield from ((None, zone) for zone in _zones(game, field, title, value, axes))
 
@@ -63,6 +66,20 @@ def _supplies(game: Game, field: Field, pieces: Any) -> Iterator[Owned]:
         for kind, left in enumerate(pieces.supply[seat].tolist()):
             thing = Thing("value", "", text=str(left))
             yield seat, Zone(field.name, f"{piece_name(field, kind)} left", "value", (thing,))
+
+
+def _traits(game: Game, field: Field, value: Any) -> Iterator[Owned]:
+    """A trait whose names are those of a sheet is a card in front of its seat."""
+    sheet = next((each for each in sheet_cells(game) if tuple(each) == field.labels), None)
+    title = field.name.replace("_", " ")
+    for seat, number in enumerate(value.tolist()[: game.players]):
+        if not 0 <= number < len(field.labels):
+            yield seat, Zone(field.name, title, "value", (_value(field, "", number),))
+        elif sheet:
+            yield seat, Zone(field.name, title, "small-cards", (faces_of(game, sheet)[number],))
+        else:
+            name = Thing("value", "", text=field.labels[number].replace("_", " "))
+            yield seat, Zone(field.name, title, "value", (name,))
 
 
 def _bag(field: Field, title: str, bag: Any) -> Zone:

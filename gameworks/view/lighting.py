@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from gameworks.engine.field_descriptions import describe_value
 from gameworks.engine.game import Game
 from gameworks.engine.story.picked import NUMBER, Name
 from gameworks.kit.names import SEAT
 from gameworks.view.cards import faces_of
-from gameworks.view.model import Board, Option, Question, Table, Thing, Zone
+from gameworks.view.colours import suggested_colour
+from gameworks.view.model import Board, Option, Question, Table, Thing, Token, Zone
 
 WIDE_BOARD, FEW_OPTIONS = 9, 6
 
@@ -105,4 +107,8 @@ def _light_zone(zone: Zone, waiting: Lit, question: Question) -> Zone:
 def _loose(game: Game, option: Option) -> Thing:
     if option.name and hasattr(option.name[0], "_sheet") and not option.verb:
         return replace(faces_of(game, option.name[0])[option.name[1]], options=(option,))
+    words = str(describe_value(*option.name)).split() if option.name else []
+    if words[1:] and all(map(suggested_colour, words)):  # such as "red green blue"
+        tokens = tuple(Token(1, word, suggested_colour(word)) for word in words)
+        return Thing("value", "", text=option.verb, cost=tokens, options=(option,))
     return Thing("value", "", text=option.label, options=(option,))

@@ -42,6 +42,8 @@ class Thing:
     """If the value is a seat."""
     note: str = ""
     """Such as "on top" or "kept"."""
+    amounts: tuple[tuple[str, tuple[Token, ...]], ...] = ()
+    """A card's cells that hold resources, other than its cost, with their headings."""
     options: tuple[Option, ...] = ()
 
 
@@ -51,7 +53,18 @@ class Zone:
 
     field: str
     title: str
-    kind: Literal["cards", "small-cards", "stack", "dice", "tokens", "value", "values", "grid"]
+    kind: Literal[
+        "cards",
+        "market",
+        "supply",
+        "small-cards",
+        "stack",
+        "dice",
+        "tokens",
+        "value",
+        "values",
+        "grid",
+    ]
     things: tuple[Thing, ...]
     size: int | None = None
     """How many cards or tokens it holds."""
@@ -81,6 +94,8 @@ class Place:
     y: float
     outline: tuple[Point, ...] = ()
     """A polygon, or an edge's two ends."""
+    outward: Point = (0, 1)
+    """For a corner: the way to where its label is written, away from its cells."""
     tag: str = ""
     """Its short name, written in a corner."""
     label: str = ""

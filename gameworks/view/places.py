@@ -1,8 +1,9 @@
 """The boards that follow from a game's maps, grids, hexes and tracks."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from gameworks.engine.field_descriptions import axes_of, describe_value
@@ -10,11 +11,13 @@ from gameworks.engine.game import Game
 from gameworks.engine.story.piece_lines import piece_name, standing
 from gameworks.kit.bags.bag import Amounts
 from gameworks.kit.names import SEAT, NamesType
+from gameworks.kit.places.geometry import middle_of
 from gameworks.kit.places.names import PlacesType
 from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field
+from gameworks.view.cards import card_text, faces_of
 from gameworks.view.colours import colour_of
-from gameworks.view.model import Board, Drawn, Piece, Place
+from gameworks.view.model import Board, Drawn, Piece, Place, Point
 
 DRAWING_ORDER = ("square", "hex", "edge", "point", "corner")
 
@@ -25,16 +28,28 @@ def boards_of_places(game: Game, seen: Any, fields: Sequence[Field]) -> Drawn:
     """One board for all the places that were made from the same cells or towns."""
     picked = [each[0] for each in game.actions._meanings if each]
     kinds = [*picked, *(each for field in fields for each in (field.meaning, *field.axes))]
-    boards = _empty_boards(tuple(dict.fromkeys(k for k in kinds if isinstance(k, PlacesType))))
+    boards = _empty_boards(
+        game, tuple(dict.fromkeys(k for k in kinds if isinstance(k, PlacesType)))
+    )
     places = {place.name: place for board in boards for place in board.places}
     drawn_kinds = {kind for kind, _ in places}
     shown = {f.name for f in fields if _draw(game, places, drawn_kinds, f, getattr(seen, f.name))}
+    shown -= {f.name for f in fields if isinstance(getattr(seen, f.name), Pieces)}  # their supplies
+    if len({piece.label for place in places.values() for piece in _in_the_middle(place)}) > 1:
+        for name, place in places.items():  # several kinds stand on like places, and need letters
+            lettered = (replace(each, rank=each.rank or 0) for each in _in_the_middle(place))
+            if pieces := tuple(lettered):
+                places[name] = replace(place, pieces=pieces)
     filled = (replace(b, places=tuple(places[each.name] for each in b.places)) for b in boards)
     return Drawn(tuple(filled), frozenset(shown))
 
 
-@cache
-def _empty_boards(kinds: tuple[PlacesType, ...]) -> tuple[Board, ...]:
+def _in_the_middle(place: Place) -> tuple[Piece, ...]:
+    return () if place.shape == "edge" else place.pieces
+
+
+@lru_cache(maxsize=64)
+def _empty_boards(game: Game, kinds: tuple[PlacesType, ...]) -> tuple[Board, ...]:
     by_root: dict[Any, list[Any]] = {}
     for kind in kinds:
         chain: list[Any] = [kind]
@@ -52,12 +67,12 @@ def _empty_boards(kinds: tuple[PlacesType, ...]) -> tuple[Board, ...]:
         ]
         centres, links = root._geometry.centres, root._geometry.links
         lines = [(centres[a], centres[b]) for a, near in enumerate(links) for b in near if a < b]
-        places = tuple(place for kind in drawn for place in _empty_places(kind, regions))
+        places = tuple(place for kind in drawn for place in _empty_places(game, kind, regions))
         boards.append(Board(places, tuple(lines) if root._geometry.shape == "point" else ()))
     return tuple(boards)
 
 
-def _empty_places(kind: Any, regions: Any) -> Iterator[Place]:
+def _empty_places(game: Game, kind: Any, regions: Any) -> Iterator[Place]:
     geometry, colours = kind._geometry, {}
     if regions and regions._geometry.base is kind:
         for region, parts in enumerate(regions._geometry.parts):
@@ -65,8 +80,22 @@ def _empty_places(kind: Any, regions: Any) -> Iterator[Place]:
     for number, (x, y) in enumerate(geometry.centres):
         title, outline = str(describe_value(kind, number)), tuple(geometry.outlines[number])
         tag = "" if geometry.base else title
-        place = Place((kind, number), title, geometry.shape, x, y, outline, tag)
-        yield replace(place, colour=colours.get(number, ""))
+        place = Place(
+            (kind, number), title, geometry.shape, x, y, outline, _outward(geometry, number), tag
+        )
+        cells = card_text(faces_of(game, kind)[number]) if hasattr(kind, "_sheet") else ""
+        yield replace(place, label=cells, colour=colours.get(number, ""))
+
+
+def _outward(geometry: Any, place: int) -> Point:
+    if geometry.shape == "corner":
+        x, y = geometry.centres[place]
+        inner_x, inner_y = middle_of(
+            [geometry.base._geometry.centres[n] for n in geometry.parts[place]]
+        )
+        if (length := math.hypot(x - inner_x, y - inner_y)) > 0.01:
+            return (x - inner_x) / length, (y - inner_y) / length
+    return 0, 1
 
 
 def _draw(game: Game, places: Places, kinds: set[Any], field: Field, value: Any) -> bool:

@@ -60,7 +60,13 @@ def question_text(game: Game, state: Any) -> str:
     if picks.kind is bool:
         return f"{capitalise(order.replace('{pick}', '').strip()) or name}?"
     if "{pick}" not in order or picks.has_moves or order.startswith("choose to"):
-        return "Your move." if len(decisions) == 1 else f"{name}: your move."
+        if picks.several:
+            return f"{name}: which ones?"
+        return (
+            "Your move."
+            if len(decisions) == 1 or name in ("Turn", "Move")
+            else f"{name}: your move."
+        )
     if picks.several:
         asked = "which ones"
     elif isinstance(picks.kind, range):

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from gameworks.view.model import Board, Piece, Place, Point
 
 SCALE = 100
-MARGIN = {"square": 0.52, "hex": 0.6, "point": 0.55, "corner": 0.3, "edge": 0.2}
-PIECE_RADIUS = {"square": 30, "hex": 24, "point": 17, "corner": 13, "edge": 7}
-LABEL_WIDTH, LABEL_HEIGHT = 88, 58
-FONT_SIZES = (56, 40, 30, 25, 22, 19, 16, 13, 10)
+MARGIN = {"square": 0.52, "hex": 0.6, "point": 0.5, "corner": 0.4, "edge": 0.2}
+PIECE_RADIUS = {"square": 30, "hex": 24, "point": 11, "corner": 13, "edge": 7}
+LABEL_WIDTH = 88
+FONT_SIZES = (56, 40, 30, 25, 22, 19, 16, 13, 10, 8)
 LETTER_WIDTH = 0.6  # of the font's size
 
 
@@ -33,7 +33,7 @@ def points(outline: tuple[Point, ...], centre: Place | None = None) -> str:
     return " ".join(f"{round(SCALE * (x - x0))},{round(SCALE * (y - y0))}" for x, y in outline)
 
 
-def fitted(text: str, largest: int = FONT_SIZES[0]) -> Label:
+def fitted(text: str, largest: int, height: int) -> Label:
     """At the largest size at which it fits a square, with no word broken."""
     for size in (size for size in FONT_SIZES if size <= largest):
         lines: list[str] = []
@@ -44,9 +44,14 @@ def fitted(text: str, largest: int = FONT_SIZES[0]) -> Label:
             else:
                 lines.append(word)
         is_narrow = all(_width(line) * size <= LABEL_WIDTH for line in lines)
-        if is_narrow and len(lines) * size <= LABEL_HEIGHT and size <= _largest(text):
+        if is_narrow and len(lines) * size <= height and size <= _largest(text):
             break
     return Label(size, tuple(lines))
+
+
+def one_line(text: str) -> int:
+    """The size of a place's name."""
+    return min(15, int(0.9 * LABEL_WIDTH / max(_width(text), 1)))
 
 
 def _largest(text: str) -> int:
@@ -61,6 +66,12 @@ def _width(text: str) -> float:
 def arranged(place: Place) -> list[tuple[Piece, int, int, float]]:
     """Each piece with its offset from the centre, and its scale. Several stand in a ring."""
     count, radius = len(place.pieces), float(PIECE_RADIUS[place.shape])
+    if place.shape == "point":  # in a row along its lower edge
+        step = min(2.3 * radius, 100 / max(count, 1))
+        xs = (round(step * (number - (count - 1) / 2)) for number in range(count))
+        return [
+            (each, x, 30, round(step / 23, 2)) for each, x in zip(place.pieces, xs, strict=True)
+        ]
     is_cell = place.shape in ("square", "hex")
     x0, y0 = 0, 0
     if (place.label or place.number) and is_cell and count == 1:  # the label stays legible

@@ -1,6 +1,7 @@
 """The table, derived from the types of a game's state."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
@@ -13,17 +14,17 @@ from gameworks.engine.story.field_lines import own_fields, score_field, seen_by
 from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.secrecy import facts_of_question, is_sealing
 from gameworks.kit.contract import Rules
-from gameworks.kit.places.pieces import Pieces
-from gameworks.view.cards import pile_zone
+from gameworks.view.cards import pile_zones
 from gameworks.view.drawing import drawn_board
 from gameworks.view.fields import Owned, field_zones
 from gameworks.view.lighting import with_question
-from gameworks.view.model import SeatArea, Table, Zone
+from gameworks.view.model import Drawn, SeatArea, Table, Zone
 from gameworks.view.places import boards_of_places
 from gameworks.view.question import question_of
 
-MAX_VALUES = 8
-"""A game with a board and more plain values than this has them folded away."""
+PLAIN = ("value", "values")
+MAX_VALUES, MAX_VALUES_OF_A_RIVAL = 8, 4
+"""Beside a board, more plain values than this are folded away."""
 
 
 def table_of(
@@ -39,28 +40,14 @@ def table_of(
     """
     rules, seen = rules_of(game), seen_by(game, state, seat)
     fields = own_fields(rules, seen)
-    drawn = drawn_board(game, state, seen, fields) if rules.drawing else None
-    if drawn is None:
+    if rules.drawing:
+        drawn = drawn_board(game, state, seen, fields)
+    else:
         drawn = boards_of_places(game, seen, fields)
-        with_pieces = [f for f in fields if f.record and issubclass(f.record, Pieces)]
-        fields = [f for f in fields if f.name not in drawn.fields or f in with_pieces]
-    piles = {place: place.known(state, seat) for place in pile_places(rules.state, game.players)}
-    owned: list[Owned] = [(p.owner, pile_zone(game, p, known, seat)) for p, known in piles.items()]
-
+        fields = [field for field in fields if field.name not in drawn.fields]
     in_game = _cards_in_game(game, state)
     plain = [each for field in fields for each in field_zones(game, seen, field, in_game)]
-    details = set(drawn.fields) if rules.drawing else set()
-    if drawn.boards:
-        details |= {zone.field for _, zone in plain if zone.kind == "grid"}
-    if declared_rules(rules).observation:  # the rest of the state is the rules' own bookkeeping
-        details |= {field.name for field in fields} - layout_of(game).observation._fields.keys()
-    shared = {
-        zone.field for owner, zone in plain if owner is None and zone.kind == "value"
-    } - details
-    if drawn.boards and len(shared) > MAX_VALUES:
-        details |= shared
-    owned += [(owner, _as_detail(zone) if zone.field in details else zone) for owner, zone in plain]
-
+    owned = [*pile_zones(game, state, seat), *_folded(game, plain, drawn, seat)]
     scores = score_field(rules, seen) if _keeps_score(rules) else None
     seats = tuple(
         SeatArea(
@@ -81,6 +68,21 @@ def table_of(
         return table
     sources = facts_of_question(game, state).fields if declared_rules(rules).play else None
     return with_question(game, table, question_of(game, state, legal), sources)
+
+
+def _folded(game: Game, plain: list[Owned], drawn: Drawn, viewer: int | None) -> Iterator[Owned]:
+    """Folds away what a board shows or leaves no room for, and the rules' own bookkeeping."""
+    folded = set(drawn.fields)
+    if declared_rules(rules_of(game)).observation:
+        folded |= {zone.field for _, zone in plain} - layout_of(game).observation._fields.keys()
+    values = Counter(o for o, zone in plain if zone.kind in PLAIN and zone.field not in folded)
+    for owner, zone in plain:
+        most = MAX_VALUES if owner is None else MAX_VALUES_OF_A_RIVAL
+        is_crowded = (
+            values[owner] > most and zone.kind in PLAIN and (owner is None or owner != viewer)
+        )
+        has_no_room = drawn.boards and (is_crowded or zone.kind == "grid")
+        yield owner, _as_detail(zone) if zone.field in folded or has_no_room else zone
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,11 @@
 """The table and the story as lines of text."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from gameworks.engine.narration import capitalise
 from gameworks.engine.story.lines import Line
-from gameworks.view.cards import tokens_text
+from gameworks.view.cards import card_text
 from gameworks.view.colours import seat_symbol
 from gameworks.view.model import Board, Piece, Place, Table, Thing, Zone
 
@@ -39,7 +40,7 @@ def _zone_lines(zones: Sequence[Zone]) -> Iterator[str]:
             yield f"{title}:"
             for start in range(0, len(cells), zone.columns):
                 yield "  " + " ".join(c.rjust(width) for c in cells[start : start + zone.columns])
-        elif zone.kind == "cards" and any(each.text or each.cost for each in zone.things):
+        elif zone.kind in ("cards", "market", "supply") and any(map(card_text, zone.things)):
             yield f"{title}:"
             for thing in dict.fromkeys(zone.things):
                 copies = zone.things.count(thing)
@@ -64,20 +65,13 @@ def thing_text(thing: Thing) -> str:
     return f"{text} ({thing.note})" if thing.note else text
 
 
-def card_text(thing: Thing) -> str:
-    """Its cost, its other cells and its text."""
-    cost = tokens_text(thing.cost)
-    facts = "; ".join([f"cost {cost}", *thing.facts] if cost else thing.facts)
-    return ". ".join(filter(None, (facts, thing.text)))
-
-
 def place_text(place: Place) -> str:
     contents = ", ".join(
         filter(
             None,
             (
                 place.label,
-                place.number and f"{place.number_of} {place.number}",
+                _number_text(place),
                 *map(piece_text, place.pieces),
             ),
         )
@@ -96,15 +90,21 @@ def _board_lines(board: Board) -> list[str]:
     cells = [place for place in board.places if place.shape in ("square", "hex")]
     rows = _rows(cells)
     drawn = {id(place) for place in cells if rows and _fits(place)}
-    unfit = [p for p in board.places if id(p) not in drawn and (p.label or p.number or p.pieces)]
-    by_label: dict[str, list[str]] = {}
-    for place in (place for place in unfit if not (place.pieces or place.number)):
-        by_label.setdefault(place.label, []).append(place.tag or place.title)
-    listed = [f"{label}: {', '.join(places)}" for label, places in by_label.items()]
-    return [
-        *rows,
-        *map(capitalise, [*listed, *(place_text(p) for p in unfit if p.pieces or p.number)]),
-    ]
+    listed: dict[str, list[str]] = {}
+    for place in (place for place in board.places if id(place) not in drawn):
+        if place.label or place.number:
+            contents = ", ".join(filter(None, (place.label, _number_text(place))))
+            listed.setdefault(contents, []).append(place.tag or place.title)
+    for place in (place for place in board.places if id(place) not in drawn):
+        for piece in place.pieces:
+            copies = f" ×{piece.count}" if piece.count > 1 else ""
+            name = piece_text(replace(piece, count=1))
+            listed.setdefault(name, []).append((place.tag or place.title) + copies)
+    return [*rows, *(f"{capitalise(what)}: {', '.join(at)}" for what, at in listed.items())]
+
+
+def _number_text(place: Place) -> str:
+    return place.number and f"{place.number_of} {place.number}"
 
 
 def _fits(place: Place) -> bool:

@@ -1,8 +1,10 @@
 """What the source says about each `choose`: where its options come from, and who may know them."""
 
+import ast
 from dataclasses import dataclass
 from functools import cache
 
+from gameworks.compiler.codegen import names_assigned, names_read
 from gameworks.compiler.coroutines.effects import fields_named
 from gameworks.compiler.coroutines.program import CoroutineProgram
 from gameworks.compiler.coroutines.routine import AwaitChoose, Routine
@@ -29,7 +31,15 @@ def pick_facts(program: CoroutineProgram, routine: Routine, node: AwaitChoose) -
     else:
         is_kept_secret = not visitor.pick(node, known).spoken
     return PickFacts(
-        fields_named(node.options, routine.resolve) if node.options else frozenset(),
+        _fields_behind(routine, node.options) if node.options else frozenset(),
         has_secret_options=offered is not None and not offered.spoken,
         is_kept_secret=is_kept_secret,
     )
+
+
+def _fields_behind(routine: Routine, options: ast.expr) -> frozenset[str]:
+    """Options that were put in a local first come from what its assignment reads."""
+    nodes = (node for statement in routine.body for node in ast.walk(statement))
+    read = set(names_read(options))
+    given = [n.value for n in nodes if isinstance(n, ast.Assign) and read & {*names_assigned(n)}]
+    return frozenset().union(*(fields_named(each, routine.resolve) for each in (options, *given)))

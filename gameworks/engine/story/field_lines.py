@@ -58,7 +58,8 @@ def own_fields(rules: Rules, seen: Record) -> list[Field]:
     """The fields that stand for something on the table, other than piles and the scores."""
     left_out = {*State._fields, score_field(rules, seen), *first_piles(rules.state)}
     if isinstance(seen, State) or not declared_rules(rules).observation:
-        roles = ("pile", "engine", "counter", "trait", "alias")
+        roles = ("pile", "engine", "counter", "alias")
+        left_out |= {name for name, f in seen._fields.items() if f.role == "trait" and not f.labels}
         left_out |= {name for name, field in rules.state._fields.items() if field.role in roles}
     return [f for name, f in seen._fields.items() if not (name in left_out or f.is_pointer)]
 
@@ -90,11 +91,12 @@ def _observed(rules: Rules) -> frozenset[str]:
     return attributes_read([declared_rules(rules).observe]) - copied
 
 
-def field_changes(before: FieldTexts, after: FieldTexts) -> list[str]:
+def field_changes(before: FieldTexts, after: FieldTexts, picks_told: str) -> list[str]:
+    """A name that was picked is not told again."""
     return [
         f"{label}: {_change(before.get(label, ''), text)}."
         for label, text in after.items()
-        if text != before.get(label, "")
+        if text != before.get(label, "") and not (text[:1].isalpha() and text in picks_told)
     ]
 
 
@@ -123,7 +125,13 @@ def texts_of(
     else:
         indices = range(players if axes[0] == SEAT else len(value))
         is_named = isinstance(axes[0], NamesType)
-        if axes[1:] or field.record or field.as_bits or (is_named and field.meaning):
+        if (
+            axes[1:]
+            or field.record
+            or field.as_bits
+            or (is_named and field.meaning)
+            or axes[0] == SEAT
+        ):
             for index in indices:
                 entry = f"{name}, {describe_value(axes[0], index)}"
                 yield from texts_of(entry, field, value[index], axes[1:], players)

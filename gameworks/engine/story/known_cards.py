@@ -39,6 +39,8 @@ class PilePlace:
     owner: int | None
     title: str
     """Without its owner."""
+    index: tuple[Any, int] | None = None
+    """Which one it is, if the field has a pile for each of some names."""
 
     @property
     def name(self) -> str:
@@ -59,10 +61,12 @@ def pile_places(state: type[Record], players: int) -> tuple[PilePlace, ...]:
         for number, indices in enumerate(product(*map(range, field.shape))):
             by_axis = list(zip(axes, indices, strict=True))
             owner = next((index for axis, index in by_axis if axis == SEAT), None)
-            others = [str(describe_value(axis, index)) for axis, index in by_axis if axis != SEAT]
+            index = next((each for each in by_axis if each[0] != SEAT), None)
             if owner is None or owner < players:
-                name = f"{title} ({', '.join(others)})" if others else title
-                places.append(PilePlace(field, field.offset + number * PILE_BYTES, owner, name))
+                name = f"{title} ({describe_value(*index)})" if index else title
+                places.append(
+                    PilePlace(field, field.offset + number * PILE_BYTES, owner, name, index)
+                )
     return tuple(places)
 
 

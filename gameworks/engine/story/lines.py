@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gameworks.engine.bag_lines import BAG_EVENTS
-from gameworks.engine.game import Game, has_secrets, rules_of, start_of
+from gameworks.engine.game import Game, rules_of, start_of
 from gameworks.engine.market_lines import market_line
 from gameworks.engine.narration import Narrator, Turn, capitalise
 from gameworks.engine.story.event_timing import events_told_last
@@ -14,7 +14,13 @@ from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.moments import Entry, Moments
 from gameworks.engine.story.piece_lines import piece_lines, pieces_in
 from gameworks.engine.story.pile_lines import Piles, change_lines, move_line
-from gameworks.engine.story.secrecy import hears_event, hears_pick, hears_roll, is_sealing
+from gameworks.engine.story.secrecy import (
+    has_untold_changes,
+    hears_event,
+    hears_pick,
+    hears_roll,
+    is_sealing,
+)
 from gameworks.kit.names import NONE
 from gameworks.kit.piles import log_entries
 from gameworks.kit.piles.markets import OFFERED, TAKEN
@@ -60,11 +66,9 @@ class Storyteller:
         first = moments.state(0)
         self.turn = first.turn - (moments.event(0) == TURN) if moments.is_detailed else _start(game)
         self.whose = first.seat if self.turn and not is_sealing(first) else None
-        self.piles, self.last_text = self.piles_at(0), ""
+        self.piles, self.last_text, self.picks_told = self.piles_at(0), "", ""
         self.pieces, self.has_picks = pieces_in(game, first, seat), False
-        # Where the rules' own events are not told, the fields that changed stand in for them.
-        has_events = self.rules.public_events if has_secrets(game) else len(self.rules.events)
-        self.tells_fields = seat is not None and not has_events
+        self.tells_fields = seat is not None and has_untold_changes(game)
         self.scores, self.fields = self.scores_at(0), self.fields_at(0)
 
     @property
@@ -98,8 +102,9 @@ class Storyteller:
         yield from self.end_turn(len(moments))
 
     def step(self, text: str, kind: str, shown: int, entry: int) -> Step:
-        if self.moments.event(entry) not in BAG_EVENTS:  # a payment comes between pick and piece
-            self.last_text = text
+        if kind in ("turn", "pick") or (kind == "event" and self.moments.event(entry) >= 0):
+            self.picks_told += text if kind == "pick" and self.tells_fields else ""
+            self.last_text = text  # in the rules' own words
         return Step(Line(self.turn, self.whose, capitalise(text), kind), shown, entry)
 
     def hears(self, moment: int) -> bool:
@@ -139,11 +144,11 @@ class Storyteller:
         if self.seat is None:  # a replay shows the scores and the fields beside the story
             return
         fields, scores = self.fields | self.fields_at(moment), self.scores_at(moment)
-        lines = field_changes(self.fields, fields)
+        lines = field_changes(self.fields, fields, self.picks_told)
         for seat, (old, new) in enumerate(zip(self.scores, scores, strict=True)):
             if new != old:
                 lines.append(f"seat {seat}'s {self.rules.score_name}: {old} → {new}.")
-        self.fields, self.scores = fields, scores
+        self.fields, self.scores, self.picks_told = fields, scores, ""
         for text in lines:
             yield self.step(text, "change", moment, moment)
 

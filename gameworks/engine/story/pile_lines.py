@@ -35,15 +35,26 @@ def change_lines(before: Piles, after: Piles, last_line: str) -> list[str]:
     changed = [place for place in after if after[place] != before[place]]
     arrivals = {place: cards for place in changed if (cards := _arrived(place, before, after))}
     sources = [place for place in changed if len(after[place]) < len(before[place])]
-    if arrivals and len(sources) == 1:
-        told = {f"{_route(sources[0], to)}: {cards}.": cards for to, cards in arrivals.items()}
-    elif arrivals:
-        told = {f"to {to.name}: {cards}.": cards for to, cards in arrivals.items()}
-    else:
+    if not arrivals:
         left = {place: _arrived(place, after, before) for place in sources}
-        told = {f"out of {place.name}: {cards}.": cards for place, cards in left.items()}
-    is_told_already = len(told) == 1 and next(iter(told.values())) in last_line
-    return [] if is_told_already else list(told)
+        lines = [f"out of {place.name}: {cards}." for place, cards in left.items()]
+        return [] if len(left) == 1 and left[sources[0]] in last_line else lines
+    lines = []
+    for to, cards in arrivals.items():
+        origins = [place for place in sources if _may_have_given(place, to, before, after)]
+        if cards in last_line and (len(arrivals) == 1 or not origins):
+            continue
+        is_certain = len(origins) == len(sources) == 1
+        lines.append(f"{_route(origins[0], to) if is_certain else f'to {to.name}'}: {cards}.")
+    return lines
+
+
+def _may_have_given(source: PilePlace, to: PilePlace, before: Piles, after: Piles) -> bool:
+    lost, gained = len(before[source]) - len(after[source]), len(after[to]) - len(before[to])
+    if before[source].unknown or after[to].unknown:
+        return lost >= gained and sum(map(len, before.values())) == sum(map(len, after.values()))
+    arrived = after[to].counter() - before[to].counter()
+    return arrived <= before[source].counter() - after[source].counter()
 
 
 def _route(source: PilePlace, to: PilePlace) -> str:

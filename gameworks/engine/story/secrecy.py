@@ -1,16 +1,22 @@
 """Which of the rules' own lines a seat may be told. Where it cannot be sure, it tells nothing."""
 
 from collections import Counter
+from functools import cache
 from typing import Any
 
+from gameworks.compiler.call_graph import attributes_read
 from gameworks.compiler.coroutines.picks import PickFacts, pick_facts
 from gameworks.compiler.coroutines.routine import AwaitChoose
 from gameworks.engine.dice_lines import dice_at
+from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, has_secrets, layout_of, rules_of
 from gameworks.engine.story.known_cards import pile_places
 from gameworks.engine.story.moments import Moments
 from gameworks.engine.story.picked import NUMBER, passing_action, what_is_picked
+from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, Meaning
+from gameworks.kit.piles.markets import OFFERED
+from gameworks.kit.state import DECIDED, ENDED, PILES, TURN
 
 
 def facts_of_question(game: Game, state: Any) -> PickFacts:
@@ -49,13 +55,34 @@ def hears_pick(moments: Moments, moment: int, seat: int | None) -> bool:
     kind, pick = picked or (None, NONE)
     is_secret_thing = facts.has_secret_options and _lies_face_down(state, kind)
     if _has_hidden_fields(game) or facts.is_kept_secret or is_secret_thing:
-        return _sees_card_move(state, moments.state(moment + 1), seat, kind, pick)
+        return _sees_card_move(state, _after_pick(moments, moment), seat, kind, pick)
     return True
 
 
 def hears_roll(game: Game, seat: int | None, owner: int, offset: int) -> bool:
     seen_by = dice_at(rules_of(game).state, offset).seen_by
     return seat is None or seen_by == "all" or (seen_by == "owner" and seat == owner)
+
+
+def has_untold_changes(game: Game) -> bool:
+    """Whether things may happen that no line tells, so that a seat is told its fields instead."""
+    rules = declared_rules(rules_of(game))
+    if len(rules.events):
+        return has_secrets(game) and not rules.public_events
+    return _has_hidden_fields(game) or _uses_chance(rules)
+
+
+@cache
+def _uses_chance(rules: Rules) -> bool:
+    return "chance" in attributes_read([rules.play, rules.setup, rules.apply])
+
+
+def _after_pick(moments: Moments, moment: int) -> Any:
+    """The state just before the next decision, turn or draw."""
+    moment += 1
+    while moments.event(moment) not in (DECIDED, TURN, ENDED, PILES, OFFERED):
+        moment += 1
+    return moments.state(moment - 1 if moments.event(moment) == OFFERED else moment)
 
 
 def _has_hidden_fields(game: Game) -> bool:
