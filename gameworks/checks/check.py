@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.checks import probe, secrets
+from gameworks.checks import probe, secrets, unreached
 from gameworks.checks.determinized_games import check_determinized_games
 from gameworks.checks.diagnosis import explain, explain_pitfall
 from gameworks.checks.frames import check_frames
 from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
+from gameworks.compiler.entry_points import compiling_is_on
 from gameworks.engine.game import (
     Game,
     as_game,
@@ -59,6 +60,10 @@ SECONDS_PER_CHUNK = 3.0
 CHUNK = 100
 SEARCHED_GAMES = 10
 
+NO_TURNS = (
+    "Call kit.begin_turn(state, seat) at the start of each turn. A game's length, the headings of "
+    "a replay and max_turns all count those calls."
+)
 NO_END = "a game that does not end"
 NOT_REPEATABLE = "a result that changes between runs"
 
@@ -70,6 +75,7 @@ def check(
 
     If the game was given a number of players, only that number is played.
     `policy`, one for all seats or a list with one for each, is then checked at the game's table.
+    With no mistake, it lists what play never reached.
     """
     game, seed = without_position(as_game(game)), seed_or_random(seed)
     games = checked_int("games", games, 1, MAX_GAMES)
@@ -86,10 +92,14 @@ def check(
         played += f", and tried {' and '.join(checks[-1].names)}"
     if deck := deck_size(game.settings):
         played = f"The deck has {deck}. {played}"
+    unreached.forget_marks()
     for each_check in checks:
         if mistake := each_check.first_mistake(games):
             return Check(game.title, seed, "", [mistake])
-    return Check(game.title, seed, played, [])
+    missed = list(unreached.unused_words(game))
+    if compiling_is_on():  # plain Python plays too few games to tell
+        missed += unreached.unreached_in_play(game, largest.players)
+    return Check(game.title, seed, played, [], missed)
 
 
 def _other_player_counts(game: Game) -> list[Game]:
@@ -164,6 +174,8 @@ class PlayerCountChecks:
                     secrets.check_resample(self.original, self.seed)
                 check_frames(self.original, self.seed)
                 check_determinized_games(self.original, self.seed)
+            if rows["decisions"].any() and not rows["turns"].any():
+                raise MistakeError("a game with decisions and no turns", NO_TURNS)
             self.replay_ending(0)
         except PlayError as error:
             raise self.diagnose(error) from error
@@ -240,6 +252,7 @@ class PlayerCountChecks:
                 "state."
                 if kind == NOT_REPEATABLE
                 else "Look for arithmetic past 64 bits, chance that is not from state.chance, "
+                "a loop over a set (its order varies, so loop over sorted(...) of it), "
                 "or a global that changes: compiled code keeps its first value."
             )
             detail = f"The same game gave {first.columns.names[column]} = {values}. {hint}"

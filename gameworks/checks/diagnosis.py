@@ -6,6 +6,7 @@ from gameworks.engine.game import Game, layout_of
 from gameworks.engine.game_slots import NoLegalActionError
 from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import PlayError
+from gameworks.kit import pitfalls
 from gameworks.kit.pitfalls import PitfallError
 from gameworks.kit.records import Record
 
@@ -38,11 +39,13 @@ def explain(game: Game, error: PlayError) -> tuple[str, str]:
         case probe.NoSuchActionError(args=(action,)):
             last = len(game.actions) - 1
             return "an index out of range", f"legal allows {action}; actions go from 0 to {last}."
-        case EndlessRuleError() | RecursionError():
+        case RecursionError():
+            location = describe_error(cause).partition("\n")[2]
+            return pitfalls.RECURSION, f"{pitfalls.FIXES[pitfalls.RECURSION]}\n{location}"
+        case EndlessRuleError():
             location = describe_error(cause).partition("\n")[2]
             return "a rule that does not end", (
-                f"It ran {MAX_LINES:,} lines with no new turn or decision, or called itself."
-                f"\n{location}"
+                f"It ran {MAX_LINES:,} lines with no new turn or decision.\n{location}"
             )
         case OverflowError():
             return "a number that overflows its field", describe_error(cause)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from gameworks.compiler.coverage import MARKING_ENTRIES, OPTIONS, reach
 from gameworks.engine.expansion.rules import redraw_of
 from gameworks.engine.state_layout import layout_for
 from gameworks.kit.contract import Rules
@@ -53,9 +54,14 @@ def resample_nothing(state: Any, seat: int, rng: Rng) -> None:
 
 @cache
 def probed(rules: Rules) -> Rules:
-    if rules.legal is None:
-        return rules
-    layout, own_legal, actions = layout_for(rules), rules.legal, len(rules.actions)
+    """The rules with the tests. Compiled, they also mark the lines and options that they reach."""
+    tested = replace(rules, legal=rules.legal and _tested_legal(rules, rules.legal))
+    MARKING_ENTRIES.add(layout_for(tested).slot)
+    return tested
+
+
+def _tested_legal(rules: Rules, own_legal: Any) -> Any:
+    layout, actions = layout_for(rules), len(rules.actions)
     fill_observation, resample = layout.fill_observation, redraw_of(rules) or resample_nothing
     state_type, observation_type, open_type = rules.state, layout.observation, layout.open_fields
     legal_type = layout.legal
@@ -95,8 +101,10 @@ def probed(rules: Rules) -> Rules:
         own_legal(state, allowed)
         if allowed.first_from(actions) >= 0:
             raise NoSuchActionError(allowed.first_from(actions))
+        for action in allowed:
+            reach(OPTIONS + action)
         for seat in range(state.players):
             if seat == state.seat or seat == (state.ledger.steps + state.turn // 7) % state.players:
                 test_seat(state, seat, allowed)
 
-    return replace(rules, legal=legal)
+    return legal

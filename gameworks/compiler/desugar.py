@@ -12,7 +12,7 @@ from gameworks.compiler.references import closure_of
 from gameworks.compiler.rewrites.containers import Containers
 from gameworks.compiler.rewrites.expressions import Expressions
 from gameworks.compiler.rewrites.iteration import Iteration
-from gameworks.compiler.rewrites.tables import Tables, as_int_dict  # noqa: F401
+from gameworks.compiler.rewrites.tables import Tables
 from gameworks.compiler.syntax_trees import SYNTAX, definition_of
 
 PASSES = Containers, Iteration, Tables, Expressions

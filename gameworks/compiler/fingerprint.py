@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.compiler.coverage import line_starts
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import is_own_function, methods, references, written_members
 from gameworks.compiler.syntax_trees import definition_of
@@ -87,7 +88,8 @@ class Fingerprinter:
         # Whether an index of -1 is NONE depends on the source, that of other functions too.
         indices = indices_in(function.__code__.co_filename)
         shared = indices.shared if indices.may_be_none and definition_of(function) else None
-        return self.digest((function.__code__, references(function), defaults, shared))
+        lines = sorted(line_starts(function.__code__).values())  # which `check` marks
+        return self.digest((function.__code__, references(function), defaults, shared, lines))
 
     def _class(self, kind: type) -> Any:
         if issubclass(kind, Record):

@@ -8,9 +8,9 @@ import collections
 import inspect
 import itertools
 import typing
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from types import FunctionType, NoneType, UnionType
 from typing import Any, Literal
 
@@ -22,8 +22,14 @@ from gameworks.compiler.user_classes import field_names, is_value_class
 from gameworks.kit.records import Record
 
 ROUNDS = 3  # a local may be made from one that was made from another
-KEEP_THEIR_ITEMS = list, sorted, reversed, collections.deque
+KEEP_THEIR_ITEMS = list, sorted, reversed, range, filter
 GIVE_ONE_ITEM = min, max, next
+ADDING_ONE = "append", "appendleft", "insert", "add"
+ADDING_SEVERAL = "extend", "update"
+CHANGING_METHODS = (
+    *(*ADDING_ONE, *ADDING_SEVERAL),
+    *("pop", "popleft", "remove", "discard", "clear", "sort", "reverse"),
+)
 SET_METHODS = "union", "intersection", "difference", "symmetric_difference"
 
 
@@ -31,13 +37,17 @@ SET_METHODS = "union", "intersection", "difference", "symmetric_difference"
 class Shape:
     """A whole number or a tuple of them; or a list or a set of either."""
 
-    container: Literal["", "list", "set"] = ""
+    container: Literal["", "list", "set", "deque"] = ""
     width: int = 0
     """The length of the tuple, or of each tuple. 0 for numbers."""
     maker: type | None = None
     """The class of the tuple, if its fields have names."""
     optional: bool = False
     """Whether it may be None."""
+
+    @property
+    def is_number(self) -> bool:
+        return not (self.container or self.width)
 
     @property
     def item(self) -> "Shape":
@@ -69,11 +79,21 @@ def joined(shapes: Iterable[Shape]) -> Shape:
     return reduce(Shape.__or__, shapes, NUMBER)
 
 
+def is_empty(node: ast.AST, resolve: Callable[[ast.AST], Any]) -> bool:
+    """Whether it makes an empty list, set or queue, whose type Numba cannot tell."""
+    match node:
+        case ast.Call(args=[], keywords=[]):
+            return any(resolve(node.func) is each for each in (list, set, collections.deque))
+    return isinstance(node, ast.List) and not node.elts
+
+
 def shape_of_value(value: Any) -> Shape:
     if is_value_class(type(value)):
         return Shape("", len(field_names(type(value))), type(value))
     if isinstance(value, tuple) and all(isinstance(item, int) for item in value):
         return Shape("", len(value))
+    if isinstance(value, range):
+        return Shape("list")
     if isinstance(value, list | tuple | set | frozenset):
         container = "list" if isinstance(value, list | tuple) else "set"
         return joined(map(shape_of_value, value)).inside(container)
@@ -86,7 +106,9 @@ def shape_of_annotation(hint: Any) -> Shape:
         return replace(joined(map(shape_of_annotation, parts)), optional=NoneType in parts)
     if origin is list or origin is set:
         return joined(map(shape_of_annotation, parts)).inside(origin.__name__)
-    if origin is tuple and ... not in parts:
+    if origin is Sequence or (origin is tuple and ... in parts):
+        return joined(map(shape_of_annotation, parts)).inside("list")
+    if origin is tuple:
         return Shape("", len(parts))
     return Shape("", len(field_names(hint)), hint) if is_value_class(hint) else NUMBER
 
@@ -118,7 +140,7 @@ class Shapes:
     def returns_a_value(self) -> bool:
         return any(self.scope.resolve(value) is not None for value in self._returned())
 
-    @property
+    @cached_property
     def result(self) -> Shape:
         declared = shape_of_annotation(self.function.__annotations__.get("return"))
         return declared | joined(map(self.of, self._returned() if self.returns_a_value else ()))
@@ -143,9 +165,9 @@ class Shapes:
                 func=ast.Attribute(value=ast.Name() as name, attr=method), args=[*_, item]
             ) if self.is_container(name):
                 held = self.of(name).container
-                if method in ("append", "appendleft", "insert", "add"):
+                if method in ADDING_ONE:
                     self._note(name, self.of(item).inside(held))
-                elif method in ("extend", "update"):
+                elif method in ADDING_SEVERAL:
                     self._note(name, self.item_of(item).inside(held))
             case ast.Call() if any(self.is_container(each) for each in node.args):
                 for argument, shape in zip(node.args, self.of_arguments(node), strict=True):
@@ -267,9 +289,10 @@ class Shapes:
             return self.result_of(callee, call)
         if is_value_class(callee):
             return shape_of_annotation(callee)
-        if callee is set or any(callee is each for each in KEEP_THEIR_ITEMS):
-            item = self.item_of(given[0]) if given else NUMBER
-            return item.inside("set" if callee is set else "list")
+        if callee is set or callee is collections.deque:
+            return (self.item_of(given[0]) if given else NUMBER).inside(callee.__name__)
+        if any(callee is each for each in KEEP_THEIR_ITEMS):
+            return (self.item_of(given[-1]) if given else NUMBER).inside("list")
         if any(callee is each for each in GIVE_ONE_ITEM) and given:
             others = [*given[1:], *(k.value for k in call.keywords if k.arg == "default")]
             first = (

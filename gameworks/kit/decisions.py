@@ -134,7 +134,8 @@ def _picking_nothing(action: int) -> ActionRange:
 def actions_for(decisions: type[Names]) -> type[Names]:
     """The actions that follow from what the decisions pick, for bots to name.
 
-    Names come first, so the action of a card of the first `Names` is the card's own number.
+    Names come first, so the action of a card of the first `Names` is the card's own number. A
+    later class starts at its name in capitals: `Action.TOWN + town`.
     Then come kinds of move and sets of things, `NO` and `YES`, `NUMBER` (for the lowest), `PASS`,
     and `SEAT` (for seat 0).
     """
@@ -162,6 +163,7 @@ class _Numbering:
         plain = [each.kind for each in declared.values() if not (each.has_moves or each.out_of)]
         for kind in dict.fromkeys(kind for kind in plain if isinstance(kind, NamesType)):
             self.first[kind] = self.append(kind, kind, kind)
+        classes = {kind.__name__.upper(): first for kind, first in self.first.items()}
         with_moves = dict.fromkeys(each.kind for each in declared.values() if each.has_moves)
         self.moves = {kinds: self.append_moves(kinds) for kinds in with_moves}
         self.sets = {n: self.append_sets(n, each) for n, each in declared.items() if each.out_of}
@@ -176,6 +178,9 @@ class _Numbering:
         if SEAT in plain:
             names = _names_of(SEAT, seats).values()
             self.members["SEAT"] = self.first[SEAT] = self.append(SEAT, names, SEAT)
+        for name, first in classes.items():
+            if name.lower() not in self.labels:
+                self.members.setdefault(name, first)
 
     def append(self, kind: Any, names: Iterable[str], meaning: Any = None) -> int:
         """Returns the first of the new actions."""

@@ -27,9 +27,9 @@ from gameworks.kit.words import words_of
 R = TypeVar("R", bound="Record")
 
 UNSTORABLE_LOCAL = (
-    "{name} must outlast an `await`, which only whole numbers and booleans can. Work it out after "
-    "the `await`, or keep it in a field of the State. If it holds the options of a `choose`, write "
-    "them inside that call, as in choose(state, seat, decision, [... for ... if ...])."
+    "{name} must outlast an `await`, so it must be a whole number, or a tuple, list or set of "
+    "them. If it is one, annotate it, as in `places: list[int] = list(...)` or "
+    "`best: int | None = ...`. Else work it out after the `await`, or keep it in the State."
 )
 
 

@@ -151,7 +151,9 @@ def lengths_of(tally: Tally) -> dict[str, tuple[Estimate, bool]]:
     }
 
 
-def _lengths(tally: Tally) -> TextTable:
+def _lengths(tally: Tally) -> Block:
+    if not any(tally.turns):
+        return "The game's length is not known, since its rules never called kit.begin_turn."
     rows = []
     for name, (estimate, is_cut_short) in lengths_of(tally).items():
         cells = with_interval(estimate, ".2f" if name == "mean" else ".0f")

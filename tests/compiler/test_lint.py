@@ -233,26 +233,31 @@ def test_faults_are_found_in_every_routine_and_in_together(tmp_path):
     assert not re.search(r"\b_[a-z]", "".join(reason for reason, _ in told(refused)))
 
 
-def test_a_list_that_outlasts_a_decision_is_refused(tmp_path):
+def test_a_list_of_fractions_that_outlasts_a_decision_is_refused(tmp_path):
     source = """
     async def play(state):
-        both = [0, 1]
+        both = [0.5, 1.0]
         await choose(state, 0, Decision.FLAG)
-        win(state, both[0])
+        win(state, int(both[0]))
     """
-    with pytest.raises(gw.CompileError, match=r"`both`.*`await`"):
+    with pytest.raises(gw.CompileError, match=r"(?s)`await`.*whole numbers.*both ="):
         layout_of(gw.game(written(tmp_path, source))).advance(True)
 
 
 def test_the_refusals_of_coroutines_come_with_the_others(tmp_path):
     source = """
     PRICES = {0: 1}
+    def typed_wrongly(state): return len(state.turn)
+    async def other(state): note(state, typed_wrongly(state))
     async def play(state):
+        await other(state)
         print(PRICES[0], any(card for card in state.table))
         choose(state, 0, Decision.FLAG)
         state.trce = await choose(state, 0, Decision.CARD, {card for card in state.table})
     """
     with pytest.raises(gw.CompileError) as refused:
         gw.game(written(tmp_path, source))
-    for (reason, _), fix in zip(told(refused), ["`print`", "put `await`", "'trace'"], strict=True):
+    for (reason, _), fix in zip(
+        told(refused), ["len(int64)", "`print`", "put `await`", "'trace'"], strict=True
+    ):
         assert fix in reason

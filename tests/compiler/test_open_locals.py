@@ -84,6 +84,10 @@ def test_every_seat_sees_what_search_would_read(tmp_path):
     [
         ("kept = state.chance.below(5)", "`kept` ... roll ... number=kept ... Hidden"),
         ("kept = await choose(state, 1, Decision.BID)", "`kept` ... together ... number=kept"),
+        (
+            "kept = []\nfor seat in range(2): kept.append(await choose(state, seat, Decision.BID))",
+            "`kept` ... together",
+        ),
     ],
 )
 def test_a_secret_that_was_not_declared_is_not_given_away(tmp_path, first, advice):

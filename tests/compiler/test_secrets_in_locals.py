@@ -43,12 +43,17 @@ def guessing(folder, lines):
         "move(top, state.hand[1], state.deck)",
         "top = 0\nif Card.CAT in state.deck:\n    top = 1",
         "top = 0\nfor card in state.deck:\n    top = card",
+        "top = [state.deck[-1], 0]",
+        "top = []\ntop.append(state.deck[-1])",
+        "top = [0, 0, 0]\nfor card in state.hand[1]:\n    top[card] += 1",
+        "top = set()\nif Card.CAT in state.deck:\n    top.add(1)",
         "top = 0\nawait guess(state, state.deck[-1])",
         "top = 0\nfor card in state.hand[1]:\n    await choose(state, 0, Decision.FLAG)",
     ],
 )
 @pytest.mark.quick
-def test_a_secret_in_a_local_is_refused_with_its_line(tmp_path, lines):
+def test_a_secret_in_a_local_is_refused_with_its_line(tmp_path, monkeypatch, lines):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     with pytest.raises(gw.CompileError, match=r"(?s)search could read.*line \d+\n.*await choose"):
         gw.game(guessing(tmp_path, lines))
 
@@ -58,6 +63,7 @@ def test_a_secret_in_a_local_is_refused_with_its_line(tmp_path, lines):
     [
         "top = len(state.deck)",
         "top = state.hand[0][0]",
+        "top = [card for card in state.hand[0] if card]",
         "top = draw(state.deck, state.table)",
         "top = state.deck[-1]\nmove(top, state.deck, state.table)",
         "top = await choose(state, 0, Decision.CARD)",

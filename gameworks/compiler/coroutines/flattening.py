@@ -7,8 +7,14 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED
-from gameworks.compiler.codegen import parse_expression, parse_template, with_location
+from gameworks.compiler.codegen import (
+    names_assigned,
+    parse_expression,
+    parse_template,
+    with_location,
+)
 from gameworks.compiler.coroutines.binding import is_state_path, with_indices
+from gameworks.compiler.coroutines.kept_values import item_code, part_codes
 from gameworks.compiler.coroutines.routine import (
     MOVE_BITS,
     AwaitCall,
@@ -18,8 +24,9 @@ from gameworks.compiler.coroutines.routine import (
     SuspendPoint,
     UnsupportedSyntaxError,
 )
-from gameworks.compiler.desugar import as_int_dict
 from gameworks.compiler.references import is_own_function
+from gameworks.compiler.rewrites.tables import as_int_dict
+from gameworks.compiler.shapes import NUMBER, Shape
 from gameworks.files.errors import InputError
 from gameworks.kit.decisions import choose, choose_move, choose_some, public
 from gameworks.kit.primitives import record_at_offset
@@ -59,13 +66,25 @@ def contains_await(node: ast.AST) -> bool:
     return any(isinstance(part, ast.Await | Halt) for part in ast.walk(node))
 
 
+def _how_called(call: AwaitCall) -> Any:
+    """Calls that are alike in this can share their code."""
+    callee = call.routines[0]
+    shapes = tuple(map(callee.shape, callee.parameters))
+    returned = tuple(name in callee.handed_back for name in callee.parameters)
+    return ast.dump(call), shapes, returned, callee.shapes.result
+
+
 class Flattener:
     def __init__(
         self, routine: Routine, state: type[Record], resolve_routine: RoutineResolver
     ) -> None:
         self.routine, self.state, self.resolve_routine = routine, state, resolve_routine
-        self.local = routine.name_generator.local
         self.problems: list[UnsupportedSyntaxError] = []
+
+    def local(self, at: Any, prefix: str = "value", shape: Shape = NUMBER) -> ast.Name:
+        name = self.routine.name_generator.local(at, prefix)
+        self.routine.shapes.locals[name.id] = shape
+        return name
 
     def block(self, statements: Statements) -> Statements:
         output: Statements = []
@@ -160,6 +179,16 @@ class Flattener:
         names: dict[str, Any] = {"PLACE": index, "END": end, "TARGET": target}
         callee = self.routine.resolve(items.func) if isinstance(items, ast.Call) else None
         given = getattr(items, "args", [])
+        if isinstance(fixed := self.routine.resolve(items), range):
+            callee, given = range, [fixed.start, fixed.stop, fixed.step]
+        counts = callee is enumerate and len(given) == 1 and not getattr(items, "keywords", ())
+        each_item = self.routine.shapes.item_of(given[0] if counts else items)
+        parts = getattr(target, "elts", None)
+        if parts and counts and not isinstance(parts[-1], ast.Tuple):
+            parts = None
+        if callee is not range and (parts or each_item.width):
+            self.loop_over_tuples(node, items, output)
+            return
         if callee is range:
             bounds: list[Any] = [*([0] if len(given) == 1 else []), *given, 1]
             step = bounds[2] if type(bounds[2]) is int else self.saved(bounds[2], output)
@@ -168,11 +197,8 @@ class Flattener:
             test = "PLACE < END" if step == 1 else "PLACE < END if STEP > 0 else PLACE > END"
         else:
             item = f"_stack_[_base_ + {self.routine.words_before_locals} + PLACE]"
-            if callee is enumerate and len(given) == 1 and not getattr(items, "keywords", ()):
+            if counts:
                 items, item = given[0], f"PLACE, {item}"
-            elif not isinstance(target, ast.Name):
-                reason = "a loop with an `await` in it takes one number at a time. Use range."
-                raise UnsupportedSyntaxError(at, reason)
             names |= {
                 "KEEP": self.routine.name_generator.outside(store_loop_items, at),
                 "ITEMS": items,
@@ -191,15 +217,39 @@ class Flattener:
             with_location(ast.While(parse_expression(test, at, **names), body, otherwise), node)
         )
 
+    def loop_over_tuples(self, node: ast.For, items: ast.expr, output: Statements) -> None:
+        """The values of the loop's names are listed first, with a flat tuple for each round."""
+        at = node.iter
+        names = {name: self.routine.shape(name) for name in names_assigned(node.target)}
+        width = sum(max(shape.width, 1) for shape in names.values())
+        rounds, index = self.local(at, "rounds", Shape("list", width)), self.local(at, "place")
+        flat, lines = list[str](), []
+        for name, shape in names.items():
+            numbers = [f"ROUNDS[PLACE][{len(flat) + n}]" for n in range(max(shape.width, 1))]
+            maker = self.routine.name_generator.outside(shape.maker, at).id if shape.maker else ""
+            lines.append(f"{name} = {item_code(shape, numbers, maker)}")
+            flat += part_codes(shape, name)
+        listing = f"ROUNDS = [({', '.join(flat)},) for TARGET in ITEMS]; PLACE = 0"
+        output += parse_template(
+            listing, at, ROUNDS=rounds, PLACE=index, TARGET=node.target, ITEMS=items
+        )
+        stepping = parse_template("; ".join([*lines, "PLACE += 1"]), at, ROUNDS=rounds, PLACE=index)
+        test = parse_expression("PLACE < len(ROUNDS)", at, ROUNDS=rounds, PLACE=index)
+        body, otherwise = stepping + self.block(node.body), self.block(node.orelse)
+        output.append(with_location(ast.While(test, body, otherwise), node))
+
     def value(self, node: ast.expr, output: Statements, truth: bool = False) -> ast.expr:
         """The expression without any `await`. The statements that must run first go to `output`."""
         if not contains_await(node):
             return node
-        result = self.local(node)
+        is_move = isinstance(node, ast.Await) and self.is_move(node)
+        is_flag = truth and isinstance(node, ast.BoolOp)
+        shape = NUMBER if is_move or is_flag else self.routine.shapes.of(node)
+        result = self.local(node, shape=shape)
         match node:
             case ast.Await():
                 self.pause(node, result.id, output)
-                if self.is_move(node):  # all seats see the kind of move
+                if is_move:  # all seats see the kind of move
                     template = f"PUBLIC(BOTH >> {MOVE_BITS}), BOTH % {1 << MOVE_BITS} - 1"
                     name = self.routine.name_generator.outside(public, node)
                     return parse_expression(template, node, PUBLIC=name, BOTH=result)
@@ -273,7 +323,7 @@ class Flattener:
             )
         if is_state_path(node, self.state):
             return with_indices(node, lambda index: self.saved(index, output))
-        local = self.local(node)
+        local = self.local(node, shape=self.routine.shapes.of(node))
         output += parse_template("LOCAL = VALUE", node, LOCAL=local, VALUE=node)
         return local
 
@@ -364,7 +414,7 @@ class Flattener:
             for branch in branches.values()
             if len(branch) == 1 and isinstance(branch[0], AwaitCall)
         ]
-        if len(first) == len(branches) and len(set(map(ast.dump, first))) == 1:
+        if len(first) == len(branches) and len(set(map(_how_called, first))) == 1:
             # One pause for all, which compiles far quicker than one for each
             routines = {
                 function: each.routines[0] for function, each in zip(branches, first, strict=True)

@@ -16,7 +16,7 @@ def mark_live(routine: Routine) -> None:
     variables = frozenset([*routine.parameters, *targets, *assigned])
     _live_before_block(routine.body, frozenset(), (frozenset(), frozenset()))
     for pause in routine.pauses:
-        pause.live &= variables
+        pause.live = pause.live & variables | routine.handed_back
         pause.offered = variables.intersection(names_read(getattr(pause, "options", None)))
 
 

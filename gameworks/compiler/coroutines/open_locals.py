@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from types import FunctionType
 
 from gameworks.compiler.codegen import names_read
+from gameworks.compiler.coroutines.kept_values import list_changed_by
 from gameworks.compiler.coroutines.routine import AwaitChoose, Routine, SuspendPoint
 from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis
 from gameworks.compiler.coroutines.taints import Taint
@@ -29,7 +30,7 @@ class OpenLocals:
                         self.problems[routine.function, pause.lineno] = _advice(name, taint)
                     elif reason := _undeclared_secret(routine, pause, name, taint):
                         self.problems[routine.function, pause.lineno] = reason
-                    elif not name.startswith("_"):
+                    elif not name.startswith("_") and routine.shape(name).is_number:
                         opened.append((routine.function, pause, name))
         owners = defaultdict(set)
         for function, _, name in opened:
@@ -49,8 +50,11 @@ class OpenLocals:
 
 def _undeclared_secret(routine: Routine, pause: SuspendPoint, name: str, taint: Taint) -> str:
     """A roll or a sealed bid that nothing has used yet would be given away, so it is refused."""
-    earlier = list(_up_to(routine.body, pause))
-    if name.startswith("_") or any(name in names_read(node) for node in earlier):
+    parts = list(_in_order(routine.body))
+    earlier = parts[: parts.index(pause) + 1]
+    filling = [part for part in parts if getattr(list_changed_by(part), "id", "") == name]
+    is_used = any(name in names_read(part) for part in earlier if part not in filling)
+    if name.startswith("_") or is_used:
         return ""
     if taint.origin and taint.origin.is_roll:
         return (
@@ -58,34 +62,29 @@ def _undeclared_secret(routine: Routine, pause: SuspendPoint, name: str, taint: 
             f"asked sees it, pass number={name} to choose, or `tell` it first. If it is a secret, "
             "keep it in a field of the State that is `Hidden`, or roll after the `await`."
         )
+    held = {name, *(each for part in filling for each in names_read(part))}
     if isinstance(pause, AwaitChoose) and any(
         isinstance(other, AwaitChoose)
-        and (other.target, ast.dump(other.decision)) == (name, ast.dump(pause.decision))
-        for other in earlier[:-1]
+        and other.target in held
+        and ast.dump(other.decision) == ast.dump(pause.decision)
+        for other in (parts if filling else earlier[:-1])
     ):
         return (
             f"the local `{name}` holds another seat's answer to the same question. If the seats "
             "pick at once, use `together` and a `sealed()` field. If this seat sees that answer, "
-            f"pass number={name} to choose."
+            f"pass it to choose, as in number={name}, or keep it in a field of the State."
         )
     return ""
 
 
-def _up_to(statements: list[ast.stmt], pause: SuspendPoint) -> Iterator[ast.AST]:
-    """The simple statements and the tests, in the order of the source, ending with this pause."""
-
-    def parts(block: list[ast.stmt]) -> Iterator[ast.AST]:
-        for statement in block:
-            if isinstance(statement, ast.If | ast.While):
-                yield statement.test
-                yield from parts(statement.body + statement.orelse)
-            else:
-                yield statement
-
-    for part in parts(statements):
-        yield part
-        if part is pause:
-            return
+def _in_order(statements: list[ast.stmt]) -> Iterator[ast.AST]:
+    """The simple statements and the tests, in the order of the source."""
+    for statement in statements:
+        if isinstance(statement, ast.If | ast.While):
+            yield statement.test
+            yield from _in_order(statement.body + statement.orelse)
+        else:
+            yield statement
 
 
 def _advice(name: str, taint: Taint) -> str:

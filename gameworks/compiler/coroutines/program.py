@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import product
 from types import FunctionType
 from typing import Any
 
@@ -12,6 +13,13 @@ from gameworks.compiler.call_graph import Scope, reachable
 from gameworks.compiler.codegen import NameGenerator, names_assigned, with_location
 from gameworks.compiler.coroutines.binding import inline_state_paths, is_state_path, with_indices
 from gameworks.compiler.coroutines.flattening import Flattener
+from gameworks.compiler.coroutines.kept_values import (
+    MIN_ROOM,
+    aliases,
+    changed_in_place,
+    rebound,
+    values_in,
+)
 from gameworks.compiler.coroutines.liveness import mark_live
 from gameworks.compiler.coroutines.open_locals import OpenLocals
 from gameworks.compiler.coroutines.routine import (
@@ -24,9 +32,9 @@ from gameworks.compiler.coroutines.routine import (
     UnsupportedSyntaxError,
 )
 from gameworks.compiler.coroutines.taint_analysis import TaintAnalysis
-from gameworks.compiler.lint import lint_problems, raise_if_problems
 from gameworks.compiler.references import is_own_function
 from gameworks.compiler.rewrites.tables import as_int_dict
+from gameworks.compiler.shapes import NUMBER, Shapes
 from gameworks.compiler.syntax_trees import compile_error, definition_of
 from gameworks.files.errors import CompileError
 from gameworks.kit.decisions import choose, together
@@ -39,7 +47,7 @@ PAUSE_BITS = 16  # a frame's first word is its routine's number, then that of it
 class Frame:
     file: str
     line: int
-    locals: dict[str, int]
+    locals: dict[str, Any]
 
 
 class CoroutineProgram:
@@ -50,10 +58,12 @@ class CoroutineProgram:
         secrets: Mapping[str, bool],
         has_secrets: bool,
         max_depth: int,
+        actions: int,
     ) -> None:
-        self.state, self.max_depth = state, max_depth
+        self.state, self.max_depth, self.room = state, max_depth, max(MIN_ROOM, actions)
         self._routines: dict[Any, Routine] = {}
-        self._problems: dict[tuple[FunctionType, int], str] = {}
+        self.problems: dict[tuple[FunctionType, int], str] = {}
+        """What cannot be compiled. The rest of the program is built all the same."""
         if not inspect.iscoroutinefunction(play) or play.__code__.co_argcount != 1:
             raise CompileError("The `play` of the Rules must be an `async def play(state)`.")
         self._find_forgotten_awaits(play)
@@ -61,14 +71,11 @@ class CoroutineProgram:
         self.root, _ = self._routine_for(None, play, given)
         for routine in self.routines:
             mark_live(routine)
+            self._find_shared_lists(routine)
         self.analysis = analysis = TaintAnalysis(state, secrets)
         analysis.result(self.root, {})
         self.open_locals = OpenLocals(self.routines, analysis, has_secrets)
-        if problems := self.open_locals.problems | self._problems:
-            from gameworks.compiler.native.calls import can_call
-
-            own = [(function, line, why) for (function, line), why in problems.items()]
-            raise_if_problems([*own, *lint_problems(play, state, can_call)])
+        self.problems |= self.open_locals.problems
         depth, self.words = self._depth_and_words()
         self.is_recursive = depth == max_depth
 
@@ -90,9 +97,12 @@ class CoroutineProgram:
 
     def slots(self, routine: Routine) -> dict[str, int]:
         """Where each local that outlasts a pause lies in the frame."""
+        return routine.lay_out(routine.parameters, HEADER_WORDS)[0] | self._own_slots(routine)[0]
+
+    def _own_slots(self, routine: Routine) -> tuple[dict[str, int], int]:
         kept = {name for pause in routine.pauses for name in pause.live | pause.offered}
-        own = enumerate(sorted(kept.difference(routine.parameters)), routine.words_before_locals)
-        return {name: slot for slot, name in [*enumerate(routine.parameters, HEADER_WORDS), *own]}
+        own = sorted(kept.difference(routine.parameters))
+        return routine.lay_out(own, routine.words_before_locals)
 
     def waiting_calls(self, state: Any) -> Iterator[tuple[Routine, SuspendPoint, int]]:
         """Each suspended call's routine, pause and frame offset, the innermost first."""
@@ -110,12 +120,15 @@ class CoroutineProgram:
         stack, found = state._flow.stack, []
         for routine, pause, base in self.waiting_calls(state):
             slots = self.slots(routine)
-            values = {name: stack[base + slots[name]] for name in pause.live | pause.offered}
+            values = {
+                name: values_in(stack, base + slots[name], routine.shape(name), self.room)
+                for name in pause.live | pause.offered
+            }
             found.append(Frame(routine.function.__code__.co_filename, pause.lineno, values))
         return found
 
     def frame_words(self, routine: Routine) -> int:
-        return HEADER_WORDS + routine.loop_words + len(self.slots(routine))
+        return self._own_slots(routine)[1]
 
     def _depth_and_words(self) -> tuple[int, int]:
         """How deep calls can go, up to the limit, and the most words that they then take."""
@@ -167,12 +180,23 @@ class CoroutineProgram:
         numbers |= varying
         sealed = bool(caller and (caller.sealed or caller.function is together))
         identities = {name: id(value) for name, value in values.items()}
-        key = function, sealed, repr((identities, {n: ast.dump(path) for n, path in paths.items()}))
+        places = {name: ast.dump(path) for name, path in paths.items()}
+        shapes = {name: caller.shapes.of(node) for name, node in numbers.items() if caller}
+        shapes = {name: shape for name, shape in shapes.items() if shape != NUMBER}
+        key = function, sealed, repr((identities, places)), frozenset(shapes.items())
         if key not in self._routines:
             name_generator = NameGenerator(scope.outside)
             number = len(self._routines)
             routine = Routine(
-                number, function, definition, scope, list(numbers), sealed, name_generator
+                number,
+                function,
+                definition,
+                scope,
+                list(numbers),
+                sealed,
+                name_generator,
+                Shapes(function, shapes),
+                self.room,
             )
             self._routines[key] = routine
             paths |= {
@@ -190,7 +214,23 @@ class CoroutineProgram:
             )
         except UnsupportedSyntaxError as problem:
             flattener.problems.append(problem)
-        self._problems |= {(routine.function, p.line): p.reason for p in flattener.problems}
+        self.problems |= {(routine.function, p.line): p.reason for p in flattener.problems}
+
+    def _find_shared_lists(self, routine: Routine) -> None:
+        """A frame holds a copy of each list, so a change would not show under another name."""
+        shapes, line = routine.shapes, routine.definition.lineno
+        changed = changed_in_place(shapes, surely=True)
+        for name in sorted(changed & rebound(shapes) & {*routine.parameters}):
+            self.problems[routine.function, line] = (
+                f"it changes the list `{name}` that it is given, and also gives that name another "
+                "value. Use a new name for the other value."
+            )
+        for pair, pause in product(aliases(shapes), routine.pauses):
+            if changed.intersection(pair) and (pause.live | pause.offered).issuperset(pair):
+                self.problems[routine.function, pause.lineno] = (
+                    f"`{pair[0]}` and `{pair[1]}` may be one list, which is changed and kept past "
+                    f"this `await`. Use one name, or make a copy: {pair[0]} = {pair[1]}.copy()."
+                )
 
     def _find_forgotten_awaits(self, play: FunctionType) -> None:
         for function in reachable([play]):
@@ -210,4 +250,4 @@ class CoroutineProgram:
                         if inspect.iscoroutinefunction(function)
                         else ", and `async` before `def`"
                     )
-                    self._problems[function, call.lineno] = f"put `await` before this call{also}."
+                    self.problems[function, call.lineno] = f"put `await` before this call{also}."

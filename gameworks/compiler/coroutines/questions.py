@@ -2,12 +2,18 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from gameworks.compiler.codegen import Comprehension, as_loops, parse_expression, parse_template
 from gameworks.compiler.coroutines.binding import record_at_path
-from gameworks.compiler.coroutines.routine import MOVE_BITS, STATE, AwaitChoose, Routine
-from gameworks.compiler.syntax_trees import compile_error
+from gameworks.compiler.coroutines.routine import (
+    MOVE_BITS,
+    STATE,
+    AwaitChoose,
+    Routine,
+    UnsupportedSyntaxError,
+)
 from gameworks.files.errors import InputError
 from gameworks.kit import several
 from gameworks.kit.decisions import ActionRange, allow, choose_move, choose_some
@@ -60,12 +66,16 @@ class Question:
     def answer(self) -> ast.expr:
         return self.or_pass(f"_value_ - {self.part('shift')}", NONE)
 
+    @cached_property
+    def options(self) -> Statements:
+        return self.listing()
+
     def listing(self) -> Statements:
         parts = map(self.part, ("shift", "low", "high", "of_seats"))
         return self.allowing(self.node.options, *parts) + self.passing()
 
     def error(self, reason: str) -> Exception:
-        return compile_error(self.routine.function, reason, self.node.lineno)
+        return UnsupportedSyntaxError(self.node, reason)
 
     def parse(self, template: str, at: Any = None, /, **values: Any) -> Statements:
         """Functions and classes among the values are given names in the generated code."""
@@ -222,6 +232,16 @@ class SeveralQuestion(Question):
             line = f"{offered}, {self.picked}, {PICKING}, {block.shift}, {block.passing}"
             function = several.allow_next_things  # type: ignore[assignment]
         return statements + self.parse(f"ALLOW(_legal_, {line})", ALLOW=function)
+
+
+class FaultyQuestion(Question):
+    """Stands for a question that was refused, so that the rest of the rules can be read."""
+
+    def check(self) -> None:
+        pass
+
+    def listing(self) -> Statements:
+        return []
 
 
 def question_for(node: AwaitChoose, *context: Any) -> Question:

@@ -11,6 +11,7 @@ from gameworks.compiler.coroutines.resuming import RoutineWriter, Statements
 from gameworks.compiler.coroutines.routine import STATE, AwaitChoose, SuspendPoint
 from gameworks.compiler.coroutines.taints import QUESTION
 from gameworks.compiler.coroutines.waiting import Plan, plan_for
+from gameworks.compiler.shapes import NUMBER
 from gameworks.kit.names import NONE, Names
 from gameworks.kit.pitfalls import source_line
 from gameworks.kit.streams import derive_key, to_int_below
@@ -113,7 +114,11 @@ class Redealing:
             for name, origin in plan.renewed.items():
                 location = _storage_of(writer, name)
                 line = f"if {IS_OTHER}: {KEPT} = {location}; {location} = {origin.code}"
-                statements += _parse(writer, line, pause)
+                (renewal,) = _parse(writer, line, pause)
+                if writer.routine.shape(name) != NUMBER:
+                    body: Any = renewal.body  # type: ignore[attr-defined]
+                    body[1:] = writer.store(name, body[1].value, pause)
+                statements.append(renewal)
             return statements
 
         return self._over_frames(lines)

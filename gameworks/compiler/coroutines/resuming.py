@@ -8,6 +8,7 @@ runs as written.
 import ast
 import copy
 from collections.abc import Iterable, Sequence
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -21,11 +22,12 @@ from gameworks.compiler.codegen import (
 )
 from gameworks.compiler.coroutines import open_locals
 from gameworks.compiler.coroutines.flattening import NO_ENTRY
+from gameworks.compiler.coroutines.frame_code import FrameCode
+from gameworks.compiler.coroutines.kept_values import aliases
 from gameworks.compiler.coroutines.origins import Origin
 from gameworks.compiler.coroutines.program import PAUSE_BITS, CoroutineProgram
-from gameworks.compiler.coroutines.questions import Question, question_for
+from gameworks.compiler.coroutines.questions import FaultyQuestion, Question, question_for
 from gameworks.compiler.coroutines.routine import (
-    HEADER_WORDS,
     QUESTION_DEFAULTS,
     STATE,
     AwaitCall,
@@ -33,13 +35,15 @@ from gameworks.compiler.coroutines.routine import (
     Halt,
     Routine,
     SuspendPoint,
+    UnsupportedSyntaxError,
     suspend_points_in,
 )
 from gameworks.compiler.coroutines.waiting import cards_shown
+from gameworks.compiler.shapes import NUMBER
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import legal_record
 from gameworks.kit.decisions import ActionRange
-from gameworks.kit.names import Names
+from gameworks.kit.names import NONE, Names
 from gameworks.kit.piles.moves import show_card
 from gameworks.kit.primitives import local, not_inlined, read_only, record_at_offset
 from gameworks.kit.records import Field, Record, make_record
@@ -51,6 +55,7 @@ STOP = -(1 << 62)
 RETURN_STOP = f"return {STOP}, 0, 0"
 
 TOO_DEEP = "Calls with `await` go deeper than the limit of {}. Write the repeat as a loop."
+NO_RESULT = "This function returns a list or a tuple elsewhere, and here it ends without one."
 NO_END = "`play` came to its end, but the game is not over. Call win, best_score_wins or all_lose."
 
 FLOW = [*(Field(name, "q") for name in ("base", "sealed_at", "waiting")), Field("sealing", "?")]
@@ -65,7 +70,7 @@ def flow_field(program: CoroutineProgram) -> Field:
     return Field("_flow", record=flow, role="engine", hidden=True)
 
 
-class RoutineWriter:
+class RoutineWriter(FrameCode):
     """Writes a routine's two functions: one resumes play, and the other lists the legal actions."""
 
     def __init__(
@@ -75,10 +80,14 @@ class RoutineWriter:
         decisions: type[Names],
         actions: Sequence[ActionRange],
     ) -> None:
-        self.program, self.routine = program, routine
+        super().__init__(program, routine)
         self.decisions, self.actions = decisions, actions
-        self.slots, self.frame = program.slots(routine), make_record("Frame", Record, [])
+        self.lists = {name for name in self.slots if routine.shape(name).container}
+        """The lists and sets that are kept, and those that are given a kept one's name."""
+        for pair in [*aliases(routine.shapes)] * 2:
+            self.lists.update(pair if self.lists.intersection(pair) else ())
         self.numbers = {id(pause): number for number, pause in enumerate(routine.pauses, 1)}
+        self.question = cache(self._question)
         self.subjects = [
             s for s in QUESTION_DEFAULTS if any(getattr(q, s) for q in program.questions)
         ]
@@ -90,17 +99,6 @@ class RoutineWriter:
             k: self.routine.name_generator.outside(v, at) for k, v in names.items() if k in template
         }
         return parse_template(template, at, **used, **substitutions)
-
-    def word(self, slot: int, description: str = "") -> str:
-        """Code for a word of this frame or the next. `description` names it in an error message."""
-        fields = self.frame._fields
-        same = (
-            f.name for f in fields.values() if (f.offset, f.labels) == (8 * slot, (description,))
-        )
-        name = next(same, f"word_{len(fields)}")
-        fields[name] = Field(name, "q", labels=(description,), role="kept", offset=8 * slot)
-        setattr(self.frame, name, fields[name])
-        return f"_frame_.{name}"
 
     def function(self, parameters: str, body: Statements) -> FunctionType:
         routine, at = self.routine, self.routine.definition
@@ -117,7 +115,11 @@ class RoutineWriter:
 
     def step(self) -> FunctionType:
         routine, at = self.routine, self.routine.definition
-        start = parse_template("".join(f"{name} = 0\n" for name in self.slots), at)
+        start: Statements = []
+        for name in self.slots:
+            start += parse_template(
+                f"{name} = BLANK", at, BLANK=self.blank(routine.shape(name), at)
+            )
         start += parse_template("if _at_ == 0: LOAD", at, LOAD=self.load(routine.parameters, at))
         ending = self.leave(with_location(ast.Return(None), routine.definition.body[-1]))
         step = self.function("_value_", start + self.block(routine.body) + ending)
@@ -128,10 +130,9 @@ class RoutineWriter:
         body: Statements = []
         for pause in self.routine.pauses:
             if isinstance(pause, AwaitChoose):
-                lines = self.load(pause.offered, pause) + self.question(pause).listing()
-                body += parse_template(
-                    f"if _at_ == {self.numbers[id(pause)]}: LINES; return", pause, LINES=lines
-                )
+                lines = self.load(pause.offered, pause) + self.question(pause).options
+                test = f"if _at_ == {self.numbers[id(pause)]}: LINES; return"
+                body += parse_template(test, self.routine.definition, LINES=lines)
         body += parse_template("_legal_.add(0)", self.routine.definition)
         return self.function("_legal_", body) if body[1:] else None
 
@@ -161,12 +162,14 @@ class RoutineWriter:
         if isinstance(node, SuspendPoint):
             leaving = self.ask(node) if isinstance(node, AwaitChoose) else self.enter(node)  # type: ignore[arg-type]
             resuming = parse_template("if _at_ == 0: LEAVING\n_at_ = 0", node, LEAVING=leaving)
-            answer = parse_expression("_value_", node)
             if isinstance(node, AwaitChoose):
                 question = self.question(node)
                 resuming += question.answering(self.parse(RETURN_STOP, node))
-                answer = question.answer()
+                answer = self.value_for(node.target, question.answer())
             resuming += self.load(node.live, node)
+            if isinstance(node, AwaitCall):
+                answer, reading = self.returned(node)
+                resuming += reading
             for field in self.program.open_locals.shown.get(node, {}).values():
                 resuming += parse_template(f"{STATE}.{open_locals.FIELD}.{field} = 0", node)
             if isinstance(node, AwaitChoose):  # or the seat whose turn comes next would be shown it
@@ -183,6 +186,26 @@ class RoutineWriter:
         body = self.block(node.body) or [with_location(ast.Pass(), node)]
         return [with_location(type(node)(test, body, self.block(node.orelse)), node)]
 
+    def returned(self, node: AwaitCall) -> tuple[ast.expr, Statements]:
+        """The result of a call, and statements that read back the lists that it has changed."""
+        callee, top = next(iter(node.routines.values())), self.program.frame_words(self.routine)
+        slots, reading = self.program.slots(callee), Statements()
+        for name, given in zip(callee.parameters, node.arguments, strict=True):
+            if name in callee.handed_back and getattr(given, "id", "") in node.live:
+                value = self.read(top + slots[name], callee.shape(name), node)
+                reading += parse_template("NAME = VALUE", node, NAME=given, VALUE=value)
+        if (shape := callee.shapes.result) == NUMBER or not node.target:
+            return parse_expression("_value_", node), reading
+        return self.value_for(
+            node.target, self.read(top + callee.result_slot, shape, node)
+        ), reading
+
+    def value_for(self, name: str | None, value: ast.expr) -> ast.expr:
+        """What is assigned to a local. A list that is kept must always be of one type."""
+        if name not in self.lists or getattr(value, "id", "") in self.lists:
+            return value
+        return self.converted(value, self.routine.shape(name))
+
     def adapted(self, node: Any) -> Any:
         """The author's code, adapted to a routine's way of returning and to the rules of
         `together`.
@@ -193,6 +216,19 @@ class RoutineWriter:
             def visit_Return(self, node: ast.Return) -> Statements:
                 self.generic_visit(node)
                 return writer.leave(node)
+
+            def visit_Assign(self, node: ast.Assign | ast.NamedExpr) -> Any:
+                self.generic_visit(node)
+                target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+                match target, node.value:
+                    case ast.Name(id=name), value:
+                        node.value = writer.value_for(name, value)
+                    case ast.Tuple(elts=names), ast.Tuple(elts=values) if len(names) == len(values):
+                        ids = (getattr(name, "id", None) for name in names)
+                        values[:] = map(writer.value_for, ids, list(values))
+                return node
+
+            visit_NamedExpr = visit_Assign
 
             def visit_Halt(self, node: Halt) -> Statements:
                 return writer.parse(RETURN_STOP, node)
@@ -211,29 +247,42 @@ class RoutineWriter:
         adapted = Adapter().visit(copy.deepcopy(node))
         return adapted if isinstance(adapted, list) else [adapted]
 
-    def load(self, names: Iterable[str], at: Any) -> Statements:
-        lines = (f"{name} = {self.word(self.slots[name])}" for name in sorted(names))
-        return parse_template("\n".join(lines), at)
-
     def save(self, pause: SuspendPoint) -> Statements:
-        lines = [f"{self.word(0)} = {self.routine.number << PAUSE_BITS | self.numbers[id(pause)]}"]
+        position = self.routine.number << PAUSE_BITS | self.numbers[id(pause)]
+        lines = parse_template(f"{self.word(0)} = {position}", pause)
         for name in sorted(pause.live | pause.offered):
-            description = "A value on this line" if name.endswith("_") else f"The local `{name}`"
-            lines.append(f"{self.word(self.slots[name], description)} = {name}")
+            lines += self.store(name, parse_expression(name, pause), pause)
         for name, field in self.program.open_locals.shown.get(pause, {}).items():
-            lines.append(f"{STATE}.{open_locals.FIELD}.{field} = {name}")
-        return self.parse("\n".join(lines), pause)
+            value = (
+                f"{NONE} if {name} is None else {name}"
+                if self.routine.shape(name).optional
+                else name
+            )
+            lines += parse_template(f"{STATE}.{open_locals.FIELD}.{field} = {value}", pause)
+        return lines
 
     def leave(self, node: ast.Return) -> Statements:
         if self.routine is self.program.root:
             template = f"_ = VALUE\nif not {STATE}.over: raise REFUSAL({NO_END!r})\n{RETURN_STOP}"
             return self.parse(template, node, VALUE=node.value)
         nothing = node.value is None or self.routine.resolve(node.value) is None
+        lines, shape = Statements(), self.routine.shapes.result
+        if shape.optional or (shape != NUMBER and not nothing):
+            value = node.value or parse_expression("None", node)
+            lines = self.write(self.routine.result_slot, shape, value, "What it returns", node)
+            nothing = True
+        elif shape != NUMBER:
+            return self.parse(f"raise REFUSAL({NO_RESULT!r})", node)
+        for name in sorted(self.routine.handed_back):
+            if not nothing:  # working out the result may change the list
+                lines += parse_template("_result_ = VALUE", node, VALUE=node.value)
+                node = with_location(ast.Return(parse_expression("_result_", node)), node)
+            lines += self.store(name, parse_expression(name, node), node)
         result = "_value_" if nothing else self.word(0, "What it returns")
         template = f"{result} = {'0' if nothing else 'VALUE'}\n"
         template += f"{STATE}._flow.base = _caller_ = {self.word(1)}\n"
         template += f"return {result}, _caller_, {STATE}._flow.stack[_caller_]"
-        return self.parse(template, node, VALUE=node.value)
+        return lines + self.parse(template, node, VALUE=node.value)
 
     def ask(self, node: AwaitChoose) -> Statements:
         given = {"seat": node.seat, "decision": node.decision}
@@ -273,9 +322,11 @@ class RoutineWriter:
         output += parse_template(
             f"_key_ = KEY\n{dispatch}" if key else f"_start_ = {starts[0]}", node, KEY=key
         )
-        for slot, value in enumerate(node.arguments, HEADER_WORDS):
-            line = f"{self.word(top + slot, 'Each argument here')} = VALUE"
-            output += self.parse(line, node, VALUE=self.adapted(value)[0])
+        callee = next(iter(node.routines.values()))
+        slots = self.program.slots(callee)
+        for name, value in zip(callee.parameters, node.arguments, strict=True):
+            given, what = self.adapted(value)[0], "Each argument here"
+            output += self.write(top + slots[name], callee.shape(name), given, what, node)
         template = f"""
             {self.word(top)} = _start_
             {self.word(top + 1)} = _base_
@@ -287,8 +338,15 @@ class RoutineWriter:
     def unused(self, node: SuspendPoint) -> str:
         return self.routine.name_generator.local(node).id
 
-    def question(self, node: AwaitChoose) -> Question:
-        return question_for(node, self.routine, self.program.state, self.decisions, self.actions)
+    def _question(self, node: AwaitChoose) -> Question:
+        context = self.routine, self.program.state, self.decisions, self.actions
+        try:
+            question = question_for(node, *context)
+            question.options  # noqa: B018 (it may find a problem)
+        except UnsupportedSyntaxError as problem:
+            self.program.problems[self.routine.function, problem.line] = problem.reason
+            return FaultyQuestion(node, *context)
+        return question
 
 
 def resumable(

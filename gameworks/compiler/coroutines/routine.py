@@ -1,13 +1,16 @@
 """An `async def` as the compiler holds it, and the statements at which it pauses."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.call_graph import UNRESOLVED, Scope
 from gameworks.compiler.codegen import NameGenerator
+from gameworks.compiler.coroutines.kept_values import changed_in_place, rebound, words_for
+from gameworks.compiler.shapes import NUMBER, Shape, Shapes
 from gameworks.kit.names import NONE
 
 STATE = "_state_"
@@ -40,7 +43,7 @@ class AwaitChoose(SuspendPoint):
 
 
 class AwaitCall(SuspendPoint):
-    """`target = await routines[key](...)`, with the arguments that are numbers."""
+    """`target = await routines[key](...)`, with the arguments that are not part of the state."""
 
     _fields = ("key", "arguments")
     key: ast.expr | None = None  # None if there is just one, as there mostly is
@@ -73,13 +76,39 @@ class Routine:
     sealed: bool
     """Whether it runs inside `together`."""
     name_generator: NameGenerator
+    shapes: Shapes
+    room: int
+    """The most items of a list in its frame."""
     body: list[ast.stmt] = field(default_factory=list)
     loop_words: int = 0
-    """The room in its frame for the items of its loops. It follows the parameters."""
+    """The room in its frame for the items of its loops. It follows its result."""
+
+    def shape(self, name: str) -> Shape:
+        return self.shapes.locals.get(name, NUMBER)
+
+    def lay_out(self, names: Iterable[str], start: int) -> tuple[dict[str, int], int]:
+        """Where each of these locals starts in the frame, and where the last one ends."""
+        slots = {}
+        for name in names:
+            slots[name] = start
+            start += words_for(self.shape(name), self.room)
+        return slots, start
+
+    @property
+    def result_slot(self) -> int:
+        """Where it leaves a result that is more than a number."""
+        return self.lay_out(self.parameters, HEADER_WORDS)[1]
+
+    @cached_property
+    def handed_back(self) -> frozenset[str]:
+        """The lists among its parameters that it may change, which the caller must read again."""
+        return frozenset(changed_in_place(self.shapes) - rebound(self.shapes)) & {*self.parameters}
 
     @property
     def words_before_locals(self) -> int:
-        return HEADER_WORDS + len(self.parameters) + self.loop_words
+        result = self.shapes.result
+        result_words = 0 if result == NUMBER else words_for(result, self.room)
+        return self.result_slot + result_words + self.loop_words
 
     def resolve(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Name) and node.id in self.name_generator.values:

@@ -8,15 +8,16 @@ It also notes the secrets that wait at each pause, with their origins, for `rede
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 from gameworks.compiler.call_graph import Scope
 from gameworks.compiler.codegen import names_assigned, names_read
 from gameworks.compiler.coroutines.asked_seats import ANYBODY, asked_by
 from gameworks.compiler.coroutines.effects import EVERYTHING, fields_changed, only_reads
+from gameworks.compiler.coroutines.kept_values import list_changed_by
 from gameworks.compiler.coroutines.origins import (
     Origin,
     Tracer,
@@ -45,6 +46,7 @@ from gameworks.compiler.coroutines.taints import (
     merge_locals,
     origins_in,
 )
+from gameworks.compiler.shapes import Shapes
 from gameworks.compiler.syntax_trees import definition_of
 from gameworks.kit.decisions import choose
 from gameworks.kit.piles import moves
@@ -71,9 +73,17 @@ class TaintAnalysis:
         if key not in self._results:
             self._results[key] = None  # for a call of itself
             if isinstance(code, Routine):
-                visitor = TaintVisitor(self, code.resolve, code.body, is_routine=True)
+                visitor = TaintVisitor(
+                    self, code.resolve, code.body, is_routine=True, shapes=lambda: code.shapes
+                )
             elif isinstance(node := definition_of(code), ast.FunctionDef):
-                visitor = TaintVisitor(self, Scope(code, node).resolve, node.body, is_routine=False)
+                visitor = TaintVisitor(
+                    self,
+                    Scope(code, node).resolve,
+                    node.body,
+                    is_routine=False,
+                    shapes=cache(partial(Shapes, code)),
+                )
             else:
                 return join_taints(given.values())
             visitor.block(visitor.body, dict(given), None)
@@ -90,10 +100,11 @@ class TaintVisitor(ExpressionTaints):
         resolve: Any,
         body: list[ast.stmt],
         is_routine: bool,
+        shapes: Callable[[], Shapes] | None = None,
     ) -> None:
         tracer = Tracer(analysis.state, resolve, is_routine)
         super().__init__(tracer, analysis.secrets, analysis.result)
-        self.analysis, self.body = analysis, body
+        self.analysis, self.body, self.shapes = analysis, body, shapes
         self.returned: list[Taint | None] = []
         self.loop_exits: list[TaintedLocals] = []
         """The locals at each `break` and `continue` of the current loop."""
@@ -129,7 +140,8 @@ class TaintVisitor(ExpressionTaints):
             case ast.Expr(value=ast.Call() as call):
                 on_top = self.tracer.put_on_top(call, origins_in(known))
                 self.run(call, known)
-                self.acts_on(call, known, on_top)
+                if not self.fills_a_list(call, known, guard):
+                    self.acts_on(call, known, on_top)
             case _:
                 self.run(node, known)
         return known
@@ -233,9 +245,19 @@ class TaintVisitor(ExpressionTaints):
                     self.assign(names_assigned(name), secret, known)
                     if isinstance(name, ast.Name) and "_index_" in name.id:
                         self.saved_indices[name.id] = self.source_of(value)
-                elif not self.secret(name, {}):
+                elif not self.fills_a_list(node, known, guard) and not self.secret(name, {}):
                     self.show(value, known, surely=isinstance(value, ast.Name))
                     self.show(name, known)
+
+    def fills_a_list(self, change: ast.AST, known: TaintedLocals, guard: Taint | None) -> bool:
+        """If this changes a local list, the list takes on the secrets of all that it reads."""
+        name = list_changed_by(change)
+        if not (name and self.shapes and self.shapes().is_container(name)):
+            return False
+        secret = either([self.secret(change, known), guard, None])
+        self.show(change, known)
+        self.assign([name.id], secret, known)
+        return True
 
     def assign(self, names: Iterable[str], secret: Taint | None, known: TaintedLocals) -> None:
         assigned = set(names)

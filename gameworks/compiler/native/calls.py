@@ -157,14 +157,14 @@ class CompiledFunction:
 
     def resolve(self, args: Any, keywords: Any) -> Any:
         python_signature = positional_signature(self.function)
-        if owner_of(self.function) is Owner.FRAMEWORK:  # the kit's numbers are never None
-            args = list(map(number_if_optional, args))
-            keywords = {name: number_if_optional(kind) for name, kind in keywords.items()}
+        is_ours = owner_of(self.function) is Owner.FRAMEWORK
         arguments = fold_arguments(
             python_signature,
             args,
             keywords,
-            lambda index, parameter, given: widen(given),
+            lambda index, parameter, given: widen(
+                as_declared(parameter, given) if is_ours else given
+            ),
             lambda index, parameter, default: widen(typeof(default)),
             lambda index, parameter, rest: types.StarArgTuple(rest),
         )
@@ -194,8 +194,9 @@ def positional_signature(function: FunctionType) -> inspect.Signature:
     return inspect.Signature(parameters, __validate_parameters__=False)
 
 
-def number_if_optional(kind: Any) -> Any:
-    return present(kind) if isinstance(present(kind), types.Integer) else kind
+def as_declared(parameter: inspect.Parameter, kind: Any) -> Any:
+    """A local that began as None may be given where the kit takes a number."""
+    return present(kind) if parameter.annotation is int else kind
 
 
 def holds_memory(kind: Any) -> bool:

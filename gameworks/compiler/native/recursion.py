@@ -34,7 +34,7 @@ def guessed_result(function: FunctionType) -> Any:
         maker = shape.maker and as_named_tuple(shape.maker)
         kind = types.BaseTuple.from_types([kind] * shape.width, maker)
     if shape.container:
-        kind = (types.List if shape.container == "list" else types.Set)(kind)
+        kind = (types.Set if shape.container == "set" else types.List)(kind)
     return types.Optional(kind) if shape.optional else kind
 
 

@@ -13,7 +13,7 @@ from gameworks.compiler.codegen import names_assigned, parse_template, with_loca
 from gameworks.compiler.primitives import widened
 from gameworks.compiler.references import is_own_function
 from gameworks.compiler.rewrites.rewriter import Rewriter
-from gameworks.compiler.shapes import Shape, Shapes
+from gameworks.compiler.shapes import Shape, Shapes, is_empty
 from gameworks.compiler.user_classes import as_named_tuple, is_value_class
 
 CLASSES = collections.deque, collections.Counter, collections.defaultdict
@@ -83,11 +83,7 @@ class Containers(Rewriter):
         return self.expression(template, table, TABLE=table, KEY=key, DEFAULT=default)
 
     def is_empty(self, node: ast.AST) -> bool:
-        match node:
-            case ast.Call(args=[], keywords=[]):
-                callee = self.scope.resolve(node.func)
-                return callee is list or callee is set or callee is collections.deque
-        return isinstance(node, ast.List) and not node.elts
+        return is_empty(node, self.scope.resolve)
 
     def value_for(self, node: ast.expr, shape: Callable[[], Shape]) -> Any:
         """The value, with a type for an empty list or set. Few need the shape, which takes time."""

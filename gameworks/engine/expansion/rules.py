@@ -95,6 +95,8 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
     if rules.play:
         added += _add_play(rules, records.state_record(rules, added, 0), parts)
     state = parts["state"] = records.state_record(rules, added, components)
+    if rules.play:
+        _refuse_faults(parts)
     redraw = parts["redraw"] = secrets.redraw_function(rules, state)
     parts["resample"] = secrets.resample_function(rules, state, redraw, parts.get("redealing"))
     if rules.observation:
@@ -148,16 +150,24 @@ def _add_sheets(rules: Rules, parts: dict[str, Any], added: list[Field]) -> Rule
     )
 
 
+def _refuse_faults(parts: dict[str, Any]) -> None:
+    from gameworks.compiler.coroutines.refusal import refuse_faults
+
+    program, actions = parts["redealing"].program, len(parts["actions"])
+    refuse_faults(program, parts["state"], parts["setup"], parts["legal"], actions)
+
+
 def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     from gameworks.compiler.coroutines.program import CoroutineProgram
     from gameworks.compiler.coroutines.redealing import Redealing
     from gameworks.compiler.coroutines.resuming import flow_field, resumable
     from gameworks.compiler.coroutines.routine import QUESTION_DEFAULTS
 
-    program = CoroutineProgram(
-        rules.play, state, secrets.secret_fields(state), secrets.has_secrets(state), rules.max_depth
-    )
     actions, blocks = numbered_actions(rules.actions, rules.decisions, rules.players[-1])
+    hidden, has_secrets = secrets.secret_fields(state), secrets.has_secrets(state)
+    program = CoroutineProgram(
+        rules.play, state, hidden, has_secrets, rules.max_depth, len(actions)
+    )
     questions = list(program.questions)
     if questions and not len(actions):
         raise InputError(
