@@ -92,6 +92,11 @@ class HeadToHead:
         if scoring:
             got = f"{value:{form}} {scoring.name} a game {interval}"
             return f"{subject} averages {got}, where {other} averages {theirs}"
+        if not self.as_table:
+            return (
+                f"at a table of {other} its win share is {value:{form}} {interval}, "
+                f"where that of {other} is {theirs}"
+            )
         return f"{subject} wins {value:{form}} of games {interval}, where {other} wins {theirs}"
 
     def _for_the_table(self, figure: Estimate) -> Estimate:
