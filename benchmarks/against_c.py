@@ -1,4 +1,4 @@
-"""A plainly written Yahtzee against the same game in C, on one core. It needs a C compiler."""
+"""Yahtzee, built in and plainly written, against the same game in C, on one core. It needs a C compiler."""
 
 import ctypes
 import subprocess
@@ -28,11 +28,12 @@ def figures() -> Iterator[Figure]:
         play(SEED, GAMES, PLAYERS, scores)
         return GAMES
 
-    game = gw.game(yahtzee.GAME, PLAYERS)
-    with on_cores(1):
-        ours, theirs = race(playing(game, "greedy", GAMES), in_c)
-    table = gw.simulate(game, "greedy", GAMES, SEED).table
-    if not np.array_equal(table[[f"score_{seat}" for seat in range(PLAYERS)]], scores):
-        raise SystemExit("The two Yahtzees play different games.")
-    work = "Yahtzee with two greedy bots, against C"
-    yield Figure(work, ours.over(theirs), "×", source=f"{ours} and {theirs} games/s")
+    for name, rules in ("`yahtzee`", "yahtzee"), ("Yahtzee on bare arrays", yahtzee.GAME):
+        game = gw.game(rules, PLAYERS)
+        with on_cores(1):
+            ours, theirs = race(playing(game, "greedy", GAMES), in_c)
+        table = gw.simulate(game, "greedy", GAMES, SEED).table
+        if not np.array_equal(table[[f"score_{seat}" for seat in range(PLAYERS)]], scores):
+            raise SystemExit(f"{name} plays other games than the C program does.")
+        work = f"{name}, with two greedy bots, against C"
+        yield Figure(work, ours.over(theirs), "×", source=f"{ours} and {theirs} games/s")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 import numpy as np
 
 from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import Array, FieldSpec
+from gameworks.kit.annotations import Array, FieldSpec, Int8, array
 from gameworks.kit.names import NONE, Meaning, NamesType
 from gameworks.kit.piles.pile import SeenBy
-from gameworks.kit.primitives import can_log, record_at_offset, unlikely
+from gameworks.kit.primitives import can_log, local, record_at_offset, unlikely
 from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.state import State, tell
 from gameworks.kit.streams import Rng
@@ -140,7 +140,9 @@ class Dice(Record):
 
 
 def _checked_sides(where: str, names: Meaning, faces: Any) -> tuple[int, ...]:
-    highest = min(len(names) - 1, MAX_FACE) if isinstance(names, NamesType) else MAX_FACE
+    highest = len(names) - 1 if isinstance(names, NamesType) else MAX_FACE
+    if isinstance(names, NamesType) and len(names) > MAX_FACE:
+        raise InputError(f"{where}: the dice have {len(names):,} faces; the limit is {MAX_FACE}.")
     if faces is None:
         faces = range(len(names)) if isinstance(names, NamesType) else range(1, 7)
     if not (isinstance(faces, range | list | tuple) and faces and not faces[MAX_SIDES:]):
@@ -178,6 +180,10 @@ def dice_record(sides: tuple[int, ...], names: Meaning) -> type[Dice]:
     return record
 
 
+class FaceCounts(Record):
+    counts: Array[Int8] = array(MAX_FACE + 1)
+
+
 def roll(dice: Dice, count: int | None = None) -> None:
     """Roll all the dice, or else so many. Those that were rolled before are put away."""
     size = dice.usual_size if count is None else count
@@ -191,16 +197,15 @@ def roll(dice: Dice, count: int | None = None) -> None:
 
 def reroll(dice: Dice, keep: Iterable[int]) -> None:
     """Roll the dice again, apart from one for each face in `keep`."""
-    others = dice.size
+    before, others = local(FaceCounts).counts, dice.size
     for face in range(len(dice.counts)):
-        dice.kept[face] = 0
+        before[face] = dice.counts[face]
+        dice.counts[face] = dice.kept[face] = 0
     for face in keep:
-        if unlikely(dice.count(face) == 0 or dice.kept[face] == dice.counts[face]):
+        if unlikely(not 0 <= face < len(dice.counts) or dice.kept[face] == before[face]):
             raise InputError("`keep` has a face that the dice do not show, or has it too often.")
-        dice.kept[face] += 1
+        dice.counts[face] = dice.kept[face] = dice.kept[face] + 1
         others -= 1
-    for face in range(len(dice.counts)):
-        dice.counts[face] = dice.kept[face]
     _throw(dice, others)
 
 

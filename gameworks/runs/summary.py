@@ -35,15 +35,18 @@ def _win_rates(provenance: Provenance, tally: Tally) -> list[Block]:
     elif not tally.is_contest:
         note = "No seat plays against another, so seats get no verdict."
     elif not provenance.no_verdict_reason:
-        note = f"A seat is fair if its share is surely within {100 * MARGIN:g} point of even."
+        who = "team" if tally.columns.teams else "seat"
+        note = f"A {who} is fair if its share is surely within {100 * MARGIN:g} point of even."
     else:
         note = _why_no_verdict(provenance)
     is_judged = tally.ever_won and tally.is_contest and not provenance.no_verdict_reason
-    standings = PayoffMetric.of(tally).seat_standings(tally)
-    return [
-        _seats(standings, provenance.policies, "win rate", ".2%", is_judged, tally.confidence),
-        note,
-    ]
+    return [_win_table(tally, provenance.policies, is_judged), note]
+
+
+def _win_table(tally: Tally, policies: Sequence[str], is_judged: bool | None) -> TextTable:
+    metric, teams = PayoffMetric(confidence=tally.confidence), tally.columns.teams
+    standings = metric.team_standings(tally) if teams else metric.seat_standings(tally)
+    return _seats(standings, policies, "win rate", ".2%", is_judged, tally.confidence, teams)
 
 
 def _why_no_verdict(provenance: Provenance) -> str:
@@ -60,7 +63,9 @@ def _mean_scores(provenance: Provenance, tally: Tally) -> list[Block]:
         notes = [metric.aim_text]
         if provenance.players > 1:
             notes.append(_why_no_verdict(provenance))
-    if tally.count("truncated"):
+    if metric.unit == "turns" and tally.count("loss") + tally.count("truncated"):
+        notes.append("A game that is not won counts as max_turns.")
+    elif tally.count("truncated"):
         notes.append("A truncated game counts with the scores that it had reached.")
     if tally.is_cut_off:
         notes.append(tally.cut_off_text)
@@ -70,16 +75,7 @@ def _mean_scores(provenance: Provenance, tally: Tally) -> list[Block]:
     ]
     blocks.append(" ".join(notes))
     if provenance.players > 1 and tally.ever_won:
-        blocks.append(
-            _seats(
-                PayoffMetric(confidence=tally.confidence).seat_standings(tally),
-                policies,
-                "win rate",
-                ".2%",
-                None,
-                tally.confidence,
-            )
-        )
+        blocks.append(_win_table(tally, policies, None))
     return blocks
 
 
@@ -90,12 +86,17 @@ def _seats(
     form: str,
     is_judged: bool | None,
     confidence: float,
+    teams: Sequence[Sequence[int]] = (),
 ) -> TextTable:
     """If `is_judged` is False the column of verdicts is empty, and if None it is left out."""
-    header = ["Seat", "policy", title, interval_title(confidence)]
+    header = ["Team of seats" if teams else "Seat", "policy", title, interval_title(confidence)]
     rows = [
-        [str(seat), name, *with_interval(each.mean, form)]
-        for seat, (each, name) in enumerate(zip(standings, policies, strict=True))
+        [
+            ", ".join(map(str, seats)),
+            ", ".join(dict.fromkeys(policies[seat] for seat in seats)),
+            *with_interval(each.mean, form),
+        ]
+        for each, seats in zip(standings, teams or [[n] for n in range(len(policies))], strict=True)
     ]
     if is_judged is not None:
         header.append("verdict")

@@ -16,6 +16,7 @@ from gameworks.compiler.coroutines.routine import (
 )
 from gameworks.files.errors import InputError
 from gameworks.kit import several
+from gameworks.kit.bits import legal_record
 from gameworks.kit.decisions import ActionRange, allow, choose_move, choose_some
 from gameworks.kit.names import NONE, Names, NamesType
 from gameworks.kit.primitives import local
@@ -28,6 +29,10 @@ NO_OPTIONS = (
     "picks(..., if_any=True)."
 )
 PICKING = f"{STATE}.{several.FIELD}"
+
+
+def fit_one_word(blocks: Sequence[ActionRange]) -> bool:
+    return all(each.shift + each.high <= 64 and each.passing < 64 for each in blocks)
 
 
 class Question:
@@ -46,6 +51,8 @@ class Question:
         self.decision = decision if type(decision) is int and 0 <= decision < len(actions) else None
         # The decisions that it may ask. Usually that is one, known at compile time.
         self.blocks = actions if self.decision is None else [actions[self.decision]]
+        # One word stays in a register, so an option is added without a branch.
+        self.has_own_word = fit_one_word(self.blocks) and not fit_one_word(actions)
         self.check()
 
     def check(self) -> None:
@@ -72,7 +79,12 @@ class Question:
 
     def listing(self) -> Statements:
         parts = map(self.part, ("shift", "low", "high", "of_seats"))
-        return self.allowing(self.node.options, *parts) + self.passing()
+        if not self.has_own_word:
+            return self.allowing(self.node.options, *parts) + self.passing()
+        template = "_word_ = LOCAL(WORD)\nOPTIONS\n_legal_.add_bits(_word_.words[0])"
+        options = self.allowing(self.node.options, *parts, legal="_word_")
+        values = {"LOCAL": local, "WORD": legal_record(64), "OPTIONS": options}
+        return self.parse(template, **values) + self.passing()
 
     def error(self, reason: str) -> Exception:
         return UnsupportedSyntaxError(self.node, reason)
@@ -100,15 +112,21 @@ class Question:
         return self.parse(f"{source}    raise REFUSAL({NO_OPTIONS!r})", REFUSAL=InputError)
 
     def allowing(
-        self, options: ast.expr | None, shift: Any, low: Any, high: Any, of_seats: Any
+        self,
+        options: ast.expr | None,
+        shift: Any,
+        low: Any,
+        high: Any,
+        of_seats: Any,
+        legal: str = "_legal_",
     ) -> Statements:
         if str(of_seats) not in ("0", "False"):
             high = f"({STATE}.players if {of_seats} else {high})"
-        line = f"ALLOW(_legal_, PICK, {shift}, {low}, {high})"
+        line = f"ALLOW({legal}, PICK, {shift}, {low}, {high})"
         return self.for_each(
             options,
             lambda pick: self.parse(line, pick, ALLOW=allow, PICK=pick),
-            self.parse(f"_legal_.add_range({shift} + {low}, {high} - {low})"),
+            self.parse(f"{legal}.add_range({shift} + {low}, {high} - {low})"),
         )
 
     def for_each(
@@ -180,7 +198,8 @@ class SeveralQuestion(Question):
             raise self.error(
                 "name a decision here, as in Decision.DISCARD, that is declared with picks_some."
             )
-        self.block, self.picked = self.blocks[0], f"{PICKING}.{self.decisions[self.decision]}"
+        self.block = self.blocks[0]
+        self.picked = f"{PICKING}.{several.picked_field(self.decisions[self.decision])}"
 
     def asking(self) -> Statements:
         bounds = {"LEAST": self.node.at_least or 0, "MOST": self.node.at_most or several.ANY_NUMBER}

@@ -26,7 +26,12 @@ from gameworks.compiler.coroutines.frame_code import FrameCode
 from gameworks.compiler.coroutines.kept_values import aliases
 from gameworks.compiler.coroutines.origins import Origin
 from gameworks.compiler.coroutines.program import PAUSE_BITS, CoroutineProgram
-from gameworks.compiler.coroutines.questions import FaultyQuestion, Question, question_for
+from gameworks.compiler.coroutines.questions import (
+    FaultyQuestion,
+    Question,
+    fit_one_word,
+    question_for,
+)
 from gameworks.compiler.coroutines.routine import (
     QUESTION_DEFAULTS,
     STATE,
@@ -378,7 +383,7 @@ def resumable(
     listing = dispatch(offers, "{}(state, base, at, allowed)", " " * 4)
     otherwise = "    else: allowed.add(0)" if offers else "    allowed.add(0)"
     legal = from_source(f"def legal(state, allowed):\n{top_frame}{listing}{otherwise}", **offers)
-    if all(each.shift + each.high <= 64 and each.passing < 64 for each in actions):
+    if fit_one_word(actions):
         legal = _in_a_register(legal)
     return from_source("def setup(state): apply(state, 0)", apply=apply), legal, apply
 

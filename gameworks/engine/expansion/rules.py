@@ -9,8 +9,8 @@ from gameworks.compiler.call_graph import attributes_read
 from gameworks.compiler.codegen import from_source
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
+from gameworks.engine.expansion import aims, secrets, sheets
 from gameworks.engine.expansion import fields as records
-from gameworks.engine.expansion import secrets, sheets
 from gameworks.engine.expansion.pieces import with_supplies
 from gameworks.engine.expansion.sheet_use import check_sheet_use
 from gameworks.files.errors import InputError
@@ -57,8 +57,7 @@ def expand_rules(rules: Rules) -> Rules:
         raise InputError(f"{rules.name}: players must be a range, such as range(2, 5) for 2 to 4.")
     if rules.players[-1] > MAX_SEATS:
         raise InputError(f"{rules.name} has {rules.players[-1]:,} seats; the limit is {MAX_SEATS}.")
-    if rules.aim not in ("win", "score"):
-        raise InputError(f'{rules.name}: aim is "win" or "score", not {rules.aim!r}.')
+    aims.check_aims(rules)
     if bool(rules.play) == bool(rules.setup) or (rules.play and (rules.legal or rules.apply)):
         raise InputError(
             f"{rules.name}: give its Rules `play`, or else `setup`, `legal` and `apply`."
@@ -80,6 +79,7 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
         rules.play
         or sheets.sheets_of(rules)
         or has_new_fields
+        or aims.has_teams_or_turns(rules)
         or components > 128
         or any(rules.decisions._picks)
     ):
@@ -88,12 +88,14 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
         raise InputError(f"{rules.name}: `picks` needs `play`. With `legal`, write named().")
     parts = {field.name: getattr(rules, field.name) for field in fields(Rules)}
     parts["settings"] = with_supplies(rules.settings, rules.state)
-    added: list[Field] = []
+    added = aims.team_fields(rules)
     declared = rules
     if sheets.sheets_of(rules):
         rules = _add_sheets(rules, parts, added)
     if rules.play:
         added += _add_play(rules, records.state_record(rules, added, 0), parts)
+    parts["setup"] = aims.with_turns_scored(rules, parts["setup"], "state")
+    parts["apply"] = aims.with_turns_scored(rules, parts["apply"], "state, action")
     state = parts["state"] = records.state_record(rules, added, components)
     if rules.play:
         _refuse_faults(parts)

@@ -1,0 +1,1 @@
+"""Yahtzee: five dice, three rolls, and thirteen boxes to fill."""
