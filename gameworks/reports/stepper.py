@@ -9,16 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis.chances import Cause, Chances, chances_in
-from gameworks.engine.game import rules_of
+from gameworks.analysis.chances import Chances, chances_in
 from gameworks.engine.match import Match
 from gameworks.engine.replay import Replay, replay
 from gameworks.engine.story.lines import Line, Step, Storyteller
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import print_stderr
-from gameworks.kit.piles.log_entries import DRAWN
-from gameworks.kit.piles.markets import OFFERED
-from gameworks.kit.state import DECIDED, PILES
+from gameworks.reports.causes import lines_of_cause
 from gameworks.reports.render import render
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
@@ -30,7 +27,6 @@ MAX_STEPS = 3000
 """A game with more lines than this has one step for each turn."""
 MAX_LINES = 1000
 """Of one turn. Only a turn that goes on for ever comes near it."""
-MAX_CAUSES = 2
 PART_START = re.compile(r'\n(?=<section|<div class="gw-zone |<g class="gw-place)')
 
 
@@ -125,7 +121,7 @@ class Stepper:
             when = f"Turn {turn}" if since == turn else f"Turns {since} to {turn}"
             way = "rise" if after > before else "fall"
             text = f"{when}: seat {seat}'s chances {way} from {before:.0%} to {after:.0%}."
-            lines = self._lines_of(self.chances.causes[point])
+            lines = lines_of_cause(self.replay.moments, self.story, self.chances.causes[point])
             in_turn = (n for n, step in enumerate(self.story) if step.line.turn == turn)
             step = int(np.searchsorted(self.stops, lines[-1] if lines else max(in_turn)))
             cause = " ".join(self.story[number].line.text for number in lines)
@@ -139,39 +135,6 @@ class Stepper:
                 }
             )
         return found
-
-    def _lines_of(self, cause: Cause) -> list[int]:
-        """The move and what came of it at once, or else the rolls and draws that followed it."""
-        told = [
-            (n, step) for n, step in enumerate(self.story) if step.line.kind not in ("turn", "end")
-        ]
-        if rules_of(self.replay.game).legal is None:
-            return [n for n, step in told if step.line.turn == cause.step][:MAX_CAUSES]
-        entries = self.replay.moments.entries
-        decisions = [*np.flatnonzero(entries["event"] == DECIDED).tolist(), len(entries) + 1]
-        start, stop = decisions[cause.step], decisions[min(cause.step + 1, len(decisions) - 1)]
-        between = [(n, step) for n, step in told if start <= step.entry < stop]
-        by_chance = [n for n, step in between if self._is_chance(step, start)]
-        if by_chance and not cause.is_move:
-            return by_chance[:MAX_CAUSES]
-        # A pick with one option has no line, and the move is then the one before it.
-        picks = [(n, step) for n, step in told if step.line.kind == "pick" and step.entry < stop]
-        first = next(iter(between + picks[-1:]), None)
-        if first is None:
-            return []
-        events = (n for n, step in told if n > first[0] and step.line.kind == "event")
-        outcome = next(events, None)
-        is_same_turn = outcome and self.story[outcome].line.turn == first[1].line.turn
-        return [first[0], outcome] if outcome and is_same_turn else [first[0]]
-
-    def _is_chance(self, step: Step, since: int) -> bool:
-        """Whether it tells a draw, or an event after a random number was used."""
-        moments = self.replay.moments
-        if step.line.kind == "event":
-            return bool(moments.state(step.entry).chance != moments.state(since).chance)
-        if moments.event(step.entry) == OFFERED:
-            return True
-        return moments.event(step.entry) == PILES and moments.entry(step.entry)[4] == DRAWN
 
 
 def stepper_of(title: str, match: Match, index: int, budget: int, pool: Pool) -> Stepper:

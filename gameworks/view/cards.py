@@ -12,7 +12,7 @@ from gameworks.engine.sheet_cells import SheetColumn, sheet_cells
 from gameworks.engine.story.known_cards import KnownCards, PilePlace, pile_places
 from gameworks.kit.names import NONE
 from gameworks.view.colours import colour_of, suggested_colour
-from gameworks.view.model import Thing, Token, Zone
+from gameworks.view.model import Owned, Thing, Token, Zone
 
 TEXT_COLUMNS = {"text", "card_text", "rules_text", "effect", "ability", "description", "rules"}
 COST_COLUMNS = ("cost", "price")
@@ -23,7 +23,7 @@ LONG_HAND = 12
 @lru_cache(maxsize=64)
 def faces_of(game: Game, cards: Any) -> tuple[Thing, ...]:
     """Each card's name, with the cells that the rules read, under the settings, and its text."""
-    piles = pile_places(rules_of(game).state, game.players)
+    piles = pile_places(rules_of(game), game.players)
     by_deck = {place.index[0] for place in piles if place.index}  # where a card lies says that
     cells = sheet_cells(game).get(cards, ())
     columns = [each for each in cells if each.name != "copies" and each.names not in by_deck]
@@ -39,7 +39,7 @@ def _face(cards: Any, card: int, columns: list[SheetColumn]) -> Thing:
         if column.resource is not None:
             name = str(describe_value(column.names, column.resource))
             tokens = amounts.setdefault(heading, [])
-            tokens += [Token(cell, name, colour_of(name, column.resource))] if cell else []
+            tokens += [Token(float(cell), name, colour_of(name, column.resource))] if cell else []
         elif isinstance(cell, str):
             if cell:
                 word = cell.replace("_", " ") if column.names else cell
@@ -75,9 +75,9 @@ def _tokens_text(tokens: Iterable[Token]) -> str:
     return ", ".join(f"{token.count:g} {token.label}".strip() for token in tokens)
 
 
-def pile_zones(game: Game, state: Any, viewer: int | None) -> Iterator[tuple[int | None, Zone]]:
-    """Each with the seat that owns it. A market's deck lies at the start of its row."""
-    places = pile_places(rules_of(game).state, game.players)
+def pile_zones(game: Game, state: Any, viewer: int | None) -> Iterator[Owned]:
+    """A market's deck lies at the start of its row."""
+    places = pile_places(rules_of(game), game.players)
     zones = {place: _zone(game, place, place.known(state, viewer), viewer) for place in places}
     for market in (place for place in places if place.field.deck):
         decks = (p for p in zones if (p.field.name, p.index) == (market.field.deck, market.index))

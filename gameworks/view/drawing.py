@@ -88,7 +88,7 @@ def _scene(game: Game, state: Any, seen: Any) -> Scene | None:
 
 
 def _scene_from_fields(game: Game, seen: Any, fields: list[Field], squares: Any) -> Scene:
-    pawns, labels = [], {}
+    pawns, labels = list[int](), dict[int, str]()
     for field in (field for field in fields if field.code and not field.as_bits):
         value, axes = getattr(seen, field.name), axes_of(field)
         if field.meaning is squares and axes in ([], [SEAT]) and not pawns:

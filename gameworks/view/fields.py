@@ -19,17 +19,15 @@ from gameworks.kit.records import Field, Record
 from gameworks.kit.rolls import Dice
 from gameworks.view.cards import faces_of
 from gameworks.view.colours import colour_of
-from gameworks.view.model import Thing, Zone
+from gameworks.view.model import Owned, Thing, Zone
 
 MAX_ENTRIES = 400
 """Of a bare array. A longer one is cut short."""
 SHORT_LIST = 16
 
-Owned = tuple[int | None, Zone]
-
 
 def field_zones(game: Game, seen: Record, field: Field, in_game: frozenset[Any]) -> list[Owned]:
-    """Each zone with the seat that owns it. `in_game` has the names of the cards in any pile."""
+    """`in_game` has the names of the cards in any pile."""
     start = seen._offset + field.offset
     return _cached_zones(game, field, bytes(seen._memory[start : start + field.size]), in_game)
 
@@ -124,7 +122,7 @@ def _zones(
         yield Zone(field.name, title, "dice", tuple(_dice(field, value)))
     elif not axes and field.record:
         for part in field.record._fields.values():
-            if part.role not in ("engine", "alias") and not part.is_pointer:
+            if part.role not in ("engine", "alias") and not (part.is_pointer or part.hidden):
                 name = f"{title}, {part.name.replace('_', ' ')}"
                 inner = _zones(game, part, name, getattr(value, part.name), axes_of(part))
                 yield from (replace(zone, field=field.name) for zone in inner)

@@ -11,7 +11,7 @@ from gameworks.engine.story.picked import NUMBER, Name
 from gameworks.kit.names import SEAT
 from gameworks.view.cards import faces_of
 from gameworks.view.colours import suggested_colour
-from gameworks.view.model import Board, Option, Question, Table, Thing, Token, Zone
+from gameworks.view.model import Board, Option, Owned, Question, Table, Thing, Token, Zone
 
 WIDE_BOARD, FEW_OPTIONS = 9, 6
 
@@ -28,7 +28,7 @@ def with_question(
     boards = tuple(_light_board(board, waiting) for board in table.boards)
     seats = [replace(s, options=tuple(waiting.pop((SEAT, s.seat), ()))) for s in table.seats]
 
-    owned = [(area.seat, zone) for area in seats for zone in area.zones]
+    owned: list[Owned] = [(area.seat, zone) for area in seats for zone in area.zones]
     owned += [(None, zone) for zone in table.zones]
     ranked = _by_fit(owned, waiting, table.viewer, sources)
     lit = {id(zone): _light_zone(zone, waiting, question) for zone in ranked}
@@ -67,7 +67,7 @@ def _on_small_places(board: Board) -> list[Option]:
 
 
 def _by_fit(
-    owned: list[tuple[int | None, Zone]], waiting: Lit, viewer: Any, sources: Container[str] | None
+    owned: list[Owned], waiting: Lit, viewer: Any, sources: Container[str] | None
 ) -> list[Zone]:
     """The zones that hold some of the options. Those that hold all of them come first."""
     fitting = []

@@ -74,6 +74,10 @@ class Zone:
     """Details are folded away, unless there is something to pick in them."""
 
 
+Owned = tuple[int | None, Zone]
+"""A zone with the seat in front of which it lies; None for the middle."""
+
+
 @dataclass(frozen=True)
 class Piece:
     seat: int | None

@@ -73,7 +73,7 @@ def _empty_boards(game: Game, kinds: tuple[PlacesType, ...]) -> tuple[Board, ...
 
 
 def _empty_places(game: Game, kind: Any, regions: Any) -> Iterator[Place]:
-    geometry, colours = kind._geometry, {}
+    geometry, colours = kind._geometry, dict[int, str]()
     if regions and regions._geometry.base is kind:
         for region, parts in enumerate(regions._geometry.parts):
             colours |= dict.fromkeys(parts, colour_of(regions[region], region))
@@ -112,8 +112,8 @@ def _draw(game: Game, places: Places, kinds: set[Any], field: Field, value: Any)
             rank = kind if has_kinds else None
             add((field.meaning, place), Piece(seat, piece_name(field, kind), count, rank))
     elif field.meaning in kinds and field.code and not field.as_bits and axes in ([], [SEAT]):
-        for seat, place in enumerate(value.tolist()[: game.players]) if axes else [(None, value)]:
-            add((field.meaning, place), Piece(seat, title))
+        for seat, place in enumerate(value.tolist()[: game.players] if axes else [value]):
+            add((field.meaning, place), Piece(seat if axes else None, title))
     elif len(axes) == 1 and axes[0] in kinds and field.code and field.meaning == SEAT:
         for place, seat in enumerate(value.tolist()):
             if 0 <= seat < game.players:

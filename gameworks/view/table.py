@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from gameworks.compiler.call_graph import attributes_read
@@ -16,9 +16,9 @@ from gameworks.engine.story.secrecy import facts_of_question, is_sealing
 from gameworks.kit.contract import Rules
 from gameworks.view.cards import pile_zones
 from gameworks.view.drawing import drawn_board
-from gameworks.view.fields import Owned, field_zones
+from gameworks.view.fields import field_zones
 from gameworks.view.lighting import with_question
-from gameworks.view.model import Drawn, SeatArea, Table, Zone
+from gameworks.view.model import Drawn, Owned, SeatArea, Table
 from gameworks.view.places import boards_of_places
 from gameworks.view.question import question_of
 
@@ -78,16 +78,11 @@ def _folded(game: Game, plain: list[Owned], drawn: Drawn, viewer: int | None) ->
     values = Counter(o for o, zone in plain if zone.kind in PLAIN and zone.field not in folded)
     for owner, zone in plain:
         most = MAX_VALUES if owner is None else MAX_VALUES_OF_A_RIVAL
-        is_crowded = (
-            values[owner] > most and zone.kind in PLAIN and (owner is None or owner != viewer)
-        )
-        has_no_room = drawn.boards and (is_crowded or zone.kind == "grid")
-        yield owner, _as_detail(zone) if zone.field in folded or has_no_room else zone
-
-
-@lru_cache(maxsize=4096)
-def _as_detail(zone: Zone) -> Zone:
-    return replace(zone, is_detail=True)
+        is_own = owner is not None and owner == viewer
+        is_crowded = zone.kind in PLAIN and values[owner] > most and not is_own
+        if zone.field in folded or (drawn.boards and (is_crowded or zone.kind == "grid")):
+            zone = replace(zone, is_detail=True)
+        yield owner, zone
 
 
 @cache
@@ -101,6 +96,6 @@ def _cards_in_game(game: Game, state: Any) -> frozenset[Any]:
     """The kinds of card that lie in some pile. All seats know which cards are in the game."""
     return frozenset(
         (place.field.meaning, card)
-        for place in pile_places(rules_of(game).state, game.players)
+        for place in pile_places(rules_of(game), game.players)
         for card, _ in place.known(state, None).counts
     )

@@ -46,8 +46,15 @@ def _zone_lines(zones: Sequence[Zone]) -> Iterator[str]:
                 copies = zone.things.count(thing)
                 name = f"{thing.label} ×{copies}" if copies > 1 else thing_text(thing)
                 yield f"  {name}: {card_text(thing)}".removesuffix(": ")
+        elif zone.kind in ("values", "tokens"):
+            held = (thing for thing in zone.things if not is_empty(thing))
+            yield f"{title}: {', '.join(map(thing_text, held)) or 'none'}"
         else:
             yield f"{title}: {', '.join(map(thing_text, zone.things))}"
+
+
+def is_empty(thing: Thing) -> bool:
+    return thing.count == 0 or (thing.kind == "value" and thing.text in ("0", "no", "none"))
 
 
 def _cell(thing: Thing) -> str:
@@ -59,6 +66,8 @@ def _cell(thing: Thing) -> str:
 def thing_text(thing: Thing) -> str:
     if thing.kind == "back":
         return f"{thing.count} {thing.label}"
+    if thing.kind == "value" and thing.label and thing.text == "yes":
+        return thing.label
     text = f"{thing.label} {thing.text}".strip() if thing.kind == "value" else thing.label
     if thing.count is not None:
         text += f" ×{thing.count}"

@@ -85,7 +85,8 @@ class Played:
         return table_of(self.game, self.state, seat, legal, **more)
 
     def html(self, seat, **more):
-        return table_html(self.table(seat, **more), story_of(self.game, self.moments, seat))
+        lines = story_of(self.game, self.moments, seat)
+        return table_html(self.table(seat, **more), lines, fresh=len(lines))
 
 
 def zone(table, title, seat=None):

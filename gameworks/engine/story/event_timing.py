@@ -35,5 +35,6 @@ def _tells(function: ast.AST, resolve: Any) -> Iterator[tuple[int | None, bool]]
                 case ast.Expr(ast.Call(callee, [_, event, *_])) if resolve(callee) is tell:
                     ends = all(isinstance(each, ast.Break) for each in block[place + 1 :])
                     named = (resolve(each) for each in ast.walk(event) if hasattr(each, "attr"))
-                    for number in [each for each in named if type(each) is int] or [None]:
+                    numbers: list[int | None] = [each for each in named if type(each) is int]
+                    for number in numbers or [None]:
                         yield number, ends

@@ -7,9 +7,10 @@ from itertools import product
 from typing import Any
 
 from gameworks.engine.field_descriptions import axes_of, describe_copies, describe_value
+from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT
 from gameworks.kit.piles.pile import FIRST_SEAT, KIND, PILE_BYTES, Pile, cards_in
-from gameworks.kit.records import Field, Record
+from gameworks.kit.records import Field
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ class PilePlace:
 
 
 @cache
-def pile_places(state: type[Record], players: int) -> tuple[PilePlace, ...]:
+def pile_places(rules: Rules, players: int) -> tuple[PilePlace, ...]:
     places = []
-    for field in (field for field in state._fields.values() if field.role == "pile"):
+    for field in (field for field in rules.state._fields.values() if field.role == "pile"):
         axes, title = axes_of(field), field.name.replace("_", " ")
         for number, indices in enumerate(product(*map(range, field.shape))):
             by_axis = list(zip(axes, indices, strict=True))

@@ -61,7 +61,7 @@ class Storyteller:
 
     def __init__(self, game: Game, moments: Moments, seat: int | None) -> None:
         self.game, self.rules, self.moments, self.seat = game, rules_of(game), moments, seat
-        self.narrator, self.places = Narrator(game), pile_places(self.rules.state, game.players)
+        self.narrator, self.places = Narrator(game), pile_places(self.rules, game.players)
         self.by_offset = {place.offset: place for place in self.places}
         first = moments.state(0)
         self.turn = first.turn - (moments.event(0) == TURN) if moments.is_detailed else _start(game)
@@ -103,8 +103,9 @@ class Storyteller:
 
     def step(self, text: str, kind: str, shown: int, entry: int) -> Step:
         if kind in ("turn", "pick") or (kind == "event" and self.moments.event(entry) >= 0):
-            self.picks_told += text if kind == "pick" and self.tells_fields else ""
             self.last_text = text  # in the rules' own words
+        if kind == "pick" and self.tells_fields:
+            self.picks_told += text
         return Step(Line(self.turn, self.whose, capitalise(text), kind), shown, entry)
 
     def hears(self, moment: int) -> bool:
@@ -183,10 +184,8 @@ class Storyteller:
     def catch_up(self, moment: int) -> Iterator[Step]:
         """Tell the cards and the pieces that have moved since the last line."""
         if self.pieces:
-            were, self.pieces = (
-                self.pieces,
-                pieces_in(self.game, self.moments.state(moment), self.seat),
-            )
+            were = self.pieces
+            self.pieces = pieces_in(self.game, self.moments.state(moment), self.seat)
             for text in piece_lines(were, self.pieces, self.last_text):
                 yield self.step(text, "change", moment, moment)
         if self.places:

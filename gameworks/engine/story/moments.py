@@ -32,7 +32,7 @@ class Moments:
         has_snapshot = np.isin(entries["event"], (TURN, ENDED))
         if len(logged.snapshots) == len(entries):
             has_snapshot[:] = True
-        rows = np.cumsum(has_snapshot) - has_snapshot
+        rows: Any = np.cumsum(has_snapshot) - has_snapshot
         return cls(game, entries, logged.snapshots, np.append(rows, rows[-1]))
 
     def __len__(self) -> int:

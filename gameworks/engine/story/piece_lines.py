@@ -25,7 +25,8 @@ def pieces_in(game: Game, state: Any, seat: int | None) -> dict[Field, Standing]
 
 
 def standing(pieces: Any) -> Standing:
-    return _standing(type(pieces), bytes(bytes_of(pieces)))
+    record: Any = type(pieces)
+    return _standing(record, bytes(bytes_of(pieces)))
 
 
 @lru_cache(maxsize=256)

@@ -55,7 +55,7 @@ def hears_pick(moments: Moments, moment: int, seat: int | None) -> bool:
     kind, pick = picked or (None, NONE)
     is_secret_thing = facts.has_secret_options and _lies_face_down(state, kind)
     if _has_hidden_fields(game) or facts.is_kept_secret or is_secret_thing:
-        return _sees_card_move(state, _after_pick(moments, moment), seat, kind, pick)
+        return _sees_card_move(game, state, _after_pick(moments, moment), seat, kind, pick)
     return True
 
 
@@ -96,10 +96,12 @@ def _lies_face_down(state: Any, kind: Meaning) -> bool:
     return any((field.meaning or NUMBER) == kind for field in secret)
 
 
-def _sees_card_move(before: Any, after: Any, seat: int | None, kind: Meaning, card: int) -> bool:
+def _sees_card_move(
+    game: Game, before: Any, after: Any, seat: int | None, kind: Meaning, card: int
+) -> bool:
     """Whether such a card comes into the seat's sight, while no card moves unseen."""
     places = [
-        each for each in pile_places(type(before), before.players) if each.field.meaning is kind
+        each for each in pile_places(rules_of(game), game.players) if each.field.meaning is kind
     ]
     arrived: Counter[int] = Counter()
     for place in places:
