@@ -22,7 +22,8 @@ def orchard(folder):
 
 
 def edit(file, old, new):
-    assert old in (text := file.read_text("utf-8"))
+    text = file.read_text("utf-8")
+    assert old in text
     file.write_text(text.replace(old, new), "utf-8")
 
 
