@@ -35,11 +35,11 @@ def tap(page, thing):
 
 
 def press(page, thing):
-    """Reaches the thing by the arrow keys, from wherever the page has put the focus."""
-    for _ in range(page.locator(".gw button, .gw [role=button]").count()):
+    """Tabs to the table if the focus is not there yet, and reaches the thing by the arrow keys."""
+    for _ in range(page.locator("button, [role=button]").count() + 5):
         if thing.evaluate("thing => thing === document.activeElement"):
             return page.keyboard.press("Enter")
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press("ArrowRight" if page.locator(".gw :focus").count() else "Tab")
     raise AssertionError("The keyboard cannot reach it.")
 
 
