@@ -14,6 +14,7 @@ PARTS = (
     "cards",
     "card_games",
     "searching",
+    "serving",
     "startup",
     "tables",
     "waits",

@@ -1,6 +1,6 @@
 """`gameworks serve`: the wait for the first page, and many tables at once.
 
-    python -m benchmarks.serving [GAME]
+python -m benchmarks.serving [GAME]
 """
 
 import random

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from gameworks.checks.watchdog import MAX_LINES, EndlessRuleError, watchdog
 from gameworks.engine.game import rules_of
 from gameworks.engine.narration import ending_of
 from gameworks.engine.several import Several, several_question
@@ -13,6 +12,7 @@ from gameworks.engine.story.moments import StoryLog
 from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import GameworksError, InputError, PlayError
 from gameworks.interactive.bots import Bots
+from gameworks.interactive.time_limit import time_limit
 from gameworks.policies.network.policy import NetworkPolicy, action_probabilities
 from gameworks.runs.playtests.entries import Move, Pick, Result
 from gameworks.runs.playtests.replaying import pick_at, repeat_move, winners_of
@@ -125,7 +125,7 @@ class InteractiveSession:
             if (winners := winners_of(self.state)) is not None:
                 ending["result"] = Result(ending=ending_of(self.state), winners=winners)
         except Exception as error:  # the rules' words are code too, and run outside the engine
-            ending["fault"] = _described(error)
+            ending["fault"] = fault_text(error)
         move = Move(
             seat=seat, picks=picks, turn=self.state.turn, scores=self._stepped.scores, **ending
         )
@@ -139,11 +139,11 @@ class InteractiveSession:
 
         def apply(action: int, by_person: bool) -> None:
             picks.append(pick_at(stepped, action, by_person))
-            with watchdog():
+            with time_limit():
                 stepped.apply(action)
 
         if seat is None:
-            with watchdog():
+            with time_limit():
                 stepped.deal()
         # The engine takes a step that has only one option by itself, and counts it.
         first_step = state.ledger.steps
@@ -172,8 +172,6 @@ class InteractiveSession:
             story += story_of(self.game, moments, seat)
 
 
-def _described(error: Exception) -> str:
-    if isinstance(error.__cause__, EndlessRuleError):
-        line = describe_error(error.__cause__).partition("\n")[2]
-        return f"A rule does not end: it ran {MAX_LINES:,} lines with no new decision.\n{line}"
+def fault_text(error: Exception) -> str:
+    """With the line of the rules that it came from."""
     return str(error) if isinstance(error, GameworksError) else describe_error(error)

@@ -16,6 +16,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from gameworks.cli.main import main
+from gameworks.interactive.server.serving import Server
+from tests.interactive.tables import play_on
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -95,7 +97,7 @@ def fewer_games(code):
 def commands(code, cut_down):
     for line in code.splitlines():
         words = shlex.split(line, comments=True)
-        if words[:1] != ["gameworks"] or "--scheduler" in words:
+        if words[:1] != ["gameworks"] or "--scheduler" in words or "--lan" in words:
             continue
         if cut_down:
             line = re.sub(r"--seconds \S+", f"--decisions {BRIEFLY}", line)
@@ -108,15 +110,23 @@ def commands(code, cut_down):
             words += ["--games", str(FEW)] + ["--search-games", "20"] * (words[1] == "skill")
             if words[1] in (*TRAINS_ON, "difficulty") and "--policy" not in words:
                 words += ["--policy", f"learned:decisions={BRIEFLY}"]
+        if words[1] == "serve":
+            words += ["--port", "0", "--policy", "random"]
         yield words[1:]
 
 
 def run_command(words, printed):
     try:
-        with patch("sys.stdin", io.StringIO()):
+        with patch("sys.stdin", io.StringIO()), patch.object(Server, "run", play_a_little):
             main(words)
     except SystemExit as leaving:
         assert not leaving.code, f"gameworks {shlex.join(words)} failed.\n{printed.getvalue()}"
+
+
+def play_a_little(server, sockets):
+    """In place of waiting for people."""
+    for live in server._site._tables:
+        play_on(live.table, 12).add_note(live.table.devices[0], "A note.")
 
 
 def like(shown, printed):

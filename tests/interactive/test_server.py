@@ -71,7 +71,7 @@ def test_no_token_is_kept_beside_the_logs(pig):
 
 def test_a_second_server_does_not_take_the_same_table(pig, cli, monkeypatch):
     monkeypatch.chdir(pig[1])
-    done = cli("serve", "pig", "--people", 2, "--seed", 1)
+    done = cli("serve", "pig", "--people", 2, "--policy", "hold", "--seed", 1)
     assert done.code == 2 and "already being served" in done.err
 
 

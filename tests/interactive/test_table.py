@@ -145,7 +145,10 @@ def test_the_next_game_has_the_edited_rules_and_sheet_and_the_same_names(tmp_pat
     ("fault", "cause"),
     [("turn //= 0", "ZeroDivisionError"), ("while turn: turn = 3", "does not end")],
 )
-def test_a_fault_in_the_rules_ends_the_game_with_its_line(tmp_path, game, fault, cause):
+def test_a_fault_in_the_rules_ends_the_game_with_its_line(
+    tmp_path, game, monkeypatch, fault, cause
+):
+    monkeypatch.setattr("gameworks.interactive.time_limit.MAX_SECONDS", 1)
     line = "        kit.begin_turn(state, seat)\n"
     edit(game, line, f"{line}        if turn == 3:\n            {fault}\n")
     table = play_on(table_for(tmp_path, game))
@@ -155,6 +158,19 @@ def test_a_fault_in_the_rules_ends_the_game_with_its_line(tmp_path, game, fault,
     assert cause in str(played) and played.position(1).turn == 1
     agree_to(table, "new game")
     assert table.asked == 0
+
+
+def test_a_fault_in_what_a_seat_sees_is_shown_with_its_line(tmp_path, game):
+    edit(
+        game,
+        "GAME = ",
+        "def observe(state, seat, seen):\n    seen.turn //= 3 - state.turn\n\n\nGAME = ",
+    )
+    edit(game, "play=play,", "play=play, observe=observe,")
+    table = table_for(tmp_path, game, (0, 1))
+    while "fault" not in (status := screen_of(table, table.devices[0]).status):
+        play_on(table, 1)
+    assert mentions(status, "New game ... ZeroDivisionError ... orchard.py")
 
 
 def test_a_move_that_cannot_be_written_does_not_count(tmp_path, game, monkeypatch):

@@ -63,6 +63,7 @@ class Storyteller:
         self.game, self.rules, self.moments, self.seat = game, rules_of(game), moments, seat
         self.narrator, self.places = Narrator(game), pile_places(self.rules, game.players)
         self.by_offset = {place.offset: place for place in self.places}
+        self.recent_piles: dict[int, Piles] = {}
         first = moments.state(0)
         self.turn = first.turn - (moments.event(0) == TURN) if moments.is_detailed else _start(game)
         self.whose = first.seat if self.turn and not is_sealing(first) else None
@@ -195,8 +196,12 @@ class Storyteller:
                 yield self.step(text, "cards", moment, moment)
 
     def piles_at(self, moment: int) -> Piles:
-        state = self.moments.state(moment)
-        return {place: place.known(state, self.seat) for place in self.places}
+        if moment not in self.recent_piles:
+            state = self.moments.state(moment)
+            piles = {place: place.known(state, self.seat) for place in self.places}
+            self.recent_piles = {n: p for n, p in self.recent_piles.items() if n == moment - 1}
+            self.recent_piles[moment] = piles
+        return self.recent_piles[moment]
 
     def scores_at(self, moment: int) -> list[int]:
         if self.seat is None:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from gameworks.interactive.hints import hint_text
 from gameworks.interactive.server.table import MAX_NAME, MAX_NOTE, Device, Table
+from gameworks.interactive.session import InteractiveSession, fault_text
 from gameworks.view.html import table_html, with_seats
 from gameworks.view.table import table_of
 
@@ -35,11 +36,12 @@ def screen_of(table: Table, device: Device) -> Screen:
     session, names, seat = table.session, table.log.names, device.seat
     step, is_asked = table.step(device), seat is not None and seat == table.asked
     hint = device.hint[1] if is_asked and device.hint and device.hint[0] == step else {}
-    html = Markup()
+    html, fault = Markup(), session.fault
     if seat is not None and not session.moves[0].fault:
-        view = table_of(session.game, session.state, seat, session.legal if is_asked else (), names)
-        fresh = len(session.news(seat))
-        html = table_html(view, session.stories[seat][-max(fresh, STORY_LINES) :], fresh)
+        try:
+            html = _table_html(session, seat, is_asked, names)
+        except Exception as error:  # the rules' `observe` and `Drawing` run here
+            fault = fault or fault_text(error)
     proposal = table.proposal
     status = (
         _templates()
@@ -53,7 +55,7 @@ def screen_of(table: Table, device: Device) -> Screen:
             proposal=proposal and proposal.kind,
             proposer=proposal and names[proposal.device.seats[0]],
             has_agreed=proposal and device in proposal.agreed,
-            fault=session.fault,
+            fault=fault,
             seed=session.seed if session.is_over else None,
         )
     )
@@ -67,6 +69,12 @@ def screen_of(table: Table, device: Device) -> Screen:
         status=Markup(status.strip()),
         table=html,
     )
+
+
+def _table_html(session: InteractiveSession, seat: int, is_asked: bool, names: list[str]) -> Markup:
+    view = table_of(session.game, session.state, seat, session.legal if is_asked else (), names)
+    fresh = len(session.news(seat))
+    return table_html(view, session.stories[seat][-max(fresh, STORY_LINES) :], fresh)
 
 
 def page_of(screen: Screen, token: str) -> str:

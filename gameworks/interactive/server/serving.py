@@ -61,7 +61,7 @@ def serve(game: Game, setup: Setup, hosting: Hosting) -> None:
         raise InputError(f"Cannot write to {setup.folder}. Name another folder with --playtests.")
     addresses = lan_addresses() if hosting.lan else [LOOPBACK]
     command = [game.name, game.players, repr(changed_settings(game)), repr(start_of(game))]
-    command += [list(setup.people), hosting.one_device, hosting.seed]
+    command += [list(setup.people), setup.policies, hosting.one_device, hosting.seed]
     with (
         links_for(setup.folder, command, hosting.afresh) as links,
         listen(hosting.port, links.saved.port, hosting.lan) as listener,

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from gameworks.engine.game import has_secrets
-from gameworks.files.errors import GameworksError, InputError
+from gameworks.files.errors import InputError
 from gameworks.files.terminal import print_stderr
 from gameworks.interactive.bots import Bots
 from gameworks.interactive.server.setup import Setup
-from gameworks.interactive.session import Hint, InteractiveSession
+from gameworks.interactive.session import Hint, InteractiveSession, fault_text
 from gameworks.runs.playtests.entries import Entry, Note, Rename, Seat, Undo
 from gameworks.runs.playtests.log import PlaytestLog
 
@@ -131,8 +131,8 @@ class Table:
         if not (device.hint and device.hint[0] == step):
             try:
                 device.hint = step, self.session.hint()
-            except GameworksError as error:
-                print_stderr(f"The bot gave no hint. {error}")  # which has the seed
+            except Exception as error:  # its text has the seed, so it is not sent
+                print_stderr(f"The bot gave no hint. {fault_text(error)}")
                 message = "The bot failed to give a hint. The server's terminal says why."
                 raise RefusedError(500, message) from None
 
@@ -217,9 +217,9 @@ class Table:
     def _next_game(self) -> None:
         try:
             self.start(self._setup.bots_for(self._setup.load_game()), names=self.log.names)
-        except (GameworksError, OSError) as error:
-            print_stderr(f"The next game did not start. {error}")
-            raise RefusedError(500, f"The next game did not start. {error}") from None
+        except Exception as error:
+            print_stderr(message := f"The next game did not start. {fault_text(error)}")
+            raise RefusedError(500, message) from None
 
     def _speaker(self, device: Device) -> int:
         if device.seat is None:
