@@ -11,6 +11,7 @@ from gameworks.compiler.coverage import MARKING_ENTRIES
 from gameworks.compiler.native import marks
 from gameworks.compiler.native.block_pool import BLOCK_WORDS, DATA, ROOM, ROOM_BYTES
 from gameworks.compiler.native.compilation_units import DYNAMIC_GLOBALS_PREFIX, CompilationUnit
+from gameworks.compiler.native.inlining import modules_to_link
 from gameworks.compiler.native.records import CAN_LOG, MAX_PLAYERS, MIN_PLAYERS
 from gameworks.kit.records import Record
 
@@ -35,9 +36,10 @@ def link(entry: CompilationUnit, symbol: str, can_log: bool, record: type[Record
     module = library._final_module
     needed, names = [entry], {entry.name}
     for unit in needed:
-        module.link_in(unit._final_module, preserve=True)
         needed += {each.name: each for each in unit.callees if each.name not in names}.values()
         names |= {each.name for each in unit.callees}
+    for part in modules_to_link(needed):
+        module.link_in(part, preserve=True)
     module.link_in(llvm.parse_assembly(ALLOCATOR))
     players = record._player_counts
     constants = f"""
