@@ -1,7 +1,7 @@
 """What follows from a game's pieces: their records, their settings, and how they start."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import pydantic
 
@@ -9,11 +9,12 @@ from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
 from gameworks.kit.places.geometry import MAX_PIECES
-from gameworks.kit.places.maps import room_column
+from gameworks.kit.places.maps import MapType, room_column
 from gameworks.kit.places.pieces import PiecesSpec
 from gameworks.kit.places.records import pieces_record, set_up
 from gameworks.kit.records import Field, Record
 from gameworks.kit.settings import Settings, setting
+from gameworks.kit.sheets.slugs import attribute
 
 
 def pieces_fields(record: type[Record]) -> list[Field]:
@@ -77,11 +78,19 @@ def with_supplies(base: type[Settings], state: type[Record]) -> type[Settings]:
 def initialise_pieces(state: Any, settings: Settings) -> None:
     for field in pieces_fields(type(state)):
         supply = [getattr(settings, name) for name in _supply_settings(field)] or [NONE]
-        set_up(getattr(state, field.name), supply, _room(field))
+        set_up(getattr(state, field.name), supply, _room(field, settings))
 
 
-def _room(field: Field) -> Any:
-    per_place = spec_of(field).per_place
+def _room(field: Field, settings: Any) -> list[int]:
+    per_place, places = spec_of(field).per_place, cast(MapType, field.meaning)
     if not isinstance(per_place, str):
         return [NONE if per_place is None else per_place]
-    return room_column(field.meaning, per_place).values().each
+    group, column = places._group_in(settings), attribute(room_column(places, per_place).heading)
+    rooms = [getattr(row, column) for row in getattr(settings, group)]
+    for place, room in zip(places, rooms, strict=True):
+        if not 0 <= room <= MAX_PIECES:
+            raise InputError(
+                f"Setting {group}.{place}.{column}: {room} is out of range. Give how many pieces "
+                f"fit there, from 0 to {MAX_PIECES:,}."
+            )
+    return rooms

@@ -142,6 +142,7 @@ class Pieces(Record):
     def left(self, seat: int, kind: int = NONE) -> int:
         """How many the seat has in its supply. A supply with no limit counts as 10,000."""
         check_seat(seat, self.players)
+        self._check_filters(seat, kind)
         total = 0
         for each in range(self._kind_count()):
             if kind in (NONE, each):
@@ -151,8 +152,7 @@ class Pieces(Record):
     def count(self, place: int, seat: int = NONE, kind: int = NONE) -> int:
         """How many stand on a place."""
         check_place(place, self._place_count())
-        if seat != NONE:
-            check_seat(seat, self.players)
+        self._check_filters(seat, kind)
         return self._count(place, seat, kind)
 
     def total(self, seat: int = NONE, kind: int = NONE) -> int:
@@ -176,7 +176,8 @@ class Pieces(Record):
 
     def places(self, seat: int = NONE, kind: int = NONE) -> list[int]:
         """The places on which there are any."""
-        return [place for place in range(self._place_count()) if self.count(place, seat, kind)]
+        self._check_filters(seat, kind)
+        return [place for place in range(self._place_count()) if self._count(place, seat, kind)]
 
     def with_room(self) -> list[int]:
         """The places on which one more fits."""
@@ -184,6 +185,13 @@ class Pieces(Record):
 
     def __contains__(self, place: int) -> bool:
         return place != NONE and self.count(place) > 0
+
+    def _check_filters(self, seat: int, kind: int) -> None:
+        if unlikely(not (NONE <= seat < self.players and NONE <= kind < self._kind_count())):
+            raise InputError(
+                "That is no seat at the table, or no kind of these pieces. Give the seat first, "
+                "or name the kind, as in .places(kind=Unit.SHIP)."
+            )
 
     def _checked_kind(self, seat: int, kind: int, count: int) -> int:
         check_seat(seat, self.players)
@@ -225,9 +233,12 @@ class SinglePieces(Pieces):
         """How many more fit on a place. NONE if there is no limit."""
         return 1 if self.owner(place) == NONE else 0
 
+    def __contains__(self, place: int) -> bool:
+        return place != NONE and self.owner(place) != NONE
+
     def _count(self, place: int, seat: int, kind: int) -> int:
         owner = self.owner(place) if kind == NONE else self.owners[kind][place]
-        return 1 if owner != NONE and seat in (NONE, owner) else 0
+        return int(owner != NONE if seat == NONE else owner == seat)
 
     def _has(self, place: int, seat: int) -> bool:
         return self.owner(place) == seat

@@ -14,6 +14,7 @@ from gameworks.engine.game import blank_state_of
 from gameworks.engine.game_fingerprints import rules_fingerprint
 from gameworks.kit import NONE, Pieces, choose, picks, pieces
 from gameworks.kit.names import SEAT
+from gameworks.kit.sheets.settings import deck_size
 from gameworks.policies.network.observation_entries import observation_entries
 from gameworks.runs.pickling import dumps
 from tests.wording import mentions
@@ -91,6 +92,7 @@ def refusal(make):
     return str(error.value)
 
 
+@pytest.mark.slow
 def test_compiled_rules_play_the_same_games():
     plain, compiled = (gw.simulate(GAME, games=20, seed=1, compiled=on) for on in (False, True))
     assert plain.table.equals(compiled.table) and plain.table.score_0.nunique() > 5
@@ -137,6 +139,7 @@ def test_pieces_do_what_a_list_of_them_does(per_place):
         (lambda s: s.workers.put(0, Town.DALE, count=-1), "0 or more"),
         (lambda s: s.workers.take(0, Town.DALE), "too few ... on that place"),
         (lambda s: s.workers.add_to_supply(0, -4), "supply holds"),
+        (lambda s: s.units.places(0, 2), "no kind"),
         (lambda s: s.marks.owner(NONE), "no place"),
         (lambda s: kit.longest_line(s.units, 0), "grid"),
         (lambda s: kit.largest_group(s.units, NONE), "no seat"),
@@ -278,6 +281,29 @@ def test_a_supply_is_a_setting():
     state = gw.scenario(game).state
     assert (state.units.left(1, Unit.FORT), state.workers.left(0)) == (4, 5)
     assert "marks_supply" not in game.settings.flat()
+
+
+@pytest.mark.quick
+def test_the_room_on_a_place_is_a_setting():
+    table = gw.scenario(gw.game(GAME, settings={"town_sheet.dale.room": 0}))
+    assert table.legal == ["ashford", "brill", "old_mill", "isle"]
+    refused = refusal(lambda: gw.game(GAME, settings={"town_sheet.dale.room": -1}))
+    assert mentions(refused, "town_sheet.dale.room ... from 0")
+
+
+@pytest.mark.quick
+def test_the_cells_of_a_map_that_are_read_are_settings_and_it_is_no_deck():
+    class WithSheet(State):
+        towns: kit.Sheet[Town]
+
+    async def play(state):
+        state.score[0] = state.towns[Town.DALE].gold + state.roads.left(0)
+        kit.best_score_wins(state)
+
+    game = gw.game(replace(GAME, state=WithSheet, play=play), settings={"towns.dale.gold": 7})
+    cells = [name for name in game.settings.flat() if ".dale." in name]
+    assert (gw.scenario(game).score[0], cells) == (10, ["towns.dale.gold", "towns.dale.room"])
+    assert deck_size(game.settings) == ""
 
 
 @pytest.mark.quick

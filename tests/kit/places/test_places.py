@@ -126,7 +126,7 @@ def edited(tmp_path, old, new, **arguments):
         ),
         ("Isle,,", "Isle,Isle,", "row 6, column B ... to itself"),
         ("Dale,Old Mill", "Dale,Old Mill; old mill", "row 5, column B ... Old Mill twice"),
-        ("Isle,,", "brill,,", "row 6, column A ... row 3 ... Rename"),
+        ("Isle,,", "brill,,", "row 6, column A ... row 3 ... Rename one, or ... kit.map"),
         ("40,40", "10,40", "row 6, column C ... Isle where Dale is"),
         ("40,40", ",40", "row 6, column C ... blank"),
         ("40,40", "far,40", "row 6, column C ... not a number"),
