@@ -1,4 +1,4 @@
-"""Random play against OpenSpiel and Pgx, each on one core."""
+"""Random play against OpenSpiel, Pgx and catanatron, each on one core."""
 
 import math
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 import pgx
 import pyspiel
+from catanatron import Color, Game, RandomPlayer
 
 import gameworks as gw
 from benchmarks.timing import Figure, Work, on_cores, playing, race
@@ -17,13 +18,18 @@ SQUARES = 9
 
 
 def figures() -> Iterator[Figure]:
-    for name, games in (("pig", 500_000), ("tic_tac_toe", 4_000_000)):
+    for name, games in (("pig", 500_000), ("tic_tac_toe", 4_000_000), ("connect_four", 600_000)):
         with on_cores(1):
             ours, theirs = race(
                 playing(name, "random", games), open_spiel(name, games // 15), rounds=15
             )
         source = f"{ours} and {theirs} games/s"
         yield Figure(f"`{name}` against OpenSpiel", ours.over(theirs), "×", source=source)
+
+    with on_cores(1):
+        ours, theirs = race(playing("catan", "random", 3000), catanatron(30))
+    source = f"{ours} and {theirs} games/s"
+    yield Figure("`catan` against catanatron", ours.over(theirs), "×", source=source)
 
     with on_cores(1):  # JAX starts its threads here, so they are held to that core too
         ours, *batches = race(
@@ -45,6 +51,17 @@ def open_spiel(name: str, games: int) -> Work:
 
     def work() -> float:
         check(sum([evaluate(new_state(), bots, seed)[0] for seed in range(games)]), games)
+        return games
+
+    return work
+
+
+def catanatron(games: int) -> Work:
+    """Four of its random players, who take about as many turns as ours."""
+
+    def work() -> float:
+        for seed in range(1, 1 + games):
+            Game([RandomPlayer(colour) for colour in Color], seed=seed).play()
         return games
 
     return work

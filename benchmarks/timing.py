@@ -20,7 +20,7 @@ specialised_loop.COMPILES_AFTER = 0
 
 ROUNDS = 7
 HEADER = "| work | measured | details |\n|---|--:|---|"
-PACKAGES = ("gameworks", "numba", "numpy", "open_spiel", "pgx", "jax", "pyminion")
+PACKAGES = ("gameworks", "numba", "numpy", "open_spiel", "pgx", "jax", "pyminion", "catanatron")
 
 Work = Callable[[], float]
 """Does some work, and returns how much: games or decisions."""

@@ -16,7 +16,7 @@ WITH_DECISIONS = [name for name in catalog.built_in() if len(gw.game(name).actio
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(n, marks=pytest.mark.slow if n in ("dominion", "sushi_go") else [])
+        pytest.param(n, marks=pytest.mark.slow if n in ("catan", "dominion", "sushi_go") else [])
         for n in WITH_DECISIONS
     ],
 )

@@ -54,6 +54,7 @@ def test_every_token_is_in_the_replay():
 
 WHY = {
     "blackout": "limit of 7.*fewest tokens",
+    "catan": "most victory points",
     "connect_four": "four in a line",
     "dominion": "empty.*most points",
     "gigantomaskmarade": "head.*puzzle",

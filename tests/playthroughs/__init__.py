@@ -19,6 +19,8 @@ from gameworks.version import ENGINE_VERSION
 SEED = 1
 GAMES, SEARCHED_GAMES = 500, 10
 SEARCH = "search:budget=16"
+SHORTER = {"catan": {"goal": 4}}
+"""Settings for the search, where whole games would take it too long."""
 
 
 def file_of(name):
@@ -42,8 +44,8 @@ def usual_tables(name):
     game = gw.game(name)
     rules, usual = rules_of(game), rules_of(game).default_policy
     policies = [usual, "random", *rules.bots, *rules.ladder, *rules.tactics]
-    policies += [SEARCH] if len(game.actions) else []
     tables = [(game.players, policy, {}) for policy in policies]
+    tables += [(game.players, SEARCH, SHORTER.get(name, {}))] if len(game.actions) else []
     tables += [(players, usual, {}) for players in (rules.players[0], rules.players[-1])]
     for settings in rules.alternatives:
         if not any(key.startswith("policy.") for key in settings):

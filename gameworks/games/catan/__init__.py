@@ -1,0 +1,1 @@
+"""Catan, with trade at the bank and the harbours only."""
