@@ -50,6 +50,7 @@ bots: $(READY)
 
 picture: demo $(READY)
 	$(BIN)/python docs/tools/picture.py out/gigantomaskmarade.html
+	$(BIN)/python -m docs.tools.table_picture
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -53,7 +53,7 @@ SESSIONS = {
         ("calibrate sheet.csv", "sheet.toml"),
     ],
 }
-# These cover bad input, stored runs, and the extras: PettingZoo, Dask, openpyxl and Optuna.
+# These cover bad input, stored runs, `serve`, and the extras.
 TEST_FILES = [
     "test_command_line.py",
     "test_pettingzoo.py",
@@ -65,6 +65,7 @@ TEST_FILES = [
     "test_format_1.py",
     "test_first_release.py",
     "test_playthroughs.py",
+    "test_server.py",
 ]
 
 

@@ -3,6 +3,7 @@
 import random
 import re
 import time
+from contextlib import ExitStack
 
 import pytest
 
@@ -12,6 +13,7 @@ from gameworks.engine import catalog
 from gameworks.engine.game import rules_of
 from gameworks.policies.network.policy import plain_default
 from tests.interactive.tables import APPLE, FIXTURES, edit, orchard, seed_with
+from tests.reports.conftest import browser  # noqa: F401
 from tests.wording import mentions
 
 DESKTOP, PHONE = 1280, 375
@@ -20,6 +22,29 @@ OPEN = ".gw [data-action], .gw [data-confirm]"
 DOUBLE_TAP_SECONDS = 0.4
 MARKUP = "<img src=x onerror=alert()>"
 slow = pytest.mark.slow
+
+
+@pytest.fixture
+def visit(browser):  # noqa: F811
+    """Opens a link. Afterwards, no script may have failed, nor anything come from elsewhere."""
+    trouble = []
+
+    def open_page(link, width=1280, before=lambda page: None):
+        page = pages.enter_context(
+            browser.new_page(viewport={"width": width, "height": 760}, has_touch=width < 500)
+        )
+        page.set_default_timeout(120_000)
+        page.on("pageerror", trouble.append)
+        page.on("console", lambda line: "Security Policy" in line.text and trouble.append(line))
+        page.on("request", lambda asked: asked.url.startswith(link) or trouble.append(asked.url))
+        before(page)
+        page.goto(link)
+        page.wait_for_selector("body[data-step]")
+        return page
+
+    with ExitStack() as pages:
+        yield open_page
+    assert trouble == []
 
 
 def step_of(page):

@@ -39,6 +39,7 @@ def test_people_are_set_beside_the_bot(played, tmp_path):
     logs = [gw.playtest(file) for file in sorted(folder.iterdir())]
     shutil.copytree(folder, folder / "copy")
     shutil.copy(FIXTURES / "love_letter-001.playtest", folder)
+    (folder / "orchard-099.playtest").touch()
     report = report_on(game, folder)
     people = report.to_dict()["playtests"]
     assert (people["games"], people["finished"], people["not_compared"]) == (GAMES, GAMES, {})

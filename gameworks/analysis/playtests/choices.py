@@ -89,7 +89,7 @@ def choices_in(log: PlaytestLog, game: Game, table: Match) -> Iterator[Choice]:
             counts = Counter(game.actions[advisor.choice(n + 1)] for n in range(samples))
             bot = {action: count / samples for action, count in counts.items()}
             is_usual = bot.get(pick.action, 0) == max(bot.values())
-            position = None if is_usual else position_of(game, stepped.state, log.path.name)
+            position = None if is_usual else position_of(game, stepped.state, log.label)
             yield Choice(log, number, pick, bot, table, position)
 
 
@@ -129,7 +129,7 @@ def costliest_moves(choices: Sequence[Choice], games: int, pool: Pool) -> list[C
     worst = [choice for choice, _ in screened[: 2 * MOST_LISTED]]
     return [
         CostlyMove(
-            file=choice.log.path.name,
+            file=choice.log.label,
             pick=choice.number,
             turn=choice.pick.turn,
             name=choice.log.names[choice.pick.seat],

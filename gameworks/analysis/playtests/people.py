@@ -84,11 +84,11 @@ def people_beside_bot(
             if played.settings == game.settings:
                 choices += list(choices_in(log, played, table_for(played.players)))
             else:
-                not_compared[log.path.name] = "other settings, or another card sheet"
+                not_compared[log.label] = "other settings, or another card sheet"
         except ChangedRulesError:
-            not_compared[log.path.name] = "earlier rules"
+            not_compared[log.label] = "earlier rules"
         except InputError as error:
-            not_compared[log.path.name] = str(error)
+            not_compared[log.label] = str(error)
     return People(
         games=len(logs),
         finished=sum(log.moves[-1].result is not None for log in logs),
@@ -104,7 +104,7 @@ def people_beside_bot(
 def _flagged(log: PlaytestLog) -> list[FlaggedMoment]:
     return [
         FlaggedMoment(
-            file=log.path.name,
+            file=log.label,
             note=number,
             turn=flag.moves[-1].turn,
             name=log.names[flag.note.seat],

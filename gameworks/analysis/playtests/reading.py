@@ -1,6 +1,7 @@
 """Finding a game's logs in a folder."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from gameworks.engine.game import Game
@@ -23,6 +24,8 @@ def read_playtests(source: PathName, game: Game) -> list[PlaytestLog]:
     others = set()
     for file in _files_in(source):
         log = PlaytestLog.read(file)
+        if file != user_path(source):
+            log.label = file.relative_to(user_path(source)).as_posix()
         if log.header.game.game != game.name:
             others.add(log.header.game.game)
         elif log.moves[1:] or log.flags:
@@ -45,12 +48,13 @@ def answers_in(log: PlaytestLog) -> Iterator[Answer]:
         picks += len(move.picks)
 
 
-def _files_in(source: PathName) -> list[PathName]:
+def _files_in(source: PathName) -> list[Path]:
     path = user_path(source)
     if path.is_file():
         return [path]
     if not path.is_dir():
         raise InputError(f"There is no folder {source}. Give the one that `gameworks serve` named.")
-    # A Mac leaves hidden companions, ._NAME, in archives and on other systems' drives.
-    found = (each for each in sorted(path.rglob("*")) if each.suffix.lower() == SUFFIX)
-    return [each for each in found if each.is_file() and not each.name.startswith(".")]
+    # A Mac leaves hidden companions, ._NAME, in archives. A crash can leave a log that is empty.
+    found = (each for each in path.rglob("[!.]*") if each.suffix.lower() == SUFFIX)
+    found = (each for each in found if each.is_file() and each.stat().st_size)
+    return sorted(found, key=lambda each: (len(each.parts), each))

@@ -112,7 +112,7 @@ def _minutes_per_game(logs: Sequence[PlaytestLog], usual: float, confidence: flo
 def _hesitation(answer: Answer) -> Hesitation:
     log, pick = answer.log, answer.move.picks[0]
     return Hesitation(
-        file=log.path.name,
+        file=log.label,
         pick=answer.pick,
         turn=pick.turn,
         name=log.names[pick.seat],

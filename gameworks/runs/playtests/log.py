@@ -47,6 +47,8 @@ class Flag:
 class PlaytestLog:
     def __init__(self, path: Path, header: Header) -> None:
         self.path, self.header = path, header
+        self.label = path.name
+        """What results call it."""
         self.names = [seat.name for seat in header.seats]
         self.moves: list[Move] = []
         """Those that stand."""
