@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from gameworks.engine.game import rules_of
@@ -27,13 +27,7 @@ def file_name(stem: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("gameworks.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = html.escaping_environment("gameworks.reports")
     environment.globals.update(
         version=__version__, rules_of=rules_of, view=html, seat_colour=seat_colour
     )

@@ -60,15 +60,20 @@ def _static(name: str) -> str:
     return files("gameworks.view").joinpath("templates", name).read_text("utf-8")
 
 
-@cache
-def _macros() -> Any:
-    environment = Environment(
-        loader=PackageLoader("gameworks.view"),
+def escaping_environment(package: str) -> Environment:
+    """For the templates of a package."""
+    return Environment(
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+@cache
+def _macros() -> Any:
+    environment = escaping_environment("gameworks.view")
     environment.globals.update(part=part, colours=colours, svg=svg, text=text)
     environment.filters.update(sentence=capitalise, with_seats=with_seats, tuple=tuple)
     return environment.get_template("table.html").module
