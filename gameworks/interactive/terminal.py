@@ -71,15 +71,24 @@ def _prompt(session: InteractiveSession, viewer: int | None) -> dict[str, Option
         keys = {key or unused: each for key, each in by_suffix.items()}
     asked = [question.text, question.subject, HELP_FOR_SEVERAL if question.several else ""]
     print_stdout(f"Turn {session.state.turn}. {' '.join(filter(None, asked))}")
-    print_stdout("  ".join(f"[{key}] {each.label}" for key, each in keys.items()))
+    if question.several and all(each.label.isdigit() for each in question.options):
+        print_stdout("  ".join(f"[{each.label}]" for each in question.options))
+    else:
+        print_stdout("  ".join(f"[{key}] {each.label}" for key, each in keys.items()))
     return keys
 
 
 def _answer(session: InteractiveSession, keys: dict[str, Option], typed: str) -> list[int]:
     """The actions that were typed; none if that is no legal answer."""
     if several := several_question(session.game, session.state):
-        words = set() if typed == "none" else set(typed.replace(",", " ").split())
-        picks = [pick for key, pick in zip(keys, several.options, strict=True) if key in words]
+        words = [] if typed == "none" else typed.replace(",", " ").split()
+        if all(each.label.isdigit() for each in keys.values()):  # dice are typed as their faces
+            by_face = dict(
+                zip((each.label for each in keys.values()), several.options, strict=True)
+            )
+            picks = [by_face[word] for word in words if word in by_face]
+        else:
+            picks = [pick for key, pick in zip(keys, several.options, strict=True) if key in words]
         is_legal = typed and len(picks) == len(words) and several.allows(picks)
         return several.actions(picks) if is_legal else []
     names = {

@@ -130,3 +130,9 @@ def test_what_a_games_own_observe_shows_to_a_rival_is_never_shown(play, tmp_path
     (tmp_path / "offers.py").write_text(OWN_OBSERVE)
     told = "".join(play(str(tmp_path / "offers.py"), "yes"))
     assert "Offer: 703" in told and "702" not in told
+
+
+def test_dice_are_kept_by_typing_their_faces(play):
+    first, refused, kept, *_ = play("yahtzee --players 1 --policy random", "4 4", "1 1 4")
+    assert "[1]  [1]  [2]  [4]  [6]" in first and "no choice" in refused
+    assert "Seat 0 keeps 1, 1, 4." in kept

@@ -40,6 +40,10 @@ const gameworksTable = (() => {
     thing?.closest(".gw").querySelector(".gw-side").prepend(tip);
   }
 
+  addEventListener("resize", () => {
+    all(document, ".gw-story").forEach((story) => (story.scrollTop = story.scrollHeight));
+  });
+
   let usesKeys = false;
   document.addEventListener("keydown", () => (usesKeys = true));
   document.addEventListener("pointerdown", () => (usesKeys = false));
