@@ -15,11 +15,13 @@ from gameworks.games import pig
         ((), "", 3),
         (("--kind", "Cards"), "not mistake", 2),  # `check` is slow to compile a card game
         pytest.param(("--kind", "cards"), "", 3, marks=pytest.mark.slow),
+        (("--kind", "board"), "not mistake and not equally", 3),
+        pytest.param(("--kind", "board"), "", 5, marks=pytest.mark.slow),
     ],
 )
 def test_new_writes_a_game_whose_tests_pass(cli, tmp_path, flags, only, passing):
     assert cli("new", tmp_path / "my-game", *flags).code == 0
-    assert (tmp_path / "my_game.csv").exists() == bool(flags)
+    assert any(tmp_path.glob("my_game*.csv")) == bool(flags)
     command = [sys.executable, "-m", "pytest", "-q", "-k", only]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert f"{passing} passed".encode() in done.stdout

@@ -24,6 +24,7 @@ MISTAKE_FOUND = 1
 class TemplateKind(StrEnum):
     DICE = "dice"
     CARDS = "cards"
+    BOARD = "board"
 
 
 def new(
@@ -31,7 +32,7 @@ def new(
     kind: Annotated[
         TemplateKind,
         typer.Option(
-            "--kind", case_sensitive=False, help="A card game also gets a card sheet, NAME.csv."
+            "--kind", case_sensitive=False, help="A card game or a board game also gets its sheets."
         ),
     ] = TemplateKind.DICE,
 ) -> None:
@@ -49,6 +50,9 @@ def new(
     templates = {game: "game.py.txt", requested.with_name(f"test_{stem}.py"): "test.py.txt"}
     if kind is TemplateKind.CARDS:
         templates[sheet] = "sheet.csv.txt"
+    if kind is TemplateKind.BOARD:
+        for part in ("towns", "buildings", "guilds"):
+            templates[requested.with_name(f"{stem}_{part}.csv")] = f"{part}.csv.txt"
     for path in templates:
         if path.exists() or path.is_symlink():
             raise gw.InputError(f"{path} already exists. Choose another name, or move it away.")
