@@ -1,6 +1,5 @@
 """Plain fields and bare arrays as things on the table."""
 
-import struct
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -19,6 +18,7 @@ from gameworks.kit.records import Field, Record
 from gameworks.kit.rolls import Dice
 from gameworks.view.cards import faces_of
 from gameworks.view.colours import colour_of
+from gameworks.view.field_values import content_of, value_in
 from gameworks.view.model import Owned, Thing, Zone
 
 MAX_ENTRIES = 400
@@ -28,18 +28,13 @@ SHORT_LIST = 16
 
 def field_zones(game: Game, seen: Record, field: Field, in_game: frozenset[Any]) -> list[Owned]:
     """`in_game` has the names of the cards in any pile."""
-    start = seen._offset + field.offset
-    return _cached_zones(game, field, bytes(seen._memory[start : start + field.size]), in_game)
+    return _cached_zones(game, field, content_of(seen, field), in_game)
 
 
 @lru_cache(maxsize=1024)
 def _cached_zones(game: Game, field: Field, content: bytes, in_game: frozenset[Any]) -> list[Owned]:
     """Most fields are the same from one line of a story to the next."""
-    if field.code and not field.shape:
-        (value,) = struct.unpack(field.code, content)
-    else:
-        value = field._view(memoryview(content), 0, field.shape)
-    return list(_owned_zones(game, field, value, in_game))
+    return list(_owned_zones(game, field, value_in(content, field), in_game))
 
 
 def _owned_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) -> Iterator[Owned]:

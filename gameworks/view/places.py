@@ -17,6 +17,7 @@ from gameworks.kit.places.pieces import Pieces
 from gameworks.kit.records import Field
 from gameworks.view.cards import card_text, faces_of
 from gameworks.view.colours import colour_of
+from gameworks.view.field_values import content_of, value_in
 from gameworks.view.model import Board, Drawn, Piece, Place, Point
 
 DRAWING_ORDER = ("square", "hex", "edge", "point", "corner")
@@ -26,6 +27,13 @@ Places = dict[tuple[Any, int], Place]
 
 def boards_of_places(game: Game, seen: Any, fields: Sequence[Field]) -> Drawn:
     """One board for all the places that were made from the same cells or towns."""
+    placed = (f for f in fields if any(isinstance(k, PlacesType) for k in (f.meaning, *f.axes)))
+    return _boards(game, tuple((field, content_of(seen, field)) for field in placed))
+
+
+@lru_cache(maxsize=256)
+def _boards(game: Game, contents: tuple[tuple[Field, bytes], ...]) -> Drawn:
+    fields = {field: value_in(content, field) for field, content in contents}
     picked = [each[0] for each in game.actions._meanings if each]
     kinds = [*picked, *(each for field in fields for each in (field.meaning, *field.axes))]
     boards = _empty_boards(
@@ -33,8 +41,8 @@ def boards_of_places(game: Game, seen: Any, fields: Sequence[Field]) -> Drawn:
     )
     places = {place.name: place for board in boards for place in board.places}
     drawn_kinds = {kind for kind, _ in places}
-    shown = {f.name for f in fields if _draw(game, places, drawn_kinds, f, getattr(seen, f.name))}
-    shown -= {f.name for f in fields if isinstance(getattr(seen, f.name), Pieces)}  # their supplies
+    shown = {f.name for f in fields if _draw(game, places, drawn_kinds, f, fields[f])}
+    shown -= {f.name for f in fields if isinstance(fields[f], Pieces)}  # their supplies
     if len({piece.label for place in places.values() for piece in _in_the_middle(place)}) > 1:
         for name, place in places.items():  # several kinds stand on like places, and need letters
             lettered = (replace(each, rank=each.rank or 0) for each in _in_the_middle(place))

@@ -101,6 +101,25 @@ def test_sushi_go():
     check("sushi_go", claims)
 
 
+def test_catan():
+    def is_built(_, table, seat, building, site):
+        place = next(each for each in table.boards[0].places if each.title == site)
+        return [(each.seat, each.label.removesuffix("s")) for each in place.pieces] == [
+            (seat, building)
+        ]
+
+    claims = {
+        r"Seat (\d) builds a (\w+) (?:at|on) (.+)\.": is_built,
+        r"The dice show (\d), (\d)\.": lambda _, table, *faces: (
+            cards(table, "dice") == list(map(str, faces))
+        ),
+        r"Seat (\d) takes (\d) (\w+) from the bank\.": lambda _, table, seat, count, kind: (
+            cards(table, "hand", seat).count(kind) >= count
+        ),
+    }
+    check("catan", claims, settings={"max_turns": 25})
+
+
 def is_there(_, table, seat, place):
     return str(place) in stands_on(table, seat)
 
