@@ -57,6 +57,16 @@ def test_the_how_to_builds_the_example():
     assert "\n\n".join(parts) == (ROOT / "examples/high_card.py").read_text("utf-8")
 
 
+@pytest.mark.quick
+def test_the_tutorial_builds_the_board_game_of_new(cli, tmp_path):
+    cli("new", tmp_path / "valley", "--kind", "board")
+    page = blocks(ROOT / "docs/tutorials/board-game.md")
+    for file in tmp_path.glob("valley*"):
+        parts = [code for _, name, code, _ in page if name == file.name]
+        assert parts
+        assert file.read_text("utf-8").split('"""\n\n', 1)[-1] == "\n\n".join(parts)
+
+
 def test_the_profiles_in_the_docs_are_those_that_play():
     page = (ROOT / "docs/reference/games/blackout.md").read_text("utf-8")
     for name, values in BY_PROFILE.items():
