@@ -25,6 +25,7 @@ nav:
       - reference/kit.md
       - reference/decisions.md
       - reference/piles.md
+      - reference/resources.md
       - reference/card-sheets.md
       - reference/table.md
       - reference/compiled-python.md

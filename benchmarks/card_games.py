@@ -1,4 +1,4 @@
-"""Rules written with `await`: against `legal` and `apply`, and against pyminion, on one core."""
+"""Rules written with `await`: against `legal` and `apply`, pyminion and each other, on one core."""
 
 import logging
 from collections.abc import Iterator
@@ -55,6 +55,19 @@ def figures() -> Iterator[Figure]:
         ours, theirs = race(playing("dominion", table, 50_000), pyminion(400))
     work = "`dominion`, `smithy` and `big_money_ultimate`, against pyminion"
     yield Figure(work, ours.over(theirs), "×", source=f"{ours} and {theirs} games/s")
+    yield splendor_against_dominion()
+
+
+def splendor_against_dominion() -> Figure:
+    ours, theirs = race(deciding("splendor", 30_000), deciding("dominion", 15_000))
+    work = "`splendor` against `dominion`, by decisions"
+    return Figure(work, ours.over(theirs), "×", source=f"{ours} and {theirs} decisions/s")
+
+
+def deciding(game: str, games: int) -> Work:
+    play = playing(game, "random", games)
+    decisions = float(gw.simulate(game, "random", games, 1).table["decisions"].mean())
+    return lambda: play() * decisions
 
 
 def pyminion(games: int) -> Work:

@@ -7,10 +7,12 @@ from typing import Any, Self
 
 from gameworks.checks.field_values import checked_faces, is_below, read_field, write_field
 from gameworks.engine.driver import seed_game
+from gameworks.engine.expansion.bags import bag_fields
 from gameworks.engine.expansion.dice import dice_fields, dice_in
 from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of, start_of
 from gameworks.engine.start import write_state_values
 from gameworks.files.errors import IllegalActionError, InputError
+from gameworks.kit.bags.bag import Bag
 from gameworks.kit.primitives import copy_record, read_only, signed
 from gameworks.kit.records import Field
 from gameworks.kit.state import OUTCOMES, TRUNCATED, count_step, end
@@ -42,6 +44,22 @@ class ScriptedRng(Rng):
         if not is_fixed or rng._address != self._address:  # a redeal has its own
             return int(type(dice)._next_face(dice, rng))
         return checked_faces(field, [rolls.pop(0)])[0]
+
+    def resource(self, resources: Any, bag: Any, rng: Rng) -> int:
+        """Stands in for the `_random_resource` of a bag."""
+        rolls = vars(self)["rolls"]
+        if not (rolls and rolls[0] in list(resources)):
+            return int(type(bag)._random_resource(bag, rng))
+        if resources[rolls[0]] not in bag:
+            raise InputError(f"No {rolls[0]} can be stolen from {bag}. Give it some first.")
+        return int(resources[rolls.pop(0)])
+
+    def scripted_bags(self, resources: Any, bags: Any) -> Any:
+        """An array becomes a tuple, since it would make a bag anew whenever it is indexed."""
+        if not isinstance(bags, Bag):
+            return tuple(self.scripted_bags(resources, each) for each in bags)
+        vars(bags)["_random_resource"] = partial(self.resource, resources, bags)
+        return bags
 
 
 class Scenario:
@@ -94,6 +112,8 @@ class Scenario:
             if field.shape:  # an array would make each seat's dice anew whenever it is indexed
                 earlier = vars(state)[field.name] if each.owner else ()
                 vars(state)[field.name] = (*earlier, each)
+        for field in bag_fields(type(state)):
+            vars(state)[field.name] = dice.scripted_bags(field.meaning, getattr(state, field.name))
         vars(self)["state"] = state
 
     def __copy__(self) -> Self:
@@ -117,15 +137,17 @@ class Scenario:
 
         A whole number is the face of a die, from 1, for `below(n)`; with `sides`, only where n is
         that. A float is what `random()` gives. For `Dice`, give the face itself, or its name.
+        The name of a resource is what `steal` takes.
         """
         fields = dice_fields(type(self.state))
-        faces_of_dice = [face for f in fields for face in (*f.nested._sides, *(f.meaning or ()))]  # type: ignore[attr-defined]
+        declared = [face for f in fields for face in (*f.nested._sides, *(f.meaning or ()))]  # type: ignore[attr-defined]
+        declared += [name for f in bag_fields(type(self.state)) for name in f.meaning or ()]
         for roll in rolls:
             is_face = type(roll) is int and 1 <= roll <= (sides or roll)
-            is_face |= type(roll) in (int, str) and roll in faces_of_dice
+            is_face |= type(roll) in (int, str) and roll in declared
             if not (is_face or (isinstance(roll, float) and 0 <= roll < 1)):
                 faces = f"from 1 to {sides}" if sides else "from 1"
-                if names := [face for face in faces_of_dice if isinstance(face, str)]:
+                if names := [face for face in declared if isinstance(face, str)]:
                     faces = f"such as {names[0]!r}"
                 raise InputError(
                     f"Cannot roll {roll!r}. Give the face of a die, {faces}, or a fraction below 1."

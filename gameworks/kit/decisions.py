@@ -7,7 +7,7 @@ from typing import Any
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.names import NONE, SEAT, Names, NamesType, Picks, make_names
-from gameworks.kit.primitives import lowest_bit
+from gameworks.kit.primitives import lowest_bit, shift_left
 from gameworks.kit.several import NO_SUCH_OPTION, Sets, sets_of
 
 
@@ -241,6 +241,15 @@ def _names_of(kind: Any, seats: int) -> dict[int, str]:
     if isinstance(kind, range):
         return {number: str(number) for number in kind}
     return dict(enumerate(["no", "yes"] if kind is bool else kind))
+
+
+def allow_if(legal: Any, is_option: bool, pick: int, shift: int, low: int, high: int) -> None:
+    """As `if is_option: allow(...)`, without a branch that the processor would have to guess."""
+    if low <= pick < high:
+        action = shift + pick
+        legal.words[action >> 6] |= shift_left(int(is_option), action & 63)
+    elif is_option:
+        raise InputError(NO_SUCH_OPTION)
 
 
 def allow(legal: Any, pick: int, shift: int, low: int, high: int) -> None:

@@ -44,11 +44,12 @@ async def play(state):
         )
         if rival != NONE and rival != seat:
             kit.steal(state.hand[rival], hand)
-        if hand >= HUT:
+        if hand >= HUT and state.bank >= state.tools[seat].counts:
             state.tools[seat][WOOD] += 1
         if kit.can_pay(hand, HUT, wild=COIN, discount=state.tools[seat]):
             kit.pay(hand, HUT, to=state.stalls[0], wild=COIN, discount=state.tools[seat])
             state.score[seat] += 1
+        state.score[seat] -= kit.shortfall(hand, state.tools[seat], turn, COIN, HUT) // 3
         while len(hand) > 4:
             kit.pay(hand, await choose(state, seat, Decision.DISCARD, hand.kinds()))
         kit.gain(state.bank, state.stalls[0], source=state.stalls[0])
@@ -189,6 +190,14 @@ def test_a_new_deal_does_not_depend_on_what_was_really_stolen():
     assert deals[WOOD] == deals[STONE]
     assert {tuple(hands[1].counts) for hands in deals[WOOD]} == {(1, 0, 0), (0, 1, 0)}
     assert all(hands[0][WOOD] + hands[1][WOOD] == 2 for hands in deals[WOOD])
+
+
+@pytest.mark.quick
+def test_a_scenario_can_fix_what_is_stolen():
+    t = table(hand=["", "30 wood, 1 coin"]).choose("stone").roll("coin").choose("seat_1")
+    assert t.hand[:2] == [{"stone": 2, "coin": 1}, {"wood": 30}]
+    with pytest.raises(gw.InputError, match="No coin"):
+        kit.steal(t.roll("coin").state.hand[1], t.state.bank)
 
 
 @pytest.mark.quick

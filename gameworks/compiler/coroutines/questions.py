@@ -1,6 +1,7 @@
 """The code for one `choose`, `choose_some` or `choose_move`: its legal actions, and its answer."""
 
 import ast
+import copy
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -17,7 +18,7 @@ from gameworks.compiler.coroutines.routine import (
 from gameworks.files.errors import InputError
 from gameworks.kit import several
 from gameworks.kit.bits import legal_record
-from gameworks.kit.decisions import ActionRange, allow, choose_move, choose_some
+from gameworks.kit.decisions import ActionRange, allow, allow_if, choose_move, choose_some
 from gameworks.kit.names import NONE, Names, NamesType
 from gameworks.kit.primitives import local
 from gameworks.kit.records import Record
@@ -33,6 +34,16 @@ PICKING = f"{STATE}.{several.FIELD}"
 
 def fit_one_word(blocks: Sequence[ActionRange]) -> bool:
     return all(each.shift + each.high <= 64 and each.passing < 64 for each in blocks)
+
+
+def _has_plain_test(options: Comprehension) -> bool:
+    """Whether its item can be read even if its last `if` fails, and that test has one type."""
+    match options.elt, options.generators[-1].ifs[-1:]:
+        case ast.Name(), [ast.Call()]:
+            return True
+        case ast.Name(), [ast.Compare(ops=[operator])]:
+            return not isinstance(operator, ast.Is | ast.IsNot)
+    return False
 
 
 class Question:
@@ -122,6 +133,12 @@ class Question:
     ) -> Statements:
         if str(of_seats) not in ("0", "False"):
             high = f"({STATE}.players if {of_seats} else {high})"
+        if isinstance(options, Comprehension) and _has_plain_test(options):
+            unfiltered = copy.deepcopy(options)
+            test, pick = unfiltered.generators[-1].ifs.pop(), unfiltered.elt
+            line = f"ALLOW({legal}, BOOL(TEST), PICK, {shift}, {low}, {high})"
+            body = self.parse(line, pick, ALLOW=allow_if, BOOL=bool, TEST=test, PICK=pick)
+            return as_loops(unfiltered, body)
         line = f"ALLOW({legal}, PICK, {shift}, {low}, {high})"
         return self.for_each(
             options,

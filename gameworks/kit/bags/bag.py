@@ -11,6 +11,7 @@ from gameworks.kit.names import NONE, NamesType
 from gameworks.kit.primitives import can_log, record_at_offset, unlikely
 from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.state import State, tell
+from gameworks.kit.streams import Rng
 
 T = TypeVar("T")
 SeenBy = Literal["all", "owner", "nobody"]
@@ -96,6 +97,13 @@ class Bag(Amounts, Generic[T]):
         else:
             take_out(self, resource, -change)
             log_move(self, MOVED, self.state_offset, 0)
+
+    def _random_resource(self, rng: Rng) -> int:
+        index, resource = rng.below(len(self)), 0
+        while index >= self.counts[resource]:
+            index -= self.counts[resource]
+            resource += 1
+        return resource
 
     # A secret bag overrides the rest. Sets of seats are bits.
 

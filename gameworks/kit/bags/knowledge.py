@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.kit.annotations import Array, Int16, Int32
 from gameworks.kit.bags.bag import Amounts, Bag, counts_field
-from gameworks.kit.bags.moves import random_resource
 from gameworks.kit.names import NamesType
 from gameworks.kit.records import Field, make_record
 from gameworks.kit.streams import Rng
@@ -106,7 +105,7 @@ def deal_unknown(bag: SecretBag, seat: int, pool: Bag[Any], rng: Rng) -> None:
         onlooker[resource] -= unknown[resource]
         unknown[resource] = 0
     for _ in range(wanted):
-        resource = random_resource(pool, len(pool), rng)
+        resource = pool._random_resource(rng)
         pool.counts[resource] -= 1
         bag.counts[resource] += 1
         onlooker[resource] += 1

@@ -19,7 +19,6 @@ from gameworks.kit.bags.bag import (
 )
 from gameworks.kit.names import NONE
 from gameworks.kit.primitives import unlikely
-from gameworks.kit.streams import Rng
 
 NEGATIVE = "The count is below 0. Use kit.gain for what comes in, and kit.pay for what goes out."
 
@@ -101,7 +100,7 @@ def steal(source: Bag[Any], to: Bag[Any]) -> int:
     if len(source) == 0:
         return NONE
     state = state_of(source)
-    resource = random_resource(source, len(source), state.chance)
+    resource = source._random_resource(state.chance)
     unaware = ~(source._viewers() | to._viewers())
     if unaware & (1 << state.players) - 1 == 0:
         unaware = 0
@@ -109,12 +108,4 @@ def steal(source: Bag[Any], to: Bag[Any]) -> int:
     hand_over(source, to, resource, 1)
     to._note_unseen_gain(resource, unaware)
     log_move(source, STOLEN, source.state_offset, to.state_offset)
-    return resource
-
-
-def random_resource(bag: Amounts, size: int, rng: Rng) -> int:
-    index, resource = rng.below(size), 0
-    while index >= bag.counts[resource]:
-        index -= bag.counts[resource]
-        resource += 1
     return resource

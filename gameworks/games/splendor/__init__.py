@@ -1,0 +1,1 @@
+"""Splendor, by Marc André."""
