@@ -43,7 +43,7 @@ def _authors(roots: Iterable[Any]) -> list[Any]:
 
 
 def _lines(rules: Rules) -> Iterator[Unreached]:
-    reached = defaultdict(set)
+    reached = defaultdict[str, set[int]](set)
     for code in as_compiled(_authors([*_playing(rules), rules.state])):
         marks = line_marks(code)
         reached[code.co_filename].update(line for line in marks if MARKS[marks[line]])

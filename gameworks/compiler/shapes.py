@@ -143,7 +143,11 @@ class Shapes:
     @cached_property
     def result(self) -> Shape:
         declared = shape_of_annotation(self.function.__annotations__.get("return"))
-        return declared | joined(map(self.of, self._returned() if self.returns_a_value else ()))
+        if not self.returns_a_value:
+            return declared
+        node = definition_of(self.function)
+        may_be_none = isinstance(node, ast.FunctionDef) and _can_run_off(node.body)
+        return declared | joined(map(self.of, self._returned())) | Shape(optional=may_be_none)
 
     def _returned(self) -> list[ast.expr]:
         return [part.value for part in self.nodes if isinstance(part, ast.Return) and part.value]
@@ -344,6 +348,18 @@ def _result_of_method(name: str) -> Shape:
         if isinstance(method, FunctionType) and owner_of(method) is Owner.FRAMEWORK:
             shapes.add(shape_of_annotation(method.__annotations__.get("return")))
     return shapes.pop() if len(shapes) == 1 else NUMBER
+
+
+def _can_run_off(block: list[ast.stmt]) -> bool:
+    """Whether it is sure that a path leads past the last statement, with no `return`."""
+    match block[-1:]:
+        case [ast.If() as last]:
+            return _can_run_off(last.body) or _can_run_off(last.orelse)
+        case [ast.For() as last]:
+            return _can_run_off(last.orelse)
+        case [ast.Return() | ast.Raise() | ast.While() | ast.Match() | ast.Try() | ast.Assert()]:
+            return False
+    return True
 
 
 def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:

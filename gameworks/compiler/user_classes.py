@@ -22,7 +22,7 @@ def is_value_class(kind: Any) -> bool:
 
 def field_names(kind: Any) -> tuple[str, ...]:
     if issubclass(kind, tuple):
-        return tuple(kind._fields)  # type: ignore[attr-defined]
+        return tuple(kind._fields)
     return tuple(field.name for field in dataclasses.fields(kind))
 
 

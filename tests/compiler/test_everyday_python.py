@@ -114,11 +114,14 @@ def neighbours(x, y):
     return [(x + dx, y + dy) for dx, dy in STEPS if 0 <= x + dx < 3 and 0 <= y + dy < 3]
 
 
-def flood(x, y, reached):
+def flood(x, y, reached=None):
+    if reached is None:
+        reached = set()
     reached.add((x, y))
     for near in neighbours(x, y):
         if near not in reached:
             flood(near[0], near[1], reached)
+    return reached
 
 
 def depth(n):
@@ -145,8 +148,7 @@ def searches(bench):
             if near not in seen and near[0] < bench.n:
                 seen.add(near)
                 queue.append(near)
-    reached = set()
-    flood(0, 0, reached)
+    reached = flood(0, 0, set()) & flood(1, 1)
     best = None
     for place in range(4):
         if best is None or bench.line[place] > bench.line[best]:

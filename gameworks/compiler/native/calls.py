@@ -283,7 +283,8 @@ def freeze(value: Any) -> Any:
         return int(value)
     if isinstance(value, np.ndarray):
         return pinned_copy(value)
-    if is_value_class(kind := type(value)):
+    kind: Any = type(value)
+    if is_value_class(kind):
         return as_named_tuple(kind)._make(freeze(getattr(value, n)) for n in field_names(kind))
     return tuple(map(freeze, value)) if type(value) in (list, tuple) else value
 

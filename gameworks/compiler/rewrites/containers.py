@@ -32,7 +32,7 @@ class Containers(Rewriter):
             ast.unparse(part.value)
             for part in ast.walk(self.node)
             if isinstance(part, ast.Attribute) and part.attr in FILLING
-        }
+        } - {each.arg for each in self.node.args.args}
 
     @cached_property
     def counters(self) -> dict[str, Any]:
