@@ -20,6 +20,7 @@ from gameworks.compiler.references import is_own_function, methods
 from gameworks.compiler.syntax_trees import Definition, compile_error, definition_of
 from gameworks.files.errors import CompileError
 from gameworks.kit import primitives
+from gameworks.kit.bags.bag import NO_LOOP, Amounts
 from gameworks.kit.decisions import choose, together
 from gameworks.kit.records import Record
 from gameworks.kit.sheets.records import CardRows
@@ -178,10 +179,16 @@ class FunctionLinter:
 
     def bind_loop_target(self, loop: ast.For | ast.comprehension) -> None:
         self.report(loop.iter, lint_rules.lint_iterable(self.scope.resolve(loop.iter)))
+        self.refuse_loop_over_bag(loop.iter)
         items = self.state_path(loop.iter)
         self.expression(loop.target)
         if isinstance(loop.target, ast.Name) and items and items.depth:
             self.known[loop.target.id] = replace(items, depth=items.depth - 1)
+
+    def refuse_loop_over_bag(self, items: ast.expr) -> None:
+        path = self.state_path(items)
+        if path and path.record and not path.depth and issubclass(path.record, Amounts):
+            self.report(items, NO_LOOP)
 
     def assigned(self, target: ast.expr, value: ast.expr) -> KnownLocals:
         match target, value:
@@ -306,6 +313,8 @@ class FunctionLinter:
             callee, given = self.scope.resolve(given[1]), given[:1]
         elif self.is_game_code and not is_own_function(callee):
             self.report(node, lint_rules.lint_call(node, self.scope, self.can_call))
+            if given and any(callee is each for each in lint_rules.LOOPING_CALLS):
+                self.refuse_loop_over_bag(given[0])
         self.follow_call(node, callee, given)
 
     def can_call(self, callee: Any) -> bool:

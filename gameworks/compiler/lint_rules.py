@@ -47,6 +47,7 @@ INSTEAD_OF_MODULE = {
     ),
     "copy": "Copy a list with items[:], and an array with .copy().",
 }
+LOOPING_CALLS = sum, min, max, any, all, list, tuple, set, sorted, enumerate, zip
 LIST_CHANGES = {"append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse"}
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import gameworks as gw
 from gameworks import kit
+from gameworks.compiler.lint import lint_problems
 from gameworks.engine.game import rules_of
 from gameworks.kit import NONE, Array, Bag, PerSeat, Seat, bag, choose, picks
 from tests.wording import mentions
@@ -51,7 +52,7 @@ async def play(state):
             state.score[seat] += 1
         state.score[seat] -= kit.shortfall(hand, state.tools[seat], turn, COIN, HUT) // 3
         while len(hand) > 4:
-            kit.pay(hand, await choose(state, seat, Decision.DISCARD, hand.kinds()))
+            kit.pay(hand, await choose(state, seat, Decision.DISCARD, hand))
         kit.gain(state.bank, state.stalls[0], source=state.stalls[0])
     kit.best_score_wins(state)
 
@@ -193,6 +194,20 @@ def test_a_new_deal_does_not_depend_on_what_was_really_stolen():
 
 
 @pytest.mark.quick
+def test_the_options_of_a_bag_are_the_resources_that_it_holds():
+    assert table(hand=["7 coins, 3 stone"], bank="").choose("wood").legal == ["stone", "coin"]
+
+
+@pytest.mark.quick
+def test_a_loop_over_a_bag_is_refused_before_compiling():
+    def add_up(state):
+        return sum(state.bank) + sum(1 for _ in state.hand[0]) * len(state.tools[0].kinds())
+
+    problems = lint_problems(add_up, rules_of(gw.game(GAME)).state, lambda callee: True)
+    assert [mentions(reason, "len(bag) is its total") for *_, reason in problems] == [True]
+
+
+@pytest.mark.quick
 def test_a_scenario_can_fix_what_is_stolen():
     t = table(hand=["", "30 wood, 1 coin"]).choose("stone").roll("coin").choose("seat_1")
     assert t.hand[:2] == [{"stone": 2, "coin": 1}, {"wood": 30}]
@@ -248,6 +263,16 @@ def test_a_replay_tells_each_move_in_one_line():
         "gains 1 wood (tools).",
     ):
         assert any(mentions(each, line) for each in replay.splitlines()), line
+
+
+@pytest.mark.quick
+def test_a_position_keeps_what_each_seat_knows():
+    t = table()
+    kit.gain(t.state.hand[0], (2, 2, 0))
+    kit.steal(t.state.hand[0], t.state.hand[1])
+    resumed = gw.scenario(t._position())
+    assert resumed.hand == t.hand
+    assert known(resumed, 2, 0) == ([1, 1, 0], 1)
 
 
 @pytest.mark.slow

@@ -17,6 +17,7 @@ from gameworks.compiler.coroutines.routine import (
 )
 from gameworks.files.errors import InputError
 from gameworks.kit import several
+from gameworks.kit.bags.bag import Bag
 from gameworks.kit.bits import legal_record
 from gameworks.kit.decisions import ActionRange, allow, allow_if, choose_move, choose_some
 from gameworks.kit.names import NONE, Names, NamesType
@@ -133,6 +134,10 @@ class Question:
     ) -> Statements:
         if str(of_seats) not in ("0", "False"):
             high = f"({STATE}.players if {of_seats} else {high})"
+        holder = options and record_at_path(options, self.state)
+        if holder and issubclass(holder, Bag):
+            held = "[_kind_ for _kind_ in range(len(BAG.counts)) if BAG.counts[_kind_] > 0]"
+            options = parse_expression(held, options, BAG=options)
         if isinstance(options, Comprehension) and _has_plain_test(options):
             unfiltered = copy.deepcopy(options)
             test, pick = unfiltered.generators[-1].ifs.pop(), unfiltered.elt

@@ -27,7 +27,7 @@ def _case_for(what: Any, single: Any, bag: Any, cost: Any) -> Callable[..., Any]
     elif isinstance(getattr(what, "dtype", None), types.Integer) and getattr(what, "ndim", 1) == 1:
         case = cost
     else:
-        raise errors.TypingError(f"a {what} cannot be paid or gained: {arguments.NO_AMOUNTS}")
+        raise errors.TypingError(f"this cannot be paid or gained: {arguments.NO_AMOUNTS}")
     return lambda context, builder, sig, args: context.compile_internal(builder, case, sig, args)
 
 

@@ -141,10 +141,10 @@ class FunctionReader:
         if name in self.use.sheets and isinstance(node.value, ast.Name):
             return Inferred(Row(name), 1)
         if field := self.use.fields.get(name):
-            kind = field.meaning or (field.role == "pile" and self.use.rules.cards)
+            cards = field.meaning or (field.role == "pile" and self.use.rules.cards)
             holds_many = field.role == "pile" or field.as_bits
-            if isinstance(kind, SheetType):
-                return Inferred(kind, len(field.shape) + holds_many)
+            if isinstance(cards, SheetType):
+                return Inferred(cards, len(field.shape) + holds_many)
         return None
 
     def row(self, node: ast.expr, depth: int) -> Row | None:

@@ -23,7 +23,7 @@ def sheets_of(rules: Rules) -> dict[str, SheetType]:
         if places not in (rules.cards, *declared.values()):
             declared[f"{places.__name__.lower()}_sheet"] = places
     if rules.cards and rules.cards not in declared.values():
-        return {"cards": rules.cards, **declared}  # type: ignore[dict-item]
+        return {"cards": rules.cards, **declared}
     return declared
 
 

@@ -125,4 +125,4 @@ async def end_turn(state: State, seat: Seat) -> None:
 
 
 def is_met(state: State, seat: Seat, noble: int) -> bool:
-    return state.bonuses[seat] >= state.nobles[noble].wants
+    return kit.can_pay(state.bonuses[seat], state.nobles[noble].wants)

@@ -15,7 +15,7 @@ def resources_in(what: Any) -> tuple[int, int, bool]:
     """The first resource that it concerns, one past the last, and whether it is a single one."""
     if hasattr(what, "__index__") and not hasattr(what, "__len__"):
         return what, what + 1, True
-    amounts = getattr(what, "counts", None) if isinstance(what, Record) else what
+    amounts: Any = getattr(what, "counts", None) if isinstance(what, Record) else what
     if isinstance(amounts, str | dict) or not hasattr(amounts, "__len__"):
         raise InputError(f"{what!r} cannot be paid or gained: {NO_AMOUNTS}")
     return 0, len(amounts), False

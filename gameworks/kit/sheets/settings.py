@@ -173,7 +173,7 @@ class WithCards(Options):
         return super().read(values, kind)
 
     def flat(self) -> dict[str, Any]:
-        cells = {}
+        cells: dict[str, Any] = {}
         for name, group in self._groups.items():
             cells |= group.flat(getattr(self, name))
         return {
