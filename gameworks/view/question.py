@@ -10,6 +10,7 @@ from gameworks.engine.narration import capitalise
 from gameworks.engine.several import several_question
 from gameworks.engine.story.picked import NUMBER, block_of, passing_action, what_is_picked
 from gameworks.kit.names import NONE, SEAT, NamesType
+from gameworks.kit.places.names import PlacesType
 from gameworks.view.model import Option, Question, Several
 
 SAID_OF_A_SEAT = re.compile(r"\{seat\} (?P<verb>[a-z]+s)\b(?P<rest>.*?)[.!]?")
@@ -19,7 +20,17 @@ IRREGULAR = {"has": "have", "is": "be", "does": "do", "goes": "go"}
 def question_of(game: Game, state: Any, legal: Sequence[int]) -> Question:
     text, subject = question_text(game, state), _subject(state)
     if not (asked := several_question(game, state)):
-        return Question(text, tuple(option_of(game, state.decision, a) for a in legal), subject)
+        options = tuple(option_of(game, state.decision, action) for action in legal)
+        verbs = list(dict.fromkeys(option.verb for option in options if option.verb))
+        on_board = [
+            o.verb for o in options if o.verb and o.name and isinstance(o.name[0], PlacesType)
+        ]
+        if len(verbs) == 1:  # only one kind of move is open, so it is asked for
+            moves = game.decisions._picks[state.decision].kind
+            text = _asked(moves, moves[verbs[0].replace(" ", "_")]) or text
+        elif on_board:
+            subject = f"On the board: {', '.join(dict.fromkeys(on_board))}. {subject}".strip()
+        return Question(text, options, subject)
     block, kind = asked.block, NUMBER if isinstance(asked.kind, range) else asked.kind
     options = tuple(
         Option(
@@ -50,29 +61,35 @@ def _how_many(several: Several, offered: int) -> str:
 def question_text(game: Game, state: Any) -> str:
     """From the decision's line in a replay: "{seat} plays the {pick}." asks "Play which card?"."""
     decisions, decision = game.decisions, state.decision
-    picks, text = decisions._picks[decision], decisions._texts[decision]
-    name = capitalise(decisions[decision].replace("_", " "))
-    if picks is None:
-        return text.replace("{seat}", "you") or (
-            "Your move." if len(decisions) == 1 else f"{name}."
-        )
-    order = _as_order(text)
-    if picks.kind is bool:
-        return f"{capitalise(order.replace('{pick}', '').strip()) or name}?"
-    if "{pick}" not in order or picks.has_moves or order.startswith("choose to"):
-        if picks.several:
-            return f"{name}: which ones?"
+    picks, name = decisions._picks[decision], capitalise(decisions[decision].replace("_", " "))
+    if picks is None and decisions._texts[decision]:
+        return str(decisions._texts[decision].replace("{seat}", "you"))
+    if asked := _asked(decisions, decision):
+        return asked
+    if picks and picks.several:
+        return f"{name}: which ones?"
+    return (
+        "Your move." if len(decisions) == 1 or name in ("Turn", "Move") else f"{name}: your move."
+    )
+
+
+def _asked(names: Any, number: int) -> str:
+    """The question for a decision or a kind of move. Empty if its line gives none."""
+    picks, order = names._picks[number], _as_order(names._texts[number])
+    if picks and picks.kind is bool:
         return (
-            "Your move."
-            if len(decisions) == 1 or name in ("Turn", "Move")
-            else f"{name}: your move."
+            capitalise(order.replace("{pick}", "").strip() or names[number].replace("_", " ")) + "?"
         )
+    if not picks or picks.has_moves or "{pick}" not in order or order.startswith("choose to"):
+        return ""
     if picks.several:
         asked = "which ones"
     elif isinstance(picks.kind, range):
         asked = "how many" if re.search(r"\{pick\} \w+s\b", order) else "which number"
+    elif picks.kind == SEAT:
+        asked = "whom"
     else:
-        asked = "whom" if picks.kind == SEAT else f"which {_noun(picks.kind)}"
+        asked = "which one" if _noun(picks.kind) in order.split() else f"which {_noun(picks.kind)}"
     return capitalise(re.sub(r"(\b(the|an?) )?\{pick\}", asked, order)) + "?"
 
 

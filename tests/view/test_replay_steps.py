@@ -120,6 +120,24 @@ def test_catan():
     check("catan", claims, settings={"max_turns": 25})
 
 
+def test_splendor():
+    def on_offer(table):
+        return [
+            thing.label for each in table.zones if each.kind == "market" for thing in each.things
+        ]
+
+    claims = {
+        r"Seat \d buys (Card \d+)\.": lambda before, table, card: (
+            card in on_offer(before) and card not in on_offer(table)
+        ),
+        r"Seat (\d) reserves (Card \d+)\.": lambda _, table, seat, card: (
+            card in cards(table, "reserved", seat)
+        ),
+        r"Now on offer: (.+)\.": lambda _, table, card: card in on_offer(table),
+    }
+    check("splendor", claims, settings={"max_turns": 40})
+
+
 def is_there(_, table, seat, place):
     return str(place) in stands_on(table, seat)
 

@@ -173,6 +173,8 @@ def test_kinds_of_move_lie_on_their_places_and_things():
     assert not places["a1"].options and places["a1"].pieces[0].seat == 0
     assert zone(table, "stock", 0).things[0].options[0].verb == "sell"
     assert [each.text for each in table.question.loose] == ["rest"]
+    assert table.question.subject == "On the board: build."
+    assert Played("catan").table(0).question.text == "Build a settlement at which corner?"
     assert cards(table, "stock", 0) == ["wood"] * 3
     assert zone(table, "huts left", 0).things[0].text == "3"
     assert [each.seat for each in zone(table, "owners").things] == [0, 1, None, 0]

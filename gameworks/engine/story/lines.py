@@ -69,6 +69,7 @@ class Storyteller:
         self.whose = first.seat if self.turn and not is_sealing(first) else None
         self.piles, self.last_text, self.picks_told = self.piles_at(0), "", ""
         self.pieces, self.has_picks = pieces_in(game, first, seat), False
+        self.shown = 0
         self.tells_fields = seat is not None and has_untold_changes(game)
         self.scores, self.fields = self.scores_at(0), self.fields_at(0)
 
@@ -96,7 +97,7 @@ class Storyteller:
                 yield self.step(text, "event", moment, moment)
             elif text and self.hears(moment):
                 yield from self.catch_up(moment)
-                shown = moment if event in told_last else moment + 1
+                shown = moment if event in told_last else self.after(moment)
                 yield self.step(text, "pick" if event == DECIDED else "event", shown, moment)
             elif event == DECIDED and self.seat is None:
                 yield from self.catch_up(moment)
@@ -107,7 +108,15 @@ class Storyteller:
             self.last_text = text  # in the rules' own words
         if kind == "pick" and self.tells_fields:
             self.picks_told += text
-        return Step(Line(self.turn, self.whose, capitalise(text), kind), shown, entry)
+        self.shown = max(self.shown, shown)  # the table never goes back
+        return Step(Line(self.turn, self.whose, capitalise(text), kind), self.shown, entry)
+
+    def after(self, moment: int) -> int:
+        """When an entry has had its effect. What is bought arrives only after it is paid for."""
+        moment += 1
+        while self.moments.event(moment) in BAG_EVENTS:
+            moment += 1
+        return moment
 
     def hears(self, moment: int) -> bool:
         _, _, event, concerns, *_ = self.moments.entry(moment)
