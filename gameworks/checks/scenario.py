@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Sequence
 from functools import partial
+from numbers import Integral
 from typing import Any, Self
 
 from gameworks.checks.field_values import checked_faces, is_below, read_field, write_field
@@ -10,9 +11,11 @@ from gameworks.engine.driver import seed_game
 from gameworks.engine.expansion.bags import bag_fields
 from gameworks.engine.expansion.dice import dice_fields, dice_in
 from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of, start_of
+from gameworks.engine.several import several_question
 from gameworks.engine.start import write_state_values
 from gameworks.files.errors import IllegalActionError, InputError
 from gameworks.kit.bags.bag import Bag
+from gameworks.kit.names import NamesType
 from gameworks.kit.primitives import copy_record, read_only, signed
 from gameworks.kit.records import Field
 from gameworks.kit.state import OUTCOMES, TRUNCATED, count_step, end
@@ -155,9 +158,15 @@ class Scenario:
         vars(self.state.chance).update(rolls=list(rolls), sides=sides)
         return self
 
-    def choose(self, *actions: str | int) -> Self:
-        """Take these actions in turn, each for the seat that is then asked."""
+    def choose(self, *actions: str | int | list[Any]) -> Self:
+        """Take these actions in turn, each for the seat that is then asked.
+
+        A list of names or numbers is the whole answer to a pick of several.
+        """
         for action in actions:
+            if isinstance(action, list):
+                self._pick_several(action)
+                continue
             legal, names = self.legal, self.game.actions
             if not (isinstance(action, str) or is_below(action, len(names))):
                 raise InputError(
@@ -238,6 +247,23 @@ class Scenario:
         if legal and not self.state.over:
             legal(read_only(self.state), allowed)
         return list(allowed)
+
+    def _pick_several(self, things: list[Any]) -> None:
+        if not (asked := several_question(self.game, self._after_forced_moves().state)):
+            now = "the game is over" if self.state.over else f"{self._situation} one action"
+            raise IllegalActionError(f"{things} answers a pick of several, but {now}.")
+        has_names = isinstance(asked.kind, NamesType)
+        picks = [
+            asked.kind[each] if has_names and isinstance(each, str) else each for each in things
+        ]
+        if not (all(isinstance(pick, Integral) for pick in picks) and asked.allows(picks)):
+            options = [asked.kind[pick] if has_names else pick for pick in asked.options]
+            raise IllegalActionError(
+                f"{things} cannot be chosen: {self._situation} {asked.at_least} to "
+                f"{asked.at_most} of {options}."
+            )
+        for action in asked.actions(picks)[len(asked.taken) :]:
+            self._take(action)
 
     def _take(self, action: int) -> None:
         count_step(self.state.ledger)

@@ -260,7 +260,7 @@ def blank_state_of(game: Game) -> Any:
             setattr(state, name, record)
     initialise_piles(state)
     initialise_bags(state)
-    initialise_dice(state)
+    initialise_dice(state, game.settings)
     initialise_teams(state, game._rules)
     initialise_pieces(state, game.settings)
     return state

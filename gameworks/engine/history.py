@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.bag_lines import BAG_EVENTS
+from gameworks.engine.dice_lines import dice_at
 from gameworks.engine.game import Game, components_of, rules_of
 from gameworks.engine.market_lines import MARKET_EVENTS, market_at
 from gameworks.engine.match import LoggedGames
 from gameworks.engine.narration import SEAT_FIELDS, event_field_text
-from gameworks.kit.names import fields_of
+from gameworks.kit.names import NamesType, fields_of
 from gameworks.kit.records import dtype_of
+from gameworks.kit.rolls import ROLLED
 from gameworks.kit.state import DECIDED, ENDED, FIRED, TURN, State
 
 if TYPE_CHECKING:
@@ -60,6 +62,14 @@ def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
         cards = {row: market_at(state, row[0]).meaning[row[1]] for row in set(rows)}  # type: ignore[index]
         table.loc[in_markets, "event"] = [MARKET_EVENTS[kind] for kind in kinds[in_markets]]
         table.loc[in_markets, "offer"] = [cards[row] for row in rows]
+    if (rolled := kinds == ROLLED).any():
+        state, rows = rules_of(game).state, entries[rolled][["a", "b"]].tolist()
+        dice = {offset: dice_at(state, offset) for offset, _ in set(rows)}
+        faces = ((dice[offset].meaning, face) for offset, face in rows)
+        table.loc[rolled, "event"] = "rolled"
+        table.loc[rolled, "rolled"] = [dice[offset].name for offset, _ in rows]
+        shown = [names[face] if isinstance(names, NamesType) else face for names, face in faces]
+        table["shows"] = pd.Series(shown, table.index[rolled], object)
     return table
 
 

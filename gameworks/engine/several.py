@@ -8,7 +8,7 @@ from typing import Any
 from gameworks.engine.game import Game, layout_of, rules_of
 from gameworks.kit.decisions import ActionRange
 from gameworks.kit.primitives import read_only
-from gameworks.kit.several import ANY_NUMBER, picked_field
+from gameworks.kit.several import ANY_NUMBER, picked_field, take_things
 
 
 @dataclass(frozen=True)
@@ -20,21 +20,25 @@ class Several:
     at_least: int
     at_most: int
     block: ActionRange
+    taken: tuple[int, ...] = ()
+    """The things that are picked already. The engine takes a step that has only one option."""
 
     def allows(self, picks: Iterable[int]) -> bool:
-        picks = list(picks)
+        picks = sorted(picks)
+        if tuple(picks[: len(self.taken)]) != self.taken:
+            return False
         are_offered = all(picks.count(pick) <= self.options.count(pick) for pick in picks)
         return are_offered and self.at_least <= len(picks) <= self.at_most
 
     def actions(self, picks: Iterable[int]) -> list[int]:
-        """The actions that pick these things, in order, with any that are forced."""
+        """The actions that pick these things, in order, with any that are forced or taken."""
         if self.block.sets:
             return [self.block.sets.action_function()(picks)]
         return [*(self.block.shift + pick for pick in sorted(picks)), self.block.passing]
 
 
 def several_question(game: Game, state: Any) -> Several | None:
-    """What is still to be picked in this state; None if the decision is no pick of several."""
+    """The whole question that is open in this state; None if the decision is no pick of several."""
     picks = None if state.over else game.decisions._picks[state.decision]
     if not (picks and picks.several):
         return None
@@ -48,13 +52,13 @@ def several_question(game: Game, state: Any) -> Several | None:
         return [action for action in legal if action != block.passing]
 
     if block.sets:
-        options, so_far = list(block.sets.things[allowed()[-1] - block.shift]), 0
+        options, taken = list(block.sets.things[allowed()[-1] - block.shift]), []
     else:
         picked = getattr(unbounded.picking, picked_field(game.decisions[state.decision]))
-        options, so_far = [], int(sum(picked))
+        options, taken = [], take_things(picked)
         while actions := allowed():  # picking the lowest each time goes through them all
             options.append(actions[0] - block.shift)
             picked[options[-1]] += 1
     bounds = state.picking.at_least, state.picking.at_most
-    at_least, at_most = (min(max(bound - so_far, 0), len(options)) for bound in bounds)
-    return Several(picks.kind, tuple(options), at_least, at_most, block)
+    at_least, at_most = (min(bound, len(options)) for bound in bounds)
+    return Several(picks.kind, tuple(options), at_least, at_most, block, tuple(taken))

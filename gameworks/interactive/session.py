@@ -87,7 +87,7 @@ class InteractiveSession:
         if isinstance(policy, NetworkPolicy) and not several:
             chances = action_probabilities(policy._weights, self.game)(self.state, self.legal)
             return {(n,): chances[n] for n in sorted(chances, key=lambda n: -chances[n])}
-        trial, actions = self._stepped, []
+        trial, actions = self._stepped, several.actions(several.taken)[:-1] if several else []
         while True:
             legal, advisor = trial.legal, Advisor(trial, self._bots.lineup)
             actions.append(self._bots_choice(advisor) if legal[1:] else legal[0])
@@ -146,7 +146,8 @@ class InteractiveSession:
             with time_limit():
                 stepped.deal()
         # The engine takes a step that has only one option by itself, and counts it.
-        first_step = state.ledger.steps
+        several = self._step_by_step() if actions else None
+        first_step = state.ledger.steps - (len(several.taken) if several else 0)
         while not state.over and (step := state.ledger.steps - first_step) < len(actions):
             apply(actions[step], True)
         while not (state.over or self._asks_a_person()):

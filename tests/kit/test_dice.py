@@ -45,6 +45,7 @@ async def play(state):
 
 def worth(dice):
     points = sum(place * face for place, face in enumerate(dice)) + max(dice) + dice[1] + dice[-2]
+    points += sorted(dice)[2] + min(dice) + len(set(dice)) + list(dice)[3] + sum(dice)
     return points + dice.most_alike() * dice.longest_run() + dice.sets(2) + (6 in dice) + len(dice)
 
 
@@ -84,6 +85,13 @@ def test_a_scenario_fixes_the_coming_rolls():
     assert table.loot == ["gem", "skull"]
     assert table.dice == [1] * 5
     assert table.score[0] == worth(table.set(dice=[3, 3, 3, 5, 5]).state.dice) + 6 + 1
+
+
+def test_the_number_of_dice_is_a_setting():
+    assert len(gw.scenario(gw.game(GAME, settings={"dice_count": 8})).dice) == 8
+    with pytest.raises(gw.InputError) as error:
+        gw.game("yahtzee", settings={"dice_count": 6})
+    assert mentions(error.value, "dice_count ... 5")
 
 
 def test_each_side_is_equally_likely():
@@ -144,10 +152,17 @@ def test_each_roll_is_told():
     assert mentions(turn.lines[-1], "gem ... (loot)")
 
 
+def test_each_die_is_a_row_of_the_events():
+    events = gw.simulate(GAME, "random", games=1, seed=0, compiled=False, workers=1).events()
+    rolled = events[events["event"] == "rolled"].groupby("rolled")["shows"]
+    assert rolled.get_group("cup").tolist() == [f for cup in gw.scenario(GAME).cup for f in cup]
+    assert set(rolled.get_group("loot")) <= set(Face)
+
+
 def test_compiled_games_are_the_same():
     plain, compiled = (
-        gw.simulate(GAME, "by_the_cup", games=40, seed=1, compiled=each, workers=1).table
-        for each in (False, True)
+        gw.simulate(GAME, bot, games=40, seed=1, compiled=each, workers=1).table
+        for bot, each in (("by_the_cup", False), (gw.policy(by_the_cup, mode="compiled"), True))
     )
     assert plain.equals(compiled)
 

@@ -21,6 +21,7 @@ from gameworks.kit import (
     picks_some,
 )
 from gameworks.policies.constraints.card_taking import card_taking_of
+from tests.interactive.tables import table_for
 from tests.wording import mentions
 
 
@@ -42,6 +43,7 @@ class Decision(kit.Names):
     DISCARD = picks_some(Card, "{seat} discards {pick}.")
     SHOW = picks_some(Card, "{seat} shows {pick}.", out_of=4)
     PAY = picks_some(Card)
+    RETURN = picks_some(Card)  # its name is a keyword
     INVITE = picks_some(Seat, "{seat} invites {pick}.")
 
 
@@ -100,6 +102,7 @@ async def play(state):
             note(state, cards)
         for card in await choose_some(state, seat, Decision.PAY, state.purse[seat], count=2):
             kit.pay(state.purse[seat], card)
+        await choose_some(state, seat, Decision.RETURN, [])
         state.score[seat] += len(await choose_some(state, seat, Decision.INVITE))
     kit.best_score_wins(state)
 
@@ -195,11 +198,32 @@ def test_each_set_is_picked_in_exactly_one_way(move, at_least, at_most):
         assert list(after.got.values()) == [each.count(card) for card in range(len(Card))]
 
 
+def test_a_list_is_the_whole_answer_even_after_a_forced_first_step():
+    scenario = gw.scenario(GAME, hand=[["sun", "sun", "star"]], at_least=2).choose("pass")
+    question = several_question(scenario.game, scenario.state)
+    assert (question.options, question.at_least, question.taken) == ((0, 0, 2), 2, (0,))
+    with pytest.raises(gw.IllegalActionError) as error:
+        scenario.choose(["star"])
+    assert mentions(error.value, "2 to 2 of ['sun', 'sun', 'star']")
+    assert scenario.choose(["star", "sun"]).hand[0] == ["sun"]
+    assert scenario.choose(["sun", "sun"]).purse[0] == {"star": 1}
+
+
+def test_a_person_answers_the_whole_question_even_after_a_forced_first_step(tmp_path):
+    session = table_for(tmp_path, __file__, people=(0, 1)).session
+    while session.state.decision != Decision.PAY:  # two of sun, sun and star
+        session.choose(*session.hint())
+    question = several_question(session.game, session.state)
+    assert [len(actions) for actions in session.hint()] == [3]
+    session.choose(question.actions([Card.SUN, Card.STAR]))
+    assert list(session.state.purse[0].counts) == [1, 0, 0]
+
+
 def test_a_bag_and_the_seats_can_be_picked_from():
     scenario = table(at_least=0).choose("pass", "pass")
     assert several_question(scenario.game, scenario.state).options == (0, 0, 2)
     assert scenario.choose("sun", "star", "pass").purse[0] == {"sun": 1}
-    assert scenario.legal == ["pass", "seat_0", "seat_1"]
+    assert scenario.choose("pass").legal == ["pass", "seat_0", "seat_1"]
 
 
 def test_only_the_seat_that_picks_sees_what_it_has_picked():
@@ -224,6 +248,7 @@ def test_a_pick_of_several_is_one_line_of_a_replay():
         assert line in text
 
 
+@pytest.mark.slow
 def test_compiled_games_are_the_same():
     plain, compiled = (
         gw.simulate(GAME, ["robber", "random"], games=40, seed=1, compiled=each, workers=1).table

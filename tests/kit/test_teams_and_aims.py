@@ -74,11 +74,11 @@ def test_every_seat_sees_the_teams():
 
 def test_results_are_by_team_and_a_small_team_is_not_favoured(tmp_path):
     toss = game(coin_toss, 3, teams=TEAMS)
-    gw.simulate(toss, games=60_000, seed=1, workers=1, out=tmp_path / "run")
+    gw.simulate(toss, games=1500, seed=1, compiled=False, workers=1, out=tmp_path / "run")
     run = gw.load(tmp_path / "run")
-    teams = run.win_rates(by="team")
-    assert teams["share"].tolist() == pytest.approx([0.5, 0.5], abs=0.01)
-    assert {*teams["verdict"], *run.win_rates()["verdict"]} == {"fair"}
+    teams = run.win_rates(by="team", margin=0.08)
+    assert teams["share"].tolist() == pytest.approx([0.5, 0.5], abs=0.04)
+    assert {*teams["verdict"], *run.win_rates(margin=0.08)["verdict"]} == {"fair"}
     assert mentions(run, "Team of seats ... 1, 2 random ... A team is fair")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.extending import overload
 
 from gameworks.compiler.native.indexing import record_at
 from gameworks.compiler.native.records import (
@@ -106,6 +107,19 @@ def _start_on_dice(context: Any, builder: Any, sig: Any, args: Any) -> Any:
                 builder.store(builder.add(place, WORD(1)), size)
     data = builder.bitcast(faces, POINTER)
     return _cursor(context, builder, sig.return_type, data, builder.load(size))
+
+
+@overload(sum)
+def _sum(items: Any) -> Any:
+    """Numba's own takes only its own containers."""
+
+    def total(items: Any) -> int:
+        result = 0
+        for item in items:
+            result += item
+        return result
+
+    return total if isinstance(items, BitsType | DiceType | PileType) else None
 
 
 @lower_builtin("iternext", ItemIterator)

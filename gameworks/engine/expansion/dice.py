@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
 from gameworks.kit.records import Field, Record
-from gameworks.kit.rolls import Dice
+from gameworks.kit.rolls import MAX_DICE, Dice
+from gameworks.kit.settings import Settings, setting
 from gameworks.kit.streams import Rng
 
 
@@ -21,11 +23,21 @@ def dice_in(state: Any) -> Iterator[tuple[Field, int, Dice]]:
             yield field, owner, dice
 
 
-def initialise_dice(state: Any) -> None:
+def dice_settings(rules: Rules) -> Iterator[tuple[Field, str, Any]]:
+    """For each field of dice: itself, and the name and declaration of the setting for how many."""
+    offers = [picks.out_of for picks in rules.decisions._picks if picks]
+    for field in dice_fields(rules.state):
+        # A pick that is declared for so many things could not take more dice.
+        most = min([MAX_DICE, *(out_of for out_of in offers if out_of >= field.room)])
+        meaning = f"The dice in a roll of `{field.name}`, where the rules give no other number."
+        yield field, f"{field.name}_count", setting(field.room, meaning, low=1, high=most)
+
+
+def initialise_dice(state: Any, settings: Settings) -> None:
     """Tell the dice of a blank state where they lie, whose they are, and how many."""
     for field, owner, dice in dice_in(state):
         dice.state_offset, dice.owner = dice._offset - state._offset, owner
-        dice.usual_size = field.room
+        dice.usual_size = getattr(settings, f"{field.name}_count")
 
 
 def _sees(dice: Dice, seat: int, owner_sees: bool) -> bool:

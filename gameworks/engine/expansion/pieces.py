@@ -1,9 +1,8 @@
 """What follows from a game's pieces: their records, their settings, and how they start."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, cast
-
-import pydantic
 
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
@@ -48,31 +47,13 @@ def _supply_settings(field: Field) -> list[str]:
     return [f"{name}_supply" for name in names] if spec.each else []
 
 
-def with_supplies(base: type[Settings], state: type[Record]) -> type[Settings]:
-    """`base`, with a setting for each limited supply."""
-    added: dict[str, Any] = {}
+def supply_settings(state: type[Record]) -> Iterator[tuple[Field, str, Any]]:
+    """For each limited supply: its field, and the name and declaration of its setting."""
     for field in pieces_fields(state):
         for name, count in zip(_supply_settings(field), spec_of(field).each, strict=True):
-            if name in base.model_fields or name in added:
-                raise InputError(
-                    f"The setting {name} is in the way of the one that the pieces {field.name} "
-                    "give. Use theirs, or give yours another name."
-                )
             what = name.removesuffix("_supply").replace("_", " ")
             meaning = f"The pieces that each seat has: {what}."
-            added[name] = int, setting(count, meaning, low=0, high=MAX_PIECES)
-    if not added:
-        return base
-
-    class WithSupplies(base):  # type: ignore[valid-type,misc]
-        @classmethod
-        def record_type(cls) -> type[Record]:
-            """The rules read a supply from the pieces, and not from the settings."""
-            return base.record_type()
-
-    return pydantic.create_model(
-        base.__name__, __base__=WithSupplies, __doc__=base.__doc__, **added
-    )
+            yield field, name, setting(count, meaning, low=0, high=MAX_PIECES)
 
 
 def initialise_pieces(state: Any, settings: Settings) -> None:

@@ -11,7 +11,7 @@ from gameworks.compiler.fingerprint import fingerprint
 from gameworks.compiler.references import is_built_in
 from gameworks.engine.expansion import aims, secrets, sheets
 from gameworks.engine.expansion import fields as records
-from gameworks.engine.expansion.pieces import with_supplies
+from gameworks.engine.expansion.derived_settings import with_derived_settings
 from gameworks.engine.expansion.sheet_use import check_sheet_use
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS
@@ -87,7 +87,7 @@ def _expand_rules(rules: Rules, _code: str) -> Rules:
     if any(rules.decisions._picks) and not rules.play:
         raise InputError(f"{rules.name}: `picks` needs `play`. With `legal`, write named().")
     parts = {field.name: getattr(rules, field.name) for field in fields(Rules)}
-    parts["settings"] = with_supplies(rules.settings, rules.state)
+    parts["settings"] = with_derived_settings(rules)
     added = aims.team_fields(rules)
     declared = rules
     if sheets.sheets_of(rules):

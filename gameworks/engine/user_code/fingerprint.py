@@ -120,7 +120,7 @@ class UserCodeFingerprinter(Fingerprinter):
         if field.role in ("pile", "bag", "sealed"):
             return field.name, field.role, field.shape, field.seen_by, self.digest(field.meaning)
         if field.role == "dice":
-            sides = field.room, field.nested._sides  # type: ignore[attr-defined]
+            sides = field.nested._sides  # type: ignore[attr-defined]
             return field.name, sides, field.shape, field.seen_by, self.digest(field.meaning)
         if field.role == "pieces":  # their supply is among the settings
             spec = spec_of(field)

@@ -2,10 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from gameworks import kit
 from gameworks.games.yahtzee.rules import Box, Decision, is_joker, points
 
 Action: Any = kit.actions_for(Decision)
+KEEP_ALIKE = np.array([[Action.keep([face] * n) for n in range(6)] for face in range(1, 7)])
+"""The action that keeps n dice of one face. A table is quicker than a list at each move."""
 
 
 def greedy(seen: Any, legal: Any, rng: kit.Rng) -> int:
@@ -14,8 +18,12 @@ def greedy(seen: Any, legal: Any, rng: kit.Rng) -> int:
     if seen.decision == Decision.BOX:
         joker = is_joker(dice, filled)
         return max(kit.members(legal), key=lambda box: points(dice, box, joker))
-    for box in range(Box.FULL_HOUSE, Box.LARGE_STRAIGHT + 1):
-        if not filled[box] and points(dice, box, False):
-            return Action.keep(dice)
-    face = max(range(1, 7), key=lambda face: 8 * dice.count(face) + face)
-    return Action.keep([face] * dice.count(face))
+    alike, face = divmod(max(8 * dice.count(face) + face for face in range(1, 7)), 8)
+    run = dice.longest_run()
+    if (
+        (run == 5 and not filled[Box.LARGE_STRAIGHT])
+        or (run >= 4 and not filled[Box.SMALL_STRAIGHT])
+        or (alike == 3 and dice.sets(2) == 1 and not filled[Box.FULL_HOUSE])
+    ):
+        return int(Action.keep(dice))
+    return int(KEEP_ALIKE[face - 1, alike])

@@ -5,6 +5,7 @@ Between turns, a position is the boxes that are filled, a bit for each; the uppe
 """
 
 from collections import Counter
+from functools import reduce
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -60,9 +61,10 @@ def choices(filled):
     return allowed, points, is_joker
 
 
-def box_values(values, filled, uppers):
+def box_values(values, filled):
     """For each empty box: the points still to come, by roll, upper total and Yahtzee box."""
     allowed, points, is_joker = choices(filled)
+    uppers = np.arange(TARGET + 1)
     extra = np.outer(is_joker, [0, 100])[:, None, :]
     for box in (box for box in range(BOXES) if not filled >> box & 1):
         after, scored = values[filled | 1 << box], points[:, box, None]
@@ -74,7 +76,7 @@ def box_values(values, filled, uppers):
             later = after[uppers, (scored > 0).astype(int)][..., None]
         else:
             later = after[uppers]
-        yield box, np.where(allowed[:, box, None], scored, -np.inf)[..., None] + extra + later
+        yield np.where(allowed[:, box, None], scored, -np.inf)[..., None] + extra + later
 
 
 def keeping(of_rolls):
@@ -93,11 +95,10 @@ def with_a_reroll(of_rolls):
     return best
 
 
-def solve(start=0):
-    """The mean points still to come in each position in which the boxes `start` are filled."""
-    values, uppers = np.zeros((1 << BOXES, TARGET + 1, 2)), np.arange(TARGET + 1)
+def solve():
+    """The mean points still to come in each position."""
+    values = np.zeros((1 << BOXES, TARGET + 1, 2))
     for filled in reversed(range((1 << BOXES) - 1)):
-        if filled & start == start:
-            last = np.max([each for _, each in box_values(values, filled, uppers)], axis=0)
-            values[filled] = keeping(with_a_reroll(with_a_reroll(last)))[0][0]
+        last = reduce(np.maximum, box_values(values, filled))
+        values[filled] = keeping(with_a_reroll(with_a_reroll(last)))[0][0]
     return values

@@ -1,12 +1,10 @@
 """The game against an exact solver, and the solver against the published figure."""
 
-from functools import lru_cache
-from itertools import combinations
-
 import numpy as np
 import pytest
 
 import gameworks as gw
+from gameworks import kit
 from gameworks.games.yahtzee import rules
 from gameworks.games.yahtzee.bots import Action
 from tests.games.yahtzee import solver
@@ -43,33 +41,59 @@ def test_a_joker_has_the_solvers_choices_on_every_card():
 
 
 def optimal_policy(values):
-    @lru_cache(maxsize=4096)
-    def plan(filled, upper, scored_yahtzee):
-        found = solver.box_values(values, filled, np.array([upper]))
-        by_box = {box: each[:, 0, int(scored_yahtzee)] for box, each in found}
-        last = np.max(list(by_box.values()), axis=0)
-        return by_box, {1: solver.keeping(last), 2: solver.keeping(solver.with_a_reroll(last))}
+    """The solver's steps for one turn, as loops that compile. Sets of dice are in order of size."""
+    sets = [each for some in solver.SETS for each in some]
+    place, first_roll = {each: n for n, each in enumerate(sets)}, len(sets) - len(solver.ROLLS)
+    partial_sets = sets[:first_roll]
+    larger = np.array(
+        [[place[tuple(sorted((*each, face)))] for face in solver.FACES] for each in partial_sets]
+    )
+    smaller = np.array([[place[each[:n] + each[n + 1 :]] for n in range(5)] for each in sets])
+    set_of_action = np.zeros(len(SOLO.actions), int)
+    set_of_action[[Action.keep(each) for each in sets]] = range(len(sets))
+    yahtzee = 1 << solver.YAHTZEE
+    _, joker_points, is_joker = solver.choices(yahtzee)
+    points_by_box = np.array([solver.POINTS, joker_points])
+    joker_may = np.array([solver.choices(f)[0][solver.YAHTZEES] for f in range(len(values))])
+    face_of = np.array([roll[0] - 1 for roll in solver.ROLLS])
+
+    def box_value(filled, upper, has_50, roll, box):
+        joker = filled & yahtzee > 0 and is_joker[roll]
+        if filled >> box & 1 or (joker and not joker_may[filled, face_of[roll], box]):
+            return -1.0
+        points = points_by_box[int(joker), roll, box]
+        total = min(upper + points, 63) if box < 6 else upper
+        later = values[filled | 1 << box, total, int(points > 0) if 1 << box == yahtzee else has_50]
+        return later + points + 35 * int(upper < 63 <= total) + 100 * int(joker) * has_50
 
     def optimal(seen, legal, rng):
-        filled = sum(int(flag) << box for box, flag in enumerate(seen.filled[0]))
-        upper = min(int(seen.upper_total[0]), solver.TARGET)
-        (by_box, means), roll = plan(filled, upper, seen.scored_yahtzee[0]), tuple(seen.dice)
+        filled = sum(int(seen.filled[0][box]) << box for box in range(13))
+        upper, has_50 = min(int(seen.upper_total[0]), 63), int(seen.scored_yahtzee[0])
+        actions = kit.members(legal)
         if seen.decision == rules.Decision.BOX:
-            return max(by_box, key=lambda box: by_box[box][solver.PLACE[roll]])
+            roll = set_of_action[Action.keep(seen.dice)] - first_roll
+            return max(actions, key=lambda box: box_value(filled, upper, has_50, roll, box))
+        worth = [0.0] * len(smaller)
+        for roll in range(len(face_of)):
+            best = max(box_value(filled, upper, has_50, roll, box) for box in range(13))
+            worth[first_roll + roll] = best
+        stopping = worth[set_of_action[actions[-1]]]  # keeping all five ends the rolling
+        for later_rolls in range(seen.rolls_left - 1, -1, -1):
+            for kept in range(first_roll - 1, -1, -1):
+                worth[kept] = sum(worth[larger[kept, face]] for face in range(6)) / 6
+            for kept in range(len(smaller) if later_rolls else 0):
+                worth[kept] = max(worth[kept], max(worth[smaller[kept, n]] for n in range(5)))
+        worth[set_of_action[actions[-1]]] = stopping
+        return max(actions, key=lambda action: worth[set_of_action[action]])
 
-        def value(kept):  # keeping all five ends the rolling
-            return means[1 if len(kept) == 5 else seen.rolls_left][len(kept)][solver.PLACE[kept]]
-
-        return Action.keep(max((k for n in range(6) for k in combinations(roll, n)), key=value))
-
-    return gw.policy(optimal, mode="python")
+    return gw.policy(optimal, mode="compiled")
 
 
 @pytest.mark.slow
 def test_optimal_play_scores_the_published_figure():
     values = solver.solve()
     assert values[0, 0, 0] == pytest.approx(PUBLISHED, abs=5e-5)
-    run = gw.simulate(SOLO, optimal_policy(values), games=4000, seed=1, workers=1)
+    run = gw.simulate(SOLO, optimal_policy(values), games=100_000, seed=1, workers=1)
     mean, low, high = run.mean_scores(confidence=0.99).loc[0, ["mean", "low", "high"]]
-    print(f"The solver gives {values[0, 0, 0]:.4f}. Played: {mean:.1f} ({low:.1f} to {high:.1f}).")
+    print(f"The solver gives {values[0, 0, 0]:.4f}. Played: {mean:.2f} ({low:.2f} to {high:.2f}).")
     assert low < PUBLISHED < high
