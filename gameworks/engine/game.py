@@ -16,6 +16,7 @@ from gameworks.engine.expansion.aims import Teams, aim_at, initialise_teams, tea
 from gameworks.engine.expansion.bags import initialise_bags
 from gameworks.engine.expansion.dice import initialise_dice
 from gameworks.engine.expansion.fields import MAX_COMPONENTS, initialise_piles
+from gameworks.engine.expansion.markets import initialise_markets
 from gameworks.engine.expansion.pieces import initialise_pieces
 from gameworks.engine.expansion.rules import declared_rules, expand_rules
 from gameworks.engine.expansion.sheets import sheets_of
@@ -259,6 +260,7 @@ def blank_state_of(game: Game) -> Any:
         if name in state._fields:
             setattr(state, name, record)
     initialise_piles(state)
+    initialise_markets(state, game.settings)
     initialise_bags(state)
     initialise_dice(state, game.settings)
     initialise_teams(state, game._rules)

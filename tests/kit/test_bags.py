@@ -204,7 +204,7 @@ def test_a_loop_over_a_bag_is_refused_before_compiling():
         return sum(state.bank) + sum(1 for _ in state.hand[0]) * len(state.tools[0].kinds())
 
     problems = lint_problems(add_up, rules_of(gw.game(GAME)).state, lambda callee: True)
-    assert [mentions(reason, "len(bag) is its total") for *_, reason in problems] == [True]
+    assert [mentions(reason, "len(bag) is its total") for *_, reason in problems] == [True] * 2
 
 
 @pytest.mark.quick

@@ -247,6 +247,11 @@ def test_a_market_replaces_a_card_in_its_place_while_its_deck_lasts(town):
     assert table.choose("well").rows == {"level_1": ["hut"], "level_2": ["mill"]}
 
 
+def test_the_size_of_a_market_is_a_setting(town):
+    tables = (gw.scenario(town(rows_face_up=size)) for size in (1, 3))
+    assert [len(table.rows["level_1"]) for table in tables] == [1, 3]
+
+
 def test_discards_make_a_new_deck_for_a_market(town):
     table = build(town(), "mill")
     kit.refill(table.state.rows[1], table.state.built[0])

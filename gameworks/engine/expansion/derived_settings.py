@@ -1,10 +1,11 @@
-"""The settings that follow from a game's pieces and dice."""
+"""The settings that follow from a game's pieces, dice and markets."""
 
 from typing import Any
 
 import pydantic
 
 from gameworks.engine.expansion.dice import dice_settings
+from gameworks.engine.expansion.markets import market_settings
 from gameworks.engine.expansion.pieces import supply_settings
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
@@ -15,11 +16,12 @@ from gameworks.kit.settings import Settings
 def with_derived_settings(rules: Rules) -> type[Settings]:
     base = rules.settings
     added: dict[str, Any] = {}
-    for field, name, declared in [*supply_settings(rules.state), *dice_settings(rules)]:
+    derived = *supply_settings(rules.state), *dice_settings(rules), *market_settings(rules.state)
+    for field, name, declared in derived:
         if name in base.model_fields or name in added:
             raise InputError(
-                f"The setting {name} is in the way of the one that the {field.role} {field.name} "
-                "give. Use theirs, or give yours another name."
+                f"The setting {name} is in the way of the one that State.{field.name} gives. Use "
+                "that one, or give yours another name."
             )
         added[name] = int, declared
     if not added:
@@ -28,7 +30,7 @@ def with_derived_settings(rules: Rules) -> type[Settings]:
     class WithDerived(base):  # type: ignore[valid-type,misc]
         @classmethod
         def record_type(cls) -> type[Record]:
-            """The rules read these from the pieces and the dice, and not from the settings."""
+            """The rules read these from the state's fields, and not from the settings."""
             return base.record_type()
 
     return pydantic.create_model(base.__name__, __base__=WithDerived, __doc__=base.__doc__, **added)

@@ -8,6 +8,7 @@ from typing import Any
 from gameworks.compiler.codegen import from_source
 from gameworks.engine.expansion.aims import state_methods
 from gameworks.engine.expansion.bags import bag_view_field, sized_bag
+from gameworks.engine.expansion.markets import sized_market
 from gameworks.engine.expansion.pieces import sized_pieces
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
@@ -50,37 +51,12 @@ def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:
                 )
             field = replace(field, meaning=cards, room=field.room or _default_room(cards))
             if field.deck is not None:
-                field = replace(field, deck=_deck_of(field, record, rules))
+                field = sized_market(field, rules)
         elif field.role == "bag":
             field = sized_bag(field, rules.players[-1])
         elif field.role == "pieces":
             field = sized_pieces(field, rules)
         yield field
-
-
-def _deck_of(market: Field, record: type[Record], rules: Rules) -> str:
-    """The name of the face-down pile that refills a market."""
-    decks = [
-        field.name
-        for field in with_role(record, "pile")
-        if field.seen_by == "nobody"
-        and (field.meaning or rules.cards) is market.meaning
-        and (
-            (field.axes == market.axes and (field.exact or field.shape == market.shape))
-            or not field.shape
-        )
-    ]
-    if market.deck in decks or (len(decks) == 1 and not market.deck):
-        return market.deck or decks[0]
-    if decks:
-        raise InputError(
-            f"{rules.name}: say which of {', '.join(decks)} refills {market.name}, as in "
-            f'market(..., deck="{decks[0]}").'
-        )
-    raise InputError(
-        f"{rules.name}: no deck refills {market.name}. Declare one for the same cards, with "
-        'pile(seen_by="nobody"). With piles(Level, ...), declare market(Level, ...).'
-    )
 
 
 def _default_room(cards: NamesType) -> int:
@@ -206,10 +182,6 @@ def initialise_piles(state: Any) -> None:
         pile.is_hand = pile.viewers not in (0, everyone)
         pile.room, pile.kinds = field.room, len(field.meaning)  # type: ignore[arg-type]
         pile.state_offset = pile._offset - state._offset
-        if field.deck:
-            decks = getattr(state, field.deck)
-            deck = decks[seat] if state._fields[field.deck].shape else decks
-            pile.piles_to_deck = (deck._offset - pile._offset) // PILE_BYTES
         by_cards.setdefault(field.meaning, []).append(pile)
     for piles in by_cards.values():
         for pile, following in zip(piles, [*piles[1:], piles[0]], strict=True):
