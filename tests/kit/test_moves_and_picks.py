@@ -262,6 +262,27 @@ def test_check_finds_nothing():
     assert gw.check(GAME).ok
 
 
+async def discards_after_a_move(state):
+    kit.add(Card.MOON, state.hand[0], 2)
+    kit.add(Card.STAR, state.hand[0])
+    cards = await choose_some(state, 0, Decision.DISCARD, state.hand[0])
+    await choose_move(state, 0, Decision.TURN, {Move.BUY: cards})
+    note(state, cards)
+    kit.all_lose(state)
+
+
+def test_the_picks_can_be_kept_across_a_later_question():
+    scenario = gw.scenario(rules(discards_after_a_move)).choose(["moon", "moon"])
+    assert scenario.legal == ["buy_moon", "pass"]
+    assert scenario.choose("pass").got == {"sun": 0, "moon": 2, "star": 0}
+
+
+async def shows_a_rival_its_secret(state):
+    cards = await choose_some(state, 0, Decision.DISCARD, state.hand[0])
+    await choose_some(state, 1, Decision.INVITE)
+    note(state, cards)
+
+
 async def some_with_choose(state):
     await kit.choose(state, 0, Decision.DISCARD)
 
@@ -305,6 +326,7 @@ async def no_such_option(state):
 @pytest.mark.parametrize(
     ("play", "cause"),
     [
+        (shows_a_rival_its_secret, "`cards` comes from a pick"),
         (some_with_choose, "ask with choose_some"),
         (move_with_choose, "await choose_move"),
         (one_with_choose_some, "declared with picks_some"),

@@ -3,7 +3,7 @@
 import ast
 import copy
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from gameworks.compiler.codegen import Comprehension, as_loops, parse_expression, parse_template
@@ -90,12 +90,12 @@ class Question:
         return self.listing()
 
     def listing(self) -> Statements:
-        parts = map(self.part, ("shift", "low", "high", "of_seats"))
+        shift, low, high, of_seats = map(self.part, ("shift", "low", "high", "of_seats"))
+        allowing = partial(self.allowing, self.node.options, shift, low, high, of_seats)
         if not self.has_own_word:
-            return self.allowing(self.node.options, *parts) + self.passing()
+            return allowing() + self.passing()
         template = "_word_ = LOCAL(WORD)\nOPTIONS\n_legal_.add_bits(_word_.words[0])"
-        options = self.allowing(self.node.options, *parts, legal="_word_")
-        values = {"LOCAL": local, "WORD": legal_record(64), "OPTIONS": options}
+        values = {"LOCAL": local, "WORD": legal_record(64), "OPTIONS": allowing("_word_")}
         return self.parse(template, **values) + self.passing()
 
     def error(self, reason: str) -> Exception:

@@ -78,7 +78,7 @@ def observe_function(state: type[Record], wanted: Container[str]) -> FunctionTyp
             lines.append(f"count_unseen({_first(first)}, seat, seen.{name})")
     if with_role(state, "sealed"):  # a seat's next question may depend on its secret pick
         lines.append(f"if {sealing} and seat != state.seat: seen.decision = 0")
-    names = {"fill_pile_view": fill_pile_view, "count_unseen": count_unseen}
+    names: dict[str, Any] = {"fill_pile_view": fill_pile_view, "count_unseen": count_unseen}
     names |= {"observe_dice": observe_dice, "copy_record": copy_record}
     return _function("observe(state, seat, seen)", lines, **names, **OBSERVING)
 

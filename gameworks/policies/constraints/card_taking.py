@@ -87,7 +87,8 @@ def _card_actions(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
     blocks = getattr(rules_of(game), "blocks", ())
     for decision, kind in enumerate(game.decisions):
         if picks := game.decisions._picks[decision]:
-            block, ways = blocks[decision], [((kind,), picks, blocks[decision])]
+            block = blocks[decision]
+            ways: list[Any] = [((kind,), picks, block)]
             if block.moves:
                 names = [(move, kind) for move in picks.kind]
                 ways = list(zip(names, picks.kind._picks, block.moves, strict=True))
