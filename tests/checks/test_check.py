@@ -148,8 +148,8 @@ def test_every_built_in_game_passes(cli, name):
         (("for {points}.", "for {points} {b} {c} {d}."), "too many fields"),
         (after(PLAY, "tell(state, 0, seat, 'x')"), "text where a number"),
         (
-            ("CARDS = 20", "CARDS, WORTH = 20, {'a': 2}", *after(PLAY, "WORTH['a']")),
-            "WORTH is a dict",
+            ("CARDS = 20", "CARDS, WORTH = 20, {'a': 2, 1: 3}", *after(PLAY, "WORTH['a']")),
+            "WORTH has keys",
         ),
     ],
 )
