@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 import gameworks as gw
+from gameworks import kit
 from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.lint import lint_problems
 from gameworks.compiler.native.building import compile_or_refuse
@@ -149,6 +150,14 @@ def test_all_is_named_at_once_before_the_compile(loaded, capsys):
 def test_the_functions_that_are_called_are_read_too(loaded, source, advice):
     ((_, _, reason),) = lint_problems(*loaded(source), can_call)
     assert advice in reason
+
+
+@pytest.mark.quick
+def test_a_misspelt_name_leaves_its_module_as_it_was(loaded):
+    before = dict(vars(kit))
+    with pytest.raises(gw.CompileError):
+        EntryPoint(*loaded("kit.winn(s, 0)", "kit.win(s, 0)"), True, "a test")
+    assert vars(kit) == before
 
 
 def test_the_advice_works(loaded):

@@ -256,12 +256,14 @@ def can_call(value: Any) -> bool:
 def freeze_function(function: FunctionType) -> FunctionType:
     """A copy of the function in which all that it reaches is something Numba understands."""
     outside = ModuleType("outside")
-    for chain, value in references(function).items():
+    for chain, value in sorted(references(function).items(), key=lambda each: len(each[0])):
         holder = outside
         for name in chain[:-1]:
-            if not isinstance(getattr(holder, name, None), ModuleType):
-                setattr(holder, name, ModuleType(name))
-            holder = getattr(holder, name)
+            # Always a copy: after a misspelt `kit.winn`, what lies there is the real module.
+            inner, earlier = ModuleType(name), getattr(holder, name, None)
+            vars(inner).update(vars(earlier) if isinstance(earlier, ModuleType) else {})
+            setattr(holder, name, inner)
+            holder = inner
         setattr(holder, chain[-1], freeze(value))
     scope = {**vars(outside), "__name__": __name__, "__builtins__": builtins}
     scope = MIN_MAX_OVERRIDES | scope
