@@ -1,47 +1,60 @@
-"""Keeps a large function that is called from several places out of its callers.
+"""In a large program, keeps large functions with several callers out of those callers.
 
-Each unit asks to be inlined, which is fastest for the small ones. Copies of a large one gain
-nothing, and take LLVM a long time.
+Each unit asks to be inlined, which plays fastest. But LLVM takes long over the copies.
 """
 
+import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from gameworks.compiler.native.compilation_units import UNIT_PREFIX, CompilationUnit
 
+# Both count instructions before optimisation.
+LARGE_PROGRAM = 140_000
 MAX_COPIED = 3_000
-"""The most instructions, before optimisation, that the extra copies of one function may add."""
+"""The most that the extra copies of one function may add to a large program."""
 CALL = re.compile(rf"\bcall [^@\n]*@({UNIT_PREFIX}\w+)")
 
 
 def modules_to_link(units: Sequence[CompilationUnit]) -> list[Any]:
-    """The LLVM module of each of an entry point's units."""
+    """The LLVM module of each unit. The first is the entry point."""
     modules = {unit.name: unit._final_module for unit in units}
     texts = {name: str(module) for name, module in modules.items()}
+    if sum(_sizes_apart(texts, math.inf).values()) > LARGE_PROGRAM:
+        for name in _sizes_apart(texts, MAX_COPIED):
+            if name != units[0].name and (
+                attributes := _inlining_attributes(text := texts[name], name)
+            ):
+                start, stop = attributes.span(1)
+                modules[name] = llvm.parse_assembly(f"{text[:start]}noinline{text[stop:]}")
+    return list(modules.values())
+
+
+def _sizes_apart(texts: Mapping[str, str], max_copied: float) -> dict[str, int]:
+    """The units that stay functions of their own, and their sizes with all the others inlined."""
     calls = {name: Counter(CALL.findall(text)) for name, text in texts.items()}
     callers = sum(calls.values(), Counter[str]())
-    sizes: dict[str, int] = {}
+    inlined: dict[str, int] = {}
+    apart: dict[str, int] = {}
 
-    def inlined_size(name: str) -> int:
-        """The instructions that a call of this unit adds to the caller."""
-        if name not in sizes:
-            sizes[name], text = 0, texts[name]  # 0 also where it calls itself
-            size = text.count("\n  ") + sum(n * inlined_size(c) for c, n in calls[name].items())
-            if attributes := _inlining_attributes(text, name):
-                if size * (callers[name] - 1) <= MAX_COPIED:
-                    sizes[name] = size
-                else:
-                    start, stop = attributes.span(1)
-                    modules[name] = llvm.parse_assembly(f"{text[:start]}noinline{text[stop:]}")
-        return sizes[name]
+    def added_by(name: str) -> int:
+        if name not in inlined:
+            inlined[name], text = 0, texts[name]  # 0 also where it calls itself
+            size = text.count("\n  ") + sum(n * added_by(each) for each, n in calls[name].items())
+            is_small = size * (callers[name] - 1) <= max_copied
+            if callers[name] and is_small and _inlining_attributes(text, name):
+                inlined[name] = size
+            else:
+                apart[name] = size
+        return inlined[name]
 
     for name in texts:
-        inlined_size(name)
-    return list(modules.values())
+        added_by(name)
+    return apart
 
 
 def _inlining_attributes(text: str, name: str) -> re.Match[str] | None:

@@ -24,11 +24,13 @@ from gameworks.kit.places.geometry import (
 from gameworks.kit.places.lookups import number_lookup, row_lookup
 from gameworks.kit.places.names import PlacesType, make_places
 from gameworks.kit.sheets.arguments import PLACES, USUAL, checked_arguments, heading_key
-from gameworks.kit.sheets.columns import Column
+from gameworks.kit.sheets.columns import Column, number_in
 from gameworks.kit.sheets.names import SheetType, class_body, find_file
 from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.slugs import card_label
 from gameworks.kit.typed_text import collapse_spaces
+
+SEPARATOR = re.compile("[,;]")
 
 
 class MapType(PlacesType, SheetType):
@@ -151,12 +153,11 @@ def column_headed(sheet: CardSheet, argument: str, heading: str) -> Column:
 def _read_links(sheet: CardSheet, column: Column, both_ways: bool) -> list[list[int]]:
     column.check_formulas()
     numbers, titles = {label: place for place, label in enumerate(sheet.labels)}, sheet.titles
-    # Where a name has a comma in it, only the other marks separate names.
-    marks = "[;\n]" if any("," in title for title in titles) else "[,;\n]"
+    with_commas = sorted(filter(SEPARATOR.search, titles), key=len, reverse=True)
     listed: list[list[int]] = []
     for place, cell in enumerate(column.cells):
         listed.append([])
-        for text in filter(card_label, re.split(marks, cell.text)):
+        for text in _names_in(cell.text, with_commas):
             other = numbers.get(card_label(text))
             if other is None:
                 cause = unknown("place", collapse_spaces(text), titles)
@@ -178,14 +179,21 @@ def _read_links(sheet: CardSheet, column: Column, both_ways: bool) -> list[list[
     return links_of(pairs, len(listed))
 
 
+def _names_in(text: str, with_commas: Sequence[str]) -> list[str]:
+    """The names in a list. A comma does not split a name that has one, such as "Paris, Texas"."""
+    text = collapse_spaces(text.replace("\n", ";"))
+    for title in with_commas:
+        text = text.replace(title, SEPARATOR.sub(" ", title))
+    return list(filter(card_label, SEPARATOR.split(text)))
+
+
 def _read_centres(sheet: CardSheet, across: Column, down: Column) -> list[Point]:
     """Scaled, so that the two nearest places are 1 apart."""
     for column in (across, down):
+        column.check_formulas()
         for cell in column.cells:
-            if not collapse_spaces(cell.text):
-                raise column.fault(cell, "is blank. Give each place a number to be drawn at.")
-        if column.values().kind not in (int, float):
-            raise column.fault(column.cells[0], "is not a number, which `at` needs.")
+            if not column.ignores_marks and number_in(cell.text) is None:
+                raise column.fault(cell, "is not a number. Give each place one to be drawn at.")
     points = list(zip(across.values().each, down.values().each, strict=True))
     firsts: dict[Point, int] = {}
     for place, point in enumerate(points):

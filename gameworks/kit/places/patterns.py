@@ -6,7 +6,7 @@ from gameworks.files.errors import InputError
 from gameworks.kit.names import NONE
 from gameworks.kit.places.lookups import check_place
 from gameworks.kit.places.pieces import check_seat
-from gameworks.kit.primitives import not_inlined, unlikely
+from gameworks.kit.primitives import lowest_bit, not_inlined, unlikely
 
 MAX_PATH_STEPS = 10_000_000
 
@@ -31,18 +31,25 @@ def longest_line(pieces: Any, seat: int, through: int = NONE) -> int:
 
 
 def _line_through(pieces: Any, seat: int, start: int) -> int:
-    longest = 0
-    for forwards in range(0, pieces._way_count(), 2):
-        length = 1
-        for way in range(forwards, forwards + 2):
-            place = pieces._step(start, way)
-            while place != NONE and pieces._has(place, seat):
-                length += 1
-                place = pieces._step(place, way)
-                if unlikely(length >= pieces._place_count()):  # all the way round a loop
-                    return pieces._place_count()  # type: ignore[no-any-return]
+    # Most ways lead to no piece of the seat's. Finding the others takes no branch, which is quick.
+    ways = 0
+    for way in range(pieces._way_count()):
+        place = pieces._step(start, way)
+        ways |= ((place != NONE) & pieces._has(max(place, 0), seat)) << way
+    count: int = pieces._place_count()
+    longest = length = 1
+    last = NONE
+    while ways:
+        way = lowest_bit(ways)
+        ways &= ways - 1
+        length = length if way ^ 1 == last else 1  # opposite ways are one line
+        last, place = way, pieces._step(start, way)
+        while True:
+            length, place = length + 1, pieces._step(place, way)
+            if place == NONE or not pieces._has(place, seat) or length >= count:
+                break
         longest = max(longest, length)
-    return longest
+    return min(longest, count)  # a loop of a track has no end
 
 
 def group(pieces: Any, seat: int, place: int) -> list[int]:

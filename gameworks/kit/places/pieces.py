@@ -241,7 +241,10 @@ class SinglePieces(Pieces):
         return int(owner != NONE if seat == NONE else owner == seat)
 
     def _has(self, place: int, seat: int) -> bool:
-        return self.owner(place) == seat
+        found = False
+        for kind in range(self._kind_count()):
+            found |= self.owners[kind][place] == seat
+        return found
 
     def _change(self, place: int, seat: int, kind: int, count: int) -> None:
         if count:

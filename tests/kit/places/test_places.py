@@ -1,7 +1,6 @@
 """Grids, tracks, maps, and the places that are made from them."""
 
 import math
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -128,7 +127,7 @@ def edited(tmp_path, old, new, **arguments):
         ("Dale,Old Mill", "Dale,Old Mill; old mill", "row 5, column B ... Old Mill twice"),
         ("Isle,,", "brill,,", "row 6, column A ... row 3 ... Rename one, or ... kit.map"),
         ("40,40", "10,40", "row 6, column C ... Isle where Dale is"),
-        ("40,40", ",40", "row 6, column C ... blank"),
+        ("40,40", ",40", "row 6, column C ... not a number"),
         ("40,40", "far,40", "row 6, column C ... not a number"),
         ("Roads", "Road", "links ... Road"),
     ],
@@ -144,11 +143,10 @@ def test_each_link_may_be_listed_once(tmp_path):
 
 
 def test_a_name_may_hold_a_comma(tmp_path):
-    (tmp_path / "us.csv").write_text(
-        'Name,To\n"Washington, D.C.",Dover\nDover,"Washington, D.C."\n'
-    )
-    city = kit.map(tmp_path / "us.csv", links="To")
-    assert Counter(map(len, city._geometry.links)) == {1: 2}
+    rows = 'Name,To\n"Paris, Texas",\nParis,\nDover,"Paris, Texas, Paris"\n'
+    (tmp_path / "cities.csv").write_text(rows)
+    city = kit.map(tmp_path / "cities.csv", links="To", both_ways=True)
+    assert names(city, city.neighbours(city.DOVER)) == ["paris_texas", "paris"]
 
 
 @pytest.mark.parametrize(
