@@ -73,18 +73,3 @@ def road_sites(state: State, seat: Seat) -> list[int]:
 
 def yield_at(state: State, corner: int) -> int:
     return 2 if state.buildings.kind(corner) == Building.CITY else 1
-
-
-def count_income(state: State) -> None:
-    for seat in range(state.players):
-        for resource in range(len(Resource)):
-            state.income[seat][resource] = 0
-    for corner in state.buildings.places():
-        income, cards = state.income[state.buildings.owner(corner)], yield_at(state, corner)
-        for tile in Corner.cells(corner):
-            if state.terrain[tile] != NONE and tile != state.robber:
-                income[state.terrain[tile]] += cards * (6 - abs(7 - state.number[tile]))
-
-
-def count_sites(state: State, seat: Seat) -> None:
-    state.open_sites[seat] = len(settlement_sites(state, seat))

@@ -1,7 +1,7 @@
 """The rules of Catan."""
 
 from gameworks import kit
-from gameworks.games.catan import board
+from gameworks.games.catan import board, prospects
 from gameworks.games.catan.state import (
     Building,
     Card,
@@ -154,7 +154,7 @@ async def discard_half(state: State, seat: Seat) -> None:
 
 async def move_robber(state: State, seat: Seat) -> None:
     state.robber = await choose(state, seat, Decision.ROBBER, Hex.all_but(state.robber))
-    board.count_income(state)
+    prospects.count_income(state)
     victim = await choose(state, seat, Decision.ROB, victims(state, seat))
     if victim != NONE:
         kit.steal(state.hand[victim], state.hand[seat])
@@ -224,7 +224,7 @@ def build_road(state: State, seat: Seat, path: int) -> None:
     state.roads.put(seat, path)
     measure_road(state, seat)
     award_longest_road(state)
-    board.count_sites(state, seat)
+    prospects.count_sites(state, seat)
 
 
 def build_settlement(state: State, seat: Seat, corner: int) -> None:
@@ -238,16 +238,16 @@ def build_settlement(state: State, seat: Seat, corner: int) -> None:
     for other in range(state.players):
         if other != seat and board.has_road_to(state, other, corner):  # it may be broken
             measure_road(state, other)
-        board.count_sites(state, other)
+        prospects.count_sites(state, other)
     award_longest_road(state)
-    board.count_income(state)
+    prospects.count_income(state)
 
 
 def build_city(state: State, seat: Seat, corner: int) -> None:
     state.buildings.take(seat, corner, Building.SETTLEMENT)
     state.buildings.put(seat, corner, Building.CITY)
     state.score[seat] += 1
-    board.count_income(state)
+    prospects.count_income(state)
 
 
 # Development cards

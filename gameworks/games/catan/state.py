@@ -7,6 +7,7 @@ from gameworks.games.catan.settings import Settings
 from gameworks.kit import Array, Bag, Int8, PerSeat, Pieces, Pile, Seat, array, named, picks
 
 Resource = kit.resources("lumber", "brick", "wool", "grain", "ore")
+Harbour = kit.resources(*Resource, "any")  # one for a single resource has that resource's number
 Card = kit.cards("cards.csv")
 Item = kit.cards("prices.csv", name="Item", cost=Resource)
 Hex = kit.hexes(radius=2)
@@ -17,17 +18,6 @@ Path = kit.edges(Corner, name="Path")
 class Building(kit.Names):
     SETTLEMENT = named()
     CITY = named()
-
-
-class Harbour(kit.Names):
-    """A harbour for one resource has that resource's number."""
-
-    LUMBER = named()
-    BRICK = named()
-    WOOL = named()
-    GRAIN = named()
-    ORE = named()
-    ANY = named()
 
 
 class Move(kit.Names):
@@ -81,6 +71,5 @@ class State(kit.State):
     largest_army: Seat
     has_rolled: bool
     has_played: bool
-    # No rule reads these two. They show a bot what a person sees at a glance.
-    income: PerSeat[Array[Int8]] = array(Resource)  # cards in 36 rolls
-    open_sites: PerSeat[Int8]  # for settlements
+    income: PerSeat[Array[Int8]] = array(Resource)  # this and the next: see prospects.py
+    open_sites: PerSeat[Int8]
