@@ -11,7 +11,7 @@ from gameworks.compiler.entry_points import EntryPoint
 from gameworks.compiler.lint import lint_problems
 from gameworks.compiler.native.building import compile_or_refuse
 from gameworks.compiler.native.calls import can_call
-from gameworks.engine.game import layout_of
+from gameworks.engine.game import layout_of, rules_of
 from tests.compiler.coroutines import written
 
 HEAD = """
@@ -218,6 +218,16 @@ def test_type_errors_are_named_together_and_with_the_others(tmp_path):
         layout_of(gw.game(written(tmp_path, source))).advance(True)
     faults = ["print(", "[0.5]", "len(", "[1] - 1"]
     assert all(fault in line for fault, (_, line) in zip(faults, told(refused), strict=True))
+
+
+def test_a_play_that_awaits_nothing_of_its_own_is_linted(tmp_path):
+    source = """
+    async def play(state):
+        print(await choose(state, 0, Decision.FLAG))
+    """
+    rules = rules_of(gw.game(written(tmp_path, source)))
+    ((_, _, reason),) = lint_problems(rules.setup, rules.state, can_call)
+    assert "--plain" in reason
 
 
 def test_faults_are_found_in_every_routine_and_in_together(tmp_path):

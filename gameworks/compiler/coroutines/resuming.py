@@ -367,11 +367,13 @@ def resumable(
 
     def dispatch(names: Iterable[str], call: str, indent: str) -> str:
         if len(writers) == 1:
-            lines = ["base, routine, at = 0, 0, word"]
+            lines = ["base, at = 0, word"]
         else:
             lines = [f"routine, at = word >> {PAUSE_BITS}, word & {(1 << PAUSE_BITS) - 1}"]
         for index, name in enumerate(names):
             test = f"{'elif' if index else 'if'} routine == {name.partition('_')[2]}"
+            if len(writers) == 1:  # lint would skip a test of a constant local
+                test = "if True"
             lines.append(f"{test}: {call.format(name)}")
         return "".join(f"{indent}{line}\n" for line in lines)
 
