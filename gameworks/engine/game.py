@@ -192,6 +192,12 @@ def low_score_leads(game: Game) -> bool:
     return game._rules.low_score_leads or is_played_for_turns(game)
 
 
+def sizes_with_its_aim(game: Game) -> list[int]:
+    """The numbers of players whose results can be set beside this table's."""
+    rules = game._rules
+    return [n for n in rules.players if aim_at(rules, n) == aim_at(rules, game.players)]
+
+
 def teams_of(game: Game) -> Teams:
     return teams_at(game._rules, game.players)
 

@@ -20,7 +20,7 @@ from gameworks.analysis.skill.result import Skill
 from gameworks.analysis.skill.skill import SMALL_SEARCH, SkillPlan, _usual_ladder
 from gameworks.analysis.tournaments import has_decisions
 from gameworks.engine.draws import Draws
-from gameworks.engine.game import Game, components_of, rules_of
+from gameworks.engine.game import Game, components_of, rules_of, sizes_with_its_aim
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
@@ -228,7 +228,7 @@ class Evidence:
 
     def _every_player_count(self) -> dict[int, Match]:
         games: list[Game] = []
-        for players in rules_of(self.game).players:
+        for players in sizes_with_its_aim(self.game):
             if players != self.game.players and self.provenance.no_verdict_reason:
                 self.left_out["Other numbers of players"] = f"{self.provenance.no_verdict_reason}."
             elif players != self.game.players:

@@ -42,6 +42,10 @@ async def coin_toss(state):
     kit.win(state, state.team[state.chance.below(2)])
 
 
+def fast(seen, legal, rng):
+    return 3
+
+
 def game(play, players, settings=None, **more):
     rules = kit.Rules(
         name="race", players=range(1, 5), state=State, decisions=Decision, play=play, **more
@@ -96,6 +100,25 @@ def test_each_size_of_table_has_its_aim():
 def test_turns_are_the_score_and_a_game_that_is_not_won_takes_the_most(taken, settings, score):
     solo = game(race, 1, {"max_turns": 9} | settings, aim="turns")
     assert gw.scenario(solo).choose(*steps(*taken)).score == [score]
+
+
+@pytest.mark.slow
+def test_a_sweep_and_a_report_take_tables_with_different_aims():
+    swept = gw.sweep("yahtzee", {"players": [1, 2]}, games=200, seed=1, workers=1)
+    assert mentions(swept, "Sweep. Yahtzee")
+    assert set(swept.table["players"][swept.table["measure"] == "win_0"]) == {1, 2}
+    solo = game(
+        race, 1, {"max_turns": 9}, aim={1: "turns"}, bots={"fast": fast}, default_policy="fast"
+    )
+    report = gw.report(solo, games=200, seed=1, strongest="fast", workers=1)
+    assert mentions(report, "one player scores 2.00 ... turns a game")
+
+
+@pytest.mark.slow
+def test_a_report_judges_the_teams():
+    fixed = game(race, 3, teams=TEAMS, bots={"fast": fast}, default_policy="fast")
+    report = gw.report(fixed, games=200, seed=1, strongest="fast", workers=1)
+    assert mentions(report, "teams are uneven ... seat 0, 100.0% ... seats 1 and 2, 0.0% ... 50.0%")
 
 
 def test_search_plays_for_the_fewest_turns():

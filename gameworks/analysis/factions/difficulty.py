@@ -18,7 +18,7 @@ from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
 from gameworks.analysis.shared.result import Analysis
 from gameworks.analysis.tournaments import entrants, has_decisions
 from gameworks.checks.first import checks_rules_first
-from gameworks.engine.game import Game, as_game, rules_of
+from gameworks.engine.game import Game, as_game, rules_of, sizes_with_its_aim
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.output.display import Block, TextTable, with_interval
@@ -126,7 +126,7 @@ def _usual_ladder(game: Game) -> list[str]:
 
 def _sizes(game: Game) -> list[Game]:
     sizes = []
-    for players in rules_of(game).players:
+    for players in sizes_with_its_aim(game):
         with suppress(InputError):  # a setting may be given seat by seat
             sizes.append(game.with_settings({"players": players}))
     return sizes

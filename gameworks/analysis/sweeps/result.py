@@ -1,7 +1,7 @@
 """The result of `gw.sweep`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -42,9 +42,17 @@ class Cell:
         return columns.players > 1 if columns.scoring else self.tally.is_contest
 
 
+def _judged_by_the_win(cell: Cell) -> Cell:
+    """Where tables have different aims, the win is the result that they all have."""
+    columns = replace(cell.tally.columns, scoring=None)
+    return replace(cell, tally=replace(cell.tally, columns=columns))
+
+
 class Sweep(Analysis):
     def __init__(self, provenance: Provenance, cells: list[Cell], margin: float) -> None:
         super().__init__(provenance, cells[0].tally.games)
+        if len({cell.tally.columns.scoring for cell in cells}) > 1:
+            cells = list(map(_judged_by_the_win, cells))
         self._cells, self._margin, self._keys = cells, margin, list(cells[0].values)
         self._columns = max((cell.tally.columns for cell in cells), key=lambda each: each.players)
         self._widest = max(

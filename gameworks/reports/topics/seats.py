@@ -58,6 +58,8 @@ def section(evidence: Evidence) -> Section:
     elif evidence.provenance.no_verdict_reason:
         _unlike(found, evidence, tables[players])
         return found
+    elif evidence.tally.columns.teams and not metric.scoring:
+        _own_teams(found, evidence, tables[players])
     else:
         found.intro = _what_is_fair(metric)
         _own_table(found, evidence, tables[players])
@@ -140,6 +142,49 @@ def _own_table(found: Section, evidence: Evidence, table: list[Standing]) -> Non
     found.show(
         finding.headline, chart, TextTable(["Seat", mean_title(metric), "Verdict"], rows), note
     )
+
+
+def _own_teams(found: Section, evidence: Evidence, seats: list[Standing]) -> None:
+    tally, metric, players = evidence.tally, evidence.metric, len(seats)
+    teams, table = tally.columns.teams, metric.team_standings(tally)
+    names = [
+        f"{'Seats' if team[1:] else 'Seat'} {listed(list(map(str, team)), 16)}" for team in teams
+    ]
+    verdict, opening = verdict_on_table(table), f"With {players} players,"
+    shares = "; ".join(
+        f"{name.lower()}, {estimate_text(each.mean)}"
+        for name, each in zip(names, table, strict=True)
+    )
+    detail = f"Their shares of the wins are: {shares}. An even share is {1 / len(teams):.1%}."
+    if verdict == "uneven":
+        seat = teams[_furthest(table)][0]
+        claims = (
+            [_seat_claim(metric, players, seat, seats[seat])]
+            if seats[seat].verdict in UNEVEN
+            else []
+        )
+        stake, headline = _stake(metric, tally, seats), f"{opening} the teams are uneven."
+        finding = Finding(PROBLEM, stake, headline, detail, claims, [Flaw(SEATS, players)])
+    elif verdict == "fair":
+        claims = [_near_even(metric, "The teams are fair", 1)]
+        finding = Finding(SOUND, 90, f"{opening} the teams are fair.", detail, claims)
+    else:
+        headline = f"{opening} it is undecided whether the teams are fair."
+        finding = Finding(OPEN, 90, headline, detail, advice=_to_settle(table))
+    found.intro = (
+        f"A team is fair if its share of the wins is surely within {metric.margin_text} of even."
+    )
+    found.find(finding)
+    by_name = dict(zip(names, table, strict=True))
+    chart = charts.dots(
+        {name: metric.scaled(each.mean) for name, each in by_name.items()},
+        mean_axis(metric),
+        metric.scale / len(teams),
+        metric.scale * metric.absolute_margin,
+        [each.verdict for each in table],
+    )
+    rows = [[name, mean_cell(metric, each.mean), each.verdict] for name, each in by_name.items()]
+    found.show(finding.headline, chart, TextTable(["Team", mean_title(metric), "Verdict"], rows))
 
 
 def _other_tables(found: Section, evidence: Evidence, tables: dict[int, list[Standing]]) -> None:
