@@ -65,6 +65,7 @@ WHY = {
     "snakes_and_ladders": "last square",
     "sushi_go": "the most points",
     "tic_tac_toe": "three in a row",
+    "yahtzee": "the most points",
 }
 
 
