@@ -9,7 +9,7 @@ from gameworks.kit.places.pieces import Pieces, pieces_on
 from gameworks.kit.primitives import copy_record
 
 
-def read_pieces(pieces: Pieces) -> list[Any]:
+def read_pieces(pieces: Pieces[Any]) -> list[Any]:
     seats, kinds = range(pieces.players), pieces._kinds
     places: list[list[list[str]]] = [[[] for _ in kinds or [0]] for _ in seats]
     for place, seat, kind, count in pieces_on(pieces):
@@ -19,7 +19,7 @@ def read_pieces(pieces: Pieces) -> list[Any]:
     return [{kind: at for kind, at in zip(kinds, own, strict=True) if at} for own in places]
 
 
-def write_pieces(name: str, pieces: Pieces, value: Any) -> None:
+def write_pieces(name: str, pieces: Pieces[Any], value: Any) -> None:
     """The seats that are given take all their pieces back first. After an error nothing differs."""
     example = "{'ship': ['a1', 'b2']}" if pieces._kinds else "['a1', 'b2']"
     wrong_form = InputError(f"{name} takes for each seat its places, such as {example}.")
@@ -42,7 +42,7 @@ def write_pieces(name: str, pieces: Pieces, value: Any) -> None:
     copy_record(pieces, changed)
 
 
-def _put(name: str, pieces: Pieces, seat: int, given: Any, kind: int) -> None:
+def _put(name: str, pieces: Pieces[Any], seat: int, given: Any, kind: int) -> None:
     place = _number(pieces._places, given)
     if not pieces.has_room(place):
         raise InputError(f"{name} has no room for another piece on {pieces._places[place]}.")

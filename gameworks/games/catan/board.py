@@ -35,7 +35,7 @@ def lay_out(state: State) -> None:
     for corner in range(len(Corner)):
         state.harbour[corner] = NONE
     harbours = list(HARBOURS)
-    state.chance.shuffle(harbours, len(harbours))  # type: ignore[arg-type]
+    state.chance.shuffle(harbours, len(harbours))
     for site, path in enumerate(HARBOUR_SITES):
         for corner in Path.ends(path):
             state.harbour[corner] = harbours[site]

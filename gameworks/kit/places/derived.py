@@ -65,7 +65,8 @@ def corners(cells: Any, *, name: str = "Corner") -> Any:
             f"{cells.__name__} has no corners. Give kit.corners the cells of kit.grid or kit.hexes."
         )
     numbers: dict[Point, int] = {}
-    titles, centres, rings = [], [], []
+    titles: list[str] = []
+    centres, rings = [], []
     for cell, outline in zip(cells, cells._geometry.outlines, strict=True):
         ring = []
         for compass, (x, y) in zip(CORNERS[cells._geometry.shape], outline, strict=True):

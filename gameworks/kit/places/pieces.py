@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar
 
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import Array, FieldSpec
@@ -13,6 +13,8 @@ from gameworks.kit.places.maps import room_column
 from gameworks.kit.places.names import PlacesType, checked_places
 from gameworks.kit.primitives import unlikely
 from gameworks.kit.records import Field, Record
+
+T = TypeVar("T")
 
 MAX_PIECE_KINDS = 32
 
@@ -55,7 +57,7 @@ def pieces(
     return FieldSpec(role="pieces", details=PiecesSpec(kinds, tuple(supply), per_place))
 
 
-class Pieces(Record):
+class Pieces(Record, Generic[T]):
     """Pieces on places, and each seat's supply of them. Declare them with `pieces`.
 
     Where a method's `seat` or `kind` is NONE by default, it then counts all of them.
@@ -70,7 +72,6 @@ class Pieces(Record):
         players: int
         supply: Array[Array[int]]  # by seat and kind; NONE if it has no limit
 
-        def __class_getitem__(cls, places: Any) -> Any: ...
         def owner(self, place: int) -> int: ...
         def room_left(self, place: int) -> int: ...
         def _count(self, place: int, seat: int, kind: int) -> int: ...
@@ -82,7 +83,7 @@ class Pieces(Record):
     else:
 
         def __class_getitem__(cls, places):
-            return Annotated[cls, checked_places("Pieces[...]", places)]
+            return cls if places is Any else Annotated[cls, checked_places("Pieces[...]", places)]
 
     @classmethod
     def _declare(cls, where: str, field: Field, spec: FieldSpec) -> Field:
@@ -215,7 +216,7 @@ class Pieces(Record):
         return f"Pieces({', '.join(found)})"
 
 
-class SinglePieces(Pieces):
+class SinglePieces(Pieces[Any]):
     """Where one fits on a place, only its owner is stored."""
 
     if TYPE_CHECKING:
@@ -251,7 +252,7 @@ class SinglePieces(Pieces):
             self.owners[kind][place] = seat if count > 0 else NONE
 
 
-class StackedPieces(Pieces):
+class StackedPieces(Pieces[Any]):
     """Where several fit on a place, they are counted."""
 
     if TYPE_CHECKING:
@@ -294,7 +295,7 @@ def check_seat(seat: int, players: int) -> None:
         )
 
 
-def pieces_on(field: Pieces) -> Iterator[tuple[int, int, int, int]]:
+def pieces_on(field: Pieces[Any]) -> Iterator[tuple[int, int, int, int]]:
     """Each place, seat and kind that has any pieces, and how many."""
     for place in field.places():
         for seat in range(field.players):

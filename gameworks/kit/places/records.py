@@ -15,7 +15,7 @@ MAX_INT8 = 127
 
 
 @cache
-def pieces_record(places: PlacesType, spec: PiecesSpec, seats: int) -> type[Pieces]:
+def pieces_record(places: PlacesType, spec: PiecesSpec, seats: int) -> type[Pieces[Any]]:
     kinds, count = len(spec.kinds) if spec.kinds else 1, len(places)
     by_seat: Any = {"players_at": 0}
     fields = [
@@ -90,6 +90,6 @@ def set_up(pieces: Any, supply: Sequence[int], room: Sequence[int]) -> None:
     """Empty the places of a blank record. NONE stands for no limit."""
     pieces.supply[:] = supply
     if isinstance(pieces, SinglePieces):
-        pieces.owners[:] = NONE  # type: ignore[index,call-overload]
+        pieces.owners[:] = NONE  # type: ignore[index,assignment]
     else:
         pieces.room[:] = room

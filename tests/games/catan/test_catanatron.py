@@ -156,7 +156,7 @@ class Both:
     def play(self, rng):
         """Returns whether the game was followed to its end."""
         while self.theirs.winning_color() is None:
-            options = self.their_options()
+            options = sorted(self.their_options(), key=repr)  # their order varies between runs
             kind = rng.choice(sorted({action.action_type.name for action in options}))
             self.make(rng.choice([each for each in options if each.action_type.name == kind]))
             if self.state.current_prompt.name == "DISCARD":
