@@ -14,10 +14,10 @@ from benchmarks.served import Client, Served, random_answer
 from docs.tools.picture import side_by_side
 
 PICTURE = Path(__file__).parents[1] / "table.png"
-COMMAND = "gigantomaskmarade --people 2 --players 3 --seed 1 --policy greedy"
+COMMAND = "splendor --people 2 --players 3 --seed 1 --policy greedy"
 NAMES = ("Laptop", "Phone")
-WIDTHS, HEIGHT = (1100, 375), 720
-MOVES = 14
+WIDTHS, HEIGHT = (1440, 375), 820
+MOVES = 16
 
 
 def play_a_while(links):

@@ -23,7 +23,7 @@ def _answer_text(session: InteractiveSession, actions: tuple[int, ...]) -> str:
     if not (several := several_question(game, state)):
         return action_label(game, state.decision, actions[0])
     block = several.block
-    picks = [action - block.shift for action in actions]
-    picks = block.sets.things[picks[0]] if block.sets else picks[:-1]
+    steps = [action - block.shift for action in actions]
+    picks = block.sets.things[steps[0]] if block.sets else steps[:-1]
     kind = None if isinstance(several.kind, range) else several.kind
     return ", ".join(str(describe_value(kind, pick)) for pick in picks) or "none"

@@ -28,6 +28,8 @@ class InteractiveSession:
     Call `deal` for a new game, or `restore` to go on with an earlier one.
     """
 
+    moves: list[Move]
+
     def __init__(self, bots: Bots, people: Collection[int], seed: int) -> None:
         self.game, self.people, self.seed, self._bots = bots.game, people, seed, bots
         self._free_choices = rules_of(self.game).free_choices or list(self.game.decisions)
@@ -99,7 +101,7 @@ class InteractiveSession:
         self._log = StoryLog(self.game)
         self._stepped = SteppedGame(self.game, self.seed, self._log.record)
         self._advisor = Advisor(self._stepped, self._bots.lineup)
-        self.moves: list[Move] = []
+        self.moves = []
         self.stories: dict[int | None, list[Line]] = {seat: [] for seat in (*self.people, None)}
         self._told_before = dict.fromkeys(self.stories, 0)
 

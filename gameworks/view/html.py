@@ -41,7 +41,7 @@ def with_seats(words: str, names: Sequence[str] = ()) -> Markup:
     return Markup().join([*parts, words[end:]])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def part(macro: str, *arguments: Any) -> Markup:
     """One macro's HTML. Most of the table is the same from one step to the next."""
     return Markup(getattr(_macros(), macro)(*arguments))

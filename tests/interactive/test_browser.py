@@ -149,6 +149,7 @@ def test_two_people_and_a_bot_finish_a_game(
     assert all(page.locator(".gw-winner").count() for page in pages)
 
 
+@slow
 def test_a_game_with_a_pick_of_several_is_played_by_keyboard_alone(serve, visit, tmp_path):
     seed = seed_with(orchard(tmp_path), lambda own, _: own == ["basket"] * 3)
     page = visit(serve("orchard.py", "--seed", seed).links[0])

@@ -141,6 +141,16 @@ def test_new_gives_other_links_and_a_fault_ends_only_its_own_table(serve, tmp_pa
     assert other.reload()["is_asked"]
 
 
+@pytest.mark.slow
+def test_a_fault_inside_a_compiled_search_has_its_line(serve, tmp_path):
+    line = "        kit.begin_turn(state, seat)\n"
+    edit(orchard(tmp_path), line, f"{line}        state.score[seat] += 1 // (5 - turn)\n")
+    words = "--seat", 1, "--seed", 3, "--policy", "search:budget=16"
+    client = joined(serve("orchard.py", *words).links[0])
+    assert mentions(client.screen["status"], "ZeroDivisionError ... orchard.py ... (5 - turn)")
+
+
+@pytest.mark.slow
 def test_lan_prints_a_code_for_each_link_and_answers_at_that_address(serve):
     try:
         address = lan_addresses()[0]

@@ -11,6 +11,7 @@ from gameworks.interactive.server.table import RefusedError
 from gameworks.kit.records import bytes_of
 from gameworks.kit.streams import Rng
 from gameworks.learning.ready_policy import ready_policy
+from gameworks.policies.network.policy import plain_default
 from gameworks.runs.playtests.log import PlaytestLog
 from tests.interactive.tables import (
     APPLE,
@@ -217,7 +218,7 @@ def test_a_screen_is_the_same_after_all_that_its_seat_cannot_see_is_dealt_again(
     game = gw.game(name)
     if not (has_secrets(game) and rules_of(game).resample):
         pytest.skip("It has no secrets.")
-    table, rng, changed = table_for(tmp_path, name, (0, 1), policy="random"), Rng(), 0
+    table, rng, changed = table_for(tmp_path, name, (0, 1), policy=plain_default(game)), Rng(), 0
     for move in range(12):
         if play_on(table, 1, move).asked is None:
             break
@@ -231,6 +232,7 @@ def test_a_screen_is_the_same_after_all_that_its_seat_cannot_see_is_dealt_again(
     assert changed
 
 
+@pytest.mark.slow
 def test_the_usual_bot_is_the_best_that_needs_no_training(tmp_path, game, monkeypatch):
     monkeypatch.setattr("gameworks.learning.bot_cache.run_training", None)
     assert ready_policy(gw.game(game)).name == "greedy"

@@ -14,6 +14,7 @@ SECONDS, HESITATION, GAMES = 4, 200, 12
 @pytest.fixture
 def played(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    monkeypatch.setattr("gameworks.analysis.playtests.choices.MOST_SCREENED", 3)
     game = orchard(tmp_path)
     edit(game, "range(2, 4)", "range(2, 3)")
     for seed in range(GAMES):
@@ -67,6 +68,7 @@ def test_people_are_set_beside_the_bot(played, tmp_path):
     assert "People beside the bot" in page and "&lt;i&gt;Too short" in page
 
 
+@pytest.mark.slow
 def test_times_and_notes_outlast_an_edit_to_the_rules(played):
     game, folder = played
     edit(game, "state.hand, 3)", "state.hand, 2)")

@@ -19,12 +19,13 @@ from gameworks.engine.game import Game, without_position
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.policies.base import Policy
+from gameworks.runs.playtests.entries import Move
 from gameworks.runs.playtests.log import PlaytestLog
 from gameworks.runs.playtests.replaying import ChangedRulesError, game_of
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate
 
-LINES_BEFORE_A_NOTE = 3
+LINES_BEFORE_A_NOTE = 4
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,11 @@ def _flagged(log: PlaytestLog) -> list[FlaggedMoment]:
             turn=flag.moves[-1].turn,
             name=log.names[flag.note.seat],
             text=flag.note.text,
-            story=[line for move in flag.moves for line in move.story][-LINES_BEFORE_A_NOTE:],
+            story=_without_headings(flag.moves)[-LINES_BEFORE_A_NOTE:],
         )
         for number, flag in enumerate(log.flags, 1)
     ]
+
+
+def _without_headings(moves: Sequence[Move]) -> list[str]:
+    return [line.strip() for move in moves for line in move.story if line.startswith(" ")]

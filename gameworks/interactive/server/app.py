@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
@@ -21,6 +21,8 @@ MAX_BODY_BYTES = 32_768
 MAX_PAGES = 16
 """Open at once, with one link."""
 HEARTBEAT_SECONDS = 10
+THREADS = ThreadPoolExecutor(6, "gameworks table")
+"""Enough that a slow bot holds up no other table. Each thread keeps memory of its own."""
 OPEN_YOUR_LINK = "Open the link that `gameworks serve` printed for you."
 
 
@@ -62,7 +64,7 @@ class LiveTable:
 
         async with self._lock:
             try:
-                await run_in_threadpool(run_and_draw)
+                await asyncio.wrap_future(THREADS.submit(run_and_draw))
             finally:
                 self.wake_pages()
 

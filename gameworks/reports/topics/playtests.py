@@ -11,6 +11,7 @@ from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import in_words
 
 MOST_OPTIONS = 10
+ONLY_THESE = "Other players may differ."
 
 
 def section(evidence: Evidence) -> Section:
@@ -73,7 +74,7 @@ def _options(found: Section, people: People, players: int) -> None:
             f"It was on offer {first.offered:,} times. They took it in {first.people:.0%} of "
             f"those, and the bot would in {first.bot:.0%}."
         )
-        found.find(Finding(FACT, 75, title, detail))
+        found.find(Finding(FACT, 75, title, detail, robustness=ONLY_THESE))
     rows = [
         [
             _option_name(rate),
@@ -115,5 +116,6 @@ def _flagged(found: Section, people: People) -> None:
     if rows:
         title = f"People flagged {count(len(rows), 'moment')} as feeling wrong."
         games = len({each.file for each in people.flagged})
-        found.find(Finding(FACT, 76, title, f"Their notes are from {count(games, 'game')}."))
+        detail = f"Their notes are from {count(games, 'game')}."
+        found.find(Finding(FACT, 76, title, detail, robustness=ONLY_THESE))
         found.show(title, None, TextTable(["Game", "Note", "Who", "Text", "Just before"], rows))

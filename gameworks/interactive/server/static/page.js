@@ -118,11 +118,14 @@
   table.addEventListener("pick", async (event) => {
     commandTap = lastTap;
     table.setAttribute("aria-busy", "true");
+    const { step } = screen;
     const refusal = await post("pick", { actions: event.detail.actions });
     if (refusal) {
       table.removeAttribute("aria-busy");
       say(refusal);
     }
+    // The next screen should be on its way. If it does not come, the connection is dead.
+    if (screen.step === step) connectAfter(3 * RETRY_MS);
   });
 
   document.addEventListener("click", async (event) => {
