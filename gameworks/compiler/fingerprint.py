@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.compiler.coverage import line_starts
+from gameworks.compiler.coverage import MARKS, line_starts
 from gameworks.compiler.ownership import Owner, owner_of
 from gameworks.compiler.references import is_own_function, methods, references, written_members
 from gameworks.compiler.syntax_trees import definition_of
@@ -47,7 +47,7 @@ class Fingerprinter:
             return repr(value)
         if type(value) is int:
             return hex(value)
-        if value is PLAIN_ENTRIES:  # the engine's own bookkeeping
+        if value is PLAIN_ENTRIES or value is MARKS:  # the engine's own bookkeeping
             return ""
         if id(value) not in self.seen:
             self.seen[id(value)] = value, "itself"  # holding the value keeps its id unique

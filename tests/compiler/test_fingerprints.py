@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import gameworks as gw
+from gameworks.compiler import coverage
 from gameworks.compiler.fingerprint import fingerprint
 from gameworks.engine.user_code.external_inputs import unseeded_draws
 from gameworks.engine.user_code.fingerprint import users_fingerprint
@@ -153,3 +154,11 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, encoding):
     (tmp_path / "mine.py").write_bytes("# dé\r\ndef die():\r\n    return 'dé'".encode(encoding))
     die = load_file(tmp_path / "mine.py").die
     assert die() == "dé" and not users_fingerprint(die).python
+
+
+@pytest.mark.quick
+def test_what_a_check_has_reached_does_not_make_it_compile_again():
+    before = fingerprint(coverage.reach)
+    coverage.MARKS[-1] ^= 1
+    assert fingerprint(coverage.reach) == before
+    coverage.MARKS[-1] ^= 1
