@@ -140,6 +140,8 @@ def _pick_line(game: Game, seat: int, decision: int, pick: int, again: bool) -> 
     if pick != NONE and picks.has_moves:
         block = rules_of(game).blocks[decision]  # type: ignore[attr-defined]
         return _move_line(picks.kind, seat, *block.move_of(block.shift + pick))
+    if picks.has_moves and not text:
+        return f"Seat {seat} passes."
     picked = "yes" if picks.kind is bool else describe_value(picks.kind, pick)
     if pick == NONE or (picks.kind is bool and not pick):
         is_number = isinstance(picks.kind, range) and not picks.several

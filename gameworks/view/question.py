@@ -68,9 +68,8 @@ def question_text(game: Game, state: Any) -> str:
         return asked
     if picks and picks.several:
         return f"{name}: which ones?"
-    return (
-        "Your move." if len(decisions) == 1 or name in ("Turn", "Move") else f"{name}: your move."
-    )
+    is_plain = len(decisions) == 1 or name in ("Turn", "Move", "Act", "Action")
+    return "Your move." if is_plain else f"{name}: your move."
 
 
 def _asked(names: Any, number: int) -> str:

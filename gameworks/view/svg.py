@@ -76,6 +76,8 @@ def arranged(place: Place) -> list[tuple[Piece, int, int, float]]:
     x0, y0 = 0, 0
     if (place.label or place.number) and is_cell and count == 1:  # the label stays legible
         radius, (x0, y0) = 0.8 * radius, (22, -22) if place.shape == "square" else (-27, 4)
+    if place.shape == "hex" and place.label and not place.number:  # the label moves above them
+        radius, x0, y0 = 19, 0, 6
     spread = 0 if count < 2 else 24 if is_cell else 1.1 * radius
     if count > 1:
         radius = min(radius, 1.25 * spread * math.sin(math.pi / count), 24)

@@ -246,6 +246,7 @@ def test_a_pick_of_several_is_one_line_of_a_replay():
     text = "\n".join(line for turn in turns for line in turn.lines)
     for line in "robs seat 1.", "rests.", "(bid).", " ×2", "invites seat 0, seat 1.", "nothing.":
         assert line in text
+    assert " passes." in text
 
 
 @pytest.mark.slow

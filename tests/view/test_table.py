@@ -13,7 +13,9 @@ from gameworks.engine.catalog import built_in
 from gameworks.engine.several import several_question
 from gameworks.games import tic_tac_toe
 from gameworks.view.colours import seat_colour, seat_symbol
+from gameworks.view.model import Piece, Place
 from gameworks.view.question import question_text
+from gameworks.view.svg import arranged
 from gameworks.view.text import table_lines
 from tests.view.tables import Played, cards, lit, zone
 
@@ -190,6 +192,14 @@ def test_a_board_is_drawn_as_text():
 
 
 @pytest.mark.quick
+@pytest.mark.quick
+def test_a_piece_on_a_hex_stands_below_its_label():
+    place = Place((None, 0), "a1", "hex", 0, 0, (), (0, 1), "a1")
+    [(_, x, y, scale)] = arranged(replace(place, label="marsh", pieces=(Piece(0, "farmer"),)))
+    assert x == 0
+    assert y - 10 * scale > -18  # the label's lower edge
+
+
 def test_no_two_seats_have_the_same_colour_and_shape():
     assert len({(seat_colour(seat), seat_symbol(seat)) for seat in range(16)}) == 16
     assert len(set(map(seat_colour, range(8)))) == len(set(map(seat_symbol, range(8)))) == 8
