@@ -13,9 +13,10 @@ from gameworks.compiler.rewrites.containers import Containers
 from gameworks.compiler.rewrites.expressions import Expressions
 from gameworks.compiler.rewrites.iteration import Iteration
 from gameworks.compiler.rewrites.tables import Tables
+from gameworks.compiler.rewrites.words import Words
 from gameworks.compiler.syntax_trees import SYNTAX, definition_of
 
-PASSES = Containers, Iteration, Tables, Expressions
+PASSES = Words, Containers, Iteration, Tables, Expressions
 
 
 def desugared(function: FunctionType) -> FunctionType:
@@ -32,10 +33,11 @@ def desugared(function: FunctionType) -> FunctionType:
 
 def as_compiled(functions: Iterable[FunctionType]) -> Iterator[CodeType]:
     """The code of each function once it is rewritten, and of the helpers that this adds."""
-    for function in functions:
+    pending = list(functions)
+    for function in pending:
         compiled = desugared(function)
         yield compiled.__code__
         if compiled is not function:
             added = closure_of(compiled).keys() - closure_of(function).keys()
             helpers = (closure_of(compiled)[name] for name in added)
-            yield from as_compiled(each for each in helpers if hasattr(each, SYNTAX))
+            pending += [each for each in helpers if hasattr(each, SYNTAX) and each not in pending]

@@ -39,7 +39,7 @@ INSTEAD = {
     "breakpoint": "Take it out, or run with --plain.",
 }
 INSTEAD_OF_MODULE = {
-    "random": "Draw from state.chance, or a bot's rng: items[state.chance.below(len(items))].",
+    "random": "Draw from state.chance, or a bot's rng: state.chance.choice(items).",
     "itertools": "Write the loops out, or give `combinations` and the like a constant length.",
     "collections": (
         "A Counter or a defaultdict(int) works as a local that stays in its function, and a deque "
@@ -165,7 +165,8 @@ def lint_arguments(callee: Any, given: list[ast.expr], named: list[ast.keyword])
     try:
         inspect.signature(callee).bind(*given, **{str(each.arg): each for each in named})
     except TypeError as error:
-        return f"it calls {callee.__name__} wrongly: {error}."
+        takes = ", ".join(name for name in inspect.signature(callee).parameters if name != "self")
+        return f"it calls {callee.__name__}({takes}) wrongly: {error}."
     return None
 
 

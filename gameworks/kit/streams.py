@@ -5,7 +5,6 @@ The hash is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
 
 from typing import Any
 
-from gameworks.kit.annotations import Array
 from gameworks.kit.primitives import members, signed, wrapping_add, wrapping_multiply
 from gameworks.kit.records import Record
 
@@ -70,12 +69,20 @@ class Rng(Record):
         return number
 
     def choice(self, legal: Any) -> int:
-        """One of the indices at which an array of booleans is true, at random."""
+        """An item of a list or a tuple, or an index at which an array of booleans is true."""
+        if isinstance(legal, (list, tuple)):
+            item: int = legal[self.below(len(legal))]
+            return item
         indices = members(legal)
         return indices[self.below(len(indices))]
 
-    def shuffle(self, items: Array[Any], count: int) -> None:
-        """Put the first `count` items in random order."""
-        for index in range(count - 1):
-            other = index + self.below(count - index)
-            items[index], items[other] = items[other], items[index]
+    def shuffle(self, items: Any, count: int | None = None) -> None:
+        """Put a list or an array in random order, or only its first `count` items."""
+        shuffle_first(self, items, len(items) if count is None else count)
+
+
+def shuffle_first(rng: Rng, items: Any, count: int) -> None:
+    """It never takes `len(items)`, which the cards of a pile lack when they are compiled."""
+    for index in range(count - 1):
+        other = index + rng.below(count - index)
+        items[index], items[other] = items[other], items[index]

@@ -100,6 +100,39 @@ def test_the_card_games_are_the_same_compiled_plain_and_by_cpython(name, seed):
     assert np.array_equal(rows_by_engine(game, 2, seed, compiled=True), judged)
 
 
+MATCHES = """
+async def play(state):
+    for turn in range(12):
+        begin_turn(state, 0)
+        match await choose(state, 0, Decision.MAYBE):
+            case Card.ANT if await choose(state, 0, Decision.FLAG):
+                note(state, await choose(state, 0, Decision.NUMBER))
+            case Card.ANT | Card.BEE:
+                match state.trace % 2:
+                    case 0 if note(state, 1) and await choose(state, 0, Decision.FLAG):
+                        continue
+                    case 1:
+                        note(state, 5)
+            case _ if turn > 8:
+                break
+            case _:
+                note(state, 7)
+        note(state, turn)
+    best_score_wins(state)
+"""
+
+
+@pytest.mark.quick
+def test_a_match_with_decisions_plays_as_cpython_would(tmp_path):
+    agree(tmp_path, MATCHES, compiled=False)
+
+
+@pytest.mark.quick
+def test_a_case_that_names_its_value_is_refused_beside_a_decision(tmp_path):
+    with pytest.raises(gw.CompileError, match=r"(?s)`elif`.*case other:"):
+        gw.game(written(tmp_path, MATCHES.replace("case _:", "case other:")))
+
+
 PILES_AND_FUNCTIONS = """
 async def pass_card(state, seat, source, to):
     card = await choose(state, seat, Decision.MAYBE, source)

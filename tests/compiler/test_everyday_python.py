@@ -174,6 +174,14 @@ def counts(bench):
     return note(bench, [*found, max(plain, key=plain.get), len(kinds - SAFE)])
 
 
+def draws(bench):
+    chance, items = kit.local(kit.Rng), [10 * n for n in range(6)]
+    chance.shuffle(items)
+    chance.shuffle(bench.line)
+    chosen = [chance.choice(items), chance.choice((70, 80)), chance.choice(bench.line == 3)]
+    return note(bench, [*items, *chosen, bench.line[chosen[2]]])
+
+
 def results(function, compiled):
     bench = Bench()
     bench.n, bench.line[:] = 2, [1, 7, 7, 3]
@@ -186,6 +194,13 @@ def results(function, compiled):
 )
 def test_compiled_code_agrees_with_python(function):
     assert results(function, True) == results(function, False) != []
+
+
+def test_chance_shuffles_a_whole_list_and_picks_from_one():
+    *items, of_list, of_tuple, _, flagged = found = results(draws, False)
+    assert items != sorted(items) == [0, 10, 20, 30, 40, 50]
+    assert (of_list in items, of_tuple in (70, 80), flagged) == (True, True, 3)
+    assert results(draws, True) == found
 
 
 def test_a_value_can_be_named_and_used_in_a_function_without_source():

@@ -60,6 +60,7 @@ REFUSED = [
     ("s.total = Card.BEEE", "Did you mean `BEE`", "s.total = Card.BEE"),
     ("kit.winn(s, 0)", "Did you mean `win`", "kit.win(s, 0)"),
     ("kit.win(s)", "argument: 'seat'", "kit.win(s, seat=0)"),
+    ("kit.tell(s, 0, n=1)", "tell(state, event, seat, a", "kit.tell(s, 0, kit.NONE, 1)"),
     ("a = f'{s.total:3}'", "formats text", "pass"),
     ("a = '%d' % s.total", "formats text", "pass"),
     ("a = '{}'.format(s.total)", "formats text", "pass"),

@@ -66,6 +66,27 @@ def contains_await(node: ast.AST) -> bool:
     return any(isinstance(part, ast.Await | Halt) for part in ast.walk(node))
 
 
+def _test_of(pattern: ast.pattern, subject: ast.Name) -> ast.expr | None:
+    """The condition that a `case` stands for. None if it takes any value."""
+    match pattern:
+        case ast.MatchValue(value=value):
+            return parse_expression("SUBJECT == VALUE", pattern, SUBJECT=subject, VALUE=value)
+        case ast.MatchSingleton(value=None):
+            return parse_expression("SUBJECT is None", pattern, SUBJECT=subject)
+        case ast.MatchAs(name=None):
+            return None
+        case ast.MatchOr(patterns=patterns):
+            tests = [test for each in patterns if (test := _test_of(each, subject))]
+            if len(tests) < len(patterns):
+                return None
+            return with_location(ast.BoolOp(ast.Or(), tests), pattern)
+    raise UnsupportedSyntaxError(
+        pattern,
+        "in a `match` with an `await`, a case takes names, numbers, words, None or `_`. "
+        "For any other test, use `if` and `elif`.",
+    )
+
+
 def _how_called(call: AwaitCall) -> Any:
     """Calls that are alike in this can share their code."""
     callee = call.routines[0]
@@ -121,6 +142,8 @@ class Flattener:
                 output.append(node)
             case _ if not contains_await(node):
                 output.append(node)
+            case ast.Match():
+                self.match_as_ifs(node, output)
             case ast.Expr(value=ast.Await() as awaited):
                 self.pause(awaited, None, output)
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Await() as awaited) if (
@@ -153,6 +176,20 @@ class Flattener:
 
     def nonempty_block(self, statements: Statements, at: ast.stmt) -> Statements:
         return self.block(statements) or [with_location(ast.Pass(), at)]
+
+    def match_as_ifs(self, node: ast.Match, output: Statements) -> None:
+        subject = self.local(node.subject, shape=self.routine.shapes.of(node.subject))
+        branches: Statements = []
+        for case in reversed(node.cases):
+            test = _test_of(case.pattern, subject)
+            if test and case.guard:
+                test = with_location(ast.BoolOp(ast.And(), [test, case.guard]), test)
+            if test := test or case.guard:
+                branches = [with_location(ast.If(test, case.body, branches), test)]
+            else:
+                branches = case.body
+        start = parse_template("SUBJECT = VALUE", node, SUBJECT=subject, VALUE=node.subject)
+        output += self.block(start + branches)
 
     def while_loop(self, node: ast.While, output: Statements) -> None:
         going, testing = self.local(node, "going"), list[ast.stmt]()

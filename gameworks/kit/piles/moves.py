@@ -47,7 +47,7 @@ from gameworks.kit.piles.store import (
 from gameworks.kit.piles.word_arrays import MAX_MATCH_BITS, copy_words, highest_bit, match_bits
 from gameworks.kit.primitives import local, not_inlined, record_at_offset, unlikely
 from gameworks.kit.state import State
-from gameworks.kit.streams import Rng
+from gameworks.kit.streams import Rng, shuffle_first
 
 NO_SUCH_CARD = "The pile holds no such card. Test `card in pile` first."
 
@@ -112,7 +112,7 @@ def shuffle(pile: Pile) -> None:
     log_piles(BEFORE, pile, pile)
     chance, rng = record_at_offset(pile, -pile.state_offset, State).chance, local(Rng)
     rng.position = chance.position  # a local one stays in a register
-    rng.shuffle(cards_in(pile), pile.size)
+    shuffle_first(rng, cards_in(pile), pile.size)
     chance.position = rng.position
     if not pile.viewers:
         forget_order(pile)
