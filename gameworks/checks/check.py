@@ -16,6 +16,7 @@ from gameworks.checks.frames import check_frames
 from gameworks.checks.result import Check, Mistake, MistakeError
 from gameworks.checks.watchdog import watchdog
 from gameworks.compiler.entry_points import compiling_is_on
+from gameworks.engine.deck_size import deck_size
 from gameworks.engine.game import (
     Game,
     as_game,
@@ -41,7 +42,6 @@ from gameworks.files.errors import (
 )
 from gameworks.kit.pitfalls import PitfallError
 from gameworks.kit.settings import MAX_TURNS
-from gameworks.kit.sheets.settings import deck_size
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.lookup import policies_by_seat
 from gameworks.runs.arguments import checked_int, seed_or_random
@@ -90,7 +90,7 @@ def check(
     if policy is not None:
         checks.append(PlayerCountChecks(game, seed, policy))
         played += f", and tried {' and '.join(checks[-1].names)}"
-    if deck := deck_size(game.settings):
+    if deck := deck_size(game):
         played = f"The deck has {deck}. {played}"
     unreached.forget_marks()
     for each_check in checks:

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from gameworks.engine import catalog
+from gameworks.engine.deck_size import deck_size
 from gameworks.engine.field_descriptions import describe_field
 from gameworks.engine.game import as_game, layout_of, rules_of
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.settings import Options, choices, setting_info
-from gameworks.kit.sheets.settings import deck_size
 from gameworks.output.display import WIDTH, TextTable, as_text
 from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.lookup import REGISTERED, bots, registered
@@ -43,7 +43,7 @@ def one_game(name: str) -> Info:
             policies.setdefault(other, (registered(other), registered(other).parameters))
     return _heading(rules) | {
         "usual_players": game.players,
-        "deck": deck_size(game.settings),
+        "deck": deck_size(game),
         "settings": _options(rules.settings),
         "default_policy": rules.default_policy,
         "policies": [

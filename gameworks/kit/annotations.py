@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
 
-from gameworks.files.errors import InputError
+from gameworks.files.errors import InputError, unknown
 from gameworks.kit.names import SEAT, Meaning, NamesType, checked_count, meaning_of
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
+
+SeenBy = Literal["all", "owner", "nobody"]
 
 MAX_SEATS = 16
 MAX_RECORD_BYTES = 1 << 24
@@ -144,3 +146,8 @@ def parse_annotation(where: str, hint: Any) -> tuple[Any, int, list[Any]]:
     if isinstance(hint, NamesType):
         return int, depth, [*marks, np.int16, hint]
     return hint, depth, marks
+
+
+def check_seen_by(seen_by: SeenBy) -> None:
+    if seen_by not in get_args(SeenBy):
+        raise unknown("seen_by", seen_by, get_args(SeenBy))

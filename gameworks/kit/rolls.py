@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from numbers import Integral
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
-from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import Array, FieldSpec, Int8, array
+from gameworks.files.errors import InputError
+from gameworks.kit.annotations import Array, FieldSpec, Int8, SeenBy, array, check_seen_by
 from gameworks.kit.names import NONE, Meaning, NamesType
-from gameworks.kit.piles.pile import SeenBy
 from gameworks.kit.primitives import can_log, local, record_at_offset, unlikely
 from gameworks.kit.records import Field, Record, make_record
 from gameworks.kit.state import State, tell
@@ -32,8 +31,7 @@ def dice(count: int, faces: Any = None, *, seen_by: SeenBy = "all") -> Any:
     `faces` is the number of sides, a class of `Names`, or a list with the face of each side.
     They are seen by "all", by the "owner" of each of a `PerSeat`, or by "nobody".
     """
-    if seen_by not in get_args(SeenBy):
-        raise unknown("seen_by", seen_by, get_args(SeenBy))
+    check_seen_by(seen_by)
     if not (_is_whole(count) and 1 <= count <= MAX_DICE):
         raise InputError(f"dice() takes from 1 to {MAX_DICE} dice, not {count!r}.")
     if isinstance(faces, NamesType):

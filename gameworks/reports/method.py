@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from gameworks.analysis.skill.result import DECISION
+from gameworks.engine.deck_size import deck_size
 from gameworks.engine.game import Game, changed_settings, rules_of, setting_fields
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.narration import capitalise
 from gameworks.kit.settings import setting_info
-from gameworks.kit.sheets.settings import deck_size
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.language import (
     bot_meaning,
@@ -67,7 +67,7 @@ class Method:
 
     @property
     def deck(self) -> str:
-        size = deck_size(self.game.settings)
+        size = deck_size(self.game)
         return f"The deck has {size}." if size else ""
 
     @property

@@ -1,9 +1,13 @@
 """A word of a sheet can be handed to a function, which compares cells with it."""
 
+import re
+
 import pytest
 
 import gameworks as gw
 from gameworks.compiler.desugar import as_compiled, desugared
+from gameworks.files.errors import CompileError
+from tests.wording import mentions
 
 RULES = """
 from gameworks import kit
@@ -38,6 +42,15 @@ def test_each_call_compares_with_its_own_word(tmp_path):
     (tmp_path / "shop.py").write_text(RULES)
     run = gw.simulate(tmp_path / "shop.py", games=1, seed=1, workers=1)
     assert run.table["score_0"].tolist() == [1212]
+
+
+def test_a_word_that_is_known_only_during_play_is_refused_with_a_fix(tmp_path):
+    (tmp_path / "deck.csv").write_text("Name,Qty,Cost,Type\nGold,1,6,Treasure\nMoat,1,2,Action\n")
+    either = 'state.cards[0].type == ("action", "treasure")[state.turn]'
+    (tmp_path / "shop.py").write_text(re.sub(r'worth\(state, "action".*', either, RULES))
+    with pytest.raises(CompileError) as refusal:
+        gw.simulate(tmp_path / "shop.py", games=1, seed=1, workers=1)
+    assert mentions(refusal.value, "only during play ... columns=")
 
 
 def length(word, left):

@@ -33,6 +33,11 @@ NUMBA_ERROR_ADVICE = {
     r"Cannot unify (.*) and (.*) for '([^.']+)": (
         r"`\3` is given two types, \1 and \2. Keep to one, or use two names."
     ),
+    r">>> (eq|ne)\((choice\(.*\), unicode_type|unicode_type, choice\()": (
+        "it compares a cell or a setting with a word that is known only during play. Write the "
+        "word itself there. Or list the words in a class of Names, and give the column that type: "
+        'kit.cards(..., columns={"Type": Type}).'
+    ),
     r"(?s)\{i8\*, i64|Cannot cast (unicode_type|Literal\[str\])": (
         "it uses text where a number belongs. Give things numbers with `Names`."
     ),

@@ -1,10 +1,10 @@
 """A bag in the state: so many of each resource."""
 
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
-from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import Array, FieldSpec, Int32
+from gameworks.files.errors import InputError
+from gameworks.kit.annotations import Array, FieldSpec, Int32, SeenBy, check_seen_by
 from gameworks.kit.bags.arguments import amount_of, resources_in, total_lacking
 from gameworks.kit.bags.costs import checked_resources
 from gameworks.kit.names import NONE, NamesType
@@ -14,7 +14,6 @@ from gameworks.kit.state import State, tell
 from gameworks.kit.streams import Rng
 
 T = TypeVar("T")
-SeenBy = Literal["all", "owner", "nobody"]
 
 # Events in the log. A move has an AMOUNT for each resource, with the resource and its amount. Its
 # last entry has the offsets in the state of the bags that they leave and enter, or 0 for none.
@@ -29,8 +28,7 @@ NO_LOOP = (
 
 def bag(seen_by: SeenBy = "all") -> Any:
     """Who sees what a bag holds: "all", the "owner" of each of a `PerSeat`, or "nobody"."""
-    if seen_by not in get_args(SeenBy):
-        raise unknown("seen_by", seen_by, get_args(SeenBy))
+    check_seen_by(seen_by)
     return FieldSpec(role="bag", seen_by=seen_by)
 
 
@@ -46,10 +44,6 @@ class Amounts(Record):
     def kinds(self) -> list[int]:
         """The resources of which it holds any."""
         return [resource for resource in range(len(self.counts)) if self.counts[resource]]
-
-    def _things(self) -> list[int]:
-        """A resource for each one that it holds: the options of a pick of several."""
-        return [kind for kind in range(len(self.counts)) for _ in range(self.counts[kind])]
 
     def __getitem__(self, resource: int) -> int:
         return self.counts[checked_resource(self, resource)]

@@ -6,16 +6,14 @@ of cards that were shuffled together, so that a seat cannot tell its unknown one
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any
 
-from gameworks.files.errors import InputError, unknown
-from gameworks.kit.annotations import FieldSpec, Int16, Int32, array
+from gameworks.files.errors import InputError
+from gameworks.kit.annotations import FieldSpec, Int16, Int32, SeenBy, array, check_seen_by
 from gameworks.kit.names import checked_count, meaning_of
 from gameworks.kit.piles.word_arrays import count_matches, words_at
 from gameworks.kit.primitives import record_at_offset
 from gameworks.kit.records import Record, size_of
-
-SeenBy = Literal["all", "owner", "nobody"]
 
 MAX_KINDS = 1024
 MAX_ROOM = 2048
@@ -35,8 +33,7 @@ def pile(seen_by: SeenBy = "all", *, of: Any = None, room: int | None = None) ->
     `of` is the `Names` of its cards, if its type does not say and they are not the game's sheet.
     `room` is the most cards that it may hold: by default, twice those of the game's sheet.
     """
-    if seen_by not in get_args(SeenBy):
-        raise unknown("seen_by", seen_by, get_args(SeenBy))
+    check_seen_by(seen_by)
     return FieldSpec(
         seen_by=seen_by, of=of and meaning_of(of), room=checked_count("pile", room or 0, MAX_ROOM)
     )

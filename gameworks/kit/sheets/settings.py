@@ -207,23 +207,6 @@ def with_cards(base: type[Settings], group: CardGroup) -> type[Settings]:
     return cast(type[Settings], model)
 
 
-def deck_size(settings: Settings) -> str:
-    """Such as "24 cards of 3 kinds". It is empty for a game with no sheet."""
-    sizes = {}
-    for name, group in getattr(settings, "_groups", {}).items():
-        if not group.sheet.copies:
-            continue
-        rows = getattr(settings, name)._rows
-        cards, kinds = sum(row[0] for row in rows), len(rows)
-        sizes[name] = (
-            f"{cards:,} {'card' if cards == 1 else 'cards'} of "
-            f"{kinds:,} {'kind' if kinds == 1 else 'kinds'}"
-        )
-    return ", and ".join(
-        f"{size} ({name})" if len(sizes) > 1 else size for name, size in sizes.items()
-    )
-
-
 def is_cell(settings: Settings, key: str) -> bool:
     """Whether this setting is a cell of a sheet."""
     return key.partition(".")[0] in getattr(settings, "_groups", ())

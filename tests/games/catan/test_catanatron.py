@@ -1,13 +1,12 @@
 """Whole games beside catanatron, move by move, on its island and with its dice and cards."""
 
 import random
-from copy import copy
 
 import pytest
 
 import gameworks as gw
 from gameworks.games.catan.state import Corner, Hex, Path, Resource
-from gameworks.kit import NONE, Rng
+from gameworks.kit import NONE
 from tests.games.catan.table import corner
 
 pytestmark = pytest.mark.slow
@@ -95,14 +94,8 @@ class Both:
         if last == "roll":
             self.ours.roll(*action.value)
         elif last.startswith("seat_"):
-            self.fix_theft(self.seats[action.value[1]], Resource[RESOURCES[action.value[2]]])
+            self.ours.roll(RESOURCES[action.value[2]])
         self.ours.choose(last)
-
-    def fix_theft(self, victim, resource):
-        """Move our stream of chance on, until its next draw takes this resource."""
-        chance, cards = self.ours.state.chance, self.ours.state.hand[victim]._things()
-        while cards[copy(Rng(chance._memory, chance._offset)).below(len(cards))] != resource:
-            chance.word()
 
     def their(self, key):
         return [self.state.player_state[f"P{seat}_{key}"] for seat in self.seats.values()]

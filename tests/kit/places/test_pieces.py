@@ -10,11 +10,11 @@ import pytest
 
 import gameworks as gw
 from gameworks import kit
+from gameworks.engine.deck_size import deck_size
 from gameworks.engine.game import blank_state_of
 from gameworks.engine.game_fingerprints import rules_fingerprint
 from gameworks.kit import NONE, Pieces, choose, picks, pieces
 from gameworks.kit.names import SEAT
-from gameworks.kit.sheets.settings import deck_size
 from gameworks.policies.network.observation_entries import observation_entries
 from gameworks.runs.pickling import dumps
 from tests.wording import mentions
@@ -303,7 +303,7 @@ def test_the_cells_of_a_map_that_are_read_are_settings_and_it_is_no_deck():
     game = gw.game(replace(GAME, state=WithSheet, play=play), settings={"towns.dale.gold": 7})
     cells = [name for name in game.settings.flat() if ".dale." in name]
     assert (gw.scenario(game).score[0], cells) == (10, ["towns.dale.gold", "towns.dale.room"])
-    assert deck_size(game.settings) == ""
+    assert deck_size(game) == ""
 
 
 @pytest.mark.quick
