@@ -7,9 +7,11 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from gameworks.engine.expansion.sheets import sheets_of
 from gameworks.engine.game import Game, components_of, rules_of, setting_fields
 from gameworks.engine.narration import capitalise
 from gameworks.kit.settings import Options, setting_info
+from gameworks.kit.sheets.settings import is_cell
 from gameworks.policies.lookup import bots
 from gameworks.policies.search import SearchParameters
 from gameworks.runs.provenance import CELL, as_typed
@@ -28,7 +30,11 @@ def in_words(name: str) -> str:
 
 
 def setting_name(game: Game, key: str) -> str:
-    """Laboratory's cost; “orc bonus”"""
+    """Laboratory's cost; Sawmill's cost in wood; “orc bonus”"""
+    if is_cell(game.settings, key) and key in setting_fields(game):
+        group, label, *column = key.split(".")
+        sheet = sheets_of(rules_of(game))[group]
+        return f"{sheet._titles[sheet[label]]}'s {in_words(' in '.join(column))}"
     titles = {each.name: each.title or in_words(each.name) for each in components_of(game)}
     *groups, name = key.split(".")
     if CELL.fullmatch(key) and groups[1] in titles:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from gameworks.analysis.bots.retrainer import Retrainer
-from gameworks.analysis.prices.costs import cost_of, setting_for
+from gameworks.analysis.prices.costs import cost_of, numbers_by_resource, setting_for
 from gameworks.analysis.prices.result import Prices
 from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
 from gameworks.analysis.shared.arena import cards_to_judge, games_for_each
@@ -69,9 +69,16 @@ def _offers(game: Game, cards: list[str], vary: Any) -> tuple[str, list[Offer]]:
             "the command line."
         )
     ((typed, values),) = vary.items()
-    number, offers = str(typed).strip().lower().rpartition(".")[2], []
+    parts, offers = str(typed).strip().lower().split("."), []
+    is_by_resource = parts[1:] and numbers_by_resource(game, cards[0], parts[-2])
+    number = ".".join(parts[-2:]) if is_by_resource else parts[-1]
     for card in cards:
         key = setting_for(game, card, number)
+        if key is None and (amounts := numbers_by_resource(game, card, number.partition(".")[0])):
+            raise InputError(
+                f"{card} has an amount for each resource: {', '.join(amounts)}. Vary one of "
+                f"them, as in --vary {amounts[0]}=1,2,3."
+            )
         if key is None or cost_of(game, card, number) is None:
             raise InputError(
                 f"{card} has no number called {number} among the settings of {game.name}. It takes "

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gameworks.analysis.bots.retrainer import Reply, Retrainer
+from gameworks.analysis.prices.costs import is_in_a_market
 from gameworks.analysis.shared.arena import RARE, Arena, PickRates
 from gameworks.engine.game import Game
 from gameworks.engine.interval_options import IntervalOptions
@@ -197,7 +198,9 @@ class _Trial:
         slack, in_reach = AS_GOOD * arena.even, had >= WITHIN_REACH
         if low > arena.metric.absolute_margin or (in_reach and low >= -slack * had):
             return FAIR if high < MUST_FROM * arena.even else UNDECIDED
-        return DEAD if high < (-slack * had if in_reach else slack) else UNDECIDED
+        # A market's card may be out of reach only because it seldom turns up.
+        must_do_harm = in_reach or is_in_a_market(arena.game, card)
+        return DEAD if high < (-slack * had if must_do_harm else slack) else UNDECIDED
 
     def _instead(self, card: str, without: PickRates) -> str:
         more = {each: n - self._pick_rates.copies[each] for each, n in without.copies.items()}
