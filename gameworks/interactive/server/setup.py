@@ -1,12 +1,13 @@
 """What a server is asked to play, and how it loads that for each game."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gameworks.engine.game import Game, rules_of, start_of
-from gameworks.engine.game_fingerprints import tables_fingerprint
+from gameworks.engine.game import Game
 from gameworks.interactive.bots import Bots
+from gameworks.interactive.server.files_read import Digests, files_read, has_changed
 from gameworks.learning.ready_policy import ready_policy
 from gameworks.policies.lookup import policies_by_seat
 
@@ -21,20 +22,18 @@ class Setup:
     """Where the logs go."""
     policies: Sequence[str] | None = None
     compiled: bool = True
-    _latest: Bots | None = field(default=None, init=False)
+    _latest: tuple[Bots, Digests] | None = field(default=None, init=False)
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def bots_for(self, game: Game) -> Bots:
-        """A user's file gives new rules each time that it is loaded. A built-in game does not."""
-        latest = self._latest
-        if latest and not self.policies and _is_same(latest.game, game):
-            return latest
         policy = self.policies or ready_policy(game, self.compiled)
-        self._latest = latest = Bots(game, policies_by_seat(game, policy), self.compiled)
-        return latest
+        return Bots(game, policies_by_seat(game, policy), self.compiled)
 
-
-def _is_same(one: Game, other: Game) -> bool:
-    def parts(game: Game) -> tuple[object, ...]:
-        return rules_of(game), game.players, game.settings, start_of(game)
-
-    return parts(one) == parts(other) and tables_fingerprint(one) == tables_fingerprint(other)
+    def bots_for_next_game(self) -> Bots:
+        """Rules that were loaded stay in memory, so they are loaded again only after an edit."""
+        with self._lock:
+            if self._latest is None or has_changed(self._latest[1]):
+                with files_read() as digests:
+                    bots = self.bots_for(self.load_game())
+                self._latest = bots, digests
+            return self._latest[0]

@@ -216,7 +216,7 @@ class Table:
 
     def _next_game(self) -> None:
         try:
-            self.start(self._setup.bots_for(self._setup.load_game()), names=self.log.names)
+            self.start(self._setup.bots_for_next_game(), names=self.log.names)
         except Exception as error:
             print_stderr(message := f"The next game did not start. {fault_text(error)}")
             raise RefusedError(500, message) from None
