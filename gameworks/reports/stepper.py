@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -53,12 +53,19 @@ class Stepper:
 
     @cached_property
     def stops(self) -> list[int]:
-        """The lines of the story at which the page stops. A heading goes with its first line."""
-        is_heading = [step.line.kind == "turn" for step in self.story]
-        ends_turn = [*is_heading[1:], True]
-        is_long = len(self.story) > MAX_STEPS
-        lines = range(len(self.story))
-        return [n for n in lines if ends_turn[n] or not (is_heading[n] or is_long)]
+        """The lines of the story at which the page stops.
+
+        A heading goes with its first line. Lines with one table, as a purchase and its payment
+        are, come together, so that the table is never ahead of the words.
+        """
+        is_long, stops = len(self.story) > MAX_STEPS, []
+        for number, (step, following) in enumerate(pairwise(self.story)):
+            is_joined = following.moment == step.moment and following.line.kind != "end"
+            if following.line.kind == "turn" or not (
+                is_long or is_joined or step.line.kind == "turn"
+            ):
+                stops.append(number)
+        return [*stops, len(self.story) - 1]
 
     def tables(self) -> Iterator[Table]:
         """The table at each stop."""

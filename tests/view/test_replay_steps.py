@@ -16,10 +16,11 @@ from tests.view.tables import cards, zone
 def steps(name, policy=None, players=None, settings=None):
     """Each line, with the table before it and the table at it."""
     told = replay(match_of(gw.game(name, players, settings), policy, 1, compiled=False), 0)
-    stepper, before = Stepper("", told), None
+    stepper, before, first = Stepper("", told), None, 0
     for stop, table in zip(stepper.stops, stepper.tables(), strict=True):
-        yield stepper.story[stop].line.text, before or table, table
-        before = table
+        for step in stepper.story[first : stop + 1]:
+            yield step.line.text, before or table, table
+        before, first = table, stop + 1
 
 
 def check(name, claims, **more):
@@ -132,6 +133,9 @@ def test_splendor():
         ),
         r"Seat (\d) reserves (Card \d+)\.": lambda _, table, seat, card: (
             card in cards(table, "reserved", seat)
+        ),
+        r"Seat (\d) pays (\d) (\w+).*": lambda before, table, seat, count, kind: (
+            gained(table, before, "gems", seat)[kind] == count
         ),
         r"Now on offer: (.+)\.": lambda _, table, card: card in on_offer(table),
     }
