@@ -55,10 +55,14 @@ def _owned_zones(game: Game, field: Field, value: Any, in_game: Container[Any]) 
 
 
 def _supplies(game: Game, field: Field, pieces: Any) -> Iterator[Owned]:
+    title = f"{field.name.replace('_', ' ')} left"
     for seat in range(game.players):
-        for kind, left in enumerate(pieces.supply[seat].tolist()):
-            thing = Thing("value", "", text=str(left))
-            yield seat, Zone(field.name, f"{piece_name(field, kind)} left", "value", (thing,))
+        supply = pieces.supply[seat].tolist()
+        things = tuple(
+            Thing("value", piece_name(field, kind) if supply[1:] else "", text=str(left))
+            for kind, left in enumerate(supply)
+        )
+        yield seat, Zone(field.name, title, "values" if supply[1:] else "value", things)
 
 
 def _traits(game: Game, field: Field, value: Any) -> Iterator[Owned]:

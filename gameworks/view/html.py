@@ -19,12 +19,17 @@ SEAT_IN_TEXT = re.compile(r"\b[Ss]eat (\d{1,2})\b")
 
 def table_html(table: Table, lines: Sequence[Line] = (), fresh: int = 0) -> Markup:
     """The table with its story and its question. The last `fresh` lines are marked as new."""
-    return Markup(_macros().table_and_story(table, lines, len(lines) - fresh))
+    names, first_fresh = tuple(area.name for area in table.seats), len(lines) - fresh
+    story = "\n".join(
+        _line_html(line.text, line.kind, number >= first_fresh, names)
+        for number, line in enumerate(lines)
+    )
+    return _rendered("table_and_story", table, Markup(story), names)
 
 
 def things_html(table: Table) -> Markup:
     """What lies on the table, with no story."""
-    return Markup(_macros().things_on(table))
+    return _rendered("things_on", table)
 
 
 def with_seats(words: str, names: Sequence[str] = ()) -> Markup:
@@ -41,10 +46,19 @@ def with_seats(words: str, names: Sequence[str] = ()) -> Markup:
     return Markup().join([*parts, words[end:]])
 
 
-@lru_cache(maxsize=1024)
-def part(macro: str, *arguments: Any) -> Markup:
-    """One macro's HTML. Most of the table is the same from one step to the next."""
+def _rendered(macro: str, *arguments: Any) -> Markup:
     return Markup(getattr(_macros(), macro)(*arguments))
+
+
+# Most of the table is the same from one step to the next. A board is a hundred times a card's size.
+part = lru_cache(maxsize=2048)(_rendered)
+large_part = lru_cache(maxsize=32)(_rendered)
+
+
+@lru_cache(maxsize=4096)
+def _line_html(line_text: str, kind: str, is_fresh: bool, names: tuple[str, ...]) -> Markup:
+    classes = f"gw-line-{kind} gw-fresh" if is_fresh else f"gw-line-{kind}"
+    return Markup('<p class="{}">{}</p>').format(classes, with_seats(line_text, names))
 
 
 def style() -> str:
@@ -74,6 +88,8 @@ def escaping_environment(package: str) -> Environment:
 @cache
 def _macros() -> Any:
     environment = escaping_environment("gameworks.view")
-    environment.globals.update(part=part, colours=colours, svg=svg, text=text)
+    environment.globals.update(
+        part=part, large_part=large_part, colours=colours, svg=svg, text=text
+    )
     environment.filters.update(sentence=capitalise, with_seats=with_seats, tuple=tuple)
     return environment.get_template("table.html").module
