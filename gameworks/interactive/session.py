@@ -7,7 +7,7 @@ from gameworks.engine.game import rules_of
 from gameworks.engine.narration import ending_of
 from gameworks.engine.several import Several, several_question
 from gameworks.engine.stepped_game import Advisor, SteppedGame
-from gameworks.engine.story.lines import Line, story_of
+from gameworks.engine.story.lines import Line, Storyteller
 from gameworks.engine.story.moments import StoryLog
 from gameworks.engine.user_code.loading import describe_error
 from gameworks.files.errors import GameworksError, InputError, PlayError
@@ -51,6 +51,11 @@ class InteractiveSession:
     @property
     def legal(self) -> list[int]:
         return [] if self.is_over else self._stepped.legal
+
+    @property
+    def whose_turn(self) -> int | None:
+        """None in the set-up, and when all pick at once."""
+        return self._tellers[None].whose if self._tellers else None
 
     def news(self, seat: int | None) -> list[Line]:
         """The seat's story since its own last move. The onlooker, None, is told the last move."""
@@ -104,6 +109,8 @@ class InteractiveSession:
         self.moves = []
         self.stories: dict[int | None, list[Line]] = {seat: [] for seat in (*self.people, None)}
         self._told_before = dict.fromkeys(self.stories, 0)
+        self._lasting = dict.fromkeys(self.stories, 0)
+        self._tellers: dict[int | None, Storyteller] = {}
 
     def _is_an_answer(self, actions: Sequence[int]) -> bool:
         """It is judged before any of it is played, so that a refusal tells no secret."""
@@ -169,10 +176,15 @@ class InteractiveSession:
 
     def _tell(self, mover: int | None) -> None:
         moments = self._log.take(self.state)
+        if not self._tellers:
+            self._tellers = {seat: Storyteller(self.game, moments, seat) for seat in self.stories}
         for seat, story in self.stories.items():
+            del story[self._lasting[seat] :]
             if seat in (mover, None):
                 self._told_before[seat] = len(story)
-            story += story_of(self.game, moments, seat)
+            lasting, for_now = self._tellers[seat].go_on(moments, seat in (self.state.seat, None))
+            self._lasting[seat] = len(story) + len(lasting)
+            story += lasting + for_now
 
 
 def fault_text(error: Exception) -> str:

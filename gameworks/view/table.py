@@ -8,7 +8,7 @@ from typing import Any
 
 from gameworks.compiler.call_graph import attributes_read
 from gameworks.engine.expansion.rules import declared_rules
-from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.game import Game, has_secrets, layout_of, rules_of
 from gameworks.engine.narration import ending_of
 from gameworks.engine.story.field_lines import own_fields, score_field, seen_by
 from gameworks.engine.story.known_cards import pile_places
@@ -33,10 +33,12 @@ def table_of(
     seat: int | None,
     legal: Sequence[int] = (),
     names: Sequence[str] | None = None,
+    whose_turn: int | None = None,
 ) -> Table:
     """The table as a seat knows it, or with every secret if `seat` is None.
 
-    `legal` has the open actions, if it is this seat that is asked.
+    `legal` has the open actions, if it is this seat that is asked. That another seat is asked can
+    give away what it holds, so in a game with secrets `whose_turn` is marked in its place.
     """
     rules, seen = rules_of(game), seen_by(game, state, seat)
     fields = own_fields(rules, seen)
@@ -49,6 +51,7 @@ def table_of(
     plain = [each for field in fields for each in field_zones(game, seen, field, in_game)]
     owned = [*pile_zones(game, state, seat), *_folded(game, plain, drawn, seat)]
     scores = score_field(rules, seen) if _keeps_score(rules) else None
+    active = whose_turn if has_secrets(game) and seat is not None and not legal else state.seat
     seats = tuple(
         SeatArea(
             other,
@@ -56,7 +59,7 @@ def table_of(
             int(getattr(seen, scores)[other]) if scores else None,
             tuple(zone for owner, zone in owned if owner == other),
             drawn.notes[other] if other < len(drawn.notes) else "",
-            is_active=not state.over and (other == state.seat or is_sealing(state)),
+            is_active=not state.over and (other == active or is_sealing(state)),
             has_won=bool(state.over and state.ledger.winners >> other & 1),
         )
         for other in range(game.players)

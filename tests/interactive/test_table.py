@@ -1,9 +1,11 @@
+import itertools
 import json
 import re
 
 import pytest
 
 import gameworks as gw
+from gameworks import kit
 from gameworks.engine import catalog
 from gameworks.engine.game import has_secrets, rules_of
 from gameworks.interactive.server.screen import screen_of
@@ -140,6 +142,94 @@ def test_the_next_game_has_the_edited_rules_and_sheet_and_the_same_names(tmp_pat
     assert table.log.moves[0].scores[0] == 700
     shown = screen_of(play_on(table), table.devices[0]).table
     assert "Swap any" not in shown and re.search(r"Crisp\.|Exchange any", shown)
+
+
+def test_the_rules_are_loaded_again_only_after_an_edit_to_a_file_that_they_read(tmp_path, game):
+    (bonus := tmp_path / "bonus.txt").write_text("5")
+    edit(
+        game,
+        "Card = ",
+        f"with open({str(bonus)!r}) as file:\n    BONUS = int(file.read())\nCard = ",
+    )
+    edit(game, "async def play(state):", "async def play(state):\n    state.score[0] = BONUS")
+    table = table_for(tmp_path, game)
+
+    def next_game():
+        agree_to(table, "new game")
+        return table.session.game
+
+    assert next_game() is next_game()
+    bonus.write_text("700")
+    assert next_game() is next_game() and table.log.moves[0].scores[0] >= 700
+    edit(tmp_path / "orchard.csv", "Apple,10,1,", "Apple,10,2,")
+    assert next_game().settings.flat()["cards.apple.points"] == 2
+
+
+class Card(kit.Names):
+    SWORD = kit.named()
+    SHIELD = kit.named()
+
+
+class Decision(kit.Names):
+    ATTACK = kit.picks(range(2), "{seat} attacks with {pick}.")
+    BLOCK = kit.picks(Card, "{seat} shows {pick}.", optional=True)
+
+
+class Raid(kit.State):
+    deck: kit.Pile[Card] = kit.pile(seen_by="nobody", room=8)
+    hand: kit.PerSeat[kit.Pile[Card]] = kit.pile(seen_by="owner", room=8)
+    loot: kit.PerSeat[kit.Bag[Card]] = kit.bag()
+
+
+async def raid(state):
+    for card in range(len(Card)):
+        kit.add(card, state.deck, copies=4)
+    kit.shuffle(state.deck)
+    kit.deal(state.deck, state.hand, 1)
+    kit.begin_turn(state, 0)
+    await kit.choose(state, 0, Decision.ATTACK)
+    for seat in (1, 2):
+        state.score[0] += 1
+        shields = [card for card in state.hand[seat] if card == Card.SHIELD]
+        await kit.choose(state, seat, Decision.BLOCK, shields)
+    state.score[0] += 1
+    for card in (Card.SWORD, Card.SHIELD, Card.SWORD):
+        kit.gain(state.loot[0], card)
+    await kit.choose(state, 0, Decision.ATTACK)
+    kit.win(state, 0)
+
+
+RAID = kit.Rules(name="raid", players=range(3, 4), state=Raid, decisions=Decision, play=raid)
+
+
+def raided(folder, *hands):
+    seed = seed_with(RAID, lambda *dealt: dealt == tuple([card] for card in hands))
+    table = table_for(folder, RAID, (0, 1, 2), seed, "random")
+    pick(table, table.session.legal[0])
+    return table
+
+
+@pytest.mark.quick
+def test_nobody_is_told_who_is_asked_for_a_card_or_that_anybody_was(tmp_path):
+    waits, ends = [], set()
+    for hands in itertools.product(Card, repeat=2):
+        table = raided(tmp_path, "sword", *hands)
+        while table.asked != 0:
+            screen = screen_of(table, table.devices[0])
+            active = re.findall(r'gw-active.*?aria-label="(.*?)"', screen.table)
+            waits.append((screen.status, *active))
+            pick(table, table.session.game.actions["pass"])
+        ends.add(screen_of(table, table.devices[0]).table)
+    assert len(waits) == 4 and len(set(waits)) == len(ends) == 1
+    assert "Player" not in waits[0][0] and waits[0][1:] == ("Player 0",)
+
+
+@pytest.mark.quick
+def test_gains_in_a_row_are_one_line_and_ones_own_are_beside_the_question(tmp_path):
+    table = raided(tmp_path, "sword", "sword", "sword")
+    assert "Seat 0 gains 2 sword and 1 shield." in [line.text for line in table.session.news(0)]
+    side = screen_of(table, table.devices[0]).table.partition("gw-side")[2]
+    assert "Your loot 2 sword1 shield" in side.striptags()
 
 
 @pytest.mark.parametrize(

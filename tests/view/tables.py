@@ -7,7 +7,7 @@ from itertools import groupby
 import gameworks as gw
 from gameworks.engine import driver
 from gameworks.engine.game import first_state_of, layout_of, rules_of
-from gameworks.engine.story.lines import story_of
+from gameworks.engine.story.lines import Storyteller
 from gameworks.engine.story.moments import StoryLog
 from gameworks.kit.records import bytes_of
 from gameworks.kit.state import DECIDED, count_step, tell
@@ -78,14 +78,17 @@ class Played:
 
     def told(self, seat):
         """The lines since the pick before."""
-        return [line.text for line in story_of(self.game, self.moments, seat)]
+        return [line.text for line in self.lines(seat)]
+
+    def lines(self, seat):
+        return [step.line for step in Storyteller(self.game, self.moments, seat).steps()]
 
     def table(self, seat, **more):
         legal = self.legal if seat == self.state.seat else ()
         return table_of(self.game, self.state, seat, legal, **more)
 
     def html(self, seat, **more):
-        lines = story_of(self.game, self.moments, seat)
+        lines = self.lines(seat)
         return table_html(self.table(seat, **more), lines, fresh=len(lines))
 
 

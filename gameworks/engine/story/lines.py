@@ -1,6 +1,7 @@
 """The story of a stretch of a game, with the moment that each line describes."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from gameworks.engine.story.secrecy import (
     hears_roll,
     is_sealing,
 )
+from gameworks.kit.bags.bag import AMOUNT, MOVED
 from gameworks.kit.names import NONE
 from gameworks.kit.piles import log_entries
 from gameworks.kit.piles.markets import OFFERED, TAKEN
@@ -46,18 +48,13 @@ class Step(NamedTuple):
     """The moment of the entry that it tells, or after which it was noticed."""
 
 
-def story_of(game: Game, moments: Moments, seat: int | None) -> list[Line]:
-    """What a seat is told. An onlooker, None, is told every secret."""
-    return [step.line for step in Storyteller(game, moments, seat).steps()]
-
-
 def _start(game: Game) -> int:
     start = start_of(game)
     return start.turn if start and start.key is None else 0
 
 
 class Storyteller:
-    """What it tells a seat depends only on what that seat may know."""
+    """What it tells a seat depends only on what that seat may know. None is told every secret."""
 
     def __init__(self, game: Game, moments: Moments, seat: int | None) -> None:
         self.game, self.rules, self.moments, self.seat = game, rules_of(game), moments, seat
@@ -78,6 +75,21 @@ class Storyteller:
         return Turn(self.turn, self.whose, is_together=self.whose is None).heading
 
     def steps(self) -> Iterator[Step]:
+        yield from self.entry_steps()
+        yield from self.end_turn(len(self.moments))
+
+    def go_on(self, moments: Moments, is_asked: bool) -> tuple[list[Line], list[Line]]:
+        """The lines of the next stretch: those that stay, and those that the next call replaces.
+
+        Where the game stopped for another seat may be a secret, so that leaves no trace.
+        """
+        self.moments, self.shown, self.recent_piles = moments, 0, {}
+        if is_asked:
+            return [step.line for step in self.steps()], []
+        lasting = [step.line for step in self.entry_steps()]
+        return lasting, [step.line for step in copy(self).end_turn(len(moments))]
+
+    def entry_steps(self) -> Iterator[Step]:
         moments, told_last = self.moments, events_told_last(self.rules)
         for moment in range(len(moments)):
             entry = moments.entry(moment)
@@ -101,7 +113,6 @@ class Storyteller:
                 yield self.step(text, "pick" if event == DECIDED else "event", shown, moment)
             elif event == DECIDED and self.seat is None:
                 yield from self.catch_up(moment)
-        yield from self.end_turn(len(moments))
 
     def step(self, text: str, kind: str, shown: int, entry: int) -> Step:
         if kind in ("turn", "pick") or (kind == "event" and self.moments.event(entry) >= 0):
@@ -126,6 +137,8 @@ class Storyteller:
 
     def text_of(self, moment: int, entry: Entry) -> str:
         _, _, event, seat, decision, action, _ = entry
+        if event == MOVED and self.is_repeated_next(moment):
+            return ""  # its amounts are added to those of the next
         if event in BAG_EVENTS:
             return self.narrator.bags.line(entry, self.seat)
         if event == ROLLED and not hears_roll(self.game, self.seat, seat, entry[4]):
@@ -139,6 +152,15 @@ class Storyteller:
             chosen = chosen if chosen == kind else f"{chosen} ({kind})"
             return f"seat {seat} chooses {chosen}.".replace("_", " ")
         return text
+
+    def is_repeated_next(self, moment: int) -> bool:
+        """Whether more resources move at once between the same two bags."""
+        moments, following = self.moments, moment + 1
+        while moments.event(following) == AMOUNT:
+            following += 1
+        if moments.event(following) != MOVED:
+            return False
+        return moments.entry(following)[4:6] == moments.entry(moment)[4:6]
 
     def begin_turn(self, moment: int) -> Step:
         moments, asked = self.moments, moment + 1

@@ -1,7 +1,7 @@
 """The routes. A page posts its commands, and gets each new screen as a server-sent event."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any
@@ -63,14 +63,16 @@ class LiveTable:
                 self.screens = self._screens()
 
         async with self._lock:
+            before = self.screens
             try:
                 await asyncio.wrap_future(THREADS.submit(run_and_draw))
             finally:
-                self.wake_pages()
+                # Even a heartbeat that came late would tell a seat of a move that it cannot see.
+                self.wake_pages(each for each in before if self.screens[each] != before[each])
 
-    def wake_pages(self) -> None:
-        for pages in self.pages.values():
-            for page in pages:
+    def wake_pages(self, devices: Iterable[Device]) -> None:
+        for device in devices:
+            for page in self.pages[device]:
                 page.set()
 
     def show(self, device: Device) -> Screen:
@@ -107,7 +109,7 @@ class Site:
     def close_pages(self) -> None:
         self._is_closing = True
         for live in self._tables:
-            live.wake_pages()
+            live.wake_pages(live.pages)
 
     def _link(self, request: Request) -> tuple[LiveTable, Device]:
         if link := self._links.get(request.path_params["token"]):
@@ -136,7 +138,6 @@ class Site:
         try:
             while not self._is_closing:
                 changed.clear()
-                # An event for a move that this seat cannot see would tell it of that move.
                 if (screen := live.show(device)) != sent:
                     sent = screen
                     yield f"data: {screen.as_json}\n\n"

@@ -1,16 +1,17 @@
 """All that one device is sent. It is made from that seat's observation and story alone."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from json import dumps
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Template
 from markupsafe import Markup
 
+from gameworks.engine.game import has_secrets
 from gameworks.interactive.hints import hint_text
 from gameworks.interactive.server.table import MAX_NAME, MAX_NOTE, Device, Table
 from gameworks.interactive.session import InteractiveSession, fault_text
-from gameworks.view.html import table_html, with_seats
+from gameworks.view.html import escaping_environment, table_html, with_seats
 from gameworks.view.table import table_of
 
 STORY_LINES = 60
@@ -29,7 +30,7 @@ class Screen:
 
     @cached_property
     def as_json(self) -> str:
-        return dumps(asdict(self))
+        return dumps({field.name: getattr(self, field.name) for field in fields(self)})
 
 
 def screen_of(table: Table, device: Device) -> Screen:
@@ -43,21 +44,18 @@ def screen_of(table: Table, device: Device) -> Screen:
         except Exception as error:  # the rules' `observe` and `Drawing` run here
             fault = fault or fault_text(error)
     proposal = table.proposal
-    status = (
-        _templates()
-        .get_template("status.html")
-        .render(
-            is_hidden=seat is None,
-            is_asked=is_asked,
-            asked=None if table.asked is None else names[table.asked],
-            can_pass_on=table.asked in device.seats and not is_asked,
-            hint=hint and with_seats(hint_text(session, hint), names),
-            proposal=proposal and proposal.kind,
-            proposer=proposal and names[proposal.device.seats[0]],
-            has_agreed=proposal and device in proposal.agreed,
-            fault=fault,
-            seed=session.seed if session.is_over else None,
-        )
+    status = _template("status.html").render(
+        is_hidden=seat is None,
+        is_asked=is_asked,
+        asked=next((names[each] for each in device.seats if each == table.asked), None),
+        waiting=_waiting_text(table, device),
+        can_pass_on=table.asked in device.seats and not is_asked,
+        hint=hint and with_seats(hint_text(session, hint), names),
+        proposal=proposal and proposal.kind,
+        proposer=proposal and names[proposal.device.seats[0]],
+        has_agreed=proposal and device in proposal.agreed,
+        fault=fault,
+        seed=session.seed if session.is_over else None,
     )
     return Screen(
         step=step,
@@ -71,24 +69,29 @@ def screen_of(table: Table, device: Device) -> Screen:
     )
 
 
+def _waiting_text(table: Table, device: Device) -> str:
+    """That a person is asked can show what they hold. Whose turn it is, everybody knows."""
+    session, names = table.session, table.log.names
+    if not has_secrets(session.game):
+        return "" if table.asked is None else f"Waiting for {names[table.asked]}."
+    whose = session.whose_turn
+    if whose is None or whose in device.seats or whose not in session.people:
+        return "Waiting for the others."
+    return f"It is {names[whose]}'s turn."
+
+
 def _table_html(session: InteractiveSession, seat: int, is_asked: bool, names: list[str]) -> Markup:
-    view = table_of(session.game, session.state, seat, session.legal if is_asked else (), names)
+    legal = session.legal if is_asked else ()
+    view = table_of(session.game, session.state, seat, legal, names, session.whose_turn)
     fresh = len(session.news(seat))
     return table_html(view, session.stories[seat][-max(fresh, STORY_LINES) :], fresh)
 
 
 def page_of(screen: Screen, token: str) -> str:
-    template = _templates().get_template("page.html")
+    template = _template("page.html")
     return template.render(screen=screen, token=token, max_name=MAX_NAME, max_note=MAX_NOTE)
 
 
 @cache
-def _templates() -> Environment:
-    return Environment(
-        loader=PackageLoader("gameworks.interactive.server"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+def _template(name: str) -> Template:
+    return escaping_environment("gameworks.interactive.server").get_template(name)
