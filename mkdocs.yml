@@ -10,6 +10,7 @@ nav:
   - Home: index.md
   - Tutorials:
       - tutorials/first-questions.md
+      - tutorials/card-game.md
       - tutorials/*.md
   - How-to:
       - how-to/analyses.md
@@ -25,7 +26,9 @@ nav:
       - reference/kit.md
       - reference/decisions.md
       - reference/piles.md
+      - reference/dice.md
       - reference/resources.md
+      - reference/places.md
       - reference/card-sheets.md
       - reference/table.md
       - reference/compiled-python.md
