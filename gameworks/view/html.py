@@ -52,7 +52,7 @@ def _rendered(macro: str, *arguments: Any) -> Markup:
 
 # Most of the table is the same from one step to the next. A board is a hundred times a card's size.
 part = lru_cache(maxsize=2048)(_rendered)
-large_part = lru_cache(maxsize=32)(_rendered)
+large_part = lru_cache(maxsize=256)(_rendered)
 
 
 @lru_cache(maxsize=4096)

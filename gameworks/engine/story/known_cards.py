@@ -1,5 +1,6 @@
 """The piles of a state, as one seat knows them or as they really are."""
 
+import struct
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -9,8 +10,20 @@ from typing import Any
 from gameworks.engine.field_descriptions import axes_of, describe_copies, describe_value
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE, SEAT
-from gameworks.kit.piles.pile import FIRST_SEAT, KIND, PILE_BYTES, Pile, cards_in
+from gameworks.kit.piles.pile import FIRST_SEAT, KIND, PILE_BYTES, Pile
 from gameworks.kit.records import Field
+
+
+def _reader_of(*names: str) -> struct.Struct:
+    """Unpacks these fields of a pile, which must be in the order in which they lie."""
+    layout, end = "=", 0
+    for field in (Pile._fields[name] for name in names):
+        layout += f"{field.offset - end}x{field.code}"
+        end = field.offset + field.size
+    return struct.Struct(layout)
+
+
+_HEADER = _reader_of("cards_offset", "size", "is_hand")
 
 
 @dataclass(frozen=True)
@@ -48,10 +61,12 @@ class PilePlace:
         return self.title if self.owner is None else f"seat {self.owner}'s {self.title}"
 
     def known(self, state: Any, seat: int | None) -> KnownCards:
-        pile = Pile(state._memory, state._offset + self.offset)
-        words = cards_in(pile)[: pile.size].tobytes()
-        known = _known_cards(words, seat, seat in (None, self.owner) or not pile.is_hand)
-        return replace(known, order=tuple(pile)) if self.field.deck else known
+        """A story asks this hundreds of times for each pick, so it reads the bytes itself."""
+        memory, at = state._memory, state._offset + self.offset
+        cards_offset, size, is_hand = _HEADER.unpack_from(memory, at)
+        words = bytes(memory[at + cards_offset : at + cards_offset + 8 * size])
+        known = _known_cards(words, seat, seat in (None, self.owner) or not is_hand)
+        return replace(known, order=tuple(Pile(memory, at))) if self.field.deck else known
 
 
 @cache
