@@ -269,7 +269,11 @@ class Evidence:
             or self.tally.is_cut_off
         ):
             return
-        cards = cards_to_judge(game)
+        try:
+            cards = cards_to_judge(game)
+        except InputError as error:
+            self.left_out["The prices of cards"] = str(error)
+            return
         if len(cards) > MOST_PRICED:
             arena = Arena(game, retrainer.bot, seed, self.pool, self.match.options)
             rates = arena.pick_rates([arena.table], min(games, 2000))[0].rates

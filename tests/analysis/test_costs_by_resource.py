@@ -8,6 +8,7 @@ import gameworks as gw
 from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.pricing import _offers
 from gameworks.analysis.prices.worth import _Trial
+from gameworks.analysis.shared.arena import cards_to_judge
 from gameworks.files.errors import InputError
 from gameworks.reports.language import setting_name
 from gameworks.stats.intervals import Estimate
@@ -42,7 +43,7 @@ pytestmark = pytest.mark.quick
 
 def yard(folder, rules=RULES):
     (folder / "buildings.csv").write_text('Name,Cost\nHut,2 wood\nSaw Mill,"1 wood, 3 stone"\n')
-    (folder / "goals.csv").write_text("Name,Points\nLong Wall,2\n")
+    (folder / "goals.csv").write_text("Name,Points\nLong Wall,2\nHut,1\n")
     (folder / "yard.py").write_text(rules)
     return gw.game(folder / "yard.py")
 
@@ -63,6 +64,13 @@ def test_a_whole_cost_or_an_unknown_resource_is_refused_with_the_choices(tmp_pat
     with pytest.raises(InputError) as refusal:
         _offers(yard(tmp_path), ["hut"], {typed: [1, 2]})
     assert mentions(refusal.value, "cost.wood, cost.stone ... --vary cost.wood=")
+
+
+def test_two_cards_of_one_name_are_not_judged_as_one(tmp_path):
+    both = RULES.replace("kit.picks(Card)", "kit.picks(Card)\n    BUILD_GOAL = kit.picks(Goal)")
+    with pytest.raises(InputError) as refusal:
+        cards_to_judge(yard(tmp_path, both))
+    assert mentions(refusal.value, "Hut ... buildings.csv ... goals.csv ... rename")
 
 
 def test_advice_names_the_card_and_the_resource_in_any_sheet(tmp_path):
