@@ -1,4 +1,4 @@
-"""Yahtzee, built in and plainly written, against the same game in C, on one core. It needs a C compiler."""
+"""Yahtzee, built in and plainly written, against C, on one core. It needs a C compiler."""
 
 import ctypes
 import subprocess

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from gameworks.checks.field_values import checked_faces, is_below, read_field, write_field
 from gameworks.engine.driver import seed_game
-from gameworks.engine.expansion.bags import bag_fields
-from gameworks.engine.expansion.dice import dice_fields, dice_in
+from gameworks.engine.expansion.dice import dice_in
+from gameworks.engine.expansion.roles import with_role
 from gameworks.engine.game import Game, as_game, blank_state_of, layout_of, rules_of, start_of
 from gameworks.engine.several import several_question
 from gameworks.engine.start import write_state_values
@@ -115,7 +115,7 @@ class Scenario:
             if field.shape:  # an array would make each seat's dice anew whenever it is indexed
                 earlier = vars(state)[field.name] if each.owner else ()
                 vars(state)[field.name] = (*earlier, each)
-        for field in bag_fields(type(state)):
+        for field in with_role(type(state), "bag"):
             vars(state)[field.name] = dice.scripted_bags(field.meaning, getattr(state, field.name))
         vars(self)["state"] = state
 
@@ -142,9 +142,9 @@ class Scenario:
         that. A float is what `random()` gives. For `Dice`, give the face itself, or its name.
         The name of a resource is what `steal` takes.
         """
-        fields = dice_fields(type(self.state))
+        fields = with_role(type(self.state), "dice")
         declared = [face for f in fields for face in (*f.nested._sides, *(f.meaning or ()))]  # type: ignore[attr-defined]
-        declared += [name for f in bag_fields(type(self.state)) for name in f.meaning or ()]
+        declared += [name for f in with_role(type(self.state), "bag") for name in f.meaning or ()]
         for roll in rolls:
             is_face = type(roll) is int and 1 <= roll <= (sides or roll)
             is_face |= type(roll) in (int, str) and roll in declared

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gameworks.engine.expansion.bags import bag_fields, bags_in
+from gameworks.engine.expansion.bags import bags_in
+from gameworks.engine.expansion.roles import with_role
 from gameworks.engine.field_descriptions import axes_of, describe_value
 from gameworks.engine.game import Game, blank_state_of, rules_of
 from gameworks.kit.bags.bag import AMOUNT, MOVED, STOLEN
@@ -30,7 +31,7 @@ class BagName(NamedTuple):
 
 def bag_names(game: Game) -> dict[int, BagName]:
     """By each bag's offset in the state."""
-    owned = [each for each in bag_fields(rules_of(game).state) if each.axes[:1] == (SEAT,)]
+    owned = [each for each in with_role(rules_of(game).state, "bag") if each.axes[:1] == (SEAT,)]
     names = {}
     for field, indices, bag in bags_in(blank_state_of(game)):
         is_owned = field in owned

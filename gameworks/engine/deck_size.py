@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gameworks.engine.expansion.fields import with_role
+from gameworks.engine.expansion.roles import with_role
 from gameworks.engine.expansion.sheets import sheets_of
 from gameworks.engine.game import Game, rules_of
 

@@ -2,20 +2,15 @@
 
 from collections.abc import Sequence
 
-from gameworks.engine.expansion.dice import dice_fields
+from gameworks.engine.expansion.roles import field_at, with_role
 from gameworks.engine.field_descriptions import describe_several
-from gameworks.kit.records import Field, Record
-
-
-def dice_at(state: type[Record], offset: int) -> Field:
-    """The field of the dice that a log's entry is about."""
-    return next(f for f in dice_fields(state) if f.offset <= offset < f.offset + f.size)
+from gameworks.kit.records import Record
 
 
 def roll_line(state: type[Record], owner: int, offset: int, faces: Sequence[int]) -> str:
-    field = dice_at(state, offset)
+    field = field_at(state, "dice", offset)
     shown, name = describe_several(field.meaning, faces), field.name.replace("_", " ")
-    which = f" ({name})" if dice_fields(state)[1:] else ""
+    which = f" ({name})" if with_role(state, "dice")[1:] else ""
     if field.shape:
         return f"Seat {owner} rolls {shown}{which}."
     return f"The dice show {shown}{which}." if faces[1:] else f"The die shows {shown}{which}."

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.engine.bag_lines import BAG_EVENTS
-from gameworks.engine.dice_lines import dice_at
+from gameworks.engine.expansion.roles import field_at
 from gameworks.engine.game import Game, components_of, rules_of
-from gameworks.engine.market_lines import MARKET_EVENTS, market_at
+from gameworks.engine.market_lines import MARKET_EVENTS
 from gameworks.engine.match import LoggedGames
 from gameworks.engine.narration import SEAT_FIELDS, event_field_text
 from gameworks.kit.names import NamesType, fields_of
@@ -59,12 +59,12 @@ def events_table(game: Game, logged: LoggedGames) -> "pd.DataFrame":
         table[name] = column
     if (in_markets := np.isin(kinds, list(MARKET_EVENTS))).any():
         state, rows = rules_of(game).state, entries[in_markets][["a", "b"]].tolist()
-        cards = {row: market_at(state, row[0]).meaning[row[1]] for row in set(rows)}  # type: ignore[index]
+        cards = {row: field_at(state, "pile", row[0]).meaning[row[1]] for row in set(rows)}  # type: ignore[index]
         table.loc[in_markets, "event"] = [MARKET_EVENTS[kind] for kind in kinds[in_markets]]
         table.loc[in_markets, "offer"] = [cards[row] for row in rows]
     if (rolled := kinds == ROLLED).any():
         state, rows = rules_of(game).state, entries[rolled][["a", "b"]].tolist()
-        dice = {offset: dice_at(state, offset) for offset, _ in set(rows)}
+        dice = {offset: field_at(state, "dice", offset) for offset, _ in set(rows)}
         faces = ((dice[offset].meaning, face) for offset, face in rows)
         table.loc[rolled, "event"] = "rolled"
         table.loc[rolled, "rolled"] = [dice[offset].name for offset, _ in rows]

@@ -3,17 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gameworks.engine.expansion.fields import with_role
+from gameworks.engine.expansion.roles import field_at
 from gameworks.engine.field_descriptions import describe_value
 from gameworks.kit.piles.markets import OFFERED, TAKEN
-from gameworks.kit.records import Field
 
 MARKET_EVENTS = {OFFERED: "offered", TAKEN: "taken"}
-
-
-def market_at(state: Any, offset: int) -> Field:
-    """The field of a state's type in which the market at this offset lies."""
-    return next(f for f in with_role(state, "pile") if f.offset <= offset < f.offset + f.size)
 
 
 def market_line(state: Any, entry: Sequence[int]) -> str:
@@ -21,4 +15,4 @@ def market_line(state: Any, entry: Sequence[int]) -> str:
     _, _, event, _, offset, card, _ = entry
     if event == TAKEN:
         return ""
-    return f"Now on offer: {describe_value(market_at(state, offset).meaning, card)}."
+    return f"Now on offer: {describe_value(field_at(state, 'pile', offset).meaning, card)}."

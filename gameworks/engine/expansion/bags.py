@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from gameworks.compiler.codegen import from_source
+from gameworks.engine.expansion.roles import with_role
 from gameworks.kit.bags import knowledge
 from gameworks.kit.bags.bag import bag_record
 from gameworks.kit.primitives import local
@@ -17,10 +18,6 @@ OBSERVING = {
     "fill_secret_view": knowledge.fill_secret_view,
 }
 """The names that `observing_line` uses."""
-
-
-def bag_fields(record: type[Record]) -> list[Field]:
-    return [field for field in record._fields.values() if field.role == "bag"]
 
 
 def sized_bag(field: Field, seats: int) -> Field:
@@ -35,7 +32,7 @@ def bag_view_field(field: Field) -> Field:
 
 def bags_in(state: Any) -> Iterator[tuple[Field, tuple[int, ...], Any]]:
     """Each bag in play, with its field and its indices."""
-    for field in bag_fields(type(state)):
+    for field in with_role(type(state), "bag"):
         for indices in itertools.product(*map(range, field.shape_for(state.players))):
             bag = getattr(state, field.name)
             for index in indices:
@@ -59,7 +56,7 @@ def observing_line(field: Field) -> str:
 def bag_redraws(state: type[Record]) -> list[FunctionType]:
     """A `redraw(state, seat, rng)` for each class of resources that has secret bags."""
     by_kinds: dict[Any, list[Field]] = {}
-    for field in bag_fields(state):
+    for field in with_role(state, "bag"):
         if field.seen_by != "all":
             by_kinds.setdefault(field.meaning, []).append(field)
     return [_redraw(kinds, fields) for kinds, fields in by_kinds.items()]

@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from gameworks.engine.expansion.roles import with_role
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
-from gameworks.kit.records import Field, Record
+from gameworks.kit.records import Field
 from gameworks.kit.rolls import MAX_DICE, Dice
 from gameworks.kit.settings import Settings, setting
 from gameworks.kit.streams import Rng
 
 
-def dice_fields(record: type[Record]) -> list[Field]:
-    return [field for field in record._fields.values() if field.role == "dice"]
-
-
 def dice_in(state: Any) -> Iterator[tuple[Field, int, Dice]]:
     """Each set of dice in play, with its field and its owner."""
-    for field in dice_fields(type(state)):
+    for field in with_role(type(state), "dice"):
         value = getattr(state, field.name)
         for owner, dice in enumerate(value) if field.shape else [(NONE, value)]:
             yield field, owner, dice
@@ -26,7 +23,7 @@ def dice_in(state: Any) -> Iterator[tuple[Field, int, Dice]]:
 def dice_settings(rules: Rules) -> Iterator[tuple[Field, str, Any]]:
     """For each field of dice: itself, and the name and declaration of the setting for how many."""
     offers = [picks.out_of for picks in rules.decisions._picks if picks]
-    for field in dice_fields(rules.state):
+    for field in with_role(rules.state, "dice"):
         # A pick that is declared for so many things could not take more dice.
         most = min([MAX_DICE, *(out_of for out_of in offers if out_of >= field.room)])
         meaning = f"The dice in a roll of `{field.name}`, where the rules give no other number."

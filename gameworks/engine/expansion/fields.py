@@ -10,6 +10,7 @@ from gameworks.engine.expansion.aims import state_methods
 from gameworks.engine.expansion.bags import bag_view_field, sized_bag
 from gameworks.engine.expansion.markets import sized_market
 from gameworks.engine.expansion.pieces import sized_pieces
+from gameworks.engine.expansion.roles import with_role
 from gameworks.files.errors import InputError
 from gameworks.kit.bits import Bits
 from gameworks.kit.contract import Rules
@@ -26,10 +27,6 @@ from gameworks.kit.state import Observation
 
 MAX_COMPONENTS = 1024
 DEFAULT_ROOM = 128
-
-
-def with_role(record: type[Record], role: str) -> list[Field]:
-    return [field for field in record._fields.values() if field.role == role]
 
 
 def sized_fields(record: type[Record], rules: Rules) -> Iterator[Field]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, cast
 
+from gameworks.engine.expansion.roles import with_role
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
@@ -14,10 +15,6 @@ from gameworks.kit.places.records import pieces_record, set_up
 from gameworks.kit.records import Field, Record
 from gameworks.kit.settings import Settings, setting
 from gameworks.kit.sheets.slugs import attribute
-
-
-def pieces_fields(record: type[Record]) -> list[Field]:
-    return [field for field in record._fields.values() if field.role == "pieces"]
 
 
 def spec_of(field: Field) -> PiecesSpec:
@@ -49,7 +46,7 @@ def _supply_settings(field: Field) -> list[str]:
 
 def supply_settings(state: type[Record]) -> Iterator[tuple[Field, str, Any]]:
     """For each limited supply: its field, and the name and declaration of its setting."""
-    for field in pieces_fields(state):
+    for field in with_role(state, "pieces"):
         for name, count in zip(_supply_settings(field), spec_of(field).each, strict=True):
             what = name.removesuffix("_supply").replace("_", " ")
             meaning = f"The pieces that each seat has: {what}."
@@ -57,7 +54,7 @@ def supply_settings(state: type[Record]) -> Iterator[tuple[Field, str, Any]]:
 
 
 def initialise_pieces(state: Any, settings: Settings) -> None:
-    for field in pieces_fields(type(state)):
+    for field in with_role(type(state), "pieces"):
         supply = [getattr(settings, name) for name in _supply_settings(field)] or [NONE]
         set_up(getattr(state, field.name), supply, _room(field, settings))
 

@@ -12,6 +12,7 @@ from gameworks.compiler.references import is_built_in
 from gameworks.engine.expansion import aims, secrets, sheets
 from gameworks.engine.expansion import fields as records
 from gameworks.engine.expansion.derived_settings import with_derived_settings
+from gameworks.engine.expansion.roles import with_role
 from gameworks.engine.expansion.sheet_use import check_sheet_use
 from gameworks.files.errors import InputError
 from gameworks.kit.annotations import MAX_SEATS
@@ -191,7 +192,7 @@ def _add_play(rules: Rules, state: Any, parts: dict[str, Any]) -> list[Field]:
     if any(picks and picks.several for picks in rules.decisions._picks):
         added.append(records.picking_field(rules.decisions, blocks))
     if subjects := [name for name in QUESTION_DEFAULTS if any(getattr(q, name) for q in questions)]:
-        piles = records.with_role(state, "pile")
+        piles = with_role(state, "pile")
         added.append(
             records.question_field(subjects, rules.cards or (piles and piles[0].meaning) or None)
         )

@@ -6,8 +6,9 @@ from typing import Any
 
 from gameworks.compiler.codegen import from_source
 from gameworks.engine.expansion.bags import OBSERVING, bag_redraws, observing_line
-from gameworks.engine.expansion.dice import dice_fields, observe_dice, redraw_dice, secret_dice_line
-from gameworks.engine.expansion.fields import first_piles, with_role
+from gameworks.engine.expansion.dice import observe_dice, redraw_dice, secret_dice_line
+from gameworks.engine.expansion.fields import first_piles
+from gameworks.engine.expansion.roles import with_role
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.names import NONE
@@ -28,7 +29,7 @@ NO_FIT = (
 def secret_fields(state: type[Record]) -> dict[str, bool]:
     """The names of the fields that some seat cannot see, and whether each sees its own entry."""
     hidden = {name.rpartition(".")[2]: False for name, _, _ in hidden_fields_of(state)}
-    holders = *with_role(state, "pile"), *with_role(state, "bag"), *dice_fields(state)
+    holders = *with_role(state, "pile"), *with_role(state, "bag"), *with_role(state, "dice")
     return hidden | {
         each.name: each.seen_by == "owner" for each in holders if each.seen_by != "all"
     }
@@ -127,7 +128,7 @@ def redraw_function(rules: Rules, state: type[Record], sorts_hands: bool = True)
     ]
     bags = {f"redraw_bags_{number}": each for number, each in enumerate(bag_redraws(state))}
     lines += [f"{name}(state, seat, rng)" for name in bags]
-    secret_dice = [field for field in dice_fields(state) if field.hidden]
+    secret_dice = [field for field in with_role(state, "dice") if field.hidden]
     lines += [secret_dice_line(field, "redraw_dice", "rng") for field in secret_dice]
     has_picks = bool(with_role(state, "sealed")) and "_flow" in state._fields
     if (own_secrets and not rules.resample) or not (lines or has_picks):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from gameworks.engine.expansion.pieces import pieces_fields, spec_of
+from gameworks.engine.expansion.pieces import spec_of
+from gameworks.engine.expansion.roles import with_role
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Rules
 from gameworks.kit.places.maps import room_column
@@ -29,7 +30,7 @@ def sheets_of(rules: Rules) -> dict[str, SheetType]:
 
 def room_columns(rules: Rules) -> Iterator[tuple[Any, str]]:
     """Each map and column that says how many pieces fit on a place. No rule need mention them."""
-    for field in pieces_fields(rules.state):
+    for field in with_role(rules.state, "pieces"):
         if isinstance(heading := spec_of(field).per_place, str):
             yield field.meaning, attribute(room_column(field.meaning, heading).heading)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from gameworks.engine.expansion.pieces import pieces_fields
+from gameworks.engine.expansion.roles import with_role
 from gameworks.engine.field_descriptions import describe_copies, describe_value
 from gameworks.engine.game import Game, layout_of
 from gameworks.kit.places.pieces import pieces_on
@@ -19,7 +19,7 @@ def pieces_in(game: Game, state: Any, seat: int | None) -> dict[Field, Standing]
     """Those that the seat sees."""
     return {
         field: standing(getattr(state, field.name))
-        for field in pieces_fields(type(state))
+        for field in with_role(type(state), "pieces")
         if seat is None or (not field.hidden and field.name in layout_of(game).observation._fields)
     }
 

@@ -7,7 +7,7 @@ from typing import Any
 from gameworks.compiler.call_graph import attributes_read
 from gameworks.compiler.coroutines.picks import PickFacts, pick_facts
 from gameworks.compiler.coroutines.routine import AwaitChoose
-from gameworks.engine.dice_lines import dice_at
+from gameworks.engine.expansion.roles import field_at
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, has_secrets, layout_of, rules_of
 from gameworks.engine.story.known_cards import pile_places
@@ -60,7 +60,7 @@ def hears_pick(moments: Moments, moment: int, seat: int | None) -> bool:
 
 
 def hears_roll(game: Game, seat: int | None, owner: int, offset: int) -> bool:
-    seen_by = dice_at(rules_of(game).state, offset).seen_by
+    seen_by = field_at(rules_of(game).state, "dice", offset).seen_by
     return seat is None or seen_by == "all" or (seen_by == "owner" and seat == owner)
 
 
