@@ -104,13 +104,16 @@ def test_a_replay_page_ends_as_the_run_did(visit, cli, tmp_path):
         pawns = [page.locator(f"[data-place]:has([data-seat='{seat}'])") for seat in range(4)]
         return [int(each.get_attribute("data-place").split()[1]) for each in pawns]
 
+    def new_words():
+        return " ".join(page.locator(".gw-fresh").all_inner_texts())
+
     page.keyboard.press("Shift+ArrowRight")
     assert min(squares()) >= 44  # the houses
-    while "lands on" not in (line := page.inner_text(".gw-fresh >> nth=-1")):
+    while "lands on" not in (line := new_words()):
         page.keyboard.press("ArrowRight")
     assert f"lands on square {squares()[0]}." in line
     page.reload()
-    assert page.inner_text(".gw-fresh >> nth=-1") == line
+    assert new_words() == line
     page.keyboard.press("End")
     row = gw.simulate("gigantomaskmarade", games=8, seed=1).table.iloc[7]
     assert list(map(int, page.locator(".gw-score b").all_inner_texts())) == [
