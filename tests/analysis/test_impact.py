@@ -1,8 +1,11 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import gameworks as gw
+from gameworks.analysis.cards.forks import Forks
 from tests.analysis.helpers import JACKPOT_EFFECT, lottery
 from tests.reference import FOLDER
 
@@ -116,3 +119,11 @@ def test_squares_are_measured_as_cards_are():
 def test_bad_sizes_are_refused(arguments, message):
     with pytest.raises(gw.InputError, match=message):
         gw.card_impact(lottery(), **arguments)
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize(("games", "is_sure"), [(1, False), (3, False), (10, True)])
+def test_a_card_that_won_each_of_very_few_games_is_not_surely_a_help(games, is_sure):
+    forks = Forks(unit=2, firings=games, differing=games, games=Counter({(1, 2): games}))
+    value, low, _ = forks.effect()
+    assert (value, low > 0) == (1, is_sure)

@@ -76,11 +76,9 @@ class Forks:
         half = intervals.mean(
             0, float(residuals**2 @ counts), games, family_size, confidence=self.confidence
         ).high
-        half = float(
-            np.fmax(
-                half, intervals.proportion(0, games, family_size, confidence=self.confidence).high
-            )
-        )
+        # A share of games too small to have been seen may go the other way, by a whole win.
+        unseen = intervals.proportion(0, games, family_size, confidence=self.confidence).high
+        half = float(np.fmax(half, unseen * (1 + abs(value) if self.unit else 1)))
         return Estimate(value, value - half, value + half)
 
 
