@@ -40,7 +40,7 @@ def second_core() -> Iterator[Figure]:
             for cores, pace in paces.items():
                 with on_cores(cores):
                     trained = run_training(config, cores, quiet=True)
-                pace.rounds.append(trained.checkpoints[-1].description.decisions / trained.seconds)
+                pace.rounds.append(trained.decisions / trained.seconds)
         one, two = paces.values()
         work, source = f"Training `{name}`, two cores against one", f"{two} and {one} decisions/s"
         yield Figure(work, two.over(one), "×", source=source)

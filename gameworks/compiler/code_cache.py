@@ -48,6 +48,11 @@ def read(name: str) -> bytes | None:
     return None
 
 
+def remove(name: str) -> None:
+    with suppress(OSError):
+        (cache_folder() / name).unlink()
+
+
 def write(name: str, code: bytes) -> None:
     """Store the code if any folder will take it. Readers see the whole file or none."""
     with suppress(OSError):

@@ -6,6 +6,8 @@ do not depend on the threads. Each takes a chunk of the shuffled samples, from `
 whose activations lie in the shard's matrices from `first_row` on.
 """
 
+from typing import Any
+
 from gameworks.compiler.vectors import (
     VECTOR_LENGTH,
     Vector,
@@ -20,14 +22,15 @@ from gameworks.compiler.vectors import (
     vector_at,
 )
 from gameworks.kit.annotations import Array, array
-from gameworks.kit.primitives import copy_record
+from gameworks.kit.primitives import copy_record, local
 from gameworks.kit.records import Record
-from gameworks.learning.ppo import VALUE_COEF, logit_gradients
-from gameworks.learning.records import Epoch, ShardData
+from gameworks.learning.ppo import logit_gradients
+from gameworks.learning.records import Activations, Epoch, ShardData
 from gameworks.policies.network.forward import (
     compute_logits,
     factor_of,
     first_layer,
+    fix_width,
     lookup_at,
     predict_value,
     second_layer,
@@ -46,6 +49,7 @@ from gameworks.policies.network.records import (
 
 SAMPLES_AT_ONCE = 32  # their activations fit in the first-level cache
 PREFETCHED_LINES, LOOKUPS_IN_LINE = 10, 8
+MAGNET_EVERY = 4  # One sample in so many is pulled, that much harder, which saves forward passes.
 
 
 class Chunk(Record):
@@ -67,8 +71,24 @@ def backpropagate(
         prefetch_samples(shard, start + row)
         first_layer(network, lookups, sample_at(shard, start + row), vector_at(first, row * blocks))
     second_layer(network, rows, first, second, output)
+    magnet, magnet_output = local(Network), scratch(Chunk).vectors[0]
+    fix_width(magnet, network, blocks)
+    magnet.weights = epoch.magnet
+    if epoch.objective.magnet_coef:
+        run_magnet(magnet, shard, start, stop, magnet_output)
+    pulled = 0
     for row in range(rows):
-        differentiate_heads(network, epoch, shard, start + row, vector_at(output, row * blocks))
+        sample, magnet_logits = sample_at(shard, start + row), scratch(Logits).at
+        coef = 0.0 if (start + row) % MAGNET_EVERY else epoch.objective.magnet_coef * MAGNET_EVERY
+        if coef:
+            own_output = vector_at(magnet_output, pulled * blocks)
+            compute_logits(magnet, lookups, sample, own_output, magnet_logits)
+            pulled += 1
+        else:
+            for action in range(sample.legal_count):
+                magnet_logits[action] = 0.0
+        own_output = vector_at(output, row * blocks)
+        differentiate_heads(network, epoch, shard, start + row, own_output, magnet_logits, coef)
         for block in range(blocks):
             vector = row * blocks + block
             output_gradient(network, shard, sample_at(shard, start + row), block, gradient)
@@ -82,6 +102,16 @@ def backpropagate(
         copy_record(vector_at(shard.first_gradient, at + vector), gradient)
 
 
+def run_magnet(magnet: Network, shard: ShardData, start: int, stop: int, output: Vector) -> None:
+    """Its trunk, for those of the samples that are pulled towards it."""
+    first, second, rows = scratch(Chunk).vectors[0], scratch(Chunk).vectors[0], 0
+    for position in range(start + -start % MAGNET_EVERY, stop, MAGNET_EVERY):
+        own_first = vector_at(first, rows * magnet.blocks)
+        first_layer(magnet, shard.rollout.lookups[0], sample_at(shard, position), own_first)
+        rows += 1
+    second_layer(magnet, rows, first, second, output)
+
+
 def prefetch_samples(shard: ShardData, position: int) -> None:
     """The samples are shuffled, so the processor cannot tell which come next."""
     if position + 2 < shard.size:
@@ -92,13 +122,20 @@ def prefetch_samples(shard: ShardData, position: int) -> None:
 
 
 def differentiate_heads(
-    network: Network, epoch: Epoch, shard: ShardData, position: int, output: Vector
+    network: Network,
+    epoch: Epoch,
+    shard: ShardData,
+    position: int,
+    output: Vector,
+    magnet: Any,
+    magnet_coef: float,
 ) -> None:
     """Store the gradients of a sample's logits and of its predicted values."""
     index, players = shard.shuffled[position], network.players
-    sample, logits, probs = shard.rollout.samples[index], scratch(Logits).at, scratch(Logits).at
+    sample, logits = shard.rollout.samples[index], scratch(Logits).at
+    diagnostics = shard.diagnostics[position]
     compute_logits(network, shard.rollout.lookups[0], sample, output, logits)
-    logit_gradients(epoch.objective, sample, logits, probs)
+    logit_gradients(epoch.objective, sample, logits, magnet, magnet_coef, diagnostics)
     gradients, first = shard.output_gradients, sample.first_output
     for action in range(sample.legal_count):
         gradients[first + action] = logits[action]
@@ -106,7 +143,9 @@ def differentiate_heads(
         offset = seat_offset(players, sample.seat, seat)
         target = shard.rollout.values[index * players + seat]
         error = target - predict_value(network, output, offset)
-        weight = VALUE_COEF / (players - 1 if offset else 1)
+        if not offset:
+            diagnostics.value_error = error
+        weight = epoch.objective.scale / (players - 1 if offset else 1)
         gradients[first + sample.legal_count + seat] = error * weight
 
 
@@ -132,7 +171,11 @@ def add_trunk_gradients(
     network: Network, shard: ShardData, start: int, stop: int, first_row: int
 ) -> None:
     """Those of the input embeddings."""
-    lookups, has_gradient = shard.rollout.lookups[0], shard.has_gradient
+    lookups, has_gradient, input_sums = (
+        shard.rollout.lookups[0],
+        shard.has_gradient,
+        shard.input_sums,
+    )
     blocks, places, factors = network.blocks, network.places, network.factors
     for block in range(blocks):
         sums, gradient = vector_at(shard.gradients, block), scratch(Vector)
@@ -144,7 +187,9 @@ def add_trunk_gradients(
                 lookup = lookup_at(lookups, number)
                 row, factor = places[lookup.embedding], factor_of(factors, lookup).single
                 add_scaled(vector_at(sums, row * blocks), gradient, factor)
-                has_gradient[row] = True
+                if block == 0:
+                    has_gradient[row] = True
+                    input_sums[row] += factor
 
 
 def add_head_gradients(
@@ -178,6 +223,11 @@ def add_layer_gradients(network: Network, shard: ShardData, rows: int, first_row
     first, second_gradient = vector_at(shard.first, at), vector_at(shard.second_gradient, at)
     hidden = vector_at(sums, HIDDEN_WEIGHTS * blocks)
     add_transposed_product(hidden, first, second_gradient, rows, blocks)
+    inputs = local(Activations).at[0]
+    add_rows(inputs, first, rows, blocks)
+    for unit in range(blocks * VECTOR_LENGTH):
+        total = vector_at(inputs, unit // VECTOR_LENGTH).at[unit % VECTOR_LENGTH]
+        shard.input_sums[HIDDEN_WEIGHTS + unit] += total
     add_rows(vector_at(sums, SECOND_BIAS * blocks), second_gradient, rows, blocks)
     add_rows(
         vector_at(sums, FIRST_BIAS * blocks), vector_at(shard.first_gradient, at), rows, blocks

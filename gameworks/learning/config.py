@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from gameworks.engine.game import Game, without_position
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints
-from gameworks.policies.network.records import DEFAULT_WIDTH
 from gameworks.policies.network.weights import Checkpoint
 
 
@@ -27,14 +26,11 @@ class TrainingConfig:
     """Cards that have changed, and get forced exploration."""
     variants: tuple[Game, ...] = ()
     """If there are any, its rollouts rotate among these, in place of `game`."""
-    width: int = DEFAULT_WIDTH
-    """Of a new network. One that is fine-tuned keeps its own."""
+    width: int | None = None
+    """Of a new network; by default it suits the length of the run. A starting bot keeps its own."""
+    has_random_seed: bool = False
 
     def __post_init__(self) -> None:
         """A bot learns the whole game, even if it will play from a position."""
         object.__setattr__(self, "game", without_position(self.game))
         object.__setattr__(self, "variants", tuple(map(without_position, self.variants)))
-
-    @property
-    def network_width(self) -> int:
-        return self.initial_checkpoint.description.width if self.initial_checkpoint else self.width

@@ -11,7 +11,7 @@ import numpy as np
 from gameworks.compiler.atomics import atomic_increment, atomic_load, compare_and_swap
 from gameworks.kit.primitives import local
 from gameworks.kit.records import dtype_of
-from gameworks.learning.adam import adam_step
+from gameworks.learning.adam import update_biases, update_weights
 from gameworks.learning.backward import (
     SAMPLES_AT_ONCE,
     add_head_gradients,
@@ -19,14 +19,13 @@ from gameworks.learning.backward import (
     add_trunk_gradients,
     backpropagate,
 )
-from gameworks.learning.records import SHARDS, Epoch, Task
+from gameworks.learning.records import ADAM_PARTS, SHARDS, Epoch, Task
 from gameworks.policies.network.forward import fix_width
 from gameworks.policies.network.records import Network
 
-BACKPROPAGATE, SUM_TRUNK, SUM_HEADS, SUM_LAYERS, ADAM = 1, 2, 4, 8, 16
+BACKPROPAGATE, SUM_TRUNK, SUM_HEADS, SUM_LAYERS, ADAM, BIASES = 1, 2, 4, 8, 16, 32
 SUMS = SUM_TRUNK, SUM_HEADS, SUM_LAYERS
 WHOLE_SHARD = BACKPROPAGATE | sum(SUMS)
-ADAM_PARTS = 8  # for each part of a shard
 MAX_SPINS = 200_000
 """About 0.1 ms. A longer wait means that the machine is busy, and another thread needs the core."""
 
@@ -41,7 +40,8 @@ def minibatch_tasks(parts: int) -> Any:
             [(BACKPROPAGATE, shard, part, parts) for shard in shards for part in range(parts)],
             [(job, shard, 0, 1) for job in SUMS for shard in shards],
         ]
-    stages.append([(ADAM, 0, part, ADAM_PARTS * parts) for part in range(ADAM_PARTS * parts)])
+    stages.append([(ADAM, 0, part, ADAM_PARTS) for part in range(ADAM_PARTS)])
+    stages.append([(BIASES, 0, 0, 1)])
     tasks: list[tuple[int, ...]] = []
     for stage in stages:
         tasks += [(*task, len(tasks)) for task in stage]
@@ -80,8 +80,14 @@ def share(start: int, stop: int, part: int, parts: int) -> tuple[int, int]:
 
 def run_task(network: Network, epoch: Epoch, task: Task, minibatch: int) -> None:
     if task.jobs & ADAM:
-        first, last = share(0, epoch.weight_rows, task.part, task.parts)
-        adam_step(network, epoch, first, last)
+        samples = 0
+        for number in range(SHARDS):
+            start, stop = share(0, epoch.shards[number].size, minibatch, epoch.minibatches)
+            samples += stop - start
+        update_weights(network, epoch, task.part, max(samples, 1))
+        return
+    if task.jobs & BIASES:
+        update_biases(network, epoch)
         return
     shard = epoch.shards[task.shard]
     start, stop = share(0, shard.size, minibatch, epoch.minibatches)

@@ -8,8 +8,9 @@ from gameworks.engine.game import Game, components_of
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.engine.user_code.fingerprint import Fingerprint
 from gameworks.kit.settings import Options, setting
-from gameworks.learning.bot_cache import cache_key, load_or_train
+from gameworks.learning.bot_cache import load_or_train
 from gameworks.learning.config import TrainingConfig
+from gameworks.learning.config_key import config_key
 from gameworks.policies.base import Policy, own_parameters, policy_spec
 from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.network.policy import NetworkPolicy, fallback_policy
@@ -65,6 +66,9 @@ class LearnedPolicy(NetworkPolicy):
             return []
         return super()._seat(game, compiled)
 
+    def _check_fit(self, game: Game) -> None:
+        """It is trained for the game that it is made for, and not before it must play."""
+
     def _for_variants(self) -> Policy:
         return FineTunedPolicy(
             self, self._config.game, fine_tuning_decisions(self._decisions), self._fallback
@@ -106,7 +110,7 @@ class FineTunedPolicy(Policy):
 
     def _bot(self, game: Game) -> NetworkPolicy:
         config = self.config_for(game)
-        if (key := cache_key(config).hash) not in self._bots:
+        if (key := config_key(config).hash) not in self._bots:
             self._bots[key] = NetworkPolicy(self.name, load_or_train(config), self._fallback)
         return self._bots[key]
 

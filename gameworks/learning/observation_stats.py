@@ -21,12 +21,14 @@ class ObservationStats:
     """Each entry's value in more than half of the observations, if it has one other than 0."""
     bitmask_fields: list[str]
     """The untyped integer fields that behave as sets of bits."""
+    entries: float
+    """How many entries of an observation differ from their modes, on average."""
 
 
 def observation_stats(game: Game, seed: int) -> ObservationStats:
     observations = _random_observations(game, seed)
     if not observations.size:
-        return ObservationStats({}, [])
+        return ObservationStats({}, [], 0)
     masks = [
         field
         for field, entries in _grouped(observation_entries(game), attrgetter("field")).items()
@@ -34,12 +36,13 @@ def observation_stats(game: Game, seed: int) -> ObservationStats:
         and not entries[0].meaning
         and _is_bitmask(*_value_counts(observations, entries))
     ]
-    modes = {}
+    modes, differing = {}, 0
     for name, entries in _grouped(observation_entries(game, masks), attrgetter("name")).items():
         numbers, counts = _value_counts(observations, entries)
         if counts.max() > counts.sum() / 2 and numbers[counts.argmax()]:
             modes[name] = int(numbers[counts.argmax()])
-    return ObservationStats(modes, masks)
+        differing += counts[numbers != modes.get(name, 0)].sum()
+    return ObservationStats(modes, masks, differing / observations.shape[1])
 
 
 def _random_observations(game: Game, seed: int) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.engine.draws import NO_DRAWS
-from gameworks.engine.game import Game, has_secrets, rules_of
+from gameworks.engine.game import Game, aim_of, has_secrets, low_score_leads
 from gameworks.engine.game_slots import GameSlots
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
@@ -16,12 +16,12 @@ from gameworks.engine.seating import SeatedPolicy
 from gameworks.kit.memory import aligned_zeros
 from gameworks.kit.records import dtype_of, size_of
 from gameworks.learning.config import TrainingConfig
-from gameworks.learning.records import MINIBATCH_SIZE, SHARDS, ShardData
+from gameworks.learning.records import MINIBATCH_SIZE, SHARDS, Diagnostics, ShardData
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.constraints.policy import ConstraintCompiler
 from gameworks.policies.network.policy import seat_network
-from gameworks.policies.network.records import Lookup, Sample
+from gameworks.policies.network.records import Effects, Lookup, Sample
 from gameworks.policies.network.rollout import LOOKUP_COST, SAMPLE_COST, Rollout, RolloutPart
 from gameworks.policies.network.weight_matrix import WeightMatrix, zero_rows
 from gameworks.runs.arguments import derive_seed
@@ -37,11 +37,17 @@ TRAINING_STREAM = 11  # see `derive_seed`
 
 def final_rewards(game: Game, rows: Rows) -> Any:
     """Each seat's reward at the end of each game, with a row for each game. More is better."""
-    rules = rules_of(game)
-    if rules.aim != "score":
+    if aim_of(game) != "score":
         return rows.wins
     scores = np.stack([rows[f"score_{seat}"] for seat in range(game.players)], axis=1)
-    return scores * (-1.0 if rules.low_score_leads else 1.0)
+    return scores * (-1.0 if low_score_leads(game) else 1.0)
+
+
+def score_weight(game: Game) -> float:
+    """What a point that a seat has already scored is worth to it in the end."""
+    if aim_of(game) != "score":
+        return 0.0
+    return -1.0 if low_score_leads(game) else 1.0
 
 
 def _actions_that_take(game: Game, cards: Sequence[str]) -> Any:
@@ -66,7 +72,12 @@ class Shard(Policy):
     name = "learned"
 
     def __init__(
-        self, config: TrainingConfig, number: int, matrix: WeightMatrix, data: ShardData
+        self,
+        config: TrainingConfig,
+        number: int,
+        matrix: WeightMatrix,
+        data: ShardData,
+        effects: Effects | None,
     ) -> None:
         """It fills in `data`."""
         self.config, self.number, self.data = config, number, data
@@ -77,13 +88,17 @@ class Shard(Policy):
         self.is_new = np.zeros(matrix.encoding.row_count, bool)
         self.rollout = rollout = Rollout()
         rollout.samples, rollout.lookups, rollout.values = self.samples, self.lookups, self.values
+        rollout.scores = np.empty((SHARD_SAMPLES, players), np.int32)
         rollout.is_new = self.is_new
         rollout.explored_actions = _actions_that_take(config.game, config.explored_cards)
 
         self.gradients = zero_rows(len(matrix.array), width)
-        data.network, data.rollout = matrix.network(), rollout
+        data.rollout, data.players = rollout, players
+        self._matrix, self._effects = matrix, effects
+        data.diagnostics = self.diagnostics = np.empty(SHARD_SAMPLES, dtype_of(Diagnostics))
         data.own_turns_only = has_secrets(config.game)
         data.gradients, data.has_gradient = self.gradients, np.zeros(len(matrix.array), bool)
+        data.input_sums = np.zeros(len(matrix.array))
         data.in_order = self._in_order = np.empty(SHARD_SAMPLES, np.int64)
         data.shuffled = self.shuffled = np.empty(SHARD_SAMPLES, np.int64)
         data.rewards = self._normalised = np.empty((MAX_SHARD_GAMES, players))
@@ -94,7 +109,6 @@ class Shard(Policy):
         self._slots: dict[int, tuple[Match, GameSlots]] = {}
         """Each part's, kept from one rollout to the next: they take a millisecond to make."""
         self._rollout_parts: Any = ()
-        self.rng = np.random.default_rng([config.seed, number])
         seed = derive_seed(config.seed, TRAINING_STREAM + number)
         self.matches = [
             Match(game, lineup, seed, options=IntervalOptions(NO_DRAWS))
@@ -118,16 +132,18 @@ class Shard(Policy):
         return [[learner if n == seat else config.opponent for n in seats] for seat in seats]
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
-        network, fallback = self.data.network, self.config.fallback
-        return seat_network(game, self.name, network, fallback, compiled, self.rollout)
+        network = self._matrix.network(game)
+        if self._effects is not None:
+            network.effects = self._effects
+        return seat_network(game, self.name, network, self.config.fallback, compiled, self.rollout)
 
-    def start_rollout(self, iteration: int, games: int, parts: int) -> list[Callable[[], None]]:
-        """The tasks that play its next games. They can run on different threads."""
+    def start_rollout(self, iteration: int, games: range, parts: int) -> list[Callable[[], None]]:
+        """The tasks that play these games. They can run on different threads."""
+        self._iteration = iteration
         self._turn = (iteration * SHARDS + self.number) % len(self.matches)
-        self.rollout.first_game += self.rollout.games
-        self.rollout.games = games
-        self.rewards = np.empty((games, self.config.game.players))
-        self._divide(min(parts, games, MAX_PARTS))
+        self.rollout.first_game, self.rollout.games = games.start, len(games)
+        self.rewards = np.empty((len(games), self.config.game.players))
+        self._divide(min(parts, len(games), MAX_PARTS))
         return [
             partial(self._play, self.matches[self._turn], part)
             for part in range(len(self._rollout_parts))
@@ -190,6 +206,8 @@ class Shard(Policy):
         """Normalise the rewards, and shuffle the samples."""
         order = self.in_order()
         self.data.size, self.data.gae_lambda = len(order), gae_lambda
+        self.data.score_weight = score_weight(self.config.game) / std
         self._normalised[: len(self.rewards)] = (self.rewards - mean) / std
         self._in_order[: len(order)] = order
-        self.shuffled[: len(order)] = order[self.rng.permutation(len(order))]
+        rng = np.random.default_rng([self.config.seed, self.number, self._iteration])
+        self.shuffled[: len(order)] = order[rng.permutation(len(order))]

@@ -45,6 +45,9 @@ class Policy(ABC):
         """The uncertainty in the parameters of its parts."""
         return [each for part in self._parts for each in part._uncertainties()]
 
+    def _check_fit(self, game: Game) -> None:  # noqa: B027
+        """Say so if it was made for other rules or settings."""
+
     def _files(self) -> dict[str, bytes]:
         """The files that its recipe names. A stored run keeps a copy of each."""
         return {}

@@ -13,10 +13,12 @@ from typing import Any
 from gameworks.compiler.vectors import scratch
 from gameworks.engine.driver import (
     ANSWERED,
+    ILLEGAL,
     OVER,
     PLAYING,
     SEARCHING,
     WAITING,
+    GameSlot,
     Int64Ref,
     Seating,
     copy_slot,
@@ -37,6 +39,7 @@ from gameworks.kit.streams import GOLDEN_GAMMA, Rng, derive_key, mix64
 from gameworks.policies.determinization import SearchHooks, detach_from_real_game, limit_horizon
 from gameworks.policies.network.forward import (
     compute_logits,
+    earned_score,
     portable_exp,
     predict_value,
     run_trunk,
@@ -61,6 +64,7 @@ class MctsConfig(Record):
     guide: Pointer[Network]
     zero: float  # with `unit`, what the guide's values stand for
     unit: float
+    score_weight: float  # of the score so far, which is added to them
 
 
 class Node(Record):
@@ -110,6 +114,10 @@ def mcts_function(layout: StateLayout, hooks: SearchHooks, guided: bool) -> Call
     def play_out(config: MctsConfig, world: Any, action: int) -> None:
         world.action, world.status = action, ANSWERED
         status = call(config.advance, world)
+        while status == ILLEGAL:  # A simple bot may count on moves that the tree did not make.
+            rank = mix64(world.state.ledger.policy_position) % len(world.legal)
+            world.action, world.status = world.legal[rank], ANSWERED
+            status = call(config.advance, world)
         if status != OVER and status != WAITING:
             raise RuntimeError("a playout reached a decision that could not be played")
 
@@ -194,12 +202,13 @@ def default_action(world: Any) -> int:
 def evaluate_with_network(config: MctsConfig, world: Any, seen: Any, node: int, tree: Tree) -> None:
     network, batch, logits = config.guide, scratch(ForwardPass), scratch(Logits).at
     batch.count = 0
-    add_decision(network, batch, seen, world.legal)
+    add_decision(network, batch, reinterpret(seen, Record), reinterpret(world, GameSlot))
     run_trunk(network, batch)
     sample, output = batch.samples[0], batch.output[0]
     for seat in range(network.players):
         value = predict_value(network, output, seat_offset(network.players, sample.seat, seat))
-        tree.values[seat] = config.zero + config.unit * value
+        earned = config.score_weight * earned_score(network, world, seat)
+        tree.values[seat] = config.zero + config.unit * value + earned
     if node:
         compute_logits(network, batch.lookups[0], sample, output, logits)
         total = 0.0

@@ -53,6 +53,13 @@ def policies_by_seat(game: Game, given: Any) -> list[Policy]:
 
 
 def resolve(game: Game, given: Any, locate: Locate = str) -> Policy:
+    """The policy that `given` stands for, to play this game."""
+    found = find_policy(game, given, locate)
+    found._check_fit(game)
+    return found
+
+
+def find_policy(game: Game, given: Any, locate: Locate = str) -> Policy:
     if given is None:
         given = rules_of(game).default_policy
     if isinstance(given, Policy):

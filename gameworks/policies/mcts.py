@@ -84,8 +84,9 @@ class MctsPolicy(Policy):
         config.advance = layout.advance(compiled)
         config.pausing, config.playing = seatings
         if isinstance(self._guide, NetworkPolicy):
-            config.guide = self._guide._network(game)
+            config.guide = self._guide._network(game, compiled)
             config.zero, config.unit = self._guide._weights.description.payoff
+            config.score_weight = self._guide._weights.description.score_weight
         function = mcts_function(layout, search_hooks_of(game, "mcts"), bool(self._guide))
         entry = EntryPoint(function, layout.slot, compiled, "the policy mcts")
         searcher = SeatedPolicy(

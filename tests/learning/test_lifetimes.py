@@ -12,10 +12,10 @@ from gameworks.policies.network.weight_matrix import WeightMatrix
 def test_a_bot_owns_its_tables_even_if_no_cache_keeps_them(monkeypatch):
     make_network, arrays = WeightMatrix.network, []
 
-    def watched(matrix):
+    def watched(matrix, game):
         held = matrix.array, matrix.places, matrix.encoding._encoders, matrix.encoding._codes
         arrays.extend(weakref.ref(each if each.base is None else each.base) for each in held)
-        return make_network(matrix)
+        return make_network(matrix, game)
 
     monkeypatch.setattr(WeightMatrix, "network", watched)
     game = gw.game("pig")

@@ -44,12 +44,12 @@ def expected_lookups(entry, value, seat, players):
 def test_any_bytes_give_the_lookups_of_their_entries_in_order(name, density):
     game, rng = gw.game(name), np.random.default_rng(1)
     layout, encoding = layout_of(game), Encoding(game, {}, [], 64)
-    observation, legal, batch = layout.observation(), layout.legal(), ForwardPass()
+    observation, slot, batch = layout.observation(), layout.slot(), ForwardPass()
     raw = np.asarray(bytes_of(observation))
     raw[:] = rng.choice([1, 2, 13, 128, 255], len(raw)) * (rng.random(len(raw)) < density)
     struct.pack_into("ii", raw, 0, 1, 0)  # the seat and the decision
-    legal.add(0)
-    add_decision(WeightMatrix(encoding, 0).network(), batch, observation, legal)
+    slot.legal.add(0)
+    add_decision(WeightMatrix(encoding, 0).network(game), batch, observation, slot)
 
     bits, expected = int.from_bytes(raw, "little"), []
     for entry in sorted(observation_entries(game), key=lambda entry: entry.first_bit):

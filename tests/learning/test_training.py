@@ -41,6 +41,25 @@ def test_it_learns_pig_from_self_play_and_says_how_well(bot):
     assert mentions(bot.finding, f"of hold ... {shares['hold']:.1%}")
 
 
+def test_it_logs_entropy_kl_and_value_loss(bot):
+    log = bot.log
+    assert log["decisions"].is_monotonic_increasing and len(log) > 10
+    assert log["entropy"].iloc[0] > 0.4 > 2 * log["entropy"].iloc[-1]  # of at most log(2)
+    assert log["kl"].between(0, 0.5).all() and log["kl"].iloc[0] > log["kl"].iloc[-1]
+    assert log["value_loss"].between(0, 1).all()
+
+
+def test_a_file_says_when_its_rules_or_settings_have_changed(file, tmp_path, capsys):
+    rows(file, games=1)
+    assert "another version" not in capsys.readouterr().err
+    rows(file, gw.game("pig", settings={"goal": 20}), games=1)
+    assert mentions(capsys.readouterr().err, "another version ... goal was 100 and is now 20")
+    source = Path(gw.__file__).with_name("games").joinpath("pig.py").read_text()
+    (tmp_path / "edited.py").write_text(source.replace("below(6)", "below(4)"))
+    rows(file, tmp_path / "edited.py", games=1, compiled=False)
+    assert "rules were edited" in capsys.readouterr().err
+
+
 def test_a_seed_and_decisions_give_one_bot_with_any_workers():
     def trained(seed, workers):
         return gw.train("pig", decisions=40_000, seed=seed, workers=workers)._weights.content
@@ -91,6 +110,12 @@ def test_a_file_in_format_2_plays_its_stored_games_compiled_or_plain():
     table = rows(lineup, games=20)
     assert table.to_csv(index=False, lineterminator="\n") == (FORMAT_2 / "rows.csv").read_text()
     assert rows(lineup, games=1, compiled=False).equals(table[:1])
+
+
+def test_a_file_in_format_2_that_reads_cells_and_deals_again_plays_its_stored_games():
+    table = rows([FORMAT_2 / "love_letter.bot", "sensible"], "love_letter", games=20)
+    stored = (FORMAT_2 / "love_letter.csv").read_text()
+    assert table.to_csv(index=False, lineterminator="\n") == stored
 
 
 @pytest.mark.parametrize("folder", [FORMAT_1, FORMAT_2])
@@ -156,7 +181,7 @@ def test_ctrl_c_keeps_what_was_learnt(monkeypatch, tmp_path):
     def impatient(self, progress):
         if self.decisions > 30_000:
             raise KeyboardInterrupt
-        run_iteration(self, progress)
+        return run_iteration(self, progress)
 
     monkeypatch.setattr(trainer.Trainer, "run_iteration", impatient)
     bot = gw.train("pig", seconds=600, seed=1, out=tmp_path / "kept.bot")

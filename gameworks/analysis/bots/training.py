@@ -14,10 +14,12 @@ from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.learning.config import TrainingConfig
+from gameworks.learning.trainer import LogRow
 from gameworks.learning.training import TrainingResult
 from gameworks.output.display import Block, Result, TextTable, counted, records, with_interval
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy
+from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import interval_options
 from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate, interval_title
@@ -49,19 +51,22 @@ def train(
     The result is a policy, and its `verdict` says whether it is good enough to judge the game.
     A seed and a number of decisions give the same bot on one machine.
     With `against`, it learns to beat that policy. It starts from what the bot `start` knew, even
-    if the rules have changed since. `width` is that of the network's layers: 64 by default, or a
-    multiple of it. `out` is a `.bot` file to write. Ctrl-C keeps what was learnt.
+    if the rules have changed since. `width` is that of the network's layers, a multiple of 64.
+    `out` is a `.bot` file to write. Ctrl-C keeps what was learnt. After a kill, the same call goes
+    on from where it was.
     """
     options = interval_options(confidence=confidence)
     game = as_game(game)
     path = None if out is None else output_path(out, ".bot")
     rival = None if against is None else resolve(game, against)
     config = training_config(game, seconds, decisions, seed, rival, start, width)
-    with Pool(workers, client, "Judging") as pool:
-        trained = train_in(pool, config)
+
+    def store(bot: Checkpoint) -> None:
         if path:
-            write_file(path, trained.checkpoints[-1].content, keep_ours=True)
-        return TrainedBot(config, trained, pool, options)
+            write_file(path, bot.content, keep_ours=True)
+
+    with Pool(workers, client, "Judging") as pool:
+        return TrainedBot(config, train_in(pool, config, store), pool, options)
 
 
 class TrainedBot(Result, NetworkPolicy):
@@ -78,7 +83,7 @@ class TrainedBot(Result, NetworkPolicy):
         self._config, self._trained = config, trained
         self.seed: int = config.seed
         self.decisions: int = weights.description.decisions
-        self._total = max(each.description.decisions for each in trained.checkpoints)
+        self._total = trained.decisions
         # A plain policy plays, since this one cannot be sent to a cluster before it is complete.
         player = NetworkPolicy(self.name, weights, config.fallback)
         tester = Tester(config.game, player, config.seed, pool, options)
@@ -124,6 +129,13 @@ class TrainedBot(Result, NetworkPolicy):
     def curve(self) -> "pd.DataFrame":
         """The same against one policy, after so many decisions of training."""
         return self._tabled("decisions", self._stages)
+
+    @cached_property
+    def log(self) -> "pd.DataFrame":
+        """The policy's `entropy`, its `kl` divergence in one update, and the `value_loss`."""
+        import pandas as pd
+
+        return pd.DataFrame(self._trained.log, columns=LogRow._fields)
 
     @cached_property
     def checks(self) -> "pd.DataFrame":
@@ -190,6 +202,7 @@ class TrainedBot(Result, NetworkPolicy):
             "checks": records(self.checks),
             "table": records(self.table),
             "curve": records(self.curve),
+            "log": records(self.log),
         }
 
     def _blocks(self) -> list[Block]:
@@ -201,7 +214,9 @@ class TrainedBot(Result, NetworkPolicy):
         notes = []
         if trained.interrupted:
             notes.append("The training was stopped early.")
-        if self.decisions < self._total:
+        if not self.decisions:
+            notes.append("Training did not improve on the starting bot, so that was kept.")
+        elif self.decisions < self._total:
             notes.append(f"It played best after {self.decisions:,} decisions, and was kept so.")
         form, interval = hardest.form, interval_title(self._strength.confidence)
         against = [

@@ -1,6 +1,6 @@
 """What `train` and `exploit` share: their arguments, and where the training is done."""
 
-import os
+from collections.abc import Callable
 from typing import Any
 
 from gameworks.compiler.vectors import VECTOR_LENGTH
@@ -8,11 +8,12 @@ from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.typed_numbers import read_number
 from gameworks.learning.config import TrainingConfig
+from gameworks.learning.saved_training import with_unfinished_seed
 from gameworks.learning.training import MAX_DECISIONS, TrainingResult, run_training
 from gameworks.policies.base import Policy
-from gameworks.policies.lookup import resolve
+from gameworks.policies.lookup import find_policy, resolve
 from gameworks.policies.network.policy import NetworkPolicy, fallback_policy
-from gameworks.policies.network.records import DEFAULT_WIDTH, MAX_WIDTH
+from gameworks.policies.network.records import MAX_WIDTH
 from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import checked_int, match_of, seed_or_random
 from gameworks.runs.pool import Pool
@@ -36,7 +37,7 @@ def training_config(
     time = 0.0 if count else USUAL_SECONDS if seconds is None else _seconds(seconds)
     others = fallback_policy(game, "learned", {}, lambda given: resolve(game, given))
     weights = _weights_of(game, start)
-    return TrainingConfig(
+    config = TrainingConfig(
         game,
         seed_or_random(seed),
         count,
@@ -45,12 +46,14 @@ def training_config(
         rival,
         weights,
         width=_width(width, weights),
+        has_random_seed=seed is None,
     )
+    return with_unfinished_seed(config)
 
 
-def _width(given: Any, start: Checkpoint | None) -> int:
+def _width(given: Any, start: Checkpoint | None) -> int | None:
     if given is None:
-        return DEFAULT_WIDTH
+        return None
     width = checked_int("width", given, VECTOR_LENGTH, MAX_WIDTH)
     if width % VECTOR_LENGTH:
         raise InputError(f"width must be a multiple of {VECTOR_LENGTH}, such as 128, not {width}.")
@@ -72,7 +75,7 @@ def _seconds(given: Any) -> float:
 def _weights_of(game: Game, start: Any) -> Checkpoint | None:
     if start is None:
         return None
-    bot = resolve(game, os.fspath(start) if isinstance(start, os.PathLike) else start)
+    bot = find_policy(game, start)
     if not isinstance(bot, NetworkPolicy):
         raise InputError(f"start must be a trained bot or a .bot file, and {bot.name} is neither.")
     if (name := bot._weights.description.game) != game.name:
@@ -82,10 +85,13 @@ def _weights_of(game: Game, start: Any) -> Checkpoint | None:
     return bot._weights
 
 
-def train_in(pool: Pool, config: TrainingConfig) -> TrainingResult:
+def train_in(
+    pool: Pool, config: TrainingConfig, store: Callable[[Checkpoint], object] = lambda bot: None
+) -> TrainingResult:
     """A bot is trained whole in one place: here, or on one worker of a cluster."""
     if pool.client is None:
-        return run_training(config, pool.workers)
+        return run_training(config, pool.workers, store=store)
     table = match_of(config.game, config.opponent or "random", config.seed)
     (trained,) = pool.map(lambda _, stop: run_training(config, 1, stop.is_set), range(1), [table])
+    store(trained.checkpoints[-1])
     return trained

@@ -18,5 +18,6 @@ GAME = kit.Rules(
     events=state.Event,
     public_events=state.Event.all_but(),
     bots={"builder": bots.builder},
+    default_policy="builder",
     score_name="victory points",
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gameworks.compiler.vectors import scratch
-from gameworks.engine.driver import GameSlot, legal_of
+from gameworks.engine.driver import GameSlot
 from gameworks.engine.queries import Query, QueryBatch
 from gameworks.kit.annotations import Pointer
 from gameworks.kit.primitives import local, reinterpret
@@ -39,9 +39,7 @@ def answer_queries(network: Network, rollout: Rollout, asked: QueryBatch) -> Non
         batch.count = 0
         while done + batch.count < asked.count and has_room(batch):
             query = asked.queries[done + batch.count]
-            add_decision(
-                network, batch, query.observation, legal_of(reinterpret(query.slot, GameSlot))
-            )
+            add_decision(network, batch, query.observation, reinterpret(query.slot, GameSlot))
         run_trunk(network, batch)
         for number in range(batch.count):
             choose_action(network, rollout, batch, number, asked.queries[done + number])
@@ -54,6 +52,8 @@ def choose_action(
     sample = batch.samples[number]
     logits, rng = scratch(Logits).at, local(Rng)
     compute_logits(network, batch.lookups[0], sample, batch.output[number * network.blocks], logits)
+    for rank in range(sample.legal_count):
+        logits[rank] *= network.sharpness
     rng.position = query.position
     sample.chosen, sample.old_prob = sample_softmax(logits, sample.legal_count, rng.random())
     game = reinterpret(query.slot, GameSlot).game
@@ -63,7 +63,7 @@ def choose_action(
             first_flag = reinterpret(query.observation, Observation).decision * network.actions
             force_exploration(rollout, batch, sample, first_flag, rng)
         sample.game = game - rollout.first_game
-        store_sample(network, rollout, rollout.parts[part], batch, number)
+        store_sample(network, rollout, rollout.parts[part], batch, number, query.slot)
     query.action = legal_action(batch, sample, sample.chosen)
 
 

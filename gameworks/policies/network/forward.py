@@ -16,6 +16,7 @@ from gameworks.compiler.vectors import (
     scratch,
     vector_at,
 )
+from gameworks.engine.driver import Int32Ref
 from gameworks.kit.annotations import Array, array
 from gameworks.kit.primitives import copy_record, record_at_offset
 from gameworks.kit.records import Record
@@ -132,6 +133,12 @@ def predict_value(network: Network, output: Any, offset: int) -> float:
     blocks = network.blocks
     row = value_head_row(blocks) + offset
     return dot(output, vector_at(network.weights, row * blocks), blocks)
+
+
+def earned_score(network: Network, slot: Any, seat: int) -> int:
+    """In a game for the score, the value head predicts only what will be added to this."""
+    offset = network.earned_offset + seat * network.earned_stride
+    return record_at_offset(slot, offset, Int32Ref).value
 
 
 def portable_exp(logit: float) -> float:

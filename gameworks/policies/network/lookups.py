@@ -8,11 +8,13 @@ count that can be 0. They index by offset, since the encoding has settled every 
 from typing import Any
 
 from gameworks.compiler.vectors import copy_four_words, differing_bytes, scratch
-from gameworks.engine.driver import Int32Ref, Int64Ref
+from gameworks.engine.driver import GameSlot, Int32Ref, Int64Ref, legal_of
 from gameworks.engine.state_layout import MAX_ACTIONS
 from gameworks.kit.annotations import MAX_SEATS, Array, Int32, array
 from gameworks.kit.primitives import (
+    call,
     count_bits,
+    local,
     lowest_bit,
     record_at_offset,
     reinterpret,
@@ -26,16 +28,20 @@ from gameworks.policies.network.records import (
     CODE_BYTES,
     ENCODER_BYTES,
     HEAD_LOOKUPS,
+    IS_FLOAT,
     MAX_LOOKUPS,
     NO_ENTITY,
     SCAN_BITS,
     TARGET_SHIFT,
+    EffectRequest,
     EntryEncoder,
     FloatRef,
     ForwardPass,
     HeadEncoder,
     Line,
     Network,
+    Sample,
+    Scan,
     ValueCode,
 )
 from gameworks.policies.network.value_codes import FLOAT_SCALE, KNOTS
@@ -93,7 +99,7 @@ def has_room(batch: ForwardPass) -> bool:
     return used + MAX_LOOKUPS + SPARE_LOOKUPS <= HEAD_LOOKUPS
 
 
-def add_decision(network: Network, batch: ForwardPass, observation: Any, legal: Any) -> None:
+def add_decision(network: Network, batch: ForwardPass, observation: Any, slot: GameSlot) -> None:
     """Add a sample to the batch, with its lookups. Entries that equal their mode have none."""
     sample, work, lookups = batch.samples[batch.count], scratch(Work), batch.lookups[0]
     trunk, head = 0, HEAD_LOOKUPS
@@ -105,14 +111,21 @@ def add_decision(network: Network, batch: ForwardPass, observation: Any, legal: 
     sample.seat, sample.trunk_start, sample.head_start = common.seat, trunk, head
     work.seat, work.scanned = common.seat, 0
     trunk_limit, head_limit = trunk + MAX_LOOKUPS, head + MAX_LOOKUPS
-    sample.legal_count = add_actions(network, batch, work, common.decision, legal, head)
+    sample.legal_count = add_actions(network, batch, work, common.decision, legal_of(slot), head)
     head += sample.legal_count
+    if len(network.cells):
+        head = add_cells(network, batch, sample, head_limit)
     while work.scanned < len(network.scans):
         count = list_differing_entries(network, work, observation)
         trunk, count = add_to_trunk(network, work, observation, count, lookups, trunk)
         head = add_to_head(network, work, count, lookups, head)
         trunk, head = min(trunk, trunk_limit), min(head, head_limit)
     sample.trunk_stop, sample.head_stop = trunk, head
+    if network.effects is not None and network.effects.decisions >> common.decision & 1:
+        request = local(EffectRequest)
+        request.effects, request.batch = network.effects, batch
+        request.slot, request.observation = slot, observation
+        call(network.effects.entry, request)
 
 
 def list_bits(work: Work, count: int, bits: int, first: int) -> int:
@@ -149,21 +162,38 @@ def add_actions(
     return count
 
 
+def add_cells(network: Network, batch: ForwardPass, sample: Sample, limit: int) -> int:
+    """The sheet's cells for each card that an action names. Returns the end of the lookups."""
+    head, starts = sample.head_start + sample.legal_count, network.cell_starts
+    for rank in range(sample.legal_count):
+        entity = network.entity_of_action[batch.actions[sample.head_start - HEAD_LOOKUPS + rank]]
+        start = starts[entity]
+        for number in range(start, min(starts[entity + 1], start + limit - head)):
+            word_at(batch.lookups[0], head).value = network.cells[number] | rank << TARGET_SHIFT
+            head += 1
+    return head
+
+
 def list_differing_entries(network: Network, work: Work, observation: Any) -> int:
     """Scan on, until the observation ends or the list is full. Returns the list's length."""
     scans, number, count = network.scans, work.scanned, 0
     while number < len(scans) and count < MAX_LISTED:
         scan = scans[number]
-        stretch = record_at_offset(observation, scan.offset, Line)
-        if scan.by_byte:
-            bits = differing_bytes(stretch, scan.modes, scan.used)
-        else:
-            bits = (word_at(stretch, 0).value ^ scan.modes.words[0]) & scan.used.words[0]
-        tops = (wrapping_add(bits & scan.lows, scan.lows) | bits) & scan.tops
+        tops = differing_entries(scan, observation, scan.modes)
         count = list_bits(work, count, tops, number * SCAN_BITS)
         number += 1
     work.scanned = number
     return count
+
+
+def differing_entries(scan: Scan, observation: Any, other: Line) -> int:
+    """A bit for each entry of the scan's stretch in which the two differ."""
+    stretch = record_at_offset(observation, scan.offset, Line)
+    if scan.by_byte:
+        bits = differing_bytes(stretch, other, scan.used)
+    else:
+        bits = (word_at(stretch, 0).value ^ word_at(other, 0).value) & scan.used.words[0]
+    return int((wrapping_add(bits & scan.lows, scan.lows) | bits) & scan.tops)
 
 
 def add_to_trunk(
@@ -175,7 +205,7 @@ def add_to_trunk(
     for number in range(count):  # a loop of its own, so that the stores below need not wait for it
         encoder_at = listed_at(work, number).value * ENCODER_BYTES
         encoder = record_at_offset(encoders, encoder_at, EntryEncoder)
-        code_at = (encoder.first_code + code_index(encoder, observation)) * CODE_BYTES
+        code_at = code_offset(encoder, entry_value(encoder, observation))
         listed_at(work, number).value = encoder_at | code_at << 32
     for number in range(count):
         both, listed = listed_at(work, number).value, reinterpret(listed_at(work, number), Listed)
@@ -189,15 +219,19 @@ def add_to_trunk(
     return trunk, kept
 
 
-def code_index(encoder: EntryEncoder, observation: Any) -> int:
-    word = record_at_offset(observation, encoder.offset, Int64Ref).value
-    value = shift_left(word, encoder.left_shift) >> encoder.right_shift
-    if unlikely(not 0 <= wrapping_add(value, -encoder.lowest) < encoder.code_count):
-        if encoder.code_count:
-            return 0 if value < encoder.lowest else encoder.code_count - 1
+def entry_value(encoder: EntryEncoder, observation: Any) -> int:
+    if unlikely(encoder.left_shift == IS_FLOAT):
         real = FLOAT_SCALE * record_at_offset(observation, encoder.offset, FloatRef).value
-        value = int(real) if LOWEST < real < HIGHEST else HIGHEST if real > 0 else LOWEST
-    return value - encoder.lowest
+        return int(real) if LOWEST < real < HIGHEST else HIGHEST if real > 0 else LOWEST
+    word = record_at_offset(observation, encoder.offset, Int64Ref).value
+    return shift_left(word, encoder.left_shift) >> encoder.right_shift
+
+
+def code_offset(encoder: EntryEncoder, value: int) -> int:
+    index = wrapping_add(value, -encoder.lowest)
+    if unlikely(not 0 <= index < encoder.code_count):
+        index = 0 if value < encoder.lowest else encoder.code_count - 1
+    return int(encoder.first_code + index) * CODE_BYTES
 
 
 def add_to_head(network: Network, work: Work, count: int, lookups: Any, head: int) -> int:

@@ -72,7 +72,7 @@ def _flatten(
     record: type[Record], parent: ObservationEntry, seats: int
 ) -> Iterator[ObservationEntry]:
     for field in record._fields.values():
-        if field.role in ("link", "alias"):
+        if field.role in ("link", "alias") or (parent.field and field.role == "engine"):
             continue
         axes = [*field.axes, *[None] * len(field.shape)][: len(field.shape)]
         if axes and axes[0] is None and field.shape[0] == seats and parent.seat is None:

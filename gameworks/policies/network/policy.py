@@ -1,27 +1,39 @@
 """The policy that plays a trained network."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
+
 from gameworks.compiler.entry_points import EntryPoint
-from gameworks.engine.game import Game, layout_of, rules_of
+from gameworks.engine.game import Game, layout_of, rules_of, without_position
 from gameworks.engine.queries import QueryBatch
 from gameworks.engine.seating import SeatedPolicy, seat_batch_policy
 from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprint
 from gameworks.files.errors import InputError, unknown
+from gameworks.files.terminal import print_stderr
+from gameworks.kit.primitives import copy_record
 from gameworks.policies.base import Policy, at_free_choices, policy_spec
 from gameworks.policies.network.acting import Actor, answer_function
 from gameworks.policies.network.forward import compute_logits, portable_exp, run_trunk
+from gameworks.policies.network.learnt_game import differences
 from gameworks.policies.network.lookups import add_decision
 from gameworks.policies.network.records import ForwardPass, Network
 from gameworks.policies.network.rollout import Rollout
 from gameworks.policies.network.weights import Checkpoint
 
+PROBABILITY_TRIES = 4
+
 
 @cache
 def _answer_entry_point(blocks: int, compiled: bool) -> EntryPoint:
     return EntryPoint(answer_function(blocks), QueryBatch, compiled, "the network of learned bots")
+
+
+@lru_cache(maxsize=1)
+def _say_once(message: str) -> None:
+    print_stderr(message)
 
 
 def seat_network(
@@ -94,16 +106,27 @@ class NetworkPolicy(Policy):
     def _files(self) -> dict[str, bytes]:
         return {f"_{self._weights.digest[:16]}.bot": self._weights.content}
 
-    def _network(self, game: Game) -> Network:
+    def _check_fit(self, game: Game) -> None:
+        learnt = self._weights.description
+        changes = differences(without_position(game), learnt.rules, learnt.settings)
+        if changes and not self._weights.mismatch(game):
+            _say_once(
+                f"The bot {self._stem} learnt another version of this game, and may play this one "
+                f"badly: {'; '.join(changes)}. Train it on this one, with the bot as `start`."
+            )
+
+    def _network(self, game: Game, compiled: bool) -> Network:
         if mismatch := self._weights.mismatch(game):
             message = f"The bot {self._stem} {mismatch}. Train a new one."
             if self._weights.description.game == game.name:
                 message += " Give this one as `start`, to reuse the weights that still apply."
             raise InputError(message)
-        return self._weights.matrix_for(game).network()
+        return self._weights.network_for(game, compiled)
 
     def _seat(self, game: Game, compiled: bool) -> Sequence[SeatedPolicy]:
-        return seat_network(game, self.name, self._network(game), self._fallback, compiled)
+        return seat_network(
+            game, self.name, self._network(game, compiled), self._fallback, compiled
+        )
 
     def _fingerprint(self, game: Game) -> Fingerprint:
         return users_fingerprint(
@@ -125,22 +148,29 @@ class NetworkPolicy(Policy):
 def action_probabilities(
     weights: Checkpoint, game: Game
 ) -> Callable[[Any, Sequence[int]], dict[int, float]]:
-    """Returns a function from a state and its legal actions to the policy's probabilities."""
-    layout, network = layout_of(game), weights.matrix_for(game).network()
+    """Returns a function from a state and its legal actions to the policy's probabilities.
+
+    A bot that tries its actions makes up dice and deals. The mean is taken over several of them.
+    """
+    layout, network = layout_of(game), weights.network_for(game, False)
+    tries = PROBABILITY_TRIES if weights.description.effects else 1
 
     def probabilities(state: Any, legal: Sequence[int]) -> dict[int, float]:
-        observation, allowed, batch = layout.observation(), layout.legal(), ForwardPass()
+        observation, batch = layout.observation(), ForwardPass()
+        slot: Any = layout.slot()
         layout.fill_observation(state, state.seat, observation)
+        copy_record(slot.state, state)
+        slot.max_steps = game.settings.max_steps
         for action in legal:
-            allowed.add(action)
-        add_decision(network, batch, observation, allowed)
-        run_trunk(network, batch)
-        logits = [0.0] * len(allowed)
-        compute_logits(network, batch.lookups[0], batch.samples[0], batch.output[0], logits)
-        total = sum(map(portable_exp, logits))
-        return {
-            action: portable_exp(logit) / total
-            for action, logit in zip(allowed, logits, strict=True)
-        }
+            slot.legal.add(action)
+        logits, means = [0.0] * len(slot.legal), np.zeros(len(slot.legal))
+        for slot.state.ledger.policy_position in range(tries):
+            batch.count = 0
+            add_decision(network, batch, observation, slot)
+            run_trunk(network, batch)
+            compute_logits(network, batch.lookups[0], batch.samples[0], batch.output[0], logits)
+            odds = np.array([portable_exp(logit * network.sharpness) for logit in logits])
+            means += odds / odds.sum() / tries
+        return dict(zip(slot.legal, means.tolist(), strict=True))
 
     return probabilities

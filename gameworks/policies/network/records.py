@@ -3,10 +3,11 @@
 from typing import Any
 
 from gameworks.compiler.vectors import VECTOR_LENGTH, Vector
+from gameworks.engine.driver import GameSlot, Seating
 from gameworks.engine.queries import MAX_QUERIES
 from gameworks.engine.state_layout import MAX_ACTIONS
 from gameworks.kit.annotations import MAX_SEATS, Array, Int8, Int16, Int32, Pointer, array
-from gameworks.kit.records import Field, Record, make_record, size_of
+from gameworks.kit.records import Code, Field, Record, make_record, size_of
 
 DEFAULT_WIDTH, MAX_WIDTH = 64, 512
 """A width is a whole number of vectors."""
@@ -17,8 +18,14 @@ FIRST_BIAS, SECOND_BIAS, HIDDEN_WEIGHTS = 0, 1, 2
 
 MAX_LOOKUPS = 8192  # of one decision, for the trunk; and as many again for the policy head
 SCAN_BITS = 64
+IS_FLOAT = -1
 NO_ENTITY = MAX_SEATS + MAX_ACTIONS
 """An entity is a card, a square or a seat that an action can name. No action names this one."""
+
+FIELD_BITS = 62
+ENDING_BIT, REPLY_BIT = 1 << FIELD_BITS - 1, 1 << FIELD_BITS - 2
+"""In a set of fields, these stand for the game's end, and for a reply that wins. A game with more
+fields than the other bits has some that share one."""
 
 
 def value_head_row(blocks: int) -> int:
@@ -78,9 +85,9 @@ class EntryEncoder(Record):
     trunk_table: int
     offset: Int32  # of its word, in bytes
     first_code: Int32
-    code_count: Int32  # 0 for a float
+    code_count: Int32
     lowest: Int16  # the value that has the first code
-    left_shift: Int8
+    left_shift: Int8  # or IS_FLOAT
     right_shift: Int8
 
 
@@ -93,6 +100,33 @@ class HeadEncoder(Record):
     seat_table: Int32  # for the logit of the action that names this entry's seat
     first_value_entity: int  # if the entry's value is an entity: the one for the value 0
     value_row: int  # for the logit of the action that names the entry's value
+
+
+class ChangeEncoder(Record):
+    """The same entry's lookups for an action that changes it."""
+
+    field: int  # its bit
+    table: Int32
+    is_number: bool
+
+
+class Effects(Record):
+    """All that is needed to try actions on copies of a game. See `effects`."""
+
+    entry: Pointer[Code]  # takes an EffectRequest
+    advance: Pointer[Code]
+    seating: Pointer[Seating]  # every real choice waits
+    salt: int  # another gives other dice and deals
+    decisions: int  # a bit for each kind at which some action is tried
+    action_table: int
+    fields: Pointer[Array[int]]  # for each row of the action table, the fields whose changes count
+    endings: int  # the first row of their table
+    replies: int
+    scans: Pointer[Array[Scan]]
+    fields_in_scan: Pointer[Array[int]]
+    encoders: Pointer[Array[EntryEncoder]]
+    change_encoders: Pointer[Array[ChangeEncoder]]
+    codes: Pointer[ValueCode]
 
 
 class Network(Record):
@@ -112,6 +146,14 @@ class Network(Record):
     codes: Pointer[ValueCode]  # the first of them
     factors: Pointer[Factor]  # the first of them
     entity_count: int
+    effects: Pointer[Effects]  # None if it tries no action
+    # The lookups of the cells in each entity's row of a sheet, from its start to the next one's
+    cell_starts: Pointer[Array[Int32]]
+    cells: Pointer[Array[int]]
+    sharpness: float  # in play, the logits are multiplied by it
+    # Where a slot has what the seats have scored so far. A game that is played for turns has those.
+    earned_offset: int
+    earned_stride: int
 
 
 class Sample(Record):
@@ -155,6 +197,13 @@ class ForwardPass(Record):
     actions: Array[Int16] = array(HEAD_LOOKUPS)  # the legal ones, in step with the head's lookups
     samples: Array[Sample] = array(MAX_QUERIES)
     count: int
+
+
+class EffectRequest(Record):
+    effects: Pointer[Effects]
+    batch: Pointer[ForwardPass]
+    slot: Pointer[GameSlot]
+    observation: Pointer[Record]
 
 
 LOOKUP_BYTES, FACTOR_BYTES = size_of(Lookup), size_of(Factor)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from gameworks.kit.annotations import Array, Pointer, array
+from gameworks.kit.annotations import Array, Int32, Pointer, array
 from gameworks.kit.primitives import copy_record
 from gameworks.kit.records import Record
-from gameworks.policies.network.forward import lookup_at, predict_value
+from gameworks.policies.network.forward import earned_score, lookup_at, predict_value
 from gameworks.policies.network.lookups import seat_offset
 from gameworks.policies.network.records import (
     MAX_LOOKUPS,
@@ -39,6 +39,7 @@ class Rollout(Record):
     samples: Pointer[Array[Sample]]
     lookups: Pointer[Array[Lookup]]
     values: Pointer[Array[float]]  # for each sample and seat: the prediction, later the λ-return
+    scores: Pointer[Array[Int32]]  # for each sample and seat
     is_new: Pointer[Array[bool]]  # for each embedding: whether it was used, and has no weights yet
     explored_actions: Pointer[Array[bool]]  # for each kind of decision and action
     epsilon: float  # how often such an action is taken regardless of the policy
@@ -56,9 +57,14 @@ def part_with_room(rollout: Rollout, game: int) -> int:
 
 
 def store_sample(
-    network: Network, rollout: Rollout, part: RolloutPart, batch: ForwardPass, number: int
+    network: Network,
+    rollout: Rollout,
+    part: RolloutPart,
+    batch: ForwardPass,
+    number: int,
+    slot: Record,
 ) -> None:
-    """Copy one of the batch's samples, with its lookups and its predicted values."""
+    """Copy one of the batch's samples, with its lookups, its predicted values and the scores."""
     sample, stored, players = (
         batch.samples[number],
         rollout.samples[part.next_sample],
@@ -74,6 +80,7 @@ def store_sample(
     for seat in range(players):
         value = predict_value(network, output, seat_offset(players, sample.seat, seat))
         rollout.values[part.next_sample * players + seat] = value
+        rollout.scores[part.next_sample * players + seat] = earned_score(network, slot, seat)
     part.next_sample += 1
     part.next_output += sample.legal_count + players
     part.bytes_left -= SAMPLE_COST + (stored.head_stop - stored.trunk_start) * LOOKUP_COST

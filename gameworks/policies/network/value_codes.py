@@ -62,6 +62,14 @@ def number_codes() -> CodeTable:
     return CodeTable((*map(str, KNOTS), "magnitude"), KNOTS[0], codes)
 
 
+def lookups_for(number: float) -> list[int]:
+    """Those of one number, with rows counted from the start of a table."""
+    whole = int(FLOAT_SCALE * number if isinstance(number, float) else number)
+    code = number_codes().codes[0, min(max(whole, KNOTS[0]), KNOTS[-1]) - KNOTS[0]]
+    lookups: list[int] = code["lookups"][: code["count"]].tolist()
+    return lookups
+
+
 @cache
 def flag_codes() -> CodeTable:
     """A single bit is read with its sign, so true is -1."""

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.engine.game import Game
 from gameworks.kit.memory import aligned_zeros
 from gameworks.policies.network.encoding import Encoding
 from gameworks.policies.network.records import Network, dense_rows
@@ -32,5 +33,5 @@ class WeightMatrix:
         self.count += len(new)
         return self.places[rows]
 
-    def network(self) -> Network:
-        return self.encoding.network(self.array, self.places)
+    def network(self, game: Game) -> Network:
+        return self.encoding.network(self.array, self.places, game)

@@ -17,13 +17,14 @@ from gameworks.engine.game import Game
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName
 from gameworks.files.text import read_bytes
+from gameworks.policies.network.effect_plan import can_try_actions, effects_for, field_masks
 from gameworks.policies.network.encoding import encoding_for
+from gameworks.policies.network.learnt_game import describe_game
 from gameworks.policies.network.observation_entries import signature
-from gameworks.policies.network.records import DEFAULT_WIDTH, MAX_WIDTH
+from gameworks.policies.network.records import DEFAULT_WIDTH, MAX_WIDTH, Network
 from gameworks.policies.network.weight_matrix import WeightMatrix
 
 FORMAT_VERSION = 2
-"""It adds the width. A bot of the default width is written in format 1, which all releases read."""
 MAX_BYTES = 1 << 28
 JSON_ENTRY, WEIGHTS_ENTRY = "bot.json", "vectors.f16"
 
@@ -48,6 +49,16 @@ class CheckpointDescription(pydantic.BaseModel):
     """The mean and the standard deviation by which its rewards were normalised."""
     labels: dict[str, list[str]]
     """For each embedding table, the labels of the rows that are stored."""
+    # The rest came with format 2. The defaults are those of format 1.
+    rules: str = ""
+    """The fingerprint of the rules that it learnt, or a built-in game's version."""
+    settings: dict[str, Any] = {}
+    effects: dict[str, dict[str, list[str]]] = {}
+    """For each kind of decision and action, the fields whose changes it reads."""
+    sharpness: float = pydantic.Field(1.0, gt=0, le=1e6)
+    """In play, its logits are multiplied by this."""
+    score_weight: float = pydantic.Field(0.0, ge=-1, le=1)
+    """If not 0, its value head predicts what will be added to the score times this."""
     width: int = pydantic.Field(
         DEFAULT_WIDTH, ge=VECTOR_LENGTH, le=MAX_WIDTH, multiple_of=VECTOR_LENGTH
     )
@@ -67,11 +78,21 @@ class Checkpoint:
         labels: dict[str, list[str]] = {}
         for table, label in encoding.names(used):
             labels.setdefault(table, []).append(label)
-        version = 1 if encoding.width == DEFAULT_WIDTH else FORMAT_VERSION
         description = CheckpointDescription(
-            format_version=version, labels=labels, width=encoding.width, **facts
+            format_version=FORMAT_VERSION, labels=labels, width=encoding.width, **facts
         )
         return cls(description, weights[matrix.places[used]].astype("<f2"))
+
+    def with_sharpness(self, sharpness: float) -> "Checkpoint":
+        return self._described(sharpness=sharpness)
+
+    def checked_on(self, game: Game, seed: int) -> "Checkpoint":
+        """As the result of a training on this game that could not improve it."""
+        return self._described(**describe_game(game), seed=seed, decisions=0)
+
+    def _described(self, **facts: Any) -> "Checkpoint":
+        facts["format_version"] = FORMAT_VERSION
+        return Checkpoint(self.description.model_copy(update=facts), self.vectors)
 
     def matrix_for(self, game: Game) -> WeightMatrix:
         description = self.description
@@ -79,6 +100,15 @@ class Checkpoint:
         matrix = WeightMatrix(encoding, len(self.vectors))
         self.copy_into(matrix)
         return matrix
+
+    def network_for(self, game: Game, compiled: bool) -> Network:
+        matrix = self.matrix_for(game)
+        network, encoding = matrix.network(game), matrix.encoding
+        network.sharpness = self.description.sharpness
+        if self.description.effects:
+            masks = field_masks(self.description.effects, game, encoding)
+            network.effects = effects_for(game, encoding, masks, compiled)
+        return network
 
     def copy_into(self, matrix: WeightMatrix) -> None:
         """Rows are matched by name. Those that the matrix's encoding lacks are left out."""
@@ -98,6 +128,8 @@ class Checkpoint:
         trained, current = self.description.layout, signature(game)
         if self.description.game != game.name:
             return f"was trained on {self.description.game}, not on {game.name}"
+        if self.description.effects and not can_try_actions(game):
+            return f"was trained before the secrets of {game.name} changed"
         changed = [part for part in trained | current if trained.get(part) != current.get(part)]
         return f"was trained before {changed[0]} of {game.name} changed" if changed else ""
 
@@ -115,7 +147,8 @@ class Checkpoint:
 
     @cached_property
     def digest(self) -> str:
-        encoding = self.description.model_dump(include={"usual", "masks", "labels"})
+        parts = {"usual", "masks", "labels", "effects", "sharpness", "score_weight"}
+        encoding = self.description.model_dump(include=parts, exclude_defaults=True)
         return hashlib.sha256(json.dumps(encoding).encode() + self.vectors.tobytes()).hexdigest()
 
     @classmethod
