@@ -20,7 +20,7 @@ from benchmarks.timing import HEADER, Figure, machine
 TABLES = 50
 THINKING_SECONDS = 1.0
 """The mean wait between a question and its answer. People take several times as long."""
-SECONDS, PARTS = 24, 3
+SECONDS, PARTS = 48, 4
 """The first part warms the server's caches, and is left out of the memory's growth."""
 
 

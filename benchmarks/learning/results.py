@@ -46,8 +46,7 @@ class SeedResults:
         self.bot.parent.mkdir(parents=True, exist_ok=True)
         self._file.unlink(missing_ok=True)
         write_file(self.bot, trained.checkpoints[-1].content)
-        reached = max(each.description.decisions for each in trained.checkpoints)
-        self.stored = {"learner": learner_version(), "decisions": reached, "rows": {}}
+        self.stored = {"learner": learner_version(), "decisions": trained.decisions, "rows": {}}
         self._save()
 
     def measure(self, row: Row, subject: Subject) -> None:

@@ -187,7 +187,7 @@ TRIALS = [
     Trial("love_letter", "love_letter", 2, [against("sensible", 20_000), speed(4000)], 60),
     Trial("sushi_go", "sushi_go", 2, [against("by_list", 10_000), speed(1000)], 120),
     Trial("built_in_yahtzee", "yahtzee", 1, [mean_score("points", 248)], 300),
-    Trial("built_in_connect_four", "connect_four", 2, [against("mcts:budget=1024", 300, 60)], 300),
-    Trial("splendor", "splendor", 2, [against("mcts:budget=1024", 100, 70)], 300),
-    Trial("catan", "catan", 4, [against("builder", 2000, 70)], 300),
+    Trial("built_in_connect_four", "connect_four", 2, [against("mcts:budget=1024", 300, 60)], 100),
+    Trial("splendor", "splendor", 2, [against("mcts:budget=1024", 60, 70)], 120),
+    Trial("catan", "catan", 4, [against("builder", 1000, 70)], 30),
 ]

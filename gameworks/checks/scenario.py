@@ -251,7 +251,7 @@ class Scenario:
     def _pick_several(self, things: list[Any]) -> None:
         if not (asked := several_question(self.game, self._after_forced_moves().state)):
             now = "the game is over" if self.state.over else f"{self._situation} one action"
-            raise IllegalActionError(f"{things} answers a pick of several, but {now}.")
+            raise InputError(f"{things} is no action. A list answers a pick of several, but {now}.")
         has_names = isinstance(asked.kind, NamesType)
         picks = [
             asked.kind[each] if has_names and isinstance(each, str) else each for each in things

@@ -38,13 +38,17 @@ class Replay:
         return f"{self.game.title}: game {self.index} of seed {self.seed}{where}"
 
     @property
+    def _changed_settings(self) -> dict[str, Any]:
+        usual = rules_of(self.game).settings.read({}).flat()
+        return {k: value for k, value in self.game.settings.flat().items() if value != usual.get(k)}
+
+    @property
     def settings(self) -> str:
         """Those that differ from the game's own, as `--set` takes them."""
-        usual, changed = rules_of(self.game).settings.read({}).flat(), []
-        for key, value in self.game.settings.flat().items():
-            if value != usual.get(key):
-                text = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-                changed.append(f"{key}={text if len(text) <= LONGEST_VALUE else '...'}")
+        changed = []
+        for key, value in self._changed_settings.items():
+            text = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+            changed.append(f"{key}={text if len(text) <= LONGEST_VALUE else '...'}")
         if more := changed[MAX_SETTINGS_SHOWN:]:
             changed[MAX_SETTINGS_SHOWN:] = [f"and {len(more):,} more"]
         return "; ".join(changed)

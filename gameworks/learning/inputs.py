@@ -8,10 +8,13 @@ from gameworks.learning.observation_stats import ObservationStats, observation_s
 from gameworks.policies.network.effect_plan import EffectPlan
 from gameworks.policies.network.encoding import Encoding, encoding_for
 from gameworks.policies.network.records import DEFAULT_WIDTH
+from gameworks.policies.network.weights import Checkpoint
 
 MANY_DECISIONS, MANY_CORE_SECONDS, FEW_ENTRIES = 60_000_000, 300, 48
 """A network of twice the width learns half as fast, and in the end more. It pays from this much
 training on. Time buys fewer decisions in a game that shows more entries than this."""
+SURVEY_FROM = 50_000
+"""Decisions. For fewer, the survey of effects would take longer than the training."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,17 @@ def choose_inputs(config: TrainingConfig, workers: int, compiled: bool) -> Input
         modes = {name: mode for name, mode in modes.items() if name not in known} | before.usual
         masks, width = before.masks, before.width
     encoding = encoding_for(game, modes, masks, width)
-    if start and start.description.format_version > 1 and not start.mismatch(game):
+    if start and _was_surveyed(start) and not start.mismatch(game):
         return Inputs(modes, masks, encoding, start.description.effects)
-    return Inputs(modes, masks, encoding, survey_effects(config, encoding, compiled))
+    is_brief = 0 < config.decisions < SURVEY_FROM
+    effects = {} if is_brief else survey_effects(config, encoding, compiled)
+    return Inputs(modes, masks, encoding, effects)
+
+
+def _was_surveyed(bot: Checkpoint) -> bool:
+    described = bot.description
+    is_long = described.format_version > 1 and described.decisions >= 2 * SURVEY_FROM
+    return is_long or bool(described.effects)
 
 
 def _new_width(config: TrainingConfig, stats: ObservationStats, workers: int) -> int:

@@ -11,11 +11,12 @@ import numpy as np
 
 from gameworks.analysis.chances import Chances, chances_in
 from gameworks.engine.match import Match
-from gameworks.engine.replay import Replay, replay
+from gameworks.engine.replay import MAX_SETTINGS_SHOWN, Replay, replay
 from gameworks.engine.story.lines import Line, Step, Storyteller
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import print_stderr
 from gameworks.reports.causes import lines_of_cause
+from gameworks.reports.language import setting_words
 from gameworks.reports.render import render
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
@@ -35,6 +36,15 @@ class Stepper:
     title: str
     replay: Replay
     chances: Chances | None = None
+
+    @property
+    def settings(self) -> str:
+        """Those that differ from the game's own, in words."""
+        game, changed = self.replay.game, list(self.replay._changed_settings.items())
+        words = [setting_words(game, key, value) for key, value in changed[:MAX_SETTINGS_SHOWN]]
+        if more := changed[MAX_SETTINGS_SHOWN:]:
+            words.append(f"and {len(more):,} more")
+        return "; ".join(words)
 
     @cached_property
     def story(self) -> list[Step]:

@@ -9,16 +9,14 @@ from gameworks import kit
 from gameworks.adapters.pettingzoo import env
 from gameworks.engine import catalog
 
+IN_CI = ("pig", "tic_tac_toe", "love_letter")
 WITH_DECISIONS = [name for name in catalog.built_in() if len(gw.game(name).actions)]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # advice, such as to avoid Dict spaces
 @pytest.mark.parametrize(
     "name",
-    [
-        pytest.param(n, marks=pytest.mark.slow if n in ("catan", "dominion", "sushi_go") else [])
-        for n in WITH_DECISIONS
-    ],
+    [pytest.param(n, marks=[] if n in IN_CI else pytest.mark.slow) for n in WITH_DECISIONS],
 )
 def test_pettingzoos_own_tests_pass(name):
     api_test(env(gw.game(name)), num_cycles=300)

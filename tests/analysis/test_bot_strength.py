@@ -153,6 +153,7 @@ QUIZ = kit.Rules(
 )
 
 
+@pytest.mark.slow
 def test_for_a_team_it_says_how_often_the_table_wins():
     bot = gw.train(QUIZ, decisions=100_000, seed=1)
     won = (gw.simulate(QUIZ, bot, 4000, 1).table["outcome"] == "win").mean()

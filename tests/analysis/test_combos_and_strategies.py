@@ -22,6 +22,7 @@ def arena(policy, pool):
     return Arena(game, Retrainer.of(game, policy).bot, 1, pool, DEFAULT_OPTIONS)
 
 
+@pytest.mark.slow
 def test_a_planted_pair_combines_and_cards_that_only_add_up_do_not():
     found = gw.combos(bazaar(), policy=QUICK_LEARNER, games=12_000, seed=1)
     top = found.table.iloc[0]
@@ -64,6 +65,7 @@ def test_a_list_is_recovered_from_its_games():
     assert choices.follow(found)[1].mean() > 0.99, rules_as_spec(found)
 
 
+@pytest.mark.slow
 def test_plans_come_as_words_and_policies_and_keep_the_bots_strength():
     game = bazaar()
     found = gw.strategies(game, QUICK_LEARNER, games=3000, seed=1)
@@ -78,6 +80,7 @@ def test_plans_come_as_words_and_policies_and_keep_the_bots_strength():
     assert found.plot().axes and best.words in " ".join(str(found).split())
 
 
+@pytest.mark.slow
 def test_a_plan_that_nothing_beats_is_dominant():
     found = gw.strategies(bazaar(rag_points=9), QUICK_LEARNER, games=20_000, seed=1)
     assert (found.dominant, found.table.words[0]) == ("A", "Rag")

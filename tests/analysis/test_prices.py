@@ -33,6 +33,7 @@ def test_a_card_is_taken_as_often_as_it_can_be_had(printed):
     assert jewel.low > 0
 
 
+@pytest.mark.slow
 def test_a_price_runs_from_a_must_to_dead():
     found = gw.price(bazaar(jewel_points=6), "Jewel", {"cost": [1, 6, 7]}, QUICK_LEARNER, 4000, 1)
     assert found.table[["cost", "verdict"]].values.tolist() == [
@@ -45,6 +46,7 @@ def test_a_price_runs_from_a_must_to_dead():
     assert found.plot().axes and json.dumps(found.to_dict(), allow_nan=False)
 
 
+@pytest.mark.slow
 def test_a_card_that_was_shunned_is_tried_again_when_any_number_on_it_changes():
     found = gw.price(
         bazaar(), ["rag"], {"points": "-2,9"}, "learned:decisions=2000000", games=2000, seed=1

@@ -75,6 +75,7 @@ def test_workers_and_chunks_change_no_digit(question):
     pd.testing.assert_frame_equal(one.table, several.table, check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_cluster_changes_no_digit():
     from distributed import Client
 

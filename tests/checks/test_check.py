@@ -80,7 +80,12 @@ BREAKS = {
     "a rule that cannot be compiled": [after(PLAY, "sorted({'a': object()})")],
     "a rule that raises an exception": [after(PLAY, "state.scroe[seat] = 1")],
 }  # fmt: skip
-RARE_HANG = ("a rule that does not end", 1)  # it takes a minute to be sure
+SLOW_CASES = (
+    ("a rule that does not end", 1),  # it takes a minute to be sure
+    ("a resample that leaves a secret as it is", 0),
+    ("an observation with a field that nothing fills", 0),
+    ("an observation with a field that nothing fills", 1),
+)
 # These are found only after the game has been compiled, which takes seconds. The case
 # "a resample that changes nothing" takes that path, and the rest are checked in plain Python.
 IN_PLAIN_PYTHON = (
@@ -94,7 +99,7 @@ IN_PLAIN_PYTHON = (
     ("kind", "edit"),
     [
         pytest.param(
-            kind, edit, id=f"{kind} {n}", marks=pytest.mark.slow if (kind, n) == RARE_HANG else []
+            kind, edit, id=f"{kind} {n}", marks=pytest.mark.slow if (kind, n) in SLOW_CASES else []
         )
         for kind in BREAKS
         for n, edit in enumerate(BREAKS[kind])

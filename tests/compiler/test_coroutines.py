@@ -82,6 +82,7 @@ def test_any_program_plays_as_cpython_would(tmp_path_factory, source):
     agree(tmp_path_factory.mktemp("games"), source, compiled=False)
 
 
+@pytest.mark.slow
 @settings(max_examples=4)
 @given(programs().filter(lambda source: source.count("await") > 4))
 def test_any_compiled_program_plays_as_cpython_would(tmp_path_factory, source):

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import gameworks as gw
 from gameworks import kit
 from tests.wording import mentions
@@ -41,6 +43,7 @@ print(len(gw.simulate(GAME, "search:base=mcts,budget=2", games=2, seed=1, worker
 """
 
 
+@pytest.mark.slow
 def test_large_locals_and_states_fit_a_small_stack(tmp_path):
     (tmp_path / "large.py").write_text(ON_A_SMALL_STACK)
     done = subprocess.run([sys.executable, tmp_path / "large.py"], capture_output=True, text=True)

@@ -13,13 +13,20 @@ from gameworks.games.blackout.people import BY_PROFILE
 from tests.docs import BLOCK, PAGES, ROOT, with_fresh_output
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+SLOW_PAGES = ("analyses", "card-game", "design-questions", "legal-and-apply", "own-game", "report")
 
 
 def blocks(page):
     return BLOCK.findall(page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=pytest.mark.slow if page.stem in SLOW_PAGES else [])
+        for page in filter(blocks, PAGES)
+    ],
+)
 def test_a_pages_code_prints_what_the_page_shows(page, tmp_path):
     text = page.read_text("utf-8")
     assert with_fresh_output(text, tmp_path) == text, "`make outputs` rewrites it."
@@ -93,6 +100,7 @@ def plots(notebook):
     return sum("image/png" in output.get("data", {}) for output in outputs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_and_holds_its_plots(path, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

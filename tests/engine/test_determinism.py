@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import gameworks as gw
-from gameworks.engine import catalog
 from gameworks.engine.rows import join
 from gameworks.kit import Rng
 from gameworks.runs.arguments import match_of
+from tests.all_games import ALL_GAMES
 
 GAME = gw.game("gigantomaskmarade")
 
@@ -57,7 +57,7 @@ def test_another_process_gives_the_same_rows(table, environment):
     assert done.stdout.strip() == table[:4].to_csv().strip(), done.stderr
 
 
-@pytest.mark.parametrize("name", catalog.built_in())
+@pytest.mark.parametrize("name", ALL_GAMES)
 def test_plain_python_gives_the_same_rows_and_replays(name):
     plain, compiled = (gw.simulate(name, games=3, seed=2, compiled=on) for on in (False, True))
     assert plain.table.equals(compiled.table)

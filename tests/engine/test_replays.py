@@ -5,9 +5,9 @@ import re
 import pytest
 
 import gameworks as gw
-from gameworks.engine.catalog import built_in
 from gameworks.engine.game import rules_of
 from gameworks.games.gigantomaskmarade.names import CARD_TITLES
+from tests.all_games import ALL_GAMES
 from tests.analysis.helpers import quest
 
 
@@ -63,13 +63,14 @@ WHY = {
     "love_letter": "most tokens: 7",
     "pig": "the most points",
     "snakes_and_ladders": "last square",
+    "splendor": "the most",
     "sushi_go": "the most points",
     "tic_tac_toe": "three in a row",
     "yahtzee": "the most points",
 }
 
 
-@pytest.mark.parametrize("name", sorted(built_in()))
+@pytest.mark.parametrize("name", ALL_GAMES)
 def test_it_says_why_the_winner_won(name):
     assert re.search(WHY[name], replays(name, 1)[0].turns[-1].lines[-1])
 

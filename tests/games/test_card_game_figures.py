@@ -12,6 +12,7 @@ DOMINION = pd.read_csv(FOLDER / "dominion.csv")
 FULL_SIZE = 200_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [10_000, pytest.param(FULL_SIZE, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("table", list(RANDOM_PLAY.groupby(["game", "players"]).groups), ids=str)
 def test_random_play(table, games):
@@ -23,6 +24,7 @@ def test_random_play(table, games):
     assert (errors.abs() < 4.5).all(), errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("figures", "games"),
     [

@@ -284,6 +284,7 @@ def test_a_games_own_setting_called_cards_is_refused(sheet):
         sheet()._settings(Clashing, READ)
 
 
+@pytest.mark.slow
 def test_the_largest_sheet(sheet):
     Card = sheet("Name,Qty,Type\n" + "".join(f"Card {n},2,kind {n}\n" for n in range(1000)))
     Settings = Card._settings(Base, READ)

@@ -14,6 +14,7 @@ from gameworks.checks.result import MistakeError
 from gameworks.engine.expansion import secrets
 from gameworks.engine.game import rules_of
 from gameworks.kit import Array, PerSeat, Pile, array, pile
+from gameworks.kit.piles import dealing
 
 
 class Card(kit.Names):
@@ -76,7 +77,7 @@ def hands_in(state):
 @pytest.fixture
 def no_plain_redraws(monkeypatch):
     monkeypatch.setattr(secrets, "MAX_REDRAWS", 1)
-    monkeypatch.setattr("gameworks.kit.piles.dealing.STEPS_PER_CARD", 40)
+    monkeypatch.setattr(dealing, "STEPS_PER_CARD", 40)
 
 
 def test_long_hands_with_voids_are_dealt_and_owe_nothing_to_the_real_deal(no_plain_redraws):
@@ -119,7 +120,7 @@ def test_consistent_may_ask_for_several_cards_and_of_two_classes(no_plain_redraw
 
 @pytest.mark.parametrize("lacks", [[[0, 1], []], [[0], [0]]])
 def test_with_no_possible_deal_it_stops(monkeypatch, no_plain_redraws, lacks):
-    monkeypatch.setattr("gameworks.kit.piles.dealing.MAX_STARTS", 200)
+    monkeypatch.setattr(dealing, "MAX_STARTS", 200)
     position = gw.position(table_of([[0], [13]], lacks))
     with pytest.raises(gw.PlayError, match=r"No deal .* `consistent`"):
         gw.simulate(position, games=1, seed=1, seen_by=0, compiled=False, workers=1)

@@ -159,6 +159,7 @@ def test_each_die_is_a_row_of_the_events():
     assert set(rolled.get_group("loot")) <= set(Face)
 
 
+@pytest.mark.slow
 def test_compiled_games_are_the_same():
     plain, compiled = (
         gw.simulate(GAME, bot, games=40, seed=1, compiled=each, workers=1).table

@@ -256,6 +256,7 @@ def test_what_compiled_code_would_get_wrong_stops_with_its_line(game, policy, fi
     assert line in str(stopped.value)
 
 
+@pytest.mark.slow
 def test_check_finds_a_pitfall_in_a_policy():
     (mistake,) = gw.check("pig", games=50, seed=1, policy=halving).mistakes
     assert mistake.kind == "a negative power of a whole number"

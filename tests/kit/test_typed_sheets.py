@@ -200,6 +200,7 @@ def test_a_faulty_setting_is_refused(town, key, value, words):
     assert mentions(error.value, words)
 
 
+@pytest.mark.slow
 def test_a_stored_run_keeps_the_cells_of_every_sheet(town, tmp_path):
     game = town(**{"goals.goal_2.points": 10, "buildings.hut.cost.stone": 2})
     run = gw.simulate(game, games=5, seed=1, compiled=False, out=tmp_path / "run")

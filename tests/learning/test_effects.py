@@ -95,7 +95,8 @@ def chances_in_two_worlds(name, weights, steps):
     game, rng = gw.game(name), Rng()
     table, chances = gw.scenario(game, seed=3), action_probabilities(weights, game)
     for step in range(steps):
-        twin, legal = copy.copy(table).state, [game.actions[each] for each in table.legal]
+        legal = [game.actions[each] for each in table.legal]  # which plays on to a real choice
+        twin = copy.copy(table).state
         twin.ledger.key = twin.chance.position = rng.word()
         if rules_of(game).resample:
             rules_of(game).resample(twin, twin.seat, rng)

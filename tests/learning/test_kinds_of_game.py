@@ -78,6 +78,7 @@ def test_solo_cooperative_and_large_tables(players, together):
     assert mean_score(gw.game(ECHO, players, {"together": together}), 300_000) > 0.93
 
 
+@pytest.mark.slow
 def test_a_bot_trains_and_plays_at_the_largest_table():
     assert 0 < mean_score(gw.game(ECHO, 16), 10_000) <= 1
 

@@ -1,11 +1,11 @@
 import pytest
 
-from gameworks.engine.catalog import built_in
 from tests import playthroughs
+from tests.all_games import ALL_GAMES
 from tests.playthroughs import file_of, heading, play, stored, write
 
 
-@pytest.mark.parametrize("name", built_in())
+@pytest.mark.parametrize("name", ALL_GAMES)
 def test_a_seed_gives_the_stored_games(name):
     command = f"run `python -m tests.playthroughs {name}`"
     assert file_of(name).exists(), f"For a new game, {command}."

@@ -39,5 +39,5 @@ def test_an_outlook_guesses_the_score_as_the_game_counts_it():
 
 @pytest.mark.quick
 def test_an_unknown_aim_is_refused():
-    with pytest.raises(gw.InputError, match=r'"win" or "score".*points'):
+    with pytest.raises(gw.InputError, match=r'"win", "score" or "turns".*points'):
         gw.game(replace(WAGERS, aim="points"))

@@ -10,6 +10,7 @@ import gameworks as gw
 from gameworks.engine import catalog
 from gameworks.kit import members
 from gameworks.policies.lookup import bots, resolve
+from tests.all_games import case
 
 PIG, CHICKS = gw.game("pig"), gw.game("gigantomaskmarade")
 MODES = ["compiled", "python", "batch"]
@@ -204,7 +205,7 @@ def test_a_policy_loads_from_a_file(name, tmp_path, monkeypatch):
     assert gw.simulate(PIG, name, 50, 1).table.equals(gw.simulate(PIG, "hold:at=12", 50, 1).table)
 
 
-EVERY_BOT = [(name, bot) for name in catalog.built_in() for bot in bots(gw.game(name))]
+EVERY_BOT = [case(name, bot) for name in catalog.built_in() for bot in bots(gw.game(name))]
 
 
 @pytest.mark.parametrize(("name", "bot"), EVERY_BOT)

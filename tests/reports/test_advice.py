@@ -49,6 +49,7 @@ def test_a_planted_faction_comes_first_and_the_command_fixes_it(giant, cli):
     )
 
 
+@pytest.mark.slow
 def test_findings_come_by_what_is_at_stake():
     def first(**settings):
         return reported(quest(**settings), 5000).finding
@@ -57,6 +58,7 @@ def test_findings_come_by_what_is_at_stake():
     assert "seat 0 is favoured" in first(might=1, head_start=[8, 0])
 
 
+@pytest.mark.slow
 def test_teams_that_fare_differently_are_not_called_fair():
     report = reported(quest(together=True), 5000)
     assert "Tables with giant win" in report.finding and "are fair" not in " ".join(report.findings)
@@ -72,6 +74,7 @@ def test_games_that_do_not_end_come_first_and_nothing_is_called_fair(tmp_path):
     assert not re.search("are fair|typical game lasts|favoured", " ".join(report.findings))
 
 
+@pytest.mark.slow
 def test_a_planted_must_comes_first_and_gets_a_price_that_fixes_it(tmp_path):
     report = reported(bazaar(jewel_cost=1, jewel_points=6, rag_points=1), 8000, QUICK_LEARNER)
     assert report.finding.startswith("Jewel is a must.")
@@ -85,6 +88,7 @@ def test_a_planted_must_comes_first_and_gets_a_price_that_fixes_it(tmp_path):
     assert not re.search("short_sword|lander|square|landing|cards\\.", text, re.I)
 
 
+@pytest.mark.slow
 def test_settings_bots_and_decisions_are_said_in_words(tmp_path):
     text = text_of(gw.report("gigantomaskmarade", games=300, seed=1), tmp_path)
     assert not re.search(r"\w=\w|\w_\w", text)

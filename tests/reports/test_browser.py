@@ -15,7 +15,9 @@ FAULTY_LABELS = Path(__file__).with_name("faulty_labels.js").read_text("utf-8")
 SQUARES = {"gigantomaskmarade": 49, "blackout": 22}
 
 
-@pytest.fixture(scope="module", params=SQUARES)
+@pytest.fixture(
+    scope="module", params=["gigantomaskmarade", pytest.param("blackout", marks=pytest.mark.slow)]
+)
 def saved(request, tmp_path_factory):
     report = gw.report(request.param, games=1000, seed=1)
     path = tmp_path_factory.mktemp("report") / f"{request.param}.html"

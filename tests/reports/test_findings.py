@@ -53,11 +53,13 @@ def test_its_command_repeats_it(cli):
     assert json.loads(again.out) == json.loads(json.dumps(report.to_dict()))
 
 
+@pytest.mark.slow
 def test_thorough_plays_five_times_as_many_and_workers_change_nothing():
     thorough = gw.report(lottery(), games=100, seed=1, thorough=True, workers=1)
     assert_frame_equal(thorough.table, gw.report(lottery(), games=500, seed=1, workers=2).table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     [
@@ -91,6 +93,7 @@ def test_a_bad_file_name_is_refused_before_any_game_is_played(cli, tmp_path):
     assert (done.code, ".html" in done.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_card_is_called_the_best_only_if_it_surely_is():
     report = gw.report("gigantomaskmarade", games=3000, seed=1)
     assert "may be" in finding(report, "sways")

@@ -51,6 +51,7 @@ def test_a_stored_run_keeps_its_own_numbers(duel, plain):
     told = str(run.replay(3))
     edit(duel / "duel.csv", "Queen,9", "Queen,5")
     stored = gw.load("run")
+    told = told.replace("\n\nSet-up", "\nSettings: cards.queen.value=9\n\nSet-up")
     assert (str(stored), str(stored.replay(3))) == (str(run), told)
     assert repr(stored.game).endswith("settings={'cards.queen.value': 9})")
     with pytest.raises(gw.InputError, match=r"cards\.queen\.value is 9, not 5"):
@@ -91,6 +92,7 @@ def test_a_remedy_that_empties_the_deck_is_passed_over(duel, plain):
     assert "counts for each seat" in report._page
 
 
+@pytest.mark.slow
 def test_a_sheet_of_500_kinds(home, plain):
     write_duel(home, LARGE)
     game = gw.game("duel.py")

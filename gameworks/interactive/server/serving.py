@@ -1,5 +1,6 @@
 """Starting a server: its tables, the links that it prints, and uvicorn."""
 
+import gc
 import socket
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ from gameworks.runs.playtests.log import PlaytestLog
 from gameworks.runs.playtests.replaying import game_of
 
 MAX_CONNECTIONS = 4000
+COLLECT_AFTER = 10_000  # new objects
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,12 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._site = site
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # A full collection stops every table, so it skips what was loaded, and comes less often.
+        gc.freeze()
+        gc.set_threshold(COLLECT_AFTER)
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.close_pages()  # or else it would wait for them for ever

@@ -65,6 +65,7 @@ def states_of(game, policy, seed, count):
     return states
 
 
+@pytest.mark.slow
 @given(games(), policies, seeds)
 def test_every_row_is_consistent(game, policy, seed):
     table = gw.simulate(game, policy, 200, seed).table

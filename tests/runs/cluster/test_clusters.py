@@ -66,6 +66,7 @@ def test_confidence_reaches_the_results_of_games_that_workers_played(client):
     assert there.to_dict() == here.to_dict() and "80% interval" in str(there)
 
 
+@pytest.mark.slow
 def test_a_bot_trains_there_as_here_and_its_file_travels(client, home):
     there = gw.train("pig", decisions=20_000, seed=1, out="pig.bot", client=client)
     assert there._weights.digest == gw.train("pig", decisions=20_000, seed=1)._weights.digest
@@ -89,6 +90,7 @@ def test_the_questions_that_train_give_the_same_answers_there(client, monkeypatc
         assert_frame_equal(ask(client=client).table, ask().table)
 
 
+@pytest.mark.slow
 def test_positions_draws_and_measures_travel(client):
     position = gw.simulate("love_letter", "sensible", 5, 1).position(3, turn=4).as_seen_by(0)
     assert_same_rows(client, position, "sensible")
@@ -182,6 +184,7 @@ def test_a_boards_content_travels(client, home):
     assert_same_rows(client, game, "random")
 
 
+@pytest.mark.slow
 def test_a_card_game_travels_with_its_sheet(client, home):
     write_duel(home)
     game = gw.game("duel.py", settings={"cards.queen.value": 4})

@@ -23,6 +23,7 @@ def expected(game, policy=None):
     return gw.simulate(game, policy, 60, seed=1, compiled=False).to_dict()
 
 
+@pytest.mark.slow
 def test_a_read_only_install_with_no_home(tmp_path):
     site, scratch, no_folder = tmp_path / "site", tmp_path / "scratch", tmp_path / "a file"
     package = shutil.copytree(Path(gw.__file__).parent, site / "gameworks")
@@ -50,6 +51,7 @@ def test_a_read_only_install_with_no_home(tmp_path):
     assert files() == before
 
 
+@pytest.mark.slow
 def test_several_processes_compile_at_once_and_a_damaged_cache_is_rebuilt(tmp_path):
     command, env = [*GAMEWORKS, "simulate", "race.py", *PLAY], {"GAMEWORKS_CACHE": tmp_path / "c"}
     with ExitStack() as stack:
@@ -63,6 +65,7 @@ def test_several_processes_compile_at_once_and_a_damaged_cache_is_rebuilt(tmp_pa
     assert err.count("Compiling") == 1
 
 
+@pytest.mark.slow
 def test_several_threads_play_compile_and_store_at_once(home):
     edit(home / "die.py", "SIDES = 6", "SIDES = 7")
     jobs = [("race.py", "random"), ("pig", "hold"), ("pig", "bots.py:timid:mode=python")] * 2

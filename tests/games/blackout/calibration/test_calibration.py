@@ -57,6 +57,7 @@ def test_a_large_sheet_from_a_video_recovers_every_parameter(tmp_path):
     assert set(table.evidence) == {"some"}
 
 
+@pytest.mark.slow
 def test_a_large_sheet_of_losers_recovers_all_but_the_speed_that_all_share(tmp_path):
     people = [profile_values(profile) for profile in PROFILES]
     table = recover(tmp_path / "large.csv", people, 1000, seed=1, video=False)
@@ -67,6 +68,7 @@ def test_a_large_sheet_of_losers_recovers_all_but_the_speed_that_all_share(tmp_p
     assert list(speeds.sort_values().index) == ["seat_2", "seat_1", "seat_3", "seat_0"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("video", [False, True])
 def test_the_intervals_of_an_evening_cover_the_truth(tmp_path, video):
     table = pd.concat(evenings(tmp_path / "evening.csv", 12, video))
