@@ -85,7 +85,8 @@ def test_changing_a_number_in_the_sheet_compiles_nothing(duel, monkeypatch):
     assert before.score_1.max() > 15 >= after.score_1.max()
 
 
-def test_a_remedy_that_empties_the_deck_is_passed_over(duel, plain):
+@pytest.mark.slow
+def test_a_remedy_that_empties_the_deck_is_passed_over(duel):
     report = gw.report("duel.py", games=100, seed=1)
     assert "seat 1 is favoured" in report.finding
     assert "with blanks" not in report._page
