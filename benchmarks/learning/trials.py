@@ -13,6 +13,7 @@ from gameworks.stats.intervals import Estimate
 
 WITH_WITCH = "cellar, market, merchant, militia, witch, moat, remodel, smithy, village, workshop"
 REPLY_SECONDS = 20
+MCTS = "mcts:budget=1024"
 FEWEST_GAMES = 8
 
 
@@ -124,7 +125,7 @@ def speed(games: int) -> Row:
 
 CONNECT_FOUR = [
     against("simple", 4000, 90),
-    against("mcts:budget=1024", 300, 50),
+    against(MCTS, 300, 50),
     Row("sure_wins", "wins in one move that it takes, against `simple`", wins_taken, target=99),
     *as_guide(64, 400),
     *as_guide(1024, 60),
@@ -187,7 +188,8 @@ TRIALS = [
     Trial("love_letter", "love_letter", 2, [against("sensible", 20_000), speed(4000)], 60),
     Trial("sushi_go", "sushi_go", 2, [against("by_list", 10_000), speed(1000)], 120),
     Trial("built_in_yahtzee", "yahtzee", 1, [mean_score("points", 248)], 300),
-    Trial("built_in_connect_four", "connect_four", 2, [against("mcts:budget=1024", 300, 60)], 100),
-    Trial("splendor", "splendor", 2, [against("mcts:budget=1024", 60, 70)], 120),
+    # These are the bots that come with the games.
+    Trial("built_in_connect_four", "connect_four", 2, [against(MCTS, 400, 60)], 0, 20 * 10**6),
+    Trial("splendor", "splendor", 2, [against(MCTS, 100, 70)], 0, 20 * 10**6),
     Trial("catan", "catan", 4, [against("builder", 1000, 70)], 30),
 ]
