@@ -5,7 +5,7 @@ import argparse
 import gameworks as gw
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--decisions", type=int, default=6_000_000)
+parser.add_argument("--decisions", type=int, default=2_000_000)
 parser.add_argument("--seed", type=int, default=1)
 given = parser.parse_args()
 

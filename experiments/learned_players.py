@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import gameworks as gw
@@ -19,9 +20,14 @@ def cell(row, value="value", scale=100):
     return f"{scale * row[value]:.1f} ± {scale * (row['high'] - row['low']) / 2:.2f}"
 
 
+@cache
+def impact(game, bot):
+    return gw.card_impact(game, bot, given.games // 10, given.seed).table
+
+
 def card(name):
     def effect(game, bot):
-        table = gw.card_impact(game, bot, given.games // 10, given.seed).table
+        table = impact(game, bot)
         return cell(
             table.loc[name].rename({"lander_low": "low", "lander_high": "high"}), "lander_effect"
         )
