@@ -40,7 +40,7 @@ def final_rewards(game: Game, rows: Rows) -> Any:
     if aim_of(game) != "score":
         return rows.wins
     scores = np.stack([rows[f"score_{seat}"] for seat in range(game.players)], axis=1)
-    return scores * (-1.0 if low_score_leads(game) else 1.0)
+    return scores * score_weight(game)
 
 
 def score_weight(game: Game) -> float:

@@ -58,19 +58,19 @@ def run_training(
             _iterate(trainer, history, saved, stopped, None if quiet else bar)
             games = SHARDS * trainer.counters.games_per_shard
             selection = Selection(config, workers, trainer.decisions, games, stopped)
+            last = trainer.checkpoint()
             if not stopped():
-                best = selection.best([*history.checkpoints, trainer.checkpoint()][-CANDIDATES:])
+                best = selection.best([*history.checkpoints, last][-CANDIDATES:])
         except KeyboardInterrupt:
             if not trainer.decisions:
                 raise
+            last = trainer.checkpoint()
     interrupted = best is None or stopped()
-    bot = best or trainer.checkpoint()
+    bot = best or last
     store(bot)
     if not interrupted:
         saved.remove()
-    taken = {
-        each.description.decisions: each for each in [*history.checkpoints, trainer.checkpoint()]
-    }
+    taken = {each.description.decisions: each for each in [*history.checkpoints, last]}
     taken.pop(bot.description.decisions, None)
     others = [each.with_sharpness(bot.description.sharpness) for each in taken.values()]
     seconds = time.monotonic() - began
