@@ -38,7 +38,7 @@ from gameworks.kit.state import TRUNCATED
 from gameworks.kit.streams import GOLDEN_GAMMA, Rng, derive_key, mix64
 from gameworks.policies.determinization import SearchHooks, detach_from_real_game, limit_horizon
 from gameworks.policies.network.forward import (
-    compute_logits,
+    compute_play_logits,
     earned_score,
     portable_exp,
     predict_value,
@@ -210,7 +210,7 @@ def evaluate_with_network(config: MctsConfig, world: Any, seen: Any, node: int, 
         earned = config.score_weight * earned_score(network, world, seat)
         tree.values[seat] = config.zero + config.unit * value + earned
     if node:
-        compute_logits(network, batch.lookups[0], sample, output, logits)
+        compute_play_logits(network, batch, 0, logits)
         total = 0.0
         for rank in range(sample.legal_count):
             logits[rank] = portable_exp(logits[rank] / PRIOR_TEMPERATURE)

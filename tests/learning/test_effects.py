@@ -6,6 +6,7 @@ import pytest
 
 import gameworks as gw
 from gameworks import kit
+from gameworks.analysis.bots.endings import count_endings
 from gameworks.engine.catalog import built_in
 from gameworks.engine.game import has_secrets, rules_of
 from gameworks.kit.streams import Rng
@@ -13,6 +14,7 @@ from gameworks.learning.config import TrainingConfig
 from gameworks.learning.training import run_training
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy, action_probabilities
+from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import match_of
 
 SIDES = 30
@@ -132,3 +134,21 @@ def test_it_blocks_a_line_and_takes_a_win_after_a_moment_of_training():
         return action_probabilities(weights, game)(table.state, free)
 
     assert chances(0, 4, 1)[2] > 0.95 and chances(0, 3, 1, 4)[2] > 0.95
+
+
+def test_a_sure_win_is_taken_whatever_the_network_prefers():
+    game = gw.game("tic_tac_toe")
+    trained = resolve(game, "learned")._weights
+    blank = Checkpoint(trained.description, 0 * trained.vectors)
+    table = gw.scenario(game)
+    for square in (0, 3, 1, 4):
+        table.choose(square)
+    assert action_probabilities(blank, game)(table.state, [2, 5, 6, 7, 8])[2] == 1
+
+
+@pytest.mark.slow
+def test_dominions_bot_does_not_end_a_game_in_its_own_defeat():
+    game = gw.game("dominion")
+    bot = resolve(game, "learned")
+    found = count_endings(game, bot, [bot], 500, 1, defeats=True)
+    assert found.own_defeats <= 1 and found.missed < found.sure_wins / 100

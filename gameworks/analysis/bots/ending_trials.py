@@ -10,14 +10,12 @@ from gameworks.engine.driver import ANSWERED, OVER, Seating, copy_slot
 from gameworks.kit.annotations import Array, Pointer
 from gameworks.kit.primitives import call, local, reinterpret
 from gameworks.kit.records import Code, Record
-from gameworks.kit.state import TIE, TRUNCATED
 from gameworks.kit.streams import Rng, mix64
 from gameworks.policies.determinization import detach_from_real_game, win_share
+from gameworks.policies.network.effects import GOES_ON, LOST, WON, ending_after_passes
 
-GOES_ON, WINS, LOSES, TIES = range(4)
 DEALS = 64
 """An ending is sure if it comes in each of so many new deals, with new dice."""
-MAX_PASSES = 8
 PLAYOUTS, REAL_CHANCE = 40, 0.1
 
 
@@ -50,21 +48,11 @@ def trial_function(
 
     def ending(config: TrialConfig, fork: Any, action: int) -> int:
         """After the action, and after passing on whatever else the seat may do in this turn."""
-        state = fork.state
-        seat, turn = state.seat, state.turn
-        fork.seating = config.pausing
-        for _ in range(MAX_PASSES):
-            fork.action, fork.status = action, ANSWERED
-            if call(config.advance, fork) == OVER:
-                if state.ledger.outcome == TRUNCATED or state.turn != turn:
-                    return GOES_ON
-                if not state.ledger.winners >> seat & 1:
-                    return LOSES
-                return TIES if state.ledger.outcome == TIE else WINS
-            action = config.pass_action
-            if state.seat != seat or state.turn != turn or action < 0 or action not in fork.legal:
-                break
-        return GOES_ON
+        seat, turn = fork.state.seat, fork.state.turn
+        fork.seating, fork.action, fork.status = config.pausing, action, ANSWERED
+        call(config.advance, fork)
+        found = ending_after_passes(config.advance, fork, seat, turn, config.pass_action)
+        return found if fork.state.turn == turn else GOES_ON
 
     def is_sure(
         config: TrialConfig, fork: Any, slot: Any, action: int, wanted: int, rng: Rng
@@ -95,12 +83,12 @@ def trial_function(
         rng.position = mix64(state.ledger.policy_position)
         fork: Any = local(slot_type)
         for action in slot.legal:
-            if notes.last_winning_turn != turn and is_sure(config, fork, slot, action, WINS, rng):
+            if notes.last_winning_turn != turn and is_sure(config, fork, slot, action, WON, rng):
                 notes.winning_turns += 1
                 notes.last_winning_turn = turn
         if notes.last_winning_turn == turn:
-            notes.takes_win = int(is_sure(config, fork, slot, chosen, WINS, rng))
-        if config.judges_defeats and is_sure(config, fork, slot, chosen, LOSES, rng):
+            notes.takes_win = int(is_sure(config, fork, slot, chosen, WON, rng))
+        if config.judges_defeats and is_sure(config, fork, slot, chosen, LOST, rng):
             for action in slot.legal:
                 is_open = action != chosen and notes.last_losing_turn != turn
                 if is_open and keeps_chance(config, fork, slot, action, rng):

@@ -15,6 +15,7 @@ from gameworks.kit.records import new_records
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.base import Policy, at_free_choices
 from gameworks.policies.determinization import pausing_seating, playout_seating, search_hooks_of
+from gameworks.policies.network.effect_plan import pass_action_of
 from gameworks.runs.arguments import derive_seed
 from gameworks.runs.pool import Pool
 
@@ -48,11 +49,11 @@ class _Observed(Policy):
         layout, what = layout_of(game), "The search for sure wins"
         resample = search_hooks_of(game, what).resample
         lineup = [policy._seat(game, compiled) for policy in self._table]
-        config, actions = TrialConfig(), list(game.actions)
+        config = TrialConfig()
         config.advance, config.notes = layout.advance(compiled), self.notes
         config.pausing = pausing_seating(game, compiled)
         config.playing = playout_seating(lineup, what)
-        config.pass_action = actions.index("pass") if "pass" in actions else -1
+        config.pass_action = pass_action_of(game)
         config.judges_defeats = self._defeats
         function = trial_function(layout.slot, resample)
         observer = SeatedPolicy(

@@ -11,7 +11,12 @@ from gameworks.kit.primitives import local, reinterpret
 from gameworks.kit.records import Record
 from gameworks.kit.state import Observation
 from gameworks.kit.streams import Rng
-from gameworks.policies.network.forward import compute_logits, fix_width, portable_exp, run_trunk
+from gameworks.policies.network.forward import (
+    compute_play_logits,
+    fix_width,
+    portable_exp,
+    run_trunk,
+)
 from gameworks.policies.network.lookups import add_decision, has_room
 from gameworks.policies.network.records import HEAD_LOOKUPS, ForwardPass, Logits, Network, Sample
 from gameworks.policies.network.rollout import Rollout, part_with_room, store_sample
@@ -51,7 +56,7 @@ def choose_action(
 ) -> None:
     sample = batch.samples[number]
     logits, rng = scratch(Logits).at, local(Rng)
-    compute_logits(network, batch.lookups[0], sample, batch.output[number * network.blocks], logits)
+    compute_play_logits(network, batch, number, logits)
     for rank in range(sample.legal_count):
         logits[rank] *= network.sharpness
     rng.position = query.position

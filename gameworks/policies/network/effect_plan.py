@@ -44,11 +44,18 @@ def field_masks(plan: EffectPlan, game: Game, encoding: Encoding) -> Any:
     return masks
 
 
+def pass_action_of(game: Game) -> int:
+    """-1 if the game has none."""
+    actions = list(game.actions)
+    return actions.index("pass") if "pass" in actions else -1
+
+
 def effects_for(game: Game, encoding: Encoding, masks: Any, compiled: bool) -> Effects:
     effects, layout = encoding.effects(), layout_of(game)
     effects.fields = masks.ravel()
     effects.decisions = int(masks.any(axis=1) @ (1 << np.arange(len(masks))))
     effects.advance, effects.seating = layout.advance(compiled), pausing_seating(game, compiled)
+    effects.pass_action = pass_action_of(game)
     effects.entry = _entry_point(layout, effects.advance._address, compiled)
     return effects
 

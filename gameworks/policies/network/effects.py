@@ -53,6 +53,9 @@ WON, TIED, LOST = range(3)
 GOES_ON = -1
 MAX_REPLIES = 12
 """Replies are tried only if neither seat has more actions, since the work is their product."""
+SURE_DEALS = 32
+"""An ending is taken to be sure if it comes in each of so many new deals, with new dice."""
+MAX_PASSES = 8
 
 
 def ending_for(state: Any, seat: int) -> int:
@@ -70,6 +73,18 @@ def play_on_copy(effects: Effects, copy: Any, source: Any, action: int) -> int:
     return call(effects.advance, copy)
 
 
+def ending_after_passes(advance: Any, copy: Any, seat: int, turn: int, pass_action: int) -> int:
+    """How the game ends in this turn, if the seat passes on whatever else it may do."""
+    state = copy.state
+    for _ in range(MAX_PASSES):
+        is_asked = copy.status == WAITING and state.seat == seat and state.turn == turn
+        if not is_asked or pass_action < 0 or pass_action not in copy.legal:
+            break
+        copy.action, copy.status = pass_action, ANSWERED
+        call(advance, copy)
+    return ending_for(state, seat)
+
+
 def winning_reply(effects: Effects, copy: Any, source: Any, seat: int) -> int:
     """If whoever acts next can win at once, how that ends the game for `seat`."""
     for action in source.legal:
@@ -85,6 +100,29 @@ def effects_function(
     slot_type, observation_type = layout.slot, layout.observation
     fill_observation = layout.fill_observation
 
+    def deal_again(effects: Effects, dealt: Any, slot: Any, rng: Rng) -> None:
+        copy_slot(dealt, slot)
+        dealt.seating = effects.seating
+        detach_from_real_game(dealt, rng.word())
+        resample(dealt.state, slot.state.seat, rng)
+
+    def sure_ending(effects: Effects, slot: Any, after: Any, action: int, rng: Rng) -> int:
+        """1 for a sure win, -1 for a sure defeat, or 0. `after` is a first try, and is reused."""
+        seat, turn = slot.state.seat, slot.state.turn
+        ending = ending_after_passes(effects.advance, after, seat, turn, effects.pass_action)
+        if ending not in (WON, LOST):
+            return 0
+        for _ in range(SURE_DEALS - 1):
+            deal_again(effects, after, slot, rng)
+            after.action, after.status = action, ANSWERED
+            call(effects.advance, after)
+            if (
+                ending_after_passes(effects.advance, after, seat, turn, effects.pass_action)
+                != ending
+            ):
+                return 0
+        return 1 if ending == WON else -1
+
     def add_effects(request: EffectRequest) -> int:
         """Add the lookups to the batch's last sample."""
         effects, batch, rng = request.effects, request.batch, local(Rng)
@@ -92,11 +130,8 @@ def effects_function(
         dealt: Any = local(slot_type)
         after: Any = local(slot_type)
         sample, lookups, seat = batch.samples[batch.count - 1], batch.lookups[0], slot.state.seat
-        copy_slot(dealt, slot)
-        dealt.seating = effects.seating
         rng.position = mix64(mix64(slot.state.ledger.policy_position) ^ effects.salt)
-        detach_from_real_game(dealt, rng.word())
-        resample(dealt.state, seat, rng)
+        deal_again(effects, dealt, slot, rng)
         for rank in range(sample.legal_count):
             action_row = batch.lookups[sample.head_start + rank].embedding
             fields = effects.fields[action_row - effects.action_table]
@@ -114,6 +149,9 @@ def effects_function(
                 seen = local(observation_type)
                 fill_observation(after.state, seat, seen)
                 add_changes(request, reinterpret(seen, Record), rank, fields)
+            if effects.finds_sure_endings and fields & ENDING_BIT:
+                sure = sure_ending(effects, slot, after, action, rng)
+                batch.sure_endings[sample.head_start - HEAD_LOOKUPS + rank] = sure
         return 0
 
     return add_effects

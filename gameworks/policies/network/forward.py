@@ -23,6 +23,7 @@ from gameworks.kit.records import Record
 from gameworks.policies.network.records import (
     FACTOR_BYTES,
     FIRST_BIAS,
+    HEAD_LOOKUPS,
     HIDDEN_WEIGHTS,
     LOOKUP_BYTES,
     MAX_LOOKUPS,
@@ -35,6 +36,8 @@ from gameworks.policies.network.records import (
     Sample,
     value_head_row,
 )
+
+SURE_ENDING_LOGIT = 1e6
 
 
 class Dots(Record):
@@ -121,6 +124,20 @@ def compute_logits(
         lookup = lookup_at(lookups, number)
         factor = factor_of(network.factors, lookup).double
         logits[lookup.target] += factor * dots.at[number - start].value
+    subtract_largest(logits, count)
+
+
+def compute_play_logits(network: Network, batch: ForwardPass, number: int, logits: Any) -> None:
+    """For one of the batch's samples. A sure win comes before all else, and a sure defeat last."""
+    sample, output = batch.samples[number], batch.output[number * network.blocks]
+    compute_logits(network, batch.lookups[0], sample, output, logits)
+    first = sample.head_start - HEAD_LOOKUPS
+    for action in range(sample.legal_count):
+        logits[action] += SURE_ENDING_LOGIT * batch.sure_endings[first + action]
+    subtract_largest(logits, sample.legal_count)
+
+
+def subtract_largest(logits: Any, count: int) -> None:
     largest = logits[0]
     for action in range(count):
         largest = logits[action] if logits[action] > largest else largest

@@ -153,6 +153,7 @@ def add_actions(
     players, seat = network.players, work.seat
     for rank in range(count):
         action = batch.actions[head - HEAD_LOOKUPS + rank] = listed_at(work, rank).value
+        batch.sure_endings[head - HEAD_LOOKUPS + rank] = 0
         entity = entities[action]
         action_of(work, entity).value = rank
         named |= shift_left(entity != NO_ENTITY, entity & 63)

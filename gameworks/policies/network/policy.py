@@ -16,7 +16,7 @@ from gameworks.files.terminal import print_stderr
 from gameworks.kit.primitives import copy_record
 from gameworks.policies.base import Policy, at_free_choices, policy_spec
 from gameworks.policies.network.acting import Actor, answer_function
-from gameworks.policies.network.forward import compute_logits, portable_exp, run_trunk
+from gameworks.policies.network.forward import compute_play_logits, portable_exp, run_trunk
 from gameworks.policies.network.learnt_game import differences
 from gameworks.policies.network.lookups import add_decision
 from gameworks.policies.network.records import ForwardPass, Network
@@ -168,7 +168,7 @@ def action_probabilities(
             batch.count = 0
             add_decision(network, batch, observation, slot)
             run_trunk(network, batch)
-            compute_logits(network, batch.lookups[0], batch.samples[0], batch.output[0], logits)
+            compute_play_logits(network, batch, 0, logits)
             odds = np.array([portable_exp(logit * network.sharpness) for logit in logits])
             means += odds / odds.sum() / tries
         return dict(zip(slot.legal, means.tolist(), strict=True))

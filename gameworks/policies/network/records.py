@@ -117,6 +117,8 @@ class Effects(Record):
     advance: Pointer[Code]
     seating: Pointer[Seating]  # every real choice waits
     salt: int  # another gives other dice and deals
+    finds_sure_endings: bool  # in play, and not in training
+    pass_action: int  # -1 if the game has none
     decisions: int  # a bit for each kind at which some action is tried
     action_table: int
     fields: Pointer[Array[int]]  # for each row of the action table, the fields whose changes count
@@ -195,6 +197,7 @@ class ForwardPass(Record):
     output: Array[Vector] = array(BATCH_VECTORS)  # their sum: a residual connection
     lookups: Array[Lookup] = array(2 * HEAD_LOOKUPS)  # the policy head's start at HEAD_LOOKUPS
     actions: Array[Int16] = array(HEAD_LOOKUPS)  # the legal ones, in step with the head's lookups
+    sure_endings: Array[Int8] = array(HEAD_LOOKUPS)  # for each: 1 if it wins, -1 if it loses, or 0
     samples: Array[Sample] = array(MAX_QUERIES)
     count: int
 

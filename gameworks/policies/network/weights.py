@@ -13,7 +13,7 @@ import numpy as np
 import pydantic
 
 from gameworks.compiler.vectors import VECTOR_LENGTH
-from gameworks.engine.game import Game
+from gameworks.engine.game import Game, aim_of
 from gameworks.files.errors import InputError
 from gameworks.files.paths import PathName
 from gameworks.files.text import read_bytes
@@ -108,6 +108,7 @@ class Checkpoint:
         if self.description.effects:
             masks = field_masks(self.description.effects, game, encoding)
             network.effects = effects_for(game, encoding, masks, compiled)
+            network.effects.finds_sure_endings = aim_of(game) != "score"
         return network
 
     def copy_into(self, matrix: WeightMatrix) -> None:
