@@ -5,7 +5,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain, islice
@@ -85,10 +85,13 @@ class Table:
         return best
 
 
+def open_tables(path: PathName, headings_in: HeadingsIn) -> AbstractContextManager[list[Table]]:
+    return tables_in(read_bytes(path, MAX_BYTES), path, headings_in)
+
+
 @contextmanager
-def open_tables(path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]]:
+def tables_in(content: bytes, path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]]:
     """Each table in the file. The format is detected from the content, not from the name."""
-    content = read_bytes(path, MAX_BYTES)
     if content.startswith(OLD_EXCEL):
         raise InputError(f"{path} is an old or locked Excel file. Save it as plain xlsx, or CSV.")
     if not content.startswith(ZIP):
@@ -107,6 +110,11 @@ def open_tables(path: PathName, headings_in: HeadingsIn) -> Iterator[list[Table]
 def column_letters(column: int) -> str:
     """A column as a spreadsheet names it: 0 is A."""
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def column_number(letters: str) -> int:
+    """The reverse of `column_letters`."""
+    return (column_number(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1
 
 
 def openpyxl() -> Any:

@@ -45,23 +45,27 @@ def read_bytes(path: PathName, max_bytes: int) -> bytes:
 
 
 def decode_text(content: bytes, path: PathName) -> str:
-    text = _decoded(content, path)
+    text = content.decode(encoding_of(content, path)).removeprefix("\ufeff")
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
     return re.sub(r"\r+\n|\r", "\n", text).removesuffix("\x1a")
 
 
-def _decoded(content: bytes, path: PathName) -> str:
+def encoding_of(content: bytes, path: PathName) -> str:
     with suppress(UnicodeDecodeError):
-        return content.decode("utf-8-sig")
+        content.decode("utf-8")
+        return "utf-8"
     import chardet
 
     scores: dict[str, float] = {}  # by the text, since many encodings agree on most letters
+    encodings: dict[str, str] = {}
     for guess in chardet.detect_all(
         content, ignore_threshold=True, max_bytes=len(content), include_encodings=ENCODINGS
     ):
         if guess["encoding"]:
-            scores.setdefault(content.decode(guess["encoding"], "replace"), guess["confidence"])
+            text = content.decode(guess["encoding"], "replace")
+            scores.setdefault(text, guess["confidence"])
+            encodings.setdefault(text, guess["encoding"])
     if not scores:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
     # Windows-1252 is by far the most common, so the best score is enough. It often ties with
@@ -79,7 +83,7 @@ def _decoded(content: bytes, path: PathName) -> str:
             f"{path} is not in UTF-8, and its encoding cannot be told for sure. "
             f"Open it, and save as {'CSV UTF-8' if is_sheet else 'UTF-8'}."
         )
-    return text
+    return encodings[text]
 
 
 def as_toml(text: str, path: PathName, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

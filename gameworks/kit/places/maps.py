@@ -28,6 +28,7 @@ from gameworks.kit.sheets.columns import Column, number_in
 from gameworks.kit.sheets.names import SheetType, class_body, find_file
 from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.slugs import card_label
+from gameworks.kit.sheets.sources import with_source
 from gameworks.kit.typed_text import collapse_spaces
 
 SEPARATOR = re.compile("[,;]")
@@ -79,7 +80,7 @@ def map(
     layout = {"name_column": name_column, "skip": skip, "keep": keep}
     cells = {"cost": cost, "columns": columns, "numbers": numbers, "replace": replace}
     file = find_file(path, sys._getframe(1).f_globals.get("__file__"))
-    sheet = read_sheet(file, worksheet, checked_arguments(PLACES, name, **layout, **cells))
+    sheet, source = read_sheet(file, worksheet, checked_arguments(PLACES, name, **layout, **cells))
     count = len(sheet.labels)
     linked: Rows = [()] * count
     if links is not None:
@@ -93,7 +94,7 @@ def map(
     else:
         centres = _in_rows(count) if links is None else _in_a_circle(linked)
     geometry = Geometry("point", centres, linked, [()] * count)
-    return MapType(name, (Names,), class_body(sheet) | {"_geometry": geometry})
+    return with_source(MapType(name, (Names,), class_body(sheet) | {"_geometry": geometry}), source)
 
 
 def regions(places: Any, heading: str, *, name: str = "Region") -> Any:

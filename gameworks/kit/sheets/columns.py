@@ -146,7 +146,7 @@ class Column:
         return ColumnValues(bool, tuple(word in YES for word in words))
 
     def _numbers(self, blank: float, advice: str) -> list[float]:
-        texts = [self._number_in(cell) for cell in self.cells]
+        texts = [self.number_text(cell.text) for cell in self.cells]
         found = [FORMATTED_NUMBER.fullmatch(text) for text in texts]
         unambiguous = [
             each["digits"]
@@ -166,8 +166,9 @@ class Column:
             numbers.append(float(number))
         return numbers
 
-    def _number_in(self, cell: SheetCell) -> str:
-        text = to_ascii_signs(cell.text)
+    def number_text(self, typed: str) -> str:
+        """A cell without the marks that this column ignores."""
+        text = to_ascii_signs(typed)
         if not self.ignores_marks or FORMATTED_NUMBER.fullmatch(text):
             return text
         return found["number"] if (found := _marked_number(text)) else text

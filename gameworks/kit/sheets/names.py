@@ -15,6 +15,7 @@ from gameworks.kit.sheets.reading import CardSheet, read_sheet
 from gameworks.kit.sheets.records import CardRows, rows_type
 from gameworks.kit.sheets.settings import CardGroup, with_cards
 from gameworks.kit.sheets.slugs import card_label, constant_name
+from gameworks.kit.sheets.sources import with_source
 
 
 class SheetType(NamesType):
@@ -101,7 +102,8 @@ def cards(
         columns=columns,
     )
     file = find_file(path, sys._getframe(1).f_globals.get("__file__"))
-    return SheetType(name, (Names,), class_body(read_sheet(file, worksheet, arguments)))
+    sheet, source = read_sheet(file, worksheet, arguments)
+    return with_source(SheetType(name, (Names,), class_body(sheet)), source)
 
 
 def class_body(sheet: CardSheet) -> dict[str, Any]:

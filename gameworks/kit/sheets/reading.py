@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 from gameworks.files.errors import InputError, unknown
-from gameworks.files.paths import PathName
-from gameworks.files.tables import Row, Table, column_letters, open_tables
+from gameworks.files.tables import MAX_BYTES, Row, Table, column_letters, tables_in
+from gameworks.files.text import read_bytes
 from gameworks.kit.sheets.arguments import Arguments, SheetKind, heading_key
 from gameworks.kit.sheets.columns import MAX_CARDS, Column, ColumnValues, SheetCell, number_in
 from gameworks.kit.sheets.header import NAME_HEADINGS, header_score, table_of_cards
 from gameworks.kit.sheets.rows import card_rows, title_of
 from gameworks.kit.sheets.slugs import attribute, card_label, constant_name
+from gameworks.kit.sheets.sources import SheetLayout, SheetSource, checksum_of
 from gameworks.kit.sheets.typed_columns import TypedColumn, cost_column, names_column
 from gameworks.kit.typed_text import as_word, collapse_spaces
 
@@ -23,7 +25,7 @@ MAX_NAME_LENGTH = 40
 
 @dataclass(frozen=True)
 class CardSheet:
-    """All that is kept of the file."""
+    """All that a game keeps of the file."""
 
     where: str
     labels: tuple[str, ...]
@@ -85,12 +87,20 @@ class CardSheet:
             )
 
 
-def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> CardSheet:
-    with open_tables(path, partial(header_score, arguments)) as tables:
+def read_sheet(
+    path: Path, worksheet: str | None, arguments: Arguments
+) -> tuple[CardSheet, SheetSource]:
+    return sheet_in(read_bytes(path, MAX_BYTES), path, worksheet, arguments)
+
+
+def sheet_in(
+    content: bytes, path: Path, worksheet: str | None, arguments: Arguments
+) -> tuple[CardSheet, SheetSource]:
+    with tables_in(content, path, partial(header_score, arguments)) as tables:
         table, header = table_of_cards(path, tables, worksheet, arguments)
         names_at = _names_at(table, header, arguments)
         copies_at = _copies_at(table, header, arguments)
-        rows = card_rows(table, header, names_at, copies_at, arguments)
+        rows, totals = card_rows(table, header, names_at, copies_at, arguments)
     call = arguments.kind.call
     marked = [_index_of(table, header, "numbers", heading) for heading in arguments.numbers]
     columns = {
@@ -101,8 +111,8 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> C
         if collapse_spaces(heading)
     }
     copies = (1,) * len(rows) if arguments.kind.has_copies else ()
-    if copies_at is not None:
-        copies = columns.pop(copies_at).copies()
+    if copies_column := None if copies_at is None else columns.pop(copies_at):
+        copies = copies_column.copies()
     check_total(copies, f"{table.where} has")
     titles = tuple(
         title_of(row, names_at) or f"{arguments.noun} {n}" for n, row in enumerate(rows, 1)
@@ -115,7 +125,9 @@ def read_sheet(path: PathName, worksheet: str | None, arguments: Arguments) -> C
     is_settled = copies_at is not None or arguments.copies_columns is not None
     possible = (each for at, each in columns.items() if not is_settled and at not in names_at)
     counts = tuple(filter(Column.could_be_copies, possible))
-    return CardSheet(table.where, labels, titles, copies, tuple(columns.values()), typed, counts)
+    sheet = CardSheet(table.where, labels, titles, copies, tuple(columns.values()), typed, counts)
+    layout = SheetLayout(table.title, table.separator, header, rows, totals, copies_column)
+    return sheet, SheetSource(path.absolute(), checksum_of(content), worksheet, arguments, layout)
 
 
 def _typed_columns(

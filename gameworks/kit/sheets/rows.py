@@ -24,20 +24,24 @@ def title_of(row: Row, names_at: Sequence[int]) -> str:
 
 def card_rows(
     table: Table, header: Row, names_at: Sequence[int], copies_at: int | None, arguments: Arguments
-) -> list[Row]:
-    """Rows that may or may not be cards are refused, unless `skip` or `keep` lists them."""
+) -> tuple[list[Row], list[Row]]:
+    """The cards, and the rows of totals.
+
+    Rows that may or may not be cards are refused, unless `skip` or `keep` lists them.
+    """
     every = _lines(table, header, names_at, arguments)
     skipped = _row_numbers(table, every, "skip", arguments.skip)
     kept = _row_numbers(table, every, "keep", arguments.keep)
     unskipped = [line for line in every if line.row.number not in skipped]
     lines = Lines(unskipped, copies_at, len(own_cells(header)))
-    cards, doubts, noun = [], [], arguments.kind.row
+    cards, totals, doubts, noun = [], [], [], arguments.kind.row
     for at, line in enumerate(unskipped):
         is_nameless = bool(names_at) and not line.title
         is_called_total = TOTAL.fullmatch(slug(line.title))
         if line.row.number in kept and not is_nameless:
             doubt = ""
         elif (is_nameless or is_called_total) and lines.adds_up(at):
+            totals.append(line.row)
             continue
         elif is_nameless:
             if not _has_values(line, names_at[0], copies_at):
@@ -58,7 +62,7 @@ def card_rows(
         raise _doubtful_rows_error(table, doubts, arguments, needs_names=bool(names_at))
     if not cards:
         raise InputError(f"{table.where} has no {noun}s. Write one to a row, under the header.")
-    return cards
+    return cards, totals
 
 
 def _lines(table: Table, header: Row, names_at: Sequence[int], arguments: Arguments) -> list[Line]:

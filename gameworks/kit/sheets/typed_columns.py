@@ -29,10 +29,17 @@ class TypedColumn:
     def name(self) -> str:
         return attribute(self.heading)
 
+    def source_of(self, part: ColumnValues) -> Column:
+        if len(self.sources) == 1:
+            return self.sources[0]
+        assert part.names is not None and part.resource is not None
+        split = _columns_by_resource(_words_of(self.heading), part.names, self.sources)
+        return (split or _columns_by_resource("", part.names, self.sources))[part.resource]
+
 
 def names_column(column: Column, names: NamesType) -> TypedColumn:
     column.check_formulas()
-    spellings = _spellings(names)
+    spellings = label_spellings(names)
     labels = []
     for cell in column.cells:
         number = number_in(cell.text)
@@ -45,7 +52,7 @@ def names_column(column: Column, names: NamesType) -> TypedColumn:
     return TypedColumn(column.heading, {attribute(column.heading): values}, (column,))
 
 
-def _spellings(names: NamesType) -> dict[str, str]:
+def label_spellings(names: NamesType) -> dict[str, str]:
     """Each label by what a cell may hold for it. `level_2` may also be written 2."""
     spellings = {slug(label): label for label in names}
     numbers = [label.rpartition("_")[2] for label in names]
