@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gameworks.analysis.shared.arena import each_block
 from gameworks.engine.game import first_state_of, has_secrets, rules_of, start_of
 from gameworks.engine.game_slots import StopSignal
-from gameworks.engine.match import LoggedGames, Match
+from gameworks.engine.match import Games, LoggedGames, Match
 from gameworks.files.errors import InputError
 from gameworks.kit.state import DECIDED
 from gameworks.runs.arguments import derive_seed
@@ -122,12 +121,12 @@ class Playouts:
     def shares(self, positions: list[Position]) -> Floats:
         """Each seat's win share, by position."""
 
-        def won(table: Match, block: range, stop: StopSignal) -> Floats:
+        def won(table: Match, block: Games, stop: StopSignal) -> Floats:
             shares: Floats = table.play(block, stop=stop).wins.mean(axis=0)
             return shares
 
         tables = [self.match.at(position, self.seed) for position in positions]
-        blocks = each_block(self.pool, won, tables, [range(self.games)] * len(tables), self.games)
+        blocks = self.pool.map_blocks(won, tables, [range(self.games)] * len(tables), self.games)
         return np.array([each for _, each in blocks])
 
 

@@ -11,13 +11,7 @@ from typing import TYPE_CHECKING, Any
 from gameworks.analysis.shared.plans import carry_out, games_or_usual
 from gameworks.analysis.shared.ratings import Ratings
 from gameworks.analysis.shared.result import Analysis, gap_cells, listed, tidy, verdict_table
-from gameworks.analysis.shared.rotation import (
-    Performance,
-    Rotation,
-    SeatAssignment,
-    alone,
-    payoff_metric_of,
-)
+from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
 from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
@@ -32,6 +26,7 @@ from gameworks.runs.arguments import (
     match_of,
     seed_or_random,
 )
+from gameworks.runs.experiment import SeatAssignment, alone
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title

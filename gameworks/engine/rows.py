@@ -114,6 +114,12 @@ class Rows:
         """Each seat's share of the win: a row for each game."""
         return win_shares(self["winners"], self.columns.players)
 
+    @property
+    def payoffs(self) -> NDArray[np.float64]:
+        """What each seat plays for, so that more is better: a row for each game."""
+        scoring = self.columns.scoring
+        return self.scores.T * float(scoring.sign) if scoring else self.wins
+
     def arrays(self) -> dict[str, Any]:
         """The columns of `run.table`, with numbers in the place of labels."""
         arrays: dict[str, Any] = {"game": self.games}

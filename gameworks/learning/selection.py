@@ -3,11 +3,9 @@
 All budgets are shares of the decisions that were trained on, so the pick needs no clock.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,18 +13,18 @@ import numpy as np
 from gameworks.engine.draws import NO_DRAWS
 from gameworks.engine.game import Game, has_secrets
 from gameworks.engine.interval_options import IntervalOptions
-from gameworks.engine.match import Match
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.files.errors import GameworksError
 from gameworks.learning.config import TrainingConfig
-from gameworks.learning.shard import final_rewards
-from gameworks.learning.threads import Threads
 from gameworks.learning.trainer import Trainer
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.policies.network.weights import Checkpoint
 from gameworks.runs.arguments import derive_seed
+from gameworks.runs.experiment import Experiment, alone
+from gameworks.runs.pool import Pool
+from gameworks.stats.intervals import standard_errors
 
 SHARPNESS = 4.0
 """Training keeps a policy random so that it explores. In play its logits are multiplied by this."""
@@ -79,8 +77,8 @@ class Selection:
         better = [
             number
             for number in range(len(candidates))
-            if _standard_errors(totals[number] - totals[-1]) > CLEARLY
-            and any(_standard_errors(each[number] - each[-1]) > CLEARLY / 2 for each in tables[:2])
+            if standard_errors(totals[number] - totals[-1]) > CLEARLY
+            and any(standard_errors(each[number] - each[-1]) > CLEARLY / 2 for each in tables[:2])
         ]
         return candidates[max(better, key=lambda number: totals[number].mean(), default=-1)]
 
@@ -97,7 +95,7 @@ class Selection:
             target = self._player(bot.with_sharpness(sharpness))
             reply = self._player(self._best_reply(bot, target, decisions))
             rewards.append(self._rewards([reply], target, max(games, MIN_GAMES))[0])
-        return 1.0 if _standard_errors(rewards[1] - rewards[0]) > 1 else SHARPNESS
+        return 1.0 if standard_errors(rewards[1] - rewards[0]) > 1 else SHARPNESS
 
     def _best_reply(self, bot: Checkpoint, target: Policy, decisions: int) -> Checkpoint:
         config = replace(self._config, opponent=target, initial_checkpoint=bot, explored_cards=())
@@ -141,30 +139,11 @@ class Selection:
         """Of each player alone at a table of the opponent, or at a table of its own kind."""
         game, seats = self._game, range(self._game.players)
         others = opponent and SeatedOnce(opponent)
-        tables = [
-            [player if n == seat else others or player for n in seats]
-            for player in players
-            for seat in seats
-        ]
+        groups = {player: alone(game.players, player, others or player) for player in players}
         seed = derive_seed(self._config.seed, SELECTION_STREAM)
-        matches = Match.several(game, tables, seed, IntervalOptions(NO_DRAWS))
-        # A list, so that every match is seated now, and none by a worker thread.
-        is_slow = any([match.needs_python for match in matches])  # noqa: C419
-        each = 0 if is_slow or self._stopped() else -(-games // len(seats))
-        rewards = np.zeros((len(matches), each))
-
-        def play(number: int) -> None:
-            seat = number % len(seats)
-            rows = matches[number].play(range(seat * each, (seat + 1) * each))
-            rewards[number] = final_rewards(game, rows)[:, seat]
-
-        with closing(Threads(self._workers)) as threads:
-            threads.run_all(partial(play, number) for number in range(len(matches) if each else 0))
-        return rewards.reshape(len(players), each * len(seats))
-
-
-def _standard_errors(differences: Any) -> float:
-    """How far their mean is above 0."""
-    if not differences.any():
-        return 0.0
-    return float(differences.mean() * math.sqrt(len(differences)) / (differences.std() + 1e-12))
+        experiment = Experiment(game, groups, seed, IntervalOptions(NO_DRAWS))
+        if any(table.needs_python for table in experiment.tables) or self._stopped():
+            return np.zeros((len(players), 0))
+        each = -(-games // game.players)
+        with Pool(self._workers, label=None) as pool:
+            return experiment.by_game(pool, [range(n * each, (n + 1) * each) for n in seats])

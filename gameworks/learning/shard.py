@@ -11,7 +11,6 @@ from gameworks.engine.game import Game, aim_of, has_secrets, low_score_leads
 from gameworks.engine.game_slots import GameSlots
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
-from gameworks.engine.rows import Rows
 from gameworks.engine.seating import SeatedPolicy
 from gameworks.kit.memory import aligned_zeros
 from gameworks.kit.records import dtype_of, size_of
@@ -33,14 +32,6 @@ MAX_PARTS = 32  # of its arrays. Smaller ones would overflow.
 SHARD_LOOKUPS = SHARD_BYTES // LOOKUP_COST
 
 TRAINING_STREAM = 11  # see `derive_seed`
-
-
-def final_rewards(game: Game, rows: Rows) -> Any:
-    """Each seat's reward at the end of each game, with a row for each game. More is better."""
-    if aim_of(game) != "score":
-        return rows.wins
-    scores = np.stack([rows[f"score_{seat}"] for seat in range(game.players)], axis=1)
-    return scores * score_weight(game)
 
 
 def score_weight(game: Game) -> float:
@@ -162,7 +153,7 @@ class Shard(Policy):
         if self._slots.get(part, (None,))[0] is not match:
             self._slots[part] = match, match.new_slots(MAX_SHARD_GAMES)
         rows = match.play_on(self._slots[part][1], range(first + start, first + stop))
-        self.rewards[start:stop] = final_rewards(match.game, rows)
+        self.rewards[start:stop] = rows.payoffs
 
     @property
     def has_overflowed(self) -> bool:

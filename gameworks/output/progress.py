@@ -12,14 +12,15 @@ REFRESH_SECONDS = 0.15
 class Progress:
     """Counts games. The bar appears only once the work has taken a moment."""
 
-    def __init__(self, label: str, total: int = 0) -> None:
+    def __init__(self, label: str | None, total: int = 0) -> None:
+        """With no label it shows nothing, which suits a step of some other work."""
         self.label, self.total, self.done = label, total, 0
         self._next_refresh = time.monotonic() + QUIET_SECONDS
         self._bar: _TerminalBar | _NotebookBar | None = None
 
     def advance(self, games: int) -> None:
         self.done += games
-        if time.monotonic() < self._next_refresh:
+        if self.label is None or time.monotonic() < self._next_refresh:
             return
         self._next_refresh = time.monotonic() + REFRESH_SECONDS
         if self._bar is None and _in_notebook():

@@ -12,7 +12,8 @@ from gameworks.analysis.factions.grouping import is_assignable, play_grouped, pl
 from gameworks.analysis.playtests.people import People, people_beside_bot
 from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
-from gameworks.analysis.shared.arena import Arena, cards_to_judge
+from gameworks.analysis.shared.bot_table import BotTable
+from gameworks.analysis.shared.card_lists import cards_to_judge
 from gameworks.analysis.shared.course import Course, course
 from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
 from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
@@ -275,9 +276,9 @@ class Evidence:
             self.left_out["The prices of cards"] = str(error)
             return
         if len(cards) > MOST_PRICED:
-            arena = Arena(game, retrainer.bot, seed, self.pool, self.match.options)
-            rates = arena.pick_rates([arena.table], min(games, 2000))[0].rates
-            ranked = sorted(cards, key=lambda card: rates[card].value)
+            arena = BotTable(game, retrainer.bot, seed, self.pool, self.match.options)
+            taken = arena.copies_taken(arena.free_player, min(games, 2000))
+            ranked = sorted(cards, key=lambda card: (taken[card] > 0).mean())
             between = ranked[OF_THEM_SELDOM_TAKEN : OF_THEM_SELDOM_TAKEN - MOST_PRICED]
             cards = [card for card in cards if card not in between]
             self.left_out[f"The prices of {len(between):,} cards"] = (

@@ -2,12 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Self
 
 from gameworks.engine.game_slots import StopSignal
-from gameworks.engine.match import Match
+from gameworks.engine.match import Games, Match
 from gameworks.output.progress import Progress
 from gameworks.runs.arguments import MAX_WORKERS, checked_int
 from gameworks.runs.chunks import (
@@ -35,7 +35,7 @@ class Pool:
     """The workers and the progress bar for one simulation or analysis. Use it in a `with` block."""
 
     def __init__(
-        self, workers: Any = None, client: Any = None, label: str = "Playing", games: int = 0
+        self, workers: Any = None, client: Any = None, label: str | None = "Playing", games: int = 0
     ) -> None:
         self.workers = usable_cores()
         if workers is not None:
@@ -88,6 +88,30 @@ class Pool:
                 yield result
         finally:
             results.close()
+
+    def map_blocks(
+        self,
+        task: Callable[[Match, Games, StopSignal], T],
+        tables: Sequence[Match],
+        games: Sequence[Games],
+        size: int,
+    ) -> Iterator[tuple[int, T]]:
+        """For tables that each have their own games: a worker takes `size` of them at a time.
+
+        Each result comes with its table's place. The work is added to the progress bar's total.
+        """
+        jobs = [
+            (place, own[start : start + size])
+            for place, own in enumerate(games)
+            for start in range(0, len(own), size)
+        ]
+
+        def work(chunk: range, stop: StopSignal) -> tuple[int, T]:
+            place, block = jobs[chunk.start]
+            return place, task(tables[place], block, stop)
+
+        self.progress.total += len(jobs) * len(tables)
+        return self.map(work, range(len(jobs)), tables, largest=1)
 
 
 def _on_threads(task: Task[T], chunks: Chunker, workers: int) -> Generator[Timed[T], None, None]:

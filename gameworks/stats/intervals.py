@@ -105,6 +105,13 @@ def minus(one: Estimate, other: Estimate) -> Estimate:
     return Estimate(value, value - below, value + above)
 
 
+def standard_errors(differences: Floats) -> float:
+    """By how many standard errors their mean is above 0."""
+    if not differences.any():
+        return 0.0
+    return float(differences.mean() * math.sqrt(len(differences)) / (differences.std() + 1e-12))
+
+
 def variance(total: float, squares: float, games: int) -> float:
     return max(squares * games - total * total, 0) / (games * max(games - 1, 1))
 

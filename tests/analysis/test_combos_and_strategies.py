@@ -6,7 +6,7 @@ import pytest
 import gameworks as gw
 from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.combinations.interaction import screen
-from gameworks.analysis.shared.arena import Arena
+from gameworks.analysis.shared.bot_table import BotTable
 from gameworks.analysis.strategies.distilling import choices_of, distilled
 from gameworks.analysis.strategies.search import unbeatable_mix
 from gameworks.engine.expansion.rules import declared_rules
@@ -17,9 +17,9 @@ from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
 
 
-def arena(policy, pool):
+def bot_table(policy, pool):
     game = bazaar()
-    return Arena(game, Retrainer.of(game, policy).bot, 1, pool, DEFAULT_OPTIONS)
+    return BotTable(game, Retrainer.of(game, policy).bot, 1, pool, DEFAULT_OPTIONS)
 
 
 @pytest.mark.slow
@@ -48,7 +48,7 @@ def test_two_cards_that_compete_for_a_pick_do_not_clash():
 def test_the_screen_ranks_the_planted_pair_first():
     with Pool() as pool:
         cards = ["bread", "wine", "short_sword", "shield", "jewel"]
-        rough = screen(arena(QUICK_LEARNER, pool), cards, [], range(60_000))
+        rough = screen(bot_table(QUICK_LEARNER, pool), cards, [], range(60_000))
     assert max(rough, key=rough.get) == ("short_sword", "shield")
 
 
@@ -60,7 +60,7 @@ def test_one_card_is_no_pair():
 def test_a_list_is_recovered_from_its_games():
     priorities = "jewel; shield*1; wine if turn>4; bread"
     with Pool() as pool:
-        choices = choices_of(arena(f"plan:take={priorities},rest=random", pool), 400)
+        choices = choices_of(bot_table(f"plan:take={priorities},rest=random", pool), 400)
     found, _ = distilled(choices)
     assert choices.follow(found)[1].mean() > 0.99, rules_as_spec(found)
 

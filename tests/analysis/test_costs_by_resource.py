@@ -8,7 +8,7 @@ import gameworks as gw
 from gameworks.analysis.prices.costs import are_offered
 from gameworks.analysis.prices.pricing import _offers
 from gameworks.analysis.prices.worth import _Trial
-from gameworks.analysis.shared.arena import cards_to_judge
+from gameworks.analysis.shared.card_lists import cards_to_judge
 from gameworks.files.errors import InputError
 from gameworks.reports.language import setting_name
 from gameworks.stats.intervals import Estimate

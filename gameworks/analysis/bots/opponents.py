@@ -5,13 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gameworks.analysis.shared.plans import effort, play, playouts
-from gameworks.analysis.shared.rotation import (
-    Performance,
-    Rotation,
-    SeatAssignment,
-    alone,
-    payoff_metric_of,
-)
+from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.interval_options import IntervalOptions
@@ -22,6 +16,7 @@ from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.policies.network.policy import plain_default
 from gameworks.runs.arguments import derive_seed
+from gameworks.runs.experiment import SeatAssignment, alone
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate

@@ -8,7 +8,8 @@ from typing import Any
 from gameworks.analysis.bots.retrainer import Reply, Retrainer
 from gameworks.analysis.combinations.interaction import Interaction, Pair, arms, interaction, screen
 from gameworks.analysis.combinations.result import WORDS, Combination, Combos, margin_of
-from gameworks.analysis.shared.arena import RARE, Arena, cards_to_judge, games_for_each
+from gameworks.analysis.shared.bot_table import RARE, BotTable
+from gameworks.analysis.shared.card_lists import cards_to_judge, games_for_each
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.files.errors import InputError
@@ -58,8 +59,8 @@ def combos(
     with Pool(workers, client, "Combining") as pool:
         if len(judged) > 1:
             retrainer = retrainer.checked(pool, options, may_replace=policy is None)
-            arena = Arena(game, retrainer.bot, seed, pool, options)
-            found, metric = _combinations(arena, retrainer, judged, count), arena.metric
+            table = BotTable(game, retrainer.bot, seed, pool, options)
+            found, metric = _combinations(table, retrainer, judged, count), table.metric
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
     return Combos(
         provenance, count * bool(found), card_taking_of(game), found, metric, retrainer.caveat
@@ -67,22 +68,22 @@ def combos(
 
 
 def _combinations(
-    arena: Arena, retrainer: Retrainer, cards: list[str], games: int
+    table: BotTable, retrainer: Retrainer, cards: list[str], games: int
 ) -> list[Combination]:
-    rates = arena.pick_rates([arena.table], min(games, WATCHED_GAMES))[0].rates
-    rare = [card for card in cards if rates[card].value < RARE]
+    taken = table.copies_taken(table.free_player, min(games, WATCHED_GAMES))
+    rare = [card for card in cards if (taken[card] > 0).mean() < RARE]
     pairs, found = list(combinations(cards, 2)), []
 
     def measured(pair: Pair, games: range) -> Interaction:
         return interaction(
-            arena, [arena.constrainer.constrained(each) for each in arms(pair, rare)], games
+            table, [table.constrainer.constrained(each) for each in arms(pair, rare)], games
         )
 
     others: dict[Pair, Interaction] = {}
     if len(pairs) > 4 * CONFIRMED:
         few = range(games, games + min(max(OTHER_GAMES * games // len(pairs), 2), games))
         others = {pair: measured(pair, few) for pair in pairs}
-        rough = screen(arena, cards, rare, range(2 * games, (2 + SCREEN_GAMES) * games))
+        rough = screen(table, cards, rare, range(2 * games, (2 + SCREEN_GAMES) * games))
         # The screen is the sharper, but takes two cards that compete for a pick for a clash.
         for size in (rough.__getitem__, lambda pair: others[pair].value):
             ranked = sorted(others, key=size)
@@ -91,34 +92,34 @@ def _combinations(
     for pair in pairs:
         each = others.get(pair) or measured(pair, range(games))
         family_size = len(pairs) if pair in others else len(pairs) - len(others)
-        margin = margin_of(arena.metric) + each.slack
+        margin = margin_of(table.metric) + each.slack
         verdict = judge(
             each.estimate(family_size),
             family_size,
             each.games,
             margin,
             WORDS,
-            confidence=arena.confidence,
+            confidence=table.confidence,
         )
         found.append(Combination(pair, each, verdict))
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):
         top = next((each for each in ranked_for_it if each.verdict.word == word), None)
         if top and retrainer.adapts:
-            adapted = _after_adapting(arena, retrainer, top.pair, rare, games)
+            adapted = _after_adapting(table, retrainer, top.pair, rare, games)
             found[found.index(top)] = replace(top, adapted=adapted)
     return found
 
 
 def _after_adapting(
-    arena: Arena, retrainer: Retrainer, pair: Pair, rare: list[str], games: int
+    table: BotTable, retrainer: Retrainer, pair: Pair, rare: list[str], games: int
 ) -> Interaction:
     constraints = arms(pair, rare)
     bots = retrainer.replies(
-        [Reply(arena.game, arena.bot, each) for each in constraints], arena.pool
+        [Reply(table.game, table.bot, each) for each in constraints], table.pool
     )
     players = [
-        ConstraintCompiler(arena.game, bot).constrained(each)
+        ConstraintCompiler(table.game, bot).constrained(each)
         for bot, each in zip(bots, constraints, strict=True)
     ]
-    return interaction(arena, players, range(games))
+    return interaction(table, players, range(games))

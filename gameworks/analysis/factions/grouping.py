@@ -8,11 +8,10 @@ from itertools import permutations, product
 import numpy as np
 
 from gameworks.analysis.bots.retrainer import Retrainer
-from gameworks.analysis.shared.arena import each_block
 from gameworks.analysis.shared.plans import effort
 from gameworks.engine.game import Game, layout_of, setting_fields
 from gameworks.engine.game_slots import StopSignal
-from gameworks.engine.match import Match
+from gameworks.engine.match import Games, Match
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.settings import setting_info
 from gameworks.policies.base import Policy
@@ -84,7 +83,7 @@ def play_grouped(
     """The tables share the games equally, so a few more may be played."""
     of_scores = bool(tables[0].columns.scoring)
 
-    def play(table: Match, block: range, stop: StopSignal) -> tuple[Tally, list[TraitTally]]:
+    def play(table: Match, block: Games, stop: StopSignal) -> tuple[Tally, list[TraitTally]]:
         rows = table.play(block, stop=stop)
         return Tally.of(rows), [TraitTally.of([rows], trait, of_scores, pairs) for trait in traits]
 
@@ -94,7 +93,7 @@ def play_grouped(
     total = Tally(tables[0].columns, confidence=confidence)
     grouped = {trait: TraitTally(trait, of_scores, confidence=confidence) for trait in traits}
     block = max(BLOCK // effort(tables[:1]), 10)
-    for _, (tally, parts) in each_block(pool, play, tables, ranges, block):
+    for _, (tally, parts) in pool.map_blocks(play, tables, ranges, block):
         total.add(tally)
         for part in parts:
             grouped[part.trait].add(part)

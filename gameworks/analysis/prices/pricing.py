@@ -7,7 +7,7 @@ from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.prices.costs import cost_of, numbers_by_resource, setting_for
 from gameworks.analysis.prices.result import Prices
 from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
-from gameworks.analysis.shared.arena import cards_to_judge, games_for_each
+from gameworks.analysis.shared.card_lists import cards_to_judge, games_for_each
 from gameworks.analysis.shared.search_space import grid_axes
 from gameworks.analysis.shared.variants import Variants
 from gameworks.checks.first import checks_rules_first

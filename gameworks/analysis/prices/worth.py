@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from gameworks.analysis.bots.retrainer import Reply, Retrainer
 from gameworks.analysis.prices.costs import is_in_a_market
-from gameworks.analysis.shared.arena import RARE, Arena, PickRates
+from gameworks.analysis.shared.bot_table import RARE, BotTable
 from gameworks.engine.game import Game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints, ConstraintCompiler, PriorityRule
 from gameworks.runs.pool import Pool
-from gameworks.stats.intervals import Estimate, Floats
+from gameworks.stats.intervals import Estimate, Floats, proportion
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import UNDECIDED
 
@@ -26,6 +26,20 @@ WITHIN_REACH = 0.25
 """A card that can be had in fewer games shows nothing by doing no harm."""
 WATCHED_GAMES = 2000
 FEWEST_INSTEAD = 0.1  # copies a game
+
+
+class PickRates(NamedTuple):
+    rates: dict[str, Estimate]
+    """The share of a seat's games in which it took one at least."""
+    copies: dict[str, float]
+
+
+def pick_rates(arena: BotTable, player: Policy, games: int) -> PickRates:
+    taken = arena.copies_taken(player, games).items()
+    return PickRates(
+        {c: proportion(int((n > 0).sum()), games, confidence=arena.confidence) for c, n in taken},
+        {card: float(n.mean()) for card, n in taken},
+    )
 
 
 class Offer(NamedTuple):
@@ -82,10 +96,10 @@ def worths(
     variants = list({id(offer.game): offer.game for offer in offers}.values())
     bots = retrainer.for_games(variants, pool)
     arenas = {
-        id(g): Arena(g, bot, seed, pool, options) for g, bot in zip(variants, bots, strict=True)
+        id(g): BotTable(g, bot, seed, pool, options) for g, bot in zip(variants, bots, strict=True)
     }
     logged = min(games, WATCHED_GAMES)
-    free = {key: arena.pick_rates([arena.table], logged)[0] for key, arena in arenas.items()}
+    free = {key: pick_rates(arena, arena.free_player, logged) for key, arena in arenas.items()}
     constraints = [_orders(card, free[id(game)]) for card, game in offers]
     # A reply also learns to beat its table. So it is set against a free reply, not the table.
     wanted = [Reply(arena.game, arena.bot) for arena in arenas.values()]
@@ -131,22 +145,22 @@ class _Trial:
     """One game's free reply, against which the others are measured."""
 
     def __init__(
-        self, arena: Arena, reply: Policy, free: PickRates, games: int, family_size: int
+        self, arena: BotTable, reply: Policy, free: PickRates, games: int, family_size: int
     ) -> None:
         self._arena, self._free, self._games, self._among = arena, free, games, family_size
         self._constrainer = ConstraintCompiler(arena.game, reply)
         (self._results,) = arena.results(
-            [(self._constrainer.constrained(), arena.table)], range(games)
+            [(self._constrainer.constrained(), arena.free_player)], range(games)
         )
-        (self._pick_rates,) = arena.pick_rates(
-            [self._constrainer.constrained()], min(games, WATCHED_GAMES)
+        self._pick_rates = pick_rates(
+            arena, self._constrainer.constrained(), min(games, WATCHED_GAMES)
         )
 
     def worth_of(self, offer: Offer, reply: Policy, constraints: CardConstraints) -> Worth:
         arena, card = self._arena, offer.card
         told = ConstraintCompiler(arena.game, reply).constrained(constraints)
-        (results,) = arena.results([(told, arena.table)], range(self._games))
-        (picked,) = arena.pick_rates([told], min(self._games, WATCHED_GAMES))
+        (results,) = arena.results([(told, arena.free_player)], range(self._games))
+        picked = pick_rates(arena, told, min(self._games, WATCHED_GAMES))
         had = picked.rates[card]
         if constraints.banned:
             without, forced, instead = results, None, self._instead(card, picked)
@@ -162,7 +176,9 @@ class _Trial:
     def _suddenly_without(self, card: str) -> Floats:
         """The free reply's results when it is barred, with no further training."""
         barred = self._constrainer.constrained(CardConstraints(banned=(card,)))
-        results: Floats = self._arena.results([(barred, self._arena.table)], range(self._games))[0]
+        results: Floats = self._arena.results(
+            [(barred, self._arena.free_player)], range(self._games)
+        )[0]
         return results
 
     def _loss(self, without: Floats) -> Estimate:

@@ -1,4 +1,4 @@
-"""A match whose games go to several tables by turns: so seats rotate, or traits are assigned."""
+"""A match in which the players move round the seats, and whose rows are by player."""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -26,27 +26,19 @@ class ByPlayer(Columns):
 
 
 class Cycle(Match):
-    """Game i goes to table i % n. If they `rotate`, the rows are by player, and not by seat."""
+    """The games go to the tables in turn. At table k, seat 0 is taken by player k."""
 
-    def __init__(self, tables: Sequence[Match], rotate: bool = False) -> None:
-        super().__init__(
-            tables[0].game, tables[0].policies, tables[0].seed, options=tables[0].options
-        )
-        self.tables, self._rotate = tables, rotate
-        if rotate:
-            self.columns = ByPlayer(*(getattr(self.columns, f.name) for f in fields(Columns)))
+    def __init__(self, tables: Sequence[Match]) -> None:
+        self.tables, first = tables, tables[0]
+        super().__init__(first.game, first.policies, first.seed, options=first.options)
+        self.columns = ByPlayer(*(getattr(self.columns, f.name) for f in fields(Columns)))
 
     def __reduce__(self) -> Any:
-        return Cycle, (self.tables, self._rotate)
+        return Cycle, (self.tables,)
 
     @property
     def lineup(self) -> Lineup:
         return [seat for table in self.tables for seat in table.lineup]
-
-    def turns(self, games: NDArray[np.int64]) -> Any:
-        """Each game's table. Each draw of the parameters must meet them all."""
-        laps, draws = np.divmod(games, self.columns.draws or 1)
-        return (laps + draws) % len(self.tables)
 
     def play(
         self,
@@ -58,21 +50,26 @@ class Cycle(Match):
         assert skipped_firings is None and log is None, "a cycle gives only rows"
         indices = np.asarray(games, np.int64)
         values = np.empty((len(self.columns.names), len(indices)), np.int32)
+        turns = turn_of(indices, self.columns.draws, len(self.tables))
         for turn, table in enumerate(self.tables):
-            if (own := self.turns(indices) == turn).any():
-                rows = table.play(indices[own], stop=stop)
-                values[:, own] = _by_player(rows, turn) if self._rotate else rows.values
+            if (own := turns == turn).any():
+                values[:, own] = _by_player(table.play(indices[own], stop=stop), turn)
         return Rows(self.columns, indices, values)
 
 
+def turn_of(games: NDArray[np.int64], draws: int, tables: int) -> NDArray[np.int64]:
+    """Each game's table. Each draw of the parameters must meet them all."""
+    laps, draw = np.divmod(games, draws or 1)
+    return np.asarray((laps + draw) % tables)
+
+
 def rotating(match: Match) -> Cycle:
-    """At table k, seat 0 is taken by player k."""
     policies = match.policies
     tables = [
         match.variant(game, (*policies[turn:], *policies[:turn]))
         for turn, game in enumerate(rotations_of(match.game))
     ]
-    return Cycle(tables, rotate=True)
+    return Cycle(tables)
 
 
 def rotations_of(game: Game) -> list[Game]:

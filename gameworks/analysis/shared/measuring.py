@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.course import course_measures
-from gameworks.analysis.shared.cycles import Cycle
+from gameworks.analysis.shared.cycles import Cycle, turn_of
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.history import LOGGED_CHUNK
 from gameworks.engine.match import Games, Match
@@ -102,17 +102,17 @@ class Measured(Match):
         log: Log | None = None,
     ) -> Rows:
         rows = self._plain.play(games, skipped_firings, stop, log)
-        found = self._config(rows.games, stop) if self._of_course else {}
+        found = self._course_measures(rows.games, stop) if self._of_course else {}
         for name, function in self._asked.items():
             if function:
                 found[name] = _checked(name, function, rows)
         return Rows(self.columns, rows.games, rows.values, found)
 
-    def _config(self, games: NDArray[np.int64], stop: StopSignal | None) -> dict[str, Floats]:
-        plain = self._plain
-        tables, turns = (
-            (plain.tables, plain.turns(games)) if isinstance(plain, Cycle) else ([plain], 0 * games)
-        )
+    def _course_measures(
+        self, games: NDArray[np.int64], stop: StopSignal | None
+    ) -> dict[str, Floats]:
+        tables = self._plain.tables if isinstance(self._plain, Cycle) else [self._plain]
+        turns = turn_of(games, self.columns.draws, len(tables))
         found = {name: np.empty(len(games)) for name in self._of_course}
         for turn, table in enumerate(tables):
             own = np.flatnonzero(turns == turn)

@@ -81,5 +81,26 @@ def play(
         yield result
 
 
+def add_up(
+    pool: Pool,
+    task: Task[Sequence[Any]],
+    totals: Sequence[Any],
+    games: int,
+    matches: Sequence[Match],
+    effort_per_game: int | None = None,
+    largest: int = LARGEST_CHUNK,
+) -> None:
+    """The task gives a part for each of the totals, whose `add` takes it."""
+    for parts in play(pool, task, games, matches, effort_per_game, largest):
+        for total, part in zip(totals, parts, strict=True):
+            total.add(part)
+
+
 def tally_of(pool: Pool, match: Match, games: int) -> Tally:
     return pool.tally(match, games, effort([match]))
+
+
+def unplanned_tally(pool: Pool, match: Match, games: int) -> Tally:
+    """`tally_of`, for work that the progress bar has not been told of."""
+    pool.progress.total += games * effort([match])
+    return tally_of(pool, match, games)

@@ -1,32 +1,29 @@
-"""One policy alone at a table of another, in every seat, on the same seeds."""
+"""How a policy does at a table, from an experiment in which every seat plays every game."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared.pairs import as_arrays, histogram
-from gameworks.analysis.shared.plans import effort, play
-from gameworks.engine.game import Game
+from gameworks.analysis.shared.plans import add_up, effort
 from gameworks.engine.game_slots import StopSignal
-from gameworks.engine.interval_options import IntervalOptions
-from gameworks.engine.match import Match
 from gameworks.engine.rows import Scoring
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.base import Policy
+from gameworks.runs.experiment import Experiment, SeatAssignment
+from gameworks.runs.experiment import alone as alone
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals, scores
 from gameworks.stats.draws import ByDraw, across_draws
 from gameworks.stats.intervals import Estimate, Floats
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import MAX_CUT_OFF
-
-Lineup = tuple[Policy, ...]
 
 
 class Histograms(defaultdict[str, Counter[int]]):
@@ -158,10 +155,10 @@ class Performance:
 
 
 def payoff_metric_of(
-    showings: Iterable[Performance], margin: float, confidence: float
+    performances: Iterable[Performance], margin: float, confidence: float
 ) -> PayoffMetric:
     """One for all of them, from the lone policies' scores."""
-    scored = [each for each in showings if each.scoring]
+    scored = [each for each in performances if each.scoring]
     if not scored:
         return PayoffMetric(margin=margin, confidence=confidence)
     seen = [item for each in scored for item in each.seeds["scores"].items()]
@@ -169,21 +166,6 @@ def payoff_metric_of(
     return PayoffMetric(
         scored[0].scoring, margin, scores.score_scale(total, squares, count), confidence=confidence
     )
-
-
-class SeatAssignment(NamedTuple):
-    """A seat at a table."""
-
-    lineup: Lineup
-    seat: int
-    otherwise: Lineup
-    """The table against which its gain is measured."""
-
-
-def alone(players: int, policy: Policy, others: Policy) -> list[SeatAssignment]:
-    """A policy in every seat in turn, at a table of another."""
-    table = (others,) * players
-    return [SeatAssignment((*table[:n], policy, *table[n + 1 :]), n, table) for n in range(players)]
 
 
 def rotated(lineup: Sequence[Policy], member: int) -> list[SeatAssignment]:
@@ -194,46 +176,28 @@ def rotated(lineup: Sequence[Policy], member: int) -> list[SeatAssignment]:
     ]
 
 
-class Rotation:
-    """Plays each distinct table once. A group's performance is its mean over its seats."""
+class Rotation(Experiment):
+    """A group's performance is its mean over its seats."""
 
-    def __init__(
-        self,
-        game: Game,
-        groups: Mapping[Any, Sequence[SeatAssignment]],
-        seed: int,
-        options: IntervalOptions,
-    ) -> None:
-        self.players, self.confidence = game.players, options.confidence
-        places: dict[Lineup, int] = {}
+    @cached_property
+    def effort(self) -> int:
+        return effort(self.matches)
 
-        def place(lineup: Lineup) -> int:
-            return places.setdefault(lineup, len(places))
-
-        self._games = {
-            key: [
-                (seat, place(lineup), place(otherwise)) for lineup, seat, otherwise in assignments
-            ]
-            for key, assignments in groups.items()
-        }
-        self.matches = Match.several(game, list(places), seed, options)
-        self.effort = effort(self.matches)
-        self.scoring = self.matches[0].columns.scoring if self.matches else None
+    @property
+    def scoring(self) -> Scoring | None:
+        return self.matches[0].columns.scoring
 
     def run(self, pool: Pool, games: int) -> dict[Any, Performance]:
-        totals = {key: Histograms() for key in self._games}
-        if self.matches:
-            for part in play(pool, self._play, games, self.matches):
-                for key, histograms in part.items():
-                    totals[key].add(histograms)
+        if not self.matches:
+            return {}
+        totals = [Histograms() for _ in self._groups]
+        add_up(pool, self._play, totals, games, self.matches)
         return {
-            key: Performance(
-                self.players, len(self._games[key]), totals[key], self.scoring, self.confidence
-            )
-            for key in totals
+            key: Performance(self.players, len(group), total, self.scoring, self.confidence)
+            for (key, group), total in zip(self._groups.items(), totals, strict=True)
         }
 
-    def _play(self, chunk: range, stop: StopSignal) -> dict[Hashable, Histograms]:
+    def _play(self, chunk: range, stop: StopSignal) -> list[Histograms]:
         played = (match.play(chunk, stop=stop) for match in self.matches)
         ends = [
             (
@@ -244,10 +208,10 @@ class Rotation:
             )
             for rows in played
         ]
-        players, found, seeds = self.players, {}, np.arange(chunk.start, chunk.stop)
-        for key, games in self._games.items():
+        players, found, seeds = self.players, [], np.arange(chunk.start, chunk.stop)
+        for group in self._groups.values():
             sums: dict[str, Any] = defaultdict(int)
-            for seat, match, without in games:
+            for seat, match, without in group:
                 winners, turns, table, cut = ends[match]
                 won = win_units(winners, seat, players)
                 sums["won"] += won
@@ -263,8 +227,8 @@ class Rotation:
                 sums["turns"] += turns
                 sums["cut"] += cut
             if self.scoring:
-                sums["scores"] = np.array([ends[match][2][seat] for seat, match, _ in games])
-            found[key] = Histograms.of(sums)
-            draws = max(self.matches[n].columns.draws for _, *both in games for n in both)
-            found[key].by_draw = ByDraw.of(seeds, draws, partial(Histograms.of, sums))
+                sums["scores"] = np.array([ends[match][2][seat] for seat, match, _ in group])
+            found.append(Histograms.of(sums))
+            draws = max(self.matches[n].columns.draws for _, *both in group for n in both)
+            found[-1].by_draw = ByDraw.of(seeds, draws, partial(Histograms.of, sums))
         return found

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gameworks.analysis.shared.arena import Arena
+from gameworks.analysis.shared.bot_table import BotTable
 from gameworks.analysis.strategies.distilling import MOST_WISHES, Choices, Wishes
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.policy import CardConstraints, PriorityRule
@@ -23,13 +23,13 @@ FIRST_GAME = 10**7  # those that are reported come before
 
 
 class Climber:
-    def __init__(self, arena: Arena, choices: Choices, signs: Sequence[str], games: int) -> None:
-        self._arena, self._choices, self._signs, self._games = arena, choices, signs, games
-        self._lots, self._dealt = np.random.default_rng(arena.seed), FIRST_GAME
+    def __init__(self, table: BotTable, choices: Choices, signs: Sequence[str], games: int) -> None:
+        self._table, self._choices, self._signs, self._games = table, choices, signs, games
+        self._lots, self._dealt = np.random.default_rng(table.seed), FIRST_GAME
         self.cards = [c for n, c in enumerate(choices.cards) if choices.offered[:, n].any()]
 
     def policy(self, priority_rules: Wishes) -> Policy:
-        return self._arena.constrainer.constrained(
+        return self._table.constrainer.constrained(
             CardConstraints(priority_rules=priority_rules, only_listed=True)
         )
 
@@ -77,9 +77,9 @@ class Climber:
         for rival, weight in rivals.items():
             games = range(self._dealt, self._dealt + max(round(weight * part * self._games), 2))
             table, self._dealt = self.policy(rival), games.stop
-            found.append(self._arena.results([(player, table) for player in players], games))
+            found.append(self._table.results([(player, table) for player in players], games))
         rules = np.array([len(plan) + sum(bool(rule.feature) for rule in plan) for plan in plans])
-        costs = COST_OF_A_RULE * self._arena.metric.score_scale * rules
+        costs = COST_OF_A_RULE * self._table.metric.score_scale * rules
         merits: Floats = np.concatenate(found, axis=1) - costs[:, None]
         return merits
 
@@ -123,7 +123,7 @@ class Climber:
 
     def _conditioned(self, rule: PriorityRule, barely: bool = False) -> PriorityRule:
         """The bound is a value that was seen while the card was on offer."""
-        rng, signs = self._lots, self._arena.constrainer.features
+        rng, signs = self._lots, self._table.constrainer.features
         own = [
             n for n in self._choices.signs if signs[n].card == rule.card and not signs[n].in_pile
         ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gameworks.analysis.shared.arena import Arena
+from gameworks.analysis.shared.bot_table import BotTable
 from gameworks.analysis.shared.plans import pilot_of
 from gameworks.kit.names import NONE
 from gameworks.kit.state import DECIDED
@@ -57,10 +57,10 @@ class Choices:
         return places, picks == self.chosen
 
 
-def choices_of(arena: Arena, games: int) -> Choices:
+def choices_of(table: BotTable, games: int) -> Choices:
     """The bot's games are played again step by step, to see what it saw."""
-    game, match, constrainer = arena.game, pilot_of(arena.match), arena.constrainer
-    per_game = max(arena.tally.mean("decisions").value, 1)
+    game, match, constrainer = table.game, pilot_of(table.match), table.constrainer
+    per_game = max(table.tally.mean("decisions").value, 1)
     games = min(games, WATCHED_GAMES, max(int(4 * MOST_CHOICES / per_game), FEWEST_GAMES))
     entries = match.play_logged(range(games)).entries
     entries = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from gameworks.analysis.bots.retrainer import Reply, Retrainer
-from gameworks.analysis.shared.arena import Arena, cards_to_judge, games_for_each
+from gameworks.analysis.shared.bot_table import BotTable
+from gameworks.analysis.shared.card_lists import cards_to_judge, games_for_each
 from gameworks.analysis.strategies.climbing import Climber, tidied
 from gameworks.analysis.strategies.distilling import Wishes, choices_of, distilled
 from gameworks.analysis.strategies.result import Contest, Strategies, Strategy
@@ -55,23 +56,23 @@ def strategies(
     with Pool(workers, client, "Seeking plans") as pool:
         if card_taking_of(game).titles:
             retrainer = retrainer.checked(pool, options, may_replace=policy is None)
-            arena = Arena(game, retrainer.bot, seed, pool, options)
-            if plans := _plans(arena, count):
-                contest = _contest(arena, retrainer, plans, count)
+            table = BotTable(game, retrainer.bot, seed, pool, options)
+            if plans := _plans(table, count):
+                contest = _contest(table, retrainer, plans, count)
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
     return Strategies(provenance, count * bool(contest), contest, retrainer.warning)
 
 
-def _plans(arena: Arena, games: int) -> list[Wishes]:
-    choices = choices_of(arena, games)
+def _plans(table: BotTable, games: int) -> list[Wishes]:
+    choices = choices_of(table, games)
     if not len(choices.chosen):
         return []
     best, signs = distilled(choices)
-    climber = Climber(arena, choices, signs, games)
+    climber = Climber(table, choices, signs, games)
     for _ in range(ERAS):
         best = climber.climbed(best, {best: 1}, GENERATIONS)
     best = climber.simplified(best, {best: 1}, lambda _: True)
-    judged = [card for card in cards_to_judge(arena.game) if card in climber.cards]
+    judged = [card for card in cards_to_judge(table.game) if card in climber.cards]
 
     def cards_in(plan: Wishes) -> frozenset[str]:
         return frozenset(rule.card for rule in plan if rule.card in judged)
@@ -82,7 +83,7 @@ def _plans(arena: Arena, games: int) -> list[Wishes]:
         plans.setdefault(cards_in(other), climber.simplified(other, {best: 1}, allowed))
     for _ in range(REPLIES):
         known = list(plans.values())
-        results = _round_robin(arena, list(map(climber.policy, known)), range(games, 2 * games))
+        results = _round_robin(table, list(map(climber.policy, known)), range(games, 2 * games))
         mix = {
             plan: part for plan, part in zip(known, unbeatable_mix(results), strict=True) if part
         }
@@ -123,9 +124,9 @@ def _departures(
     ]
 
 
-def _round_robin(arena: Arena, players: Sequence[Any], games: range) -> Floats:
+def _round_robin(table: BotTable, players: Sequence[Any], games: range) -> Floats:
     """By the lone plan, the plan of its table, and the game."""
-    results = arena.results(list(product(players, repeat=2)), games)
+    results = table.results(list(product(players, repeat=2)), games)
     return results.reshape(len(players), len(players), -1)
 
 
@@ -140,40 +141,43 @@ def unbeatable_mix(results: Floats) -> list[float]:
     return [parts.get(plan, 0.0) for plan in range(len(leads))]
 
 
-def _contest(arena: Arena, retrainer: Retrainer, plans: list[Wishes], games: int) -> Contest:
+def _contest(table: BotTable, retrainer: Retrainer, plans: list[Wishes], games: int) -> Contest:
     constraints = [CardConstraints(priority_rules=plan, only_listed=True) for plan in plans]
-    players, fresh = [arena.constrainer.constrained(each) for each in constraints], range(games)
-    results = _round_robin(arena, players, fresh)
+    players, fresh = [table.constrainer.constrained(each) for each in constraints], range(games)
+    results = _round_robin(table, players, fresh)
     mix = unbeatable_mix(results)
-    *among_bots, bots_own = arena.results(
-        [(p, arena.table) for p in (*players, arena.table)], fresh
+    *among_bots, bots_own = table.results(
+        [(p, table.free_player) for p in (*players, table.free_player)], fresh
     )
     ranks = sorted(range(len(plans)), key=lambda n: (-mix[n], -among_bots[n].mean()))
     top = players[ranks[0]]
-    (reply,) = retrainer.replies([Reply(arena.game, top)], arena.pool, start=retrainer.bot)
-    challengers = [(ConstraintCompiler(arena.game, reply).constrained(), top), (arena.table, top)]
-    exploit = max(arena.results(challengers, fresh), key=np.mean)
+    (reply,) = retrainer.replies([Reply(table.game, top)], table.pool, start=retrainer.bot)
+    challengers = [
+        (ConstraintCompiler(table.game, reply).constrained(), top),
+        (table.free_player, top),
+    ]
+    exploit = max(table.results(challengers, fresh), key=np.mean)
     found = [
         Strategy(
-            rules_in_words(plans[n], arena.constrainer),
-            as_policy(plans[n], arena.constrainer),
+            rules_in_words(plans[n], table.constrainer),
+            as_policy(plans[n], table.constrainer),
             mix[n],
-            arena.mean(among_bots[n]),
+            table.mean(among_bots[n]),
         )
         for n in ranks
     ]
     family_size = max(len(ranks) * (len(ranks) - 1), 1)
     duels = {
-        (a, b): (arena.mean(results[i, j]), arena.gain(results[i, j], results[j, j], family_size))
+        (a, b): (table.mean(results[i, j]), table.gain(results[i, j], results[j, j], family_size))
         for (a, i), (b, j) in product(enumerate(ranks), repeat=2)
         if a != b
     }
     return Contest(
         found,
         duels,
-        arena.mean(bots_own),
-        arena.gain(exploit, results[ranks[0], ranks[0]]),
+        table.mean(bots_own),
+        table.gain(exploit, results[ranks[0], ranks[0]]),
         retrainer.adapts,
-        arena.metric,
-        arena.constrainer.takes.meaning,
+        table.metric,
+        table.constrainer.takes.meaning,
     )

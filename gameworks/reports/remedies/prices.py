@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.prices.costs import setting_for
 from gameworks.analysis.prices.worth import FAIR, MUST, MUST_FROM, Offer, Worth, worths
-from gameworks.analysis.shared.arena import Arena
+from gameworks.analysis.shared.bot_table import BotTable
 from gameworks.analysis.shared.plans import REPLAY
 from gameworks.engine.game import Game
 from gameworks.engine.interval_options import IntervalOptions
@@ -96,9 +96,9 @@ def _appeal(
     options: IntervalOptions,
 ) -> float:
     """What taking it always gives over never taking it, with no retraining: only a guide."""
-    arena = Arena(game, retrainer.bot, seed, pool, options)
+    arena = BotTable(game, retrainer.bot, seed, pool, options)
     both = CardConstraints(priority_rules=(PriorityRule(card),)), CardConstraints(banned=(card,))
     always, never = arena.results(
-        [(arena.constrainer.constrained(o), arena.table) for o in both], range(games)
+        [(arena.constrainer.constrained(o), arena.free_player) for o in both], range(games)
     )
     return float((always - never).mean())
