@@ -1,12 +1,15 @@
-"""A progress bar for long work: in a terminal or a notebook, and never in a pipe."""
+"""Progress of long work: a bar in a terminal or a notebook, and plain lines in a file or a pipe."""
 
 import html
 import sys
 import time
 from typing import Any
 
+from gameworks.files.terminal import print_stderr
+
 QUIET_SECONDS = 0.7
 REFRESH_SECONDS = 0.15
+FIRST_LINE_SECONDS, LINE_SECONDS = 20, 30
 
 
 class Progress:
@@ -16,7 +19,8 @@ class Progress:
         """With no label it shows nothing, which suits a step of some other work."""
         self.label, self.total, self.done = label, total, 0
         self._next_refresh = time.monotonic() + QUIET_SECONDS
-        self._bar: _TerminalBar | _NotebookBar | None = None
+        self._bar: _TerminalBar | _NotebookBar | _LogLines | None = None
+        self._planned = total
 
     def advance(self, games: int) -> None:
         self.done += games
@@ -25,8 +29,10 @@ class Progress:
         self._next_refresh = time.monotonic() + REFRESH_SECONDS
         if self._bar is None and _in_notebook():
             self._bar = _NotebookBar()
-        elif self._bar is None and sys.stderr is not None and sys.stderr.isatty():
-            self._bar = _TerminalBar()
+        elif self._bar is None and sys.stderr is not None:
+            self._bar = (
+                _TerminalBar() if sys.stderr.isatty() else _LogLines(self._planned, self.done)
+            )
         if self._bar:
             self._bar.show(self.label, self.done, max(self.total, self.done))
 
@@ -64,6 +70,38 @@ class _TerminalBar:
 
     def close(self) -> None:
         self._bar.stop()
+
+
+class _LogLines:
+    """Its clock starts with the first games, so that compiling does not make a short run long."""
+
+    def __init__(self, planned: int, done: int) -> None:
+        self._planned, self._since, self._done = planned, time.monotonic(), done
+        self._wait = FIRST_LINE_SECONDS
+
+    def show(self, label: str, done: int, total: int) -> None:
+        seconds = time.monotonic() - self._since
+        if seconds < self._wait or done == self._done:
+            return
+        # By the speed since the last line: the parts of an analysis go at different speeds.
+        left = _duration((total - done) * seconds / (done - self._done))
+        share = f"{100 * done // total}%"
+        if total > self._planned:  # it finds more to do as it goes
+            print_stderr(
+                f"{label}: {share} of the work known so far, which needs about {left} more"
+            )
+        else:
+            print_stderr(f"{label}: {share} done, about {left} left")
+        self._since, self._done, self._wait = self._since + seconds, done, LINE_SECONDS
+
+    def close(self) -> None:
+        pass
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
 
 
 class _NotebookBar:
