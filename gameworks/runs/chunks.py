@@ -19,6 +19,9 @@ PYTHON_CHUNK_SECONDS = 0.5
 """Longer, since policies in Python take many games at once, and few are left at a chunk's end."""
 DRAW_SECONDS = 0.01
 FASTEST_GROWTH = 32
+TIMES_THE_FIXED_COST = 10
+"""A chunk should last so many times as long as what it costs to start one."""
+TOLERABLE_SECONDS = 1.0
 
 
 class Chunker:
@@ -31,9 +34,13 @@ class Chunker:
         largest: int,
         seconds: float = CHUNK_SECONDS,
         batched: bool = False,
+        matches: int = 1,
     ) -> None:
+        """Each chunk is played in so many `matches`."""
         self.games, self.workers, self.largest, self.seconds = games, workers, largest, seconds
-        self.batched = batched
+        # Slow games look like a fixed cost, so there is a limit. Each match adds to the fixed cost,
+        # and a batch policy may take as long for one game as for a thousand.
+        self._longest = math.inf if batched else max(seconds * matches, TOLERABLE_SECONDS)
         self.size = 1
         self._quickest = math.inf
 
@@ -47,8 +54,8 @@ class Chunker:
 
     def record_duration(self, games: int, seconds: float) -> None:
         self._quickest = min(self._quickest, seconds)
-        # A batch policy may take as long for one game as for a thousand.
-        wanted = max(self.seconds, 10 * self._quickest) if self.batched else self.seconds
+        # The fixed cost is at most that of the quickest chunk.
+        wanted = max(self.seconds, min(TIMES_THE_FIXED_COST * self._quickest, self._longest))
         ideal = int(games * min(wanted / max(seconds, 1e-6), FASTEST_GROWTH))
         self.size = max(min(ideal, self.largest), 1)
 

@@ -71,15 +71,18 @@ class Pool:
         batched = any([p.batched for match in matches for seat in match.lineup for p in seat])  # noqa: C419
         # Adding up each draw's sums takes a fixed time, however few the games are.
         overhead = DRAW_SECONDS * sum(match.columns.draws for match in matches)
+
+        def chunks(workers: int, seconds: float, batched: bool = False) -> Chunker:
+            return Chunker(games, workers, largest, seconds + overhead, batched, len(matches))
+
         if self._cluster:
-            threads = self._cluster.threads()
-            chunker = Chunker(games, threads, largest, CLUSTER_CHUNK_SECONDS + overhead, batched)
+            chunker = chunks(self._cluster.threads(), CLUSTER_CHUNK_SECONDS, batched)
             results = self._cluster.play(task, chunker, matches)
         elif any(match.needs_python for match in matches):
-            chunker = Chunker(games, 1, largest, PYTHON_CHUNK_SECONDS + overhead, batched)
+            chunker = chunks(1, PYTHON_CHUNK_SECONDS, batched)
             results = (timed(task, chunk, StopSignal()) for chunk in chunker)
         else:
-            chunker = Chunker(games, self.workers, largest, CHUNK_SECONDS + overhead)
+            chunker = chunks(self.workers, CHUNK_SECONDS)
             results = _on_threads(task, chunker, self.workers)
         try:
             for chunk, seconds, result in results:

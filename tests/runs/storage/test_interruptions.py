@@ -113,3 +113,11 @@ def test_slow_games_go_one_by_one_so_that_little_is_lost():
 
 def test_a_slow_policy_over_arrays_still_gets_many_games_at_once():
     assert chunk_sizes(lambda games: 2 + games / 1000, batched=True)[-1] > 2000
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize("matches", [25, 100, 1000])
+def test_chunks_outgrow_the_fixed_cost_of_many_matches(matches):
+    """As in `cards`, with a match for each card. One costs as much to start as 500 of its games."""
+    sizes = chunk_sizes(lambda games: matches * (0.005 + games / 100_000), matches=matches)
+    assert min(sizes[6:]) > 4000
