@@ -1,19 +1,19 @@
 """`gw.action_values`: what each legal action of a position is worth."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.pairs import Pairs
-from gameworks.analysis.shared.plans import effort, games_or_usual, play, tally_of
+from gameworks.analysis.shared.pairs import Pairs, paired
+from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
 from gameworks.analysis.shared.result import ZERO, Analysis, gap_cells, listed, verdict_table
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import has_secrets
-from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
 from gameworks.runs.arguments import checked_fraction, interval_options, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.positions.position import Position, as_position, can_redraw
@@ -25,7 +25,6 @@ from gameworks.stats.verdicts import MARGIN, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 USUAL_GAMES = 50_000
 BEST, WORDS = "best", ("better", "worse", "as good")
@@ -57,8 +56,8 @@ def action_values(
         raise InputError(f"{at.title} has no decisions, so there is no action to value.")
     if at.seen_by not in (None, at.seat):
         raise InputError(
-            f"Seat {at.seat} is to act, and its actions may hang on what seat {at.seen_by} cannot "
-            "see. Leave seen_by out."
+            f"Seat {at.seat} is to act, and its actions may depend on what seat {at.seen_by} "
+            "cannot see. Leave seen_by out."
         )
     at = as_its_seat_sees(at)
     table = match_of(at, policy, seed, options=options)
@@ -69,9 +68,13 @@ def action_values(
         tallies = {name: tally_of(pool, match, count) for name, match in matches.items()}
         sign = table.columns.scoring.sign if table.columns.scoring else 1
         ranked = sorted(tallies, key=lambda n: -sign * measures.measure(tallies[n], own).value)
-        pairs = against_the_first(pool, [matches[name] for name in ranked], count, own)
-    found = {name: (tallies[name], each) for name, each in zip(ranked, pairs, strict=True)}
-    return ActionValues(Provenance.of(table), at.seat, found, margin)
+        averaged = [own] if table.columns.scoring else []
+        _, pairs = paired(pool, [matches[name] for name in ranked], count, averaged)
+    tallies, gaps = (
+        {name: tallies[name] for name in ranked},
+        dict(zip(ranked[1:], pairs, strict=True)),
+    )
+    return ActionValues(Provenance.of(table), at.seat, tallies, gaps, margin)
 
 
 def as_its_seat_sees(at: Position) -> Position:
@@ -83,77 +86,58 @@ def after_action(table: Match, at: Position, action: str, seed: int) -> Match:
     return table.at(Position(at, replace(at._start, action=at.actions[action])), seed)
 
 
-def against_the_first(pool: Pool, matches: list[Match], games: int, own: str) -> list[Pairs]:
-    averaged = [own] * bool(matches[0].columns.scoring)
-
-    def task(chunk: range, stop: StopSignal) -> list[Pairs]:
-        best = matches[0].play(chunk, stop=stop)
-        others = (match.play(chunk, stop=stop) for match in matches[1:])
-        return [Pairs.of(best, rows, averaged) for rows in others]
-
-    totals = [
-        Pairs((match.game.players,) * 2, confidence=match.options.confidence) for match in matches
-    ]
-    for parts in play(pool, task, games, matches):
-        for total, part in zip(totals[1:], parts, strict=True):
-            total.add(part)
-    return totals
-
-
 class ActionValues(Analysis):
     """`best` names the action that did best."""
+
+    _question, _games_are = "Actions", " after each"
 
     def __init__(
         self,
         provenance: Provenance,
         seat: int,
-        found: dict[str, tuple[Tally, Pairs]],
+        tallies: dict[str, Tally],
+        gaps: dict[str, Pairs],
         margin: float,
     ) -> None:
-        self.best: str = next(iter(found))
-        tally = found[self.best][0]
-        super().__init__(provenance, tally.games)
-        self._seat, self._found, self._metric = seat, found, PayoffMetric.of(tally, margin)
-        self._measure = measures.by_seat(tally.columns)[seat]
+        """`tallies` start with the best action, and `gaps` pair each other one with it."""
+        self.best: str = next(iter(tallies))
+        super().__init__(provenance, tallies[self.best].games)
+        self._seat, self._tallies, self._gaps = seat, tallies, gaps
+        self._metric = PayoffMetric.of(tallies[self.best], margin)
+        self._measure = measures.by_seat(tallies[self.best].columns)[seat]
 
     def _value(self, action: str) -> Estimate:
-        return measures.measure(self._found[action][0], self._measure)
+        return measures.measure(self._tallies[action], self._measure)
 
     def _gap(self, action: str, family_size: int = 1) -> Estimate:
         return (
-            ZERO
-            if action == self.best
-            else self._found[action][1].change(self._measure, family_size)
+            ZERO if action == self.best else self._gaps[action].change(self._measure, family_size)
         )
 
     def _verdict(self, action: str) -> Verdict:
         if action == self.best:
             return Verdict(BEST)
-        family_size = (
-            len(self._found) * (len(self._found) - 1) // 2
-        )  # any of them might have come first
+        family_size = math.comb(len(self._tallies), 2)  # any of them might have come first
         return self._metric.verdict(self._gap(action, family_size), family_size, self.games, WORDS)
 
     @cached_property
     def table(self) -> "pd.DataFrame":
         """The seat's win share or score after each action, and its paired `gap` to the best."""
-        import pandas as pd
-
-        rows = [(*self._value(name), *self._gap(name)) for name in self._found]
-        columns = [*Estimate._fields, "gap", "gap_low", "gap_high"]
-        return pd.DataFrame(rows, pd.Index(list(self._found), name="action"), columns)
+        rows = [(name, *self._value(name), *self._gap(name)) for name in self._tallies]
+        columns = ["action", *Estimate._fields, "gap", "gap_low", "gap_high"]
+        return data_frame(rows, columns).set_index("action")
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
-        return verdict_table(["action"], (([name], self._verdict(name)) for name in self._found))
+        return verdict_table(["action"], (([name], self._verdict(name)) for name in self._tallies))
 
     @property
-    def finding(self) -> str:
-        metric, (best, *others) = self._metric, self._found
+    def _finding(self) -> str:
+        metric, (best, *others) = self._metric, self._tallies
         value = f"{self._value(best).value:{metric.form('.1%')}}"
         gives = f"gives seat {self._seat} a {metric.noun} of {value}"
-        cut = [tally.cut_off_text for tally, _ in self._found.values() if tally.is_cut_off]
-        warning = " After some actions, over 5% of games are cut off." * bool(cut)
+        is_cut_off = any(tally.is_cut_off for tally in self._tallies.values())
+        warning = " After some actions, over 5% of games are cut off." if is_cut_off else ""
         if not others:
             return f"{best} is the only action. It {gives}.{warning}"
         if close := [name for name in others if self._verdict(name).difference != "sure"]:
@@ -163,18 +147,16 @@ class ActionValues(Analysis):
         gap = metric.amount(abs(self._gap(others[0]).value))
         return f"{best} is best: it {gives}, {gap} ahead of {others[0]}.{warning}"
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         metric = self._metric
-        rows = {name: metric.scaled(self._value(name)) for name in self._found}
+        rows = {name: metric.scaled(self._value(name)) for name in self._tallies}
         axis = f"Seat {self._seat}'s {metric.noun} ({metric.unit if metric.scoring else '%'})"
-        return stacked(self.finding, [Panel(axis, rows, None)])
+        return [Panel(axis, rows, None)]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"seat": self._seat, "best": self.best}
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         metric = self._metric
         rows = [
             [
@@ -183,15 +165,10 @@ class ActionValues(Analysis):
                 *(("", "") if name == self.best else gap_cells(metric, self._gap(name))),
                 str(self._verdict(name)),
             ]
-            for name in list(self._found)[:MOST_SHOWN]
+            for name in list(self._tallies)[:MOST_SHOWN]
         ]
         header = ["Action", metric.noun, self._interval_title, f"gap ({metric.unit})"]
-        more = len(self._found) - len(rows)
-        return [
-            self._heading("Actions", " after each"),
-            self.finding,
-            TextTable([*header, self._interval_title, "verdict"], rows),
-            "After the action, the policies play on, so better play could change the order."
-            + f" The table has {more:,} more actions." * bool(more),
-            self._provenance.footnote(),
-        ]
+        note = "After the action, the policies play on, so better play could change the order."
+        if more := len(self._tallies) - len(rows):
+            note += f" The table has {more:,} more actions."
+        return [TextTable([*header, self._interval_title, "verdict"], rows), note]

@@ -6,27 +6,26 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.measuring import Asked, Measured, read_measures
+from gameworks.analysis.shared.measuring import Measured, read_measures
 from gameworks.analysis.shared.pairs import Pairs, paired
-from gameworks.analysis.shared.plans import effort, games_or_usual
+from gameworks.analysis.shared.plans import Plan, effort, games_or_usual
 from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
 from gameworks.analysis.shared.variants import SWAP, Variants, spelled_out
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import name_as_typed, start_of
-from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
-from gameworks.output.display import Block, TextTable, records
+from gameworks.output.display import Block, Panel, TextTable, data_frame, records
 from gameworks.runs.arguments import interval_options, match_of
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats import intervals
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, agreed, direction
+from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, Verdict, direction
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 USUAL_GAMES = 200_000
 SIDES = ("before", "after")
@@ -57,52 +56,43 @@ def compare(
     """
     options = interval_options(draws, confidence)
 
-    def plan(policy: Any, seed: int, _: Comparison | None) -> ComparisonPlan:
-        return ComparisonPlan(game, change, policy, games, seed, read_measures(measures), options)
+    def plan(policy: Any, seed: int, _: Comparison | None) -> Plan[Comparison]:
+        matches, provenance, changed = _sides(game, change, policy, seed, measures, options)
+        count = games_or_usual(games, USUAL_GAMES, effort(matches))
+
+        def run(pool: Pool) -> Comparison:
+            tallies, (pairs,) = paired(pool, matches, count)
+            return Comparison(provenance, changed, tallies, pairs)
+
+        return Plan(count * effort(matches), run)
 
     return run_with_several_bots(plan, "Comparing", game, policy, seed, thorough, workers, client)
 
 
-class ComparisonPlan:
-    def __init__(
-        self,
-        game: Any,
-        change: Any,
-        policy: Any = None,
-        games: int | None = None,
-        seed: int | None = None,
-        asked: Asked | None = None,
-        options: IntervalOptions = DEFAULT_OPTIONS,
-    ) -> None:
-        # A second game gets a bot of its own, so the first must not have the longer training.
-        changes = change if isinstance(change, Mapping) else {}
-        only_swaps = bool(changes) and all(SWAP.fullmatch(str(key).lower()) for key in changes)
-        variants = Variants(
-            game, policy, seed, options, adapting=changes is change and not only_swaps
-        )
-        variants.measures, changes = asked or {}, variants.by_key(changes)
-        before = variants.match({})
-        if isinstance(change, Mapping):
-            after = variants.match(changes)
-        else:
-            after = match_of(change, policy, variants.seed, options=options)
-            after = Measured(after, asked) if asked else after
-        self.matches, self.provenance = (before, after), Provenance.of(before)
-        if any(each._in_variants for each in variants.policies):
-            self.provenance = variants.provenance(before, ())
-        self.provenance = self.provenance.with_assumptions(
-            [*before.policies, *after.policies], options
-        )
-        self.change = _what_differs(before, after)
-        if swaps := {key: value for key, value in changes.items() if variants.swap(key)}:
-            self.change.pop("policy", None)
-            seats = {key: variants.swapped_seats(key, after.game.players)[0] for key in swaps}
-            self.change |= {key: after.policies[seat].name for key, seat in seats.items()}
-        self.games = games_or_usual(games, USUAL_GAMES, effort(self.matches))
-        self.work = self.games * effort(self.matches)
-
-    def run(self, pool: Pool) -> "Comparison":
-        return Comparison(self.provenance, self.change, *paired(pool, *self.matches, self.games))
+def _sides(
+    game: Any, change: Any, policy: Any, seed: int, measures: Any, options: IntervalOptions
+) -> tuple[list[Match], Provenance, dict[str, str]]:
+    """The matches before and after, what they have in common, and what differs."""
+    asked, changes = read_measures(measures), change if isinstance(change, Mapping) else {}
+    only_swaps = bool(changes) and all(SWAP.fullmatch(str(key).lower()) for key in changes)
+    # A second game gets a bot of its own, so the first must not have the longer training.
+    variants = Variants(game, policy, seed, options, adapting=changes is change and not only_swaps)
+    variants.measures, changes = asked, variants.by_key(changes)
+    before = variants.match({})
+    if isinstance(change, Mapping):
+        after = variants.match(changes)
+    else:
+        after = match_of(change, policy, seed, options=options)
+        after = Measured(after, asked) if asked else after
+    adapts = any(each._in_variants for each in variants.policies)
+    provenance = variants.provenance(before, ()) if adapts else Provenance.of(before)
+    provenance = provenance.with_assumptions([*before.policies, *after.policies], options)
+    changed = _what_differs(before, after)
+    if swaps := list(filter(variants.swap, changes)):
+        changed.pop("policy", None)
+    for key in swaps:
+        changed[key] = after.policies[variants.swapped_seats(key, after.game.players)[0]].name
+    return [before, after], provenance, changed
 
 
 def _what_differs(before: Match, after: Match) -> dict[str, str]:
@@ -161,15 +151,19 @@ class Comparison(Analysis):
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
-        import pandas as pd
+        rows = [(name, self._verdict(name)) for name in self._names]
+        return data_frame(rows, ["measure", "verdict"])
 
-        return pd.DataFrame({"measure": self._names, "verdict": map(self._verdict, self._names)})
+    def _own_verdicts(self) -> dict[str, Verdict]:
+        def word(name: str) -> str:
+            if self._pairs.is_cut_off and measures.needs_endings(name, self._columns):
+                return NO_VERDICT
+            return direction(self._pairs.change(name, self._among(name)))
+
+        return {name: Verdict(word(name)) for name in self._names}
 
     def _verdict(self, name: str) -> str:
-        if self._pairs.is_cut_off and measures.needs_endings(name, self._columns):
-            return NO_VERDICT
-        word = direction(self._pairs.change(name, self._among(name)))
-        return agreed(word, (other._verdict(name) for other in self._others))
+        return self._confirmed[name].word
 
     def _among(self, name: str) -> int:
         # The seats' own counters can be hundreds, so they are a family by themselves.
@@ -192,9 +186,9 @@ class Comparison(Analysis):
         ]
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         change = spelled_out(self._change) or "the same settings"
-        if not (self._pairs.differing or any(other._pairs.differing for other in self._others)):
+        if not any(each._pairs.differing for each in self.by_bot):
             bound = intervals.proportion(0, self.games, confidence=self._provenance.confidence).high
             return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
         if self._pairs.is_cut_off:
@@ -262,25 +256,18 @@ class Comparison(Analysis):
         unseen |= self._hidden_counters
         return [name for name in self._names if name not in unseen]
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         panels: dict[tuple[bool, str], dict[str, Any]] = {}
         for name in sorted(self._shown, key=lambda name: name == "turns"):
             if name in self._main:
                 change, is_share = self._pairs.change(name), measures.is_share(name)
-                unit = (
-                    name
-                    if measures.is_own(name, self._columns)
-                    else measures.unit(name, self._columns)
-                )
+                is_own = measures.is_own(name, self._columns)
+                unit = name if is_own else measures.unit(name, self._columns)
                 rows = panels.setdefault((is_share, unit), {})
                 rows[measures.title(name, self._columns)] = points(change) if is_share else change
         words = {measures.title(name, self._columns): self._verdict(name) for name in self._main}
         axes = {f"After minus before ({unit})": rows for (_, unit), rows in panels.items()}
-        return stacked(
-            self.finding, [Panel(axis, rows, verdicts=words) for axis, rows in axes.items()]
-        )
+        return [Panel(axis, rows, verdicts=words) for axis, rows in axes.items()]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"change": self._change, "sides": records(self.sides)}

@@ -8,15 +8,15 @@ from functools import cached_property
 from itertools import permutations
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.shared.plans import carry_out, games_or_usual
+from gameworks.analysis.shared.plans import games_or_usual
 from gameworks.analysis.shared.ratings import Ratings
 from gameworks.analysis.shared.result import Analysis, gap_cells, listed, tidy, verdict_table
 from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
-from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, TextTable, records, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.runs.arguments import (
@@ -35,7 +35,6 @@ from gameworks.stats.verdicts import MARGIN, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 USUAL_GAMES = 20_000
 MAX_POLICIES = 32
@@ -64,8 +63,23 @@ def tournament(
     By default the policies are `random` and the game's own bots, or `search` if it has none.
     """
     options = interval_options(draws, confidence)
-    plan = TournamentPlan(game, policies, games, seed, margin=margin, options=options)
-    return carry_out(plan, "Tournament", workers, client)
+    game, seed, margin = as_game(game), seed_or_random(seed), checked_fraction("margin", margin)
+    field = entrants(game, _usual_entrants(game) if policies is None else policies)
+    if len(field) < 2 and has_decisions(game):
+        raise InputError(
+            "A tournament takes two policies or more. "
+            f"Valid choices: {', '.join([*bots(game), 'search'])}, or your own."
+        )
+    # (policy, None) is for its performance against all the others.
+    groups: dict[tuple[str, str | None], list[SeatAssignment]] = {}
+    for one, other in permutations(field if has_decisions(game) else (), 2):
+        groups[one, other] = alone(game.players, field[one], field[other])
+        groups.setdefault((one, None), []).extend(groups[one, other])
+    rotation = Rotation(game, groups, seed, options)
+    count = games_or_usual(games, USUAL_GAMES, rotation.effort)
+    provenance = provenance_of(game, field, seed, options)
+    with Pool(workers, client, "Tournament", count * rotation.effort) as pool:
+        return Tournament(provenance, count if groups else 0, rotation.run(pool, count), margin)
 
 
 def entrants(game: Game, given: Any) -> dict[str, Policy]:
@@ -80,7 +94,8 @@ def entrants(game: Game, given: Any) -> dict[str, Policy]:
         seen[policy.name] += 1
         if seen[policy.name] > 1 and (policy._recipe or policy in found.values()):
             raise InputError(f"The policy {policy.name} is given twice. Keep one.")
-        found[policy.name + f" #{seen[policy.name]}" * (seen[policy.name] > 1)] = policy
+        number = seen[policy.name]
+        found[f"{policy.name} #{number}" if number > 1 else policy.name] = policy
     return found
 
 
@@ -103,40 +118,6 @@ def no_decisions(title: str) -> str:
     return f"{title} has no decisions, so every policy plays it alike."
 
 
-class TournamentPlan:
-    def __init__(
-        self,
-        game: Any,
-        policies: Sequence[Any] | None = None,
-        games: int | None = None,
-        seed: int | None = None,
-        *,
-        margin: float = MARGIN,
-        options: IntervalOptions = DEFAULT_OPTIONS,
-    ) -> None:
-        game, seed = as_game(game), seed_or_random(seed)
-        self.margin = checked_fraction("margin", margin)
-        field = entrants(game, _usual_entrants(game) if policies is None else policies)
-        if len(field) < 2 and has_decisions(game):
-            raise InputError(
-                "A tournament takes two policies or more. "
-                f"Valid choices: {', '.join([*bots(game), 'search'])}, or your own."
-            )
-        # Under (policy, None) is its showing against all the others.
-        groups: dict[tuple[str, str | None], list[SeatAssignment]] = {}
-        for one, other in permutations(field if has_decisions(game) else (), 2):
-            groups[one, other] = alone(game.players, field[one], field[other])
-            groups.setdefault((one, None), []).extend(groups[one, other])
-        self.rotation = Rotation(game, groups, seed, options)
-        self.games = games_or_usual(games, USUAL_GAMES, self.rotation.effort)
-        self.work = self.games * self.rotation.effort
-        self.provenance = provenance_of(game, field, seed, options)
-
-    def run(self, pool: Pool) -> "Tournament":
-        showings = self.rotation.run(pool, self.games)
-        return Tournament(self.provenance, self.games if showings else 0, showings, self.margin)
-
-
 def provenance_of(
     game: Game, field: Mapping[str, Policy], seed: int, options: IntervalOptions
 ) -> Provenance:
@@ -147,17 +128,19 @@ def provenance_of(
 
 
 class Tournament(Analysis):
+    _question, _games_are = "Tournament", " in every seat of every pairing"
+
     def __init__(
         self,
         provenance: Provenance,
         games: int,
-        showings: dict[tuple[str, str | None], Performance],
+        performances: dict[tuple[str, str | None], Performance],
         margin: float,
     ) -> None:
         super().__init__(provenance, games)
-        self._metric = payoff_metric_of(showings.values(), margin, provenance.confidence)
-        self._duels = {(a, b): each for (a, b), each in showings.items() if b is not None}
-        overall = [(name, each) for (name, other), each in showings.items() if other is None]
+        self._metric = payoff_metric_of(performances.values(), margin, provenance.confidence)
+        self._duels = {(a, b): each for (a, b), each in performances.items() if b is not None}
+        overall = [(name, each) for (name, other), each in performances.items() if other is None]
         self._ratings = Ratings(self._duels, self._metric)
         sign = self._metric.sign
         self._overall = dict(sorted(overall, key=lambda item: -sign * item[1].edge().value))
@@ -165,7 +148,7 @@ class Tournament(Analysis):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """How each `policy` does alone at a table of `against`."""
-        cells = ((duel, showing.measures()) for duel, showing in self._duels.items())
+        cells = ((duel, performance.measures()) for duel, performance in self._duels.items())
         return tidy(["policy", "against"], cells)
 
     @cached_property
@@ -179,14 +162,12 @@ class Tournament(Analysis):
         Where policies beat one another in a circle, the best is a `mix` of them. In a game for the
         score, or where all win together, a rating is what a seat gains.
         """
-        import pandas as pd
-
         level = checked_confidence(confidence, self._provenance.confidence)
         duels = {key: replace(each, confidence=level) for key, each in self._duels.items()}
         found = Ratings(duels, self._metric)
         names = sorted(found.names, key=lambda name: -found.rating(name).value)
-        rows = [(*found.rating(name), found.mix[name]) for name in names]
-        return pd.DataFrame(rows, pd.Index(names, name="policy"), ["rating", "low", "high", "mix"])
+        rows = [(name, *found.rating(name), found.mix[name]) for name in names]
+        return data_frame(rows, ["policy", "rating", "low", "high", "mix"]).set_index("policy")
 
     def cycles(self) -> list[list[str]]:
         """Circles of policies, in which each surely beats the next, and the last the first."""
@@ -201,7 +182,7 @@ class Tournament(Analysis):
         return self._metric.verdict(edge, len(self._duels), self.games, STRENGTHS)
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         if not self._duels:
             return no_decisions(self._provenance.title)
         circles = [
@@ -216,13 +197,12 @@ class Tournament(Analysis):
         are_even = all(self._verdict(duel).word == "even" for duel in self._duels)
         best, *rest = self._overall
         unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
-        metric, stalls = self._metric, stalling(self._duels)
+        metric, cut = self._metric, cut_off_warning(self._duels)
         if are_even:
-            hint = " With one player, look at their turns." * (
-                self._provenance.players == 1 and not metric.scoring
-            )
+            is_solo = self._provenance.players == 1 and not metric.scoring
+            hint = " With one player, look at their turns." if is_solo else ""
             return (
-                f"{stalls}The policies are even: in another's place, each comes within "
+                f"{cut}The policies are even: in another's place, each comes within "
                 f"{metric.margin_text} of its {metric.noun}.{hint}"
             )
         if unbeaten:
@@ -230,29 +210,25 @@ class Tournament(Analysis):
                 beside(metric, name, self._duels[best, name], self._verdict((best, name)))
                 for name in unbeaten[:3]
             ]
-            return f"{stalls}{best} ranks first. {' '.join(answers)}"
+            return f"{cut}{best} ranks first. {' '.join(answers)}"
         if metric.scoring:
             more = f"{'more' if metric.sign > 0 else 'fewer'} {metric.unit}"
-            return f"{stalls}{best} is best: in the place of each other policy, it scores {more}."
-        return f"{stalls}{best} is best: alone, it beats a table of each other policy."
+            return f"{cut}{best} is best: in the place of each other policy, it scores {more}."
+        return f"{cut}{best} is best: alone, it beats a table of each other policy."
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         scaled = self._metric.scaled
         means = {pairing(a, b, s): scaled(s.mean()) for (a, b), s in self._ordered()}
         words = {pairing(*duel, s): self._verdict(duel).word for duel, s in self._ordered()}
         if self._metric.scoring:
             axis = f"Mean score of the lone policy ({self._metric.unit})"
-            return stacked(self.finding, [Panel(axis, means, None, verdicts=words)])
+            return [Panel(axis, means, None, verdicts=words)]
         even = None if self._together else 100 / self._provenance.players
-        return stacked(
-            self.finding, [Panel("Win share of the lone policy (%)", means, even, verdicts=words)]
-        )
+        return [Panel("Win share of the lone policy (%)", means, even, verdicts=words)]
 
     @property
     def _together(self) -> bool:
-        return all(showing.together for showing in self._duels.values())
+        return all(performance.together for performance in self._duels.values())
 
     def _ordered(self) -> list[tuple[tuple[str, str], Performance]]:
         return [(duel, self._duels[duel]) for duel in permutations(self._overall, 2)]
@@ -263,54 +239,51 @@ class Tournament(Analysis):
             super().to_dict() | self._metric.to_dict() | {"ranking": records(self.ranking)} | rated
         )
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         if not self._duels:
-            return [f"Tournament. {self._provenance.title}", self.finding]
+            return []
         metric = self._metric
         ranking = [[name, *figures(metric, each)] for name, each in self._overall.items()]
-        duels = [(duel, showing, self._verdict(duel)) for duel, showing in self._ordered()]
+        duels = [(duel, performance, self._verdict(duel)) for duel, performance in self._ordered()]
         return [
-            self._heading("Tournament", " in every seat of every pairing"),
-            self.finding,
             TextTable(["Over all tables", *titles(metric)], ranking),
             duel_grid("Policy" if metric.scoring else "Alone", duels, metric),
             self._rated(),
             *score_notes(metric),
-            *[TOGETHER] * self._together,
-            self._provenance.footnote(),
+            *([TOGETHER] if self._together else []),
         ]
 
     def _rated(self) -> TextTable:
         table, form = self.ratings(), ".0f" if self._ratings.is_elo else self._metric.form(".2f")
-        is_mixed, rows = table["mix"].max() < 1, []
+        rows = []
         for name, (value, low, high, part) in table.iterrows():
             cells = with_interval(Estimate(value, low, high), form)
             if math.isinf(low):
                 cells = ["no data", ""] if math.isinf(high) else ["", f"{high:{form}} or less"]
             cells = ["0", ""] if part == 1 else cells
-            rows.append([name, *cells, *[f"{part:.0%}"] * int(is_mixed)])
-        best = f"Against the best{' mix' * int(is_mixed)}"
-        return TextTable(
-            [best, self._ratings.unit, self._interval_title, *["mix"] * int(is_mixed)], rows
-        )
+            rows.append([name, *cells, f"{part:.0%}"])
+        header = [self._ratings.unit, self._interval_title, "mix"]
+        if table["mix"].max() < 1:
+            return TextTable(["Against the best mix", *header], rows)
+        return TextTable(["Against the best", *header[:-1]], [row[:-1] for row in rows])
 
 
-def beside(metric: PayoffMetric, table: str, showing: Performance, verdict: Verdict) -> str:
+def beside(metric: PayoffMetric, table: str, performance: Performance, verdict: Verdict) -> str:
     """A sentence on a policy that does not surely beat a table by more than the margin."""
-    edge = metric.better(showing.edge()).value
+    edge = metric.better(performance.edge()).value
     if verdict.word in ("weaker", "loses"):
         return f"It loses to a table of {table}, by {metric.amount(abs(edge))}."
-    way = f" is {'better' if edge > 0 else 'worse'}: it" * bool(verdict.difference)
+    way = f" is {'better' if edge > 0 else 'worse'}: it" if verdict.difference else ""
     return f"Beside that of {table}, its {metric.noun}{way} {metric.answer(verdict, edge)}."
 
 
-def stalling(duels: Mapping[Any, Performance]) -> str:
+def cut_off_warning(duels: Mapping[Any, Performance]) -> str:
     cut = [f"{key[-2]} among {key[-1]}" for key, each in duels.items() if each.is_cut_off]
     return f"Over 5% of games are cut off with {listed(cut, 3)}. " if cut else ""
 
 
-def pairing(name: str, against: str, showing: Performance) -> str:
-    is_solo = showing.scoring and showing.players == 1
+def pairing(name: str, against: str, performance: Performance) -> str:
+    is_solo = performance.scoring and performance.players == 1
     return f"{name} {'in place of' if is_solo else 'among'} {against}"
 
 
@@ -326,21 +299,22 @@ def titles(metric: PayoffMetric) -> list[str]:
     return ["win share", interval]
 
 
-def figures(metric: PayoffMetric, showing: Performance) -> list[str]:
-    mean = with_interval(showing.mean(), metric.form(".2%"))
-    return [*mean, *gap_cells(metric, showing.edge())] if metric.scoring else mean
+def figures(metric: PayoffMetric, performance: Performance) -> list[str]:
+    mean = with_interval(performance.mean(), metric.form(".2%"))
+    return [*mean, *gap_cells(metric, performance.edge())] if metric.scoring else mean
 
 
 def duel_grid(
     title: str, duels: Sequence[tuple[Sequence[str], Performance, Verdict]], metric: PayoffMetric
 ) -> TextTable:
     """Where the win is played for, games that nobody won get a column, if there were any."""
-    stalled = not metric.scoring and any(s.measures()["no_winner"].value for _, s, _ in duels)
+    any_unwon = not metric.scoring and any(s.measures()["no_winner"].value for _, s, _ in duels)
     rows = []
-    for names, showing, verdict in duels:
-        found = showing.measures()
-        turns, stalls = f"{found['turns'].value:.1f}", f"{found['no_winner'].value:.2%}"
-        rows.append([*names, *figures(metric, showing), turns, *[stalls] * stalled, str(verdict)])
+    for names, performance, verdict in duels:
+        found = performance.measures()
+        turns, unwon = f"{found['turns'].value:.1f}", f"{found['no_winner'].value:.2%}"
+        rows.append([*names, *figures(metric, performance), turns, unwon, str(verdict)])
     is_solo = metric.scoring and duels[0][1].players == 1
     header = [title, "in place of" if is_solo else "at a table of", *titles(metric), "turns"]
-    return TextTable([*header, *["no winner"] * stalled, "verdict"], rows)
+    table = TextTable([*header, "no winner", "verdict"], rows)
+    return table if any_unwon else table.without("no winner")

@@ -6,9 +6,9 @@ import math
 import re
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gameworks.files.terminal import for_terminal
 from gameworks.stats.intervals import Estimate
@@ -25,6 +25,25 @@ class TextTable:
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+
+    def without(self, column: str) -> "TextTable":
+        at = self.header.index(column)
+        header, *rows = ([*line[:at], *line[at + 1 :]] for line in (self.header, *self.rows))
+        return TextTable(header, rows)
+
+
+class Panel(NamedTuple):
+    """One part of a chart of estimates."""
+
+    axis: str
+    rows: Mapping[str, tuple[float, float, float]]
+    """The value, low and high of each row, from the top."""
+    reference: float | None = 0.0
+    """Where a line marks no effect."""
+    band: tuple[float, float] | None = None
+    """A range to shade, such as a target. Either end may be infinite."""
+    verdicts: Mapping[str, str] = {}
+    """Each row's verdict, which decides its colour."""
 
 
 class Verbatim(str):
@@ -116,6 +135,12 @@ def with_interval(estimate: Estimate, form: str) -> list[str]:
 def counted(number: int, noun: str) -> str:
     """Such as "1 player" or "2,000 games"."""
     return f"{number:,} {noun}s" if number > 1 else f"{number} {noun}"
+
+
+def data_frame(rows: Iterable[Sequence[Any]], columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(list(rows), columns=list(columns))
 
 
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:

@@ -1,13 +1,15 @@
 """Verdicts answer two questions: is there a difference, and is it larger than the margin?"""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, TypeVar
 
 from gameworks.stats.draws import EstimateWithDraws
 from gameworks.stats.intervals import Estimate, z_score
+
+K = TypeVar("K")
 
 MARGIN = 0.01
 POWER = 0.8
@@ -54,6 +56,14 @@ class Verdict:
 def agreed(word: str, others: Iterable[str]) -> str:
     """A verdict stands only if each other bot gives the same."""
     return word if word in OPEN or all(other == word for other in others) else UNDECIDED
+
+
+def confirmed(own: Mapping[K, Verdict], others: Sequence[Mapping[K, Verdict]]) -> dict[K, Verdict]:
+    """`agreed`, for each of a bot's verdicts. A bot that lacks one does not confirm it."""
+    return {
+        key: verdict.checked_by(other.get(key, Verdict(NO_VERDICT)) for other in others)
+        for key, verdict in own.items()
+    }
 
 
 def judge(

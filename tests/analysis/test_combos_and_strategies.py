@@ -8,7 +8,7 @@ from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.combinations.interaction import screen
 from gameworks.analysis.shared.bot_table import BotTable
 from gameworks.analysis.strategies.distilling import choices_of, distilled
-from gameworks.analysis.strategies.search import unbeatable_mix
+from gameworks.analysis.strategies.search import equilibrium_mix
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import rules_of
 from gameworks.engine.interval_options import DEFAULT_OPTIONS
@@ -96,4 +96,4 @@ def test_a_plan_that_nothing_beats_is_dominant():
     ],
 )
 def test_the_mix_is_the_one_that_cannot_be_beaten(wins, mix):
-    assert unbeatable_mix(np.array(wins)[:, :, None]) == pytest.approx(mix)
+    assert equilibrium_mix(np.array(wins)[:, :, None]) == pytest.approx(mix)

@@ -6,6 +6,8 @@ import pytest
 
 import gameworks as gw
 from gameworks.analysis.cards.forks import Forks
+from gameworks.analysis.cards.impact import ImpactPlan
+from gameworks.runs import pool
 from tests.analysis.helpers import JACKPOT_EFFECT, lottery
 from tests.reference import FOLDER
 
@@ -127,3 +129,11 @@ def test_a_card_that_won_each_of_very_few_games_is_not_surely_a_help(games, is_s
     forks = Forks(unit=2, firings=games, differing=games, games=Counter({(1, 2): games}))
     value, low, _ = forks.effect()
     assert (value, low > 0) == (1, is_sure)
+
+
+def test_the_chunker_is_told_of_each_cards_match(monkeypatch):
+    told, chunker = [], pool.Chunker
+    monkeypatch.setattr(pool, "Chunker", lambda *given: told.append(given[-1]) or chunker(*given))
+    plan = ImpactPlan(lottery(cards=True), games=10, seed=1)
+    plan.run(pool.Pool(1))
+    assert told[-1] == 1 + len(plan.blanked) > 1

@@ -3,7 +3,7 @@ import math
 import pytest
 
 import gameworks as gw
-from gameworks.analysis.bots.opinions import SecondOpinion
+from gameworks.analysis.bots.opinions import OverBots, with_second_opinion
 from gameworks.stats.intervals import Estimate, pooled
 from tests.wording import mentions
 
@@ -22,8 +22,8 @@ def test_it_says_where_the_bots_disagree():
     def compared(goal):
         return gw.compare("pig", {"goal": goal}, "hold", games=2000, seed=1)
 
-    assert SecondOpinion([compared(60), compared(60)]).finding.endswith("agrees.")
-    opposed = SecondOpinion([compared(60), compared(150)]).finding
+    assert with_second_opinion(compared(60), compared(60)).finding.endswith("agrees.")
+    opposed = with_second_opinion(compared(60), compared(150)).finding
     assert mentions(opposed, "turns ... higher, not lower") and "disagrees" in opposed
 
 
@@ -47,7 +47,7 @@ def test_it_says_where_the_bots_disagree():
 )
 def test_a_verdict_stands_only_if_the_second_bot_confirms_it(ask, first, second):
     one, other = ask(first), ask(second)
-    own, both = one.verdicts.verdict.tolist(), SecondOpinion([one, other])
+    own, both = one.verdicts.verdict.tolist(), with_second_opinion(one, other)
     wanted = [
         ours if ours in (theirs, "no data") else "undecided"
         for ours, theirs in zip(own, other.verdicts.verdict, strict=True)
@@ -57,8 +57,13 @@ def test_a_verdict_stands_only_if_the_second_bot_confirms_it(ask, first, second)
     assert str(both).count("undecided") > str(one).count("undecided")
     assert list(both.table.get("verdict", wanted)) == wanted
     assert not both.to_dict().get("met")
-    assert SecondOpinion([one, one]).verdicts.verdict.tolist() == own
+    assert with_second_opinion(one, one).verdicts.verdict.tolist() == own
     assert both.by_bot[0].verdicts.verdict.tolist() == own
+    assert type(both) is type(one) and both.by_bot == [one, other] and one.by_bot == [one]
+    assert "second bot" in both.finding and "second bot" not in one.finding
+    pooled_result = OverBots([one, other], "")
+    for name in {name for name in dir(one) if not name.startswith("_")}:
+        assert hasattr(pooled_result, name), name
 
 
 def test_thorough_intervals_include_the_spread_between_bots():

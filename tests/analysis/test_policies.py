@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import gameworks as gw
+from gameworks.analysis.shared.rotation import Rotation
 from gameworks.analysis.skill.skill import SkillPlan
-from gameworks.analysis.tournaments import TournamentPlan
 from gameworks.stats.fairness import share_of
 from tests.analysis.helpers import CARELESS, lottery, near, row
 from tests.wording import mentions
@@ -109,7 +109,11 @@ def test_a_game_with_no_bots_is_studied_with_search():
     assert result.games == 60
 
 
-def test_the_usual_size_shrinks_for_search_but_a_given_one_stands():
+def test_the_usual_size_shrinks_for_search_but_a_given_one_stands(monkeypatch):
+    def size(*arguments, **more):
+        monkeypatch.setattr(Rotation, "run", lambda *_: {})  # plays nothing
+        return gw.tournament(*arguments, **more).games
+
     quick, slow = ["random", "careful"], ["random", "search"]
-    assert TournamentPlan("tic_tac_toe", slow).games < TournamentPlan(lottery(), quick).games / 10
-    assert TournamentPlan("tic_tac_toe", slow, games=50_000).games == 50_000
+    assert size("tic_tac_toe", slow) < size(lottery(), quick) / 10
+    assert size("tic_tac_toe", slow, games=50_000) == 50_000

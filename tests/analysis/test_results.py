@@ -11,10 +11,8 @@ import pytest
 import gameworks as gw
 from gameworks.analysis.shared import plans
 from gameworks.analysis.skill.skill import SkillPlan
-from gameworks.analysis.sweeps.sweep import SweepPlan
 from gameworks.engine.game import rules_of
 from gameworks.output import progress
-from gameworks.runs.pool import Pool
 from tests.analysis.helpers import CARELESS, LOTTERY, lottery
 
 COMMANDS = {
@@ -159,18 +157,22 @@ def test_a_sweep_draws_the_measures_that_are_named():
         result.plot("turn")
 
 
-def test_a_plan_advances_the_bar_by_its_work():
+def test_a_plan_advances_the_bar_by_its_work(monkeypatch):
+    bars = []
+    monkeypatch.setattr(progress.Progress, "close", lambda bar: bars.append(bar))
     searching = SkillPlan("tic_tac_toe", games=5, seed=1)
-    for plan in (searching, SweepPlan(lottery(), {"dial": [1, 2]}, games=100)):
-        with Pool(games=plan.work) as pool:
-            plan.run(pool)
-        assert pool.progress.done == pool.progress.total > 0
+    plans.carry_out(searching, "Skill", None, None)
+    gw.sweep(lottery(), {"dial": [1, 2]}, games=100)
+    totals = {bar.label: (bar.done, bar.total) for bar in bars}
+    assert (totals["Skill"], totals["Sweeping"]) == ((searching.work,) * 2, (200, 200))
     assert searching.work > 5 * plans.WORK_OF_A_PLAYOUT * 32
 
 
 @pytest.mark.parametrize("terminal", [True, False])
 @pytest.mark.parametrize("question", COMMANDS)
-def test_progress_shows_in_a_terminal_and_not_in_a_pipe(question, terminal, monkeypatch):
+def test_a_short_run_shows_progress_in_a_terminal_and_not_in_a_pipe(
+    question, terminal, monkeypatch
+):
     ask(question, lottery(), games=1)  # compiles
     errors = io.StringIO()
     errors.isatty = lambda: terminal
@@ -179,6 +181,46 @@ def test_progress_shows_in_a_terminal_and_not_in_a_pipe(question, terminal, monk
     monkeypatch.setattr(sys, "stderr", errors)
     ask(question, lottery(), games=100)
     assert ("%" in errors.getvalue()) if terminal else not errors.getvalue()
+
+
+@pytest.fixture
+def work_for(monkeypatch, capsys):
+    """Advances a bar by one each second of a clock that is ours, and gives the lines by second."""
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    def work(bar, seconds, after=0):
+        clock.now, lines = after, {}
+        for second in range(seconds):
+            clock.now += 1
+            bar.advance(1)
+            out, lines[second] = capsys.readouterr()
+            assert not out
+        return {second: line for second, line in lines.items() if line}
+
+    return work
+
+
+@pytest.mark.quick
+def test_a_log_file_gets_a_line_now_and_then(work_for):
+    assert work_for(progress.Progress("Skill", 141), 90) == {
+        20: "Skill: 14% done, about 2 min left\n",
+        50: "Skill: 36% done, about 2 min left\n",
+        80: "Skill: 57% done, about 60 s left\n",
+    }
+
+
+@pytest.mark.quick
+def test_compiling_makes_no_line_and_nor_does_work_without_a_label(work_for):
+    short, unlabelled = progress.Progress("Skill", 15), progress.Progress(None, 100)
+    assert not work_for(short, 15, after=60) and not work_for(unlabelled, 100)
+
+
+@pytest.mark.quick
+def test_a_total_that_grew_is_not_given_as_the_whole(work_for):
+    bar = progress.Progress("Combining")
+    bar.total += 30
+    assert "known so far" in work_for(bar, 25)[20]
 
 
 def test_a_notebook_gets_a_bar_that_needs_no_widgets_and_is_then_cleared(monkeypatch):

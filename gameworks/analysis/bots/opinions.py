@@ -5,18 +5,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gameworks.analysis.bots.weakness import weakness_of
-from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
-from gameworks.analysis.shared.result import Analysis, Headline, listed
+from gameworks.analysis.shared.plans import AnalysisPlan, Plan, carry_out
+from gameworks.analysis.shared.result import Analysis, Headline, listed, sentences
 from gameworks.engine.game import as_game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, TextTable, records, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, records, with_interval
 from gameworks.policies.lookup import resolve
 from gameworks.runs.arguments import seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
-from gameworks.stats.verdicts import OPEN
+from gameworks.stats.verdicts import NO_VERDICT, OPEN, agreed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ THOROUGH_BOTS = 5
 
 
 def run_with_several_bots(
-    plan: Callable[[Any, int, A | None], AnalysisPlan[A]],
+    plan: Callable[[Any, int, A | None], AnalysisPlan[A] | Plan[A]],
     label: str,
     game: Any,
     policy: Any,
@@ -63,71 +63,52 @@ def run_with_several_bots(
     distinct = {bot.name: bot for bot in seated}.values()
     with Pool(workers, client, "Checking the bot") as pool:
         warnings = [weakness_of(game, bot, pool, options).warning for bot in distinct]
-    warning = " ".join(filter(None, warnings))
-    return (OverBots if thorough else SecondOpinion)(results, warning)  # type: ignore[return-value]
+    if thorough:
+        return OverBots(results, sentences(*warnings))  # type: ignore[return-value]
+    return with_second_opinion(first, results[1], sentences(*warnings))
 
 
-class SecondOpinion(Analysis):
-    """The first bot's figures, with the verdicts that a second confirms. `by_bot` has both."""
+def with_second_opinion(first: A, second: A, warning: str = "") -> A:
+    """The first bot's figures, with the verdicts that the second confirms."""
+    checked = first._checked_by([second])
+    ours, theirs = ({h.label: h.verdict for h in each._headlines} for each in (first, second))
+    differing = [
+        label
+        for label, word in ours.items()
+        if agreed(word, [theirs.get(label, NO_VERDICT)]) != word
+    ]
+    found = [label for label, word in theirs.items() if word not in OPEN]
+    if opposed := [f"{h} ({theirs[h]}, not {ours[h]})" for h in differing if h in found]:
+        opinion = f"disagrees on {listed(opposed, 3)}: that may be an accident of training"
+    elif differing:
+        opinion = f"does not confirm {listed(differing, 3)}"
+    elif not checked.verdicts.equals(first.verdicts):
+        opinion = "leaves some of the other verdicts undecided"
+    elif any(word not in OPEN for word in ours.values()):
+        opinion = "agrees"
+    else:
+        opinion = f"gives a verdict on {listed(found, 3)}" if found else "gives no verdict either"
+    checked._on_the_bots = sentences(
+        f"A second bot, trained from another seed, {opinion}.", warning
+    )
+    return checked
 
-    def __init__(self, results: Sequence[Analysis], warning: str = "") -> None:
+
+class OverBots(Analysis):
+    """Each figure is the mean over the bots, and its interval includes the spread between them.
+
+    `best`, `sides`, `differences` and `overall` are the first bot's, where the analysis has them.
+    """
+
+    def __init__(self, results: Sequence[Any], warning: str) -> None:
         super().__init__(results[0]._provenance, results[0].games)
-        self._first = results[0]._checked_by(results[1:])
-        self.by_bot: list[Analysis] = list(results)
-        self._warning = warning
+        self._first, self._bots = results[0]._checked_by(results[1:]), results
+        self._on_the_bots = warning
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self._first, name)
-
-    @property
-    def table(self) -> "pd.DataFrame":
-        return self._first.table
-
-    @property
-    def verdicts(self) -> "pd.DataFrame":
-        return self._first.verdicts
-
-    @property
-    def finding(self) -> str:
-        return f"{self._finding_of_the_bots} {self._warning}".strip()
-
-    @property
-    def _finding_of_the_bots(self) -> str:
-        second = {each.label: each.verdict for each in self.by_bot[1]._headlines}
-        decided = [each for each in self.by_bot[0]._headlines if each.verdict not in OPEN]
-        differing = [each for each in decided if second.get(each.label, OPEN[1]) != each.verdict]
-        opposed = [each for each in differing if second.get(each.label, OPEN[1]) not in OPEN]
-        bot = "A second bot, trained from another seed,"
-        if opposed:
-            told = [f"{e.label} ({second[e.label]}, not {e.verdict})" for e in opposed]
-            opinion = f"{bot} disagrees on {listed(told, 3)}: that may be an accident of training."
-        elif differing:
-            opinion = f"{bot} does not confirm {listed([each.label for each in differing], 3)}."
-        elif not self.verdicts.equals(self.by_bot[0].verdicts):
-            opinion = f"{bot} leaves some of the other verdicts undecided."
-        elif found := [label for label, verdict in second.items() if verdict not in OPEN]:
-            opinion = (
-                f"{bot} agrees." if decided else f"{bot} gives a verdict on {listed(found, 3)}."
-            )
-        else:
-            opinion = f"{bot} gives no verdict either."
-        return f"{self._first.finding} {opinion}"
-
-    def plot(self, *names: str) -> "Figure":
-        return self._first.plot(*names)
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._first.to_dict() | {"finding": self.finding, "bots": len(self.by_bot)}
-
-    def _blocks(self) -> list[Block]:
-        first = self._first.finding
-        return [self.finding if block == first else block for block in self._first._blocks()]
-
-
-class OverBots(SecondOpinion):
-    """Each figure is the mean over the bots, and its interval includes the spread between them."""
+    best = property(lambda self: self._first.best)
+    sides = property(lambda self: self._first.sides)
+    differences = property(lambda self: self._first.differences)
+    overall = property(lambda self: self._first.overall)
 
     @cached_property
     def table(self) -> "pd.DataFrame":
@@ -136,28 +117,21 @@ class OverBots(SecondOpinion):
         for stem in (name.removesuffix("high") for name in table if str(name).endswith("high")):
             names = [stem + ("effect" if stem else "value"), stem + "low", stem + "high"]
             rows = zip(*(each[names].itertuples(index=False) for each in tables), strict=True)
-            table[names] = [
-                intervals.pooled(
-                    [Estimate(*one) for one in row], confidence=self._provenance.confidence
-                )
-                for row in rows
-            ]
-        return self._first._within_the_possible(table)
+            table[names] = [self._pool([Estimate(*one) for one in row]) for row in rows]
+        pooled: pd.DataFrame = self._first._within_the_possible(table)
+        return pooled
+
+    def _pool(self, estimates: Sequence[Estimate], family_size: int = 1) -> Estimate:
+        return intervals.pooled(estimates, family_size, confidence=self._provenance.confidence)
 
     @cached_property
     def _pooled(self) -> list[tuple[Headline, Estimate, str]]:
         pooled = []
         for alike in zip(*(result._headlines for result in self.by_bot), strict=False):
             first, family_size = alike[0], alike[0].family_size
-            widened = intervals.pooled(
-                [each.estimate(family_size) for each in alike],
-                family_size,
-                confidence=self._provenance.confidence,
-            )
-            estimate = intervals.pooled(
-                [each.estimate(1) for each in alike], confidence=self._provenance.confidence
-            )
-            shown = Estimate(*(first.scale * end for end in estimate.within(*first.possible)))
+            widened = self._pool([each.estimate(family_size) for each in alike], family_size)
+            estimate = self._pool([each.estimate(1) for each in alike]).within(*first.possible)
+            shown = Estimate(*(first.scale * end for end in estimate))
             pooled.append((first, shown, first.judge(widened)))
         return pooled
 
@@ -168,13 +142,11 @@ class OverBots(SecondOpinion):
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
-        import pandas as pd
-
         rows = [(headline.label, verdict) for headline, _, verdict in self._pooled]
-        return pd.DataFrame(rows, columns=["figure", "verdict"])
+        return data_frame(rows, ["figure", "verdict"])
 
     @property
-    def _finding_of_the_bots(self) -> str:
+    def _finding(self) -> str:
         decided = [f"{h.label}: {word}" for h, _, word in self._pooled if word not in OPEN]
         bots = f"Over {len(self.by_bot)} bots, each trained from another seed"
         if not decided:
@@ -183,7 +155,7 @@ class OverBots(SecondOpinion):
         return f"{bots}: {'; '.join(shown)}."
 
     def plot(self, *names: str) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
+        from gameworks.output.charts.intervals import stacked
 
         panels: dict[str, dict[str, Estimate]] = {}
         for headline, estimate, _ in self._pooled:
@@ -192,7 +164,7 @@ class OverBots(SecondOpinion):
 
     def to_dict(self) -> dict[str, Any]:
         pooled = {"table": records(self.table), "verdicts": records(self.verdicts)}
-        whole = super().to_dict() | pooled
+        whole: dict[str, Any] = self._first.to_dict() | pooled | {"finding": self.finding}
         return whole | {"met": self.met} if "met" in whole else whole
 
     def _blocks(self) -> list[Block]:

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from gameworks.analysis.shared.plans import effort, play, playouts
+from gameworks.analysis.shared.plans import playouts, unplanned_tally
 from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.engine.game import Game, rules_of
-from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import GameworksError
-from gameworks.kit.state import TIE, TRUNCATED
 from gameworks.policies.base import Policy
 from gameworks.policies.lookup import bots, resolve
 from gameworks.policies.network.policy import plain_default
@@ -21,6 +17,7 @@ from gameworks.runs.pool import Pool
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
+from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN
 
 JUDGING = 21  # see `derive_seed`
@@ -100,17 +97,6 @@ class HeadToHead:
         return Estimate(*(self.performance.players * end for end in figure)).within(-1, 1)
 
 
-@dataclass(frozen=True)
-class _Sample:
-    """Sums over some games with one policy in every seat."""
-
-    games: int
-    decisions: int
-    cut_off: int
-    contested: int
-    """The games in which the seats fared differently, or tied."""
-
-
 class Tester:
     """Plays the games by which one bot is judged."""
 
@@ -119,7 +105,7 @@ class Tester:
     ) -> None:
         self.game, self.bot, self.pool, self.options = game, bot, pool, options
         self.seed = derive_seed(seed, JUDGING)
-        self._pilots: dict[Policy, _Sample] = {}
+        self._pilots: dict[Policy, Tally] = {}
         self._pilot(bot)
         self.opponents: dict[str, Policy] = {}
         self.unusable: dict[str, str] = {}
@@ -134,19 +120,20 @@ class Tester:
                     raise
                 self.unusable[name] = str(error).partition("\n")[0]
         self.default, pilots = self.opponents[default], self._pilots.values()
-        some_end = any(pilot.cut_off < pilot.games for pilot in pilots)
-        self.as_table = game.players == 1 or (some_end and not any(p.contested for p in pilots))
+        some_end = any(pilot.count("truncated") < pilot.games for pilot in pilots)
+        self.as_table = game.players == 1 or (some_end and not any(p.is_contest for p in pilots))
 
     def decisions_per_game(self, policy: Policy) -> float:
         pilot = self._pilot(policy)
-        return max(pilot.decisions / pilot.games, 1)
+        return max(pilot.totals["decisions"] / pilot.games, 1)
 
     def cut_off_share(self, decisions: float) -> Estimate:
         """Of the games with the bot in every seat."""
         games = min(int(decisions / self.decisions_per_game(self.bot)), MAX_GAMES)
-        sample = self._sample(self.bot, games) if games > PILOT_GAMES else self._pilot(self.bot)
-        confidence = self.options.confidence
-        return intervals.proportion(sample.cut_off, sample.games, confidence=confidence)
+        tally = self._self_play(self.bot, games) if games > PILOT_GAMES else self._pilot(self.bot)
+        return intervals.proportion(
+            tally.count("truncated"), tally.games, confidence=tally.confidence
+        )
 
     @property
     def games_per_seed(self) -> int:
@@ -177,23 +164,11 @@ class Tester:
         each = decisions / len(self.opponents)
         return {name: self.against(policy, each) for name, policy in self.opponents.items()}
 
-    def _pilot(self, policy: Policy) -> _Sample:
+    def _pilot(self, policy: Policy) -> Tally:
         if policy not in self._pilots:
-            self._pilots[policy] = self._sample(policy, PILOT_GAMES)
+            self._pilots[policy] = self._self_play(policy, PILOT_GAMES)
         return self._pilots[policy]
 
-    def _sample(self, policy: Policy, games: int) -> _Sample:
+    def _self_play(self, policy: Policy, games: int) -> Tally:
         match = Match(self.game, [policy] * self.game.players, self.seed, options=self.options)
-        everyone = (1 << self.game.players) - 1
-
-        def count(chunk: range, stop: StopSignal) -> list[int]:
-            rows = match.play(chunk, stop=stop)
-            if match.columns.scoring:
-                contested = (rows.scores != rows.scores[0]).any(axis=0)
-            else:
-                contested = ~np.isin(rows["winners"], (0, everyone)) | (rows["outcome"] == TIE)
-            cut_off = rows["outcome"] == TRUNCATED
-            return [len(chunk), rows["decisions"].sum(), cut_off.sum(), contested.sum()]
-
-        self.pool.progress.total += games * effort([match])
-        return _Sample(*np.sum(list(play(self.pool, count, games, [match])), axis=0).tolist())
+        return unplanned_tally(self.pool, match, games)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from gameworks.analysis.bots.endings import Endings
 from gameworks.analysis.bots.opponents import HeadToHead
-from gameworks.analysis.shared.result import listed
+from gameworks.analysis.shared.result import listed, sentences
 from gameworks.stats import intervals
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import MAX_CUT_OFF
@@ -126,15 +126,14 @@ class Strength:
     def finding(self) -> str:
         hardest = self.hardest
         role = "The best other player" if hardest.as_table else "Its hardest opponent"
-        sentences = [
+        return sentences(
             self.on_cut_off,
             f"{role} is {hardest.opponent}: {hardest.in_words}.",
             self._on_verdict,
             self._on_reply,
             self._on_sure_wins,
             *self._on_left_out,
-        ]
-        return " ".join(filter(None, sentences))
+        )
 
     @property
     def on_cut_off(self) -> str:

@@ -8,6 +8,7 @@ from gameworks.analysis.bots.judging import decisions_to_play, judge
 from gameworks.analysis.bots.opponents import HeadToHead, Tester
 from gameworks.analysis.bots.strength import NOTHING_TO_LEARN, TOO_WEAK
 from gameworks.analysis.bots.training_setup import train_in, training_config
+from gameworks.analysis.shared.result import sentences
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.engine.interval_options import IntervalOptions
@@ -16,7 +17,15 @@ from gameworks.files.writing import write_file
 from gameworks.learning.config import TrainingConfig
 from gameworks.learning.trainer import LogRow
 from gameworks.learning.training import TrainingResult
-from gameworks.output.display import Block, Result, TextTable, counted, records, with_interval
+from gameworks.output.display import (
+    Block,
+    Result,
+    TextTable,
+    counted,
+    data_frame,
+    records,
+    with_interval,
+)
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.policies.network.weights import Checkpoint
@@ -133,23 +142,17 @@ class TrainedBot(Result, NetworkPolicy):
     @cached_property
     def log(self) -> "pd.DataFrame":
         """The policy's `entropy`, its `kl` divergence in one update, and the `value_loss`."""
-        import pandas as pd
-
-        return pd.DataFrame(self._trained.log, columns=LogRow._fields)
+        return data_frame(self._trained.log, LogRow._fields)
 
     @cached_property
     def checks(self) -> "pd.DataFrame":
         """The checks behind the verdict. In each, less is better, and 1 is a whole win."""
-        import pandas as pd
-
         rows = [(c.name, *c.figure, c.limit, c.result) for c in self._strength.checks]
-        return pd.DataFrame(rows, columns=["check", *Estimate._fields, "limit", "result"])
+        return data_frame(rows, ["check", *Estimate._fields, "limit", "result"])
 
     def _tabled(self, key: str, results: dict[Any, HeadToHead]) -> "pd.DataFrame":
-        import pandas as pd
-
         rows = [(name, self._measure, *each.own, each.theirs) for name, each in results.items()]
-        return pd.DataFrame(rows, columns=[key, "measure", *Estimate._fields, "theirs"])
+        return data_frame(rows, [key, "measure", *Estimate._fields, "theirs"])
 
     @property
     def _measure(self) -> str:
@@ -168,7 +171,7 @@ class TrainedBot(Result, NetworkPolicy):
     @property
     def finding(self) -> str:
         """How good it is, in plain words."""
-        return " ".join(filter(None, [self._strength.finding, self._advice]))
+        return sentences(self._strength.finding, self._advice)
 
     @property
     def _advice(self) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared.pairs import ENOUGH_TO_CALL_IDENTICAL, as_arrays
-from gameworks.analysis.shared.plans import effort, pilot_of, play
+from gameworks.analysis.shared.plans import add_up, effort, pilot_of
 from gameworks.analysis.shared.result import ZERO
 from gameworks.analysis.shared.rotation import whole_win, win_units
 from gameworks.engine.game import components_of
@@ -28,7 +28,7 @@ from gameworks.stats.intervals import NO_DATA, Estimate, Floats
 from gameworks.stats.tally import Tally
 
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
-WORK_OF_WATCHING = 3
+WORK_OF_LOGGING = 3
 COUNTING_GAMES = 200
 
 
@@ -62,7 +62,7 @@ class Forks:
 
     @across_draws()
     def _effect(self, family_size: int) -> Estimate:
-        """The mean over firings. Those of one game hang together, so the game is the unit."""
+        """The mean over firings. Those of one game are correlated, so the game is the unit."""
         games = self.games.total()
         if not games:
             return NO_DATA
@@ -91,22 +91,13 @@ def for_the_table(forks: Forks, tally: Tally) -> Forks:
 
 
 def fork_effort(match: Match, forks_per_game: float) -> int:
-    return effort([match]) * (1 + math.ceil(forks_per_game)) + WORK_OF_WATCHING
+    return effort([match]) * (1 + math.ceil(forks_per_game)) + WORK_OF_LOGGING
 
 
 def fork(pool: Pool, match: Match, games: int, chances: Floats, work: int) -> list[Forks]:
     """Fork each firing with its component's chance. `work` is that of a game and its forks."""
     totals = [Forks(_unit(match), confidence=match.options.confidence) for _ in chances]
-    for parts in play(
-        pool,
-        lambda chunk, stop: _fork_chunk(match, chunk, chances, stop),
-        games,
-        [match],
-        work,
-        LOGGED_CHUNK,
-    ):
-        for total, part in zip(totals, parts, strict=True):
-            total.add(part)
+    add_up(pool, partial(_fork_chunk, match, chances), totals, games, [match], work, LOGGED_CHUNK)
     return totals
 
 
@@ -131,13 +122,13 @@ def _unit(match: Match) -> int | None:
     return None if match.columns.scoring else whole_win(match.game.players)
 
 
-def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: StopSignal) -> list[Forks]:
+def _fork_chunk(match: Match, chances: Floats, chunk: range, stop: StopSignal) -> list[Forks]:
     logged = match.play_logged(chunk, stop=stop)
     played, players = logged.rows, match.game.players
     fired = logged.entries[logged.entries["event"] == FIRED]
     fired = fired[(fired["a"] >= 0) & (fired["a"] < len(chances))]
     firings = np.bincount(fired["a"], minlength=len(chances)).tolist()
-    chosen = fired[_lots(played.games[fired["row"]], fired["b"]) < chances[fired["a"]]]
+    chosen = fired[_uniform_numbers(played.games[fired["row"]], fired["b"]) < chances[fired["a"]]]
     found = [Forks(_unit(match), count) for count in firings]
     if not len(chosen):
         return found
@@ -153,8 +144,8 @@ def _fork_chunk(match: Match, chunk: range, chances: Floats, stop: StopSignal) -
         gains = win_units(played["winners"][rows], seats, players)
         gains -= win_units(skipped["winners"], seats, players)
     differs = (skipped.values != played.values[:, rows]).any(axis=0)
-    for component, forks in enumerate(found):
-        own = chosen["a"] == component
+    for component in np.unique(chosen["a"]).tolist():
+        forks, own = found[component], chosen["a"] == component
         counts = np.bincount(rows[own])
         sums = np.bincount(rows[own], gains[own]).astype(np.int64)
         forked = np.flatnonzero(counts)
@@ -170,7 +161,7 @@ def _forks_of(unit: int | None, kinds: list[tuple[int, int]], places: NDArray[np
     return Forks(unit, differing=len(places), games=Counter(kinds[place] for place in places))
 
 
-def _lots(games: NDArray[np.int64], ordinals: NDArray[np.int32]) -> Floats:
+def _uniform_numbers(games: NDArray[np.int64], ordinals: NDArray[np.int32]) -> Floats:
     """Spread evenly over 0 to 1, and blind to what happens in a game, its length included."""
-    rng: Floats = (games + ordinals) * GOLDEN_RATIO % 1
-    return rng
+    numbers: Floats = (games + ordinals) * GOLDEN_RATIO % 1
+    return numbers

@@ -18,13 +18,12 @@ from gameworks.analysis.cards.forks import (
 )
 from gameworks.analysis.cards.result import Card, CardImpact, Kind
 from gameworks.analysis.shared.pairs import Pairs
-from gameworks.analysis.shared.plans import effort, games_or_usual, pilot_of, play
+from gameworks.analysis.shared.plans import add_up, effort, games_or_usual, pilot_of
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, components_of, rules_of, start_of
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
-from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component, Nothing
 from gameworks.kit.names import NamesType
@@ -97,7 +96,7 @@ class ImpactPlan:
         self.precision = None if precision is None else precision_for(match, precision)
         self.components = components_of(match.game)
         self.blanked = {
-            (component.name, copies): self._changed(settings)
+            (component.name, copies): match.variant(match.game.with_settings(settings))
             for component in self.components
             for copies, settings in self._blankings(component).items()
         }
@@ -108,12 +107,8 @@ class ImpactPlan:
         if self.precision and match.columns.scoring:  # the forks are sized later, from a pilot
             self.games = min(self.games, PILOT_GAMES)
         elif self.precision:  # enough for any share
-            self.games = _affordable(
-                min(
-                    intervals.z_score(confidence=options.confidence) / 2 / self.precision, MAX_GAMES
-                )
-                ** 2
-            )
+            root = intervals.z_score(confidence=options.confidence) / 2 / self.precision
+            self.games = _affordable(min(root, MAX_GAMES) ** 2)
         self.work = self.games * whole_effort if self.components else 0
 
     def _blankings(self, component: Component) -> dict[int, Mapping[str, Any]]:
@@ -125,9 +120,6 @@ class ImpactPlan:
             return {component.copies: muted}
         one = {} if component.one_blanked is None else {1: component.one_blanked}
         return one | {component.copies: muted if component.blanked is None else component.blanked}
-
-    def _changed(self, settings: Mapping[str, Any]) -> Match:
-        return self.match.variant(self.match.game.with_settings(settings))
 
     def run(self, pool: Pool, metric: PayoffMetric | None = None) -> CardImpact:
         provenance, game = Provenance.of(self.match), self.match.game
@@ -175,21 +167,17 @@ class ImpactPlan:
     def _pair(self, pool: Pool) -> tuple[Tally, dict[tuple[str, int], Pairs]]:
         whole, blanked = self.match, list(self.blanked.values())
 
-        def task(chunk: range, stop: StopSignal) -> tuple[Tally, list[Pairs]]:
+        def task(chunk: range, stop: StopSignal) -> list[Tally | Pairs]:
             rows = whole.play(chunk, stop=stop)
-            pairs = [Pairs.of(match.play(chunk, stop=stop), rows) for match in blanked]
-            return Tally.of(rows), pairs
+            return [
+                Tally.of(rows),
+                *(Pairs.of(each.play(chunk, stop=stop), rows) for each in blanked),
+            ]
 
-        confidence = whole.options.confidence
-        totals = [
-            Pairs((whole.game.players, whole.game.players), confidence=confidence) for _ in blanked
-        ]
-        tally = Tally(whole.columns, confidence=confidence)
-        for played, parts in play(pool, task, self.games, [whole, *blanked]):
-            tally.add(played)
-            for total, part in zip(totals, parts, strict=True):
-                total.add(part)
-        return tally, dict(zip(self.blanked, totals, strict=True))
+        tally = Tally(whole.columns, confidence=whole.options.confidence)
+        pairs = [Pairs.empty(each, whole) for each in blanked]
+        add_up(pool, task, [tally, *pairs], self.games, [whole, *blanked])
+        return tally, dict(zip(self.blanked, pairs, strict=True))
 
 
 def title_of(component: Component) -> str:
@@ -208,8 +196,8 @@ def _times_more(pilot: Forks, precision: float) -> float:
         return 0.0
     value, low, high = pilot.effect()
     # The pilot's own error is noisy, the more so the fewer of its forks changed who won.
-    telling = sum(games for (_, gain), games in pilot.games.items() if gain)
-    safety = 1.1 + 3 / math.sqrt(telling + 1)
+    decisive = sum(games for (_, gain), games in pilot.games.items() if gain)
+    safety = 1.1 + 3 / math.sqrt(decisive + 1)
     return max(safety * (max(high - value, value - low) / precision) ** 2, 1.0)
 
 

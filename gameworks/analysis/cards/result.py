@@ -17,12 +17,12 @@ from gameworks.analysis.shared.result import (
     verdict_table,
 )
 from gameworks.engine.narration import capitalise
-from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import NO_VERDICT, Verdict, agreed, direction
+from gameworks.stats.verdicts import NO_VERDICT, Verdict, direction
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,6 +86,8 @@ class Kind:
 
 
 class CardImpact(Analysis):
+    _question = "Card impact"
+
     def __init__(
         self,
         provenance: Provenance,
@@ -107,21 +109,19 @@ class CardImpact(Analysis):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """A row for each card. Shares are fractions, and what has no data is NaN."""
-        import pandas as pd
-
         effects = ["lander", *self._on_game, *(f"one_{name}" for name in self._on_game)]
         columns = ["copies", "firings", "forks"]
         columns += [f"{effect}_{end}" for effect in effects for end in ENDS]
         rows = []
         for card in self._cards:
-            row = [card.copies, card.forks.firings, card.forks.count, *card.forks.effect()]
+            forks = card.forks
+            row = [card.name, card.copies, forks.firings, forks.count, *forks.effect()]
             for one_copy in (False, True):
                 row += [
                     end for name in self._on_game.values() for end in card.on_game(name, one_copy)
                 ]
             rows.append([*row, card.cut_short])
-        index = pd.Index([card.name for card in self._cards], name="card")
-        table = pd.DataFrame(rows, index, [*columns, "cut_short"])
+        table = data_frame(rows, ["card", *columns, "cut_short"]).set_index("card")
         return table if self._kind.are_counted else table.assign(copies=math.nan)
 
     @cached_property
@@ -131,10 +131,23 @@ class CardImpact(Analysis):
         table = verdict_table(["card"], cells).set_index("card")
         return table.assign(length=[self._length(card) for card in self._cards])
 
+    def _own_verdicts(self) -> dict[tuple[str, str], Verdict]:
+        found = {}
+        for card in self._cards:
+            effect = card.forks.effect(self._among)
+            found[card.name, "effect"] = self._metric.verdict(
+                effect, self._among, self.games, WORDS
+            )
+            change = card.on_game("turns", family_size=self._among)
+            word = NO_VERDICT if card.is_cut_off else direction(change, ("longer", "shorter"))
+            found[card.name, "length"] = Verdict("no data" if math.isnan(change.value) else word)
+        return found
+
     def _verdict(self, card: Card) -> Verdict:
-        effect = card.forks.effect(self._among)
-        own = self._metric.verdict(effect, self._among, self.games, WORDS)
-        return own.checked_by(other._verdict(other._by_name[card.name]) for other in self._others)
+        return self._confirmed[card.name, "effect"]
+
+    def _length(self, card: Card) -> str:
+        return self._confirmed[card.name, "length"].word
 
     @property
     def _headlines(self) -> list[Headline]:
@@ -150,13 +163,6 @@ class CardImpact(Analysis):
             )
             for card in self._cards
         ]
-
-    def _length(self, card: Card) -> str:
-        change = card.on_game("turns", family_size=self._among)
-        if math.isnan(change.value):
-            return "no data"
-        word = NO_VERDICT if card.is_cut_off else direction(change, ("longer", "shorter"))
-        return agreed(word, (other._length(other._by_name[card.name]) for other in self._others))
 
     @property
     def _needed_to_end(self) -> str:
@@ -178,7 +184,7 @@ class CardImpact(Analysis):
         )
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         if not self._cards:
             return f"{self._provenance.title} declares no cards or other components to measure."
         if not any(card.forks.firings for card in self._cards):
@@ -199,7 +205,7 @@ class CardImpact(Analysis):
         elif "negligible" in by_word:
             idle = listed([card.title for card in by_word["negligible"]])
             sentences.append(f"The effect of {idle} is worth under {bar} to {who}.")
-        cut = self._tally.cut_off_text * self._tally.is_cut_off
+        cut = self._tally.cut_off_text if self._tally.is_cut_off else ""
         return " ".join(filter(None, [cut, *sentences, self._needed_to_end]))
 
     @property
@@ -213,7 +219,7 @@ class CardImpact(Analysis):
         return f"With {card.title} and without, it {answer}."
 
     def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, side_by_side
+        from gameworks.output.charts.intervals import side_by_side
 
         cards = [card for card in self._ranked if card.copies]
         effects = {card.title: self._metric.scaled(card.forks.effect()) for card in cards}
@@ -224,7 +230,7 @@ class CardImpact(Analysis):
             Panel(self._lander_axis, effects, verdicts=words),
             Panel("Turns that its copies add to a game", turns, verdicts=lengths),
         ]
-        return side_by_side(self.finding, panels)
+        return side_by_side(self._finding, panels)
 
     @property
     def _lander_axis(self) -> str:
@@ -234,12 +240,11 @@ class CardImpact(Analysis):
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | self._metric.to_dict() | {"paired_games": self._tally.games}
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         if not self._cards:
-            return [f"Card impact. {self._provenance.title}", self.finding]
-        blocks: list[Block] = [self._heading("Card impact"), self.finding]
+            return []
         metric, is_solo = self._metric, self._provenance.players == 1
-        blocks += [
+        blocks: list[Block] = [
             f"On {self._kind.who}: the {metric.noun} that one firing gives, in {metric.unit}.",
             self._lander(),
             *metric.notes,
@@ -247,26 +252,23 @@ class CardImpact(Analysis):
         if not (self._tally.is_contest or metric.scoring):
             alone = "With one player" if is_solo else "Where all win together"
             blocks.append(f"{alone}, that is the change in the chance of winning at all.")
-        sides = "as it is minus with the card muted"
-        blocks += [
-            "On the game: "
-            f"{sides if self._kind.from_sheet else 'with every copy minus with blanks'}, "
-            f"in {self._tally.games:,} paired games." + f" {MUTED}" * self._kind.from_sheet,
-            self._lengths(),
-            self._shares(),
-        ]
+        sides, note = "with every copy minus with blanks", ""
+        if self._kind.from_sheet:
+            sides, note = "as it is minus with the card muted", f" {MUTED}"
+        paired = f"On the game: {sides}, in {self._tally.games:,} paired games.{note}"
+        blocks += [paired, self._lengths(), self._shares()]
         if metric.scoring:
-            spread = f"score_spread is in {metric.unit}. " * (not is_solo)
+            spread = "" if is_solo else f"score_spread is in {metric.unit}. "
             blocks.append(f"{spread}Shares of games change in percentage points.")
         if any(card.cut_short for card in self._cards):
             blocks.append("* Some games were truncated, so these are changes in a lower bound.")
-        return [*blocks, self._provenance.footnote()]
+        return blocks
 
     def _lander(self) -> TextTable:
         rows = [
             [
                 card.title,
-                *[str(card.copies)] * self._kind.are_counted,
+                str(card.copies),
                 f"{card.forks.firings / self.games:.2f}",
                 *gap_cells(self._metric, card.forks.effect()),
                 str(self._verdict(card)) if card.forks.count else "",
@@ -274,41 +276,21 @@ class CardImpact(Analysis):
             for card in self._ranked
             if card.copies or card.forks.firings
         ]
-        return TextTable(
-            [
-                "Card",
-                *["copies"] * self._kind.are_counted,
-                "per game",
-                "effect",
-                self._interval_title,
-                "verdict",
-            ],
-            rows,
+        table = TextTable(
+            ["Card", "copies", "per game", "effect", self._interval_title, "verdict"], rows
         )
+        return table if self._kind.are_counted else table.without("copies")
 
     def _lengths(self) -> TextTable:
         copies = {"turns": False, "one copy": True} if self._kind.by_the_copy else {"turns": False}
-        rows = [
-            [
-                card.title + " *" * card.cut_short,
-                *(
-                    cell
-                    for one_copy in copies.values()
-                    for cell in with_interval(card.on_game("turns", one_copy), "+.2f")
-                ),
-                self._length(card),
-            ]
-            for card in self._ranked
-            if card.copies
-        ]
-        return TextTable(
-            [
-                "Card",
-                *(cell for name in copies for cell in (name, self._interval_title)),
-                "games are",
-            ],
-            rows,
-        )
+
+        def row(card: Card) -> list[str]:
+            changes = (card.on_game("turns", one_copy) for one_copy in copies.values())
+            cells = (cell for change in changes for cell in with_interval(change, "+.2f"))
+            return [f"{card.title} *" if card.cut_short else card.title, *cells, self._length(card)]
+
+        titles = (cell for name in copies for cell in (name, self._interval_title))
+        return TextTable(["Card", *titles, "games are"], [row(c) for c in self._ranked if c.copies])
 
     @property
     def _balance(self) -> list[str]:

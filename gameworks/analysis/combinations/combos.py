@@ -25,7 +25,7 @@ USUAL_GAMES = 16_000
 MAX_CARDS = 60
 CONFIRMED = 3  # of the likeliest combinations, and as many clashes, by each of two measures
 SCREEN_GAMES, OTHER_GAMES = 8, 3  # times `games`: for the screen, and for all other pairs together
-WATCHED_GAMES = 1000
+LOGGED_GAMES = 1000
 
 
 @checks_rules_first
@@ -63,14 +63,14 @@ def combos(
             found, metric = _combinations(table, retrainer, judged, count), table.metric
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
     return Combos(
-        provenance, count * bool(found), card_taking_of(game), found, metric, retrainer.caveat
+        provenance, count if found else 0, card_taking_of(game), found, metric, retrainer.caveat
     )
 
 
 def _combinations(
     table: BotTable, retrainer: Retrainer, cards: list[str], games: int
 ) -> list[Combination]:
-    taken = table.copies_taken(table.free_player, min(games, WATCHED_GAMES))
+    taken = table.copies_taken(table.free_player, min(games, LOGGED_GAMES))
     rare = [card for card in cards if (taken[card] > 0).mean() < RARE]
     pairs, found = list(combinations(cards, 2)), []
 
@@ -84,7 +84,7 @@ def _combinations(
         few = range(games, games + min(max(OTHER_GAMES * games // len(pairs), 2), games))
         others = {pair: measured(pair, few) for pair in pairs}
         rough = screen(table, cards, rare, range(2 * games, (2 + SCREEN_GAMES) * games))
-        # The screen is the sharper, but takes two cards that compete for a pick for a clash.
+        # The screen is more precise, but mistakes two cards that compete for a pick for a clash.
         for size in (rough.__getitem__, lambda pair: others[pair].value):
             ranked = sorted(others, key=size)
             for pair in {*ranked[:CONFIRMED], *ranked[-CONFIRMED:]}:
@@ -93,14 +93,8 @@ def _combinations(
         each = others.get(pair) or measured(pair, range(games))
         family_size = len(pairs) if pair in others else len(pairs) - len(others)
         margin = margin_of(table.metric) + each.slack
-        verdict = judge(
-            each.estimate(family_size),
-            family_size,
-            each.games,
-            margin,
-            WORDS,
-            confidence=table.confidence,
-        )
+        widened, confidence = each.estimate(family_size), table.confidence
+        verdict = judge(widened, family_size, each.games, margin, WORDS, confidence=confidence)
         found.append(Combination(pair, each, verdict))
     found.sort(key=lambda each: -each.measured.value)
     for word, ranked_for_it in zip(WORDS, (found, found[::-1]), strict=False):

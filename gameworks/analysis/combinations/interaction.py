@@ -36,12 +36,9 @@ class Interaction:
     confidence: float
 
     def estimate(self, family_size: int = 1) -> Estimate:
-        half = intervals.mean(
-            0, self.squares, self.games, family_size, confidence=self.confidence
-        ).high
-        half = max(
-            half, intervals.proportion(0, self.games, family_size, confidence=self.confidence).high
-        )
+        games, confidence = self.games, self.confidence
+        half = intervals.mean(0, self.squares, games, family_size, confidence=confidence).high
+        half = max(half, intervals.proportion(0, games, family_size, confidence=confidence).high)
         return Estimate(self.value, self.value - half, self.value + half)
 
 
@@ -73,7 +70,7 @@ def interaction(table: BotTable, players: Sequence[Policy], games: range) -> Int
 def screen(
     table: BotTable, cards: Sequence[str], rare: Sequence[str], games: range
 ) -> dict[Pair, float]:
-    """A rough figure for all pairs at once, from tables where every seat lacks cards by lot."""
+    """A rough figure for all pairs at once, from tables where every seat lacks cards at random."""
     pairs, seats = list(combinations(range(len(cards)), 2)), table.game.players
     count = -(-TABLES_FOR_AN_EFFECT * (len(pairs) + 2 * len(cards) + seats) // seats)
     lacking = np.random.default_rng(table.seed).random((count, seats, len(cards))) < LEFT_OUT

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gameworks.analysis.combinations.interaction import Interaction, Pair
-from gameworks.analysis.shared.result import Analysis, verdict_table
+from gameworks.analysis.shared.result import Analysis, sentences, verdict_table
 from gameworks.engine.narration import capitalise
-from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA
@@ -16,7 +16,6 @@ from gameworks.stats.verdicts import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 WORDS = ("combine", "clash", "independent")
 ODDS_FOR_A_SHARE = 4  # the slope of the log odds at one half
@@ -37,6 +36,8 @@ def margin_of(metric: PayoffMetric) -> float:
 
 
 class Combos(Analysis):
+    _question, _games_are = "Combinations", " in each arm of the strongest pairs"
+
     def __init__(
         self,
         provenance: Provenance,
@@ -53,8 +54,6 @@ class Combos(Analysis):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """A row for each two cards. Above 0 they combine, and below it they clash."""
-        import pandas as pd
-
         rows = [
             (
                 *each.pair,
@@ -66,7 +65,7 @@ class Combos(Analysis):
             for each in self._found
         ]
         columns = ["first", "second", "value", "low", "high", "games", "verdict"]
-        return pd.DataFrame(rows, columns=[*columns, "adapted", "adapted_low", "adapted_high"])
+        return data_frame(rows, [*columns, "adapted", "adapted_low", "adapted_high"])
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
@@ -80,22 +79,23 @@ class Combos(Analysis):
         return f"{value} in {self._unit} ({interval})"
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         if not self._takes.titles:
             return no_card_taking_message(self._provenance.title)
         if not self._found:
             return f"{self._provenance.title} has no two cards to try, beside its staples."
-        sentences = [self._on(WORDS[0], self._found), self._on(WORDS[1], self._found[::-1])]
-        return " ".join(filter(None, [*sentences, self._caveat]))
+        combine, clash = self._on(WORDS[0], self._found), self._on(WORDS[1], self._found[::-1])
+        return sentences(combine, clash, self._caveat)
 
     def _on(self, word: str, ranked: list[Combination]) -> str:
-        sure = [each for each in ranked if each.verdict.word == word]
-        if sure:
-            top, others = sure[0], "; ".join(map(self._names, sure[1:4]))
-            more = f" So do {others}{f'; and {len(sure) - 4} more pairs' * (len(sure) > 4)}."
-            return (
-                f"{capitalise(self._names(top))} {word}: {self._size(top.measured)}."
-                f"{self._after_adapting(top)}{more * bool(others)}"
+        if sure := [each for each in ranked if each.verdict.word == word]:
+            top, others = sure[0], list(map(self._names, sure[1:4]))
+            if len(sure) > 4:
+                others.append(f"and {len(sure) - 4} more pairs")
+            return sentences(
+                f"{capitalise(self._names(top))} {word}: {self._size(top.measured)}.",
+                self._after_adapting(top),
+                f"So do {'; '.join(others)}." if others else "",
             )
         none, way = f"No two cards surely {word} by more than the margin.", WORDS.index(word)
         for each in ranked:
@@ -112,7 +112,7 @@ class Combos(Analysis):
         kept = each.adapted.value / each.measured.value
         state = "holds" if kept > 0.5 else "is weaker" if kept > 0 else "does not hold"
         return (
-            f" Once a seat has learnt which of them it can have, that {state}: "
+            f"Once a seat has learnt which of them it can have, that {state}: "
             f"{self._size(each.adapted)}."
         )
 
@@ -126,17 +126,15 @@ class Combos(Analysis):
         shown = sorted(self._found, key=interest, reverse=True)[:MOST_SHOWN]
         return [each for each in self._found if each in shown]
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         rows = {self._names(each): each.measured.estimate() for each in self._shown}
         words = {self._names(each): each.verdict.word for each in self._shown}
         axis = f"The effect of both, less that of each ({self._unit})"
-        return stacked(self.finding, [Panel(axis, rows, verdicts=words)])
+        return [Panel(axis, rows, verdicts=words)]
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         if not self._found:
-            return [f"Combinations. {self._provenance.title}", self.finding]
+            return []
         form = self._metric.form(".1%")
         rows = [
             [
@@ -147,29 +145,13 @@ class Combos(Analysis):
             ]
             for each in self._shown
         ]
-        hidden = len(self._found) - len(rows)
-        return [
-            self._heading("Combinations", " in each arm of the strongest pairs"),
-            self.finding,
-            TextTable(
-                [
-                    "Cards",
-                    "neither",
-                    "first",
-                    "second",
-                    "both",
-                    "value",
-                    self._interval_title,
-                    "verdict",
-                ],
-                rows,
-            ),
+        arms = ["neither", "first", "second", "both"]
+        note = (
             f"The four arms give the {self._metric.noun} of a seat that may take neither card, "
             f"one, or both. The value is the effect of both less that of each, in {self._unit}. "
-            f"The margin is {margin_of(self._metric):.2g}, and more between cards that "
-            "each have a "
+            f"The margin is {margin_of(self._metric):.2g}, and more between cards that each have a "
             f"large effect. {self._takes.meaning}"
-            + f" The table has {hidden:,} more pairs, which played fewer games."
-            * bool(hidden),
-            self._provenance.footnote(),
-        ]
+        )
+        if hidden := len(self._found) - len(rows):
+            note += f" The table has {hidden:,} more pairs, which played fewer games."
+        return [TextTable(["Cards", *arms, "value", self._interval_title, "verdict"], rows), note]

@@ -7,21 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.bots.retrainer import Retrainer
-from gameworks.analysis.factions.grouping import (
-    chosen_trait,
-    label_of,
-    play_grouped,
-    player_for,
-    tables_for,
-)
-from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
+from gameworks.analysis.factions.grouping import chosen_trait, label_of, matches_for, play_grouped
+from gameworks.analysis.shared.plans import effort, games_or_usual, unplanned_tally
 from gameworks.analysis.shared.result import Analysis
 from gameworks.analysis.tournaments import entrants, has_decisions
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, rules_of, sizes_with_its_aim
-from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, TextTable, with_interval
+from gameworks.output.display import Block, Panel, TextTable, counted, data_frame, with_interval
 from gameworks.runs.arguments import game_count, interval_options, match_of, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
@@ -34,7 +27,6 @@ from gameworks.stats.verdicts import NO_VERDICT
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 USUAL_GAMES, PILOT_GAMES = 50_000, 500
 ALL = "all"
@@ -43,7 +35,7 @@ MOST_TEAMS_SHOWN = 24
 
 
 @dataclass(frozen=True)
-class Showing:
+class TableResult:
     policy: str
     players: int
     team: str
@@ -77,13 +69,13 @@ def difficulty(
     game, seed = as_game(game), seed_or_random(seed)
     name, count = chosen_trait(game, trait), games and game_count(games)
     field = entrants(game, policies or _usual_ladder(game))
-    showings: list[Showing] = []
+    results: list[TableResult] = []
     contests: set[int] = set()
     with Pool(workers, client, "Difficulty") as pool:
 
         def pilot(table: Game) -> Tally:
-            pool.progress.total += PILOT_GAMES
-            return tally_of(pool, match_of(table, "random", seed, options=options), PILOT_GAMES)
+            match = match_of(table, "random", seed, options=options)
+            return unplanned_tally(pool, match, PILOT_GAMES)
 
         own = pilot(game)
         pilots = {} if own.is_contest else {size: pilot(size) for size in _sizes(game)}
@@ -97,17 +89,15 @@ def difficulty(
         for label, policy in field.items():
             retrainer = Retrainer(game, policy)
             for size in sizes:
-                tables = tables_for(size, name)
-                seated = [player_for(tables, retrainer, pool)] * size.players
-                matches = [Match(table, seated, seed, options=options) for table in tables]
+                matches = matches_for(size, name, retrainer, seed, pool, options)
                 each = games_or_usual(count, USUAL_GAMES, len(sizes) * effort(matches[:1]))
                 tally, grouped = play_grouped(pool, matches, [name] if name else [], each, True)
                 if tally.is_contest:  # random play never got so far as to part the seats
                     contests.add(size.players)
-                showings += _showings(size, label, tally, grouped.get(name or ""))
-    showings = [each for each in showings if not contests & {each.players, game.players}]
+                results += _results_of(size, label, tally, grouped.get(name or ""))
+    results = [each for each in results if not contests & {each.players, game.players}]
     return Difficulty(
-        Provenance.among(game, list(field.values()), seed, options), showings, PayoffMetric.of(own)
+        Provenance.among(game, list(field.values()), seed, options), results, PayoffMetric.of(own)
     )
 
 
@@ -132,42 +122,44 @@ def _sizes(game: Game) -> list[Game]:
     return sizes
 
 
-def _showings(game: Game, policy: str, tally: Tally, grouped: TraitTally | None) -> list[Showing]:
-    whole = Showing(
+def _results_of(
+    game: Game, policy: str, tally: Tally, grouped: TraitTally | None
+) -> list[TableResult]:
+    whole = TableResult(
         policy, game.players, ALL, table_mean(tally), tally.games, is_cut_off=tally.is_cut_off
     )
     found, metric = [whole], PayoffMetric.of(tally)
-    teams = grouped.keys("team") if grouped else []
+    if not grouped:
+        return found
+    teams = grouped.keys("team")
     for team in teams:
-        assert grouped
         name = " + ".join(label_of(game, grouped.trait, value) for value in team)
         edge = grouped.table_edge("team", *team, family_size=len(teams))
         verdict = metric.verdict(edge, len(teams), tally.games, WORDS).word
         mean, games = grouped.table_mean("team", *team), grouped.count("team", *team)
-        is_judged = len(teams) > 1 and not tally.is_cut_off
-        found.append(
-            Showing(policy, game.players, name, mean, games, verdict if is_judged else NO_VERDICT)
-        )
+        if len(teams) == 1 or tally.is_cut_off:
+            verdict = NO_VERDICT
+        found.append(TableResult(policy, game.players, name, mean, games, verdict))
     return found
 
 
 class Difficulty(Analysis):
+    _question, _games_are = "Difficulty", " at each table"
+
     def __init__(
-        self, provenance: Provenance, showings: list[Showing], metric: PayoffMetric
+        self, provenance: Provenance, results: list[TableResult], metric: PayoffMetric
     ) -> None:
-        self._tables = [each for each in showings if each.team == ALL]
+        self._tables = [each for each in results if each.team == ALL]
         super().__init__(provenance, max((each.games for each in self._tables), default=0))
-        self._showings, self._metric = showings, metric
+        self._results, self._metric = results, metric
         self._form = metric.form(".1%")
 
     @cached_property
     def table(self) -> "pd.DataFrame":
         """The share of games that the table wins, or its mean score. The team "all" pools them."""
-        import pandas as pd
-
-        rows = [(s.policy, s.players, s.team, *s.mean, s.games, s.verdict) for s in self._showings]
+        rows = [(s.policy, s.players, s.team, *s.mean, s.games, s.verdict) for s in self._results]
         columns = ["policy", "players", "team", *Estimate._fields, "games", "verdict"]
-        return pd.DataFrame(rows, columns=columns)
+        return data_frame(rows, columns)
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
@@ -175,26 +167,26 @@ class Difficulty(Analysis):
         teams = self.table[self.table["team"] != ALL]
         return teams[["policy", "players", "team", "verdict"]].reset_index(drop=True)
 
-    def _ranked(self, showings: Sequence[Showing]) -> list[Showing]:
-        return sorted(showings, key=lambda each: -self._metric.sign * each.mean.value)
+    def _ranked(self, results: Sequence[TableResult]) -> list[TableResult]:
+        return sorted(results, key=lambda each: -self._metric.sign * each.mean.value)
 
     @cached_property
-    def _own_size(self) -> list[Showing]:
+    def _own_size(self) -> list[TableResult]:
         """Each policy at the number of players that was asked for, the best first."""
         return self._ranked([s for s in self._tables if s.players == self._provenance.players])
 
     @property
-    def _teams(self) -> list[Showing]:
+    def _teams(self) -> list[TableResult]:
         best = self._own_size[0].policy
-        return [each for each in self._showings if each.policy == best and each.team != ALL]
+        return [each for each in self._results if each.policy == best and each.team != ALL]
 
-    def _figure(self, showing: Showing) -> str:
-        value, interval = with_interval(showing.mean, self._form)
+    def _figure(self, result: TableResult) -> str:
+        value, interval = with_interval(result.mean, self._form)
         return f"{value} ({interval})"
 
     @property
-    def finding(self) -> str:
-        if not self._showings:
+    def _finding(self) -> str:
+        if not self._results:
             return (
                 f"The seats of {self._provenance.title} play against one another, so this question "
                 "has no meaning there. Ask `skill`, or `matchups`."
@@ -203,55 +195,50 @@ class Difficulty(Analysis):
         gets = f"scores {self._figure(best)} {self._metric.unit}"
         if not self._metric.scoring:
             gets = f"wins {self._figure(best)} of its games"
+        size = counted(best.players, "player")
         weakest = [f", and one of {each.policy} {self._figure(each)}" for each in others[-1:]]
-        sentences = [
-            f"With {_players(best.players)}, a table of {best.policy} {gets}{''.join(weakest)}."
-        ]
+        sentences = [f"With {size}, a table of {best.policy} {gets}{''.join(weakest)}."]
         if any(each.is_cut_off for each in self._tables):
             sentences.insert(
                 0, "At some tables over 5% of games are cut off, and nobody wins those."
             )
         sizes = self._ranked([each for each in self._tables if each.policy == best.policy])
         if len(sizes) > 1:
-            ends = (f"{self._figure(s)} with {_players(s.players)}" for s in (sizes[-1], sizes[0]))
+            ends = (
+                f"{self._figure(s)} with {counted(s.players, 'player')}"
+                for s in (sizes[-1], sizes[0])
+            )
             sentences.append(f"For {best.policy}, it runs from {' to '.join(ends)}.")
         teams = self._ranked([each for each in self._teams if each.players == best.players])
         if len(teams) > 1:
             ends = (f"{self._figure(each)} for {each.team}" for each in (teams[-1], teams[0]))
-            is_sure = any(each.verdict in WORDS[:2] for each in teams)
-            doubt = f" No team is surely over {self._metric.margin_text} from the mean." * (
-                not is_sure
-            )
-            sentences.append(
-                f"By team, with {best.players}, it runs from {' to '.join(ends)}.{doubt}"
-            )
+            sentences.append(f"By team, with {best.players}, it runs from {' to '.join(ends)}.")
+            if not any(each.verdict in WORDS[:2] for each in teams):
+                sentences.append(
+                    f"No team is surely over {self._metric.margin_text} from the mean."
+                )
         return " ".join(sentences)
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         metric = self._metric
         axis = f"Mean score ({metric.unit})" if metric.scoring else "Games won (%)"
-        tables = {f"{s.policy}, {_players(s.players)}": metric.scaled(s.mean) for s in self._tables}
-        teams = self._teams if self._showings else []
+        tables = {
+            f"{s.policy}, {counted(s.players, 'player')}": metric.scaled(s.mean)
+            for s in self._tables
+        }
+        teams = self._teams if self._results else []
         rows = {each.team: metric.scaled(each.mean) for each in teams}
         words = {each.team: each.verdict for each in teams}
-        return stacked(
-            self.finding, [Panel(axis, tables, None), Panel(axis, rows, None, verdicts=words)]
-        )
+        return [Panel(axis, tables, None), Panel(axis, rows, None, verdicts=words)]
 
-    def _blocks(self) -> list[Block]:
-        if not self._showings:
-            return [f"Difficulty. {self._provenance.title}", self.finding]
+    def _details(self) -> list[Block]:
+        if not self._results:
+            return []
         title = self._metric.unit if self._metric.scoring else "games won"
         rows = [
             [s.policy, str(s.players), *with_interval(s.mean, self._form)] for s in self._tables
         ]
-        blocks: list[Block] = [
-            self._heading("Difficulty", " at each table"),
-            self.finding,
-            TextTable(["Policy", "players", title, self._interval_title], rows),
-        ]
+        blocks: list[Block] = [TextTable(["Policy", "players", title, self._interval_title], rows)]
         if teams := self._teams:
             rows = [[s.team, *with_interval(s.mean, self._form), s.verdict] for s in teams]
             header = [f"Team, played by {teams[0].policy}", title, self._interval_title, "verdict"]
@@ -260,8 +247,4 @@ class Difficulty(Analysis):
                 "A verdict sets a team against all teams of its size. The table has every team, "
                 "for every policy.",
             ]
-        return [*blocks, self._provenance.footnote()]
-
-
-def _players(count: int) -> str:
-    return f"{count} player{'s' * (count > 1)}"
+        return blocks

@@ -11,6 +11,7 @@ from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.shared.plans import effort
 from gameworks.engine.game import Game, layout_of, setting_fields
 from gameworks.engine.game_slots import StopSignal
+from gameworks.engine.interval_options import IntervalOptions
 from gameworks.engine.match import Games, Match
 from gameworks.files.errors import InputError, unknown
 from gameworks.kit.settings import setting_info
@@ -75,6 +76,15 @@ def player_for(tables: Sequence[Game], retrainer: Retrainer, pool: Pool) -> Poli
         return retrainer.for_games(tables, pool)[0]
     order = np.random.default_rng(0).permutation(len(tables))[:MOST_TRAINED_ON]
     return retrainer.trained_on([[tables[place] for place in order]], pool)[0]
+
+
+def matches_for(
+    game: Game, trait: str | None, bot: Retrainer, seed: int, pool: Pool, options: IntervalOptions
+) -> list[Match]:
+    """A match for each way to assign the trait, with one bot in every seat."""
+    tables = tables_for(game, trait)
+    seated = [player_for(tables, bot, pool)] * game.players
+    return [Match(table, seated, seed, options=options) for table in tables]
 
 
 def play_grouped(

@@ -10,19 +10,16 @@ from gameworks.analysis.factions.grouping import (
     chosen_trait,
     is_assignable,
     label_of,
+    matches_for,
     play_grouped,
-    player_for,
-    tables_for,
 )
-from gameworks.analysis.shared.plans import effort, games_or_usual
-from gameworks.analysis.shared.result import Analysis, Headline, listed, verdict_table
+from gameworks.analysis.shared.plans import Plan, effort, games_or_usual
+from gameworks.analysis.shared.result import Analysis, Headline, listed, sentences, verdict_table
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
-from gameworks.engine.interval_options import IntervalOptions
-from gameworks.engine.match import Match
 from gameworks.engine.narration import capitalise
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, TextTable, records, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, records, with_interval
 from gameworks.policies.lookup import policies_by_seat
 from gameworks.runs.arguments import checked_fraction, game_count, interval_options
 from gameworks.runs.pool import Pool
@@ -35,10 +32,8 @@ from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 USUAL_GAMES = 200_000
-UNSEEN = Verdict(NO_VERDICT)
 WORDS = ("stronger", "weaker", "even")
 CONFOUNDED = "The {} goes with the seat, so these figures mix the two. Let it be assigned."
 
@@ -77,51 +72,28 @@ def matchups(
         if not retrainer.adapts:
             chosen, replacement = retrainer.bot, retrainer.warning
 
-    def plan(policy: Any, seed: int, _: Matchups | None) -> _Plan:
-        return _Plan(game, name, policy, count, seed, margin, options, replacement)
+    def plan(policy: Any, seed: int, _: Matchups | None) -> Plan[Matchups]:
+        bot, *others = policies_by_seat(game, policy)
+        if any(other is not bot for other in others):
+            raise InputError("matchups takes one policy, for all seats: only the factions differ.")
+
+        def run(pool: Pool) -> Matchups:
+            provenance = Provenance.among(game, [bot], seed, options)
+            if name is None:
+                return Matchups(provenance, game, None, TraitTally("", False), margin)
+            matches = matches_for(game, name, Retrainer(game, bot), seed, pool, options)
+            each = games_or_usual(count, USUAL_GAMES, effort(matches[:1]))
+            tally, grouped = play_grouped(pool, matches, [name], each, pairs=True)
+            return Matchups(provenance, game, tally, grouped[name], margin, replacement)
+
+        return Plan(0, run)
 
     return run_with_several_bots(plan, "Matchups", game, chosen, seed, thorough, workers, client)
 
 
-class _Plan:
-    work = 0
-
-    def __init__(
-        self,
-        game: Game,
-        trait: str | None,
-        policy: Any,
-        games: int | None,
-        seed: int,
-        margin: float,
-        options: IntervalOptions,
-        note: str,
-    ) -> None:
-        first, *others = policies_by_seat(game, policy)
-        if any(other is not first for other in others):
-            raise InputError("matchups takes one policy, for all seats: only the factions differ.")
-        self._retrainer, self._trait, self._seed, self._margin = (
-            Retrainer(game, first),
-            trait,
-            seed,
-            margin,
-        )
-        self._games, self._options, self._note = games, options, note
-
-    def run(self, pool: Pool) -> "Matchups":
-        game, trait = self._retrainer.game, self._trait
-        provenance = Provenance.among(game, [self._retrainer.bot], self._seed, self._options)
-        if trait is None:
-            return Matchups(provenance, game, None, TraitTally("", False), self._margin)
-        tables = tables_for(game, trait)
-        seated = [player_for(tables, self._retrainer, pool)] * game.players
-        matches = [Match(table, seated, self._seed, options=self._options) for table in tables]
-        games = games_or_usual(self._games, USUAL_GAMES, effort(matches[:1]))
-        tally, grouped = play_grouped(pool, matches, [trait], games, pairs=True)
-        return Matchups(provenance, game, tally, grouped[trait], self._margin, self._note)
-
-
 class Matchups(Analysis):
+    _question = "Matchups"
+
     def __init__(
         self,
         provenance: Provenance,
@@ -134,30 +106,24 @@ class Matchups(Analysis):
         super().__init__(provenance, grouped.games)
         self._note = note
         self._tally, self._grouped, self._subject = tally, grouped, grouped.trait.replace("_", " ")
-        self._metric = (
-            PayoffMetric.of(tally, margin)
-            if tally
-            else PayoffMetric(confidence=provenance.confidence)
-        )
+        unplayed = PayoffMetric(confidence=provenance.confidence)
+        self._metric = PayoffMetric.of(tally, margin) if tally else unplayed
         self._labels = {value: label_of(game, grouped.trait, value) for value in grouped.values}
         self._is_assigned = is_assignable(game, grouped.trait)
         has_rivals = tally is not None and tally.is_contest
         self._pairs = grouped.keys("pair") if has_rivals else []
 
     @cached_property
+    def _own_standings(self) -> dict[int, Standing]:
+        return self._metric.trait_standings(self._tally, self._grouped) if self._tally else {}
+
+    @cached_property
     def _standings(self) -> dict[int, Standing]:
-        own = self._metric.trait_standings(self._tally, self._grouped) if self._tally else {}
-        for other in self._others:
-            for value, each in own.items():
-                theirs = other._standings[value].judged if value in other._standings else UNSEEN
-                own[value] = replace(each, judged=each.judged.checked_by([theirs]))
-        return own
+        return {n: replace(s, judged=self._confirmed[n]) for n, s in self._own_standings.items()}
 
     @cached_property
     def table(self) -> "pd.DataFrame":
         """Where both sit, the part of their wins that goes to `first`, or its lead in the score."""
-        import pandas as pd
-
         rows = [
             (
                 *map(self._labels.get, pair),
@@ -167,30 +133,32 @@ class Matchups(Analysis):
             )
             for pair in self._pairs
         ]
-        return pd.DataFrame(
-            rows, columns=["first", "second", *Estimate._fields, "games", "verdict"]
-        )
+        return data_frame(rows, ["first", "second", *Estimate._fields, "games", "verdict"])
 
     @cached_property
     def overall(self) -> "pd.DataFrame":
         """Each faction's win share, or its mean score, over all the games in which it sat."""
-        import pandas as pd
-
         rows = [(self._labels[n], *each.mean, each.verdict) for n, each in self._standings.items()]
-        return pd.DataFrame(rows, columns=["faction", *Estimate._fields, "verdict"])
+        return data_frame(rows, ["faction", *Estimate._fields, "verdict"])
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
         cells = ((list(map(self._labels.get, pair)), self._verdict(*pair)) for pair in self._pairs)
         return verdict_table(["first", "second"], cells)
 
-    def _verdict(self, one: int, other: int) -> Verdict:
+    def _own_verdicts(self) -> dict[Any, Verdict]:
+        """Of each faction, and of each pair."""
+        found: dict[Any, Verdict] = {n: each.judged for n, each in self._own_standings.items()}
         if self._tally and self._tally.is_cut_off:
-            return Verdict(NO_VERDICT)
+            return found | dict.fromkeys(self._pairs, Verdict(NO_VERDICT))
         family_size, even = max(len(self._pairs) // 2, 1), 0 if self._metric.scoring else 0.5
-        lead = self._grouped.duel(one, other, family_size).moved(-even)
-        own = self._metric.verdict(lead, family_size, self.games, WORDS)
-        return own.checked_by(result._verdict(one, other) for result in self._others)
+        for one, other in self._pairs:
+            lead = self._grouped.duel(one, other, family_size).moved(-even)
+            found[one, other] = self._metric.verdict(lead, family_size, self.games, WORDS)
+        return found
+
+    def _verdict(self, one: int, other: int) -> Verdict:
+        return self._confirmed[one, other]
 
     @property
     def _headlines(self) -> list[Headline]:
@@ -212,7 +180,7 @@ class Matchups(Analysis):
         return self._labels[value].replace("_", " ")
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         if not self._tally:
             return (
                 f"{self._provenance.title} has no factions, so this question has no meaning there. "
@@ -227,8 +195,8 @@ class Matchups(Analysis):
             )
         names = {self._name(value): each for value, each in self._standings.items()}
         found = [on_factions(self._metric, self._subject, names), self._widest()]
-        mixed = CONFOUNDED.format(self._subject) * self._grouped.goes_with_the_seat
-        return " ".join(filter(None, [*found, mixed, self._note]))
+        mixed = CONFOUNDED.format(self._subject) if self._grouped.goes_with_the_seat else ""
+        return sentences(*found, mixed, self._note)
 
     def _widest(self) -> str:
         sure = [pair for pair in self._pairs if self._verdict(*pair).word == WORDS[0]]
@@ -246,9 +214,7 @@ class Matchups(Analysis):
             "wins."
         )
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         metric, scoring = self._metric, self._metric.scoring
         means = {self._name(n): metric.scaled(each.mean) for n, each in self._standings.items()}
         words = {self._name(n): each.verdict for n, each in self._standings.items()}
@@ -260,16 +226,14 @@ class Matchups(Analysis):
         own = f"Mean score ({metric.unit})" if scoring else "Share of its games won (%)"
         lead = f"Lead ({metric.unit})" if scoring else "The first's part of their wins (%)"
         panels = [Panel(own, means, None, verdicts=words)]
-        return stacked(
-            self.finding, [*panels, Panel(lead, duels, 0 if scoring else 50, verdicts=words)]
-        )
+        return [*panels, Panel(lead, duels, 0 if scoring else 50, verdicts=words)]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"trait": self._grouped.trait, "overall": records(self.overall)}
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         if not self._pairs:
-            return [f"Matchups. {self._provenance.title}", self.finding]
+            return []
         form, noun = self._metric.form(".1%"), self._metric.noun
         overall = [
             [self._name(value), *with_interval(each.mean, form), str(each.judged)]
@@ -287,14 +251,11 @@ class Matchups(Analysis):
         lead = "lead" if self._metric.scoring else "part of their wins"
         how = "assigned, in every seat" if self._is_assigned else "dealt by the game's own lot"
         return [
-            self._heading("Matchups"),
-            self.finding,
             TextTable([capitalise(self._subject), noun, self._interval_title, "verdict"], overall),
             TextTable(
                 ["First", "second", f"the first's {lead}", self._interval_title, "verdict"], duels
             ),
             f"Each {self._subject} was {how}. A pairing counts the games in which both sat.",
-            self._provenance.footnote(),
         ]
 
 

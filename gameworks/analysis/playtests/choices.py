@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from gameworks.analysis.actions import after_action, against_the_first, as_its_seat_sees
+from gameworks.analysis.actions import after_action, as_its_seat_sees
 from gameworks.analysis.playtests.reading import answers_in
 from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.pairs import paired
 from gameworks.analysis.shared.plans import REPLAY, effort, playouts
 from gameworks.engine.game import Game, has_secrets
 from gameworks.engine.match import Match
@@ -161,6 +162,7 @@ def _valued(
         both = [after_action(table, at, a, seed) for a in (choice.pick.action, choice.bots_action)]
         own, scoring = measures.by_seat(table.columns)[at.seat], table.columns.scoring
         pool.progress.total += 2 * each * work
-        gain = against_the_first(pool, both, each, own)[1].change(own, len(choices))
+        _, (pairs,) = paired(pool, both, each, [own] if scoring else [])
+        gain = pairs.change(own, len(choices))
         costs.append((choice, gain.negated() if scoring and scoring.low_leads else gain))
     return sorted(costs, key=lambda each: -each[1].value)

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared.measures import COURSE
-from gameworks.analysis.shared.pairs import histogram
-from gameworks.analysis.shared.plans import play
+from gameworks.analysis.shared.pairs import as_arrays, histogram
+from gameworks.analysis.shared.plans import add_up
 from gameworks.engine.game import Game, rules_of
+from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.history import LOGGED_CHUNK, score_history
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.match import LoggedGames, Match
@@ -70,11 +71,9 @@ class Course:
     def comebacks(self) -> Estimate | None:
         """Of the games that somebody won, those in which every winner trailed at half-time."""
         counts = self.counts["comeback"]
-        return (
-            intervals.proportion(counts[1], counts.total(), confidence=self.confidence)
-            if counts
-            else None
-        )
+        if not counts:
+            return None
+        return intervals.proportion(counts[1], counts.total(), confidence=self.confidence)
 
     @across_draws(0, 1)
     def leader_wins(self, tenth: int = HALF_TIME, family_size: int = 1) -> Estimate | None:
@@ -82,14 +81,9 @@ class Course:
         counts = self.counts["sharing_with_leader", tenth]
         if not counts:
             return None
-        winners = sorted(counts)
-        shares = np.array([1 / count if count else 0.0 for count in winners])
-        return share_of(
-            shares,
-            np.array([counts[count] for count in winners]),
-            family_size,
-            confidence=self.confidence,
-        )
+        winners, games = as_arrays(counts)
+        shares = np.where(winners, 1 / np.maximum(winners, 1), 0.0)
+        return share_of(shares, games, family_size, confidence=self.confidence)
 
     def landings(self) -> dict[int, Estimate]:
         """Landings per game, on each square that had any."""
@@ -105,17 +99,14 @@ class Course:
 
 
 def course(match: Match, games: int, pool: Pool, events_per_game: float = 1) -> Course:
-    """Watch games. The longer they are, the fewer are held at once."""
+    """Plays games with a log. The longer they are, the fewer are held at once."""
     largest = int(np.clip(EVENTS_AT_ONCE / events_per_game, 1, LOGGED_CHUNK))
     total = Course(confidence=match.options.confidence)
-    for part in play(
-        pool,
-        lambda chunk, stop: course_of(match.game, match.play_logged(chunk, stop=stop)),
-        games,
-        [match],
-        largest=largest,
-    ):
-        total.add(part)
+
+    def task(chunk: range, stop: StopSignal) -> list[Course]:
+        return [course_of(match.game, match.play_logged(chunk, stop=stop))]
+
+    add_up(pool, task, [total], games, [match], largest=largest)
     return total
 
 

@@ -136,7 +136,7 @@ def cells(tally: Tally, name: str, metric: PayoffMetric | None = None) -> list[s
     if is_score(name, tally.columns):
         form = (metric or PayoffMetric.of(tally)).form(form)
     value, interval = with_interval(measure(tally, name), form)
-    return ["≥ " * is_lower_bound(tally, name) + value, interval]
+    return [f"≥ {value}" if is_lower_bound(tally, name) else value, interval]
 
 
 def change_cells(name: str, change: Estimate, columns: Columns) -> list[str]:

@@ -33,10 +33,12 @@ EXAMPLE = 'measures={"close": lambda table: abs(table.score_0 - table.score_1) <
 
 def read_measures(given: Any) -> Asked:
     """From names and their functions; or a list of functions, `FILE.py:NAME` and course names."""
+    if given is None:
+        return {}
     if isinstance(given, Mapping):
         named = list(given.items())
     else:
-        items = given if isinstance(given, list | tuple) else [given] * (given is not None)
+        items = given if isinstance(given, list | tuple) else [given]
         named = [(None, item) for item in items]
     if len(named) > MAX_MEASURES:
         raise InputError(f"{len(named):,} measures: the limit is {MAX_MEASURES}.")
@@ -144,7 +146,7 @@ def _numbers(name: str, function: Callable[[Any], Any], rows: Rows) -> Floats:
         given = function(table)
     except Exception as error:
         columns = f"\nThe columns are: {', '.join(rows.arrays())}."
-        hint = columns * isinstance(error, KeyError | AttributeError)
+        hint = columns if isinstance(error, KeyError | AttributeError) else ""
         raise InputError(f"The measure {name} failed. {describe_error(error)}{hint}") from error
     if isinstance(given, pd.Series) and np.array_equal(given.index.sort_values(), rows.games):
         given = given.sort_index()

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared import measures
-from gameworks.analysis.shared.plans import play
+from gameworks.analysis.shared.plans import add_up
 from gameworks.analysis.shared.result import ZERO
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
@@ -46,6 +46,10 @@ class Pairs:
     measured: defaultdict[str, Moments] = field(default_factory=lambda: defaultdict(Moments))
     by_draw: ByDraw = field(default_factory=ByDraw)
     confidence: float = DEFAULT_CONFIDENCE
+
+    @classmethod
+    def empty(cls, before: Match, after: Match) -> "Pairs":
+        return cls((before.game.players, after.game.players), confidence=before.options.confidence)
 
     @classmethod
     def of(cls, before: Rows, after: Rows, averaged: Sequence[str] = ("turns",)) -> "Pairs":
@@ -122,12 +126,9 @@ class Pairs:
         if name in self.measured:
             return self.measured[name].change(family_size, confidence=self.confidence)
         if name in self.totals:
+            total, squares = self.totals[name], self.squares[name]
             return intervals.mean(
-                self.totals[name],
-                self.squares[name],
-                self.games,
-                family_size,
-                confidence=self.confidence,
+                total, squares, self.games, family_size, confidence=self.confidence
             )
         sides, counts = self._sides()
         if name in measures.ENDINGS:
@@ -145,13 +146,8 @@ class Pairs:
             return change
         values = np.array([each.values for each in seats])  # type: ignore[attr-defined]
         before, after = values[:old], values[old:] + (values[:old] if old == new else 0)
-        return of_spreads(
-            change,
-            np.ptp(after, axis=0) - np.ptp(before, axis=0),
-            seats,
-            family_size,
-            self.confidence,
-        )
+        by_draw = np.ptp(after, axis=0) - np.ptp(before, axis=0)
+        return of_spreads(change, by_draw, seats, family_size, self.confidence)
 
     @across_draws()
     def _sum(self, spread: str, weights: Floats) -> Estimate:
@@ -185,22 +181,26 @@ class Pairs:
         return (both & (1 << ENDING_BITS) - 1, both >> ENDING_BITS), counts
 
 
-def paired(pool: Pool, before: Match, after: Match, games: int) -> tuple[list[Tally], Pairs]:
-    """Play both on the same seeds."""
-    tallies = [
-        Tally(match.columns, confidence=match.options.confidence) for match in (before, after)
-    ]
-    averaged = [name for name in tallies[0].averaged if name in tallies[1].averaged]
+def paired(
+    pool: Pool, matches: Sequence[Match], games: int, averaged: Sequence[str] | None = None
+) -> tuple[list[Tally], list[Pairs]]:
+    """Play all on the same seeds. Gives each one's tally, and each other one minus the first.
 
-    def task(chunk: range, stop: StopSignal) -> tuple[Tally, Tally, Pairs]:
-        old, new = (match.play(chunk, stop=stop) for match in (before, after))
-        return Tally.of(old), Tally.of(new), Pairs.of(old, new, averaged)
+    `averaged` names the columns whose change is wanted: by default, those that all have.
+    """
+    first, *others = matches
+    tallies = [Tally(match.columns, confidence=match.options.confidence) for match in matches]
+    pairs = [Pairs.empty(first, other) for other in others]
+    shared = [name for name in tallies[0].averaged if all(name in t.averaged for t in tallies[1:])]
+    names = shared if averaged is None else averaged
 
-    pairs = Pairs((before.game.players, after.game.players), confidence=before.options.confidence)
-    for old, new, part in play(pool, task, games, [before, after]):
-        tallies[0].add(old)
-        tallies[1].add(new)
-        pairs.add(part)
+    def task(chunk: range, stop: StopSignal) -> list[Tally | Pairs]:
+        before = first.play(chunk, stop=stop)
+        played = (match.play(chunk, stop=stop) for match in others)
+        parts = [(Tally.of(after), Pairs.of(before, after, names)) for after in played]
+        return [Tally.of(before), *(tally for tally, _ in parts), *(each for _, each in parts)]
+
+    add_up(pool, task, [*tallies, *pairs], games, matches)
     return tallies, pairs
 
 
@@ -220,12 +220,7 @@ def _ending(rows: Rows) -> NDArray[np.int64]:
 
 
 def _spread_change(
-    means: Floats,
-    covariance: Floats,
-    seats: int,
-    games: int,
-    family_size: int,
-    confidence: float,
+    means: Floats, covariance: Floats, seats: int, games: int, family_size: int, confidence: float
 ) -> Estimate:
     """A spread is the largest gap between two seats, and nobody knows which two.
 
@@ -239,11 +234,8 @@ def _spread_change(
     variances = np.maximum((contrasts @ covariance * contrasts).sum(axis=2), 0)
     halves = intervals.z_score(family_size, confidence=confidence) * np.sqrt(variances / games)
     # As in `fairness.difference`: games that happen to agree do not prove that all would.
-    halves = np.maximum(
-        halves,
-        intervals.proportion(0, games, family_size, confidence=confidence).high
-        * contrasts.any(axis=2),
-    )
+    least = intervals.proportion(0, games, family_size, confidence=confidence).high
+    halves = np.maximum(halves, np.where(contrasts.any(axis=2), least, 0))
     changes = (new @ means)[:, None] - (old @ means)[None, :]
     ends = changes, changes - halves, changes + halves
     return Estimate(*(float(end.min(axis=1).max()) for end in ends))

@@ -1,7 +1,8 @@
 """An analysis is checked and sized first, and played afterwards."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
 
 from gameworks.engine.match import Match
 from gameworks.runs.arguments import derive_seed, game_count
@@ -32,7 +33,13 @@ class AnalysisPlan(Protocol[T_co]):
     def run(self, pool: Pool) -> T_co: ...
 
 
-def carry_out(plan: AnalysisPlan[T], label: str, workers: Any, client: Any) -> T:
+@dataclass(frozen=True)
+class Plan(Generic[T]):
+    work: int
+    run: Callable[[Pool], T]
+
+
+def carry_out(plan: AnalysisPlan[T] | Plan[T], label: str, workers: Any, client: Any) -> T:
     with Pool(workers, client, label, plan.work) as pool:
         return plan.run(pool)
 

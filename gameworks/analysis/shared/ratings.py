@@ -78,10 +78,12 @@ class Ratings:
         )
         return Estimate(*((a + b) / 2 for a, b in zip(ours, theirs.negated(), strict=True)))
 
-    def _alone(self, showing: Performance, family_size: int) -> Estimate:
+    def _alone(self, performance: Performance, family_size: int) -> Estimate:
         if not self.is_elo:
-            return self.metric.scaled(self.metric.better(showing.whole(showing.gain(family_size))))
-        won = 1 - showing.share_of("no_winner").value
+            return self.metric.scaled(
+                self.metric.better(performance.whole(performance.gain(family_size)))
+            )
+        won = 1 - performance.share_of("no_winner").value
         if won <= 0:
             return Estimate(0.0, -math.inf, math.inf)
 
@@ -89,10 +91,10 @@ class Ratings:
             """The log odds of its wins against those of one other seat."""
             if not 0 < share < won:
                 return math.copysign(math.inf, share - won / 2)
-            return ELO * math.log((showing.players - 1) * share / (won - share))
+            return ELO * math.log((performance.players - 1) * share / (won - share))
 
-        value, low, high = showing.win_share(family_size)
+        value, low, high = performance.win_share(family_size)
         # One that never wins, or always, counts as half a game short of that.
-        half = min(0.5 / (showing.games * showing.games_per_seed), won / 2)
+        half = min(0.5 / (performance.games * performance.games_per_seed), won / 2)
         value = min(max(value, half), won - half)
         return Estimate(lead(value), lead(min(low, value)), lead(max(high, value)))

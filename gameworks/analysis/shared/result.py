@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from gameworks.output.display import Result, records, with_interval
+from gameworks.output.display import Block, Panel, Result, data_frame, records, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.payoff_metric import PayoffMetric
-from gameworks.stats.verdicts import Verdict
+from gameworks.stats.verdicts import Verdict, confirmed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,8 +43,14 @@ class Headline:
 class Analysis(Result):
     """An answer: `finding` in a sentence, `table` in figures, and `plot()` as a chart."""
 
-    _others: Sequence[Self] = ()
-    """The results of bots from other seeds, which must confirm each verdict."""
+    _question = ""
+    """What the heading starts with."""
+    _games_are = ""
+    """What follows the number of games there, such as " in each cell"."""
+    _bots: Sequence[Self] = ()
+    """Each bot's own result, if bots from other seeds must confirm the verdicts."""
+    _on_the_bots = ""
+    """What the finding adds about them."""
 
     def __init__(self, provenance: Provenance, games: int) -> None:
         self._provenance = provenance
@@ -52,34 +58,73 @@ class Analysis(Result):
         self.seed: int = provenance.seed
 
     @property
-    @abstractmethod
     def finding(self) -> str:
         """The answer in plain words."""
+        return sentences(self._finding, self._on_the_bots)
+
+    @property
+    def by_bot(self) -> list[Self]:
+        """Each bot's own result. With the policy `learned` there are several."""
+        return list(self._bots or [self])
 
     @property
     @abstractmethod
     def verdicts(self) -> "pd.DataFrame":
         """What can be said for sure, from intervals that are widened to hold all at once."""
 
-    @abstractmethod
     def plot(self) -> "Figure":
         """A chart. A notebook shows it; elsewhere, call its `savefig`."""
+        from gameworks.output.charts.intervals import stacked
+
+        return stacked(self._finding, self._panels())
 
     def to_dict(self) -> dict[str, Any]:
+        bots = {"bots": len(self._bots)} if self._bots else {}
         return self._provenance.to_dict() | {
             "games": self.games,
             "finding": self.finding,
             "table": records(self.table),
             "verdicts": records(self.verdicts),
+            **bots,
         }
 
+    @property
+    def _finding(self) -> str:
+        raise NotImplementedError
+
+    def _panels(self) -> list[Panel]:
+        return []
+
+    def _details(self) -> list[Block]:
+        """The tables and notes below the finding. There are none if nothing could be measured."""
+        return []
+
+    def _blocks(self) -> list[Block]:
+        if not (details := self._details()):
+            return [f"{self._question}. {self._provenance.title}", self.finding]
+        heading = self._heading(self._question, self._games_are)
+        return [heading, self.finding, *details, self._provenance.footnote()]
+
     def _checked_by(self, others: Sequence[Self]) -> Self:
+        """A copy with these figures, and only the verdicts that the others confirm."""
         checked = copy.copy(self)
         for name in vars(self):
             if isinstance(getattr(type(self), name, None), cached_property):
                 delattr(checked, name)
-        checked._others = others
+        checked._bots = [self, *others]
         return checked
+
+    @property
+    def _others(self) -> Sequence[Self]:
+        return self._bots[1:]
+
+    def _own_verdicts(self) -> Mapping[Any, Verdict]:
+        """What this bot's games show, under keys that mean the same for every bot."""
+        return {}
+
+    @cached_property
+    def _confirmed(self) -> dict[Any, Verdict]:
+        return confirmed(self._own_verdicts(), [other._confirmed for other in self._others])
 
     @property
     def _headlines(self) -> list[Headline]:
@@ -102,19 +147,15 @@ def tidy(
     keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Mapping[str, Estimate]]]
 ) -> "pd.DataFrame":
     """A row for each cell and measure."""
-    import pandas as pd
-
     rows = [(*cell, name, *each) for cell, measured in cells for name, each in measured.items()]
-    return pd.DataFrame(rows, columns=[*keys, "measure", *Estimate._fields])
+    return data_frame(rows, [*keys, "measure", *Estimate._fields])
 
 
 def verdict_table(
     keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Verdict]]
 ) -> "pd.DataFrame":
-    import pandas as pd
-
     rows = [(*cell, verdict.word, verdict.games_to_settle) for cell, verdict in cells]
-    table = pd.DataFrame(rows, columns=[*keys, "verdict", "games_to_settle"])
+    table = data_frame(rows, [*keys, "verdict", "games_to_settle"])
     return table.astype({"games_to_settle": "Int64"})
 
 
@@ -130,6 +171,11 @@ def in_points(estimate: Estimate) -> list[str]:
 def gap_cells(metric: PayoffMetric, gap: Estimate) -> list[str]:
     """A difference in what the seats play for, and its interval."""
     return with_interval(metric.scaled(gap), metric.form("+.2f"))
+
+
+def sentences(*parts: str) -> str:
+    """A paragraph of those that are not empty."""
+    return " ".join(filter(None, parts))
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

@@ -9,10 +9,7 @@ from typing import Any
 
 from gameworks.analysis.shared.variants import Variants, number_or_text
 from gameworks.files.errors import InputError
-from gameworks.files.typed_numbers import (
-    POINT_OR_THOUSANDS,
-    refuse_thousands,
-)
+from gameworks.files.typed_numbers import POINT_OR_THOUSANDS, refuse_thousands
 from gameworks.runs.provenance import as_typed
 
 NUMBER = r"[-+]?(?:\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})"

@@ -113,7 +113,9 @@ class Variants:
     def provenance(self, match: Match, varied: Iterable[str]) -> Provenance:
         """What all the variants have in common."""
         whole, keys = Provenance.of(match), set(varied)
-        names = [p.name + f" ({p._in_variants})" * bool(p._in_variants) for p in self.policies]
+        names = [
+            f"{p.name} ({p._in_variants})" if p._in_variants else p.name for p in self.policies
+        ]
         common: dict[str, Any] = {
             part: {key: value for key, value in getattr(whole, part).items() if key not in keys}
             for part in ("changed", "rulings", "assumptions")

@@ -14,7 +14,7 @@ from gameworks.analysis.tournaments import (
     pairing,
     score_notes,
 )
-from gameworks.output.display import Block, TextTable
+from gameworks.output.display import Block, Panel, TextTable
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
@@ -22,7 +22,6 @@ from gameworks.stats.verdicts import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 Key = tuple[str, str, str]
 KEYS = ("part", "name", "against")
@@ -35,6 +34,8 @@ WORDS = {
 
 
 class Skill(Analysis):
+    _question, _games_are = "Skill", " in every seat"
+
     def __init__(
         self,
         provenance: Provenance,
@@ -49,14 +50,10 @@ class Skill(Analysis):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """A cell for each rung of the ladder, kind of decision and tactic."""
-        cells = (
-            (
-                key,
-                showing.measures()
-                | ({self._cost_name: _lost(showing)} if key[0] == DECISION else {}),
-            )
-            for key, showing in self._showings.items()
-        )
+        cells = []
+        for key, showing in self._showings.items():
+            cost = {self._cost_name: _lost(showing)} if key[0] == DECISION else {}
+            cells.append((key, showing.measures() | cost))
         return tidy(KEYS, cells)
 
     @cached_property
@@ -85,7 +82,7 @@ class Skill(Analysis):
         return [key for key in self._part(part) if self._verdict(key).word == WORDS[part][0]]
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         if not self._has_decisions:
             return no_decisions(self._provenance.title)
         return " ".join(self._findings().values()) or "There are no policies to set side by side."
@@ -120,7 +117,7 @@ class Skill(Analysis):
             return f"No kind of decision is surely worth more than {self._metric.margin_text}."
         _, kind, policy = kinds[0]
         lost = self._metric.amount(_lost(self._showings[kinds[0]]).value)
-        cost = f"at random, it costs {policy} {lost}{' a game' * bool(self._metric.scoring)}"
+        cost = f"at random, it costs {policy} {lost}{' a game' if self._metric.scoring else ''}"
         return f"The decision that matters most is {kind}: {cost}."
 
     def _on_tactics(self) -> str:
@@ -140,9 +137,7 @@ class Skill(Analysis):
             return f"the table wins {more:.1f} points more with {key[1]} in a seat of {key[2]}"
         return f"{key[1]} wins {showing.win_share().value:.1%} at a table of {key[2]}"
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         scaled, unit = self._metric.scaled, self._metric.unit
 
         def edges(part: str) -> dict[str, Estimate]:
@@ -162,22 +157,24 @@ class Skill(Analysis):
             panels.append(
                 Panel(f"{axis} ({unit})", rows, verdicts=dict(zip(rows, words, strict=True)))
             )
-        return stacked(self.finding, panels)
+        return panels
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | self._metric.to_dict()
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         if not self._showings:
-            return [f"Skill. {self._provenance.title}", self.finding]
-        blocks: list[Block] = [self._heading("Skill", " in every seat"), self.finding]
-        blocks += [self._duels(LADDER, "Ladder", "The ladder has fewer than two policies.")]
-        blocks += [self._decisions(), self._duels(TACTIC, "Tactic", "There is no tactic to try.")]
+            return []
+        blocks = [
+            self._duels(LADDER, "Ladder", "The ladder has fewer than two policies."),
+            self._decisions(),
+            self._duels(TACTIC, "Tactic", "There is no tactic to try."),
+        ]
         for games in {showing.games for showing in self._showings.values()} - {self.games}:
             blocks.append(f"Pairings that search played {games:,} games in every seat.")
         if all(showing.together for showing in self._showings.values()):
             blocks.append(TOGETHER)
-        return [*blocks, *score_notes(self._metric), self._provenance.footnote()]
+        return [*blocks, *score_notes(self._metric)]
 
     def _duels(self, part: str, title: str, if_none: str) -> Block:
         duels = [(key[1:], each, self._verdict(key)) for key, each in self._part(part).items()]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gameworks.analysis.shared.bot_table import Duel
 from gameworks.analysis.shared.plans import USUAL_WORK, carry_out, games_or_usual, playouts
 from gameworks.analysis.shared.rotation import Performance, Rotation, alone, payoff_metric_of
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
@@ -21,9 +22,6 @@ from gameworks.stats.verdicts import MARGIN
 
 USUAL_GAMES = 20_000
 SMALL_SEARCH = "search:budget=32"
-
-Duel = tuple[Policy, Policy]
-"""The policy that sits alone, and the one at all other seats."""
 
 
 @checks_rules_first
@@ -98,12 +96,12 @@ class SkillPlan:
         found: dict[Key, Performance] = {}
         for rotation, games in self.rotations:
             found |= rotation.run(pool, games)
-        showings = {key: found[key] for key in self.order}
-        games = max((showing.games for showing in showings.values()), default=0)
+        performances = {key: found[key] for key in self.order}
+        games = max((each.games for each in performances.values()), default=0)
         metric = metric or payoff_metric_of(
-            showings.values(), self.margin, self.provenance.confidence
+            performances.values(), self.margin, self.provenance.confidence
         )
-        return Skill(self.provenance, games, showings, metric, self.has_decisions)
+        return Skill(self.provenance, games, performances, metric, self.has_decisions)
 
 
 def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel]:
@@ -124,7 +122,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
         plain = [below for below in names[:place] if not playouts(rungs[below])]
         below = (plain or names[:place])[-1]
         duels[LADDER, name, below] = rungs[name], rungs[below]
-    studied = table if policy is not None else _best_judge(game, table, list(rungs.values()))
+    studied = table if policy is not None else _policy_to_study(game, table, list(rungs.values()))
     if studied.name != "random":
         for kind in rules_of(game).free_choices or game.decisions:
             careless = resolve(game, mix(studied, **{kind: "random"}))
@@ -136,11 +134,11 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
 
 def _usual_ladder(game: Game) -> Sequence[str]:
     rules = rules_of(game)
-    rungs = dict.fromkeys(["random", rules.default_policy, *["search"] * can_search(game)])
-    return rules.ladder or list(rungs)
+    search = ["search"] if can_search(game) else []
+    return rules.ladder or list(dict.fromkeys(["random", rules.default_policy, *search]))
 
 
-def _best_judge(game: Game, usual: Policy, rungs: Sequence[Policy]) -> Policy:
+def _policy_to_study(game: Game, usual: Policy, rungs: Sequence[Policy]) -> Policy:
     """Only a policy that chooses well has something to lose: the next quick one up the ladder."""
     names = [rung.name for rung in rungs]
     above = rungs[names.index(usual.name) + 1 :] if usual.name in names else []

@@ -1,4 +1,4 @@
-"""The list of wishes that comes nearest to what a bot takes."""
+"""The list of rules that comes nearest to what a bot takes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,14 +13,14 @@ from gameworks.policies.constraints.features import LEAD, feature_values
 from gameworks.policies.constraints.policy import PriorityRule
 from gameworks.runs.batch import Batch
 
-Wishes = tuple[PriorityRule, ...]
+PriorityList = tuple[PriorityRule, ...]
 
-WATCHED_GAMES, FEWEST_GAMES, MOST_CHOICES = 400, 20, 8000
-MOST_WISHES = 12
+LOGGED_GAMES, FEWEST_GAMES, MOST_CHOICES = 400, 20, 8000
+MAX_RULES = 12
 SMALLEST_GAIN = 0.004  # of the choices
 # People keep count of their pieces more readily than of what lies in each pile.
 WORTH_OF_A_CONDITION, WORTH_OF_A_PILE = 0.8, 0.4
-MOST_SIGNS, USEFUL_SIGNS = 400, 8
+MAX_FEATURES, USEFUL_FEATURES = 400, 8
 LEADS = 3  # The lead decides how games end, at too few choices to tell here. So it is listed often.
 
 
@@ -34,7 +34,7 @@ class Choices:
     """A place in `cards`, or NONE."""
     taken: Any
     """The copies of each card that the seat had chosen before."""
-    signs: dict[str, Any]
+    features: dict[str, Any]
     in_piles: set[str]
 
     def meets(self, rule: PriorityRule) -> Any:
@@ -42,16 +42,13 @@ class Choices:
         met = self.offered[:, card] & (self.taken[:, card] < (rule.max_copies or np.inf))
         if not rule.feature:
             return met
-        values = self.signs[rule.feature]
+        values = self.features[rule.feature]
         return met & (values < rule.bound if rule.below else values > rule.bound)
 
-    def follow(self, priority_rules: Wishes) -> tuple[Any, Any]:
-        """At each decision, the place of the wish that is met, and whether the bot did the same."""
-        places, picks = (
-            np.full(len(self.chosen), len(priority_rules)),
-            np.full(len(self.chosen), NONE),
-        )
-        for place, rule in reversed(list(enumerate(priority_rules))):
+    def follow(self, rules: PriorityList) -> tuple[Any, Any]:
+        """At each decision, the place of the rule that is met, and whether the bot did the same."""
+        places, picks = np.full(len(self.chosen), len(rules)), np.full(len(self.chosen), NONE)
+        for place, rule in reversed(list(enumerate(rules))):
             met = self.meets(rule)
             places[met], picks[met] = place, self.cards.index(rule.card)
         return places, picks == self.chosen
@@ -61,7 +58,7 @@ def choices_of(table: BotTable, games: int) -> Choices:
     """The bot's games are played again step by step, to see what it saw."""
     game, match, constrainer = table.game, pilot_of(table.match), table.constrainer
     per_game = max(table.tally.mean("decisions").value, 1)
-    games = min(games, WATCHED_GAMES, max(int(4 * MOST_CHOICES / per_game), FEWEST_GAMES))
+    games = min(games, LOGGED_GAMES, max(int(4 * MOST_CHOICES / per_game), FEWEST_GAMES))
     entries = match.play_logged(range(games)).entries
     entries = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
     steps = np.arange(len(entries)) - np.searchsorted(entries["row"], entries["row"])
@@ -71,10 +68,8 @@ def choices_of(table: BotTable, games: int) -> Choices:
         rows, seats, decisions, actions = (
             entries[steps == step][n] for n in ("row", "seat", "a", "b")
         )
-        card_of, offered = (
-            constrainer.takes.card_of[decisions],
-            np.zeros((len(rows), len(cards) + 1), bool),
-        )
+        card_of = constrainer.takes.card_of[decisions]
+        offered = np.zeros((len(rows), len(cards) + 1), bool)
         lines, legal = np.nonzero(batch.legal[rows])
         offered[lines, card_of[lines, legal]] = True
         chosen, can_take = card_of[np.arange(len(rows)), actions], offered[:, :-1].any(axis=1)
@@ -87,47 +82,45 @@ def choices_of(table: BotTable, games: int) -> Choices:
     offered, chosen, taken, observations, seats = map(np.concatenate, zip(*seen, strict=True))
     kept = np.random.default_rng(0).permutation(len(chosen))[:MOST_CHOICES]
     observations, seats = observations[kept], seats[kept]
-    signs: dict[bytes, tuple[str, Any]] = {}
-    for sign in sorted(constrainer.features.values(), key=lambda sign: sign.in_pile):
-        values = feature_values(game, sign, observations, seats)
+    features: dict[bytes, tuple[str, Any]] = {}
+    for feature in sorted(constrainer.features.values(), key=lambda feature: feature.in_pile):
+        values = feature_values(game, feature, observations, seats)
         if len(values) and 0 < np.ptp(values) < 10_000:
-            signs.setdefault(values.tobytes(), (sign.name, values))
-    varying = dict(list(signs.values())[:MOST_SIGNS])
+            features.setdefault(values.tobytes(), (feature.name, values))
+    varying = dict(list(features.values())[:MAX_FEATURES])
     in_piles = {name for name in varying if constrainer.features[name].in_pile}
     return Choices(cards, offered[kept], chosen[kept], taken[kept], varying, in_piles)
 
 
-def distilled(choices: Choices) -> tuple[Wishes, list[str]]:
-    """Adds the wish that explains most, again and again. Also gives the signs that told most."""
-    priority_rules: Wishes = ()
-    told = dict.fromkeys(choices.signs, 0.0)
+def distilled(choices: Choices) -> tuple[PriorityList, list[str]]:
+    """Greedily adds the rule that explains most. Also gives the most useful features."""
+    rules: PriorityList = ()
+    usefulness = dict.fromkeys(choices.features, 0.0)
     least = max(SMALLEST_GAIN * len(choices.chosen), 1)
-    for _ in range(2 * MOST_WISHES):
-        gain, place, rule = _best_addition(choices, priority_rules, told)
-        if rule is None or gain < least or len(priority_rules) == MOST_WISHES:
+    for _ in range(2 * MAX_RULES):
+        gain, place, rule = _best_addition(choices, rules, usefulness)
+        if rule is None or gain < least or len(rules) == MAX_RULES:
             break
-        priority_rules = _pruned(
-            choices, (*priority_rules[:place], rule, *priority_rules[place:]), least / 2
-        )
-    useful = sorted(told, key=lambda name: -told[name])[:USEFUL_SIGNS]
-    used = [rule.feature for rule in priority_rules if rule.feature]
-    signs = [*dict.fromkeys([*used, *useful, "turn"]), *[LEAD] * LEADS]
-    return priority_rules, [name for name in signs if name in told]
+        rules = _pruned(choices, (*rules[:place], rule, *rules[place:]), least / 2)
+    useful = sorted(usefulness, key=lambda name: -usefulness[name])[:USEFUL_FEATURES]
+    used = [rule.feature for rule in rules if rule.feature]
+    features = [*dict.fromkeys([*used, *useful, "turn"]), *[LEAD] * LEADS]
+    return rules, [name for name in features if name in usefulness]
 
 
 def _best_addition(
-    choices: Choices, priority_rules: Wishes, told: dict[str, float]
+    choices: Choices, rules: PriorityList, usefulness: dict[str, float]
 ) -> tuple[float, int, PriorityRule | None]:
-    places, right = choices.follow(priority_rules)
+    places, right = choices.follow(rules)
     best: tuple[float, int, PriorityRule | None] = 0.0, 0, None
     for number in np.unique(choices.chosen[choices.chosen != NONE]).tolist():
         card, rows = choices.cards[number], choices.offered[:, number]
         changes, reached = (choices.chosen[rows] == number) * 1.0 - right[rows], places[rows]
-        for name, values in {"": choices.taken[:, number], **choices.signs}.items():
+        for name, values in {"": choices.taken[:, number], **choices.features}.items():
             lowest = int(values.min())
-            gains = np.zeros((len(priority_rules) + 1, int(values.max()) - lowest + 1))
+            gains = np.zeros((len(rules) + 1, int(values.max()) - lowest + 1))
             np.add.at(gains, (reached, values[rows] - lowest), changes)
-            # By the place at which the wish would stand, and the highest value that it would take.
+            # By the place at which the rule would stand, and the highest value that it would take.
             up_to = gains[::-1].cumsum(axis=0)[::-1].cumsum(axis=1)
             if not name and up_to[:, -1].max() > best[0]:
                 best = up_to[:, -1].max(), int(up_to[:, -1].argmax()), PriorityRule(card)
@@ -136,21 +129,22 @@ def _best_addition(
                 place, step = map(int, np.unravel_index(table.argmax(), table.shape))
                 gain, bound = worth * table[place, step], lowest + step + below
                 if name:
-                    told[name] = max(told[name], gain - worth * max(up_to[:, -1].max(), 0))
+                    usefulness[name] = max(
+                        usefulness[name], gain - worth * max(up_to[:, -1].max(), 0)
+                    )
                 if gain > best[0]:
-                    best = (
-                        gain,
-                        place,
+                    rule = (
                         PriorityRule(card, 0, name, below, bound)
                         if name
-                        else PriorityRule(card, bound),
+                        else PriorityRule(card, bound)
                     )
+                    best = gain, place, rule
     return best
 
 
-def _pruned(choices: Choices, priority_rules: Wishes, least: float) -> Wishes:
-    for place in reversed(range(len(priority_rules))):
-        fewer = (*priority_rules[:place], *priority_rules[place + 1 :])
-        if choices.follow(priority_rules)[1].sum() - choices.follow(fewer)[1].sum() < least:
-            priority_rules = fewer
-    return priority_rules
+def _pruned(choices: Choices, rules: PriorityList, least: float) -> PriorityList:
+    for place in reversed(range(len(rules))):
+        fewer = (*rules[:place], *rules[place + 1 :])
+        if choices.follow(rules)[1].sum() - choices.follow(fewer)[1].sum() < least:
+            rules = fewer
+    return rules

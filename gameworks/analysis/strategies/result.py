@@ -5,9 +5,9 @@ from functools import cached_property
 from string import ascii_uppercase as LETTERS
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.shared.result import Analysis, listed, verdict_table
+from gameworks.analysis.shared.result import Analysis, listed, sentences, verdict_table
 from gameworks.analysis.tournaments import STRENGTHS
-from gameworks.output.display import Block, TextTable, records, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, records, with_interval
 from gameworks.policies.base import Policy
 from gameworks.policies.constraints.card_taking import no_card_taking_message
 from gameworks.runs.provenance import Provenance
@@ -17,7 +17,6 @@ from gameworks.stats.verdicts import Verdict, judge
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,8 @@ class Contest:
 class Strategies(Analysis):
     """`policies` has each plan by its letter, and `dominant` is the letter of one, or None."""
 
+    _question, _games_are = "Strategies", " in each pairing"
+
     def __init__(
         self, provenance: Provenance, games: int, contest: Contest | None, warning: str = ""
     ) -> None:
@@ -67,9 +68,6 @@ class Strategies(Analysis):
         _, low, high = self._contest.exploit
         return low <= 0 and high <= 2 * self._metric.absolute_margin
 
-    def _as_counted(self, result: Estimate) -> Estimate:
-        return self._metric.better(result)
-
     def _kept(self, plan: Strategy) -> float:
         """A score has no zero from which to take a part."""
         whole = self._contest.bots_own.value if self._contest else 0
@@ -78,32 +76,28 @@ class Strategies(Analysis):
     @cached_property
     def table(self) -> "pd.DataFrame":
         """A row for each plan: its part of the `mix`, and what it gets at a table of the bot."""
-        import pandas as pd
-
         rows = [
             (
                 letter,
                 plan.words,
                 plan.policy.name,
                 plan.part_of_mix,
-                *self._as_counted(plan.among_bots),
+                *self._metric.better(plan.among_bots),
                 self._kept(plan),
             )
             for letter, plan in self._plans.items()
         ]
         columns = ["plan", "words", "policy", "mix", *Estimate._fields, "strength_kept"]
-        return pd.DataFrame(rows, columns=columns)
+        return data_frame(rows, columns)
 
     @cached_property
     def duels(self) -> "pd.DataFrame":
         """What each `plan` gets alone at a table of the one that it is `against`."""
-        import pandas as pd
-
         rows = [
-            (LETTERS[a], LETTERS[b], *self._as_counted(result), self._verdict(a, b).word)
+            (LETTERS[a], LETTERS[b], *self._metric.better(result), self._verdict(a, b).word)
             for (a, b), (result, _) in self._duels.items()
         ]
-        return pd.DataFrame(rows, columns=["plan", "against", *Estimate._fields, "verdict"])
+        return data_frame(rows, ["plan", "against", *Estimate._fields, "verdict"])
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
@@ -111,18 +105,12 @@ class Strategies(Analysis):
         return verdict_table(["plan", "against"], cells)
 
     def _verdict(self, one: int, other: int) -> Verdict:
-        gain = self._duels[one, other][1]
-        return judge(
-            gain,
-            len(self._duels),
-            self.games,
-            self._metric.absolute_margin,
-            STRENGTHS,
-            confidence=self._provenance.confidence,
-        )
+        gain, margin = self._duels[one, other][1], self._metric.absolute_margin
+        confidence = self._provenance.confidence
+        return judge(gain, len(self._duels), self.games, margin, STRENGTHS, confidence=confidence)
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         if not self._contest:
             return no_card_taking_message(self._provenance.title)
         best = self._plans["A"]
@@ -148,8 +136,10 @@ class Strategies(Analysis):
                 f"No plan dominates: the mix that none of the {len(self._plans)} can beat is "
                 f"{listed(parts)}. A is: {best.words}."
             )
-        sentences = [opening, self._on_exploit(self._contest), self._on_strength(self._contest)]
-        return " ".join([*sentences, self._warning]).strip()
+        contest = self._contest
+        return sentences(
+            opening, self._on_exploit(contest), self._on_strength(contest), self._warning
+        )
 
     def _on_exploit(self, contest: Contest) -> str:
         metric = self._metric
@@ -167,7 +157,9 @@ class Strategies(Analysis):
 
     def _on_strength(self, contest: Contest) -> str:
         best, metric = self._plans["A"], self._metric
-        own, bots = (self._as_counted(each).value for each in (best.among_bots, contest.bots_own))
+        own, bots = (
+            self._metric.better(each).value for each in (best.among_bots, contest.bots_own)
+        )
         form, kept = metric.form(".1%"), self._kept(best)
         got = f"At a table of {self._bot} its {metric.noun} is {own:{form}}, against {bots:{form}}"
         return f"{got}: it keeps {kept:.0%} of that." if kept == kept else f"{got}."
@@ -176,56 +168,47 @@ class Strategies(Analysis):
     def _bot(self) -> str:
         return self._provenance.policies[0]
 
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         metric = self._metric
         rows, words = {}, {}
         for (a, b), (result, _) in self._duels.items():
             label = f"{LETTERS[a]} among {LETTERS[b]}"
-            rows[label] = metric.scaled(self._as_counted(result))
+            rows[label] = metric.scaled(self._metric.better(result))
             words[label] = self._verdict(a, b).word
         bots = {
-            f"{key} among {self._bot}": metric.scaled(self._as_counted(plan.among_bots))
+            f"{key} among {self._bot}": metric.scaled(self._metric.better(plan.among_bots))
             for key, plan in self._plans.items()
         }
         axis = f"Mean score ({metric.unit})" if metric.scoring else "Win share (%)"
-        return stacked(
-            self.finding, [Panel(axis, bots, None), Panel(axis, rows, None, verdicts=words)]
-        )
+        return [Panel(axis, bots, None), Panel(axis, rows, None, verdicts=words)]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"duels": records(self.duels), "dominant": self.dominant}
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         if not self._contest:
-            return [f"Strategies. {self._provenance.title}", self.finding]
+            return []
         form, letters = self._metric.form(".1%"), list(self._plans)
 
         def against(one: int, other: int) -> str:
-            return (
-                ""
-                if one == other
-                else f"{self._as_counted(self._duels[one, other][0]).value:{form}}"
-            )
+            if one == other:
+                return ""
+            return f"{self._metric.better(self._duels[one, other][0]).value:{form}}"
 
         rows = [
             [
                 letter,
                 f"{plan.part_of_mix:.0%}",
                 *(against(one, other) for other in range(len(letters))),
-                *with_interval(self._as_counted(plan.among_bots), form),
+                *with_interval(self._metric.better(plan.among_bots), form),
             ]
             for one, (letter, plan) in enumerate(self._plans.items())
         ]
         return [
-            self._heading("Strategies", " in each pairing"),
-            self.finding,
             *(f"{letter}. {plan.words}." for letter, plan in self._plans.items()),
             TextTable(["Plan", "mix", *letters, self._bot, self._interval_title], rows),
             f"Each row gives a plan's {self._metric.noun} alone at a table of the column's. A "
             "plan takes the first card on its list that it can, and no other if it can help it. "
             f"{self._contest.taking} {self._bot} takes its other decisions. `--out` and `--json` "
             "give each plan as a policy, and `--json` every interval.",
-            self._provenance.footnote(),
         ]

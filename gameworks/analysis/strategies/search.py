@@ -10,7 +10,7 @@ from gameworks.analysis.bots.retrainer import Reply, Retrainer
 from gameworks.analysis.shared.bot_table import BotTable
 from gameworks.analysis.shared.card_lists import cards_to_judge, games_for_each
 from gameworks.analysis.strategies.climbing import Climber, tidied
-from gameworks.analysis.strategies.distilling import Wishes, choices_of, distilled
+from gameworks.analysis.strategies.distilling import PriorityList, choices_of, distilled
 from gameworks.analysis.strategies.result import Contest, Strategies, Strategy
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
@@ -24,8 +24,8 @@ from gameworks.stats.intervals import Floats
 from gameworks.stats.nash import nash_mixture
 
 USUAL_GAMES = 20_000
-ERAS, GENERATIONS = 4, 12
-"""The best plan meets its own self of the era before."""
+STAGES, GENERATIONS = 4, 12
+"""In each stage, the best plan is improved at a table of the last stage's best."""
 OTHER_PLANS, THEIR_GENERATIONS = 4, 6
 REPLIES = 2
 
@@ -60,32 +60,32 @@ def strategies(
             if plans := _plans(table, count):
                 contest = _contest(table, retrainer, plans, count)
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
-    return Strategies(provenance, count * bool(contest), contest, retrainer.warning)
+    return Strategies(provenance, count if contest else 0, contest, retrainer.warning)
 
 
-def _plans(table: BotTable, games: int) -> list[Wishes]:
+def _plans(table: BotTable, games: int) -> list[PriorityList]:
     choices = choices_of(table, games)
     if not len(choices.chosen):
         return []
-    best, signs = distilled(choices)
-    climber = Climber(table, choices, signs, games)
-    for _ in range(ERAS):
+    best, features = distilled(choices)
+    climber = Climber(table, choices, features, games)
+    for _ in range(STAGES):
         best = climber.climbed(best, {best: 1}, GENERATIONS)
     best = climber.simplified(best, {best: 1}, lambda _: True)
     judged = [card for card in cards_to_judge(table.game) if card in climber.cards]
 
-    def cards_in(plan: Wishes) -> frozenset[str]:
+    def cards_in(plan: PriorityList) -> frozenset[str]:
         return frozenset(rule.card for rule in plan if rule.card in judged)
 
     plans = {cards_in(best): best}
-    for start, allowed in _departures(climber, best, judged):
+    for start, allowed in _alternatives(climber, best, judged):
         other = climber.climbed(start, {best: 1}, THEIR_GENERATIONS, allowed)
         plans.setdefault(cards_in(other), climber.simplified(other, {best: 1}, allowed))
     for _ in range(REPLIES):
         known = list(plans.values())
         results = _round_robin(table, list(map(climber.policy, known)), range(games, 2 * games))
         mix = {
-            plan: part for plan, part in zip(known, unbeatable_mix(results), strict=True) if part
+            plan: part for plan, part in zip(known, equilibrium_mix(results), strict=True) if part
         }
         start = max(mix, key=mix.__getitem__)
         reply = climber.climbed(start, mix, THEIR_GENERATIONS)
@@ -93,15 +93,15 @@ def _plans(table: BotTable, games: int) -> list[Wishes]:
     return list(dict.fromkeys(plans.values()))
 
 
-def _departures(
-    climber: Climber, best: Wishes, cards: Sequence[str]
-) -> list[tuple[Wishes, Callable[[Wishes], bool]]]:
+def _alternatives(
+    climber: Climber, best: PriorityList, cards: Sequence[str]
+) -> list[tuple[PriorityList, Callable[[PriorityList], bool]]]:
     """The best plans that have a card which this one lacks, or lack one that it has."""
 
-    def has(plan: Wishes, card: str) -> bool:
+    def has(plan: PriorityList, card: str) -> bool:
         return any(rule.card == card and not rule.feature for rule in plan)
 
-    starts: dict[Wishes, Callable[[Wishes], bool]] = {}
+    starts: dict[PriorityList, Callable[[PriorityList], bool]] = {}
     for card in cards:
         if any(rule.card == card for rule in best):
             start = tuple(rule for rule in best if rule.card != card)
@@ -118,9 +118,9 @@ def _departures(
             )
     if not starts:
         return []
-    merits = climber.merits(list(starts), {best: 1}, 0.1).mean(axis=1)
+    scores = climber.scores(list(starts), {best: 1}, 0.1).mean(axis=1)
     return [
-        list(starts.items())[place] for place in np.argsort(-merits, kind="stable")[:OTHER_PLANS]
+        list(starts.items())[place] for place in np.argsort(-scores, kind="stable")[:OTHER_PLANS]
     ]
 
 
@@ -130,7 +130,7 @@ def _round_robin(table: BotTable, players: Sequence[Any], games: range) -> Float
     return results.reshape(len(players), len(players), -1)
 
 
-def unbeatable_mix(results: Floats) -> list[float]:
+def equilibrium_mix(results: Floats) -> list[float]:
     """No plan gains on it: exactly with two seats; with more, against tables of one plan."""
     means = results.mean(axis=2)
     gains = means - np.diag(means)
@@ -141,11 +141,13 @@ def unbeatable_mix(results: Floats) -> list[float]:
     return [parts.get(plan, 0.0) for plan in range(len(leads))]
 
 
-def _contest(table: BotTable, retrainer: Retrainer, plans: list[Wishes], games: int) -> Contest:
+def _contest(
+    table: BotTable, retrainer: Retrainer, plans: list[PriorityList], games: int
+) -> Contest:
     constraints = [CardConstraints(priority_rules=plan, only_listed=True) for plan in plans]
     players, fresh = [table.constrainer.constrained(each) for each in constraints], range(games)
     results = _round_robin(table, players, fresh)
-    mix = unbeatable_mix(results)
+    mix = equilibrium_mix(results)
     *among_bots, bots_own = table.results(
         [(p, table.free_player) for p in (*players, table.free_player)], fresh
     )

@@ -11,7 +11,7 @@ from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy, verdict_table
 from gameworks.analysis.shared.variants import PARAMETER, SWAP, spelled_out
 from gameworks.files.errors import unknown
-from gameworks.output.display import Block, TextTable, records
+from gameworks.output.display import Block, TextTable, counted, records
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Cell:
+class SweepCell:
     values: dict[str, Any]
     tally: Tally
     alike: bool
@@ -42,14 +42,14 @@ class Cell:
         return columns.players > 1 if columns.scoring else self.tally.is_contest
 
 
-def _judged_by_the_win(cell: Cell) -> Cell:
+def _judged_by_the_win(cell: SweepCell) -> SweepCell:
     """Where tables have different aims, the win is the result that they all have."""
     columns = replace(cell.tally.columns, scoring=None)
     return replace(cell, tally=replace(cell.tally, columns=columns))
 
 
 class Sweep(Analysis):
-    def __init__(self, provenance: Provenance, cells: list[Cell], margin: float) -> None:
+    def __init__(self, provenance: Provenance, cells: list[SweepCell], margin: float) -> None:
         super().__init__(provenance, cells[0].tally.games)
         if len({cell.tally.columns.scoring for cell in cells}) > 1:
             cells = list(map(_judged_by_the_win, cells))
@@ -84,24 +84,21 @@ class Sweep(Analysis):
         )
         return verdict_table([*self._keys, "seat"], rows)
 
+    def _own_verdicts(self) -> dict[tuple[int, int], Verdict]:
+        """By the cell's place and the seat."""
+        family_size, found = sum(c.tally.columns.players for c in self._cells if c.alike), {}
+        for place, cell in enumerate(self._cells):
+            if cell.alike and cell.has_rivals:
+                metric = PayoffMetric.of(cell.tally, self._margin)
+                for seat, standing in enumerate(metric.seat_standings(cell.tally, family_size)):
+                    found[place, seat] = standing.judged
+        return found
+
     @cached_property
     def _seats(self) -> list[list[Verdict]]:
-        family_size = sum(cell.tally.columns.players for cell in self._cells if cell.alike)
-        cells = [
-            [
-                standing.judged
-                for standing in PayoffMetric.of(cell.tally, self._margin).seat_standings(
-                    cell.tally, family_size
-                )
-            ]
-            if cell.alike and cell.has_rivals
-            else []
-            for cell in self._cells
-        ]
-        for other in self._others:
-            for seats, theirs in zip(cells, other._seats, strict=True):
-                for seat, own in enumerate(seats):
-                    seats[seat] = own.checked_by([theirs[seat] if theirs else Verdict(NO_VERDICT)])
+        cells: list[list[Verdict]] = [[] for _ in self._cells]
+        for (place, _), verdict in self._confirmed.items():
+            cells[place].append(verdict)
         return cells
 
     @property
@@ -109,7 +106,7 @@ class Sweep(Analysis):
         judged = [c for c in self._cells if c.alike and c.has_rivals and not c.tally.is_cut_off]
         family_size = sum(cell.tally.columns.players for cell in judged)
 
-        def headline(cell: Cell, seat: int) -> Headline:
+        def headline(cell: SweepCell, seat: int) -> Headline:
             metric = PayoffMetric.of(cell.tally, self._margin)
             return Headline(
                 f"{self._columns.who} {seat}'s edge with {spelled_out(cell.values)}",
@@ -135,7 +132,7 @@ class Sweep(Analysis):
         """Seats that always win together have no spread to show."""
         parameters = filter(None, (PARAMETER.fullmatch(k) or SWAP.fullmatch(k) for k in self._keys))
         seats = [found["seat"] for found in parameters if found["seat"]]
-        if seats:  # one seat's policy varies, so its fortunes are the question
+        if seats:  # one seat's policy varies, so its results are the question
             own = measures.by_seat(self._columns)
             return [*dict.fromkeys(own[int(seat)] for seat in seats), "turns"]
         if self._columns.scoring:
@@ -147,7 +144,7 @@ class Sweep(Analysis):
         return [*shares, "turns"]
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         sentences = [self._range_of(name) for name in self._main]
         if cut := [cell for cell in self._cells if cell.tally.is_cut_off]:
             where = listed([spelled_out(cell.values) for cell in cut], 3)
@@ -161,18 +158,18 @@ class Sweep(Analysis):
             unfair = sum(bool(each & {"favoured", "handicapped"}) for each in words)
             sentences.append(
                 f"The {self._columns.who}s are surely fair in {fair} and surely unfair in {unfair} "
-                f"of {len(words)} cell{'s' * (len(words) > 1)}."
+                f"of {counted(len(words), 'cell')}."
             )
         return " ".join(sentences)
 
     def _range_of(self, name: str) -> str:
-        def amount(cell: Cell) -> str:
-            at_least = "at least " * measures.is_lower_bound(cell.tally, name)
+        def amount(cell: SweepCell) -> str:
+            at_least = "at least " if measures.is_lower_bound(cell.tally, name) else ""
             unit = "%" if measures.is_rate(name) else f" {measures.unit(name, self._columns)}"
-            unit *= not measures.is_own(name, self._columns)
+            unit = "" if measures.is_own(name, self._columns) else unit
             return f"{at_least}{_shown(cell, name).value:{self._form(name)}}{unit}"
 
-        def cell_text(cell: Cell) -> str:
+        def cell_text(cell: SweepCell) -> str:
             return f"{amount(cell)} ({spelled_out(cell.values)})"
 
         title = measures.title(name, self._columns)
@@ -214,7 +211,7 @@ class Sweep(Analysis):
                 tuple(cell.values.values()): _shown(cell, name) for cell in cells
             }
         everywhere = [n for n in names if all(n in cell.measured for cell in self._cells)]
-        title = " ".join(map(self._range_of, everywhere)) or self.finding
+        title = " ".join(map(self._range_of, everywhere)) or self._finding
         return curves(title, self._keys, panels)
 
     def to_dict(self) -> dict[str, Any]:
@@ -245,43 +242,34 @@ class Sweep(Analysis):
                 [*self._keys, "turns", self._interval_title, "median_turns", *endings], lengths
             ),
             *map(self._asked_for, self._columns.measures),
-            *[ROTATED] * (self._columns.who != "seat"),
+            *([] if self._columns.who == "seat" else [ROTATED]),
             "The table has every measure, each with its interval.",
             self._provenance.footnote(),
         ]
 
     def _asked_for(self, name: str) -> TextTable:
-        rows = [
-            [
-                *map(str, cell.values.values()),
-                *measures.cells(cell.tally, name),
-                *(
-                    measures.change_cells(name, cell.pairs.change(name), self._columns)
-                    if cell.pairs
-                    else ("", "")
-                ),
-            ]
-            for cell in self._cells
-        ]
-        gap = "minus the first" + " (points)" * measures.is_share(name)
+        rows = []
+        for cell in self._cells:
+            change = ["", ""]
+            if cell.pairs:
+                change = measures.change_cells(name, cell.pairs.change(name), self._columns)
+            rows.append(
+                [*map(str, cell.values.values()), *measures.cells(cell.tally, name), *change]
+            )
+        gap = "minus the first (points)" if measures.is_share(name) else "minus the first"
         return TextTable(
             [*self._keys, name, self._interval_title, gap, f"paired {self._interval_title}"], rows
         )
 
     @property
     def _seat_titles(self) -> list[str]:
-        if not (scoring := self._columns.scoring):
-            return ["win shares (%)", self._spread, self._interval_title, f"{self._columns.who}s"]
-        if self._columns.players == 1:
+        scoring, who = self._columns.scoring, self._columns.who
+        if scoring and self._columns.players == 1:
             return [f"{scoring.name} per game", self._interval_title]
-        return [
-            f"{scoring.name} by {self._columns.who}",
-            self._spread,
-            self._interval_title,
-            f"{self._columns.who}s",
-        ]
+        means = f"{scoring.name} by {who}" if scoring else "win shares (%)"
+        return [means, self._spread, self._interval_title, f"{who}s"]
 
-    def _seat_cells(self, cell: Cell, verdicts: list[Verdict]) -> list[str]:
+    def _seat_cells(self, cell: SweepCell, verdicts: list[Verdict]) -> list[str]:
         names, scoring = measures.by_seat(cell.tally.columns), self._columns.scoring
         if scoring and self._columns.players == 1:
             return measures.cells(cell.tally, names[0], self._widest)
@@ -298,10 +286,10 @@ class Sweep(Analysis):
             f" A seat is fair if it is surely near the table's mean: within "
             f"{100 * self._margin:g}% of twice a score's standard deviation in that cell."
         )
-        return [self._widest.aim_text + margin * any(self._seats)]
+        return [self._widest.aim_text + (margin if any(self._seats) else "")]
 
 
-def _shown(cell: Cell, name: str) -> Estimate:
+def _shown(cell: SweepCell, name: str) -> Estimate:
     return points(cell.measured[name]) if measures.is_share(name) else cell.measured[name]
 
 

@@ -103,7 +103,7 @@ class Tuning(Analysis):
         return measures.within_the_possible(table, self._tally.columns)
 
     @property
-    def finding(self) -> str:
+    def _finding(self) -> str:
         cut = [self._tally.cut_off_text] * self._tally.is_cut_off
         return " ".join([self._outcome, *cut, str(self._coverage)])
 
@@ -142,7 +142,7 @@ class Tuning(Analysis):
             found = measures.measure(self._tally, name)
             row = {spelled_out(self.best): points(found) if measures.is_share(name) else found}
             panels.append(Panel(measures.axis(name, self._tally.columns), row, None))
-        return stacked(self.finding, panels)
+        return stacked(self._finding, panels)
 
     def to_dict(self) -> dict[str, Any]:
         tried = self._coverage

@@ -1,29 +1,17 @@
 """Estimates as dots, one to a row, with their intervals as bars."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
 from gameworks.output.charts import style
 from gameworks.output.charts.style import Chart
+from gameworks.output.display import Panel as Panel
 
 ROW_HEIGHT, AXIS_HEIGHT = 0.26, 0.95
 MAX_ROWS = 130
 MAX_LABEL_LENGTH = 56
-
-
-class Panel(NamedTuple):
-    axis: str
-    rows: Mapping[str, tuple[float, float, float]]
-    """The value, low and high of each row, from the top."""
-    reference: float | None = 0.0
-    """Where a line marks no effect."""
-    band: tuple[float, float] | None = None
-    """A range to shade, such as a target. Either end may be infinite."""
-    verdicts: Mapping[str, str] = {}
-    """Each row's verdict, which decides its colour."""
 
 
 def stacked(title: str, panels: Sequence[Panel]) -> Chart:
