@@ -118,7 +118,7 @@ class Rows:
     def payoffs(self) -> NDArray[np.float64]:
         """What each seat plays for, so that more is better: a row for each game."""
         scoring = self.columns.scoring
-        return self.scores.T * float(scoring.sign) if scoring else self.wins
+        return (scoring.sign * self.scores.T).astype(np.float64) if scoring else self.wins
 
     def arrays(self) -> dict[str, Any]:
         """The columns of `run.table`, with numbers in the place of labels."""

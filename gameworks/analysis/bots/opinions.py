@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gameworks.analysis.bots.weakness import weakness_of
-from gameworks.analysis.shared.plans import AnalysisPlan, Plan, carry_out
+from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
 from gameworks.analysis.shared.result import Analysis, Headline, listed, sentences
 from gameworks.engine.game import as_game
 from gameworks.engine.interval_options import IntervalOptions
@@ -28,7 +28,7 @@ THOROUGH_BOTS = 5
 
 
 def run_with_several_bots(
-    plan: Callable[[Any, int, A | None], AnalysisPlan[A] | Plan[A]],
+    plan: Callable[[Any, int, A | None], AnalysisPlan[A]],
     label: str,
     game: Any,
     policy: Any,

@@ -65,7 +65,8 @@ class BotTable:
         numbers, players = np.array(games), self.game.players
         seats = -turn_of(numbers, self.match.columns.draws, players) % players
         by_seat = [numbers[seats == seat] for seat in range(players)]
-        return self.payoff_scale * self._experiment(duels).by_game(self.pool, by_seat)
+        found: Floats = self._experiment(duels).by_game(self.pool, by_seat)
+        return self.payoff_scale * found
 
     def copies_taken(self, player: Policy, games: int) -> dict[str, NDArray[np.int64]]:
         """For each card, how many a lone player chose to take in each game."""

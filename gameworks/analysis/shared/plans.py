@@ -30,7 +30,7 @@ class AnalysisPlan(Protocol[T_co]):
     def work(self) -> int:
         """How far `run` will advance the pool's progress."""
 
-    def run(self, pool: Pool) -> T_co: ...
+    def run(self, pool: Pool, /) -> T_co: ...
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Plan(Generic[T]):
     run: Callable[[Pool], T]
 
 
-def carry_out(plan: AnalysisPlan[T] | Plan[T], label: str, workers: Any, client: Any) -> T:
+def carry_out(plan: AnalysisPlan[T], label: str, workers: Any, client: Any) -> T:
     with Pool(workers, client, label, plan.work) as pool:
         return plan.run(pool)
 
