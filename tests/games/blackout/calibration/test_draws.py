@@ -126,12 +126,13 @@ def test_a_spread_is_that_under_each_draw_and_not_that_of_their_mean():
 
 
 def test_rotation_is_not_taken_for_the_spread_of_the_draws():
-    from gameworks.analysis.shared.cycles import rotating
+    from gameworks.analysis.shared.cycles import rotating, turn_of
     from gameworks.runs.arguments import interval_options, match_of
 
     for count in (11, 12):
         match = match_of(GAME, MIXED, 1, options=interval_options(draws=count))
-        turns = rotating(match).turns(np.arange(4 * count))
+        cycle = rotating(match)
+        turns = turn_of(np.arange(4 * count), cycle.columns.draws, len(cycle.tables))
         assert (range(4) == np.sort(turns.reshape(4, count), axis=0).T).all()
 
 
