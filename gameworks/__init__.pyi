@@ -1,7 +1,9 @@
 from .analysis.actions import action_values as action_values
+from .analysis.balancing.balance import balance as balance
 from .analysis.bots.exploits import exploit as exploit
 from .analysis.bots.training import train as train
 from .analysis.cards.impact import card_impact as card_impact
+from .analysis.choices.choices import choices as choices
 from .analysis.combinations.combos import combos as combos
 from .analysis.comparison import compare as compare
 from .analysis.factions.difficulty import difficulty as difficulty

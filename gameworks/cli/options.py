@@ -155,7 +155,7 @@ class AnalysisOptions:
     plot: Plot = None
     as_json: Json = False
 
-    def run(self, analysis: Callable[..., Any], *arguments: Any, **keywords: Any) -> None:
+    def run(self, analysis: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
         """Calls the analysis and shows its result. The output files are checked first."""
         csv = optional_output_path(self.out, ".csv")
         image = optional_output_path(self.plot, *IMAGE_SUFFIXES)
@@ -163,6 +163,7 @@ class AnalysisOptions:
             result = analysis(*arguments, **keywords, **shared)
         show(result, self.as_json, csv)
         save_plot(result, image)
+        return result
 
 
 def repeatable_option(flag: str, metavar: str, meaning: str) -> Any:

@@ -1,7 +1,7 @@
 """One game, played again and shown turn by turn."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -45,10 +45,15 @@ class Replay:
     @property
     def settings(self) -> str:
         """Those that differ from the game's own, as `--set` takes them."""
-        changed = []
-        for key, value in self._changed_settings.items():
+
+        def as_typed(key: str, value: Any) -> str:
             text = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
-            changed.append(f"{key}={text if len(text) <= LONGEST_VALUE else '...'}")
+            return f"{key}={text if len(text) <= LONGEST_VALUE else '...'}"
+
+        return self._settings_in(as_typed)
+
+    def _settings_in(self, words: Callable[[str, Any], str]) -> str:
+        changed = [words(key, value) for key, value in self._changed_settings.items()]
         if more := changed[MAX_SETTINGS_SHOWN:]:
             changed[MAX_SETTINGS_SHOWN:] = [f"and {len(more):,} more"]
         return "; ".join(changed)

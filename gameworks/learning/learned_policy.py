@@ -18,6 +18,7 @@ from gameworks.policies.network.weights import Checkpoint
 
 MAX_SEED = 2 * 10**9
 DEFAULT_DECISIONS, MIN_DECISIONS = 20_000_000, 10_000
+DECISIONS_FOR_A_GAME = 1000
 FINE_TUNING_DIVISOR = 4  # fine-tuning for a variant takes a quarter of the decisions
 
 
@@ -29,6 +30,12 @@ class LearnedParameters(Options):
         high=2 * 10**9,
     )
     seed: int = setting(1, "The seed of its training.", low=0, high=MAX_SEED)
+
+
+def training_for(games: int | None) -> int:
+    """An analysis of few games trains in proportion."""
+    wanted = DEFAULT_DECISIONS if games is None else DECISIONS_FOR_A_GAME * games
+    return min(max(wanted, MIN_DECISIONS), DEFAULT_DECISIONS)
 
 
 def fine_tuning_decisions(decisions: int) -> int:
@@ -97,7 +104,7 @@ class FineTunedPolicy(Policy):
         self._bots: dict[str, NetworkPolicy] = {}
 
     def config_for(self, game: Game) -> TrainingConfig:
-        start, changed = self._base._weights, _changed_cards(self._base_game, game)
+        start, changed = self._base._weights, changed_cards(self._base_game, game)
         seed = start.description.seed
         return TrainingConfig(
             game,
@@ -132,7 +139,7 @@ class FineTunedPolicy(Policy):
         return FineTunedPolicy(self._base, self._base_game, self._budget, fallback)
 
 
-def _changed_cards(before: Game, after: Game) -> tuple[str, ...]:
+def changed_cards(before: Game, after: Game) -> tuple[str, ...]:
     """The cards that a changed setting names, and those that were added to the game."""
     old, new = before.settings.flat(), after.settings.flat()
     keys = [f"_{key.replace('.', '_')}_" for key in new if old.get(key) != new[key]]

@@ -77,7 +77,7 @@ class _LogLines:
 
     def __init__(self, planned: int, done: int) -> None:
         self._planned, self._since, self._done = planned, time.monotonic(), done
-        self._wait = FIRST_LINE_SECONDS
+        self._began, self._wait = self._since, FIRST_LINE_SECONDS
 
     def show(self, label: str, done: int, total: int) -> None:
         seconds = time.monotonic() - self._since
@@ -88,7 +88,7 @@ class _LogLines:
         share = f"{100 * done // total}%"
         if total > self._planned:  # it finds more to do as it goes
             print_stderr(
-                f"{label}: {share} of the work known so far, which needs about {left} more"
+                f"{label}: still working, after {_duration(time.monotonic() - self._began)}"
             )
         else:
             print_stderr(f"{label}: {share} done, about {left} left")

@@ -10,6 +10,9 @@ from typing import Any
 
 import pydantic
 
+from gameworks.analysis.findings.figures import Count, seat_name
+from gameworks.analysis.findings.finding import PROBLEM
+from gameworks.analysis.findings.names import bot_name, in_words, setting_name, setting_value
 from gameworks.analysis.shared.result import listed
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
@@ -18,25 +21,24 @@ from gameworks.engine.user_code.fingerprint import Fingerprint, users_fingerprin
 from gameworks.files.errors import InputError
 from gameworks.files.text import read_text
 from gameworks.output.display import TextTable
-from gameworks.reports.content import PROBLEM, cell, count
-from gameworks.reports.language import bot_name, in_words, setting_name, setting_value
+from gameworks.reports.content import cell
 from gameworks.runs.game_spec import BUILT_IN, fingerprints_of, may_differ_in_floats
 from gameworks.runs.provenance import as_typed
 from gameworks.stats import intervals
 from gameworks.stats.intervals import Estimate
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_BYTES = 1 << 27
 IN_A_PAGE = re.compile(r'<script type="application/json" id="data">(.*?)</script>', re.S)
 MOST_SHOWN = 15
 RULES_UNKNOWN = "The earlier report does not show whether the rules have changed."
-TOPICS = ("factions", "prices", "seats", "players", "length", "course", "cards", "skill")
+TOPICS = ("factions", "choices", "seats", "players", "length", "course", "cards", "skill")
 SHARES = {
-    "win_share": "win share",
+    "win_share": "games won",
     "seat_spread": "gap between the best and worst seat",
     "worth": "worth to take",
     "take_rate": "games in which it is taken",
-    "lander_effect": "effect of one firing",
+    "lander_effect": "effect of setting it off",
     "win": "games won",
     "tie": "games tied",
     "loss": "games lost by all",
@@ -63,15 +65,12 @@ class Figure(pydantic.BaseModel):
     high: float | None
 
 
-class Told(pydantic.BaseModel):
+class FindingData(pydantic.BaseModel):
     topic: str
     tone: str
     headline: str
-
-    @property
-    def subject(self) -> str:
-        """It is the same finding whatever its figures."""
-        return self.topic + re.sub(r"by [\d,.]+|\d[\d,]*(\.\d+%?|%)", "", self.headline)
+    subject: str | None = None
+    """The same finding has the same, whatever its figures. Versions 1 and 2 lack it."""
 
 
 class RulesData(pydantic.BaseModel):
@@ -107,7 +106,7 @@ class Data(pydantic.BaseModel):
     changed: dict[str, str]
     rulings: dict[str, str]
     assumptions: dict[str, str]
-    findings: list[Told]
+    findings: list[FindingData]
     table: list[Figure]
 
 
@@ -150,8 +149,8 @@ def since(game: Game, then: Data, now: Data) -> Since:
     if rules := _in_the_rules(then, now):
         sentences.insert(1 if rules == RULES_UNKNOWN else 0, rules)
     if moved:
-        more = f" The first {MOST_SHOWN} are shown." * (len(moved) > MOST_SHOWN)
-        sentences.append(f"{count(len(moved), 'main figure')} surely changed.{more}")
+        more = f" The first {MOST_SHOWN} are shown." if moved[MOST_SHOWN:] else ""
+        sentences.append(f"{Count(len(moved), 'main figure')} surely changed.{more}")
     else:
         sentences.append("No main figure has surely changed.")
     rows = []
@@ -160,7 +159,9 @@ def since(game: Game, then: Data, now: Data) -> Since:
             now.aim == "score" and figure.measure in IN_SCORES
         )
         words, form = (SHARES | OTHERS)[figure.measure], ".1%" if is_share else ",.4g"
-        label = f"{in_words(figure.name)}: {words}" if figure.name else words
+        seat = re.fullmatch(r"seat (\d+)", figure.name)
+        name = seat_name(int(seat[1]), figure.players) if seat else in_words(figure.name)
+        label = f"{name}: {words}" if name else words
         rows.append([capitalise(label), str(figure.players), cell(old, form), cell(new, form)])
     return Since(sentences, TextTable(["Figure", "Players", "Then", "Now"], rows))
 
@@ -177,7 +178,7 @@ def _in_the_game(game: Game, then: Data, now: Data) -> str:
         if old.get(key, value) != value
     ]
     if added := (now.settings or {}).keys() ^ old.keys():
-        changes.append(f"{count(len(added), 'setting')} came or went")
+        changes.append(f"{Count(len(added), 'setting')} came or went")
     if then.players != now.players:
         changes.append(f"the players went from {then.players} to {now.players}")
     if set(then.policies) != set(now.policies):
@@ -208,12 +209,21 @@ def _value(game: Game, key: str, typed: str) -> str:
 
 
 def _in_the_findings(then: Data, now: Data) -> Iterator[str]:
-    old, new = (
-        {f.subject: f.headline for f in d.findings if f.tone == PROBLEM} for d in (then, now)
-    )
-    yield from (f"No longer found: {text}" for key, text in old.items() if key not in new)
-    yield from (f"New: {text}" for key, text in new.items() if key not in old)
-    yield from (f"Still found: {text}" for key, text in new.items() if key in old)
+    """Before version 3, a problem can be told from another only by its topic."""
+    has_subjects = all(each.subject is not None for each in then.findings)
+
+    def problems(data: Data) -> list[tuple[Any, str]]:
+        return [
+            ((f.topic.replace("prices", "choices"), has_subjects and f.subject), f.headline)
+            for f in data.findings
+            if f.tone == PROBLEM
+        ]
+
+    old, new = problems(then), problems(now)
+    yield from (f"No longer found: {text}" for key, text in old if key not in dict(new))
+    yield from (f"New: {text}" for key, text in new if key not in dict(old))
+    for key, text in (each for each in new if each[0] in dict(old)):
+        yield f"Still found: {text}" if has_subjects else f"Then: {dict(old)[key]} Now: {text}"
 
 
 def _moved(then: Data, now: Data) -> Iterator[tuple[Figure, Estimate, Estimate, float]]:

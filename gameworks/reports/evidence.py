@@ -1,90 +1,76 @@
 """Playing the games on which a report rests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.analysis.cards.result import CardImpact
+from gameworks.analysis.choices.judging import Judge
+from gameworks.analysis.choices.options import options_of
 from gameworks.analysis.factions.grouping import is_assignable, play_grouped, player_for, tables_for
 from gameworks.analysis.playtests.people import People, people_beside_bot
-from gameworks.analysis.prices.costs import are_offered
-from gameworks.analysis.prices.worth import Offer, Worth, with_second_opinion, worths
-from gameworks.analysis.shared.bot_table import BotTable
-from gameworks.analysis.shared.card_lists import cards_to_judge
 from gameworks.analysis.shared.course import Course, course
+from gameworks.analysis.shared.cycles import rotating
 from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
-from gameworks.analysis.shared.rotation import Performance, Rotation, rotated
 from gameworks.analysis.skill.result import Skill
-from gameworks.analysis.skill.skill import SMALL_SEARCH, SkillPlan, _usual_ladder
+from gameworks.analysis.skill.skill import SkillPlan, usual_ladder
 from gameworks.analysis.tournaments import has_decisions
-from gameworks.engine.draws import Draws
 from gameworks.engine.game import Game, components_of, rules_of, sizes_with_its_aim
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
+from gameworks.output.display import counted
 from gameworks.policies.base import Policy
-from gameworks.policies.constraints.card_taking import card_taking_of
 from gameworks.policies.lookup import resolve
-from gameworks.reports.cast import Cast
-from gameworks.reports.robustness import (
-    Change,
-    Claim,
-    ClaimOutcome,
-    changes_to,
-    drawn_change,
-    put_to_the_test,
-)
+from gameworks.reports.players import Players
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.playtests.log import PlaytestLog
-from gameworks.runs.pool import Pool
+from gameworks.runs.pool import OutOfTimeError, Pool
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import TraitTally
 
 QUICK_SEARCH = "search:budget=128"
-FEWEST_SEARCHED = 30
-MOST_PRICED, OF_THEM_SELDOM_TAKEN = 20, 6
-STAGES = ("seats", "cards and skill", "prices", "what to change", "which findings hold")
+STAGES = 11
 
 
-class Parameter(NamedTuple):
-    who: str
-    name: str
-    words: str
+class Grouped(NamedTuple):
+    match: Match
+    tally: Tally
+    by_trait: TraitTally
 
 
 @dataclass
 class Evidence:
+    """A part that was not played is None, or empty."""
+
     match: Match
-    cast: Cast
+    players: Players
     sizes: Sizes
     pool: Pool
-    matches: dict[int, Match] = field(default_factory=dict)
-    tallies: dict[int, Tally] = field(default_factory=dict)
-    """By the number of players, like the matches."""
+    tables: dict[int, tuple[Match, Tally]] = field(default_factory=dict)
+    """By the number of players."""
     first_of_length: dict[int, int] = field(default_factory=dict)
     """For each number of turns, the first game that took so many."""
-    traits: dict[str, tuple[Tally, TraitTally]] = field(default_factory=dict)
-    trait_players: dict[str, Policy] = field(default_factory=dict)
-    """For a trait that was assigned, the bot that met all its values."""
-    lineups: dict[str, tuple[Match, dict[str, Performance]]] = field(default_factory=dict)
-    worths: list[Worth] = field(default_factory=list)
-    changes: dict[Change, int] = field(default_factory=dict)
+    traits: dict[str, Grouped] = field(default_factory=dict)
+    lineups: dict[str, tuple[Match, Tally]] = field(default_factory=dict)
+    judge: Judge | None = None
+    course: Course | None = None
+    impact: CardImpact | None = None
+    skill: Skill | None = None
+    people: People | None = None
     left_out: dict[str, str] = field(default_factory=dict)
     """What could not be played, and why."""
+    stopped: str = ""
+    """Why the later parts were not played."""
     metric: PayoffMetric = field(init=False)
     """One for the whole report, from the games at the number of players that was asked for."""
-    course: Course = field(init=False)
-    impact: CardImpact = field(init=False)
-    skill: Skill = field(init=False)
-    strength: dict[str, Performance] = field(init=False)
-    """How the retrainer's bot does at a table of each other."""
-    people: People | None = None
-    """From playtests, if some were given."""
+    _stage: int = 0
 
     def __post_init__(self) -> None:
         self.provenance = Provenance.of(self.match)
@@ -94,19 +80,12 @@ class Evidence:
         return self.match.game
 
     @property
-    def tally(self) -> Tally:
-        return self.tallies[self.game.players]
+    def tallies(self) -> dict[int, Tally]:
+        return {players: tally for players, (_, tally) in sorted(self.tables.items())}
 
     @property
-    def strongest(self) -> Policy | None:
-        """The retrainer's bot, unless it does worse than some other bot does in its place."""
-        if not self.cast.retrainer:
-            return None
-        gains = {name: self.metric.better(each.gain()) for name, each in self.strength.items()}
-        beaten = [name for name, gain in gains.items() if gain.high < 0]
-        if not beaten:
-            return self.cast.stronger or self.cast.retrainer.bot
-        return self.cast.rivals()[min(beaten, key=lambda name: gains[name].value)]
+    def tally(self) -> Tally:
+        return self.tables[self.game.players][1]
 
     @property
     def measured_seconds_per_turn(self) -> float | None:
@@ -115,234 +94,166 @@ class Evidence:
             return self.people.times.seconds_per_turn.value
         return None
 
-    @property
-    def busiest(self) -> list[str]:
-        """The components that fired, the most frequent first."""
-        fired = [card for card in self.impact._cards if card.forks.firings]
-        return [card.name for card in sorted(fired, key=lambda card: -card.forks.firings)]
-
-    @property
-    def priced_games(self) -> int:
-        return max(self.sizes.each(1 / 4), 2)
-
     def policy(self, name: str) -> Policy:
         """A policy that a result names."""
-        seated = (policy for policy in self.cast.table if policy.name == name)
-        return next(seated, None) or resolve(self.game, name)
-
-    def gather(self) -> None:
-        pool, sizes, match, game = self.pool, self.sizes, self.match, self.game
-        self.matches = self._every_player_count()
-        others = [other for other in self.matches.values() if other is not match]
-        each, logged = sizes.each(1 / 2, len(others)), sizes.each(1 / 10)
-        self.stage("seats", (sizes.games + logged) * effort([match]) + each * effort(others))
-        own = self._play_own_games()
-        for players, other in self.matches.items():
-            self.tallies[players] = own if other is match else tally_of(pool, other, each)
-        self._assign_traits()
-        self.course = course(match, logged, pool, sizes.events)
-        branches = 3 * sum(each.copies > 0 for each in components_of(game)) + 4
-        impact = ImpactPlan(
-            game, match.policies, sizes.each(1 / 4, branches, 4), match.seed, options=match.options
+        known = (*self.players.table, self.players.learner)
+        return next((each for each in known if each and each.name == name), None) or resolve(
+            self.game, name
         )
-        skill = self._skill_plan()
-        self.stage("cards and skill", impact.work + skill.work)
-        self.impact = impact.run(pool, self.metric)
-        self.skill = skill.run(pool, self.metric)
-        self._play_mixed_tables()
-        self.strength = self.cast.strength(sizes.each(1 / 2), match.seed, pool, match.options)
-        self.stage("prices")
-        self._price()
 
-    def add_playtests(self, logs: Sequence[PlaytestLog]) -> None:
-        def bot_for(game: Game) -> Policy:
-            retrainer, strongest = self.cast.retrainer, self.strongest or self.cast.table[0]
-            if retrainer and strongest is retrainer.bot and game.players != self.game.players:
-                return retrainer.for_games([game], self.pool)[0]
-            return strongest
+    def stage(self, subject: str, work: Callable[[], Any]) -> Any:
+        """Does the work, unless the report has been stopped or has run out of time."""
+        progress, self._stage = self.pool.progress, self._stage + 1
+        progress.label = f"Report, part {self._stage} of {STAGES}: {subject}"
+        progress.done = progress.total = 0
+        try:
+            if not self.stopped:
+                return work()
+        except OutOfTimeError:
+            self.stopped = "The time ran out."
+        except KeyboardInterrupt:
+            if not self.tables:
+                raise
+            self.stopped = "The report was stopped."
+        self.left_out[subject] = self.stopped
+        return None
 
-        self.people = people_beside_bot(logs, self.match, bot_for, self.sizes.games, self.pool)
+    def gather(self, logs: Sequence[PlaytestLog], deadline: float) -> None:
+        """The first part has no deadline, since there is no report without it."""
+        self.stage("turn order", self._play_own_games)
+        self.pool.deadline = deadline
+        self.stage("factions and mixed tables", self._play_factions)
+        self.stage("cards and other options", self._judge_options)
+        self.stage("other numbers of players", self._play_other_sizes)
+        self.stage("the course of a game", self._play_course)
+        self.stage("the effect of each card", self._play_impact)
+        self.stage("skill and tactics", self._play_skill)
+        self.stage("the playtests", lambda: self._compare_people(logs))
 
-    def test(self, claims: list[Claim]) -> list[ClaimOutcome]:
-        self.stage("which findings hold")
-        swaps = [resolve(self.game, each) for each in self._ladder(SMALL_SEARCH)]
-        changes, refused = changes_to(self.match, self.cast, self.strongest, swaps, self.pool)
-        self.left_out |= refused
-        self.changes = self._sized(changes)
-        if drawn := drawn_change(self.match, self.sizes.games):
-            self.changes[drawn] = self.sizes.games
-        return put_to_the_test(claims, self.changes, self.pool)
+    def _tally(self, match: Match, games: int) -> Tally:
+        self.pool.progress.total += games * effort([match])
+        return tally_of(self.pool, match, games)
 
-    def steps(self, draws: Draws) -> dict[Parameter, Sequence[float]]:
-        """The draws of each parameter of everybody who plays in this report."""
-        names = [*rules_of(self.game).ladder, *rules_of(self.game).tactics]
-        mixed = [policy for match, _ in self.lineups.values() for policy in match.policies]
-        seated = [*self.match.policies, *mixed, *(resolve(self.game, name) for name in names)]
-        return {
-            Parameter(each.who, name, each.in_words(name)): steps
-            for each in draws.among(seated)
-            for name, steps in each.steps(draws.count).items()
-        }
-
-    def stage(self, subject: str, work: int = 0) -> None:
-        progress = self.pool.progress
-        progress.label = f"Report, {STAGES.index(subject) + 1} of {len(STAGES)}: {subject}"
-        progress.done, progress.total = 0, work
-
-    def _play_own_games(self) -> Tally:
+    def _play_own_games(self) -> None:
         match, traits = self.match, list(self.match.columns.traits)
-        of_scores = bool(match.columns.scoring)
+        of_scores, confidence = bool(match.columns.scoring), match.options.confidence
 
         def task(chunk: range, stop: StopSignal) -> tuple[Tally, dict[int, int], list[TraitTally]]:
             rows = match.play(chunk, stop=stop)
             lengths, places = np.unique(rows["turns"], return_index=True)
             firsts = dict(zip(lengths.tolist(), rows.games[places].tolist(), strict=True))
-            return (
-                Tally.of(rows),
-                firsts,
-                [TraitTally.of([rows], name, of_scores) for name in traits],
-            )
+            return Tally.of(rows), firsts, [TraitTally.of([rows], n, of_scores) for n in traits]
 
-        confidence = match.options.confidence
         total = Tally(match.columns, confidence=confidence)
-        self.traits = {
-            name: (total, TraitTally(name, of_scores, confidence=confidence)) for name in traits
-        }
-        for tally, firsts, parts in play(self.pool, task, self.sizes.games, [match]):
+        for name in traits:
+            self.traits[name] = Grouped(
+                match, total, TraitTally(name, of_scores, confidence=confidence)
+            )
+        self.pool.progress.total += self.sizes.seat_games * effort([match])
+        for tally, firsts, parts in play(self.pool, task, self.sizes.seat_games, [match]):
             total.add(tally)
             self.first_of_length = firsts | self.first_of_length
             for part in parts:
-                self.traits[part.trait][1].add(part)
-        self.metric = PayoffMetric.of(total)
-        return total
+                self.traits[part.trait].by_trait.add(part)
+        self.metric, self.tables[self.game.players] = PayoffMetric.of(total), (match, total)
 
-    def _assign_traits(self) -> None:
-        retrainer, game = self.cast.retrainer, self.game
-        for trait in (name for name in self.traits if is_assignable(game, name)):
-            tables, seated = tables_for(game, trait), self.cast.table
-            if retrainer and self.cast.plays_itself:
-                self.trait_players[trait] = player_for(tables, retrainer, self.pool)
-                seated = [self.trait_players[trait]] * game.players
-            matches = [self.match.variant(table, seated) for table in tables]
-            tally, grouped = play_grouped(self.pool, matches, [trait], self.sizes.games)
-            self.traits[trait] = tally, grouped[trait]
-
-    def _every_player_count(self) -> dict[int, Match]:
-        games: list[Game] = []
-        for players in sizes_with_its_aim(self.game):
-            if players != self.game.players and self.provenance.no_verdict_reason:
-                self.left_out["Other numbers of players"] = f"{self.provenance.no_verdict_reason}."
-            elif players != self.game.players:
-                games += filter(
-                    None, [self._for(players, f"{players} player{'s' * (players > 1)}")]
+    def _play_factions(self) -> None:
+        game, match = self.game, self.match
+        for trait in [name for name in self.traits if is_assignable(game, name)]:
+            tables = tables_for(game, trait)
+            if retrainer := self.players.own_retrainer:
+                match = match.variant(
+                    policies=[player_for(tables, retrainer, self.pool)] * game.players
                 )
-        tables = zip(games, self.cast.tables_for(games, self.pool), strict=True)
-        matches = [self.match, *(self.match.variant(game, table) for game, table in tables)]
-        return dict(sorted((match.game.players, match) for match in matches))
-
-    def _play_mixed_tables(self) -> None:
-        lineups = rules_of(self.game).lineups
-        games = self.sizes.each(1 / 10, len(lineups), 1)
+            matches = [match.variant(table) for table in tables]
+            tally, grouped = play_grouped(self.pool, matches, [trait], self.sizes.seat_games)
+            self.traits[trait] = Grouped(match, tally, grouped[trait])
+        lineups = rules_of(game).lineups
         for title, names in lineups.items():
-            if game := self._for(len(names), title):
-                policies = {name: resolve(game, name) for name in names}
-                lineup = [policies[name] for name in names]
-                groups = {
-                    name: [
-                        s for n in range(len(names)) if names[n] == name for s in rotated(lineup, n)
-                    ]
-                    for name in policies
-                }
-                rotation = Rotation(game, groups, self.match.seed, self.match.options)
-                self.pool.progress.total += games * rotation.effort
-                match = self.match.variant(game, lineup)
-                self.lineups[title] = match, rotation.run(self.pool, games)
+            if table := self._with_players(len(names), title):
+                mixed = self.match.variant(table, [resolve(table, name) for name in names])
+                games = self.sizes.each(1, len(lineups))
+                self.lineups[title] = mixed, self._tally(rotating(mixed), games)
 
-    def _price(self) -> None:
-        retrainer, game, seed, games = (
-            self.cast.retrainer,
-            self.game,
-            self.match.seed,
-            self.priced_games,
-        )
-        if (
-            not (retrainer and retrainer.adapts and card_taking_of(game).titles)
-            or self.tally.is_cut_off
-        ):
+    def _judge_options(self) -> None:
+        if self.tally.is_cut_off or not any(each.is_designed for each in options_of(self.game)):
+            return
+        bot = self.players.table[0]
+        if not self.players.are_alike or bot.name == "random":
+            self.left_out["cards and other options"] = "This takes one skilled player in all seats."
             return
         try:
-            cards = cards_to_judge(game)
+            self.judge = Judge(self.match, max(self.sizes.each(1 / 3), 2), self.pool).run()
         except InputError as error:
-            self.left_out["The prices of cards"] = str(error)
+            self.left_out["cards and other options"] = str(error)
+
+    def _play_other_sizes(self) -> None:
+        sizes = [n for n in sizes_with_its_aim(self.game) if n != self.game.players]
+        if sizes and self.provenance.no_verdict_reason:
+            self.left_out["other numbers of players"] = f"{self.provenance.no_verdict_reason}."
             return
-        if len(cards) > MOST_PRICED:
-            arena = BotTable(game, retrainer.bot, seed, self.pool, self.match.options)
-            taken = arena.copies_taken(arena.free_player, min(games, 2000))
-            ranked = sorted(cards, key=lambda card: (taken[card] > 0).mean())
-            between = ranked[OF_THEM_SELDOM_TAKEN : OF_THEM_SELDOM_TAKEN - MOST_PRICED]
-            cards = [card for card in cards if card not in between]
-            self.left_out[f"The prices of {len(between):,} cards"] = (
-                "Only those that are taken most and least were priced. `gameworks price` does all."
-            )
-        found = worths(
-            [Offer(card, game) for card in cards],
-            retrainer,
-            games,
-            seed,
-            self.pool,
-            self.match.options,
+        games = list(filter(None, (self._with_players(n, counted(n, "player")) for n in sizes)))
+        each = max(self.sizes.each(1 / 2, len(games)), self.sizes.seat_games // max(len(games), 2))
+        for game, table in zip(games, self.players.tables_for(games, self.pool), strict=True):
+            match = self.match.variant(game, table)
+            self.tables[game.players] = match, self._tally(match, each)
+
+    def _play_course(self) -> None:
+        games = self.sizes.each(1 / 10)
+        self.pool.progress.total += games * effort([self.match])
+        self.course = course(self.match, games, self.pool, self.sizes.events)
+
+    def _play_impact(self) -> None:
+        match, branches = (
+            self.match,
+            3 * sum(each.copies > 0 for each in components_of(self.game)) + 4,
         )
-        doubted = [each for each in found if each.is_flagged] * are_offered(game)
-        self.worths = with_second_opinion(
-            found, doubted, retrainer, games, seed, self.pool, self.match.options
-        )
+        games = self.sizes.each(1 / 4, branches, 3)
+        plan = ImpactPlan(self.game, match.policies, games, match.seed, options=match.options)
+        self.pool.progress.total += plan.work
+        self.impact = plan.run(self.pool, self.metric)
 
-    def _for(self, players: int, purpose: str) -> Game | None:
-        try:
-            return self.game.with_settings({"players": players})
-        except InputError as error:
-            self.left_out[purpose] = str(error)
-            return None
-
-    def _ladder(self, search: str) -> list[Any]:
-        """The game's ladder, with a smaller search in the place of the full one."""
-        if not has_decisions(self.game):
-            return []
-        if self.cast.plays_itself and not rules_of(self.game).ladder:
-            usual = [rules_of(self.game).default_policy]
-            return [*dict.fromkeys(["random", *usual]), self.cast.table[0]]
-        names = [search if name == "search" else name for name in _usual_ladder(self.game)]
-        quick = [name for name in names if not playouts(resolve(self.game, name))]
-        if self.sizes.search_work or quick == names:
-            return names
-        self.left_out["Searching bots"] = "They need more games than this, or shorter ones."
-        return quick
-
-    def _skill_plan(self) -> SkillPlan:
+    def _play_skill(self) -> None:
         game, sizes = self.game, self.sizes
-        usual = resolve(game, None)
-        own = self.cast.table[0] if self.provenance.alike else usual
-        # Left to itself, the plan studies the decisions of the best quick bot, or of a search.
-        may_choose = own.name == usual.name and (sizes.search_work or usual.name != "random")
-        ladder = {resolve(game, each).name: each for each in self._ladder(QUICK_SEARCH)}
-        return SkillPlan(
+        ladder = {resolve(game, each).name: each for each in self.ladder(QUICK_SEARCH)}
+        plan = SkillPlan(
             game,
-            None if may_choose else own,
-            sizes.each(1 / 5, game.players * (len(game.decisions) + 4), 2),
+            self.players.table[0] if self.provenance.alike else None,
+            sizes.each(1 / 5, game.players * (len(game.decisions) + 4), 1.5),
             self.match.seed,
             ladder=list(ladder.values()),
             search_work=sizes.search_work,
             options=self.match.options,
         )
+        self.pool.progress.total += plan.work
+        self.skill = plan.run(self.pool, self.metric)
 
-    def _sized(self, changes: list[Change]) -> dict[Change, int]:
-        usual, sized = self.sizes.each(1 / 4, len(changes)), {}
-        for change in changes:
-            times_slower = effort([change.match]) // effort([self.match])
-            if times_slower <= 1 or not any(map(playouts, change.match.policies)):
-                sized[change] = self.sizes.each(3 / 4) if change.retrainer else usual
-            elif (games := self.sizes.search_work // 2 // times_slower) >= FEWEST_SEARCHED:
-                sized[change] = min(games, usual)
-            else:
-                self.left_out[change.words.capitalize()] = "It needs more games than this."
-        return sized
+    def ladder(self, search: str) -> list[Any]:
+        """The game's ladder, with a smaller search in the place of the full one."""
+        rules = rules_of(self.game)
+        if not has_decisions(self.game):
+            return []
+        if self.players.learner and not rules.ladder:
+            return [*dict.fromkeys(["random", rules.default_policy]), self.players.learner]
+        names = [search if name == "search" else name for name in usual_ladder(self.game)]
+        quick = [name for name in names if not playouts(resolve(self.game, name))]
+        if self.sizes.search_work or quick == names:
+            return names
+        self.left_out["bots that search"] = "They need more games than this, or shorter ones."
+        return quick
+
+    def _compare_people(self, logs: Sequence[PlaytestLog]) -> None:
+        def bot_for(game: Game) -> Policy:
+            retrainer = self.players.retrainer or Retrainer(self.game, self.players.table[0])
+            is_same = game.players == self.game.players
+            return retrainer.bot if is_same else retrainer.for_games([game], self.pool)[0]
+
+        if logs:
+            self.people = people_beside_bot(logs, self.match, bot_for, self.sizes.games, self.pool)
+
+    def _with_players(self, players: int, purpose: str) -> Game | None:
+        try:
+            return self.game.with_settings({"players": players})
+        except InputError as error:
+            self.left_out[purpose] = str(error)
+            return None

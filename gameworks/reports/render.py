@@ -7,10 +7,10 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup
 
+from gameworks.analysis.findings.names import bot_name
 from gameworks.engine.game import rules_of
 from gameworks.engine.narration import capitalise
 from gameworks.output.charts.style import tone_of
-from gameworks.reports.language import bot_name
 from gameworks.version import __version__
 from gameworks.view import html
 from gameworks.view.colours import seat_colour

@@ -24,6 +24,7 @@ class Request:
     thorough: bool = False
     draws: Any = None
     confidence: Any = None
+    minutes: float | None = None
 
     def command(self, game: Game, verb: str = "report", playtests: Any = None) -> str:
         """For the shell; in Python if the game, a setting or a policy exists only there."""
@@ -31,6 +32,7 @@ class Request:
         recipes = list(map(_as_typed, self.policies))
         recipes = recipes[:1] if all(each == recipes[0] for each in recipes) else recipes
         more: dict[str, Any] = {"games": self.games, "seed": self.seed}
+        more["minutes"] = self.minutes and round(self.minutes, None if self.minutes % 1 == 0 else 2)
         more["draws"] = None if self.draws is None else draw_count(self.draws)
         more["confidence"] = (
             None if self.confidence is None else checked_confidence(self.confidence)
@@ -44,7 +46,7 @@ class Request:
         words += [word for recipe in recipes for word in ("--policy", recipe)]
         words += [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
         words += [word for key, v in more.items() if v is not None for word in (f"--{key}", str(v))]
-        return shlex.join(words + ["--thorough"] * self.thorough)
+        return shlex.join([*words, "--thorough"] if self.thorough else words)
 
     def _call(self, game: Game, verb: str, recipes: list[Any], more: dict[str, Any]) -> str:
         """`game`, `policy` and `strongest` stand for what has no name by which it is found."""
@@ -59,7 +61,8 @@ class Request:
                 f"strongest={repr(typed) if (typed := more.pop('strongest')) else 'strongest'}"
             )
         parts += [f"{key}={value!r}" for key, value in more.items() if value is not None]
-        return f"gw.{verb}({', '.join(parts + ['thorough=True'] * self.thorough)})"
+        parts += ["thorough=True"] if self.thorough else []
+        return f"gw.{verb}({', '.join(parts)})"
 
 
 def _as_typed(policy: Policy) -> Any:

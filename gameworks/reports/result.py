@@ -1,6 +1,7 @@
 """The result of `gw.report`."""
 
 import json
+import math
 import os
 from dataclasses import asdict
 from functools import cached_property
@@ -16,12 +17,12 @@ from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.output.charts import report as charts
 from gameworks.output.display import Block, Verbatim, as_csv, records
-from gameworks.reports.content import Finding, Section
+from gameworks.reports.content import Entry, Section
 from gameworks.reports.earlier import FORMAT_VERSION, Data, RulesData, Since, since
 from gameworks.reports.method import Method
 from gameworks.reports.render import render
 from gameworks.reports.stepper import Stepper
-from gameworks.reports.topics.advice import Changes
+from gameworks.reports.summary import Summary
 from gameworks.reports.topics.robustness import Matrix
 from gameworks.runs.provenance import as_typed
 
@@ -37,8 +38,8 @@ class Report(Analysis):
     def __init__(
         self,
         method: Method,
-        changes: Changes,
-        findings: list[Finding],
+        summary: Summary,
+        entries: list[Entry],
         sections: list[Section],
         matrix: Matrix,
         steppers: list[Stepper],
@@ -47,7 +48,7 @@ class Report(Analysis):
     ) -> None:
         super().__init__(method.provenance, method.games)
         self._game, self._method, self._metric = method.game, method, method.metric
-        self._changes, self._findings, self._sections = changes, findings, sections
+        self._summary, self._entries, self._sections = summary, entries, sections
         self._matrix, self._steppers, self._earlier = matrix, steppers, earlier
         self._people = people
         self.command = method.command
@@ -55,8 +56,8 @@ class Report(Analysis):
 
     @property
     def changes(self) -> list[dict[str, Any]]:
-        """What to change: at most three, each with its `effect`, `settings` and `command`."""
-        return [to_jsonable_python(asdict(each)) for each in self._changes.advice]
+        """What to change: each with its `effect`, `settings` and `command`."""
+        return [to_jsonable_python(asdict(each)) for _, each in self._summary.problems if each]
 
     @property
     def playtests(self) -> dict[str, Any] | None:
@@ -76,8 +77,8 @@ class Report(Analysis):
 
     @property
     def findings(self) -> list[str]:
-        """In plain sentences, the weightiest first."""
-        return [finding.text for finding in self._findings]
+        """In plain sentences, the worst problem first."""
+        return [entry.text for entry in self._entries]
 
     @property
     def finding(self) -> str:
@@ -91,7 +92,7 @@ class Report(Analysis):
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
-        """Whether each finding holds under each change, from widened intervals."""
+        """Whether each finding holds under each change."""
         import pandas as pd
 
         rows = [
@@ -129,7 +130,7 @@ class Report(Analysis):
                 if isinstance(e.picture, charts.ChartSpec)
             ]
             sketches.update(drawn[:1])
-        return charts.overview(f"{self._game.title}. {self._findings[0].headline}", sketches)
+        return charts.overview(f"{self._game.title}. {self._entries[0].finding.headline}", sketches)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file that ends in .html, the table to .csv, or the data to .json."""
@@ -147,7 +148,6 @@ class Report(Analysis):
 
     @property
     def _data(self) -> dict[str, Any]:
-        shown = ("topic", "tone", "headline", "detail", "advice", "robustness")
         return (
             super().to_dict()
             | self._metric.to_dict()
@@ -158,11 +158,9 @@ class Report(Analysis):
                     key: as_typed(value) for key, value in self._game.settings.flat().items()
                 },
                 "changes": self.changes,
-                "changes_summary": self._changes.summary,
-                "strength": self._method.strength,
-                "findings": [
-                    {name: getattr(each, name) for name in shown} for each in self._findings
-                ],
+                "changes_summary": self._summary.conclusion,
+                "strength": self._summary.introduction,
+                "findings": list(map(_as_data, self._entries)),
                 "drivers": records(self.drivers),
                 "command": self.command,
                 "left_out": self._method.left_out,
@@ -182,23 +180,40 @@ class Report(Analysis):
         )
 
     def _blocks(self) -> list[Block]:
-        blocks: list[Block] = [self._heading("Report"), "What to change"]
-        for number, each in enumerate(self._changes.advice, 1):
-            blocks += [f"{number}. {each.text}", Verbatim(f"   {each.command}")]
-        blocks += filter(None, [self._changes.summary])
+        summary, method = self._summary, self._method
+        blocks: list[Block] = [self._heading("Report"), summary.introduction]
+        blocks += ["Change these"] if summary.problems else []
+        for number, (entry, advice) in enumerate(summary.problems, 1):
+            blocks.append(f"{number}. {entry.finding.text} {entry.advice}")
+            blocks += [Verbatim(f"   {advice.command}")] if advice else []
+        blocks += filter(None, [summary.conclusion])
+        blocks += [f"{title}: {text}" for title, text in summary.notes.items()]
         if self._since:
             blocks += ["Since the earlier report", "\n".join(self.since)]
-            blocks += [self._since.figures] * bool(self._since.figures.rows)
-        method = self._method
+            blocks += [self._since.figures] if self._since.figures.rows else []
         grounds = [f"{kind}: {words}. {meaning}" for kind, words, meaning in method.grounds]
-        grounds += method.footing
+        played = f"Played by {listed(method.players)}. {method.training}"
         return [
             *blocks,
             "Findings",
             *(f"{number}. {text}" for number, text in enumerate(self.findings, 1)),
             *self._metric.notes,
-            "\n".join([f"Played by {listed(method.players)}. {method.strength}", *grounds]),
+            "\n".join([played, *grounds, *method.footing]),
         ]
 
     def _repr_html_(self) -> str:
         return render("notebook.html", report=self)
+
+
+def _as_data(entry: Entry) -> dict[str, Any]:
+    found = entry.finding
+    figures = {name: fact.value for name, fact in found.facts.items() if hasattr(fact, "value")}
+    return {
+        "topic": entry.topic,
+        **{
+            name: getattr(found, name) for name in ("kind", "subject", "tone", "headline", "detail")
+        },
+        "figures": {name: value for name, value in figures.items() if math.isfinite(value)},
+        "advice": entry.advice,
+        "robustness": entry.robustness,
+    }

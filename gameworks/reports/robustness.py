@@ -1,5 +1,6 @@
-"""Which findings hold when a ruling, an assumption or the bots are changed, and which flip."""
+"""Which findings hold when a ruling, an assumption or the players are changed."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,8 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from gameworks.analysis.balancing.edits import other_choices
 from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.cards import forks
+from gameworks.analysis.findings.figures import Payoff
+from gameworks.analysis.findings.groups import Groups
+from gameworks.analysis.findings.names import changes_in_words, plain_bot_name
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
 from gameworks.analysis.shared.rotation import Rotation, alone
 from gameworks.analysis.shared.variants import Variants, spelled_out
@@ -17,21 +22,19 @@ from gameworks.engine.game import Game, changed_settings, components_of, rules_o
 from gameworks.engine.match import Match
 from gameworks.engine.narration import capitalise
 from gameworks.files.errors import InputError
-from gameworks.kit.settings import choices, setting_info
-from gameworks.policies.base import Policy
-from gameworks.reports.cast import Cast
-from gameworks.reports.language import bot_name, changes_in_words
+from gameworks.kit.settings import setting_info
+from gameworks.reports.players import Players
 from gameworks.runs.pool import Pool
-from gameworks.stats.intervals import NO_DATA, Estimate
-from gameworks.stats.payoff_metric import PayoffMetric
+from gameworks.stats.draws import EstimateWithDraws
+from gameworks.stats.intervals import NO_DATA, Estimate, z_score
 from gameworks.stats.tally import Tally
+from gameworks.stats.verdicts import UNDECIDED
 
 RULING, ASSUMPTION, DRAWS, BOTS = "ruling", "assumption", "draws", "bots"
-HOLDS, WEAKER, FLIPS, UNDECIDED, UNTESTED = "holds", "weaker", "flips", "undecided", "untested"
-# Effects of cards and of skill are large beside those of seats, and cost more to measure.
-FEWER_FORKED = 16
-FEWER_DUELS = 4
-GAMES_FOR_A_DRAW = 500
+HOLDS, WEAKER, FLIPS, UNTESTED = "holds", "weaker", "flips", "untested"
+FEWER = 4  # Effects of cards and of skill are large beside those of seats, and cost more.
+GAMES_FOR_A_DRAW = 100
+MORE_TRAINING = 3  # than for one variant, as one bot learns them all
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,7 @@ class Change:
     words: str
     match: Match
     meaning: str = ""
-    retrainer: Retrainer | None = None
-    """If its bot is the strongest player, or that one's twin."""
+    is_strongest: bool = False
 
 
 class ChangedGame:
@@ -55,59 +57,33 @@ class ChangedGame:
         self.change, self.match, self.games, self.pool = change, change.match, games, pool
         # Other tables that are played for this change have the same draws as it has.
         self.options = replace(self.match.options, draws=self.match.draws)
-        self._others: dict[int, Tally] = {}
+        self.fewer_games = max(games // FEWER, 1)
 
     @cached_property
     def tally(self) -> Tally:
         return tally_of(self.pool, self.match, self.games)
 
-    @property
-    def forked_games(self) -> int:
-        """Draws take more, since each needs some games of its own."""
-        return max(self.games // (FEWER_DUELS if self.change.kind == DRAWS else FEWER_FORKED), 1)
-
-    @property
-    def is_slow(self) -> bool:
-        return any(map(playouts, self.match.policies))
-
-    def tally_for(self, players: int) -> Tally | None:
-        """Another number of players is tried only with the strongest."""
-        if players == self.match.game.players:
-            return self.tally
-        if self.change.retrainer and players not in self._others:
-            game = self.match.game.with_settings({"players": players})
-            match = Match(
-                game,
-                self.change.retrainer.for_games([game], self.pool) * players,
-                self.match.seed,
-                options=self.options,
-            )
-            self.pool.progress.total += self.games * effort([match])
-            self._others[players] = tally_of(self.pool, match, self.games)
-        return self._others.get(players)
-
-    def lander_effect(self, card: str, family_size: int) -> Estimate:
+    def effect_of(self, card: str) -> Estimate:
         names = [component.name for component in components_of(self.match.game)]
-        if card not in names or self.is_slow:
+        if card not in names or any(map(playouts, self.match.policies)):
             return NO_DATA
         chances = self._chances * (np.array(names) == card)
-        found = forks.fork_unplanned(self.pool, self.match, self.forked_games, chances, 1)
-        return forks.for_the_table(found[names.index(card)], self.tally).effect(family_size)
+        found = forks.fork_unplanned(self.pool, self.match, self.fewer_games, chances, 1)
+        return forks.for_the_table(found[names.index(card)], self.tally).effect()
 
     @cached_property
     def _chances(self) -> Any:
-        return forks.usual_chances(self.pool, self.match, self.games)
+        return forks.usual_chances(self.pool, self.match, self.fewer_games)
 
-    def edge(self, policy: Policy, others: Policy, family_size: int) -> Estimate:
+    def edge(self, policy: Any, others: Any) -> Estimate:
         if playouts(policy) or playouts(others):
             return NO_DATA
         game = self.match.game
-        rotation = Rotation(
-            game, {0: alone(game.players, policy, others)}, self.match.seed, self.options
-        )
-        games = max(self.games // (FEWER_DUELS * game.players), 1)
+        seats = {0: alone(game.players, policy, others)}
+        rotation = Rotation(game, seats, self.match.seed, self.options)
+        games = max(self.fewer_games // game.players, 1)
         self.pool.progress.total += games * rotation.effort
-        return rotation.run(self.pool, games)[0].edge(family_size)
+        return rotation.run(self.pool, games)[0].edge()
 
 
 @dataclass(frozen=True)
@@ -116,40 +92,49 @@ class Claim:
 
     text: str
     figure: str
-    """What is measured, and in what unit."""
-    measure: Callable[[ChangedGame, int], Estimate]
-    """With its interval widened for so many tests at once."""
-    low: float = -np.inf
-    high: float = np.inf
-    scale: int = 100
-    form: str = ".1f"
-    """How the figure is shown, once it is scaled."""
+    """What is measured."""
+    measure: Callable[[ChangedGame], Estimate]
+    shown: Callable[[float], Any]
+    """One of the figure's values, as a fact for a sentence."""
+    bounds: tuple[float, float]
     size: float = 0
     """If the finding is of an effect, how large that was."""
 
     @classmethod
-    def by(
-        cls,
-        metric: PayoffMetric,
-        text: str,
-        figure: str,
-        measure: Callable[[ChangedGame, int], Estimate],
-        bounds: tuple[float, float],
-        size: float = 0,
+    def on_a_group(
+        cls, groups: Groups, again: Callable[[ChangedGame], Groups | None], name: str = ""
     ) -> "Claim":
-        """A claim about what the seats play for."""
-        figure = f"{figure}, in {metric.unit}"
-        return cls(text, figure, measure, *bounds, metric.scale, metric.form(".1f"), size)
+        """That one of them, by default the furthest from even, is favoured or handicapped."""
+        name, metric, even = name or groups.furthest, groups.metric, groups.even
+        is_favoured = groups.edges[name].value > 0
 
-    def verdict(self, found: Estimate) -> str:
-        if np.isnan(found.value):
+        def edge(trial: ChangedGame) -> Estimate:
+            found = again(trial)
+            if not found or name not in found.edges or found.tally.is_cut_off:
+                return NO_DATA
+            is_alike = found.tally.is_contest == groups.tally.is_contest
+            return found.standings[name].edge if is_alike else NO_DATA
+
+        return cls(
+            capitalise(f"{name} has {'an advantage' if is_favoured else 'a disadvantage'}"),
+            f"the {'mean score' if metric.scoring else 'share of the wins'} for {name}",
+            edge,
+            lambda value: Payoff(even + value if metric.scoring else max(even + value, 0), metric),
+            metric.beyond(is_favoured),
+            groups.standings[name].edge.value,
+        )
+
+    def verdict(self, found: Estimate, widening: float = 1) -> str:
+        """Among many changes some would seem to matter by chance, so the interval is widened."""
+        if math.isnan(found.value):
             return UNTESTED
-        if found.high < self.low or found.low > self.high:
+        (least, most), value = self.bounds, found.value
+        low, high = (value + widening * (end - value) for end in found[1:])
+        if high < least or low > most:
             return FLIPS
-        if not (self.size and found.value / self.size <= 0.5):
-            return HOLDS if self.low <= found.low and found.high <= self.high else UNDECIDED
-        least, most = sorted(end / self.size for end in found[1:])
-        return WEAKER if least > 0 and most < 1 else UNDECIDED
+        if self.size and value / self.size <= 0.5:
+            return WEAKER if max(low / self.size, high / self.size) < 1 else UNDECIDED
+        return HOLDS if least <= found.low and found.high <= most else UNDECIDED
 
 
 @dataclass(frozen=True)
@@ -161,7 +146,7 @@ class ClaimOutcome:
 
 
 def changes_to(
-    match: Match, cast: Cast, strongest: Policy | None, bots: Sequence[Policy], pool: Pool
+    match: Match, players: Players, bots: Sequence[Any], pool: Pool
 ) -> tuple[list[Change], dict[str, str]]:
     """The changes that can be played and, for each of the others, why it cannot."""
     game, changes, refused = match.game, [], {}
@@ -171,42 +156,28 @@ def changes_to(
         try:
             changed = variants.match(variants.by_key(values))
         except InputError as error:
-            refused[capitalise(words)] = str(error).partition(" Did you mean")[0]
+            refused[words] = str(error).partition(" Did you mean")[0]
             continue
         if changed.game.players != game.players:
-            refused[capitalise(words)] = "Each number of players has findings of its own."
+            refused[words] = "Each number of players has findings of its own."
             continue
         kind = BOTS if changed.game.settings == game.settings else kind
         changes.append(Change(kind, spelled_out(values), words, changed, meaning))
-    if cast.plays_itself:
-        own = [change for change in changes if change.kind != BOTS]
-        for change, table in zip(
-            own, cast.tables_for([c.match.game for c in own], pool), strict=True
-        ):
-            changes[changes.index(change)] = replace(
-                change, match=match.variant(change.match.game, table)
-            )
-
-    def table_of(bot: Policy, words: str = "", retrainer: Retrainer | None = None) -> Change:
-        table = match.variant(policies=[bot] * game.players)
-        return Change(
-            BOTS,
-            bot.name,
-            words or f"{bot_name(bot.name)} at every seat",
-            table,
-            retrainer=retrainer,
-        )
-
-    if cast.retrainer and strongest:
-        retrainer = (
-            cast.retrainer if strongest is cast.retrainer.bot else Retrainer(game, strongest)
-        )
+    others = [each.match.game for each in changes if each.kind != BOTS]
+    if others and (own := players.own_retrainer):
+        (bot,) = Retrainer(game, own.bot, MORE_TRAINING * own.further).trained_on([others], pool)
+        changes = [
+            each
+            if each.kind == BOTS
+            else replace(each, match=match.variant(each.match.game, [bot] * game.players))
+            for each in changes
+        ]
+    strongest = players.retrainer.bot if players.retrainer else None
+    for bot in filter(None, [strongest, *bots]):
+        words, table = f"{plain_bot_name(game, bot.name)} in every seat", [bot] * game.players
         changes.append(
-            table_of(strongest, f"the strongest player, {bot_name(strongest.name)}", retrainer)
+            Change(BOTS, bot.name, words, match.variant(policies=table), "", bot is strongest)
         )
-        if cast.plays_itself and (twin := cast.retrainer.second):
-            changes.append(table_of(twin.bot, "a second bot, trained from another seed", twin))
-    changes += map(table_of, bots)
     seen, distinct = [_essence(match)], []
     for change in sorted(changes, key=lambda change: (RULING, ASSUMPTION, BOTS).index(change.kind)):
         if (essence := _essence(change.match)) not in seen:
@@ -221,32 +192,24 @@ def drawn_change(match: Match, games: int) -> Change | None:
     draws = Draws(count, from_prior=True)
     if count < MIN_DRAWS or not draws.among(match.policies):
         return None
-    words = f"{count:,} draws of the players' uncertain numbers"
-    meaning = "From their calibration if they have one, and otherwise from the assumed prior."
-    drawn = Match(
-        match.game, match.policies, match.seed, options=replace(match.options, draws=draws)
-    )
+    words = f"{count:,} plausible sets of people"
+    meaning = "From their calibration if they have one, and otherwise from assumed ranges."
+    options = replace(match.options, draws=draws)
+    drawn = Match(match.game, match.policies, match.seed, options=options)
     return Change(DRAWS, f"draws={count}", words, drawn, meaning)
 
 
 def put_to_the_test(
     claims: Sequence[Claim], games: Mapping[Change, int], pool: Pool
-) -> list[ClaimOutcome]:
-    """Each claim's verdicts hold all at once."""
+) -> Iterator[ClaimOutcome]:
     pool.progress.total += sum(count * effort([change.match]) for change, count in games.items())
-    trials = [ChangedGame(change, count, pool) for change, count in games.items()]
-    checks = []
-    for claim in claims:
-        for trial in trials:
-            found = claim.measure(trial, len(trials))
-            checks.append(ClaimOutcome(claim, trial.change, found, claim.verdict(found)))
-    return checks
-
-
-def other_choices(field: Any, value: Any) -> list[Any]:
-    """The other values of a setting that has only a few."""
-    options = (False, True) if field.annotation is bool else choices(field)
-    return [option for option in options if option != value]
+    for change, count in games.items():
+        trial, confidence = ChangedGame(change, count, pool), change.match.options.confidence
+        widening = z_score(len(games), confidence=confidence) / z_score(confidence=confidence)
+        for claim in claims:
+            found = claim.measure(trial)
+            verdict = claim.verdict(found, 1 if isinstance(found, EstimateWithDraws) else widening)
+            yield ClaimOutcome(claim, change, found, verdict)
 
 
 def _other_readings(game: Game) -> Iterator[tuple[str, Mapping[str, Any]]]:

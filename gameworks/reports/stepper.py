@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
 
 from gameworks.analysis.chances import Chances, chances_in
+from gameworks.analysis.findings.names import setting_words
 from gameworks.engine.match import Match
-from gameworks.engine.replay import MAX_SETTINGS_SHOWN, Replay, replay
+from gameworks.engine.replay import Replay, replay
 from gameworks.engine.story.lines import Line, Step, Storyteller
 from gameworks.files.errors import InputError, PlayError
 from gameworks.files.terminal import print_stderr
 from gameworks.reports.causes import lines_of_cause
-from gameworks.reports.language import setting_words
 from gameworks.reports.render import render
 from gameworks.reports.sizes import Sizes
 from gameworks.runs.pool import Pool
@@ -40,11 +40,7 @@ class Stepper:
     @property
     def settings(self) -> str:
         """Those that differ from the game's own, in words."""
-        game, changed = self.replay.game, list(self.replay._changed_settings.items())
-        words = [setting_words(game, key, value) for key, value in changed[:MAX_SETTINGS_SHOWN]]
-        if more := changed[MAX_SETTINGS_SHOWN:]:
-            words.append(f"and {len(more):,} more")
-        return "; ".join(words)
+        return self.replay._settings_in(partial(setting_words, self.replay.game))
 
     @cached_property
     def story(self) -> list[Step]:

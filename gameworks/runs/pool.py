@@ -1,6 +1,8 @@
 """Where games are played: in chunks, on this machine's threads or on a cluster."""
 
+import math
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -31,6 +33,10 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+class OutOfTimeError(Exception):
+    """A pool's deadline has passed."""
+
+
 class Pool:
     """The workers and the progress bar for one simulation or analysis. Use it in a `with` block."""
 
@@ -43,6 +49,8 @@ class Pool:
         self.client = client
         self._cluster = None if client is None else Cluster(client)
         self.progress = Progress(label, games)
+        self.deadline = math.inf
+        """By `time.monotonic`. After it, the pool plays no more chunks."""
 
     def __enter__(self) -> Self:
         return self
@@ -89,6 +97,8 @@ class Pool:
                 chunker.record_duration(len(chunk), seconds)
                 self.progress.advance(len(chunk) * len(matches))
                 yield result
+                if time.monotonic() > self.deadline:
+                    raise OutOfTimeError
         finally:
             results.close()
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import gameworks as gw
+from gameworks import kit
 
 LOTTERY = str(Path(__file__).with_name("lottery.py"))
 CARELESS = "careful:care=0"
@@ -40,3 +41,12 @@ def wins_with_a_lead(lead):
     """A hero's exact win share in a quest of two, if it adds so much more than the other."""
     gaps = [ours + lead - theirs for ours in range(20) for theirs in range(20)]
     return sum((gap > 0) + (gap == 0) / 2 for gap in gaps) / 400
+
+
+@gw.policy
+def keenest(seen, legal, rng):
+    """Buys the card with the most points in the bazaar, if it has any."""
+    actions = kit.members(legal)
+    cards = [card for card in actions if card != actions[-1]]
+    best = max(cards, key=lambda card: seen.cards[card].points + rng.random())
+    return best if seen.cards[best].points > 0 else actions[-1]

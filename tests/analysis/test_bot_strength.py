@@ -213,4 +213,4 @@ def test_the_report_is_played_by_a_far_better_bot_and_says_why():
 
     no_default = dataclasses.replace(GAME, name="plain_pig", default_policy="random")
     told = str(gw.report(no_default, games=10, seed=1))
-    assert mentions(told, "Played by ... hold ... too weak ... worse than hold")
+    assert mentions(told, "own bot ... beat the bot that learnt ... Played by hold")

@@ -30,6 +30,8 @@ QUESTIONS = {
 }
 WITH_TRAINING = {
     "price": lambda **given: gw.price(bazaar(), "jewel", None, BOT, 50, **given),
+    "choices": lambda **given: gw.choices(bazaar(), BOT, 50, **given),
+    "balance": lambda **given: gw.balance(bazaar(wine_points=12), BOT, 200, **given),
     "combos": lambda **given: gw.combos(bazaar(), ["bread", "wine"], BOT, 50, **given),
     "strategies": lambda **given: gw.strategies(bazaar(), BOT, 50, **given),
     "exploit": lambda **given: gw.exploit("pig", decisions=20_000, games=50, **given),

@@ -21,7 +21,7 @@ def test_each_against_each_has_its_exact_share(trait):
     assert near(giant, wins_with_a_lead(6)) and giant.verdict == "stronger"
     assert near(row(found.table, first="monk", second="thief"), 0.5)
     assert row(found.table, first="monk", second="giant").value == pytest.approx(1 - giant.value)
-    assert found.finding.startswith(f"The {trait} matters: giant wins")
+    assert found.finding.startswith(f"The {trait} giant is too strong. Giant wins")
     assert ("was assigned" in str(found)) == (trait == "hero")
     assert found.plot().axes
 

@@ -86,7 +86,7 @@ def test_restricted_play_finds_the_decision_that_matters(skill):
     assert near(row(skill.table, name="guess", measure="share_lost"), 1 / 8)
     assert row(skill.table, name="fuss", measure="share_lost").value == 0
     assert row(skill.verdicts, name="fuss").verdict == "negligible"
-    assert "matters most is guess" in skill.finding
+    assert "matters most is “guess”" in skill.finding
 
 
 def test_a_tactic_that_beats_the_table_is_called_out(skill):
@@ -94,7 +94,7 @@ def test_a_tactic_that_beats_the_table_is_called_out(skill):
     flawed = gw.skill(lottery(), CARELESS, 2000, 1, ladder=[], tactics=["careful"])
     assert row(flawed.verdicts, part="tactic").verdict == "beats the table"
     assert row(flawed.verdicts, name="guess").verdict == "better at random"
-    assert mentions(flawed.finding, "tactic pays ... careful wins")
+    assert mentions(flawed.finding, "tactic beats normal play: careful ... careful wins 7")
 
 
 def test_only_free_choices_are_taken_at_random():

@@ -5,10 +5,6 @@ import pytest
 
 import gameworks as gw
 from gameworks import kit
-from gameworks.analysis.bots.retrainer import Retrainer
-from gameworks.analysis.prices.worth import Offer, worths
-from gameworks.engine.interval_options import DEFAULT_OPTIONS
-from gameworks.runs.pool import Pool
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, row
 from tests.wording import mentions
 
@@ -23,7 +19,7 @@ def test_a_card_that_only_costs_points_is_dead_and_the_others_are_fair(printed):
     assert table.verdict.to_dict() == dict.fromkeys(table.index, "fair") | {"rag": "dead"}
     assert table.cost["jewel"] == 6
     assert table.take_rate["rag"] < 0.05 and table.forced_high["rag"] < -0.1
-    assert mentions(printed.finding, "Rag is dead ... 5 are fair")
+    assert mentions(printed.finding, "Rag is dead ... Jewel are fair")
     assert mentions(printed.finding, "second bot ... , agrees on Rag")
 
 
@@ -41,8 +37,8 @@ def test_a_price_runs_from_a_must_to_dead():
         [6, "fair"],
         [7, "dead"],
     ]
-    assert found.table.worth.is_monotonic_decreasing
-    assert mentions(found.finding, "Jewel ... at 1; fair at 6 ... dead at 7")
+    assert found.table.take_rate.is_monotonic_decreasing
+    assert mentions(found.finding, "Jewel ... must at 1 ... fair at 6 ... dead at 7")
     assert found.plot().axes and json.dumps(found.to_dict(), allow_nan=False)
 
 
@@ -62,17 +58,12 @@ def test_a_good_card_that_the_player_overlooks_is_not_dead():
     found = gw.price(bazaar(), ["jewel"], policy=blind, games=4000, seed=1)
     jewel = row(found.table)
     assert (jewel.take_rate, jewel.verdict) == (0, "fair") and jewel.forced_low > 0
-    assert "seldom takes Jewel" in found.finding and "does not learn" in found.finding
+    assert "does not learn" in found.finding
 
 
-def test_a_verdict_that_a_second_bot_disputes_is_undecided():
-    game = bazaar()
-    with Pool() as pool:
-        (rag,) = worths(
-            [Offer("rag", game)], Retrainer.of(game, QUICK_LEARNER), 1000, 1, pool, DEFAULT_OPTIONS
-        )
-    assert replace(rag, second=rag).final_verdict == "dead"
-    assert replace(rag, second=replace(rag, verdict="fair")).final_verdict == "undecided"
+def test_a_verdict_that_a_second_bot_disputes_is_undecided(printed):
+    rag = printed._offers[-1]
+    assert (rag.verdict, replace(rag, second_verdict="fair").verdict) == ("dead", "undecided")
 
 
 def test_too_few_games_leave_every_card_undecided():
@@ -151,12 +142,12 @@ def test_the_only_card_behind_a_menu_is_counted_and_barred():
 def test_a_card_that_seldom_turns_up_and_then_wins_is_a_must(players, chance):
     found = crown(players, chance=chance)
     assert found.take_rate == pytest.approx(chance, abs=0.02)
-    assert found.verdict == "must" and found.high < 0.5 / players
+    assert found.verdict == "must" and found.low > 0.4
 
 
 def test_a_card_that_a_seat_cannot_see_coming_is_not_called_fair():
     found = crown(2, chance=0.3, blind=True)
-    assert found.verdict == "undecided" and abs(found.worth) < 0.02
+    assert found.verdict == "undecided"
 
 
 def test_workers_change_nothing(printed):

@@ -220,7 +220,7 @@ def test_compiling_makes_no_line_and_nor_does_work_without_a_label(work_for):
 def test_a_total_that_grew_is_not_given_as_the_whole(work_for):
     bar = progress.Progress("Combining")
     bar.total += 30
-    assert "known so far" in work_for(bar, 25)[20]
+    assert work_for(bar, 25)[20] == "Combining: still working, after 20 s\n"
 
 
 def test_a_notebook_gets_a_bar_that_needs_no_widgets_and_is_then_cleared(monkeypatch):

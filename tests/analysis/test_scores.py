@@ -117,12 +117,12 @@ def test_a_tournament_ranks_by_score(rules, finding, players):
 
 
 @pytest.mark.parametrize(
-    ("rules", "good", "bad", "word"),
-    [(WAGERS, "bold", "safe", "more"), (FINES, "safe", "bold", "less")],
+    ("rules", "good", "bad"),
+    [(WAGERS, "bold", "safe"), (FINES, "safe", "bold")],
 )
-def test_skill_is_measured_in_the_score(rules, good, bad, word):
+def test_skill_is_measured_in_the_score(rules, good, bad):
     result = gw.skill(gw.game(rules, 1), good, 600, seed=1, ladder=[bad, good])
-    assert mentions(result.finding, f"{rules.score_name} ... {word} than {bad}")
+    assert mentions(result.finding, f"Skill counts. {good.title()} scores ... and {bad}")
     cost = figure(result.table, "cost")
     assert cost.low < 1.5 < cost.high
     assert list(result.verdicts.verdict) == ["stronger", "matters"]
@@ -133,7 +133,8 @@ def test_skill_is_measured_in_the_score(rules, good, bad, word):
 def test_a_card_is_worth_the_score_that_it_gives(rules, verb):
     result = gw.card_impact(rules, games=100, seed=1)
     assert list(result.table.lander_effect) == [3, 0]
-    assert mentions(result.finding, f"Bonus {verb} ... +3.00 {rules.score_name}")
+    assert mentions(result.finding, f"Bonus ... 3.00 {rules.score_name} more")
+    assert result.verdicts.verdict.iloc[0] == verb
     assert "score_spread" in on_one_line(result)
 
 
@@ -169,12 +170,10 @@ def test_a_sweep_and_a_search_for_settings_go_by_the_score():
 def test_a_report_finds_the_head_start_and_its_remedy():
     rules = replace(FINES, players=range(2, 3), ladder=["bold", "safe"])
     report = gw.report(gw.game(rules, 2, {"head_start": 1}), "safe", 300, seed=1)
-    assert mentions(
-        report.finding, "seat 1 is favoured by 0.500 fines ... seat 0 is handicapped by 0.500"
-    )
+    assert mentions(report.finding, "second player has an advantage ... scores ... fines")
     (change,) = report.changes
     assert change["settings"] == {"head_start": 0}
-    assert mentions(change["effect"], "gap ... shrinks by 1.0")
+    assert mentions(change["effect"], "Then the second player scores")
     for word in ("win share", "share of the wins (%)", "an even share", "A point is"):
         assert word.lower() not in report._page.lower()
 

@@ -110,6 +110,7 @@ def test_an_unknown_heading_does_not_give_one_of_each(deck, heading):
     text = DECK.replace("Qty", heading)
     assert deck(text, **advised(deck, text, "copies_column")) == COPIES
     assert deck(text, copies_column=None) == dict.fromkeys(COPIES, 1)
+    assert deck("Name,Cost\nCrown,0\nPebble,0") == {"crown": 1, "pebble": 1}
 
 
 def test_prices_and_serial_numbers_are_not_taken_for_copies(deck):

@@ -111,14 +111,16 @@ def test_a_sweep_and_a_report_take_tables_with_different_aims():
         race, 1, {"max_turns": 9}, aim={1: "turns"}, bots={"fast": fast}, default_policy="fast"
     )
     report = gw.report(solo, games=200, seed=1, strongest="fast", workers=1)
-    assert mentions(report, "one player scores 2.00 ... turns a game")
+    assert mentions(report, "The player scores 2.00 ... turns")
 
 
 @pytest.mark.slow
 def test_a_report_judges_the_teams():
     fixed = game(race, 3, teams=TEAMS, bots={"fast": fast}, default_policy="fast")
     report = gw.report(fixed, games=200, seed=1, strongest="fast", workers=1)
-    assert mentions(report, "teams are uneven ... seat 0, 100.0% ... seats 1 and 2, 0.0% ... 50.0%")
+    assert mentions(
+        report, "team of player 1 has an advantage ... 100.0% ... players 2 and 3 0.0% ... 50.0%"
+    )
 
 
 def test_search_plays_for_the_fewest_turns():

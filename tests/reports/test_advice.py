@@ -1,6 +1,7 @@
 """What to change, and what has changed since."""
 
 import json
+import math
 import re
 import shlex
 from dataclasses import replace
@@ -38,15 +39,13 @@ def giant():
 
 
 def test_a_planted_faction_comes_first_and_the_command_fixes_it(giant, cli):
-    assert mentions(giant.finding, "hero matters ... giant is favoured")
-    assert "strongest player" in giant.finding or mentions(giant, "strongest player ... keen")
+    assert mentions(giant.finding, "hero giant is too strong")
     (change,) = giant.changes
-    assert change["settings"] == {"might": 0} and "retrained" in change["test"]
-    assert str(giant).index("What to change") < str(giant).index("Findings")
+    assert change["settings"] == {"might": 0} and "fresh games" in change["test"]
+    assert str(giant).index("Change these") < str(giant).index("Findings")
     after_change = json.loads(cli(*shlex.split(change["command"])[1:], "--json").out)
-    assert after_change["changes"] == [] and after_change["changes_summary"].startswith(
-        "Nothing needs changing"
-    )
+    assert after_change["changes"] == []
+    assert mentions(after_change["changes_summary"], "Nothing needs changing ... unfair faction")
 
 
 @pytest.mark.slow
@@ -54,33 +53,31 @@ def test_findings_come_by_what_is_at_stake():
     def first(**settings):
         return reported(quest(**settings), 5000).finding
 
-    assert "giant is favoured" in first(might=8, head_start=[1, 0])
-    assert "seat 0 is favoured" in first(might=1, head_start=[8, 0])
+    assert "giant is too strong" in first(might=8, head_start=[1, 0])
+    assert "first player has an advantage" in first(might=1, head_start=[8, 0])
 
 
 @pytest.mark.slow
 def test_teams_that_fare_differently_are_not_called_fair():
     report = reported(quest(together=True), 5000)
-    assert "Tables with giant win" in report.finding and "are fair" not in " ".join(report.findings)
+    assert "table with giant wins" in report.finding and "are fair" not in " ".join(report.findings)
 
 
 def test_games_that_do_not_end_come_first_and_nothing_is_called_fair(tmp_path):
     report = reported(gw.game("pig", settings={"max_turns": 12}), 300, None)
     assert "do not end" in report.finding
     assert list(report.changes[0]["settings"]) == ["max_turns"]
-    stated = re.search(r"(\S+)% .* it and (\S+)% .* fall of (\S+)", report.changes[0]["effect"])
-    before, after, fall = map(float, stated.groups())
-    assert before - after == pytest.approx(fall, abs=0.11)
-    assert not re.search("are fair|typical game lasts|favoured", " ".join(report.findings))
+    assert mentions(report.changes[0]["effect"], "Then 0.0% of games do not end")
+    assert not re.search("are fair|typical game lasts \\d|advantage", " ".join(report.findings))
 
 
 @pytest.mark.slow
-def test_a_planted_must_comes_first_and_gets_a_price_that_fixes_it(tmp_path):
+def test_a_planted_card_comes_first_and_gets_an_edit_that_fixes_it(tmp_path):
     report = reported(bazaar(jewel_cost=1, jewel_points=6, rag_points=1), 8000, QUICK_LEARNER)
-    assert report.finding.startswith("Jewel is a must.")
-    ((key, cost),) = report.changes[0]["settings"].items()
-    assert key == "cards.jewel.cost"
-    again = gw.price(bazaar(jewel_cost=cost, jewel_points=6), "jewel", None, QUICK_LEARNER, 4000, 2)
+    assert report.finding.startswith("Jewel is too cheap.")
+    ((key, value),) = report.changes[0]["settings"].items()
+    mended = bazaar(jewel_cost=1, jewel_points=6).with_settings({key: value})
+    again = gw.price(mended, "jewel", None, QUICK_LEARNER, 4000, 2)
     assert again.table.verdict[0] == "fair"
     text = text_of(report, tmp_path)
     assert "6 cards of 6 kinds" in text and "6 cards of 6 kinds" in " ".join(str(report).split())
@@ -92,7 +89,7 @@ def test_a_planted_must_comes_first_and_gets_a_price_that_fixes_it(tmp_path):
 def test_settings_bots_and_decisions_are_said_in_words(tmp_path):
     text = text_of(gw.report("gigantomaskmarade", games=300, seed=1), tmp_path)
     assert not re.search(r"\w=\w|\w_\w", text)
-    for words in ("he last piece from a theft too", "Where to go with a roll", "taught itself"):
+    for words in ("he last piece from a theft too", "Where to go with a roll", "trained for"):
         assert words in text
 
 
@@ -102,13 +99,14 @@ def test_settings_bots_and_decisions_are_said_in_words(tmp_path):
         ((0.09, 0.08, 0.10), "holds"),
         ((0.04, 0.03, 0.05), "weaker"),
         ((0.012, 0.005, 0.02), "weaker"),
+        ((0.03, -0.01, 0.07), "weaker"),
         ((0.06, -0.01, 0.13), "undecided"),
         ((0.0, -0.005, 0.005), "flips"),
     ],
 )
 @pytest.mark.quick
 def test_a_finding_holds_only_if_its_size_does(found, verdict):
-    assert Claim("", "", None, low=0.01, size=0.1).verdict(Estimate(*found)) == verdict
+    assert Claim("", "", None, None, (0.01, math.inf), 0.1).verdict(Estimate(*found)) == verdict
 
 
 @pytest.mark.parametrize("kind", ["result", "dict", "old.html", "old.json"])
@@ -118,8 +116,8 @@ def test_it_says_what_has_changed_since(giant, kind, tmp_path):
         giant.save(earlier)
     report = reported(quest(might=0), 2000, since=earlier)
     assert mentions(report.since[0], "might ... 6 to 0")
-    assert mentions(report.since[1], "no longer ... hero matters")
-    assert "Hero giant: win share" in text_of(report, tmp_path)
+    assert mentions(report.since[1], "no longer ... giant is too strong")
+    assert "Hero giant: games won" in text_of(report, tmp_path)
     assert report.to_dict()["since"] == report.since
 
 
@@ -167,10 +165,18 @@ def test_it_says_when_the_rules_have_changed(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "file", ["format_1/pig.json", "format_1/before_versions.json", "format_2/pig.json"]
+    "file",
+    [
+        "format_1/pig.json",
+        "format_1/before_versions.json",
+        "format_2/pig.json",
+        "format_3/pig.json",
+    ],
 )
 def test_stored_data_still_opens(file):
-    report = gw.report(gw.game("pig", 2, {"goal": 20}), games=100, seed=1, since=HERE / file)
+    report = gw.report(
+        gw.game("pig", 2, {"goal": 20}), "hold", games=100, seed=1, since=HERE / file
+    )
     assert ("whether the rules" in report.since[1]) == file.startswith("format_1")
     assert report.since[0] == "“goal” went from 50 to 20." and "surely changed" in report.since[-1]
 
@@ -181,7 +187,7 @@ def test_stored_data_still_opens(file):
         ("topic,players\n", "no report"),
         ("[1]", "no report"),
         ('{"game": "lottery"}', "no report"),
-        ('{"format_version": 3}', "Upgrade Gameworks"),
+        ('{"format_version": 4}', "Upgrade Gameworks"),
         (None, "report on pig"),
     ],
 )

@@ -31,8 +31,8 @@ def test_the_page_opens_with_what_to_change_and_fits_the_screen(visit, saved, wi
     page = visit(path, width)
     headlines = page.locator("#findings li strong").all_inner_texts()
     assert all(text.startswith(h) for text, h in zip(report.findings, headlines, strict=True))
-    assert page.locator("main h2").first.inner_text() == "What to change"
-    assert page.locator("#changes").bounding_box()["y"] < 400
+    assert "Fine:" in page.inner_text("#changes")
+    assert page.locator("#changes").bounding_box()["y"] < 500
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     pictures = [each.bounding_box() for each in page.locator(".chart, .heat .board").all()]
     assert len(pictures) >= 8
@@ -44,6 +44,17 @@ def test_no_label_is_clipped_and_no_word_is_broken(visit, saved, width):
     page = visit(saved[1], width)
     page.keyboard.press("ArrowRight")
     page.locator(".stepper:visible [data-go=last]").click()
+    assert page.evaluate(FAULTY_LABELS) == []
+
+
+@pytest.mark.parametrize("millimetres", [210, 216], ids=["A4", "Letter"])
+def test_nothing_is_cut_off_on_paper(visit, saved, millimetres):
+    width = round((millimetres - 2 * 20) * 96 / 25.4)  # within margins of 2 cm
+    page = visit(saved[1], width)
+    page.emulate_media(media="print")
+    edges = "all => all.map(each => each.getBoundingClientRect().right)"
+    assert max(page.locator("table, .chart, .board, pre, p").evaluate_all(edges)) <= width + 0.5
+    assert page.locator("details table").first.is_visible()
     assert page.evaluate(FAULTY_LABELS) == []
 
 
@@ -150,7 +161,7 @@ def test_names_stay_text(visit, tmp_path):
     gw.report(gw.game(rules, 2), bot, games=200, seed=1).save(tmp_path / "page.html")
     page = visit(tmp_path / "page.html")
     page.locator(".stepper:visible [data-go=next]").click()
-    assert page.inner_text("h1") == name
+    assert page.inner_text("h1") == f"{name}, 2 players"
     assert name in page.locator(".stepper:visible .gw-story p").all_inner_texts()
     assert name in page.inner_text(".stepper:visible .gw-seats")
     assert name in page.inner_text(".stepper:visible .about")

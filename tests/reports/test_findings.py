@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gameworks as gw
-from tests.analysis.helpers import LOTTERY, lottery
+from tests.analysis.helpers import LOTTERY, lottery, quest
 from tests.wording import mentions
 
 BRIEF = "learned:decisions=50000"
@@ -22,9 +22,9 @@ def finding(report, words):
 
 def test_an_unfair_seat_comes_first_with_a_change_that_helps():
     report = gw.report(lottery(knob=0.8), games=20_000, seed=1, strongest=BRIEF)
-    assert "seat 0 is favoured" in report.finding
+    assert "first player has an advantage" in report.finding
     assert report.changes[0]["settings"]["knob"] == pytest.approx(0.6, abs=0.05)
-    assert mentions(report.changes[0]["effect"], "gap ... shrinks")
+    assert mentions(report.changes[0]["effect"], "Then the first player wins 5")
     seats = report.table.query("topic == 'seats' and players == 2").set_index("name")
     assert seats.value["seat 0"] == pytest.approx(0.6, abs=0.012)
 
@@ -32,9 +32,9 @@ def test_an_unfair_seat_comes_first_with_a_change_that_helps():
 def test_a_fair_game_is_called_fair_and_its_idle_cards_are_named():
     report = gw.report(lottery(cards=True), games=100_000, seed=1, strongest=BRIEF)
     assert "are fair" in finding(report, "2 players, the seats")
-    assert "dud" in finding(report, "Little comes of")
+    assert "dud" in finding(report, "almost nothing").lower()
     assert "unseen" in finding(report, "Nobody set off")
-    assert "jackpot" in finding(report, "sways")
+    assert "jackpot" in finding(report, "largest effect").lower()
 
 
 def test_a_finding_that_rests_on_an_assumption_flips_with_it(tmp_path):
@@ -42,7 +42,11 @@ def test_a_finding_that_rests_on_an_assumption_flips_with_it(tmp_path):
     other = 'alternatives=[{"dial": 90}, {"padding": 0, "knob": 0.6001}], bots='
     rules.write_text(Path(LOTTERY).read_text().replace("bots=", other))
     verdicts = gw.report(rules, games=400_000, seed=1, strongest=BRIEF).verdicts
-    fair = verdicts.query("finding == 'The seats are fair'").set_index("change").verdict
+    fair = (
+        verdicts.query("finding == 'No seat has more than a slight advantage'")
+        .set_index("change")
+        .verdict
+    )
     assert fair["dial=90"] == "flips"
     assert fair.filter(like="knob").tolist() == ["holds"]
 
@@ -93,7 +97,6 @@ def test_a_bad_file_name_is_refused_before_any_game_is_played(cli, tmp_path):
     assert (done.code, ".html" in done.err) == (2, True)
 
 
-@pytest.mark.slow
-def test_a_card_is_called_the_best_only_if_it_surely_is():
-    report = gw.report("gigantomaskmarade", games=3000, seed=1)
-    assert "may be" in finding(report, "sways")
+def test_a_co_operative_game_that_is_always_won_is_a_problem():
+    report = gw.report(quest(together=True, head_start=12), "keen", 2000, 1, strongest="keen")
+    assert "too easy" in report.finding and "Nothing needs" not in str(report)

@@ -47,7 +47,7 @@ def test_people_are_set_beside_the_bot(played, tmp_path):
 
     seconds = sum(log.picks.seconds.sum() for log in logs) / (3 * GAMES)
     assert people["times"]["seconds_per_turn"]["value"] == pytest.approx(seconds)
-    assert mentions(" ".join(report.findings), f"at the {seconds:.1f} seconds a turn")
+    assert mentions(" ".join(report.findings), f"at the {seconds:.1f} seconds that a turn took")
     assert "30 seconds a turn" not in str(report)
     longest = people["times"]["hesitations"][0]
     assert (longest["file"], longest["seconds"]) == ("orchard-006.playtest", HESITATION)

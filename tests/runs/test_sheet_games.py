@@ -12,7 +12,6 @@ import gameworks as gw
 from gameworks.adapters import pettingzoo
 from gameworks.analysis.cards import forks
 from gameworks.compiler.native import building
-from gameworks.reports.remedies import options
 from gameworks.runs.arguments import match_of
 from gameworks.runs.pool import Pool
 from tests.runs.samples import edit
@@ -88,9 +87,9 @@ def test_changing_a_number_in_the_sheet_compiles_nothing(duel, monkeypatch):
 @pytest.mark.slow
 def test_a_remedy_that_empties_the_deck_is_passed_over(duel):
     report = gw.report("duel.py", games=100, seed=1)
-    assert "seat 1 is favoured" in report.finding
+    assert "second player has an advantage" in report.finding
     assert "with blanks" not in report._page
-    assert "counts for each seat" in report._page
+    assert "counts for each player" in report._page
 
 
 @pytest.mark.slow
@@ -111,11 +110,6 @@ def test_a_sheet_of_500_kinds(home, plain):
     with Pool() as pool:
         found = forks.fork_unplanned(pool, match_of(game, None, 1), 12, np.ones(500), 1)
     assert found[499].effect().value == 7
-
-    (muting,) = options.switches(game, ["c500"])
-    dials = options.dials(game, [], ["c500"])
-    assert muting.values == {"muted": ("c500",)} and len(dials) == options.MOST_DIALS
-    assert dials[0].key == "cards.c500.copies"
 
     doubled = game.with_settings({f"cards.c{n}.value": 2 for n in range(1, 301)})
     assert "cards.c7.value=2; 293 more cells" in " ".join(

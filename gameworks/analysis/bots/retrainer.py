@@ -15,6 +15,7 @@ from gameworks.learning.learned_policy import (
     MIN_DECISIONS,
     FineTunedPolicy,
     LearnedPolicy,
+    changed_cards,
     fine_tuning_decisions,
 )
 from gameworks.policies.base import Policy
@@ -85,16 +86,10 @@ class Retrainer:
             return None
         return Retrainer(self.game, self.bot._from_another_seed(1), self.further)
 
-    def ready(self, pool: Pool, with_second: bool = False) -> Policy:
+    def ready(self, pool: Pool) -> Policy:
         """The bot. If it has yet to be trained, that is done where the pool plays."""
-        bots = [self.bot, self.second.bot] if with_second and self.second else [self.bot]
-        raw = [
-            bot for bot in bots if isinstance(bot, LearnedPolicy) and "_weights" not in vars(bot)
-        ]
-        for bot, weights in zip(
-            raw, load_or_train_all([bot._config for bot in raw], pool), strict=True
-        ):
-            bot._weights = weights
+        if isinstance(self.bot, LearnedPolicy) and "_weights" not in vars(self.bot):
+            (self.bot._weights,) = load_or_train_all([self.bot._config], pool)
         return self.bot
 
     def for_games(self, games: Sequence[Game], pool: Pool) -> list[Policy]:
@@ -108,13 +103,12 @@ class Retrainer:
         """A bot for each list of games, all after the same further training."""
         if not (self.adapts and variants):
             return [self.bot] * len(variants)
-        configs = [
-            replace(
-                self._config(self.ready(pool), self.game, games[0]),
-                variants=tuple(games if games[1:] else ()),
-            )
-            for games in variants
-        ]
+        configs = []
+        for games in variants:
+            config = self._config(self.ready(pool), self.game, games[0])
+            changed = (card for game in games for card in changed_cards(self.game, game))
+            explored, several = tuple(dict.fromkeys(changed)), tuple(games if games[1:] else ())
+            configs.append(replace(config, variants=several, explored_cards=explored))
         return self._train(configs, pool)
 
     def replies(self, wanted: Sequence[Reply], pool: Pool, start: Any = None) -> list[Policy]:

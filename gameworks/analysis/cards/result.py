@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.cards.forks import Forks
+from gameworks.analysis.findings.figures import Gain, Names
+from gameworks.analysis.findings.finding import Finding, as_text, finding
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.result import (
@@ -13,16 +15,15 @@ from gameworks.analysis.shared.result import (
     Headline,
     gap_cells,
     in_points,
-    listed,
+    sentences,
     verdict_table,
 )
-from gameworks.engine.narration import capitalise
 from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-from gameworks.stats.verdicts import NO_VERDICT, Verdict, direction
+from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, Verdict, direction
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +35,9 @@ MUTED = (
     "A muted card stays in the game with its numbers, and only its effect is skipped. For what "
     "one copy does, compare a change of cards.NAME.copies."
 )
+
+SLIGHT = 0.05
+"""A change in length below this share of a game is one that players would not notice."""
 
 
 @dataclass(frozen=True)
@@ -165,16 +169,6 @@ class CardImpact(Analysis):
         ]
 
     @property
-    def _needed_to_end(self) -> str:
-        """A sentence on the cards without which games do not end, if they do with them."""
-        needed = [
-            f"{card.title} ({card.all_blanked.cut_off[0]:.1%})"
-            for card in self._cards
-            if card.all_blanked and card.is_cut_off and not self._tally.is_cut_off
-        ]
-        return f"Many games are cut off without the effect of {listed(needed)}." if needed else ""
-
-    @property
     def _ranked(self) -> list[Card]:
         """The best for the lander first, and those with no data last."""
         sign = self._metric.sign
@@ -189,34 +183,8 @@ class CardImpact(Analysis):
             return f"{self._provenance.title} declares no cards or other components to measure."
         if not any(card.forks.firings for card in self._cards):
             return "No card fired in these games, so there is no data."
-        by_word: dict[str, list[Card]] = {}
-        for card in self._ranked:
-            by_word.setdefault(self._verdict(card).word, []).append(card)
-        sentences, who = [], self._kind.who
-        for word, place in (("helps", 0), ("hurts", -1)):
-            if word in by_word:
-                card = by_word[word][place]
-                size = self._metric.amount(card.forks.effect().value, "+.1f")
-                sentences.append(f"{capitalise(card.title)} {word} {who} most ({size}).")
-        noun, bar = self._metric.noun, self._metric.margin_text
-        if not sentences:
-            sentences.append(f"No card surely moves {who}'s {noun} by more than {bar}.")
-            sentences.append(self._nearest)
-        elif "negligible" in by_word:
-            idle = listed([card.title for card in by_word["negligible"]])
-            sentences.append(f"The effect of {idle} is worth under {bar} to {who}.")
         cut = self._tally.cut_off_text if self._tally.is_cut_off else ""
-        return " ".join(filter(None, [cut, *sentences, self._needed_to_end]))
-
-    @property
-    def _nearest(self) -> str:
-        """A sentence on the largest effect, if that differs from none."""
-        differing = [card for card in self._cards if self._verdict(card).difference]
-        if not differing:
-            return ""
-        card = max(differing, key=lambda card: abs(card.forks.effect().value))
-        answer = self._metric.answer(self._verdict(card), card.forks.effect().value)
-        return f"With {card.title} and without, it {answer}."
+        return sentences(cut, as_text(impact_findings(self)))
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import side_by_side
@@ -314,3 +282,63 @@ class CardImpact(Analysis):
         return TextTable(
             [title, *(cell for name in shown for cell in (name, self._interval_title))], rows
         )
+
+
+def largest_effects(impact: CardImpact) -> dict[str, Card]:
+    """The card that surely helps most, and the one that surely hurts most, if there are such."""
+    words = [(impact._verdict(card).word, card) for card in impact._ranked]
+    found = {word: card for word, card in words if word == "hurts"}
+    return {word: card for word, card in words[::-1] if word == "helps"} | found
+
+
+def impact_findings(impact: CardImpact) -> list[Finding]:
+    cards = [card for card in impact._ranked if card.copies or card.forks.firings]
+    found = [_on_effects(impact, cards), *_on_idle_cards(impact, cards)]
+    if not impact._tally.is_cut_off and (needed := [c.title for c in cards if c.is_cut_off]):
+        found.append(finding("needed_to_end", names=Names(needed)))
+    return found
+
+
+def _on_effects(impact: CardImpact, cards: list[Card]) -> Finding:
+    metric, verdicts = impact._metric, {card.name: impact._verdict(card) for card in cards}
+    by_size = sorted(
+        (card for card in cards if card.forks.count), key=lambda c: -abs(c.forks.effect().value)
+    )
+    facts: dict[str, object] = {
+        "noun": impact._kind.noun,
+        "margin": Gain(metric.absolute_margin, metric),
+    }
+    if largest := largest_effects(impact):
+        for word, card in largest.items():
+            place = "best" if word == "helps" else "worst"
+            facts |= {place: card.title, f"{place}_gain": Gain(card.forks.effect().value, metric)}
+        sure = [card.title for card in by_size if verdicts[card.name].word in ("helps", "hurts")]
+        return Finding("largest_effects", facts | {"names": Names(sure[:3])})
+    for card in [card for card in by_size if verdicts[card.name].difference][:1]:
+        facts |= {"nearest": card.title, "gain": Gain(card.forks.effect().value, metric)}
+    is_open = not by_size or any(each.word == UNDECIDED for each in verdicts.values())
+    return Finding("effects_undecided" if is_open else "small_effects", facts)
+
+
+def _on_idle_cards(impact: CardImpact, cards: list[Card]) -> list[Finding]:
+    tally = impact._tally
+    are_factions = any(
+        card.name in each for card in cards for each in tally.columns.traits.values()
+    )
+    if are_factions or not (tally.ever_won or impact._metric.scoring):
+        return []  # A faction is judged as a whole. Where nobody wins, nothing can help.
+
+    def keeps_length(card: Card) -> bool:
+        _, low, high = card.on_game("turns", family_size=len(cards))
+        return max(-low, high) <= SLIGHT * tally.mean("turns").value
+
+    negligible = [card for card in cards if impact._verdict(card).word == "negligible"]
+    kinds = {
+        "idle_effects" if impact._kind.from_sheet else "idle_cards": filter(
+            keeps_length, negligible
+        ),
+        "neutral_cards": (card for card in negligible if not keeps_length(card)),
+        "unseen_cards": (card for card in cards if not card.forks.firings),
+    }
+    titles = {kind: [card.title for card in own] for kind, own in kinds.items()}
+    return [finding(kind, 0, kind, names=Names(own)) for kind, own in titles.items() if own]

@@ -1,7 +1,7 @@
 """Playing games so that they can be grouped by a trait: as it is dealt, or as we assign it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import permutations, product
 
@@ -41,6 +41,14 @@ def chosen_trait(game: Game, given: str | None) -> str | None:
 def label_of(game: Game, trait: str, value: int) -> str:
     labels = layout_of(game).traits[trait].labels
     return labels[value] if 0 <= value < len(labels) else str(value)
+
+
+def titles_of(game: Game, trait: str, values: Iterable[int]) -> dict[int, str]:
+    """As a sheet spells them, if they come from one. A bare number follows the trait's name."""
+    field = layout_of(game).traits[trait]
+    titles = getattr(field.meaning, "_titles", [each.replace("_", " ") for each in field.labels])
+    name = trait.replace("_", " ")
+    return {n: titles[n] if 0 <= n < len(titles) else f"{name} {n}" for n in values}
 
 
 def is_assignable(game: Game, trait: str | None) -> bool:

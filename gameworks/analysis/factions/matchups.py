@@ -13,8 +13,11 @@ from gameworks.analysis.factions.grouping import (
     matches_for,
     play_grouped,
 )
+from gameworks.analysis.findings.figures import Gain, Share
+from gameworks.analysis.findings.finding import Finding, as_text
+from gameworks.analysis.findings.groups import Groups
 from gameworks.analysis.shared.plans import Plan, effort, games_or_usual
-from gameworks.analysis.shared.result import Analysis, Headline, listed, sentences, verdict_table
+from gameworks.analysis.shared.result import Analysis, Headline, sentences, verdict_table
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.engine.narration import capitalise
@@ -35,7 +38,6 @@ if TYPE_CHECKING:
 
 USUAL_GAMES = 200_000
 WORDS = ("stronger", "weaker", "even")
-CONFOUNDED = "The {} goes with the seat, so these figures mix the two. Let it be assigned."
 
 
 @checks_rules_first
@@ -194,25 +196,23 @@ class Matchups(Analysis):
                 "each team of them fares."
             )
         names = {self._name(value): each for value, each in self._standings.items()}
-        found = [on_factions(self._metric, self._subject, names), self._widest()]
-        mixed = CONFOUNDED.format(self._subject) if self._grouped.goes_with_the_seat else ""
-        return sentences(*found, mixed, self._note)
+        is_mixed = self._grouped.goes_with_the_seat
+        groups = Groups(self._subject, names, self._metric, self._tally, is_mixed)
+        found = [groups.finding("factions")] if groups.verdict != NO_VERDICT else []
+        return sentences(as_text([*found, *self._widest()]), self._note)
 
-    def _widest(self) -> str:
+    def _widest(self) -> list[Finding]:
         sure = [pair for pair in self._pairs if self._verdict(*pair).word == WORDS[0]]
         if not sure or len(self._labels) < 3:
-            return ""
+            return []
         pair = max(sure, key=lambda pair: self._metric.sign * self._grouped.duel(*pair).value)
         (one, other), lead = map(self._name, pair), self._grouped.duel(*pair).value
-        if self._metric.scoring:
-            return (
-                f"The most one-sided pairing is {one} against {other}, by "
-                f"{self._metric.amount(abs(lead))}."
-            )
-        return (
-            f"The most one-sided pairing is {one} against {other}: {one} gets {lead:.1%} of their "
-            "wins."
+        size = (
+            {"lead": Gain(lead, self._metric)}
+            if self._metric.scoring
+            else {"share": Share(lead, 1)}
         )
+        return [Finding("widest_pairing", {"one": one, "other": other, **size})]
 
     def _panels(self) -> list[Panel]:
         metric, scoring = self._metric, self._metric.scoring
@@ -257,23 +257,3 @@ class Matchups(Analysis):
             ),
             f"Each {self._subject} was {how}. A pairing counts the games in which both sat.",
         ]
-
-
-def on_factions(metric: PayoffMetric, subject: str, standings: dict[str, Standing]) -> str:
-    ranked = sorted(standings, key=lambda name: -metric.better(standings[name].edge).value)
-
-    def gets(name: str) -> str:
-        value, interval = with_interval(standings[name].mean, metric.form(".1%"))
-        if metric.scoring:
-            return f"{name} scores {value} {metric.unit} ({interval})"
-        return f"{name} wins {value} of its games ({interval})"
-
-    ends = listed(list(map(gets, dict.fromkeys([ranked[0], ranked[-1]]))))
-    words = {each.verdict for each in standings.values()}
-    if words & set(SEAT_WORDS[:2]):
-        return f"The {subject} matters: {ends}."
-    if words == {"fair"}:
-        return f"Every {subject} is within {metric.margin_text} of even: {ends}."
-    name = max(ranked, key=lambda name: abs(standings[name].edge.value))
-    answer = metric.answer(standings[name].judged, standings[name].edge.value)
-    return f"By {subject}, {ends}. Beside an even {metric.noun}, that of {name} {answer}."

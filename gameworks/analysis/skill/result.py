@@ -1,14 +1,16 @@
 """The result of `gw.skill`."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from gameworks.analysis.shared.result import Analysis, gap_cells, listed, tidy, verdict_table
+from gameworks.analysis.findings.figures import Gain, Names, Payoff
+from gameworks.analysis.findings.finding import Finding, as_text
+from gameworks.analysis.shared.result import Analysis, gap_cells, tidy, verdict_table
 from gameworks.analysis.shared.rotation import Performance
 from gameworks.analysis.tournaments import (
     STRENGTHS,
     TOGETHER,
-    beside,
     duel_grid,
     no_decisions,
     pairing,
@@ -18,19 +20,25 @@ from gameworks.output.display import Block, Panel, TextTable
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
-from gameworks.stats.verdicts import Verdict
+from gameworks.stats.verdicts import UNDECIDED, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Key = tuple[str, str, str]
-KEYS = ("part", "name", "against")
 LADDER, DECISION, TACTIC = "ladder", "decision", "tactic"
+KEYS = ("part", "name", "against")
 WORDS = {
     LADDER: STRENGTHS,
     DECISION: ("matters", "better at random", "negligible"),
     TACTIC: ("beats the table", "loses", "even"),
 }
+
+KINDS = {
+    LADDER: ("skill_counts", "skill_undecided", "skill_does_not_count"),
+    TACTIC: ("tactic_wins", "tactic_undecided", "no_tactic_wins"),
+}
+"""If some pairing surely wins, if that is open, and if none does."""
 
 
 class Skill(Analysis):
@@ -85,57 +93,11 @@ class Skill(Analysis):
     def _finding(self) -> str:
         if not self._has_decisions:
             return no_decisions(self._provenance.title)
-        return " ".join(self._findings().values()) or "There are no policies to set side by side."
-
-    def _findings(self) -> dict[str, str]:
-        """A sentence for each part that was played."""
-        says = {LADDER: self._on_ladder, DECISION: self._on_decisions, TACTIC: self._on_tactics}
-        return {part: say() for part, say in says.items() if self._part(part)}
-
-    @property
-    def _by_the_margin(self) -> str:
-        return f" by more than {self._metric.margin_text}"
-
-    def _nearest(self, part: str) -> str:
-        """Of a part in which nothing surely passes the margin: what differs, all the same."""
-        sign, duels = self._metric.sign, self._part(part)
-        key = max(duels, key=lambda key: sign * duels[key].edge().value)
-        verdict = self._verdict(key)
-        if not verdict.difference or sign * duels[key].edge().value < 0:
-            return ""
-        return f" {key[1]} comes nearest. {beside(self._metric, key[2], duels[key], verdict)}"
-
-    def _on_ladder(self) -> str:
-        if not (steps := self._sure(LADDER)):
-            none = f"No policy on the ladder surely beats a weaker one{self._by_the_margin}."
-            return none + self._nearest(LADDER)
-        key = max(steps, key=lambda key: self._metric.sign * self._showings[key].edge().value)
-        return f"Skill counts: {self._wins(key)}."
-
-    def _on_decisions(self) -> str:
-        if not (kinds := self._sure(DECISION)):
-            return f"No kind of decision is surely worth more than {self._metric.margin_text}."
-        _, kind, policy = kinds[0]
-        lost = self._metric.amount(_lost(self._showings[kinds[0]]).value)
-        cost = f"at random, it costs {policy} {lost}{' a game' if self._metric.scoring else ''}"
-        return f"The decision that matters most is {kind}: {cost}."
-
-    def _on_tactics(self) -> str:
-        if not (flaws := self._sure(TACTIC)):
-            none = f"No cheap tactic that was tried surely beats the table{self._by_the_margin}."
-            return none + self._nearest(TACTIC)
-        return f"A cheap tactic pays: {listed([self._wins(key) for key in flaws])}."
-
-    def _wins(self, key: Key) -> str:
-        showing = self._showings[key]
-        if showing.scoring:
-            gain = showing.gain().value
-            amount = f"{self._metric.amount(abs(gain))} a game {'more' if gain > 0 else 'less'}"
-            return f"{key[1]} scores {amount} than {key[2]} does in its place"
-        if showing.together:
-            more = 100 * showing.players * showing.gain().value
-            return f"the table wins {more:.1f} points more with {key[1]} in a seat of {key[2]}"
-        return f"{key[1]} wins {showing.win_share().value:.1%} at a table of {key[2]}"
+        found = [
+            on_decisions(self, lambda kind: "") if part == DECISION else on_duels(self, part, str)
+            for part in filter(self._part, (LADDER, DECISION, TACTIC))
+        ]
+        return as_text(found) or "There are no policies to set side by side."
 
     def _panels(self) -> list[Panel]:
         scaled, unit = self._metric.scaled, self._metric.unit
@@ -195,3 +157,41 @@ def _lost(showing: Performance) -> Estimate:
     """By how much it does worse than the table's own policy."""
     gain = showing.gain()
     return gain if showing.scoring and showing.scoring.low_leads else gain.negated()
+
+
+def leading_duel(skill: Skill, part: str) -> Key:
+    duels, sign = skill._part(part), skill._metric.sign
+    return max(skill._sure(part) or duels, key=lambda key: sign * duels[key].edge().value)
+
+
+def on_duels(skill: Skill, part: str, name: Callable[[str], str]) -> Finding:
+    """`name` gives the words for a policy."""
+    duels, metric, sure = skill._part(part), skill._metric, skill._sure(part)
+    key = leading_duel(skill, part)
+    own, gain = (duels[key].whole(each).value for each in (duels[key].mean(), duels[key].gain()))
+    is_open = any(skill._verdict(each).word == UNDECIDED for each in duels)
+    facts = {
+        "name": name(key[1]),
+        "other": name(key[2]),
+        **({"rival": name(key[2])} if duels[key].players > 1 else {"alone": name(key[1])}),
+        "names": Names([name(each[1]) for each in sure]),
+        "mean": Payoff(own, metric),
+        "theirs": Payoff(own - gain, metric),
+    }
+    stake = abs(duels[key].edge().value) * duels[key].players / metric.score_scale
+    return Finding(KINDS[part][0 if sure else 1 if is_open else 2], facts, stake, part)
+
+
+def on_decisions(skill: Skill, meaning: Callable[[str], str]) -> Finding:
+    duels, metric = skill._part(DECISION), skill._metric
+    facts: dict[str, Any] = {"margin": Gain(metric.absolute_margin, metric)}
+    if not (sure := skill._sure(DECISION)):
+        return Finding("no_main_decision", facts)
+    idle = [f"“{key[1]}”" for key in duels if skill._verdict(key).word == "negligible"]
+    facts |= {
+        "decision": sure[0][1].replace("_", " "),
+        "meaning": meaning(sure[0][1]),
+        "gain": Gain(duels[sure[0]].whole(duels[sure[0]].gain()).value, metric),
+        "idle": Names([each.replace("_", " ") for each in idle]),
+    }
+    return Finding("main_decision", facts)

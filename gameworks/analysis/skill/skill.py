@@ -110,7 +110,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
             raise InputError("skill studies one policy. Give several as its ladder instead.")
         policy = policy[0]
     table = resolve(game, policy)
-    rungs = entrants(game, _usual_ladder(game) if ladder is None else ladder)
+    rungs = entrants(game, usual_ladder(game) if ladder is None else ladder)
     cheap = entrants(game, rules_of(game).tactics if tactics is None else tactics)
     if not has_decisions(game):
         return {}
@@ -132,7 +132,7 @@ def _duels(game: Game, policy: Any, ladder: Any, tactics: Any) -> dict[Key, Duel
     return duels
 
 
-def _usual_ladder(game: Game) -> Sequence[str]:
+def usual_ladder(game: Game) -> Sequence[str]:
     rules = rules_of(game)
     search = ["search"] if can_search(game) else []
     return rules.ladder or list(dict.fromkeys(["random", rules.default_policy, *search]))

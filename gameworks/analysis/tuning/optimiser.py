@@ -2,10 +2,12 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
+from gameworks.analysis.shared.search import best_steps
 from gameworks.files.errors import InputError
 
 Point = tuple[int, ...]
@@ -95,25 +97,20 @@ def _explore(scores: _Scores, shape: Shape, trials: int, seed: int) -> None:
 
 
 def _refine(scores: _Scores, shape: Shape, trials: int) -> None:
-    """Step away from the best point along each axis, in smaller steps once none helps."""
-    reach = 1 / 16
-    while scores:
-        best = scores.ranked()[0]
-        for point in _neighbours(best, shape, reach):
-            if len(scores) >= trials:
-                return
-            if scores.at(point) is not None and scores.ranked()[0] != best:
-                break
-        else:
-            if reach * max(length for length, _ in shape) <= 1:
-                return
-            reach /= 2
+    """Move the best point along one axis at a time, until none helps."""
 
+    def score(start: Point, axis: int, way: int, steps: int) -> Score:
+        point = (*start[:axis], start[axis] + way * steps, *start[axis + 1 :])
+        found = scores.at(point) if len(scores) < trials or not steps else None
+        return math.inf if found is None else found
 
-def _neighbours(point: Point, shape: Shape, reach: float) -> Iterator[Point]:
-    for axis, (length, ordered) in enumerate(shape):
-        here, step = point[axis], math.ceil(reach * length)
-        for place in (
-            (max(here - step, 0), min(here + step, length - 1)) if ordered else range(length)
-        ):
-            yield (*point[:axis], place, *point[axis + 1 :])
+    before = None
+    while scores and before != (before := scores.ranked()[0]):
+        for (axis, (length, ordered)), way in product(enumerate(shape), (-1, 1)):
+            start = scores.ranked()[0]
+            along = partial(score, start, axis, way)
+            most = length - 1 - start[axis] if way > 0 else start[axis]
+            if ordered:
+                best_steps(along, most, stride=math.ceil(length / 16))
+            else:
+                min(range(most + 1), key=along)

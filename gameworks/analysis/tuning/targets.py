@@ -25,13 +25,16 @@ class Target:
     low: float
     high: float
 
+    @property
+    def scale(self) -> float:
+        ends = [abs(end) for end in (self.low, self.high) if math.isfinite(end)]
+        size = (self.high - self.low) / 2 if len(ends) == 2 else ends[0]
+        return size or max(ends) / 100 or (0.01 if measures.is_share(self.measure) else 1)
+
     def miss(self, tally: Tally) -> float:
         """How far outside the range a measure lies, for its size. Inside, it is negative."""
         value = measures.measure(tally, self.measure).value
-        ends = [abs(end) for end in (self.low, self.high) if math.isfinite(end)]
-        size = (self.high - self.low) / 2 if len(ends) == 2 else ends[0]
-        size = size or max(ends) / 100 or (0.01 if measures.is_share(self.measure) else 1)
-        miss = max(self.low - value, value - self.high) / size
+        miss = max(self.low - value, value - self.high) / self.scale
         is_unsure = self.in_doubt(tally) or is_spoilt(tally, self.measure)
         return max(miss, tally.outcome("truncated").value) if is_unsure else miss
 

@@ -1,4 +1,4 @@
-"""`price`, `combos`, `strategies`, `matchups` and `difficulty`."""
+"""`choices`, `balance`, `price`, `combos`, `strategies`, `matchups` and `difficulty`."""
 
 from typing import Annotated
 
@@ -7,6 +7,8 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.options import DEFAULT_MARGIN, Margin, Thorough, repeatable_option
+from gameworks.cli.stopping import kill_is_ctrl_c
+from gameworks.files.terminal import print_stderr
 
 Cards = Annotated[
     list[str] | None,
@@ -40,6 +42,55 @@ Trait = Annotated[
         "--trait", metavar="NAME", help="The trait to group by; by default, the first with names."
     ),
 ]
+
+
+def choices(
+    game: options.GameOptions,
+    policy: LearnedPolicyOption = None,
+    *,
+    analysis: options.AnalysisOptions,
+) -> None:
+    """Which cards, spaces or goals are too strong, or too weak?"""
+    analysis.run(gw.choices, game.load(), policy)
+
+
+def balance(
+    game: options.GameOptions,
+    minutes: Annotated[
+        str | None, typer.Option(metavar="N", help="How long it may take; by default, 10.")
+    ] = None,
+    lock: Annotated[
+        list[str] | None,
+        repeatable_option(
+            "--lock", "NAME", 'What must stay, such as cards.hall or "cards.*.points".'
+        ),
+    ] = None,
+    bounds: Annotated[
+        list[str] | None,
+        repeatable_option("--bound", "NAME=LOW..HIGH", 'Such as "cards.*.cost=1..8".'),
+    ] = None,
+    targets: Annotated[
+        list[str] | None, repeatable_option("--target", "TARGET", "Such as median_turns=30..40.")
+    ] = None,
+    margin: Margin = "0.02",
+    folder: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="For the edited copies of the sheets; by default, here."),
+    ] = None,
+    policy: LearnedPolicyOption = None,
+    *,
+    analysis: options.AnalysisOptions,
+) -> None:
+    """Which edits mend all that stands out? It writes edited copies of the sheets."""
+    from gameworks.engine.sheet_copies import check_sheet_copies
+
+    chosen, ranges = game.load(), options.pairs(bounds, "--bound")
+    check_sheet_copies(chosen, folder)
+    limits = {"minutes": minutes, "lock": lock, "bounds": ranges, "targets": targets}
+    with kill_is_ctrl_c():
+        result = analysis.run(gw.balance, chosen, policy, margin=margin, **limits)
+    for file in result.save(folder) if result.changes else ():
+        print_stderr(f"Wrote {file}")
 
 
 def price(
@@ -107,4 +158,7 @@ def difficulty(
 
 
 PANEL = "Analyse"
-COMMANDS = {each.__name__: each for each in (price, combos, strategies, matchups, difficulty)}
+COMMANDS = {
+    each.__name__: each
+    for each in (choices, balance, price, combos, strategies, matchups, difficulty)
+}

@@ -7,6 +7,7 @@ import typer
 import gameworks as gw
 from gameworks.cli import options
 from gameworks.cli.output import show
+from gameworks.cli.stopping import kill_is_ctrl_c
 from gameworks.files.paths import default_output, optional_output_path
 from gameworks.files.terminal import print_stderr
 from gameworks.files.writing import write_file
@@ -15,6 +16,9 @@ from gameworks.files.writing import write_file
 def report(
     game: options.GameOptions,
     policy: options.Policies = None,
+    minutes: Annotated[
+        str | None, typer.Option(metavar="N", help="Play as many games as fit into this time.")
+    ] = None,
     since: Annotated[
         str | None,
         typer.Option(
@@ -27,9 +31,7 @@ def report(
     ] = None,
     strongest: Annotated[
         str | None,
-        typer.Option(
-            metavar="P", help="The bot that prices cards and tests findings; by default, learned."
-        ),
+        typer.Option(metavar="P", help="Your own strongest bot, in the place of learned."),
     ] = None,
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Play five times the games, for narrower intervals.")
@@ -58,10 +60,11 @@ def report(
     if not (named_by_user or as_json):
         out = default_output(file_name(f"{chosen.name}-report"), [since])
     file = optional_output_path(out, *SUFFIXES)
-    with playing.connected() as shared:
+    with playing.connected() as shared, kill_is_ctrl_c():
         result = gw.report(
             chosen,
             policy,
+            minutes=minutes,  # type: ignore[arg-type]
             since=since,
             playtests=playtests,
             strongest=strongest,

@@ -93,7 +93,7 @@ class Column:
         """Whether it mostly holds small whole numbers that are not just row numbers."""
         filled = [text for cell in self.cells if (text := to_ascii_signs(cell.text))]
         counts = [int(found["number"]) for text in filled if (found := COUNT.fullmatch(text))]
-        if 2 * len(counts) <= len(filled) or set(counts) == {1} or sum(counts) > MAX_CARDS:
+        if 2 * len(counts) <= len(filled) or set(counts) in ({0}, {1}) or sum(counts) > MAX_CARDS:
             return False
         return len(counts) < 5 or counts != list(range(counts[0], counts[0] + len(counts)))
 

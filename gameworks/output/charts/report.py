@@ -65,7 +65,7 @@ def seats(edges: Mapping[int, Sequence[tuple[Span, str]]], margin: float, axis: 
                 (marks[verdict],) = axes.plot(
                     start + seat, value, marker, color=colour, markersize=6 if seats_fit else 3
                 )
-                seat_ticks.append((start + seat, str(seat)))
+                seat_ticks.append((start + seat, str(seat + 1)))
             width = len(seat_edges) if seats_fit else max(len(seat_edges), 7)
             middles.append(start + (len(seat_edges) - 1) / 2)
             start += width + 1
@@ -100,7 +100,7 @@ def lengths(counts: Mapping[int, int], median: float) -> ChartSpec:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         x_label = f"Turns ({step} to a bar)" if step > 1 else "Turns"
         style.style_axes(axes, x_label, "Share of games")
-        style.legend(axes, {"median": line})
+        style.legend(axes, {"typical": line})
 
     return ChartSpec(draw)
 

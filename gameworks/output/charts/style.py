@@ -19,13 +19,13 @@ GREY, FAINT = "#666666", "#E4E4E4"
 
 ABOVE = (
     "favoured", "helps", "stronger", "higher", "longer", "matters", "beats the table", "must",
-    "combine", "easier",
+    "combine", "easier", "too strong",
 )  # fmt: skip
 BELOW = (
     "handicapped", "hurts", "weaker", "lower", "shorter", "better at random", "loses", "dead",
-    "clash", "harder",
+    "clash", "harder", "too weak",
 )  # fmt: skip
-LEVEL = ("fair", "negligible", "even", "same", "independent")
+LEVEL = ("fair", "negligible", "even", "same", "independent", "fine", "slight")
 MARKS = {
     "plain": ("o", BLACK),
     "above": ("^", BLUE),

@@ -51,8 +51,8 @@ class CardTaking:
 
 
 def card_taking_of(game: Game) -> CardTaking:
-    titles = _titles(game)
-    offers = _taking_actions(game, list(_card_actions(game, titles)))
+    titles = card_titles(game)
+    offers = _taking_actions(game, list(card_actions(game, titles)))
     offered = {offer.card for offer in offers}
     titles = {card: title for card, title in titles.items() if card in offered}
     indices = {card: index for index, card in enumerate(titles)}
@@ -69,7 +69,7 @@ def no_card_taking_message(title: str) -> str:
     )
 
 
-def _titles(game: Game) -> dict[str, str]:
+def card_titles(game: Game) -> dict[str, str]:
     rules = rules_of(game)
     kinds: list[Any] = [rules.cards, *(meaning[0] for meaning in game.actions._meanings if meaning)]
     in_piles = [field.meaning for field in rules.state._fields.values() if field.role == "pile"]
@@ -83,7 +83,7 @@ def _titles(game: Game) -> dict[str, str]:
     return titles
 
 
-def _card_actions(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
+def card_actions(game: Game, cards: dict[str, str]) -> Iterator[CardAction]:
     blocks = getattr(rules_of(game), "blocks", ())
     for decision, kind in enumerate(game.decisions):
         if picks := game.decisions._picks[decision]:

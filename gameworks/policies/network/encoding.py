@@ -6,6 +6,7 @@ The names of the tables and of their rows are part of the format of a bot's file
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from gameworks.compiler.vectors import VECTOR_LENGTH
 from gameworks.engine.game import Game, is_played_for_turns, layout_of
 from gameworks.engine.sheet_cells import SheetColumn, sheet_cells
+from gameworks.engine.state_layout import StateLayout
 from gameworks.kit.annotations import MAX_SEATS
 from gameworks.kit.memory import aligned_zeros
 from gameworks.kit.names import NONE, SEAT, NamesType
@@ -241,15 +243,25 @@ class Encoding:
 def encoding_for(
     game: Game, modes: Mapping[str, int], bitmask_fields: Sequence[str], width: int
 ) -> Encoding:
-    """The checkpoints of a run share one, since that of a large game takes a second to make."""
-    return _cached_encoding(game, tuple(modes.items()), tuple(bitmask_fields), width)
+    """A run's checkpoints and a game's variants share one, as it can take a second to make."""
+    table = _Table(layout_of(game), game.players, game)
+    return _cached_encoding(table, tuple(modes.items()), tuple(bitmask_fields), width)
+
+
+@dataclass(frozen=True)
+class _Table:
+    """Games that differ only in their settings have the same encoding."""
+
+    layout: StateLayout
+    players: int
+    game: Game = field(compare=False)
 
 
 @lru_cache(maxsize=4)
 def _cached_encoding(
-    game: Game, modes: tuple[tuple[str, int], ...], bitmask_fields: tuple[str, ...], width: int
+    table: _Table, modes: tuple[tuple[str, int], ...], bitmask_fields: tuple[str, ...], width: int
 ) -> Encoding:
-    return Encoding(game, dict(modes), bitmask_fields, width)
+    return Encoding(table.game, dict(modes), bitmask_fields, width)
 
 
 def _aligned(record: type[Record], shape: tuple[int, int]) -> Any:

@@ -1,11 +1,15 @@
 """Is the game tense: does the lead change, and can a seat come from behind?"""
 
+import math
+
+from gameworks.analysis.findings.figures import Count, Share
+from gameworks.analysis.findings.finding import Finding
 from gameworks.analysis.shared.course import HALF_TIME, TENTHS
 from gameworks.analysis.shared.course import course as course_of
 from gameworks.engine.game import rules_of
 from gameworks.output.charts import report as charts
 from gameworks.output.display import TextTable
-from gameworks.reports.content import FACT, PROBLEM, Finding, Section, cell, estimate_text
+from gameworks.reports.content import Section, cell
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import ChangedGame, Claim
 from gameworks.stats.intervals import NO_DATA, Estimate
@@ -16,7 +20,10 @@ RUNAWAY = 0.85
 
 def section(evidence: Evidence) -> Section:
     found, course, game = Section("course", "The course of a game"), evidence.course, evidence.game
-    if not (course.has_leaders and evidence.tally.is_contest) or evidence.tally.is_cut_off:
+    if (
+        not (course and course.has_leaders and evidence.tally.is_contest)
+        or evidence.tally.is_cut_off
+    ):
         return found
     is_for_score = bool(evidence.metric.scoring)
     if is_for_score and not course.leader_wins():
@@ -51,16 +58,18 @@ def section(evidence: Evidence) -> Section:
     rows = [[title, cell(each, form)] for title, each, form in figures.values() if each]
     title = "No seat led alone at half-time in a game that was won"
     if leader and comebacks and changes:
-        title = f"The leader at half-time wins {leader.value:.1%} of the games that have one."
-        detail = (
-            f"The lead changes {estimate_text(changes, '.2f', 'times')} in a game, and "
-            f"{estimate_text(comebacks)} of winners come from behind."
-        )
+        facts = {
+            "leader": Share(leader.value),
+            "changes": Count(changes.value, "time", 1),
+            "comebacks": Share(comebacks.value),
+        }
         if leader.low > RUNAWAY and not is_for_score:
-            stake, headline = leader.value - RUNAWAY, f"Games are settled early. {title}"
-            found.find(Finding(PROBLEM, stake, headline, detail, [_runaway(evidence)]))
+            told = Finding("settled_early", facts, leader.value - RUNAWAY, "runaway")
+            title = found.add(told, _runaway(evidence)).finding.headline
         else:
-            found.find(Finding(FACT, 30, title, detail))
+            is_open = leader.value > RUNAWAY and not is_for_score
+            told = Finding("lead_undecided" if is_open else "lead_changes", facts)
+            title = found.add(told).finding.headline
     curve = {10 * tenth: share for tenth in TENTHS if (share := course.leader_wins(tenth))}
     axes = "How much of the game has been played (%)", "The leader's share of the wins"
     chart = charts.lines({"the leader": curve}, *axes, 1 / game.players) if curve else None
@@ -70,10 +79,9 @@ def section(evidence: Evidence) -> Section:
 
 
 def _runaway(evidence: Evidence) -> Claim:
-    def leader_wins(trial: ChangedGame, family_size: int) -> Estimate:
-        logged = course_of(trial.match, trial.forked_games, trial.pool, evidence.sizes.events)
-        return logged.leader_wins(HALF_TIME, family_size) or NO_DATA
+    def leader_wins(trial: ChangedGame) -> Estimate:
+        logged = course_of(trial.match, trial.fewer_games, trial.pool, evidence.sizes.events)
+        return logged.leader_wins(HALF_TIME) or NO_DATA
 
-    return Claim(
-        "Games are settled early", "the half-time leader's wins, in %", leader_wins, RUNAWAY
-    )
+    figure = "the half-time leader's share of the wins"
+    return Claim("Games are settled early", figure, leader_wins, Share, (RUNAWAY, math.inf))

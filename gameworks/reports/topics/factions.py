@@ -1,169 +1,105 @@
-"""Does it matter what a seat is, or was dealt?"""
+"""Does it matter what a seat is or was dealt, or who plays it?"""
 
-from gameworks.analysis.factions.grouping import factions_of, label_of, play_grouped, tables_for
-from gameworks.analysis.factions.matchups import CONFOUNDED
-from gameworks.analysis.shared.result import listed
+from gameworks.analysis.balancing.faults import FactionFault, MixedTableFault
+from gameworks.analysis.factions.grouping import factions_of, label_of, titles_of
+from gameworks.analysis.findings.figures import YES
+from gameworks.analysis.findings.finding import Finding
+from gameworks.analysis.findings.groups import Groups
+from gameworks.analysis.findings.names import member_names
+from gameworks.engine.game import rules_of
 from gameworks.engine.match import Match
-from gameworks.engine.narration import capitalise
-from gameworks.output.charts import report as charts
-from gameworks.output.display import TextTable
-from gameworks.reports.content import (
-    FACT,
-    OPEN,
-    PROBLEM,
-    SOUND,
-    UNEVEN,
-    Finding,
-    Section,
-    even_share,
-    gets,
-    mean_axis,
-    mean_cell,
-    mean_title,
-    measure_name,
-)
-from gameworks.reports.evidence import Evidence
-from gameworks.reports.language import bot_name, in_words
-from gameworks.reports.remedies.flaws import FACTIONS, Flaw
-from gameworks.reports.robustness import ChangedGame, Claim
-from gameworks.stats.intervals import NO_DATA, Estimate
+from gameworks.files.errors import InputError
+from gameworks.policies.network.policy import NetworkPolicy
+from gameworks.reports.content import Section, measure_name
+from gameworks.reports.evidence import Evidence, Grouped
+from gameworks.reports.robustness import BOTS, ChangedGame, Claim
+from gameworks.runs.provenance import assumed_among
 from gameworks.stats.tally import Tally
-from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import NO_VERDICT
+
+NO_CHANCE = 0.25
+"""A player with less than this part of an even share has little reason to sit down."""
 
 
 def section(evidence: Evidence) -> Section:
-    found = Section("factions", "What a seat is, or is dealt")
-    found.intro = (
-        f"Every seat is played alike here, by {bot_name(evidence.provenance.policies[0])}. So this "
-        "shows only what the rules give, and nothing of how people differ."
-    )
-    for trait, (tally, grouped) in evidence.traits.items():
-        if (
-            not evidence.provenance.no_verdict_reason
-            and len(grouped.values) > 1
-            and (tally.ever_won or grouped.of_scores)
-        ):
-            _Trait(evidence, trait, tally, grouped).tell(found)
+    found = Section("factions", "Factions, and the luck of the deal")
+    found.intro = "All seats are played equally well here, so this shows only what the rules give."
+    for trait, each in evidence.traits.items():
+        has_results = each.tally.ever_won or each.by_trait.of_scores
+        if has_results and each.by_trait.values[1:] and not evidence.provenance.no_verdict_reason:
+            _trait(found, evidence, trait, each)
     return found
 
 
-class _Trait:
-    def __init__(self, evidence: Evidence, trait: str, tally: Tally, grouped: TraitTally) -> None:
-        self.evidence, self.trait, self.tally, self.grouped = evidence, trait, tally, grouped
-        self.metric, self.subject = evidence.metric, in_words(trait)
-        self.standings = self.metric.trait_standings(tally, grouped)
-        # One with names is the designer's to balance. A bare number is luck, such as a hand.
-        self.is_faction = trait in factions_of(evidence.game)
+def _trait(found: Section, evidence: Evidence, trait: str, played: Grouped) -> None:
+    game, metric, values = evidence.game, evidence.metric, played.by_trait.values
+    groups = Groups.of_trait(metric, played.tally, played.by_trait, titles_of(game, trait, values))
+    for value, each in zip(values, groups.standings.values(), strict=True):
+        name = f"{trait} {label_of(game, trait, value)}"
+        found.record(game.players, name, {measure_name(metric): each.mean})
+    title = f"Results by {groups.noun}"
+    # A trait with names is the designer's to balance. A bare number is luck, such as a hand.
+    if groups.verdict != NO_VERDICT and trait in factions_of(game):
+        entry = found.add(groups.finding("factions"))
+        title = entry.finding.headline
+        if entry.is_problem:
+            entry.fault = fault = FactionFault(groups, entry.finding, trait)
+            entry.match = played.match
+            entry.claims = [
+                Claim.on_a_group(groups, lambda t: fault.groups_in(t.match, t.games, t.pool))
+            ]
+    elif groups.is_uneven:
+        title = found.add(Finding("luck_matters", groups.facts)).finding.headline
+    whose = "a player" if played.tally.is_contest else "somebody at the table"
+    found.compare_groups(title, groups, f"Each figure counts the games in which {whose} had it.")
 
-    def name(self, value: int) -> str:
-        label = in_words(label_of(self.evidence.game, self.trait, value))
-        return label if self.is_faction else f"{self.subject} {label}"
 
-    def tell(self, found: Section) -> None:
-        metric, standings, game = self.metric, self.standings, self.evidence.game
-        for value, each in standings.items():
-            name = f"{self.trait} {label_of(game, self.trait, value)}"
-            found.record(game.players, name, {measure_name(metric): each.mean})
-        judged = {value: each for value, each in standings.items() if each.verdict != NO_VERDICT}
-        title = f"{capitalise(metric.noun)} by {self.subject}"
-        if judged:
-            finding = self._finding(
-                sorted(judged, key=lambda n: -metric.better(judged[n].edge).value)
-            )
-            if self.is_faction or any(each.judged.difference for each in judged.values()):
-                title = finding.headline
-            if self.is_faction or finding.tone == FACT:
-                found.find(finding)
-        common = min(standings.values(), key=lambda each: each.mean.high - each.mean.low)
-        line = (
-            None if metric.scoring or not judged else 100 * (common.mean.value - common.edge.value)
-        )
-        chart = charts.dots(
-            {self.name(value): metric.scaled(each.mean) for value, each in standings.items()},
-            mean_axis(metric) if self.tally.is_contest or metric.scoring else "Games won (%)",
-            line,
-            metric.scale * metric.absolute_margin,
-            [each.verdict for each in standings.values()],
-        )
-        rows = [
-            [self.name(n), mean_cell(metric, each.mean), each.verdict]
-            for n, each in standings.items()
-        ]
-        note = "Each figure counts the games in which a seat had it."
-        if not self.tally.is_contest:
-            note = "Each figure is the table's, over the games in which some seat had it."
-        found.show(
-            title,
-            chart,
-            TextTable([capitalise(self.subject), mean_title(metric), "Verdict"], rows),
-            note,
-        )
+def mixed_tables(evidence: Evidence) -> Section:
+    found = Section("players", "Players who differ in skill")
+    for title, (match, tally) in evidence.lineups.items():
+        _mixed_table(found, evidence, title, match, tally)
+    return found
 
-    def _finding(self, ranked: list[int]) -> Finding:
-        metric, standings, subject = self.metric, self.standings, self.subject
-        whose = "its games" if self.tally.is_contest else "their games"
-        told = [
-            f"{'' if self.tally.is_contest else 'tables with '}{self.name(value)} "
-            f"{gets(metric, standings[value].mean, plural=not self.tally.is_contest)}"
-            + f" of {whose}"
-            * (not metric.scoring)
-            for value in dict.fromkeys([ranked[0], ranked[-1]])
-        ]
-        detail = f"{capitalise(listed(told))}."
-        if self.tally.is_contest and self.grouped.goes_with_the_seat:
-            detail += f" {CONFOUNDED.format(subject)}"
-        uneven = [value for value in ranked if standings[value].verdict in UNEVEN]
-        furthest = max(uneven or ranked, key=lambda value: abs(standings[value].edge.value))
-        standing = standings[furthest]
-        if uneven and not self.is_faction:
-            return Finding(FACT, 25, f"A seat's {metric.noun} varies with its {subject}.", detail)
-        if uneven:
-            size = standing.edge.value
-            claim = Claim.by(
-                metric,
-                f"{capitalise(self.name(furthest))} is {standing.verdict}",
-                f"its {metric.noun} over the mean",
-                lambda trial, family_size: self._edge_in(trial, furthest, family_size),
-                metric.beyond(standing.verdict == "favoured"),
-                size,
-            )
-            return Finding(
-                PROBLEM,
-                abs(size) / even_share(metric, self.tally),
-                f"The {subject} matters: {self.name(furthest)} is {standing.verdict} by "
-                f"{metric.amount(abs(size))}.",
-                detail,
-                [claim],
-                [Flaw(FACTIONS, self.evidence.game.players, self.trait)],
-            )
-        if all(standings[value].verdict == "fair" for value in ranked):
-            headline = f"Every {subject} is within {metric.margin_text} of even."
-            return Finding(SOUND, 85, headline, detail)
-        answer = metric.answer(standing.judged, standing.edge.value)
-        return Finding(
-            OPEN,
-            85,
-            f"Beside the mean, the {metric.noun} of {self.name(furthest)} {answer}.",
-            detail,
-        )
 
-    def _edge_in(self, trial: ChangedGame, value: int, family_size: int) -> Estimate:
-        match = trial.match
-        matches = [
-            Match(table, match.policies, match.seed, options=trial.options)
-            for table in tables_for(match.game, self.trait)
-        ]
-        tally, grouped = play_grouped(trial.pool, matches, [self.trait], trial.games)
-        found = grouped[self.trait]
-        if (
-            tally.is_cut_off
-            or tally.is_contest != self.tally.is_contest
-            or value not in found.values
-        ):
-            return NO_DATA
-        return (
-            found.edge(value, family_size)
-            if tally.is_contest
-            else found.table_edge("table", value, family_size=family_size)
-        )
+def _mixed_table(
+    found: Section, evidence: Evidence, title: str, match: Match, tally: Tally
+) -> None:
+    metric, names = evidence.metric, [policy.name for policy in match.policies]
+    members = member_names(match.game, names)
+    groups = Groups.of_players(metric, tally, members)
+    for name, each in dict(zip(names, groups.standings.values(), strict=True)).items():
+        found.record(len(names), f"{title}: {name}", {measure_name(metric): each.mean})
+    if not groups.edges:
+        return
+    facts = groups.facts | {"table": title[:1].lower() + title[1:]}
+    facts["assumed"] = bool(assumed_among(match.policies)) and YES
+    worst = groups.standings[next(reversed(groups.edges))]
+    is_hopeless = not metric.scoring and worst.mean.high < NO_CHANCE * groups.even
+    kind, stake = (
+        ("no_chance", 1 - worst.mean.value / groups.even) if is_hopeless else ("mixed_table", 0)
+    )
+    entry = found.add(Finding(kind, facts, stake, title))
+    if is_hopeless:
+        entry.fault = fault = MixedTableFault(groups, entry.finding)
+        entry.match = match
+
+        def groups_in(trial: ChangedGame) -> Groups | None:
+            table = _in_a_changed_game(match, trial)
+            return fault.groups_in(table, trial.games, trial.pool) if table else None
+
+        entry.claims = [Claim.on_a_group(groups, groups_in, next(reversed(groups.edges)))]
+    found.compare_groups(entry.finding.headline, groups, "The players moved round all the seats.")
+
+
+def _in_a_changed_game(table: Match, trial: ChangedGame) -> Match | None:
+    """The table names its own bots. The strongest player can only take their free choices."""
+    lineup, bot = list(table.policies), trial.match.policies[0]
+    if trial.change.kind == BOTS:
+        if not (isinstance(bot, NetworkPolicy) and rules_of(table.game).free_choices):
+            return None
+        lineup = [NetworkPolicy(bot.name, bot._weights, each) for each in lineup]  # type: ignore[arg-type]
+    try:
+        game = trial.match.game.with_settings({"players": len(lineup)})
+    except InputError:
+        return None
+    return Match(game, lineup, table.seed, options=trial.options)

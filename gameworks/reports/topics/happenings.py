@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 
-from gameworks.engine.game import rules_of
-from gameworks.output.charts import report as charts
+from gameworks.analysis.cards.impact import title_of
+from gameworks.analysis.findings.figures import Count
+from gameworks.analysis.findings.finding import Finding
+from gameworks.analysis.findings.names import in_words
+from gameworks.engine.game import components_of, rules_of
 from gameworks.output.display import TextTable
 from gameworks.reports.board import board_of
-from gameworks.reports.content import FACT, Finding, Section, cell, estimate_text
+from gameworks.reports.content import Row, Scale, Section, cell
 from gameworks.reports.evidence import Evidence
-from gameworks.reports.language import in_words
 from gameworks.stats.intervals import Estimate
 
 BUSIEST = 8
@@ -23,7 +25,7 @@ def section(evidence: Evidence) -> Section:
     }
     found.record(evidence.game.players, "", means)
     groups: dict[str, dict[str, Estimate]] = defaultdict(dict)
-    titles = {card.name: card.title for card in evidence.impact._cards}
+    titles = {each.name: title_of(each) for each in components_of(evidence.game)}
     _by_seat(found, evidence, means, titles)
     means = {name: means[name] for name in tally.columns.table_counters}
     for name, mean in means.items():
@@ -54,18 +56,18 @@ def _by_seat(
         [in_full(name), *(cell(means[column], ",.2f") for column in counters[name])]
         for name in evidence.tally.busiest_counters()
     ]
-    header = ["Per game", *(f"Seat {seat}" for seat in range(columns.players))]
+    header = ["Per game", *(f"Player {seat + 1}" for seat in range(columns.players))]
     if rows:
         note = "The highest counts come first. Counters that stayed at 0 are left out."
         found.show(
-            "What the game counts for each seat", None, TextTable(header, rows[:BUSIEST]), note
+            "What the game counts for each player", None, TextTable(header, rows[:BUSIEST]), note
         )
     if rows[BUSIEST:]:
-        found.appendices["All that it counts for each seat"] = TextTable(header, rows)
+        found.appendices["All that it counts for each player"] = TextTable(header, rows)
 
 
 def _landings(found: Section, evidence: Evidence) -> None:
-    landings = evidence.course.landings()
+    landings = evidence.course.landings() if evidence.course else {}
     board = board_of(evidence.game, {square: each.value for square, each in landings.items()})
     if not landings or board is None:
         return
@@ -94,11 +96,9 @@ def _by_cause(found: Section, evidence: Evidence, subject: str, means: dict[str,
     title = f"{subject.capitalize()} by {'cause' if is_score else 'kind'}"
     parts_of_a_whole = total > 0 and all(mean.value >= 0 for mean in means.values())
     if parts_of_a_whole:
-        title += f": “{top}” comes first, with {most.value / total:.0%} of them"
+        title += f": “{top}” is the commonest, at {most.value / total:.0%} of the total"
     if parts_of_a_whole and is_score:
-        headline = f"The main cause of {subject} is “{top}”."
-        detail = f"It gives {estimate_text(most, '.2f')} of the {total:.1f} {subject} in a game."
-        found.find(Finding(FACT, 28, headline, detail))
-    chart = charts.dots(ranked, f"{subject.capitalize()}, per game")
-    rows = [[name, cell(mean, ",.2f")] for name, mean in ranked.items()]
-    found.show(title, chart, TextTable([subject.capitalize(), "Per game"], rows))
+        amounts = {"own": Count(most.value, decimals=1), "total": Count(total, decimals=1)}
+        found.add(Finding("main_cause", amounts | {"score": subject, "cause": top}))
+    rows = [Row(name, mean) for name, mean in ranked.items()]
+    found.compare(title, [subject.capitalize()], rows, Scale("In a game", ",.2f"))

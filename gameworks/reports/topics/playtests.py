@@ -2,16 +2,17 @@
 
 from collections import Counter
 
+from gameworks.analysis.findings.figures import Count, Share
+from gameworks.analysis.findings.finding import finding
+from gameworks.analysis.findings.names import in_words
 from gameworks.analysis.playtests.choices import OptionRate
 from gameworks.analysis.playtests.people import People
 from gameworks.engine.game import rules_of
 from gameworks.output.display import TextTable
-from gameworks.reports.content import FACT, Finding, Section, cell, count, estimate_text, gap_cell
+from gameworks.reports.content import Scale, Section, cell
 from gameworks.reports.evidence import Evidence
-from gameworks.reports.language import in_words
 
 MOST_OPTIONS = 10
-ONLY_THESE = "Other players may differ."
 
 
 def section(evidence: Evidence) -> Section:
@@ -19,11 +20,11 @@ def section(evidence: Evidence) -> Section:
     if people is None:
         return found
     found.intro = (
-        f"People played {count(people.games, 'game')}, and finished {people.finished:,}. To open "
+        f"People played {Count(people.games, 'game')}, and finished {people.finished:,}. To open "
         "a moment as a position, type: gameworks replay FILE --pick N, or --note N."
     )
     for reason, games in Counter(people.not_compared.values()).items():
-        found.intro += f" Only the times and notes count in {count(games, 'game')}: {reason}."
+        found.intro += f" Only the times and notes count in {Count(games, 'game')}: {reason}."
     _times(found, people, evidence)
     _options(found, people, evidence.game.players)
     _costliest(found, people, evidence)
@@ -37,7 +38,7 @@ def _times(found: Section, people: People, evidence: Evidence) -> None:
         return
     figures = {"seconds_per_turn": times.seconds_per_turn, "minutes": times.minutes_per_game}
     found.record(evidence.game.players, "", figures)
-    seconds = estimate_text(times.seconds_per_turn, ",.1f", "seconds")
+    seconds = Count(times.seconds_per_turn.value, "second", 1)
     rows = [
         ["Seconds for a turn, if every seat is a person", cell(times.seconds_per_turn, ",.1f")],
         ["Minutes for a game, as it was played", cell(times.minutes_per_game, ",.1f")],
@@ -68,13 +69,14 @@ def _options(found: Section, people: People, players: int) -> None:
         found.record(players, _option_name(rate), {"people_minus_bot": rate.difference})
     if sure := [rate for rate in people.options if rate.is_sure]:
         first = sure[0]
-        more = "more" if first.difference.value > 0 else "less"
-        title = f"People take {_option_name(first)} {more} often than the bot."
-        detail = (
-            f"It was on offer {first.offered:,} times. They took it in {first.people:.0%} of "
-            f"those, and the bot would in {first.bot:.0%}."
+        told = finding(
+            "people_differ",
+            name=_option_name(first),
+            direction="more" if first.difference.value > 0 else "less",
+            people=Share(first.people),
+            bot=Share(first.bot),
         )
-        found.find(Finding(FACT, 75, title, detail, robustness=ONLY_THESE))
+        title = found.add(told).finding.headline
     rows = [
         [
             _option_name(rate),
@@ -94,17 +96,17 @@ def _option_name(rate: OptionRate) -> str:
 
 
 def _costliest(found: Section, people: People, evidence: Evidence) -> None:
-    metric = evidence.metric
+    scale = Scale.of_gains(evidence.metric, "lost")
     rows = [
         [
             *(move.file, str(move.pick), move.name, in_words(move.decision)),
-            *(in_words(move.action), in_words(move.bots_action), gap_cell(metric, move.cost)),
+            *(in_words(move.action), in_words(move.bots_action), scale.cell(move.cost)),
         ]
         for move in people.costliest
     ]
     if rows:
-        header = ["Game", "Pick", "Who", "Decision", "Took", "Bot", f"Cost ({metric.unit})"]
-        note = f"The {metric.noun} that was lost, from what the seat knew, if bots play on."
+        header = ["Game", "Pick", "Who", "Decision", "Took", "Bot", scale.title]
+        note = "From what the player knew, if bots play on."
         found.show("Their costliest moves", None, TextTable(header, rows), note)
 
 
@@ -114,8 +116,7 @@ def _flagged(found: Section, people: People) -> None:
         for each in people.flagged
     ]
     if rows:
-        title = f"People flagged {count(len(rows), 'moment')} as feeling wrong."
-        games = len({each.file for each in people.flagged})
-        detail = f"Their notes are from {count(games, 'game')}."
-        found.find(Finding(FACT, 76, title, detail, robustness=ONLY_THESE))
+        games = Count(len({each.file for each in people.flagged}), "game")
+        told = finding("people_flagged", moments=Count(len(rows), "moment"), games=games)
+        title = found.add(told).finding.headline
         found.show(title, None, TextTable(["Game", "Note", "Who", "Text", "Just before"], rows))

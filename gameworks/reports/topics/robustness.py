@@ -1,31 +1,45 @@
-"""Which findings hold under other rulings, assumptions and bots."""
+"""Which findings hold under other rulings, assumptions and players, and how the others change."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-from gameworks.analysis.shared.result import listed
+from gameworks.analysis.findings.figures import Names
+from gameworks.analysis.findings.finding import say
+from gameworks.analysis.shared.plans import effort, playouts
+from gameworks.analysis.skill.skill import SMALL_SEARCH
+from gameworks.engine.draws import Draws
+from gameworks.engine.game import rules_of
 from gameworks.engine.narration import capitalise
 from gameworks.output.display import TextTable
-from gameworks.reports.content import Finding, between, count, number
-from gameworks.reports.evidence import Evidence, Parameter
+from gameworks.policies.lookup import resolve
+from gameworks.reports.content import Entry
+from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import (
+    ASSUMPTION,
     DRAWS,
     FLIPS,
-    HOLDS,
-    UNDECIDED,
+    RULING,
     UNTESTED,
     WEAKER,
     Change,
     Claim,
     ClaimOutcome,
+    changes_to,
+    drawn_change,
+    put_to_the_test,
 )
-from gameworks.stats.intervals import Estimate
 from gameworks.stats.sensitivity import SobolIndices, sobol_sensitivity
 
 LEAST_DRIVER = 0.05
-NOT_TRIED = "It was not tried in variants."
-FATES = {HOLDS: "holds", WEAKER: "is weaker", UNDECIDED: "is undecided", FLIPS: "no longer holds"}
+FEWEST_SEARCHED = 30
+MOST_NAMED = 2
+
+
+class Parameter(NamedTuple):
+    who: str
+    name: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,7 @@ class Matrix:
 
     claims: list[Claim]
     rows: dict[Change, list[ClaimOutcome]]
+    games: dict[Change, int]
     drivers: dict[Claim, dict[Parameter, SobolIndices]]
     """For each claim that the draws surely move, whose parameters do most of it."""
 
@@ -42,90 +57,118 @@ class Matrix:
         return [check for row in self.rows.values() for check in row if check.verdict != UNTESTED]
 
     @property
-    def title(self) -> str:
-        flipped = {check.claim for check in self.checks if check.verdict == FLIPS}
-        changes = count(len(self.rows), "variant")
-        if not flipped:
-            return f"No finding flips in the {changes} tried"
-        flip = "flips" if len(flipped) == 1 else "flip"
-        findings = count(len(self.claims), "finding")
-        return f"{len(flipped)} of {findings} {flip} in some of the {changes} tried"
+    def guesses_that_matter(self) -> list[str]:
+        changed = (each.change for each in self.checks if each.verdict in (FLIPS, WEAKER))
+        return list(dict.fromkeys(c.words for c in changed if c.kind in (RULING, ASSUMPTION)))
 
     @property
     def driven(self) -> TextTable:
         rows = [
-            [claim.text, f"{capitalise(words)} ({name})", f"{each.alone:.0%}", f"{each.total:.0%}"]
+            [claim.text, capitalise(words), f"{each.alone:.0%}", f"{each.total:.0%}"]
             for claim, found in self.drivers.items()
-            for (_, name, words), each in found.items()
+            for (_, _, words), each in found.items()
         ]
-        return TextTable(["Finding", "Parameter", "Alone", "In all"], rows)
+        return TextTable(["Finding", "Depends on", "Alone", "With the others"], rows)
 
     @staticmethod
-    def figure(check: ClaimOutcome) -> tuple[str, str]:
-        """What was measured, and its widened interval."""
-        if check.verdict == UNTESTED:
-            return "", ""
-        shown = Estimate(*(check.claim.scale * end for end in check.estimate))
-        form = check.claim.form
-        return number(shown.value, form), between(shown, form)
-
-
-def matrix(evidence: Evidence, findings: list[Finding]) -> Matrix:
-    """Also tells each finding how it fared."""
-    claims = [claim for finding in findings for claim in finding.claims]
-    checks = evidence.test(claims) if claims else []
-    rows: dict[Change, list[ClaimOutcome]] = {}
-    for check in checks:
-        rows.setdefault(check.change, []).append(check)
-    drawn = [check for check in checks if check.change.kind == DRAWS]
-    steps = evidence.steps(drawn[0].change.match.draws) if drawn else {}
-    driven = {check.claim: _main_drivers(check, steps) for check in drawn}
-    for finding in findings:
-        own = [check for check in checks if check.claim in finding.claims]
-        others = [check for check in own if check not in drawn]
-        tried = [each for each in own if each in drawn and each.verdict != UNTESTED]
-        tried.sort(key=lambda each: -list(FATES).index(each.verdict))  # the weakest first
-        told = [_over_the_draws(each, driven[each.claim], len(tried) > 1) for each in tried]
-        finding.robustness = finding.robustness or " ".join(
-            filter(None, [_how_it_fared(others), *told[:1]])
+    def figure(check: ClaimOutcome) -> str:
+        return (
+            ""
+            if check.verdict == UNTESTED
+            else format(check.claim.shown(check.estimate.value), "bare")
         )
-    return Matrix(claims, rows, driven)
 
 
-def _main_drivers(check: ClaimOutcome, steps: Any) -> dict[Parameter, SobolIndices]:
-    found = sobol_sensitivity(check.estimate, steps)
-    return {key: each for key, each in found.items() if each.total >= LEAST_DRIVER}
+def matrix(evidence: Evidence, entries: list[Entry]) -> Matrix:
+    """Also tells each entry how its finding fared."""
+    claims = [claim for entry in entries for claim in entry.claims]
+    games = _changes(evidence) if claims else {}
+    checks = list(put_to_the_test(claims, games, evidence.pool))
+    drawn = [each for each in checks if each.change.kind == DRAWS and each.verdict != UNTESTED]
+    steps = _steps(evidence, drawn[0].change.match.draws) if drawn else {}
+    drivers = {}
+    for check in drawn:
+        found = sobol_sensitivity(check.estimate, steps)
+        drivers[check.claim] = {
+            key: each for key, each in found.items() if each.total >= LEAST_DRIVER
+        }
+    for entry in entries:
+        own = [each for each in checks if each.claim in entry.claims and each.verdict != UNTESTED]
+        told = _how_it_changes([each for each in own if each not in drawn])
+        told += [_over_the_draws(each, drivers[each.claim]) for each in own if each in drawn][:1]
+        entry.robustness = " ".join(told)
+    rows = {change: [each for each in checks if each.change == change] for change in games}
+    return Matrix(claims, rows, games, drivers)
 
 
-def _over_the_draws(
-    check: ClaimOutcome, driven: dict[Parameter, SobolIndices], is_part: bool
-) -> str:
-    fate = "may or may not hold" if check.verdict == UNDECIDED else FATES[check.verdict]
-    subject = f"“{check.claim.text}”" if is_part else "it"
-    most = f" It moves most with {listed([each.words for each in driven][:3])}." * bool(driven)
-    figure = f"{check.claim.figure}, runs from {Matrix.figure(check)[1]}"
-    return f"Over {check.change.words}, {subject} {fate}: {figure}.{most}"
+def _changes(evidence: Evidence) -> dict[Change, int]:
+    """Each with its number of games."""
+    match, sizes = evidence.match, evidence.sizes
+    bots = [resolve(evidence.game, each) for each in evidence.ladder(SMALL_SEARCH)]
+    changes, refused = changes_to(match, evidence.players, bots, evidence.pool)
+    evidence.left_out |= refused
+    usual, games = sizes.each(1 / 4, len(changes), 2.5), {}
+    for change in changes:
+        times_slower = effort([change.match]) // effort([match])
+        if times_slower <= 1 or not any(map(playouts, change.match.policies)):
+            games[change] = usual
+        elif (searched := sizes.search_work // 2 // times_slower) >= FEWEST_SEARCHED:
+            games[change] = min(searched, usual)
+    if drawn := drawn_change(match, sizes.games):
+        games[drawn] = sizes.games
+    return games
 
 
-def _how_it_fared(checks: list[ClaimOutcome]) -> str:
-    """Under one change, a finding is as weak as the weakest of its claims."""
-    verdicts: dict[Change, str] = {}
-    for verdict in FATES:
-        verdicts |= {check.change: verdict for check in checks if check.verdict == verdict}
-    strong = [change for change in verdicts if change.retrainer]
-    strong = list(verdicts) if len(verdicts) <= len(strong) + 1 else strong
-    sentences = [f"With {change.words}, it {FATES[verdicts.pop(change)]}." for change in strong]
-    if not verdicts:
-        return " ".join(sentences) or NOT_TRIED
-    tally, changes = (
-        Counter(verdicts.values()),
-        count(len(verdicts), f"{'other ' * bool(strong)}variant"),
+def _steps(evidence: Evidence, draws: Draws) -> dict[Parameter, Sequence[float]]:
+    """The draws of each parameter of everybody who plays in this report."""
+    game = evidence.game
+    named = (resolve(game, name) for name in (*rules_of(game).ladder, *rules_of(game).tactics))
+    mixed = [policy for match, _ in evidence.lineups.values() for policy in match.policies]
+    return {
+        Parameter(each.who, name, each.in_words(name)): steps
+        for each in draws.among([*evidence.match.policies, *mixed, *named])
+        for name, steps in each.steps(draws.count).items()
+    }
+
+
+def _over_the_draws(check: ClaimOutcome, drivers: dict[Parameter, SobolIndices]) -> str:
+    low, high = map(check.claim.shown, check.estimate[1:])
+    names = Names([each.words for each in drivers][:3])
+    return say("over_the_draws", figure=check.claim.figure, low=low, high=high, drivers=names)
+
+
+def _how_it_changes(checks: list[ClaimOutcome]) -> list[str]:
+    """The largest changes first. Those of the rules come before those of the players."""
+
+    def size(check: ClaimOutcome) -> tuple[bool, float]:
+        claim, value = check.claim, check.estimate.value
+        gap = (
+            abs(value - claim.size)
+            if claim.size
+            else max(claim.bounds[0] - value, value - claim.bounds[1])
+        )
+        return check.change.kind in (RULING, ASSUMPTION), gap
+
+    changed = sorted(
+        (each for each in checks if each.verdict in (FLIPS, WEAKER)), key=size, reverse=True
     )
-    if len(tally) == 1 and tally[HOLDS]:
-        return " ".join([*sentences, f"It holds in all {changes} tried."])
-    parts = [f"{FATES[word]} in {tally[word]}" for word in (HOLDS, UNDECIDED) if tally[word]]
-    for word in (WEAKER, FLIPS):
-        named = [change.words for change, verdict in verdicts.items() if verdict == word]
-        more = f"; and {len(named) - 3} more" * (len(named) > 3)
-        parts += [f"{FATES[word]} in {len(named)} ({'; '.join(named[:3])}{more})"] * bool(named)
-    return " ".join([*sentences, f"Of {changes} tried, it {listed(parts)}."])
+    told = [
+        say(
+            "changes_with",
+            change=e.change.words,
+            figure=e.claim.figure,
+            value=e.claim.shown(e.estimate.value),
+        )
+        for e in changed[:MOST_NAMED]
+    ]
+    if more := len({e.change for e in changed} - {e.change for e in changed[:MOST_NAMED]}):
+        told.append(say("more_changes", cases=_others(more)))
+    elif cases := len({each.change for each in checks} - {each.change for each in changed}):
+        told.append(say("no_change_seen", cases=_others(cases)))
+    return told
+
+
+def _others(count: int) -> str:
+    if count == 1:
+        return "one other ruling, assumption or bot"
+    return f"{count} other rulings, assumptions or bots"

@@ -207,7 +207,7 @@ def test_sobols_indices_are_those_of_a_planted_function():
 def test_blackouts_report_says_what_survives_the_prior_and_what_drives_it():
     report = gw.report("blackout", games=100_000, seed=1, strongest="human:tactics=sharp")
     drawn = report.verdicts.query("kind == 'draws'").set_index("finding")
-    assert drawn.verdict["Over 10% of games are tied"] == "holds"
+    assert drawn.verdict["Over 10% of games end in a tie"] == "holds"
     child = report.drivers.query("finding.str.contains('The child')").iloc[0]
     assert (child.who, child.parameter) in {("child", "rt_mu"), ("child", "span")}
-    assert "most with the child's" in report.findings[0]
+    assert "most on the child's" in report.findings[0]

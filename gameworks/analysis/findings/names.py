@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic.fields import FieldInfo
 
@@ -17,6 +17,12 @@ from gameworks.policies.search import SearchParameters
 from gameworks.runs.provenance import CELL, as_typed
 
 LONGEST_VALUE = 24
+PLAIN_NAMES = {
+    "random": "random play",
+    "learned": "the bot that learnt your game",
+    "search": "our search",
+    "mcts": "our deep search",
+}
 OUR_BOTS = {
     "learned": "A network that taught itself the game by playing against itself.",
     "search": "Tries each of its moves in many imagined games, and takes the best.",
@@ -29,12 +35,24 @@ def in_words(name: str) -> str:
     return name.replace("_", " ")
 
 
+class Cell(NamedTuple):
+    title: str
+    column: str
+    resource: str
+
+
+def cell_of(game: Game, key: str) -> Cell | None:
+    if not (is_cell(game.settings, key) and key in setting_fields(game)):
+        return None
+    group, label, column, resource = [*key.split("."), ""][:4]
+    sheet = sheets_of(rules_of(game))[group]
+    return Cell(sheet._titles[sheet[label]], column, resource)
+
+
 def setting_name(game: Game, key: str) -> str:
     """Laboratory's cost; Sawmill's cost in wood; “orc bonus”"""
-    if is_cell(game.settings, key) and key in setting_fields(game):
-        group, label, *column = key.split(".")
-        sheet = sheets_of(rules_of(game))[group]
-        return f"{sheet._titles[sheet[label]]}'s {in_words(' in '.join(column))}"
+    if cell := cell_of(game, key):
+        return f"{cell.title}'s {in_words(' in '.join(filter(None, cell[1:])))}"
     titles = {each.name: each.title or in_words(each.name) for each in components_of(game)}
     *groups, name = key.split(".")
     if CELL.fullmatch(key) and groups[1] in titles:
@@ -72,7 +90,7 @@ def setting_words(game: Game, key: str, value: Any, short: bool = True) -> str:
     name, shown = setting_name(game, key), setting_value(game, key, value)
     if short and len(shown) > LONGEST_VALUE:
         return f"another {name}"
-    whose = "the bots' " * key.startswith("policy")
+    whose = "the bots' " if key.startswith("policy") else ""
     return f"{whose}{name} at {shown}"
 
 
@@ -92,12 +110,30 @@ def bot_name(name: str) -> str:
     return f"{stem} ({in_words(values).replace('=', ' ').replace(',', ', ')})"
 
 
-def member_names(names: Sequence[str]) -> dict[str, str]:
+def plain_bot_name(game: Game, name: str) -> str:
+    """For a reader who has not met the bots' names."""
+    stem, _, values = name.partition(":")
+    if stem in PLAIN_NAMES or stem.lower().endswith(".bot"):
+        return PLAIN_NAMES.get(stem, "your trained bot")
+    if stem not in bots(game):
+        return f"“{name}”"
+    is_usual = stem == rules_of(game).default_policy.partition(":")[0] or len(bots(game)) == 1
+    words = "the game's own bot" if is_usual else f"the “{in_words(stem)}” bot"
+    pairs = [pair.partition("=") for pair in values.split(",") if pair]
+    manner = ", ".join(value if value.isalpha() else f"{key} = {value}" for key, _, value in pairs)
+    return f"{words} ({in_words(manner)})" if manner else words
+
+
+def member_names(game: Game, names: Sequence[str]) -> list[str]:
     """At a table of one bot with several values of one parameter: "the child", "the adult"."""
     stems, values = zip(*(name.rpartition("=")[::2] for name in names), strict=True)
+    found = [plain_bot_name(game, name) for name in names]
     if len(set(stems)) == 1 and "=" not in stems[0] and stems[0] and all(map(str.isalpha, values)):
-        return {name: f"the {value}" for name, value in zip(names, values, strict=True)}
-    return {name: bot_name(name) for name in names}
+        found = [f"the {value}" for value in values]
+    return [
+        f"{name} no. {found[:place].count(name) + 1}" if found.count(name) > 1 else name
+        for place, name in enumerate(found)
+    ]
 
 
 def bot_meaning(game: Game, name: str) -> str:
@@ -122,7 +158,7 @@ def decision_meaning(game: Game, kind: str) -> str:
     text: str = game.decisions._texts[game.decisions[kind]]
     if not game.decisions._picks[game.decisions[kind]]:
         return text
-    return text and f"It is the choice in “{text.format(seat='a seat', pick='…').rstrip('.')}”."
+    return text and f"The log tells it as: {text.format(seat='a player', pick='X').rstrip('.')}."
 
 
 def _field(game: Game, key: str) -> FieldInfo | None:

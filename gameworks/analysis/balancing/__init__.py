@@ -1,0 +1,1 @@
+"""Which edits mend what stands out in a game?"""

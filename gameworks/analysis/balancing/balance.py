@@ -1,0 +1,203 @@
+"""`gw.balance`: the smallest set of edits after which no option, faction or seat stands out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from gameworks.analysis.balancing.edits import Limits, Values
+from gameworks.analysis.balancing.faults import Fault
+from gameworks.analysis.balancing.finding_faults import USUAL_MARGIN, WORK, find_faults
+from gameworks.analysis.balancing.mending import Mender, Remedy, adaptable_bot
+from gameworks.analysis.balancing.result import Balance, Confirmation
+from gameworks.analysis.bots.opponents import Tester
+from gameworks.analysis.bots.player import strongest_player
+from gameworks.analysis.bots.retrainer import Reply, Retrainer
+from gameworks.analysis.choices.judging import MAX_GAMES, USUAL_GAMES
+from gameworks.analysis.shared import measures
+from gameworks.analysis.shared.time_limit import Speed, TimeLimit
+from gameworks.analysis.tournaments import has_decisions
+from gameworks.analysis.tuning.targets import Target, read_targets
+from gameworks.checks.first import checks_rules_first
+from gameworks.engine.game import Game, as_game, start_of
+from gameworks.engine.match import Match
+from gameworks.files.errors import InputError
+from gameworks.files.terminal import print_stderr
+from gameworks.learning.bot_cache import load_or_train_all
+from gameworks.learning.config import TrainingConfig
+from gameworks.learning.learned_policy import MIN_DECISIONS, training_for
+from gameworks.policies.lookup import resolve
+from gameworks.policies.network.policy import NetworkPolicy
+from gameworks.runs.arguments import (
+    checked_fraction,
+    checked_int,
+    derive_seed,
+    interval_options,
+    seed_or_random,
+)
+from gameworks.runs.pool import OutOfTimeError, Pool
+from gameworks.runs.provenance import Provenance
+
+USUAL_MINUTES = 10
+ROUNDS = 3
+"""An edit can uncover another fault, such as a card that a stronger one had crowded out."""
+GAMES_OF_A_FAULT = 5  # at most, times the games that screen the options
+SEARCH_SHARE = 0.6  # of the time that is left after the first survey
+ROUND, FRESH = 30, 40  # see `derive_seed`
+
+
+@checks_rules_first
+def balance(
+    game: Any,
+    policy: Any = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    minutes: float | None = None,
+    lock: Sequence[str] | str | None = None,
+    bounds: Any = None,
+    targets: Any = None,
+    margin: float = USUAL_MARGIN,
+    draws: int | None = None,
+    confidence: float | None = None,
+    workers: int | None = None,
+    client: Any = None,
+) -> Balance:
+    """Find the smallest edits to cells and settings after which nothing stands out.
+
+    `changes` maps each setting to its new value, and `save()` writes edited copies of the sheets.
+    It takes up to `minutes`, by default 10. With `games` in their place, the clock plays no part.
+    `lock=["cards.hall", "cards.*.points"]` names what must stay, and `bounds={"cards.*.cost":
+    (1, 8)}` limits the rest. `targets` are as for `tune`, such as `{"median_turns": (30, 40)}`.
+    A seat or a faction stands out if it is surely more than `margin` from an even share.
+    """
+    options = interval_options(draws, confidence)
+    game, seed = as_game(game), seed_or_random(seed)
+    if start_of(game):
+        raise InputError("balance edits a whole game, and not a position. Give it the game.")
+    count = None if games is None else checked_int("games", games, 2, MAX_GAMES)
+    clock = TimeLimit(USUAL_MINUTES if minutes is None and count is None else minutes)
+    match = Match(game, [resolve(game, "random")] * game.players, seed, options=options)
+    wanted = read_targets(targets, measures.names(match.columns)) if targets else []
+    limits, margin = Limits(game, lock, bounds), checked_fraction("margin", margin)
+    if clock.minutes:
+        print_stderr(f"Balancing {game.title}. This takes up to {clock.minutes:g} minutes.")
+    with Pool(workers, client, "Balancing") as pool:
+        retrainer = Retrainer(game, match.policies[0])  # type: ignore[arg-type]
+        if has_decisions(game):
+            seconds = clock.seconds_left / 4 if clock.minutes else 0
+            retrainer = strongest_player(game, policy, pool, options, training_for(count), seconds)
+        match = match.variant(policies=[retrainer.bot] * game.players)
+        return _Balancer(match, retrainer, count, clock, limits, wanted, margin, pool).run()
+
+
+class _Balancer:
+    def __init__(
+        self,
+        match: Match,
+        retrainer: Retrainer,
+        games: int | None,
+        clock: TimeLimit,
+        limits: Limits,
+        targets: list[Target],
+        margin: float,
+        pool: Pool,
+    ) -> None:
+        self._match, self._retrainer, self._clock, self._pool = match, retrainer, clock, pool
+        self._limits, self._targets, self._margin = limits, targets, margin
+        self._speed = Speed(match, pool)
+        usual = games or USUAL_GAMES // 2
+        self._games = clock.games(self._speed, 0.12 / WORK, usual)
+        self._decisions = training_for(games)
+        self._values: Values = {}
+        self._remedies: dict[str, Remedy] = {}
+
+    @property
+    def _game(self) -> Game:
+        return self._match.game.with_settings(self._values) if self._values else self._match.game
+
+    def run(self) -> Balance:
+        found, games = self._faults(self._match), self._games
+        match, confirmation = self._match, Confirmation([each.finding for each in found])
+        # The search leaves the rest of the time for the fresh bot.
+        self._pool.deadline = self._clock.after_share(SEARCH_SHARE)
+        faults = found
+        with suppress(OutOfTimeError, KeyboardInterrupt):
+            for number in range(ROUNDS):
+                made = dict(self._values)
+                is_last = number + 1 == ROUNDS
+                match = match.variant(seed=derive_seed(match.seed, ROUND))
+                match = self._mend(faults, match, is_last)
+                if made == self._values or is_last:
+                    break
+                known = {subject for subject, each in self._remedies.items() if not each.values}
+                faults = [each for each in self._faults(match) if each.finding.subject not in known]
+        self._pool.deadline = self._clock.deadline
+        if self._values:
+            confirmation = Confirmation(None)
+            with suppress(OutOfTimeError, KeyboardInterrupt):
+                self._confirm(confirmation)
+        provenance, caveat = Provenance.of(self._match), self._retrainer.caveat
+        return Balance(
+            provenance,
+            games,
+            self._match.game,
+            self._values,
+            list(self._remedies.values()),
+            confirmation,
+            caveat,
+        )
+
+    def _faults(self, match: Match) -> list[Fault]:
+        return find_faults(match, self._games, self._pool, self._targets, self._margin)
+
+    def _mend(self, faults: list[Fault], match: Match, is_last: bool) -> Match:
+        """Returns the edited game, with a bot that has trained on such edits."""
+        if not faults:
+            return match
+        pool, clock, game = self._pool, self._clock, self._game
+        further = clock.decisions(self._speed, 0.07, self._decisions // 10)
+        retrainer = Retrainer(game, match.policies[0], max(further, MIN_DECISIONS))  # type: ignore[arg-type]
+        bot = adaptable_bot(retrainer, game, faults, self._limits, pool)
+        match = match.variant(game, [bot] * game.players)
+        share = 0.3 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
+        games = clock.games(self._speed, share, GAMES_OF_A_FAULT * self._games)
+        has_new_peers = False
+        for fault in sorted(faults, key=lambda each: each.is_weak_option):
+            # It may be weak only beside one that was too strong, so it is judged again first.
+            if fault.is_weak_option and has_new_peers and not is_last:
+                break
+            pool.progress.label = f"Balancing ({fault.finding.headline.rstrip('.')})"
+            mender = Mender(fault, match, games, pool, self._limits, self._targets)
+            if not (self._values and mender.is_gone):
+                self._keep(remedy := mender.mend())
+                has_new_peers |= bool(remedy.values) and fault.is_strong_option
+                match = match.variant(self._game)
+        return match
+
+    def _keep(self, remedy: Remedy) -> None:
+        """A fault that is mended in two rounds is told once."""
+        subject = remedy.fault.finding.subject
+        first = self._remedies.setdefault(subject, remedy)
+        if remedy.values:
+            values = first.values | remedy.values
+            self._remedies[subject] = replace(first, after=remedy.after, values=values)
+            self._values |= remedy.values
+
+    def _confirm(self, confirmation: Confirmation) -> None:
+        """By a bot that starts from nothing on the edited game, so had no part in the search."""
+        game, pool, bot = self._game, self._pool, self._retrainer.bot
+        seed = derive_seed(self._match.seed, FRESH)
+        pool.progress.label = "Balancing: a fresh bot checks the edits"
+        if isinstance(bot, NetworkPolicy):
+            decisions = max(self._clock.decisions(self._speed, 0.4, self._decisions), MIN_DECISIONS)
+            config = TrainingConfig(game, seed % 10**9, decisions, fallback=bot._fallback)
+            bot = NetworkPolicy(bot.name, load_or_train_all([config], pool)[0], bot._fallback)
+            confirmation.decisions = decisions
+        match = self._match.variant(game, [bot] * game.players, seed)
+        self._games = self._clock.games(Speed(match, pool), 0.5 / WORK, self._games)
+        confirmation.left = [each.finding for each in self._faults(match)]
+        if isinstance(bot, NetworkPolicy) and game.players > 1:
+            (reply,) = Retrainer(game, bot).replies([Reply(game, bot)], pool)
+            tester = Tester(game, reply, seed, pool, match.options)
+            confirmation.reply = tester.compare(reply, bot, max(self._games // game.players, 2))

@@ -1,0 +1,1 @@
+"""What is each option of each decision worth?"""

@@ -1,0 +1,1 @@
+"""Findings as data, and the one place that puts them into words."""

@@ -1,1 +1,0 @@
-"""Seeking the change that mends a flaw, and testing it."""
