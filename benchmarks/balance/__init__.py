@@ -1,0 +1,1 @@
+"""Faults that are planted at random, and whether they are found and mended."""
