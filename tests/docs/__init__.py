@@ -27,7 +27,7 @@ BLOCK = re.compile(
     re.M | re.S,
 )
 MORE = "...\n"
-TRAINS_ON = ("price", "combos", "strategies")
+TRAINS_ON = ("choices", "balance", "price", "combos", "strategies")
 TAKES_LONG = (
     "simulate",
     "report",
@@ -105,7 +105,7 @@ def commands(code, cut_down):
             words = shlex.split(line, comments=True)
         if cut_down and words[1] in TAKES_LONG:
             words = shlex.split(
-                re.sub(r" --(games|search-games|precision) \S+", "", line), comments=True
+                re.sub(r" --(games|search-games|precision|minutes) \S+", "", line), comments=True
             )
             words += ["--games", str(FEW)] + ["--search-games", "20"] * (words[1] == "skill")
             if words[1] in (*TRAINS_ON, "difficulty") and "--policy" not in words:

@@ -13,7 +13,15 @@ from gameworks.games.blackout.people import BY_PROFILE
 from tests.docs import BLOCK, PAGES, ROOT, with_fresh_output
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-SLOW_PAGES = ("analyses", "card-game", "design-questions", "legal-and-apply", "own-game", "report")
+SLOW_PAGES = (
+    "analyses",
+    "balance",
+    "card-game",
+    "design-questions",
+    "legal-and-apply",
+    "own-game",
+    "report",
+)
 
 
 def blocks(page):
