@@ -155,6 +155,9 @@ class _Balancer:
         """Returns the edited game, with a bot that has trained on such edits."""
         if not faults:
             return match
+        # An option may be weak only beside one that is too strong, so that one is mended first.
+        if any(each.is_strong_option for each in faults) and not is_last:
+            faults = [each for each in faults if not each.is_weak_option]
         pool, clock, game = self._pool, self._clock, self._game
         further = clock.decisions(self._speed, 0.07, self._decisions // 10)
         retrainer = Retrainer(game, match.policies[0], max(further, MIN_DECISIONS))  # type: ignore[arg-type]
@@ -162,16 +165,11 @@ class _Balancer:
         match = match.variant(game, [bot] * game.players)
         share = 0.3 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
         games = clock.games(self._speed, share, GAMES_OF_A_FAULT * self._games)
-        has_new_peers = False
-        for fault in sorted(faults, key=lambda each: each.is_weak_option):
-            # It may be weak only beside one that was too strong, so it is judged again first.
-            if fault.is_weak_option and has_new_peers and not is_last:
-                break
+        for fault in faults:
             pool.progress.label = f"Balancing ({fault.finding.headline.rstrip('.')})"
             mender = Mender(fault, match, games, pool, self._limits, self._targets)
             if not (self._values and mender.is_gone):
-                self._keep(remedy := mender.mend())
-                has_new_peers |= bool(remedy.values) and fault.is_strong_option
+                self._keep(mender.mend())
                 match = match.variant(self._game)
         return match
 

@@ -25,7 +25,7 @@ from gameworks.stats.intervals import Estimate, z_score
 if TYPE_CHECKING:
     import pandas as pd
 
-MENDED, LEFT, NEW, NOT_CHECKED = "mended", "left", "new", "not checked"
+MENDED, GONE, LEFT, NEW, NOT_CHECKED = "mended", "gone", "left", "new", "not checked"
 
 
 @dataclass
@@ -80,10 +80,17 @@ class Balance(Analysis):
 
     @cached_property
     def verdicts(self) -> "pd.DataFrame":
-        """For each fault, whether it is `mended`, `left` or `new` in the game with the changes."""
+        """For each fault, whether it is `mended`, `left` or `new` in the game with the changes.
+
+        One that got no edit of its own, and that the fresh bot did not find, is `gone`.
+        """
         left = self._confirmation.left
         found = {each.fault.finding.subject: each.fault.finding for each in self._remedies[::-1]}
         words = dict.fromkeys(reversed(found), NOT_CHECKED if left is None else MENDED)
+        if left is not None:
+            words |= {
+                each.fault.finding.subject: GONE for each in self._remedies if not each.values
+            }
         for each in left or ():
             words[each.subject] = LEFT if each.subject in found or not self.changes else NEW
             found.setdefault(each.subject, each)

@@ -16,7 +16,15 @@ from gameworks.analysis.choices.options import (
 )
 from gameworks.analysis.choices.sampling import Sampler, Samples
 from gameworks.analysis.choices.survey import Survey, survey
-from gameworks.analysis.choices.verdicts import FINE, TOO_STRONG, TOO_WEAK, Judged, Measured, Peers
+from gameworks.analysis.choices.verdicts import (
+    ALWAYS,
+    FINE,
+    TOO_STRONG,
+    TOO_WEAK,
+    Judged,
+    Measured,
+    Peers,
+)
 from gameworks.analysis.shared.plans import REPLAY, SHORTLIST, effort, pilot_of, tally_of
 from gameworks.engine.match import Match
 from gameworks.policies import forking
@@ -165,7 +173,7 @@ class Judge:
             weights[judged.option.number] = np.maximum(weights[judged.option.number], own)
             for peer in (each.option.number for each in judged.near):
                 weights[peer] = np.maximum(weights[peer], own / len(judged.near))
-            if judged.dearer and judged.over_dearer.value > 0:
+            if judged.dearer and judged.measured.used >= ALWAYS:
                 number = judged.dearer.option.number
                 weights[number] = np.maximum(weights[number], own)
         quota = self._quota(forks_per_game, sum(map(sum, weights.values())))

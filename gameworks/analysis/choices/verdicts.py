@@ -29,6 +29,7 @@ RARE, RARE_AMONG_PEERS = 0.05, 0.25
 DEAR = 1.2  # times the cost of its peers
 ALWAYS, FAR_DEARER = 0.9, 1.5
 """An option taken in such a share of games should gain less than one of so many times its cost."""
+USUALLY = 0.6
 SHUNNED = 1.25  # times less often than at random
 MOSTLY_FORCED = 4  # times as often as it is chosen from others, which then says little
 OUT_OF_REACH = 0.002  # offers in a game
@@ -214,9 +215,9 @@ class Judged:
 
     @cached_property
     def dearer(self) -> Measured | None:
-        """If it is nearly always taken, the far dearer option in use that gains least."""
+        """If it is usually taken, the far dearer option in use that gains least."""
         own = self.measured
-        if not own.cost or own.used < ALWAYS or own.when_taken is UNKNOWN:
+        if not own.cost or own.used < USUALLY or own.when_taken is UNKNOWN:
             return None
         others = [each for each in self.peers.in_use if (each.cost or 0) >= FAR_DEARER * own.cost]
         return min(others, key=lambda each: each.when_taken.interval(1).high, default=None)
@@ -229,8 +230,14 @@ class Judged:
         return self.measured.when_taken.minus(self.dearer.when_taken).interval(self._z)
 
     @property
+    def _over_dearer(self) -> float:
+        """Over 1 if that gap is large, and it is nearly always taken."""
+        use = (self.measured.used - USUALLY) / (ALWAYS - USUALLY)
+        return min(self.over_dearer.value / self.weak_from, use) if self.dearer else -math.inf
+
+    @property
     def beats_dearer(self) -> bool:
-        return self.over_dearer.low > 0 and self.over_dearer.value > self.weak_from
+        return self._over_dearer > 1 and self.over_dearer.low > 0
 
     @property
     def beside_peers(self) -> Estimate:
@@ -330,7 +337,7 @@ class Judged:
             return UNDECIDED
         is_not_weak = not self.is_rare or self.weakness.high < 2 * LEEWAY * self.weak_from
         is_not_strong = self.strength.high < LEEWAY * self.strong_from
-        is_not_strong &= not self.over_dearer.value > self.weak_from
+        is_not_strong &= self._over_dearer <= 1
         return FINE if is_not_weak and is_not_strong and self._deficit <= 1 else UNDECIDED
 
     @property
@@ -343,9 +350,7 @@ class Judged:
         if self.is_out_of_reach or math.isnan(self.strength.value):
             return UNREACHABLE if self.is_main else 0.0  # taking it out of the game is no remedy
         rare = min(self._rarity, self.weakness.value / self.weak_from)
-        strong = max(
-            self.strength.value / self.strong_from, self.over_dearer.value / self.weak_from
-        )
+        strong = max(self.strength.value / self.strong_from, self._over_dearer)
         return max(0, strong, rare, self._deficit, self._slowness)
 
     @property
@@ -353,7 +358,7 @@ class Judged:
         gap, limit = self.strength, self.strong_from
         if self.excess > max(self.strength.value / self.strong_from, 0) and self.looks_weak:
             gap, limit = self.weakness, max(self.weak_from, self.weakness.value / self.excess)
-        elif self.over_dearer.value / self.weak_from >= self.excess:
+        elif self.over_dearer.value / self.weak_from == self.excess:
             gap, limit = self.over_dearer, self.weak_from
         error = (gap.high - gap.value) / self._z / limit
         return error if math.isfinite(error) else 0.0

@@ -11,7 +11,7 @@ from typing import Any
 
 from gameworks.engine.narration import capitalise
 
-PROBLEM, SOUND, OPEN, FACT = "problem", "sound", "undecided", "fact"
+PROBLEM, OPEN, FACT = "problem", "undecided", "fact"
 
 
 @dataclass(frozen=True)

@@ -52,10 +52,6 @@ class BotTable:
         return PayoffMetric.of(self.tally)
 
     @property
-    def even(self) -> float:
-        return self.metric.even(self.tally)
-
-    @property
     def payoff_scale(self) -> int:
         """Where all win together, each seat counts the whole win, and not its share."""
         return 1 if self.metric.scoring or self.tally.is_contest else self.game.players
