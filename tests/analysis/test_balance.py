@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gameworks as gw
-from gameworks.analysis.balancing.edits import Edit
+from gameworks.analysis.balancing.edits import Edit, edits_of_a_row
 from gameworks.analysis.shared.search import best_steps
+from gameworks.engine.game import rules_of
 from tests.analysis.helpers import QUICK_LEARNER, bazaar, keenest, quest
 from tests.wording import mentions
 
@@ -105,3 +106,17 @@ def test_the_search_finds_the_fewest_steps_that_are_good_enough(needed, width):
         return max(needed - steps, steps - needed - width, 0)
 
     assert best_steps(score, 300, good_enough=0) == needed
+
+
+@pytest.mark.quick
+def test_a_cell_moves_the_way_that_helps_and_stays_like_its_column():
+    game = gw.game("dominion")
+    kind = rules_of(game).cards
+
+    def furthest(card, is_too_strong):
+        edits = edits_of_a_row(game, kind, card, is_too_strong)
+        return {k: v for each in edits for k, v in each.after(each.most_steps).items()}
+
+    assert furthest("remodel", False)["cards.remodel.actions"] == 2
+    weakened = furthest("market", True)
+    assert weakened.pop("cards.market.cost") > 5 and set(weakened.values()) == {0}

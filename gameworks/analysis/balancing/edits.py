@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -17,7 +17,7 @@ from gameworks.kit.sheets.settings import is_cell
 
 Values = dict[str, Any]
 MAX_SETTINGS, MAX_CELLS = 40, 5  # that are tried for one fault
-MIN_RANGE = 32  # in steps
+MIN_RANGE, MIN_CELL_RANGE = 32, 2  # in steps
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Edit:
     other: Any = None
     seat: int | None = None
     """Whose part of the setting it moves, if each seat has one."""
+    reach: int = MIN_RANGE
+    """It may always rise by so many steps, or else double."""
 
     @property
     def most_steps(self) -> int:
@@ -41,7 +43,7 @@ class Edit:
         return (
             steps
             if self.way < 0 < min(map(self._own, self.start.values()))
-            else max(steps, MIN_RANGE)
+            else max(steps, self.reach)
         )
 
     def _own(self, value: Any) -> Any:
@@ -74,17 +76,21 @@ def edits_of_a_row(game: Game, kind: Any, name: str, is_too_strong: bool) -> lis
     numbers, way = Numbers(game), -1 if is_too_strong else 1
     values, costs = numbers.values, numbers.cost_keys(kind, name)
     paid = {key: values[key] for key in costs if values[key]} or dict.fromkeys(costs[:1], 0)
-    unusual = {}
+    unusual, reach = {}, {}
     for column, key in numbers.keys(kind, name).items():
         others = (numbers.keys(kind, other).get(column) for other in kind or ())
         cells = [values[each] for each in others if each] or [0]
         if key not in costs and column != "copies" and any(cells):
             gap = (values[key] - statistics.fmean(cells)) / (statistics.pstdev(cells) or 1)
             unusual[key] = -way * gap
+            # A card should not be mended with a number that is unlike any on the sheet.
+            usual = statistics.median(filter(None, cells))
+            reach[key] = min(max(math.ceil(usual - values[key]), MIN_CELL_RANGE), MIN_RANGE)
     ranked = sorted(unusual, key=lambda key: -unusual[key])[:MAX_CELLS]
-    # Which way a cell helps is not known: it may be an upkeep.
-    cells = [Edit({key: values[key]}, each) for each in (way, -way) for key in ranked]
-    return [Edit(paid, -way), *cells] if paid else cells
+    # More of a cell usually helps, but it may be an upkeep. With no cost to move, both are tried.
+    ways = [way] if paid else [way, -way]
+    edits = [Edit({key: values[key]}, each, reach=reach[key]) for each in ways for key in ranked]
+    return [Edit(paid, -way), *edits] if paid else edits
 
 
 def edits_of_settings(game: Game, seats: Sequence[int] = ()) -> list[Edit]:
@@ -143,7 +149,7 @@ class Limits:
             (edit, {key: v for key, v in edit.start.items() if key not in self._locked})
             for edit in edits
         )
-        return [Edit(start, edit.way, edit.other, edit.seat) for edit, start in free if start]
+        return [replace(edit, start=start) for edit, start in free if start]
 
     def allow(self, values: Values) -> bool:
         return all(

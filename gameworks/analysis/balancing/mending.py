@@ -115,7 +115,7 @@ class Mender:
             values = self._best_edit(remedy.values)
             after = self._final(values) if values else remedy.after
             cut, error = remedy.after.size - after.size, math.hypot(after.error, remedy.after.error)
-            is_sure = cut >= max(MIN_CUT * remedy.after.size, error)
+            is_sure = cut >= max(MIN_CUT * max(remedy.after.size, 1), error)
             if not (is_sure and after.size < self._fault.size) or self._does_harm(after):
                 remedy = replace(remedy, nearest=values if cut > 0 else None)
                 break
