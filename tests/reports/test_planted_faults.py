@@ -47,5 +47,7 @@ def test_in_a_kingdom_of_smithy_a_plan_matches_the_smithy_bot():
 def test_blackouts_child_is_marked_as_assumed_and_gets_a_handicap():
     report = gw.report("blackout", seed=1)
     assert mentions(report.finding, "child ... hardly") and "assumed" in report.finding
-    assert report.changes[0]["settings"]["pardons"][0] >= 8
+    family = [f"human:profile={each}" for each in ("child", "teen", "adult", "senior")]
+    run = gw.simulate(gw.game("blackout", 4, report.changes[0]["settings"]), family, 20_000, seed=2)
+    assert all(0.15 < each.value < 0.35 for each in run.win_shares)
     assert not [text for text in report.findings if "age rank" in text]
