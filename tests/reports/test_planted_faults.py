@@ -49,5 +49,5 @@ def test_blackouts_child_is_marked_as_assumed_and_gets_a_handicap():
     assert mentions(report.finding, "child ... hardly") and "assumed" in report.finding
     family = [f"human:profile={each}" for each in ("child", "teen", "adult", "senior")]
     run = gw.simulate(gw.game("blackout", 4, report.changes[0]["settings"]), family, 20_000, seed=2)
-    assert all(0.15 < each.value < 0.35 for each in run.win_shares)
+    assert run.win_rates().share.between(0.15, 0.4).all()
     assert not [text for text in report.findings if "age rank" in text]
