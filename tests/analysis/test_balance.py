@@ -38,6 +38,7 @@ def test_its_own_result_is_sound_and_gets_no_edits(mended):
     assert again.changes == {} and again.is_balanced and "no edits" in again.finding
 
 
+@pytest.mark.slow
 def test_what_is_locked_stays_and_bounds_hold():
     cheap = bazaar(bread_points=4, rag_points=1)
     changes = balanced(cheap, lock="cards.*.points").changes

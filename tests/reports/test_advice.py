@@ -38,6 +38,7 @@ def giant():
     return reported(quest())
 
 
+@pytest.mark.slow
 def test_a_planted_faction_comes_first_and_the_command_fixes_it(giant, cli):
     assert mentions(giant.finding, "hero giant is too strong")
     (change,) = giant.changes
@@ -110,6 +111,7 @@ def test_a_finding_holds_only_if_its_size_does(found, verdict):
 
 
 @pytest.mark.parametrize("kind", ["result", "dict", "old.html", "old.json"])
+@pytest.mark.slow
 def test_it_says_what_has_changed_since(giant, kind, tmp_path):
     earlier = {"result": giant, "dict": giant.to_dict()}.get(kind, tmp_path / kind)
     if "." in kind:
@@ -121,6 +123,7 @@ def test_it_says_what_has_changed_since(giant, kind, tmp_path):
     assert report.to_dict()["since"] == report.since
 
 
+@pytest.mark.slow
 def test_another_seed_alone_changes_nothing(giant):
     again = gw.report(quest(), games=20_000, seed=2, strongest=BRIEF, since=giant)
     assert mentions(again.since[0], "no setting") and mentions(again.since[-1], "no main figure")

@@ -20,6 +20,7 @@ def finding(report, words):
     return found
 
 
+@pytest.mark.slow
 def test_an_unfair_seat_comes_first_with_a_change_that_helps():
     report = gw.report(lottery(knob=0.8), games=20_000, seed=1, strongest=BRIEF)
     assert "first player has an advantage" in report.finding
@@ -37,6 +38,7 @@ def test_a_fair_game_is_called_fair_and_its_idle_cards_are_named():
     assert "jackpot" in finding(report, "largest effect").lower()
 
 
+@pytest.mark.slow
 def test_a_finding_that_rests_on_an_assumption_flips_with_it(tmp_path):
     rules = tmp_path / "shaky.py"
     other = 'alternatives=[{"dial": 90}, {"padding": 0, "knob": 0.6001}], bots='

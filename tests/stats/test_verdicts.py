@@ -70,7 +70,7 @@ def test_a_card_without_which_games_do_not_end_gets_no_verdict_on_length():
         gw.game("gigantomaskmarade", settings={"max_turns": 70}), games=400, seed=1
     )
     assert found.verdicts.length["masque"] == "no verdict" != found.verdicts.length["desert"]
-    assert mentions(found.finding, "cut off without ... Masque")
+    assert mentions(found.finding, "Without Masque, many games do not end")
 
 
 def test_a_list_of_names_says_nothing_of_copies():
