@@ -117,7 +117,7 @@ class _Balancer:
         return self._match.game.with_settings(self._values) if self._values else self._match.game
 
     def run(self) -> Balance:
-        found, games = self._faults(self._match), self._games
+        found = self._faults(self._match, self._games)
         match, confirmation = self._match, Confirmation([each.finding for each in found])
         # The search leaves the rest of the time for the fresh bot.
         self._pool.deadline = self._clock.after_share(SEARCH_SHARE)
@@ -131,7 +131,8 @@ class _Balancer:
                 if made == self._values or is_last:
                     break
                 known = {subject for subject, each in self._remedies.items() if not each.values}
-                faults = [each for each in self._faults(match) if each.finding.subject not in known]
+                again = self._faults(match, self._games)
+                faults = [each for each in again if each.finding.subject not in known]
         self._pool.deadline = self._clock.deadline
         if self._values:
             confirmation = Confirmation(None)
@@ -140,7 +141,7 @@ class _Balancer:
         provenance, caveat = Provenance.of(self._match), self._retrainer.caveat
         return Balance(
             provenance,
-            games,
+            self._games,
             self._match.game,
             self._values,
             list(self._remedies.values()),
@@ -148,8 +149,8 @@ class _Balancer:
             caveat,
         )
 
-    def _faults(self, match: Match) -> list[Fault]:
-        return find_faults(match, self._games, self._pool, self._targets, self._margin)
+    def _faults(self, match: Match, games: int) -> list[Fault]:
+        return find_faults(match, games, self._pool, self._targets, self._margin)
 
     def _mend(self, faults: list[Fault], match: Match, is_last: bool) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""
@@ -193,9 +194,9 @@ class _Balancer:
             bot = NetworkPolicy(bot.name, load_or_train_all([config], pool)[0], bot._fallback)
             confirmation.decisions = decisions
         match = self._match.variant(game, [bot] * game.players, seed)
-        self._games = self._clock.games(Speed(match, pool), 0.5 / WORK, self._games)
-        confirmation.left = [each.finding for each in self._faults(match)]
+        games = self._clock.games(Speed(match, pool), 0.5 / WORK, self._games)
+        confirmation.left = [each.finding for each in self._faults(match, games)]
         if isinstance(bot, NetworkPolicy) and game.players > 1:
             (reply,) = Retrainer(game, bot).replies([Reply(game, bot)], pool)
             tester = Tester(game, reply, seed, pool, match.options)
-            confirmation.reply = tester.compare(reply, bot, max(self._games // game.players, 2))
+            confirmation.reply = tester.compare(reply, bot, max(games // game.players, 2))
