@@ -56,7 +56,7 @@ def plant(game: gw.Game, judged: list[Judged], seed: int) -> list[Planted]:
     fine = [each for each in judged if each.can_be_fault and each.is_main]
     rng.shuffle(fine)
     cards = [each for each in fine if each.measured.cost]
-    spaces = [e for e in fine if e.verdict == FINE and not e.measured.cost and not e.is_rare]
+    spaces = [e for e in fine if e.verdict == FINE and not e.measured.cost and not e.rarity.is_sure]
 
     def too_cheap() -> Planted:
         """It gives more for the same cost: 4 more points, or 3 more coins if it has no points."""

@@ -67,7 +67,8 @@ class Selection:
         sharpness = self._sharpness(checkpoints[-1])
         candidates = [each.with_sharpness(sharpness) for each in checkpoints]
         start = self._config.initial_checkpoint
-        if start and not start.mismatch(self._game):
+        # The contest is in one game, so it cannot show what a bot has learnt of the variants.
+        if start and not start.mismatch(self._game) and not self._config.variants:
             candidates.insert(0, start.checked_on(self._game, self._config.seed))
         tables = self._contest([self._player(each) for each in candidates])
         if not tables:
@@ -89,7 +90,8 @@ class Selection:
             return SHARPNESS
         decisions = int(REPLY_SHARE * self._decisions)
         if decisions < MIN_REPLY_DECISIONS:
-            return 1.0
+            start = config.initial_checkpoint
+            return start.description.sharpness if start else 1.0
         games, rewards = self._games_for(REPLY_GAMES_SHARE, 1), []
         for sharpness in (1.0, SHARPNESS):
             target = self._player(bot.with_sharpness(sharpness))

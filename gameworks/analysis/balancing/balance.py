@@ -39,9 +39,9 @@ from gameworks.runs.pool import OutOfTimeError, Pool
 from gameworks.runs.provenance import Provenance
 
 USUAL_MINUTES = 10
-ROUNDS = 3
+ROUNDS = 6
 """An edit can uncover another fault, such as a card that a stronger one had crowded out."""
-GAMES_OF_A_FAULT = 5  # at most, times the games that screen the options
+GAMES_OF_A_FAULT = 10  # at most, times the games that screen the options
 SEARCH_SHARE = 0.6  # of the time that is left after the first survey
 ROUND, FRESH = 30, 40  # see `derive_seed`
 
@@ -107,10 +107,11 @@ class _Balancer:
         self._limits, self._targets, self._margin = limits, targets, margin
         self._speed = Speed(match, pool)
         usual = games or USUAL_GAMES // 2
-        self._games = clock.games(self._speed, 0.12 / WORK, usual)
+        self._games = clock.games(self._speed, 0.06 / WORK, usual)
         self._decisions = training_for(games)
         self._values: Values = {}
         self._remedies: dict[str, Remedy] = {}
+        self._given_up: set[str] = set()
 
     @property
     def _game(self) -> Game:
@@ -118,21 +119,11 @@ class _Balancer:
 
     def run(self) -> Balance:
         found = self._faults(self._match, self._games)
-        match, confirmation = self._match, Confirmation([each.finding for each in found])
+        confirmation = Confirmation([each.finding for each in found])
         # The search leaves the rest of the time for the fresh bot.
         self._pool.deadline = self._clock.after_share(SEARCH_SHARE)
-        faults = found
         with suppress(OutOfTimeError, KeyboardInterrupt):
-            for number in range(ROUNDS):
-                made = dict(self._values)
-                is_last = number + 1 == ROUNDS
-                match = match.variant(seed=derive_seed(match.seed, ROUND))
-                match = self._mend(faults, match, is_last)
-                if made == self._values or is_last:
-                    break
-                known = {subject for subject, each in self._remedies.items() if not each.values}
-                again = self._faults(match, self._games)
-                faults = [each for each in again if each.finding.subject not in known]
+            self._search(found)
         self._pool.deadline = self._clock.deadline
         if self._values:
             confirmation = Confirmation(None)
@@ -152,24 +143,38 @@ class _Balancer:
     def _faults(self, match: Match, games: int) -> list[Fault]:
         return find_faults(match, games, self._pool, self._targets, self._margin)
 
-    def _mend(self, faults: list[Fault], match: Match, is_last: bool) -> Match:
+    def _trainer(self, match: Match, share: float) -> Retrainer:
+        """Of the match's bot, for this share of the time that is left."""
+        further = self._clock.decisions(self._speed, share, self._decisions // 8)
+        return Retrainer(self._match.game, match.policies[0], max(further, MIN_DECISIONS))  # type: ignore[arg-type]
+
+    def _search(self, faults: list[Fault]) -> None:
+        """After each round of edits, the bot trains on the edited game and looks again."""
+        match = self._match
+        for _ in range(ROUNDS):
+            if not (faults := [e for e in faults if e.finding.subject not in self._given_up]):
+                return
+            made = dict(self._values)
+            match = self._mend(faults, match.variant(seed=derive_seed(match.seed, ROUND)))
+            if made != self._values:
+                (bot,) = self._trainer(match, 0.04).trained_on([[self._game]], self._pool)
+                match = match.variant(policies=[bot] * match.game.players)
+                faults = self._faults(match, self._games)
+
+    def _mend(self, faults: list[Fault], match: Match) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""
-        if not faults:
-            return match
         # An option may be weak only beside one that is too strong, so that one is mended first.
-        if any(each.is_strong_option for each in faults) and not is_last:
+        if any(each.is_strong_option for each in faults):
             faults = [each for each in faults if not each.is_weak_option]
-        pool, clock, game = self._pool, self._clock, self._game
-        further = clock.decisions(self._speed, 0.07, self._decisions // 10)
-        retrainer = Retrainer(game, match.policies[0], max(further, MIN_DECISIONS))  # type: ignore[arg-type]
-        bot = adaptable_bot(retrainer, game, faults, self._limits, pool)
+        pool, game, made = self._pool, self._game, dict(self._values)
+        bot = adaptable_bot(self._trainer(match, 0.06), game, faults, self._limits, pool)
         match = match.variant(game, [bot] * game.players)
-        share = 0.3 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
-        games = clock.games(self._speed, share, GAMES_OF_A_FAULT * self._games)
+        share = 0.2 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
+        games = self._clock.games(self._speed, share, GAMES_OF_A_FAULT * self._games)
         for fault in faults:
             pool.progress.label = f"Balancing ({fault.finding.headline.rstrip('.')})"
             mender = Mender(fault, match, games, pool, self._limits, self._targets)
-            if not (self._values and mender.is_gone):
+            if made == self._values or not mender.is_gone:
                 self._keep(mender.mend())
                 match = match.variant(self._game)
         return match
@@ -182,6 +187,8 @@ class _Balancer:
             values = first.values | remedy.values
             self._remedies[subject] = replace(first, after=remedy.after, values=values)
             self._values |= remedy.values
+        else:
+            self._given_up.add(subject)
 
     def _confirm(self, confirmation: Confirmation) -> None:
         """By a bot that starts from nothing on the edited game, so had no part in the search."""
@@ -189,7 +196,9 @@ class _Balancer:
         seed = derive_seed(self._match.seed, FRESH)
         pool.progress.label = "Balancing: a fresh bot checks the edits"
         if isinstance(bot, NetworkPolicy):
-            decisions = max(self._clock.decisions(self._speed, 0.4, self._decisions), MIN_DECISIONS)
+            decisions = max(
+                self._clock.decisions(self._speed, 0.55, self._decisions), MIN_DECISIONS
+            )
             config = TrainingConfig(game, seed % 10**9, decisions, fallback=bot._fallback)
             bot = NetworkPolicy(bot.name, load_or_train_all([config], pool)[0], bot._fallback)
             confirmation.decisions = decisions

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from gameworks.analysis.choices.options import Numbers
+from gameworks.analysis.choices.options import Numbers, absent_cards, staples_of
 from gameworks.analysis.shared.search_space import SPAN
 from gameworks.engine.game import Game, setting_fields
 from gameworks.files.errors import InputError, unknown
@@ -33,18 +33,17 @@ class Edit:
     """Whose part of the setting it moves, if each seat has one."""
     reach: int = MIN_RANGE
     """It may always rise by so many steps, or else double."""
+    floor: float = 0
+    """It does not fall below this, in all."""
 
     @property
     def most_steps(self) -> int:
         if not self.way:
             return 1
         size = sum(abs(self._own(value)) for value in self.start.values())
-        steps = math.ceil(size / self._step)
-        return (
-            steps
-            if self.way < 0 < min(map(self._own, self.start.values()))
-            else max(steps, self.reach)
-        )
+        if self.way < 0 < min(map(self._own, self.start.values())):
+            return math.ceil(max(size - self.floor, 0) / self._step)
+        return max(math.ceil(size / self._step), self.reach)
 
     def _own(self, value: Any) -> Any:
         return value if self.seat is None else value[self.seat]
@@ -90,7 +89,11 @@ def edits_of_a_row(game: Game, kind: Any, name: str, is_too_strong: bool) -> lis
     # More of a cell usually helps, but it may be an upkeep. With no cost to move, both are tried.
     ways = [way] if paid else [way, -way]
     edits = [Edit({key: values[key]}, each, reach=reach[key]) for each in ways for key in ranked]
-    return [Edit(paid, -way), *edits] if paid else edits
+    # Any card is taken once it is the only one that spare change can buy, which mends nothing.
+    rivals = {*(kind or ())} - staples_of(game) - absent_cards(game)
+    prices = {numbers.cost(kind, each) or 0 for each in rivals}
+    floor = min(prices) if len(prices) > 1 else 0
+    return [Edit(paid, -way, floor=floor), *edits] if paid else edits
 
 
 def edits_of_settings(game: Game, seats: Sequence[int] = ()) -> list[Edit]:

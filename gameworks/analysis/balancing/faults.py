@@ -20,6 +20,7 @@ from gameworks.analysis.tuning.targets import Target
 from gameworks.engine.game import Game, layout_of
 from gameworks.engine.match import Match
 from gameworks.kit.settings import Settings
+from gameworks.policies.network.policy import NetworkPolicy
 from gameworks.runs.pool import Pool
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN
@@ -46,7 +47,10 @@ class Fault(ABC):
     """As it was found."""
     good_enough = 0.5
     """The size at which a search stops: so far under 1 that another bot will not find it again."""
-    may_change_length = is_strong_option = is_weak_option = False
+    most_stretch = 1.35
+    """An edit that makes games so many times longer or shorter makes another game."""
+    most_edits = 3
+    is_strong_option = is_weak_option = False
 
     @abstractmethod
     def read(self, match: Match, games: int, pool: Pool) -> Reading: ...
@@ -61,17 +65,27 @@ class Fault(ABC):
 
 
 class OptionFault(Fault):
+    most_edits = 2
+
     def __init__(self, judged: Judged, judge: Judge) -> None:
         self.judged, self._judge, self.finding = judged, judge, option_fault(judged)
-        self.size, self.is_strong_option = judged.excess, judged.verdict == TOO_STRONG
+        self.size, self.is_strong_option = judged.excess.size, judged.verdict == TOO_STRONG
         self.is_weak_option = not self.is_strong_option
+        if self.is_weak_option:
+            self.size = max(self.size, judged.rarity.size)
+        else:
+            # Its error is added to its size. Games are short because of it.
+            self.good_enough, self.most_stretch = 0.8, 2
 
     def read(self, match: Match, games: int, pool: Pool) -> Reading:
         ways, tally = self._judge.again(self.judged, match, games)
-        worst = max(ways, key=lambda each: each.excess)
         own = next(each for each in ways if each.option == self.judged.option)
+        signs = [each.excess for each in ways]
+        if self.is_weak_option and isinstance(match.policies[0], NetworkPolicy):
+            signs.append(own.rarity)  # A bot that has trained on the edit must then take it.
+        size, error, _ = max(signs)
         kind = "then_strong" if self.is_strong_option else "then_weak"
-        return Reading(worst.excess, worst.excess_error, tally, Finding(kind, option_facts(own)))
+        return Reading(size, error, tally, Finding(kind, option_facts(own)))
 
     def edits(self, game: Game) -> list[Edit]:
         return edits_of_a_row(game, *self.judged.option.subject, self.is_strong_option)
@@ -149,7 +163,7 @@ class FactionFault(SeatFault):
 class MixedTableFault(SeatFault):
     """Players who differ in skill, and move round the seats. Only handicaps can even them out."""
 
-    may_change_length = True
+    most_stretch = math.inf
 
     def _reading(self, groups: Groups) -> Reading:
         """In ratios, so that whoever has no chance counts most."""
@@ -176,7 +190,8 @@ class TargetFault(Fault):
 
     def __init__(self, target: Target, found: Finding, tally: Tally) -> None:
         self.target, self.finding, self.size = target, found, 1 + target.miss(tally)
-        self.may_change_length = target.measure != "tie"  # any game ties less if it is far longer
+        if target.measure != "tie":  # any game ties less if it is far longer
+            self.most_stretch = math.inf
 
     def read(self, match: Match, games: int, pool: Pool) -> Reading:
         pool.progress.total += games * effort([match])

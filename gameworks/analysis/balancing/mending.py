@@ -31,11 +31,9 @@ from gameworks.stats.tally import Tally
 
 READINGS = 40
 """About how many readings' worth of games one fault takes. One with no forks takes half."""
-FINALISTS, MAX_EDITS = 2, 3
+FINALISTS = 2
 PROBE_STEPS, HANDICAP_STEPS = 2, 8
 MIN_CUT = 0.25  # of the fault
-MAX_STRETCH = 1.35
-"""An edit that makes games so much longer or shorter makes another game."""
 MAX_NEW_TIES = 0.05
 TRAINED_VARIANTS, TRAINED_EDITS = 24, 3
 
@@ -109,7 +107,7 @@ class Mender:
     def mend(self) -> Remedy:
         """A second edit is added only if the first is not enough."""
         remedy = Remedy(self._fault, self._start, self._start, {})
-        for _ in range(MAX_EDITS):
+        for _ in range(self._fault.most_edits):
             if remedy.values and remedy.is_enough:
                 break
             values = self._best_edit(remedy.values)
@@ -120,13 +118,16 @@ class Mender:
                 remedy = replace(remedy, nearest=values if cut > 0 else None)
                 break
             remedy = replace(remedy, after=after, values=values)
+        if self._fault.is_weak_option and remedy.values and not remedy.is_enough:
+            # It is no gain that a card is less weak, if players still pass it over.
+            remedy = Remedy(self._fault, self._start, self._start, {}, nearest=remedy.values)
         return replace(remedy, tried=len(self._tried))
 
     def _best_edit(self, made: Values) -> Values:
         """The edits that were `made`, and one more."""
         fault = self._fault
         edits = self._limits.unlocked(fault.edits(self._match.game.with_settings(made)))
-        edits = [each for each in edits if each.after(1)]
+        edits = [each for each in edits if each.most_steps and each.after(1)]
         if isinstance(fault, OptionFault):  # each reading has forks, so there is time for fewer
             edits = edits[: 2 * FINALISTS + 2]
         games = max(min(10 * self._games // max(len(edits), 1), self._games), 2)
@@ -147,7 +148,7 @@ class Mender:
             seed = derive_seed(self._match.seed, SHORTLIST)
 
             def rank(each: tuple[int, Values]) -> tuple[float, int, int]:
-                size = self._read(each[1], 2 * self._games, seed).size
+                size = self._score(self._read(each[1], 2 * self._games, seed))
                 return max(size, (1 + fault.good_enough) / 2), len(each[1]), each[0]
 
             found.sort(key=rank)
@@ -176,7 +177,13 @@ class Mender:
                     self._readings[key] = self._read(values, games, self._match.seed)
                     self._tried |= {str(values)} - {str(made)}
         found = self._readings[key]
-        return math.inf if found is None or (steps and self._does_harm(found)) else found.size
+        return (
+            math.inf if found is None or (steps and self._does_harm(found)) else self._score(found)
+        )
+
+    def _score(self, found: Reading) -> float:
+        """A strong option must surely be mended, or all the others will seem weak beside it."""
+        return found.size + found.error * self._fault.is_strong_option
 
     def _read(self, values: Values, games: int, seed: int) -> Reading:
         game = self._match.game.with_settings(values) if values else self._match.game
@@ -193,7 +200,7 @@ class Mender:
         return (
             after.is_cut_off
             or (after.is_contest != before.is_contest and not before.columns.scoring)
-            or (stretch > MAX_STRETCH and not fault.may_change_length)
+            or stretch > fault.most_stretch
             or any(
                 after.outcome(name).low > before.outcome(name).high + MAX_NEW_TIES
                 for name in (endings if is_evened_out else ())

@@ -14,7 +14,7 @@ from gameworks.stats.verdicts import UNDECIDED
 def option_facts(judged: Judged) -> dict[str, Any]:
     own, metric = judged.measured, judged.peers.metric
     gain = metric.sign * own.when_taken.value
-    is_overlooked = judged.is_rare and judged.verdict == TOO_STRONG
+    is_overlooked = judged.rarity.is_sure and judged.verdict == TOO_STRONG
     return {
         "name": own.option.title,
         "taken": Share(own.taken),
@@ -22,7 +22,10 @@ def option_facts(judged: Judged) -> dict[str, Any]:
         "waits": Count(1 / own.turnover, "turn"),
         "peers_wait": Count(1 / judged.peers_turnover, "turn"),
         "peers": "the others" if own.cost is None else "others of a like cost",
-        "dearer": judged.dearer.option.title if judged.dearer and judged.beats_dearer else None,
+        "dearer": judged.dearer.option.title
+        if judged.dearer and judged.above_dearer.is_sure
+        else None,
+        "picks": Share(own.share_of_picks) if judged.crowds_out.is_sure else None,
         "with_it": None if is_overlooked else Payoff(own.payoff, metric, 0),
         "without": Payoff(own.payoff - gain, metric, 0),
         "worth": Gain(metric.sign * own.worth.value, metric),
@@ -34,7 +37,7 @@ def option_fault(judged: Judged) -> Finding:
     has_cost = judged.measured.cost is not None
     if judged.verdict == TOO_STRONG:
         kind = "too_cheap" if has_cost else "too_strong"
-    elif judged.is_out_of_reach or judged.is_left_lying:
+    elif judged.is_out_of_reach or judged.left_lying.is_sure:
         kind = "out_of_reach" if judged.is_out_of_reach else "left_lying"
     else:
         kind = "too_dear" if has_cost else "too_weak"

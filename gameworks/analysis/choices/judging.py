@@ -63,6 +63,9 @@ class Judge:
         self.games = games or max(min(int(float(f"{usual:.2g}")), USUAL_GAMES), PILOT_GAMES)
         self._sampler = Sampler(match, self.options, self.survey.is_menu, pool)
         self._numbers, self._staples = Numbers(game), staples_of(game)
+        self._rivals: dict[Any, list[int]] = defaultdict(list)
+        for each in (each for each in self._in_game if each.name not in self._staples):
+            self._rivals[each.family].append(each.number)
         self.judged: dict[int, Judged] = {}
 
     def run(self, wanted: Collection[Option] | None = None) -> "Judge":
@@ -203,4 +206,5 @@ class Judge:
         self, option: Option, samples: Samples, numbers: Numbers, seen: Survey
     ) -> Measured:
         cost = None if option.family in self.survey.from_hand else numbers.cost(*option.subject)
-        return Measured.of(option, cost, seen, samples, self.metric.score_scale)
+        rivals = self._rivals[option.family]
+        return Measured.of(option, cost, rivals, seen, samples, self.metric.score_scale)

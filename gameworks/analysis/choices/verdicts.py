@@ -5,6 +5,9 @@ import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
 
 from gameworks.analysis.choices.options import Option
 from gameworks.analysis.choices.sampling import PASSED_OVER, UNKNOWN, WHEN_TAKEN, Mean, Samples
@@ -30,6 +33,8 @@ DEAR = 1.2  # times the cost of its peers
 ALWAYS, FAR_DEARER = 0.9, 1.5
 """An option taken in such a share of games should gain less than one of so many times its cost."""
 USUALLY = 0.6
+MOST_PICKS, MANY_COPIES, MIN_RIVALS = 0.75, 2.5, 6
+"""An option crowds out so many rivals if it gets this share of the picks, many times a game."""
 SHUNNED = 1.25  # times less often than at random
 MOSTLY_FORCED = 4  # times as often as it is chosen from others, which then says little
 OUT_OF_REACH = 0.002  # offers in a game
@@ -57,13 +62,24 @@ class Measured:
     """The win share or score of a seat that chose it."""
     instead: int | None
     """The number of the option that such a seat would most often have taken in its place."""
+    share_of_picks: float
+    """Of those from its family, without the staples. 0 if it has few rivals."""
 
     @classmethod
     def of(
-        cls, option: Option, cost: float | None, seen: Survey, samples: Samples, scale: float
+        cls,
+        option: Option,
+        cost: float | None,
+        rivals: list[int],
+        seen: Survey,
+        samples: Samples,
+        scale: float,
     ) -> "Measured":
+        """`rivals` are the numbers of its family's options that are no staples."""
         number, tally = option.number, samples.tally
         others = [(n, -other) for other, n in samples.instead[number].items()]
+        picks = samples.counts[:, forking.TAKEN]
+        has_rivals = np.count_nonzero(samples.counts[rivals, forking.OFFERED]) > MIN_RIVALS
         return cls(
             option,
             cost,
@@ -76,6 +92,7 @@ class Measured:
             samples.gain(number, PASSED_OVER, scale),
             samples.payoff(number, WHEN_TAKEN),
             -max(others)[1] if others else None,
+            picks[number] / max(picks[rivals].sum(), 1) if has_rivals and number in rivals else 0.0,
         )
 
     @property
@@ -102,6 +119,11 @@ class Measured:
     def copies(self) -> float:
         """How often a seat takes it, in a game in which it does."""
         return max(self.counts[forking.TAKEN], 1) / max(self.counts[forking.GAMES_TAKEN], 1)
+
+    @property
+    def error_in_halvings(self) -> float:
+        """Of how often it is taken."""
+        return 1 / math.log(2) / math.sqrt(self.counts[forking.GAMES_TAKEN] + 1)
 
     def take_rate(self, confidence: float) -> Estimate:
         """Of all a seat's games. The seats of one game are not independent, so it counts once."""
@@ -166,6 +188,15 @@ def _median(means: Sequence[Mean]) -> Mean:
     return Mean(statistics.median(each.value for each in known), error)
 
 
+class Sign(NamedTuple):
+    """One way in which an option can stand out."""
+
+    size: float = -math.inf
+    """It stands out above 1."""
+    error: float = 0.0
+    is_sure: bool = False
+
+
 @dataclass(frozen=True)
 class Judged:
     measured: Measured
@@ -222,22 +253,31 @@ class Judged:
         others = [each for each in self.peers.in_use if (each.cost or 0) >= FAR_DEARER * own.cost]
         return min(others, key=lambda each: each.when_taken.interval(1).high, default=None)
 
-    @cached_property
-    def over_dearer(self) -> Estimate:
+    def _sign(self, gap: Estimate, limit: float, is_sure: bool) -> Sign:
+        if math.isnan(gap.value):
+            return Sign()
+        return Sign(gap.value / limit, (gap.high - gap.value) / self._z / limit, is_sure)
+
+    @property
+    def _above_peers(self) -> Sign:
+        return self._sign(self.strength, self.strong_from, self.strength.low > self.strong_from)
+
+    @property
+    def above_dearer(self) -> Sign:
         """Only this shows two options that are too strong, and are each other's next best."""
         if not self.dearer:
-            return NO_DATA
-        return self.measured.when_taken.minus(self.dearer.when_taken).interval(self._z)
-
-    @property
-    def _over_dearer(self) -> float:
-        """Over 1 if that gap is large, and it is nearly always taken."""
+            return Sign()
+        gap = self.measured.when_taken.minus(self.dearer.when_taken).interval(self._z)
         use = (self.measured.used - USUALLY) / (ALWAYS - USUALLY)
-        return min(self.over_dearer.value / self.weak_from, use) if self.dearer else -math.inf
+        is_sure = use > 1 and gap.value > self.weak_from and gap.low > 0
+        return min(self._sign(gap, self.weak_from, is_sure), Sign(use, 0, is_sure))
 
     @property
-    def beats_dearer(self) -> bool:
-        return self._over_dearer > 1 and self.over_dearer.low > 0
+    def crowds_out(self) -> Sign:
+        """Its rivals then fall out of use, and leave no peers to compare it with."""
+        own = self.measured
+        size = min(own.share_of_picks / MOST_PICKS, own.copies / MANY_COPIES, own.used / ALWAYS)
+        return Sign(size, 0, size > 1 and own.when_taken.interval(self._z).low > 0)
 
     @property
     def beside_peers(self) -> Estimate:
@@ -263,39 +303,37 @@ class Judged:
     def weak_from(self) -> float:
         return WEAK_FROM * self.peers.even
 
-    @cached_property
-    def peers_used(self) -> float:
-        return statistics.median(each.used for each in self.near) if self.near else 0.0
-
     @property
     def _loses_to_its_family(self) -> float:
         """How often a random pick from its family would take it, for each time that it is taken."""
         counts = self.measured.counts
         return counts[forking.BY_CHANCE] / forking.ONE_PICK / (counts[forking.TAKEN] + 1)
 
-    @property
-    def _rarity(self) -> float:
-        """Over 1 if it is rare. Each halving of its use adds 1."""
+    @cached_property
+    def rarity(self) -> Sign:
+        """Each halving of its use adds 1."""
         own = self.measured
         # With no cost to compare by, it may be offered only when all of its family are poor.
         if not self.is_main or (own.cost is None and self._loses_to_its_family < 2):
-            return -math.inf
-        return 1 + math.log2(max(RARE, RARE_AMONG_PEERS * self.peers_used) / (own.used + 1e-4))
+            return Sign()
+        usual = statistics.median(each.used for each in self.near) if self.near else 0.0
+        size = 1 + math.log2(max(RARE, RARE_AMONG_PEERS * usual) / (own.used + 1e-4))
+        return Sign(size, own.error_in_halvings, size > 1)
 
     @property
-    def is_rare(self) -> bool:
-        return self._rarity > 1
+    def _rare_and_poor(self) -> Sign:
+        gap = self.weakness
+        is_sure = self.rarity.is_sure and gap.low > 0 and gap.value > self.weak_from
+        return min(self._sign(gap, self.weak_from, is_sure), self.rarity._replace(is_sure=is_sure))
 
     @property
-    def _deficit(self) -> float:
-        """Over 1 if its worth is so far below its peers' that it need not be rare as well."""
-        is_shunned = self.is_main and self._loses_to_its_family > SHUNNED
-        return self.weakness.value / self._far_below if is_shunned else -math.inf
-
-    @property
-    def _far_below(self) -> float:
-        peers = self.peers
-        return max(STRONG_FROM * peers.even, SPREADS * peers.spread_of_worth)
+    def _far_below(self) -> Sign:
+        """Its worth is so far below its peers' that it need not be rare as well."""
+        if not (self.is_main and self._loses_to_its_family > SHUNNED):
+            return Sign()
+        limit = max(STRONG_FROM * self.peers.even, SPREADS * self.peers.spread_of_worth)
+        is_sure = self.weakness.value > limit and self.weakness.low > limit / LEEWAY
+        return self._sign(self.weakness, limit, is_sure)
 
     @cached_property
     def peers_turnover(self) -> float:
@@ -303,16 +341,14 @@ class Judged:
         return statistics.median(known) if known else math.nan
 
     @property
-    def _slowness(self) -> float:
-        """Over 1 if it lies in its market far longer than its peers, and is no better than they."""
-        ratio = RARE_AMONG_PEERS * self.peers_turnover / self.measured.turnover
-        if not (self.is_main and self.measured.cost and ratio > 0):
-            return -math.inf
-        return 1 + min(math.log2(ratio), 1 - self.strength.value / self.weak_from)
-
-    @property
-    def is_left_lying(self) -> bool:
-        return self._slowness > 1 and self.strength.high < self.strong_from
+    def left_lying(self) -> Sign:
+        """It lies in its market far longer than its peers, and is no better than they."""
+        own = self.measured
+        ratio = RARE_AMONG_PEERS * self.peers_turnover / own.turnover
+        if not (self.is_main and own.cost and ratio > 0):
+            return Sign()
+        size = 1 + min(math.log2(ratio), 1 - self.strength.value / self.weak_from)
+        return Sign(size, own.error_in_halvings, size > 1 and self.strength.high < self.strong_from)
 
     @property
     def is_out_of_reach(self) -> bool:
@@ -324,50 +360,45 @@ class Judged:
         return is_dearest and own.offered + 1 / own.games < OUT_OF_REACH
 
     @cached_property
+    def _signs(self) -> dict[str, list[Sign]]:
+        return {
+            TOO_STRONG: [self._above_peers, self.above_dearer, self.crowds_out],
+            TOO_WEAK: [self._rare_and_poor, self._far_below, self.left_lying],
+        }
+
+    @cached_property
     def verdict(self) -> str:
         if self.is_out_of_reach:
             return TOO_WEAK
-        if self.strength.low > self.strong_from or self.beats_dearer:
-            return TOO_STRONG
-        is_below = self.weakness.low > 0 and self.weakness.value > self.weak_from
-        is_far_below = self._deficit > 1 and self.weakness.low > self._far_below / LEEWAY
-        if (self.is_rare and is_below) or is_far_below or self.is_left_lying:
-            return TOO_WEAK
-        if self.measured.forced > MOSTLY_FORCED * self.measured.offered:
-            return UNDECIDED
-        is_not_weak = not self.is_rare or self.weakness.high < 2 * LEEWAY * self.weak_from
-        is_not_strong = self.strength.high < LEEWAY * self.strong_from
-        is_not_strong &= self._over_dearer <= 1
-        return FINE if is_not_weak and is_not_strong and self._deficit <= 1 else UNDECIDED
+        for word, signs in self._signs.items():
+            if any(each.is_sure for each in signs):
+                return word
+        is_fine = (
+            self.measured.forced <= MOSTLY_FORCED * self.measured.offered
+            and (not self.rarity.is_sure or self.weakness.high < 2 * LEEWAY * self.weak_from)
+            and self.strength.high < LEEWAY * self.strong_from
+            and max(self.above_dearer, self.crowds_out, self._far_below).size <= 1
+        )
+        return FINE if is_fine else UNDECIDED
 
     @property
     def looks_weak(self) -> bool:
-        return self.is_rare or self._deficit > 1
+        return max(self.rarity, self._far_below).size > 1
 
     @property
-    def excess(self) -> float:
-        """How far it stands out either way, where 1 is the limit. A search makes this small."""
+    def excess(self) -> Sign:
+        """The largest of its signs. A search makes this small."""
         if self.is_out_of_reach or math.isnan(self.strength.value):
-            return UNREACHABLE if self.is_main else 0.0  # taking it out of the game is no remedy
-        rare = min(self._rarity, self.weakness.value / self.weak_from)
-        strong = max(self.strength.value / self.strong_from, self._over_dearer)
-        return max(0, strong, rare, self._deficit, self._slowness)
-
-    @property
-    def excess_error(self) -> float:
-        gap, limit = self.strength, self.strong_from
-        if self.excess > max(self.strength.value / self.strong_from, 0) and self.looks_weak:
-            gap, limit = self.weakness, max(self.weak_from, self.weakness.value / self.excess)
-        elif self.over_dearer.value / self.weak_from == self.excess:
-            gap, limit = self.over_dearer, self.weak_from
-        error = (gap.high - gap.value) / self._z / limit
-        return error if math.isfinite(error) else 0.0
+            return Sign(UNREACHABLE if self.is_main else 0)  # to take it out is no remedy
+        largest = max(each for signs in self._signs.values() for each in signs)
+        return largest._replace(size=max(largest.size, 0))
 
     @property
     def stake(self) -> float:
         """For ranking: the part of an even share that hangs on it."""
         if self.verdict == TOO_STRONG:
             own = self.strength.value * self.measured.copies / self.peers.even
-            return max(own, self.measured.used / 2) if self.beats_dearer else own
+            is_everywhere = self.above_dearer.is_sure or self.crowds_out.is_sure
+            return max(own, self.measured.used * 2 / 3) if is_everywhere else own
         gap = self.weakness.value / self.peers.even
-        return max(STRONG_FROM, gap) if self.is_out_of_reach or self.is_left_lying else gap
+        return max(STRONG_FROM, gap) if self.is_out_of_reach or self.left_lying.is_sure else gap

@@ -72,7 +72,7 @@ class Offer:
     @property
     def forced(self) -> Estimate:
         own = self.judged
-        return own.shown(own.measured.when_passed_over) if own and own.is_rare else NO_DATA
+        return own.shown(own.measured.when_passed_over) if own and own.rarity.is_sure else NO_DATA
 
     @property
     def instead(self) -> Option | None:

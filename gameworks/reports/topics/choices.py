@@ -81,7 +81,9 @@ def _show_family(found: Section, decision: str, family: list[Judged]) -> None:
     header, scale = ["Name", "Cost", "Offers taken"], Scale.of_gains(metric)
     header = header if has_costs else header[::2]
     title = f"Each option at “{decision}”, beside the others"
-    notable = sorted(family, key=lambda each: (each.verdict == FINE, -each.excess))[:MOST_SHOWN]
+    notable = sorted(family, key=lambda each: (each.verdict == FINE, -each.excess.size))[
+        :MOST_SHOWN
+    ]
     shown = [row(each) for each in family if any(each is other for other in notable)]
     if family[0].is_main:
         note = "These are the nearest to standing out." if family[MOST_SHOWN:] else ""
