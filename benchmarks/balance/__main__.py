@@ -22,6 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", nargs="+", choices=list(planting.games(Path())), help="the games")
     add("--minutes", type=float, default=10, help="for each run of balance")
     add("--games", type=int, default=8000, help="that screen the options")
+    add("--first", type=int, default=1, help="the seed of the first trial")
     add("--out", type=Path, default=Path("out/balance"), help="where the results are kept")
     return parser.parse_args()
 
@@ -40,7 +41,7 @@ def figures(asked: argparse.Namespace) -> Iterator[Figure]:
     for name, game in planting.games(asked.out).items() if set(asked.parts) - {"times"} else ():
         if name in (asked.only or [name]):
             sound = Sound(name, game(), asked.games, asked.out)
-            trials[name] = [Trial(sound, number) for number in range(1, TRIALS + 1)]
+            trials[name] = [Trial(sound, asked.first + number) for number in range(TRIALS)]
 
     def of_each(test, count=TRIALS) -> dict[str, list]:
         return {

@@ -79,7 +79,8 @@ def plant(game: gw.Game, judged: list[Judged], seed: int) -> list[Planted]:
 
     def strong_faction() -> Planted:
         key = rng.choice([key for key in numbers.values if key.endswith(".start.coin")])
-        return Planted("strong faction", "guild", {key: numbers.values[key] + 5})
+        subject = f"{key.split('.')[1]} too strong"
+        return Planted("strong faction", subject, {key: numbers.values[key] + 5})
 
     def favoured_seat() -> Planted:
         start = rng.choice([(3, 0), (0, 3)])

@@ -9,9 +9,10 @@ from typing import Any
 
 import gameworks as gw
 from benchmarks.balance.planting import Planted, plant
-from gameworks.analysis.balancing.finding_faults import find_faults
-from gameworks.analysis.bots.player import strongest_player
+from gameworks.analysis.balancing.finding_faults import USUAL_MARGIN, find_faults
+from gameworks.analysis.bots.retrainer import strongest_player
 from gameworks.analysis.choices.judging import Judge
+from gameworks.analysis.findings.finding import Finding
 from gameworks.engine.interval_options import DEFAULT_OPTIONS
 from gameworks.engine.match import Match
 from gameworks.files.atomic import write_atomically
@@ -35,9 +36,20 @@ def match_of(game: gw.Game, seed: int, pool: Pool) -> Match:
 def subjects(game: gw.Game, games: int, seed: int) -> list[str]:
     """Of the faults that are found, the worst first."""
     with Pool() as pool:
-        return [
-            each.finding.subject for each in find_faults(match_of(game, seed, pool), games, pool)
-        ]
+        faults = find_faults(match_of(game, seed, pool), games, pool)
+    return [subject for each in faults for subject in subjects_of(each.finding)]
+
+
+def subjects_of(found: Finding) -> list[str]:
+    """One finding covers all factions, so its best and its worst are counted by their names."""
+    if not found.kind.startswith("factions"):
+        return [found.subject]
+    facts = found.facts
+    gaps = {
+        f"{facts[end].lower()} too {word}": abs(facts[f"{end}_mean"].value - facts["even"].value)
+        for end, word in (("best", "strong"), ("worst", "weak"))
+    }
+    return sorted((each for each in gaps if gaps[each] > USUAL_MARGIN), key=lambda e: -gaps[e])
 
 
 class Sound:
@@ -95,10 +107,9 @@ class Trial:
     def is_mended(self, fault: Planted, minutes: float) -> bool:
         """It must have got an edit, and the fresh bot must not find it too strong or too weak."""
         result, name = self.balanced(minutes), fault.subject.partition(" too ")[0]
-        own = [
-            word for each, word in result["verdicts"].items() if each.partition(" too ")[0] == name
-        ]
-        return own == ["mended"] and fault.subject in result["edited"]
+        left = result["left"]
+        is_gone = left is not None and all(each.partition(" too ")[0] != name for each in left)
+        return is_gone and fault.subject in result["edited"]
 
     def balanced_again(self, minutes: float) -> dict[str, Any]:
         game = self.game.with_settings(self.balanced(minutes)["changes"])
@@ -108,10 +119,12 @@ class Trial:
 def _balanced(game: gw.Game, minutes: float, seed: int) -> dict[str, Any]:
     began = time.monotonic()
     result = gw.balance(game, minutes=minutes, seed=seed)
+    edited = [each.fault.finding for each in result._remedies if each.values]
+    left = result._confirmation.left
     return {
         "seconds": time.monotonic() - began,
         "changes": result.to_dict()["changes"],
-        "edited": [each.fault.finding.subject for each in result._remedies if each.values],
-        "verdicts": dict(zip(result.verdicts.fault, result.verdicts.verdict, strict=True)),
+        "edited": [subject for each in edited for subject in subjects_of(each)],
+        "left": left and [subject for each in left for subject in subjects_of(each)],
         "text": str(result),
     }

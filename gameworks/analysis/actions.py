@@ -1,14 +1,17 @@
 """`gw.action_values`: what each legal action of a position is worth."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gameworks.analysis.findings.figures import Measurement, Names
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs, paired
 from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
-from gameworks.analysis.shared.result import ZERO, Analysis, gap_cells, listed, verdict_table
+from gameworks.analysis.shared.result import ZERO, Analysis, DataFrame, gap_cells, verdict_table
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import has_secrets
 from gameworks.engine.match import Match
@@ -22,9 +25,6 @@ from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import MARGIN, Verdict
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 USUAL_GAMES = 50_000
 BEST, WORDS = "best", ("better", "worse", "as good")
@@ -70,10 +70,8 @@ def action_values(
         ranked = sorted(tallies, key=lambda n: -sign * measures.measure(tallies[n], own).value)
         averaged = [own] if table.columns.scoring else []
         _, pairs = paired(pool, [matches[name] for name in ranked], count, averaged)
-    tallies, gaps = (
-        {name: tallies[name] for name in ranked},
-        dict(zip(ranked[1:], pairs, strict=True)),
-    )
+    tallies = {name: tallies[name] for name in ranked}
+    gaps = dict(zip(ranked[1:], pairs, strict=True))
     return ActionValues(Provenance.of(table), at.seat, tallies, gaps, margin)
 
 
@@ -121,31 +119,34 @@ class ActionValues(Analysis):
         return self._metric.verdict(self._gap(action, family_size), family_size, self.games, WORDS)
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """The seat's win share or score after each action, and its paired `gap` to the best."""
         rows = [(name, *self._value(name), *self._gap(name)) for name in self._tallies]
         columns = ["action", *Estimate._fields, "gap", "gap_low", "gap_high"]
         return data_frame(rows, columns).set_index("action")
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         return verdict_table(["action"], (([name], self._verdict(name)) for name in self._tallies))
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> Iterator[Finding]:
         metric, (best, *others) = self._metric, self._tallies
-        value = f"{self._value(best).value:{metric.form('.1%')}}"
-        gives = f"gives seat {self._seat} a {metric.noun} of {value}"
-        is_cut_off = any(tally.is_cut_off for tally in self._tallies.values())
-        warning = " After some actions, over 5% of games are cut off." if is_cut_off else ""
-        if not others:
-            return f"{best} is the only action. It {gives}.{warning}"
+        value = Measurement(self._value(best), metric.form(".1%"))
+        facts: dict[str, Any] = {
+            "best": best,
+            "seat": self._seat,
+            "noun": metric.noun,
+            "value": value,
+        }
         if close := [name for name in others if self._verdict(name).difference != "sure"]:
-            return (
-                f"{best} did best, and {gives}, but not surely more than {listed(close)}.{warning}"
-            )
-        gap = metric.amount(abs(self._gap(others[0]).value))
-        return f"{best} is best: it {gives}, {gap} ahead of {others[0]}.{warning}"
+            yield finding("actions.close", close=Names(close), **facts)
+        elif others:
+            gap = metric.amount(abs(self._gap(others[0]).value))
+            yield finding("actions.best", gap=gap, second=others[0], **facts)
+        else:
+            yield finding("actions.only", **facts)
+        if any(tally.is_cut_off for tally in self._tallies.values()):
+            yield finding("actions.cut_off")
 
     def _panels(self) -> list[Panel]:
         metric = self._metric

@@ -1,15 +1,17 @@
 """`gw.compare`: what a change of rule would do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gameworks.analysis.bots.opinions import run_with_several_bots
+from gameworks.analysis.findings.figures import Names
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.measuring import Measured, read_measures
 from gameworks.analysis.shared.pairs import Pairs, paired
 from gameworks.analysis.shared.plans import Plan, effort, games_or_usual
-from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
+from gameworks.analysis.shared.result import Analysis, DataFrame, Headline, points, tidy
 from gameworks.analysis.shared.variants import SWAP, Variants, spelled_out
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import name_as_typed, start_of
@@ -23,9 +25,6 @@ from gameworks.stats import intervals
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, Verdict, direction
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 USUAL_GAMES = 200_000
 SIDES = ("before", "after")
@@ -139,18 +138,18 @@ class Comparison(Analysis):
         self._seat_counters = own & {*self._names}
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """Each measure after the change minus before it."""
         return tidy([], [((), {name: self._pairs.change(name) for name in self._names})])
 
     @cached_property
-    def sides(self) -> "pd.DataFrame":
+    def sides(self) -> DataFrame:
         """The measures themselves, `before` and `after`."""
         both = zip(SIDES, self._tallies, strict=True)
         return tidy(["side"], (([side], measures.measured(tally)) for side, tally in both))
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         rows = [(name, self._verdict(name)) for name in self._names]
         return data_frame(rows, ["measure", "verdict"])
 
@@ -185,18 +184,18 @@ class Comparison(Analysis):
             if self._verdict(name) != NO_VERDICT
         ]
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> Iterator[Finding]:
         change = spelled_out(self._change) or "the same settings"
         if not any(each._pairs.differing for each in self.by_bot):
             bound = intervals.proportion(0, self.games, confidence=self._provenance.confidence).high
-            return f"With {change}, no game differed. In a longer run, at most {bound:.2%} would."
-        if self._pairs.is_cut_off:
+            yield finding("compare.same", change=change, bound=bound)
+        elif self._pairs.is_cut_off:
             before, after = self._pairs.cut_off
-            return (
-                f"With {change}, {after:.1%} of games are cut off, against {before:.1%} before. "
-                "So fairness and length get no verdict."
-            )
+            yield finding("compare.cut_off", change=change, before=before, after=after)
+        else:
+            yield self._on_effects(change)
+
+    def _on_effects(self, change: str) -> Finding:
         moved = [name for name in self._main if self._verdict(name) in ("higher", "lower")]
         seats = [name for name in moved if name in self._seats]
         most = sorted(seats, key=lambda name: abs(self._pairs.change(name).value))[-1:]
@@ -214,15 +213,10 @@ class Comparison(Analysis):
             if direction(self._pairs.change(name, self._among(name))) == UNDECIDED
             if self._verdict(name) == UNDECIDED and direction(self._pairs.change(name)) != UNDECIDED
         ]
-        if apparent and not clauses:
-            return (
-                f"With {change}, {listed(apparent, 3)}; among so many measures, that could be "
-                "chance."
-            )
-        if not clauses:
-            shares = "seat spread" if seats else self._metric.noun
-            return f"With {change}, no {shares}, length or way of ending surely changes."
-        return f"With {change}, {listed(clauses)}."
+        kind = "changed" if clauses else "could_be_chance" if apparent else "unchanged"
+        effects = Names(clauses) if clauses else Names(apparent, 3)
+        shares = "seat spread" if seats else self._metric.noun
+        return finding(f"compare.{kind}", change=change, effects=effects, shares=shares)
 
     def _clause(self, name: str) -> str:
         size = self._pairs.change(name).value * (100 if measures.is_share(name) else 1)

@@ -2,15 +2,24 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gameworks.analysis.findings.figures import YES, Names
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.shared.plans import games_or_usual
 from gameworks.analysis.shared.ratings import Ratings
-from gameworks.analysis.shared.result import Analysis, gap_cells, listed, tidy, verdict_table
+from gameworks.analysis.shared.result import (
+    Analysis,
+    DataFrame,
+    gap_cells,
+    panel_of,
+    tidy,
+    verdict_table,
+)
 from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, layout_of, rules_of
@@ -32,9 +41,6 @@ from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import MARGIN, Verdict
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 USUAL_GAMES = 20_000
 MAX_POLICIES = 32
@@ -114,10 +120,6 @@ def _usual_entrants(game: Game) -> list[str]:
     return [*own, "search"] if len(own) == 1 and can_search(game) else own
 
 
-def no_decisions(title: str) -> str:
-    return f"{title} has no decisions, so every policy plays it alike."
-
-
 def provenance_of(
     game: Game, field: Mapping[str, Policy], seed: int, options: IntervalOptions
 ) -> Provenance:
@@ -146,17 +148,17 @@ class Tournament(Analysis):
         self._overall = dict(sorted(overall, key=lambda item: -sign * item[1].edge().value))
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """How each `policy` does alone at a table of `against`."""
         cells = ((duel, performance.measures()) for duel, performance in self._duels.items())
         return tidy(["policy", "against"], cells)
 
     @cached_property
-    def ranking(self) -> "pd.DataFrame":
+    def ranking(self) -> DataFrame:
         """Each policy's mean over all the tables that it sat at, the best first."""
         return tidy(["policy"], (([name], s.measures()) for name, s in self._overall.items()))
 
-    def ratings(self, *, confidence: float | None = None) -> "pd.DataFrame":
+    def ratings(self, *, confidence: float | None = None) -> DataFrame:
         """Each policy's lead over the best, in Elo points: 400 of them are odds of ten to one.
 
         Where policies beat one another in a circle, the best is a `mix` of them. In a game for the
@@ -174,57 +176,55 @@ class Tournament(Analysis):
         return self._ratings.cycles()
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         return verdict_table(["policy", "against"], ((d, self._verdict(d)) for d in self._duels))
 
     def _verdict(self, duel: tuple[str, str]) -> Verdict:
         edge = self._duels[duel].edge(len(self._duels))
         return self._metric.verdict(edge, len(self._duels), self.games, STRENGTHS)
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> Iterator[Finding]:
         if not self._duels:
-            return no_decisions(self._provenance.title)
-        circles = [
-            f" No one order fits: {' beats '.join(names[:2])}, which beats "
-            f"{', which beats '.join([*names[2:], names[0]])}."
-            for names in self.cycles()[:2]
-        ]
-        return self._on_the_best + "".join(circles)
-
-    @property
-    def _on_the_best(self) -> str:
-        are_even = all(self._verdict(duel).word == "even" for duel in self._duels)
-        best, *rest = self._overall
-        unbeaten = [name for name in rest if self._verdict((best, name)).word != "stronger"]
-        metric, cut = self._metric, cut_off_warning(self._duels)
-        if are_even:
-            is_solo = self._provenance.players == 1 and not metric.scoring
-            hint = " With one player, look at their turns." if is_solo else ""
-            return (
-                f"{cut}The policies are even: in another's place, each comes within "
-                f"{metric.margin_text} of its {metric.noun}.{hint}"
+            yield finding("any.no_decisions", title=self._provenance.title)
+            return
+        if cut := [f"{a} among {b}" for (a, b), each in self._duels.items() if each.is_cut_off]:
+            yield finding("tournament.cut_off", pairings=Names(cut, 3))
+        (best, *rest), metric = self._overall, self._metric
+        if all(self._verdict(duel).word == "even" for duel in self._duels):
+            solo = self._provenance.players == 1 and not metric.scoring and YES
+            yield finding(
+                "tournament.even", margin=metric.margin_text, noun=metric.noun, is_solo=solo
             )
-        if unbeaten:
-            answers = [
-                beside(metric, name, self._duels[best, name], self._verdict((best, name)))
-                for name in unbeaten[:3]
-            ]
-            return f"{cut}{best} ranks first. {' '.join(answers)}"
-        if metric.scoring:
-            more = f"{'more' if metric.sign > 0 else 'fewer'} {metric.unit}"
-            return f"{cut}{best} is best: in the place of each other policy, it scores {more}."
-        return f"{cut}{best} is best: alone, it beats a table of each other policy."
+        elif unbeaten := [name for name in rest if self._verdict((best, name)).word != "stronger"]:
+            yield finding("tournament.first", best=best)
+            yield from (self._beside(best, name) for name in unbeaten[:3])
+        else:
+            kind = "tournament.best_score" if metric.scoring else "tournament.best"
+            yield finding(
+                kind, best=best, more="more" if metric.sign > 0 else "fewer", unit=metric.unit
+            )
+        for first, *others in self.cycles()[:2]:
+            yield finding(
+                "tournament.circle", first=first, rest=", which beats ".join([*others, first])
+            )
+
+    def _beside(self, best: str, table: str) -> Finding:
+        """For a table that the best does not surely beat by more than the margin."""
+        metric, verdict = self._metric, self._verdict((best, table))
+        edge = metric.better(self._duels[best, table].edge()).value
+        if verdict.word == "weaker":
+            return finding("tournament.loses", table=table, amount=metric.amount(abs(edge)))
+        kind = "tournament.differs" if verdict.difference else "tournament.close"
+        way, answer = "better" if edge > 0 else "worse", metric.answer(verdict, edge)
+        return finding(kind, table=table, noun=metric.noun, way=way, answer=answer)
 
     def _panels(self) -> list[Panel]:
-        scaled = self._metric.scaled
-        means = {pairing(a, b, s): scaled(s.mean()) for (a, b), s in self._ordered()}
-        words = {pairing(*duel, s): self._verdict(duel).word for duel, s in self._ordered()}
-        if self._metric.scoring:
-            axis = f"Mean score of the lone policy ({self._metric.unit})"
-            return [Panel(axis, means, None, verdicts=words)]
+        metric = self._metric
+        rows = ((pairing(*d, s), s.mean(), self._verdict(d).word) for d, s in self._ordered())
+        if metric.scoring:
+            return [panel_of(f"Mean score of the lone policy ({metric.unit})", metric, rows, None)]
         even = None if self._together else 100 / self._provenance.players
-        return [Panel("Win share of the lone policy (%)", means, even, verdicts=words)]
+        return [panel_of("Win share of the lone policy (%)", metric, rows, even)]
 
     @property
     def _together(self) -> bool:
@@ -266,20 +266,6 @@ class Tournament(Analysis):
         if table["mix"].max() < 1:
             return TextTable(["Against the best mix", *header], rows)
         return TextTable(["Against the best", *header[:-1]], [row[:-1] for row in rows])
-
-
-def beside(metric: PayoffMetric, table: str, performance: Performance, verdict: Verdict) -> str:
-    """A sentence on a policy that does not surely beat a table by more than the margin."""
-    edge = metric.better(performance.edge()).value
-    if verdict.word in ("weaker", "loses"):
-        return f"It loses to a table of {table}, by {metric.amount(abs(edge))}."
-    way = f" is {'better' if edge > 0 else 'worse'}: it" if verdict.difference else ""
-    return f"Beside that of {table}, its {metric.noun}{way} {metric.answer(verdict, edge)}."
-
-
-def cut_off_warning(duels: Mapping[Any, Performance]) -> str:
-    cut = [f"{key[-2]} among {key[-1]}" for key, each in duels.items() if each.is_cut_off]
-    return f"Over 5% of games are cut off with {listed(cut, 3)}. " if cut else ""
 
 
 def pairing(name: str, against: str, performance: Performance) -> str:

@@ -22,6 +22,10 @@ class Progress:
         self._bar: _TerminalBar | _NotebookBar | _LogLines | None = None
         self._planned = total
 
+    def expect(self, games: int) -> None:
+        """Before some work. The total grows only if it was not planned for."""
+        self.total = max(self.total, self.done + games)
+
     def advance(self, games: int) -> None:
         self.done += games
         if self.label is None or time.monotonic() < self._next_refresh:

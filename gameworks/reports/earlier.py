@@ -10,10 +10,9 @@ from typing import Any
 
 import pydantic
 
-from gameworks.analysis.findings.figures import Count, seat_name
+from gameworks.analysis.findings.figures import Count, listed, seat_name
 from gameworks.analysis.findings.finding import PROBLEM
 from gameworks.analysis.findings.names import bot_name, in_words, setting_name, setting_value
-from gameworks.analysis.shared.result import listed
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.interval_options import DEFAULT_CONFIDENCE
 from gameworks.engine.narration import capitalise

@@ -15,7 +15,7 @@ from gameworks.analysis.factions.grouping import is_assignable, play_grouped, pl
 from gameworks.analysis.playtests.people import People, people_beside_bot
 from gameworks.analysis.shared.course import Course, course
 from gameworks.analysis.shared.cycles import rotating
-from gameworks.analysis.shared.plans import effort, play, playouts, tally_of
+from gameworks.analysis.shared.plans import play, playouts, tally_of
 from gameworks.analysis.skill.result import Skill
 from gameworks.analysis.skill.skill import SkillPlan, usual_ladder
 from gameworks.analysis.tournaments import has_decisions
@@ -130,10 +130,6 @@ class Evidence:
         self.stage("skill and tactics", self._play_skill)
         self.stage("the playtests", lambda: self._compare_people(logs))
 
-    def _tally(self, match: Match, games: int) -> Tally:
-        self.pool.progress.total += games * effort([match])
-        return tally_of(self.pool, match, games)
-
     def _play_own_games(self) -> None:
         match, traits = self.match, list(self.match.columns.traits)
         of_scores, confidence = bool(match.columns.scoring), match.options.confidence
@@ -149,7 +145,6 @@ class Evidence:
             self.traits[name] = Grouped(
                 match, total, TraitTally(name, of_scores, confidence=confidence)
             )
-        self.pool.progress.total += self.sizes.seat_games * effort([match])
         for tally, firsts, parts in play(self.pool, task, self.sizes.seat_games, [match]):
             total.add(tally)
             self.first_of_length = firsts | self.first_of_length
@@ -173,7 +168,7 @@ class Evidence:
             if table := self._with_players(len(names), title):
                 mixed = self.match.variant(table, [resolve(table, name) for name in names])
                 games = self.sizes.each(1, len(lineups))
-                self.lineups[title] = mixed, self._tally(rotating(mixed), games)
+                self.lineups[title] = mixed, tally_of(self.pool, rotating(mixed), games)
 
     def _judge_options(self) -> None:
         if self.tally.is_cut_off or not any(each.is_designed for each in options_of(self.game)):
@@ -196,21 +191,15 @@ class Evidence:
         each = max(self.sizes.each(1 / 2, len(games)), self.sizes.seat_games // max(len(games), 2))
         for game, table in zip(games, self.players.tables_for(games, self.pool), strict=True):
             match = self.match.variant(game, table)
-            self.tables[game.players] = match, self._tally(match, each)
+            self.tables[game.players] = match, tally_of(self.pool, match, each)
 
     def _play_course(self) -> None:
-        games = self.sizes.each(1 / 10)
-        self.pool.progress.total += games * effort([self.match])
-        self.course = course(self.match, games, self.pool, self.sizes.events)
+        self.course = course(self.match, self.sizes.each(1 / 10), self.pool, self.sizes.events)
 
     def _play_impact(self) -> None:
-        match, branches = (
-            self.match,
-            3 * sum(each.copies > 0 for each in components_of(self.game)) + 4,
-        )
-        games = self.sizes.each(1 / 4, branches, 3)
-        plan = ImpactPlan(self.game, match.policies, games, match.seed, options=match.options)
-        self.pool.progress.total += plan.work
+        branches = 3 * sum(each.copies > 0 for each in components_of(self.game)) + 4
+        plan = ImpactPlan(self.match, self.sizes.each(1 / 4, branches, 3))
+        self.pool.progress.expect(plan.work)
         self.impact = plan.run(self.pool, self.metric)
 
     def _play_skill(self) -> None:
@@ -225,7 +214,7 @@ class Evidence:
             search_work=sizes.search_work,
             options=self.match.options,
         )
-        self.pool.progress.total += plan.work
+        self.pool.progress.expect(plan.work)
         self.skill = plan.run(self.pool, self.metric)
 
     def ladder(self, search: str) -> list[Any]:

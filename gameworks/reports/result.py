@@ -1,7 +1,6 @@
 """The result of `gw.report`."""
 
 import json
-import math
 import os
 from dataclasses import asdict
 from functools import cached_property
@@ -11,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 from pydantic_core import to_jsonable_python
 
+from gameworks.analysis.findings.figures import listed
+from gameworks.analysis.findings.finding import Finding
 from gameworks.analysis.playtests.people import People
-from gameworks.analysis.shared.result import Analysis, listed, tidy
+from gameworks.analysis.shared.result import Analysis, DataFrame, tidy
 from gameworks.files.paths import output_path
 from gameworks.files.writing import write_file
 from gameworks.output.charts import report as charts
-from gameworks.output.display import Block, Verbatim, as_csv, records
+from gameworks.output.display import Block, Verbatim, as_csv, data_frame, records
 from gameworks.reports.content import Entry, Section
 from gameworks.reports.earlier import FORMAT_VERSION, Data, RulesData, Since, since
 from gameworks.reports.method import Method
@@ -27,7 +28,6 @@ from gameworks.reports.topics.robustness import Matrix
 from gameworks.runs.provenance import as_typed
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
 
@@ -84,41 +84,34 @@ class Report(Analysis):
     def finding(self) -> str:
         return self.findings[0]
 
+    def _findings(self) -> list[Finding]:
+        return [entry.finding for entry in self._entries]
+
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each figure. Shares are fractions."""
         cells = (cell for section in self._sections for cell in section.cells)
         return tidy(["topic", "players", "name"], cells)
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """Whether each finding holds under each change."""
-        import pandas as pd
-
         rows = [
-            (
-                check.claim.text,
-                check.change.kind,
-                check.change.label,
-                check.verdict,
-                *check.estimate,
-            )
-            for check in self._matrix.checks
+            (each.claim.text, each.change.kind, each.change.label, each.verdict, *each.estimate)
+            for each in self._matrix.checks
         ]
         columns = ["finding", "kind", "change", "verdict", "value", "low", "high"]
-        return pd.DataFrame(rows, columns=columns)
+        return data_frame(rows, columns)
 
     @cached_property
-    def drivers(self) -> "pd.DataFrame":
+    def drivers(self) -> DataFrame:
         """Sobol's indices: each parameter's part in how a finding varies between the draws."""
-        import pandas as pd
-
         rows = [
             (claim.text, key.who, key.name, *each)
             for claim, found in self._matrix.drivers.items()
             for key, each in found.items()
         ]
-        return pd.DataFrame(rows, columns=["finding", "who", "parameter", "alone", "total"])
+        return data_frame(rows, ["finding", "who", "parameter", "alone", "total"])
 
     def plot(self) -> "Figure":
         """The first chart on each topic."""
@@ -206,14 +199,5 @@ class Report(Analysis):
 
 
 def _as_data(entry: Entry) -> dict[str, Any]:
-    found = entry.finding
-    figures = {name: fact.value for name, fact in found.facts.items() if hasattr(fact, "value")}
-    return {
-        "topic": entry.topic,
-        **{
-            name: getattr(found, name) for name in ("kind", "subject", "tone", "headline", "detail")
-        },
-        "figures": {name: value for name, value in figures.items() if math.isfinite(value)},
-        "advice": entry.advice,
-        "robustness": entry.robustness,
-    }
+    more = {"topic": entry.topic, "advice": entry.advice, "robustness": entry.robustness}
+    return entry.finding.to_dict() | more

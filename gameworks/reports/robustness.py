@@ -15,7 +15,7 @@ from gameworks.analysis.findings.figures import Payoff
 from gameworks.analysis.findings.groups import Groups
 from gameworks.analysis.findings.names import changes_in_words, plain_bot_name
 from gameworks.analysis.shared.plans import effort, playouts, tally_of
-from gameworks.analysis.shared.rotation import Rotation, alone
+from gameworks.analysis.shared.rotation import Rotation
 from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.engine.draws import DEFAULT_DRAWS, MIN_DRAWS, Draws
 from gameworks.engine.game import Game, changed_settings, components_of, rules_of, setting_fields
@@ -24,6 +24,7 @@ from gameworks.engine.narration import capitalise
 from gameworks.files.errors import InputError
 from gameworks.kit.settings import setting_info
 from gameworks.reports.players import Players
+from gameworks.runs.experiment import alone
 from gameworks.runs.pool import Pool
 from gameworks.stats.draws import EstimateWithDraws
 from gameworks.stats.intervals import NO_DATA, Estimate, z_score
@@ -68,7 +69,7 @@ class ChangedGame:
         if card not in names or any(map(playouts, self.match.policies)):
             return NO_DATA
         chances = self._chances * (np.array(names) == card)
-        found = forks.fork_unplanned(self.pool, self.match, self.fewer_games, chances, 1)
+        found = forks.fork(self.pool, self.match, self.fewer_games, chances, 1)
         return forks.for_the_table(found[names.index(card)], self.tally).effect()
 
     @cached_property
@@ -82,7 +83,6 @@ class ChangedGame:
         seats = {0: alone(game.players, policy, others)}
         rotation = Rotation(game, seats, self.match.seed, self.options)
         games = max(self.fewer_games // game.players, 1)
-        self.pool.progress.total += games * rotation.effort
         return rotation.run(self.pool, games)[0].edge()
 
 
@@ -202,7 +202,7 @@ def drawn_change(match: Match, games: int) -> Change | None:
 def put_to_the_test(
     claims: Sequence[Claim], games: Mapping[Change, int], pool: Pool
 ) -> Iterator[ClaimOutcome]:
-    pool.progress.total += sum(count * effort([change.match]) for change, count in games.items())
+    pool.progress.expect(sum(count * effort([change.match]) for change, count in games.items()))
     for change, count in games.items():
         trial, confidence = ChangedGame(change, count, pool), change.match.options.confidence
         widening = z_score(len(games), confidence=confidence) / z_score(confidence=confidence)

@@ -89,6 +89,6 @@ def _guesses(method: Method, matrix: Matrix) -> str:
     text = say(
         "guesses" if rulings else "assumptions",
         rulings=Count(rulings, "point"),
-        assumptions=assumptions and Count(assumptions, "assumption"),
+        assumptions=Count(assumptions, "assumption") if assumptions else None,
     )
     return f"{text} {say('guess_matters', names='; '.join(matrix.guesses_that_matter))}".strip()

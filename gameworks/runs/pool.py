@@ -59,6 +59,7 @@ class Pool:
         self.progress.close()
 
     def tally(self, match: Match, games: int, work_per_game: int = 1) -> Tally:
+        self.progress.expect(games * work_per_game)
         total = Tally(match.columns, confidence=match.options.confidence)
         for part in self.map(
             lambda chunk, stop: Tally.of(match.play(chunk, stop=stop)), range(games), [match]

@@ -87,7 +87,6 @@ def _games_for(match: Match, precision: float | None, pool: Pool) -> int:
     if precision is None:
         return DEFAULT_GAMES
     pilot = match.variant(seed=derive_seed(match.seed, 1))
-    pool.progress.total += PILOT_GAMES
     tally = pool.tally(pilot, PILOT_GAMES)
     standings = PayoffMetric.of(tally).seat_standings(tally)
     widest = max(standing.mean.high - standing.mean.low for standing in standings) / 2

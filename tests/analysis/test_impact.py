@@ -8,6 +8,7 @@ import gameworks as gw
 from gameworks.analysis.cards.forks import Forks
 from gameworks.analysis.cards.impact import ImpactPlan
 from gameworks.runs import pool
+from gameworks.runs.arguments import match_of
 from tests.analysis.helpers import JACKPOT_EFFECT, lottery
 from tests.reference import FOLDER
 
@@ -134,6 +135,6 @@ def test_a_card_that_won_each_of_very_few_games_is_not_surely_a_help(games, is_s
 def test_the_chunker_is_told_of_each_cards_match(monkeypatch):
     told, chunker = [], pool.Chunker
     monkeypatch.setattr(pool, "Chunker", lambda *given: told.append(given[-1]) or chunker(*given))
-    plan = ImpactPlan(lottery(cards=True), games=10, seed=1)
+    plan = ImpactPlan(match_of(lottery(cards=True), None, 1), 10)
     plan.run(pool.Pool(1))
     assert told[-1] == 1 + len(plan.blanked) > 1

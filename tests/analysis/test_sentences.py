@@ -22,7 +22,7 @@ SENTENCES = [
     for kind, parts in wordings().items()
     for part, text in parts.items()
     for sentence in ([text] if isinstance(text, str) else text)
-    if part != "tone"
+    if part != "tone" and "." not in kind  # those with a dot are for researchers
 ]
 
 

@@ -11,8 +11,7 @@ from gameworks.analysis.balancing.finding_faults import USUAL_MARGIN, WORK, find
 from gameworks.analysis.balancing.mending import Mender, Remedy, adaptable_bot
 from gameworks.analysis.balancing.result import Balance, Confirmation
 from gameworks.analysis.bots.opponents import Tester
-from gameworks.analysis.bots.player import strongest_player
-from gameworks.analysis.bots.retrainer import Reply, Retrainer
+from gameworks.analysis.bots.retrainer import Reply, Retrainer, strongest_player
 from gameworks.analysis.choices.judging import MAX_GAMES, USUAL_GAMES
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.time_limit import Speed, TimeLimit
@@ -107,7 +106,7 @@ class _Balancer:
         self._limits, self._targets, self._margin = limits, targets, margin
         self._speed = Speed(match, pool)
         usual = games or USUAL_GAMES // 2
-        self._games = clock.games(self._speed, 0.06 / WORK, usual)
+        self._games = clock.games(self._speed, 0.1 / WORK, usual)
         self._decisions = training_for(games)
         self._values: Values = {}
         self._remedies: dict[str, Remedy] = {}

@@ -15,7 +15,7 @@ from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.findings.groups import UNEVEN_FROM, Groups
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.cycles import rotating
-from gameworks.analysis.shared.plans import effort, tally_of
+from gameworks.analysis.shared.plans import tally_of
 from gameworks.analysis.tuning.targets import Target
 from gameworks.engine.game import Game, layout_of
 from gameworks.engine.match import Match
@@ -115,7 +115,6 @@ class SeatFault(Fault):
         return Reading(size, error / limit, groups.tally, self._then(groups), groups)
 
     def groups_in(self, match: Match, games: int, pool: Pool) -> Groups:
-        pool.progress.total += games * effort([match])
         return Groups.of_seats(self.groups.metric, tally_of(pool, match, games))
 
     def _then(self, groups: Groups) -> Finding:
@@ -174,7 +173,6 @@ class MixedTableFault(SeatFault):
         return Reading(size, error, groups.tally, self._then(groups), groups)
 
     def groups_in(self, match: Match, games: int, pool: Pool) -> Groups:
-        pool.progress.total += games * effort([match])
         tally = tally_of(pool, rotating(match), games)
         return Groups.of_players(self.groups.metric, tally, list(self.groups.standings))
 
@@ -194,7 +192,6 @@ class TargetFault(Fault):
             self.most_stretch = math.inf
 
     def read(self, match: Match, games: int, pool: Pool) -> Reading:
-        pool.progress.total += games * effort([match])
         tally, name = tally_of(pool, match, games), self.target.measure
         _, low, high = measures.measure(tally, name)
         error = (high - low) / 4 / self.target.scale if math.isfinite(high) else 1

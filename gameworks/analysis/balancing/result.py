@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import to_jsonable_python
 
@@ -14,16 +14,13 @@ from gameworks.analysis.bots.opponents import HeadToHead
 from gameworks.analysis.bots.strength import MAX_REPLY_GAIN
 from gameworks.analysis.findings.figures import Count, Gain
 from gameworks.analysis.findings.finding import Finding, as_text, finding
-from gameworks.analysis.shared.result import Analysis
+from gameworks.analysis.shared.result import Analysis, DataFrame
 from gameworks.engine.game import Game
 from gameworks.engine.sheet_copies import write_sheet_copies
 from gameworks.files.paths import PathName
 from gameworks.output.display import Block, Panel, TextTable, data_frame
 from gameworks.runs.provenance import Provenance, as_typed
 from gameworks.stats.intervals import Estimate, z_score
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MENDED, GONE, LEFT, NEW, NOT_CHECKED = "mended", "gone", "left", "new", "not checked"
 
@@ -50,14 +47,13 @@ class Balance(Analysis):
         confirmation: Confirmation,
         caveat: str,
     ) -> None:
-        super().__init__(provenance, games)
+        super().__init__(provenance, games, _caveat=caveat)
         self._old = game.settings.flat()
         self.changes: Values = {key: new for key, new in values.items() if new != self._old[key]}
         """Each setting's new value."""
         self.game: Game = game.with_settings(self.changes)
         """With the changes."""
-        self._original, self._remedies = game, remedies
-        self._confirmation, self._caveat = confirmation, caveat
+        self._original, self._remedies, self._confirmation = game, remedies, confirmation
 
     def save(self, folder: PathName | None = None) -> list[Path]:
         """Write a copy of each sheet that has an edit, as `NAME-balanced.csv`. Gives the paths."""
@@ -69,7 +65,7 @@ class Balance(Analysis):
         return self._confirmation.left == []
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each edit."""
         reasons = {key: r.fault.finding.headline for r in self._remedies[::-1] for key in r.values}
         rows = [
@@ -79,7 +75,7 @@ class Balance(Analysis):
         return data_frame(rows, ["setting", "old", "new", "reason"])
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """For each fault, whether it is `mended`, `left` or `new` in the game with the changes.
 
         One that got no edit of its own, and that the fresh bot did not find, is `gone`.
@@ -97,8 +93,7 @@ class Balance(Analysis):
         rows = [(subject, found[subject].headline, word) for subject, word in words.items()]
         return data_frame(rows, ["fault", "finding", "verdict"])
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         confirmed, left = self._confirmation, self._confirmation.left
         facts: dict[str, Any] = {
             "edits": Count(len(self.changes), "edit"),
@@ -113,7 +108,7 @@ class Balance(Analysis):
         if reply := confirmed.reply:
             kind = "reply_gains" if reply.lead.low > MAX_REPLY_GAIN else "reply_fails"
             found.append(finding(kind, gain=Gain(reply.gain.value, reply.metric)))
-        return f"{as_text(found)} {self._caveat}".strip()
+        return found
 
     def _panels(self) -> list[Panel]:
         z, rows = z_score(confidence=self._provenance.confidence), {}

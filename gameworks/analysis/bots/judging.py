@@ -5,10 +5,10 @@ Work is counted in decisions of training, so a seed and a number of decisions gi
 
 from dataclasses import replace
 
-from gameworks.analysis.bots.best_reply import train_best_reply
 from gameworks.analysis.bots.endings import count_endings
 from gameworks.analysis.bots.opponents import MAX_GAMES, MIN_SEEDS, Tester
 from gameworks.analysis.bots.strength import BEST_REPLY, SEARCH, SURE_WINS, Strength
+from gameworks.analysis.bots.training_setup import train_best_reply
 from gameworks.engine.match import Match
 from gameworks.files.errors import GameworksError
 from gameworks.learning.config import TrainingConfig

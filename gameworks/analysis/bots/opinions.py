@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gameworks.analysis.bots.weakness import weakness_of
+from gameworks.analysis.findings.figures import Names
+from gameworks.analysis.findings.finding import Finding, finding, say
 from gameworks.analysis.shared.plans import AnalysisPlan, carry_out
-from gameworks.analysis.shared.result import Analysis, Headline, listed, sentences
+from gameworks.analysis.shared.result import Analysis, DataFrame, Headline, sentences
 from gameworks.engine.game import as_game
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError
-from gameworks.output.display import Block, Panel, TextTable, data_frame, records, with_interval
+from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
 from gameworks.policies.lookup import resolve
 from gameworks.runs.arguments import seed_or_random
 from gameworks.runs.pool import Pool
@@ -19,7 +21,6 @@ from gameworks.stats.intervals import Estimate
 from gameworks.stats.verdicts import NO_VERDICT, OPEN, agreed
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
 A = TypeVar("A", bound=Analysis)
@@ -78,19 +79,17 @@ def with_second_opinion(first: A, second: A, warning: str = "") -> A:
         if agreed(word, [theirs.get(label, NO_VERDICT)]) != word
     ]
     found = [label for label, word in theirs.items() if word not in OPEN]
-    if opposed := [f"{h} ({theirs[h]}, not {ours[h]})" for h in differing if h in found]:
-        opinion = f"disagrees on {listed(opposed, 3)}: that may be an accident of training"
-    elif differing:
-        opinion = f"does not confirm {listed(differing, 3)}"
+    opposed = [f"{h} ({theirs[h]}, not {ours[h]})" for h in differing if h in found]
+    if differing:
+        kind = "disagrees" if opposed else "doubts"
     elif not checked.verdicts.equals(first.verdicts):
-        opinion = "leaves some of the other verdicts undecided"
+        kind = "doubts_others"
     elif any(word not in OPEN for word in ours.values()):
-        opinion = "agrees"
+        kind = "agrees"
     else:
-        opinion = f"gives a verdict on {listed(found, 3)}" if found else "gives no verdict either"
-    checked._on_the_bots = sentences(
-        f"A second bot, trained from another seed, {opinion}.", warning
-    )
+        kind = "decides" if found else "undecided"
+    opinion = say(f"second_bot.{kind}", figures=Names(opposed or differing or found, 3))
+    checked._caveat = sentences(first._caveat, opinion, warning)
     return checked
 
 
@@ -101,9 +100,8 @@ class OverBots(Analysis):
     """
 
     def __init__(self, results: Sequence[Any], warning: str) -> None:
-        super().__init__(results[0]._provenance, results[0].games)
+        super().__init__(results[0]._provenance, results[0].games, _caveat=warning)
         self._first, self._bots = results[0]._checked_by(results[1:]), results
-        self._on_the_bots = warning
 
     best = property(lambda self: self._first.best)
     sides = property(lambda self: self._first.sides)
@@ -111,14 +109,14 @@ class OverBots(Analysis):
     overall = property(lambda self: self._first.overall)
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         tables = [result.table for result in self.by_bot]
         table = self._first.table.copy()
         for stem in (name.removesuffix("high") for name in table if str(name).endswith("high")):
             names = [stem + ("effect" if stem else "value"), stem + "low", stem + "high"]
             rows = zip(*(each[names].itertuples(index=False) for each in tables), strict=True)
             table[names] = [self._pool([Estimate(*one) for one in row]) for row in rows]
-        pooled: pd.DataFrame = self._first._within_the_possible(table)
+        pooled: DataFrame = self._first._within_the_possible(table)
         return pooled
 
     def _pool(self, estimates: Sequence[Estimate], family_size: int = 1) -> Estimate:
@@ -141,18 +139,15 @@ class OverBots(Analysis):
         return {verdict for *_, verdict in self._pooled} == {"met"}
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         rows = [(headline.label, verdict) for headline, _, verdict in self._pooled]
         return data_frame(rows, ["figure", "verdict"])
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         decided = [f"{h.label}: {word}" for h, _, word in self._pooled if word not in OPEN]
-        bots = f"Over {len(self.by_bot)} bots, each trained from another seed"
-        if not decided:
-            return f"{bots}, no figure gets a verdict."
-        shown = decided if len(decided) <= 8 else [*decided[:8], "and more"]
-        return f"{bots}: {'; '.join(shown)}."
+        shown = "; ".join([*decided[:8], "and more"] if decided[8:] else decided)
+        kind = "over_bots.decided" if decided else "over_bots.undecided"
+        return [finding(kind, bots=len(self.by_bot), verdicts=shown)]
 
     def plot(self, *names: str) -> "Figure":
         from gameworks.output.charts.intervals import stacked
@@ -163,8 +158,8 @@ class OverBots(Analysis):
         return stacked(self.finding, [Panel(unit, rows, None) for unit, rows in panels.items()])
 
     def to_dict(self) -> dict[str, Any]:
-        pooled = {"table": records(self.table), "verdicts": records(self.verdicts)}
-        whole: dict[str, Any] = self._first.to_dict() | pooled | {"finding": self.finding}
+        whole: dict[str, Any] = self._first.to_dict() | super().to_dict()
+        whole["players"] = self._first.to_dict()["players"]  # a sweep may have none
         return whole | {"met": self.met} if "met" in whole else whole
 
     def _blocks(self) -> list[Block]:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from gameworks.analysis.shared.plans import playouts, unplanned_tally
+from gameworks.analysis.findings.figures import Measurement
+from gameworks.analysis.findings.finding import say
+from gameworks.analysis.shared.plans import playouts, tally_of
 from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.interval_options import IntervalOptions
@@ -72,24 +74,10 @@ class HeadToHead:
     @property
     def in_words(self) -> str:
         """A clause, which starts in lower case."""
-        scoring, players, form = self.performance.scoring, self.performance.players, self.form
-        (value, low, high), theirs = self.own, f"{self.theirs:{form}}"
-        interval = f"({low:{form}} to {high:{form}})"
-        if not self.as_table:
-            subject, other = f"at a table of {self.opponent} it", self.opponent
-        elif players > 1:
-            subject, other = "with the bot in every seat, the table", f"a table of {self.opponent}"
-        else:
-            subject, other = "it", self.opponent
-        if scoring:
-            got = f"{value:{form}} {scoring.name} a game {interval}"
-            return f"{subject} averages {got}, where {other} averages {theirs}"
-        if not self.as_table:
-            return (
-                f"at a table of {other} its win share is {value:{form}} {interval}, "
-                f"where that of {other} is {theirs}"
-            )
-        return f"{subject} wins {value:{form}} of games {interval}, where {other} wins {theirs}"
+        who = "" if not self.as_table else "table_" if self.performance.players > 1 else "solo_"
+        kind = f"beside.{who}{'score' if self.performance.scoring else 'share'}"
+        own, theirs = Measurement(self.own, self.form), format(self.theirs, self.form)
+        return say(kind, own=own, theirs=theirs, other=self.opponent, unit=self.metric.unit)
 
     def _for_the_table(self, figure: Estimate) -> Estimate:
         if self.performance.scoring or not self.as_table:
@@ -154,7 +142,6 @@ class Tester:
         else:
             seats = alone(players, policy, opponent)
         rotation = Rotation(self.game, {0: seats}, self.seed, self.options)
-        self.pool.progress.total += seeds * rotation.effort
         return HeadToHead(opponent.name, rotation.run(self.pool, seeds)[0], self.as_table)
 
     def against(self, opponent: Policy, decisions: float) -> HeadToHead:
@@ -171,4 +158,4 @@ class Tester:
 
     def _self_play(self, policy: Policy, games: int) -> Tally:
         match = Match(self.game, [policy] * self.game.players, self.seed, options=self.options)
-        return unplanned_tally(self.pool, match, games)
+        return tally_of(self.pool, match, games)

@@ -6,12 +6,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from gameworks.analysis.bots.weakness import weakness_of
+from gameworks.analysis.findings.finding import say
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.interval_options import IntervalOptions
 from gameworks.files.errors import InputError
 from gameworks.learning.bot_cache import load_or_train_all
 from gameworks.learning.config import TrainingConfig
+from gameworks.learning.earlier_bot import learned_bot
 from gameworks.learning.learned_policy import (
+    DEFAULT_DECISIONS,
     MIN_DECISIONS,
     FineTunedPolicy,
     LearnedPolicy,
@@ -66,7 +69,7 @@ class Retrainer:
 
     @property
     def caveat(self) -> str:
-        fixed = f"{self.bot.name} does not learn, so it did not adapt to what it was told."
+        fixed = say("bot.fixed", bot=self.bot.name)
         return self.warning if self.adapts else f"{self.warning} {fixed}".strip()
 
     def checked(self, pool: Pool, options: IntervalOptions, may_replace: bool) -> "Retrainer":
@@ -133,6 +136,19 @@ class Retrainer:
     def _train(self, configs: Sequence[TrainingConfig], pool: Pool) -> list[Policy]:
         found = zip(configs, load_or_train_all(configs, pool), strict=True)
         return [NetworkPolicy(self.bot.name, weights, config.fallback) for config, weights in found]
+
+
+def strongest_player(
+    game: Game,
+    policy: Any,
+    pool: Pool,
+    options: IntervalOptions,
+    decisions: int = DEFAULT_DECISIONS,
+    seconds: float = 0,
+) -> Retrainer:
+    """The policy that was named; or else `learned`, unless one of the game's bots is far better."""
+    bot = learned_bot(game, decisions, seconds, pool) if policy is None else policy
+    return Retrainer.of(game, bot).checked(pool, options, may_replace=policy is None)
 
 
 def policy_or_learned(game: Game, policy: Any) -> Any:

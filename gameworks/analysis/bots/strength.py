@@ -1,4 +1,4 @@
-"""Whether a bot is good enough to judge its game: the checks, the verdict, and their wording."""
+"""Whether a bot is good enough to judge its game: the checks, and the verdict."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from gameworks.analysis.bots.endings import Endings
 from gameworks.analysis.bots.opponents import HeadToHead
-from gameworks.analysis.shared.result import listed, sentences
+from gameworks.analysis.findings.figures import Names, listed
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.stats import intervals
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.tally import MAX_CUT_OFF
@@ -122,83 +123,30 @@ class Strength:
             return UNDECIDED
         return GOOD_ENOUGH if self.beats_random else NOTHING_TO_LEARN
 
-    @property
-    def finding(self) -> str:
-        hardest = self.hardest
-        role = "The best other player" if hardest.as_table else "Its hardest opponent"
-        return sentences(
-            self.on_cut_off,
-            f"{role} is {hardest.opponent}: {hardest.in_words}.",
-            self._on_verdict,
-            self._on_reply,
-            self._on_sure_wins,
-            *self._on_left_out,
-        )
-
-    @property
-    def on_cut_off(self) -> str:
-        if self.games_end:
-            return ""
-        return (
-            f"With the bot in every seat, {self.cut_off.value:.0%} of games are cut off at "
-            "max_turns or max_steps."
-        )
-
-    @property
-    def _on_verdict(self) -> str:
-        if self.is_always_won:
-            return (
-                "There is nothing to learn, because even random play wins. If a quick win is the "
-                'point, give the Rules aim="turns".'
-            )
-        if self.verdict == NOTHING_TO_LEARN:
-            return (
-                "There seems to be nothing to learn: no player that was tried does clearly better "
-                "than random play."
-            )
-        if self.verdict == TOO_WEAK:
-            return f"The bot is too weak to judge the game: {listed(self.faults)}."
-        if self.verdict == GOOD_ENOUGH:
-            names = listed(list(self.opponents))
-            return (
-                f"The bot is good enough to judge the game: it does as well as {names}, or better."
-            )
-        doubts = []
-        if not self.beats_random:
-            doubts.append("it was not shown to beat random play")
-        if unsettled := [check.name for check in self.checks if check.result == UNDECIDED]:
-            doubts.append(
-                f"too few games were played to settle some checks ({', '.join(unsettled)})"
-            )
-        if not self.is_complete:
-            doubts.append("some checks were left out")
-        return (
-            f"It is not known whether the bot is good enough to judge the game: {listed(doubts)}."
-        )
-
-    @property
-    def _on_reply(self) -> str:
-        if not self.reply:
-            return ""
-        if self.reply.lead.low <= 0:
-            return "A best reply, trained from a copy of it, was not shown to gain on it."
-        gain = self.reply.metric.amount(abs(self.reply.gain.value))
-        return f"A best reply, trained from a copy of it, gains {gain}."
-
-    @property
-    def _on_sure_wins(self) -> str:
-        if not (self.endings and self.endings.sure_wins):
-            return ""
-        found = self.endings
-        if not found.missed:
-            return f"It took all {found.sure_wins:,} of its wins in one move."
-        return (
-            f"It missed {found.missed:,} of its {found.sure_wins:,} wins in one move, in "
-            f"{found.games_with_a_miss / found.games:.1%} of its games."
-        )
-
-    @property
-    def _on_left_out(self) -> Iterator[str]:
+    def findings(self) -> Iterator[Finding]:
+        hardest, reply, endings = self.hardest, self.reply, self.endings
+        if not self.games_end:
+            yield finding("train.cut_off", share=self.cut_off.value)
+        kind = "train.best_other" if hardest.as_table else "train.hardest"
+        yield finding(kind, opponent=hardest.opponent, result=hardest.in_words)
+        kind = "always_won" if self.is_always_won else self.verdict.replace(" ", "_")
+        names = {"faults": self.faults, "opponents": [*self.opponents], "doubts": [*self._doubts()]}
+        yield Finding(f"train.{kind}", {key: Names(own) for key, own in names.items()})
+        if reply:
+            kind = "train.reply_gains" if reply.lead.low > 0 else "train.reply_fails"
+            yield finding(kind, gain=reply.metric.amount(abs(reply.gain.value)))
+        if endings and endings.sure_wins:
+            kind = "train.missed_wins" if endings.missed else "train.took_wins"
+            share = endings.games_with_a_miss / endings.games
+            yield finding(kind, wins=endings.sure_wins, missed=endings.missed, share=share)
         for reason in dict.fromkeys(self.not_tested.values()):
-            names = [name for name, why in self.not_tested.items() if why == reason]
-            yield f"Not tested: {', '.join(names)}. {reason.removesuffix('.')}."
+            checks = ", ".join(name for name, why in self.not_tested.items() if why == reason)
+            yield finding("train.not_tested", checks=checks, reason=reason.removesuffix("."))
+
+    def _doubts(self) -> Iterator[str]:
+        if not self.beats_random:
+            yield "it was not shown to beat random play"
+        if unsettled := [check.name for check in self.checks if check.result == UNDECIDED]:
+            yield f"too few games were played to settle some checks ({', '.join(unsettled)})"
+        if not self.is_complete:
+            yield "some checks were left out"

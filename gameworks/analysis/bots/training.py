@@ -8,7 +8,8 @@ from gameworks.analysis.bots.judging import decisions_to_play, judge
 from gameworks.analysis.bots.opponents import HeadToHead, Tester
 from gameworks.analysis.bots.strength import NOTHING_TO_LEARN, TOO_WEAK
 from gameworks.analysis.bots.training_setup import train_in, training_config
-from gameworks.analysis.shared.result import sentences
+from gameworks.analysis.findings.finding import as_text, finding
+from gameworks.analysis.shared.result import DataFrame
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.engine.interval_options import IntervalOptions
@@ -34,7 +35,6 @@ from gameworks.runs.pool import Pool
 from gameworks.stats.intervals import Estimate, interval_title
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
 EARLIER = "its earlier self"
@@ -127,7 +127,7 @@ class TrainedBot(Result, NetworkPolicy):
         return dict(hardest_first) | ({EARLIER: self._earlier} if self._earlier else {})
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """What it gets against each other policy, the hardest first, and what that gets (`theirs`).
 
         It sits alone at a table of the other. If the seats play together, each has a whole table.
@@ -135,22 +135,22 @@ class TrainedBot(Result, NetworkPolicy):
         return self._tabled("against", self._against)
 
     @cached_property
-    def curve(self) -> "pd.DataFrame":
+    def curve(self) -> DataFrame:
         """The same against one policy, after so many decisions of training."""
         return self._tabled("decisions", self._stages)
 
     @cached_property
-    def log(self) -> "pd.DataFrame":
+    def log(self) -> DataFrame:
         """The policy's `entropy`, its `kl` divergence in one update, and the `value_loss`."""
         return data_frame(self._trained.log, LogRow._fields)
 
     @cached_property
-    def checks(self) -> "pd.DataFrame":
+    def checks(self) -> DataFrame:
         """The checks behind the verdict. In each, less is better, and 1 is a whole win."""
         rows = [(c.name, *c.figure, c.limit, c.result) for c in self._strength.checks]
         return data_frame(rows, ["check", *Estimate._fields, "limit", "result"])
 
-    def _tabled(self, key: str, results: dict[Any, HeadToHead]) -> "pd.DataFrame":
+    def _tabled(self, key: str, results: dict[Any, HeadToHead]) -> DataFrame:
         rows = [(name, self._measure, *each.own, each.theirs) for name, each in results.items()]
         return data_frame(rows, [key, "measure", *Estimate._fields, "theirs"])
 
@@ -171,17 +171,12 @@ class TrainedBot(Result, NetworkPolicy):
     @property
     def finding(self) -> str:
         """How good it is, in plain words."""
-        return sentences(self._strength.finding, self._advice)
-
-    @property
-    def _advice(self) -> str:
-        if self.verdict == NOTHING_TO_LEARN:
-            return ""
-        if self.still_improving:
-            return "It was still improving, so more training may help."
-        if self.verdict == TOO_WEAK:
-            return "Train for longer, or with another seed, or judge the game with a stronger bot."
-        return ""
+        found = list(self._strength.findings())
+        if self.still_improving and self.verdict != NOTHING_TO_LEARN:
+            found.append(finding("train.improving"))
+        elif self.verdict == TOO_WEAK:
+            found.append(finding("train.train_longer"))
+        return as_text(found)
 
     def plot(self) -> "Figure":
         """The learning curve."""

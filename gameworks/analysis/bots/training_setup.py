@@ -1,6 +1,7 @@
 """What `train` and `exploit` share: their arguments, and where the training is done."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from gameworks.compiler.vectors import VECTOR_LENGTH
@@ -95,3 +96,15 @@ def train_in(
     (trained,) = pool.map(lambda _, stop: run_training(config, 1, stop.is_set), range(1), [table])
     store(trained.checkpoints[-1])
     return trained
+
+
+def train_best_reply(
+    config: TrainingConfig, rival: Policy, pool: Pool
+) -> tuple[NetworkPolicy, TrainingResult]:
+    """Against a trained bot, it starts as a copy of that bot, so it need only find the flaws."""
+    config = replace(config, opponent=rival, initial_checkpoint=None)
+    if isinstance(rival, NetworkPolicy):
+        config = replace(config, initial_checkpoint=rival._weights, fallback=rival._fallback)
+    trained = train_in(pool, config)
+    reply = NetworkPolicy(f"best reply to {rival.name}", trained.checkpoints[-1], config.fallback)
+    return reply, trained

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from gameworks.analysis.bots.opponents import Tester
 from gameworks.analysis.bots.strength import TOLERANCE, Strength
-from gameworks.analysis.shared.result import listed
+from gameworks.analysis.findings.figures import Names
+from gameworks.analysis.findings.finding import say
 from gameworks.engine.game import Game, without_position
 from gameworks.engine.interval_options import IntervalOptions
+from gameworks.engine.narration import capitalise
 from gameworks.learning.learned_policy import DEFAULT_DECISIONS
 from gameworks.policies.base import Policy
 from gameworks.policies.network.policy import NetworkPolicy
@@ -34,19 +36,19 @@ def weakness_of(game: Game, bot: Policy, pool: Pool, options: IntervalOptions) -
     results = tester.against_own_bots(played)
     strength = Strength(options.confidence, tester.cut_off_share(played / 10), results)
     if strength.is_always_won and strength.games_end:
-        return Weakness(f"{bot.name} had nothing to learn, because even random play wins.")
-    longer = max(5 * bot._decisions, DEFAULT_DECISIONS)
-    advice = f"For a bot with more training, use learned:decisions={longer:_}."
+        return Weakness(say("bot.always_won", bot=bot.name))
+    advice = say("bot.train_longer", decisions=max(5 * bot._decisions, DEFAULT_DECISIONS))
     if not strength.faults:
-        if strength.beats_random:
-            return Weakness()
-        return Weakness(f"{bot.name} was not shown to play better than random. {advice}")
+        like_random = f"{say('bot.like_random', bot=bot.name)} {advice}"
+        return Weakness("" if strength.beats_random else like_random)
 
     hardest = strength.hardest
-    evidence = strength.on_cut_off or f"{hardest.in_words[0].upper()}{hardest.in_words[1:]}."
-    faults = f"{bot.name} is too weak to judge this game: {listed(strength.faults)}. {evidence}"
-    warning = f"{faults} What was found with it may not hold for good players. {advice}"
+    evidence = (
+        f"{capitalise(hardest.in_words)}." if strength.games_end else next(strength.findings()).text
+    )
+    faults = say("bot.too_weak", bot=bot.name, faults=Names(strength.faults), evidence=evidence)
+    warning = f"{faults} {say('bot.doubtful')} {advice}"
     if hardest.opponent == "random" or hardest.lead.high >= -TOLERANCE:
         return Weakness(warning)
-    replacement = f"{faults} So {hardest.opponent} played instead of {bot.name}. {advice}"
-    return Weakness(warning, tester.opponents[hardest.opponent], replacement)
+    replaced = say("bot.replaced", opponent=hardest.opponent, bot=bot.name)
+    return Weakness(warning, tester.opponents[hardest.opponent], f"{faults} {replaced} {advice}")

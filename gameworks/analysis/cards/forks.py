@@ -94,26 +94,18 @@ def fork_effort(match: Match, forks_per_game: float) -> int:
     return effort([match]) * (1 + math.ceil(forks_per_game)) + WORK_OF_LOGGING
 
 
-def fork(pool: Pool, match: Match, games: int, chances: Floats, work: int) -> list[Forks]:
-    """Fork each firing with its component's chance. `work` is that of a game and its forks."""
+def fork(pool: Pool, match: Match, games: int, chances: Floats, per_game: float) -> list[Forks]:
+    """Fork each firing with its component's chance. That gives about `per_game` forks a game."""
     totals = [Forks(_unit(match), confidence=match.options.confidence) for _ in chances]
+    work = fork_effort(match, per_game)
     add_up(pool, partial(_fork_chunk, match, chances), totals, games, [match], work, LOGGED_CHUNK)
     return totals
-
-
-def fork_unplanned(
-    pool: Pool, match: Match, games: int, chances: Floats, forks_per_game: float
-) -> list[Forks]:
-    """`fork`, for work that the progress bar has not been told of."""
-    work = fork_effort(match, forks_per_game)
-    pool.progress.total += games * work
-    return fork(pool, match, games, chances, work)
 
 
 def usual_chances(pool: Pool, match: Match, games: int) -> Floats:
     """About one fork a game for each component: more of the same game would add little."""
     counted, never = min(COUNTING_GAMES, games), np.zeros(len(components_of(match.game)))
-    firings = [each.firings for each in fork_unplanned(pool, pilot_of(match), counted, never, 0)]
+    firings = [each.firings for each in fork(pool, pilot_of(match), counted, never, 0)]
     chances: Floats = counted / np.maximum(firings, counted)
     return chances
 

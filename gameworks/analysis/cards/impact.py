@@ -13,7 +13,6 @@ from gameworks.analysis.cards.forks import (
     for_the_table,
     fork,
     fork_effort,
-    fork_unplanned,
     usual_chances,
 )
 from gameworks.analysis.cards.result import Card, CardImpact, Kind
@@ -23,7 +22,7 @@ from gameworks.checks.first import checks_rules_first
 from gameworks.engine.expansion.rules import declared_rules
 from gameworks.engine.game import Game, components_of, rules_of, start_of
 from gameworks.engine.game_slots import StopSignal
-from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
+from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.kit.contract import Component, Nothing
 from gameworks.kit.names import NamesType
@@ -70,29 +69,18 @@ def card_impact(
     options = interval_options(draws, confidence)
 
     def plan(policy: Any, seed: int, _: CardImpact | None) -> ImpactPlan:
-        return ImpactPlan(
-            game, policy, games, seed, precision=precision, margin=margin, options=options
-        )
+        return ImpactPlan(match_of(game, policy, seed, options=options), games, precision, margin)
 
     return run_with_several_bots(plan, "Card impact", game, policy, seed, thorough, workers, client)
 
 
 class ImpactPlan:
     def __init__(
-        self,
-        game: Any,
-        policy: Any = None,
-        games: int | None = None,
-        seed: int | None = None,
-        *,
-        precision: float | None = None,
-        margin: float = MARGIN,
-        options: IntervalOptions = DEFAULT_OPTIONS,
+        self, match: Match, games: int | None, precision: Any = None, margin: float = MARGIN
     ) -> None:
         if games is not None and precision is not None:
             raise InputError("Give games or precision, not both.")
-        self.margin = checked_fraction("margin", margin)
-        self.match = match = match_of(game, policy, seed, options=options)
+        self.match, self.margin = match, checked_fraction("margin", margin)
         self.precision = None if precision is None else precision_for(match, precision)
         self.components = components_of(match.game)
         self.blanked = {
@@ -100,16 +88,15 @@ class ImpactPlan:
             for component in self.components
             for copies, settings in self._blankings(component).items()
         }
-        self._fork_effort = fork_effort(match, len(self.components))
-        self._pair_effort = effort([match]) * (1 + len(self.blanked))
-        whole_effort = self._fork_effort + self._pair_effort
+        pair_effort = effort([match]) * (1 + len(self.blanked))
+        whole_effort = fork_effort(match, len(self.components)) + pair_effort
         self.games = games_or_usual(games, USUAL_GAMES, whole_effort)
         if self.precision and match.columns.scoring:  # the forks are sized later, from a pilot
             self.games = min(self.games, PILOT_GAMES)
         elif self.precision:  # enough for any share
-            root = intervals.z_score(confidence=options.confidence) / 2 / self.precision
+            root = intervals.z_score(confidence=match.options.confidence) / 2 / self.precision
             self.games = _affordable(min(root, MAX_GAMES) ** 2)
-        self.work = self.games * whole_effort if self.components else 0
+        self.work = self.games * whole_effort if self.components and not precision else 0
 
     def _blankings(self, component: Component) -> dict[int, Mapping[str, Any]]:
         """The settings that blank a component, by how many copies they blank."""
@@ -130,9 +117,8 @@ class ImpactPlan:
         )
         if not self.components:
             empty = Tally(self.match.columns, confidence=provenance.confidence)
-            return CardImpact(
-                provenance, empty, 0, [], PayoffMetric(confidence=empty.confidence), kind
-            )
+            metric = PayoffMetric(confidence=empty.confidence)
+            return CardImpact(provenance, 0, empty, [], metric, kind)
         games, forks = self._fork(pool)
         tally, pairs = self._pair(pool)
         cards = [
@@ -147,22 +133,21 @@ class ImpactPlan:
             for c, each in zip(self.components, forks, strict=True)
         ]
         metric = metric or PayoffMetric.of(tally, self.margin)
-        return CardImpact(provenance, tally, games, cards, metric, kind)
+        return CardImpact(provenance, games, tally, cards, metric, kind)
 
     def _fork(self, pool: Pool) -> tuple[int, list[Forks]]:
         chances = usual_chances(pool, self.match, self.games)
         if not self.precision:
-            return self.games, fork(pool, self.match, self.games, chances, self._fork_effort)
+            return self.games, fork(pool, self.match, self.games, chances, len(chances))
 
         trial_games = min(PILOT_GAMES, max(self.games, COUNTING_GAMES))
-        trial = fork_unplanned(pool, pilot_of(self.match), trial_games, chances, len(chances))
+        trial = fork(pool, pilot_of(self.match), trial_games, chances, len(chances))
         needed = trial_games * np.array([_times_more(each, self.precision) for each in trial])
         games = _affordable(max(needed.max(), self.games))
         # A component that needs fewer games than the rarest has fewer of its firings forked.
         thinning = np.where(needed > 0, needed / games, 1)
         forks_per_game = float(thinning @ np.array([each.count for each in trial])) / trial_games
-        pool.progress.total -= self.games * self._fork_effort
-        return games, fork_unplanned(pool, self.match, games, chances * thinning, forks_per_game)
+        return games, fork(pool, self.match, games, chances * thinning, forks_per_game)
 
     def _pair(self, pool: Pool) -> tuple[Tally, dict[tuple[str, int], Pairs]]:
         whole, blanked = self.match, list(self.blanked.values())

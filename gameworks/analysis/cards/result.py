@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING, Any
 
 from gameworks.analysis.cards.forks import Forks
 from gameworks.analysis.findings.figures import Gain, Names
-from gameworks.analysis.findings.finding import Finding, as_text, finding
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.pairs import Pairs
 from gameworks.analysis.shared.result import (
     Analysis,
+    DataFrame,
     Headline,
+    as_given,
     gap_cells,
     in_points,
-    sentences,
+    panel_of,
     verdict_table,
 )
 from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
-from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, UNDECIDED, Verdict, direction
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
 ENDS = ("effect", "low", "high")
@@ -89,29 +89,23 @@ class Kind:
         return self.are_counted and not self.from_sheet
 
 
+@dataclass(eq=False, repr=False)
 class CardImpact(Analysis):
+    _tally: Tally
+    _cards: list[Card]
+    _metric: PayoffMetric
+    _kind: Kind
     _question = "Card impact"
 
-    def __init__(
-        self,
-        provenance: Provenance,
-        tally: Tally,
-        games: int,
-        cards: list[Card],
-        metric: PayoffMetric,
-        kind: Kind,
-    ) -> None:
-        super().__init__(provenance, games)
-        self._tally, self._cards, self._metric = tally, cards, metric
-        self._by_name = {card.name: card for card in cards}
-        self._kind, self._spread = kind, measures.spread(tally.columns)
+    def __post_init__(self) -> None:
+        self._spread = measures.spread(self._tally.columns)
         # Each effect on the game, and the measure that it is a change in.
         self._on_game = {"turns": "turns", "spread": self._spread}
         self._on_game |= {"tie": "tie", "truncated": "truncated"}
-        self._among = max(sum(card.forks.count > 0 for card in cards), 1)
+        self._among = max(sum(card.forks.count > 0 for card in self._cards), 1)
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each card. Shares are fractions, and what has no data is NaN."""
         effects = ["lander", *self._on_game, *(f"one_{name}" for name in self._on_game)]
         columns = ["copies", "firings", "forks"]
@@ -129,7 +123,7 @@ class CardImpact(Analysis):
         return table if self._kind.are_counted else table.assign(copies=math.nan)
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """For each card: whether it helps the lander, and what it does to the game's length."""
         cells = (([card.name], self._verdict(card)) for card in self._cards)
         table = verdict_table(["card"], cells).set_index("card")
@@ -177,33 +171,23 @@ class CardImpact(Analysis):
             key=lambda card: -sign * card.forks.effect().value if card.forks.count else math.inf,
         )
 
-    @property
-    def _finding(self) -> str:
-        if not self._cards:
-            return f"{self._provenance.title} declares no cards or other components to measure."
+    def _findings(self) -> list[Finding]:
         if not any(card.forks.firings for card in self._cards):
-            return "No card fired in these games, so there is no data."
-        cut = self._tally.cut_off_text if self._tally.is_cut_off else ""
-        return sentences(cut, as_text(impact_findings(self)))
+            kind = "cards.none_fired" if self._cards else "cards.none"
+            return [finding(kind, title=self._provenance.title)]
+        cut = [as_given(self._tally.cut_off_text)] if self._tally.is_cut_off else []
+        return cut + impact_findings(self)
 
     def plot(self) -> "Figure":
         from gameworks.output.charts.intervals import side_by_side
 
         cards = [card for card in self._ranked if card.copies]
-        effects = {card.title: self._metric.scaled(card.forks.effect()) for card in cards}
+        effects = ((card.title, card.forks.effect(), self._verdict(card).word) for card in cards)
         turns = {c.title: NO_DATA if c.is_cut_off else c.on_game("turns") for c in cards}
-        words = {card.title: self._verdict(card).word for card in cards}
-        lengths = {card.title: self._length(card) for card in cards}
-        panels = [
-            Panel(self._lander_axis, effects, verdicts=words),
-            Panel("Turns that its copies add to a game", turns, verdicts=lengths),
-        ]
-        return side_by_side(self._finding, panels)
-
-    @property
-    def _lander_axis(self) -> str:
-        noun, unit = self._metric.noun.capitalize(), self._metric.unit
-        return f"{noun} that one firing gives {self._kind.who} ({unit})"
+        metric, lengths = self._metric, {card.title: self._length(card) for card in cards}
+        axis = f"{metric.noun.capitalize()} that one firing gives {self._kind.who} ({metric.unit})"
+        on_length = Panel("Turns that its copies add to a game", turns, verdicts=lengths)
+        return side_by_side(self._finding, [panel_of(axis, metric, effects), on_length])
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | self._metric.to_dict() | {"paired_games": self._tally.games}

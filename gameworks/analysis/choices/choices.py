@@ -1,16 +1,17 @@
 """`gw.choices`: what each option of each decision is worth, and which stand out."""
 
 import math
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from gameworks.analysis.bots.player import strongest_player
+from gameworks.analysis.bots.retrainer import strongest_player
 from gameworks.analysis.choices.findings import option_findings
 from gameworks.analysis.choices.judging import MAX_GAMES, Judge
 from gameworks.analysis.choices.verdicts import FINE, Judged
-from gameworks.analysis.findings.finding import as_text, say
-from gameworks.analysis.shared.result import Analysis, gap_cells, sentences
-from gameworks.analysis.tournaments import has_decisions, no_decisions
+from gameworks.analysis.findings.finding import Finding, finding
+from gameworks.analysis.shared.result import Analysis, DataFrame, gap_cells, panel_of
+from gameworks.analysis.tournaments import has_decisions
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import as_game
 from gameworks.engine.match import Match
@@ -18,10 +19,8 @@ from gameworks.output.display import Block, Panel, TextTable, data_frame
 from gameworks.runs.arguments import checked_int, interval_options, match_of, seed_or_random
 from gameworks.runs.pool import Pool
 from gameworks.runs.provenance import Provenance
+from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import NO_VERDICT
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 COLUMNS = [
     "decision", "option", "cost", "offered", "taken", "forced", "unaffordable",
@@ -52,23 +51,25 @@ def choices(
     game, seed = as_game(game), seed_or_random(seed)
     count = None if games is None else checked_int("games", games, 2, MAX_GAMES)
     if not has_decisions(game):
-        return Choices(Provenance.of(match_of(game, policy, seed, options=options)), None, "")
+        return Choices(Provenance.of(match_of(game, policy, seed, options=options)), 0, None)
     with Pool(workers, client, "Judging the options") as pool:
         player = strongest_player(game, policy, pool, options)
         match = Match(game, [player.bot] * game.players, seed, options=options)
-        return Choices(Provenance.of(match), Judge(match, count, pool).run(), player.caveat)
+        judge = Judge(match, count, pool).run()
+    return Choices(Provenance.of(match), judge.games, judge, _caveat=player.caveat)
 
 
+@dataclass(eq=False, repr=False)
 class Choices(Analysis):
+    _judge: Judge | None
     _question = "Choices"
 
-    def __init__(self, provenance: Provenance, judge: Judge | None, caveat: str) -> None:
-        super().__init__(provenance, judge.games if judge else 0)
-        self._judge, self._caveat = judge, caveat
-        self._rows = list(judge.judged.values()) if judge else []
+    @property
+    def _rows(self) -> list[Judged]:
+        return list(self._judge.judged.values()) if self._judge else []
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each option that came up. `offered` and `forced` count the times in a game."""
         return data_frame(list(map(self._row, self._rows)), COLUMNS)
 
@@ -85,16 +86,14 @@ class Choices(Analysis):
         )
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         return self.table[["decision", "option", "verdict"]]
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         if not self._judge:
-            return no_decisions(self._provenance.title)
-        found = as_text(option_findings(self._judge)) or say("no_options")
-        cut = say("some_cut_off") if self._judge.tally.is_cut_off else ""
-        return sentences(cut, found, self._caveat)
+            return [finding("any.no_decisions", title=self._provenance.title)]
+        cut = [finding("some_cut_off")] if self._judge.tally.is_cut_off else []
+        return cut + (option_findings(self._judge) or [finding("no_options")])
 
     @property
     def _shown(self) -> list[Judged]:
@@ -104,19 +103,15 @@ class Choices(Analysis):
             key=lambda each: (each.can_be_fault, each.verdict != FINE, each.is_main), reverse=True
         )
         first = self._judge.faults if self._judge else []
-        return [*first, *(each for each in valued if all(each is not f for f in first))][
-            :MOST_SHOWN
-        ]
+        return list({each.option: each for each in (*first, *valued)}.values())[:MOST_SHOWN]
 
     def _panels(self) -> list[Panel]:
         if not self._judge:
             return []
-        metric = self._judge.metric
-        named = {f"{each.option.title} ({each.option.decision})": each for each in self._shown}
-        rows = {name: metric.scaled(each.worth) for name, each in named.items()}
-        axis = f"{metric.noun.capitalize()} gained over the best other option ({metric.unit})"
-        words = {name: _verdict(each) for name, each in named.items()}
-        return [Panel(axis, rows, verdicts=words)]
+        rows = (
+            (f"{e.option.title} ({e.option.decision})", e.worth, _verdict(e)) for e in self._shown
+        )
+        return [panel_of(worth_axis(self._judge.metric), self._judge.metric, rows)]
 
     def _details(self) -> list[Block]:
         if not self._judge:
@@ -142,8 +137,11 @@ class Choices(Analysis):
         )
         if more := len(self._rows) - len(rows):
             note += f" The table has {more:,} more options."
-        table = TextTable([*header, "verdict"], rows)
-        return [table, note]
+        return [TextTable([*header, "verdict"], rows), note]
+
+
+def worth_axis(metric: PayoffMetric) -> str:
+    return f"{metric.noun.capitalize()} gained over the best other option ({metric.unit})"
 
 
 def _verdict(each: Judged) -> str:

@@ -50,7 +50,6 @@ class Judge:
 
     def __init__(self, match: Match, games: int | None, pool: Pool) -> None:
         self.match, self.pool, game = match, pool, match.game
-        pool.progress.total += PILOT_GAMES * effort([match])
         decisions = tally_of(pool, pilot_of(match), PILOT_GAMES).mean("decisions").value
         absent = absent_cards(game)
         self.options = options_of(game)

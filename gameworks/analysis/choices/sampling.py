@@ -129,7 +129,6 @@ class Sampler:
 
         tally = Tally(match.columns, confidence=match.options.confidence)
         total = Samples(tally, np.zeros((size, 5), np.int64), np.zeros((size, 2, 6), np.int64))
-        self.pool.progress.total += games
         for part in play(self.pool, task, games, [match], 1, LARGEST_CHUNK):
             total.add(part)
         return total

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from gameworks.analysis.choices.options import Option
+from gameworks.analysis.shared.logged_choices import menus_of, what_was_seen
 from gameworks.engine.expansion.markets import market_fields
 from gameworks.engine.game import Game, rules_of
 from gameworks.engine.match import Match
 from gameworks.kit.state import DECIDED
 from gameworks.policies.network.observation_entries import ObservationEntry, observation_entries
-from gameworks.runs.batch import Batch
 
 MAX_GAMES, MAX_DECISIONS = 400, 12_000
 NEARLY_ALWAYS = 0.98
@@ -48,14 +48,10 @@ def survey(
     numbers, is_real = decided["a"] * len(game.actions) + decided["b"], decided["c"] > 1
     is_card = np.isin(np.arange(size), [each.number for each in options if each.is_card])
 
-    last_real = np.maximum.accumulate(np.arange(len(decided)) * is_real)
-    is_behind = ~is_real & is_card[numbers] & is_real[last_real] & ~is_card[numbers[last_real]]
-    for field in ("row", "turn", "seat"):
-        is_behind &= decided[last_real][field] == decided[field]
+    menus = menus_of(decided, is_card[numbers])
+    is_behind, decision_of = menus >= 0, np.arange(size) // len(game.actions)
     # The policy may never take the action that leads to a card, so all its rivals count too.
-    is_menu = ~is_card & np.isin(
-        np.arange(size) // len(game.actions), decided["a"][last_real[is_behind]]
-    )
+    is_menu = ~is_card & np.isin(decision_of, decided["a"][menus[is_behind]])
     forced = np.bincount(numbers[~is_real & ~is_behind], minlength=size) / games
     behind = np.bincount(numbers[is_behind], minlength=size) / games
 
@@ -72,20 +68,12 @@ def survey(
 
 
 class _Decisions:
-    """Logged games are played again step by step, to see what each deciding seat saw."""
+    """The real choices of some logged games."""
 
     def __init__(self, match: Match, games: int, choices: Any) -> None:
         self.game = game = match.game
-        self.choices, batch = choices, Batch(game, games, match.seed)
-        steps = np.arange(len(choices)) - np.searchsorted(choices["row"], choices["row"])
-        self.legal = np.zeros((len(choices), len(game.actions)), bool)
-        self.observations = np.zeros((len(choices), batch._slots.observations.shape[1]), np.uint8)
-        for step in range(steps.max(initial=-1) + 1):
-            now = np.flatnonzero(steps == step)
-            rows = choices["row"][now]
-            self.legal[now] = batch.legal[rows]
-            self.observations[now] = batch._slots.observations[rows]
-            batch.step(np.bincount(rows, choices["b"][now], games).astype(np.int64))
+        self.choices = choices
+        self.legal, self.observations = what_was_seen(match, games, choices)
         turns = choices["row"].astype(np.int64) << 32 | choices["turn"]
         _, self._first_of_turn, self._turn = np.unique(turns, True, True)
         self._entries = _entries_by_subject(game)
@@ -97,12 +85,8 @@ class _Decisions:
 
     def _is_there(self, entry: ObservationEntry, at: Any) -> Any:
         word, shift = divmod(entry.first_bit, 64)
-        return (
-            self.observations.view(np.int64)[at, word]
-            << 64 - shift - entry.bits
-            >> (64 - entry.bits)
-            != 0
-        )
+        words = self.observations.view(np.int64)[at, word]
+        return words << 64 - shift - entry.bits >> 64 - entry.bits != 0
 
     def are_held(self, family: list[Option]) -> bool:
         """Whether one of the seat's own fields, such as its hand, has all that is on offer."""

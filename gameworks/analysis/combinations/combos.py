@@ -62,9 +62,8 @@ def combos(
             table = BotTable(game, retrainer.bot, seed, pool, options)
             found, metric = _combinations(table, retrainer, judged, count), table.metric
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
-    return Combos(
-        provenance, count if found else 0, card_taking_of(game), found, metric, retrainer.caveat
-    )
+    takes, caveat = card_taking_of(game), retrainer.caveat if found else ""
+    return Combos(provenance, count if found else 0, takes, found, metric, _caveat=caveat)
 
 
 def _combinations(

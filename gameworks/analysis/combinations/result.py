@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from gameworks.analysis.combinations.interaction import Interaction, Pair
-from gameworks.analysis.shared.result import Analysis, sentences, verdict_table
+from gameworks.analysis.findings.figures import Measurement
+from gameworks.analysis.findings.finding import Finding, finding
+from gameworks.analysis.shared.result import Analysis, DataFrame, as_given, verdict_table
 from gameworks.engine.narration import capitalise
 from gameworks.output.display import Block, Panel, TextTable, data_frame, with_interval
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
-from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 WORDS = ("combine", "clash", "independent")
 ODDS_FOR_A_SHARE = 4  # the slope of the log odds at one half
@@ -35,24 +33,19 @@ def margin_of(metric: PayoffMetric) -> float:
     return metric.absolute_margin * (1 if metric.scoring else ODDS_FOR_A_SHARE)
 
 
+@dataclass(eq=False, repr=False)
 class Combos(Analysis):
+    _takes: CardTaking
+    _found: list[Combination]
+    _metric: PayoffMetric
     _question, _games_are = "Combinations", " in each arm of the strongest pairs"
 
-    def __init__(
-        self,
-        provenance: Provenance,
-        games: int,
-        takes: CardTaking,
-        found: list[Combination],
-        metric: PayoffMetric,
-        caveat: str,
-    ) -> None:
-        super().__init__(provenance, games)
-        self._takes, self._found, self._metric, self._caveat = takes, found, metric, caveat
-        self._unit = metric.unit if metric.scoring else "log odds"
+    @property
+    def _unit(self) -> str:
+        return self._metric.unit if self._metric.scoring else "log odds"
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each two cards. Above 0 they combine, and below it they clash."""
         rows = [
             (
@@ -68,53 +61,35 @@ class Combos(Analysis):
         return data_frame(rows, [*columns, "adapted", "adapted_low", "adapted_high"])
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         return verdict_table(["first", "second"], ((e.pair, e.verdict) for e in self._found))
 
     def _names(self, each: Combination) -> str:
         return " and ".join(self._takes.titles[card] for card in each.pair)
 
-    def _size(self, found: Interaction) -> str:
-        value, interval = with_interval(found.estimate(), "+.2f")
-        return f"{value} in {self._unit} ({interval})"
-
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         if not self._takes.titles:
-            return no_card_taking_message(self._provenance.title)
+            return [as_given(no_card_taking_message(self._provenance.title))]
         if not self._found:
-            return f"{self._provenance.title} has no two cards to try, beside its staples."
-        combine, clash = self._on(WORDS[0], self._found), self._on(WORDS[1], self._found[::-1])
-        return sentences(combine, clash, self._caveat)
+            return [finding("combos.only_staples", title=self._provenance.title)]
+        return [self._on(WORDS[0], self._found), self._on(WORDS[1], self._found[::-1])]
 
-    def _on(self, word: str, ranked: list[Combination]) -> str:
-        if sure := [each for each in ranked if each.verdict.word == word]:
-            top, others = sure[0], list(map(self._names, sure[1:4]))
-            if len(sure) > 4:
-                others.append(f"and {len(sure) - 4} more pairs")
-            return sentences(
-                f"{capitalise(self._names(top))} {word}: {self._size(top.measured)}.",
-                self._after_adapting(top),
-                f"So do {'; '.join(others)}." if others else "",
-            )
-        none, way = f"No two cards surely {word} by more than the margin.", WORDS.index(word)
-        for each in ranked:
-            if each.verdict.difference == "sure" and (each.measured.value < 0) == way:
-                size = self._size(each.measured)
-                return (
-                    f"{none} The nearest are {self._names(each)}, which differ from none: {size}."
+    def _on(self, word: str, ranked: list[Combination]) -> Finding:
+        facts: dict[str, Any] = {"word": word, "unit": self._unit}
+        sure = [each for each in ranked if each.verdict.word == word]
+        that_way = [each for each in ranked if (each.measured.value < 0) == WORDS.index(word)]
+        for top in (sure or [each for each in that_way if each.verdict.difference == "sure"])[:1]:
+            facts["pair"] = capitalise(self._names(top)) if sure else self._names(top)
+            facts["size"] = Measurement(top.measured.estimate(), "+.2f")
+            if top.adapted:
+                kept = top.adapted.value / top.measured.value
+                facts["holds"] = (
+                    "holds" if kept > 0.5 else "is weaker" if kept > 0 else "does not hold"
                 )
-        return none
-
-    def _after_adapting(self, each: Combination) -> str:
-        if each.adapted is None:
-            return ""
-        kept = each.adapted.value / each.measured.value
-        state = "holds" if kept > 0.5 else "is weaker" if kept > 0 else "does not hold"
-        return (
-            f"Once a seat has learnt which of them it can have, that {state}: "
-            f"{self._size(each.adapted)}."
-        )
+                facts["adapted"] = Measurement(top.adapted.estimate(), "+.2f")
+        more = [f"and {len(sure) - 4} more pairs"] if sure[4:] else []
+        facts["others"] = "; ".join([*map(self._names, sure[1:4]), *more])
+        return Finding("combos.sure" if sure else "combos.none", facts)
 
     @property
     def _shown(self) -> list[Combination]:

@@ -1,15 +1,17 @@
 """`gw.difficulty`: how hard a co-operative or solo game is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gameworks.analysis.bots.retrainer import Retrainer
 from gameworks.analysis.factions.grouping import chosen_trait, label_of, matches_for, play_grouped
-from gameworks.analysis.shared.plans import effort, games_or_usual, unplanned_tally
-from gameworks.analysis.shared.result import Analysis
+from gameworks.analysis.findings.figures import Count, Measurement
+from gameworks.analysis.findings.finding import Finding, finding
+from gameworks.analysis.shared.plans import effort, games_or_usual, tally_of
+from gameworks.analysis.shared.result import Analysis, DataFrame, panel_of
 from gameworks.analysis.tournaments import entrants, has_decisions
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game, rules_of, sizes_with_its_aim
@@ -24,9 +26,6 @@ from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import NO_VERDICT
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 USUAL_GAMES, PILOT_GAMES = 50_000, 500
 ALL = "all"
@@ -75,7 +74,7 @@ def difficulty(
 
         def pilot(table: Game) -> Tally:
             match = match_of(table, "random", seed, options=options)
-            return unplanned_tally(pool, match, PILOT_GAMES)
+            return tally_of(pool, match, PILOT_GAMES)
 
         own = pilot(game)
         pilots = {} if own.is_contest else {size: pilot(size) for size in _sizes(game)}
@@ -155,14 +154,14 @@ class Difficulty(Analysis):
         self._form = metric.form(".1%")
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """The share of games that the table wins, or its mean score. The team "all" pools them."""
         rows = [(s.policy, s.players, s.team, *s.mean, s.games, s.verdict) for s in self._results]
         columns = ["policy", "players", "team", *Estimate._fields, "games", "verdict"]
         return data_frame(rows, columns)
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """Whether the game is surely easier for a team than for all of its size, or harder."""
         teams = self.table[self.table["team"] != ALL]
         return teams[["policy", "players", "team", "verdict"]].reset_index(drop=True)
@@ -180,44 +179,38 @@ class Difficulty(Analysis):
         best = self._own_size[0].policy
         return [each for each in self._results if each.policy == best and each.team != ALL]
 
-    def _figure(self, result: TableResult) -> str:
-        value, interval = with_interval(result.mean, self._form)
-        return f"{value} ({interval})"
-
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> Iterator[Finding]:
         if not self._results:
-            return (
-                f"The seats of {self._provenance.title} play against one another, so this question "
-                "has no meaning there. Ask `skill`, or `matchups`."
-            )
-        best, *others = self._own_size
-        gets = f"scores {self._figure(best)} {self._metric.unit}"
-        if not self._metric.scoring:
-            gets = f"wins {self._figure(best)} of its games"
-        size = counted(best.players, "player")
-        weakest = [f", and one of {each.policy} {self._figure(each)}" for each in others[-1:]]
-        sentences = [f"With {size}, a table of {best.policy} {gets}{''.join(weakest)}."]
+            yield finding("difficulty.rivals", title=self._provenance.title)
+            return
         if any(each.is_cut_off for each in self._tables):
-            sentences.insert(
-                0, "At some tables over 5% of games are cut off, and nobody wins those."
-            )
+            yield finding("difficulty.cut_off")
+        (best, *others), metric = self._own_size, self._metric
+        facts: dict[str, Any] = {"players": Count(best.players, "player"), "unit": metric.unit}
+        for each in (best, *others[-1:]):
+            facts |= {"policy": each.policy, "mean": Measurement(each.mean, self._form)}
+            kind = "weakest" if each is not best else "scores" if metric.scoring else "wins"
+            yield finding(f"difficulty.{kind}", **facts)
         sizes = self._ranked([each for each in self._tables if each.policy == best.policy])
-        if len(sizes) > 1:
-            ends = (
-                f"{self._figure(s)} with {counted(s.players, 'player')}"
-                for s in (sizes[-1], sizes[0])
-            )
-            sentences.append(f"For {best.policy}, it runs from {' to '.join(ends)}.")
+        if sizes[1:]:
+            ends = self._ends(sizes, lambda each: counted(each.players, "player"))
+            yield finding("difficulty.by_size", policy=best.policy, **ends)
         teams = self._ranked([each for each in self._teams if each.players == best.players])
-        if len(teams) > 1:
-            ends = (f"{self._figure(each)} for {each.team}" for each in (teams[-1], teams[0]))
-            sentences.append(f"By team, with {best.players}, it runs from {' to '.join(ends)}.")
-            if not any(each.verdict in WORDS[:2] for each in teams):
-                sentences.append(
-                    f"No team is surely over {self._metric.margin_text} from the mean."
-                )
-        return " ".join(sentences)
+        if teams[1:]:
+            margin = not any(each.verdict in WORDS[:2] for each in teams) and metric.margin_text
+            ends = self._ends(teams, lambda each: each.team)
+            yield finding("difficulty.by_team", players=best.players, margin=margin, **ends)
+
+    def _ends(
+        self, ranked: list[TableResult], name: Callable[[TableResult], str]
+    ) -> dict[str, Any]:
+        best, worst = (Measurement(ranked[end].mean, self._form) for end in (0, -1))
+        return {
+            "best": best,
+            "worst": worst,
+            "easiest": name(ranked[0]),
+            "hardest": name(ranked[-1]),
+        }
 
     def _panels(self) -> list[Panel]:
         metric = self._metric
@@ -226,10 +219,8 @@ class Difficulty(Analysis):
             f"{s.policy}, {counted(s.players, 'player')}": metric.scaled(s.mean)
             for s in self._tables
         }
-        teams = self._teams if self._results else []
-        rows = {each.team: metric.scaled(each.mean) for each in teams}
-        words = {each.team: each.verdict for each in teams}
-        return [Panel(axis, tables, None), Panel(axis, rows, None, verdicts=words)]
+        teams = [(e.team, e.mean, e.verdict) for e in (self._teams if self._results else [])]
+        return [Panel(axis, tables, None), panel_of(axis, metric, teams, None)]
 
     def _details(self) -> list[Block]:
         if not self._results:

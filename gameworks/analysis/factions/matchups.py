@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.bots.retrainer import Retrainer, policy_or_learned
@@ -14,10 +14,17 @@ from gameworks.analysis.factions.grouping import (
     play_grouped,
 )
 from gameworks.analysis.findings.figures import Gain, Share
-from gameworks.analysis.findings.finding import Finding, as_text
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.findings.groups import Groups
 from gameworks.analysis.shared.plans import Plan, effort, games_or_usual
-from gameworks.analysis.shared.result import Analysis, Headline, sentences, verdict_table
+from gameworks.analysis.shared.result import (
+    Analysis,
+    DataFrame,
+    Headline,
+    as_given,
+    panel_of,
+    verdict_table,
+)
 from gameworks.checks.first import checks_rules_first
 from gameworks.engine.game import Game, as_game
 from gameworks.engine.narration import capitalise
@@ -32,9 +39,6 @@ from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally
 from gameworks.stats.traits import TraitTally
 from gameworks.stats.verdicts import MARGIN, NO_VERDICT, SEAT_WORDS, Verdict
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 USUAL_GAMES = 200_000
 WORDS = ("stronger", "weaker", "even")
@@ -105,8 +109,7 @@ class Matchups(Analysis):
         margin: float,
         note: str = "",
     ) -> None:
-        super().__init__(provenance, grouped.games)
-        self._note = note
+        super().__init__(provenance, grouped.games, _caveat=note)
         self._tally, self._grouped, self._subject = tally, grouped, grouped.trait.replace("_", " ")
         unplayed = PayoffMetric(confidence=provenance.confidence)
         self._metric = PayoffMetric.of(tally, margin) if tally else unplayed
@@ -124,7 +127,7 @@ class Matchups(Analysis):
         return {n: replace(s, judged=self._confirmed[n]) for n, s in self._own_standings.items()}
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """Where both sit, the part of their wins that goes to `first`, or its lead in the score."""
         rows = [
             (
@@ -138,13 +141,13 @@ class Matchups(Analysis):
         return data_frame(rows, ["first", "second", *Estimate._fields, "games", "verdict"])
 
     @cached_property
-    def overall(self) -> "pd.DataFrame":
+    def overall(self) -> DataFrame:
         """Each faction's win share, or its mean score, over all the games in which it sat."""
         rows = [(self._labels[n], *each.mean, each.verdict) for n, each in self._standings.items()]
         return data_frame(rows, ["faction", *Estimate._fields, "verdict"])
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         cells = ((list(map(self._labels.get, pair)), self._verdict(*pair)) for pair in self._pairs)
         return verdict_table(["first", "second"], cells)
 
@@ -181,25 +184,18 @@ class Matchups(Analysis):
     def _name(self, value: int) -> str:
         return self._labels[value].replace("_", " ")
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         if not self._tally:
-            return (
-                f"{self._provenance.title} has no factions, so this question has no meaning there. "
-                "A game declares them as a trait with names: `side: Array[int] = trait(Side)`."
-            )
+            return [finding("matchups.no_factions", title=self._provenance.title)]
         if self._tally.is_cut_off:
-            return self._tally.cut_off_text
+            return [as_given(self._tally.cut_off_text)]
         if not self._tally.is_contest:
-            return (
-                "No seat plays against another, so no faction meets a rival. `difficulty` says how "
-                "each team of them fares."
-            )
+            return [finding("matchups.no_rivals")]
         names = {self._name(value): each for value, each in self._standings.items()}
         is_mixed = self._grouped.goes_with_the_seat
         groups = Groups(self._subject, names, self._metric, self._tally, is_mixed)
         found = [groups.finding("factions")] if groups.verdict != NO_VERDICT else []
-        return sentences(as_text([*found, *self._widest()]), self._note)
+        return found + self._widest()
 
     def _widest(self) -> list[Finding]:
         sure = [pair for pair in self._pairs if self._verdict(*pair).word == WORDS[0]]
@@ -216,17 +212,18 @@ class Matchups(Analysis):
 
     def _panels(self) -> list[Panel]:
         metric, scoring = self._metric, self._metric.scoring
-        means = {self._name(n): metric.scaled(each.mean) for n, each in self._standings.items()}
-        words = {self._name(n): each.verdict for n, each in self._standings.items()}
-        duels = {}
-        for one, other in (pair for pair in self._pairs if pair[0] < pair[1]):
-            label = f"{self._name(one)} against {self._name(other)}"
-            duels[label] = metric.scaled(self._grouped.duel(one, other))
-            words[label] = self._verdict(one, other).word
+        means = ((self._name(n), each.mean, each.verdict) for n, each in self._standings.items())
+        duels = (
+            (" against ".join(map(self._name, p)), self._grouped.duel(*p), self._verdict(*p).word)
+            for p in self._pairs
+            if p[0] < p[1]
+        )
         own = f"Mean score ({metric.unit})" if scoring else "Share of its games won (%)"
         lead = f"Lead ({metric.unit})" if scoring else "The first's part of their wins (%)"
-        panels = [Panel(own, means, None, verdicts=words)]
-        return [*panels, Panel(lead, duels, 0 if scoring else 50, verdicts=words)]
+        return [
+            panel_of(own, metric, means, None),
+            panel_of(lead, metric, duels, 0 if scoring else 50),
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"trait": self._grouped.trait, "overall": records(self.overall)}

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gameworks.analysis.shared.result import listed
+from gameworks.output.display import with_interval
+from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 
 ORDINALS = (
@@ -92,6 +93,21 @@ class Gain:
 
 
 @dataclass(frozen=True)
+class Measurement:
+    estimate: Estimate
+    form: str
+
+    @property
+    def value(self) -> float:
+        return self.estimate.value
+
+    def __format__(self, form: str) -> str:
+        """26.0% (25.1% to 26.9%); or as `bare` or `interval`, one part of that."""
+        value, interval = with_interval(self.estimate, self.form)
+        return {"bare": value, "interval": interval}.get(form, f"{value} ({interval})")
+
+
+@dataclass(frozen=True)
 class Names:
     names: Sequence[str]
     most: int = 6
@@ -108,3 +124,10 @@ class Names:
 
 def seat_name(seat: int, players: int) -> str:
     return f"the {'last' if seat == players - 1 > 1 else ORDINALS[seat]} player"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """a, b and c"""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,4 +1,4 @@
-"""A finding is a kind and some facts. `sentences.toml` has the words for each kind."""
+"""A finding is a kind and some facts. `sentences.toml` and `answers.toml` have the words."""
 
 import math
 import tomllib
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from numbers import Real
 from string import Formatter
 from typing import Any
 
@@ -50,7 +51,13 @@ class Finding:
             for template in ([templates] if isinstance(templates, str) else templates)
             if known.issuperset(name for _, name, _, _ in Formatter().parse(template) if name)
         ]
-        return " ".join(sentences if part == "summary" else map(capitalise, sentences))
+        keeps_case = part == "summary" or "." in self.kind
+        return " ".join(sentences if keeps_case else map(capitalise, sentences))
+
+    def to_dict(self) -> dict[str, Any]:
+        words = {n: getattr(self, n) for n in ("kind", "subject", "tone", "headline", "detail")}
+        figures = ((name, _number(fact)) for name, fact in self.facts.items())
+        return words | {"figures": {k: v for k, v in figures if v is not None and math.isfinite(v)}}
 
 
 def finding(kind: str, stake: float = 0.0, subject: str = "", **facts: Any) -> Finding:
@@ -67,8 +74,21 @@ def as_text(findings: Iterable[Finding]) -> str:
 
 @cache
 def wordings() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((resources.files(__package__) / "sentences.toml").read_text("utf-8"))
+    told, answers = (
+        tomllib.loads((resources.files(__package__) / name).read_text("utf-8"))
+        for name in ("sentences.toml", "answers.toml")
+    )
+    return told | {
+        f"{topic}.{kind}": {"headline": words}
+        for topic, kinds in answers.items()
+        for kind, words in kinds.items()
+    }
+
+
+def _number(fact: Any) -> float | None:
+    value = getattr(fact, "value", fact)
+    return float(value) if isinstance(value, Real) and not isinstance(value, bool) else None
 
 
 def _is_known(fact: Any) -> bool:
-    return bool(fact) and not math.isnan(getattr(fact, "value", 0))
+    return bool(fact) if (number := _number(fact)) is None else not math.isnan(number)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gameworks.analysis.findings.figures import YES, Count, Payoff, seat_name
+from gameworks.analysis.findings.figures import YES, Count, Payoff, listed, seat_name
 from gameworks.analysis.findings.finding import Finding
-from gameworks.analysis.shared.result import listed
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric, Standing
 from gameworks.stats.tally import Tally

@@ -161,7 +161,6 @@ def _valued(
         each = max(min(games // (2 * len(choices) * work), bounds[1]), bounds[0])
         both = [after_action(table, at, a, seed) for a in (choice.pick.action, choice.bots_action)]
         own, scoring = measures.by_seat(table.columns)[at.seat], table.columns.scoring
-        pool.progress.total += 2 * each * work
         _, (pairs,) = paired(pool, both, each, [own] if scoring else [])
         gain = pairs.change(own, len(choices))
         costs.append((choice, gain.negated() if scoring and scoring.low_leads else gain))

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gameworks.analysis.bots.player import strongest_player
-from gameworks.analysis.bots.retrainer import Retrainer
+from gameworks.analysis.bots.retrainer import Retrainer, strongest_player
 from gameworks.analysis.choices.judging import MAX_GAMES, Judge
 from gameworks.analysis.choices.options import COSTS, Numbers, Option, options_of
 from gameworks.analysis.prices.result import DEAD, MUST, Offer, Prices
@@ -58,7 +57,7 @@ def price(
             offers, count = _judged(offers, retrainer, match, count, pool)
             offers = _with_second_bot(offers, retrainer, match, count, pool)
     provenance = Provenance.among(game, [retrainer.bot], seed, options)
-    return Prices(provenance, (count or 0) if offers else 0, takes, number, offers, caveat)
+    return Prices(provenance, (count or 0) if offers else 0, takes, number, offers, _caveat=caveat)
 
 
 def offers_for(game: Game, cards: list[str], vary: Any) -> tuple[str, list[Offer]]:

@@ -3,24 +3,21 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gameworks.analysis.choices.choices import worth_axis
 from gameworks.analysis.choices.findings import option_facts
 from gameworks.analysis.choices.judging import Judge
 from gameworks.analysis.choices.options import Numbers, Option
 from gameworks.analysis.choices.verdicts import FINE, TOO_STRONG, TOO_WEAK, Judged
 from gameworks.analysis.findings.figures import Names
-from gameworks.analysis.findings.finding import Finding, as_text, finding
-from gameworks.analysis.shared.result import Analysis, gap_cells
+from gameworks.analysis.findings.finding import Finding, finding
+from gameworks.analysis.shared.result import Analysis, DataFrame, as_given, gap_cells, panel_of
 from gameworks.engine.game import Game
 from gameworks.output.display import Block, Panel, TextTable, data_frame
 from gameworks.policies.constraints.card_taking import CardTaking, no_card_taking_message
-from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.verdicts import UNDECIDED, agreed
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEAD, FAIR, MUST = "dead", "fair", "must"
 WORDS = {TOO_STRONG: MUST, TOO_WEAK: DEAD, FINE: FAIR, UNDECIDED: UNDECIDED}
@@ -81,50 +78,32 @@ class Offer:
         return next((each for each in options if each.number == number and each.is_card), None)
 
 
+@dataclass(eq=False, repr=False)
 class Prices(Analysis):
+    _takes: CardTaking
+    _number: str
+    _offers: list[Offer]
     _question = "Prices"
 
-    def __init__(
-        self,
-        provenance: Provenance,
-        games: int,
-        takes: CardTaking,
-        number: str,
-        offers: list[Offer],
-        caveat: str,
-    ) -> None:
-        super().__init__(provenance, games)
-        self._takes, self._number, self._offers, self._caveat = takes, number, offers, caveat
-        self._judges = [each.judge for each in offers if each.judge]
-        self._is_varied = any(each.value != each.printed for each in offers)
+    def __post_init__(self) -> None:
+        self._judges = [each.judge for each in self._offers if each.judge]
+        self._is_varied = any(each.value != each.printed for each in self._offers)
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each card and cost. `forced` is given for cards that are seldom taken."""
         numbers = {game: Numbers(game) for game in {each.game for each in self._offers}}
         rows = []
         for each in self._offers:
-            values = {
-                "cost": numbers[each.game].cost(*each.ways[0].subject),
-                self._number: each.value,
-            }
-            instead = each.instead.name if each.instead else ""
-            known = (math.nan if value is None else value for value in values.values())
-            rows.append(
-                (
-                    each.card,
-                    *known,
-                    *each.worth,
-                    *each.take_rate,
-                    instead,
-                    *each.forced,
-                    each.verdict,
-                )
-            )
+            cost = numbers[each.game].cost(*each.ways[0].subject)
+            values = {"cost": cost, self._number: each.value}.values()
+            known = (math.nan if value is None else value for value in values)
+            use = *each.take_rate, each.instead.name if each.instead else ""
+            rows.append((each.card, *known, *each.worth, *use, *each.forced, each.verdict))
         return data_frame(rows, ["card", *dict.fromkeys(["cost", self._number]), *COLUMNS])
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """With what each bot found. A second is asked of those that look dead, or a must."""
         return self.table[["card", self._number, "verdict"]].assign(
             first_bot=[each.first_verdict for each in self._offers],
@@ -135,13 +114,12 @@ class Prices(Analysis):
         title = each.ways[0].title
         return f"{title} at {self._number} {each.value:g}" if self._is_varied else title
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         title = self._provenance.title
         if not self._takes.titles:
-            return no_card_taking_message(title)
+            return [as_given(no_card_taking_message(title))]
         if not self._offers:
-            return f"{title} has only staples. Name a card to price it."
+            return [finding("price.only_staples", title=title)]
         found = self._by_value() if self._is_varied else self._as_printed()
         if any(judge.tally.is_cut_off for judge in self._judges):
             found.insert(0, finding("some_cut_off"))
@@ -150,7 +128,7 @@ class Prices(Analysis):
             found.append(finding("second_bot_differs", names=Names(disputed)))
         elif asked:
             found.append(finding("second_bot_agrees", names=Names(list(map(self._label, asked)))))
-        return f"{as_text(found)} {self._caveat}".strip()
+        return found
 
     def _as_printed(self) -> list[Finding]:
         musts = [each.judged for each in self._offers if each.verdict == MUST and each.judged]
@@ -177,10 +155,8 @@ class Prices(Analysis):
         if not self._judges:
             return []
         metric = self._judges[0].metric
-        rows = {self._label(each): metric.scaled(each.worth) for each in self._offers}
-        words = {self._label(each): each.verdict for each in self._offers}
-        axis = f"{metric.noun.capitalize()} gained over the best other option ({metric.unit})"
-        return [Panel(axis, rows, verdicts=words)]
+        rows = ((self._label(each), each.worth, each.verdict) for each in self._offers)
+        return [panel_of(worth_axis(metric), metric, rows)]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"taking": list(self._takes.ways)}
@@ -200,17 +176,9 @@ class Prices(Analysis):
             ]
             for each in self._offers
         ]
-        header = [
-            "Card",
-            self._number,
-            "worth",
-            self._interval_title,
-            "taken",
-            "instead",
-            "verdict",
-        ]
+        header = ["Card", self._number, "worth", self._interval_title, "taken", "instead"]
         return [
-            TextTable(header, rows),
+            TextTable([*header, "verdict"], rows),
             "Worth is what a seat gains by taking the card over its best other option, when it is "
             f"on offer, in {metric.unit} of {metric.noun}. Taken is the share of a seat's games in "
             "which it takes one, and it would otherwise take the card under “instead”. A verdict "

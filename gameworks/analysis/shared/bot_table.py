@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gameworks.analysis.shared.cycles import turn_of
-from gameworks.analysis.shared.plans import pilot_of, unplanned_tally
+from gameworks.analysis.shared.logged_choices import menus_of
+from gameworks.analysis.shared.plans import pilot_of, tally_of
 from gameworks.engine.game import Game
 from gameworks.engine.game_slots import StopSignal
 from gameworks.engine.interval_options import IntervalOptions
@@ -45,7 +45,7 @@ class BotTable:
     @cached_property
     def tally(self) -> Tally:
         """Of a few other games, with no constraints."""
-        return unplanned_tally(self.pool, pilot_of(self.match), PILOT_GAMES)
+        return tally_of(self.pool, pilot_of(self.match), PILOT_GAMES)
 
     @cached_property
     def metric(self) -> PayoffMetric:
@@ -70,7 +70,10 @@ class BotTable:
         card_of, columns = takes.card_of, len(takes.cards) + 1  # the last is no card
 
         def count(match: Match, block: Games, stop: StopSignal) -> NDArray[np.int64]:
-            chosen = _chosen(match.play_logged(block, stop=stop).entries, card_of)
+            log = match.play_logged(block, stop=stop).entries
+            decided = log[log["event"] == DECIDED]
+            menus = menus_of(decided, card_of[decided["a"], decided["b"]] != NONE)
+            chosen = decided[(decided["c"] > 1) | (menus >= 0)]
             taken = np.zeros((len(block), players, columns), np.int64)
             np.add.at(taken, (chosen["row"], chosen["seat"], card_of[chosen["a"], chosen["b"]]), 1)
             return taken
@@ -92,17 +95,3 @@ class BotTable:
     def _experiment(self, duels: Sequence[Duel]) -> Experiment:
         groups = {n: alone(self.game.players, *duel) for n, duel in enumerate(duels)}
         return Experiment(self.game, groups, self.seed, self.options)
-
-
-def _chosen(entries: Any, card_of: Any) -> Any:
-    """A log's real choices, and the decisions with one option that a seat chose its way into.
-
-    So the only card in a shop counts, and the last card of a drafted hand does not.
-    """
-    decided = entries[entries["event"] == DECIDED]
-    is_real = decided["c"] > 1
-    last = decided[np.maximum.accumulate(np.arange(len(decided)) * is_real)]
-    follows = (last["c"] > 1) & (card_of[last["a"], last["b"]] == NONE)
-    for field in ("row", "turn", "seat"):
-        follows &= last[field] == decided[field]
-    return decided[is_real | follows]

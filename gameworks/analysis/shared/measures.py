@@ -2,18 +2,14 @@
 
 import math
 import re
-from typing import TYPE_CHECKING
 
-from gameworks.analysis.shared.result import in_points
+from gameworks.analysis.shared.result import DataFrame, in_points
 from gameworks.engine.rows import Columns
 from gameworks.output.display import with_interval
 from gameworks.stats import fairness, scores
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.tally import Tally
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 QUANTILES = {"median_turns": 0.5, "p90_turns": 0.9}
 OWN_FORM = ".4g"
@@ -94,7 +90,7 @@ def possible(name: str, columns: Columns) -> tuple[float, float]:
     return -math.inf if is_signed else 0, 1 if is_share(name) else math.inf
 
 
-def within_the_possible(table: "pd.DataFrame", columns: Columns) -> "pd.DataFrame":
+def within_the_possible(table: DataFrame, columns: Columns) -> DataFrame:
     least, most = zip(*(possible(name, columns) for name in table["measure"]), strict=True)
     return table.assign(
         low=table["low"].clip(list(least)), high=table["high"].clip(None, list(most))

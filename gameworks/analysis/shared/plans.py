@@ -80,11 +80,12 @@ def play(
     largest: int = LARGEST_CHUNK,
 ) -> Iterator[T]:
     """`pool.map`, with progress counted in work."""
-    uncounted = (effort_per_game or effort(matches)) - len(matches)
+    work = effort_per_game or effort(matches)
+    pool.progress.expect(games * work)
     for count, result in pool.map(
         lambda chunk, stop: (len(chunk), task(chunk, stop)), range(games), matches, largest
     ):
-        pool.progress.advance(count * uncounted)
+        pool.progress.advance(count * (work - len(matches)))
         yield result
 
 
@@ -105,9 +106,3 @@ def add_up(
 
 def tally_of(pool: Pool, match: Match, games: int) -> Tally:
     return pool.tally(match, games, effort([match]))
-
-
-def unplanned_tally(pool: Pool, match: Match, games: int) -> Tally:
-    """`tally_of`, for work that the progress bar has not been told of."""
-    pool.progress.total += games * effort([match])
-    return tally_of(pool, match, games)

@@ -4,10 +4,11 @@ import copy
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from gameworks.analysis.findings.finding import Finding, as_text, finding
 from gameworks.output.display import Block, Panel, Result, data_frame, records, with_interval
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate, interval_title
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+DataFrame: TypeAlias = "pd.DataFrame"
+"""For annotations. Pandas is slow to import, so that waits until a table is wanted."""
 ZERO = Estimate(0.0, 0.0, 0.0)
 
 
@@ -40,27 +43,29 @@ class Headline:
         return self.judge(self.estimate(self.family_size))
 
 
+@dataclass(eq=False, repr=False)
 class Analysis(Result):
     """An answer: `finding` in a sentence, `table` in figures, and `plot()` as a chart."""
 
+    _provenance: Provenance
+    games: int
+    _caveat: str = field(default="", kw_only=True)
+    """What the finding adds about the bots that played."""
+    _bots: Sequence[Self] = field(default=(), init=False)
+    """Each bot's own result, if bots from other seeds must confirm the verdicts."""
     _question = ""
     """What the heading starts with."""
     _games_are = ""
     """What follows the number of games there, such as " in each cell"."""
-    _bots: Sequence[Self] = ()
-    """Each bot's own result, if bots from other seeds must confirm the verdicts."""
-    _on_the_bots = ""
-    """What the finding adds about them."""
 
-    def __init__(self, provenance: Provenance, games: int) -> None:
-        self._provenance = provenance
-        self.games: int = games
-        self.seed: int = provenance.seed
+    @property
+    def seed(self) -> int:
+        return self._provenance.seed
 
     @property
     def finding(self) -> str:
         """The answer in plain words."""
-        return sentences(self._finding, self._on_the_bots)
+        return sentences(self._finding, self._caveat)
 
     @property
     def by_bot(self) -> list[Self]:
@@ -69,7 +74,7 @@ class Analysis(Result):
 
     @property
     @abstractmethod
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """What can be said for sure, from intervals that are widened to hold all at once."""
 
     def plot(self) -> "Figure":
@@ -83,14 +88,18 @@ class Analysis(Result):
         return self._provenance.to_dict() | {
             "games": self.games,
             "finding": self.finding,
+            "findings": [each.to_dict() for each in self._findings()],
             "table": records(self.table),
             "verdicts": records(self.verdicts),
             **bots,
         }
 
+    @abstractmethod
+    def _findings(self) -> Iterable[Finding]: ...
+
     @property
     def _finding(self) -> str:
-        raise NotImplementedError
+        return as_text(self._findings())
 
     def _panels(self) -> list[Panel]:
         return []
@@ -130,7 +139,7 @@ class Analysis(Result):
     def _headlines(self) -> list[Headline]:
         return []
 
-    def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
+    def _within_the_possible(self, table: DataFrame) -> DataFrame:
         """A table like its own, with any interval cut back to what can be."""
         return table
 
@@ -145,18 +154,33 @@ class Analysis(Result):
 
 def tidy(
     keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Mapping[str, Estimate]]]
-) -> "pd.DataFrame":
+) -> DataFrame:
     """A row for each cell and measure."""
     rows = [(*cell, name, *each) for cell, measured in cells for name, each in measured.items()]
     return data_frame(rows, [*keys, "measure", *Estimate._fields])
 
 
-def verdict_table(
-    keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Verdict]]
-) -> "pd.DataFrame":
+def verdict_table(keys: Sequence[str], cells: Iterable[tuple[Sequence[Any], Verdict]]) -> DataFrame:
     rows = [(*cell, verdict.word, verdict.games_to_settle) for cell, verdict in cells]
     table = data_frame(rows, [*keys, "verdict", "games_to_settle"])
     return table.astype({"games_to_settle": "Int64"})
+
+
+def panel_of(
+    axis: str,
+    metric: PayoffMetric,
+    rows: Iterable[tuple[str, Estimate, str]],
+    reference: float | None = 0,
+) -> Panel:
+    """From each row's label, its figure in what the seats play for, and its verdict."""
+    found = list(rows)
+    figures = {label: metric.scaled(figure) for label, figure, _ in found}
+    return Panel(axis, figures, reference, verdicts={label: word for label, _, word in found})
+
+
+def as_given(text: str) -> Finding:
+    """For a sentence that a run's summary or an error has too."""
+    return finding("any.as_given", text=text)
 
 
 def points(estimate: Estimate) -> Estimate:
@@ -176,10 +200,3 @@ def gap_cells(metric: PayoffMetric, gap: Estimate) -> list[str]:
 def sentences(*parts: str) -> str:
     """A paragraph of those that are not empty."""
     return " ".join(filter(None, parts))
-
-
-def listed(names: Sequence[str], most: int = 6) -> str:
-    """a, b and c"""
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -17,7 +17,6 @@ from gameworks.engine.rows import Scoring
 from gameworks.kit.state import TRUNCATED
 from gameworks.policies.base import Policy
 from gameworks.runs.experiment import Experiment, SeatAssignment
-from gameworks.runs.experiment import alone as alone
 from gameworks.runs.pool import Pool
 from gameworks.stats import fairness, intervals, scores
 from gameworks.stats.draws import ByDraw, across_draws

@@ -1,29 +1,26 @@
 """The result of `gw.skill`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gameworks.analysis.findings.figures import Gain, Names, Payoff
-from gameworks.analysis.findings.finding import Finding, as_text
-from gameworks.analysis.shared.result import Analysis, gap_cells, tidy, verdict_table
-from gameworks.analysis.shared.rotation import Performance
-from gameworks.analysis.tournaments import (
-    STRENGTHS,
-    TOGETHER,
-    duel_grid,
-    no_decisions,
-    pairing,
-    score_notes,
+from gameworks.analysis.findings.finding import Finding, finding
+from gameworks.analysis.shared.result import (
+    Analysis,
+    DataFrame,
+    gap_cells,
+    panel_of,
+    tidy,
+    verdict_table,
 )
+from gameworks.analysis.shared.rotation import Performance
+from gameworks.analysis.tournaments import STRENGTHS, TOGETHER, duel_grid, pairing, score_notes
 from gameworks.output.display import Block, Panel, TextTable
-from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import UNDECIDED, Verdict
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Key = tuple[str, str, str]
 LADDER, DECISION, TACTIC = "ladder", "decision", "tactic"
@@ -41,22 +38,15 @@ KINDS = {
 """If some pairing surely wins, if that is open, and if none does."""
 
 
+@dataclass(eq=False, repr=False)
 class Skill(Analysis):
+    _showings: dict[Key, Performance]
+    _metric: PayoffMetric
+    _has_decisions: bool
     _question, _games_are = "Skill", " in every seat"
 
-    def __init__(
-        self,
-        provenance: Provenance,
-        games: int,
-        showings: dict[Key, Performance],
-        metric: PayoffMetric,
-        has_decisions: bool,
-    ) -> None:
-        super().__init__(provenance, games)
-        self._showings, self._metric, self._has_decisions = showings, metric, has_decisions
-
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A cell for each rung of the ladder, kind of decision and tactic."""
         cells = []
         for key, showing in self._showings.items():
@@ -65,7 +55,7 @@ class Skill(Analysis):
         return tidy(KEYS, cells)
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         table = verdict_table(KEYS, ((key, self._verdict(key)) for key in self._showings))
         return table.assign(games=[showing.games for showing in self._showings.values()])
 
@@ -89,37 +79,31 @@ class Skill(Analysis):
     def _sure(self, part: str) -> list[Key]:
         return [key for key in self._part(part) if self._verdict(key).word == WORDS[part][0]]
 
-    @property
-    def _finding(self) -> str:
+    def _findings(self) -> list[Finding]:
         if not self._has_decisions:
-            return no_decisions(self._provenance.title)
+            return [finding("any.no_decisions", title=self._provenance.title)]
         found = [
             on_decisions(self, lambda kind: "") if part == DECISION else on_duels(self, part, str)
             for part in filter(self._part, (LADDER, DECISION, TACTIC))
         ]
-        return as_text(found) or "There are no policies to set side by side."
+        return found or [finding("skill.no_policies")]
 
     def _panels(self) -> list[Panel]:
-        scaled, unit = self._metric.scaled, self._metric.unit
+        def rows(part: str) -> Iterator[tuple[str, Estimate, str]]:
+            for key, each in self._part(part).items():
+                label = key[1] if part == DECISION else pairing(*key[1:], each)
+                yield (
+                    label,
+                    _lost(each) if part == DECISION else each.edge(),
+                    self._verdict(key).word,
+                )
 
-        def edges(part: str) -> dict[str, Estimate]:
-            return {pairing(a, b, s): scaled(s.edge()) for (_, a, b), s in self._part(part).items()}
-
-        lost = {kind: scaled(_lost(s)) for (_, kind, _), s in self._part(DECISION).items()}
+        metric = self._metric
         edge, cost = "edge over the table", "Win share lost when a decision is taken at random"
-        if self._metric.scoring:
+        if metric.scoring:
             edge, cost = "change in the seat's score", "Cost of taking a decision at random"
-        panels = []
-        for part, axis, rows in (
-            (LADDER, f"Ladder: {edge}", edges(LADDER)),
-            (DECISION, cost, lost),
-            (TACTIC, f"Cheap tactics: {edge}", edges(TACTIC)),
-        ):
-            words = (self._verdict(key).word for key in self._part(part))
-            panels.append(
-                Panel(f"{axis} ({unit})", rows, verdicts=dict(zip(rows, words, strict=True)))
-            )
-        return panels
+        axes = {LADDER: f"Ladder: {edge}", DECISION: cost, TACTIC: f"Cheap tactics: {edge}"}
+        return [panel_of(f"{axes[part]} ({metric.unit})", metric, rows(part)) for part in axes]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | self._metric.to_dict()

@@ -5,7 +5,7 @@ from typing import Any
 
 from gameworks.analysis.shared.bot_table import Duel
 from gameworks.analysis.shared.plans import USUAL_WORK, carry_out, games_or_usual, playouts
-from gameworks.analysis.shared.rotation import Performance, Rotation, alone, payoff_metric_of
+from gameworks.analysis.shared.rotation import Performance, Rotation, payoff_metric_of
 from gameworks.analysis.skill.result import DECISION, LADDER, TACTIC, Key, Skill
 from gameworks.analysis.tournaments import can_search, entrants, has_decisions, provenance_of
 from gameworks.checks.first import checks_rules_first
@@ -16,6 +16,7 @@ from gameworks.policies.base import Policy
 from gameworks.policies.lookup import resolve
 from gameworks.policies.mixed import mix
 from gameworks.runs.arguments import checked_fraction, interval_options, seed_or_random
+from gameworks.runs.experiment import alone
 from gameworks.runs.pool import Pool
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import MARGIN
@@ -46,17 +47,7 @@ def skill(
     Each pairing plays `games` games in every seat; one that searches plays `search_games`.
     """
     options = interval_options(draws, confidence)
-    plan = SkillPlan(
-        game,
-        policy,
-        games,
-        seed,
-        ladder=ladder,
-        tactics=tactics,
-        search_games=search_games,
-        margin=margin,
-        options=options,
-    )
+    plan = SkillPlan(game, policy, games, seed, options, ladder, tactics, search_games, margin)
     return carry_out(plan, "Skill", workers, client)
 
 
@@ -67,13 +58,12 @@ class SkillPlan:
         policy: Any = None,
         games: int | None = None,
         seed: int | None = None,
-        *,
+        options: IntervalOptions = DEFAULT_OPTIONS,
         ladder: Sequence[Any] | None = None,
         tactics: Sequence[Any] | None = None,
         search_games: int | None = None,
         margin: float = MARGIN,
         search_work: int = USUAL_WORK,
-        options: IntervalOptions = DEFAULT_OPTIONS,
     ) -> None:
         game, seed = as_game(game), seed_or_random(seed)
         self.margin = checked_fraction("margin", margin)

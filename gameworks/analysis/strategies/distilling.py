@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from gameworks.analysis.shared.bot_table import BotTable
+from gameworks.analysis.shared.logged_choices import what_was_seen
 from gameworks.analysis.shared.plans import pilot_of
 from gameworks.kit.names import NONE
 from gameworks.kit.state import DECIDED
 from gameworks.policies.constraints.features import LEAD, feature_values
 from gameworks.policies.constraints.policy import PriorityRule
-from gameworks.runs.batch import Batch
 
 PriorityList = tuple[PriorityRule, ...]
 
@@ -55,33 +55,25 @@ class Choices:
 
 
 def choices_of(table: BotTable, games: int) -> Choices:
-    """The bot's games are played again step by step, to see what it saw."""
     game, match, constrainer = table.game, pilot_of(table.match), table.constrainer
     per_game = max(table.tally.mean("decisions").value, 1)
     games = min(games, LOGGED_GAMES, max(int(4 * MOST_CHOICES / per_game), FEWEST_GAMES))
     entries = match.play_logged(range(games)).entries
     entries = entries[(entries["event"] == DECIDED) & (entries["c"] > 1)]
-    steps = np.arange(len(entries)) - np.searchsorted(entries["row"], entries["row"])
-    batch, cards = Batch(game, games, match.seed), constrainer.takes.cards
-    counts, seen = np.zeros((games, game.players, len(cards) + 1), np.int16), []
-    for step in range(steps.max(initial=-1) + 1):
-        rows, seats, decisions, actions = (
-            entries[steps == step][n] for n in ("row", "seat", "a", "b")
-        )
-        card_of = constrainer.takes.card_of[decisions]
-        offered = np.zeros((len(rows), len(cards) + 1), bool)
-        lines, legal = np.nonzero(batch.legal[rows])
-        offered[lines, card_of[lines, legal]] = True
-        chosen, can_take = card_of[np.arange(len(rows)), actions], offered[:, :-1].any(axis=1)
-        parts = offered[:, :-1], chosen, counts[rows, seats], batch._slots.observations[rows], seats
-        seen.append([part[can_take] for part in parts])
-        counts[rows, seats, chosen] += 1
-        batch.step(np.bincount(rows, actions, games).astype(np.int64))
-    if not seen:
-        return Choices(cards, np.zeros((0, len(cards)), bool), np.zeros(0), np.zeros(0), {}, set())
-    offered, chosen, taken, observations, seats = map(np.concatenate, zip(*seen, strict=True))
-    kept = np.random.default_rng(0).permutation(len(chosen))[:MOST_CHOICES]
-    observations, seats = observations[kept], seats[kept]
+    legal, observations = what_was_seen(match, games, entries)
+    cards, card_of = constrainer.takes.cards, constrainer.takes.card_of
+    chosen = card_of[entries["a"], entries["b"]]
+    offered = np.zeros((len(entries), len(cards) + 1), bool)  # the last is no card
+    lines, actions = np.nonzero(legal)
+    offered[lines, card_of[entries["a"][lines], actions]] = True
+    counts = np.zeros((games, game.players, len(cards) + 1), np.int16)
+    taken = np.zeros(offered.shape, np.int16)
+    for line, (row, seat) in enumerate(entries[["row", "seat"]].tolist()):
+        taken[line] = counts[row, seat]
+        counts[row, seat, chosen[line]] += 1
+    offered = offered[:, :-1]
+    kept = np.random.default_rng(0).permutation(np.flatnonzero(offered.any(axis=1)))[:MOST_CHOICES]
+    observations, seats = observations[kept], entries["seat"][kept]
     features: dict[bytes, tuple[str, Any]] = {}
     for feature in sorted(constrainer.features.values(), key=lambda feature: feature.in_pile):
         values = feature_values(game, feature, observations, seats)

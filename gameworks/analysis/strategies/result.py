@@ -1,11 +1,20 @@
 """The result of `gw.strategies`."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase as LETTERS
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from gameworks.analysis.shared.result import Analysis, listed, sentences, verdict_table
+from gameworks.analysis.findings.figures import Measurement, Names
+from gameworks.analysis.findings.finding import Finding
+from gameworks.analysis.shared.result import (
+    Analysis,
+    DataFrame,
+    as_given,
+    panel_of,
+    verdict_table,
+)
 from gameworks.analysis.tournaments import STRENGTHS
 from gameworks.output.display import Block, Panel, TextTable, data_frame, records, with_interval
 from gameworks.policies.base import Policy
@@ -14,9 +23,6 @@ from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
 from gameworks.stats.verdicts import Verdict, judge
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,8 @@ class Strategies(Analysis):
     def __init__(
         self, provenance: Provenance, games: int, contest: Contest | None, warning: str = ""
     ) -> None:
-        super().__init__(provenance, games)
-        self._contest, self._warning = contest, warning
+        super().__init__(provenance, games, _caveat=warning if contest else "")
+        self._contest = contest
         self._plans = dict(zip(LETTERS, contest.plans if contest else [], strict=False))
         self._duels = contest.duels if contest else {}
         self._metric = contest.metric if contest else PayoffMetric(confidence=provenance.confidence)
@@ -71,10 +77,10 @@ class Strategies(Analysis):
     def _kept(self, plan: Strategy) -> float:
         """A score has no zero from which to take a part."""
         whole = self._contest.bots_own.value if self._contest else 0
-        return plan.among_bots.value / whole if whole and not self._metric.scoring else float("nan")
+        return plan.among_bots.value / whole if whole and not self._metric.scoring else math.nan
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each plan: its part of the `mix`, and what it gets at a table of the bot."""
         rows = [
             (
@@ -91,7 +97,7 @@ class Strategies(Analysis):
         return data_frame(rows, columns)
 
     @cached_property
-    def duels(self) -> "pd.DataFrame":
+    def duels(self) -> DataFrame:
         """What each `plan` gets alone at a table of the one that it is `against`."""
         rows = [
             (LETTERS[a], LETTERS[b], *self._metric.better(result), self._verdict(a, b).word)
@@ -100,7 +106,7 @@ class Strategies(Analysis):
         return data_frame(rows, ["plan", "against", *Estimate._fields, "verdict"])
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         cells = (((LETTERS[a], LETTERS[b]), self._verdict(a, b)) for a, b in self._duels)
         return verdict_table(["plan", "against"], cells)
 
@@ -109,60 +115,32 @@ class Strategies(Analysis):
         confidence = self._provenance.confidence
         return judge(gain, len(self._duels), self.games, margin, STRENGTHS, confidence=confidence)
 
-    @property
-    def _finding(self) -> str:
-        if not self._contest:
-            return no_card_taking_message(self._provenance.title)
-        best = self._plans["A"]
-        if not self._plans.keys() - {"A"}:
-            opening = f"Only one good plan was found: {best.words}."
-        elif self._takes_the_mix:
-            close = [
-                LETTERS[b]
-                for a, b in self._duels
-                if not a and self._verdict(a, b).word != "stronger"
-            ]
-            opening = f"Of {len(self._plans)} plans, A takes the whole mix: {best.words}."
-            if close:
-                opening += (
-                    f" Its lead over {listed(close)} is not surely more than "
-                    f"{self._metric.margin_text}."
-                )
-        else:
-            parts = [
-                f"{key} {p.part_of_mix:.0%}" for key, p in self._plans.items() if p.part_of_mix
-            ]
-            opening = (
-                f"No plan dominates: the mix that none of the {len(self._plans)} can beat is "
-                f"{listed(parts)}. A is: {best.words}."
-            )
-        contest = self._contest
-        return sentences(
-            opening, self._on_exploit(contest), self._on_strength(contest), self._warning
-        )
-
-    def _on_exploit(self, contest: Contest) -> str:
-        metric = self._metric
-        value, interval = with_interval(metric.scaled(contest.exploit), metric.form(".1f"))
-        who = "A bot that learnt to beat it" if contest.reply_is_trained else self._bot
-        gain = f"{who} gains {value} {metric.unit} on it ({interval})"
-        if self.dominant:
-            return f"It is dominant. {gain}."
-        if not self._takes_the_mix:
-            return f"{gain}."
-        return (
-            f"{gain}, so {'it is not' if contest.exploit.low > 0 else 'it is open whether it is'} "
-            "dominant."
-        )
-
-    def _on_strength(self, contest: Contest) -> str:
+    def _findings(self) -> list[Finding]:
+        if not (contest := self._contest):
+            return [as_given(no_card_taking_message(self._provenance.title))]
         best, metric = self._plans["A"], self._metric
-        own, bots = (
-            self._metric.better(each).value for each in (best.among_bots, contest.bots_own)
-        )
-        form, kept = metric.form(".1%"), self._kept(best)
-        got = f"At a table of {self._bot} its {metric.noun} is {own:{form}}, against {bots:{form}}"
-        return f"{got}: it keeps {kept:.0%} of that." if kept == kept else f"{got}."
+        close = [b for a, b in self._duels if not a and self._verdict(a, b).word != "stronger"]
+        facts = {
+            "words": best.words,
+            "plans": len(self._plans),
+            "close": Names([LETTERS[each] for each in close]),
+            "margin": metric.margin_text,
+            "parts": Names(
+                [f"{k} {p.part_of_mix:.0%}" for k, p in self._plans.items() if p.part_of_mix]
+            ),
+            "who": "A bot that learnt to beat it" if contest.reply_is_trained else self._bot,
+            "gain": Measurement(metric.scaled(contest.exploit), metric.form(".1f")),
+            "own": Measurement(metric.better(best.among_bots), metric.form(".1%")),
+            "bots": Measurement(metric.better(contest.bots_own), metric.form(".1%")),
+            "kept": self._kept(best),
+        } | {"unit": metric.unit, "noun": metric.noun, "bot": self._bot}
+        mix, reply = "mix", "reply"
+        if self._takes_the_mix:
+            mix = "takes_the_mix" if self._duels else "one_plan"
+            doubt = "not_dominant" if contest.exploit.low > 0 else "maybe_dominant"
+            reply = "dominant" if self.dominant else doubt
+        strength = "among_bots" if math.isnan(self._kept(best)) else "keeps"
+        return [Finding(f"strategies.{kind}", facts) for kind in (mix, reply, strength)]
 
     @property
     def _bot(self) -> str:
@@ -170,17 +148,16 @@ class Strategies(Analysis):
 
     def _panels(self) -> list[Panel]:
         metric = self._metric
-        rows, words = {}, {}
-        for (a, b), (result, _) in self._duels.items():
-            label = f"{LETTERS[a]} among {LETTERS[b]}"
-            rows[label] = metric.scaled(self._metric.better(result))
-            words[label] = self._verdict(a, b).word
+        rows = (
+            (f"{LETTERS[a]} among {LETTERS[b]}", metric.better(result), self._verdict(a, b).word)
+            for (a, b), (result, _) in self._duels.items()
+        )
         bots = {
             f"{key} among {self._bot}": metric.scaled(self._metric.better(plan.among_bots))
             for key, plan in self._plans.items()
         }
         axis = f"Mean score ({metric.unit})" if metric.scoring else "Win share (%)"
-        return [Panel(axis, bots, None), Panel(axis, rows, None, verdicts=words)]
+        return [Panel(axis, bots, None), panel_of(axis, metric, rows, None)]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"duels": records(self.duels), "dominant": self.dominant}

@@ -1,17 +1,27 @@
 """The result of `gw.sweep`."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from gameworks.analysis.findings.figures import Count, Names
+from gameworks.analysis.findings.finding import Finding, as_text, finding
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.cycles import ROTATED
 from gameworks.analysis.shared.pairs import Pairs
-from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy, verdict_table
+from gameworks.analysis.shared.result import (
+    Analysis,
+    DataFrame,
+    Headline,
+    points,
+    tidy,
+    verdict_table,
+)
 from gameworks.analysis.shared.variants import PARAMETER, SWAP, spelled_out
 from gameworks.files.errors import unknown
-from gameworks.output.display import Block, TextTable, counted, records
+from gameworks.output.display import Block, TextTable, records
 from gameworks.runs.provenance import Provenance
 from gameworks.stats.intervals import Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
@@ -19,7 +29,6 @@ from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import NO_VERDICT, SEAT_WORDS, Verdict
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
 
@@ -61,12 +70,12 @@ class Sweep(Analysis):
         self._spread = measures.spread(self._columns)
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """A row for each cell and measure."""
         return tidy(self._keys, (([*c.values.values()], c.measured) for c in self._cells))
 
     @cached_property
-    def differences(self) -> "pd.DataFrame":
+    def differences(self) -> DataFrame:
         """Each of the `measures` in each cell minus in the first, with the paired interval."""
         names = self._columns.measures
         cells = [(c.values.values(), c.pairs) for c in self._cells if c.pairs]
@@ -75,7 +84,7 @@ class Sweep(Analysis):
         )
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
+    def verdicts(self) -> DataFrame:
         """Whether each seat of each cell is fair. Unlike policies get no verdict."""
         rows = (
             ([*cell.values.values(), seat], verdict)
@@ -119,7 +128,7 @@ class Sweep(Analysis):
 
         return [headline(cell, n) for cell in judged for n in range(cell.tally.columns.players)]
 
-    def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
+    def _within_the_possible(self, table: DataFrame) -> DataFrame:
         return measures.within_the_possible(table, self._columns)
 
     @cached_property
@@ -143,54 +152,44 @@ class Sweep(Analysis):
         ]
         return [*shares, "turns"]
 
-    @property
-    def _finding(self) -> str:
-        sentences = [self._range_of(name) for name in self._main]
-        if cut := [cell for cell in self._cells if cell.tally.is_cut_off]:
-            where = listed([spelled_out(cell.values) for cell in cut], 3)
-            sentences.insert(
-                0, f"Over 5% of games are cut off with {where}, so there is no verdict there."
-            )
+    def _findings(self) -> Iterator[Finding]:
+        if cut := [spelled_out(cell.values) for cell in self._cells if cell.tally.is_cut_off]:
+            yield finding("sweep.cut_off", cells=Names(cut, 3))
+        yield from map(self._range_of, self._main)
         words = [{verdict.word for verdict in seats} for seats in self._seats if seats]
         words = [each for each in words if NO_VERDICT not in each]
         if words and self._spread in self._main:
-            fair = words.count({"fair"})
+            fair, cells = words.count({"fair"}), Count(len(words), "cell")
             unfair = sum(bool(each & {"favoured", "handicapped"}) for each in words)
-            sentences.append(
-                f"The {self._columns.who}s are surely fair in {fair} and surely unfair in {unfair} "
-                f"of {counted(len(words), 'cell')}."
+            yield finding(
+                "sweep.seats", who=self._columns.who, fair=fair, unfair=unfair, cells=cells
             )
-        return " ".join(sentences)
 
-    def _range_of(self, name: str) -> str:
+    def _range_of(self, name: str) -> Finding:
         def amount(cell: SweepCell) -> str:
             at_least = "at least " if measures.is_lower_bound(cell.tally, name) else ""
             unit = "%" if measures.is_rate(name) else f" {measures.unit(name, self._columns)}"
             unit = "" if measures.is_own(name, self._columns) else unit
             return f"{at_least}{_shown(cell, name).value:{self._form(name)}}{unit}"
 
-        def cell_text(cell: SweepCell) -> str:
-            return f"{amount(cell)} ({spelled_out(cell.values)})"
-
-        title = measures.title(name, self._columns)
+        facts = {"title": measures.title(name, self._columns)}
         ending = [cell for cell in self._cells if not cell.tally.is_cut_off] or self._cells
         ending = [cell for cell in ending if not math.isnan(cell.measured[name].value)]
-        cells = sorted(ending, key=lambda cell: cell.measured[name].value)
-        if not cells:
-            return f"{title}: no data."
+        if not (cells := sorted(ending, key=lambda cell: cell.measured[name].value)):
+            return Finding("sweep.no_data", facts)
+        for end, cell in (("least", cells[0]), ("most", cells[-1])):
+            facts |= {end: amount(cell), f"at_{end}": spelled_out(cell.values)}
         if len(cells) == 1:
-            return f"{title}: {cell_text(cells[0])}."
+            return Finding("sweep.one_cell", facts)
         if self._columns.scoring and len(set(map(amount, cells))) == 1:
-            return f"{title}: {amount(cells[0])} in every cell."
+            return Finding("sweep.constant", facts)
         widened = [measures.measure(cell.tally, name, len(cells)) for cell in cells]
         apart = max(each.low for each in widened) > min(each.high for each in widened)
         if name in self._columns.measures:
             changes = [cell.pairs.change(name, len(cells)) for cell in cells if cell.pairs]
             apart = apart or any(each.low > 0 or each.high < 0 for each in changes)
-        doubt = "" if apart else ", a gap that chance could explain"
-        if self._provenance.draws and not apart:
-            doubt = ", a gap within the spread of the draws"
-        return f"{title}: from {cell_text(cells[0])} to {cell_text(cells[-1])}{doubt}."
+        doubt = "range_of_draws" if self._provenance.draws else "range_by_chance"
+        return Finding(f"sweep.{'range' if apart else doubt}", facts)
 
     def _form(self, name: str) -> str:
         if measures.is_own(name, self._columns):
@@ -211,7 +210,7 @@ class Sweep(Analysis):
                 tuple(cell.values.values()): _shown(cell, name) for cell in cells
             }
         everywhere = [n for n in names if all(n in cell.measured for cell in self._cells)]
-        title = " ".join(map(self._range_of, everywhere)) or self._finding
+        title = as_text(map(self._range_of, everywhere)) or self._finding
         return curves(title, self._keys, panels)
 
     def to_dict(self) -> dict[str, Any]:

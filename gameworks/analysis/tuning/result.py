@@ -1,22 +1,23 @@
 """The result of `gw.tune`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from gameworks.analysis.findings.figures import Names
+from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.cycles import ROTATED
-from gameworks.analysis.shared.result import Analysis, Headline, listed, points, tidy
+from gameworks.analysis.shared.result import Analysis, DataFrame, Headline, as_given, points, tidy
 from gameworks.analysis.shared.variants import spelled_out
 from gameworks.analysis.tuning.targets import Objective, Target
-from gameworks.output.display import Block, TextTable
-from gameworks.runs.provenance import Provenance
+from gameworks.output.display import Block, Panel, TextTable, data_frame
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import agreed
 
 if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
+    pass
 
 
 @dataclass(frozen=True)
@@ -27,33 +28,23 @@ class Coverage:
     size: int
     refusals: list[str]
 
-    def __str__(self) -> str:
-        if self.tried + len(self.refusals) >= self.size:
-            playable = " that can be played" * bool(self.refusals)
-            return f"Every combination{playable} was tried ({self.tried:,})."
-        share = f"{100 * self.tried / self.size:.2g}%"
-        return (
-            f"Of {self.size:,} combinations, {self.tried:,} were tried ({share}), "
-            "so a better one may exist."
-        )
+    def finding(self) -> Finding:
+        kind = "all_playable_tried" if self.refusals else "all_tried"
+        kind = kind if self.tried + len(self.refusals) >= self.size else "some_tried"
+        percent = 100 * self.tried / self.size
+        return finding(f"tune.{kind}", tried=self.tried, size=self.size, percent=percent)
 
 
+@dataclass(eq=False, repr=False)
 class Tuning(Analysis):
     """`best` holds the winning settings, and `met` says whether they meet every target."""
 
-    def __init__(
-        self,
-        provenance: Provenance,
-        best: dict[str, Any],
-        targets: list[Target],
-        tally: Tally,
-        coverage: Coverage,
-        objective: Objective | None,
-    ) -> None:
-        super().__init__(provenance, tally.games)
-        self._tally, self._coverage, self._objective = tally, coverage, objective
-        self._targets = targets
-        self.best: dict[str, Any] = best
+    best: dict[str, Any]
+    _targets: list[Target]
+    _tally: Tally
+    _coverage: Coverage
+    _objective: Objective | None
+    _question, _games_are = "Tuning", " of the winner"
 
     @property
     def met(self) -> bool:
@@ -70,16 +61,14 @@ class Tuning(Analysis):
         }
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> DataFrame:
         """Every measure of the winner, from its games on fresh seeds."""
         return tidy(list(self.best), [([*self.best.values()], measures.measured(self._tally))])
 
     @cached_property
-    def verdicts(self) -> "pd.DataFrame":
-        import pandas as pd
-
+    def verdicts(self) -> DataFrame:
         rows = [(target.measure, str(target), word) for target, word in self._verdicts.items()]
-        return pd.DataFrame(rows, columns=["measure", "target", "verdict"])
+        return data_frame(rows, ["measure", "target", "verdict"])
 
     @property
     def _headlines(self) -> list[Headline]:
@@ -99,36 +88,25 @@ class Tuning(Analysis):
             for target in self._verdicts
         ]
 
-    def _within_the_possible(self, table: "pd.DataFrame") -> "pd.DataFrame":
+    def _within_the_possible(self, table: DataFrame) -> DataFrame:
         return measures.within_the_possible(table, self._tally.columns)
 
-    @property
-    def _finding(self) -> str:
-        cut = [self._tally.cut_off_text] * self._tally.is_cut_off
-        return " ".join([self._outcome, *cut, str(self._coverage)])
+    def _findings(self) -> Iterator[Finding]:
+        best, aim = spelled_out(self.best), self._objective
+        if self.met and aim:
+            value, interval = measures.cells(self._tally, aim.measure)
+            kind = "tune.extreme_within" if self._targets else "tune.extreme"
+            yield finding(kind, best=best, objective=aim, value=value, interval=interval)
+        else:
+            unmet = {t.measure: word for t, word in self._verdicts.items() if word != "met"}
+            missed = [name for name, word in unmet.items() if word == "missed"]
+            kind = "missed" if missed else "undecided" if unmet else "met"
+            yield finding(f"tune.{kind}", best=best, measures=Names(missed or [*unmet]))
+        if self._tally.is_cut_off:
+            yield as_given(self._tally.cut_off_text)
+        yield self._coverage.finding()
 
-    @property
-    def _outcome(self) -> str:
-        best = spelled_out(self.best)
-        if self.met and self._objective:
-            value, interval = measures.cells(self._tally, self._objective.measure)
-            within = " within the targets" * bool(self._verdicts)
-            return f"{best} gave {self._objective}{within}: {value} ({interval})."
-        if self.met:
-            return f"The targets are met with {best}."
-        missed, unsure = (
-            listed([target.measure for target, word in self._verdicts.items() if word in wanted])
-            for wanted in (["missed"], ["undecided", "no verdict"])
-        )
-        if missed:
-            return f"No candidate meets the targets. The nearest, {best}, misses on {missed}."
-        return (
-            f"No candidate surely meets the targets. The nearest, {best}, is undecided on {unsure}."
-        )
-
-    def plot(self) -> "Figure":
-        from gameworks.output.charts.intervals import Panel, stacked
-
+    def _panels(self) -> list[Panel]:
         panels = []
         for target, word in self._verdicts.items():
             name = target.measure
@@ -142,14 +120,14 @@ class Tuning(Analysis):
             found = measures.measure(self._tally, name)
             row = {spelled_out(self.best): points(found) if measures.is_share(name) else found}
             panels.append(Panel(measures.axis(name, self._tally.columns), row, None))
-        return stacked(self._finding, panels)
+        return panels
 
     def to_dict(self) -> dict[str, Any]:
         tried = self._coverage
         counts = {"candidates": tried.tried, "unplayable": len(tried.refusals), "space": tried.size}
         return super().to_dict() | {"best": self.best, "met": self.met} | counts
 
-    def _blocks(self) -> list[Block]:
+    def _details(self) -> list[Block]:
         rows = [
             [target.measure, str(target), *measures.cells(self._tally, target.measure), word]
             for target, word in self._verdicts.items()
@@ -170,9 +148,6 @@ class Tuning(Analysis):
         if refusals := self._coverage.refusals:
             notes.append(f"Left out as unplayable: {len(refusals):,}. {refusals[0]}")
         return [
-            self._heading("Tuning", " of the winner"),
-            self.finding,
             TextTable(["Measure", "target", "value", self._interval_title, "verdict"], rows),
             "\n".join(notes),
-            self._provenance.footnote(),
         ]

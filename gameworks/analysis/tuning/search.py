@@ -8,20 +8,13 @@ from typing import Any
 from gameworks.analysis.bots.opinions import run_with_several_bots
 from gameworks.analysis.shared import measures
 from gameworks.analysis.shared.measuring import read_measures
-from gameworks.analysis.shared.plans import (
-    REPLAY,
-    SHORTLIST,
-    effort,
-    games_or_usual,
-    tally_of,
-)
+from gameworks.analysis.shared.plans import REPLAY, SHORTLIST, effort, games_or_usual, tally_of
 from gameworks.analysis.shared.search_space import is_ordered, search_axes
 from gameworks.analysis.shared.variants import Variants, spelled_out
 from gameworks.analysis.tuning.optimiser import Point, Score, lowest_first, require_optuna
 from gameworks.analysis.tuning.result import Coverage, Tuning
 from gameworks.analysis.tuning.targets import is_spoilt, read_objective, read_targets
 from gameworks.checks.first import checks_rules_first
-from gameworks.engine.interval_options import DEFAULT_OPTIONS, IntervalOptions
 from gameworks.engine.match import Match
 from gameworks.files.errors import InputError
 from gameworks.runs.arguments import checked_int, derive_seed, interval_options
@@ -69,16 +62,11 @@ def tune(
     options = interval_options(draws, confidence)
 
     def plan(policy: Any, seed: int, first: Tuning | None) -> TunePlan:
-        asked: Any = {
-            "extremes": (maximise, minimise),
-            "rotate": rotate,
-            "own": measures,
-            "options": options,
-        }
-        if first is None:
-            return TunePlan(game, vary, targets, policy, games, seed, trials=trials, **asked)
-        winner = {key: [value] for key, value in first.best.items()}
-        return TunePlan(game, winner, targets, policy, first.games // WINNER_GAMES, seed, **asked)
+        variants = Variants(game, policy, seed, options, rotate=rotate)
+        axes, count = vary, games
+        if first:  # another bot only checks the winner
+            axes, count = {k: [v] for k, v in first.best.items()}, first.games // WINNER_GAMES
+        return TunePlan(variants, axes, targets, count, (maximise, minimise), measures, trials)
 
     return run_with_several_bots(plan, "Tuning", game, policy, seed, thorough, workers, client)
 
@@ -86,28 +74,21 @@ def tune(
 class TunePlan:
     def __init__(
         self,
-        game: Any,
+        variants: Variants,
         vary: Mapping[str, Any],
         targets: Any,
-        policy: Any = None,
-        games: int | None = None,
-        seed: int | None = None,
-        *,
-        extremes: tuple[Any, Any] = (None, None),
-        own: Any = None,
-        rotate: bool = False,
-        trials: int = USUAL_TRIALS,
-        options: IntervalOptions = DEFAULT_OPTIONS,
+        games: int | None,
+        extremes: tuple[Any, Any],
+        own: Any,
+        trials: int,
     ) -> None:
         require_optuna()
-        self.variants = Variants(game, policy, seed, options, rotate=rotate)
+        self.variants = variants
         self.axes = search_axes(self.variants, vary)
         usual = self.variants.match({})
         most_seats = max(map(int, self.axes.get("players", [usual.game.players])))
-        asked, plain = (
-            read_measures(own),
-            measures.names(replace(usual.columns, players=most_seats)),
-        )
+        asked = read_measures(own)
+        plain = measures.names(replace(usual.columns, players=most_seats))
         known = list(dict.fromkeys([*plain, *asked, *measures.COURSE]))
         self.objective = read_objective(*extremes, known)
         self.targets = [] if self.objective and not targets else read_targets(targets, known)
@@ -143,6 +124,7 @@ class TunePlan:
         match = self._match(winner, derive_seed(seed, REPLAY))
         return Tuning(
             self.variants.provenance(match, self.axes),
+            WINNER_GAMES * self.games,
             self.variants.as_understood(match, self._changes(winner)),
             self.targets,
             tally_of(pool, match, WINNER_GAMES * self.games),

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from gameworks.analysis.balancing.faults import SeatFault, TargetFault
+from gameworks.analysis.factions.difficulty import table_mean
 from gameworks.analysis.findings.figures import YES, Gain, Names, Payoff, Share
 from gameworks.analysis.findings.finding import Finding, finding
 from gameworks.analysis.findings.groups import SLIGHT_UP_TO, Groups
@@ -14,10 +15,8 @@ from gameworks.output.display import counted
 from gameworks.reports.content import Row, Scale, Section, measure_name, rows_of, table_of
 from gameworks.reports.evidence import Evidence
 from gameworks.reports.robustness import ChangedGame, Claim
-from gameworks.stats import intervals
 from gameworks.stats.intervals import NO_DATA, Estimate
 from gameworks.stats.payoff_metric import PayoffMetric
-from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import UNDECIDED
 
 OTHER_SIZES = 0.75  # The number of players that was asked about counts a little more.
@@ -115,13 +114,7 @@ def _other_sizes(found: Section, evidence: Evidence, tables: dict[int, Groups]) 
 def _one_result(found: Section, evidence: Evidence) -> None:
     """A game for one, or one in which all win or lose together."""
     metric, players = evidence.metric, evidence.game.players
-
-    def result(tally: Tally) -> Estimate:
-        if metric.scoring:
-            return tally.mean("score_0")
-        return intervals.proportion(tally.count("win"), tally.games, confidence=tally.confidence)
-
-    own, together = result(evidence.tally), players > 1 and YES
+    own, together = table_mean(evidence.tally), players > 1 and YES
     who = "the player" if players == 1 else "each player" if metric.scoring else "the team"
     if metric.scoring:
         told = finding("one_score", who=who, mean=Payoff(own.value, metric), together=together)
@@ -137,7 +130,7 @@ def _one_result(found: Section, evidence: Evidence) -> None:
             entry.fault = TargetFault(target, entry.finding, evidence.tally)
             entry.match = evidence.match
     rows = [
-        Row(counted(n, "player"), result(t))
+        Row(counted(n, "player"), table_mean(t))
         for n, t in evidence.tallies.items()
         if not t.is_contest
     ]
