@@ -41,7 +41,7 @@ USUAL_MINUTES = 10
 ROUNDS = 6
 """An edit can uncover another fault, such as a card that a stronger one had crowded out."""
 GAMES_OF_A_FAULT = 10  # at most, times the games that screen the options
-SEARCH_SHARE = 0.6  # of the time that is left after the first survey
+SEARCH_SHARE = 0.65  # of the time that is left after the first survey
 ROUND, FRESH = 30, 40  # see `derive_seed`
 
 
@@ -106,7 +106,7 @@ class _Balancer:
         self._limits, self._targets, self._margin = limits, targets, margin
         self._speed = Speed(match, pool)
         usual = games or USUAL_GAMES // 2
-        self._games = clock.games(self._speed, 0.1 / WORK, usual)
+        self._games = clock.games(self._speed, 0.08 / WORK, usual)
         self._decisions = training_for(games)
         self._values: Values = {}
         self._remedies: dict[str, Remedy] = {}
@@ -118,26 +118,19 @@ class _Balancer:
 
     def run(self) -> Balance:
         found = self._faults(self._match, self._games)
-        confirmation = Confirmation([each.finding for each in found])
+        before = [each.finding for each in found]
         # The search leaves the rest of the time for the fresh bot.
         self._pool.deadline = self._clock.after_share(SEARCH_SHARE)
         with suppress(OutOfTimeError, KeyboardInterrupt):
             self._search(found)
         self._pool.deadline = self._clock.deadline
+        confirmation = Confirmation(before, None if self._values else before)
         if self._values:
-            confirmation = Confirmation(None)
             with suppress(OutOfTimeError, KeyboardInterrupt):
                 self._confirm(confirmation)
+        game, remedies = self._match.game, list(self._remedies.values())
         provenance, caveat = Provenance.of(self._match), self._retrainer.caveat
-        return Balance(
-            provenance,
-            self._games,
-            self._match.game,
-            self._values,
-            list(self._remedies.values()),
-            confirmation,
-            caveat,
-        )
+        return Balance(provenance, self._games, game, self._values, remedies, confirmation, caveat)
 
     def _faults(self, match: Match, games: int) -> list[Fault]:
         return find_faults(match, games, self._pool, self._targets, self._margin)
@@ -158,7 +151,8 @@ class _Balancer:
             if made != self._values:
                 (bot,) = self._trainer(match, 0.04).trained_on([[self._game]], self._pool)
                 match = match.variant(policies=[bot] * match.game.players)
-                faults = self._faults(match, self._games)
+                games = self._clock.games(self._speed, 0.1 / WORK, self._games)
+                faults = self._faults(match, games)
 
     def _mend(self, faults: list[Fault], match: Match) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""
@@ -168,14 +162,16 @@ class _Balancer:
         pool, game, made = self._pool, self._game, dict(self._values)
         bot = adaptable_bot(self._trainer(match, 0.06), game, faults, self._limits, pool)
         match = match.variant(game, [bot] * game.players)
-        share = 0.2 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
+        share = 0.35 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
         games = self._clock.games(self._speed, share, GAMES_OF_A_FAULT * self._games)
         for fault in faults:
             pool.progress.label = f"Balancing ({fault.finding.headline.rstrip('.')})"
             mender = Mender(fault, match, games, pool, self._limits, self._targets)
-            if made == self._values or not mender.is_gone:
+            if not mender.is_gone:
                 self._keep(mender.mend())
                 match = match.variant(self._game)
+            elif made == self._values:
+                self._given_up.add(fault.finding.subject)
         return match
 
     def _keep(self, remedy: Remedy) -> None:

@@ -34,6 +34,7 @@ READINGS = 40
 FINALISTS = 2
 PROBE_STEPS, HANDICAP_STEPS = 2, 8
 MIN_CUT = 0.25  # of the fault
+SLIGHT = 2  # a fault's size
 MAX_NEW_TIES = 0.05
 TRAINED_VARIANTS, TRAINED_EDITS = 24, 3
 
@@ -97,8 +98,8 @@ class Mender:
 
     @property
     def is_gone(self) -> bool:
-        """Whether the fault no longer shows, as after an edit for another."""
-        return self._start.size + self._start.error < 1
+        """Whether fresh games do not show the fault. A slight one may have been bad luck."""
+        return self._start.size + self._start.error * (self._fault.size > SLIGHT) < 1
 
     def _final(self, values: Values) -> Reading:
         """From games that had no part in the search."""

@@ -27,6 +27,8 @@ MENDED, GONE, LEFT, NEW, NOT_CHECKED = "mended", "gone", "left", "new", "not che
 
 @dataclass
 class Confirmation:
+    before: list[Finding]
+    """What stood out in the game as it was given."""
     left: list[Finding] | None
     """What stands out in the edited game. None if the time ran out before that was known."""
     decisions: int = 0
@@ -80,15 +82,15 @@ class Balance(Analysis):
 
         One that got no edit of its own, and that the fresh bot did not find, is `gone`.
         """
-        left = self._confirmation.left
-        found = {each.fault.finding.subject: each.fault.finding for each in self._remedies[::-1]}
-        words = dict.fromkeys(reversed(found), NOT_CHECKED if left is None else MENDED)
-        if left is not None:
-            words |= {
-                each.fault.finding.subject: GONE for each in self._remedies if not each.values
-            }
+        left, edited = (
+            self._confirmation.left,
+            [e.fault.finding for e in self._remedies if e.values],
+        )
+        found = {each.subject: each for each in (*self._confirmation.before, *edited)}
+        words = dict.fromkeys(found, NOT_CHECKED if left is None else GONE)
+        words |= {each.subject: MENDED for each in edited if left is not None}
         for each in left or ():
-            words[each.subject] = LEFT if each.subject in found or not self.changes else NEW
+            words[each.subject] = LEFT if each.subject in found else NEW
             found.setdefault(each.subject, each)
         rows = [(subject, found[subject].headline, word) for subject, word in words.items()]
         return data_frame(rows, ["fault", "finding", "verdict"])

@@ -391,7 +391,11 @@ class Judged:
         if self.is_out_of_reach or math.isnan(self.strength.value):
             return Sign(UNREACHABLE if self.is_main else 0)  # to take it out is no remedy
         largest = max(each for signs in self._signs.values() for each in signs)
-        return largest._replace(size=max(largest.size, 0))
+        size = max(largest.size, 0)
+        # One that is seldom taken may be too strong, though its few forks do not show it.
+        return Sign(
+            size, max(largest.error, self._above_peers.size + self._above_peers.error - size)
+        )
 
     @property
     def stake(self) -> float:
