@@ -12,6 +12,7 @@ from gameworks.files.paths import user_path
 from gameworks.learning.bot_cache import load_cached, load_or_train_all
 from gameworks.learning.config import TrainingConfig
 from gameworks.learning.learned_policy import DEFAULT_DECISIONS, MIN_DECISIONS, changed_cards
+from gameworks.learning.selection import Selection
 from gameworks.policies.lookup import resolve
 from gameworks.policies.network.learnt_game import describe_game, is_built_in_game
 from gameworks.policies.network.policy import NetworkPolicy
@@ -20,7 +21,9 @@ from gameworks.runs.pool import Pool
 from gameworks.version import LEARNER_VERSION
 
 FOR_EACH_SETTING, FOR_SETTINGS, FOR_RULES = 0.02, 0.25, 0.5
-"""Of a whole training: what each changed setting takes, all of them at most, and edited rules."""
+"""Of a whole training: a stage for each changed setting, all stages at most, and edited rules."""
+ONE_STAGE = 60  # With fewer seconds for its training, a bot gets no second stage.
+DECISIONS_FOR_A_DUEL_GAME = 300  # of a stage
 LONG_ENOUGH = 0.25  # of the training that is wanted, for an earlier bot to be used
 OWN, ADAPTED = "last", "adapted"
 """A bot that learnt its number of players from the start, and one that had learnt another."""
@@ -96,12 +99,27 @@ def _trained_on(earlier: Kept, config: TrainingConfig, kind: str, pool: Pool) ->
     config = replace(config, initial_checkpoint=earlier.weights)
     with suppress(InputError):  # the old values may no longer be valid
         config = replace(config, explored_cards=changed_cards(game.with_settings(old), game))
-    if not (is_edited and config.seconds):
-        share = FOR_RULES if is_edited else min(FOR_EACH_SETTING * len(old), FOR_SETTINGS)
-        decisions = max(round(share * earlier.decisions), MIN_DECISIONS)
-        config = replace(config, decisions=decisions, seconds=0)
+    if not is_edited:
+        return Kept(_in_stages(config, len(old), earlier.decisions, pool), earlier.decisions)
+    if not config.seconds:
+        config = replace(config, decisions=max(round(FOR_RULES * earlier.decisions), MIN_DECISIONS))
     kept = Kept(load_or_train_all([config], pool)[0], earlier.decisions)
-    return _remember(kept, game, kind, always=True) if is_edited else kept
+    return _remember(kept, game, kind, always=True)
+
+
+def _in_stages(config: TrainingConfig, settings: int, whole: int, pool: Pool) -> Checkpoint:
+    """One edit can change how all of a game is played, so it trains for as long as that pays."""
+    share, bot = min(FOR_EACH_SETTING * settings, FOR_SETTINGS), config.initial_checkpoint
+    stages = 1 if 0 < config.seconds < ONE_STAGE else int(FOR_SETTINGS / share)
+    config = replace(config, decisions=max(round(share * whole), MIN_DECISIONS), seconds=0)
+    games = config.decisions // DECISIONS_FOR_A_DUEL_GAME
+    selection = Selection(config, pool.workers, config.decisions, games, lambda: False)
+    assert bot
+    for left in reversed(range(stages)):
+        before, (bot,) = bot, load_or_train_all([replace(config, initial_checkpoint=bot)], pool)
+        if not (left and selection.is_clearly_better(bot, before)):
+            break
+    return bot
 
 
 def _for_default_settings(game: Game) -> Kept | None:

@@ -31,6 +31,7 @@ SHARPNESS = 4.0
 REPLY_SHARE, REPLY_GAMES_SHARE, CONTEST_SHARE = 0.02, 0.01, 0.03
 MIN_REPLY_DECISIONS = 50_000
 MIN_GAMES, MAX_GAMES = 32, 20_000  # at one table
+DUEL_GAMES = 4000
 SEARCH_BUDGET = 16
 CLEARLY = 3.0  # standard errors
 SELECTION_STREAM = 17  # see `derive_seed`
@@ -82,6 +83,12 @@ class Selection:
             and any(standard_errors(each[number] - each[-1]) > CLEARLY / 2 for each in tables[:2])
         ]
         return candidates[max(better, key=lambda number: totals[number].mean(), default=-1)]
+
+    def is_clearly_better(self, bot: Checkpoint, earlier: Checkpoint) -> bool:
+        """Than the earlier one, at a table of that."""
+        players = [self._player(bot), self._player(earlier)]
+        own, theirs = self._rewards(players, players[1], min(self._games, DUEL_GAMES))
+        return len(own) > 1 and standard_errors(own - theirs) > CLEARLY
 
     def _sharpness(self, bot: Checkpoint) -> float:
         """With secrets, a random choice may be a bluff. So best replies to both are compared."""

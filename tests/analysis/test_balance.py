@@ -28,7 +28,8 @@ def mended():
 def test_a_card_that_is_too_strong_gets_one_edit_and_no_other_does(mended):
     ((key, _),) = mended.changes.items()
     assert key.startswith("cards.wine.") and mended.is_balanced
-    assert mended.verdicts[["fault", "verdict"]].values.tolist() == [["wine too strong", "mended"]]
+    verdicts = dict(zip(mended.verdicts.fault, mended.verdicts.verdict, strict=True))
+    assert verdicts.pop("wine too strong") == "mended" and set(verdicts.values()) == {"gone"}
     assert mentions(mended, "Wine is too cheap ... Change Wine's ... Then those who take it")
     assert mended.plot().axes and json.dumps(mended.to_dict(), allow_nan=False)
 
@@ -55,6 +56,14 @@ def test_a_faction_and_a_seat_are_both_mended():
     found = balanced(quest(might=6, head_start=[4, 0]), "keen")
     first, second = found.changes["head_start"]
     assert found.changes["might"] <= 1 and abs(first - second) <= 1 and found.is_balanced
+
+
+def test_no_card_is_made_cheaper_than_the_cheapest_that_is_no_staple():
+    game = gw.game("dominion")
+    mine, cellar = (
+        edits_of_a_row(game, rules_of(game).cards, n, False)[0] for n in ("mine", "cellar")
+    )
+    assert mine.after(mine.most_steps) == {"cards.mine.cost": 2} and not cellar.most_steps
 
 
 def test_a_target_is_met():

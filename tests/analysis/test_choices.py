@@ -139,6 +139,48 @@ def test_a_card_that_gains_more_than_one_of_twice_its_cost_is_too_strong():
     assert mentions(found.finding, "Wine is too cheap ... than from Jewel, which costs far more")
 
 
+STALLS = """
+from gameworks import kit
+
+class Stall(kit.Names):
+    {stalls}
+
+class Settings(kit.Settings):
+    bonus: int = kit.setting(1, "What the first stall adds.")
+
+class State(kit.State):
+    settings: Settings
+
+class Decision(kit.Names):
+    VISIT = kit.picks(Stall)
+
+async def play(state):
+    for turn in range(12):
+        seat = turn % 2
+        kit.begin_turn(state, seat)
+        stall = await kit.choose(state, seat, Decision.VISIT)
+        state.score[seat] += state.chance.below(40) + (stall == Stall.S0) * state.settings.bonus
+    kit.best_score_wins(state)
+
+def first(seen, legal, rng):
+    return Stall.S0
+
+GAME = kit.Rules(name="stalls", players=range(2, 3), state=State, decisions=Decision, play=play,
+                 settings=Settings, bots={{"first": first}})
+"""
+
+
+def test_an_option_that_crowds_out_its_rivals_is_too_strong_if_it_gains_anything(tmp_path):
+    """One visit gains only about 1 win in 100."""
+    stalls = "; ".join(f"S{n} = kit.named()" for n in range(8))
+    (tmp_path / "stalls.py").write_text(STALLS.format(stalls=stalls))
+    game = gw.game(tmp_path / "stalls.py")
+    found = gw.choices(game, "first", 20_000, seed=1)
+    assert mentions(found.finding, "S0 is too strong ... crowds out its rivals, and gets 100%")
+    alike = gw.choices(game.with_settings({"bonus": 0}), "first", 20_000, seed=1)
+    assert "too strong" not in set(alike.table.verdict)
+
+
 @pytest.mark.slow
 def test_forks_play_the_same_compiled_or_plain(fair, monkeypatch):
     compiled = gw.choices(fair, "keen", 20, seed=1).table

@@ -5,6 +5,7 @@ from string import Formatter
 
 import pytest
 
+import gameworks as gw
 from gameworks.analysis.findings.figures import Count, Gain, Names, Share
 from gameworks.analysis.findings.finding import finding, wordings
 from gameworks.stats.payoff_metric import PayoffMetric
@@ -36,6 +37,16 @@ def test_no_sentence_has_a_term_of_ours_or_more_than_two_figures():
 def test_a_sentence_whose_fact_is_missing_is_left_out_and_names_stay_text():
     told = finding("table_wins", who="{the} team", share=Share(0.5), together=False)
     assert told.text == "{the} team wins 50% of games."
+
+
+def test_a_figure_of_0_is_not_missing_and_a_name_stays_as_it_is_typed():
+    assert "against 0.0% before" in finding("compare.cut_off", change="x", before=0.0, after=1).text
+    assert finding("tournament.first", best="random").text == "random ranks first."
+
+
+def test_a_finding_is_data_too():
+    (told,) = gw.compare("pig", {}, "hold", 100, seed=1).to_dict()["findings"]
+    assert told["kind"] == "compare.same" and f"{told['figures']['bound']:.2%}" in told["headline"]
 
 
 def test_figures_read_as_a_designer_would_say_them():

@@ -41,6 +41,14 @@ def test_a_bot_plays_sharply_unless_it_must_bluff():
     assert sharpness == [SHARPNESS, SHARPNESS, 1]
 
 
+@pytest.mark.parametrize("name", ["dominion", "leduc_poker"])
+def test_a_bot_that_is_trained_on_briefly_stays_as_sharp_as_it_was(name):
+    start = shipped(name)
+    config = TrainingConfig(gw.game(name), 1, 10_000, initial_checkpoint=start)
+    kept = Selection(config, 2, 10_000, 100, lambda: False).best([start.with_sharpness(2)])
+    assert kept.description.sharpness == start.description.sharpness
+
+
 @pytest.mark.slow
 def test_best_replies_show_that_a_poker_bot_must_stay_random():
     config = TrainingConfig(gw.game("leduc_poker"), 1, 10**7)

@@ -1,7 +1,9 @@
 """`gw.balance`: the smallest set of edits after which no option, faction or seat stands out."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -105,8 +107,9 @@ class _Balancer:
         self._match, self._retrainer, self._clock, self._pool = match, retrainer, clock, pool
         self._limits, self._targets, self._margin = limits, targets, margin
         self._speed = Speed(match, pool)
-        usual = games or USUAL_GAMES // 2
-        self._games = clock.games(self._speed, 0.08 / WORK, usual)
+        self._survey_speed = copy(self._speed)
+        self._usual_games = games or USUAL_GAMES // 2
+        self._games = self._looked_at = self._games_that_fit(0.08)
         self._decisions = training_for(games)
         self._values: Values = {}
         self._remedies: dict[str, Remedy] = {}
@@ -133,7 +136,14 @@ class _Balancer:
         return Balance(provenance, self._games, game, self._values, remedies, confirmation, caveat)
 
     def _faults(self, match: Match, games: int) -> list[Fault]:
-        return find_faults(match, games, self._pool, self._targets, self._margin)
+        began, self._looked_at = time.monotonic(), games
+        found = find_faults(match, games, self._pool, self._targets, self._margin)
+        # A moment of play may have been slow, and it says nothing of the time that forks take.
+        self._survey_speed.games_a_second = WORK * games / (time.monotonic() - began)
+        return found
+
+    def _games_that_fit(self, share: float) -> int:
+        return self._clock.games(self._survey_speed, share / WORK, self._usual_games)
 
     def _trainer(self, match: Match, share: float) -> Retrainer:
         """Of the match's bot, for this share of the time that is left."""
@@ -145,14 +155,16 @@ class _Balancer:
         match = self._match
         for _ in range(ROUNDS):
             if not (faults := [e for e in faults if e.finding.subject not in self._given_up]):
-                return
+                if (more := self._games_that_fit(0.25)) < 2 * self._looked_at:
+                    return
+                faults = self._faults(match, more)
+                continue
             made = dict(self._values)
             match = self._mend(faults, match.variant(seed=derive_seed(match.seed, ROUND)))
             if made != self._values:
                 (bot,) = self._trainer(match, 0.04).trained_on([[self._game]], self._pool)
                 match = match.variant(policies=[bot] * match.game.players)
-                games = self._clock.games(self._speed, 0.1 / WORK, self._games)
-                faults = self._faults(match, games)
+                faults = self._faults(match, self._games_that_fit(0.1))
 
     def _mend(self, faults: list[Fault], match: Match) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""
@@ -163,7 +175,7 @@ class _Balancer:
         bot = adaptable_bot(self._trainer(match, 0.06), game, faults, self._limits, pool)
         match = match.variant(game, [bot] * game.players)
         share = 0.35 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
-        games = self._clock.games(self._speed, share, GAMES_OF_A_FAULT * self._games)
+        games = self._clock.games(self._speed, share, GAMES_OF_A_FAULT * self._usual_games)
         for fault in faults:
             pool.progress.label = f"Balancing ({fault.finding.headline.rstrip('.')})"
             mender = Mender(fault, match, games, pool, self._limits, self._targets)
@@ -198,7 +210,7 @@ class _Balancer:
             bot = NetworkPolicy(bot.name, load_or_train_all([config], pool)[0], bot._fallback)
             confirmation.decisions = decisions
         match = self._match.variant(game, [bot] * game.players, seed)
-        games = self._clock.games(Speed(match, pool), 0.5 / WORK, self._games)
+        games = self._games_that_fit(0.6)
         confirmation.left = [each.finding for each in self._faults(match, games)]
         if isinstance(bot, NetworkPolicy) and game.players > 1:
             (reply,) = Retrainer(game, bot).replies([Reply(game, bot)], pool)
