@@ -163,7 +163,7 @@ async def play(state):
     kit.best_score_wins(state)
 
 def first(seen, legal, rng):
-    return Stall.S0
+    return min(kit.members(legal))
 
 GAME = kit.Rules(name="stalls", players=range(2, 3), state=State, decisions=Decision, play=play,
                  settings=Settings, bots={{"first": first}})

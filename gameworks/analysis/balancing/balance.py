@@ -43,6 +43,7 @@ USUAL_MINUTES = 10
 ROUNDS = 6
 """An edit can uncover another fault, such as a card that a stronger one had crowded out."""
 GAMES_OF_A_FAULT = 10  # at most, times the games that screen the options
+MENDING_WORK = 2  # With its forks and a second edit, a fault takes so many times its games.
 SEARCH_SHARE = 0.65  # of the time that is left after the first survey
 ROUND, FRESH = 30, 40  # see `derive_seed`
 
@@ -123,9 +124,10 @@ class _Balancer:
         found = self._faults(self._match, self._games)
         before = [each.finding for each in found]
         # The search leaves the rest of the time for the fresh bot.
-        self._pool.deadline = self._clock.after_share(SEARCH_SHARE)
+        search = self._clock.first_part(SEARCH_SHARE)
+        self._pool.deadline = search.deadline
         with suppress(OutOfTimeError, KeyboardInterrupt):
-            self._search(found)
+            self._search(found, search)
         self._pool.deadline = self._clock.deadline
         confirmation = Confirmation(before, None if self._values else before)
         if self._values:
@@ -150,7 +152,7 @@ class _Balancer:
         further = self._clock.decisions(self._speed, share, self._decisions // 8)
         return Retrainer(self._match.game, match.policies[0], max(further, MIN_DECISIONS))  # type: ignore[arg-type]
 
-    def _search(self, faults: list[Fault]) -> None:
+    def _search(self, faults: list[Fault], clock: TimeLimit) -> None:
         """After each round of edits, the bot trains on the edited game and looks again."""
         match = self._match
         for _ in range(ROUNDS):
@@ -160,23 +162,24 @@ class _Balancer:
                 faults = self._faults(match, more)
                 continue
             made = dict(self._values)
-            match = self._mend(faults, match.variant(seed=derive_seed(match.seed, ROUND)))
+            match = self._mend(faults, match.variant(seed=derive_seed(match.seed, ROUND)), clock)
             if made != self._values:
                 (bot,) = self._trainer(match, 0.04).trained_on([[self._game]], self._pool)
                 match = match.variant(policies=[bot] * match.game.players)
                 faults = self._faults(match, self._games_that_fit(0.1))
 
-    def _mend(self, faults: list[Fault], match: Match) -> Match:
+    def _mend(self, faults: list[Fault], match: Match, clock: TimeLimit) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""
+        waiting = len(faults)
         # An option may be weak only beside one that is too strong, so that one is mended first.
         if any(each.is_strong_option for each in faults):
             faults = [each for each in faults if not each.is_weak_option]
         pool, game, made = self._pool, self._game, dict(self._values)
         bot = adaptable_bot(self._trainer(match, 0.06), game, faults, self._limits, pool)
         match = match.variant(game, [bot] * game.players)
-        share = 0.35 / max(min(len(faults), 6), 2) / 1.5  # forks take half as long again
-        games = self._clock.games(self._speed, share, GAMES_OF_A_FAULT * self._usual_games)
-        for fault in faults:
+        for done, fault in enumerate(faults):
+            share = 1 / MENDING_WORK / (waiting - done + 2)  # two parts are for the next round
+            games = clock.games(self._speed, share, GAMES_OF_A_FAULT * self._usual_games)
             pool.progress.label = f"Balancing ({fault.finding.headline.rstrip('.')})"
             mender = Mender(fault, match, games, pool, self._limits, self._targets)
             if not mender.is_gone:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from copy import copy
 from typing import Any
 
 from gameworks.analysis.shared.plans import pilot_of
@@ -30,9 +31,11 @@ class TimeLimit:
     def seconds_left(self) -> float:
         return max(self.deadline - time.monotonic(), 0)
 
-    def after_share(self, share: float) -> float:
-        """The time at which this share of what is left has gone."""
-        return time.monotonic() + share * self.seconds_left
+    def first_part(self, share: float) -> "TimeLimit":
+        """It ends when this share of what is left has gone."""
+        part = copy(self)
+        part.deadline = time.monotonic() + share * self.seconds_left
+        return part
 
     def games(self, speed: "Speed", share: float, usual: int) -> int:
         """`usual`, or as many as this share of the time that is left allows."""
