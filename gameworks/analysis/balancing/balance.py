@@ -171,8 +171,7 @@ class _Balancer:
     def _mend(self, faults: list[Fault], match: Match, clock: TimeLimit) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""
         waiting = len(faults)
-        # An option may be weak only beside one that is too strong, so that one is mended first.
-        if any(each.is_strong_option for each in faults):
+        if any(each.weakens_others for each in faults):
             faults = [each for each in faults if not each.is_weak_option]
         pool, game, made = self._pool, self._game, dict(self._values)
         bot = adaptable_bot(self._trainer(match, 0.06), game, faults, self._limits, pool)

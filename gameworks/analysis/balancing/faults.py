@@ -51,6 +51,8 @@ class Fault(ABC):
     """An edit that makes games so many times longer or shorter makes another game."""
     most_edits = 3
     is_strong_option = is_weak_option = False
+    weakens_others = False
+    """Whether other options may be weak only beside it."""
 
     @abstractmethod
     def read(self, match: Match, games: int, pool: Pool) -> Reading: ...
@@ -76,6 +78,7 @@ class OptionFault(Fault):
         else:
             # Its error is added to its size. Games are short because of it.
             self.good_enough, self.most_stretch = 0.8, 2
+            self.weakens_others = not judged.measured.in_market  # where it is soon gone
 
     def read(self, match: Match, games: int, pool: Pool) -> Reading:
         ways, tally = self._judge.again(self.judged, match, games)

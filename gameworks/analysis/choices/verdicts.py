@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -251,7 +251,9 @@ class Judged:
         if not own.cost or own.used < USUALLY or own.when_taken is UNKNOWN:
             return None
         others = [each for each in self.peers.in_use if (each.cost or 0) >= FAR_DEARER * own.cost]
-        return min(others, key=lambda each: each.when_taken.interval(1).high, default=None)
+        others.sort(key=lambda each: each.when_taken.interval(1).high)
+        # All cards gain more than one that is too dear.
+        return next((e for e in others if replace(self, measured=e).left_lying.size <= 1), None)
 
     def _sign(self, gap: Estimate, limit: float, is_sure: bool) -> Sign:
         if math.isnan(gap.value):
