@@ -212,7 +212,7 @@ class _Balancer:
             bot = NetworkPolicy(bot.name, load_or_train_all([config], pool)[0], bot._fallback)
             confirmation.decisions = decisions
         match = self._match.variant(game, [bot] * game.players, seed)
-        games = self._games_that_fit(0.6)
+        games = self._games_that_fit(0.35)  # a fresh bot can take twice as long
         confirmation.left = [each.finding for each in self._faults(match, games)]
         if isinstance(bot, NetworkPolicy) and game.players > 1:
             (reply,) = Retrainer(game, bot).replies([Reply(game, bot)], pool)
