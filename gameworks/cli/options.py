@@ -86,7 +86,7 @@ Margin = Annotated[
     typer.Option(
         "--margin",
         metavar="M",
-        help="The smallest difference that matters: a share of a win, or of a score's spread.",
+        help="The smallest difference that matters: 0.01 is 1 win in 100, or 1% of scores' spread.",
     ),
 ]
 DEFAULT_MARGIN = "0.01"

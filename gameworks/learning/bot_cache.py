@@ -23,7 +23,7 @@ SHIPPED = Path(__file__).with_name("shipped")
 def load_or_train(config: TrainingConfig, workers: int | None = None) -> Checkpoint:
     if weights := load_cached(config):
         return weights
-    print_stderr(f"Training a bot for {config.game.title} (once; later runs find it kept)...")
+    _announce([config])
     trained = run_training(config, workers or usable_cores())
     if trained.interrupted:
         raise KeyboardInterrupt
@@ -39,10 +39,7 @@ def load_or_train_all(configs: Sequence[TrainingConfig], pool: Pool) -> list[Che
         found[index] = load_or_train(configs[index], pool.workers)
     if missing:
         wanted = [configs[index] for index in missing]
-        bots = "1 bot" if len(wanted) == 1 else f"{len(wanted)} bots"
-        print_stderr(
-            f"Training {bots} for {wanted[0].game.title} (once; later runs find them kept)..."
-        )
+        _announce(wanted)
 
         def train(chunk: range, stop: StopSignal) -> Checkpoint:
             return run_training(wanted[chunk.start], 1, stop.is_set, quiet=True).checkpoints[-1]
@@ -52,6 +49,17 @@ def load_or_train_all(configs: Sequence[TrainingConfig], pool: Pool) -> list[Che
         for index, weights in zip(missing, trained, strict=True):
             found[index] = _store(configs[index], weights)
     return [weights for weights in found.values() if weights]
+
+
+def _announce(configs: Sequence[TrainingConfig]) -> None:
+    first, bots = configs[0], f"{len(configs)} bots" if configs[1:] else "a bot"
+    if first.initial_checkpoint:
+        print_stderr(f"Training {bots} for {first.game.title} a little further...")
+    else:
+        kept = "them" if configs[1:] else "it"
+        print_stderr(
+            f"Training {bots} for {first.game.title} (once; later runs find {kept} kept)..."
+        )
 
 
 def load_cached(config: TrainingConfig) -> Checkpoint | None:

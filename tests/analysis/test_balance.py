@@ -30,8 +30,12 @@ def test_a_card_that_is_too_strong_gets_one_edit_and_no_other_does(mended):
     assert key.startswith("cards.wine.") and mended.is_balanced
     verdicts = dict(zip(mended.verdicts.fault, mended.verdicts.verdict, strict=True))
     assert verdicts.pop("wine too strong") == "mended" and set(verdicts.values()) == {"gone"}
-    assert mentions(mended, "Wine is too cheap ... Change Wine's ... Then those who take it")
+    assert mentions(mended, "Wine is too cheap ... Change Wine's ... Then players take it")
     assert mended.plot().axes and json.dumps(mended.to_dict(), allow_nan=False)
+
+
+def test_a_card_that_is_far_too_strong_is_not_mended_by_making_it_the_dearest(mended):
+    assert mended.game.settings.flat()["cards.wine.points"] <= 4
 
 
 def test_its_own_result_is_sound_and_gets_no_edits(mended):

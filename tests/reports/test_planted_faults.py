@@ -26,6 +26,12 @@ def test_a_laboratory_at_2_comes_first_and_the_advice_fixes_it():
         assert gw.price(game, "laboratory", seed=2).table.verdict[0] != "must"
 
 
+def test_two_cards_that_take_the_place_of_gold_are_both_too_strong():
+    game = gw.game("dominion", 2, {"cards.village.coins": 3, "cards.militia.coins": 5})
+    table = gw.choices(game, games=4000, seed=1).table
+    assert set(table.query("verdict == 'too strong'").option) == {"village", "militia"}
+
+
 def test_a_smithy_is_dead_at_9_and_not_at_4():
     table = gw.price("dominion", ["smithy"], {"cost": [3, 4, 9]}, seed=1).table
     assert table.verdict.tolist() == ["fair", "fair", "dead"]

@@ -144,7 +144,9 @@ class Limits:
         name = str(typed).strip().lower().replace(" ", "_")
         found = [k for k in self._known if fnmatchcase(k, name) or fnmatchcase(k, f"{name}.*")]
         if not found:
-            raise unknown("setting", typed, self._known)
+            depth = name.count(".") + 1  # so that a row is offered for a row
+            alike = (".".join(key.split(".")[:depth]) for key in self._known)
+            raise unknown("setting", typed, list(dict.fromkeys(alike)))
         return found
 
     def unlocked(self, edits: Sequence[Edit]) -> list[Edit]:
@@ -168,5 +170,7 @@ def _ends(name: str, given: Any) -> tuple[float, float]:
     ends = span.groups() if span else given if isinstance(given, list | tuple) else ()
     numbers = [read_number(end) for end in ends]
     if len(numbers) != 2 or numbers[0] is None or numbers[1] is None or numbers[0] > numbers[1]:
-        raise InputError(f"The bounds of {name} must run from low to high, as in 1..8: {given!r}.")
+        raise InputError(
+            f"Write the bounds of {name} from low to high with two dots, as in 1..8, not {given!r}."
+        )
     return float(numbers[0]), float(numbers[1])

@@ -13,7 +13,7 @@ from gameworks.stats.verdicts import UNDECIDED
 
 def option_facts(judged: Judged) -> dict[str, Any]:
     own, metric = judged.measured, judged.peers.metric
-    gain = metric.sign * own.when_taken.value
+    gain, staple = metric.sign * own.when_taken.value, judged.displaced
     is_overlooked = judged.rarity.is_sure and judged.verdict == TOO_STRONG
     return {
         "name": own.option.title,
@@ -25,6 +25,7 @@ def option_facts(judged: Judged) -> dict[str, Any]:
         "dearer": judged.dearer.option.title
         if judged.dearer and judged.above_dearer.is_sure
         else None,
+        "staple": staple.option.title if staple and judged.displaces_a_staple.is_sure else None,
         "picks": Share(own.share_of_picks) if judged.crowds_out.is_sure else None,
         "with_it": None if is_overlooked else Payoff(own.payoff, metric, 0),
         "without": Payoff(own.payoff - gain, metric, 0),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -100,7 +101,7 @@ class Judge:
         return sorted(worst.values(), key=lambda each: -each.stake)
 
     def again(self, judged: Judged, match: Match, games: int) -> tuple[list[Judged], Tally]:
-        """Each way to get one card or space, in a changed game. Its peers keep their figures."""
+        """Each way to get one card or space, in a changed game. Its peers keep their gains."""
         own = [
             each
             for each in self.judged.values()
@@ -113,12 +114,16 @@ class Judge:
         seen = self.survey
         if judged.measured.in_market:
             seen = survey(match, [each.option for each in own], self._decisions, games)
-        changed = [
-            replace(
-                each, measured=self._measured(each.option, samples, numbers, seen), family_size=1
-            )
-            for each in own
-        ]
+        changed = []
+        for each in own:
+            measured = self._measured(each.option, samples, numbers, seen)
+            # A card that is too strong is not mended by the higher limit that a higher cost brings.
+            may_be_dear = each.is_dear or judged.verdict != TOO_STRONG
+            peers = copy(each.peers)
+            peers.staples = [
+                self._measured(e.option, samples, numbers, seen) for e in peers.staples
+            ]
+            changed.append(Judged(measured, peers, each.is_main, True, 1, may_be_dear))
         return changed, samples.tally
 
     def _screen(self, options: list[Option]) -> None:
@@ -158,7 +163,7 @@ class Judge:
             families[option.family].append(
                 self._measured(option, self._all, self._numbers, self.survey)
             )
-        return {key: Peers(own, self.metric, even) for key, own in families.items()}
+        return {key: Peers(own, self._staples, self.metric, even) for key, own in families.items()}
 
     def _settle(
         self,

@@ -111,6 +111,11 @@ class Measured:
         return self.counts[forking.GAMES_TAKEN] / max(self.counts[forking.GAMES_OFFERED], 1)
 
     @property
+    def usualness(self) -> float:
+        """0 if a seat usually takes it when it can, and 1 if it nearly always does."""
+        return (self.used - USUALLY) / (ALWAYS - USUALLY)
+
+    @property
     def turnover(self) -> float:
         """How often it is taken, for each turn that it lies in a market."""
         return (self.counts[forking.TAKEN] + 1) / self.games / (self.in_market or math.nan)
@@ -146,8 +151,11 @@ class Measured:
 class Peers:
     """The options of one family that the policy has a use for."""
 
-    def __init__(self, family: Sequence[Measured], metric: PayoffMetric, even: float) -> None:
+    def __init__(
+        self, family: Sequence[Measured], staples: set[str], metric: PayoffMetric, even: float
+    ) -> None:
         self.family, self.metric, self.even = family, metric, even
+        self.staples = [each for each in family if each.option.name in staples]
         least = max(RARE, RARE_AMONG_PEERS * max(each.used for each in family))
         self.in_use = [each for each in family if each.used >= least]
 
@@ -205,6 +213,7 @@ class Judged:
     """Whether its family is the usual way to get such options. Only there can one be too weak."""
     can_be_fault: bool
     family_size: int = 1
+    may_be_dear: bool = True
 
     @property
     def option(self) -> Option:
@@ -255,6 +264,13 @@ class Judged:
         # All cards gain more than one that is too dear.
         return next((e for e in others if replace(self, measured=e).left_lying.size <= 1), None)
 
+    @cached_property
+    def displaced(self) -> Measured | None:
+        """The least used of the staples that cost far more, and are on offer in most games."""
+        least = FAR_DEARER * (self.measured.cost or math.inf)
+        dearer = (e for e in self.peers.staples if (e.cost or 0) >= least and e.offered > 1)
+        return min(dearer, key=lambda each: each.used, default=None)
+
     def _sign(self, gap: Estimate, limit: float, is_sure: bool) -> Sign:
         if math.isnan(gap.value):
             return Sign()
@@ -270,9 +286,21 @@ class Judged:
         if not self.dearer:
             return Sign()
         gap = self.measured.when_taken.minus(self.dearer.when_taken).interval(self._z)
-        use = (self.measured.used - USUALLY) / (ALWAYS - USUALLY)
+        use = self.measured.usualness
         is_sure = use > 1 and gap.value > self.weak_from and gap.low > 0
         return min(self._sign(gap, self.weak_from, is_sure), Sign(use, 0, is_sure))
+
+    @property
+    def displaces_a_staple(self) -> Sign:
+        """A bot that has learnt its worth no longer takes the dearer option at all."""
+        if not self.displaced:
+            return Sign()
+        size = min(self.measured.usualness, RARE_AMONG_PEERS / (self.displaced.used + 1e-4))
+        return Sign(size, 0, size > 1)
+
+    @property
+    def _signs_of_overuse(self) -> list[Sign]:
+        return [self.above_dearer, self.displaces_a_staple, self.crowds_out]
 
     @property
     def crowds_out(self) -> Sign:
@@ -288,18 +316,23 @@ class Judged:
         return self.weakness.negated() if is_about_weakness else self.strength
 
     @cached_property
-    def strong_from(self) -> float:
-        """One that is dearer than its peers should be better. One taken often gains each time."""
-        peers, cost = self.peers, self.measured.cost
-        limit = max(STRONG_FROM * peers.even, SPREADS * peers.spread)
-        others = [e for e in peers.family if e.option != self.option and e.option.is_designed]
+    def is_dear(self) -> bool:
+        """Whether it costs more than its peers, and so should be better than they are."""
+        cost = self.measured.cost
+        others = [e for e in self.peers.family if e.option != self.option and e.option.is_designed]
         costs = [each.cost or 0 for each in self.near or others]
         is_dear = not costs or (cost or 0) > DEAR * statistics.median(costs)
         if cost and self.measured.used >= ALWAYS and not self.dearer:
             # Its cost is no excuse if seats prefer it to everything that costs far more.
             is_dear &= not any((e.cost or 0) >= FAR_DEARER * cost and e.offered for e in others)
-        limit *= 2 if is_dear else 1 / math.sqrt(self.measured.copies)
-        return min(limit, DECISIVE * peers.metric.score_scale)
+        return is_dear and self.may_be_dear
+
+    @cached_property
+    def strong_from(self) -> float:
+        """One that is taken often gains each time."""
+        limit = max(STRONG_FROM * self.peers.even, SPREADS * self.peers.spread)
+        limit *= 2 if self.is_dear else 1 / math.sqrt(self.measured.copies)
+        return min(limit, DECISIVE * self.peers.metric.score_scale)
 
     @property
     def weak_from(self) -> float:
@@ -364,7 +397,7 @@ class Judged:
     @cached_property
     def _signs(self) -> dict[str, list[Sign]]:
         return {
-            TOO_STRONG: [self._above_peers, self.above_dearer, self.crowds_out],
+            TOO_STRONG: [self._above_peers, *self._signs_of_overuse],
             TOO_WEAK: [self._rare_and_poor, self._far_below, self.left_lying],
         }
 
@@ -379,7 +412,7 @@ class Judged:
             self.measured.forced <= MOSTLY_FORCED * self.measured.offered
             and (not self.rarity.is_sure or self.weakness.high < 2 * LEEWAY * self.weak_from)
             and self.strength.high < LEEWAY * self.strong_from
-            and max(self.above_dearer, self.crowds_out, self._far_below).size <= 1
+            and max(*self._signs_of_overuse, self._far_below).size <= 1
         )
         return FINE if is_fine else UNDECIDED
 
@@ -404,7 +437,7 @@ class Judged:
         """For ranking: the part of an even share that hangs on it."""
         if self.verdict == TOO_STRONG:
             own = self.strength.value * self.measured.copies / self.peers.even
-            is_everywhere = self.above_dearer.is_sure or self.crowds_out.is_sure
+            is_everywhere = any(each.is_sure for each in self._signs_of_overuse)
             return max(own, self.measured.used * 2 / 3) if is_everywhere else own
         gap = self.weakness.value / self.peers.even
         return max(STRONG_FROM, gap) if self.is_out_of_reach or self.left_lying.is_sure else gap

@@ -90,7 +90,7 @@ def balance(
     with kill_is_ctrl_c():
         result = analysis.run(gw.balance, chosen, policy, margin=margin, **limits)
     for file in result.save(folder) if result.changes else ():
-        print_stderr(f"Wrote {file}")
+        print_stderr(f"Wrote {file}. To use it, put it in the place of your own sheet.")
 
 
 def price(
