@@ -156,7 +156,7 @@ class _Balancer:
         """After each round of edits, the bot trains on the edited game and looks again."""
         match = self._match
         for _ in range(ROUNDS):
-            if not (faults := [e for e in faults if e.finding.subject not in self._given_up]):
+            if not (faults := self._worth_a_try(faults)):
                 if (more := self._games_that_fit(0.25)) < 2 * self._looked_at:
                     return
                 faults = self._faults(match, more)
@@ -167,6 +167,13 @@ class _Balancer:
                 (bot,) = self._trainer(match, 0.04).trained_on([[self._game]], self._pool)
                 match = match.variant(policies=[bot] * match.game.players)
                 faults = self._faults(match, self._games_that_fit(0.1))
+
+    def _worth_a_try(self, faults: list[Fault]) -> list[Fault]:
+        """If a strong option cannot be mended, all the others are not raised to its level."""
+        failed = self._given_up & self._remedies.keys()
+        if any(each.weakens_others and each.finding.subject in failed for each in faults):
+            faults = [each for each in faults if not each.is_weak_option]
+        return [each for each in faults if each.finding.subject not in self._given_up]
 
     def _mend(self, faults: list[Fault], match: Match, clock: TimeLimit) -> Match:
         """Returns the edited game, with a bot that has trained on such edits."""

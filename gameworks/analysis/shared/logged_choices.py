@@ -21,10 +21,14 @@ def menus_of(decided: Any, is_card: Any) -> Any:
     return np.where(follows, last, -1)
 
 
+def steps_of(choices: Any) -> Any:
+    """Each choice's place in its own game."""
+    return np.arange(len(choices)) - np.searchsorted(choices["row"], choices["row"])
+
+
 def what_was_seen(match: Match, games: int, choices: Any) -> tuple[Any, Any]:
     """The legal actions and the observation at each real choice. It plays the games again."""
-    batch = Batch(match.game, games, match.seed)
-    steps = np.arange(len(choices)) - np.searchsorted(choices["row"], choices["row"])
+    batch, steps = Batch(match.game, games, match.seed), steps_of(choices)
     legal = np.zeros((len(choices), len(match.game.actions)), bool)
     observations = np.zeros((len(choices), batch._slots.observations.shape[1]), np.uint8)
     for step in range(steps.max(initial=-1) + 1):

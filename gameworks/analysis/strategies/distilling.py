@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gameworks.analysis.shared.bot_table import BotTable
-from gameworks.analysis.shared.logged_choices import what_was_seen
+from gameworks.analysis.shared.logged_choices import steps_of, what_was_seen
 from gameworks.analysis.shared.plans import pilot_of
 from gameworks.kit.names import NONE
 from gameworks.kit.state import DECIDED
@@ -72,7 +72,8 @@ def choices_of(table: BotTable, games: int) -> Choices:
         taken[line] = counts[row, seat]
         counts[row, seat, chosen[line]] += 1
     offered = offered[:, :-1]
-    kept = np.random.default_rng(0).permutation(np.flatnonzero(offered.any(axis=1)))[:MOST_CHOICES]
+    order = np.argsort(steps_of(entries), kind="stable")
+    kept = np.random.default_rng(0).permutation(order[offered[order].any(axis=1)])[:MOST_CHOICES]
     observations, seats = observations[kept], entries["seat"][kept]
     features: dict[bytes, tuple[str, Any]] = {}
     for feature in sorted(constrainer.features.values(), key=lambda feature: feature.in_pile):
