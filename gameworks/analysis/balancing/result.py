@@ -82,10 +82,8 @@ class Balance(Analysis):
 
         One that got no edit of its own, and that the fresh bot did not find, is `gone`.
         """
-        left, edited = (
-            self._confirmation.left,
-            [e.fault.finding for e in self._remedies if e.values],
-        )
+        left = self._confirmation.left
+        edited = [each.fault.finding for each in self._remedies if each.values]
         found = {each.subject: each for each in (*self._confirmation.before, *edited)}
         words = dict.fromkeys(found, NOT_CHECKED if left is None else GONE)
         words |= {each.subject: MENDED for each in edited if left is not None}

@@ -158,8 +158,8 @@ class OverBots(Analysis):
         return stacked(self.finding, [Panel(unit, rows, None) for unit, rows in panels.items()])
 
     def to_dict(self) -> dict[str, Any]:
-        whole: dict[str, Any] = self._first.to_dict() | super().to_dict()
-        whole["players"] = self._first.to_dict()["players"]  # a sweep may have none
+        first: dict[str, Any] = self._first.to_dict()
+        whole = first | super().to_dict() | {"players": first["players"]}  # a sweep may have none
         return whole | {"met": self.met} if "met" in whole else whole
 
     def _blocks(self) -> list[Block]:

@@ -428,9 +428,8 @@ class Judged:
         largest = max(each for signs in self._signs.values() for each in signs)
         size = max(largest.size, 0)
         # One that is seldom taken may be too strong, though its few forks do not show it.
-        return Sign(
-            size, max(largest.error, self._above_peers.size + self._above_peers.error - size)
-        )
+        strong = self._above_peers
+        return Sign(size, max(largest.error, strong.size + strong.error - size))
 
     @property
     def stake(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gameworks.analysis.findings.figures import Names
 from gameworks.analysis.findings.finding import Finding, finding
@@ -15,9 +15,6 @@ from gameworks.analysis.tuning.targets import Objective, Target
 from gameworks.output.display import Block, Panel, TextTable, data_frame
 from gameworks.stats.tally import Tally
 from gameworks.stats.verdicts import agreed
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
